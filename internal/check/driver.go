@@ -1,0 +1,77 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/version"
+)
+
+// Run announces the checks, runs each in order whatever the earlier ones
+// found, and gives the report for the engine to add its details to. A run that
+// is cut short gives an error and no report, so nothing unfinished can pass.
+func Run[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In) (*pb.Report, error) {
+	started := &pb.Started{Engine: engine}
+	for _, c := range checks {
+		started.Checks = append(started.Checks, &pb.PlannedCheck{Id: c.ID, Step: c.Step, Title: c.Title})
+	}
+	if err := events.emit(&pb.Event{Kind: &pb.Event_Started{Started: started}}); err != nil {
+		return nil, err
+	}
+	report := &pb.Report{Engine: engine, RefereeVersion: version.Number}
+	for _, c := range checks {
+		result, err := runOne(ctx, events, c, in)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", c.ID, err)
+		}
+		report.Checks = append(report.Checks, result)
+	}
+	report.Verdict = verdict(report.GetChecks())
+	return report, nil
+}
+
+func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*pb.CheckResult, error) {
+	result := &pb.CheckResult{Id: c.ID, Step: c.Step, Title: c.Title}
+	if err := cmp.Or(c.Run(ctx, &Pass{result: result, events: events}, in), ctx.Err()); err != nil {
+		return nil, err
+	}
+	result.Findings = Settle(result.GetFindings())
+	result.Evidence = redact.Text(result.GetEvidence())
+	result.Status = status(result)
+	return result, events.emit(&pb.Event{Kind: &pb.Event_Check{Check: result}})
+}
+
+func status(result *pb.CheckResult) pb.Status {
+	warns := func(finding *pb.Finding) bool { return finding.GetSeverity() == Warning }
+	switch {
+	case slices.ContainsFunc(result.GetFindings(), Fails):
+		return pb.Status_STATUS_FAIL
+	case result.GetStatus() != pb.Status_STATUS_UNSPECIFIED:
+		return result.GetStatus()
+	case slices.ContainsFunc(result.GetFindings(), warns):
+		return pb.Status_STATUS_WARN
+	}
+	return pb.Status_STATUS_PASS
+}
+
+func verdict(results []*pb.CheckResult) pb.Verdict {
+	seen := map[pb.Status]bool{}
+	for _, result := range results {
+		seen[result.GetStatus()] = true
+	}
+	switch {
+	case seen[pb.Status_STATUS_FAIL]:
+		return pb.Verdict_VERDICT_FAIL
+	case seen[pb.Status_STATUS_BLOCKED]:
+		return pb.Verdict_VERDICT_BLOCKED
+	case seen[pb.Status_STATUS_WARN]:
+		return pb.Verdict_VERDICT_CONDITIONAL_PASS
+	case seen[pb.Status_STATUS_PASS]:
+		return pb.Verdict_VERDICT_PASS
+	}
+	return pb.Verdict_VERDICT_BLOCKED // Nothing was checked.
+}

@@ -1,0 +1,50 @@
+package check
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/redact"
+)
+
+// Settle makes findings ready for a report: masked, ordered by place, without
+// repeats and fingerprinted. The driver does this for a check's own findings.
+func Settle(findings []*pb.Finding) []*pb.Finding {
+	for _, finding := range findings {
+		finding.Message, finding.Remedy = redact.Text(finding.GetMessage()), redact.Text(finding.GetRemedy())
+		finding.Subjects = slices.Clone(finding.GetSubjects())
+		for i, subject := range finding.GetSubjects() {
+			finding.Subjects[i] = redact.Text(subject)
+		}
+	}
+	slices.SortFunc(findings, compare)
+	findings = slices.CompactFunc(findings, func(a, b *pb.Finding) bool { return compare(a, b) == 0 })
+
+	// Findings that share an identity are told apart by their order.
+	seen := make(map[string]int, len(findings))
+	for _, finding := range findings {
+		identity := finding.GetRule() + "\x00" + finding.GetLocation().GetPath() + "\x00" + strings.Join(finding.GetSubjects(), "\x00")
+		digest := sha256.Sum256([]byte(identity + "\x00" + strconv.Itoa(seen[identity])))
+		seen[identity]++
+		finding.Fingerprint = hex.EncodeToString(digest[:8])
+	}
+	return findings
+}
+
+func compare(a, b *pb.Finding) int {
+	x, y := a.GetLocation(), b.GetLocation()
+	byPlace := cmp.Or(strings.Compare(x.GetPath(), y.GetPath()), cmp.Compare(x.GetLine(), y.GetLine()), cmp.Compare(x.GetColumn(), y.GetColumn()))
+	if byPlace != 0 {
+		return byPlace
+	}
+	return cmp.Or(
+		strings.Compare(a.GetRule(), b.GetRule()),
+		slices.Compare(a.GetSubjects(), b.GetSubjects()),
+		strings.Compare(a.GetMessage(), b.GetMessage()),
+	)
+}

@@ -1,0 +1,57 @@
+// Package refusal is the error for input that Referee will not work on, as
+// opposed to input that it judges and fails.
+package refusal
+
+import (
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+)
+
+// Short names for the reasons that readers of documents give.
+const (
+	RequestInvalid    = pb.RefusalReason_REFUSAL_REASON_REQUEST_INVALID
+	DocumentMissing   = pb.RefusalReason_REFUSAL_REASON_DOCUMENT_MISSING
+	DocumentMalformed = pb.RefusalReason_REFUSAL_REASON_DOCUMENT_MALFORMED
+	LimitExceeded     = pb.RefusalReason_REFUSAL_REASON_LIMIT_EXCEEDED
+	SourceInvalid     = pb.RefusalReason_REFUSAL_REASON_SOURCE_INVALID
+)
+
+// Error says why a request was refused, and where in which file.
+type Error struct {
+	Reason   pb.RefusalReason
+	Location *pb.Location
+	Message  string
+}
+
+// At refuses for a cause at a place. The location may be nil.
+func At(reason pb.RefusalReason, location *pb.Location, format string, args ...any) *Error {
+	return &Error{Reason: reason, Location: location, Message: fmt.Sprintf(format, args...)}
+}
+
+// In refuses for a cause that concerns a whole file.
+func In(reason pb.RefusalReason, path, format string, args ...any) *Error {
+	return At(reason, &pb.Location{Path: path}, format, args...)
+}
+
+func (e *Error) Error() string {
+	if place := Place(e.Location); place != "" {
+		return place + ": " + e.Message
+	}
+	return e.Message
+}
+
+// Place writes a location as editors read it: path:line:column, less the
+// parts that are unknown.
+func Place(location *pb.Location) string {
+	var place strings.Builder
+	place.WriteString(location.GetPath())
+	for _, number := range []int32{location.GetLine(), location.GetColumn()} {
+		if number == 0 {
+			break
+		}
+		fmt.Fprintf(&place, ":%d", number)
+	}
+	return place.String()
+}

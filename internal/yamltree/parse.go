@@ -1,0 +1,112 @@
+package yamltree
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/refusal"
+)
+
+// MaxDepth is the deepest nesting that a document may have.
+const MaxDepth = 200
+
+var errTooDeep = errors.New("too deep")
+
+// Parse reads the one YAML or JSON document in text. An empty text gives a nil
+// Node. The error is a refusal, or the context's.
+func Parse(ctx context.Context, path, text string) (*Node, error) {
+	root, err := parseEither(ctx, path, text)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil || root == nil {
+		return nil, err
+	}
+	if err := flatten(path, root); err != nil {
+		return nil, err
+	}
+	return (*Node)(root), nil
+}
+
+// parseEither gives JSON its own parser, since YAML's rejects some valid JSON
+// (surrogate pairs, long keys) and needs several times the memory for it.
+func parseEither(ctx context.Context, path, text string) (*yaml.Node, error) {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return parseYAML(ctx, path, text)
+	}
+	root, err := parseJSON(ctx, path, text)
+	refused, _ := errors.AsType[*refusal.Error](err)
+	if refused == nil || refused.Reason != refusal.DocumentMalformed || strings.HasSuffix(strings.ToLower(path), ".json") {
+		return root, err
+	}
+	return parseYAML(ctx, path, text) // YAML's flow style starts with a brace too.
+}
+
+func parseYAML(ctx context.Context, path, text string) (*yaml.Node, error) {
+	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+		if depth > MaxDepth {
+			return errTooDeep
+		}
+		return nil
+	}))
+	loader, err := yaml.NewLoader(cancellable{ctx, strings.NewReader(text)}, yaml.WithPlugin(limits))
+	if err != nil {
+		return nil, err
+	}
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		if err := loader.Load(&document); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if err != nil {
+			return nil, yamlRefusal(path, err)
+		}
+		if len(document.Content) == 0 || (*Node)(document.Content[0]).IsNull() {
+			continue
+		}
+		if root != nil {
+			return nil, refusal.At(refusal.DocumentMalformed, (*Node)(&document).Location(path),
+				"a second YAML document starts here; keep one to a file")
+		}
+		root = document.Content[0]
+	}
+}
+
+func yamlRefusal(path string, err error) error {
+	cause, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return refusal.In(refusal.DocumentMalformed, path, "not valid YAML: %v", err)
+	}
+	location := &pb.Location{Path: path, Line: int32(cause.Mark.Line), Column: int32(cause.Mark.Column)}
+	if errors.Is(err, errTooDeep) || cause.Message == errTooDeep.Error() {
+		return tooDeep(location)
+	}
+	if cause.ContextMsg != "" && cause.ContextMark.Line != cause.Mark.Line {
+		return refusal.At(refusal.DocumentMalformed, location, "not valid YAML: %s (%s from line %d)",
+			cause.Message, cause.ContextMsg, cause.ContextMark.Line)
+	}
+	return refusal.At(refusal.DocumentMalformed, location, "not valid YAML: %s", cause.Message)
+}
+
+func tooDeep(location *pb.Location) error {
+	return refusal.At(refusal.LimitExceeded, location, "nesting is deeper than the limit of %d levels", MaxDepth)
+}
+
+// cancellable ends a parse, which takes no context, at its next read.
+type cancellable struct {
+	ctx    context.Context
+	reader io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.reader.Read(p)
+}

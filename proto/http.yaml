@@ -1,0 +1,17 @@
+# The REST routes. Keeping them here spares clients any third-party proto file.
+type: google.api.Service
+config_version: 3
+http:
+  rules:
+    - selector: referee.v1.ContractService.GenerateContracts
+      post: /v1/contracts:generate
+      body: "*"
+    - selector: referee.v1.ContractService.GenerateContractsStream
+      post: /v1/contracts:generateStream
+      body: "*"
+    - selector: referee.v1.ContractService.ValidateContract
+      post: /v1/contracts:validate
+      body: "*"
+    - selector: referee.v1.ContractService.ValidateContractStream
+      post: /v1/contracts:validateStream
+      body: "*"
