@@ -1,0 +1,89 @@
+package english
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/gertd/go-pluralize"
+)
+
+var inflector = sync.OnceValue(func() *pluralize.Client {
+	client := pluralize.NewClient()
+	client.AddIrregularRule("schema", "schemas")
+	client.AddIrregularRule("index", "indexes")
+	client.AddIrregularRule("cache", "caches")
+	client.AddIrregularRule("api", "apis")
+	for _, word := range []string{"data", "metadata", "feedback", "info", "progress"} {
+		client.AddUncountableRule(word)
+	}
+	return client
+})
+
+// Singular gives the singular of a lower-case noun.
+func Singular(noun string) string {
+	if !strings.HasSuffix(noun, "s") && noun != "people" && noun != "children" && noun != "criteria" || len(noun) < 3 {
+		return noun
+	}
+	return inflector().Singular(noun)
+}
+
+// Plural gives the plural of a lower-case noun.
+func Plural(noun string) string { return inflector().Plural(noun) }
+
+// IsPlural reports whether a lower-case noun is a plural.
+func IsPlural(noun string) bool { return Singular(noun) != noun }
+
+// EndsInS reports whether a word has the "s" of a plural or of "she views".
+func EndsInS(word string) bool {
+	return len(word) > 2 && word[len(word)-1] == 's' && !strings.ContainsRune("sui", rune(word[len(word)-2]))
+}
+
+// Verb is a known verb as it stands in a text.
+type Verb struct {
+	// Base is the uninflected form, with its particle: "look up".
+	Base string
+	// Class names its list in the vocabulary, such as "read". It is empty for an unknown verb.
+	Class string
+	// Inflected says that the text has another form than Base.
+	Inflected bool
+	// End is the index of the word after it.
+	End int
+}
+
+// VerbAt reads the word at i as a verb, whatever its part in the sentence.
+func (w Words) VerbAt(i int) Verb {
+	word, particle, hyphenated := strings.Cut(w.At(i), "-")
+	end := i + 1
+	if !hyphenated {
+		particle, end = w.At(i+1), i+2
+	}
+	verbs := vocabulary().verbs
+	for _, base := range stems(word) {
+		if class := verbs[base+" "+particle]; class != "" {
+			return Verb{Base: base + " " + particle, Class: class, Inflected: base != word, End: end}
+		}
+		if class := verbs[base]; class != "" && !hyphenated {
+			return Verb{Base: base, Class: class, Inflected: base != word, End: i + 1}
+		}
+	}
+	return Verb{End: i + 1}
+}
+
+// stems gives every base form that a word could have.
+func stems(word string) []string {
+	found := []string{word}
+	if base := List("irregular").Value(word); base != "" {
+		return append(found, base)
+	}
+	for _, ending := range [...][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ied", "y"}, {"ed", "e"}, {"ed", ""}, {"ing", "e"}, {"ing", ""}} {
+		stem, ok := strings.CutSuffix(word, ending[0])
+		if !ok || len(stem) < 2 {
+			continue
+		}
+		found = append(found, stem+ending[1])
+		if last := len(stem) - 1; stem[last] == stem[last-1] {
+			found = append(found, stem[:last])
+		}
+	}
+	return found
+}
