@@ -1,0 +1,106 @@
+package markdown
+
+import (
+	"bytes"
+	"context"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+// Parse reads a document whose lines end in "\n". The error is a refusal, or
+// the context's.
+func Parse(ctx context.Context, path, document string) ([]*Block, error) {
+	file := newFile(document)
+	guard := &guard{ctx: ctx, path: path, file: file}
+	root := newParser(guard).Parse(stoppable{text.NewReader(file.source), guard})
+	if guard.stopped() {
+		return nil, guard.err
+	}
+	return file.appendBlocks(nil, root), nil
+}
+
+// file turns the syntax tree of its source into blocks.
+type file struct {
+	source     []byte
+	lineStarts []int
+	// The latest answer of position, from which the next one counts on.
+	lastOffset int
+	last       Position
+}
+
+func newFile(document string) *file {
+	f := &file{source: []byte(document), lineStarts: []int{0}}
+	for offset, b := range f.source {
+		if b == '\n' {
+			f.lineStarts = append(f.lineStarts, offset+1)
+		}
+	}
+	return f
+}
+
+func (f *file) position(offset int) Position {
+	offset = min(max(offset, 0), len(f.source))
+	line := sort.SearchInts(f.lineStarts, offset+1)
+	if int(f.last.Line) != line || offset < f.lastOffset {
+		f.last, f.lastOffset = Position{int32(line), 1}, f.lineStarts[line-1]
+	}
+	f.last.Column += int32(utf8.RuneCount(f.source[f.lastOffset:offset]))
+	f.lastOffset = offset
+	return f.last
+}
+
+func (f *file) appendBlocks(blocks []*Block, parent ast.Node) []*Block {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() == ast.KindList || node.Kind() == ast.KindBlockquote {
+			blocks = f.appendBlocks(blocks, node)
+		} else if block := f.block(node); block != nil {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
+}
+
+// block gives nil for a node that shows nothing.
+func (f *file) block(node ast.Node) *Block {
+	block := &Block{Position: f.position(node.Pos())}
+	switch node := node.(type) {
+	case *ast.Heading:
+		block.Kind, block.Level, block.Text = Heading, node.Level, f.inline(node)
+	case *ast.ListItem:
+		block.Kind, block.Children = Item, f.appendBlocks(nil, node)
+		if len(block.Children) > 0 && block.Children[0].Kind == Paragraph {
+			block.Text, block.Children = block.Children[0].Text, block.Children[1:]
+		}
+	case *ast.FencedCodeBlock:
+		block.Kind, block.Text = Code, f.code(node)
+		block.Language = strings.ToLower(string(node.Language(f.source)))
+	case *ast.CodeBlock:
+		block.Kind, block.Text = Code, f.code(node)
+	case *ast.ThematicBreak:
+		block.Kind = Rule
+	case *tablePart:
+		f.fillTablePart(block, node)
+	case *ast.Paragraph, *ast.TextBlock:
+		if block.Text = f.inline(node); block.Text.Plain == "" {
+			return nil
+		}
+		block.Position = block.Text.Lines[0].Position
+	default:
+		return nil
+	}
+	return block
+}
+
+func (f *file) code(node ast.Node) Text {
+	var plain bytes.Buffer
+	var lines []LineStart
+	for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
+		lines = append(lines, LineStart{f.position(line.Start), plain.Len()})
+		plain.Write(line.Value(f.source))
+	}
+	return Text{Plain: plain.String(), Lines: lines}
+}

@@ -1,0 +1,185 @@
+package spec
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+const (
+	maxNameWords  = 5
+	maxNameLength = 60
+)
+
+var (
+	// notAnEntity is a label that is found among entities, and says more of one or of all.
+	notAnEntity = pattern(`(?i)^(?:notes?|n/a|none|important|example|(?:entity |key )?relationships?|relations|(?:key )?attributes|fields|properties|` +
+		`purpose|description|constraints|validation(?: rules)?|lifecycle|state transitions|behaviou?rs|(?:er )?diagram|注意?|备注|属性|屬性|关系|關係|関係|속성|관계)$`)
+	entityGroup    = pattern(`(?i)(?:entities|models|objects|types|structures)(?: ?\(.*)?:?$`)
+	entityColumn   = pattern(`(?i)entit|entid|concept|model|object|エンティティ|实体|實體|엔티티`)
+	fieldColumn    = pattern(`(?i)^(?:field|attribute|property|column|from|フィールド|字段|欄位|필드)`)
+	nameSeparator  = pattern(`[:：]| [–—-] |—`)
+	entityPrefix   = pattern(`^(?i:entity)(?: \d+)?[:：] *`)
+	descriptionCut = " :：–—-"
+)
+
+// readEntities reads a section about entities. One that a spec calls its key
+// entities is preferred to a data model, which mostly repeats it.
+func (r *featureReader) readEntities() {
+	var key, others []*section
+	r.walk(func(s *section) bool {
+		if s.topic != topicEntities {
+			return true
+		}
+		s.walk(func(below *section) bool {
+			isKey := below.ownTopic && below.topic == topicEntities && entityWord().MatchString(below.title.Plain)
+			if isKey {
+				key = append(key, below)
+			}
+			return !isKey
+		})
+		others = append(others, s)
+		return false
+	})
+	for _, sections := range [][]*section{key, others} {
+		if len(r.src.GetEntities()) > 0 {
+			return
+		}
+		for _, s := range sections {
+			r.readEntityGroup(s)
+		}
+	}
+}
+
+var entityWord = pattern(`(?i)entit|entid|エンティティ|实体|實體|엔티티|엔터티|개체|сущности`)
+
+func (r *featureReader) readEntityGroup(s *section) {
+	r.readEntityBlocks(s)
+	for _, child := range s.children {
+		title := entityPrefix().ReplaceAllString(withoutNumbering(child.title.Plain), "")
+		name, description := cutName(title)
+		switch {
+		case child.topic != topicEntities || namesSomething(child.title):
+		case notAnEntity().MatchString(name):
+			if entities := r.src.GetEntities(); child.isLabel() && len(entities) > 0 && !strings.Contains(strings.ToLower(name), "relation") {
+				last := entities[len(entities)-1]
+				last.Details = append(last.Details, markdown.Flatten(child.contents(isScenarioTitle))...)
+			}
+		case entityGroup().MatchString(title) || !isName(name) || (len(child.blocks) == 0 && hasHeadings(child)):
+			r.readEntityGroup(child)
+		default:
+			blocks := child.contents(isScenarioTitle)
+			if description == "" && len(blocks) > 0 && blocks[0].Kind == markdown.Paragraph {
+				description, blocks = blocks[0].Text.Plain, blocks[1:]
+			}
+			r.addEntity(child, child.Position, name, description).Details = markdown.Flatten(blocks)
+		}
+	}
+}
+
+func hasHeadings(s *section) bool {
+	return len(s.children) > 0 && !s.children[len(s.children)-1].isLabel()
+}
+
+func (r *featureReader) readEntityBlocks(s *section) {
+	var open *pb.Entity // An entity in a paragraph owns the lists and tables that follow it.
+	for _, block := range splitEntityLines(s.blocks) {
+		name, description := entityName(block)
+		switch {
+		case open != nil && (block.Kind != markdown.Paragraph || name == ""):
+			open.Details = append(open.Details, markdown.Flatten([]*markdown.Block{block})...)
+		case block.Kind == markdown.Grid:
+			r.readEntityTable(block, s)
+		case name != "":
+			entity := r.addEntity(s, block.Position, name, description)
+			if entity.Details = markdown.Flatten(block.Children); block.Kind == markdown.Paragraph {
+				open = entity
+			}
+		}
+	}
+}
+
+// splitEntityLines parts a paragraph that has an entity on each line.
+func splitEntityLines(blocks []*markdown.Block) []*markdown.Block {
+	var split []*markdown.Block
+	for _, block := range blocks {
+		if block.Kind != markdown.Paragraph {
+			split = append(split, block)
+			continue
+		}
+		split = append(split, splitText(block, func(_, line markdown.Text) bool {
+			return line.Lead() != "" && nameSeparator().MatchString(line.Plain[:min(len(line.Plain), len(line.Lead())+len(" — "))])
+		})...)
+	}
+	return split
+}
+
+// entityName gives no name for a block that declares no entity.
+func entityName(block *markdown.Block) (name, description string) {
+	text := block.Text.Plain
+	if _, declares := parseDeclaration(block.Text); declares && startsWithID(text) {
+		return "", ""
+	}
+	switch lead := block.Text.Lead(); {
+	case lead != "":
+		name, description = strings.TrimRight(lead, descriptionCut), strings.TrimLeft(text[len(lead):], descriptionCut)
+	case block.Kind == markdown.Item:
+		if name, description = cutName(text); !isName(name) {
+			return "", ""
+		}
+	}
+	if notAnEntity().MatchString(name) {
+		return "", ""
+	}
+	return name, description
+}
+
+func cutName(text string) (name, description string) {
+	if at := nameSeparator().FindStringIndex(text); at != nil {
+		return strings.TrimSpace(text[:at[0]]), strings.TrimSpace(text[at[1]:])
+	}
+	return text, ""
+}
+
+// isName tells a name from a sentence.
+func isName(text string) bool {
+	text, _, _ = strings.Cut(text, " (")
+	return text != "" && strings.Count(text, " ") < maxNameWords && utf8.RuneCountInString(text) <= maxNameLength &&
+		!strings.HasSuffix(text, ".") && !strings.ContainsAny(text, "。，、")
+}
+
+func (r *featureReader) readEntityTable(table *markdown.Block, in *section) {
+	header := table.Children[0].Texts()
+	column := 0
+	if len(header) > 1 && !entityColumn().MatchString(header[0]) && (entityColumn().MatchString(header[1]) || metadataColumn().MatchString(header[0])) {
+		column = 1
+	}
+	if fieldColumn().MatchString(header[column]) {
+		return
+	}
+	var entity *pb.Entity
+	for _, row := range table.Children[1:] {
+		cells := row.Texts()
+		if name := cells[column]; name != "" && (entity == nil || entity.GetName() != strings.Trim(name, "`")) {
+			entity = r.addEntity(in, row.Position, name, "")
+		}
+		for i := column + 1; entity != nil && i < len(cells); i++ {
+			switch {
+			case cells[i] == "":
+			case i == column+1 && entity.GetDescription() == "":
+				entity.Description = cells[i]
+			default:
+				entity.Details = append(entity.Details, header[i]+": "+cells[i])
+			}
+		}
+	}
+}
+
+func (r *featureReader) addEntity(in *section, at markdown.Position, name, description string) *pb.Entity {
+	in.read = true
+	entity := &pb.Entity{Name: strings.ReplaceAll(name, "`", ""), Description: description, Location: at.In(r.src.GetPath())}
+	r.src.Entities = append(r.src.Entities, entity)
+	return entity
+}

@@ -1,0 +1,120 @@
+package spec
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/refusal"
+)
+
+// featureReader fills src from the outline of a feature spec.
+type featureReader struct {
+	ctx  context.Context
+	src  *pb.Source
+	root *section
+
+	requirementOf map[*markdown.Block]string // The id that an item or a row declares.
+	declaredIDs   map[string]string          // The ids as written, by their folded form.
+}
+
+func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (*pb.Source, error) {
+	blocks, err := markdown.Parse(ctx, path, text)
+	if err != nil {
+		return nil, err
+	}
+	src := &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC, Path: path}
+	r := featureReader{ctx, src, outline(blocks), map[*markdown.Block]string{}, map[string]string{}}
+	r.readDeclaredRequirements()
+	for _, requirement := range slices.Backward(src.GetRequirements()) {
+		r.declaredIDs[FoldID(requirement.GetId())] = requirement.GetId()
+	}
+	if len(src.GetRequirements()) == 0 {
+		r.readUnnumberedRequirements()
+	}
+	r.readEntities()
+	r.readScenarios(r.root, setting{})
+	r.walk(r.readEdgeCases)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(src.GetRequirements())+len(src.GetEntities())+len(src.GetScenarios()) == 0 {
+		return nil, refusal.In(refusal.SourceInvalid, path, "nothing can be extracted; looked for requirements "+
+			"(FR-001 ids, Requirement headings, sentences with must or shall), a Key Entities section, "+
+			"Given/When/Then scenarios, and a use case's YAML (work_type: USE_CASE)")
+	}
+	src.Title = cmp.Or(r.title(), titleLabel().ReplaceAllString(frontMatterTitle, ""), titleFromPath(path))
+	src.UnparsedSections, _ = r.unparsed(r.root)
+	return src, nil
+}
+
+func (r *featureReader) walk(visit func(*section) bool) {
+	r.root.walk(func(s *section) bool { return r.ctx.Err() == nil && visit(s) })
+}
+
+var genericTitle = pattern(`^(?i:requirements?(?: document)?|(?:feature )?spec(?:ification)?|要件定義書?|需求文档)$`)
+
+// title gives the first top heading, unless it would suit any spec.
+func (r *featureReader) title() string {
+	for _, s := range r.root.children {
+		if s.level == 1 {
+			s.read = true
+			return genericTitle().ReplaceAllString(titleLabel().ReplaceAllString(s.title.Plain, ""), "")
+		}
+	}
+	return ""
+}
+
+// titleFromPath takes the file's name, or its folder's where all specs have that name.
+func titleFromPath(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if folder := filepath.Base(filepath.Dir(path)); genericTitle().MatchString(name) && strings.Trim(folder, `./\`) != "" {
+		return folder
+	}
+	return cmp.Or(strings.Trim(name, "."), "spec")
+}
+
+func (r *featureReader) readEdgeCases(s *section) bool {
+	if s.topic != topicEdgeCases {
+		return true
+	}
+	add := func(at markdown.Position, lines []string) {
+		if len(lines) > 0 {
+			s.read = true
+			r.src.EdgeCases = append(r.src.EdgeCases, &pb.Passage{Text: strings.Join(lines, " "), Location: at.In(r.src.GetPath())})
+		}
+	}
+	if !s.ownTopic && strings.HasSuffix(s.title.Plain, "?") {
+		add(s.Position, append([]string{s.title.Plain}, markdown.Flatten(s.blocks)...))
+		return true
+	}
+	for _, block := range s.blocks {
+		cases := []*markdown.Block{block}
+		if block.Kind == markdown.Grid {
+			cases = block.Children[1:]
+		}
+		for i, one := range cases {
+			add(one.Position, markdown.Flatten(cases[i:i+1]))
+		}
+	}
+	return true
+}
+
+// unparsed lists the highest headings under s that have content of which
+// nothing was read, and reports whether anything in or under s was.
+func (r *featureReader) unparsed(s *section) (headings []*pb.Passage, read bool) {
+	read = s.read
+	for _, child := range s.children {
+		below, childRead := r.unparsed(child)
+		if read = read || childRead; childRead {
+			headings = append(headings, below...)
+		} else if !child.isLabel() && len(child.blocks)+len(child.children) > 0 {
+			headings = append(headings, &pb.Passage{Text: child.title.Plain, Location: child.In(r.src.GetPath())})
+		}
+	}
+	return headings, read
+}

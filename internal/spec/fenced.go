@@ -1,0 +1,133 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+// maxBackgroundLines is the longest background that is repeated in each
+// scenario. A longer one becomes a scenario of its own.
+const maxBackgroundLines = 30
+
+var (
+	gherkinGroup      = pattern(`^(?:Feature|Rule|機能|フィーチャ|功能|기능|Funktionalität|Característica|Funcionalidade|Fonctionnalité) ?[:：]`)
+	gherkinBackground = pattern(`^(?:Background|背景|배경|Grundlage|Hintergrund|Antecedentes|Contexto|Contexte) ?[:：]`)
+	gherkinExample    = pattern(`^(?:Example|Scenario Template): *(.*)`)
+)
+
+// readCode reads a block of Gherkin. Other code is part of the scenario that it stands in.
+func (l *scenarioList) readCode(block *markdown.Block) {
+	declared := slices.Contains([]string{"gherkin", "feature", "cucumber"}, block.Language)
+	plain := slices.Contains([]string{"", "text", "txt", "plaintext"}, block.Language)
+	if !declared && (!plain || !(l.expected || l.single || l.story.id != "") || !hasOutcomeLine(block.Text)) {
+		if l.open != nil {
+			l.addAll([]*markdown.Block{block})
+		}
+		return
+	}
+	expected := l.expected
+	l.expected = true
+	if !l.single {
+		l.finish()
+	}
+	fence := fencedGherkin{scenarioList: l}
+	for i, line := range block.Text.Lines {
+		fence.readLine(oneLine(block.Text.Line(i).Plain), line.Position)
+	}
+	if !l.single {
+		l.finish()
+	}
+	l.expected = expected
+}
+
+func hasOutcomeLine(code markdown.Text) bool {
+	for line := range strings.Lines(code.Plain) {
+		if cutClauses(markdown.Text{Plain: strings.TrimSpace(line)}).has(then) {
+			return true
+		}
+	}
+	return false
+}
+
+// fencedGherkin reads Gherkin as specs hold it: often a fragment, which the
+// Cucumber parser would reject.
+type fencedGherkin struct {
+	*scenarioList
+	background   []string
+	inBackground bool
+	inDocString  bool
+	titled       bool // The open scenario has a title line in this block.
+	tags         []string
+}
+
+func (f *fencedGherkin) readLine(line string, at markdown.Position) {
+	name, titled := scenarioName(line)
+	if match := gherkinExample().FindStringSubmatch(line); match != nil {
+		name, titled = match[1], true
+	}
+	switch {
+	case strings.HasPrefix(line, `"""`):
+		f.inDocString = !f.inDocString
+	case f.inDocString && f.open != nil:
+		f.add(noKeyword, line)
+	case line == "" || line[0] == '#':
+	case line[0] == '@':
+		f.tags = append(f.tags, f.citedIn(line)...)
+	case gherkinGroup().MatchString(line):
+		f.finish()
+	case gherkinBackground().MatchString(line):
+		f.finish()
+		f.background, f.inBackground = nil, true
+	case titled:
+		f.begin(name, at)
+		f.titled = true
+	case f.inBackground:
+		f.addBackground(line, at)
+	default:
+		f.readStep(line, at)
+	}
+}
+
+func (f *fencedGherkin) addBackground(line string, at markdown.Position) {
+	if f.background = append(f.background, line); len(f.background) > maxBackgroundLines {
+		f.begin("Background", at)
+		f.background, f.titled = nil, true
+	}
+}
+
+func (f *fencedGherkin) begin(name string, at markdown.Position) {
+	f.start(at, name, nil)
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(f.tags))) {
+		if !slices.Contains(f.open.GetRequirementIds()[:min(1, len(f.open.GetRequirementIds()))], id) {
+			f.open.RequirementIds = append(f.open.RequirementIds, id)
+		}
+	}
+	f.tags, f.inBackground, f.titled = nil, false, false
+	for _, line := range f.background {
+		f.addLine(line)
+	}
+}
+
+func (f *fencedGherkin) readStep(line string, at markdown.Position) {
+	first, isStep := cueAt(line, 0)
+	if isStep && (f.open == nil || (first.part == given && f.outcome && !f.titled)) {
+		f.begin("", at)
+	}
+	if f.open != nil {
+		f.addLine(line)
+	}
+}
+
+func (f *fencedGherkin) addLine(line string) {
+	first, isStep := cueAt(line, 0)
+	switch whole := cutClauses(markdown.Text{Plain: line}); {
+	case isWhole(whole.steps, false) && whole.intro == "":
+		f.addClauses(whole)
+	case isStep:
+		f.add(first.part, stepText(line[first.End:]))
+	default:
+		f.add(noKeyword, strings.TrimPrefix(line, "* "))
+	}
+}

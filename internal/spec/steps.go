@@ -1,0 +1,142 @@
+package spec
+
+import (
+	"cmp"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+// start opens a scenario. The block that it starts in may be nil.
+func (l *scenarioList) start(at markdown.Position, title string, block *markdown.Block) {
+	l.finish()
+	name, _ := scenarioName(title)
+	l.open = &pb.Scenario{
+		Name: cmp.Or(name, l.name), StoryId: l.story.id, StoryTitle: l.story.title, Priority: l.story.priority, Location: at.In(l.src.GetPath()),
+	}
+	if id := cmp.Or(l.requirementOf[block], l.requirementID); id != "" {
+		l.open.RequirementIds = []string{id}
+	}
+	l.bold, l.stepwise, l.outcome, l.listNext = false, false, false, false
+}
+
+// finish keeps the open scenario if its place or its keywords show it to be one.
+func (l *scenarioList) finish() {
+	scenario := l.open
+	if l.open = nil; scenario == nil {
+		return
+	}
+	scenario.Steps = filter(scenario.GetSteps(), func(step *pb.ScenarioStep) bool { return step.GetText() != "" })
+	if len(scenario.GetSteps()) > 0 && (l.expected || l.single || isWhole(scenario.GetSteps(), l.bold)) {
+		l.cite(scenario)
+		l.found = append(l.found, scenario)
+	}
+}
+
+// cite adds the requirements of this spec that the scenario mentions.
+func (l *scenarioList) cite(scenario *pb.Scenario) {
+	seen := map[string]bool{}
+	for _, id := range scenario.GetRequirementIds() {
+		seen[id] = true
+	}
+	texts := []string{scenario.GetName(), scenario.GetStoryTitle()}
+	for _, step := range scenario.GetSteps() {
+		texts = append(texts, step.GetText())
+	}
+	for _, text := range texts {
+		for _, id := range l.citedIn(text) {
+			if !seen[id] {
+				seen[id] = true
+				scenario.RequirementIds = append(scenario.RequirementIds, id)
+			}
+		}
+	}
+}
+
+func (r *featureReader) citedIn(text string) []string {
+	if !strings.ContainsAny(text, "0123456789") {
+		return nil
+	}
+	var ids []string
+	for _, cited := range citedID().FindAllString(text, -1) {
+		if id, declared := r.declaredIDs[FoldID(normalID(cited))]; declared {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (l *scenarioList) lastStep() *pb.ScenarioStep {
+	if steps := l.open.GetSteps(); len(steps) > 0 {
+		return steps[len(steps)-1]
+	}
+	return nil
+}
+
+// add gives the open scenario a step. Words without a keyword complete a keyword that stood alone.
+func (l *scenarioList) add(part pb.StepKeyword, text string) {
+	switch last := l.lastStep(); {
+	case part == noKeyword && text == "":
+	case part == noKeyword && last != nil && last.GetText() == "":
+		last.Text = text
+	default:
+		l.open.Steps = append(l.open.Steps, &pb.ScenarioStep{Keyword: part, Text: text})
+		l.outcome = l.outcome || part == then
+	}
+}
+
+func (l *scenarioList) addClauses(c clauses) {
+	l.bold = l.bold || c.bold
+	for _, step := range c.steps {
+		l.add(step.GetKeyword(), step.GetText())
+	}
+}
+
+// addAll makes steps of every word in the blocks.
+func (l *scenarioList) addAll(blocks []*markdown.Block) {
+	for _, block := range blocks {
+		if block.Kind != markdown.Item && block.Kind != markdown.Paragraph {
+			for _, line := range markdown.Flatten([]*markdown.Block{block}) {
+				l.add(noKeyword, line)
+			}
+			continue
+		}
+		c := cutClauses(block.Text)
+		l.add(noKeyword, withoutCheckbox(c.intro))
+		l.addClauses(c)
+		l.addAll(block.Children)
+	}
+}
+
+// readTable reads a scenario from each row, where the columns are keywords or scenarios are expected.
+func (l *scenarioList) readTable(table *markdown.Block) {
+	header := table.Children[0].Texts()
+	parts := make([]pb.StepKeyword, len(header))
+	keyed := false
+	for i, title := range header {
+		if found, ok := cueAt(title, 0); ok && found.End == len(title) {
+			parts[i], keyed = found.part, keyed || found.part == then
+		}
+	}
+	if !keyed && l.open != nil {
+		l.addAll([]*markdown.Block{table})
+		return
+	}
+	for _, row := range table.Children[1:] {
+		l.start(row.Position, "", row)
+		var names []string
+		for i, cell := range row.Children {
+			switch {
+			case keyed && parts[i] != noKeyword:
+				l.add(parts[i], cell.Text.Plain)
+			case len(l.open.GetSteps()) == 0 && (keyed || (i == 0 && len(header) > 1)) && !hasKeywords(cell.Text):
+				names = append(names, cell.Text.Plain)
+			default:
+				l.addAll([]*markdown.Block{cell})
+			}
+		}
+		l.open.Name = cmp.Or(strings.TrimSpace(strings.Join(names, " ")), l.name)
+		l.finish()
+	}
+}

@@ -1,0 +1,151 @@
+package spec
+
+import (
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+// readUnnumberedRequirements finds the requirements of a spec that gives no
+// ids, by the first convention that yields any.
+func (r *featureReader) readUnnumberedRequirements() {
+	for _, convention := range []func(*section) bool{r.readRequirementHeading, r.readRequirementList, r.readObligations} {
+		if len(r.src.GetRequirements()) == 0 {
+			r.walk(convention)
+		}
+	}
+	seen := map[string]bool{}
+	for _, requirement := range r.src.GetRequirements() {
+		requirement.RepeatedId = seen[requirement.GetId()]
+		seen[requirement.GetId()] = true
+	}
+}
+
+// guess adds a requirement. An empty id stands for the next in order.
+func (r *featureReader) guess(id string, lines []string, in *section, at markdown.Position) string {
+	if id == "" {
+		id = fmt.Sprintf("FR-%03d", len(r.src.GetRequirements())+1)
+	}
+	in.read = true
+	r.src.Requirements = append(r.src.Requirements, &pb.Requirement{
+		Id: id, Text: withoutCheckbox(lines[0]), Details: lines[1:], Section: in.heading(),
+		Confidence: pb.Confidence_CONFIDENCE_LOW, Location: at.In(r.src.GetPath()),
+	})
+	return id
+}
+
+// readRequirementHeading reads Kiro's "Requirement 1" and OpenSpec's "Requirement: Name".
+func (r *featureReader) readRequirementHeading(s *section) bool {
+	if strings.HasPrefix(s.title.Plain, "REMOVED Requirements") || s.topic == topicQualities {
+		return false
+	}
+	title, id := withoutNumbering(s.title.Plain), ""
+	match := namedRequirement().FindStringSubmatch(title)
+	if numbered := numberedRequirement().FindStringSubmatch(title); numbered != nil {
+		if id, match = "REQ-"+numbered[1], numbered[1:]; r.readCriteria(s, id) {
+			return false
+		}
+	}
+	if match == nil {
+		return true
+	}
+	lines := markdown.Flatten(s.contents(isScenarioTitle))
+	if len(lines) == 0 {
+		lines = []string{s.title.Plain}
+	}
+	s.requirementID = r.guess(id, lines, s, s.Position)
+	return false
+}
+
+// readCriteria makes a requirement of each acceptance criterion, or of each
+// item where the section labels none as such.
+func (r *featureReader) readCriteria(requirement *section, id string) bool {
+	count := 0
+	for _, labelled := range []bool{true, false} {
+		requirement.walk(func(s *section) bool {
+			for _, item := range filter(s.blocks, isItem) {
+				if (s.topic == topicAcceptance) == labelled {
+					count++
+					lines := markdown.Flatten([]*markdown.Block{item})
+					r.requirementOf[item] = r.guess(fmt.Sprintf("%s.%d", id, count), lines, requirement, item.Position)
+				}
+			}
+			return true
+		})
+		if count > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func isItem(block *markdown.Block) bool { return block.Kind == markdown.Item && block.Text.Plain != "" }
+
+func (r *featureReader) readRequirementList(s *section) bool {
+	if s.topic == topicRequirements && s.level > 1 {
+		for _, item := range filter(s.blocks, isItem) {
+			if !isOtherDeclaration(item) && !isPlainlyScenario(item.Text) {
+				r.requirementOf[item] = r.guess("", markdown.Flatten([]*markdown.Block{item}), s, item.Position)
+			}
+		}
+	}
+	return true
+}
+
+func isOtherDeclaration(block *markdown.Block) bool {
+	d, ok := parseDeclaration(block.Text)
+	return ok && d.marked && isQualityID(d.id)
+}
+
+// readObligations takes each sentence with "must" or "shall" for a requirement.
+func (r *featureReader) readObligations(s *section) bool {
+	if isScenarioTitle(s) {
+		return false
+	}
+	if s.topic == topicNone || s.topic == topicRequirements {
+		r.readSentences(s.blocks, s)
+	}
+	return true
+}
+
+func (r *featureReader) readSentences(blocks []*markdown.Block, in *section) {
+	for _, block := range blocks {
+		if block.Kind == markdown.Code || isOtherDeclaration(block) || isPlainlyScenario(block.Text) {
+			continue
+		}
+		at, lines := block.Position, block.Text.Lines
+		for _, span := range sentences(block.Text) {
+			for ; len(lines) > 0 && lines[0].Offset <= span.Start; lines = lines[1:] {
+				at = lines[0].Position
+			}
+			if sentence := strings.TrimSpace(block.Text.Plain[span.Start:span.End]); obligation().MatchString(sentence) {
+				r.guess("", []string{sentence}, in, at)
+			}
+		}
+		r.readSentences(block.Children, in)
+	}
+}
+
+var sentenceEnd = pattern(`[.!?] \p{Lu}`)
+
+func sentences(text markdown.Text) []markdown.Span {
+	var spans []markdown.Span
+	start := 0
+	for _, match := range sentenceEnd().FindAllStringIndex(text.Plain, -1) {
+		before := text.Plain[start:match[0]]
+		if !text.InCode(match[0]) && !strings.HasSuffix(before, "e.g") && !strings.HasSuffix(before, "i.e") {
+			spans = append(spans, markdown.Span{Start: start, End: match[0] + 1})
+			start = match[0] + 2
+		}
+	}
+	return append(spans, markdown.Span{Start: start, End: len(text.Plain)})
+}
+
+func withoutCheckbox(text string) string {
+	for _, box := range []string{"[ ] ", "[x] ", "[X] "} {
+		text = strings.TrimPrefix(text, box)
+	}
+	return text
+}

@@ -1,0 +1,137 @@
+package spec
+
+import (
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/yamltree"
+)
+
+const useCaseWorkType = "USE_CASE"
+
+func readUseCase(path string, root *yamltree.Node) (*pb.Source, error) {
+	var err error
+	f := fields{path: path, node: root, owner: "the use case", err: &err}
+	if !root.IsMap() {
+		f.refuse(root, "is %s, but must be a mapping with id, work_type and interactions", root.Describe())
+	}
+	if workType := f.required("work_type"); enumValue(workType) != useCaseWorkType {
+		f.refuse(root.Get("work_type"), "has the work_type %q, which must be %s", workType, useCaseWorkType)
+	}
+	if f.list("interactions").Len() == 0 {
+		f.refuse(root.Get("interactions"), "has no interactions; traceability needs the interactions block, "+
+			"with an entry for each exchange between an actor and the system")
+	}
+	src := &pb.Source{
+		Kind: pb.SourceKind_SOURCE_KIND_USE_CASE, Path: path,
+		Id: f.required("id"), Title: f.text("title"), Scope: f.text("scope"),
+		Actors: readActors(f), Flows: readFlows(f),
+	}
+	src.Preconditions, _ = f.conditions("preconditions")
+	src.SuccessPostconditions, src.FailurePostconditions = f.conditions("postconditions")
+	for _, entry := range f.entries("extensions", "extension") {
+		src.Extensions = append(src.Extensions, readExtension(entry))
+	}
+	for _, entry := range f.entries("interactions", "interaction") {
+		src.Interactions = append(src.Interactions, readInteraction(entry))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return src, nil
+}
+
+// enumValue makes "use-case" and "Use Case" equal to USE_CASE.
+func enumValue(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(FoldID(text), "-", "_"), " ", "_")
+}
+
+func readActors(f fields) []*pb.Actor {
+	var actors []*pb.Actor
+	add := func(node *yamltree.Node, owner string, primary bool) {
+		actor := &pb.Actor{Name: oneLine(node.Text()), Primary: primary, Location: node.Location(f.path)}
+		if entry := f.of(node, owner); node.IsMap() {
+			actor.Name, actor.Type = entry.required("name"), entry.text("type")
+		} else if node.IsList() {
+			entry.refuse(node, "is a list, but must be a name or {name, type}")
+		}
+		if actor.GetName() != "" {
+			actors = append(actors, actor)
+		}
+	}
+	add(f.node.Get("primary_actor"), "primary_actor", true)
+	for i, item := range f.list("supporting_actors").Items() {
+		add(item, fmt.Sprintf("entry %d of supporting_actors", i+1), false)
+	}
+	return actors
+}
+
+func readFlows(f fields) []*pb.Flow {
+	var flows []*pb.Flow
+	if steps := readFlowSteps(f, BasicFlow, BasicFlow); len(steps) > 0 {
+		flows = append(flows, &pb.Flow{Id: BasicFlow, Steps: steps})
+	}
+	for _, entry := range f.entries("alternative_flows", "alternative flow") {
+		flows = append(flows, &pb.Flow{Id: entry.text("id"), Name: entry.text("name"), Steps: readFlowSteps(entry, "steps", entry.owner)})
+	}
+	return flows
+}
+
+// readFlowSteps numbers by its place a step that has no number.
+func readFlowSteps(f fields, name, flow string) []*pb.FlowStep {
+	var steps []*pb.FlowStep
+	for i, item := range f.list(name).Items() {
+		step := &pb.FlowStep{Number: int32(i + 1), Action: oneLine(item.Text())}
+		if entry := f.of(item, fmt.Sprintf("entry %d of %s", i+1, flow)); item.IsMap() {
+			step.Actor, step.Action, step.Type = entry.text("actor"), entry.text("action"), entry.text("type")
+			if !item.Get("step").IsNull() {
+				step.Number = entry.stepNumber("step")
+			}
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func readExtension(f fields) *pb.Extension {
+	extension := &pb.Extension{
+		Id: f.text("id"), AnchorStep: f.stepNumber("anchor_step"), Condition: f.text("condition"), Location: f.node.Location(f.path),
+	}
+	outcome := f.required("outcome")
+	kind, step, _ := strings.Cut(outcome, ":")
+	rejoinStep, hasStep := parseStepNumber(step)
+	switch {
+	case strings.EqualFold(outcome, "failure"):
+		extension.Outcome = pb.Outcome_OUTCOME_FAILURE
+	case strings.EqualFold(outcome, "success"):
+		extension.Outcome = pb.Outcome_OUTCOME_SUCCESS
+	case FoldID(kind) == "REJOIN" && hasStep:
+		extension.Outcome, extension.RejoinStep = pb.Outcome_OUTCOME_REJOIN, rejoinStep
+	default:
+		f.refuse(f.node.Get("outcome"), "has the outcome %q, which must be failure, success or rejoin:N", outcome)
+	}
+	return extension
+}
+
+func readInteraction(f fields) *pb.Interaction {
+	interaction := &pb.Interaction{
+		Id: f.text("id"), SourceStep: f.stepNumber("source_step"), SourceFlow: f.required("source_flow"),
+		SystemRole: f.text("system_role"), RequestDescription: f.required("request_description"),
+		ResponseDescription: f.text("response_description"), Location: f.node.Location(f.path),
+	}
+	if inBasicFlow(interaction) {
+		interaction.SourceFlow = BasicFlow
+	}
+	switch role := f.required("actor_role"); FoldID(role) {
+	case "CONSUMER":
+		interaction.ActorRole = pb.ActorRole_ACTOR_ROLE_CONSUMER
+	case "PROVIDER":
+		interaction.ActorRole = pb.ActorRole_ACTOR_ROLE_PROVIDER
+	default:
+		f.refuse(f.node.Get("actor_role"), "has the actor_role %q, which must be consumer or provider", role)
+	}
+	interaction.Preconditions, _ = f.conditions("preconditions")
+	interaction.Postconditions, _ = f.conditions("postconditions")
+	return interaction
+}
