@@ -67,7 +67,7 @@ func (r *featureReader) readEntityGroup(s *section) {
 				last := entities[len(entities)-1]
 				last.Details = append(last.Details, markdown.Flatten(child.contents(isScenarioTitle))...)
 			}
-		case entityGroup().MatchString(title) || !isName(name) || (len(child.blocks) == 0 && hasHeadings(child)):
+		case entityGroup().MatchString(title) || !isName(name) || listsEntities(child) || (len(child.blocks) == 0 && hasHeadings(child)):
 			r.readEntityGroup(child)
 		default:
 			blocks := child.contents(isScenarioTitle)
@@ -77,6 +77,19 @@ func (r *featureReader) readEntityGroup(s *section) {
 			r.addEntity(child, child.Position, name, description).Details = markdown.Flatten(blocks)
 		}
 	}
+}
+
+var entityPhrase = pattern(`^(?:Represents|Records|An?) `)
+
+// listsEntities tells a group of entities from one entity over a list of its fields.
+func listsEntities(s *section) bool {
+	for _, block := range s.blocks {
+		name, description := entityName(block)
+		if name == "" || name == strings.ToLower(name) || !entityPhrase().MatchString(description) {
+			return false
+		}
+	}
+	return len(s.blocks) > 0
 }
 
 func hasHeadings(s *section) bool {

@@ -42,6 +42,11 @@ func (s *section) heading() string {
 	return s.title.Plain
 }
 
+// isUnder reports whether s or a section above it is about the topic.
+func (s *section) isUnder(wanted topic) bool {
+	return s != nil && (s.topic == wanted || s.parent.isUnder(wanted))
+}
+
 // walk visits s and, wherever visit returns true, the sections below.
 func (s *section) walk(visit func(*section) bool) {
 	if visit(s) {
@@ -72,7 +77,7 @@ func (s *section) contents(skip func(*section) bool) []*markdown.Block {
 func outline(blocks []*markdown.Block) *section {
 	root := &section{}
 	current := root
-	titled := false
+	title := documentTitle(blocks)
 	for _, block := range splitParagraphs(blocks) {
 		level := block.Level
 		if block.Kind == markdown.Paragraph {
@@ -85,12 +90,20 @@ func outline(blocks []*markdown.Block) *section {
 		for current.level >= level {
 			current = current.parent
 		}
-		// A document's title may hold any words, so it has a topic only if it is short.
-		isTitle := level == 1 && !titled && strings.ContainsAny(block.Text.Plain, ":：")
-		current = current.open(block, level, isTitle)
-		titled = true
+		current = current.open(block, level, block == title)
 	}
 	return root
+}
+
+// documentTitle finds the heading that names the feature, whose words say
+// nothing about what is under it.
+func documentTitle(blocks []*markdown.Block) *markdown.Block {
+	headings := filter(blocks, func(block *markdown.Block) bool { return block.Kind == markdown.Heading })
+	top := filter(headings, func(heading *markdown.Block) bool { return heading.Level == 1 })
+	if len(top) > 0 && ((len(top) == 1 && len(headings) > 1) || strings.ContainsAny(top[0].Text.Plain, ":：")) {
+		return top[0]
+	}
+	return nil
 }
 
 func (s *section) open(title *markdown.Block, level int, isDocumentTitle bool) *section {
@@ -99,11 +112,10 @@ func (s *section) open(title *markdown.Block, level int, isDocumentTitle bool) *
 		child.topic = topicOf(title.Text.Plain)
 	}
 	// "Security Requirements" under "Non-Functional Requirements" are non-functional still.
-	if child.topic == topicRequirements && (s.topic == topicQualities || s.topic == topicCitations) && s.level > 1 {
+	if child.topic == topicRequirements && (s.topic == topicQualities || s.topic == topicCitations) {
 		child.topic = topicNone
 	}
-	// Only a top heading that is about requirements, scenarios or the like passes its topic down.
-	if child.ownTopic = child.topic != topicNone; !child.ownTopic && (s.level > 1 || s.topic == topicAcceptance) {
+	if child.ownTopic = child.topic != topicNone; !child.ownTopic {
 		child.topic = s.topic
 	}
 	s.children = append(s.children, child)

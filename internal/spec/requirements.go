@@ -8,22 +8,6 @@ import (
 	"github.com/specreferee/referee/internal/markdown"
 )
 
-// candidate is a place where an id opens a heading, an item, a paragraph or a table row.
-type candidate struct {
-	declaration
-	markdown.Position
-	form    markdown.Kind
-	section *section        // The section that holds it, or that it is the title of.
-	block   *markdown.Block // Nil for a title.
-	details []string
-}
-
-// candidates collects the declarations whose ids are of the wanted kind.
-type candidates struct {
-	wanted func(declaration, *section) bool
-	found  []*candidate
-}
-
 // readDeclaredRequirements takes FR and REQ ids, or in a spec without those
 // whatever ids its requirements sections use.
 func (r *featureReader) readDeclaredRequirements() {
@@ -44,147 +28,19 @@ func isOtherRequirement(d declaration, in *section) bool {
 	return in.topic == topicRequirements && d.marked && !isQualityID(d.id)
 }
 
-func (c *candidates) parse(text markdown.Text, in *section) (declaration, bool) {
-	d, ok := parseDeclaration(text)
-	return d, ok && c.wanted(d, in)
-}
-
-func (c *candidates) visit(s *section) bool {
-	d, declares := c.parse(s.title, s)
-	if !declares {
-		c.scan(s.blocks, s)
-		return true
-	}
-	titled := &candidate{declaration: d, Position: s.Position, form: markdown.Heading, section: s}
-	c.found = append(c.found, titled)
-	index := len(c.found) - 1
-	titled.details = c.scanUnder(s)
-	// A title with nothing of its own over FR-1.1 and FR-1.2 only groups them.
-	if len(titled.details) == 0 && len(c.found) > index+1 {
-		c.found[index] = nil
-	}
-	return false
-}
-
-// scanUnder gives the lines under a title that belong to no other requirement.
-func (c *candidates) scanUnder(s *section) []string {
-	lines := c.scan(s.blocks, s)
-	for _, child := range s.children {
-		if _, declares := c.parse(child.title, child); declares || child.topic == topicAcceptance || isScenarioTitle(child) {
-			child.walk(c.visit)
-		} else if below := c.scanUnder(child); len(below) > 0 {
-			child.read = true
-			lines = append(append(lines, child.title.Plain), below...)
-		}
-	}
-	return lines
-}
-
-// scan gives the lines of the blocks that belong to no requirement among them.
-func (c *candidates) scan(blocks []*markdown.Block, in *section) (rest []string) {
-	var paragraph *candidate // A declaring paragraph owns the list that follows it.
-	for _, block := range blocks {
-		d, declares := c.parse(block.Text, in)
-		if declares && block.Kind != markdown.Code {
-			found := &candidate{declaration: d, Position: block.Position, form: markdown.Item, section: in, block: block}
-			c.found = append(c.found, found)
-			found.details = c.scan(block.Children, in)
-			if paragraph = nil; block.Kind == markdown.Paragraph {
-				paragraph = found
-			}
-			continue
-		}
-		lines := c.scanOther(block, in)
-		if paragraph != nil && (block.Kind != markdown.Paragraph || paragraph.text == "") && block.Kind != markdown.Rule {
-			paragraph.details = append(paragraph.details, lines...)
-		} else {
-			paragraph, rest = nil, append(rest, lines...)
-		}
-	}
-	return rest
-}
-
-func (c *candidates) scanOther(block *markdown.Block, in *section) []string {
-	switch {
-	case block.Kind == markdown.Grid && c.scanTable(block, in):
-		return nil
-	case block.Kind == markdown.Item && block.Text.Plain != "":
-		return append([]string{block.Text.Plain}, c.scan(block.Children, in)...)
-	case block.Kind == markdown.Item:
-		return c.scan(block.Children, in)
-	}
-	return markdown.Flatten([]*markdown.Block{block})
-}
-
-var (
-	statementColumn = pattern(`(?i)requirement|description|statement|story|要件|内容|説明|需求|描述|요구|설명|anforderung|beschreibung|requisito|descri|exigence`)
-	metadataColumn  = pattern(`(?i)^(?:priority|status|source|owner|phase|category|type|#|no\.?|優先度|优先级|우선순위)$`)
-	traceColumn     = pattern(`(?i)^(?:tests?|test cases?|tasks?|covered by|verified by|coverage|scenarios?|user stor(?:y|ies)|stor(?:y|ies)|success criteri\w+)$`)
-)
-
-// scanTable takes the rows that have an id in one of their first two columns.
-func (c *candidates) scanTable(table *markdown.Block, in *section) bool {
-	header, before := table.Children[0].Texts(), len(c.found)
-	if in.topic != topicRequirements && len(header) > 1 && traceColumn().MatchString(header[1]) {
-		return false
-	}
-	for _, row := range table.Children[1:] {
-		for column, cell := range row.Children[:min(2, len(header))] {
-			d, ok := parseDeclaration(cell.Text)
-			if d.marked = true; ok && c.wanted(d, in) && (column == 0 || metadataColumn().MatchString(header[0])) {
-				found := &candidate{declaration: d, Position: row.Position, form: markdown.Cells, section: in, block: row}
-				found.takeCells(header[column+1:], row.Texts()[column+1:])
-				c.found = append(c.found, found)
-				break
-			}
-		}
-	}
-	return len(c.found) > before
-}
-
-// takeCells makes the statement of the longest cell under a fitting header, and details of the others.
-func (c *candidate) takeCells(header, cells []string) {
-	best, bestRank := -1, 0
-	for i, cell := range cells {
-		rank := len(cell)
-		if rank > 0 && statementColumn().MatchString(header[i]) {
-			rank += 1 << 30
-		}
-		if rank > bestRank && !metadataColumn().MatchString(header[i]) {
-			best, bestRank = i, rank
-		}
-	}
-	for i, cell := range cells {
-		switch {
-		case i == best && c.text == "":
-			c.text = cell
-		case cell != "" && !metadataColumn().MatchString(header[i]):
-			c.details = append(c.details, cell)
-		}
-	}
-}
-
-// declare tells declarations from citations and from more words on one id.
+// declare tells a repeated id from more words on one requirement, as where a
+// table lists what headings then spell out.
 func (r *featureReader) declare(found []*candidate) {
-	found = filter(found, func(c *candidate) bool {
-		return c != nil && (c.text != "" || len(c.details) > 0) && (c.section.topic != topicCitations || c.isStatement())
-	})
-	inPlace := map[string]bool{}
-	for _, c := range found {
-		if c.section.topic == topicRequirements {
-			inPlace[FoldID(c.id)] = true
-		}
-	}
 	type first struct {
 		*candidate
 		requirement *pb.Requirement
 	}
 	firsts := map[string]first{}
-	for _, c := range found {
+	for _, c := range withoutCitations(found) {
 		earlier, repeated := firsts[FoldID(c.id)]
 		elsewhere := c.section.topic != topicRequirements
 		switch {
-		case elsewhere && inPlace[FoldID(c.id)], elsewhere && repeated && (c.form != earlier.form || c.section.topic != earlier.section.topic):
+		case elsewhere && repeated && (c.form != earlier.form || c.section.topic != earlier.section.topic):
 		case repeated && c.form != earlier.form && c.section != earlier.section:
 			earlier.requirement.Details = append(earlier.requirement.Details, c.lines()...)
 			r.own(c)
@@ -194,6 +50,31 @@ func (r *featureReader) declare(found []*candidate) {
 			firsts[FoldID(c.id)] = first{c, r.addCandidate(c)}
 		}
 	}
+}
+
+// withoutCitations keeps, for each id, the candidates in the likeliest place for a declaration.
+func withoutCitations(found []*candidate) []*candidate {
+	found = filter(found, func(c *candidate) bool { return c != nil && c.standing() > 0 })
+	best := map[string]int{}
+	for _, c := range found {
+		best[FoldID(c.id)] = max(best[FoldID(c.id)], c.standing())
+	}
+	return filter(found, func(c *candidate) bool { return c.standing() == best[FoldID(c.id)] })
+}
+
+// standing is 0 for what is no declaration even if the id has no other.
+func (c *candidate) standing() int {
+	switch {
+	case c.text == "" && len(c.details) == 0:
+		return 0
+	case c.section.topic == topicRequirements:
+		return 3
+	case c.section.topic != topicCitations:
+		return 2
+	case c.section.isUnder(topicRequirements) || c.isStatement():
+		return 1
+	}
+	return 0
 }
 
 // isStatement tells a requirement that was added among clarifications from a remark on one.

@@ -84,11 +84,12 @@ type scenarioList struct {
 	setting
 	found []*pb.Scenario
 
-	open     *pb.Scenario // The scenario that the next block may continue.
-	bold     bool         // It has a bold keyword.
-	stepwise bool         // It came with one keyword to a block.
-	outcome  bool         // It has reached a Then.
-	listNext bool         // A paragraph of it ends in a colon, so the list after is part of it.
+	open      *pb.Scenario // The scenario that the next block may continue.
+	languages uint         // Those of its keywords.
+	bold      bool         // It has a bold keyword.
+	stepwise  bool         // It came with one keyword to a block.
+	outcome   bool         // It has reached a Then.
+	listNext  bool         // A paragraph of it ends in a colon, so the list after is part of it.
 }
 
 func (l *scenarioList) read(blocks []*markdown.Block, title markdown.Position) {
@@ -134,7 +135,7 @@ func splitScenarioLines(blocks []*markdown.Block) []*markdown.Block {
 }
 
 func (l *scenarioList) readText(block *markdown.Block) {
-	c := cutClauses(block.Text)
+	c := l.cut(block.Text)
 	if len(c.steps) == 0 {
 		l.readUnmarked(block)
 		return

@@ -18,7 +18,7 @@ func (l *scenarioList) start(at markdown.Position, title string, block *markdown
 	if id := cmp.Or(l.requirementOf[block], l.requirementID); id != "" {
 		l.open.RequirementIds = []string{id}
 	}
-	l.bold, l.stepwise, l.outcome, l.listNext = false, false, false, false
+	l.languages, l.bold, l.stepwise, l.outcome, l.listNext = 0, false, false, false, false
 }
 
 // finish keeps the open scenario if its place or its keywords show it to be one.
@@ -86,8 +86,18 @@ func (l *scenarioList) add(part pb.StepKeyword, text string) {
 	}
 }
 
+// cut takes a plain Then, And or But for a keyword only after another keyword
+// of its language: "Dan signs in" and "Y axis is labelled" have none.
+func (l *scenarioList) cut(text markdown.Text) clauses {
+	c := cutClauses(text)
+	if len(c.steps) > 0 && !c.bold && c.steps[0].GetKeyword() >= then && (l.open == nil || l.languages&c.languages == 0) {
+		return clauses{intro: text.Plain}
+	}
+	return c
+}
+
 func (l *scenarioList) addClauses(c clauses) {
-	l.bold = l.bold || c.bold
+	l.bold, l.languages = l.bold || c.bold, l.languages|c.languages
 	for _, step := range c.steps {
 		l.add(step.GetKeyword(), step.GetText())
 	}
@@ -102,7 +112,7 @@ func (l *scenarioList) addAll(blocks []*markdown.Block) {
 			}
 			continue
 		}
-		c := cutClauses(block.Text)
+		c := l.cut(block.Text)
 		l.add(noKeyword, withoutCheckbox(c.intro))
 		l.addClauses(c)
 		l.addAll(block.Children)

@@ -84,7 +84,7 @@ func (r *featureReader) readCriteria(requirement *section, id string) bool {
 func isItem(block *markdown.Block) bool { return block.Kind == markdown.Item && block.Text.Plain != "" }
 
 func (r *featureReader) readRequirementList(s *section) bool {
-	if s.topic == topicRequirements && s.level > 1 {
+	if s.topic == topicRequirements {
 		for _, item := range filter(s.blocks, isItem) {
 			if !isOtherDeclaration(item) && !isPlainlyScenario(item.Text) {
 				r.requirementOf[item] = r.guess("", markdown.Flatten([]*markdown.Block{item}), s, item.Position)

@@ -29,6 +29,7 @@ var topicWords = []struct {
 	topic topic
 	words string
 }{
+	{topicRequirements, "functional and non|functional & non"},
 	{topicQualities, "non-functional|nonfunctional|non functional|quality attribute|非機能|非功能|비기능|nicht-funktional|nichtfunktional|" +
 		"nicht funktional|no funcional|não funciona|não-funciona|non fonctionnel|non-fonctionnel|нефункциональн"},
 	{topicCitations, "clarifications|traceability|coverage matrix|requirement coverage|requirements coverage|requirement mapping|" +
