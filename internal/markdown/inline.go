@@ -68,15 +68,15 @@ func (b *textBuilder) moveTo(node ast.Node) {
 }
 
 func (b *textBuilder) addMark(m *mark) {
-	if m.closesStrong {
-		if b.strongDepth--; b.strongDepth == 0 && b.strongStart >= 0 {
-			b.text.Strong = append(b.text.Strong, Span{b.strongStart, len(b.plain)})
-		}
-	}
-	b.write(bytes.Repeat([]byte{m.char}, m.unpaired))
 	if m.opensStrong {
 		if b.strongDepth++; b.strongDepth == 1 {
 			b.strongStart = -1
+		}
+	}
+	b.write(bytes.Repeat([]byte{m.char}, m.unpaired))
+	if m.closesStrong {
+		if b.strongDepth--; b.strongDepth == 0 && b.strongStart >= 0 {
+			b.text.Strong = append(b.text.Strong, Span{b.strongStart, len(b.plain)})
 		}
 	}
 }

@@ -33,6 +33,8 @@ type file struct {
 }
 
 func newFile(document string) *file {
+	// A no-break space is easily typed after a # or a list marker, and looks like a plain one.
+	document = strings.ReplaceAll(document, "\u00a0", " ")
 	f := &file{source: []byte(document), lineStarts: []int{0}}
 	for offset, b := range f.source {
 		if b == '\n' {

@@ -16,7 +16,7 @@ type clauses struct {
 	languages uint // Those of the first keyword.
 }
 
-func (c clauses) has(part pb.StepKeyword) bool { return hasPart(c.steps, part) }
+func (c clauses) hasOutcome() bool { return hasPart(c.steps, then) }
 
 func hasPart(steps []*pb.ScenarioStep, part pb.StepKeyword) bool {
 	return slices.ContainsFunc(steps, func(step *pb.ScenarioStep) bool { return step.GetKeyword() == part })

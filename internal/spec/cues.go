@@ -70,7 +70,7 @@ func openingCue(text markdown.Text) []cue {
 		return []cue{found}
 	}
 	for offset, r := range text.Plain[:min(len(text.Plain), maxIntroLength)] {
-		if offset == 0 || !(unicode.IsUpper(r) || markdown.Unspaced(r)) || text.InCode(offset) {
+		if offset == 0 || (!unicode.IsUpper(r) && !markdown.Unspaced(r)) || text.InCode(offset) {
 			continue
 		}
 		before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text.Plain[:offset], " "))
@@ -105,8 +105,9 @@ func plainCues(text markdown.Text, first cue) []cue {
 		before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text.Plain[:offset], " "))
 		afterPause := strings.ContainsRune(",;.、，；。→", before)
 		stressed := unicode.IsUpper(r) || (!unicode.IsLower(r) && standsAlone(text.Plain, found))
+		shouted := isCapitals(text.Plain[first.Start:first.End]) && isCapitals(text.Plain[offset:found.End])
 		switch {
-		case stressed && (afterPause || text.StartsLine(offset) || found.part == when || found.part == then):
+		case shouted, stressed && (afterPause || text.StartsLine(offset) || found.part == when || found.part == then):
 			sure = append(sure, found)
 		case afterPause:
 			likely = append(likely, found)
@@ -115,6 +116,10 @@ func plainCues(text markdown.Text, first cue) []cue {
 		}
 	}
 	return completeCues(first, sure, likely, possible)
+}
+
+func isCapitals(word string) bool {
+	return len(word) > 2 && word == strings.ToUpper(word) && word != strings.ToLower(word)
 }
 
 // completeCues adds the When and the Then that sure lacks, from the best of the other lists.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -95,5 +96,5 @@ func isQualityID(id string) bool {
 		}
 	}
 	prefix := id[:strings.IndexFunc(id, func(r rune) bool { return !unicode.IsLetter(r) })]
-	return strings.Contains(" SC US AC AS TC EC P Q ", " "+prefix+" ")
+	return slices.Contains([]string{"SC", "US", "AC", "AS", "TC", "EC", "P", "Q"}, prefix)
 }

@@ -65,7 +65,7 @@ func (r *featureReader) readEntityGroup(s *section) {
 		case notAnEntity().MatchString(name):
 			if entities := r.src.GetEntities(); child.isLabel() && len(entities) > 0 && !strings.Contains(strings.ToLower(name), "relation") {
 				last := entities[len(entities)-1]
-				last.Details = append(last.Details, markdown.Flatten(child.contents(isScenarioTitle))...)
+				last.Details = append(append(last.Details, child.title.Plain), markdown.Flatten(child.contents(isScenarioTitle))...)
 			}
 		case entityGroup().MatchString(title) || !isName(name) || listsEntities(child) || (len(child.blocks) == 0 && hasHeadings(child)):
 			r.readEntityGroup(child)

@@ -21,7 +21,8 @@ var (
 func (l *scenarioList) readCode(block *markdown.Block) {
 	declared := slices.Contains([]string{"gherkin", "feature", "cucumber"}, block.Language)
 	plain := slices.Contains([]string{"", "text", "txt", "plaintext"}, block.Language)
-	if !declared && (!plain || !(l.expected || l.single || l.story.id != "") || !hasOutcomeLine(block.Text)) {
+	inPlace := l.expected || l.single || l.story.id != ""
+	if !declared && (!plain || !inPlace || !hasOutcomeLine(block.Text)) {
 		if l.open != nil {
 			l.addAll([]*markdown.Block{block})
 		}
@@ -44,7 +45,7 @@ func (l *scenarioList) readCode(block *markdown.Block) {
 
 func hasOutcomeLine(code markdown.Text) bool {
 	for line := range strings.Lines(code.Plain) {
-		if cutClauses(markdown.Text{Plain: strings.TrimSpace(line)}).has(then) {
+		if cutClauses(markdown.Text{Plain: strings.TrimSpace(line)}).hasOutcome() {
 			return true
 		}
 	}

@@ -15,15 +15,18 @@ type frontMatter struct {
 // cutFrontMatter finds YAML between lines of dashes, below any blank lines,
 // comments and title.
 func cutFrontMatter(text string) (matter frontMatter, found bool) {
-	start, found := frontMatterStart(text)
-	if !found || !startsWithKey(text[start:]) {
+	start, titled, found := frontMatterStart(text)
+	if !found {
 		return frontMatter{}, false
 	}
 	end := start
 	for line := range strings.Lines(text[start:]) {
 		if isFence(line) || strings.TrimRight(line, " \t\n") == "..." {
-			opening := strings.LastIndexByte(text[:start-1], '\n') + 1
-			body := text[:opening] + blankLines(text[opening:end+len(line)]) + text[end+len(line):]
+			body, stop := text, end+len(line)
+			// Below a title, dashes are as likely to be rules around ordinary text.
+			if !titled && startsWithKey(text[start:end]) {
+				body = blankLines(text[:stop]) + text[stop:]
+			}
 			return frontMatter{blankLines(text[:start]) + text[start:end], body, true}, true
 		}
 		end += len(line)
@@ -31,7 +34,7 @@ func cutFrontMatter(text string) (matter frontMatter, found bool) {
 	return frontMatter{blankLines(text[:start]) + text[start:], text, false}, true
 }
 
-func frontMatterStart(text string) (offset int, found bool) {
+func frontMatterStart(text string) (offset int, titled, found bool) {
 	inComment, titleLines := false, 0
 	for line := range strings.Lines(text) {
 		offset += len(line)
@@ -40,15 +43,18 @@ func frontMatterStart(text string) (offset int, found bool) {
 		case inComment || strings.HasPrefix(trimmed, "<!--"):
 			inComment = !strings.Contains(trimmed, "-->")
 		case isFence(trimmed):
-			return offset, true
-		case trimmed == "" || trimmed[0] == '#':
+			return offset, titled, true
+		case trimmed == "":
+		case trimmed[0] == '#':
+			titled = true
 		default:
+			titled = true
 			if titleLines++; titleLines > maxTitleLines {
-				return 0, false
+				return 0, false, false
 			}
 		}
 	}
-	return 0, false
+	return 0, false, false
 }
 
 func isFence(line string) bool {

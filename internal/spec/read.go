@@ -26,15 +26,14 @@ func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
 		return nil, refusal.In(refusal.DocumentMissing, path, "the source is empty; it must be a use case or a feature spec")
 	}
 	matter, found := cutFrontMatter(text)
-	if !found {
-		if isData(path, text) {
-			return readData(ctx, path, text)
-		}
-		return readFeatureSpec(ctx, path, text, "")
-	}
 	keys := scanKeys(matter.yaml)
-	if keys.data {
+	switch {
+	case keys.data:
 		return readFrontMatter(ctx, path, matter)
+	case !matter.closed && isData(path, text):
+		return readData(ctx, path, text)
+	case !found:
+		return readFeatureSpec(ctx, path, text, "")
 	}
 	src, err := readFeatureSpec(ctx, path, matter.body, keys.title)
 	if keys.workType && len(src.GetRequirements())+len(src.GetScenarios()) == 0 {
@@ -48,7 +47,7 @@ func isData(path, text string) bool {
 	if rest, ok := strings.CutPrefix(start, "{"); ok && !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "%") {
 		return true
 	}
-	if keys := scanKeys(text); (keys.data || keys.workType) && startsWithKey(text) {
+	if keys := scanKeys(text); (keys.data && keys.workType) || ((keys.data || keys.workType) && startsWithKey(text)) {
 		return true
 	}
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
@@ -64,10 +63,10 @@ type topKeys struct {
 func scanKeys(yaml string) topKeys {
 	var keys topKeys
 	for line := range strings.Lines(yaml) {
-		if strings.HasPrefix(line, "```") {
+		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 			break
 		}
-		switch key, value := cutKey(line); strings.ToLower(key) {
+		switch key, value := cutKey(line); key {
 		case "interactions", "basic_flow":
 			keys.data = true
 		case "openapi", "swagger":

@@ -84,12 +84,13 @@ type scenarioList struct {
 	setting
 	found []*pb.Scenario
 
-	open      *pb.Scenario // The scenario that the next block may continue.
-	languages uint         // Those of its keywords.
-	bold      bool         // It has a bold keyword.
-	stepwise  bool         // It came with one keyword to a block.
-	outcome   bool         // It has reached a Then.
-	listNext  bool         // A paragraph of it ends in a colon, so the list after is part of it.
+	open      *pb.Scenario  // The scenario that the next block may continue.
+	form      markdown.Kind // That of its first block.
+	languages uint          // Those of its keywords.
+	bold      bool          // It has a bold keyword.
+	stepwise  bool          // It came with one keyword to a block.
+	outcome   bool          // It has reached a Then.
+	listNext  bool          // A paragraph of it ends in a colon, so the list after is part of it.
 }
 
 func (l *scenarioList) read(blocks []*markdown.Block, title markdown.Position) {
@@ -124,7 +125,7 @@ func splitScenarioLines(blocks []*markdown.Block) []*markdown.Block {
 		}
 		outcome := false
 		split = append(split, splitText(block, func(previous, line markdown.Text) bool {
-			outcome = outcome || cutClauses(previous).has(then)
+			outcome = outcome || cutClauses(previous).hasOutcome()
 			first, ok := cueAt(line.Plain, 0)
 			starts := outcome && ((ok && first.part == given && line.Plain[:first.End] != "given") || scenarioHeading().MatchString(line.Plain))
 			outcome = outcome && !starts
@@ -140,11 +141,12 @@ func (l *scenarioList) readText(block *markdown.Block) {
 		l.readUnmarked(block)
 		return
 	}
-	if l.continues(c) {
+	// Unless something marks them as steps, prose and the list after it are no scenario.
+	if l.continues(c) && (block.Kind == l.form || c.bold || l.expected || l.single) {
 		l.add(noKeyword, c.intro)
 	} else {
 		l.start(block.Position, c.intro, block)
-		l.stepwise = !c.has(then)
+		l.form, l.stepwise = block.Kind, !c.hasOutcome()
 	}
 	l.addClauses(c)
 	l.listNext = block.Kind == markdown.Paragraph && (strings.HasSuffix(block.Text.Plain, ":") || l.lastStep().GetText() == "")
@@ -163,7 +165,7 @@ func (l *scenarioList) continues(c clauses) bool {
 	case first == given:
 		return !l.outcome && l.stepwise && len(c.steps) == 1 && l.lastStep().GetKeyword() != when
 	case first == when && l.outcome:
-		return !c.has(then) && (l.single || (l.stepwise && l.open.GetSteps()[0].GetKeyword() == given))
+		return !c.hasOutcome() && (l.single || (l.stepwise && l.open.GetSteps()[0].GetKeyword() == given))
 	case first == when:
 		return l.open.GetSteps()[0].GetKeyword() == given
 	}
@@ -180,7 +182,7 @@ func (l *scenarioList) readUnmarked(block *markdown.Block) {
 		l.addAll([]*markdown.Block{block})
 	case titled && len(block.Children) > 0, stepsBelow:
 		l.readBelow(block, text, titled || l.expected)
-	case l.expected && isItem(block) && !(strings.HasSuffix(text, ":") && isPlainlyScenario(firstChildText(block))):
+	case l.expected && isItem(block) && !introducesScenarios(block):
 		l.start(block.Position, "", block)
 		l.addAll([]*markdown.Block{block})
 		l.finish()
@@ -191,11 +193,8 @@ func (l *scenarioList) readUnmarked(block *markdown.Block) {
 	}
 }
 
-func firstChildText(block *markdown.Block) markdown.Text {
-	if len(block.Children) == 0 {
-		return markdown.Text{}
-	}
-	return block.Children[0].Text
+func introducesScenarios(item *markdown.Block) bool {
+	return strings.HasSuffix(item.Text.Plain, ":") && len(item.Children) > 0 && isPlainlyScenario(item.Children[0].Text)
 }
 
 func startsWithKeyword(block *markdown.Block) bool {

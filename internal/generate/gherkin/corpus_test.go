@@ -19,7 +19,7 @@ var (
 	listMarker    = regexp.MustCompile(`^\s*(?:\d+[a-z]?\.|[-*])\s+`)
 	stepStart     = regexp.MustCompile(`^\s*(?:(?:\d+[a-z]?\.|[-*])\s+)?(?:\*\*(Given|GIVEN|WHEN|When|THEN|Then|AND|And|前提|假如)\*\*|(Given) )`)
 	stepKeyword   = regexp.MustCompile(`(?i)\b(?:given|when|then|and|but)\b|\*\*(?:前提|実行|結果|假如|当|那么)\*\*|前提|実行|結果|假如|当|那么`)
-	declarationOf = regexp.MustCompile(`(?m)^(?:\s*[-*] |\| *|#+ |)\**((?:FR|REQ)-?[A-Z0-9][\w.-]*?)\**(?: \*?\([^)]*\)\*?)?\** *(?::|：|\|)`)
+	declarationOf = regexp.MustCompile(`(?m)^(?:\s*[-*] |\| *|#+ |)\**((?:FR|REQ)[-\d][\w.-]*?)\**(?: \*?\([^)]*\)\*?)?\** *(?::|：|\|)`)
 )
 
 // letters keeps what no formatting changes.
