@@ -76,13 +76,17 @@ func (r *proseReader) objectList(i int) []phrase {
 // nextVerb finds a further verb of the same subject: "... and cancel it".
 func (r *proseReader) nextVerb(i int) int {
 	for ; r.offered && i < len(r.words) && !english.Subordinator.Has(r.words.At(i)); i++ {
-		verb := r.words.VerbAt(i + 1)
-		if !r.words.Is(i, ",", "and", "or", "to") || r.words.Is(i, "to") && !r.words.Is(i-1, "and", "or") || !kindOf(verb).isOperation() || verb.Base == "return" {
+		if !r.words.Is(i, ",", "and", "or") && (!r.words.Is(i, "to") || !r.words.Is(i-1, "and", "or")) {
+			continue
+		}
+		at := r.words.SkipAdverbs(i + 1)
+		verb := r.words.VerbAt(at)
+		if !kindOf(verb).isOperation() || verb.Base == "return" {
 			continue
 		}
 		after := r.words.At(verb.End)
 		takesObject := english.Determiner.Has(after) || english.Pronoun.Has(after) || r.entities.Find(phraseAt(r.words, verb.End).written) != nil
-		if takesObject && (!verb.Inflected || strings.HasSuffix(r.words.At(i+1), "ing")) || kindOf(verb) == SignIn || kindOf(verb) == SignOut {
+		if takesObject && (!verb.Inflected || strings.HasSuffix(r.words.At(at), "ing")) || kindOf(verb) == SignIn || kindOf(verb) == SignOut {
 			return i + 1
 		}
 	}

@@ -74,7 +74,7 @@ func (s *statusScan) step(words english.Words, i int) {
 	case isNumber(word):
 		status, _ := strconv.Atoi(word)
 		// In "404 if it is absent and 409 if it is paid", the second number ends the first condition.
-		resumes := len(s.found) > 0 && words.Is(i-1, "and", "or", "(")
+		resumes := len(s.found) > 0 && words.Is(i-1, "and", "or", "(") && !isNumber(words.At(i-2))
 		if !s.forbidden && (!s.foreign || resumes || bracketed(words, i)) && s.isStatus(words, i, status) {
 			s.found = append(s.found, status)
 		}

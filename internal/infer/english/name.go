@@ -97,3 +97,8 @@ func Capitalize(text string) string {
 	}
 	return ""
 }
+
+// Has reports whether one of the words is in the name.
+func (n Name) Has(words ...string) bool {
+	return slices.ContainsFunc(n, func(word string) bool { return slices.Contains(words, word) })
+}

@@ -1,0 +1,90 @@
+package fields
+
+import (
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/infer"
+	"github.com/specreferee/referee/internal/infer/english"
+)
+
+// OfEntities reads every entity's fields, within the limits that the requirements put on them.
+func OfEntities(src *pb.Source, readings []infer.Reading) map[*pb.Entity]*Set {
+	entities := infer.IndexEntities(src)
+	sets := make(map[*pb.Entity]*Set, len(src.GetEntities()))
+	// unshared has nil for a name that several entities use.
+	unshared := Set{byName: map[string]*Field{}}
+	for _, entity := range src.GetEntities() {
+		sets[entity] = OfEntity(entity, entities)
+		for _, field := range sets[entity].All {
+			key := field.Name.Camel()
+			if _, shared := unshared.byName[key]; shared {
+				field = nil
+			}
+			unshared.byName[key] = field
+		}
+	}
+	for _, reading := range readings {
+		scope := []*Set{&unshared}
+		if len(reading.Entities) > 0 {
+			scope = []*Set{sets[reading.Entities[0]], sets[reading.Entities[len(reading.Entities)-1]]}
+		}
+		for _, sentence := range reading.Words.Sentences() {
+			constrain(sentence, scope)
+		}
+	}
+	return sets
+}
+
+// constrain applies a sentence that always holds and names exactly one field.
+func constrain(sentence english.Words, scope []*Set) {
+	if sentence.Has("if", "when", "unless", "while", "per") || english.List("sign.refusal").In(sentence) {
+		return
+	}
+	field := onlyField(sentence.Name(), scope)
+	modal := sentence.Index(english.Modal.Has)
+	if field == nil || modal < 0 {
+		return
+	}
+	rest := sentence[modal+1:]
+	field.bound(sentence[modal:])
+	if rest.Is(0, "be") && rest.Is(1, "one", "either") && len(field.Enum) == 0 {
+		field.refine(rest[1:])
+	}
+	demanded := rest.Is(0, "have", "contain", "include", "require") || rest.Is(0, "not") && rest.Is(2, "empty", "blank")
+	if demanded && sentence.Is(modal, "must", "shall") && !rest.Has("optional", "most", "up", "no") {
+		field.Required = true
+	}
+}
+
+func onlyField(name english.Name, scope []*Set) *Field {
+	var only *Field
+	for end := len(name); end > 0; end-- {
+		field, length := fieldEndingAt(name[:end], scope)
+		if field == nil {
+			continue
+		}
+		// In "line item quantity", the first words only say whose quantity it is.
+		if only != nil && only != field && field.Entity == nil {
+			return nil
+		}
+		if only == nil {
+			only = field
+		}
+		end -= length - 1
+	}
+	return only
+}
+
+func fieldEndingAt(name english.Name, scope []*Set) (*Field, int) {
+	for length := min(len(name), maxNameWords); length > 0; length-- {
+		for _, set := range scope {
+			words := name.Last(length)
+			if field := set.Find(words); field != nil {
+				return field, length
+			}
+			if field := set.Find(append(words[:length-1:length-1], words.Head()+"s")); field != nil {
+				return field, length
+			}
+		}
+	}
+	return nil, 0
+}
