@@ -23,8 +23,8 @@ type featureJob struct {
 	entities infer.Entities
 	names    map[*pb.Entity]string
 	fields   map[*pb.Entity]*fields.Set
-	// requirements are the readings that bear on each operation.
-	requirements map[*operation][]infer.Reading
+	// requirements are those that bear on each operation.
+	requirements map[*operation][]*endpoint
 	// derived gives the schemas that are no entity's own, by the name asked for.
 	derived map[string]string
 	// The summary's lists.
@@ -36,7 +36,7 @@ func newFeatureJob(src *pb.Source, dialect string) *featureJob {
 	return &featureJob{
 		output: output{src: src}, dialect: dialect, api: newContract("x-source-requirement"),
 		entities: infer.IndexEntities(src), names: infer.SchemaNames(src),
-		requirements: map[*operation][]infer.Reading{}, derived: map[string]string{},
+		requirements: map[*operation][]*endpoint{}, derived: map[string]string{},
 	}
 }
 
@@ -90,8 +90,8 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 }
 
 func (job *featureJob) mapRequirement(reading infer.Reading, byRoute map[string]*operation) {
-	requirement := reading.Requirement
-	row := &pb.MatrixRow{SourceId: requirement.GetId(), Text: quote(requirement.GetText()), Location: requirement.GetLocation()}
+	requirement, demands := reading.Requirement, newEndpoint(reading)
+	row := &pb.MatrixRow{SourceId: requirement.GetId(), Text: demands.text, Location: requirement.GetLocation()}
 	for _, route := range reading.Routes {
 		op := byRoute[route.Key()]
 		if op == nil {
@@ -107,7 +107,7 @@ func (job *featureJob) mapRequirement(reading infer.Reading, byRoute map[string]
 			field.Key = name
 			op.query.Add(field)
 		}
-		job.requirements[op] = append(job.requirements[op], reading)
+		job.requirements[op] = append(job.requirements[op], demands)
 		row.Operations = append(row.Operations, op.public)
 	}
 	job.rows = append(job.rows, row)

@@ -49,8 +49,8 @@ func readPolicy(readings []infer.Reading) policy {
 
 func (p *entityPolicy) read(rule infer.Reading) {
 	specific := len(rule.Entities) > 0
-	if specific || mentionsAll(rule.Words) && rule.Words.Has("list", "lists", "collection", "collections", "endpoints") {
-		addListing(&p.listing, rule.Words)
+	if specific || rule.Words.Has("all", "every", "any", "each") && rule.Words.Has("list", "lists", "collection", "collections", "endpoints") {
+		readListing(&p.listing, rule.Words)
 	}
 	statuses, confidence := rule.ErrorStatuses, infer.High
 	if len(statuses) == 0 && specific && english.List("sign.refusal").In(rule.Words) {
@@ -75,16 +75,12 @@ func (p policy) apply(op *operation, entity *pb.Entity) {
 				op.failOnce(status, cause.requirementID, cause.confidence)
 			}
 		}
-		for _, field := range rules.listing.All {
-			if op.Many {
-				op.query.Add(*field)
-			}
-		}
+		op.addListing(rules.listing)
 	}
 }
 
-// addListing adds the parameters for the filtering, sorting and paging that the words state.
-func addListing(query *fields.Set, words english.Words) {
+// readListing adds the parameters for the filtering, sorting and paging that the words state.
+func readListing(query *fields.Set, words english.Words) {
 	for _, filter := range fields.Filters(words) {
 		query.Add(filter)
 	}

@@ -8,25 +8,44 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/generate/ordered"
 	"github.com/specreferee/referee/internal/infer"
-	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/infer/fields"
 )
+
+// endpoint is a requirement with routes, and what it demands of each of them.
+type endpoint struct {
+	infer.Reading
+	text, security string
+	open           bool
+	listing        fields.Set
+	// suited has the stated error statuses that suit at least one route.
+	suited map[int]bool
+}
+
+func newEndpoint(reading infer.Reading) *endpoint {
+	e := &endpoint{
+		Reading: reading, text: quote(reading.Requirement.GetText()),
+		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{},
+	}
+	readListing(&e.listing, reading.Words)
+	for _, status := range reading.ErrorStatuses {
+		e.suited[status] = slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return suits(status, route) })
+	}
+	return e
+}
 
 // shape gives an operation what its own requirements and the spec's rules say of it.
 func (job *featureJob) shape(op *operation, rules policy) {
-	readings := job.requirements[op]
 	entity := job.entities.Find(op.Resource)
 	var texts []string
 	open := op.precedesSignIn()
-	for _, reading := range readings {
-		texts = append(texts, quote(reading.Requirement.GetText()))
-		if scheme := statedScheme(reading.Words); scheme != "" && !open {
-			op.security = scheme
+	for _, requirement := range job.requirements[op] {
+		texts = append(texts, requirement.text)
+		if requirement.security != "" && !open {
+			op.security = requirement.security
 		}
-		open = open || isOpen(reading.Words)
-		op.addStatedErrors(reading)
-		if op.Many {
-			addListing(&op.query, reading.Words)
-		}
+		open = open || requirement.open
+		op.addStatedErrors(requirement)
+		op.addListing(requirement.listing)
 	}
 	op.description = strings.Join(texts, "\n\n")
 	op.trace = ordered.Of("x-fr-id", oneOrList(op.public.GetRequirementIds()))
@@ -63,7 +82,7 @@ func (job *featureJob) derive(name string, build func() *ordered.Map) *ordered.M
 }
 
 func (job *featureJob) addRequest(op *operation, entity *pb.Entity) {
-	needed := slices.ContainsFunc(job.requirements[op], func(reading infer.Reading) bool { return reading.NeedsBody(op.Method, op.Path) })
+	needed := slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return e.NeedsBody(op.Method, op.Path) })
 	switch {
 	case !op.takesBody():
 	case op.Method == http.MethodPatch && op.Kind == infer.Change && entity != nil:
@@ -119,12 +138,20 @@ func (job *featureJob) typeFilters(op *operation, entity *pb.Entity) {
 
 // addStatedErrors adds the statuses of a requirement that suit this one of its
 // operations, and those that suit none of them.
-func (op *operation) addStatedErrors(reading infer.Reading) {
-	for _, status := range reading.ErrorStatuses {
-		elsewhere := slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return suits(status, route) })
-		if suits(status, op.Route) || !elsewhere {
-			op.failOnce(status, reading.Requirement.GetId(), infer.High)
+func (op *operation) addStatedErrors(requirement *endpoint) {
+	for _, status := range requirement.ErrorStatuses {
+		if suits(status, op.Route) || !requirement.suited[status] {
+			op.failOnce(status, requirement.Requirement.GetId(), infer.High)
 		}
+	}
+}
+
+func (op *operation) addListing(parameters fields.Set) {
+	if !op.Many {
+		return
+	}
+	for _, field := range parameters.All {
+		op.query.Add(*field)
 	}
 }
 
@@ -160,5 +187,3 @@ func suits(status int, route infer.Route) bool {
 	}
 	return true
 }
-
-func mentionsAll(words english.Words) bool { return words.Has("all", "every", "any", "each") }

@@ -120,3 +120,28 @@ func TestRemovingAnAnnotationFailsItsStep(t *testing.T) {
 		}
 	})
 }
+
+// jumble draws words that the readers react to, in an order that need not make sense.
+func jumble(t *rapid.T) string {
+	words := strings.Fields(`System users MUST not be able is allow to the a an of by with and , ( ) : ; 's it order orders tags id status
+		list create delete deletion view manage approve sign in when that endpoint provide return 404 202 302 GET POST /a /a/{id} /a/:b/{b} /{}
+		at least most between 1 5 -2 0.5 one characters filter required has request record 角色 _`)
+	return "Then " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 14).Draw(t, "words"), " ")
+}
+
+func TestAnyWordingGeneratesAContractThatPasses(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		requirements := []string{"Users can create an order"}
+		for range 5 {
+			requirements = append(requirements, oneOf(t, "", "Users can ", "System MUST ", "System MUST provide ")+strings.TrimPrefix(jumble(t), oneOf(t, "Then ", "!")))
+		}
+		source := featureSpec("- **Order**: Has "+jumble(t)+"\n  - "+jumble(t), requirements...)
+		mustPass(t, source, run(t, request(source)))
+
+		told := useCase(strings.TrimPrefix(jumble(t), "Then ")+" now", "views it", "views it", "views it", "views it")
+		told["preconditions"], told["postconditions"] = []string{jumble(t)}, object{"success": []string{jumble(t)}}
+		told["interactions"].([]object)[1]["response_description"] = jumble(t)
+		source = asDocument(t, "uc.json", told)
+		mustPass(t, source, run(t, request(source)))
+	})
+}

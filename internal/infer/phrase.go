@@ -109,8 +109,8 @@ func isQualifier(word string) bool {
 }
 
 func withoutQualifiers(name english.Name) english.Name {
-	for i := len(name) - 1; i >= 0; i-- {
-		if isQualifier(name[i]) && (i == 0 || i < len(name)-1) {
+	for i, word := range slices.Backward(name) {
+		if isQualifier(word) && (i == 0 || i < len(name)-1) {
 			return name[i+1:]
 		}
 	}

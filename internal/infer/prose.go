@@ -104,6 +104,8 @@ func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []
 	}
 	routes := []Route{routeFor(verb.Base, kind, on)}
 	switch {
+	case kind == manage && !known && !on.many && !on.singleton:
+		return nil // "lifecycle management" is a topic, not a collection.
 	case kind == manage:
 		routes = managing(on)
 	case kind.firm() == Read && inList && routes[0].Many && verb.Base != "list":

@@ -1,24 +1,28 @@
 // Package english splits prose into words and knows what they are: their
-// inflections, and the lists of vocabulary.txt that they are in.
+// inflections, and the lists under vocabulary/ that they are in.
+//
+// In those files a [name] starts a list, and commas part its entries. Entries
+// are lower case, singular and uninflected unless a list says otherwise. Add
+// only words that are common across domains.
 package english
 
 import (
-	_ "embed"
+	"embed"
 	"strings"
 	"sync"
 )
 
-//go:embed vocabulary.txt
-var vocabularyText string
+//go:embed vocabulary/*.txt
+var vocabularyFiles embed.FS
 
-// List names a list of vocabulary.txt.
+// List names a list of the vocabulary.
 type List string
 
 type wordList struct {
 	// values has each entry, with what follows its "=", if anything does.
 	values map[string]string
-	// longest counts the words of the longest entry.
-	longest int
+	// openings has the first words of each entry of several: "out", "out of".
+	openings map[string]bool
 }
 
 type dictionary struct {
@@ -29,26 +33,38 @@ type dictionary struct {
 
 var vocabulary = sync.OnceValue(func() dictionary {
 	all := dictionary{lists: map[List]*wordList{}, verbs: map[string]string{}}
+	files, _ := vocabularyFiles.ReadDir("vocabulary") // Embedded files can always be read.
+	for _, file := range files {
+		text, _ := vocabularyFiles.ReadFile("vocabulary/" + file.Name())
+		all.read(string(text))
+	}
+	return all
+})
+
+func (d dictionary) read(text string) {
 	var name string
-	for line := range strings.Lines(vocabularyText) {
+	for line := range strings.Lines(text) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
 			name = strings.Trim(line, "[]")
-			all.lists[List(name)] = &wordList{values: map[string]string{}}
+			d.lists[List(name)] = &wordList{values: map[string]string{}, openings: map[string]bool{}}
 		default:
-			all.add(name, line)
+			d.add(name, line)
 		}
 	}
-	return all
-})
+}
 
 func (d dictionary) add(name, line string) {
 	list := d.lists[List(name)]
 	for entry := range strings.SplitSeq(line, ",") {
 		key, value, _ := strings.Cut(strings.TrimSpace(entry), "=")
 		list.values[key] = value
-		list.longest = max(list.longest, strings.Count(key, " ")+1)
+		for i := range len(key) {
+			if key[i] == ' ' {
+				list.openings[key[:i]] = true
+			}
+		}
 		if class, ok := strings.CutPrefix(name, "verb."); ok {
 			d.verbs[key] = class
 		}
@@ -69,14 +85,14 @@ func (l List) Value(word string) string { return vocabulary().lists[l].values[wo
 
 // In reports whether some entry of the list occurs in the words.
 func (l List) In(words Words) bool {
-	longest := vocabulary().lists[l].longest
+	openings := vocabulary().lists[l].openings
 	for start := range words {
 		phrase := words[start].Text
 		for end := start + 1; ; end++ {
 			if l.Has(phrase) || l.Has(strings.TrimSuffix(phrase, "s")) {
 				return true
 			}
-			if end == len(words) || end-start == longest {
+			if end == len(words) || !openings[phrase] {
 				break
 			}
 			phrase += " " + words[end].Text

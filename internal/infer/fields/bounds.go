@@ -11,7 +11,7 @@ import (
 func (f *Field) bound(words english.Words) {
 	for i := range words {
 		low, high, above, end := limitsAt(words, i)
-		if low == nil && high == nil || !f.measures(words.From(end)) || !f.IsNumeric() && !(isCount(low) && isCount(high)) {
+		if low == nil && high == nil || !f.measures(words.From(end)) || !f.IsNumeric() && (!isCount(low) || !isCount(high)) {
 			continue
 		}
 		if low != nil {

@@ -61,10 +61,10 @@ func read(order *pb.Entity, rules ...string) string {
 
 func TestFieldsOfADescription(t *testing.T) {
 	for description, want := range map[string]string{
-		"A purchase with a unique identifier, a total and one or more line items":         "id:string! total:number lineItems:Line Item[]!>1",
-		"A sale; attributes include status (new/in transit), tags, and email address":     "status:string=new|in transit tags:string[] emailAddress:email",
-		"Fields: `order_id` (UUID), note (optional, at most 200 characters), is paid":     "order_id:uuid note:string<200",
-		"Has a rating (integer, 1-5), a depth (number, between -5 and 5) and a customer":  "rating:integer>1<5 depth:number>-5<5 customer:Customer",
+		"A purchase with a unique identifier, a total and one or more line items":        "id:string! total:number lineItems:Line Item[]!>1",
+		"A sale; attributes include status (new/in transit), tags, and email address":    "status:string=new|in transit tags:string[] emailAddress:email",
+		"Fields: `order_id` (UUID), note (optional, at most 200 characters), is paid":    "order_id:uuid note:string<200",
+		"Has a rating (integer, 1-5), a depth (number, between -5 and 5) and a customer": "rating:integer>1<5 depth:number>-5<5 customer:Customer",
 		"Code, PlacedAt, IsGift, Url":                                                     "code:string placedAt:date-time isGift:boolean url:uri",
 		"Belongs to a customer. States: open, closed.":                                    "customerId:string status:string=open|closed",
 		"Contains a channel (e.g., web, phone) and contact details (name, phone)":         "channel:string contactDetails:object",
