@@ -1,0 +1,40 @@
+package openapi
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+)
+
+// Name gives the NAME of a contract saved as NAME.openapi.yaml or NAME.yaml.
+func Name(contractPath string) string {
+	name := path.Base(CleanPath(contractPath))
+	for _, suffix := range []string{path.Ext(name), ".openapi"} {
+		if cut := len(name) - len(suffix); cut > 0 && strings.EqualFold(name[cut:], suffix) {
+			name = name[:cut]
+		}
+	}
+	return name
+}
+
+// MappingPath gives the usual place of a contract's mapping document.
+func MappingPath(contractPath string, kind pb.SourceKind) string {
+	if kind == pb.SourceKind_SOURCE_KIND_FEATURE_SPEC {
+		return beside(contractPath, "contracts-summary.md")
+	}
+	return beside(contractPath, Name(contractPath)+"-mapping.md")
+}
+
+// ReportPath gives the usual place of a contract's validation report.
+func ReportPath(contractPath string) string {
+	return beside(contractPath, Name(contractPath)+"-validation.md")
+}
+
+func beside(contractPath, name string) string {
+	return filepath.FromSlash(path.Join(path.Dir(CleanPath(contractPath)), name))
+}
+
+// CleanPath gives the form in which the paths of a request's files are compared.
+func CleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }

@@ -1,0 +1,145 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/infer"
+	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/spec"
+)
+
+// tally counts the failures of a source by what became of them.
+type tally struct {
+	total, carried int
+	// deferred ones hang on a defect that another step reports.
+	deferred []string
+}
+
+func (t *tally) evidence(pass *check.Pass, what string) {
+	pass.Evidence("%s of %s have an error response%s", pass.Measure(t.carried, t.total), what,
+		listing("; left until the defects of other steps are mended: ", t.deferred))
+}
+
+func checkFailureExtensions(pass *check.Pass, j *job) {
+	var count tally
+	carriers, responses := spec.Carriers(j.source), newErrorResponses(j)
+	for _, extension := range j.source.GetExtensions() {
+		if extension.GetOutcome() != pb.Outcome_OUTCOME_FAILURE {
+			continue
+		}
+		count.total++
+		switch found := findExtension(j, responses, extension, carriers[extension]); found.state {
+		case carried:
+			count.carried++
+		case unreadable:
+			count.deferred = append(count.deferred, extension.GetId())
+		case wrongSchema:
+			reportWrongSchema(pass, found, extension.GetId())
+		case absent:
+			reportUncarried(pass, j, extension, carriers[extension])
+		}
+	}
+	count.evidence(pass, "failure extensions")
+}
+
+func findExtension(j *job, responses *errorResponses, extension *pb.Extension, carriers []*pb.Interaction) sighting {
+	names := func(annotation openapi.Value) bool {
+		return slices.ContainsFunc(annotation.IDs(), func(id string) bool { return spec.FoldID(id) == spec.FoldID(extension.GetId()) })
+	}
+	var operations []*openapi.Operation
+	described := 0
+	for _, carrier := range carriers {
+		if carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+			operations = append(operations, j.operationsNaming(carrier.GetId())...)
+		} else if entry, ok := j.documented[spec.FoldID(carrier.GetId())]; ok {
+			if described++; names(entry.Get("x-source-extension")) {
+				return sighting{state: carried}
+			}
+		}
+	}
+	if len(carriers) > 0 && len(operations)+described == 0 {
+		return sighting{state: unreadable}
+	}
+	return responses.find(operations, func(status string, response openapi.Value) bool {
+		return (strings.HasPrefix(status, "4") || strings.HasPrefix(status, "5")) &&
+			(names(j.contract.Lookup(response, "x-source-extension")) || !j.contract.Resolve(response).Exists())
+	})
+}
+
+func reportUncarried(pass *check.Pass, j *job, extension *pb.Extension, carriers []*pb.Interaction) {
+	id := extension.GetId()
+	status, _ := infer.FailureStatus(extension.GetCondition())
+	failure := fmt.Sprintf("%s (anchor step %d, %s, expected status %d)", id, extension.GetAnchorStep(), quote(extension.GetCondition()), status)
+	finding := &pb.Finding{Subjects: []string{id}, Location: extension.GetLocation()}
+	if len(carriers) == 0 {
+		finding.Message = failure + " is anchored to a step that no interaction has, so no operation can carry it."
+		finding.Remedy = fmt.Sprintf("In the use case, add an interaction with source_step: %d, or correct the anchor_step.", extension.GetAnchorStep())
+		pass.Report(anchorUnmatched, finding)
+		return
+	}
+	for _, carrier := range carriers {
+		entry, isInternal := j.documented[spec.FoldID(carrier.GetId())]
+		if operations := j.operationsNaming(carrier.GetId()); len(operations) > 0 && carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+			finding.Message = fmt.Sprintf("%s has no error response on %s.", failure, operations[0].Route())
+			finding.Remedy = fmt.Sprintf("Add a %d response there with x-source-extension: %s and the schema %s.", status, id, errorResponseRef)
+			finding.Location = operations[0].At("responses")
+		} else if isInternal {
+			finding.Message = fmt.Sprintf("%s is not named by the x-internal-operations entry of %s.", failure, carrier.GetId())
+			finding.Remedy = fmt.Sprintf("Add x-source-extension: %s to that entry.", id)
+			finding.Location = entry.Location()
+		} else {
+			continue
+		}
+		finding.Subjects, finding.RelatedLocations = []string{id, carrier.GetId()}, []*pb.Location{extension.GetLocation()}
+		break
+	}
+	pass.Report(errorResponseMissing, finding)
+}
+
+func checkStatedStatuses(pass *check.Pass, j *job) {
+	var count tally
+	responses := newErrorResponses(j)
+	for _, reading := range j.readings {
+		if !j.isEndpoint(reading) {
+			continue
+		}
+		id := reading.Requirement.GetId()
+		operations := j.operationsNaming(id)
+		for _, number := range reading.ErrorStatuses {
+			count.total++
+			stated := strconv.Itoa(number)
+			found := responses.find(operations, func(status string, _ openapi.Value) bool {
+				return status == stated || strings.EqualFold(status, stated[:1]+"XX")
+			})
+			switch {
+			case found.state == carried:
+				count.carried++
+			case found.state == unreadable || len(operations) == 0:
+				count.deferred = append(count.deferred, id+" ("+stated+")")
+			case found.state == wrongSchema:
+				reportWrongSchema(pass, found, id)
+			default:
+				pass.Report(errorResponseMissing, &pb.Finding{
+					Message:  fmt.Sprintf("%s states the status %s, which %s lacks.", id, stated, operations[0].Route()),
+					Remedy:   fmt.Sprintf("Add a %s response with the schema %s to an operation of %s.", stated, errorResponseRef, id),
+					Subjects: []string{id, stated},
+					Location: operations[0].At("responses"), RelatedLocations: []*pb.Location{reading.Requirement.GetLocation()},
+				})
+			}
+		}
+	}
+	count.evidence(pass, "stated error statuses")
+}
+
+func reportWrongSchema(pass *check.Pass, found sighting, id string) {
+	pass.Report(errorSchemaWrong, &pb.Finding{
+		Message:  fmt.Sprintf("The %s response of %s, for %s, does not have the schema ErrorResponse.", found.status.Value, found.operation.Route(), id),
+		Remedy:   "Give it the schema $ref: '" + errorResponseRef + "', or an allOf that includes it.",
+		Subjects: []string{id, found.operation.Route(), found.status.Value}, Location: found.status.Location(),
+	})
+}

@@ -1,0 +1,164 @@
+package validate
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/sourcegraph/conc"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/infer"
+	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/spec"
+)
+
+// job is the parsed input of one validation, with the lookups that steps share.
+// All maps are keyed by folded ids.
+type job struct {
+	contractPath string
+	contract     *openapi.Document
+	source       *pb.Source
+	mapping      mapping
+
+	interactions map[string]*pb.Interaction
+	// readings holds the first requirement of each id, in the spec's order.
+	readings     []infer.Reading
+	requirements map[string]infer.Reading
+	// operationsOf holds the operations that name an interaction or a requirement.
+	operationsOf map[string][]*openapi.Operation
+	// documented holds the entries of x-internal-operations or x-domain-rules.
+	documented map[string]openapi.Value
+	// hints pairs unlinked operations and sources, which only failures need.
+	hints func() *hints
+}
+
+func load(ctx context.Context, request *pb.ValidateContractRequest) (*job, error) {
+	if request.GetContract().GetContent() == nil {
+		return nil, refusal.In(refusal.DocumentMissing, request.GetContract().GetPath(),
+			"the request has no contract text; `referee generate` makes a contract")
+	}
+	if request.GetSource().GetContent() == nil {
+		return nil, refusal.In(refusal.DocumentMissing, request.GetSource().GetPath(),
+			"the request has no source text; validation needs both files, the contract and its source")
+	}
+	contract := named(request.GetContract(), "openapi.yaml")
+	j := &job{contractPath: contract.GetPath()}
+
+	var contractErr, sourceErr error
+	var readers conc.WaitGroup
+	readers.Go(func() { sourceErr = j.loadSource(ctx, request) })
+	readers.Go(func() { j.contract, contractErr = openapi.Load(ctx, contract, request.GetFiles()) })
+	readers.Wait()
+	if err := cmp.Or(contractErr, sourceErr); err != nil {
+		return nil, err
+	}
+	j.indexContract()
+	j.hints = sync.OnceValue(func() *hints { return newHints(j) })
+	return j, nil
+}
+
+func (j *job) loadSource(ctx context.Context, request *pb.ValidateContractRequest) (err error) {
+	if j.source, err = spec.Read(ctx, named(request.GetSource(), "source.md")); err != nil {
+		return err
+	}
+	j.interactions = map[string]*pb.Interaction{}
+	for _, interaction := range j.source.GetInteractions() {
+		j.interactions[spec.FoldID(interaction.GetId())] = interaction
+	}
+	j.requirements = map[string]infer.Reading{}
+	for _, reading := range infer.ReadRequirements(j.source) {
+		if !reading.Requirement.GetRepeatedId() {
+			j.readings = append(j.readings, reading)
+			j.requirements[spec.FoldID(reading.Requirement.GetId())] = reading
+		}
+	}
+	j.mapping, err = loadMapping(request, openapi.MappingPath(j.contractPath, j.source.GetKind()))
+	return err
+}
+
+func (j *job) indexContract() {
+	j.operationsOf = map[string][]*openapi.Operation{}
+	for _, operation := range j.contract.Operations {
+		for _, id := range j.sourceIDs(operation) {
+			id = spec.FoldID(id)
+			if known := j.operationsOf[id]; len(known) == 0 || known[len(known)-1] != operation {
+				j.operationsOf[id] = append(known, operation)
+			}
+		}
+	}
+	j.documented = map[string]openapi.Value{}
+	terms := j.terms()
+	for _, entry := range j.contract.Root.Get(terms.listKey).Items() {
+		for _, id := range entry.Get(terms.entryKey).IDs() {
+			if _, repeated := j.documented[spec.FoldID(id)]; !repeated {
+				j.documented[spec.FoldID(id)] = entry
+			}
+		}
+	}
+}
+
+func (j *job) isUseCase() bool { return j.source.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE }
+
+// terms holds the names in which the two kinds of source differ.
+type terms struct {
+	item, demand                          string
+	sourceKey, linkKey, listKey, entryKey string
+}
+
+func (j *job) terms() terms {
+	if j.isUseCase() {
+		return terms{"interaction", "consumer interaction", "x-source-use-case", "x-source-interaction", "x-internal-operations", "interaction_id"}
+	}
+	return terms{"requirement", "endpoint requirement", "x-source-spec", "x-fr-id", "x-domain-rules", "fr_id"}
+}
+
+// sourceIDs gives the interaction or the requirements that an operation names.
+func (j *job) sourceIDs(operation *openapi.Operation) []string {
+	if !j.isUseCase() {
+		return operation.Model.GetRequirementIds()
+	}
+	if id := operation.Model.GetInteractionId(); id != "" {
+		return []string{id}
+	}
+	return nil
+}
+
+func (j *job) operationsNaming(id string) []*openapi.Operation {
+	return j.operationsOf[spec.FoldID(id)]
+}
+
+func (j *job) interactionOf(operation *openapi.Operation) *pb.Interaction {
+	return j.interactions[spec.FoldID(operation.Model.GetInteractionId())]
+}
+
+func (j *job) readingsOf(operation *openapi.Operation) []infer.Reading {
+	var readings []infer.Reading
+	for _, id := range operation.Model.GetRequirementIds() {
+		if reading, ok := j.requirements[spec.FoldID(id)]; ok {
+			readings = append(readings, reading)
+		}
+	}
+	return readings
+}
+
+// isEndpoint lets an explicit contract overrule the reading of prose.
+func (j *job) isEndpoint(reading infer.Reading) bool {
+	id := spec.FoldID(reading.Requirement.GetId())
+	_, declaredRule := j.documented[id]
+	return len(j.operationsOf[id]) > 0 || !declaredRule && len(reading.Routes) > 0
+}
+
+// subjects names an operation in a finding: its route, then what it traces to.
+func (j *job) subjects(operation *openapi.Operation) []string {
+	return append([]string{operation.Route()}, j.sourceIDs(operation)...)
+}
+
+// keyOrRoot gives the place of a top-level key, or else the top of the contract.
+func (j *job) keyOrRoot(name string) *pb.Location {
+	if key := j.contract.Root.Key(name); key.Exists() {
+		return key.Location()
+	}
+	return j.contract.Root.Location()
+}

@@ -1,0 +1,99 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/spec"
+)
+
+func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
+	rows := j.demands()
+	var unmapped []string
+	for _, row := range rows {
+		if len(row.GetOperations()) == 0 {
+			unmapped = append(unmapped, row.GetSourceId())
+			pass.Report(operationMissing, unmappedFinding(j, row))
+		}
+	}
+	evidence := pass.Measure(len(rows)-len(unmapped), len(rows)) + " of " + j.terms().demand + "s have an operation"
+	pass.Evidence("%s%s", evidence, listing("; unmapped: ", unmapped))
+	return nil
+}
+
+func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
+	id, terms := row.GetSourceId(), j.terms()
+	var expected []string
+	for _, route := range j.hints().routes[spec.FoldID(id)] {
+		expected = append(expected, route.Method+" "+route.Path)
+	}
+	finding := &pb.Finding{
+		Message:  fmt.Sprintf("%s has no operation%s: %s", id, listing("; expected ", expected), quote(row.GetText())),
+		Remedy:   fmt.Sprintf("Add the operation, with %s: %s.", terms.linkKey, id),
+		Subjects: []string{id},
+		Location: row.GetLocation(),
+	}
+	var candidates []string
+	for _, operation := range j.hints().operationsFor[spec.FoldID(id)] {
+		candidates = append(candidates, operation.Route())
+		finding.RelatedLocations = append(finding.RelatedLocations, operation.Model.GetLocation())
+	}
+	switch {
+	case len(candidates) > 0:
+		finding.Remedy = fmt.Sprintf("It looks like %s: if so, add %s: %s there.", strings.Join(candidates, " and "), terms.linkKey, id)
+	case !j.isUseCase():
+		finding.Remedy = "Name it in the x-fr-id of the operation that serves it or, if it needs none, list it under x-domain-rules."
+	}
+	return finding
+}
+
+// demands lists what needs an operation, with the operations that it has.
+func (j *job) demands() []*pb.MatrixRow {
+	var rows []*pb.MatrixRow
+	for _, interaction := range j.source.GetInteractions() {
+		if interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+			rows = append(rows, &pb.MatrixRow{
+				SourceId: interaction.GetId(), Text: interaction.GetRequestDescription(), Location: interaction.GetLocation(),
+				SourceStep: interaction.GetSourceStep(), SourceFlow: interaction.GetSourceFlow(),
+			})
+		}
+	}
+	for _, reading := range j.readings {
+		if requirement := reading.Requirement; j.isEndpoint(reading) {
+			rows = append(rows, &pb.MatrixRow{SourceId: requirement.GetId(), Text: requirement.GetText(), Location: requirement.GetLocation()})
+		}
+	}
+	for _, row := range rows {
+		for _, operation := range j.operationsNaming(row.GetSourceId()) {
+			row.Operations = append(row.Operations, operation.Model)
+		}
+	}
+	return rows
+}
+
+// matrix masks the operations' models in place, so it comes after the steps.
+func (j *job) matrix() *pb.TraceabilityMatrix {
+	matrix := &pb.TraceabilityMatrix{Rows: j.demands(), Coverage: &pb.Ratio{}}
+	for _, row := range matrix.GetRows() {
+		row.Text = redact.Text(row.GetText())
+		for _, operation := range row.GetOperations() {
+			operation.Summary, operation.Path = redact.Text(operation.GetSummary()), redact.Text(operation.GetPath())
+			operation.OperationId = redact.Text(operation.GetOperationId())
+		}
+		matrix.Coverage.Total++
+		matrix.Coverage.Count += int32(min(len(row.GetOperations()), 1))
+	}
+	return matrix
+}
+
+// listing gives the items after their introduction, or nothing if there are none.
+func listing(introduction string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return introduction + strings.Join(items, ", ")
+}

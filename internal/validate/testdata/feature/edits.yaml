@@ -1,0 +1,26 @@
+# The form is that of ../use-case/edits.yaml.
+- {name: unchanged}
+- {name: source key of a use case, edit: [[x-source-spec, x-source-use-case]], want: ['1 field-missing @ info:']}
+- name: requirement without an operation
+  edit: [['x-fr-id: [FR-002]', '']]
+  want: ['2 operation-missing @ FR-002', '6 annotation-missing @ delete:']
+- {name: reading deletes, edit: [['    delete:', '    get:'], ['| DELETE', '| GET']], want: ['3 method-mismatch @ get:']}
+- {name: create without a body, edit: [['requestBody:', 'x-body:']], want: ['4 input-missing @ post:']}
+- {name: 202 that is not stated, edit: [["'201'", "'202'"]], want: ['4 success-missing @ responses:']}
+- {name: 202 that is stated, edit: [["'201'", "'202'"], ['a recipe;', 'a recipe, which returns 202 Accepted;']]}
+- name: 202 that a scenario states
+  edit: [["'201'", "'202'"], ['## Requirements', "## Acceptance Scenarios\n\n1. **Given** a cook, **When** she adds a recipe, **Then** the API returns 202 Accepted.\n\n## Requirements"]]
+- {name: stated status absent, edit: [["'409'", "'400'"]], want: ['5 error-response-missing @ responses:']}
+- {name: stated status with another schema, edit: [[schemas/ErrorResponse, schemas/Recipe]], want: ['5 error-schema-wrong @ 409']}
+- {name: unknown requirement, edit: [['[FR-002]', '[FR-002, FR-009]']], want: ['6 annotation-wrong @ FR-009']}
+- {name: stale summary, edit: [['| FR-002', '| FR-001']], want: ['6 mapping-contradicts @ deleteRecipe']}
+- {name: rule not listed, edit: [['x-domain-rules:', 'x-rules:']], want: ['8 entry-missing @ FR-003']}
+- {name: rule without description, edit: [[', description: Names are short.', '']], want: ['8 entry-incomplete @ FR-003']}
+- name: rule named by an operation
+  edit: [['x-domain-rules:', 'x-rules:'], ['x-fr-id: FR-001', 'x-fr-id: FR-001, FR-003']]
+  want: ['notice reading-differs @ FR-003']
+- name: endpoint declared a rule
+  edit: [['[FR-002]', '[FR-003]'], ['| FR-002', '| FR-003'], ['fr_id: FR-003', 'fr_id: FR-002']]
+  want: ['notice reading-differs @ FR-002', 'notice reading-differs @ FR-003']
+- {name: entity without a schema, edit: [['    Recipe:', '    RecipeView:']], want: ['9 entity-schema-missing @ Recipe']}
+- {name: entity by title, edit: [['    Recipe: {', '    Dish: {title: recipe, ']]}
