@@ -1,0 +1,41 @@
+REFEREE := bin/referee
+LINT := go tool -modfile=.ci/lint.mod golangci-lint
+TESTFLAGS ?= -race
+
+.PHONY: build test corpus bench demo lint format proto proto-check
+
+build:
+	go build -o $(REFEREE) ./cmd/referee
+
+test:
+	go test $(TESTFLAGS) -skip '^TestCorpus' ./...
+
+# Needs the outside test files in ../shared, and redocly on PATH.
+corpus:
+	REFEREE_NO_SKIP=1 go test -count=1 -run '^TestCorpus' ./...
+
+bench:
+	go test -run '^$$' -bench . ./...
+
+demo: build
+	$(REFEREE) generate testdata/examples/orders/spec.md --out work/demo/orders --quiet
+	$(REFEREE) validate work/demo/orders/openapi.yaml --source testdata/examples/orders/spec.md --quiet
+	$(REFEREE) generate testdata/examples/borrow-a-book/UC-LIB-001-borrow-a-book.md --out work/demo/library --quiet
+	$(REFEREE) validate work/demo/library/UC-LIB-001-borrow-a-book.openapi.yaml \
+		--source testdata/examples/borrow-a-book/UC-LIB-001-borrow-a-book.md --quiet
+
+lint:
+	$(LINT) run ./...
+	go vet ./...
+
+format:
+	$(LINT) fmt ./...
+	go tool buf format --write
+
+proto:
+	go tool buf generate
+
+proto-check:
+	go tool buf lint
+	go tool buf format --diff --exit-code
+	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && go tool buf generate --output "$$fresh" && diff -r gen "$$fresh/gen"

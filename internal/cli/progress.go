@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/render"
+)
+
+// progress shows events as they come: on a terminal in one line that is
+// redrawn, elsewhere as plain lines.
+type progress struct {
+	out     io.Writer
+	live    bool
+	planned []*pb.PlannedCheck
+	done    int
+}
+
+func newProgress(out io.Writer, quiet bool) *progress {
+	if quiet {
+		return &progress{out: io.Discard}
+	}
+	return &progress{out: out, live: isTerminal(out) && os.Getenv("NO_COLOR") == ""}
+}
+
+func (p *progress) show(event *pb.Event) {
+	switch {
+	case event.GetStarted() != nil:
+		p.planned = event.GetStarted().GetChecks()
+	case event.GetProgress() != nil:
+		p.write(event.GetProgress().GetMessage())
+		if p.live {
+			return
+		}
+	case event.GetCheck() != nil:
+		p.done++
+		p.write(event.GetCheck().GetId() + " " + render.StatusName(event.GetCheck().GetStatus()))
+	}
+	if p.live && p.done < len(p.planned) {
+		p.write(p.planned[p.done].GetTitle() + "…")
+	}
+}
+
+func (p *progress) write(message string) {
+	line := fmt.Sprintf("[%d/%d] %s", p.done, len(p.planned), render.Plain(message))
+	if !p.live {
+		fmt.Fprintln(p.out, line)
+		return
+	}
+	// A line that wrapped could not be redrawn, so wrapping is off while it is written.
+	fmt.Fprint(p.out, eraseLine+"\x1b[?7l"+line+"\x1b[?7h")
+}
+
+const eraseLine = "\r\x1b[K"
+
+func (p *progress) clear() {
+	if p.live {
+		fmt.Fprint(p.out, eraseLine)
+	}
+}
+
+func isTerminal(out io.Writer) bool {
+	file, isFile := out.(*os.File)
+	return isFile && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+}

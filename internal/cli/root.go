@@ -1,0 +1,88 @@
+// Package cli is the referee command: a client of the service, which it runs
+// in its own process unless it is told of a server.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specreferee/referee/internal/render"
+	"github.com/specreferee/referee/internal/version"
+)
+
+// Main runs the command of this process, and gives its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+}
+
+// Run runs one command line, and gives its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	code, message := explain(err, command)
+	if message != "" {
+		fmt.Fprintln(stderr, "referee: "+message)
+	}
+	return code
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "referee",
+		Short: "A deterministic verdict, with evidence, on work built from written specs",
+		Long: `Referee gives a deterministic verdict, with evidence, on work built from written specs.
+
+Results go to standard output and progress to standard error.
+Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
+4 internal error, 5 escalate.`,
+		Example: `  referee generate specs/001-orders/spec.md
+  referee validate specs/001-orders/contracts/openapi.yaml --source specs/001-orders/spec.md
+  referee serve`,
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("referee {{.Version}}\n")
+	common := &commonFlags{}
+	flags := root.PersistentFlags()
+	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
+	flags.StringVar(&common.format, "format", "text", "the `format` of the result: "+strings.Join(render.Names(), ", "))
+	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
+	completeWith(root, "format", render.Names()...)
+	root.AddCommand(newGenerate(common), newValidate(common), newServe())
+	return root
+}
+
+// commonFlags are those of every command that runs an engine.
+type commonFlags struct {
+	server, format string
+	quiet          bool
+}
+
+func completeWith(command *cobra.Command, flag string, values ...string) {
+	// It fails only for a flag that does not exist, which the completion test would show.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// exactlyOne says which argument is wanted, where cobra would only count them.
+func exactlyOne(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("name one %s, not %d", what, len(args))
+		}
+		return nil
+	}
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"crypto/tls"
+	"log/slog"
+	"net"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specreferee/referee/internal/server"
+)
+
+type serveFlags struct {
+	listen, tlsCert, tlsKey string
+	insecure                bool
+	grace                   time.Duration
+}
+
+func newServe() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Answer gRPC and REST on one port",
+		Long: `Answers gRPC and REST on one port until it gets SIGINT or SIGTERM.
+
+Every call but a health check needs a bearer token: REFEREE_TOKEN, or else one that
+the server makes and keeps in a private file, where the CLI finds it.`,
+		Example: `  referee serve
+  referee --server 127.0.0.1:7420 validate contracts/openapi.yaml --source spec.md
+  referee serve --listen :7420 --tls-cert server.crt --tls-key server.key`,
+		Args: cobra.NoArgs,
+		RunE: runs(func(command *cobra.Command, _ []string) error { return flags.run(command) }),
+	}
+	command.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:7420", "the `address` to listen on")
+	command.Flags().StringVar(&flags.tlsCert, "tls-cert", "", "serve TLS with this certificate `file`")
+	command.Flags().StringVar(&flags.tlsKey, "tls-key", "", "the `file` with the certificate's key")
+	command.Flags().BoolVar(&flags.insecure, "insecure", false, "allow an address that is not loopback without TLS")
+	command.Flags().DurationVar(&flags.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
+	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return command
+}
+
+func (f *serveFlags) run(command *cobra.Command) (err error) {
+	config := server.Config{Grace: f.grace, Log: slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))}
+	if config.TLS, err = f.transport(); err != nil {
+		return err
+	}
+	var tokenOrigin string
+	if config.Token, tokenOrigin, err = serverToken(); err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(command.Context(), "tcp", f.listen)
+	if err != nil {
+		return refuse("%v", err)
+	}
+	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
+	return server.Serve(command.Context(), listener, config)
+}
+
+func (f *serveFlags) transport() (*tls.Config, error) {
+	if _, _, err := net.SplitHostPort(f.listen); err != nil {
+		return nil, refuse("--listen takes host:port, not %q", f.listen)
+	}
+	if f.tlsCert == "" {
+		if !f.insecure && !server.IsLoopback(f.listen) {
+			return nil, refuse("%s is not a loopback address, so the token would cross the network in the clear; "+
+				"give --tls-cert and --tls-key, or --insecure", f.listen)
+		}
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(f.tlsCert, f.tlsKey)
+	if err != nil {
+		return nil, refuse("cannot load the TLS certificate: %v", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
+}

@@ -1,0 +1,80 @@
+// Package render prints a report. It adds no judgement of its own.
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/encoding/protojson"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+)
+
+// Options holds what a printed report shows beyond the report itself.
+type Options struct {
+	// Time is when the run took place.
+	Time time.Time
+	// Color allows the escape codes of a terminal.
+	Color bool
+}
+
+// A Format turns a report into the text of one output format.
+type Format func(report *pb.Report, options Options) (string, error)
+
+var formats = map[string]Format{"text": Text, "markdown": Markdown, "json": JSON}
+
+// Names lists the formats.
+func Names() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// ByName finds a format.
+func ByName(name string) (Format, error) {
+	if format, ok := formats[strings.ToLower(name)]; ok {
+		return format, nil
+	}
+	return nil, fmt.Errorf("there is no format %q; choose from %s", name, strings.Join(Names(), ", "))
+}
+
+// JSON gives the canonical protobuf JSON of the report.
+func JSON(report *pb.Report, _ Options) (string, error) {
+	compact, err := protojson.Marshal(report)
+	if err != nil {
+		return "", err
+	}
+	// protojson varies its spacing from build to build, so it is laid out afresh.
+	var out bytes.Buffer
+	err = json.Indent(&out, compact, "", "  ")
+	return out.String() + "\n", err
+}
+
+// StatusName gives PASS for STATUS_PASS.
+func StatusName(status pb.Status) string { return strings.TrimPrefix(status.String(), "STATUS_") }
+
+func verdictName(verdict pb.Verdict) string { return strings.TrimPrefix(verdict.String(), "VERDICT_") }
+
+func severityName(severity pb.Severity) string {
+	return strings.ToLower(strings.TrimPrefix(severity.String(), "SEVERITY_"))
+}
+
+// conclusion says what a validated contract needs next.
+func conclusion(report *pb.Report) string {
+	if report.GetVerdict() == pb.Verdict_VERDICT_PASS {
+		return "The contract is ready for human review."
+	}
+	return "The contract requires remediation."
+}
+
+// byRule orders findings so that those of a rule stand together, in their own order.
+func byRule(findings []*pb.Finding) []*pb.Finding {
+	rank := map[string]int{}
+	for _, finding := range findings {
+		if _, ranked := rank[finding.GetRule()]; !ranked {
+			rank[finding.GetRule()] = len(rank)
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b *pb.Finding) int { return rank[a.GetRule()] - rank[b.GetRule()] })
+}

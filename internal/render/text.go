@@ -1,0 +1,100 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/refusal"
+)
+
+// Text gives the summary for a terminal, with the verdict last, where the eye ends up.
+func Text(report *pb.Report, options Options) (string, error) {
+	var out strings.Builder
+	switch {
+	case report.GetValidation() != nil:
+		writeValidation(&out, report, options)
+	case report.GetGeneration() != nil:
+		writeGeneration(&out, report, options)
+	}
+	return out.String(), nil
+}
+
+func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
+	var failed []string
+	for _, result := range report.GetChecks() {
+		if result.GetStatus() != pb.Status_STATUS_PASS {
+			failed = append(failed, result.GetStep())
+		}
+		writeFindings(out, "Step "+result.GetStep()+": "+result.GetTitle(), result.GetFindings())
+	}
+	writeFindings(out, "Notices", report.GetNotices())
+	writeChecks(out, report, options)
+
+	fmt.Fprintf(out, "\nVerdict: %s\n", options.paint(verdictName(report.GetVerdict())))
+	fmt.Fprintf(out, "Traceability coverage: %s\n", check.FormatRatio(report.GetMatrix().GetCoverage()))
+	fmt.Fprintf(out, "Steps: %d passed, %d failed\n", len(report.GetChecks())-len(failed), len(failed))
+	if len(failed) > 0 {
+		fmt.Fprintf(out, "Failed steps: %s\n", strings.Join(failed, ", "))
+	}
+	out.WriteString(conclusion(report) + "\n")
+}
+
+// writeGeneration leaves notes to the summary or mapping document, which has room for them.
+func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
+	for _, result := range report.GetChecks() {
+		var weighty []*pb.Finding
+		for _, finding := range result.GetFindings() {
+			if finding.GetSeverity() != check.Note {
+				weighty = append(weighty, finding)
+			}
+		}
+		writeFindings(out, result.GetTitle(), weighty)
+	}
+	writeChecks(out, report, options)
+	if operations := report.GetGeneration().GetContract().GetOperations(); len(operations) > 0 {
+		out.WriteString("\n")
+		for _, operation := range operations {
+			fmt.Fprintf(out, "  %-6s %s  (%s)\n", operation.GetMethod(), Plain(operation.GetPath()), Plain(sourcesOf(operation)))
+		}
+	}
+	fmt.Fprintf(out, "\n%s\n", Plain(report.GetGeneration().GetSummary()))
+}
+
+func sourcesOf(operation *pb.Operation) string {
+	return cmp.Or(operation.GetInteractionId(), strings.Join(operation.GetRequirementIds(), ", "))
+}
+
+func writeChecks(out *strings.Builder, report *pb.Report, options Options) {
+	var stepWidth, titleWidth, statusWidth int
+	for _, result := range report.GetChecks() {
+		stepWidth, titleWidth = max(stepWidth, len(result.GetStep())), max(titleWidth, len(result.GetTitle()))
+		statusWidth = max(statusWidth, len(StatusName(result.GetStatus())))
+	}
+	for _, result := range report.GetChecks() {
+		status := options.paint(fmt.Sprintf("%-*s", statusWidth, StatusName(result.GetStatus())))
+		fmt.Fprintf(out, "  %-*s  %-*s  %s  %s\n", stepWidth, result.GetStep(), titleWidth, result.GetTitle(), status, Plain(result.GetEvidence()))
+	}
+}
+
+// writeFindings prints a remedy once after the findings that share it.
+func writeFindings(out *strings.Builder, heading string, findings []*pb.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	out.WriteString(heading + "\n")
+	findings = byRule(findings)
+	for i, finding := range findings {
+		out.WriteString("  ")
+		if place := refusal.Place(finding.GetLocation()); place != "" {
+			out.WriteString(Plain(place) + ": ")
+		}
+		out.WriteString(Plain(finding.GetMessage()) + "\n")
+		if remedy := finding.GetRemedy(); remedy != "" && (i+1 == len(findings) || findings[i+1].GetRemedy() != remedy) {
+			out.WriteString("    -> " + Plain(remedy) + "\n")
+		}
+	}
+	out.WriteString("\n")
+}

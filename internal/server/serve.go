@@ -1,0 +1,93 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/health"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/reflection"
+)
+
+// Config is what the operator decides.
+type Config struct {
+	// Token is the bearer token that every call but a health check needs.
+	Token string
+	// TLS is nil for plain text.
+	TLS *tls.Config
+	// Grace is how long calls under way may go on after the stop begins.
+	Grace time.Duration
+	Log   *slog.Logger
+}
+
+// Serve answers gRPC and REST on the listener until ctx ends, and then lets
+// the calls under way finish.
+func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	service := newService(config.Log)
+	healthService := health.NewServer()
+	for name := range service.grpc.GetServiceInfo() {
+		healthService.SetServingStatus(name, grpc_health_v1.HealthCheckResponse_SERVING)
+	}
+	grpc_health_v1.RegisterHealthServer(service.grpc, healthService)
+	reflection.Register(service.grpc)
+	if _, err := service.connect(); err != nil {
+		return err
+	}
+	defer service.Stop()
+	handler, err := newDoor(ctx, service, config.Token)
+	if err != nil {
+		return err
+	}
+
+	port := newHTTPServer(handler, config)
+	failed := make(chan error, 1)
+	go func() {
+		if config.TLS != nil {
+			failed <- port.ServeTLS(listener, "", "")
+		} else {
+			failed <- port.Serve(listener)
+		}
+	}()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	healthService.Shutdown()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), config.Grace)
+	defer cancel()
+	if port.Shutdown(grace) != nil {
+		config.Log.Warn("cancelling the calls that outlasted the grace period", "grace", config.Grace)
+	}
+	return port.Close()
+}
+
+func newHTTPServer(handler http.Handler, config Config) *http.Server {
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
+	protocols.SetHTTP2(true)
+	protocols.SetUnencryptedHTTP2(true)
+	return &http.Server{
+		Handler:           handler,
+		Protocols:         &protocols,
+		TLSConfig:         config.TLS,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       5 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
+	}
+}
+
+// IsLoopback reports whether a host:port is on this machine alone. It looks up
+// no name, so only localhost and literal addresses count.
+func IsLoopback(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	ip, notIP := netip.ParseAddr(host)
+	return err == nil && (strings.EqualFold(host, "localhost") || notIP == nil && ip.Unmap().IsLoopback())
+}
