@@ -1,4 +1,6 @@
 REFEREE := bin/referee
+# Each tool has a module file of its own, so that its dependencies are not ours.
+BUF := go tool -modfile=.ci/buf.mod buf
 LINT := go tool -modfile=.ci/lint.mod golangci-lint
 TESTFLAGS ?= -race
 
@@ -30,12 +32,12 @@ lint:
 
 format:
 	$(LINT) fmt ./...
-	go tool buf format --write
+	$(BUF) format --write
 
 proto:
-	go tool buf generate
+	$(BUF) generate
 
 proto-check:
-	go tool buf lint
-	go tool buf format --diff --exit-code
-	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && go tool buf generate --output "$$fresh" && diff -r gen "$$fresh/gen"
+	$(BUF) lint
+	$(BUF) format --diff --exit-code
+	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(BUF) generate --output "$$fresh" && diff -r gen "$$fresh/gen"

@@ -47,8 +47,7 @@ func TestCorpusGeneratesContractsThatPass(t *testing.T) {
 			compileSchemas(t, report)
 			compileSchemas(t, run(t, &pb.GenerateContractsRequest{Input: request(source).GetInput(), SchemaDraft: pb.SchemaDraft_SCHEMA_DRAFT_07}))
 
-			// The folder moves too, since a spec with no title is named after it.
-			moved := &pb.Document{Path: filepath.Join("elsewhere", caseName(path), "spec.md"), Content: source.GetContent()}
+			moved := &pb.Document{Path: filepath.Join("elsewhere", "spec.md"), Content: source.GetContent()}
 			same := func(a, b *pb.Document) bool { return proto.Equal(a, b) && generate.Wrote([]byte(a.GetText())) }
 			if !slices.EqualFunc(report.GetFiles(), run(t, request(moved)).GetFiles(), same) {
 				t.Error("a second run gives other bytes, or a file has no marker")

@@ -17,7 +17,7 @@ import (
 type Document struct {
 	Root       Value
 	Operations []*Operation
-	// Dangling lists the references that lead nowhere.
+	// Dangling lists the references that lead nowhere, first those that operations reach.
 	Dangling []Dangling
 
 	objects []*object

@@ -87,7 +87,7 @@ func (r *resolver) resolve(ctx context.Context, ref Value, scope *yamltree.Node)
 	}
 	name, isFile := referencedFile(ref.file.path, address)
 	if !isFile {
-		return object{}, "it is a URL, and Referee fetches nothing", nil
+		return object{}, address + " is a URL, and Referee fetches nothing", nil
 	}
 	if r.parsed[name] == nil {
 		if r.given[name] == nil {
@@ -120,7 +120,7 @@ func (r *resolver) inside(base Value, fragment string) (target object, cause str
 			target.scope = target.Node
 		}
 		if target.at, target.Node = r.child(target.Node, token); target.Node == nil {
-			return target, fmt.Sprintf("there is no %q under #/%s", token, strings.ReplaceAll(target.field, ".", "/"))
+			return target, fmt.Sprintf("%s has no %q under #/%s", path.Base(base.file.path), token, strings.ReplaceAll(target.field, ".", "/"))
 		}
 		target.field = strings.TrimPrefix(target.field+"."+token, ".")
 	}

@@ -40,6 +40,13 @@ type Dangling struct {
 	Operation *Operation
 }
 
+func (d Dangling) rank() int {
+	if d.Operation == nil {
+		return 1
+	}
+	return 0
+}
+
 // walker finds every object of a document once, through references too.
 type walker struct {
 	ctx      context.Context
@@ -71,6 +78,7 @@ func (w *walker) walkDocument() error {
 	}
 	w.operation = nil
 	w.drain(&object{Value: root, kind: kinds()["root"], at: root.Node})
+	slices.SortStableFunc(w.document.Dangling, func(a, b Dangling) int { return a.rank() - b.rank() })
 	return w.err
 }
 
@@ -167,7 +175,7 @@ func (w *walker) follow(o *object) *object {
 		return nil
 	}
 	if cause == "" && w.closesLoop(o.Value, target.Value) {
-		cause = "it starts a loop of references, or a chain of more than " + strconv.Itoa(maxChain)
+		cause = ref.Value + " starts a loop of references, or a chain of more than " + strconv.Itoa(maxChain)
 	}
 	if cause != "" {
 		w.document.targets[o.Node] = Value{}

@@ -69,12 +69,9 @@ func (r *featureReader) title() string {
 	return ""
 }
 
-// titleFromPath takes the file's name, or its folder's where all specs have that name.
+// titleFromPath takes the file's name alone, so that the result is the same from any folder.
 func titleFromPath(path string) string {
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	if folder := filepath.Base(filepath.Dir(path)); genericTitle().MatchString(name) && strings.Trim(folder, `./\`) != "" {
-		return folder
-	}
 	return cmp.Or(strings.Trim(name, "."), "spec")
 }
 

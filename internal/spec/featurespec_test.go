@@ -75,7 +75,7 @@ Background bikes/spec.md:6:1`
 
 func TestTitles(t *testing.T) {
 	for above, want := range map[string]string{
-		"# 機能仕様書: 貸出": "貸出", "# Requirements Document": "bikes", "---\ntitle: \"Docks\"\n---": "Docks", "": "bikes",
+		"# 機能仕様書: 貸出": "貸出", "# Requirements Document": "spec", "---\ntitle: \"Docks\"\n---": "Docks", "": "spec",
 		"# Hire\n\n---\n\nStatus: draft\n\n- FR-2: b\n\n---": "Hire",
 	} {
 		src := read(t, above+"\n- FR-1: a")

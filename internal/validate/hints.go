@@ -49,7 +49,20 @@ func newHints(j *job) *hints {
 			}
 		}
 	}
+	h.linkByWording(j)
 	return h
+}
+
+// linkByWording is for operations that no route resembles, as is usual in a contract written by hand.
+func (h *hints) linkByWording(j *job) {
+	index := newWordIndex(j.readings)
+	for _, operation := range j.contract.Operations {
+		if len(j.sourceIDs(operation)) == 0 && len(h.idsFor[operation]) == 0 {
+			if id := index.closest(operation.Model.GetSummary() + " " + operation.Model.GetOperationId() + " " + operation.Model.GetPath()); id != "" {
+				h.link(id, operation)
+			}
+		}
+	}
 }
 
 func (h *hints) link(id string, operation *openapi.Operation) {

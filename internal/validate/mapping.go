@@ -114,7 +114,7 @@ func checkMapping(pass *check.Pass, j *job) string {
 	case j.mapping.found == "":
 		pass.Report(mappingMissing, &pb.Finding{
 			Message:  "The mapping document " + j.mapping.expected + " does not exist.",
-			Remedy:   "`referee generate` writes one. Name another with --mapping, or check the annotations alone with --no-mapping.",
+			Remedy:   "A generated contract comes with one: restore it, or name it with --mapping. For a contract written by hand, --no-mapping checks the annotations alone.",
 			Subjects: []string{j.mapping.expected}, Location: &pb.Location{Path: j.mapping.expected},
 		})
 		return "no mapping document"

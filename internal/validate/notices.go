@@ -25,6 +25,13 @@ func (j *job) notices() []*pb.Finding {
 			Subjects: []string{claim.Text(), actual}, Location: claim.Location(),
 		}))
 	}
+	if len(j.contract.Operations) > 0 && len(j.operationsOf) == 0 {
+		notices = append(notices, unannotated.Finding(&pb.Finding{
+			Message:  fmt.Sprintf("No operation has an %s, so the coverage counts missing links, not missing endpoints.", terms.linkKey),
+			Remedy:   "Start with step 6: linking the operations mends most of step 2 as well.",
+			Subjects: []string{terms.linkKey}, Location: j.keyOrRoot("paths"),
+		}))
+	}
 	for id, entry := range j.documented {
 		if _, known := j.requirements[id]; !known && j.interactions[id] == nil {
 			written := entry.Get(terms.entryKey).IDs()

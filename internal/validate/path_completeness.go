@@ -32,7 +32,7 @@ func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 		expected = append(expected, route.Method+" "+route.Path)
 	}
 	finding := &pb.Finding{
-		Message:  fmt.Sprintf("%s has no operation%s: %s", id, listing("; expected ", expected), quote(row.GetText())),
+		Message:  fmt.Sprintf("No operation names %s in %s%s: %s", id, terms.linkKey, listing("; expected ", expected), quote(row.GetText())),
 		Remedy:   fmt.Sprintf("Add the operation, with %s: %s.", terms.linkKey, id),
 		Subjects: []string{id},
 		Location: row.GetLocation(),

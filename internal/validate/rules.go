@@ -42,6 +42,7 @@ var (
 	noneDocumented        = check.Rule{ID: "contract.none-documented", Severity: check.Critical, Summary: "No provider interaction at all is documented."}
 
 	otherSource    = check.Rule{ID: "contract.other-source", Severity: check.Note, Summary: "The contract says that it was made from another source."}
+	unannotated    = check.Rule{ID: "contract.unannotated", Severity: check.Note, Summary: "No operation names its source, so nothing can be traced yet."}
 	readingDiffers = check.Rule{ID: "contract.reading-differs", Severity: check.Note, Summary: "The contract classes a requirement otherwise than its prose suggests."}
 	entryUnknown   = check.Rule{ID: "contract.entry-unknown", Severity: check.Note, Summary: "An entry documents an id that the source lacks."}
 )
@@ -58,6 +59,6 @@ func Rules() []check.Rule {
 		prototypeLabelMissing,
 		noneDocumented, entryMissing, entryIncomplete,
 		actorInvisible, entitySchemaMissing,
-		otherSource, readingDiffers, entryUnknown,
+		otherSource, unannotated, readingDiffers, entryUnknown,
 	}
 }

@@ -25,8 +25,8 @@ func checkSchemas(_ context.Context, pass *check.Pass, j *job) error {
 		}
 		if !hasSuccess(j, operation, accepted) {
 			pass.Report(successMissing, &pb.Finding{
-				Message:  fmt.Sprintf("%s has no 200 or 201 response with a schema, and no 204%s.", operation.Route(), listing("; it has ", statusesOf(operation))),
-				Remedy:   "Give the success response a schema under content, or answer 204 if it has no body.",
+				Message:  operation.Route() + " has no 200 or 201 response with a schema, and no 204.",
+				Remedy:   successRemedy(j, operation.Get("responses")),
 				Subjects: j.subjects(operation), Location: operation.At("responses"),
 			})
 		}
@@ -128,10 +128,12 @@ func schemasOf(response openapi.Value) []openapi.Value {
 	return schemas
 }
 
-func statusesOf(operation *openapi.Operation) []string {
-	var statuses []string
-	for status := range operation.Get("responses").Pairs() {
-		statuses = append(statuses, status.Value)
+func successRemedy(j *job, responses openapi.Value) string {
+	switch {
+	case responses.Get("200").Exists() || responses.Get("201").Exists():
+		return "Give its success response a schema under content, or answer 204 if it has no body."
+	case responses.Get("202").Exists() && !j.isUseCase():
+		return "Its 202 counts only where the spec states it: say so in the requirement, and name that in x-fr-id."
 	}
-	return statuses
+	return "Add the response that says it succeeded."
 }

@@ -87,26 +87,6 @@ func checkRequiredParts(pass *check.Pass, j *job) {
 	}
 }
 
-// reportDangling reports the references that operations reach, or the others.
-func reportDangling(pass *check.Pass, j *job, reachedByOperations bool) {
-	for _, dangling := range j.contract.Dangling {
-		if reached := dangling.Operation != nil; reached != reachedByOperations {
-			continue
-		}
-		finding := &pb.Finding{
-			Message:  fmt.Sprintf("The $ref %s does not resolve: %s.", dangling.Ref.Text(), dangling.Cause),
-			Remedy:   "Correct the reference, or add what it names to the contract or to a file beside it.",
-			Subjects: []string{dangling.Ref.Text()},
-			Location: dangling.Ref.Location(),
-		}
-		if reachedByOperations {
-			finding.Message = dangling.Operation.Route() + ": " + finding.GetMessage()
-			finding.Subjects = append(finding.Subjects, j.subjects(dangling.Operation)...)
-		}
-		pass.Report(referenceDangling, finding)
-	}
-}
-
 // misspeltAnnotations finds the keys that were meant as an annotation which a
 // step misses, and so reports. They are not unknown fields as well.
 func misspeltAnnotations(j *job) func(openapi.Defect) bool {

@@ -11,16 +11,23 @@ import (
 	"github.com/specreferee/referee/internal/redact"
 )
 
-var steps = []check.Check[*job]{
-	{Step: "1", ID: "structure", Title: "Structure", Run: checkStructure},
-	{Step: "2", ID: "path-completeness", Title: "Path completeness", Run: checkPathCompleteness},
-	{Step: "3", ID: "operation-correctness", Title: "Operation correctness", Run: checkOperations},
-	{Step: "4", ID: "schema-completeness", Title: "Schema completeness", Run: checkSchemas},
-	{Step: "5", ID: "error-responses", Title: "Error responses", Run: byKind(checkFailureExtensions, checkStatedStatuses)},
-	{Step: "6", ID: "trace-annotations", Title: "Trace annotations", Run: checkTrace},
-	{Step: "7", ID: "prototype-label", Title: "Prototype label", Run: checkPrototypeLabel},
-	{Step: "8", ID: "internal-operations", Title: "Internal operations", Run: byKind(checkInternalOperations, checkDomainRules)},
-	{Step: "9", ID: "supporting-actors", Title: "Supporting actors", Run: byKind(checkSupportingActors, checkEntities)},
+// stepsFor gives the nine steps. Their ids are the same for both kinds of source.
+func stepsFor(j *job) []check.Check[*job] {
+	steps := []check.Check[*job]{
+		{Step: "1", ID: "structure", Title: "Structure", Run: checkStructure},
+		{Step: "2", ID: "path-completeness", Title: "Path completeness", Run: checkPathCompleteness},
+		{Step: "3", ID: "operation-correctness", Title: "Operation correctness", Run: checkOperations},
+		{Step: "4", ID: "schema-completeness", Title: "Schema completeness", Run: checkSchemas},
+		{Step: "5", ID: "error-responses", Title: "Error responses", Run: byKind(checkFailureExtensions, checkStatedStatuses)},
+		{Step: "6", ID: "trace-annotations", Title: "Trace annotations", Run: checkTrace},
+		{Step: "7", ID: "prototype-label", Title: "Prototype label", Run: checkPrototypeLabel},
+		{Step: "8", ID: "internal-operations", Title: "Internal operations", Run: byKind(checkInternalOperations, checkDomainRules)},
+		{Step: "9", ID: "supporting-actors", Title: "Supporting actors", Run: byKind(checkSupportingActors, checkEntities)},
+	}
+	if !j.isUseCase() {
+		steps[7].Title, steps[8].Title = "Domain rules", "Key entities"
+	}
+	return steps
 }
 
 // Run validates a contract. A refusal comes before the first event.
@@ -29,7 +36,7 @@ func Run(ctx context.Context, request *pb.ValidateContractRequest, events *check
 	if err != nil {
 		return nil, err
 	}
-	report, err := check.Run(ctx, events, pb.Engine_ENGINE_VALIDATE, steps, j)
+	report, err := check.Run(ctx, events, pb.Engine_ENGINE_VALIDATE, stepsFor(j), j)
 	if err != nil {
 		return nil, err
 	}

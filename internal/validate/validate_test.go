@@ -42,6 +42,14 @@ func TestOperationThatCitesARequirementIsSuggestedForIt(t *testing.T) {
 	}
 }
 
+func TestOperationIsSuggestedForTheRequirementWithItsWords(t *testing.T) {
+	files := loadFixture(t, "feature")
+	files.edit(t, "paths:", "paths:\n  /names: {get: {summary: Says whether a name exceeds the allowed characters}}")
+	if remedy := files.validate(t).GetChecks()[5].GetFindings()[0].GetRemedy(); !strings.Contains(remedy, "FR-003") {
+		t.Errorf("remedy = %q", remedy)
+	}
+}
+
 func TestMappingIsFoundAmongTheFilesOrWaived(t *testing.T) {
 	files := loadFixture(t, "use-case")
 	among, waived := files.request(), files.request()

@@ -24,3 +24,6 @@
   want: ['notice reading-differs @ FR-002', 'notice reading-differs @ FR-003']
 - {name: entity without a schema, edit: [['    Recipe:', '    RecipeView:']], want: ['9 entity-schema-missing @ Recipe']}
 - {name: entity by title, edit: [['    Recipe: {', '    Dish: {title: recipe, ']]}
+- name: written without annotations
+  edit: [['x-fr-id: FR-001', ''], ['x-fr-id: [FR-002]', '']]
+  want: ['2 operation-missing @ FR-001', '2 operation-missing @ FR-002', '6 annotation-missing @ post:', '6 annotation-missing @ delete:', 'notice unannotated @ paths:']

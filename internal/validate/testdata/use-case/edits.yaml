@@ -77,3 +77,4 @@
 - {name: actor in an example, edit: [['description: A hire, which a Mechanic may end.', 'examples: [{description: Mechanic}]']], want: ['9 actor-invisible @ Mechanic']}
 - {name: actor wrapped and in capitals, edit: [[Polls the Dock Network, "\"Polls the DOCK\\n  network.\""]]}
 - {name: other use case, edit: [['use-case: UC-BIKE-001', 'use-case: UC-BIKE-002']], want: ['notice other-source @ UC-BIKE-002']}
+- {name: one missing schema is one defect, edit: [['    Hire:', '    Rental:']], want: ['4 reference-dangling @ requestBody']}
