@@ -78,6 +78,13 @@ func (p *Pass) Progress(format string, args ...any) {
 	p.events.progress(p.result.GetId(), fmt.Sprintf(format, args...))
 }
 
+// Block says that the check applies but could not be done, or not wholly, and
+// why. A failing finding still makes it fail.
+func (p *Pass) Block(format string, args ...any) {
+	p.result.Status = pb.Status_STATUS_BLOCKED
+	p.Evidence(format, args...)
+}
+
 // Skip says that the check does not apply, and why.
 func (p *Pass) Skip(format string, args ...any) {
 	p.result.Status = pb.Status_STATUS_SKIP

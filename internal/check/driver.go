@@ -11,6 +11,11 @@ import (
 	"github.com/specreferee/referee/internal/version"
 )
 
+// Try runs one check by itself, with no events.
+func Try(ctx context.Context, run func(*Pass) error) (*pb.CheckResult, error) {
+	return runOne(ctx, nil, Check[any]{Run: func(_ context.Context, pass *Pass, _ any) error { return run(pass) }}, nil)
+}
+
 // Run announces the checks, runs each in order whatever the earlier ones
 // found, and gives the report for the engine to add its details to. A run that
 // is cut short gives an error and no report, so nothing unfinished can pass.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/refusal"
@@ -35,6 +36,13 @@ func ReadWithin(root, path string) (*pb.Document, error) {
 		return nil, refusal.In(refusal.RequestInvalid, path, "is not a regular file")
 	}
 	file, err := os.OpenInRoot(root, absolute)
+	return readOpened(path, file, err)
+}
+
+// ReadIn loads a regular file by its path, with forward slashes, in an open folder.
+func ReadIn(root *os.Root, path string) (*pb.Document, error) {
+	// Without O_NONBLOCK, opening a named pipe would wait for ever.
+	file, err := root.OpenFile(filepath.FromSlash(path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	return readOpened(path, file, err)
 }
 

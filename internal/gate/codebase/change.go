@@ -1,0 +1,128 @@
+package codebase
+
+import (
+	"context"
+	"path"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// Change is all that differs from the base: committed, staged, unstaged and untracked.
+type Change struct {
+	// Base is the commit that the work is compared with.
+	Base string
+	// Files holds the added and modified files. A moved file is deleted and added.
+	Files   map[string]*ChangedFile
+	Deleted []string
+
+	git repository
+}
+
+// ChangedFile says what changed in a file.
+type ChangedFile struct {
+	// Added says that the base has no such file.
+	Added bool
+	// spans holds the first and last line of each run of new lines, in order.
+	spans [][2]int
+}
+
+// HasLine reports whether the change wrote a line. A nil file has none.
+func (f *ChangedFile) HasLine(line int) bool {
+	if f == nil {
+		return false
+	}
+	at := sort.Search(len(f.spans), func(i int) bool { return f.spans[i][1] >= line })
+	return f.Added || at < len(f.spans) && f.spans[at][0] <= line
+}
+
+// Commit is one commit of a change.
+type Commit struct {
+	Hash, Message string
+	// Files lists the paths of the code base that it touched.
+	Files []string
+}
+
+var plainDiff = []string{"diff", "--relative", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules"}
+
+func readChange(ctx context.Context, git repository, base string) (*Change, error) {
+	change := &Change{Base: base, Files: map[string]*ChangedFile{}, git: git}
+	entries, err := git.list(ctx, slices.Concat(plainDiff, []string{"--name-status", "-z", base, "--"})...)
+	if err != nil {
+		return nil, err
+	}
+	for pair := range slices.Chunk(entries, 2) {
+		if status, name := pair[0], pair[1]; status != "D" {
+			change.Files[name] = &ChangedFile{Added: status == "A"}
+		} else if !slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return slices.Contains(foreignFolders, folder) }) {
+			change.Deleted = append(change.Deleted, name)
+		}
+	}
+	untracked, err := git.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range untracked {
+		change.Files[name] = &ChangedFile{Added: true}
+	}
+	patch, err := git.run(ctx, slices.Concat(plainDiff, []string{"--unified=0", "--inter-hunk-context=0", "--no-prefix", "--diff-filter=M", base, "--"})...)
+	change.readHunks(patch)
+	return change, err
+}
+
+func (c *Change) readHunks(patch string) {
+	var file *ChangedFile
+	inHeader := false
+	for line := range strings.SplitSeq(patch, "\n") {
+		switch name, isName := strings.CutPrefix(line, "+++ "); {
+		case strings.HasPrefix(line, "diff --git "):
+			inHeader = true
+		case isName && inHeader: // Later, it could be an added line that starts with "++ ".
+			name = strings.TrimSuffix(name, "\t")
+			if unquoted, err := strconv.Unquote(name); err == nil {
+				name = unquoted
+			}
+			file, inHeader = c.Files[name], false
+		case strings.HasPrefix(line, "@@ ") && file != nil:
+			start, length, hasLength := strings.Cut(strings.Fields(line)[2], ",")
+			first, _ := strconv.Atoi(start)
+			count, _ := strconv.Atoi(length)
+			if !hasLength {
+				count = 1
+			}
+			if count > 0 {
+				file.spans = append(file.spans, [2]int{first, first + count - 1})
+			}
+		}
+	}
+}
+
+// ReadBase gives a file's text as the base has it.
+func (c *Change) ReadBase(ctx context.Context, name string) (text string, found bool) {
+	content, err := c.git.run(ctx, "cat-file", "blob", c.Base+":./"+name)
+	if err == nil {
+		text, err = workspace.Text(workspace.TextDocument(name, content))
+	}
+	return text, err == nil
+}
+
+// Commits gives the commits of the change that touch the paths or, if there is
+// no change, every such commit of the history. Outside git there are none.
+func (c *Codebase) Commits(ctx context.Context, paths ...string) []Commit {
+	revisions := "HEAD"
+	if c.Change != nil {
+		revisions = c.Change.Base + "..HEAD"
+	}
+	args := []string{"--literal-pathspecs", "log", "--relative", "--no-renames", "--no-show-signature", "--name-only", "--format=%x00%H%x00%B%x00", revisions, "--"}
+	output, _ := repository{c.Dir}.run(ctx, append(args, paths...)...)
+	var commits []Commit
+	for fields := range slices.Chunk(strings.Split(output, "\x00")[1:], 3) {
+		if len(fields) == 3 {
+			commits = append(commits, Commit{fields[0], fields[1], strings.FieldsFunc(fields[2], func(r rune) bool { return r == '\n' })})
+		}
+	}
+	return commits
+}

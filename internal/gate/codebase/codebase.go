@@ -1,0 +1,114 @@
+// Package codebase is the code that a gate judges: its files, and what a change did to them.
+package codebase
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// Codebase is a folder of code. Its paths are relative to Dir, with forward
+// slashes. It is safe for concurrent use.
+type Codebase struct {
+	// Dir is absolute, with no link in it.
+	Dir string
+	// Files is sorted, and leaves out ignored, vendored, excluded and testdata
+	// files. Generated ones are in it: syntax.IsGenerated tells them.
+	Files []string
+	// Change is nil when every file is in scope.
+	Change *Change
+	// Scope says which files are in scope and why, for the report.
+	Scope string
+
+	root *os.Root
+}
+
+// Options chooses the scope.
+type Options struct {
+	// Base names the revision to compare with. Empty means the default branch.
+	Base string
+	// All puts every file in scope.
+	All bool
+	// Unjudged names files that the gate itself writes, which are no change.
+	Unjudged []string
+}
+
+// Open lists the code in a folder and finds what changed. Close it afterwards.
+func Open(ctx context.Context, dir string, options Options) (*Codebase, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	c := &Codebase{Dir: dir}
+	if err == nil {
+		c.root, err = os.OpenRoot(dir)
+	}
+	if err != nil {
+		return nil, refusal.At(refusal.RequestInvalid, nil, "cannot open the folder: %v", err)
+	}
+	if err := c.survey(ctx, options); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+// Close releases the folder.
+func (c *Codebase) Close() error { return c.root.Close() }
+
+// Has reports whether a file is among Files.
+func (c *Codebase) Has(path string) bool {
+	_, found := slices.BinarySearch(c.Files, path)
+	return found
+}
+
+// Exists reports whether there is a file or folder at path, even an ignored one.
+func (c *Codebase) Exists(path string) bool {
+	_, err := c.root.Stat(filepath.FromSlash(path))
+	return err == nil
+}
+
+// InScope reports whether file-level checks judge a file.
+func (c *Codebase) InScope(path string) bool {
+	return c.Has(path) && (c.Change == nil || c.Change.Files[path] != nil)
+}
+
+// Document loads a file, even an ignored one. No path or link leads out of Dir.
+func (c *Codebase) Document(path string) (*pb.Document, error) { return workspace.ReadIn(c.root, path) }
+
+// Read gives a file's text.
+func (c *Codebase) Read(path string) (string, error) {
+	document, err := c.Document(path)
+	if err != nil {
+		return "", err
+	}
+	return workspace.Text(document)
+}
+
+// Parse reads and parses a source file. Why it could not is in the file's Unavailable.
+func (c *Codebase) Parse(path string) *syntax.File {
+	text, err := c.Read(path)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		return &syntax.File{Path: path, Language: syntax.LanguageOf(path), IsTest: syntax.IsTestPath(path), Unavailable: refused.Message}
+	}
+	return syntax.Parse(path, text)
+}
+
+// Relative turns a path that a tool printed in the folder from, which is
+// relative to Dir, into a path of the code base. It is empty for one outside.
+func (c *Codebase) Relative(from, printed string) string {
+	if !filepath.IsAbs(printed) {
+		printed = filepath.Join(c.Dir, from, printed)
+	}
+	relative, err := filepath.Rel(c.Dir, printed)
+	if err != nil || !filepath.IsLocal(relative) {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}

@@ -1,0 +1,90 @@
+package codebase
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/proc"
+	"github.com/specreferee/referee/internal/refusal"
+)
+
+// repository runs git in a folder, and writes nothing to it.
+type repository struct{ dir string }
+
+func (r repository) run(ctx context.Context, args ...string) (string, error) {
+	result, err := proc.Run(ctx, proc.Command{
+		Args: append([]string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, args...),
+		Dir:  r.dir, MaxOutput: 512 << 20,
+	})
+	if err == nil && (result.ExitCode != 0 || result.Truncated) {
+		firstLine, _, _ := strings.Cut(strings.TrimSpace(result.Stderr), "\n")
+		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(firstLine, "failed"))
+	}
+	return result.Stdout, err
+}
+
+func (r repository) list(ctx context.Context, args ...string) ([]string, error) {
+	output, err := r.run(ctx, args...)
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
+var errIgnored = errors.New("git ignores the folder")
+
+func (c *Codebase) survey(ctx context.Context, options Options) error {
+	git := repository{c.Dir}
+	names, err := git.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err == nil && len(names) == 0 {
+		err = errIgnored
+	}
+	if err != nil {
+		if options.Base != "" && ctx.Err() == nil {
+			return refusal.At(refusal.RequestInvalid, nil, "cannot compare with %s: %v", options.Base, err)
+		}
+		c.Scope = "every file (not in git)"
+		return c.walk(ctx)
+	}
+	if c.keep(names); options.All {
+		c.Scope = "every file"
+		return nil
+	}
+	return c.findChange(ctx, git, options)
+}
+
+func (c *Codebase) findChange(ctx context.Context, git repository, options Options) error {
+	candidates := []string{options.Base}
+	if options.Base == "" {
+		candidates = []string{"origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk"}
+	}
+	for _, name := range candidates {
+		commit, err := git.run(ctx, "merge-base", "--end-of-options", name, "HEAD")
+		if err != nil {
+			continue
+		}
+		change, err := readChange(ctx, git, strings.TrimSpace(commit))
+		if err != nil {
+			return err
+		}
+		changed := 0
+		for path := range change.Files {
+			if c.Has(path) && !slices.Contains(options.Unjudged, path) {
+				changed++
+			}
+		}
+		if changed+len(change.Deleted) == 0 && options.Base == "" {
+			c.Scope = "every file (nothing changed against " + name + ")"
+			return nil
+		}
+		c.Change, c.Scope = change, fmt.Sprintf("%s changed against %s (%.12s)", check.Count(changed, "file"), name, change.Base)
+		return nil
+	}
+	if options.Base != "" && ctx.Err() == nil {
+		return refusal.At(refusal.RequestInvalid, nil, "the base %s is no revision that shares history with HEAD; a shallow clone may need git fetch --unshallow", options.Base)
+	}
+	c.Scope = "every file (no default branch to compare with)"
+	return ctx.Err()
+}

@@ -1,0 +1,150 @@
+// Package proc is the only way that Referee starts a process. Each gets a time
+// limit, a cap on its output, none of Referee's secrets, and a process group
+// that is stopped with it.
+package proc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// DefaultTimeout is the time limit of a command that names none.
+	DefaultTimeout = 10 * time.Minute
+	// DefaultMaxOutput is how many bytes of each stream are kept by default.
+	DefaultMaxOutput = 32 << 20
+	// patience is how long a group gets to end after it was asked to, and how
+	// long output is awaited from a process that left its group.
+	patience = 2 * time.Second
+)
+
+// Command is a program to run.
+type Command struct {
+	// Args holds the program and its arguments. No shell reads them.
+	Args []string
+	Dir  string
+	// Env holds NAME=value entries on top of the inherited environment.
+	Env []string
+	// Isolated inherits only a short list of variables, PATH among them.
+	Isolated  bool
+	Stdin     string
+	Timeout   time.Duration
+	MaxOutput int
+	// Stream, if set, gets the whole standard output as it comes, in place of Result.Stdout.
+	Stream io.Writer
+}
+
+// Result is how a process ended.
+type Result struct {
+	// ExitCode is -1 if a signal ended it.
+	ExitCode       int
+	Stdout, Stderr string
+	// Truncated says that the middle of a stream was dropped.
+	Truncated bool
+	TimedOut  bool
+}
+
+// Output gives both streams, for a person to read.
+func (r Result) Output() string { return strings.TrimSpace(r.Stdout + "\n" + r.Stderr) }
+
+// IsMissing reports whether a command could not start because its program is not installed.
+func IsMissing(err error) bool {
+	return errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist)
+}
+
+// Installed reports whether a program is on PATH.
+func Installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+// Run runs a command to its end. An exit code or a passed time limit is no
+// error; a program that cannot start is one, and so is a cancelled context.
+func Run(ctx context.Context, command Command) (Result, error) {
+	process, err := Start(ctx, command)
+	if err != nil {
+		return Result{}, err
+	}
+	<-process.Done()
+	return process.Stop(), ctx.Err()
+}
+
+// Process is a command that has started.
+type Process struct {
+	cancel         context.CancelFunc
+	done           chan struct{}
+	stdout, stderr *capture
+	result         Result
+}
+
+// Start starts a command, such as a server. The caller must Stop it.
+func Start(ctx context.Context, command Command) (*Process, error) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(command.Timeout, DefaultTimeout))
+	limit := cmp.Or(command.MaxOutput, DefaultMaxOutput)
+	p := &Process{cancel: cancel, done: make(chan struct{}), stdout: newCapture(limit), stderr: newCapture(limit)}
+
+	child := exec.CommandContext(ctx, command.Args[0], command.Args[1:]...)
+	child.Dir, child.Env = command.Dir, environment(command)
+	if command.Stdin != "" {
+		child.Stdin = strings.NewReader(command.Stdin)
+	}
+	child.Cancel = func() error { return askGroupToStop(child.Process) }
+	child.WaitDelay = patience
+	ownGroup(child)
+	pipes, err := startPiped(child, cmp.Or[io.Writer](command.Stream, p.stdout), p.stderr)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	go func() {
+		defer close(p.done)
+		_ = child.Wait() // The state below says all that it would.
+		timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded)
+		killGroup(child.Process)
+		pipes.drain()
+		p.result = Result{
+			ExitCode: child.ProcessState.ExitCode(), TimedOut: timedOut,
+			Stdout: p.stdout.String(), Stderr: p.stderr.String(), Truncated: p.stdout.dropped > 0 || p.stderr.dropped > 0,
+		}
+	}()
+	return p, nil
+}
+
+// Done is closed when the process and its group have ended.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Output gives what the process has written so far.
+func (p *Process) Output() string { return p.stdout.String() + p.stderr.String() }
+
+// Stop ends the process and its group, if they still run, and gives the result.
+func (p *Process) Stop() Result {
+	p.cancel()
+	<-p.done
+	return p.result
+}
+
+var baseVariables = []string{
+	"PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "PATHEXT", "COMSPEC", "USERPROFILE",
+}
+
+// Referee's own secrets, which no command inherits.
+var ownSecrets = []string{"REFEREE_TOKEN", "REFEREE_MODEL_KEY", "REFEREE_DATABASE"}
+
+func environment(command Command) []string {
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		return slices.Contains(ownSecrets, name) || command.Isolated && !slices.Contains(baseVariables, name)
+	})
+	if folder, err := filepath.Abs(command.Dir); err == nil {
+		inherited = append(inherited, "PWD="+folder)
+	}
+	return append(inherited, command.Env...)
+}

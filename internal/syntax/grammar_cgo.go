@@ -1,0 +1,116 @@
+//go:build cgo
+
+package syntax
+
+import (
+	"cmp"
+	"context"
+	"sort"
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/rust"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+)
+
+// parseLimitMicros bounds the parser's recovery from errors, which can be very slow.
+const parseLimitMicros = 30_000_000
+
+func (f *File) grammar() *sitter.Language {
+	switch {
+	case f.Language == Python:
+		return python.GetLanguage()
+	case f.Language == Rust:
+		return rust.GetLanguage()
+	case f.Language == Java:
+		return java.GetLanguage()
+	case f.Language == JavaScript:
+		return javascript.GetLanguage()
+	case strings.HasSuffix(f.Path, "x"):
+		return tsx.GetLanguage()
+	}
+	return typescript.GetLanguage()
+}
+
+func (f *File) parseWithGrammar() {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetLanguage(f.grammar())
+	parser.SetOperationLimit(parseLimitMicros)
+	// The binding's handling of a cancellable context races with closing the parser.
+	tree, err := parser.ParseCtx(context.Background(), nil, []byte(f.Text))
+	if err != nil {
+		f.Unavailable = "the parser gave up: " + err.Error()
+		return
+	}
+	defer tree.Close()
+	cursor := sitter.NewTreeCursor(tree.RootNode())
+	defer cursor.Close()
+	c := copier{file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lines: lineStarts(f.Text)}
+	f.Root = c.copy(nil, tree.RootNode().HasError())
+}
+
+// copier crosses into C as seldom as it can, since each crossing costs more than the rest.
+type copier struct {
+	file   *File
+	cursor *sitter.TreeCursor
+	// names holds the kinds of named nodes, and "" for tokens.
+	names map[sitter.Symbol]string
+	lines lineIndex
+}
+
+// copy gives the node at the cursor, or nil for one that Node leaves out.
+func (c *copier) copy(parent *Node, mayBeBroken bool) *Node {
+	source := c.cursor.CurrentNode()
+	symbol, field := source.Symbol(), c.cursor.CurrentFieldName()
+	kind, known := c.names[symbol]
+	if !known && source.IsNamed() {
+		kind = source.Type()
+	}
+	c.names[symbol] = kind
+	broken := mayBeBroken && source.HasError()
+	if broken && (source.IsError() || source.IsMissing()) {
+		c.file.ErrorLine = cmp.Or(c.file.ErrorLine, c.lines.at(int(source.StartByte())))
+	}
+	if kind == "" && field == "" {
+		return nil
+	}
+	start, end := int(source.StartByte()), int(source.EndByte())
+	node := &Node{Field: field, Text: c.file.Text[start:end], Start: start, Parent: parent, Broken: broken}
+	node.Kind, node.Line, node.EndLine = cmp.Or(kind, node.Text), c.lines.at(start), c.lines.at(max(start, end-1))
+	if kind == "comment" || kind == "line_comment" || kind == "block_comment" {
+		c.file.Comments = append(c.file.Comments, Comment{node.Text, node.Line, node.EndLine, start, end})
+		return nil
+	}
+	if c.cursor.GoToFirstChild() {
+		for more := true; more; more = c.cursor.GoToNextSibling() {
+			if child := c.copy(node, broken); child != nil {
+				node.Children = append(node.Children, child)
+			}
+		}
+		c.cursor.GoToParent()
+	}
+	if broken { // Some errors have no node of their own.
+		c.file.ErrorLine = cmp.Or(c.file.ErrorLine, node.Line)
+	}
+	return node
+}
+
+// lineIndex holds the byte offset at which each line starts.
+type lineIndex []int
+
+func lineStarts(text string) lineIndex {
+	starts, offset := lineIndex{0}, 0
+	for line := range strings.Lines(text) {
+		if offset += len(line); strings.HasSuffix(line, "\n") {
+			starts = append(starts, offset)
+		}
+	}
+	return starts
+}
+
+func (l lineIndex) at(offset int) int { return sort.SearchInts(l, offset+1) }
