@@ -1,5 +1,4 @@
 version: v2
-clean: true
 plugins:
   - local: [go, tool, protoc-gen-go]
     out: gen

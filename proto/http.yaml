@@ -15,3 +15,6 @@ http:
     - selector: referee.v1.ContractService.ValidateContractStream
       post: /v1/contracts:validateStream
       body: "*"
+    - selector: referee.v1.GateService.RunGate
+      post: /v1/gate:run
+      body: "*"

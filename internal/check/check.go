@@ -59,6 +59,14 @@ func (p *Pass) Report(rule Rule, finding *pb.Finding) {
 	p.result.Findings = append(p.result.Findings, rule.Finding(finding))
 }
 
+// Attach adds longer evidence, which the caller has masked.
+func (p *Pass) Attach(attachment *pb.Attachment) {
+	p.result.Attachments = append(p.result.Attachments, attachment)
+}
+
+// Revise lets a wrapper of a check change what the check reported and said.
+func (p *Pass) Revise(revise func(result *pb.CheckResult)) { revise(p.result) }
+
 // Findings counts what has been reported so far.
 func (p *Pass) Findings() int { return len(p.result.GetFindings()) }
 

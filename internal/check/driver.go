@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sourcegraph/conc/pool"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/version"
@@ -20,6 +22,16 @@ func Try(ctx context.Context, run func(*Pass) error) (*pb.CheckResult, error) {
 // found, and gives the report for the engine to add its details to. A run that
 // is cut short gives an error and no report, so nothing unfinished can pass.
 func Run[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In) (*pb.Report, error) {
+	return drive(ctx, events, engine, checks, in, 1)
+}
+
+// RunTogether is Run with all checks started at once. Each result is sent as
+// it ends, and the report has them in the planned order.
+func RunTogether[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In) (*pb.Report, error) {
+	return drive(ctx, events, engine, checks, in, len(checks))
+}
+
+func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In, atOnce int) (*pb.Report, error) {
 	started := &pb.Started{Engine: engine}
 	for _, c := range checks {
 		started.Checks = append(started.Checks, &pb.PlannedCheck{Id: c.ID, Step: c.Step, Title: c.Title})
@@ -27,16 +39,24 @@ func Run[In any](ctx context.Context, events *Stream, engine pb.Engine, checks [
 	if err := events.emit(&pb.Event{Kind: &pb.Event_Started{Started: started}}); err != nil {
 		return nil, err
 	}
-	report := &pb.Report{Engine: engine, RefereeVersion: version.Number}
-	for _, c := range checks {
-		result, err := runOne(ctx, events, c, in)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", c.ID, err)
-		}
-		report.Checks = append(report.Checks, result)
+	results := make([]*pb.CheckResult, len(checks))
+	// The pool carries a check's panic back to this goroutine, where the server recovers it.
+	running := pool.New().WithMaxGoroutines(max(atOnce, 1)).WithContext(ctx).WithCancelOnError().WithFirstError()
+	for i, c := range checks {
+		running.Go(func(ctx context.Context) (err error) {
+			if err = ctx.Err(); err == nil {
+				results[i], err = runOne(ctx, events, c, in)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", c.ID, err)
+			}
+			return nil
+		})
 	}
-	report.Verdict = verdict(report.GetChecks())
-	return report, nil
+	if err := running.Wait(); err != nil {
+		return nil, err
+	}
+	return &pb.Report{Engine: engine, RefereeVersion: version.Number, Checks: results, Verdict: verdict(results)}, nil
 }
 
 func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*pb.CheckResult, error) {

@@ -14,6 +14,8 @@ import (
 
 // Settle makes findings ready for a report: masked, ordered by place, without
 // repeats and fingerprinted. The driver does this for a check's own findings.
+// Where rule, file and subjects do not identify a finding, it may come with
+// more of its identity in the Fingerprint field.
 func Settle(findings []*pb.Finding) []*pb.Finding {
 	for _, finding := range findings {
 		finding.Message, finding.Remedy = redact.Text(finding.GetMessage()), redact.Text(finding.GetRemedy())
@@ -28,7 +30,7 @@ func Settle(findings []*pb.Finding) []*pb.Finding {
 	// Findings that share an identity are told apart by their order.
 	seen := make(map[string]int, len(findings))
 	for _, finding := range findings {
-		identity := finding.GetRule() + "\x00" + finding.GetLocation().GetPath() + "\x00" + strings.Join(finding.GetSubjects(), "\x00")
+		identity := strings.Join(append([]string{finding.GetRule(), finding.GetLocation().GetPath(), finding.GetFingerprint()}, finding.GetSubjects()...), "\x00")
 		digest := sha256.Sum256([]byte(identity + "\x00" + strconv.Itoa(seen[identity])))
 		seen[identity]++
 		finding.Fingerprint = hex.EncodeToString(digest[:8])

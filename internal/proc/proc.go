@@ -26,6 +26,12 @@ const (
 	patience = 2 * time.Second
 )
 
+// A shell's exit codes for a program that it could not start.
+const (
+	ShellCannotRun = 126
+	ShellNotFound  = 127
+)
+
 // Command is a program to run.
 type Command struct {
 	// Args holds the program and its arguments. No shell reads them.

@@ -9,13 +9,15 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
-// Short names for the reasons that readers of documents give.
+// Short names for the reasons.
 const (
-	RequestInvalid    = pb.RefusalReason_REFUSAL_REASON_REQUEST_INVALID
-	DocumentMissing   = pb.RefusalReason_REFUSAL_REASON_DOCUMENT_MISSING
-	DocumentMalformed = pb.RefusalReason_REFUSAL_REASON_DOCUMENT_MALFORMED
-	LimitExceeded     = pb.RefusalReason_REFUSAL_REASON_LIMIT_EXCEEDED
-	SourceInvalid     = pb.RefusalReason_REFUSAL_REASON_SOURCE_INVALID
+	RequestInvalid     = pb.RefusalReason_REFUSAL_REASON_REQUEST_INVALID
+	DocumentMissing    = pb.RefusalReason_REFUSAL_REASON_DOCUMENT_MISSING
+	DocumentMalformed  = pb.RefusalReason_REFUSAL_REASON_DOCUMENT_MALFORMED
+	LimitExceeded      = pb.RefusalReason_REFUSAL_REASON_LIMIT_EXCEEDED
+	SourceInvalid      = pb.RefusalReason_REFUSAL_REASON_SOURCE_INVALID
+	ExecForbidden      = pb.RefusalReason_REFUSAL_REASON_EXEC_FORBIDDEN
+	WorkspaceForbidden = pb.RefusalReason_REFUSAL_REASON_WORKSPACE_FORBIDDEN
 )
 
 // Error says why a request was refused, and where in which file.

@@ -45,20 +45,26 @@ const (
 	RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN RefusalReason = 7
 	// A REST request's body is not application/json.
 	RefusalReason_REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED RefusalReason = 8
+	// The call runs commands, and the server was not started with --allow-exec.
+	RefusalReason_REFUSAL_REASON_EXEC_FORBIDDEN RefusalReason = 9
+	// The path is not under a folder that --workspace-root names.
+	RefusalReason_REFUSAL_REASON_WORKSPACE_FORBIDDEN RefusalReason = 10
 )
 
 // Enum value maps for RefusalReason.
 var (
 	RefusalReason_name = map[int32]string{
-		0: "REFUSAL_REASON_UNSPECIFIED",
-		1: "REFUSAL_REASON_REQUEST_INVALID",
-		2: "REFUSAL_REASON_DOCUMENT_MISSING",
-		3: "REFUSAL_REASON_DOCUMENT_MALFORMED",
-		4: "REFUSAL_REASON_LIMIT_EXCEEDED",
-		5: "REFUSAL_REASON_SOURCE_INVALID",
-		6: "REFUSAL_REASON_TOKEN_INVALID",
-		7: "REFUSAL_REASON_ORIGIN_FORBIDDEN",
-		8: "REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED",
+		0:  "REFUSAL_REASON_UNSPECIFIED",
+		1:  "REFUSAL_REASON_REQUEST_INVALID",
+		2:  "REFUSAL_REASON_DOCUMENT_MISSING",
+		3:  "REFUSAL_REASON_DOCUMENT_MALFORMED",
+		4:  "REFUSAL_REASON_LIMIT_EXCEEDED",
+		5:  "REFUSAL_REASON_SOURCE_INVALID",
+		6:  "REFUSAL_REASON_TOKEN_INVALID",
+		7:  "REFUSAL_REASON_ORIGIN_FORBIDDEN",
+		8:  "REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED",
+		9:  "REFUSAL_REASON_EXEC_FORBIDDEN",
+		10: "REFUSAL_REASON_WORKSPACE_FORBIDDEN",
 	}
 	RefusalReason_value = map[string]int32{
 		"REFUSAL_REASON_UNSPECIFIED":              0,
@@ -70,6 +76,8 @@ var (
 		"REFUSAL_REASON_TOKEN_INVALID":            6,
 		"REFUSAL_REASON_ORIGIN_FORBIDDEN":         7,
 		"REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED": 8,
+		"REFUSAL_REASON_EXEC_FORBIDDEN":           9,
+		"REFUSAL_REASON_WORKSPACE_FORBIDDEN":      10,
 	}
 )
 
@@ -105,7 +113,7 @@ var File_referee_v1_refusal_proto protoreflect.FileDescriptor
 const file_referee_v1_refusal_proto_rawDesc = "" +
 	"\n" +
 	"\x18referee/v1/refusal.proto\x12\n" +
-	"referee.v1*\xd9\x02\n" +
+	"referee.v1*\xa4\x03\n" +
 	"\rRefusalReason\x12\x1e\n" +
 	"\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\"\n" +
 	"\x1eREFUSAL_REASON_REQUEST_INVALID\x10\x01\x12#\n" +
@@ -115,7 +123,10 @@ const file_referee_v1_refusal_proto_rawDesc = "" +
 	"\x1dREFUSAL_REASON_SOURCE_INVALID\x10\x05\x12 \n" +
 	"\x1cREFUSAL_REASON_TOKEN_INVALID\x10\x06\x12#\n" +
 	"\x1fREFUSAL_REASON_ORIGIN_FORBIDDEN\x10\a\x12+\n" +
-	"'REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED\x10\bBe\n" +
+	"'REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED\x10\b\x12!\n" +
+	"\x1dREFUSAL_REASON_EXEC_FORBIDDEN\x10\t\x12&\n" +
+	"\"REFUSAL_REASON_WORKSPACE_FORBIDDEN\x10\n" +
+	"Be\n" +
 	"\x1acom.specreferee.referee.v1B\fRefusalProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (

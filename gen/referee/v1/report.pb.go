@@ -167,6 +167,7 @@ type Report struct {
 	//
 	//	*Report_Generation
 	//	*Report_Validation
+	//	*Report_Gate
 	Details       isReport_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -276,6 +277,15 @@ func (x *Report) GetValidation() *ValidationDetails {
 	return nil
 }
 
+func (x *Report) GetGate() *GateDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Report_Gate); ok {
+			return x.Gate
+		}
+	}
+	return nil
+}
+
 type isReport_Details interface {
 	isReport_Details()
 }
@@ -290,9 +300,16 @@ type Report_Validation struct {
 	Validation *ValidationDetails `protobuf:"bytes,9,opt,name=validation,proto3,oneof"`
 }
 
+type Report_Gate struct {
+	// Set by ENGINE_GATE.
+	Gate *GateDetails `protobuf:"bytes,10,opt,name=gate,proto3,oneof"`
+}
+
 func (*Report_Generation) isReport_Details() {}
 
 func (*Report_Validation) isReport_Details() {}
+
+func (*Report_Gate) isReport_Details() {}
 
 // What generation read and made.
 type GenerationDetails struct {
@@ -527,7 +544,7 @@ var File_referee_v1_report_proto protoreflect.FileDescriptor
 const file_referee_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/report.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\"\xdd\x03\n" +
+	"referee.v1\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\"\x8c\x04\n" +
 	"\x06Report\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12/\n" +
 	"\x06checks\x18\x02 \x03(\v2\x17.referee.v1.CheckResultR\x06checks\x12*\n" +
@@ -541,7 +558,9 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"generation\x12?\n" +
 	"\n" +
 	"validation\x18\t \x01(\v2\x1d.referee.v1.ValidationDetailsH\x00R\n" +
-	"validationB\t\n" +
+	"validation\x12-\n" +
+	"\x04gate\x18\n" +
+	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gateB\t\n" +
 	"\adetails\"\xce\x01\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
@@ -602,10 +621,11 @@ var file_referee_v1_report_proto_goTypes = []any{
 	(*Finding)(nil),               // 7: referee.v1.Finding
 	(*TraceabilityMatrix)(nil),    // 8: referee.v1.TraceabilityMatrix
 	(*Document)(nil),              // 9: referee.v1.Document
-	(*Source)(nil),                // 10: referee.v1.Source
-	(*Contract)(nil),              // 11: referee.v1.Contract
-	(*Location)(nil),              // 12: referee.v1.Location
-	(SourceKind)(0),               // 13: referee.v1.SourceKind
+	(*GateDetails)(nil),           // 10: referee.v1.GateDetails
+	(*Source)(nil),                // 11: referee.v1.Source
+	(*Contract)(nil),              // 12: referee.v1.Contract
+	(*Location)(nil),              // 13: referee.v1.Location
+	(SourceKind)(0),               // 14: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
@@ -616,16 +636,17 @@ var file_referee_v1_report_proto_depIdxs = []int32{
 	9,  // 5: referee.v1.Report.files:type_name -> referee.v1.Document
 	3,  // 6: referee.v1.Report.generation:type_name -> referee.v1.GenerationDetails
 	5,  // 7: referee.v1.Report.validation:type_name -> referee.v1.ValidationDetails
-	10, // 8: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
-	11, // 9: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
-	4,  // 10: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
-	12, // 11: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	13, // 12: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	10, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
+	11, // 9: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
+	12, // 10: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
+	4,  // 11: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
+	13, // 12: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	14, // 13: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -636,11 +657,13 @@ func file_referee_v1_report_proto_init() {
 	file_referee_v1_check_proto_init()
 	file_referee_v1_contract_proto_init()
 	file_referee_v1_document_proto_init()
+	file_referee_v1_gate_proto_init()
 	file_referee_v1_matrix_proto_init()
 	file_referee_v1_source_proto_init()
 	file_referee_v1_report_proto_msgTypes[0].OneofWrappers = []any{
 		(*Report_Generation)(nil),
 		(*Report_Validation)(nil),
+		(*Report_Gate)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

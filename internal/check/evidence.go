@@ -30,3 +30,16 @@ func Count(number int, noun string, plural ...string) string {
 	}
 	return fmt.Sprintf("%d %s", number, noun)
 }
+
+// Excerpt cuts the middle out of a text that is longer than limit bytes. It
+// cuts between words where it can, so that no half of a credential is left.
+func Excerpt(text string, limit int) string {
+	if len(text) > limit {
+		head, tail := text[:limit/2], text[len(text)-limit/2:]
+		if end := strings.LastIndexAny(head, " \n"); end > 0 {
+			head = head[:end]
+		}
+		text = head + " […] " + tail[strings.IndexAny(tail, " \n")+1:]
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}

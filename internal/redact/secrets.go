@@ -1,0 +1,84 @@
+package redact
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// minSecretLength keeps values such as "1" and "true" from masking all of a text.
+const minSecretLength = 6
+
+// Secrets masks values that are known to be secret, whatever they look like.
+// The zero value knows none. It is safe for concurrent use.
+type Secrets struct {
+	mutex    sync.Mutex
+	forms    map[string]bool
+	replacer *strings.Replacer
+}
+
+// Add makes values known, in the encodings in which programs commonly echo them.
+func (s *Secrets) Add(values ...string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.forms == nil {
+		s.forms = map[string]bool{}
+	}
+	for _, value := range values {
+		if value == "" || s.forms[value] {
+			continue
+		}
+		quoted, _ := json.Marshal(value) // A string always marshals.
+		for _, form := range []string{
+			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1]),
+			base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)),
+		} {
+			s.forms[form] = true
+		}
+		s.replacer = nil
+	}
+}
+
+// AddFromEnvironment makes known the values of the NAME=value entries whose names sound secret.
+func (s *Secrets) AddFromEnvironment(entries []string) {
+	for _, entry := range entries {
+		if name, value, _ := strings.Cut(entry, "="); IsSecretName(name) && len(value) >= minSecretLength && !strings.HasPrefix(value, "/") {
+			s.Add(value)
+		}
+	}
+}
+
+// IsSecretName reports whether a variable, header or field of that name holds a credential.
+func IsSecretName(name string) bool {
+	name = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+	return slices.ContainsFunc([]string{
+		"token", "secret", "password", "passwd", "passphrase", "apikey", "accesskey", "privatekey", "secretkey", "modelkey",
+		"credential", "credentials", "authorization", "cookie", "jwt", "sessionid",
+	}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// Known masks the known values, and nothing else.
+func (s *Secrets) Known(text string) string {
+	s.mutex.Lock()
+	if s.replacer == nil {
+		var pairs []string
+		// The longest goes first, so that a secret which starts with another leaves no tail.
+		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+		for _, form := range slices.SortedFunc(maps.Keys(s.forms), longestFirst) {
+			pairs = append(pairs, form, Mask)
+		}
+		s.replacer = strings.NewReplacer(pairs...)
+	}
+	replacer := s.replacer
+	s.mutex.Unlock()
+	return replacer.Replace(text)
+}
+
+// Text masks the known values, and whatever else looks like a credential.
+func (s *Secrets) Text(text string) string { return Text(s.Known(text)) }
