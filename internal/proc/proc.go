@@ -85,6 +85,7 @@ func Run(ctx context.Context, command Command) (Result, error) {
 
 // Process is a command that has started.
 type Process struct {
+	pid            int
 	cancel         context.CancelFunc
 	done           chan struct{}
 	stdout, stderr *capture
@@ -110,6 +111,7 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		cancel()
 		return nil, err
 	}
+	p.pid = child.Process.Pid
 	go func() {
 		defer close(p.done)
 		_ = child.Wait() // The state below says all that it would.
