@@ -1,0 +1,213 @@
+package body
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/gate/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// callee is the chain of names that leads to a function.
+type callee []string
+
+func (c callee) name() string { return c[len(c)-1] }
+
+// is reports whether the list has the name, bare or with its qualifier.
+func (c callee) is(list words.List) bool {
+	return list.Has(words.Split(c.name())...) || len(c) > 1 && list.Has(words.Split(c[len(c)-2]+" "+c.name())...)
+}
+
+// through reports whether the list has any of the names.
+func (c callee) through(list words.List) bool {
+	for end := len(c); end > 0; end-- {
+		if c[:end].is(list) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c callee) logs() bool {
+	if len(c) > 1 && c[:len(c)-1].through(words.Logger) {
+		return true
+	}
+	return c.is(words.Print) && (len(c) == 1 || c[0] == "fmt" || c[0] == "click") || len(c) == 1 && c[0] == "error"
+}
+
+func (w *walker) call(t *term) Value {
+	c := callee(t.path())
+	_, onLocal := w.locals[c[0]]
+	switch {
+	case w.answers(t, c):
+		return w.answer(t)
+	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), onLocal && strings.HasPrefix(c[0], "req") && c.is(words.Receive):
+		return w.receive(t)
+	case len(c) == 1 && onLocal:
+		return w.work()
+	case len(c) == 1 && c.is(words.Abort):
+		w.fail(t)
+	case c.logs() && !onLocal:
+		w.log(t)
+	case c.is(words.Sleep):
+		w.sleep(t.parts)
+	case c.is(words.Incidental):
+	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
+		return Value{Shape: Failure, Wording: t.wording()}
+	case !onLocal && c.through(words.Random):
+		return with(Scalar, append(w.arguments(t), Value{IsRandom: true})...).drawn()
+	case !onLocal && c.through(words.Clock):
+		return with(Scalar, append(w.arguments(t), Value{IsTimed: true})...).drawn()
+	default:
+		return w.build(t, c)
+	}
+	return Value{}
+}
+
+// drawn marks a random or timed value that input bears on as worked out.
+func (v Value) drawn() Value {
+	if v.HasInput {
+		v.Shape = Derived
+	}
+	v.Literals = 0
+	return v
+}
+
+// build follows the calls that only make, wrap or look at a value.
+func (w *walker) build(t *term, c callee) Value {
+	if t.target.kind == member && !w.isQualifier(t.target.target) && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
+		return w.method(t, c)
+	}
+	switch {
+	case c.is(words.Wrap):
+		return together(w.values(t.parts))
+	case c.is(words.Format):
+		return with(Text, w.values(t.parts)...)
+	case c.is(words.Inspect):
+		return operate("", w.values(t.parts))
+	case c.name() == "make":
+		return with(Blank, w.values(t.parts)...).drawn()
+	case c.is(words.Collect), isCapitalized(c[0]) && c.through(words.Collect):
+		return w.chain(t)
+	case w.language != syntax.Go && isCapitalized(c.name()):
+		return w.construct(strings.Join(c, "."), t.parts)
+	case w.language == syntax.Rust && len(c) == 2 && c.name() == "default":
+		return Value{Shape: Blank}
+	}
+	return w.work()
+}
+
+// chain gives what a builder, or a maker of collections or responses, is given.
+func (w *walker) chain(t *term) Value {
+	arguments := w.arguments(t)
+	if len(arguments) == 1 && arguments[0].Shape == Input {
+		return with(Derived, arguments...)
+	}
+	result := collection(arguments)
+	if root := t.path()[0]; strings.Contains(root, "Response") {
+		result.Wording += strings.Join(t.path()[1:], " ")
+	}
+	return result
+}
+
+// isQualifier tells a package or a class from a value.
+func (w *walker) isQualifier(t *term) bool {
+	path := t.path()
+	if _, isLocal := w.locals[path[0]]; isLocal || t.kind != name && t.kind != member {
+		return false
+	}
+	return isCapitalized(t.text) && t.text != strings.ToUpper(t.text) && w.language != syntax.Go ||
+		slices.Contains([]string{"fmt", "strings", "json", "JSON", "serde_json", "math"}, path[0])
+}
+
+func (w *walker) method(t *term, c callee) Value {
+	holder := t.target.target
+	if verb := words.Split(c.name()).First(); w.isBuiltHere(holder) && slices.Contains([]string{"set", "put", "add", "push", "append", "insert"}, verb) {
+		w.fill(holder, w.values(t.parts)...)
+		return Value{}
+	}
+	receiver := w.value(holder)
+	switch {
+	case w.Works:
+	case c.is(words.Wrap) && len(t.parts) == 0 && (receiver.Shape != Input || words.Split(c.name()).Last() != "json"):
+		return receiver
+	case c.is(words.Format) && receiver.Shape == Scalar:
+		return with(Text, append(w.values(t.parts), receiver)...)
+	case c.is(words.Inspect), receiver.IsRandom, receiver.IsTimed:
+		return operate("", append(w.values(t.parts), receiver))
+	case receiver.HasInput && len(t.parts) == 0 && w.language == syntax.Java && strings.HasPrefix(c.name(), "get"):
+		return with(Part, receiver)
+	}
+	return w.work()
+}
+
+func (w *walker) construct(class string, arguments []*term) Value {
+	c := callee{class}
+	switch {
+	case class == "Promise" && len(arguments) == 1 && arguments[0].kind == closure:
+		return together(w.values(arguments[0].parts))
+	case isFailureName(class):
+		return Value{Shape: Failure, Wording: class + group(record, arguments...).wording()}
+	case class == "Date" && len(arguments) == 0:
+		return Value{Shape: Scalar, IsTimed: true}
+	case c.is(words.Random):
+		return Value{Shape: Scalar, IsRandom: true}
+	}
+	values := w.values(arguments)
+	result := collection(values)
+	switch {
+	case len(values) == 0 && !c.is(words.Collect): // Its constructor may do anything.
+		return Value{Shape: Record}
+	case len(values) == 1 && values[0].Shape == Input:
+		result.Shape = Derived
+	case c.is(words.Wrap):
+		return together(values)
+	}
+	return result
+}
+
+// arguments gives the arguments of every call along a chain.
+func (w *walker) arguments(t *term) []Value {
+	var values []Value
+	for ; t != nil; t = t.target {
+		if t.kind == call {
+			values = append(values, w.values(t.parts)...)
+		}
+	}
+	return values
+}
+
+// log ignores what a log line reads, but not a call in it that does the work.
+func (w *walker) log(t *term) {
+	w.Logs = true
+	var visit func(*term)
+	visit = func(t *term) {
+		if t.kind == call && len(t.parts) > 0 && !slices.Contains([]string{"zap", "slog"}, t.path()[0]) {
+			w.value(t)
+			return
+		}
+		if _, onLocal := w.locals[t.path()[0]]; t.kind == opaque || t.kind == call && !onLocal && !callee(t.path()).through(words.Clock) {
+			w.work()
+		}
+		for _, part := range t.parts {
+			visit(part)
+		}
+	}
+	for _, argument := range t.parts {
+		visit(argument)
+	}
+}
+
+func (w *walker) sleep(arguments []*term) {
+	w.Sleeps = true
+	for _, argument := range arguments {
+		_, isLocal := w.locals[argument.text]
+		if argument.kind == closure {
+			if result := together(w.values(argument.parts)); result.Shape != Null {
+				w.end(result)
+			}
+		} else if argument.kind == name && isLocal && w.locals[argument.text].HasInput { // To wait, or to call back, is its job.
+			w.work()
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package body
+
+import (
+	"strings"
+
+	"github.com/specreferee/referee/internal/gate/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// reference gives the value of a name or of a member. Reading state is work.
+func (w *walker) reference(t *term) Value {
+	if t.kind == member && t.target.kind != name && t.target.kind != member {
+		return w.partOf(w.value(t.target))
+	}
+	path := t.path()
+	if local, ok := w.locals[path[0]]; ok {
+		if t.kind == name {
+			return local
+		}
+		return w.partOf(local)
+	}
+	whole := strings.Join(path, ".")
+	switch {
+	case path[0] == "":
+		return w.work()
+	case isFailureName(t.text) && (isCapitalized(t.text) || t.kind == name), isFailureName(path[0]) && isCapitalized(path[0]):
+		return Value{Shape: Failure, Wording: whole}
+	case words.Invented.Opens(words.Split(t.text)):
+		return Value{Shape: Record, Literals: 1, Wording: whole}
+	case words.Random.Has(path[0]):
+		return Value{Shape: Scalar, IsRandom: true}
+	case w.isConstant(path):
+		return Value{Shape: Named, Wording: whole}
+	}
+	return w.work()
+}
+
+func (w *walker) partOf(whole Value) Value {
+	if whole.Shape == Input {
+		whole.Shape = Part
+	}
+	return whole
+}
+
+func (w *walker) isConstant(path []string) bool {
+	last := path[len(path)-1]
+	if w.language == syntax.Go { // Exported fields look like constants, but receivers have short names.
+		return isCapitalized(last) && (len(path) == 1 || len(path) == 2 && len(path[0]) > len("svc"))
+	}
+	return isCapitalized(last) && !words.Ambient.Has(path[0])
+}
+
+// assign keeps the value of a local. To change anything else is work.
+func (w *walker) assign(operator string, target *term, value Value) {
+	if target.kind == record {
+		for _, part := range target.parts {
+			w.assign(operator, part, value)
+		}
+		return
+	}
+	_, isLocal := w.locals[target.text]
+	switch {
+	case target.kind == name && target.text == "_":
+	case target.kind == name && (isLocal || operator == declares) && w.depth == 0 && (operator == declares || len(operator) <= 1):
+		w.locals[target.text] = value
+	case target.kind == name && operator == declares && !isLocal:
+		w.locals[target.text] = value
+	case target.kind == member:
+		w.fill(target.target, value)
+	case target.kind == operation && len(target.parts) == 2:
+		w.fill(target.parts[0], value)
+	default:
+		w.work()
+	}
+}
+
+// fill puts values into a local that was built here.
+func (w *walker) fill(holder *term, values ...Value) {
+	if !w.isBuiltHere(holder) || w.depth > 0 {
+		w.work()
+		return
+	}
+	w.locals[holder.text] = with(Record, append(values, w.locals[holder.text])...)
+}
+
+func (w *walker) isBuiltHere(t *term) bool {
+	local, ok := w.locals[t.text]
+	return ok && t.kind == name && (local.Shape == Record || local.Shape == Blank)
+}

@@ -1,0 +1,80 @@
+package body
+
+// kind is the sort of a term. The readers map each language's syntax onto these few.
+type kind int
+
+const (
+	// opaque is whatever a reader does not take apart, such as a loop. It counts as work.
+	opaque kind = iota
+	// literal has its source as text.
+	literal
+	name
+	// member selects text from target.
+	member
+	// call calls target with parts.
+	call
+	// construct makes an instance of the class text from parts.
+	construct
+	// record is a literal collection or structure, of the type text if it names one.
+	record
+	// template is a string with parts put into it.
+	template
+	// operation applies the operator text to parts.
+	operation
+	closure
+	block
+	// branch has its condition as target, and parts of which any may run.
+	branch
+	// assign puts parts into target.
+	assign
+	give
+	throw
+)
+
+// term is an expression or a statement, in any language.
+type term struct {
+	kind   kind
+	text   string
+	target *term
+	parts  []*term
+}
+
+func group(kind kind, parts ...*term) *term { return &term{kind: kind, parts: parts} }
+
+// path gives the names along a chain of members and calls: a.b().c gives a, b, c.
+func (t *term) path() []string {
+	switch t.kind {
+	case name, construct:
+		return []string{t.text}
+	case member:
+		return append(t.target.path(), t.text)
+	case call:
+		return t.target.path()
+	}
+	return []string{""}
+}
+
+// wording gives the names and literals in a term, which is all that it can say.
+func (t *term) wording() string {
+	if t == nil {
+		return ""
+	}
+	text := t.target.wording() + " " + t.text
+	for _, part := range t.parts {
+		text += part.wording()
+	}
+	return text
+}
+
+// parameter is a declared parameter. Its name is empty if it has none.
+type parameter struct{ name, typeName string }
+
+// source is a function as a reader presents it. Statements are read only on
+// demand, since the first one usually shows that the function works.
+type source struct {
+	parameters []parameter
+	count      int
+	statement  func(index int) *term
+	// text gives a statement's source.
+	text func(index int) string
+}

@@ -1,0 +1,113 @@
+package stubs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/gate/stubs/body"
+	"github.com/specreferee/referee/internal/gate/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// isSupport reports whether a file, by its path, holds test doubles or helps tests.
+func isSupport(name string) bool {
+	folder, base := path.Split(name)
+	for part := range strings.SplitSeq(folder, "/") {
+		if words.TestPath.Has(words.Split(part)...) || len(part) > len("test") && strings.HasSuffix(part, "test") && part != "latest" && part != "contest" {
+			return true
+		}
+	}
+	return words.TestPath.In(words.Split(base))
+}
+
+// isDouble reports whether the function or its type is named as a stand-in.
+func (s *subject) isDouble() bool {
+	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner)
+}
+
+// isDeclaration reports whether the body is only there because the language wants one.
+func (s *subject) isDeclaration() bool {
+	for _, decorator := range s.Decorators {
+		if name := decoratorName(decorator).First(); strings.HasPrefix(name, "abstract") || name == "overload" || name == "singledispatch" || name == "singledispatchmethod" {
+			return true
+		}
+	}
+	for node := s.Node; node != nil; node = node.Parent {
+		if node.Is("if_statement") && strings.HasSuffix(node.Get("condition").String(), "TYPE_CHECKING") {
+			return true
+		}
+	}
+	return slices.Contains(basesOf(s.Container), "Protocol") || s.Name == "_"
+}
+
+// isExtensible reports whether subclasses or implementers are meant to supply the body.
+func (s *subject) isExtensible() bool {
+	if s.Container == nil || s.Container.Is("impl_item", "object") {
+		return false
+	}
+	isBase := func(name string) bool { return name == "ABC" || name == "ABCMeta" || name == "Interface" }
+	return s.Container.Is("trait_item", "interface_declaration", "abstract_class_declaration") ||
+		words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
+		strings.Contains(s.Container.First("modifiers").String(), "abstract") ||
+		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) ||
+		words.Extensible.In(words.Split(body.Docstring(s.Container).String())) && !s.overrides()
+}
+
+// isConditional reports whether the function is compiled or defined only on some platforms.
+func (s *subject) isConditional() bool {
+	if slices.ContainsFunc(s.Decorators, func(d string) bool { return strings.HasPrefix(d, "cfg(") }) {
+		return true
+	}
+	for node := s.Node; node != nil; node = node.Parent {
+		if node.Is("except_clause") || node.Is("if_statement") && s.file.Language == syntax.Python {
+			return true
+		}
+		if node.Is("mod_item", "impl_item") {
+			if before := node.Parent.At(slices.Index(node.Parent.Children, node) - 1); strings.HasPrefix(before.String(), "#[cfg(") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// constraintOf gives the build constraint of a Go file, or the platform in its name.
+func constraintOf(file *syntax.File) string {
+	if file.Go == nil {
+		return ""
+	}
+	for _, comment := range file.Comments {
+		if constraint, ok := strings.CutPrefix(comment.Text, "//go:build "); ok {
+			return constraint
+		}
+	}
+	stem := strings.TrimSuffix(file.Path, ".go")
+	if i := strings.LastIndexByte(stem, '_'); i > 0 && words.Platform.Has(stem[i+1:]) {
+		return stem[i+1:]
+	}
+	return ""
+}
+
+// isIdiom reports whether the language or a framework explains a body that does nothing.
+func (s *subject) isIdiom() bool {
+	doesTheWork := func(decorator string) bool {
+		name := decoratorName(decorator)
+		return !words.Plain.Has(name...) && !words.Route.Has(name...)
+	}
+	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
+	isDefault := s.IsValue && s.Statements <= 1 && s.Result.Shape == body.Null && (s.Container != nil || s.Node != nil && s.Node.Parent.Is("assignment_expression", "assignment")) && s.Inputs == 0
+	return slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" || consumesSelf || isDefault || s.isConstructor() ||
+		strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__") || words.Base.Has(s.owner.First()) || s.owner.First() == "default" && s.Container.Is("object")
+}
+
+func (s *subject) isConstructor() bool {
+	return s.Node.Is("constructor_declaration", "compact_constructor_declaration") || s.Name == "constructor" || s.Name == "__init__"
+}
+
+// isLiveness reports whether the function only tells that the service is there.
+func (s *subject) isLiveness() bool {
+	route := words.Split(s.route())
+	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 || s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
+		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0) || s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
+}

@@ -1,0 +1,163 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/gate/stubs/body"
+	"github.com/specreferee/referee/internal/gate/stubs/words"
+)
+
+// breaksPromise reports whether a body that does no real work falls short of its name.
+func (s *subject) breaksPromise() bool {
+	if s.Chooses || s.Result.Shape == body.Derived || s.Result.Shape == body.Failure || s.Result.Shape == body.Part {
+		return false
+	}
+	if s.Result.IsRandom && !s.Result.HasInput && s.Result.Shape != body.Record && s.promise != acts {
+		return !words.Chance.In(s.name) && (s.Inputs > 0 || s.promise == derives || s.promise == finds)
+	}
+	if s.isHandler() {
+		return s.answersByRote()
+	}
+	if s.isPlaceInInterface() && !s.isShowy() {
+		return false
+	}
+	switch s.promise {
+	case acts:
+		return s.skipsEffect()
+	case finds:
+		return s.inventsAnswer()
+	case derives:
+		return !s.Guards && s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1) || s.isCanned()
+	case transforms:
+		return s.Inputs > 0 && (s.Result.Shape == body.Input || s.ignoresInput()) && !s.Guards || s.isCanned()
+	case makes:
+		return s.Inputs > 0 && s.ignoresInput() && !s.Guards && (s.Result.Shape != body.Record || s.Result.Literals > 0) && !s.Logs || s.isShowy() && s.Result.Shape != body.Null && s.Sleeps ||
+			s.name[0] == "create" && s.Inputs > 0 && s.Logs && !s.Result.HasInput || s.isEmpty() && s.Inputs == 0 && len(s.name) > 1
+	case works:
+		return s.skipsRoutine()
+	}
+	return s.promise == nothing && s.Inputs > 0 && s.Sleeps && s.reportsSuccess()
+}
+
+// isPlaceInInterface reports whether the function looks like one that a type has
+// only because an interface asks for it. Such a body may rightly be trivial.
+func (s *subject) isPlaceInInterface() bool {
+	isMethod := s.Owner != "" || s.Container != nil || s.IsValue && s.Go != nil
+	if s.Go != nil && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.Go.Recv != nil && len(s.Go.Recv.List[0].Names) == 0) {
+		return true
+	}
+	if isMethod && s.Inputs == 0 && len(s.name) == 1 {
+		return s.promise != acts || words.Idiom.Has(s.name...)
+	}
+	if s.promise == acts || s.promise == derives {
+		return isMethod && words.Idiom.Has(s.name...) && s.Go != nil
+	}
+	return isMethod && s.promise == works && (s.overrides() || len(s.name) == 1 && s.Go != nil)
+}
+
+// isShowy reports whether the body makes a show of working.
+func (s *subject) isShowy() bool {
+	return s.Sleeps && s.Result.Shape != body.Null || s.Logs && s.Inputs > 0 && s.reportsSuccess() || s.isSample()
+}
+
+func (s *subject) ignoresInput() bool {
+	return !s.Result.HasInput && !s.Result.IsTimed && (s.Result.Shape != body.Named || s.Inputs > 0 && strings.Contains(s.Result.Wording, "ZERO"))
+}
+
+func (s *subject) reportsSuccess() bool {
+	return words.Success.In(words.Split(s.Result.Wording)) && s.Result.Shape != body.Input
+}
+
+// isSample reports whether the result holds the kind of data that people make up.
+func (s *subject) isSample() bool {
+	return words.Sample.In(words.Split(s.Result.Wording)) && !words.Sample.In(s.name) && !slices.Contains(s.name, "example")
+}
+
+// isCanned reports whether the result is a record of literals, with at most an echo of the input in it.
+func (s *subject) isCanned() bool {
+	return s.Result.Shape == body.Record && s.Inputs > 0 && (s.Result.Literals >= 2 && s.promise != transforms || s.isSample())
+}
+
+func (s *subject) skipsEffect() bool {
+	if words.Trait.Has(s.name.Last()) && s.Result.Shape > body.True && !s.reportsSuccess() && len(s.name) > 1 {
+		return false // A noun, such as uploadPath.
+	}
+	switch s.Result.Shape {
+	case body.Null:
+		return !s.Guards || s.Logs || s.Sleeps || len(s.name) > 1
+	case body.True, body.Input:
+		return s.Inputs > 0 || s.Logs || s.Sleeps || len(s.name) > 1
+	case body.Named:
+		return s.Inputs > 0 && s.reportsSuccess()
+	}
+	if s.Result.HasInput {
+		return s.reportsSuccess() || s.Logs || s.Sleeps || s.Result.IsRandom || s.isSample() || s.isCanned() || strings.Contains(s.Result.Wording, "://")
+	}
+	return s.Inputs > 0 || s.Logs || s.Sleeps || s.reportsSuccess()
+}
+
+func (s *subject) inventsAnswer() bool {
+	isAccessor := s.name[0] == "get" || len(s.name) == 1 && s.Inputs == 0
+	switch {
+	case s.isSample() && s.Result.Shape == body.Record, s.Sleeps:
+		return true
+	case words.Trait.Has(s.name.Last()) && s.name[0] == "get" && !s.isCanned(), slices.Contains(s.name, "default"), slices.Contains(s.name, "supported"):
+		return false
+	case s.Inputs == 0:
+		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) || s.isAsync() && s.Result.Shape != body.Scalar && !s.overrides())
+	case s.Result.HasInput:
+		return s.isCanned() && !words.Trait.Has(s.name.Last())
+	case s.Guards:
+		return s.isCanned()
+	}
+	// A getter that a subclass answers the same for any input is polymorphism.
+	return s.ignoresInput() && (!isAccessor || !s.overrides() || s.isCanned() || slices.Contains(s.name, "by"))
+}
+
+func (s *subject) isAsync() bool {
+	if s.Node == nil {
+		return false
+	}
+	signature := s.Node.Text[:s.Node.Get("body").Start-s.Node.Start]
+	return strings.Contains(signature, "async ") || strings.Contains(signature, "Promise<")
+}
+
+func (s *subject) skipsRoutine() bool {
+	switch {
+	case s.name[0] == "check" && s.Guards, s.name[0] == "set" && !s.isShowy(), s.Result.Shape == body.Named && !s.reportsSuccess():
+		return false
+	case s.Guards:
+		return s.isShowy() || s.Result.Shape == body.Record && s.reportsSuccess()
+	case s.Result.Shape == body.Null && s.Logs:
+		return s.name.Last() != "error" && !slices.Contains([]string{"write", "record", "track", "format"}, s.name[0]) && (s.name[0] != "handle" || len(s.name) > 1 && s.Inputs > 0) && len(s.name)+s.Inputs > 1
+	case s.Result.Shape == body.Null:
+		return len(s.name) > 1 && !words.Trait.Has(s.name.Last()) || s.Inputs > 0 && len(s.name) == 1 && !s.IsValue
+	case s.Result.Shape == body.Input:
+		return len(s.name) > 1
+	case s.Result.HasInput:
+		return s.Result.Shape == body.Record && s.reportsSuccess() && s.Result.Literals > 0 || s.isShowy()
+	}
+	return s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1 && s.reportsSuccess() && !s.returnsNothing() && !words.Trait.Has(s.name.Last()))
+}
+
+// answersByRote reports whether a handler that should act or look something up gives a fixed answer.
+func (s *subject) answersByRote() bool {
+	wording := words.Split(s.Result.Wording)
+	if slices.ContainsFunc(wording, isRefusal) || s.Result.Shape == body.Named && !s.reportsSuccess() || s.Result.Shape == body.Input && s.promise == nothing {
+		return false
+	}
+	if s.changesByRoute() || s.isSample() {
+		return !slices.Contains(s.name, "logout") && !slices.Contains(s.name, "echo")
+	}
+	isPage := s.Result.Shape == body.Scalar || s.Result.Shape == body.Text || s.name.First() == "index"
+	if s.promise == works && s.name[0] == "handle" || s.promise == nothing {
+		return s.Result.Shape == body.Blank && !isPage
+	}
+	return !isPage && (s.promise != finds || !words.Trait.Has(s.name.Last()) && s.name.Last() != "status" || s.Result.HasInput)
+}
+
+// isRefusal knows the status of a handler whose job is to turn requests away.
+func isRefusal(word string) bool {
+	return slices.Contains([]string{"401", "403", "404", "405", "410", "gone", "forbidden", "unauthorized", "found", "allowed"}, word)
+}

@@ -1,0 +1,173 @@
+package stubs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/gate/stubs/body"
+	"github.com/specreferee/referee/internal/gate/stubs/words"
+)
+
+// judge gives the rule that a function breaks and how, or an empty message.
+func (s *subject) judge() (check.Rule, string) {
+	if s.Works && s.Ending == "" && len(s.above)+len(s.inside) == 0 || s.isDouble() || s.isDeclaration() {
+		return check.Rule{}, ""
+	}
+	if s.saysSo() {
+		return saysSo, fmt.Sprintf("The body ends in `%s`.", quote(s.Last))
+	}
+	admission := s.admission()
+	switch {
+	case admission != "" && s.isHollow():
+		return confessed, fmt.Sprintf("A comment says %q, and the body %s.", admission, s.describe())
+	case s.says(words.Confession):
+		return confession, fmt.Sprintf("A comment says %q, although the body does some work.", words.Confession.Find(slices.Concat(s.inside, s.above)))
+	case s.Works || s.isExcused():
+	case s.promise == verifies && s.alwaysAgrees():
+		return alwaysYes, fmt.Sprintf("The body %s, so it accepts everything.", s.describe())
+	case s.breaksPromise():
+		rule := noWork
+		if s.isEmpty() {
+			rule = emptyBody
+		}
+		return rule, fmt.Sprintf("The body %s, although the name promises work.", s.describe())
+	}
+	return check.Rule{}, ""
+}
+
+// saysSo reports whether the function always ends by saying that it is still to be written.
+func (s *subject) saysSo() bool {
+	ending := words.Split(s.Ending)
+	fails := s.Works || s.Result.Shape == body.Failure
+	isBareRefusal := slices.Equal(ending, words.Words{"unsupported", "operation", "exception"})
+	switch {
+	case s.Ending == "":
+		return false
+	case fails && words.Marker.In(ending) && (len(ending) <= 2 || strings.Contains(s.Ending, "TODO") || strings.Contains(s.Ending, "FIXME") || ending[0] == "todo"):
+		return true
+	case fails && isBareRefusal:
+		return s.owes() || s.promise >= verifies && s.promise < makes && !s.overrides() && !s.isExtensible() && !s.says(words.Reason) && len(s.name) > 1
+	case !words.Unimplemented.In(ending) && (!s.isHandler() && !fails || !slices.Contains(ending, "501")):
+		return false
+	case !fails && !s.isHandler() && s.promise <= idles, strings.TrimSpace(s.Ending) == "NotImplemented" && strings.HasPrefix(s.Name, "__"):
+		return false
+	case !fails && s.Result.Shape == body.Named && !s.isHandler():
+		return len(s.name) > 1 && !s.isExtensible()
+	case words.Unfinished.In(ending) && !words.Extensible.In(ending), s.owes() && !s.isExtensible():
+		return true
+	}
+	return !words.Reason.In(ending) && !words.Extensible.In(ending) && !s.says(words.Reason) && !s.isExtensible() && !s.isConditional()
+}
+
+// owes reports whether a marker in the body, or one above that asks for the body, is left.
+func (s *subject) owes() bool {
+	return words.Marker.Opens(s.inside) || words.Marker.In(s.inside) && !words.Marker.In(s.name) ||
+		words.Marker.In(s.above) && slices.Contains(s.above, "implement")
+}
+
+// admission gives the words with which a comment admits that the body is not the real thing.
+func (s *subject) admission() string {
+	if s.Works {
+		return ""
+	}
+	all := slices.Concat(s.inside, words.Words{""}, s.above)
+	if phrase := words.Confession.Find(all); phrase != "" && !s.isLiveness() && (s.promise > idles || !s.says(words.Extensible)) {
+		return phrase
+	}
+	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler())
+	if s.owes() && (hasTask && !s.says(words.Reason) || slices.Contains(all, "implement")) && !s.isConstructor() {
+		return strings.ToUpper(words.Marker.Find(all))
+	}
+	if !hasTask || s.isExcused() {
+		return ""
+	}
+	if hint := words.Hint.Find(s.inside); hint != "" && !words.Hint.In(s.name) {
+		return hint
+	}
+	if words.Hint.Opens(s.above) && !words.Hint.In(s.name) || words.Unimplemented.In(s.above) {
+		return words.Hint.Find(s.above)
+	}
+	return ""
+}
+
+// isHollow reports whether the body does no real work, whatever its name.
+func (s *subject) isHollow() bool {
+	if s.promise == verifies { // A look at the input's length or prefix verifies nothing.
+		return !s.Works && (s.says(words.Confession) || !s.Guards && !s.Chooses && s.Result.Shape != body.Derived)
+	}
+	isStated := s.says(words.Confession) || s.promise > idles && s.promise != makes
+	return !s.Works && !s.Chooses && s.Result.Shape != body.Derived && (isStated || !s.Result.HasInput && !s.Guards) &&
+		(s.Result.Shape != body.Part && s.Result.Shape != body.Failure || s.says(words.Confession))
+}
+
+// isExcused reports whether a body that does nothing has a reason to.
+func (s *subject) isExcused() bool {
+	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
+		words.Reason.In(s.inside) || s.isExplainedAbove() || s.Logs && words.Speaker.In(s.owner)
+}
+
+// isExplainedAbove reads the documentation, where the words of a reason may also describe the promised work.
+func (s *subject) isExplainedAbove() bool {
+	return words.Reason.In(s.above) || s.Container == nil && words.Extensible.In(s.above) ||
+		slices.Contains(s.above, "always") || s.Go != nil && slices.Contains(s.above, "implements") && s.promise != acts && s.promise != verifies
+}
+
+func (s *subject) isEmpty() bool {
+	return s.Result.Shape == body.Null && !s.Logs && !s.Sleeps && !s.Guards && !s.Responds
+}
+
+func (s *subject) alwaysAgrees() bool {
+	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && !words.Trust.In(s.name[1:]) || s.Inputs == 0 && len(s.name) <= 2 && s.name.Last() == "valid" {
+		return false
+	}
+	switch s.Result.Shape {
+	case body.True:
+		return true
+	case body.Null:
+		return !words.Question.Opens(s.name) || s.name[0] != "is" && s.name[0] != "has"
+	case body.Record:
+		return s.Result.Literals > 0 || !s.Result.HasInput || words.Success.In(words.Split(s.Result.Wording))
+	case body.Scalar, body.Text:
+		return s.Result.IsRandom || !words.Question.Opens(s.name)
+	}
+	return s.Result.Shape == body.Blank && words.Verifier.Opens(s.name) && !strings.Contains(strings.ToLower(s.Last), "false")
+}
+
+// describe says what the body does, to follow "The body".
+func (s *subject) describe() string {
+	var doings []string
+	for doing, does := range map[string]bool{"checks its input": s.Guards, "logs": s.Logs, "sleeps": s.Sleeps} {
+		if does {
+			doings = append(doings, doing)
+		}
+	}
+	slices.Sort(doings)
+	switch {
+	case s.Statements == 0:
+		return "is empty"
+	case s.Statements == 1 && !s.Logs && !s.Sleeps:
+		return fmt.Sprintf("is `%s`", quote(s.Last))
+	case s.Result.IsRandom:
+		doings = append(doings, "returns a random value")
+	case s.Result.Shape == body.Input:
+		doings = append(doings, "returns its input unchanged")
+	case s.Result.Shape != body.Null:
+		doings = append(doings, "returns a made-up result")
+	case len(doings) == 0:
+		return "does nothing"
+	}
+	return "only " + strings.Join(doings, " and ")
+}
+
+const maxQuoted = 70
+
+// quote puts code on one short line.
+func quote(code string) string {
+	line := []rune(strings.Join(strings.Fields(code), " "))
+	if len(line) > maxQuoted {
+		line = append(line[:maxQuoted], '…')
+	}
+	return strings.TrimSuffix(string(line), ";")
+}
