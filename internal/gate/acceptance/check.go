@@ -1,0 +1,112 @@
+package acceptance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/gate/codebase"
+	"github.com/specreferee/referee/internal/gate/testcases"
+	"github.com/specreferee/referee/internal/gate/toolchain"
+)
+
+// DefaultThreshold is the percentage of a spec's criteria that must be covered.
+const DefaultThreshold = 90
+
+var (
+	uncovered = check.Rule{
+		ID: "acceptance.uncovered", Severity: check.Error,
+		Summary: "No passing test or marked implementation covers a criterion. It is a warning while the threshold is reached.",
+	}
+	covered = check.Rule{ID: "acceptance.covered", Severity: check.Note, Summary: "A test or an implementation covers a criterion."}
+)
+
+// Rules lists the rules of Check.
+func Rules() []check.Rule { return []check.Rule{uncovered, covered} }
+
+// Input is what Check judges.
+type Input struct {
+	Code  *codebase.Codebase
+	Facts []*Facts
+	Tests []*testcases.Facts
+	// Results runs the tests, and says why if it could not.
+	Results func() (results []toolchain.TestResult, blocked string)
+	// IsStub reports whether the function declared at a line only pretends.
+	IsStub func(path string, line int) bool
+	// Threshold is a percentage. Zero stands for DefaultThreshold.
+	Threshold float64
+}
+
+// Check judges the coverage of the criteria. Each chosen spec must reach the threshold by itself.
+func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error {
+	if c == nil {
+		pass.Skip("%s", whyNone(in.Code))
+		return nil
+	}
+	j := newJudge(c.index, in)
+	threshold := cmp.Or(in.Threshold, DefaultThreshold)
+	var total int
+	var missing []string
+	var blocked string
+	for _, s := range c.chosen {
+		var open []*pb.Finding
+		for _, one := range s.criteria {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if finding := j.judge(pass, one); finding != nil {
+				open, missing = append(open, finding), append(missing, c.label(one))
+			}
+		}
+		total += len(s.criteria)
+		rule := uncovered
+		switch reached := float64(len(s.criteria)-len(open))*100 >= threshold*float64(len(s.criteria)); {
+		case len(s.criteria) == 0:
+			blocked = s.path + ": " + noCriteria
+		case reached:
+			rule.Severity = check.Warning
+		case j.blocked != "":
+			rule.Severity, blocked = check.Warning, "the tests could not be run: "+j.blocked
+		}
+		for _, finding := range open {
+			pass.Report(rule, finding)
+		}
+	}
+	sumUp(pass, total, missing, blocked)
+	return nil
+}
+
+func (c *Criteria) label(one *criterion) string {
+	if len(c.chosen) > 1 {
+		return one.citation()
+	}
+	return one.id
+}
+
+func sumUp(pass *check.Pass, total int, missing []string, blocked string) {
+	if total == 0 {
+		pass.Block("%s", blocked)
+		return
+	}
+	evidence := pass.Measure(total-len(missing), total)
+	if len(missing) > 0 {
+		evidence += "; uncovered: " + strings.Join(missing, ", ")
+	}
+	if pass.Evidence("%s", evidence); blocked != "" {
+		pass.Block("%s; %s", blocked, evidence)
+	}
+}
+
+func whyNone(code *codebase.Codebase) string {
+	count := len(glob(code, specsFolder+"/*/"+criteriaFile))
+	switch {
+	case count == 0:
+		return "no criteria file; name one with --acceptance FILE"
+	case code.Change != nil:
+		return "the change touches no spec with criteria; choose one with --spec ID"
+	}
+	return fmt.Sprintf("%d specs have criteria; choose one with --spec ID", count)
+}

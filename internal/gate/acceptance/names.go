@@ -1,0 +1,124 @@
+package acceptance
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/gate/testcases"
+	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// testName is a name by which a criterion may point at a test.
+type testName struct {
+	name string
+	// within holds the files, classes and titles that are said to hold the test.
+	within []string
+}
+
+var (
+	quoted        = pattern("`([^`]+)`|\"([^\"]+)\"|“([^”]+)”")
+	testReference = pattern(`(?:[\w./-]+(?:::|#|\.))*\b(?:Test[A-Z0-9_]|test[A-Z_])\w*(?:(?:/|::|#|\.)\w[\w-]*)*`)
+	qualifier     = pattern(`::|#| > | › `)
+)
+
+func testNames(lines []string) []testName {
+	var names []testName
+	for _, line := range lines {
+		for _, match := range quoted().FindAllStringSubmatch(line, -1) {
+			names = append(names, splitName(match[1]+match[2]+match[3]))
+		}
+		if strings.Contains(line, "est") {
+			for _, reference := range testReference().FindAllString(line, -1) {
+				names = append(names, splitName(reference))
+			}
+		}
+	}
+	// A single word, such as `parse`, is more likely to mean the code than its test.
+	return slices.DeleteFunc(names, func(n testName) bool {
+		return len(n.within) == 0 && len(tokenize(n.name)) < 2 && !strings.Contains(n.name, " ")
+	})
+}
+
+func splitName(reference string) testName {
+	parts := qualifier().Split(strings.TrimSuffix(reference, "()"), -1)
+	last := parts[len(parts)-1]
+	if !strings.Contains(last, " ") && syntax.LanguageOf(last) == "" {
+		parts = append(parts[:len(parts)-1], strings.Split(last, ".")...)
+	}
+	return testName{parts[len(parts)-1], parts[:len(parts)-1]}
+}
+
+// located is a test with its file.
+type located struct {
+	*testcases.Test
+	file *testcases.Facts
+}
+
+func (l located) name() string { return l.file.FullName(l.Test) }
+
+// catalogue finds declared tests by name and by wording.
+type catalogue struct {
+	byName map[string][]located
+	all    []located
+	byWord map[string][]int
+}
+
+func newCatalogue(files []*testcases.Facts) *catalogue {
+	c := &catalogue{byName: map[string][]located{}}
+	for _, file := range files {
+		for _, test := range file.Tests {
+			name := test.Name
+			if file.Language == syntax.Go && test.Parent != nil && !test.Parent.IsGroup {
+				name = strings.ReplaceAll(file.FullName(test), " ", "_")
+			}
+			if !test.IsGroup {
+				c.byName[name], c.all = append(c.byName[name], located{test, file}), append(c.all, located{test, file})
+			}
+		}
+	}
+	return c
+}
+
+func (c *catalogue) named(reference testName) []located {
+	return slices.DeleteFunc(slices.Clone(c.byName[reference.name]), func(test located) bool {
+		holders := append(test.Titles(), strings.Split(strings.TrimSuffix(test.file.Path, path.Ext(test.file.Path)), "/")...)
+		return slices.ContainsFunc(reference.within, func(holder string) bool {
+			return !slices.Contains(holders, holder) && !strings.HasSuffix("/"+test.file.Path, "/"+strings.TrimPrefix(holder, "./"))
+		})
+	})
+}
+
+func contentWords(text string) []string {
+	var words []string
+	for _, word := range english.NameOf(text) {
+		if word != "test" && len(word) > 2 && english.IsContent(word) {
+			words = append(words, english.Singular(word))
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// lookAlike gives the test whose name shares the most words with a title, if that is at least half of them.
+func (c *catalogue) lookAlike(title string) (best located, found bool) {
+	if c.byWord == nil {
+		c.byWord = map[string][]int{}
+		for i, test := range c.all {
+			for _, word := range contentWords(test.name()) {
+				c.byWord[word] = append(c.byWord[word], i)
+			}
+		}
+	}
+	words, shared := contentWords(title), map[int]int{}
+	most := max(1, (len(words)-1)/2)
+	for _, word := range words {
+		for _, i := range c.byWord[word] {
+			if shared[i]++; shared[i] > most {
+				best, found, most = c.all[i], true, shared[i]
+			}
+		}
+	}
+	return best, found
+}

@@ -1,0 +1,192 @@
+package testcases
+
+import (
+	"go/ast"
+	"go/token"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func (c *collector) readGo() {
+	var suites *Test
+	for _, declaration := range c.file.Go.Decls {
+		function, ok := declaration.(*ast.FuncDecl)
+		if !ok || function.Body == nil || !isGoTestName(function.Name.Name) {
+			continue
+		}
+		test := &Test{Name: function.Name.Name}
+		handle := function.Type.Params
+		switch {
+		case function.Recv != nil && handle.NumFields() == 0:
+			// A suite's method runs as a subtest of whichever test starts the suite.
+			if suites == nil {
+				suites = c.add(&Test{Name: "Test" + wildcard, IsGroup: true}, 0, "")
+			}
+			test.Parent, handle = suites, function.Recv
+		case function.Recv != nil || handle.NumFields() != 1 || strings.HasSuffix(c.source(handle.List[0].Type), ".M"):
+			continue
+		}
+		body := goBody{function.Body, firstName(handle), function.Recv != nil}
+		// A fuzz target fails by crashing.
+		test.Asserts = strings.HasPrefix(test.Name, "Fuzz")
+		c.readSubtests(body, c.addGo(test, function, body), function.Body)
+	}
+}
+
+func isGoTestName(name string) bool {
+	if !hasAnyPrefix(name, "Test", "Fuzz") {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(name[len("Test"):])
+	return !unicode.IsLower(next)
+}
+
+func firstName(fields *ast.FieldList) string {
+	if fields.NumFields() == 0 || len(fields.List[0].Names) == 0 {
+		return ""
+	}
+	return fields.List[0].Names[0].Name
+}
+
+func (c *collector) source(node ast.Node) string {
+	return c.file.Text[c.file.Positions.Offset(node.Pos()):c.file.Positions.Offset(node.End())]
+}
+
+func (c *collector) addGo(test *Test, node ast.Node, body goBody) *Test {
+	test.Line, test.EndLine = c.file.Line(node.Pos()), c.file.Line(node.End())
+	text := c.source(node)
+	if body.block != nil {
+		text = c.source(body.block)
+		test.Asserts = test.Asserts || body.asserts()
+		if strings.Contains(text, ".Skip") {
+			test.Skip = body.skip()
+		}
+	}
+	return c.add(test, c.file.Positions.Offset(node.Pos()), text)
+}
+
+// readSubtests reads the calls of t.Run in a body, which lies in the function scope.
+func (c *collector) readSubtests(body goBody, parent *Test, scope *ast.BlockStmt) {
+	if body.block == nil || !strings.Contains(c.source(body.block), ".Run(") {
+		return
+	}
+	ast.PreorderStack(body.block, nil, func(node ast.Node, stack []ast.Node) bool {
+		call, ok := node.(*ast.CallExpr)
+		if !ok || body.method(call) != "Run" || len(call.Args) != 2 {
+			return true
+		}
+		inner := goBody{}
+		if literal, ok := call.Args[1].(*ast.FuncLit); ok {
+			inner = goBody{literal.Body, firstName(literal.Type.Params), false}
+			if body.isSuite && inner.handle == "" {
+				inner.handle, inner.isSuite = body.handle, true
+			}
+		}
+		test := c.addGo(&Test{Name: goTitle(call.Args[0]), Parent: parent, Asserts: inner.block == nil}, call, inner)
+		c.readSubtests(inner, test, scope)
+		if test.Name == wildcard {
+			for _, row := range c.rows(call.Args[0], stack, scope) {
+				c.addGo(&Test{Name: row.name, Parent: parent, Asserts: test.Asserts, Skip: test.Skip}, row.node, goBody{}).isRow = true
+			}
+		}
+		return false
+	})
+}
+
+// goBody is the body of a test, with the name of its *testing.T or its suite.
+type goBody struct {
+	block   *ast.BlockStmt
+	handle  string
+	isSuite bool
+}
+
+func (b goBody) isHandle(expression ast.Expr) bool {
+	if call, ok := expression.(*ast.CallExpr); ok {
+		return b.isSuite && b.method(call) == "T"
+	}
+	name, ok := expression.(*ast.Ident)
+	return ok && name.Name == b.handle
+}
+
+// method gives the method of the handle that a call calls, or "".
+func (b goBody) method(call *ast.CallExpr) string {
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && b.isHandle(selector.X) {
+		return selector.Sel.Name
+	}
+	return ""
+}
+
+func (b goBody) asserts() bool {
+	found := false
+	ast.Inspect(b.block, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			name := node.Sel.Name
+			if b.isHandle(node.X) {
+				found = found || hasAnyPrefix(name, "Error", "Fatal", "Fail") || b.isSuite && !hasAnyPrefix(name, "T", "Run", "Log", "Skip") || name == "True"
+				return false
+			}
+			found = found || hasAnyPrefix(name, "Fatal", "Panic")
+		case *ast.CallExpr:
+			if isGoTautology(node) {
+				return false
+			}
+			found = found || b.callAsserts(node)
+		case *ast.Field:
+			return false
+		case *ast.Ident:
+			found = found || node.Name == b.handle // Whatever is given t can fail the test.
+		}
+		return !found
+	})
+	return found
+}
+
+func (b goBody) callAsserts(call *ast.CallExpr) bool {
+	if b.method(call) == "Run" && len(call.Args) == 2 {
+		literal, ok := call.Args[1].(*ast.FuncLit)
+		return !ok || goBody{block: literal.Body, handle: firstName(literal.Type.Params)}.asserts()
+	}
+	switch callee := call.Fun.(type) {
+	case *ast.Ident:
+		return callee.Name == "panic" || namesAssertion(callee.Name)
+	case *ast.SelectorExpr:
+		return namesAssertion(callee.Sel.Name)
+	}
+	return false
+}
+
+// isGoTautology recognises assert.True(t, true).
+func isGoTautology(call *ast.CallExpr) bool {
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || selector.Sel.Name != "True" || len(call.Args) < 2 {
+		return false
+	}
+	value, ok := call.Args[1].(*ast.Ident)
+	return ok && value.Name == "true"
+}
+
+func (b goBody) skip() Skip {
+	skip := NeverSkipped
+	ast.PreorderStack(b.block, nil, func(node ast.Node, stack []ast.Node) bool {
+		if call, ok := node.(*ast.CallExpr); ok && hasAnyPrefix(b.method(call), "Skip") && b.method(call) != "Skipped" {
+			skip = max(skip, SometimesSkipped)
+			if _, isStatement := stack[len(stack)-1].(*ast.ExprStmt); isStatement && len(stack) == 2 && !b.returnsBefore(call.Pos()) {
+				skip = AlwaysSkipped
+			}
+		}
+		_, isInner := node.(*ast.FuncLit)
+		return !isInner
+	})
+	return skip
+}
+
+func (b goBody) returnsBefore(position token.Pos) bool {
+	for node := range ast.Preorder(b.block) {
+		if _, ok := node.(*ast.ReturnStmt); ok {
+			return node.Pos() < position
+		}
+	}
+	return false
+}

@@ -1,0 +1,160 @@
+package testcases
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// placeholder matches what a runner or a format fills in in a title.
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+#.\d]*[a-zA-Z#$]|\$[\w.#]+`) })
+
+var scriptFunctions = []string{"arrow_function", "function_expression", "function", "generator_function"}
+
+// readScript reads describe, it and test calls of JavaScript and TypeScript.
+func (c *collector) readScript(root *syntax.Node, parent *Test) {
+	root.Walk(func(node *syntax.Node) bool {
+		if !node.Is("call_expression") {
+			return true
+		}
+		test, callback := c.scriptTest(node, parent)
+		if test != nil {
+			c.readScript(callback, test)
+		}
+		return test == nil
+	})
+}
+
+// chain gives the names of a callee such as it.skip.each(rows), and what they are given.
+func chain(callee *syntax.Node) (names []string, arguments []*syntax.Node) {
+	for callee.Is("member_expression", "call_expression") {
+		if callee.Is("call_expression") {
+			callee, arguments = callee.Get("function"), append(arguments, callee.Get("arguments"))
+		} else {
+			callee, names = callee.Get("object"), append(names, callee.Get("property").String())
+		}
+	}
+	names = append(names, callee.String())
+	slices.Reverse(names)
+	return names, arguments
+}
+
+func (c *collector) scriptTest(call *syntax.Node, parent *Test) (*Test, *syntax.Node) {
+	names, given := chain(call.Get("function"))
+	if parent != nil && !parent.IsGroup && len(names) == 2 && names[0] == "t" && names[1] == "test" {
+		names = names[1:]
+	}
+	test := &Test{Parent: parent, Line: call.Line, EndLine: call.EndLine, Tags: tagsOf(given, "arguments", "template_string")}
+	arguments := call.Get("arguments")
+	title, callback := arguments.At(0), arguments.First(scriptFunctions...)
+	if !test.readModifiers(names) || title == nil {
+		return nil, nil
+	}
+	hasCode := slices.ContainsFunc(arguments.All()[1:], func(argument *syntax.Node) bool { return !argument.Is("object", "number") })
+	if !title.Is("string", "template_string") && (title == callback || callback == nil || test.Skip != NeverSkipped && parent != nil && !parent.IsGroup) {
+		return nil, nil // Such as test.skip(condition, "reason").
+	}
+	if test.Name = scriptTitle(title); slices.Contains(names, "each") || slices.Contains(names, "for") {
+		test.Name = placeholder().ReplaceAllString(test.Name, wildcard)
+	}
+	test.readOptions(arguments.First("object"))
+	if !hasCode {
+		test.Skip = AlwaysSkipped
+	}
+	if !test.IsGroup {
+		test.Asserts = callback == nil || c.asserts(callback.Get("body"))
+		test.Skip = max(test.Skip, skipIn(callback.Get("body")))
+	}
+	if slices.Contains(names, "only") || names[0] == "fit" || names[0] == "fdescribe" {
+		if c.focused == nil {
+			c.focused = map[*Test]bool{}
+		}
+		c.focused[test] = true
+	}
+	return c.add(test, call.Start, callback.String()), callback
+}
+
+// readModifiers reports whether the names of a callee declare a test or a group.
+func (t *Test) readModifiers(names []string) bool {
+	switch names[0] {
+	case "describe", "suite", "context", "fdescribe", "xdescribe", "xcontext":
+		t.IsGroup = true
+	case "it", "test", "specify", "fit", "xit", "xtest":
+	default:
+		return false
+	}
+	if names[0][0] == 'x' {
+		t.Skip = AlwaysSkipped
+	}
+	for _, name := range names[1:] {
+		switch name {
+		case "describe":
+			t.IsGroup = true
+		case "skip", "todo", "fixme", "fails", "failing", "fail":
+			t.Skip = AlwaysSkipped
+		case "skipIf", "runIf":
+			t.Skip = max(t.Skip, SometimesSkipped)
+		case "only", "each", "for", "concurrent", "sequential", "serial", "parallel", "shuffle":
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Test) readOptions(options *syntax.Node) {
+	for _, pair := range options.All() {
+		t.Tags = append(t.Tags, Tag{pair.Text, pair.Line})
+		switch value := pair.Get("value"); {
+		case !slices.Contains([]string{"skip", "todo", "fails"}, pair.Get("key").String()) || value.Is("false"):
+		case value.Is("true", "string"):
+			t.Skip = AlwaysSkipped
+		default:
+			t.Skip = max(t.Skip, SometimesSkipped)
+		}
+	}
+}
+
+func scriptTitle(title *syntax.Node) string {
+	if title.Is("binary_expression") {
+		return scriptTitle(title.Get("left")) + scriptTitle(title.Get("right"))
+	}
+	if !title.Is("string", "template_string") {
+		return wildcard
+	}
+	var name strings.Builder
+	next := 1
+	for _, part := range title.All() {
+		if part.Is("template_substitution", "escape_sequence") {
+			name.WriteString(title.Text[next : part.Start-title.Start])
+			next = part.Start - title.Start + len(part.Text)
+			if part.Is("template_substitution") {
+				name.WriteString(wildcard)
+			} else if text, err := strconv.Unquote(`"` + part.Text + `"`); err == nil {
+				name.WriteString(text)
+			} else {
+				name.WriteString(part.Text[1:])
+			}
+		}
+	}
+	return name.String() + title.Text[min(next, len(title.Text)):max(next, len(title.Text)-1)]
+}
+
+// skipUnfocused marks what an "only" elsewhere in the file may keep from running.
+func (c *collector) skipUnfocused() {
+	if len(c.focused) == 0 {
+		return
+	}
+	for _, test := range c.tests {
+		if c.focused[test.Parent] {
+			c.focused[test] = true
+		}
+		if !c.focused[test] && !test.IsGroup {
+			test.Skip = max(test.Skip, SometimesSkipped)
+		}
+	}
+}
