@@ -75,6 +75,13 @@ func ProbeServer(ctx context.Context, project *Project, server Server) Outcome {
 // ServerExited is the code of the problem with a server that ended by itself.
 const ServerExited = "server-exited"
 
+var usageText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\W*usage\b`) })
+
+// WantsArguments reports whether a program that was started as a server printed its usage and ended, as a CLI does.
+func (o Outcome) WantsArguments() bool {
+	return len(o.Problems) == 1 && o.Problems[0].Code == ServerExited && usageText().MatchString(o.Output)
+}
+
 var portTaken = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)address already in use|EADDRINUSE|AddrInUse|port \d+ (?:was|is) (?:already )?in use|only one usage of each socket`)
 })
