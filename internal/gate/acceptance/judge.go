@@ -79,6 +79,9 @@ func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 	var proofs []claim
 	var reason string
 	for _, one := range j.claimsFor(c) {
+		if one.lacksSpec && reason != "" {
+			break // These come last, and one is enough to explain.
+		}
 		flaw, remedy, fails := j.flawOf(one, c)
 		if flaw == "" {
 			proofs = append(proofs, one)
@@ -118,7 +121,7 @@ func (j *judge) flawOf(one claim, c *criterion) (flaw, remedy string, fails bool
 	const makeItRun = "Make the test run and pass."
 	switch {
 	case one.lacksSpec:
-		return "names the id but not the spec, and other specs use that id too", fmt.Sprintf("If it means this spec, write %q there.", c.citation()), false
+		return "names the id but not the spec, and other specs use that id too", "Name the spec there only if it is meant. " + j.advice(c), false
 	case one.test.Test == nil && j.IsStub(one.path, one.declared):
 		return "is a stub", "Implement it.", false
 	case one.test.Test == nil:

@@ -81,7 +81,7 @@ func (c *Criteria) Scan(file *syntax.File) *Facts {
 			}
 		}
 	}
-	if file.Language == syntax.Python && strings.Contains(file.Text, `"""`) {
+	if file.Language == syntax.Python {
 		s.readDocstrings()
 	}
 	for _, id := range s.ids {

@@ -110,7 +110,7 @@ func (c *collector) findHelpers() {
 		if node.Is("macro_definition") {
 			body = node
 		}
-		noteCall := func(receiver, called string) bool {
+		noteCall := func(_, called string) bool {
 			callers[called] = append(callers[called], name)
 			return false
 		}

@@ -62,10 +62,28 @@ func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
 			loose = append(loose, result) // It is inherited, or declared by a function that a group calls.
 		}
 	}
-	if len(exact) == 0 {
+	switch {
+	case len(exact) > 0:
+		return exact
+	case len(loose) > 0:
 		return loose
 	}
-	return exact
+	return r.byFullTitle(file, test)
+}
+
+// byFullTitle finds results as the JUnit reporters of Vitest and Jest write them, with all titles in the name.
+func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
+	var found []toolchain.TestResult
+	for _, separator := range []string{" > ", " "} {
+		name := strings.Join(append(test.Titles(), test.Name), separator)
+		for _, result := range r.byStem[stem(name)] {
+			suite := strings.TrimSpace(result.Suite)
+			if fits(name, result.Name) && (result.Path == "" || result.Path == file.Path) && (suite == name || strings.HasSuffix("/"+file.Path, "/"+suite)) {
+				found = append(found, result)
+			}
+		}
+	}
+	return slices.Compact(found)
 }
 
 func (r *Run) candidates(name string, isPattern bool, places ...string) []toolchain.TestResult {
@@ -100,7 +118,7 @@ func inSuite(file *Facts, test *Test, suite string, placed bool) bool {
 	outer := parts[:max(0, len(parts)-len(titles))]
 	switch {
 	case file.Language == syntax.JavaScript || file.Language == syntax.TypeScript:
-		return fits(strings.Join(titles, " > "), suite) || !placed && (suite == file.Path || suite == path.Base(file.Path))
+		return fits(strings.Join(titles, " > "), suite) || fits(strings.Join(titles, " "), suite)
 	case !slices.Equal(parts[len(outer):], titles):
 		return false
 	case file.Language == syntax.Java:
