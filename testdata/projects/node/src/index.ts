@@ -1,0 +1,2 @@
+export { lateFee } from "./fees.js";
+export { renew, type Loan } from "./loans.js";

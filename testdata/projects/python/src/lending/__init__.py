@@ -1,0 +1,1 @@
+"""Late fees and renewals for a lending library."""
