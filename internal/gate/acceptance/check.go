@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -21,11 +22,12 @@ var (
 		ID: "acceptance.uncovered", Severity: check.Error,
 		Summary: "No passing test or marked implementation covers a criterion. It is a warning while the threshold is reached.",
 	}
+	deleted = check.Rule{ID: "acceptance.deleted", Severity: check.Warning, Summary: "The change deletes a spec's criteria."}
 	covered = check.Rule{ID: "acceptance.covered", Severity: check.Note, Summary: "A test or an implementation covers a criterion."}
 )
 
 // Rules lists the rules of Check.
-func Rules() []check.Rule { return []check.Rule{uncovered, covered} }
+func Rules() []check.Rule { return []check.Rule{uncovered, covered, deleted} }
 
 // Input is what Check judges.
 type Input struct {
@@ -42,8 +44,10 @@ type Input struct {
 
 // Check judges the coverage of the criteria. Each chosen spec must reach the threshold by itself.
 func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error {
-	if c == nil {
-		pass.Skip("%s", whyNone(in.Code))
+	if reportDeleted(pass, in.Code.Change); c == nil {
+		if pass.Evidence("the change deletes its criteria"); pass.Findings() == 0 {
+			pass.Skip("%s", whyNone(in.Code))
+		}
 		return nil
 	}
 	j := newJudge(c.index, in)
@@ -77,6 +81,21 @@ func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error 
 	}
 	sumUp(pass, total, missing, blocked)
 	return nil
+}
+
+// reportDeleted keeps a change from passing in silence by removing what it would be judged by.
+func reportDeleted(pass *check.Pass, change *codebase.Change) {
+	if change == nil {
+		return
+	}
+	for _, name := range change.Deleted {
+		if isCriteria, _ := path.Match(specsFolder+"/*/"+criteriaFile, name); isCriteria {
+			pass.Report(deleted, &pb.Finding{
+				Message: "The change deletes these acceptance criteria.", Remedy: "Restore the file, or have a person confirm that the spec is withdrawn.",
+				Subjects: []string{name}, Location: &pb.Location{Path: name},
+			})
+		}
+	}
 }
 
 func (c *Criteria) label(one *criterion) string {

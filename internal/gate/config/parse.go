@@ -113,12 +113,12 @@ func (p *parser) thresholds(node *yamltree.Node) {
 	number := func(node *yamltree.Node, what string, most float64) float64 {
 		value, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(node.Text(), "%")), 64)
 		// A percentage of 0.8 is far likelier a fraction than meant, and would pass nearly anything.
-		if inRange := value == 0 || value >= 1 && value <= most; err != nil || !inRange {
+		if inRange := value >= 1 && value <= most; err != nil || !inRange {
 			p.refuse(node, "expected %s, but found %s", what, node.Describe())
 		}
 		return value
 	}
-	const percentage, lines = "a percentage, 0 or from 1 to 100", "a number of lines"
+	const percentage, lines = "a percentage from 1 to 100", "a number of lines"
 	warnLines := -1
 	p.mapping(node, fields{
 		"coverage":   func(node *yamltree.Node) { p.config.Coverage = number(node, percentage, 100) },
