@@ -96,9 +96,21 @@ func (s *subject) isIdiom() bool {
 		return !words.Plain.Has(name...) && !words.Route.Has(name...)
 	}
 	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
-	isDefault := s.IsValue && s.Statements <= 1 && s.Result.Shape == body.Null && (s.Container != nil || s.Node != nil && s.Node.Parent.Is("assignment_expression", "assignment")) && s.Inputs == 0
-	return slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" || consumesSelf || isDefault || s.isConstructor() ||
-		strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__") || words.Base.Has(s.owner.First()) || s.owner.First() == "default" && s.Container.Is("object")
+	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
+	return slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
+}
+
+// isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
+func (s *subject) isDefaultCallback() bool {
+	switch {
+	case s.Container.Is("object_creation_expression"), s.Container.Is("object") && (s.owner.First() == "default" || s.owner.First() == "initial"):
+		return true
+	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
+		return false
+	case s.Go != nil:
+		return s.Result.Shape <= body.True && s.promise != verifies
+	}
+	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.Is("assignment_expression", "assignment"))
 }
 
 func (s *subject) isConstructor() bool {

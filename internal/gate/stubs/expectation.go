@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ func (s *subject) breaksPromise() bool {
 	if s.isPlaceInInterface() && !s.isShowy() {
 		return false
 	}
+	if s.promise > idles && s.promise != makes && s.Inputs > 0 && s.Result.Shape == body.Record && !s.Guards && s.isAsync() {
+		return true // It has nothing to wait for.
+	}
 	switch s.promise {
 	case acts:
 		return s.skipsEffect()
@@ -30,20 +34,44 @@ func (s *subject) breaksPromise() bool {
 	case derives:
 		return !s.Guards && s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1) || s.isCanned()
 	case transforms:
-		return s.Inputs > 0 && (s.Result.Shape == body.Input || s.ignoresInput()) && !s.Guards || s.isCanned()
+		return s.Inputs > 0 && (s.Result.Shape == body.Input || s.ignoresInput()) && !s.Guards || s.isCanned() ||
+			s.Result.Shape == body.Text && words.Disguise.Opens(s.name) && !words.Trait.Has(s.name.Last()) && s.name.Last() != "key"
 	case makes:
-		return s.Inputs > 0 && s.ignoresInput() && !s.Guards && (s.Result.Shape != body.Record || s.Result.Literals > 0) && !s.Logs || s.isShowy() && s.Result.Shape != body.Null && s.Sleeps ||
-			s.name[0] == "create" && s.Inputs > 0 && s.Logs && !s.Result.HasInput || s.isEmpty() && s.Inputs == 0 && len(s.name) > 1
+		return s.makesNothing()
 	case works:
 		return s.skipsRoutine()
 	}
-	return s.promise == nothing && s.Inputs > 0 && s.Sleeps && s.reportsSuccess()
+	// Whatever the name means, this is a show of having done it.
+	return s.Inputs > 0 && (s.Sleeps || s.Logs && len(s.name) > 1 && !words.Question.Opens(s.name)) && (s.reportsSuccess() || s.reportsNoError())
+}
+
+// reportsNoError reports whether the body returns the nil or Ok(()) that stands for success.
+func (s *subject) reportsNoError() bool {
+	return s.Result.Shape == body.Null && (s.Last == "Ok(())" || s.Go != nil && s.Last == "return nil")
+}
+
+// isWorker reports whether the function belongs to a type that is there to do a program's work.
+func (s *subject) isWorker() bool { return words.Worker.Has(s.owner.Last()) }
+
+func (s *subject) makesNothing() bool {
+	switch {
+	case s.Result.Shape == body.Null:
+		return !s.Guards && (s.Inputs > 0 || len(s.name) > 1) && (s.name[0] != "render" || s.Inputs > 0) || s.Logs
+	case s.isShowy() && s.Inputs > 0, s.Sleeps:
+		return true
+	case s.Result.HasInput: // A factory puts its input in a record, but a service that creates should keep it.
+		return s.name[0] == "create" && (s.isAsync() || s.isWorker()) && (s.Result.Literals > 0 || s.Result.Shape == body.Input)
+	}
+	return s.Inputs > 0 && s.ignoresInput() && !s.Guards && (s.Result.Shape != body.Record || s.Result.Literals > 0)
 }
 
 // isPlaceInInterface reports whether the function looks like one that a type has
 // only because an interface asks for it. Such a body may rightly be trivial.
 func (s *subject) isPlaceInInterface() bool {
 	isMethod := s.Owner != "" || s.Container != nil || s.IsValue && s.Go != nil
+	if s.isWorker() && (s.Inputs > s.Unnamed || len(s.name) > 1 && s.Go == nil) {
+		return false
+	}
 	if s.Go != nil && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.Go.Recv != nil && len(s.Go.Recv.List[0].Names) == 0) {
 		return true
 	}
@@ -100,10 +128,12 @@ func (s *subject) skipsEffect() bool {
 func (s *subject) inventsAnswer() bool {
 	isAccessor := s.name[0] == "get" || len(s.name) == 1 && s.Inputs == 0
 	switch {
-	case s.isSample() && s.Result.Shape == body.Record, s.Sleeps:
+	case (s.isSample() || s.Result.IsRandom && s.Result.Literals > 0) && s.Result.Shape == body.Record, s.Sleeps:
 		return true
 	case words.Trait.Has(s.name.Last()) && s.name[0] == "get" && !s.isCanned(), slices.Contains(s.name, "default"), slices.Contains(s.name, "supported"):
 		return false
+	case s.Inputs == 0 && words.Changing.Has(s.name.Last()) && s.ignoresInput() && (!s.overrides() || s.isWorker()):
+		return true
 	case s.Inputs == 0:
 		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) || s.isAsync() && s.Result.Shape != body.Scalar && !s.overrides())
 	case s.Result.HasInput:
@@ -112,12 +142,13 @@ func (s *subject) inventsAnswer() bool {
 		return s.isCanned()
 	}
 	// A getter that a subclass answers the same for any input is polymorphism.
-	return s.ignoresInput() && (!isAccessor || !s.overrides() || s.isCanned() || slices.Contains(s.name, "by"))
+	return s.ignoresInput() && (!isAccessor || !s.overrides() || s.isWorker() || s.isCanned() || slices.Contains(s.name, "by"))
 }
 
+// isAsync reports whether the signature expects the function to wait for something.
 func (s *subject) isAsync() bool {
-	if s.Node == nil {
-		return false
+	if s.Go != nil {
+		return len(s.Go.Type.Params.List) > 0 && types.ExprString(s.Go.Type.Params.List[0].Type) == "context.Context"
 	}
 	signature := s.Node.Text[:s.Node.Get("body").Start-s.Node.Start]
 	return strings.Contains(signature, "async ") || strings.Contains(signature, "Promise<")
@@ -127,6 +158,8 @@ func (s *subject) skipsRoutine() bool {
 	switch {
 	case s.name[0] == "check" && s.Guards, s.name[0] == "set" && !s.isShowy(), s.Result.Shape == body.Named && !s.reportsSuccess():
 		return false
+	case s.Result.Shape == body.Null && !s.Logs && words.Lifecycle.Opens(s.name): // Many things need no setting up.
+		return s.Inputs > 0 && len(s.name) > 1 && !s.overrides() && !s.Guards
 	case s.Guards:
 		return s.isShowy() || s.Result.Shape == body.Record && s.reportsSuccess()
 	case s.Result.Shape == body.Null && s.Logs:

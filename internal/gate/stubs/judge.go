@@ -27,7 +27,7 @@ func (s *subject) judge() (check.Rule, string) {
 	case s.Works || s.isExcused():
 	case s.promise == verifies && s.alwaysAgrees():
 		return alwaysYes, fmt.Sprintf("The body %s, so it accepts everything.", s.describe())
-	case s.breaksPromise():
+	case !s.Passes && s.breaksPromise():
 		rule := noWork
 		if s.isEmpty() {
 			rule = emptyBody
@@ -48,7 +48,7 @@ func (s *subject) saysSo() bool {
 	case fails && words.Marker.In(ending) && (len(ending) <= 2 || strings.Contains(s.Ending, "TODO") || strings.Contains(s.Ending, "FIXME") || ending[0] == "todo"):
 		return true
 	case fails && isBareRefusal:
-		return s.owes() || s.promise >= verifies && s.promise < makes && !s.overrides() && !s.isExtensible() && !s.says(words.Reason) && len(s.name) > 1
+		return s.owes() || s.promise >= verifies && s.promise < makes && !s.overrides() && !s.isExtensible() && !s.hasReason() && len(s.name) > 1
 	case !words.Unimplemented.In(ending) && (!s.isHandler() && !fails || !slices.Contains(ending, "501")):
 		return false
 	case !fails && !s.isHandler() && s.promise <= idles, strings.TrimSpace(s.Ending) == "NotImplemented" && strings.HasPrefix(s.Name, "__"):
@@ -58,7 +58,7 @@ func (s *subject) saysSo() bool {
 	case words.Unfinished.In(ending) && !words.Extensible.In(ending), s.owes() && !s.isExtensible():
 		return true
 	}
-	return !words.Reason.In(ending) && !words.Extensible.In(ending) && !s.says(words.Reason) && !s.isExtensible() && !s.isConditional()
+	return !words.Reason.In(ending) && !words.Deliberate.In(ending) && !words.Extensible.In(ending) && !s.hasReason() && !s.isExtensible() && !s.isConditional()
 }
 
 // owes reports whether a marker in the body, or one above that asks for the body, is left.
@@ -77,10 +77,11 @@ func (s *subject) admission() string {
 		return phrase
 	}
 	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler())
-	if s.owes() && (hasTask && !s.says(words.Reason) || slices.Contains(all, "implement")) && !s.isConstructor() {
+	if s.owes() && (hasTask && !s.says(words.Deliberate) || slices.Contains(all, "implement")) && !s.isConstructor() {
 		return strings.ToUpper(words.Marker.Find(all))
 	}
-	if !hasTask || s.isExcused() {
+	isLabelled := s.promise != idles && (words.Invented.Opens(s.inside) || words.Unimplemented.Opens(s.inside))
+	if !hasTask && !isLabelled || s.isExcused() {
 		return ""
 	}
 	if hint := words.Hint.Find(s.inside); hint != "" && !words.Hint.In(s.name) {
@@ -98,20 +99,23 @@ func (s *subject) isHollow() bool {
 		return !s.Works && (s.says(words.Confession) || !s.Guards && !s.Chooses && s.Result.Shape != body.Derived)
 	}
 	isStated := s.says(words.Confession) || s.promise > idles && s.promise != makes
-	return !s.Works && !s.Chooses && s.Result.Shape != body.Derived && (isStated || !s.Result.HasInput && !s.Guards) &&
+	return !s.Works && !s.Passes && !s.Chooses && s.Result.Shape != body.Derived && (isStated || !s.Result.HasInput && !s.Guards) &&
 		(s.Result.Shape != body.Part && s.Result.Shape != body.Failure || s.says(words.Confession))
 }
 
 // isExcused reports whether a body that does nothing has a reason to.
 func (s *subject) isExcused() bool {
 	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
-		words.Reason.In(s.inside) || s.isExplainedAbove() || s.Logs && words.Speaker.In(s.owner)
+		s.hasReason() || s.isExplainedAbove() || s.Logs && words.Speaker.In(s.owner)
 }
 
-// isExplainedAbove reads the documentation, where the words of a reason may also describe the promised work.
+// hasReason trusts fewer words in documentation, which mostly describes the promised work.
+func (s *subject) hasReason() bool { return s.says(words.Deliberate) || words.Reason.In(s.inside) }
+
+// isExplainedAbove reports whether the documentation calls the function a hook or an interface's due.
 func (s *subject) isExplainedAbove() bool {
-	return words.Reason.In(s.above) || s.Container == nil && words.Extensible.In(s.above) ||
-		slices.Contains(s.above, "always") || s.Go != nil && slices.Contains(s.above, "implements") && s.promise != acts && s.promise != verifies
+	isRequired := slices.Contains(s.above, "always") || s.Go != nil && slices.Contains(s.above, "implements") && !s.isWorker()
+	return s.Container == nil && words.Extensible.In(s.above) || isRequired && s.promise != acts && s.promise != verifies
 }
 
 func (s *subject) isEmpty() bool {
@@ -119,11 +123,11 @@ func (s *subject) isEmpty() bool {
 }
 
 func (s *subject) alwaysAgrees() bool {
-	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && !words.Trust.In(s.name[1:]) || s.Inputs == 0 && len(s.name) <= 2 && s.name.Last() == "valid" {
+	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && words.Question.Opens(s.name)) {
 		return false
 	}
 	switch s.Result.Shape {
-	case body.True:
+	case body.True, body.Input:
 		return true
 	case body.Null:
 		return !words.Question.Opens(s.name) || s.name[0] != "is" && s.name[0] != "has"
@@ -133,41 +137,4 @@ func (s *subject) alwaysAgrees() bool {
 		return s.Result.IsRandom || !words.Question.Opens(s.name)
 	}
 	return s.Result.Shape == body.Blank && words.Verifier.Opens(s.name) && !strings.Contains(strings.ToLower(s.Last), "false")
-}
-
-// describe says what the body does, to follow "The body".
-func (s *subject) describe() string {
-	var doings []string
-	for doing, does := range map[string]bool{"checks its input": s.Guards, "logs": s.Logs, "sleeps": s.Sleeps} {
-		if does {
-			doings = append(doings, doing)
-		}
-	}
-	slices.Sort(doings)
-	switch {
-	case s.Statements == 0:
-		return "is empty"
-	case s.Statements == 1 && !s.Logs && !s.Sleeps:
-		return fmt.Sprintf("is `%s`", quote(s.Last))
-	case s.Result.IsRandom:
-		doings = append(doings, "returns a random value")
-	case s.Result.Shape == body.Input:
-		doings = append(doings, "returns its input unchanged")
-	case s.Result.Shape != body.Null:
-		doings = append(doings, "returns a made-up result")
-	case len(doings) == 0:
-		return "does nothing"
-	}
-	return "only " + strings.Join(doings, " and ")
-}
-
-const maxQuoted = 70
-
-// quote puts code on one short line.
-func quote(code string) string {
-	line := []rune(strings.Join(strings.Fields(code), " "))
-	if len(line) > maxQuoted {
-		line = append(line[:maxQuoted], '…')
-	}
-	return strings.TrimSuffix(string(line), ";")
 }

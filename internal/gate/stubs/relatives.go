@@ -53,8 +53,13 @@ func relativesIn(facts []*Facts) relatives {
 
 // stubsOf gives the suspects of a file that no subclass or other platform explains.
 func (r relatives) stubsOf(file *Facts) []suspect {
+	// A class that leaves one method to its subclasses is an abstract base.
+	isBase := map[string]bool{}
+	for _, s := range file.suspects {
+		isBase[s.owner] = isBase[s.owner] || r.overridden[method{syntax.LanguageOf(file.path), s.owner, s.name}]
+	}
 	return slices.DeleteFunc(slices.Clone(file.suspects), func(s suspect) bool {
 		hasSibling := file.variants != nil && r.variants[[2]string{path.Dir(file.path), s.owner + "." + s.name}] > 1
-		return s.rule != confession && (hasSibling || !s.owed && r.overridden[method{syntax.LanguageOf(file.path), s.owner, s.name}])
+		return s.rule != confession && (hasSibling || !s.owed && isBase[s.owner])
 	})
 }

@@ -32,7 +32,7 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 			s.inside = append(s.inside, words.Split(comment.Text)...)
 		}
 	}
-	s.above = append(s.above, words.Split(body.Docstring(function.Node).String())...)
+	s.above = append(s.above, words.Split(strings.ReplaceAll(body.Docstring(function.Node).String(), "NotImplementedError", ""))...)
 	s.name, s.owner = words.Split(function.Name), words.Split(function.Owner)
 	s.promise = promiseOf(s.name)
 	if s.promise == nothing && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {

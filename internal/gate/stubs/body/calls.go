@@ -43,6 +43,8 @@ func (w *walker) call(t *term) Value {
 		return w.answer(t)
 	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), onLocal && strings.HasPrefix(c[0], "req") && c.is(words.Receive):
 		return w.receive(t)
+	case len(c) == 1 && onLocal && c[0] == "next" && len(t.parts) == 0 && w.depth == 0: // Middleware lets the request through.
+		w.Passes = true
 	case len(c) == 1 && onLocal:
 		return w.work()
 	case len(c) == 1 && c.is(words.Abort):
@@ -55,13 +57,22 @@ func (w *walker) call(t *term) Value {
 	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
 		return Value{Shape: Failure, Wording: t.wording()}
 	case !onLocal && c.through(words.Random):
-		return with(Scalar, append(w.arguments(t), Value{IsRandom: true})...).drawn()
+		return w.draw(t)
 	case !onLocal && c.through(words.Clock):
 		return with(Scalar, append(w.arguments(t), Value{IsTimed: true})...).drawn()
 	default:
 		return w.build(t, c)
 	}
 	return Value{}
+}
+
+// draw gives a random value. A pick among literals is made up, even if input says how many to pick.
+func (w *walker) draw(t *term) Value {
+	arguments := w.arguments(t)
+	if len(arguments) > 1 && arguments[0].Shape == Record && !arguments[0].HasInput {
+		arguments = arguments[:1]
+	}
+	return with(Scalar, append(arguments, Value{IsRandom: true})...).drawn()
 }
 
 // drawn marks a random or timed value that input bears on as worked out.
@@ -81,6 +92,8 @@ func (w *walker) build(t *term, c callee) Value {
 	switch {
 	case c.is(words.Wrap):
 		return together(w.values(t.parts))
+	case c.is(words.Convert):
+		return w.convert(together(w.values(t.parts)))
 	case c.is(words.Format):
 		return with(Text, w.values(t.parts)...)
 	case c.is(words.Inspect):
@@ -95,6 +108,13 @@ func (w *walker) build(t *term, c callee) Value {
 		return Value{Shape: Blank}
 	}
 	return w.work()
+}
+
+func (w *walker) convert(value Value) Value {
+	if value.HasInput && value.Shape != Record {
+		return w.work()
+	}
+	return value
 }
 
 // chain gives what a builder, or a maker of collections or responses, is given.
@@ -129,7 +149,9 @@ func (w *walker) method(t *term, c callee) Value {
 	receiver := w.value(holder)
 	switch {
 	case w.Works:
-	case c.is(words.Wrap) && len(t.parts) == 0 && (receiver.Shape != Input || words.Split(c.name()).Last() != "json"):
+	case c.name() == "toString" && !receiver.IsRandom, c.name() == "json":
+		return w.convert(receiver)
+	case c.is(words.Wrap) && len(t.parts) == 0:
 		return receiver
 	case c.is(words.Format) && receiver.Shape == Scalar:
 		return with(Text, append(w.values(t.parts), receiver)...)
@@ -160,7 +182,7 @@ func (w *walker) construct(class string, arguments []*term) Value {
 		return Value{Shape: Record}
 	case len(values) == 1 && values[0].Shape == Input:
 		result.Shape = Derived
-	case c.is(words.Wrap):
+	case c.is(words.Wrap), c.is(words.Convert):
 		return together(values)
 	}
 	return result
@@ -175,39 +197,4 @@ func (w *walker) arguments(t *term) []Value {
 		}
 	}
 	return values
-}
-
-// log ignores what a log line reads, but not a call in it that does the work.
-func (w *walker) log(t *term) {
-	w.Logs = true
-	var visit func(*term)
-	visit = func(t *term) {
-		if t.kind == call && len(t.parts) > 0 && !slices.Contains([]string{"zap", "slog"}, t.path()[0]) {
-			w.value(t)
-			return
-		}
-		if _, onLocal := w.locals[t.path()[0]]; t.kind == opaque || t.kind == call && !onLocal && !callee(t.path()).through(words.Clock) {
-			w.work()
-		}
-		for _, part := range t.parts {
-			visit(part)
-		}
-	}
-	for _, argument := range t.parts {
-		visit(argument)
-	}
-}
-
-func (w *walker) sleep(arguments []*term) {
-	w.Sleeps = true
-	for _, argument := range arguments {
-		_, isLocal := w.locals[argument.text]
-		if argument.kind == closure {
-			if result := together(w.values(argument.parts)); result.Shape != Null {
-				w.end(result)
-			}
-		} else if argument.kind == name && isLocal && w.locals[argument.text].HasInput { // To wait, or to call back, is its job.
-			w.work()
-		}
-	}
 }

@@ -36,10 +36,7 @@ func (w *walker) answer(t *term) Value {
 			values = append(values, w.values(slices.DeleteFunc(slices.Clone(t.parts), w.isWriter))...)
 		}
 	}
-	w.Responds, w.Result = true, with(Record, values...)
-	if slices.ContainsFunc(values, func(v Value) bool { return v.Shape == Derived }) {
-		w.Result.Shape = Derived
-	}
+	w.Responds, w.Result = true, collection(values)
 	return Value{}
 }
 

@@ -23,6 +23,8 @@ func (w *walker) reference(t *term) Value {
 	switch {
 	case path[0] == "":
 		return w.work()
+	case path[0] == "Boolean":
+		return literalValue(strings.ToLower(t.text))
 	case isFailureName(t.text) && (isCapitalized(t.text) || t.kind == name), isFailureName(path[0]) && isCapitalized(path[0]):
 		return Value{Shape: Failure, Wording: whole}
 	case words.Invented.Opens(words.Split(t.text)):
@@ -80,7 +82,7 @@ func (w *walker) fill(holder *term, values ...Value) {
 		w.work()
 		return
 	}
-	w.locals[holder.text] = with(Record, append(values, w.locals[holder.text])...)
+	w.locals[holder.text] = collection(append(values, w.locals[holder.text]))
 }
 
 func (w *walker) isBuiltHere(t *term) bool {

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/specreferee/referee/internal/syntax"
 )
@@ -52,6 +54,11 @@ func goStatement(statement ast.Stmt) *term {
 	case *ast.IfStmt:
 		choice := &term{kind: branch, target: goExpression(s.Cond), parts: []*term{goStatement(s.Body), goStatement(s.Else)}}
 		return group(block, goStatement(s.Init), choice)
+	case *ast.RangeStmt:
+		items := slices.DeleteFunc([]ast.Expr{s.Key, s.Value}, func(e ast.Expr) bool { return e == nil })
+		return &term{kind: loop, target: group(record, each(items, goExpression)...), parts: []*term{goExpression(s.X), goStatement(s.Body)}}
+	case *ast.SelectStmt:
+		return goSelect(s)
 	case *ast.AssignStmt:
 		return &term{kind: assign, text: s.Tok.String(), target: group(record, each(s.Lhs, goExpression)...), parts: each(s.Rhs, goExpression)}
 	case *ast.DeclStmt:
@@ -60,6 +67,25 @@ func goStatement(statement ast.Stmt) *term {
 		}
 	}
 	return group(opaque)
+}
+
+// goSelect reads a wait for a timer, which the context may cut short, as a sleep.
+func goSelect(s *ast.SelectStmt) *term {
+	t := group(block)
+	for _, clause := range s.Body.List {
+		arm, _ := clause.(*ast.CommClause)
+		wait, ok := arm.Comm.(*ast.ExprStmt)
+		switch {
+		case ok && strings.HasPrefix(types.ExprString(wait.X), "<-time.After("):
+			t.parts = append(append(t.parts, goExpression(wait.X)), each(arm.Body, goStatement)...)
+		case !ok || types.ExprString(wait.X) != "<-ctx.Done()":
+			return group(opaque)
+		}
+	}
+	if len(t.parts) == 0 {
+		return group(opaque)
+	}
+	return t
 }
 
 func goVariables(spec ast.Spec) *term {
@@ -100,7 +126,7 @@ func goExpression(expression ast.Expr) *term {
 	case *ast.IndexExpr:
 		return group(operation, goExpression(e.X), goExpression(e.Index))
 	case *ast.UnaryExpr:
-		if e.Op == token.AND {
+		if e.Op == token.AND || e.Op == token.ARROW && strings.HasPrefix(types.ExprString(e.X), "time.After(") {
 			return goExpression(e.X)
 		}
 		if e.Op != token.ARROW {

@@ -1,6 +1,7 @@
 package body
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func treeParameters(function *syntax.Node) []parameter {
 	var parameters []parameter
 	for _, node := range declared {
 		node.Walk(func(part *syntax.Node) bool {
-			if part.Is("identifier", "shorthand_property_identifier_pattern") {
+			if part.Is("identifier", "shorthand_property_identifier_pattern") && part.Field != "type" {
 				parameters = append(parameters, parameter{part.Text, node.Get("type").String()})
 			}
 			isDefault := part.Field == "right" || part.Field == "value" && part.Parent == node
@@ -71,7 +72,7 @@ func (r treeReader) all(nodes ...*syntax.Node) []*term {
 }
 
 func (r treeReader) read(node *syntax.Node) *term {
-	if node == nil {
+	if node == nil || node.Field == "kind" { // The keyword of a declaration.
 		return group(block)
 	}
 	switch node.Kind {
@@ -89,6 +90,11 @@ func (r treeReader) read(node *syntax.Node) *term {
 		return group(throw, r.all(node.At(0))...)
 	case "if_statement", "if_expression", "elif_clause":
 		return &term{kind: branch, target: r.read(node.Get("condition")), parts: r.all(node.Children[1:]...)}
+	case "for_statement", "for_in_statement", "enhanced_for_statement", "for_expression":
+		item := cmp.Or(node.Get("left"), node.Get("name"), node.Get("pattern"))
+		if items := cmp.Or(node.Get("right"), node.Get("value")); item != nil && items != nil {
+			return &term{kind: loop, target: r.read(item), parts: r.all(items, node.Get("body"), node.Get("alternative"))}
+		}
 	case "variable_declarator":
 		return r.assignment(declares, node.Get("name"), node.Get("value"))
 	case "let_declaration":
@@ -125,12 +131,14 @@ func (r treeReader) expression(node *syntax.Node) *term {
 		return r.read(node.Get("value"))
 	case "attribute", "member_expression", "field_access", "field_expression", "scoped_identifier":
 		return &term{kind: member, text: node.At(len(node.Children) - 1).Text, target: r.read(node.At(0))}
-	case "object", "array", "dictionary", "list", "tuple", "set", "expression_list", "array_expression", "tuple_expression", "array_initializer", "object_pattern":
+	case "object", "array", "dictionary", "list", "tuple", "set", "expression_list", "array_expression", "tuple_expression", "array_initializer", "object_pattern", "pattern_list":
 		return group(record, r.all(node.Children...)...)
 	case "struct_expression":
 		return &term{kind: record, text: node.Get("name").String(), parts: r.all(node.Get("body").All()...)}
 	case "array_creation_expression":
-		return group(record, r.all(node.Get("value").All()...)...)
+		return group(record, r.all(node.Get("dimensions"), node.Get("value"))...)
+	case "list_comprehension":
+		return r.comprehension(node)
 	case "token_tree":
 		return r.tokens(node)
 	case "binary_expression", "binary_operator", "boolean_operator", "comparison_operator", "unary_expression", "unary_operator", "not_operator",
@@ -168,44 +176,4 @@ func (r treeReader) invocation(node *syntax.Node) *term {
 		return &term{kind: construct, text: class, parts: parts}
 	}
 	return group(opaque)
-}
-
-// text reads a literal, which may be a string with values put into it.
-func (r treeReader) text(node *syntax.Node) *term {
-	t := &term{kind: literal, text: node.Text}
-	node.Walk(func(part *syntax.Node) bool {
-		if part.Is("interpolation", "template_substitution") {
-			t.kind, t.parts = template, append(t.parts, r.read(part.At(0)))
-			return false
-		}
-		return true
-	})
-	if r.language == syntax.Rust && node.Parent.Is("token_tree") {
-		for _, rest := range strings.Split(node.Text, "{")[1:] {
-			if end := strings.IndexAny(rest, ":}"); end > 0 && !strings.ContainsAny(rest[:end], `\" `) {
-				t.kind, t.parts = template, append(t.parts, &term{kind: name, text: rest[:end]})
-			}
-		}
-	}
-	return t
-}
-
-// tokens reads the arguments of a Rust macro, which the grammar leaves as a flat list.
-func (r treeReader) tokens(tree *syntax.Node) *term {
-	t := group(record)
-	for i, token := range tree.All() {
-		before, after := tree.Text[:token.Start-tree.Start], tree.Text[token.Start-tree.Start+len(token.Text):]
-		last := len(t.parts) - 1
-		switch {
-		case token.Is("identifier") && (strings.HasPrefix(after, ": ") || strings.HasPrefix(after, " = ")): // A key.
-		case !token.Is("identifier", "self", "token_tree") && strings.HasPrefix(after, ":"):
-		case last >= 0 && token.Is("identifier") && (strings.HasSuffix(before, ".") || strings.HasSuffix(before, "::")):
-			t.parts[last] = &term{kind: member, text: token.Text, target: t.parts[last]}
-		case last >= 0 && token.Is("token_tree") && tree.At(i-1).Is("identifier") && !strings.HasSuffix(before, " "):
-			t.parts[last] = &term{kind: call, target: t.parts[last], parts: r.tokens(token).parts}
-		default:
-			t.parts = append(t.parts, r.read(token))
-		}
-	}
-	return t
 }

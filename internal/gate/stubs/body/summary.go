@@ -12,7 +12,7 @@ import (
 
 // Summary is what a body does. Once Works is set, only Ending is complete.
 type Summary struct {
-	// Works says that it calls, reads or changes something outside itself, or loops.
+	// Works says that it calls, reads or changes something outside itself.
 	Works bool
 	// Inputs counts the parameters that carry input, and Unnamed those of them that have no name.
 	Inputs, Unnamed int
@@ -22,6 +22,8 @@ type Summary struct {
 	Guards, Chooses bool
 	// Responds says that it answers a request.
 	Responds bool
+	// Passes says that it hands a request on to the next handler.
+	Passes bool
 	// Result is what it returns, answers or throws in the end.
 	Result Value
 	// Ending is the wording of the failure or the constant with which it always ends.
@@ -63,14 +65,17 @@ func lastWords(code source) string {
 	if !strings.Contains(last, "mplemented") && !strings.HasPrefix(last, "todo!") {
 		return ""
 	}
-	if code.count > 1 && (strings.Contains(code.text(code.count-2), "return") || code.statement(code.count-2).kind == opaque) {
-		return ""
+	if code.count > 1 {
+		before := code.text(code.count - 2)
+		if strings.Contains(before, "return") && !strings.Contains(before, "err != nil") || slices.Contains([]kind{opaque, loop}, code.statement(code.count-2).kind) {
+			return ""
+		}
 	}
 	ending := code.statement(code.count - 1)
 	for (ending.kind == block || ending.kind == give) && len(ending.parts) > 0 {
 		ending = ending.parts[len(ending.parts)-1]
 	}
-	if ending.kind == throw || ending.kind == call && (callee(ending.path()).is(words.Abort) || callee(ending.path()).is(words.Failure)) {
+	if ending.kind == throw || isFailureName(ending.text) || ending.kind == call && (callee(ending.path()).is(words.Abort) || callee(ending.path()).is(words.Failure)) {
 		return ending.wording()
 	}
 	return ""
@@ -137,12 +142,20 @@ func (w *walker) value(t *term) Value {
 	case template:
 		return with(Text, append(w.values(t.parts), literalValue(t.text))...)
 	case operation:
+		if t.text == "delete" {
+			return w.work()
+		}
 		return operate(t.text, w.values(t.parts))
 	case block:
 		return w.block(t.parts)
 	case branch:
 		return w.branch(t)
+	case loop:
+		return w.loop(t)
 	case assign:
+		if t.discards() {
+			break
+		}
 		w.assign(t.text, t.target, together(w.values(t.parts)))
 	case give:
 		w.end(together(w.values(t.parts)))
@@ -159,7 +172,7 @@ func (w *walker) block(statements []*term) Value {
 	for i, value := range w.values(statements) {
 		last = value
 		// An object that is made and dropped is made for what its constructor does.
-		if kind := statements[i].kind; (kind == construct || kind == call) && w.language != syntax.Rust && value.Shape == Record {
+		if kind := statements[i].kind; (kind == construct || kind == call) && w.language != syntax.Rust && (value.Shape == Record || value.Shape == Derived) {
 			w.work()
 		}
 	}

@@ -1,10 +1,12 @@
 package body
 
+import "slices"
+
 // kind is the sort of a term. The readers map each language's syntax onto these few.
 type kind int
 
 const (
-	// opaque is whatever a reader does not take apart, such as a loop. It counts as work.
+	// opaque is whatever a reader does not take apart, such as a switch. It counts as work.
 	opaque kind = iota
 	// literal has its source as text.
 	literal
@@ -25,6 +27,8 @@ const (
 	block
 	// branch has its condition as target, and parts of which any may run.
 	branch
+	// loop puts each item of its first part into target, and runs the other parts.
+	loop
 	// assign puts parts into target.
 	assign
 	give
@@ -77,4 +81,16 @@ type source struct {
 	statement  func(index int) *term
 	// text gives a statement's source.
 	text func(index int) string
+}
+
+// discards reports whether an assignment only marks names as unused: _ = ctx.
+func (t *term) discards() bool {
+	targets := t.target.parts
+	if t.target.kind != record {
+		targets = []*term{t.target}
+	}
+	isRead := func(part *term) bool {
+		return part.kind != name && part.kind != member && (part.kind != record || slices.ContainsFunc(part.parts, func(p *term) bool { return p.kind != name }))
+	}
+	return !slices.ContainsFunc(targets, func(target *term) bool { return target.text != "_" }) && !slices.ContainsFunc(t.parts, isRead)
 }

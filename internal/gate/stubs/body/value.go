@@ -1,6 +1,7 @@
 package body
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/gate/stubs/words"
@@ -75,6 +76,9 @@ func collection(parts []Value) Value {
 	if len(parts) == 0 {
 		return Value{Shape: Blank}
 	}
+	if slices.ContainsFunc(parts, func(part Value) bool { return part.Shape == Derived }) {
+		return with(Derived, parts...)
+	}
 	return with(Record, parts...)
 }
 
@@ -88,7 +92,7 @@ func together(parts []Value) Value {
 		case whole.Shape == Null:
 			whole = with(part.Shape, whole, part)
 		case part.Shape != Null:
-			whole = with(Record, whole, part)
+			whole = collection([]Value{whole, part})
 		}
 	}
 	return whole
