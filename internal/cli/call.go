@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/render"
+	"github.com/specreferee/referee/internal/server"
 )
 
 type eventStream = grpc.ServerStreamingClient[pb.Event]
@@ -24,6 +25,8 @@ type call struct {
 	stdout, stderr io.Writer
 	render         render.Format
 	options        render.Options
+	// policy is what the service may do when it runs in this process.
+	policy server.Policy
 }
 
 // newCall checks the flags and settings before any work is done.
@@ -46,7 +49,7 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 
 // run opens a stream, shows its progress and gives its report.
 func (c *call) run(open func(*grpc.ClientConn) (eventStream, error)) (*pb.Report, error) {
-	conn, release, err := connect(c.server, c.stderr)
+	conn, release, err := connect(c.server, c.policy, c.stderr)
 	if err != nil {
 		return nil, err
 	}

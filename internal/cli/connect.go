@@ -16,9 +16,9 @@ import (
 )
 
 // connect reaches the server at address or, without one, starts the service in this process.
-func connect(address string, stderr io.Writer) (conn *grpc.ClientConn, release func(), err error) {
+func connect(address string, policy server.Policy, stderr io.Writer) (conn *grpc.ClientConn, release func(), err error) {
 	if address == "" {
-		service, err := server.Start(slog.New(slog.NewTextHandler(stderr, nil)))
+		service, err := server.Start(slog.New(slog.NewTextHandler(stderr, nil)), policy)
 		if err != nil {
 			return nil, nil, err
 		}

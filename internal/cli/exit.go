@@ -20,6 +20,7 @@ const (
 	exitRefused  = 2
 	exitBlocked  = 3
 	exitInternal = 4
+	exitEscalate = 5
 )
 
 // exit ends a command with a code. Its message, if any, is yet to be printed.
@@ -35,6 +36,9 @@ func exitFor(report *pb.Report) exit {
 	case pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS:
 		return exit{code: exitPass}
 	case pb.Verdict_VERDICT_FAIL:
+		if report.GetGate().GetEscalation() != pb.Escalation_ESCALATION_UNSPECIFIED {
+			return exit{code: exitEscalate}
+		}
 		return exit{code: exitFail}
 	case pb.Verdict_VERDICT_BLOCKED:
 		return exit{code: exitBlocked}

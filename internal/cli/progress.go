@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -16,8 +17,9 @@ import (
 type progress struct {
 	out     io.Writer
 	live    bool
-	planned []*pb.PlannedCheck
-	done    int
+	planned int
+	// pending holds the checks that have not ended, which they may do in any order.
+	pending []*pb.PlannedCheck
 }
 
 func newProgress(out io.Writer, quiet bool) *progress {
@@ -30,23 +32,24 @@ func newProgress(out io.Writer, quiet bool) *progress {
 func (p *progress) show(event *pb.Event) {
 	switch {
 	case event.GetStarted() != nil:
-		p.planned = event.GetStarted().GetChecks()
+		p.pending = event.GetStarted().GetChecks()
+		p.planned = len(p.pending)
 	case event.GetProgress() != nil:
 		p.write(event.GetProgress().GetMessage())
 		if p.live {
 			return
 		}
 	case event.GetCheck() != nil:
-		p.done++
+		p.pending = slices.DeleteFunc(p.pending, func(c *pb.PlannedCheck) bool { return c.GetId() == event.GetCheck().GetId() })
 		p.write(event.GetCheck().GetId() + " " + render.StatusName(event.GetCheck().GetStatus()))
 	}
-	if p.live && p.done < len(p.planned) {
-		p.write(p.planned[p.done].GetTitle() + "…")
+	if p.live && len(p.pending) > 0 {
+		p.write(p.pending[0].GetTitle() + "…")
 	}
 }
 
 func (p *progress) write(message string) {
-	line := fmt.Sprintf("[%d/%d] %s", p.done, len(p.planned), render.Plain(message))
+	line := fmt.Sprintf("[%d/%d] %s", p.planned-len(p.pending), p.planned, render.Plain(message))
 	if !p.live {
 		fmt.Fprintln(p.out, line)
 		return

@@ -50,6 +50,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 4 internal error, 5 escalate.`,
 		Example: `  referee generate specs/001-orders/spec.md
   referee validate specs/001-orders/contracts/openapi.yaml --source specs/001-orders/spec.md
+  referee gate --base origin/main
   referee serve`,
 		Version:       version.Number,
 		SilenceErrors: true,
@@ -62,7 +63,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	flags.StringVar(&common.format, "format", "text", "the `format` of the result: "+strings.Join(render.Names(), ", "))
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newServe())
+	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newServe())
 	return root
 }
 

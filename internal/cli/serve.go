@@ -4,6 +4,8 @@ import (
 	"crypto/tls"
 	"log/slog"
 	"net"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +17,7 @@ type serveFlags struct {
 	listen, tlsCert, tlsKey string
 	insecure                bool
 	grace                   time.Duration
+	policy                  server.Policy
 }
 
 func newServe() *cobra.Command {
@@ -28,6 +31,7 @@ Every call but a health check needs a bearer token: REFEREE_TOKEN, or else one t
 the server makes and keeps in a private file, where the CLI finds it.`,
 		Example: `  referee serve
   referee --server 127.0.0.1:7420 validate contracts/openapi.yaml --source spec.md
+  referee serve --workspace-root ~/work --allow-exec
   referee serve --listen :7420 --tls-cert server.crt --tls-key server.key`,
 		Args: cobra.NoArgs,
 		RunE: runs(func(command *cobra.Command, _ []string) error { return flags.run(command) }),
@@ -37,12 +41,22 @@ the server makes and keeps in a private file, where the CLI finds it.`,
 	command.Flags().StringVar(&flags.tlsKey, "tls-key", "", "the `file` with the certificate's key")
 	command.Flags().BoolVar(&flags.insecure, "insecure", false, "allow an address that is not loopback without TLS")
 	command.Flags().DurationVar(&flags.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
+	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
+	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }
 
 func (f *serveFlags) run(command *cobra.Command) (err error) {
-	config := server.Config{Grace: f.grace, Log: slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))}
+	for i, root := range f.policy.Roots {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			return refuse("--workspace-root %s: no such folder", root)
+		}
+		if f.policy.Roots[i], err = filepath.Abs(root); err != nil {
+			return err
+		}
+	}
+	config := server.Config{Policy: f.policy, Grace: f.grace, Log: slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))}
 	if config.TLS, err = f.transport(); err != nil {
 		return err
 	}

@@ -26,6 +26,8 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 		writeValidationHead(&out, report, byLine)
 	case report.GetGeneration() != nil:
 		writeGenerationHead(&out, report, byLine)
+	case report.GetGate() != nil:
+		writeGateHead(&out, report, byLine)
 	}
 	writeCheckTable(&out, report)
 	if report.GetMatrix() != nil {
@@ -99,6 +101,9 @@ func writeGaps(out *strings.Builder, report *pb.Report) {
 	var rows [][]string
 	for _, result := range report.GetChecks() {
 		for _, finding := range byRule(result.GetFindings()) {
+			if finding.GetSeverity() == check.Note {
+				continue
+			}
 			rows = append(rows, []string{
 				fmt.Sprintf("GAP-%02d", len(rows)+1), result.GetStep(), severityName(finding.GetSeverity()), strings.Join(finding.GetSubjects(), ", "),
 				refusal.Place(finding.GetLocation()), finding.GetMessage(), finding.GetRemedy(),

@@ -21,6 +21,8 @@ type Options struct {
 	Time time.Time
 	// Color allows the escape codes of a terminal.
 	Color bool
+	// Verbose shows what a pass would leave unsaid.
+	Verbose bool
 }
 
 // A Format turns a report into the text of one output format.

@@ -27,3 +27,12 @@ func (o Options) paint(name string) string {
 	}
 	return "\x1b[" + colors[strings.TrimSpace(name)] + "m" + name + "\x1b[0m"
 }
+
+// indented keeps the lines of a tool's message, set in so that none reads as a line of the report.
+func indented(text, indent string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	for i, line := range lines {
+		lines[i] = Plain(line)
+	}
+	return strings.Join(lines, "\n"+indent)
+}

@@ -18,6 +18,8 @@ func Text(report *pb.Report, options Options) (string, error) {
 		writeValidation(&out, report, options)
 	case report.GetGeneration() != nil:
 		writeGeneration(&out, report, options)
+	case report.GetGate() != nil:
+		writeGate(&out, report, options)
 	}
 	return out.String(), nil
 }
@@ -75,7 +77,11 @@ func writeChecks(out *strings.Builder, report *pb.Report, options Options) {
 	}
 	for _, result := range report.GetChecks() {
 		status := options.paint(fmt.Sprintf("%-*s", statusWidth, StatusName(result.GetStatus())))
-		fmt.Fprintf(out, "  %-*s  %-*s  %s  %s\n", stepWidth, result.GetStep(), titleWidth, result.GetTitle(), status, Plain(result.GetEvidence()))
+		evidence := Plain(result.GetEvidence())
+		if report.GetGate() != nil && result.GetStatus() == pb.Status_STATUS_FAIL {
+			evidence += "  <- blocking"
+		}
+		fmt.Fprintf(out, "  %-*s  %-*s  %s  %s\n", stepWidth, result.GetStep(), titleWidth, result.GetTitle(), status, evidence)
 	}
 }
 

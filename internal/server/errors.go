@@ -57,7 +57,7 @@ func refusalStatus(refused *refusal.Error) *status.Status {
 	switch refused.Reason {
 	case pb.RefusalReason_REFUSAL_REASON_TOKEN_INVALID:
 		code = codes.Unauthenticated
-	case pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN:
+	case pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, refusal.ExecForbidden, refusal.WorkspaceForbidden:
 		code = codes.PermissionDenied
 	}
 	info := &errdetails.ErrorInfo{Domain: errorDomain, Reason: strings.TrimPrefix(refused.Reason.String(), "REFUSAL_REASON_")}

@@ -36,6 +36,11 @@ type running struct {
 
 func serve(t *testing.T) *running {
 	t.Helper()
+	return serveWith(t, server.Policy{})
+}
+
+func serveWith(t *testing.T, policy server.Policy) *running {
+	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -44,7 +49,7 @@ func serve(t *testing.T) *running {
 	r := &running{address: listener.Addr().String(), stop: stop, stopped: make(chan struct{})}
 	go func() {
 		defer close(r.stopped)
-		if err := server.Serve(ctx, listener, server.Config{Token: token, Grace: time.Minute, Log: slog.New(slog.DiscardHandler)}); err != nil {
+		if err := server.Serve(ctx, listener, server.Config{Policy: policy, Token: token, Grace: time.Minute, Log: slog.New(slog.DiscardHandler)}); err != nil {
 			t.Error(err)
 		}
 	}()

@@ -17,6 +17,7 @@ import (
 
 // Config is what the operator decides.
 type Config struct {
+	Policy
 	// Token is the bearer token that every call but a health check needs.
 	Token string
 	// TLS is nil for plain text.
@@ -29,7 +30,7 @@ type Config struct {
 // Serve answers gRPC and REST on the listener until ctx ends, and then lets
 // the calls under way finish.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
-	service := newService(config.Log)
+	service := newService(config.Log, config.Policy)
 	healthService := health.NewServer()
 	for name := range service.grpc.GetServiceInfo() {
 		healthService.SetServingStatus(name, grpc_health_v1.HealthCheckResponse_SERVING)

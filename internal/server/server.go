@@ -14,6 +14,8 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/gate"
+	"github.com/specreferee/referee/internal/gate/attempts"
 )
 
 // MaxRequestBytes is the size past which a whole request is refused.
@@ -30,9 +32,11 @@ type Service struct {
 }
 
 // Start runs the service in this process, without opening a port.
-func Start(log *slog.Logger) (*Service, error) { return newService(log).connect() }
+func Start(log *slog.Logger, policy Policy) (*Service, error) {
+	return newService(log, policy).connect()
+}
 
-func newService(log *slog.Logger) *Service {
+func newService(log *slog.Logger, policy Policy) *Service {
 	errs := errorMapper{log}
 	recovered := recovery.WithRecoveryHandler(errs.fromPanic)
 	s := &Service{grpc: grpc.NewServer(
@@ -42,6 +46,7 @@ func newService(log *slog.Logger) *Service {
 		grpc.WaitForHandlers(true),
 	)}
 	pb.RegisterContractServiceServer(s.grpc, contractService{})
+	pb.RegisterGateServiceServer(s.grpc, gateService{policy: policy, engine: gate.Engine{Attempts: attempts.Files{}}})
 	return s
 }
 

@@ -20,21 +20,21 @@ import (
 // auditStream checks the promises of a stream, and gives its report.
 func auditStream(t *testing.T, events []*pb.Event) *pb.Report {
 	t.Helper()
-	var results []*pb.CheckResult
+	results := map[string]*pb.CheckResult{}
 	for i, event := range events {
 		if int(event.GetSequence()) != i+1 || (event.GetStarted() != nil) != (i == 0) || (event.GetFinished() != nil) != (i == len(events)-1) {
 			t.Fatalf("event %d of %d is %v", i+1, len(events), event)
 		}
 		if event.GetCheck() != nil {
-			results = append(results, event.GetCheck())
+			results[event.GetCheck().GetId()] = event.GetCheck()
 		}
 	}
 	planned, report := events[0].GetStarted().GetChecks(), events[len(events)-1].GetFinished().GetReport()
 	if len(results) != len(planned) {
 		t.Fatalf("%d results for %d planned checks", len(results), len(planned))
 	}
-	for i, result := range results {
-		if result.GetId() != planned[i].GetId() || !proto.Equal(result, report.GetChecks()[i]) {
+	for i, announced := range planned {
+		if result := results[announced.GetId()]; !proto.Equal(result, report.GetChecks()[i]) {
 			t.Errorf("result %v differs from the plan or the report", result)
 		}
 	}

@@ -4,6 +4,7 @@ package toolchain
 
 import (
 	"context"
+	"slices"
 
 	"github.com/specreferee/referee/internal/gate/codebase"
 )
@@ -40,6 +41,12 @@ type Outcome struct {
 	Coverage []FileCoverage
 	// NoCoverage says why tests that ran gave no coverage, and how to mend that.
 	NoCoverage string
+}
+
+// HasFailure reports whether the step found an error or a failing test.
+func (o Outcome) HasFailure() bool {
+	return slices.ContainsFunc(o.Problems, func(problem Problem) bool { return !problem.Warning }) ||
+		slices.ContainsFunc(o.Tests, func(test TestResult) bool { return test.Status == Failed })
 }
 
 // Problem is an error or a warning of a tool.

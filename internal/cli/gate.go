@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/gate"
+	"github.com/specreferee/referee/internal/gate/config"
+	"github.com/specreferee/referee/internal/server"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+type gateFlags struct {
+	mode, base, config, acceptance, spec, task, debtFile, fixCommand string
+	only, skip                                                       []string
+	all, verbose                                                     bool
+	gate, maxRetries                                                 int32
+}
+
+func newGate(common *commonFlags) *cobra.Command {
+	var f gateFlags
+	command := &cobra.Command{
+		Use:   "gate [DIR]",
+		Short: "Decide whether a change to a code base may go on",
+		Long: `Judges a change to a Go, JavaScript, TypeScript, Python, Rust or Java code base. It runs
+the project's own build, tests and linter, so run it only on code that you would run yourself.
+
+The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
+		Example: `  referee gate
+  referee gate services/billing --base origin/main --mode pro
+  referee gate --all --only stub-bodies,contract-parity
+  referee gate --task SPEC-008 --fix-command ./ask-agent.sh`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: runs(func(command *cobra.Command, args []string) error {
+			c, err := newCall(command, common)
+			if err != nil {
+				return err
+			}
+			c.options.Verbose = f.verbose
+			return f.run(c, cmp.Or(strings.Join(args, ""), "."))
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.mode, "mode", "", "the coverage `mode`: eco 70% (default), pro 80%, spec 85% or max 90%")
+	flags.StringVar(&f.base, "base", "", "judge what changed since this `revision` (default: the default branch)")
+	flags.BoolVar(&f.all, "all", false, "judge every file")
+	flags.StringSliceVar(&f.only, "only", nil, "run just the checks with these `ids`, and what they need")
+	flags.StringSliceVar(&f.skip, "skip", nil, "leave the checks with these `ids` out of the verdict")
+	flags.StringVar(&f.config, "config", "", "use this `file` in place of "+config.FileName)
+	flags.StringVar(&f.acceptance, "acceptance", "", "take the criteria from this acceptance `file` or feature spec")
+	flags.StringVar(&f.spec, "spec", "", "take the criteria from .autopus/specs/`ID`/acceptance.md")
+	flags.StringVar(&f.task, "task", "", "count runs with this `id` as attempts at one task")
+	flags.Int32Var(&f.maxRetries, "max-retries", 3, "escalate at this `number` of failures in a row")
+	flags.StringVar(&f.fixCommand, "fix-command", "", "after a failure, run this `command` with the fix request on its standard input, and judge again")
+	flags.Int32Var(&f.gate, "gate", 2, "the gate's `number`, for the heading")
+	flags.StringVar(&f.debtFile, "debt-file", gate.DefaultDebtFile, "keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show the table and the notes for a pass too")
+	command.MarkFlagsMutuallyExclusive("base", "all")
+	command.MarkFlagsMutuallyExclusive("acceptance", "spec")
+	completeWith(command, "mode", config.ModeNames...)
+	completeWith(command, "only", gate.CheckIDs()...)
+	completeWith(command, "skip", gate.CheckIDs()...)
+	return command
+}
+
+func (f *gateFlags) run(c *call, dir string) error {
+	request, err := f.request(c, dir)
+	if err != nil {
+		return err
+	}
+	c.policy = server.Policy{Roots: []string{request.GetPath()}, AllowExec: true}
+	judge := func() (*pb.Report, error) {
+		return c.run(func(conn *grpc.ClientConn) (eventStream, error) {
+			return pb.NewGateServiceClient(conn).RunGate(c.ctx, request)
+		})
+	}
+	if f.fixCommand != "" {
+		judge = (&fixLoop{call: c, command: f.fixCommand, dir: dir, request: request, judge: judge}).run
+	}
+	report, err := judge()
+	if err != nil {
+		return err
+	}
+	debtErr := f.keepDebtOutside(dir, report)
+	if err := cmp.Or(c.print(report), debtErr); err != nil {
+		return err
+	}
+	return exitFor(report)
+}
+
+func (f *gateFlags) request(c *call, dir string) (*pb.RunGateRequest, error) {
+	mode, known := config.ParseMode(f.mode)
+	if !known && f.mode != "" {
+		return nil, refuse("--mode is one of %s, not %q", strings.Join(config.ModeNames, ", "), f.mode)
+	}
+	if f.maxRetries < 1 || f.gate < 1 {
+		return nil, refuse("--max-retries and --gate take a number from 1")
+	}
+	path, err := workspacePath(c, dir)
+	if err != nil {
+		return nil, err
+	}
+	request := &pb.RunGateRequest{
+		Workspace: &pb.RunGateRequest_Path{Path: path}, Mode: mode, Only: f.only, Skip: f.skip,
+		Task: f.task, MaxRetries: f.maxRetries, Gate: f.gate, DebtFile: new(string),
+	}
+	if inside, err := filepath.Rel(path, f.debtFile); err == nil && filepath.IsAbs(f.debtFile) {
+		f.debtFile = inside
+	}
+	if filepath.IsLocal(f.debtFile) {
+		request.DebtFile = &f.debtFile
+	}
+	if f.all {
+		request.Scope = &pb.RunGateRequest_All{All: true}
+	} else if f.base != "" {
+		request.Scope = &pb.RunGateRequest_Base{Base: f.base}
+	}
+	return request, f.addDocuments(request)
+}
+
+func (f *gateFlags) addDocuments(request *pb.RunGateRequest) (err error) {
+	if f.config != "" {
+		if request.Config, err = workspace.Read(f.config); err != nil {
+			return err
+		}
+	}
+	if f.spec != "" {
+		request.Criteria = &pb.RunGateRequest_Spec{Spec: f.spec}
+	} else if f.acceptance != "" {
+		criteria := &pb.RunGateRequest_Acceptance{}
+		criteria.Acceptance, err = workspace.Read(f.acceptance)
+		request.Criteria = criteria
+	}
+	return err
+}
+
+// workspacePath makes a folder of this machine absolute. Any other path is
+// sent as it is, for the server to find under its roots.
+func workspacePath(c *call, dir string) (string, error) {
+	info, err := os.Stat(dir)
+	isHere := err == nil && info.IsDir()
+	if hostPort, _, _ := parseServer(c.server); c.server != "" && (!isHere || !server.IsLoopback(hostPort)) {
+		return dir, nil
+	}
+	if !isHere {
+		return "", refuse("%s: no such folder", dir)
+	}
+	return filepath.Abs(dir)
+}
+
+// keepDebtOutside writes a debt file that lies outside the code base, where the service may not.
+func (f *gateFlags) keepDebtOutside(dir string, report *pb.Report) error {
+	if f.debtFile == "" || filepath.IsLocal(f.debtFile) || report.GetVerdict() != pb.Verdict_VERDICT_CONDITIONAL_PASS {
+		return nil
+	}
+	path := f.debtFile
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	existing, err := workspace.Read(path)
+	if err = gate.AddDebt(report, existing, err, func(text string) error { return workspace.Write(path, text) }); err == nil {
+		report.GetGate().DebtFile = path
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/gate/testcases"
+	"github.com/specreferee/referee/internal/gate/toolchain"
+)
+
+func checkBuild(ctx context.Context, pass *check.Pass, j *job) error {
+	built := j.tools.step(ctx, pass, buildID)
+	built.conclude(pass, built.reportErrors(pass, buildError, "Mend the error, so that the project builds."))
+	return nil
+}
+
+func checkSmoke(ctx context.Context, pass *check.Pass, j *job) error {
+	started := j.tools.step(ctx, pass, smokeID)
+	started.conclude(pass, started.reportErrors(pass, smokeFailed, "Make the entry point start and answer, or say how to try it under smoke in .referee.yaml."))
+	return nil
+}
+
+// reportErrors gives a count of them for the evidence, if there are any.
+func (all outcomes) reportErrors(pass *check.Pass, rule check.Rule, remedy string) string {
+	count := 0
+	for _, o := range all {
+		for _, problem := range o.Problems {
+			if !problem.Warning {
+				count++
+				pass.Report(rule, o.finding(problem, remedy))
+			}
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return check.Count(count, "error")
+}
+
+func checkLint(ctx context.Context, pass *check.Pass, j *job) error {
+	linted := j.tools.step(ctx, pass, lintID)
+	counts := map[check.Rule]int{}
+	for _, o := range linted {
+		for _, problem := range o.Problems {
+			if file, _ := j.scan().file(problem.Path); file.generated || j.isLeftOut(problem.Path) {
+				continue
+			}
+			rule := lintError
+			if problem.Warning {
+				rule = lintWarning
+			}
+			counts[rule]++
+			pass.Report(rule, o.finding(problem, "Change the code as the linter asks."))
+		}
+	}
+	summary := ""
+	if len(counts) > 0 {
+		summary = check.Count(counts[lintError], "error") + ", " + check.Count(counts[lintWarning], "warning")
+	}
+	linted.conclude(pass, summary)
+	return nil
+}
+
+// isLeftOut reports whether a file that a tool named is ignored, vendored or excluded.
+func (j *job) isLeftOut(path string) bool {
+	if path == "" || j.code.Has(path) {
+		return false
+	}
+	_, notAFile := j.code.Document(path)
+	return notAFile == nil
+}
+
+func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
+	tested := j.tools.step(ctx, pass, testsID)
+	tested.reportErrors(pass, testFailed, "Mend it, so that the tests can run to their end.")
+	total := map[toolchain.TestStatus]int{}
+	for _, o := range tested {
+		ran := 0
+		for _, test := range o.Tests {
+			if total[test.Status]++; test.Status != toolchain.Skipped {
+				ran++
+			}
+			if test.Status == toolchain.Failed {
+				pass.Report(testFailed, failedTest(test))
+			}
+		}
+		if ran == 0 && o.Blocked == "" && !o.HasFailure() {
+			pass.Report(noTests, &pb.Finding{
+				Message: fmt.Sprintf("No test ran (%s).", o.label()), Remedy: "Write tests for the project, or take the skips off those that it has.",
+				Subjects: []string{o.label()}, Location: &pb.Location{Path: o.unit.project.Dir},
+			})
+		}
+	}
+	summary := ""
+	if ran := total[toolchain.Passed] + total[toolchain.Failed]; ran > 0 {
+		pass.Measure(total[toolchain.Passed], ran)
+		summary = strings.TrimSuffix(fmt.Sprintf("%d/%d passed, %d skipped", total[toolchain.Passed], ran, total[toolchain.Skipped]), ", 0 skipped")
+	}
+	tested.conclude(pass, summary)
+	return testcases.CheckHygiene(ctx, pass, j.code, j.scan().tests())
+}
+
+func failedTest(test toolchain.TestResult) *pb.Finding {
+	return &pb.Finding{
+		Message:     strings.TrimSuffix(test.Name+" failed: "+test.Message, ": "),
+		Remedy:      "Mend the code, or the test if it is the one that is wrong.",
+		Subjects:    []string{test.Name},
+		Location:    &pb.Location{Path: cmp.Or(test.FailurePath, test.Path), Line: int32(test.FailureLine)},
+		Fingerprint: test.Suite,
+	}
+}

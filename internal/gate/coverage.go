@@ -1,0 +1,105 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/gate/toolchain"
+)
+
+func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
+	tested := j.tools.step(ctx, pass, testsID)
+	if missing := cmp.Or(tested.blocked(), tested.join(whyNoCoverage)); missing != "" {
+		pass.Block("%s", missing)
+		return nil
+	}
+	files := j.coveredFiles(tested)
+	var covered, total int
+	for _, file := range files {
+		covered, total = covered+file.Covered, total+file.Total
+	}
+	if total == 0 {
+		pass.Block("the coverage report names none of the code base's own source files")
+		return nil
+	}
+	threshold := j.settings.CoverageThreshold()
+	evidence := fmt.Sprintf("%s, and %g%% is needed%s", pass.Measure(covered, total), threshold, j.changedCoverage(files))
+	switch {
+	case reaches(covered, total, threshold):
+		pass.Evidence("%s", evidence)
+	case slices.ContainsFunc(tested, outcome.HasFailure):
+		pass.Block("tests failed first, so the figure may be too low: %s", evidence)
+	default:
+		pass.Evidence("%s", evidence)
+		for _, file := range files {
+			if !reaches(file.Covered, file.Total, threshold) {
+				pass.Report(coverageLow, lowCoverage(file, threshold))
+			}
+		}
+	}
+	return nil
+}
+
+func whyNoCoverage(o outcome) string {
+	if o.NoCoverage == "" && len(o.Coverage) == 0 {
+		return "the tests gave no coverage"
+	}
+	return o.NoCoverage
+}
+
+func reaches(covered, total int, percent float64) bool {
+	return float64(covered)*100 >= percent*float64(total)
+}
+
+// coveredFiles keeps the code base's own source. A file that two projects
+// measure counts once, with its better figure.
+func (j *job) coveredFiles(tested outcomes) []toolchain.FileCoverage {
+	byPath := map[string]toolchain.FileCoverage{}
+	for _, o := range tested {
+		for _, file := range o.Coverage {
+			source, _ := j.scan().file(file.Path)
+			if known, ok := byPath[file.Path]; j.code.Has(file.Path) && !source.generated && !source.test && (!ok || file.Covered > known.Covered) {
+				byPath[file.Path] = file
+			}
+		}
+	}
+	return slices.Collect(maps.Values(byPath))
+}
+
+func (j *job) changedCoverage(files []toolchain.FileCoverage) string {
+	if j.code.Change == nil {
+		return ""
+	}
+	var changed pb.Ratio
+	for _, file := range files {
+		for line, ran := range file.Lines {
+			if !j.code.Change.Files[file.Path].HasLine(line) {
+				continue
+			}
+			if changed.Total++; ran {
+				changed.Count++
+			}
+		}
+	}
+	return "; changed lines " + check.FormatRatio(&changed)
+}
+
+func lowCoverage(file toolchain.FileCoverage, threshold float64) *pb.Finding {
+	firstMissed := 0
+	for line, ran := range file.Lines {
+		if !ran && (firstMissed == 0 || line < firstMissed) {
+			firstMissed = line
+		}
+	}
+	ratio := &pb.Ratio{Count: int32(file.Covered), Total: int32(file.Total)}
+	return &pb.Finding{
+		Message:  fmt.Sprintf("Tests cover %s of the file, and %g%% is needed.", check.FormatRatio(ratio), threshold),
+		Remedy:   "Add tests for the code that never runs, which starts at this line.",
+		Subjects: []string{file.Path}, Location: &pb.Location{Path: file.Path, Line: int32(firstMissed)},
+	}
+}

@@ -1,0 +1,123 @@
+package gate
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/specreferee/referee/internal/gate/acceptance"
+	"github.com/specreferee/referee/internal/gate/migrations"
+	"github.com/specreferee/referee/internal/gate/parity"
+	"github.com/specreferee/referee/internal/gate/stubs"
+	"github.com/specreferee/referee/internal/gate/testcases"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// Source files that are measured, though no check parses them.
+var otherSourceExtensions = []string{".c", ".cc", ".cpp", ".cs", ".h", ".hpp", ".kt", ".php", ".rb", ".scala", ".svelte", ".swift", ".vue"}
+
+// scan is what the checks keep of every source file, in path order.
+type scan struct{ files []scanned }
+
+// scanned is what they keep of one. The tree is dropped at once, so memory
+// grows with the facts and not with the code.
+type scanned struct {
+	path        string
+	lines       int
+	generated   bool
+	test        bool
+	errorLine   int
+	unavailable string
+	waivers     []*waiver
+
+	stubs      *stubs.Facts
+	tests      *testcases.Facts
+	parity     *parity.Facts
+	acceptance *acceptance.Facts
+	migrations *migrations.Facts
+}
+
+func scanFiles(ctx context.Context, j *job) *scan {
+	sources := slices.DeleteFunc(slices.Clone(j.code.Files), func(name string) bool {
+		return syntax.LanguageOf(name) == "" && !slices.Contains(otherSourceExtensions, strings.ToLower(path.Ext(name)))
+	})
+	return &scan{iter.Map(sources, func(name *string) scanned {
+		if ctx.Err() != nil {
+			return scanned{}
+		}
+		return j.scanFile(*name)
+	})}
+}
+
+func (j *job) scanFile(name string) scanned {
+	if syntax.LanguageOf(name) == "" {
+		text, _ := j.code.Read(name) // What is not text has no lines to count.
+		return scanned{path: name, lines: countLines(text), generated: syntax.IsGenerated(name, text), waivers: waiversInText(name, text)}
+	}
+	file := j.code.Parse(name)
+	s := scanned{
+		path: name, lines: countLines(file.Text), generated: file.IsGenerated, test: file.IsTest,
+		errorLine: file.ErrorLine, unavailable: file.Unavailable,
+	}
+	if file.Unavailable != "" {
+		return s
+	}
+	s.waivers = waiversIn(file)
+	hasCriteria := j.criteria != nil
+	if j.chosen[stubKeywordsID] || j.chosen[stubBodiesID] || hasCriteria {
+		s.stubs = stubs.Scan(file)
+	}
+	if j.chosen[testsID] || hasCriteria {
+		s.tests = testcases.Scan(file)
+	}
+	if j.chosen[parityID] {
+		s.parity = parity.Scan(file)
+	}
+	if j.chosen[migrationsID] {
+		s.migrations = migrations.Scan(file)
+	}
+	s.acceptance = j.criteria.Scan(file)
+	return s
+}
+
+func countLines(text string) int {
+	if text == "" {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+}
+
+// file finds a source file by its path.
+func (s *scan) file(name string) (scanned, bool) {
+	at, found := slices.BinarySearchFunc(s.files, name, func(file scanned, name string) int { return strings.Compare(file.path, name) })
+	if !found {
+		return scanned{}, false
+	}
+	return s.files[at], true
+}
+
+// factsOf gathers one check's facts from the files that have any.
+func factsOf[Facts any](s *scan, pick func(scanned) *Facts) []*Facts {
+	var all []*Facts
+	for _, file := range s.files {
+		if facts := pick(file); facts != nil {
+			all = append(all, facts)
+		}
+	}
+	return all
+}
+
+func (s *scan) stubs() []*stubs.Facts {
+	return factsOf(s, func(file scanned) *stubs.Facts { return file.stubs })
+}
+
+func (s *scan) tests() []*testcases.Facts {
+	return factsOf(s, func(file scanned) *testcases.Facts { return file.tests })
+}
+
+func (s *scan) marks() []*acceptance.Facts {
+	return factsOf(s, func(file scanned) *acceptance.Facts { return file.acceptance })
+}

@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/gate/codebase"
+	"github.com/specreferee/referee/internal/gate/config"
+	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/gate/toolchain/custom"
+	"github.com/specreferee/referee/internal/gate/toolchain/golang"
+	"github.com/specreferee/referee/internal/gate/toolchain/java"
+	"github.com/specreferee/referee/internal/gate/toolchain/node"
+	"github.com/specreferee/referee/internal/gate/toolchain/python"
+	"github.com/specreferee/referee/internal/gate/toolchain/rust"
+	"github.com/specreferee/referee/internal/redact"
+)
+
+var toolchains = []toolchain.Toolchain{golang.Toolchain{}, node.Toolchain{}, python.Toolchain{}, rust.Toolchain{}, java.Toolchain{}}
+
+// tools runs each step of the projects at most once, for whichever check asks first.
+type tools struct {
+	units   func() []*unit
+	steps   map[string]*stepRun
+	secrets redact.Secrets
+	// Commands take turns. Side by side they would fight over build folders
+	// and ports, and make the user's tests flaky.
+	turn sync.Mutex
+}
+
+type stepRun struct {
+	once     sync.Once
+	outcomes outcomes
+}
+
+// unit is a project with the toolchain that serves it. In a folder with
+// commands from .referee.yaml, those are one unit and take their steps from the others.
+type unit struct {
+	toolchain  toolchain.Toolchain
+	project    *toolchain.Project
+	configured map[string]config.Command
+	// alone says that no toolchain serves the folder or any above or below it, so the commands answer for every step.
+	alone bool
+}
+
+func (u *unit) isCustom() bool {
+	_, ok := u.toolchain.(custom.Toolchain)
+	return ok
+}
+
+func (u *unit) overlaps(other *unit) bool {
+	holds := func(outer, inner string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
+	return holds(u.project.Dir, other.project.Dir) || holds(other.project.Dir, u.project.Dir)
+}
+
+func (u *unit) runs(step string) bool {
+	_, configured := u.configured[step]
+	return u.alone || configured == u.isCustom()
+}
+
+func newTools(code *codebase.Codebase, settings *config.Config, scratch string) *tools {
+	t := &tools{steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
+	t.secrets.AddFromEnvironment(os.Environ())
+	t.units = sync.OnceValue(func() (units []*unit) {
+		add := func(chain toolchain.Toolchain, folder string) {
+			project := &toolchain.Project{Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units)))}
+			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder]})
+		}
+		for _, folder := range slices.Sorted(maps.Keys(settings.Projects)) {
+			add(custom.Toolchain{Commands: settings.Projects[folder]}, folder)
+		}
+		for _, chain := range toolchains {
+			for _, folder := range chain.Detect(code) {
+				add(chain, folder)
+			}
+		}
+		for _, u := range units {
+			u.alone = !slices.ContainsFunc(units, func(other *unit) bool { return !other.isCustom() && u.overlaps(other) })
+		}
+		return units
+	})
+	return t
+}
+
+// step gives what a step found in each project.
+func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcomes {
+	run := t.steps[step]
+	run.once.Do(func() {
+		var built outcomes
+		if step != buildID {
+			built = t.step(ctx, pass, buildID)
+		}
+		t.turn.Lock()
+		defer t.turn.Unlock()
+		for _, u := range t.units() {
+			if !u.runs(step) || ctx.Err() != nil {
+				continue
+			}
+			found := outcome{unit: u, Outcome: toolchain.Outcome{Blocked: built.obstacleFor(u)}}
+			if found.Blocked == "" {
+				u.project.Progress = func(message string) { pass.Progress("%s: %s", found.label(), t.secrets.Known(message)) }
+				found.Outcome = u.run(ctx, step)
+			}
+			run.outcomes = append(run.outcomes, found.masked(&t.secrets))
+		}
+	})
+	return run.outcomes
+}
+
+func (u *unit) run(ctx context.Context, step string) toolchain.Outcome {
+	if err := os.MkdirAll(u.project.Scratch, 0o700); err != nil {
+		return toolchain.Outcome{Blocked: "there is no room for the tools' reports: " + err.Error()}
+	}
+	return map[string]func(context.Context, *toolchain.Project) toolchain.Outcome{
+		buildID: u.toolchain.Build, testsID: u.toolchain.Test, lintID: u.toolchain.Lint, smokeID: u.toolchain.Smoke,
+	}[step](ctx, u.project)
+}

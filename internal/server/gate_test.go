@@ -1,0 +1,68 @@
+package server_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/server"
+	"github.com/specreferee/referee/internal/testenv"
+)
+
+func gateRequest(path string) *pb.RunGateRequest {
+	return &pb.RunGateRequest{Workspace: &pb.RunGateRequest_Path{Path: path}, Only: []string{"stub-bodies"}}
+}
+
+func TestGateRunsUnderTheRootOverGRPCAndREST(t *testing.T) {
+	root := testenv.NewTree(t, "app/pay.py", "def charge(card, cents):\n    raise NotImplementedError\n").Dir
+	r := serveWith(t, server.Policy{Roots: []string{t.TempDir(), root}, AllowExec: true})
+	events, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), gateRequest("app")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, lines := r.post(t, "/v1/gate:run", gateRequest(filepath.Join(root, "app")))
+	for _, report := range []*pb.Report{auditStream(t, events), auditStream(t, eventLines(t, lines))} {
+		if issues := report.GetGate().GetFixRequest().GetIssues(); len(issues) != 1 || issues[0].GetFile() != "pay.py" {
+			t.Errorf("got %v", report)
+		}
+	}
+}
+
+func TestGateIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
+	outer := testenv.NewTree(t, "root/a.txt", "", "root-two/a.txt", "").Dir
+	root := filepath.Join(outer, "root")
+	if err := os.Symlink(outer, filepath.Join(root, "link")); err != nil {
+		t.Fatal(err)
+	}
+	open := server.Policy{Roots: []string{root}, AllowExec: true}
+	for _, c := range []struct {
+		policy       server.Policy
+		path, reason string
+	}{
+		{server.Policy{Roots: []string{root}}, ".", "EXEC_FORBIDDEN"},
+		{server.Policy{AllowExec: true}, root, "WORKSPACE_FORBIDDEN"},
+		{open, "..", "WORKSPACE_FORBIDDEN"},
+		{open, root + "-two", "WORKSPACE_FORBIDDEN"},
+		{open, "link", "WORKSPACE_FORBIDDEN"},
+		{open, "link/absent", "WORKSPACE_FORBIDDEN"},
+		{open, "absent", "REQUEST_INVALID"},
+		{open, "", "REQUEST_INVALID"},
+	} {
+		code, httpStatus := codes.PermissionDenied, http.StatusForbidden
+		if c.reason == "REQUEST_INVALID" {
+			code, httpStatus = codes.InvalidArgument, http.StatusBadRequest
+		}
+		r := serveWith(t, c.policy)
+		events, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), gateRequest(c.path)))
+		got, body := r.post(t, "/v1/gate:run", gateRequest(c.path))
+		if len(events) > 0 || status.Code(err) != code || got != httpStatus || !strings.Contains(string(body), c.reason) {
+			t.Errorf("%q: gRPC %v, REST %d %s", c.path, err, got, body)
+		}
+	}
+}
