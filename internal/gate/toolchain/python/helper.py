@@ -80,7 +80,9 @@ def measure(paths: list[str]) -> list[dict[str, object]]:
             _, statements, _, missed, _ = measured.analysis2(os.path.abspath(path))
             lines = {**dict.fromkeys(statements, True), **dict.fromkeys(missed, False)}
             covered, total = len(statements) - len(missed), len(statements)
-            files.append(dict(path=path, covered=covered, total=total, lines=lines))
+            files.append(
+                {"path": path, "covered": covered, "total": total, "lines": lines}
+            )
     return files
 
 
