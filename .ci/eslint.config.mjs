@@ -1,0 +1,4 @@
+// For the scripts that the gate embeds and gives to Node.
+import js from "@eslint/js";
+
+export default [js.configs.recommended, { languageOptions: { globals: { console: "readonly", process: "readonly" } } }];
