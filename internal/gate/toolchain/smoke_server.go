@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -58,6 +59,8 @@ func ProbeServer(ctx context.Context, project *Project, server Server) Outcome {
 		outcome.Blocked = name + " was stopped: " + ctx.Err().Error()
 	case last.good && p.isStranger(ctx, last.address), !last.good && portTaken().MatchString(outcome.Output):
 		outcome.Blocked = "another program has the port of " + name + "; stop that, or have the server listen on $PORT"
+	case last.good && last.status >= http.StatusBadRequest: // It is up, and nothing shows that it is well.
+		outcome.Problems = []Problem{{Code: name, Warning: true, Message: name + ": " + last.text}}
 	case last.good:
 		outcome.Tool += ": " + last.text
 	case exited && result.ExitCode == proc.ShellNotFound:
@@ -75,11 +78,16 @@ func ProbeServer(ctx context.Context, project *Project, server Server) Outcome {
 // ServerExited is the code of the problem with a server that ended by itself.
 const ServerExited = "server-exited"
 
-var usageText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\W*usage\b`) })
+var usageText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^[\W\d]*usage\b|\bsubcommands?\b|\b(?:expected|missing) (?:a )?command\b`)
+})
+
+// Exited reports whether a program that was started as a server ended by itself.
+func (o Outcome) Exited() bool { return len(o.Problems) == 1 && o.Problems[0].Code == ServerExited }
 
 // WantsArguments reports whether a program that was started as a server printed its usage and ended, as a CLI does.
 func (o Outcome) WantsArguments() bool {
-	return len(o.Problems) == 1 && o.Problems[0].Code == ServerExited && usageText().MatchString(o.Output)
+	return o.Exited() && usageText().MatchString(o.Output)
 }
 
 var portTaken = sync.OnceValue(func() *regexp.Regexp {

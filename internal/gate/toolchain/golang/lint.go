@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	configNames = []string{".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"}
+	configNames  = []string{".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"}
 	golangciTool = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\s*(?:tool\s+)?github\.com/golangci/golangci-lint(?:/v2)?/cmd/golangci-lint\s*$`)
 	})

@@ -27,8 +27,12 @@ const (
 var (
 	// webFrameworks holds, by the start of its import path, the method that makes each listen.
 	webFrameworks = [][2]string{
-		{"github.com/gin-gonic/gin", "Run"}, {"github.com/labstack/echo", "Start"}, {"github.com/gofiber/fiber", "Listen"},
-		{"github.com/beego/", "Run"}, {"github.com/kataras/iris", "Listen"}, {"github.com/cloudwego/hertz", "Spin"},
+		{"github.com/gin-gonic/gin", "Run"},
+		{"github.com/labstack/echo", "Start"},
+		{"github.com/gofiber/fiber", "Listen"},
+		{"github.com/beego/", "Run"},
+		{"github.com/kataras/iris", "Listen"},
+		{"github.com/cloudwego/hertz", "Spin"},
 	}
 	subcommandNames = []string{"AddCommand", "Subcommands", "Commands", "NArg"}
 )

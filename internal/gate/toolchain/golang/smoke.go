@@ -80,9 +80,10 @@ func start(ctx context.Context, project *toolchain.Project, p program, folder st
 		return built
 	}
 	command := proc.Command{Args: []string{binary}, Dir: project.RunFolder(".")}
-	if p.listens && !p.hasSubcommands {
-		served := toolchain.ProbeServer(ctx, project, toolchain.Server{Command: command, HealthPaths: toolchain.HealthPaths(project, p.files), AnyProtocol: true})
-		if !served.WantsArguments() {
+	// A program with subcommands may still serve when it is given none; a health route makes that worth a try.
+	if health := toolchain.HealthPaths(project, p.files); p.listens && (!p.hasSubcommands || len(health) > 0) {
+		served := toolchain.ProbeServer(ctx, project, toolchain.Server{Command: command, HealthPaths: health, AnyProtocol: true})
+		if isCLI := served.WantsArguments() || p.hasSubcommands && served.Exited(); !isCLI {
 			return served.At(p.mainFile, p.mainLine)
 		}
 	}

@@ -85,7 +85,7 @@ func (r *testRun) take(e event) {
 		pkg.failed, r.buildFailed = !unbuilt, r.buildFailed || unbuilt
 	case e.Action == "fail":
 		test.status = toolchain.Failed
-	case test.status == toolchain.Failed: // With -count in GOFLAGS, a later pass does not undo it.
+	case test.status == toolchain.Failed: // With -cpu in GOFLAGS, a later pass does not undo it.
 	case e.Action == "pass":
 		*test = testCase{status: toolchain.Passed}
 	case e.Action == "skip":

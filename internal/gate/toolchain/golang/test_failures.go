@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -75,8 +76,8 @@ func blameSubtests(tests []toolchain.TestResult) {
 			failed[tests[i].Name] = &tests[i]
 		}
 	}
-	for i := len(tests) - 1; i >= 0; i-- {
-		test := failed[tests[i].Name]
+	for _, result := range slices.Backward(tests) {
+		test := failed[result.Name]
 		if test == nil {
 			continue
 		}

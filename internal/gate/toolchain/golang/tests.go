@@ -15,7 +15,8 @@ import (
 func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	profile, packages := filepath.Join(project.Scratch, "cover.out"), patterns(project)
 	// Go's own limit comes first, so that it names the test that hangs.
-	args := []string{"test", "-json", "-vet=off", "-timeout=" + (project.Timeout * 9 / 10).String(), "-coverpkg=" + strings.Join(packages, ","), "-coverprofile=" + profile}
+	// A cached result knows nothing of a change to a program or service that its test uses.
+	args := []string{"test", "-json", "-count=1", "-vet=off", "-timeout=" + (project.Timeout * 9 / 10).String(), "-coverpkg=" + strings.Join(packages, ","), "-coverprofile=" + profile}
 	run, command := newTestRun(project), goCommand(project, append(args, packages...)...)
 	command.Stream = run
 	result, blocked := project.Run(ctx, installGo, command)

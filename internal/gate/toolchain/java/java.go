@@ -3,6 +3,7 @@ package java
 
 import (
 	"context"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -43,5 +44,15 @@ func isResource(code *codebase.Codebase, name string) bool {
 
 // Build compiles the main sources of every module.
 func (Toolchain) Build(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
+	for _, m := range readReactor(project.Code, project.Dir) {
+		m.hideTarget(project)
+	}
 	return maven(ctx, project, nil, withoutLinters("compile")...).conclude(toolchain.Outcome{Tool: "mvn compile"})
+}
+
+// hideTarget keeps a target folder that the gate makes out of git's sight, whatever the project ignores.
+func (m *module) hideTarget(project *toolchain.Project) {
+	if project.Code.Has(path.Join(m.dir, "pom.xml")) && os.Mkdir(m.target(project), 0o750) == nil {
+		_ = os.WriteFile(m.target(project, ".gitignore"), []byte("*\n"), 0o600) // Maven reports a folder that takes no files.
+	}
 }

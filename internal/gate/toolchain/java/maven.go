@@ -79,7 +79,9 @@ var (
 	pomLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\[(?:ERROR|FATAL)\] +(.*) @ .*?line (\d+), column \d+`)
 	})
-	errorLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\[ERROR\] +(Failed to execute goal .*|\S.* -> \[Help 1\])`) })
+	errorLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\[ERROR\] +(Failed to execute goal .*|\S.* -> \[Help 1\])`)
+	})
 )
 
 // conclude adds what Maven complained of, and makes sure that a run which failed does not pass.

@@ -27,7 +27,7 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	if blocked := modules.clear(project, surefireReports, jacocoData, jacocoReport); blocked != "" {
 		return toolchain.Outcome{Blocked: blocked}
 	}
-	args := append([]string{"-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false"}, modules.underJacoco("test")...)
+	args := append(modules.underJacoco("test"), "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
 	run := maven(ctx, project, nil, withoutLinters(args...)...)
 
 	outcome := toolchain.Outcome{Tool: "mvn test"}
