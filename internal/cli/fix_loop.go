@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -62,11 +64,16 @@ func (l *fixLoop) fix(details *pb.GateDetails) error {
 	if err != nil {
 		return err
 	}
+	// protojson varies its spaces from build to build, on purpose.
+	var line bytes.Buffer
+	if err := json.Compact(&line, fixRequest); err != nil {
+		return err
+	}
 	if !l.quiet {
 		fmt.Fprintf(l.stderr, "Attempt %d/%d failed with %s; running the fix command\n",
 			details.GetAttempt(), details.GetMaxRetries(), check.Count(len(details.GetFixRequest().GetIssues()), "issue"))
 	}
-	result, err := proc.Run(l.ctx, proc.Command{Args: proc.Shell(l.command), Dir: l.dir, Stdin: string(fixRequest) + "\n", Timeout: fixTimeout, MaxOutput: 1 << 20})
+	result, err := proc.Run(l.ctx, proc.Command{Args: proc.Shell(l.command), Dir: l.dir, Stdin: line.String() + "\n", Timeout: fixTimeout, MaxOutput: 1 << 20})
 	if err != nil {
 		return err
 	}

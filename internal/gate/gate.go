@@ -84,6 +84,9 @@ func (j *job) readRequest() (err error) {
 	if file := j.debtFile(); file != "" && !filepath.IsLocal(file) {
 		return refusal.In(refusal.RequestInvalid, file, "the debt file must be a relative path inside the code base")
 	}
+	if isSource(j.debtFile()) {
+		return refusal.In(refusal.RequestInvalid, j.debtFile(), "is source code, which the gate never edits; choose a text file for the debt")
+	}
 	j.chosen, err = choose(j.request.GetOnly(), j.request.GetSkip())
 	return err
 }

@@ -53,8 +53,8 @@ func (o outcome) masked(secrets *redact.Secrets) outcome {
 }
 
 // obstacleFor says, of the outcomes of building, why a unit can go no further.
-func (built outcomes) obstacleFor(u *unit) string {
-	for _, o := range built {
+func (all outcomes) obstacleFor(u *unit) string {
+	for _, o := range all {
 		switch {
 		case o.unit != u && (o.unit.project.Dir != u.project.Dir || !o.unit.isCustom() && !u.isCustom()):
 		case o.HasFailure():

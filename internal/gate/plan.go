@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/gate/attempts"
 	"github.com/specreferee/referee/internal/refusal"
@@ -88,6 +89,7 @@ func (j *job) plan() []check.Check[*job] {
 			}
 			err := c.Run(ctx, pass, j)
 			j.applyWaivers(pass, c.ID)
+			pass.Revise(unskipIfWarned)
 			return err
 		}
 	}
@@ -95,4 +97,12 @@ func (j *job) plan() []check.Check[*job] {
 		checks = append(checks, check.Check[*job]{Step: "+", ID: "configuration", Title: "Configuration", Run: checkConfiguration})
 	}
 	return checks
+}
+
+// unskipIfWarned lets a warning bear on the verdict though its check found nothing else to judge.
+func unskipIfWarned(result *pb.CheckResult) {
+	warns := func(finding *pb.Finding) bool { return finding.GetSeverity() == check.Warning }
+	if result.GetStatus() == pb.Status_STATUS_SKIP && slices.ContainsFunc(result.GetFindings(), warns) {
+		result.Status = pb.Status_STATUS_UNSPECIFIED
+	}
 }

@@ -23,18 +23,19 @@ var (
 	fileUnparsed = check.Rule{ID: "file.unparsed", Severity: check.Warning, Summary: "A source file could not be parsed, wholly or in part."}
 	smokeFailed  = check.Rule{ID: "smoke.failed", Severity: check.Error, Summary: "An entry point does not start or answer."}
 
-	configChanged = check.Rule{ID: "gate.config-changed", Severity: check.Warning, Summary: "The change touches .referee.yaml."}
-	waiverAdded   = check.Rule{ID: "gate.waiver-added", Severity: check.Warning, Summary: "The change waives a finding."}
-	waiverUsed    = check.Rule{ID: "gate.waived", Severity: check.Note, Summary: "A comment waives a finding."}
-	waiverIdle    = check.Rule{ID: "gate.waiver-idle", Severity: check.Note, Summary: "A referee:ignore comment has no reason, or waives nothing."}
-	debtUnwritten = check.Rule{ID: "gate.debt-unwritten", Severity: check.Note, Summary: "The debt file could not be written."}
+	configChanged   = check.Rule{ID: "gate.config-changed", Severity: check.Warning, Summary: "The change touches .referee.yaml."}
+	markedGenerated = check.Rule{ID: "gate.marked-generated", Severity: check.Warning, Summary: "The change marks a file that people wrote as generated."}
+	waiverAdded     = check.Rule{ID: "gate.waiver-added", Severity: check.Warning, Summary: "The change waives a finding."}
+	waiverUsed      = check.Rule{ID: "gate.waived", Severity: check.Note, Summary: "A comment waives a finding."}
+	waiverIdle      = check.Rule{ID: "gate.waiver-idle", Severity: check.Note, Summary: "A referee:ignore comment has no reason, or waives nothing."}
+	debtUnwritten   = check.Rule{ID: "gate.debt-unwritten", Severity: check.Note, Summary: "The debt file could not be written."}
 )
 
 // Rules lists every rule that the gate reports by.
 func Rules() []check.Rule {
 	own := []check.Rule{
 		buildError, testFailed, noTests, lintError, lintWarning, coverageLow, fileLong, fileTooLong, fileUnparsed, smokeFailed,
-		configChanged, waiverAdded, waiverUsed, waiverIdle, debtUnwritten,
+		configChanged, markedGenerated, waiverAdded, waiverUsed, waiverIdle, debtUnwritten,
 	}
 	return slices.Concat(own, testcases.Rules(), stubs.Rules(), parity.Rules(), acceptance.Rules(), migrations.Rules())
 }

@@ -40,10 +40,12 @@ type scanned struct {
 	migrations *migrations.Facts
 }
 
+func isSource(name string) bool {
+	return syntax.LanguageOf(name) != "" || slices.Contains(otherSourceExtensions, strings.ToLower(path.Ext(name)))
+}
+
 func scanFiles(ctx context.Context, j *job) *scan {
-	sources := slices.DeleteFunc(slices.Clone(j.code.Files), func(name string) bool {
-		return syntax.LanguageOf(name) == "" && !slices.Contains(otherSourceExtensions, strings.ToLower(path.Ext(name)))
-	})
+	sources := slices.DeleteFunc(slices.Clone(j.code.Files), func(name string) bool { return !isSource(name) })
 	return &scan{iter.Map(sources, func(name *string) scanned {
 		if ctx.Err() != nil {
 			return scanned{}

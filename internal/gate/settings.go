@@ -44,7 +44,7 @@ func loadSettings(ctx context.Context, code *codebase.Codebase, given *pb.Docume
 
 func checkConfiguration(_ context.Context, pass *check.Pass, _ *job) error {
 	pass.Report(configChanged, &pb.Finding{
-		Message:  "The change touches " + config.FileName + ", so the gate did not go by the new version.",
+		Message:  "The change touches " + config.FileName + ", which sets the rules that it is judged by.",
 		Remedy:   "Have a person review the new settings. They apply once the base has them.",
 		Subjects: []string{config.FileName}, Location: &pb.Location{Path: config.FileName},
 	})

@@ -11,19 +11,38 @@ import (
 	"github.com/specreferee/referee/internal/gate/parity"
 	"github.com/specreferee/referee/internal/gate/stubs"
 	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/syntax"
 )
 
-func checkStubKeywords(_ context.Context, pass *check.Pass, j *job) error {
+func checkStubKeywords(ctx context.Context, pass *check.Pass, j *job) error {
 	stubs.CheckKeywords(pass, j.code, j.scan().stubs())
+	if !j.chosen[stubBodiesID] {
+		j.warnOfUnjudged(ctx, pass)
+	}
 	j.blockOnUnread(pass, j.code.InScope)
 	return nil
 }
 
-func checkStubBodies(_ context.Context, pass *check.Pass, j *job) error {
+func checkStubBodies(ctx context.Context, pass *check.Pass, j *job) error {
 	stubs.CheckBodies(pass, j.code, j.scan().stubs(), j.criteria.Cite(j.scan().marks()))
-	// A grammar may be older than the code, so this can only warn. A real syntax error fails the build.
+	j.warnOfUnjudged(ctx, pass)
+	j.blockOnUnread(pass, j.code.InScope)
+	return nil
+}
+
+// warnOfUnjudged names the code in scope that would otherwise pass unseen.
+func (j *job) warnOfUnjudged(ctx context.Context, pass *check.Pass) {
 	for _, file := range j.scan().files {
-		if file.errorLine > 0 && !file.generated && j.code.InScope(file.path) {
+		switch {
+		case !j.code.InScope(file.path):
+		case file.generated && j.wasWrittenByHand(ctx, file.path):
+			pass.Report(markedGenerated, &pb.Finding{
+				Message:  "The change marks this file as generated, so the gate no longer judges it.",
+				Remedy:   "Have a person confirm that a tool writes it now, or take the mark out.",
+				Subjects: []string{file.path}, Location: &pb.Location{Path: file.path, Line: 1},
+			})
+		case !file.generated && file.errorLine > 0:
+			// A grammar may be older than the code, so this can only warn. A real syntax error fails the build.
 			pass.Report(fileUnparsed, &pb.Finding{
 				Message:  "The file could not be parsed here, so the code around this line was not judged.",
 				Remedy:   "Mend the syntax. If it is valid and only new, review that code yourself.",
@@ -31,8 +50,15 @@ func checkStubBodies(_ context.Context, pass *check.Pass, j *job) error {
 			})
 		}
 	}
-	j.blockOnUnread(pass, j.code.InScope)
-	return nil
+}
+
+// wasWrittenByHand reports whether the base has a changed file, and not as a generated one.
+func (j *job) wasWrittenByHand(ctx context.Context, path string) bool {
+	if j.code.Change == nil || j.code.Change.Files[path].Added {
+		return false
+	}
+	before, found := j.code.Change.ReadBase(ctx, path)
+	return found && !syntax.IsGenerated(path, before)
 }
 
 func checkParity(ctx context.Context, pass *check.Pass, j *job) error {

@@ -64,9 +64,9 @@ func waiversIn(file *syntax.File) []*waiver {
 func waiversInText(path, text string) []*waiver {
 	var waivers []*waiver
 	for i, line := range strings.Split(text, "\n") {
-		before, _, found := strings.Cut(line, waiverMark)
+		before, after, found := strings.Cut(line, waiverMark)
 		if before = strings.TrimSpace(before); found && before != "" && strings.ContainsAny(before[len(before)-1:], "/#*-") {
-			waivers = append(waivers, parseWaiver(path, i+1, line[strings.Index(line, waiverMark):]))
+			waivers = append(waivers, parseWaiver(path, i+1, waiverMark+after))
 		}
 	}
 	return waivers

@@ -47,15 +47,16 @@ func newDoor(ctx context.Context, service *Service, token string) (*door, error)
 		runtime.WithErrorHandler(writeError),
 		runtime.WithOutgoingHeaderMatcher(func(string) (string, bool) { return "", false }),
 	)
+	err := errors.Join(
+		pb.RegisterContractServiceHandler(ctx, gateway, service.Conn),
+		pb.RegisterGateServiceHandler(ctx, gateway, service.Conn),
+	)
 	return &door{
-			tokenDigest: sha256.Sum256([]byte(token)),
-			grpc:        service.grpc,
-			gateway:     gateway,
-			turnAway:    grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error { return refusalStatus(errToken).Err() })),
-		}, errors.Join(
-			pb.RegisterContractServiceHandler(ctx, gateway, service.Conn),
-			pb.RegisterGateServiceHandler(ctx, gateway, service.Conn),
-		)
+		tokenDigest: sha256.Sum256([]byte(token)),
+		grpc:        service.grpc,
+		gateway:     gateway,
+		turnAway:    grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error { return refusalStatus(errToken).Err() })),
+	}, err
 }
 
 func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {

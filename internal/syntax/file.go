@@ -60,7 +60,8 @@ func (f *File) parseGo() {
 	tree, err := parser.ParseFile(files, f.Path, f.Text, parser.ParseComments|parser.SkipObjectResolution)
 	f.Go, f.Positions = tree, files.File(tree.FileStart)
 	if list, ok := err.(scanner.ErrorList); ok { //nolint:errorlint // The parser returns the list itself.
-		f.ErrorLine = strings.Count(f.Text[:min(list[0].Pos.Offset, len(f.Text))], "\n") + 1
+		// An error at the end of the file belongs to its last line.
+		f.ErrorLine = strings.Count(f.Text[:max(0, min(list[0].Pos.Offset, len(f.Text)-1))], "\n") + 1
 	}
 	for _, group := range tree.Comments {
 		for _, c := range group.List {

@@ -45,7 +45,9 @@ func (c *Codebase) survey(ctx context.Context, options Options) error {
 		if options.Base != "" && ctx.Err() == nil {
 			return refusal.At(refusal.RequestInvalid, nil, "cannot compare with %s: %v", options.Base, err)
 		}
-		c.Scope = "every file (not in git)"
+		if c.Scope = "every file (not in git)"; c.Exists(".git") && !errors.Is(err, errIgnored) {
+			c.Scope = fmt.Sprintf("every file, ignored ones too (%v)", err)
+		}
 		return c.walk(ctx)
 	}
 	if c.keep(names); options.All {
@@ -79,7 +81,7 @@ func (c *Codebase) findChange(ctx context.Context, git repository, options Optio
 			c.Scope = "every file (nothing changed against " + name + ")"
 			return nil
 		}
-		c.Change, c.Scope = change, fmt.Sprintf("%s changed against %s (%.12s)", check.Count(changed, "file"), name, change.Base)
+		c.Change, c.Scope = change, describeChange(change, changed, name)
 		return nil
 	}
 	if options.Base != "" && ctx.Err() == nil {
@@ -87,4 +89,15 @@ func (c *Codebase) findChange(ctx context.Context, git repository, options Optio
 	}
 	c.Scope = "every file (no default branch to compare with)"
 	return ctx.Err()
+}
+
+func describeChange(change *Change, changed int, baseName string) string {
+	text := check.Count(changed, "file") + " changed"
+	if len(change.Deleted) > 0 {
+		text += fmt.Sprintf(" and %d deleted", len(change.Deleted))
+	}
+	if strings.HasPrefix(change.Base, baseName) {
+		return fmt.Sprintf("%s against %.12s", text, change.Base)
+	}
+	return fmt.Sprintf("%s against %s (%.12s)", text, baseName, change.Base)
 }
