@@ -14,7 +14,7 @@ import (
 func isSupport(name string) bool {
 	folder, base := path.Split(name)
 	for part := range strings.SplitSeq(folder, "/") {
-		if words.TestPath.Has(words.Split(part)...) || len(part) > len("test") && strings.HasSuffix(part, "test") && part != "latest" && part != "contest" {
+		if words.TestPath.Has(words.Split(part)...) || strings.HasSuffix(part, "test") && part != "latest" && part != "contest" {
 			return true
 		}
 	}
@@ -23,7 +23,8 @@ func isSupport(name string) bool {
 
 // isDouble reports whether the function or its type is named as a stand-in.
 func (s *subject) isDouble() bool {
-	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner)
+	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner) ||
+		words.Outcome.Has(s.name.Last()) && !words.Question.Opens(s.name) && !slices.Contains(s.name, "or") || words.Blanket.Opens(s.name)
 }
 
 // isDeclaration reports whether the body is only there because the language wants one.
@@ -51,7 +52,23 @@ func (s *subject) isExtensible() bool {
 		words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
 		strings.Contains(s.Container.First("modifiers").String(), "abstract") ||
 		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) ||
-		words.Extensible.In(words.Split(body.Docstring(s.Container).String())) && !s.overrides()
+		!s.overrides() && s.isDocumentedBase()
+}
+
+// isDocumentedBase reports whether the documentation of the class leaves its methods to others.
+func (s *subject) isDocumentedBase() bool {
+	text := body.Docstring(s.Container).String()
+	line := s.Container.Line
+	if i, found := slices.BinarySearchFunc(s.file.Comments, line-1, func(c syntax.Comment, line int) int { return c.EndLine - line }); found {
+		text += s.file.Comments[i].Text
+	}
+	summary, _, _ := strings.Cut(text, ".")
+	return words.Extensible.In(words.Split(text)) || words.Split(summary).Last() == "interface" || words.Split(summary).First() == "optional"
+}
+
+// isDeclined reports whether the class has a method that tells callers whether this one works.
+func (s *subject) isDeclined() bool {
+	return s.Container != nil && containsAny(s.Container.Text, "def can_"+s.Name+"(", "def supports_"+s.Name+"(", "def "+s.Name+"able(")
 }
 
 // isConditional reports whether the function is compiled or defined only on some platforms.
@@ -89,6 +106,12 @@ func constraintOf(file *syntax.File) string {
 	return ""
 }
 
+// isFallback reports whether a build constraint selects platforms other than the usual one.
+func isFallback(constraint string) bool {
+	terms := words.Split(constraint)
+	return strings.Contains(constraint, "!") || words.Platform.In(terms) && !slices.Contains(terms, "linux") && !slices.Contains(terms, "amd64")
+}
+
 // isIdiom reports whether the language or a framework explains a body that does nothing.
 func (s *subject) isIdiom() bool {
 	doesTheWork := func(decorator string) bool {
@@ -97,7 +120,8 @@ func (s *subject) isIdiom() bool {
 	}
 	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
 	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
-	return slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
+	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && !s.isCanned()
+	return isDecorated || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
 }
 
 // isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
@@ -105,10 +129,12 @@ func (s *subject) isDefaultCallback() bool {
 	switch {
 	case s.Container.Is("object_creation_expression"), s.Container.Is("object") && (s.owner.First() == "default" || s.owner.First() == "initial"):
 		return true
+	case s.Node.Is("function_definition") && s.Node.Parent.Parent.Is("function_definition"):
+		return s.isEmpty()
 	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
 		return false
 	case s.Go != nil:
-		return s.Result.Shape <= body.True && s.promise != verifies
+		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input) && (s.promise != verifies || s.Inputs == s.Unnamed)
 	}
 	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.Is("assignment_expression", "assignment"))
 }
@@ -121,5 +147,6 @@ func (s *subject) isConstructor() bool {
 func (s *subject) isLiveness() bool {
 	route := words.Split(s.route())
 	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 || s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
-		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0) || s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
+		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && words.Liveness.Opens(s.name)) || s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
+		s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
 }

@@ -14,8 +14,14 @@ func (s *subject) breaksPromise() bool {
 	if s.Chooses || s.Result.Shape == body.Derived || s.Result.Shape == body.Failure || s.Result.Shape == body.Part {
 		return false
 	}
+	if s.Result.IsRandom && words.Luck.In(s.name) {
+		return false
+	}
 	if s.Result.IsRandom && !s.Result.HasInput && s.Result.Shape != body.Record && s.promise != acts {
 		return !words.Chance.In(s.name) && (s.Inputs > 0 || s.promise == derives || s.promise == finds)
+	}
+	if s.Result.Shape == body.Text && !s.Result.IsRandom && s.name.Last() == "token" && (s.promise == acts || s.name[0] == "generate") {
+		return true // Anyone could forge it.
 	}
 	if s.isHandler() {
 		return s.answersByRote()
@@ -32,7 +38,7 @@ func (s *subject) breaksPromise() bool {
 	case finds:
 		return s.inventsAnswer()
 	case derives:
-		return !s.Guards && s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1) || s.isCanned()
+		return !s.Guards && s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1) || s.isCanned() || s.Result.IsRandom
 	case transforms:
 		return s.Inputs > 0 && (s.Result.Shape == body.Input || s.ignoresInput()) && !s.Guards || s.isCanned() ||
 			s.Result.Shape == body.Text && words.Disguise.Opens(s.name) && !words.Trait.Has(s.name.Last()) && s.name.Last() != "key"
@@ -41,13 +47,7 @@ func (s *subject) breaksPromise() bool {
 	case works:
 		return s.skipsRoutine()
 	}
-	// Whatever the name means, this is a show of having done it.
-	return s.Inputs > 0 && (s.Sleeps || s.Logs && len(s.name) > 1 && !words.Question.Opens(s.name)) && (s.reportsSuccess() || s.reportsNoError())
-}
-
-// reportsNoError reports whether the body returns the nil or Ok(()) that stands for success.
-func (s *subject) reportsNoError() bool {
-	return s.Result.Shape == body.Null && (s.Last == "Ok(())" || s.Go != nil && s.Last == "return nil")
+	return s.breaksSignature()
 }
 
 // isWorker reports whether the function belongs to a type that is there to do a program's work.
@@ -75,7 +75,7 @@ func (s *subject) isPlaceInInterface() bool {
 	if s.Go != nil && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.Go.Recv != nil && len(s.Go.Recv.List[0].Names) == 0) {
 		return true
 	}
-	if isMethod && s.Inputs == 0 && len(s.name) == 1 {
+	if s.Inputs == 0 && len(s.name) == 1 && (isMethod || words.Idiom.Has(s.name...) && s.isEmpty()) {
 		return s.promise != acts || words.Idiom.Has(s.name...)
 	}
 	if s.promise == acts || s.promise == derives {
@@ -90,7 +90,7 @@ func (s *subject) isShowy() bool {
 }
 
 func (s *subject) ignoresInput() bool {
-	return !s.Result.HasInput && !s.Result.IsTimed && (s.Result.Shape != body.Named || s.Inputs > 0 && strings.Contains(s.Result.Wording, "ZERO"))
+	return !s.Result.HasInput && (!s.Result.IsTimed || s.Result.Shape == body.Record && s.Result.Literals > 0) && (s.Result.Shape != body.Named || s.Inputs > 0 && strings.Contains(s.Result.Wording, "ZERO"))
 }
 
 func (s *subject) reportsSuccess() bool {
@@ -128,7 +128,7 @@ func (s *subject) skipsEffect() bool {
 func (s *subject) inventsAnswer() bool {
 	isAccessor := s.name[0] == "get" || len(s.name) == 1 && s.Inputs == 0
 	switch {
-	case (s.isSample() || s.Result.IsRandom && s.Result.Literals > 0) && s.Result.Shape == body.Record, s.Sleeps:
+	case (s.isSample() || s.Result.IsRandom && (s.Result.Literals > 0 || !s.Result.HasInput)) && s.Result.Shape == body.Record, s.Sleeps:
 		return true
 	case words.Trait.Has(s.name.Last()) && s.name[0] == "get" && !s.isCanned(), slices.Contains(s.name, "default"), slices.Contains(s.name, "supported"):
 		return false

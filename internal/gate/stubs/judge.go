@@ -25,7 +25,7 @@ func (s *subject) judge() (check.Rule, string) {
 	case s.says(words.Confession):
 		return confession, fmt.Sprintf("A comment says %q, although the body does some work.", words.Confession.Find(slices.Concat(s.inside, s.above)))
 	case s.Works || s.isExcused():
-	case s.promise == verifies && s.alwaysAgrees():
+	case s.promise == verifies && s.alwaysAgrees(), s.Passes && !s.Guards && (words.Question.Opens(s.name) || words.Trust.In(s.name) || words.Gatekeeper.In(s.owner)):
 		return alwaysYes, fmt.Sprintf("The body %s, so it accepts everything.", s.describe())
 	case !s.Passes && s.breaksPromise():
 		rule := noWork
@@ -42,6 +42,9 @@ func (s *subject) saysSo() bool {
 	ending := words.Split(s.Ending)
 	fails := s.Works || s.Result.Shape == body.Failure
 	isBareRefusal := slices.Equal(ending, words.Words{"unsupported", "operation", "exception"})
+	if !isBareRefusal { // The class is Java's only one for this, so only its message can give a reason.
+		ending = words.Split(strings.ReplaceAll(s.Ending, "UnsupportedOperationException", "Exception"))
+	}
 	switch {
 	case s.Ending == "":
 		return false
@@ -58,7 +61,7 @@ func (s *subject) saysSo() bool {
 	case words.Unfinished.In(ending) && !words.Extensible.In(ending), s.owes() && !s.isExtensible():
 		return true
 	}
-	return !words.Reason.In(ending) && !words.Deliberate.In(ending) && !words.Extensible.In(ending) && !s.hasReason() && !s.isExtensible() && !s.isConditional()
+	return !words.Reason.In(ending) && !words.Deliberate.In(ending) && !words.Extensible.In(ending) && !s.hasReason() && !s.isExtensible() && !s.isConditional() && !s.isDeclined()
 }
 
 // owes reports whether a marker in the body, or one above that asks for the body, is left.
@@ -106,7 +109,7 @@ func (s *subject) isHollow() bool {
 // isExcused reports whether a body that does nothing has a reason to.
 func (s *subject) isExcused() bool {
 	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
-		s.hasReason() || s.isExplainedAbove() || s.Logs && words.Speaker.In(s.owner)
+		s.hasReason() || s.isExplainedAbove() || s.Logs && (words.Speaker.In(s.owner) || words.Mishap.Has(s.name.Last()) && s.Result.Shape == body.Null && !s.Sleeps && (s.promise != acts || s.IsValue))
 }
 
 // hasReason trusts fewer words in documentation, which mostly describes the promised work.
@@ -123,7 +126,7 @@ func (s *subject) isEmpty() bool {
 }
 
 func (s *subject) alwaysAgrees() bool {
-	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && words.Question.Opens(s.name)) {
+	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && (s.Inputs == 0 || !s.isWorker() && !words.Gatekeeper.Has(s.owner.Last())) && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && words.Question.Opens(s.name)) {
 		return false
 	}
 	switch s.Result.Shape {

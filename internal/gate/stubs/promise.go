@@ -30,7 +30,7 @@ func promiseOf(name words.Words) promise {
 		}
 	}
 	switch {
-	case words.Verifier.Opens(name), (words.Question.Opens(name) || words.Guard.Has(name.Last())) && words.Trust.In(name):
+	case words.Verifier.Opens(name), (words.Question.Opens(name) || words.Guard.Has(name.Last()) || slices.Contains(name, "is") || slices.Contains(name, "has")) && words.Trust.In(name):
 		return verifies
 	case words.Idle.Opens(name), slices.Contains([]string{"hook", "callback", "listener"}, name.Last()):
 		return idles

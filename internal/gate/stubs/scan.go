@@ -65,13 +65,13 @@ func Scan(file *syntax.File) *Facts {
 	for _, function := range functions {
 		if !function.InTest && !isBroken(file, function) {
 			facts.functions++
-			facts.judge(newSubject(file, function, comments[function]), strings.Contains(constraint, "!"))
+			facts.judge(newSubject(file, function, comments[function]), isFallback(constraint))
 		}
 	}
 	return facts
 }
 
-func (f *Facts) judge(s *subject, isFallback bool) {
+func (f *Facts) judge(s *subject, inFallback bool) {
 	rule, message := s.judge()
 	if message == "" {
 		if macro := pendingMacro(s); macro != "" {
@@ -79,7 +79,7 @@ func (f *Facts) judge(s *subject, isFallback bool) {
 		}
 	}
 	owed := s.owes() || words.Unfinished.In(words.Split(s.Ending)) || rule == confessed && s.says(words.Confession)
-	if message != "" && (owed || !isFallback) {
+	if message != "" && (owed || !inFallback) {
 		f.suspects = append(f.suspects, suspect{strings.Clone(s.Name), strings.Clone(s.Owner), s.Line, s.FirstLine, s.EndLine, rule, message, owed})
 	}
 }

@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"go/types"
 	"slices"
 	"sort"
 	"strings"
@@ -35,6 +36,9 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	s.above = append(s.above, words.Split(strings.ReplaceAll(body.Docstring(function.Node).String(), "NotImplementedError", ""))...)
 	s.name, s.owner = words.Split(function.Name), words.Split(function.Owner)
 	s.promise = promiseOf(s.name)
+	if words.Question.Opens(s.name) && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !slices.Contains(s.name, "handle") {
+		s.promise = verifies
+	}
 	if s.promise == nothing && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {
 		s.promise = acts
 	}
@@ -120,4 +124,9 @@ func (s *subject) returnsNothing() bool {
 		return s.Go.Type.Results == nil
 	}
 	return s.Node.Get("type").Is("void_type")
+}
+
+func (s *subject) returnsError() bool {
+	results := s.Go.Type.Results
+	return results.NumFields() > 0 && types.ExprString(results.List[len(results.List)-1].Type) == "error"
 }

@@ -30,7 +30,7 @@ func (c callee) through(list words.List) bool {
 
 func (c callee) logs() bool {
 	if len(c) > 1 && c[:len(c)-1].through(words.Logger) {
-		return true
+		return words.Level.Has(strings.TrimRight(words.Split(c.name()).First(), "fw"))
 	}
 	return c.is(words.Print) && (len(c) == 1 || c[0] == "fmt" || c[0] == "click") || len(c) == 1 && c[0] == "error"
 }
@@ -39,17 +39,21 @@ func (w *walker) call(t *term) Value {
 	c := callee(t.path())
 	_, onLocal := w.locals[c[0]]
 	switch {
+	case c.name() == "HandlerFunc" && len(t.parts) == 1 && t.parts[0].kind == closure:
+		return w.value(t.parts[0])
 	case w.answers(t, c):
 		return w.answer(t)
 	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), onLocal && strings.HasPrefix(c[0], "req") && c.is(words.Receive):
 		return w.receive(t)
-	case len(c) == 1 && onLocal && c[0] == "next" && len(t.parts) == 0 && w.depth == 0: // Middleware lets the request through.
+	case onLocal && forwards(t) && w.depth == 0:
 		w.Passes = true
+	case len(c) == 1 && onLocal && w.depth == 0 && words.Callback.Has(c[0]) && len(t.parts) > 0 && t.parts[0].text == "null":
+		w.end(together(w.values(t.parts)))
 	case len(c) == 1 && onLocal:
 		return w.work()
 	case len(c) == 1 && c.is(words.Abort):
 		w.fail(t)
-	case c.logs() && !onLocal:
+	case c[0] == "fmt" && len(t.parts) > 0 && t.parts[0].kind == member && t.parts[0].path()[0] == "os", c.logs() && !onLocal:
 		w.log(t)
 	case c.is(words.Sleep):
 		w.sleep(t.parts)
@@ -90,7 +94,7 @@ func (w *walker) build(t *term, c callee) Value {
 		return w.method(t, c)
 	}
 	switch {
-	case c.is(words.Wrap):
+	case c.is(words.Wrap), len(c) == 1 && c[0] == "of":
 		return together(w.values(t.parts))
 	case c.is(words.Convert):
 		return w.convert(together(w.values(t.parts)))
@@ -146,9 +150,14 @@ func (w *walker) method(t *term, c callee) Value {
 		w.fill(holder, w.values(t.parts)...)
 		return Value{}
 	}
+	if (c.name() == "forEach" || c.name() == "map") && len(t.parts) == 1 && t.parts[0].kind == closure && t.parts[0].target != nil {
+		return w.iterate(t)
+	}
 	receiver := w.value(holder)
 	switch {
 	case w.Works:
+	case c.name() == "slice" && (len(t.parts) == 0 || !receiver.HasInput):
+		return receiver
 	case c.name() == "toString" && !receiver.IsRandom, c.name() == "json":
 		return w.convert(receiver)
 	case c.is(words.Wrap) && len(t.parts) == 0:

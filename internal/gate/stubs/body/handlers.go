@@ -58,3 +58,33 @@ func (w *walker) receive(t *term) Value {
 	}
 	return input
 }
+
+// forwards reports whether a call hands a request on to the next handler.
+func forwards(t *term) bool {
+	if t.kind != call {
+		return false
+	}
+	switch path := t.path(); strings.Join(path, ".") {
+	case "next":
+		return len(t.parts) == 0 || len(t.parts) <= 2 && t.parts[0].kind == name && !isFailureName(t.parts[0].text) && t.parts[0].text != "e"
+	case "call_next", "c.Next", "ctx.Next", "next.ServeHTTP", "next.run", "chain.doFilter", "filterChain.doFilter":
+		return true
+	}
+	return false
+}
+
+// middleware follows a returned handler that may only log and let the request through.
+func (w *walker) middleware(t *term) {
+	switch {
+	case t.kind == closure, t.kind == block, t.kind == give:
+		for _, part := range t.parts {
+			w.middleware(part)
+		}
+	case forwards(t):
+		w.Passes = true
+	case t.kind == call && callee(t.path()).logs():
+		w.log(t)
+	default:
+		w.work()
+	}
+}

@@ -42,20 +42,3 @@ func (w *walker) sleep(arguments []*term) {
 		}
 	}
 }
-
-// loop follows a loop as a branch, since its body may only log or sleep.
-func (w *walker) loop(t *term) Value {
-	item := w.value(t.parts[0])
-	if item.HasInput {
-		item = Value{Shape: Part, HasInput: true}
-	}
-	w.assign(declares, t.target, item)
-	guarded := w.Guards
-	w.depth++
-	w.values(t.parts[1:])
-	w.depth--
-	if w.Chooses || w.Guards != guarded || !w.Logs && !w.Sleeps {
-		return w.work()
-	}
-	return Value{}
-}

@@ -78,7 +78,9 @@ func (w *walker) assign(operator string, target *term, value Value) {
 
 // fill puts values into a local that was built here.
 func (w *walker) fill(holder *term, values ...Value) {
-	if !w.isBuiltHere(holder) || w.depth > 0 {
+	isRandom := with(Record, values...).IsRandom
+	w.invents = w.invents || isRandom
+	if !w.isBuiltHere(holder) || w.depth > 0 && !isRandom {
 		w.work()
 		return
 	}

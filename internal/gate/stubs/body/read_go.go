@@ -13,8 +13,13 @@ import (
 func readGo(file *syntax.File, function *ast.FuncDecl) source {
 	list := function.Body.List
 	s := source{
-		count:     len(list),
-		statement: func(i int) *term { return goStatement(list[i]) },
+		count: len(list),
+		statement: func(i int) *term {
+			if isLockPair(list[i:]) || i > 0 && isLockPair(list[i-1:]) {
+				return group(block)
+			}
+			return goStatement(list[i])
+		},
 		text: func(i int) string {
 			return file.Text[file.Positions.Offset(list[i].Pos()):file.Positions.Offset(list[i].End())]
 		},
@@ -51,7 +56,14 @@ func goStatement(statement ast.Stmt) *term {
 		return group(block, each(s.List, goStatement)...)
 	case *ast.DeferStmt:
 		return goExpression(s.Call)
+	case *ast.ForStmt:
+		if counter, ok := s.Init.(*ast.AssignStmt); ok && counter.Tok == token.DEFINE && s.Cond != nil {
+			return &term{kind: loop, target: goExpression(counter.Lhs[0]), parts: []*term{{kind: literal, text: "1"}, goStatement(s.Body)}}
+		}
 	case *ast.IfStmt:
+		if isContextCheck(s) {
+			return group(block)
+		}
 		choice := &term{kind: branch, target: goExpression(s.Cond), parts: []*term{goStatement(s.Body), goStatement(s.Else)}}
 		return group(block, goStatement(s.Init), choice)
 	case *ast.RangeStmt:
@@ -60,6 +72,9 @@ func goStatement(statement ast.Stmt) *term {
 	case *ast.SelectStmt:
 		return goSelect(s)
 	case *ast.AssignStmt:
+		if grown := goAppend(s); grown != nil {
+			return grown
+		}
 		return &term{kind: assign, text: s.Tok.String(), target: group(record, each(s.Lhs, goExpression)...), parts: each(s.Rhs, goExpression)}
 	case *ast.DeclStmt:
 		if declaration, ok := s.Decl.(*ast.GenDecl); ok && declaration.Tok != token.TYPE {
@@ -69,33 +84,21 @@ func goStatement(statement ast.Stmt) *term {
 	return group(opaque)
 }
 
-// goSelect reads a wait for a timer, which the context may cut short, as a sleep.
-func goSelect(s *ast.SelectStmt) *term {
-	t := group(block)
-	for _, clause := range s.Body.List {
-		arm, _ := clause.(*ast.CommClause)
-		wait, ok := arm.Comm.(*ast.ExprStmt)
-		switch {
-		case ok && strings.HasPrefix(types.ExprString(wait.X), "<-time.After("):
-			t.parts = append(append(t.parts, goExpression(wait.X)), each(arm.Body, goStatement)...)
-		case !ok || types.ExprString(wait.X) != "<-ctx.Done()":
-			return group(opaque)
-		}
-	}
-	if len(t.parts) == 0 {
-		return group(opaque)
-	}
-	return t
-}
-
 func goVariables(spec ast.Spec) *term {
 	variables, ok := spec.(*ast.ValueSpec)
 	if !ok || variables.Names[0].Name == "_" { // A compile-time assertion.
 		return group(opaque)
 	}
 	names := each(variables.Names, func(name *ast.Ident) *term { return goExpression(name) })
-	return &term{kind: assign, text: declares, target: group(record, names...), parts: each(variables.Values, goExpression)}
+	values := variables.Values
+	if _, isSlice := variables.Type.(*ast.ArrayType); isSlice && values == nil {
+		values = []ast.Expr{variables.Type}
+	}
+	return &term{kind: assign, text: declares, target: group(record, names...), parts: each(values, goExpression)}
 }
+
+// maxMiddleware is the most statements that a function literal is read for.
+const maxMiddleware = 3
 
 func goExpression(expression ast.Expr) *term {
 	switch e := expression.(type) {
@@ -108,6 +111,10 @@ func goExpression(expression ast.Expr) *term {
 		return &term{kind: name, text: e.Name}
 	case *ast.ArrayType, *ast.MapType:
 		return &term{kind: literal, text: `""`}
+	case *ast.FuncLit:
+		if len(e.Body.List) <= maxMiddleware {
+			return group(closure, goStatement(e.Body))
+		}
 	case *ast.ParenExpr:
 		return goExpression(e.X)
 	case *ast.SelectorExpr:

@@ -46,12 +46,16 @@ func (r treeReader) tokens(tree *syntax.Node) *term {
 	return t
 }
 
-// comprehension reads a list that repeats its item over a range, and leaves any other opaque.
+// comprehension reads a list that is made item by item, and leaves one that filters opaque.
 func (r treeReader) comprehension(node *syntax.Node) *term {
-	loop := node.First("for_in_clause")
-	if len(node.Children) != 2 || loop.Get("right", "function").String() != "range" {
+	clause := node.First("for_in_clause")
+	if len(node.Children) != 2 {
 		return group(opaque)
 	}
-	counter := &term{kind: assign, text: declares, target: r.read(loop.Get("left")), parts: []*term{{kind: literal, text: "1"}}}
-	return group(block, counter, group(record, r.read(node.Get("body"))))
+	return &term{kind: mapping, target: r.read(clause.Get("left")), parts: r.all(clause.Get("right"), node.Get("body"))}
+}
+
+// isCopy reports whether a literal only spreads one value: [...items].
+func isCopy(node *syntax.Node) bool {
+	return len(node.Children) == 1 && node.At(0).Is("spread_element", "dictionary_splat", "list_splat")
 }

@@ -124,14 +124,22 @@ func (r treeReader) expression(node *syntax.Node) *term {
 		return r.text(node)
 	case "number", "integer", "float", "true", "false", "none", "null", "undefined", "unit_expression":
 		return &term{kind: literal, text: node.Text}
-	case "parenthesized_expression", "await", "await_expression", "as_expression", "satisfies_expression", "non_null_expression",
-		"try_expression", "spread_element", "dictionary_splat", "list_splat", "shorthand_field_initializer", "base_field_initializer", "generic_function", "type_cast_expression":
+	case "await", "await_expression":
+		if node.At(0).Is("identifier") { // It waits for work that was started elsewhere.
+			return group(opaque)
+		}
+		return r.read(node.At(0))
+	case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression",
+		"try_expression", "spread_element", "dictionary_splat", "list_splat", "shorthand_field_initializer", "base_field_initializer", "generic_function", "type_cast_expression", "dimensions_expr":
 		return r.read(node.At(0))
 	case "pair", "keyword_argument", "field_initializer", "reference_expression", "cast_expression":
 		return r.read(node.Get("value"))
 	case "attribute", "member_expression", "field_access", "field_expression", "scoped_identifier":
 		return &term{kind: member, text: node.At(len(node.Children) - 1).Text, target: r.read(node.At(0))}
 	case "object", "array", "dictionary", "list", "tuple", "set", "expression_list", "array_expression", "tuple_expression", "array_initializer", "object_pattern", "pattern_list":
+		if isCopy(node) {
+			return r.read(node.At(0))
+		}
 		return group(record, r.all(node.Children...)...)
 	case "struct_expression":
 		return &term{kind: record, text: node.Get("name").String(), parts: r.all(node.Get("body").All()...)}
@@ -143,10 +151,14 @@ func (r treeReader) expression(node *syntax.Node) *term {
 		return r.tokens(node)
 	case "binary_expression", "binary_operator", "boolean_operator", "comparison_operator", "unary_expression", "unary_operator", "not_operator",
 		"subscript", "subscript_expression", "index_expression", "ternary_expression", "conditional_expression", "range_expression":
+		if node.First("slice") != nil {
+			return &term{kind: cut, target: r.read(node.At(0))}
+		}
 		operands := slices.DeleteFunc(slices.Clone(node.Children), func(part *syntax.Node) bool { return strings.HasPrefix(part.Field, "operator") })
 		return &term{kind: operation, text: node.Get("operator").String(), parts: r.all(operands...)}
 	case "arrow_function":
-		return group(closure, r.read(node.Get("body")))
+		names := each(treeParameters(node), func(p parameter) *term { return &term{kind: name, text: p.name} })
+		return &term{kind: closure, target: group(record, names...), parts: r.all(node.Get("body"))}
 	}
 	if strings.HasSuffix(node.Kind, "_literal") || node.Kind == "text_block" {
 		return r.text(node)

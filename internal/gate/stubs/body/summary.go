@@ -50,6 +50,7 @@ func Summarize(file *syntax.File, function *syntax.Function) Summary {
 		w.Last = code.text(i)
 		w.value(code.statement(i))
 	}
+	w.Chooses = w.Chooses || w.agrees && w.Result.Shape != True
 	if w.Works {
 		w.Last = code.text(code.count - 1)
 		w.Ending = lastWords(code)
@@ -75,6 +76,9 @@ func lastWords(code source) string {
 	for (ending.kind == block || ending.kind == give) && len(ending.parts) > 0 {
 		ending = ending.parts[len(ending.parts)-1]
 	}
+	if ending.kind == throw && code.count > 1 && len(ending.parts) == 1 && slices.ContainsFunc(ending.parts[0].parts, func(t *term) bool { return t.kind == name }) {
+		return "" // The body worked out a reason.
+	}
 	if ending.kind == throw || isFailureName(ending.text) || ending.kind == call && (callee(ending.path()).is(words.Abort) || callee(ending.path()).is(words.Failure)) {
 		return ending.wording()
 	}
@@ -91,6 +95,10 @@ type walker struct {
 	// depth counts the branches around the term in hand.
 	depth int
 	ended bool
+	// invents says that random values were collected in a loop.
+	invents bool
+	// agrees says that a branch returns true, which is a choice unless the body ends so too.
+	agrees bool
 }
 
 func (w *walker) declare(parameters []parameter) {
@@ -150,6 +158,14 @@ func (w *walker) value(t *term) Value {
 		return w.block(t.parts)
 	case branch:
 		return w.branch(t)
+	case closure:
+		if w.middleware(t); !w.Passes {
+			return w.work()
+		}
+	case mapping:
+		return w.mapping(t)
+	case cut:
+		return w.partOf(w.value(t.target))
 	case loop:
 		return w.loop(t)
 	case assign:
@@ -223,6 +239,8 @@ func (w *walker) end(result Value) {
 		}
 	case result.Shape == Failure || result.Shape == Null || result.Shape == Blank:
 		w.Guards = true
+	case result.Shape == True:
+		w.agrees = true
 	default:
 		w.Chooses = true
 	}

@@ -23,12 +23,17 @@ const (
 	template
 	// operation applies the operator text to parts.
 	operation
+	// closure has its parameters as target, where they are known.
 	closure
 	block
 	// branch has its condition as target, and parts of which any may run.
 	branch
 	// loop puts each item of its first part into target, and runs the other parts.
 	loop
+	// mapping is a loop that collects the values of its second part.
+	mapping
+	// cut is a slice of target.
+	cut
 	// assign puts parts into target.
 	assign
 	give
@@ -90,7 +95,7 @@ func (t *term) discards() bool {
 		targets = []*term{t.target}
 	}
 	isRead := func(part *term) bool {
-		return part.kind != name && part.kind != member && (part.kind != record || slices.ContainsFunc(part.parts, func(p *term) bool { return p.kind != name }))
+		return part.kind != name && part.kind != member && (part.kind != record || slices.ContainsFunc(part.parts, func(p *term) bool { return p.kind != name && p.kind != member }))
 	}
 	return !slices.ContainsFunc(targets, func(target *term) bool { return target.text != "_" }) && !slices.ContainsFunc(t.parts, isRead)
 }

@@ -19,6 +19,11 @@ const (
 	Changing   List = "changing"
 	Disguise   List = "disguise"
 	Guard      List = "guard"
+	Gatekeeper List = "gatekeeper"
+	Luck       List = "luck"
+	Mishap     List = "mishap"
+	Outcome    List = "outcome"
+	Blanket    List = "blanket"
 	Lifecycle  List = "lifecycle"
 	Liveness   List = "liveness"
 	Chance     List = "chance"
@@ -36,6 +41,7 @@ const (
 // The lists of calls.txt.
 const (
 	Logger     List = "logger"
+	Level      List = "level"
 	Print      List = "print"
 	Display    List = "display"
 	Sleep      List = "sleep"
@@ -51,6 +57,7 @@ const (
 	Abort      List = "abort"
 	Writer     List = "writer"
 	Respond    List = "respond"
+	Callback   List = "callback"
 	Receive    List = "receive"
 )
 

@@ -1,0 +1,55 @@
+package body
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+)
+
+// isLockPair reports whether the statements open with a lock and its deferred release, which is no work in itself.
+func isLockPair(list []ast.Stmt) bool {
+	if len(list) < 2 {
+		return false
+	}
+	_, isCall := list[0].(*ast.ExprStmt)
+	release, isDeferred := list[1].(*ast.DeferStmt)
+	return isCall && isDeferred && strings.HasSuffix(types.ExprString(release.Call), "Unlock()")
+}
+
+// isContextCheck reports whether the statement only gives up when the context has ended.
+func isContextCheck(s *ast.IfStmt) bool {
+	asked := s.Cond
+	if init, ok := s.Init.(*ast.AssignStmt); ok {
+		asked = init.Rhs[0]
+	}
+	return s.Else == nil && len(s.Body.List) == 1 && strings.HasPrefix(types.ExprString(asked), "ctx.Err()")
+}
+
+// goAppend reads list = append(list, item) as other languages' list.append(item), or gives nil.
+func goAppend(s *ast.AssignStmt) *term {
+	grow, isCall := s.Rhs[0].(*ast.CallExpr)
+	list, isName := s.Lhs[0].(*ast.Ident)
+	if !isCall || !isName || len(grow.Args) < 2 || types.ExprString(grow.Fun) != "append" || types.ExprString(grow.Args[0]) != list.Name {
+		return nil
+	}
+	return &term{kind: call, target: &term{kind: member, text: "append", target: goExpression(list)}, parts: each(grow.Args[1:], goExpression)}
+}
+
+// goSelect reads a wait for a timer, which the context may cut short, as a sleep.
+func goSelect(s *ast.SelectStmt) *term {
+	t := group(block)
+	for _, clause := range s.Body.List {
+		arm, _ := clause.(*ast.CommClause)
+		wait, ok := arm.Comm.(*ast.ExprStmt)
+		switch {
+		case ok && strings.HasPrefix(types.ExprString(wait.X), "<-time.After("):
+			t.parts = append(append(t.parts, goExpression(wait.X)), each(arm.Body, goStatement)...)
+		case !ok || types.ExprString(wait.X) != "<-ctx.Done()":
+			return group(opaque)
+		}
+	}
+	if len(t.parts) == 0 {
+		return group(opaque)
+	}
+	return t
+}

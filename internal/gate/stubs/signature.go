@@ -1,0 +1,58 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/gate/stubs/body"
+	"github.com/specreferee/referee/internal/gate/stubs/words"
+)
+
+// breaksSignature judges a function whose name has no known verb. No list holds
+// the verbs of every trade, but to ask for input is to promise to use it.
+func (s *subject) breaksSignature() bool {
+	if s.Inputs == 0 || words.Question.Opens(s.name) || words.Chance.In(s.name) && s.Result.IsRandom && !s.Sleeps {
+		return false
+	}
+	isNull := s.Result.Shape == body.Null
+	if (s.Sleeps || s.Logs && len(s.name) > 1) && (s.reportsSuccess() || s.reportsNoError()) || s.Sleeps && !isNull {
+		return true
+	}
+	if s.Inputs == s.Unnamed || s.IsValue && s.Go != nil || s.isEvent() || words.Trait.Has(s.name.Last()) || s.overrides() && !s.isWorker() {
+		return false
+	}
+	isService := s.isWorker() || s.isAsync()
+	switch s.Result.Shape {
+	case body.Null:
+		if s.Logs && len(s.name) == 1 && !s.isAsync() {
+			return false
+		}
+		return !s.Guards && (isService && (s.isWorker() || s.reportsNoError() || s.Go == nil) || len(s.name) > 1 && !s.Logs && s.isPromisedInWriting())
+	case body.Record:
+		return !s.Result.HasInput && !s.Guards && (s.Result.Literals >= 2 || s.reportsSuccess()) || (isService || s.Logs) && (s.reportsSuccess() || s.isSample()) || s.Result.IsRandom && s.Result.Literals > 0
+	case body.Scalar:
+		return !s.Guards && s.ignoresInput() && (isService || s.Owner == "" && s.Container == nil && (len(s.name) > 1 || !s.IsValue))
+	case body.True, body.Blank:
+		return !s.Guards && s.isWorker() && (len(s.name) > 1 || s.isAsync())
+	}
+	return false
+}
+
+// reportsNoError reports whether the body returns the nil or Ok(()) that stands for success.
+func (s *subject) reportsNoError() bool {
+	return s.Result.Shape == body.Null && (s.Last == "Ok(())" || s.Go != nil && s.Last == "return nil" && s.returnsError())
+}
+
+// isEvent reports whether the name tells what has happened, as a listener's does.
+func (s *subject) isEvent() bool {
+	return s.Result.Shape == body.Null && strings.HasSuffix(s.name.Last(), "ed") || slices.Contains(s.name, "on")
+}
+
+// isPromisedInWriting reports whether the documentation opens with the name's first word as an order or a claim.
+func (s *subject) isPromisedInWriting() bool {
+	text := s.above
+	if len(text) > len(s.name) && slices.Equal(text[:len(s.name)], s.name) { // Go repeats the name first.
+		text = text[len(s.name):]
+	}
+	return text.First() == s.name[0] || text.First() == s.name[0]+"s"
+}
