@@ -28,6 +28,9 @@ func (j *judge) judgeCalls(calls []*call) (resolved, total int) {
 		total++
 		if doubt := j.doubtOf(c, own, reached[c]); r == nil && doubt != "" {
 			j.report(unresolved, c, "The call was not judged: "+doubt+".", "")
+			for _, possible := range j.possible(c) {
+				j.called[possible.method+where(possible.at)] = true
+			}
 			continue
 		}
 		resolved++
@@ -55,15 +58,22 @@ func (j *judge) noteCalled(c *call, best *route, reached []*route) {
 	}
 }
 
+// possible gives the routes that a call may mean, where a word of its path is chosen at run time.
+func (j *judge) possible(c *call) []*route {
+	if !c.hasWordGap || c.doubt != "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(j.served.routes), func(r *route) bool { return !r.accepts(c.method) || !r.takes(c.path, c.floating, true) })
+}
+
 // doubtOf says why a call that no route answers may yet be right.
 func (j *judge) doubtOf(c *call, own map[string]bool, reached []*route) string {
-	takesLoosely := func(r *route) bool { return r.accepts(c.method) && r.takes(c.path, c.floating, true) }
 	switch {
 	case c.doubt != "":
 		return c.doubt
 	case !own[c.base]:
 		return fmt.Sprintf("its base URL, %s, may be another server's", strings.ReplaceAll(c.base, gap, ""))
-	case c.hasWordGap && slices.ContainsFunc(j.served.routes, takesLoosely):
+	case len(j.possible(c)) > 0:
 		return "which route it means is known only at run time"
 	case reached == nil && (len(c.path) == 0 || path.Ext(c.path.String()) != ""):
 		return "it may fetch a static file"

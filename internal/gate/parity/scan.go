@@ -88,6 +88,10 @@ var scriptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 // scanPage outlines the scripts of a Vue, Svelte or HTML file, each on its own lines.
 func scanPage(name, text string) *Facts {
+	const largest = 256 << 10 // A larger page has a library built into it.
+	if len(text) > largest {
+		return nil
+	}
 	var script strings.Builder
 	end := 0
 	for _, at := range scriptPattern().FindAllStringSubmatchIndex(text, -1) {
