@@ -7,8 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/specreferee/referee/internal/gate/toolchain"
 	"github.com/specreferee/referee/internal/proc"
@@ -34,10 +36,38 @@ func (p *project) lint(ctx context.Context) toolchain.Outcome {
 	if text, err := p.Code.Read(p.File("jsconfig.json")); err == nil && !p.hasTypes() && p.dependsOn("typescript") && strings.Contains(text, "checkJs") {
 		outcomes = append(outcomes, p.checkTypes(ctx, p.Abs("jsconfig.json"), map[string]bool{}))
 	}
+	outcomes = append(outcomes, p.otherLinters(ctx)...)
 	if len(outcomes) == 0 {
-		return toolchain.Outcome{Skipped: "the project configures neither eslint nor biome"}
+		return toolchain.Outcome{Skipped: "the project configures no linter"}
 	}
 	return toolchain.Join(outcomes...)
+}
+
+var placedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(\S.*?):(\d+):(\d+): (.*?)\r?$`) })
+
+// otherLinters runs the linters that need no configuration file, where the lint script names them.
+func (p *project) otherLinters(ctx context.Context) []toolchain.Outcome {
+	var outcomes []toolchain.Outcome
+	for _, s := range p.steps("lint") {
+		if !s.runs("standard", "semistandard", "ts-standard", "xo", "oxlint", "jshint") {
+			continue
+		}
+		s = slices.DeleteFunc(s, func(word string) bool { return strings.HasPrefix(word, "--fix") })
+		if s.runs("oxlint") {
+			s = append(s.without(nil, []string{"--format", "-f"}), "--format=unix")
+		}
+		r := p.run(ctx, s[s.program()], proc.Command{Args: proc.Shell(s.String())})
+		for _, m := range placedLine().FindAllStringSubmatch(r.result.Stdout, -1) {
+			if name := p.Path(m[1]); p.owns(name) {
+				r.Problems = append(r.Problems, toolchain.Problem{
+					Path: name, Line: number(m[2]), Column: number(m[3]), Code: r.Tool, Message: m[4],
+					Warning: r.result.ExitCode == 0 || strings.Contains(m[4], "[Warning"),
+				})
+			}
+		}
+		outcomes = append(outcomes, r.finish())
+	}
+	return outcomes
 }
 
 func (p *project) eslint(ctx context.Context, isLegacy bool) toolchain.Outcome {

@@ -134,7 +134,12 @@ func (p *project) run(ctx context.Context, tool string, command proc.Command) *r
 		return r
 	}
 	command.Env = append(p.environment(), command.Env...)
-	r.result, r.Blocked = p.Run(ctx, installDependencies+", and list it among them", command)
+	// The command may hold a whole script, so the tool's name is shown in its place.
+	quiet := *p.Project
+	if quiet.Progress = nil; p.Progress != nil {
+		p.Progress(tool)
+	}
+	r.result, r.Blocked = quiet.Run(ctx, installDependencies+", and list it among them", command)
 	r.Output = r.result.Output()
 	return r
 }

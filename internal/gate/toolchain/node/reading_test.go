@@ -70,7 +70,7 @@ func TestTestSteps(t *testing.T) {
 
 func TestScopeOfCoverage(t *testing.T) {
 	for config, isOwn := range map[string]bool{
-		`export default {test: {coverage: {include: ["src/a.ts"]}}}`:       true,
+		`export default {test: {coverage: {include: ["src/a.ts"]}}}`:        true,
 		`export default {test: {coverage: {all: true}, include: ["test"]}}`: false,
 	} {
 		p := open(tooltest.Files(t, files{"package.json": "{}", "src/a.ts": "", "vitest.config.ts": config, "node_modules/@vitest/coverage-v8/a": ""}))

@@ -64,7 +64,8 @@ func TestNodeReport(t *testing.T) {
 }
 
 func TestMochaReport(t *testing.T) {
-	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("mocha -R dot"), files{"mocha": `write --reporter-option=output '{
+	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("mocha -R dot"), files{
+		"mocha": `write --reporter-option=output '{
 		"passes": [{"title": "adds", "fullTitle": "sum adds"}], "failures": [{"title": "errs", "err": {"stack": "Error\n    at a.test.js:2:1"}}]}'; exit 1`,
 	}))
 	wantTests(t, outcome, "sum/adds passed", "/errs failed at a.test.js:2")
@@ -147,6 +148,14 @@ func TestSilentFailureFails(t *testing.T) {
 func TestNodeIsMissing(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	if outcome := (Toolchain{}).Build(t.Context(), tooltest.Sample(t, "node")); !strings.Contains(outcome.Blocked, "install Node.js") {
+		t.Errorf("got %+v", outcome)
+	}
+}
+
+func TestLintScript(t *testing.T) {
+	tree := files{"package.json": `{"scripts": {"lint": "prettier --write . && standard --fix"}}`, "a.js": ""}
+	tooltest.FailsAt(t, Toolchain{}.Lint(t.Context(), replay(t, tree, files{"standard": `[ -n "$1" ] || { echo '  a.js:2:7: Unused.'; exit 1; }`})), "a.js", 2)
+	if outcome := (Toolchain{}).Lint(t.Context(), replay(t, tree, nil)); !strings.Contains(outcome.Blocked, "npm ci") || outcome.HasFailure() {
 		t.Errorf("got %+v", outcome)
 	}
 }

@@ -85,7 +85,7 @@ type nodeEvent struct {
 	Skipped, Suite                                bool
 }
 
-func nodeResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, error) {
+func (p *project) nodeResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, error) {
 	var tests []toolchain.TestResult
 	var titles []string
 	stderr := map[string][]string{}
@@ -98,6 +98,9 @@ func nodeResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, e
 		test := toolchain.TestResult{Name: event.Name, Suite: strings.Join(titles, " > "), Path: files.File(event.File), Status: toolchain.Passed}
 		// Node reports a file that crashed or has no tests as a test of that name.
 		isFile := event.Nesting == 0 && event.File != "" && strings.HasSuffix(event.File, event.Name) && files.File(event.Name) == test.Path && syntax.LanguageOf(event.Name) != ""
+		if isFile {
+			test.Name = test.Path
+		}
 		switch {
 		case event.Type == "test:start":
 			titles = append(titles, event.Name)
@@ -107,17 +110,24 @@ func nodeResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, e
 			test.Status = toolchain.Skipped
 			tests = append(tests, test)
 		case event.Type == "test:pass":
-			if !event.Suite && !isFile {
+			if !event.Suite && (!isFile || p.assertsPlainly(test.Path)) {
 				tests = append(tests, test)
 			}
 		case isFile:
-			test.Name = test.Path
 			tests = append(tests, failed(files, test, cmp.Or(strings.Join(stderr[test.Path], ""), event.Message)))
 		case event.FailureType != "subtestsFailed" || !event.Suite:
 			tests = append(tests, failed(files, test, cmp.Or(event.Stack, event.Message)))
 		}
 	}
 	return tests, nil
+}
+
+var topLevelAssertion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:await )?assert(?:\.\w+)*\(`) })
+
+// assertsPlainly reports whether a file that declares no tests is one itself.
+func (p *project) assertsPlainly(name string) bool {
+	text, _ := p.Code.Read(name) // What cannot be read asserts nothing.
+	return topLevelAssertion().MatchString(text)
 }
 
 var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })

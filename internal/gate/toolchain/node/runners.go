@@ -107,7 +107,7 @@ func nodeTest(p *project, head, arguments step, scratch string) invocation {
 	reporter := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(scratch, reporterFile)), "/")}
 	head = append(head, quoted("--test-reporter=spec", "--test-reporter-destination=stdout",
 		"--test-reporter="+reporter.String(), "--test-reporter-destination="+filepath.Join(scratch, resultsFile))...)
-	call := invocation{command: slices.Concat(head, arguments), read: nodeResults, onlyLoaded: true}
+	call := invocation{command: slices.Concat(head, arguments), read: p.nodeResults, onlyLoaded: true}
 	// Node's own coverage puts the lines of code that a loader compiled in the wrong places.
 	if line := call.command.String(); slices.Contains(head, "tsx") || strings.Contains(line, "--import") && strings.Contains(line, "tsx") || strings.Contains(line, "ts-node") {
 		return p.underC8(call, scratch)

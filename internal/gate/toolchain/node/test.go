@@ -30,11 +30,11 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	return toolchain.Outcome{Tool: "npm test", Coverage: p.complete(nil, true)}
 }
 
-// adoptPlainRuns turns `node test.js` into `node --test test.js` where the file uses Node's runner.
+// adoptPlainRuns turns `node test.js` into `node --test test.js` where the file uses Node's runner or plain assertions.
 func (p *project) adoptPlainRuns(steps []step) []step {
 	for i, s := range steps {
 		if name, _ := s.runner(); name == "" && s.runs("node", "tsx") {
-			if text, err := p.Code.Read(p.File(s[len(s)-1])); err == nil && strings.Contains(text, "node:test") && syntax.IsTestPath(s[len(s)-1]) {
+			if text, err := p.Code.Read(p.File(s[len(s)-1])); err == nil && (strings.Contains(text, "node:test") || topLevelAssertion().MatchString(text)) && syntax.IsTestPath(s[len(s)-1]) {
 				steps[i] = slices.Insert(s, len(s)-1, "--test")
 			}
 		}

@@ -143,3 +143,14 @@ func TestServerAndCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainAssertions(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "node")
+	outcome := Toolchain{}.Test(t.Context(), tooltest.Files(t, files{
+		"package.json": `{"scripts": {"test": "node test/sum.js"}}`, "lib/sum.js": sumSource, "lib/twice.js": unloaded,
+		"test/sum.js": "const assert = require('assert');\nassert.equal(require('../lib/sum').sum(1, 2), 3);\n",
+	}))
+	wantTests(t, outcome, "/test/sum.js passed")
+	wantCoverage(t, outcome, sumsMeasured)
+}

@@ -26,7 +26,12 @@ func (Toolchain) Lint(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		outcomes = append(outcomes, p.lint(ctx, "flake8", flake8Problems, "--config="+filepath.Join(p.Code.Dir, hasFlake8),
 			"--format=default", "--extend-exclude=.venv,venv,node_modules", "."))
 	} else {
-		outcomes = append(outcomes, p.lint(ctx, "ruff", ruffProblems, "check", "--output-format=json", "--no-fix", "--no-fix-only", "--no-cache", "."))
+		arguments := []string{"check", "--output-format=json", "--no-fix", "--no-fix-only", "--no-cache", "."}
+		if !hasRuff {
+			// ruff's defaults change with its version, and hold rules of style that this project never chose.
+			arguments = append(arguments, "--select=E4,E7,E9,F")
+		}
+		outcomes = append(outcomes, p.lint(ctx, "ruff", ruffProblems, arguments...))
 	}
 	if config := cmp.Or(p.configured("", "mypy.ini", ".mypy.ini"), p.configured("[tool.mypy", "pyproject.toml"), p.configured("[mypy]", "setup.cfg")); config != "" {
 		outcomes = append(outcomes, p.excuse(ctx, p.lint(ctx, "mypy", mypyProblems, p.mypyArguments(config)...)))

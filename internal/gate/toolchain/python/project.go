@@ -84,10 +84,6 @@ func (p *project) find(tool string) string {
 	return firstProgram(filepath.Join(filepath.Dir(p.interpreter), tool), tool)
 }
 
-func (p *project) sources() []string {
-	return slices.DeleteFunc(slices.Clone(p.files), func(name string) bool { return !isSource(name) })
-}
-
 // hasSrcLayout is false where src is itself a package.
 func (p *project) hasSrcLayout() bool {
 	return p.Code.Exists(p.File("src")) && !p.Code.Has(p.File("src/__init__.py"))
@@ -99,10 +95,13 @@ func (p *project) python(arguments ...string) proc.Command {
 }
 
 // environment puts the source ahead of any installed copy of it, and keeps the tools' files out of the tree.
-func (p *project) environment() []string {
+func (p *project) environment(others ...string) []string {
 	folders := []string{p.Abs(".")}
 	if p.hasSrcLayout() {
 		folders = append(folders, p.Abs("src"))
+	}
+	for _, folder := range others {
+		folders = append(folders, p.Abs(folder))
 	}
 	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
 	separator := string(os.PathListSeparator)
@@ -120,7 +119,12 @@ type run struct {
 
 func (p *project) run(ctx context.Context, tool string, command proc.Command) *run {
 	r := &run{Outcome: toolchain.Outcome{Tool: tool}}
-	r.result, r.Blocked = p.Run(ctx, "install Python 3.9 or later", command)
+	// The command may name a scratch file, so the tool's name is shown in its place.
+	quiet := *p.Project
+	if quiet.Progress = nil; p.Progress != nil {
+		p.Progress(tool)
+	}
+	r.result, r.Blocked = quiet.Run(ctx, "install Python 3.9 or later", command)
 	r.Output = r.result.Output()
 	return r
 }

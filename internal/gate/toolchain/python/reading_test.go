@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/specreferee/referee/internal/gate/toolchain/tooltest"
@@ -45,5 +46,26 @@ func TestFindApp(t *testing.T) {
 	})
 	if got := open(project).findApp(); got == nil || *got != (app{file: "wsgi.py", name: "site", isFlask: true}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestProductCode(t *testing.T) {
+	for want, tree := range map[string]files{
+		"agent.py tools/search.py": {"setup.py": "", "agent.py": "from tools.search import find", "tools/search.py": "", "scripts/release.py": ""},
+		"scripts/release.py":       {"scripts/release.py": "", "tests/test_release.py": ""},
+	} {
+		if got := strings.Join(open(tooltest.Files(t, tree)).sources(), " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestScriptFolders(t *testing.T) {
+	project := tooltest.Files(t, files{
+		"setup.py": "", "backend/app.py": "from calc import add", "backend/calc.py": "",
+		"shop/__init__.py": "import types", "shop/types.py": "", "loose/a.py": "import json\nfrom . import b", "loose/json.py": "",
+	})
+	if got := open(project).scriptFolders(); !slices.Equal(got, []string{"backend"}) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -102,6 +102,7 @@ func TestEntryPoints(t *testing.T) {
 	for want, tree := range map[string]files{
 		"call shop:main --help": {"pyproject.toml": "[project.scripts]\nshop = 'shop:main'", "src/shop/__init__.py": ""},
 		"-m shop --help":        {"setup.py": "", "shop/__main__.py": ""},
+		"-m tool --help":        {"setup.py": "", "tool.py": "if __name__ == '__main__':\n    parser.parse_args()"},
 		"import shop\n":         {"setup.py": "", "shop/__init__.py": "", "shop/tax.py": ""},
 		"-m uvicorn main:api":   {"setup.py": "", "main.py": "api: FastAPI = FastAPI()"},
 	} {
@@ -109,5 +110,16 @@ func TestEntryPoints(t *testing.T) {
 		if !outcome.HasFailure() || !strings.Contains(outcome.Output, want) {
 			t.Errorf("want %q, got %+v", want, outcome)
 		}
+	}
+}
+
+func TestDjangoSettings(t *testing.T) {
+	t.Setenv(settingsVariable, "")
+	site := func() files {
+		return files{"manage.py": `os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")`, "shop/tests.py": ""}
+	}
+	tooltest.Passes(t, Toolchain{}.Test(t.Context(), replay(t, site(), interpreter("", "", `[ "$DJANGO_SETTINGS_MODULE" = shop.settings ]`))))
+	if outcome := (Toolchain{}).Test(t.Context(), replay(t, site(), interpreter(`"pytest-django"`, "", ""))); !strings.Contains(outcome.Blocked, "pip install pytest-django") {
+		t.Errorf("got %+v", outcome)
 	}
 }

@@ -36,7 +36,7 @@ func (Toolchain) Smoke(ctx context.Context, base *toolchain.Project) toolchain.O
 	return p.excuse(ctx, toolchain.Join(outcomes...))
 }
 
-// command is a console script's entry point, or a package with __main__.py.
+// command is a console script's entry point, a package with __main__.py, or a top-level module that parses arguments.
 type command struct{ target, file string }
 
 func (p *project) commands() []command {
@@ -46,6 +46,8 @@ func (p *project) commands() []command {
 		files[p.module(name)] = name
 		if target, isMain := strings.CutSuffix(p.module(name), ".__main__"); isMain {
 			packages = append(packages, command{target, name})
+		} else if !strings.Contains(name, "/") && len(p.scripts) == 0 && isCommand(p.text(name)) {
+			packages = append(packages, command{target, name})
 		}
 	}
 	for _, target := range p.scripts {
@@ -53,6 +55,18 @@ func (p *project) commands() []command {
 		scripts = append(scripts, command{target, files[module]})
 	}
 	return append(scripts, packages...)
+}
+
+var (
+	mainGuard      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^if __name__ == .__main__.`) })
+	argumentParser = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\.parse_args\(|@click\.(?:command|group)|typer\.(?:Typer|run)\(`)
+	})
+)
+
+// isCommand reports whether a module is meant to be run, and knows --help.
+func isCommand(text string) bool {
+	return mainGuard().MatchString(text) && argumentParser().MatchString(text)
 }
 
 func (p *project) text(name string) string {
@@ -67,7 +81,7 @@ func (p *project) readsArguments(name string) bool {
 
 // started runs a command in a folder of links, so that the files which it makes stay out of the tree.
 func (p *project) started(command proc.Command) proc.Command {
-	command.Dir = p.RunFolder(".")
+	command.Dir, command.Env = p.RunFolder("."), p.environment(p.scriptFolders()...)
 	return command
 }
 

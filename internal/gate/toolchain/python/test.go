@@ -1,11 +1,14 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/specreferee/referee/internal/gate/toolchain"
 	"github.com/specreferee/referee/internal/gate/toolchain/reports"
@@ -18,7 +21,7 @@ const noTestsCollected = 5
 func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	p := open(base)
 	var missing []string
-	if blocked := p.ask(ctx, "missing", []string{"pytest", "coverage", "pytest-cov", "pytest-xdist"}, &missing); blocked != "" {
+	if blocked := p.ask(ctx, "missing", []string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}, &missing); blocked != "" {
 		return toolchain.Outcome{Tool: "pytest", Blocked: blocked}
 	}
 	has := func(name string) bool { return !slices.Contains(missing, name) }
@@ -26,7 +29,14 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		return toolchain.Outcome{Tool: "pytest", Blocked: "pytest is not installed; install it with " + p.install("pytest coverage")}
 	}
 	report := filepath.Join(p.Scratch, "junit.xml")
-	r := p.run(ctx, "pytest", p.python(p.pytestArguments(report, has)...))
+	command := p.python(p.pytestArguments(report, has)...)
+	if settings := p.djangoSettings(); settings != "" {
+		if !has("pytest-django") {
+			return toolchain.Outcome{Tool: "pytest", Blocked: "Django's tests need pytest-django; install it with " + p.install("pytest-django")}
+		}
+		command.Env = append(command.Env, settingsVariable+"="+settings)
+	}
+	r := p.run(ctx, "pytest", command)
 	if r.Blocked != "" {
 		return r.Outcome
 	}
@@ -75,6 +85,19 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 		arguments = append(arguments, "--ignore="+dir)
 	}
 	return arguments
+}
+
+const settingsVariable = "DJANGO_SETTINGS_MODULE"
+
+var defaultSettings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(settingsVariable + `['"],\s*['"]([\w.]+)`) })
+
+// djangoSettings gives the settings that manage.py would use, unless the tests are given others.
+func (p *project) djangoSettings() string {
+	match := defaultSettings().FindStringSubmatch(p.text("manage.py"))
+	if match == nil || p.configured("--ds", pytestFiles...)+p.configured(settingsVariable, append([]string{"conftest.py", "tests/conftest.py"}, pytestFiles...)...) != "" {
+		return ""
+	}
+	return cmp.Or(os.Getenv(settingsVariable), match[1])
 }
 
 var pytestFiles = []string{"pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"}

@@ -83,9 +83,9 @@ func TestServers(t *testing.T) {
 	t.Parallel()
 	needs(t, "flask, fastapi, uvicorn")
 	for source, passes := range map[string]bool{
-		"from fastapi import FastAPI\napp = FastAPI()\nopen('shop.db', 'w').close()\n@app.get('/health')\ndef health():\n    return {}\n":     true,
-		"from flask import Flask\ndef create_app():\n    app = Flask(__name__)\n    app.get('/health')(lambda: 'up')\n    return app\n":         true,
-		"from flask import Flask\napp = Flask(__name__)\n@app.get('/health')\ndef health():\n    return 'gone', 404\n": false,
+		"from fastapi import FastAPI\napp = FastAPI()\nopen('shop.db', 'w').close()\n@app.get('/health')\ndef health():\n    return {}\n": true,
+		"from flask import Flask\ndef create_app():\n    app = Flask(__name__)\n    app.get('/health')(lambda: 'up')\n    return app\n":   true,
+		"from flask import Flask\napp = Flask(__name__)\n@app.get('/health')\ndef health():\n    return 'gone', 404\n":                    false,
 	} {
 		project := tooltest.Files(t, files{"requirements.txt": "", "shop/main.py": source})
 		if outcome := (Toolchain{}).Smoke(t.Context(), project); outcome.HasFailure() == passes || outcome.Blocked != "" || project.Code.Exists("shop.db") {
@@ -99,4 +99,13 @@ func TestImportError(t *testing.T) {
 	needs(t, "sys")
 	project := tooltest.Files(t, files{"pyproject.toml": "", "shop/__init__.py": "from shop import tax\n", "shop/tax.py": "\nRATE = 1 / 0\n"})
 	tooltest.FailsAt(t, Toolchain{}.Smoke(t.Context(), project), "shop/tax.py", 2)
+}
+
+func TestStyleIsTheProjectsChoice(t *testing.T) {
+	t.Parallel()
+	needs(t, "ruff")
+	outcome := Toolchain{}.Lint(t.Context(), tooltest.Files(t, files{"requirements.txt": "", "shop.py": "RATES = dict(tax=2)\nprint(RATE)\n"}))
+	if tooltest.FailsAt(t, outcome, "shop.py", 2); len(outcome.Problems) != 1 {
+		t.Errorf("got %+v", outcome.Problems)
+	}
 }

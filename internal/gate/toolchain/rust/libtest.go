@@ -87,16 +87,18 @@ func (s *section) readFailures(lines []string) int {
 	outputs, listed := map[string][]string{}, map[string]bool{}
 	current, size := "", len(lines)
 	for index, line := range lines {
-		if match := outputStart().FindStringSubmatch(line); match != nil {
-			current = match[1]
-		} else if line == "failures:" {
-			current = ""
-		} else if current != "" {
-			outputs[current] = append(outputs[current], line)
-		} else if strings.HasPrefix(line, "test result: ") {
+		if current == "" && strings.HasPrefix(line, "test result: ") {
 			s.ended, size = true, index+1
 			break
-		} else {
+		}
+		switch match := outputStart().FindStringSubmatch(line); {
+		case match != nil:
+			current = match[1]
+		case line == "failures:":
+			current = ""
+		case current != "":
+			outputs[current] = append(outputs[current], line)
+		default:
 			listed[strings.TrimSpace(line)] = true
 		}
 	}
