@@ -33,6 +33,12 @@ func TestFileThatCannotBeParsedOrReadIsNamed(t *testing.T) {
 	}
 }
 
+func TestMinifiedCodeIsLeftOutAndBlocksNothing(t *testing.T) {
+	bundle := strings.Repeat("function save(order){throw new Error('not implemented')};", 200)
+	tree := testenv.NewTree(t, "a.go", sums, "lib.min.js", "function (", "bundle.js", bundle)
+	expect(t, judge(t, tree, "stub-bodies", "file-size", "contract-parity"), "PASS")
+}
+
 func TestAChangeCannotRewriteItsJudge(t *testing.T) {
 	tree := testenv.NewTree(t, ".referee.yaml", "thresholds: {max_lines: 10}").Commit("first")
 	tree.Write("long.go", linesOfCode(11), ".referee.yaml", "exclude: [long.go]")

@@ -47,9 +47,12 @@ type Comment struct {
 // Parse parses a file whose language LanguageOf knows.
 func Parse(path, text string) *File {
 	file := &File{Path: path, Language: LanguageOf(path), Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
-	if file.Language == Go {
+	switch {
+	case file.Language == Go:
 		file.parseGo()
-	} else {
+	case isMinified(path, text): // No check wants its tree, which would take some 200 times its size.
+		file.Unavailable = "it is minified"
+	default:
 		file.parseWithGrammar()
 	}
 	return file

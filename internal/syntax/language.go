@@ -69,10 +69,7 @@ const (
 // IsGenerated reports whether a tool wrote a file, by its name or its leading comments.
 func IsGenerated(name, text string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	if hasAnySuffix(stem, ".min", ".gen", ".generated", ".pb", "_pb", "_pb2", "_pb2_grpc") {
-		return true
-	}
-	if LanguageOf(name) == JavaScript && len(text) > 10*minifiedLineLength && len(text) > minifiedLineLength*(strings.Count(text, "\n")+1) {
+	if hasAnySuffix(stem, ".gen", ".generated", ".pb", "_pb", "_pb2", "_pb2_grpc") || isMinified(name, text) {
 		return true
 	}
 	count := 0
@@ -86,6 +83,11 @@ func IsGenerated(name, text string) bool {
 		}
 	}
 	return false
+}
+
+func isMinified(name, text string) bool {
+	return strings.HasSuffix(name, ".min"+path.Ext(name)) ||
+		LanguageOf(name) == JavaScript && len(text) > 10*minifiedLineLength && len(text) > minifiedLineLength*(strings.Count(text, "\n")+1)
 }
 
 func saysGenerated(comment string) bool {

@@ -71,3 +71,19 @@ func TestStateOfANewerReleaseIsRefusedUntouched(t *testing.T) {
 		t.Errorf("got %v, and the file holds %s", err, content)
 	}
 }
+
+func TestStateIsKeptUnderHomeUntilAPass(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("XDG_STATE_HOME", "")
+	t.Setenv("HOME", home)
+	for _, failures := range []int{1, 0} {
+		err := attempts.Files{}.Update(t.Context(), "/a", "t", func(s *attempts.State) { s.Failures = failures })
+		if files, _ := filepath.Glob(filepath.Join(home, ".local", "state", "referee", "attempts", "*.json")); err != nil || len(files) != failures {
+			t.Errorf("with %d failures: got %v, %v", failures, files, err)
+		}
+	}
+	t.Setenv("HOME", "")
+	if err := (attempts.Files{}).Update(t.Context(), "/a", "t", func(*attempts.State) {}); err == nil {
+		t.Error("attempts were counted with nowhere to keep them")
+	}
+}
