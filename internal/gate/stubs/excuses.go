@@ -120,7 +120,7 @@ func (s *subject) isIdiom() bool {
 	}
 	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
 	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
-	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && !s.isCanned()
+	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && (!s.isCanned() || s.promise == nothing)
 	return isDecorated || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
 }
 
@@ -139,6 +139,19 @@ func (s *subject) isDefaultCallback() bool {
 	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.Is("assignment_expression", "assignment"))
 }
 
+// isOptionalStep reports whether a routine step is left idle for others to replace: a public
+// method that its own Python class calls, or one that is put on a JavaScript object to switch the step off.
+func (s *subject) isOptionalStep() bool {
+	if s.promise != works || s.isWorker() || s.Logs || s.Sleeps || s.Go != nil {
+		return false
+	}
+	if target := s.Node.Parent.Get("left"); s.Node.Parent.Is("assignment_expression") && target.Is("member_expression") {
+		return s.Result.Shape == body.Input && !containsAny(target.Text, "exports", "prototype")
+	}
+	return s.file.Language == syntax.Python && s.Result.Shape <= body.Blank && !strings.HasPrefix(s.Name, "_") &&
+		strings.Contains(s.Container.String(), "self."+s.Name+"(")
+}
+
 func (s *subject) isConstructor() bool {
 	return s.Node.Is("constructor_declaration", "compact_constructor_declaration") || s.Name == "constructor" || s.Name == "__init__"
 }
@@ -147,6 +160,6 @@ func (s *subject) isConstructor() bool {
 func (s *subject) isLiveness() bool {
 	route := words.Split(s.route())
 	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 || s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
-		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && words.Liveness.Opens(s.name)) || s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
+		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) || s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
 		s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
 }

@@ -158,6 +158,8 @@ func (s *subject) skipsRoutine() bool {
 	switch {
 	case s.name[0] == "check" && s.Guards, s.name[0] == "set" && !s.isShowy(), s.Result.Shape == body.Named && !s.reportsSuccess():
 		return false
+	case s.Result.Shape == body.Record && (s.name[0] == "clear" || words.Lifecycle.Opens(s.name)) && !s.isShowy(): // It gives the starting state.
+		return false
 	case s.Result.Shape == body.Null && !s.Logs && words.Lifecycle.Opens(s.name): // Many things need no setting up.
 		return s.Inputs > 0 && len(s.name) > 1 && !s.overrides() && !s.Guards
 	case s.Guards:

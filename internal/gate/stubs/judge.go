@@ -109,7 +109,7 @@ func (s *subject) isHollow() bool {
 // isExcused reports whether a body that does nothing has a reason to.
 func (s *subject) isExcused() bool {
 	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
-		s.hasReason() || s.isExplainedAbove() || s.Logs && (words.Speaker.In(s.owner) || words.Mishap.Has(s.name.Last()) && s.Result.Shape == body.Null && !s.Sleeps && (s.promise != acts || s.IsValue))
+		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() || s.Logs && (words.Speaker.In(s.owner) || words.Mishap.Has(s.name.Last()) && s.Result.Shape == body.Null && !s.Sleeps && (s.promise != acts || s.IsValue))
 }
 
 // hasReason trusts fewer words in documentation, which mostly describes the promised work.
@@ -136,6 +136,8 @@ func (s *subject) alwaysAgrees() bool {
 		return !words.Question.Opens(s.name) || s.name[0] != "is" && s.name[0] != "has"
 	case body.Record:
 		return s.Result.Literals > 0 || !s.Result.HasInput || words.Success.In(words.Split(s.Result.Wording))
+	case body.Named:
+		return s.Inputs > 0 && s.reportsSuccess()
 	case body.Scalar, body.Text:
 		return s.Result.IsRandom || !words.Question.Opens(s.name)
 	}

@@ -68,3 +68,18 @@ func TestLabelledSet(t *testing.T) {
 		}
 	}
 }
+
+func TestDocstringThatMentionsNotImplementedErrorIsNoStub(t *testing.T) {
+	p := scanFiles(t, map[string]string{"codec.py": `def encode(frame: bytes, codec: str) -> bytes:
+    """Encode a frame. An unknown codec will raise NotImplementedError."""
+    return CODECS[codec].encode(frame)
+
+
+def block_size() -> int:
+    """Never raises NotImplementedError."""
+    return 512
+`})
+	if findings := append(p.bodies(t).GetFindings(), p.keywords(t).GetFindings()...); len(findings) > 0 {
+		t.Errorf("got %v, want no finding", findings)
+	}
+}

@@ -24,7 +24,7 @@ const (
 )
 
 func promiseOf(name words.Words) promise {
-	if len(name) > 1 && words.Lead.Has(name[0]) {
+	if len(name) > 1 && words.Lead.Has(name[0]) && !words.Idle.Opens(name) {
 		if rest := promiseOf(name[1:]); rest != nothing || name[0] != "handle" && name[0] != "perform" {
 			return rest
 		}

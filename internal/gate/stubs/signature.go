@@ -1,11 +1,13 @@
 package stubs
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/gate/stubs/body"
 	"github.com/specreferee/referee/internal/gate/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
 )
 
 // breaksSignature judges a function whose name has no known verb. No list holds
@@ -21,21 +23,48 @@ func (s *subject) breaksSignature() bool {
 	if s.Inputs == s.Unnamed || s.IsValue && s.Go != nil || s.isEvent() || words.Trait.Has(s.name.Last()) || s.overrides() && !s.isWorker() {
 		return false
 	}
+	return s.wastesInput()
+}
+
+// wastesInput reports whether the result shows that the input was asked for in vain.
+func (s *subject) wastesInput() bool {
 	isService := s.isWorker() || s.isAsync()
 	switch s.Result.Shape {
 	case body.Null:
 		if s.Logs && len(s.name) == 1 && !s.isAsync() {
 			return false
 		}
-		return !s.Guards && (isService && (s.isWorker() || s.reportsNoError() || s.Go == nil) || len(s.name) > 1 && !s.Logs && s.isPromisedInWriting())
+		return !s.Guards && (isService && (s.isWorker() || s.reportsNoError() || s.Go == nil) || !s.Logs && s.isOffered())
 	case body.Record:
-		return !s.Result.HasInput && !s.Guards && (s.Result.Literals >= 2 || s.reportsSuccess()) || (isService || s.Logs) && (s.reportsSuccess() || s.isSample()) || s.Result.IsRandom && s.Result.Literals > 0
+		return !s.Result.HasInput && !s.Guards && (s.Result.Literals >= 2 || s.reportsSuccess()) ||
+			(isService || s.Logs) && (s.reportsSuccess() || s.isSample()) || s.Result.IsRandom && s.Result.Literals > 0
 	case body.Scalar:
-		return !s.Guards && s.ignoresInput() && (isService || s.Owner == "" && s.Container == nil && (len(s.name) > 1 || !s.IsValue))
+		return !s.Guards && s.ignoresInput() && (isService || s.isOffered() || s.isFree() && (len(s.name) > 1 || !s.IsValue))
 	case body.True, body.Blank:
-		return !s.Guards && s.isWorker() && (len(s.name) > 1 || s.isAsync())
+		isAnswer := containsAny(s.Last, "true", "True", "false", "False") // A constant predicate is usual.
+		return !s.Guards && (s.isWorker() && (len(s.name) > 1 || s.isAsync()) || !isAnswer && (s.isAsync() || s.isOffered() || s.Logs))
 	}
 	return false
+}
+
+func (s *subject) isFree() bool { return s.Owner == "" && s.Container == nil }
+
+// isOffered reports whether the function is there for its callers, and is no
+// private default or method that an interface or a framework asks for.
+func (s *subject) isOffered() bool {
+	switch {
+	case len(s.name) > 1 && s.isPromisedInWriting():
+		return true
+	case s.Go != nil:
+		return s.isFree() && token.IsExported(s.Name) && !s.returnsNothing()
+	case s.file.Language == syntax.Rust:
+		return strings.HasPrefix(s.Node.Text, "pub ") && (len(s.name) > 1 || s.Statements > 0)
+	}
+	if s.isFree() && token.IsExported(s.Name) { // A constructor or a component.
+		return false
+	}
+	isPrivate := strings.HasPrefix(s.Name, "_") || containsAny(s.Node.First("modifiers").String()+s.Node.First("accessibility_modifier").String(), "private", "protected")
+	return len(s.name) > 1 && !isPrivate && s.Inputs > s.Muted && (!s.IsValue || s.isFree()) && !words.Listener.Has(s.owner.Last())
 }
 
 // reportsNoError reports whether the body returns the nil or Ok(()) that stands for success.

@@ -141,7 +141,7 @@ func (w *walker) isQualifier(t *term) bool {
 		return false
 	}
 	return isCapitalized(t.text) && t.text != strings.ToUpper(t.text) && w.language != syntax.Go ||
-		slices.Contains([]string{"fmt", "strings", "json", "JSON", "serde_json", "math"}, path[0])
+		slices.Contains([]string{"fmt", "strings", "strconv", "json", "JSON", "serde_json", "math"}, path[0])
 }
 
 func (w *walker) method(t *term, c callee) Value {
@@ -160,6 +160,8 @@ func (w *walker) method(t *term, c callee) Value {
 		return receiver
 	case c.name() == "toString" && !receiver.IsRandom, c.name() == "json":
 		return w.convert(receiver)
+	case c.name() == "join" && !receiver.HasInput && receiver.Shape != Named && len(t.parts) == 1:
+		return w.convert(with(Scalar, append(w.values(t.parts), receiver)...))
 	case c.is(words.Wrap) && len(t.parts) == 0:
 		return receiver
 	case c.is(words.Format) && receiver.Shape == Scalar:

@@ -49,7 +49,7 @@ func (w *walker) isConstant(path []string) bool {
 	if w.language == syntax.Go { // Exported fields look like constants, but receivers have short names.
 		return isCapitalized(last) && (len(path) == 1 || len(path) == 2 && len(path[0]) > len("svc"))
 	}
-	return isCapitalized(last) && !words.Ambient.Has(path[0])
+	return isCapitalized(last) && !words.Ambient.Has(path[0]) || w.language == syntax.Python && path[0] == "string"
 }
 
 // assign keeps the value of a local. To change anything else is work.

@@ -102,7 +102,7 @@ func (r treeReader) read(node *syntax.Node) *term {
 	case "assignment":
 		return r.assignment(declares, node.Get("left"), node.Get("right"))
 	case "assignment_expression":
-		return r.assignment("=", node.Get("left"), node.Get("right"))
+		return r.assignment(cmp.Or(node.Get("operator").String(), "="), node.Get("left"), node.Get("right"))
 	case "delete_statement": // Python's way to mark a parameter as unused.
 		return &term{kind: assign, target: r.read(node.At(0))}
 	}

@@ -1,6 +1,9 @@
 package body
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // kind is the sort of a term. The readers map each language's syntax onto these few.
 type kind int
@@ -68,11 +71,15 @@ func (t *term) wording() string {
 	if t == nil {
 		return ""
 	}
-	text := t.target.wording() + " " + t.text
-	for _, part := range t.parts {
-		text += part.wording()
+	return t.target.wording() + " " + t.text + strings.Join(wordings(t.parts), "")
+}
+
+func wordings(terms []*term) []string {
+	texts := make([]string, len(terms))
+	for i, t := range terms {
+		texts[i] = t.wording()
 	}
-	return text
+	return texts
 }
 
 // parameter is a declared parameter. Its name is empty if it has none.

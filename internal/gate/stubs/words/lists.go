@@ -22,6 +22,7 @@ const (
 	Gatekeeper List = "gatekeeper"
 	Luck       List = "luck"
 	Mishap     List = "mishap"
+	Listener   List = "listener"
 	Outcome    List = "outcome"
 	Blanket    List = "blanket"
 	Lifecycle  List = "lifecycle"
