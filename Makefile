@@ -4,13 +4,13 @@ BUF := go tool -modfile=.ci/buf.mod buf
 LINT := go tool -modfile=.ci/lint.mod golangci-lint
 TESTFLAGS ?= -race
 
-.PHONY: build test corpus bench demo lint format proto proto-check
+.PHONY: build test corpus bench demo gate lint format proto proto-check
 
 build:
 	go build -o $(REFEREE) ./cmd/referee
 
 test:
-	go test $(TESTFLAGS) -skip '^TestCorpus' ./...
+	go test $(TESTFLAGS) -timeout 30m -skip '^TestCorpus' ./...
 
 # Needs the outside test files in ../shared, and redocly on PATH.
 corpus:
@@ -25,6 +25,10 @@ demo: build
 	$(REFEREE) generate testdata/examples/borrow-a-book/UC-LIB-001-borrow-a-book.md --out work/demo/library --quiet
 	$(REFEREE) validate work/demo/library/UC-LIB-001-borrow-a-book.openapi.yaml \
 		--source testdata/examples/borrow-a-book/UC-LIB-001-borrow-a-book.md --quiet
+
+# Referee's own gate, on all of Referee.
+gate: build
+	$(REFEREE) gate --all --mode pro --debt-file '' --verbose
 
 lint:
 	$(LINT) run ./...
