@@ -19,8 +19,16 @@ func checkBuild(ctx context.Context, pass *check.Pass, j *job) error {
 }
 
 func checkSmoke(ctx context.Context, pass *check.Pass, j *job) error {
+	const remedy = "Make the entry point start and answer, or say how to try it under smoke in .referee.yaml."
 	started := j.tools.step(ctx, pass, smokeID)
-	started.conclude(pass, started.reportErrors(pass, smokeFailed, "Make the entry point start and answer, or say how to try it under smoke in .referee.yaml."))
+	for _, o := range started {
+		for _, problem := range o.Problems {
+			if problem.Warning {
+				pass.Report(smokeUnsure, o.finding(problem, remedy))
+			}
+		}
+	}
+	started.conclude(pass, started.reportErrors(pass, smokeFailed, remedy))
 	return nil
 }
 

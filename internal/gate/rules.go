@@ -22,6 +22,7 @@ var (
 	fileTooLong  = check.Rule{ID: "file.too-long", Severity: check.Error, Summary: "A source file is past the limit on lines."}
 	fileUnparsed = check.Rule{ID: "file.unparsed", Severity: check.Warning, Summary: "A source file could not be parsed, wholly or in part."}
 	smokeFailed  = check.Rule{ID: "smoke.failed", Severity: check.Error, Summary: "An entry point does not start or answer."}
+	smokeUnsure  = check.Rule{ID: "smoke.unconfirmed", Severity: check.Warning, Summary: "A server starts, and has no health path to confirm that it works."}
 
 	configChanged   = check.Rule{ID: "gate.config-changed", Severity: check.Warning, Summary: "The change touches .referee.yaml."}
 	markedGenerated = check.Rule{ID: "gate.marked-generated", Severity: check.Warning, Summary: "The change marks a file that people wrote as generated."}
@@ -34,7 +35,7 @@ var (
 // Rules lists every rule that the gate reports by.
 func Rules() []check.Rule {
 	own := []check.Rule{
-		buildError, testFailed, noTests, lintError, lintWarning, coverageLow, fileLong, fileTooLong, fileUnparsed, smokeFailed,
+		buildError, testFailed, noTests, lintError, lintWarning, coverageLow, fileLong, fileTooLong, fileUnparsed, smokeFailed, smokeUnsure,
 		configChanged, markedGenerated, waiverAdded, waiverUsed, waiverIdle, debtUnwritten,
 	}
 	return slices.Concat(own, testcases.Rules(), stubs.Rules(), parity.Rules(), acceptance.Rules(), migrations.Rules())

@@ -103,7 +103,7 @@ func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 		}
 		pass.Report(covered, &pb.Finding{
 			Location: proof.place(), RelatedLocations: []*pb.Location{place}, Subjects: []string{kind + " " + proof.name},
-			Message: fmt.Sprintf("%s is covered by %s %s", c.citation(), kind, proof.name), Remedy: "Nothing needs to be done.",
+			Message: fmt.Sprintf("%s is covered by %s %s", c.citation(), kind, proof.name),
 		})
 	}
 	if len(proofs) > 0 {
