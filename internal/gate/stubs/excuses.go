@@ -24,6 +24,7 @@ func isSupport(name string) bool {
 // isDouble reports whether the function or its type is named as a stand-in.
 func (s *subject) isDouble() bool {
 	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner) ||
+		slices.Contains(s.owner, "null") || s.name.First() == "null" || words.Invention.Opens(s.name) ||
 		words.Outcome.Has(s.name.Last()) && !words.Question.Opens(s.name) && !slices.Contains(s.name, "or") || words.Blanket.Opens(s.name)
 }
 
@@ -49,7 +50,7 @@ func (s *subject) isExtensible() bool {
 	}
 	isBase := func(name string) bool { return name == "ABC" || name == "ABCMeta" || name == "Interface" }
 	return s.Container.Is("trait_item", "interface_declaration", "abstract_class_declaration") ||
-		words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
+		len(s.owner) > 1 && s.owner[0] == "i" || words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
 		strings.Contains(s.Container.First("modifiers").String(), "abstract") ||
 		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) ||
 		!s.overrides() && s.isDocumentedBase()
@@ -121,7 +122,8 @@ func (s *subject) isIdiom() bool {
 	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
 	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
 	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && (!s.isCanned() || s.promise == nothing)
-	return isDecorated || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
+	catches := slices.ContainsFunc(s.Decorators, func(d string) bool { return words.Catcher.Has(decoratorName(d)...) })
+	return isDecorated || catches || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
 }
 
 // isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
@@ -129,12 +131,16 @@ func (s *subject) isDefaultCallback() bool {
 	switch {
 	case s.Container.Is("object_creation_expression"), s.Container.Is("object") && (s.owner.First() == "default" || s.owner.First() == "initial"):
 		return true
+	case s.Container.Is("object") && s.Container.Parent.Is("arguments") && strings.HasSuffix(s.Container.Parent.Parent.Get("function").String(), "createContext"):
+		return true
 	case s.Node.Is("function_definition") && s.Node.Parent.Parent.Is("function_definition"):
 		return s.isEmpty()
+	case s.Node.Is("lambda") && s.Node.Parent.Is("pair") && !s.Node.Parent.Get("key").Is("string"): // An entry of a table has no name.
+		return true
 	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
 		return false
 	case s.Go != nil:
-		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input) && (s.promise != verifies || s.Inputs == s.Unnamed)
+		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input || s.Result.Shape == body.Record && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
 	}
 	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.Is("assignment_expression", "assignment"))
 }
@@ -159,6 +165,9 @@ func (s *subject) isConstructor() bool {
 // isLiveness reports whether the function only tells that the service is there.
 func (s *subject) isLiveness() bool {
 	route := words.Split(s.route())
+	if words.Landing.In(route) || words.Landing.In(s.name) && (s.isHandler() || len(s.name) == 1 || s.Inputs == 0 && !s.says(words.Confession)) {
+		return true
+	}
 	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 || s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
 		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) || s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
 		s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))

@@ -7,14 +7,18 @@ import (
 
 	"github.com/specreferee/referee/internal/gate/stubs/body"
 	"github.com/specreferee/referee/internal/gate/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
 )
 
 // breaksPromise reports whether a body that does no real work falls short of its name.
 func (s *subject) breaksPromise() bool {
-	if s.Chooses || s.Result.Shape == body.Derived || s.Result.Shape == body.Failure || s.Result.Shape == body.Part {
-		return false
+	if s.Chooses || s.Result.Shape >= body.Part {
+		return !s.Chooses && s.onlyEchoes()
 	}
 	if s.Result.IsRandom && words.Luck.In(s.name) {
+		return false
+	}
+	if s.Inputs == 0 && slices.Contains(s.Decorators, "property") && !s.Result.IsRandom && s.Result.Shape != body.Record {
 		return false
 	}
 	if s.Result.IsRandom && !s.Result.HasInput && s.Result.Shape != body.Record && s.promise != acts {
@@ -32,15 +36,29 @@ func (s *subject) breaksPromise() bool {
 	if s.promise > idles && s.promise != makes && s.Inputs > 0 && s.Result.Shape == body.Record && !s.Guards && s.isAsync() {
 		return true // It has nothing to wait for.
 	}
+	return s.breaksVerb()
+}
+
+// onlyEchoes reports whether a result that comes from the input is a mere copy or piece of it, where more was promised.
+func (s *subject) onlyEchoes() bool {
+	if s.Result.IsCopy {
+		return s.promise == transforms && !s.Guards && !s.mayOnlyCheck()
+	}
+	counts := s.promise == works && s.Result.IsSize && len(s.name) > 1 && s.name[0] != "write"
+	return s.Result.Shape == body.Part && (s.promise == acts || counts) && (s.Logs || s.Sleeps)
+}
+
+func (s *subject) breaksVerb() bool {
 	switch s.promise {
 	case acts:
 		return s.skipsEffect()
 	case finds:
 		return s.inventsAnswer()
 	case derives:
-		return !s.Guards && s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1) || s.isCanned() || s.Result.IsRandom
+		return !s.Guards && s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1) || s.isCanned() || s.Result.IsRandom ||
+			s.Inputs > 0 && (s.Result.Shape == body.Record && s.Result.HasNumber || s.Result.IsTimed && !s.Result.HasInput && !s.Guards)
 	case transforms:
-		return s.Inputs > 0 && (s.Result.Shape == body.Input || s.ignoresInput()) && !s.Guards || s.isCanned() ||
+		return s.Inputs > 0 && (s.Result.Shape == body.Input || s.ignoresInput()) && (!s.Guards || !s.mayOnlyCheck()) || s.isCanned() ||
 			s.Result.Shape == body.Text && words.Disguise.Opens(s.name) && !words.Trait.Has(s.name.Last()) && s.name.Last() != "key"
 	case makes:
 		return s.makesNothing()
@@ -48,6 +66,11 @@ func (s *subject) breaksPromise() bool {
 		return s.skipsRoutine()
 	}
 	return s.breaksSignature()
+}
+
+// mayOnlyCheck reports whether a transform changes the form of a value, which may have the right one already.
+func (s *subject) mayOnlyCheck() bool {
+	return slices.Contains(s.name, "to") || strings.Contains(s.name[0], "serialize") || slices.Contains([]string{"convert", "parse", "canonicalize"}, s.name[0])
 }
 
 // isWorker reports whether the function belongs to a type that is there to do a program's work.
@@ -71,6 +94,9 @@ func (s *subject) isPlaceInInterface() bool {
 	isMethod := s.Owner != "" || s.Container != nil || s.IsValue && s.Go != nil
 	if s.isWorker() && (s.Inputs > s.Unnamed || len(s.name) > 1 && s.Go == nil) {
 		return false
+	}
+	if s.isIdleAmongPeers() {
+		return true
 	}
 	if s.Go != nil && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.Go.Recv != nil && len(s.Go.Recv.List[0].Names) == 0) {
 		return true
@@ -128,7 +154,7 @@ func (s *subject) skipsEffect() bool {
 func (s *subject) inventsAnswer() bool {
 	isAccessor := s.name[0] == "get" || len(s.name) == 1 && s.Inputs == 0
 	switch {
-	case (s.isSample() || s.Result.IsRandom && (s.Result.Literals > 0 || !s.Result.HasInput)) && s.Result.Shape == body.Record, s.Sleeps:
+	case (s.isSample() || s.Result.IsRandom && (s.Result.Literals > 0 || !s.Result.HasInput || s.isWorker())) && s.Result.Shape == body.Record, s.Sleeps:
 		return true
 	case words.Trait.Has(s.name.Last()) && s.name[0] == "get" && !s.isCanned(), slices.Contains(s.name, "default"), slices.Contains(s.name, "supported"):
 		return false
@@ -137,12 +163,18 @@ func (s *subject) inventsAnswer() bool {
 	case s.Inputs == 0:
 		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) || s.isAsync() && s.Result.Shape != body.Scalar && !s.overrides())
 	case s.Result.HasInput:
-		return s.isCanned() && !words.Trait.Has(s.name.Last())
+		return (s.isCanned() || s.buildsWhatItShouldFind()) && !words.Trait.Has(s.name.Last())
 	case s.Guards:
 		return s.isCanned()
 	}
 	// A getter that a subclass answers the same for any input is polymorphism.
 	return s.ignoresInput() && (!isAccessor || !s.overrides() || s.isWorker() || s.isCanned() || slices.Contains(s.name, "by"))
+}
+
+// buildsWhatItShouldFind leaves out JavaScript's free functions, whose record may be a request for the work.
+func (s *subject) buildsWhatItShouldFind() bool {
+	mayBeAction := s.isFree() && (s.file.Language == syntax.JavaScript || s.file.Language == syntax.TypeScript)
+	return s.Result.Shape == body.Record && s.Result.Literals > 0 && (words.Fetch.Opens(s.name) && !mayBeAction || s.isWorker() && s.Result.HasNumber)
 }
 
 // isAsync reports whether the signature expects the function to wait for something.
@@ -158,41 +190,30 @@ func (s *subject) skipsRoutine() bool {
 	switch {
 	case s.name[0] == "check" && s.Guards, s.name[0] == "set" && !s.isShowy(), s.Result.Shape == body.Named && !s.reportsSuccess():
 		return false
+	case s.Result.Shape == body.Named && s.name[0] == "check":
+		return s.Inputs > 0
+	case s.Inputs == 0 && len(s.name) > 1 && (s.Last == "Ok(0)" || s.Last == "return 0, nil"): // It counts what it has not done.
+		return !s.Guards
 	case s.Result.Shape == body.Record && (s.name[0] == "clear" || words.Lifecycle.Opens(s.name)) && !s.isShowy(): // It gives the starting state.
 		return false
 	case s.Result.Shape == body.Null && !s.Logs && words.Lifecycle.Opens(s.name): // Many things need no setting up.
 		return s.Inputs > 0 && len(s.name) > 1 && !s.overrides() && !s.Guards
 	case s.Guards:
 		return s.isShowy() || s.Result.Shape == body.Record && s.reportsSuccess()
-	case s.Result.Shape == body.Null && s.Logs:
-		return s.name.Last() != "error" && !slices.Contains([]string{"write", "record", "track", "format"}, s.name[0]) && (s.name[0] != "handle" || len(s.name) > 1 && s.Inputs > 0) && len(s.name)+s.Inputs > 1
 	case s.Result.Shape == body.Null:
-		return len(s.name) > 1 && !words.Trait.Has(s.name.Last()) || s.Inputs > 0 && len(s.name) == 1 && !s.IsValue
+		return s.skipsStep()
 	case s.Result.Shape == body.Input:
-		return len(s.name) > 1
+		return len(s.name) > 1 && s.name[0] != "copy"
 	case s.Result.HasInput:
 		return s.Result.Shape == body.Record && s.reportsSuccess() && s.Result.Literals > 0 || s.isShowy()
 	}
 	return s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1 && s.reportsSuccess() && !s.returnsNothing() && !words.Trait.Has(s.name.Last()))
 }
 
-// answersByRote reports whether a handler that should act or look something up gives a fixed answer.
-func (s *subject) answersByRote() bool {
-	wording := words.Split(s.Result.Wording)
-	if slices.ContainsFunc(wording, isRefusal) || s.Result.Shape == body.Named && !s.reportsSuccess() || s.Result.Shape == body.Input && s.promise == nothing {
-		return false
+// skipsStep judges a routine that gives no result.
+func (s *subject) skipsStep() bool {
+	if s.Logs {
+		return s.name.Last() != "error" && !slices.Contains([]string{"write", "record", "track", "format"}, s.name[0]) && (s.name[0] != "handle" || len(s.name) > 1 && s.Inputs > 0) && len(s.name)+s.Inputs > 1
 	}
-	if s.changesByRoute() || s.isSample() {
-		return !slices.Contains(s.name, "logout") && !slices.Contains(s.name, "echo")
-	}
-	isPage := s.Result.Shape == body.Scalar || s.Result.Shape == body.Text || s.name.First() == "index"
-	if s.promise == works && s.name[0] == "handle" || s.promise == nothing {
-		return s.Result.Shape == body.Blank && !isPage
-	}
-	return !isPage && (s.promise != finds || !words.Trait.Has(s.name.Last()) && s.name.Last() != "status" || s.Result.HasInput)
-}
-
-// isRefusal knows the status of a handler whose job is to turn requests away.
-func isRefusal(word string) bool {
-	return slices.Contains([]string{"401", "403", "404", "405", "410", "gone", "forbidden", "unauthorized", "found", "allowed"}, word)
+	return len(s.name) > 1 && !words.Trait.Has(s.name.Last()) || s.Inputs > 0 && len(s.name) == 1 && !s.IsValue
 }

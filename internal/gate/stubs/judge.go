@@ -79,7 +79,7 @@ func (s *subject) admission() string {
 	if phrase := words.Confession.Find(all); phrase != "" && !s.isLiveness() && (s.promise > idles || !s.says(words.Extensible)) {
 		return phrase
 	}
-	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler())
+	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler() || s.isAsync())
 	if s.owes() && (hasTask && !s.says(words.Deliberate) || slices.Contains(all, "implement")) && !s.isConstructor() {
 		return strings.ToUpper(words.Marker.Find(all))
 	}
@@ -109,11 +109,21 @@ func (s *subject) isHollow() bool {
 // isExcused reports whether a body that does nothing has a reason to.
 func (s *subject) isExcused() bool {
 	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
-		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() || s.Logs && (words.Speaker.In(s.owner) || words.Mishap.Has(s.name.Last()) && s.Result.Shape == body.Null && !s.Sleeps && (s.promise != acts || s.IsValue))
+		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() || s.name.First() == "fallback" || s.name.Last() == "fallback" || s.Logs && s.isMeantToLog()
+}
+
+func (s *subject) isMeantToLog() bool {
+	isRecord := words.Mishap.Has(s.name.Last()) && (s.promise != acts || s.IsValue) || s.name.First() == "audit"
+	return words.Speaker.In(s.owner) || isRecord && s.Result.Shape == body.Null && !s.Sleeps
 }
 
 // hasReason trusts fewer words in documentation, which mostly describes the promised work.
-func (s *subject) hasReason() bool { return s.says(words.Deliberate) || words.Reason.In(s.inside) }
+func (s *subject) hasReason() bool {
+	if s.promise >= verifies && s.promise < makes && s.Ending == "" && words.Postponed.In(s.inside) {
+		return false
+	}
+	return s.says(words.Deliberate) || words.Reason.In(s.inside)
+}
 
 // isExplainedAbove reports whether the documentation calls the function a hook or an interface's due.
 func (s *subject) isExplainedAbove() bool {

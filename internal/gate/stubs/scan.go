@@ -61,11 +61,13 @@ func Scan(file *syntax.File) *Facts {
 	functions = append(slices.Clone(functions), routeHandlers(file)...)
 	slices.SortStableFunc(functions, func(a, b *syntax.Function) int { return a.Line - b.Line })
 	facts.mentions = outsideTests(mentionsIn(file), functions)
-	comments := commentsByFunction(file, functions)
+	comments, peers := commentsByFunction(file, functions), peersIn(functions)
 	for _, function := range functions {
 		if !function.InTest && !isBroken(file, function) {
 			facts.functions++
-			facts.judge(newSubject(file, function, comments[function]), isFallback(constraint))
+			s := newSubject(file, function, comments[function])
+			s.hasPeers = peers.share(function)
+			facts.judge(s, isFallback(constraint))
 		}
 	}
 	return facts

@@ -20,6 +20,8 @@ type subject struct {
 	promise     promise
 	// above is the comment before it or its docstring, and inside the comments in its body.
 	above, inside words.Words
+	// hasPeers says that other types in the file have this method and more of its type's.
+	hasPeers bool
 }
 
 func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.Comment) *subject {
@@ -39,8 +41,17 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	if words.Question.Opens(s.name) && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !slices.Contains(s.name, "handle") {
 		s.promise = verifies
 	}
-	if s.promise == nothing && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {
+	if s.promise == idles && words.Ending.Opens(s.name) && !words.Ending.Has(s.name...) && s.Inputs > s.Muted && (s.isWorker() || s.isAsync() || s.isHandler() || s.Logs) {
+		s.promise = works
+	}
+	if (s.promise == nothing || s.promise == idles && !s.Logs) && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {
 		s.promise = acts
+	}
+	if s.promise == verifies && s.route() != "" && !s.changesByRoute() && s.Result.Shape == body.Scalar { // It names a page.
+		s.promise = nothing
+	}
+	if s.Glances && !s.Works && !s.isEvidentFake() {
+		s.Works, s.Ending = true, ""
 	}
 	return s
 }

@@ -32,7 +32,7 @@ func (c callee) logs() bool {
 	if len(c) > 1 && c[:len(c)-1].through(words.Logger) {
 		return words.Level.Has(strings.TrimRight(words.Split(c.name()).First(), "fw"))
 	}
-	return c.is(words.Print) && (len(c) == 1 || c[0] == "fmt" || c[0] == "click") || len(c) == 1 && c[0] == "error"
+	return c.is(words.Print) && (len(c) == 1 || words.Printer.Has(c[0])) || len(c) == 1 && c[0] == "error"
 }
 
 func (w *walker) call(t *term) Value {
@@ -43,7 +43,7 @@ func (w *walker) call(t *term) Value {
 		return w.value(t.parts[0])
 	case w.answers(t, c):
 		return w.answer(t)
-	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), onLocal && strings.HasPrefix(c[0], "req") && c.is(words.Receive):
+	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), (onLocal && strings.HasPrefix(c[0], "req") || c[0] == "request" && w.language == syntax.Python) && c.is(words.Receive):
 		return w.receive(t)
 	case onLocal && forwards(t) && w.depth == 0:
 		w.Passes = true
@@ -53,44 +53,28 @@ func (w *walker) call(t *term) Value {
 		return w.work()
 	case len(c) == 1 && c.is(words.Abort):
 		w.fail(t)
-	case c[0] == "fmt" && len(t.parts) > 0 && t.parts[0].kind == member && t.parts[0].path()[0] == "os", c.logs() && !onLocal:
+	case c[0] == "fmt" && len(t.parts) > 0 && t.parts[0].kind == member && t.parts[0].path()[0] == "os", c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
 		w.log(t)
 	case c.is(words.Sleep):
 		w.sleep(t.parts)
-	case c.is(words.Incidental):
+	case c.is(words.Incidental), len(c) == 1 && c[0] == "close" && len(t.parts) == 1 && w.isBuiltHere(t.parts[0]):
+	case slices.Equal(c, callee{"Array", "from"}) && len(t.parts) == 2 && t.parts[0].kind == record && t.parts[1].kind == closure:
+		return w.generate(t.parts[1])
 	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
 		return Value{Shape: Failure, Wording: t.wording()}
 	case !onLocal && c.through(words.Random):
 		return w.draw(t)
 	case !onLocal && c.through(words.Clock):
-		return with(Scalar, append(w.arguments(t), Value{IsTimed: true})...).drawn()
+		return w.tell(t)
 	default:
 		return w.build(t, c)
 	}
 	return Value{}
 }
 
-// draw gives a random value. A pick among literals is made up, even if input says how many to pick.
-func (w *walker) draw(t *term) Value {
-	arguments := w.arguments(t)
-	if len(arguments) > 1 && arguments[0].Shape == Record && !arguments[0].HasInput {
-		arguments = arguments[:1]
-	}
-	return with(Scalar, append(arguments, Value{IsRandom: true})...).drawn()
-}
-
-// drawn marks a random or timed value that input bears on as worked out.
-func (v Value) drawn() Value {
-	if v.HasInput {
-		v.Shape = Derived
-	}
-	v.Literals = 0
-	return v
-}
-
 // build follows the calls that only make, wrap or look at a value.
 func (w *walker) build(t *term, c callee) Value {
-	if t.target.kind == member && !w.isQualifier(t.target.target) && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
+	if t.target.kind == member && !w.isQualifier(t.target.target) && !c.is(words.Quantity) && c[0] != "toast" && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
 		return w.method(t, c)
 	}
 	switch {
@@ -101,22 +85,34 @@ func (w *walker) build(t *term, c callee) Value {
 	case c.is(words.Format):
 		return with(Text, w.values(t.parts)...)
 	case c.is(words.Inspect):
-		return operate("", w.values(t.parts))
+		return inspect(c, w.values(t.parts))
 	case c.name() == "make":
-		return with(Blank, w.values(t.parts)...).drawn()
+		size := with(Blank, w.values(t.parts)...)
+		return Value{Shape: Blank, HasInput: size.HasInput}
 	case c.is(words.Collect), isCapitalized(c[0]) && c.through(words.Collect):
 		return w.chain(t)
 	case w.language != syntax.Go && isCapitalized(c.name()):
 		return w.construct(strings.Join(c, "."), t.parts)
 	case w.language == syntax.Rust && len(c) == 2 && c.name() == "default":
 		return Value{Shape: Blank}
+	case isMaker(c):
+		return w.made(t, c)
 	}
-	return w.work()
+	return w.glance(t, c)
+}
+
+// inspect gives what a look at values finds.
+func inspect(c callee, values []Value) Value {
+	if len(values) == 1 && (c.name() == "len" || c.name() == "size") {
+		return sizeOf(values[0])
+	}
+	return operate("", values)
 }
 
 func (w *walker) convert(value Value) Value {
 	if value.HasInput && value.Shape != Record {
-		return w.work()
+		w.Glances = true
+		return with(max(Part, value.Shape), value)
 	}
 	return value
 }
@@ -125,13 +121,20 @@ func (w *walker) convert(value Value) Value {
 func (w *walker) chain(t *term) Value {
 	arguments := w.arguments(t)
 	if len(arguments) == 1 && arguments[0].Shape == Input {
-		return with(Derived, arguments...)
+		return remade(callee(t.path()), arguments[0])
 	}
 	result := collection(arguments)
 	if root := t.path()[0]; strings.Contains(root, "Response") {
 		result.Wording += strings.Join(t.path()[1:], " ")
 	}
 	return result
+}
+
+// remade gives what a constructor makes of an input alone.
+func remade(c callee, input Value) Value {
+	made := with(Derived, input)
+	made.IsCopy = c.is(words.Copy)
+	return made
 }
 
 // isQualifier tells a package or a class from a value.
@@ -141,37 +144,7 @@ func (w *walker) isQualifier(t *term) bool {
 		return false
 	}
 	return isCapitalized(t.text) && t.text != strings.ToUpper(t.text) && w.language != syntax.Go ||
-		slices.Contains([]string{"fmt", "strings", "strconv", "json", "JSON", "serde_json", "math"}, path[0])
-}
-
-func (w *walker) method(t *term, c callee) Value {
-	holder := t.target.target
-	if verb := words.Split(c.name()).First(); w.isBuiltHere(holder) && slices.Contains([]string{"set", "put", "add", "push", "append", "insert"}, verb) {
-		w.fill(holder, w.values(t.parts)...)
-		return Value{}
-	}
-	if (c.name() == "forEach" || c.name() == "map") && len(t.parts) == 1 && t.parts[0].kind == closure && t.parts[0].target != nil {
-		return w.iterate(t)
-	}
-	receiver := w.value(holder)
-	switch {
-	case w.Works:
-	case c.name() == "slice" && (len(t.parts) == 0 || !receiver.HasInput):
-		return receiver
-	case c.name() == "toString" && !receiver.IsRandom, c.name() == "json":
-		return w.convert(receiver)
-	case c.name() == "join" && !receiver.HasInput && receiver.Shape != Named && len(t.parts) == 1:
-		return w.convert(with(Scalar, append(w.values(t.parts), receiver)...))
-	case c.is(words.Wrap) && len(t.parts) == 0:
-		return receiver
-	case c.is(words.Format) && receiver.Shape == Scalar:
-		return with(Text, append(w.values(t.parts), receiver)...)
-	case c.is(words.Inspect), receiver.IsRandom, receiver.IsTimed:
-		return operate("", append(w.values(t.parts), receiver))
-	case receiver.HasInput && len(t.parts) == 0 && w.language == syntax.Java && strings.HasPrefix(c.name(), "get"):
-		return with(Part, receiver)
-	}
-	return w.work()
+		slices.Contains([]string{"fmt", "strings", "strconv", "json", "JSON", "serde_json", "math", "filepath", "re", "utf8"}, path[0])
 }
 
 func (w *walker) construct(class string, arguments []*term) Value {
@@ -192,7 +165,7 @@ func (w *walker) construct(class string, arguments []*term) Value {
 	case len(values) == 0 && !c.is(words.Collect): // Its constructor may do anything.
 		return Value{Shape: Record}
 	case len(values) == 1 && values[0].Shape == Input:
-		result.Shape = Derived
+		return remade(c, values[0])
 	case c.is(words.Wrap), c.is(words.Convert):
 		return together(values)
 	}

@@ -18,7 +18,7 @@ func (w *walker) logged(t *term) {
 	switch {
 	case t.kind == opaque:
 		w.work()
-	case t.kind != call, c.is(words.Display), c.is(words.Inspect), c.is(words.Format), c.through(words.Logger), c.through(words.Clock):
+	case t.kind != call, c.is(words.Display), c.is(words.Inspect), c.is(words.Format), c.through(words.Logger), c.through(words.Clock), c.through(words.Random), c.is(words.Pure):
 		for _, part := range t.parts {
 			w.logged(part)
 		}

@@ -7,15 +7,21 @@ import (
 	"github.com/specreferee/referee/internal/syntax"
 )
 
-// reference gives the value of a name or of a member. Reading state is work.
+// reference gives the value of a name or of a member. To read state is only a glance.
 func (w *walker) reference(t *term) Value {
 	if t.kind == member && t.target.kind != name && t.target.kind != member {
 		return w.partOf(w.value(t.target))
 	}
 	path := t.path()
 	if local, ok := w.locals[path[0]]; ok {
+		if t.kind == name && t.text == "err" && w.depth > 0 && local.Shape >= Part {
+			return Value{Shape: Failure, HasInput: true}
+		}
 		if t.kind == name {
 			return local
+		}
+		if t.text == "length" {
+			return sizeOf(local)
 		}
 		return w.partOf(local)
 	}
@@ -27,14 +33,22 @@ func (w *walker) reference(t *term) Value {
 		return literalValue(strings.ToLower(t.text))
 	case isFailureName(t.text) && (isCapitalized(t.text) || t.kind == name), isFailureName(path[0]) && isCapitalized(path[0]):
 		return Value{Shape: Failure, Wording: whole}
-	case words.Invented.Opens(words.Split(t.text)):
+	case words.Invented.Opens(words.Split(t.text)), t.kind == name && words.Invention.Opens(words.Split(t.text)):
 		return Value{Shape: Record, Literals: 1, Wording: whole}
 	case words.Random.Has(path[0]):
 		return Value{Shape: Scalar, IsRandom: true}
 	case w.isConstant(path):
 		return Value{Shape: Named, Wording: whole}
 	}
-	return w.work()
+	return w.state()
+}
+
+// sizeOf gives the size of a value. That of an input is an echo of it, as one of its fields is.
+func sizeOf(value Value) Value {
+	if value.Shape != Input && value.Shape != Part {
+		return operate("", []Value{value})
+	}
+	return Value{Shape: Part, HasInput: true, IsState: value.IsState, IsSize: true}
 }
 
 func (w *walker) partOf(whole Value) Value {
@@ -63,9 +77,14 @@ func (w *walker) assign(operator string, target *term, value Value) {
 	_, isLocal := w.locals[target.text]
 	switch {
 	case target.kind == name && target.text == "_":
+	case operator == counts && target.kind == name && isLocal && w.inLoop && w.depth == 1:
+		w.locals[target.text] = Value{Shape: Part, HasInput: true, IsSize: true}
+	case operator == counts:
+		w.work()
 	case target.kind == name && (isLocal || operator == declares) && w.depth == 0 && (operator == declares || len(operator) <= 1):
 		w.locals[target.text] = value
-	case target.kind == name && operator == declares && !isLocal:
+	case target.kind == name && operator == declares && !isLocal,
+		operator == overwrites && w.depth == 0 && value.Shape == Input && w.locals[target.text].Shape == Blank:
 		w.locals[target.text] = value
 	case target.kind == member:
 		w.fill(target.target, value)

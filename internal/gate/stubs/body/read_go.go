@@ -49,6 +49,9 @@ func goStatement(statement ast.Stmt) *term {
 	case nil, *ast.EmptyStmt:
 		return group(block)
 	case *ast.ExprStmt:
+		if copied := goCopy(s); copied != nil {
+			return copied
+		}
 		return goExpression(s.X)
 	case *ast.ReturnStmt:
 		return group(give, each(s.Results, goExpression)...)
@@ -69,6 +72,8 @@ func goStatement(statement ast.Stmt) *term {
 	case *ast.RangeStmt:
 		items := slices.DeleteFunc([]ast.Expr{s.Key, s.Value}, func(e ast.Expr) bool { return e == nil })
 		return &term{kind: loop, target: group(record, each(items, goExpression)...), parts: []*term{goExpression(s.X), goStatement(s.Body)}}
+	case *ast.IncDecStmt:
+		return &term{kind: assign, text: counts, target: goExpression(s.X)}
 	case *ast.SelectStmt:
 		return goSelect(s)
 	case *ast.AssignStmt:
@@ -91,8 +96,8 @@ func goVariables(spec ast.Spec) *term {
 	}
 	names := each(variables.Names, func(name *ast.Ident) *term { return goExpression(name) })
 	values := variables.Values
-	if _, isSlice := variables.Type.(*ast.ArrayType); isSlice && values == nil {
-		values = []ast.Expr{variables.Type}
+	if values == nil && isFillable(variables.Type) {
+		values = []ast.Expr{&ast.CompositeLit{}}
 	}
 	return &term{kind: assign, text: declares, target: group(record, names...), parts: each(values, goExpression)}
 }
@@ -109,7 +114,7 @@ func goExpression(expression ast.Expr) *term {
 			return &term{kind: literal, text: e.Name}
 		}
 		return &term{kind: name, text: e.Name}
-	case *ast.ArrayType, *ast.MapType:
+	case *ast.ArrayType, *ast.MapType, *ast.ChanType:
 		return &term{kind: literal, text: `""`}
 	case *ast.FuncLit:
 		if len(e.Body.List) <= maxMiddleware {
@@ -119,6 +124,8 @@ func goExpression(expression ast.Expr) *term {
 		return goExpression(e.X)
 	case *ast.SelectorExpr:
 		return &term{kind: member, text: e.Sel.Name, target: goExpression(e.X)}
+	case *ast.SliceExpr:
+		return &term{kind: cut, target: goExpression(e.X)}
 	case *ast.KeyValueExpr:
 		return goExpression(e.Value)
 	case *ast.CompositeLit:

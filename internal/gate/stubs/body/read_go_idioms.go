@@ -53,3 +53,23 @@ func goSelect(s *ast.SelectStmt) *term {
 	}
 	return t
 }
+
+// goCopy reads copy(to, from) as an assignment, or gives nil.
+func goCopy(s *ast.ExprStmt) *term {
+	copying, isCall := s.X.(*ast.CallExpr)
+	if !isCall || len(copying.Args) != 2 || types.ExprString(copying.Fun) != "copy" {
+		return nil
+	}
+	return &term{kind: assign, text: overwrites, target: goExpression(copying.Args[0]), parts: []*term{goExpression(copying.Args[1])}}
+}
+
+// isFillable reports whether the zero value of a type is a slice or, by its name, a structure.
+func isFillable(declared ast.Expr) bool {
+	switch t := declared.(type) {
+	case *ast.Ident:
+		return t.IsExported()
+	case *ast.ArrayType, *ast.SelectorExpr:
+		return true
+	}
+	return false
+}

@@ -25,6 +25,9 @@ func readTree(language syntax.Language, function *syntax.Node) source {
 		count:      len(statements),
 		text:       func(i int) string { return statements[i].Text },
 		statement: func(i int) *term {
+			if only := statements[0].At(0); len(statements) == 1 && only.Is("yield", "yield_expression") && !only.At(0).Is("identifier") {
+				return group(give, r.all(only.Children...)...)
+			}
 			if statements[i] == body || i == len(statements)-1 && r.isTail(statements[i]) {
 				return group(give, r.read(statements[i]))
 			}
@@ -95,6 +98,21 @@ func (r treeReader) read(node *syntax.Node) *term {
 		if items := cmp.Or(node.Get("right"), node.Get("value")); item != nil && items != nil {
 			return &term{kind: loop, target: r.read(item), parts: r.all(items, node.Get("body"), node.Get("alternative"))}
 		}
+		if start := cmp.Or(node.Get("init"), node.Get("initializer")); start.Is("local_variable_declaration", "lexical_declaration") {
+			return r.counting(start.First("variable_declarator").Get("name"), node)
+		}
+	case "with_statement", "synchronized_statement": // To hold a lock is no work in itself.
+		if node.Is("synchronized_statement") || strings.HasSuffix(node.At(0).String(), "lock") {
+			return r.read(node.Get("body"))
+		}
+	case "assert_statement":
+		return &term{kind: branch, target: r.read(node.At(0)), parts: []*term{group(throw)}}
+	case "update_expression":
+		return &term{kind: assign, text: counts, target: r.read(node.At(0))}
+	case "augmented_assignment", "augmented_assignment_expression", "compound_assignment_expr":
+		if node.Get("right").String() == "1" {
+			return &term{kind: assign, text: counts, target: r.read(node.Get("left"))}
+		}
 	case "variable_declarator":
 		return r.assignment(declares, node.Get("name"), node.Get("value"))
 	case "let_declaration":
@@ -107,6 +125,16 @@ func (r treeReader) read(node *syntax.Node) *term {
 		return &term{kind: assign, target: r.read(node.At(0))}
 	}
 	return r.expression(node)
+}
+
+// counting reads a loop with a counter, whose condition may itself be the work.
+func (r treeReader) counting(counter, node *syntax.Node) *term {
+	step := cmp.Or(node.Get("update"), node.Get("increment"))
+	if !step.Is("update_expression") {
+		return group(opaque)
+	}
+	repeated := &term{kind: loop, target: r.read(counter), parts: []*term{{kind: literal, text: "1"}, r.read(node.Get("body"))}}
+	return group(block, r.assignment(declares, counter, nil), r.read(node.Get("condition")), repeated)
 }
 
 func (r treeReader) assignment(operator string, target, value *syntax.Node) *term {
@@ -155,7 +183,11 @@ func (r treeReader) expression(node *syntax.Node) *term {
 			return &term{kind: cut, target: r.read(node.At(0))}
 		}
 		operands := slices.DeleteFunc(slices.Clone(node.Children), func(part *syntax.Node) bool { return strings.HasPrefix(part.Field, "operator") })
-		return &term{kind: operation, text: node.Get("operator").String(), parts: r.all(operands...)}
+		operator := node.Get("operator").String()
+		if strings.HasPrefix(node.Kind, "subscript") || node.Is("index_expression") {
+			operator = "[]"
+		}
+		return &term{kind: operation, text: operator, parts: r.all(operands...)}
 	case "arrow_function":
 		names := each(treeParameters(node), func(p parameter) *term { return &term{kind: name, text: p.name} })
 		return &term{kind: closure, target: group(record, names...), parts: r.all(node.Get("body"))}

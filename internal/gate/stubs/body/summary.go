@@ -12,8 +12,10 @@ import (
 
 // Summary is what a body does. Once Works is set, only Ending is complete.
 type Summary struct {
-	// Works says that it calls, reads or changes something outside itself.
+	// Works says that it calls or changes something outside itself.
 	Works bool
+	// Glances says that it reads something outside itself, or makes a call that by its name has no effect.
+	Glances bool
 	// Inputs counts the parameters that carry input, and Unnamed those of them that have no name.
 	Inputs, Unnamed int
 	// Muted counts those whose name starts with an underscore, to say that they are unused.
@@ -34,8 +36,12 @@ type Summary struct {
 	Last string
 }
 
-// declares is the operator of an assignment that makes its names local.
-const declares = ":="
+// The operators of assignments that make their names local, copy into what a name holds, and add one.
+const (
+	counts     = "++"
+	declares   = ":="
+	overwrites = "copy"
+)
 
 // Summarize follows the body of a function.
 func Summarize(file *syntax.File, function *syntax.Function) Summary {
@@ -53,6 +59,7 @@ func Summarize(file *syntax.File, function *syntax.Function) Summary {
 		w.value(code.statement(i))
 	}
 	w.Chooses = w.Chooses || w.agrees && w.Result.Shape != True
+	w.Works = w.Works || w.Glances && (w.Chooses || w.Passes || w.Result.Shape >= Part)
 	if w.Works {
 		w.Last = code.text(code.count - 1)
 		w.Ending = lastWords(code)

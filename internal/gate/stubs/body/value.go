@@ -36,6 +36,10 @@ type Value struct {
 	Shape Shape
 	// HasInput says that a parameter went into it, IsRandom chance, and IsTimed the clock.
 	HasInput, IsRandom, IsTimed bool
+	// IsCopy says that it is a new collection of an input's items, and HasNumber that a number other than zero is written in it.
+	IsCopy, HasNumber bool
+	// IsState says that something kept outside went into it, and IsSize that it only counts an input's items.
+	IsState, IsSize bool
 	// Literals counts the numbers and strings written in it, blank ones apart.
 	Literals int
 	// Wording holds its literals and the names of its constants.
@@ -52,6 +56,8 @@ func with(shape Shape, parts ...Value) Value {
 		whole.HasInput = whole.HasInput || part.HasInput
 		whole.IsRandom = whole.IsRandom || part.IsRandom
 		whole.IsTimed = whole.IsTimed || part.IsTimed
+		whole.HasNumber = whole.HasNumber || part.HasNumber
+		whole.IsState = whole.IsState || part.IsState
 		whole.Literals += part.Literals
 		if len(whole.Wording) < maxWording {
 			whole.Wording += " " + part.Wording
@@ -69,7 +75,7 @@ func literalValue(text string) Value {
 	case "false", "False", "0", "0.0", "0L", `""`, "''", "``", `b""`:
 		return Value{Shape: Blank}
 	}
-	return Value{Shape: Scalar, Literals: 1, Wording: text}
+	return Value{Shape: Scalar, Literals: 1, Wording: text, HasNumber: text != "" && text[0] >= '0' && text[0] <= '9'}
 }
 
 func collection(parts []Value) Value {
@@ -91,6 +97,7 @@ func together(parts []Value) Value {
 			return part
 		case whole.Shape == Null:
 			whole = with(part.Shape, whole, part)
+			whole.IsCopy, whole.IsSize = part.IsCopy, part.IsSize
 		case part.Shape != Null:
 			whole = collection([]Value{whole, part})
 		}

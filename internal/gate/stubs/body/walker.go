@@ -15,6 +15,8 @@ type walker struct {
 	locals   map[string]Value
 	// writer is the parameter through which a handler answers.
 	writer string
+	// inLoop says that the innermost block around the term in hand is a loop's.
+	inLoop bool
 	// depth counts the branches around the term in hand.
 	depth int
 	ended bool
@@ -113,12 +115,19 @@ func (w *walker) block(statements []*term) Value {
 	var last Value
 	for i, value := range w.values(statements) {
 		last = value
-		// An object that is made and dropped is made for what its constructor does.
-		if kind := statements[i].kind; (kind == construct || kind == call) && w.language != syntax.Rust && (value.Shape == Record || value.Shape == Derived) {
+		if statement := statements[i]; statement.kind == call && words.Checker.Opens(words.Split(callee(statement.path()).name())) {
+			w.Guards = true
+		} else if w.dropsObject(statement, value) {
 			w.work()
 		}
 	}
 	return last
+}
+
+// dropsObject reports whether an object is made and dropped, and so made for what its constructor does.
+func (w *walker) dropsObject(statement *term, value Value) bool {
+	isMade := statement.kind == construct || statement.kind == call && statement.path()[0] != "resolve"
+	return isMade && w.language != syntax.Rust && (value.Shape == Record || value.Shape == Derived)
 }
 
 func operate(operator string, operands []Value) Value {
@@ -129,6 +138,8 @@ func operate(operator string, operands []Value) Value {
 	switch {
 	case operator == "void":
 		return Value{}
+	case operator == "[]" && len(operands) == 2 && operands[0].Shape == Record && !operands[0].HasInput && operands[1].IsRandom:
+		return with(Scalar, operands[0], Value{IsRandom: true})
 	case operator == "+" && slices.ContainsFunc(operands, isString):
 		result.Shape = Text
 	case result.HasInput:
@@ -144,9 +155,13 @@ func (w *walker) branch(t *term) Value {
 	if !condition.HasInput && !condition.IsRandom {
 		return w.work()
 	}
-	w.depth++
+	slept, inLoop := w.Sleeps, w.inLoop
+	w.depth, w.inLoop = w.depth+1, false
 	arms := w.values(t.parts)
-	w.depth--
+	w.depth, w.inLoop = w.depth-1, inLoop
+	if condition.IsState && w.Sleeps != slept { // It waits when there is cause to.
+		return w.work()
+	}
 	if together(arms).Shape != Null { // The branch is an expression.
 		return with(Derived, append(arms, condition)...)
 	}
