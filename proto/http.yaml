@@ -18,3 +18,6 @@ http:
     - selector: referee.v1.GateService.RunGate
       post: /v1/gate:run
       body: "*"
+    - selector: referee.v1.BehaviorService.ValidateBehavior
+      post: /v1/behavior:validate
+      body: "*"

@@ -18,6 +18,7 @@ const (
 	SourceInvalid      = pb.RefusalReason_REFUSAL_REASON_SOURCE_INVALID
 	ExecForbidden      = pb.RefusalReason_REFUSAL_REASON_EXEC_FORBIDDEN
 	WorkspaceForbidden = pb.RefusalReason_REFUSAL_REASON_WORKSPACE_FORBIDDEN
+	TargetForbidden    = pb.RefusalReason_REFUSAL_REASON_TARGET_FORBIDDEN
 )
 
 // Error says why a request was refused, and where in which file.

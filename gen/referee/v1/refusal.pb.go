@@ -49,6 +49,8 @@ const (
 	RefusalReason_REFUSAL_REASON_EXEC_FORBIDDEN RefusalReason = 9
 	// The path is not under a folder that --workspace-root names.
 	RefusalReason_REFUSAL_REASON_WORKSPACE_FORBIDDEN RefusalReason = 10
+	// No --allow-target names the target, or its address is link-local.
+	RefusalReason_REFUSAL_REASON_TARGET_FORBIDDEN RefusalReason = 11
 )
 
 // Enum value maps for RefusalReason.
@@ -65,6 +67,7 @@ var (
 		8:  "REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED",
 		9:  "REFUSAL_REASON_EXEC_FORBIDDEN",
 		10: "REFUSAL_REASON_WORKSPACE_FORBIDDEN",
+		11: "REFUSAL_REASON_TARGET_FORBIDDEN",
 	}
 	RefusalReason_value = map[string]int32{
 		"REFUSAL_REASON_UNSPECIFIED":              0,
@@ -78,6 +81,7 @@ var (
 		"REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED": 8,
 		"REFUSAL_REASON_EXEC_FORBIDDEN":           9,
 		"REFUSAL_REASON_WORKSPACE_FORBIDDEN":      10,
+		"REFUSAL_REASON_TARGET_FORBIDDEN":         11,
 	}
 )
 
@@ -113,7 +117,7 @@ var File_referee_v1_refusal_proto protoreflect.FileDescriptor
 const file_referee_v1_refusal_proto_rawDesc = "" +
 	"\n" +
 	"\x18referee/v1/refusal.proto\x12\n" +
-	"referee.v1*\xa4\x03\n" +
+	"referee.v1*\xc9\x03\n" +
 	"\rRefusalReason\x12\x1e\n" +
 	"\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\"\n" +
 	"\x1eREFUSAL_REASON_REQUEST_INVALID\x10\x01\x12#\n" +
@@ -126,7 +130,8 @@ const file_referee_v1_refusal_proto_rawDesc = "" +
 	"'REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED\x10\b\x12!\n" +
 	"\x1dREFUSAL_REASON_EXEC_FORBIDDEN\x10\t\x12&\n" +
 	"\"REFUSAL_REASON_WORKSPACE_FORBIDDEN\x10\n" +
-	"Be\n" +
+	"\x12#\n" +
+	"\x1fREFUSAL_REASON_TARGET_FORBIDDEN\x10\vBe\n" +
 	"\x1acom.specreferee.referee.v1B\fRefusalProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (

@@ -168,6 +168,7 @@ type Report struct {
 	//	*Report_Generation
 	//	*Report_Validation
 	//	*Report_Gate
+	//	*Report_Behavior
 	Details       isReport_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -286,6 +287,15 @@ func (x *Report) GetGate() *GateDetails {
 	return nil
 }
 
+func (x *Report) GetBehavior() *BehaviorDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Report_Behavior); ok {
+			return x.Behavior
+		}
+	}
+	return nil
+}
+
 type isReport_Details interface {
 	isReport_Details()
 }
@@ -305,11 +315,18 @@ type Report_Gate struct {
 	Gate *GateDetails `protobuf:"bytes,10,opt,name=gate,proto3,oneof"`
 }
 
+type Report_Behavior struct {
+	// Set by ENGINE_BEHAVIOR.
+	Behavior *BehaviorDetails `protobuf:"bytes,11,opt,name=behavior,proto3,oneof"`
+}
+
 func (*Report_Generation) isReport_Details() {}
 
 func (*Report_Validation) isReport_Details() {}
 
 func (*Report_Gate) isReport_Details() {}
+
+func (*Report_Behavior) isReport_Details() {}
 
 // What generation read and made.
 type GenerationDetails struct {
@@ -544,7 +561,7 @@ var File_referee_v1_report_proto protoreflect.FileDescriptor
 const file_referee_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/report.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\"\x8c\x04\n" +
+	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\"\xc7\x04\n" +
 	"\x06Report\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12/\n" +
 	"\x06checks\x18\x02 \x03(\v2\x17.referee.v1.CheckResultR\x06checks\x12*\n" +
@@ -560,7 +577,8 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"validation\x18\t \x01(\v2\x1d.referee.v1.ValidationDetailsH\x00R\n" +
 	"validation\x12-\n" +
 	"\x04gate\x18\n" +
-	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gateB\t\n" +
+	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gate\x129\n" +
+	"\bbehavior\x18\v \x01(\v2\x1b.referee.v1.BehaviorDetailsH\x00R\bbehaviorB\t\n" +
 	"\adetails\"\xce\x01\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
@@ -622,10 +640,11 @@ var file_referee_v1_report_proto_goTypes = []any{
 	(*TraceabilityMatrix)(nil),    // 8: referee.v1.TraceabilityMatrix
 	(*Document)(nil),              // 9: referee.v1.Document
 	(*GateDetails)(nil),           // 10: referee.v1.GateDetails
-	(*Source)(nil),                // 11: referee.v1.Source
-	(*Contract)(nil),              // 12: referee.v1.Contract
-	(*Location)(nil),              // 13: referee.v1.Location
-	(SourceKind)(0),               // 14: referee.v1.SourceKind
+	(*BehaviorDetails)(nil),       // 11: referee.v1.BehaviorDetails
+	(*Source)(nil),                // 12: referee.v1.Source
+	(*Contract)(nil),              // 13: referee.v1.Contract
+	(*Location)(nil),              // 14: referee.v1.Location
+	(SourceKind)(0),               // 15: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
@@ -637,16 +656,17 @@ var file_referee_v1_report_proto_depIdxs = []int32{
 	3,  // 6: referee.v1.Report.generation:type_name -> referee.v1.GenerationDetails
 	5,  // 7: referee.v1.Report.validation:type_name -> referee.v1.ValidationDetails
 	10, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
-	11, // 9: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
-	12, // 10: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
-	4,  // 11: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
-	13, // 12: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	14, // 13: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	11, // 9: referee.v1.Report.behavior:type_name -> referee.v1.BehaviorDetails
+	12, // 10: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
+	13, // 11: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
+	4,  // 12: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
+	14, // 13: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	15, // 14: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -654,6 +674,7 @@ func file_referee_v1_report_proto_init() {
 	if File_referee_v1_report_proto != nil {
 		return
 	}
+	file_referee_v1_behavior_proto_init()
 	file_referee_v1_check_proto_init()
 	file_referee_v1_contract_proto_init()
 	file_referee_v1_document_proto_init()
@@ -664,6 +685,7 @@ func file_referee_v1_report_proto_init() {
 		(*Report_Generation)(nil),
 		(*Report_Validation)(nil),
 		(*Report_Gate)(nil),
+		(*Report_Behavior)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -1,0 +1,145 @@
+package behavior
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// skeletons are steps to fill in, for a clause that has none.
+var skeletons = map[pb.TargetType][]string{
+	pb.TargetType_TARGET_TYPE_API: {
+		`POST /PATH {"FIELD": "{{random}}"}`, "expect status 201", "save id = $.id", "GET /PATH/{{id}}", `expect $.FIELD == "{{random}}"`,
+	},
+	pb.TargetType_TARGET_TYPE_CLI:      {"run PROGRAM {{random}}", "expect exit 0", `expect stdout contains "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_WEB_APP:  {"open /", `fill "LABEL" with "{{random}}"`, `click "BUTTON"`, "reload", `expect text "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_ARTIFACT: {`write INPUT "{{random}}"`, "run PROGRAM INPUT", "expect exit 0", `expect file OUTPUT contains "{{random}}"`},
+}
+
+func (c *clause) run(ctx context.Context, pass *check.Pass, j *job) error {
+	err := c.judge(ctx, pass, j)
+	pass.Revise(func(result *pb.CheckResult) {
+		if slices.ContainsFunc(result.GetFindings(), check.Fails) {
+			result.Status = pb.Status_STATUS_FAIL
+		}
+		j.statuses[c.GetId()] = result.GetStatus()
+		mask(result, j.setting.Secrets)
+	})
+	return err
+}
+
+func setStatus(pass *check.Pass, status pb.Status) {
+	pass.Revise(func(result *pb.CheckResult) { result.Status = status })
+}
+
+func (c *clause) finding(at *pb.Location, message, remedy string) *pb.Finding {
+	return &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{c.GetId()}, c.GetRequirementIds()...), Location: at}
+}
+
+func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
+	unmet := slices.IndexFunc(c.follows, func(id string) bool { return j.statuses[id] != pb.Status_STATUS_PASS })
+	isSetup := c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP
+	switch {
+	case c.IsOutOfScope() || isSetup && c.Steps == nil:
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
+		pass.Evidence("the contract does not ask for it to be run")
+	case j.stop != "":
+		pass.Block("%s", j.stop)
+		if s := c.readingSource(); s != nil {
+			pass.Report(needsSource, c.finding(s.At, "The step would read "+s.ReadsSource()+".", "Say what a user would see instead: output, a response, a page or a generated file."))
+		}
+	case len(c.steps) == 0:
+		pass.Block("it has no steps")
+		finding := c.finding(c.GetLocation(), "The clause is only prose.", "Put a ```steps block under it, starting from this skeleton.")
+		finding.ReproductionSteps = slices.Clone(skeletons[j.contract.Target.GetType()])
+		pass.Report(noSteps, finding)
+	case !isSetup && !step.Proves(c.steps):
+		pass.Evidence("its steps expect nothing")
+		pass.Report(provesNothing, c.finding(c.GetLocation(), "The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
+	case c.missing != "":
+		pass.Block("the fixture %s is missing", c.missing)
+	case unmet >= 0:
+		pass.Block("it needs %s, which did not pass", c.follows[unmet])
+	default:
+		return c.perform(ctx, pass, j)
+	}
+	return nil
+}
+
+func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
+	outcome := &step.Outcome{Scene: &step.Scene{}, Err: j.target.ready(ctx, pass, c.uses)}
+	if outcome.Err == nil {
+		outcome = j.runner.Run(ctx, c.GetId(), c.follows, c.steps)
+	}
+	c.attach(pass, outcome)
+	at := c.GetLocation()
+	if outcome.Last != nil {
+		at = outcome.Last.At
+	}
+	if failure, failed := errors.AsType[*step.Failure](outcome.Err); failed {
+		rule := contradicted
+		if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_PROBE {
+			rule = fakeState
+		}
+		finding := c.finding(at, sentence(failure.Message), "Make this hold: "+c.GetText())
+		finding.ReproductionSteps = outcome.Done
+		pass.Report(rule, finding)
+		pass.Evidence("%s", failure.Message)
+	} else if obstacle, blocked := errors.AsType[*step.Obstacle](outcome.Err); blocked {
+		finding := c.finding(at, sentence(obstacle.Message), "")
+		finding.ReproductionSteps = outcome.Done
+		pass.Report(obstructed, finding)
+		pass.Block("%s", obstacle.Message)
+	} else if outcome.Err != nil {
+		return outcome.Err
+	} else {
+		c.weigh(pass, j, outcome)
+	}
+	return nil
+}
+
+// weigh judges the evidence of a clause whose steps all passed.
+func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
+	required := strings.ToLower(strings.Join(j.contract.Evidence, "\n"))
+	pass.Evidence("%s held", check.Count(outcome.Held, "expectation"))
+	switch usesBrowser := c.uses&step.Browser != 0; {
+	case usesBrowser && strings.Contains(required, "screenshot") && len(outcome.Pictures) == 0:
+		pass.Report(provesNothing, c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
+	case usesBrowser && strings.Contains(required, "video") && !strings.Contains(required, "screenshot"):
+		pass.Block("the contract requires a video, and Referee takes only screenshots")
+	default:
+		setStatus(pass, pb.Status_STATUS_PASS)
+	}
+	if step.TakesTheTargetsWord(c.steps) {
+		pass.Report(ownWord, c.finding(c.GetLocation(), "The only evidence is the target's own success text.",
+			"Put a {{random}} value in, and read it back another way: a listing, a reload or the file itself."))
+	}
+}
+
+func (c *clause) attach(pass *check.Pass, outcome *step.Outcome) {
+	const longest = 16 << 10
+	if transcript := strings.Join(outcome.Transcript, "\n"); transcript != "" {
+		document := workspace.TextDocument(c.GetId()+".txt", check.Excerpt(transcript, longest)+"\n")
+		pass.Attach(&pb.Attachment{Title: "What was done and seen", MediaType: "text/plain", Document: document})
+	}
+	for i, picture := range outcome.Pictures {
+		document := &pb.Document{Path: fmt.Sprintf("%s-%d.png", c.GetId(), i+1), Content: &pb.Document_Data{Data: picture.PNG}}
+		pass.Attach(&pb.Attachment{Title: picture.Title, MediaType: "image/png", Document: document})
+	}
+}
+
+// sentence gives a message a full stop, and a capital unless it starts with a name from the contract.
+func sentence(message string) string {
+	first, _, _ := strings.Cut(message, " ")
+	if slices.Contains([]string{"the", "there", "it", "no", "a", "nothing", "another"}, first) {
+		message = strings.ToUpper(message[:1]) + message[1:]
+	}
+	return strings.TrimSuffix(message, ".") + "."
+}

@@ -1,0 +1,117 @@
+package behavior
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/refusal"
+)
+
+// clause is a clause with its steps read.
+type clause struct {
+	*contract.Clause
+	steps []*step.Step
+	uses  step.Means
+	// follows lists the setup and the clauses that it needs; borrows those whose saved values it uses.
+	follows, borrows []string
+	// resource is what its last action acts on.
+	resource string
+	// missing is a fixture that it names and the caller did not supply.
+	missing string
+}
+
+// readClauses reads every step, so that one which cannot be read is refused before anything runs.
+func (j *job) readClauses() (clauses []*clause, err error) {
+	savedBy, earlier := map[string]string{}, map[string]bool{}
+	var setup []string
+	for _, written := range j.contract.Clauses {
+		c := &clause{Clause: written, follows: slices.Clone(setup)}
+		for _, line := range written.Steps {
+			parsed, err := step.Parse(line.Text, line.At, j.runner.Drivers)
+			refuse := func(cause string) error {
+				return refusal.At(refusal.DocumentMalformed, line.At, "the step `%s` cannot be read: %s", check.Excerpt(j.setting.Secrets.Text(line.Text), 120), cause)
+			}
+			if err != nil {
+				return nil, refuse(err.Error())
+			}
+			if cause := c.add(parsed, savedBy, earlier); cause != "" {
+				return nil, refuse(cause)
+			}
+		}
+		if written.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP && written.Steps != nil {
+			setup = append(setup, c.GetId())
+		}
+		clauses, earlier[c.GetId()] = append(clauses, c), true
+	}
+	return clauses, nil
+}
+
+// add appends a step, or says what it refers to that is not there.
+func (c *clause) add(s *step.Step, savedBy map[string]string, earlier map[string]bool) string {
+	for _, name := range s.Names {
+		if savedBy[name] == "" {
+			return "no earlier step saves " + name
+		}
+		if savedBy[name] != c.GetId() {
+			c.borrows = append(c.borrows, savedBy[name])
+		}
+	}
+	if s.Needs != "" && !earlier[s.Needs] {
+		return "no earlier clause is " + s.Needs
+	}
+	if s.Needs != "" {
+		c.follows = append(c.follows, s.Needs)
+	}
+	if s.Saves != "" {
+		savedBy[s.Saves] = c.GetId()
+	}
+	c.steps, c.uses, c.resource = append(c.steps, s), c.uses|s.Uses(), cmp.Or(s.Resource(), c.resource)
+	return ""
+}
+
+// choose gives the named clauses, the probes of their resources, and what all those depend on.
+func choose(all []*clause, only []string) ([]*clause, error) {
+	if len(only) == 0 {
+		return all, nil
+	}
+	chosen, resources := map[string]bool{}, map[string]bool{}
+	for _, id := range only {
+		at := slices.IndexFunc(all, func(c *clause) bool { return strings.EqualFold(c.GetId(), strings.TrimSpace(id)) })
+		if at < 0 {
+			return nil, refusal.At(refusal.RequestInvalid, nil, "the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
+		}
+		chosen[all[at].GetId()], resources[all[at].resource] = true, true
+	}
+	for _, c := range slices.Backward(all) {
+		if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_PROBE && c.resource != "" && resources[c.resource] {
+			chosen[c.GetId()] = true
+		}
+		for _, id := range slices.Concat(c.follows, c.borrows) {
+			chosen[id] = chosen[id] || chosen[c.GetId()]
+		}
+	}
+	return slices.DeleteFunc(all, func(c *clause) bool { return !chosen[c.GetId()] }), nil
+}
+
+const sourceRequired = "blocked_source_required"
+
+// checkBlindness stops the whole run if any step would read source.
+func (j *job) checkBlindness() {
+	for _, c := range j.clauses {
+		if s := c.readingSource(); s != nil && j.stop == "" {
+			j.stop, j.stopReason = sourceRequired+": a step of "+c.GetId()+" would read "+s.ReadsSource(), sourceRequired
+		}
+	}
+}
+
+func (c *clause) readingSource() *step.Step {
+	if at := slices.IndexFunc(c.steps, func(s *step.Step) bool { return s.ReadsSource() != "" }); at >= 0 && !c.IsOutOfScope() {
+		return c.steps[at]
+	}
+	return nil
+}

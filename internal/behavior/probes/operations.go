@@ -1,0 +1,125 @@
+package probes
+
+import (
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+)
+
+// addOperation adds the clause that an operation answers valid data as documented, or says why it is not run.
+func (d *drafter) addOperation(op *operation) {
+	if reason := d.reasonToLeave(op); reason != "" {
+		d.exclude(op, reason)
+		return
+	}
+	s, r := d.newScript(), op.resource
+	switch {
+	case r != nil && op == r.create:
+		s.create(r, creation{verb: "expect", judged: true})
+	case r != nil && slices.Contains(r.updates, op):
+		s.update(op, s.own(r, 0))
+		s.say("expect response as documented")
+	case op.isSignIn():
+		signUp := d.find((*operation).isSignUp)
+		account := s.body(signUp, wish{label: "account"})
+		s.send("require", signUp, account.text())
+		s.say("anonymous")
+		s.send("expect", op, s.credentials(op, account))
+		s.say("expect response as documented")
+	default:
+		s.call(op)
+	}
+	d.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, op.Route()+" answers valid data as documented", s, op)
+}
+
+// subject gives the resource of the last id in an operation's path.
+func (d *drafter) subject(op *operation) *resource {
+	shape := shapeOf(op.path)
+	return d.owners[shape[:strings.LastIndex(shape, "{}")+1]+"}"]
+}
+
+func (d *drafter) reasonToLeave(op *operation) string {
+	r, subject := op.resource, d.subject(op)
+	_, body := d.Media(op.Get("requestBody"))
+	streamed, _ := d.Media(op.Get("responses", "200"))
+	switch {
+	case strings.Contains(streamed, "stream") && !strings.Contains(streamed, "octet") || op.documents("101"):
+		return "its answer has no end"
+	case op.mentions("logout", "signout", "refresh", "callback", "shutdown", "restart") && (r == nil || !op.isSafe()):
+		return "it would end or needs a session of its own"
+	case op.isSafe():
+		return ""
+	case d.ReadOnly:
+		return "the run is read-only"
+	case op.isSignIn() && d.find((*operation).isSignUp) == nil:
+		return "it needs a known user's password"
+	case r != nil && op == r.create, subject != nil && subject.create != nil, op.isSession():
+		return ""
+	case op.method == http.MethodPost && subject == nil && body.Exists() && !strings.Contains(op.path, "{") &&
+		!op.mentions("reset", "purge", "clear", "delete", "remove", "revoke", "wipe", "flush", "password", "bulk", "batch", "import", "restore", "verify", "update"):
+		return ""
+	}
+	return "it would change what the probes did not create"
+}
+
+// call sends any other operation, after making what it acts on.
+func (s *script) call(op *operation) {
+	r, subject := op.resource, s.subject(op)
+	if r != nil && op == r.list && r.create != nil {
+		s.create(r, creation{verb: "require"}) // An empty listing fits any schema.
+	}
+	if !op.isSafe() && subject != nil && subject.create != nil {
+		s.own(subject, 0)
+	}
+	body := s.body(op, wish{label: s.label(path.Base(op.path))}).text()
+	// An action may be refused for the state that a new item is in, which no schema tells.
+	if !op.isSafe() && r == nil && subject != nil && op.documents("409") {
+		s.request(op, body)
+		s.say("require status != 400 or 401 or 403 or 422 or 429")
+		s.say("expect status 2xx or 409")
+	} else {
+		s.send("expect", op, body)
+	}
+	s.say("expect response as documented")
+}
+
+// update sends new values for an item, which then has them.
+func (s *script) update(op *operation, it *item) {
+	s.inUse[it.resource] = it
+	body := s.body(op, wish{label: s.label("new"), variant: 1, earlier: append(fields{}, it.fields...)})
+	changed := slices.Clone(body.record())
+	for i, f := range changed {
+		if f.name == "id" {
+			changed[i].json = it.id
+		}
+	}
+	if op.method == http.MethodPatch {
+		// One field is left out, to see that it stays as it was.
+		isSpare := func(f field) bool {
+			return !f.required && !f.fleeting && slices.ContainsFunc(it.fields, func(old field) bool { return old.name == f.name })
+		}
+		for i, f := range slices.Backward(changed) {
+			if isSpare(f) && len(changed) > 2 {
+				changed = slices.Delete(changed, i, i+1)
+				break
+			}
+		}
+	}
+	text := body.text()
+	if changed != nil {
+		text = body.with(changed)
+	}
+	s.send("expect", op, text)
+	if op.method == http.MethodPatch {
+		for _, old := range it.fields {
+			if !isState(old.name) && !slices.ContainsFunc(changed, func(f field) bool { return f.name == old.name }) {
+				changed = append(changed, old)
+			}
+		}
+	}
+	it.fields = changed
+	s.cleanUp(it)
+}

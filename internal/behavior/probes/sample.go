@@ -1,0 +1,199 @@
+package probes
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specreferee/referee/internal/behavior/schema"
+	"github.com/specreferee/referee/internal/redact"
+)
+
+// field is a value made from a schema, as JSON with placeholders.
+type field struct {
+	name, json string
+	schema     *schema.Schema
+	// fields are an object's, and items a list's.
+	fields, items fields
+	// fleeting says that it need not come back: it is a secret, or the server has the last word on it.
+	fleeting bool
+	// ignored says that the server may pay it no heed at all.
+	ignored  bool
+	required bool
+}
+
+type fields []field
+
+func (all fields) object() string {
+	var parts []string
+	for _, f := range all {
+		parts = append(parts, literal(f.name)+": "+f.json)
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+func (all fields) list() string {
+	var parts []string
+	for _, f := range all {
+		parts = append(parts, f.json)
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+// kept gives the fields that should come back in a record of some schema, which may be nil.
+func (all fields) kept(record *schema.Schema) (kept fields) {
+	for _, f := range all {
+		back := record.Property(f.name)
+		if record != nil && record.Properties != nil && back == nil {
+			continue
+		}
+		if f, comesBack := f.kept(back); comesBack {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func (f field) kept(back *schema.Schema) (field, bool) {
+	isNested := func(s *schema.Schema) bool { return s.Type == "object" || s.Type == "array" }
+	if back = cmp.Or(back, &schema.Schema{}); f.fleeting || back.WriteOnly || back.Type != "" && back.Type != f.schema.Type && (isNested(back) || isNested(f.schema)) {
+		return f, false
+	}
+	if f.fields != nil {
+		f.fields = f.fields.kept(back)
+		f.json = f.fields.object()
+		return f, f.fields != nil
+	}
+	if f.items != nil {
+		only, comesBack := f.items[0].kept(back.Items)
+		f.json = fields{only}.list()
+		return f, comesBack
+	}
+	return f, true
+}
+
+// wish says what sort of value is wanted.
+type wish struct {
+	label string
+	// variant makes the values of two items, or of an item and its update, differ.
+	variant   int
+	operation *operation
+	// shared says that requests and responses have one schema, so some of its fields are the server's to fill.
+	shared bool
+	// earlier holds the values that an update replaces.
+	earlier fields
+	depth   int
+}
+
+const maxDepth = 6
+
+func (s *script) sample(w wish, name string, own *schema.Schema) field {
+	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
+	known, isReference := s.referred(name)
+	if w.depth++; w.depth > maxDepth {
+		s.lack("the schema of %s requires itself without end", name)
+		return field{name: name, json: "null", schema: own}
+	}
+	switch {
+	case len(own.Enum) > 0:
+		f.json = literal(own.Enum[s.member(w, name, own)])
+	case own.Type == "object":
+		f.fields = s.properties(w, own)
+		f.json = f.fields.object()
+	case own.Type == "array":
+		for i := range max(own.MinItems, 1) {
+			each := w
+			each.label, each.variant = w.label+"_"+strconv.Itoa(i), w.variant+i
+			f.items = append(f.items, s.sample(each, name, cmp.Or(own.Items, &schema.Schema{})))
+		}
+		f.json = f.items.list()
+	case s.itemOf(known) != nil && own.Type == "string":
+		f.json = `"` + s.itemOf(known).id + `"`
+	case s.itemOf(known) != nil:
+		f.json = s.itemOf(known).id
+	case own.Type == "boolean":
+		f.json = strconv.FormatBool(w.variant%2 == 0 || mentions(name, "accept", "agree", "consent", "active", "enabled", "publi", "visible"))
+	case own.Type == "integer" || own.Type == "number":
+		f.json, s.invented = s.number(w, name, own), s.invented || isReference
+	default:
+		f.json, s.invented = s.text(w, name, own), s.invented || isReference
+	}
+	return f
+}
+
+// member starts an item in its first state and moves it to the second, as most life cycles allow.
+func (s *script) member(w wish, name string, own *schema.Schema) int {
+	switch {
+	case !isState(name):
+		return (w.variant + 1) % len(own.Enum)
+	case w.earlier != nil && !w.shared:
+		return 1 % len(own.Enum)
+	}
+	return max(slices.IndexFunc(own.Enum, func(member any) bool { return literal(member) == literal(own.Default) }), 0)
+}
+
+func isState(name string) bool { return endsIn(name, "status", "state", "stage", "role", "visibility") }
+
+func mentions(name string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(schema.Fold(name), word) })
+}
+
+func endsIn(name string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(schema.Fold(name), word) })
+}
+
+// isServers tells the fields that a server fills itself, where no schema of its own says what a request may set.
+func isServers(name string) bool {
+	return slices.Contains([]string{"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position"}, schema.Fold(name)) ||
+		isState(name) || endsIn(name, "total", "count", "version", "revision", "etag", "edat", "edon", "edby", "eddate", "edtime", "balance", "lastlogin")
+}
+
+func (s *script) properties(w wish, object *schema.Schema) (all fields) {
+	for _, property := range object.Properties {
+		isRequired, isServers := object.Requires(property.Name), w.shared && isServers(property.Name)
+		if property.ReadOnly || !isRequired && (isServers && len(object.Properties) > 1 || !s.isWorthSending(w, property)) {
+			continue
+		}
+		inner := w
+		at := slices.IndexFunc(w.earlier, func(f field) bool { return f.name == property.Name })
+		if at >= 0 && w.earlier[at].fields != nil {
+			inner.earlier = w.earlier[at].fields
+		}
+		if property.Type == "object" {
+			inner.label += "_" + strconv.Itoa(len(all))
+		}
+		var f field
+		if at >= 0 && w.operation.resource != nil && isIdentity(w.operation.resource, property.Name) {
+			f = w.earlier[at]
+		} else {
+			f = s.sample(inner, property.Name, property.Schema)
+		}
+		f.required, f.ignored = isRequired, isServers || property.Name == "id"
+		f.fleeting = f.fleeting || f.ignored
+		all = append(all, f)
+	}
+	for _, name := range object.Required {
+		if object.Property(name) == nil && !slices.ContainsFunc(all, func(f field) bool { return f.name == name }) {
+			all = append(all, s.sample(w, name, &schema.Schema{}))
+		}
+	}
+	return all
+}
+
+// isIdentity tells the fields that name an item, which an update leaves as they are.
+func isIdentity(r *resource, name string) bool {
+	return schema.Fold(name) == schema.Fold(r.parameter) || slices.Contains([]string{"id", "username", "sku", "isbn", "key"}, schema.Fold(name))
+}
+
+// isWorthSending leaves out optional fields that could get valid data refused, or hide the item.
+func (s *script) isWorthSending(w wish, property schema.Property) bool {
+	const deepest = 3
+	_, isReference := referenceStem(property.Name)
+	leaf := cmp.Or(property.Items, property.Schema)
+	return !isReference && w.depth < deepest && !leaf.Loose && leaf.Format != "binary" && (leaf.Type != "object" || leaf.Properties != nil) &&
+		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") && !slices.ContainsFunc(leaf.Required, func(name string) bool {
+		_, refers := referenceStem(name)
+		return refers || name == "id"
+	}) && schema.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "superuser", "coupon", "promo", "version", "parent")
+}

@@ -1,0 +1,235 @@
+package probes
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/gertd/go-pluralize"
+
+	"github.com/specreferee/referee/internal/behavior/schema"
+	"github.com/specreferee/referee/internal/behavior/step"
+)
+
+// script is the steps of one clause, as they are written.
+type script struct {
+	*drafter
+	steps []string
+	// inUse holds the item of each resource that paths and references mean. It is nil while that item is being made.
+	inUse  map[*resource]*item
+	labels map[string]int
+	// spans numbers the span of time of each label.
+	spans map[string]int
+	// invented says that the next request has an id that was made up, so a 404 may be right.
+	invented bool
+	// lacking says what must be supplied before the clause can run.
+	lacking string
+}
+
+// item is one thing of a resource.
+type item struct {
+	resource *resource
+	// label names it in placeholders, and id is the placeholder of its id.
+	label, id string
+	fields    fields
+}
+
+func (d *drafter) newScript() *script {
+	return &script{drafter: d, inUse: map[*resource]*item{}, labels: map[string]int{}, spans: map[string]int{}}
+}
+
+func (s *script) lines() []string {
+	switch {
+	case s == nil:
+		return nil
+	case s.lacking != "":
+		return append([]string{"blocked " + literal(s.lacking+"; save the contract, put that in and delete this step")}, s.steps...)
+	}
+	return s.steps
+}
+
+func (s *script) say(format string, args ...any) {
+	s.steps = append(s.steps, fmt.Sprintf(format, args...))
+}
+
+func (s *script) lack(format string, args ...any) {
+	s.lacking = cmp.Or(s.lacking, fmt.Sprintf(format, args...))
+}
+
+// literal writes a value from the document as JSON in which no placeholder is read.
+func literal(value any) string { return strings.ReplaceAll(step.Encode(value), "{{", `{\u007b`) }
+
+var inflector = sync.OnceValue(pluralize.NewClient)
+
+func singular(noun string) string { return inflector().Singular(noun) }
+
+// identifier keeps of a name what a placeholder may hold.
+func identifier(words string) string {
+	name := strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return -1
+	}, words)
+	if name == "" || unicode.IsDigit(rune(name[0])) {
+		name = "item" + name
+	}
+	return name
+}
+
+// label gives a name for placeholders that the clause has not used.
+func (s *script) label(words string) string {
+	name := identifier(words)
+	s.labels[name]++
+	return fmt.Sprintf("%s_%d", name, s.labels[name])
+}
+
+// address fills an operation's path and required query. It first adds the steps that get the ids, and those that set required headers.
+func (s *script) address(op *operation) string {
+	declared, query := map[string]*schema.Schema{}, []string{}
+	var headers []string
+	for _, parameter := range op.Parameters() {
+		name, place := s.Lookup(parameter, "name").Text(), s.Lookup(parameter, "in").Text()
+		own := *cmp.Or(s.Read(s.Lookup(parameter, "schema")), &schema.Schema{Type: "string"})
+		if example := s.Lookup(parameter, "example"); example.Exists() {
+			own.Example = schema.Plain(example.Node)
+		}
+		switch isRequired, _ := s.Lookup(parameter, "required").Bool(); {
+		case place == "path":
+			declared[name] = &own
+		case place == "query" && isRequired:
+			query = append(query, url.QueryEscape(name)+"="+inURL(s.parameter(name, &own)))
+		case place == "query" && own.Maximum != nil && op.resource != nil && op == op.resource.list && isPageSize(name):
+			query = append(query, fmt.Sprintf("%s=%d", url.QueryEscape(name), int(min(*own.Maximum, 100))))
+		case place == "header" && isRequired && !slices.Contains([]string{"authorization", "accept", "contenttype", "ifmatch"}, schema.Fold(name)):
+			headers = append(headers, fmt.Sprintf("header %s: %s", name, bare(s.parameter(name, &own))))
+		}
+	}
+	filled := s.fillPath(op.path, declared)
+	s.steps = append(s.steps, headers...)
+	return strings.TrimSuffix(s.base+filled+"?"+strings.Join(query, "&"), "?")
+}
+
+func isPageSize(name string) bool {
+	return slices.Contains([]string{"limit", "pagesize", "perpage", "size", "maxresults"}, schema.Fold(name))
+}
+
+// bare takes the quotes off a JSON text.
+func bare(json string) string {
+	if text, isText := first(step.Decode(json)).(string); isText {
+		return text
+	}
+	return strings.Trim(json, `[]"`)
+}
+
+func first(value any, _ bool) any { return value }
+
+// inURL writes a value for a URL. Placeholders are escaped when they are filled.
+func inURL(json string) string {
+	if text := bare(json); !strings.Contains(json, "{{") {
+		return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+	}
+	return strings.ReplaceAll(bare(json), " ", "%20")
+}
+
+// parameter prefers what the document suggests, since a parameter chooses among things that exist.
+func (s *script) parameter(name string, own *schema.Schema) string {
+	if known, _ := s.referred(name); known == nil && !strings.Contains(schema.Fold(name), "idempotency") {
+		for _, suggested := range append([]any{own.Default, own.Example}, own.Enum...) {
+			if suggested != nil {
+				return literal(suggested)
+			}
+		}
+	}
+	if own.Type == "integer" && slices.Contains([]string{"page", "offset", "skip"}, name) {
+		return map[bool]string{true: "1", false: "0"}[name == "page"]
+	}
+	return s.sample(wish{label: s.label(name)}, name, own).json
+}
+
+func (s *script) fillPath(written string, declared map[string]*schema.Schema) string {
+	segments := strings.Split(written, "/")
+	filled := slices.Clone(segments)
+	for i, segment := range segments {
+		before, rest, hasParameter := strings.Cut(segment, "{")
+		name, after, _ := strings.Cut(rest, "}")
+		if !hasParameter {
+			filled[i] = strings.ReplaceAll(segment, " ", "%20")
+			continue
+		}
+		own := cmp.Or(declared[name], &schema.Schema{Type: "string"})
+		if found := s.itemOf(s.owners[shapeOf(path.Join("/", strings.Join(segments[:i], "/"), "{id}"))]); found != nil {
+			filled[i] = before + found.id + after
+		} else {
+			filled[i], s.invented = before+inURL(s.parameter(name, own))+after, s.invented || own.Enum == nil
+		}
+	}
+	return strings.Join(filled, "/")
+}
+
+// itemOf gives an item of a resource: one that the clause has, a new one, or the first that is listed. It is nil if there is none.
+func (s *script) itemOf(r *resource) *item {
+	if known, asked := s.inUse[r]; asked || r == nil {
+		return known
+	}
+	if r.create != nil {
+		return s.create(r, creation{verb: "require"})
+	}
+	if s.inUse[r] = nil; r.list != nil {
+		label := s.label(singular(r.name))
+		s.send("require", r.list, "")
+		s.say("save %s = first %s", label, literal(r.parameter))
+		s.inUse[r] = &item{resource: r, label: label, id: "{{" + label + "}}"}
+	}
+	return s.inUse[r]
+}
+
+// request writes a request whose body, if it has one, is JSON that may have to be sent in another form.
+func (s *script) request(op *operation, body string) {
+	address := s.address(op)
+	mediaType, _ := s.Media(op.Get("requestBody"))
+	switch {
+	case body == "" || strings.HasPrefix(body, "raw "):
+	case strings.Contains(mediaType, "urlencoded"):
+		body = "form " + body
+	case strings.HasPrefix(mediaType, "multipart/"):
+		body = "multipart " + body
+	case !schema.IsJSON(mediaType) && mediaType != "*/*":
+		s.lack("%s takes %s, which needs a fixture", op.Route(), mediaType)
+	}
+	if op.method != http.MethodGet && op.resource != nil && op.resource.read != nil && op != op.resource.create && s.takesHeader(op, "ifmatch") {
+		s.say("GET %s", s.address(op.resource.read))
+		s.say("save version = header ETag")
+		s.say("header If-Match: {{version}}")
+		defer s.say("header If-Match:")
+	}
+	if body != "" && schema.IsJSON(mediaType) && mediaType != "application/json" && !strings.Contains(mediaType, "*") {
+		s.say("header Content-Type: %s", mediaType)
+		defer s.say("header Content-Type:")
+	}
+	s.say("%s", strings.TrimSpace(op.method+" "+address+" "+body))
+}
+
+func (s *script) takesHeader(op *operation, folded string) bool {
+	for _, parameter := range op.Parameters() {
+		if isRequired, _ := s.Lookup(parameter, "required").Bool(); schema.Fold(s.Lookup(parameter, "name").Text()) == folded {
+			return isRequired || op.documents("428")
+		}
+	}
+	return false
+}
+
+// send writes a request that should succeed. The verb is expect where that is being judged, and require where it only prepares.
+func (s *script) send(verb string, op *operation, body string) {
+	if s.request(op, body); s.invented {
+		s.say("require status != 404")
+	}
+	s.invented = false
+	s.say("%s success", verb)
+}

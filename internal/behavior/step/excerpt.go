@@ -1,0 +1,62 @@
+package step
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/redact"
+)
+
+// A frame of a stack trace in JavaScript, Java, .NET, Python, Go, Rust, Ruby or PHP. Line
+// ends may be written as \n or <br>, as they are in a JSON or HTML error page.
+var stackFrames = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		end    = `(?:\r?\n|\\n|<br ?/?>)`
+		indent = `(?:[ \t]|\\t|&nbsp;)`
+		line   = `[^\n\\<]*(?:(?:\\[^n]|<[^b])[^\n\\<]*)*`
+	)
+	frame := strings.Join([]string{
+		indent + `+at [^\n"]*?(?::\d+\)?|:line \d+|\(<anonymous>\)|\((?:Native Method|Unknown Source)\))(?::\d+\)?)?`,
+		indent + `*Traceback \(most recent call last\):`,
+		indent + `+File \\?"[^"]+", line \d+` + line + `(?:` + end + `    ` + line + `)*`,
+		`goroutine \d+ \[[^\]]*\]:`,
+		`[^\n\\]*` + end + `(?:\t|\\t)\S+\.go:\d+(?: \+0x[0-9a-f]+)?`,
+		indent + `+\d+: \w+::` + line,
+		indent + `*(?:from )?\S+\.rb:\d+:in ` + line,
+		`#\d+ \S+\.php\(\d+\)` + line,
+	}, "|")
+	return regexp.MustCompile(`(?:(?:^|` + end + `)(?:` + frame + `))+`)
+})
+
+var codePlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?js|tsx?|py|rs|java|rb|php):\d+(?::\d+)?`)
+})
+
+var secretField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([\w-]+)"\s*:\s*"((?:[^"\\]|\\.)+)"`) })
+
+// Excerpt makes a target's text fit for evidence: masked, without stack traces
+// or places in code, and at most limit bytes long.
+func (s *Setting) Excerpt(text string, limit int) string {
+	// Masking comes before each cut, which could otherwise leave half of a secret.
+	const slack = 8 << 10
+	text = check.Excerpt(s.Secrets.Known(strings.ToValidUTF8(text, "\ufffd")), limit+slack)
+	text = secretField().ReplaceAllStringFunc(text, func(field string) string {
+		if name := secretField().FindStringSubmatch(field)[1]; redact.IsSecretName(name) {
+			return `"` + name + `":"` + redact.Mask + `"`
+		}
+		return field
+	})
+	text = codePlace().ReplaceAllString(stackFrames().ReplaceAllString(text, " [stack trace cut]"), "[place in code]")
+	return check.Excerpt(redact.Text(strings.TrimRight(text, "\r\n")), limit)
+}
+
+// Show quotes a value in a message.
+func (s *Scene) Show(value any) string {
+	const limit = 200
+	if text, isText := value.(string); isText {
+		return Encode(s.setting.Excerpt(text, limit))
+	}
+	return s.setting.Excerpt(Encode(value), limit)
+}

@@ -1,0 +1,198 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/specreferee/referee/internal/redact"
+)
+
+// Runner runs clauses one after another. What one saves, later ones can use.
+type Runner struct {
+	Setting *Setting
+	Drivers []Driver
+	Seed    int64
+	// Restart stops the target and starts it again.
+	Restart func(context.Context) error
+
+	saved map[string]any
+}
+
+// Outcome is how a clause's steps went.
+type Outcome struct {
+	*Scene
+	// Done holds the steps that were tried, with their values filled in.
+	Done []string
+	// Held counts the expectations that held.
+	Held int
+	// Err is the Failure, Obstacle or breakdown that ended the clause at Last.
+	Err  error
+	Last *Step
+}
+
+// cleanupTime is what cleaning up may take once a run is cancelled.
+const cleanupTime = 3 * time.Second
+
+// Run runs a clause's steps until one does not pass, and then cleans up.
+func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps []*Step) *Outcome {
+	if r.saved == nil {
+		r.saved = map[string]any{}
+	}
+	o := &Outcome{Scene: &Scene{Clause: clause, Follows: follows, setting: r.Setting, seed: r.Seed, saved: r.saved}}
+	for _, step := range steps {
+		if step.action != nil && step.action.Unsafe && r.Setting.ReadOnly {
+			o.Err, o.Last = Block("it would change the target, and the run is read-only"), step
+			return o
+		}
+	}
+	for _, driver := range r.Drivers {
+		driver.Begin(o.Scene)
+	}
+	var latest *Action
+	var cleanups []*Step
+	for _, step := range steps {
+		if step.deferred {
+			cleanups = append(cleanups, step)
+			continue
+		}
+		o.Last, o.Done = step, append(o.Done, o.asDone(step))
+		if o.Err = cmp.Or(ctx.Err(), r.perform(ctx, o, step, latest)); o.Err != nil {
+			break
+		}
+		latest = cmp.Or(step.action, latest)
+	}
+	r.finish(ctx, o, cleanups)
+	return o
+}
+
+func (r *Runner) finish(ctx context.Context, o *Outcome, cleanups []*Step) {
+	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, stop) })()
+	for _, driver := range r.Drivers {
+		o.Err = cmp.Or(o.Err, driver.End(ctx, o.Scene))
+	}
+	evidence := len(o.Transcript)
+	for _, step := range slices.Backward(cleanups) {
+		_ = step.action.Do(lasting, o.Scene) // What is gone already needs no cleaning, and the verdict does not hang on it.
+	}
+	o.Transcript = o.Transcript[:evidence]
+}
+
+// asDone writes a step so that a person can repeat it, but for its credentials.
+func (o *Outcome) asDone(step *Step) string {
+	text, _ := Template(step.Text).fill(func(name string) (any, error) {
+		value, err := o.lookup(name)
+		if err != nil || strings.HasPrefix(name, envPrefix) || redact.IsSecretName(name) {
+			value = "{{" + name + "}}"
+		}
+		return value, nil
+	}, AsText)
+	return text
+}
+
+func (r *Runner) perform(ctx context.Context, o *Outcome, step *Step, latest *Action) error {
+	switch {
+	case step.action != nil:
+		return step.action.Do(ctx, o.Scene)
+	case step.expectation != nil:
+		err := await(ctx, o.Scene, step, latest)
+		if failure, failed := errors.AsType[*Failure](err); failed && step.required {
+			return Block("%s", failure.Message)
+		}
+		if err == nil && !step.required {
+			o.Held++
+		}
+		return err
+	case step.subject != nil:
+		return r.save(ctx, o.Scene, step)
+	case step.Restarts:
+		o.Note("restart")
+		return r.Restart(ctx)
+	case step.blocks != "":
+		return Block("%s", strings.TrimSpace(step.blocks))
+	}
+	return sleep(ctx, step.pause)
+}
+
+func (r *Runner) save(ctx context.Context, scene *Scene, step *Step) error {
+	delete(r.saved, step.Saves)
+	value, found, err := scene.read(ctx, step.subject)
+	if step.optional && (err != nil || !found) {
+		return ctx.Err()
+	}
+	if err != nil {
+		return err
+	}
+	if !found {
+		return Fail("there is nothing to save as %s", step.Saves)
+	}
+	if r.saved[step.Saves] = value; redact.IsSecretName(step.Saves) {
+		r.Setting.Secrets.Add(Text(value))
+	}
+	return nil
+}
+
+// await checks an expectation until it holds or its time is up.
+func await(ctx context.Context, scene *Scene, step *Step, latest *Action) error {
+	const interval = 50 * time.Millisecond
+	expectation := step.expectation
+	deadline := time.Now().Add(cmp.Or(step.within, expectation.Patience))
+	canChange := expectation.Live || latest != nil && latest.Repeatable
+	evidence := len(scene.Transcript)
+	err := expectation.Check(ctx, scene)
+	for pause := interval; canChange && isFailure(err) && time.Now().Before(deadline); pause = min(pause+interval, 10*interval) {
+		scene.Transcript = scene.Transcript[:evidence] // Only the last look is kept.
+		if err = sleep(ctx, min(pause, time.Until(deadline))); err == nil && !expectation.Live {
+			err = latest.Do(ctx, scene)
+		}
+		if err == nil {
+			err = expectation.Check(ctx, scene)
+		}
+	}
+	return err
+}
+
+func isFailure(err error) bool {
+	_, is := errors.AsType[*Failure](err)
+	return is
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
+}
+
+// Proves reports whether steps can show anything: they expect something, or say why they cannot.
+func Proves(steps []*Step) bool {
+	return slices.ContainsFunc(steps, func(step *Step) bool { return step.expectation != nil && !step.required || step.blocks != "" })
+}
+
+var successWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
+		`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
+})
+
+// TakesTheTargetsWord reports whether all that steps expect is the target's own text that it succeeded.
+func TakesTheTargetsWord(steps []*Step) (onlyClaims bool) {
+	for _, step := range steps {
+		switch e := step.expectation; {
+		case e == nil || e.code || step.required:
+		case successWords().MatchString(e.Says):
+			onlyClaims = true
+		default:
+			return false
+		}
+	}
+	return onlyClaims
+}
