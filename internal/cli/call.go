@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,6 +36,9 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 	var err error
 	if c.render, err = render.ByName(flags.format); err != nil {
 		return nil, refuse("--format: %v", err)
+	}
+	if strings.EqualFold(flags.format, render.BehaviorFormat) && command.Name() != "behavior" {
+		return nil, refuse("--format %s is only for `referee behavior`; use --format json", render.BehaviorFormat)
 	}
 	c.options = render.Options{Time: time.Now(), Color: isTerminal(c.stdout) && os.Getenv("NO_COLOR") == ""}
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {

@@ -32,6 +32,7 @@ the server makes and keeps in a private file, where the CLI finds it.`,
 		Example: `  referee serve
   referee --server 127.0.0.1:7420 validate contracts/openapi.yaml --source spec.md
   referee serve --workspace-root ~/work --allow-exec
+  referee serve --allow-target 127.0.0.1:3000
   referee serve --listen :7420 --tls-cert server.crt --tls-key server.key`,
 		Args: cobra.NoArgs,
 		RunE: runs(func(command *cobra.Command, _ []string) error { return flags.run(command) }),
@@ -43,11 +44,15 @@ the server makes and keeps in a private file, where the CLI finds it.`,
 	command.Flags().DurationVar(&flags.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
 	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
 	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
+	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil, "let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }
 
 func (f *serveFlags) run(command *cobra.Command) (err error) {
+	if err := f.policy.Targets.Validate(); err != nil {
+		return refuse("--allow-target: %v", err)
+	}
 	for i, root := range f.policy.Roots {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			return refuse("--workspace-root %s: no such folder", root)

@@ -28,7 +28,7 @@ type Options struct {
 // A Format turns a report into the text of one output format.
 type Format func(report *pb.Report, options Options) (string, error)
 
-var formats = map[string]Format{"text": Text, "markdown": Markdown, "json": JSON}
+var formats = map[string]Format{"text": Text, "markdown": Markdown, "json": JSON, BehaviorFormat: BehaviorJSON}
 
 // Names lists the formats.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }

@@ -57,7 +57,7 @@ func refusalStatus(refused *refusal.Error) *status.Status {
 	switch refused.Reason {
 	case pb.RefusalReason_REFUSAL_REASON_TOKEN_INVALID:
 		code = codes.Unauthenticated
-	case pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, refusal.ExecForbidden, refusal.WorkspaceForbidden:
+	case pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, refusal.ExecForbidden, refusal.WorkspaceForbidden, refusal.TargetForbidden:
 		code = codes.PermissionDenied
 	}
 	info := &errdetails.ErrorInfo{Domain: errorDomain, Reason: strings.TrimPrefix(refused.Reason.String(), "REFUSAL_REASON_")}

@@ -47,6 +47,7 @@ func newService(log *slog.Logger, policy Policy) *Service {
 	)}
 	pb.RegisterContractServiceServer(s.grpc, contractService{})
 	pb.RegisterGateServiceServer(s.grpc, gateService{policy: policy, engine: gate.Engine{Attempts: attempts.Files{}}})
+	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{policy: policy})
 	return s
 }
 

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/egress"
+	"github.com/specreferee/referee/internal/server"
+)
+
+type behaviorFlags struct {
+	contract, openapi, request, url, launch, targetType, authEnv string
+	rerunFailed, saveContract, evidence                          string
+	only                                                         []string
+	seed                                                         *int64
+	readOnly, persistent, verbose                                bool
+	timeout                                                      time.Duration
+}
+
+func newBehavior(common *commonFlags) *cobra.Command {
+	var f behaviorFlags
+	var seed int64
+	command := &cobra.Command{
+		Use:   "behavior [CONTRACT]",
+		Short: "Tell a product that works from one that only looks as if it did",
+		Long: `Judges a running API, CLI, web app or generated file from outside, against a behavior
+contract. With --openapi or --request it writes the contract first.
+
+A contract's commands run with your rights, so run only one that you trust. Probes create,
+change and delete data of their own on the target, unless you give --read-only.`,
+		Example: `  referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000
+  referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000 --auth-env API_TOKEN --save-contract behavior.md
+  referee behavior behavior.md --evidence evidence --format json > report.json
+  referee behavior --rerun-failed report.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: runs(func(command *cobra.Command, args []string) error {
+			c, err := newCall(command, common)
+			if err != nil {
+				return err
+			}
+			if command.Flags().Changed("seed") {
+				f.seed = &seed
+			}
+			f.contract, c.options.Verbose = strings.Join(args, ""), f.verbose
+			return f.run(c)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.openapi, "openapi", "", "write the contract from this OpenAPI `file`")
+	flags.StringVar(&f.request, "request", "", "write the contract from this `text`, which says what the product should do")
+	flags.StringVar(&f.url, "url", "", "the `URL` at which the API or web app answers")
+	flags.StringVar(&f.launch, "launch", "", "the `command` that starts the API or web app, or that names the CLI")
+	flags.StringVar(&f.targetType, "type", "", "the `type` of target: api, cli, web or artifact")
+	flags.StringVar(&f.authEnv, "auth-env", "", "fill the OpenAPI security scheme from the environment variable of this `name`")
+	flags.Int64Var(&seed, "seed", 0, "replay the fresh values of the run that had this `number` (default: a new one)")
+	flags.StringSliceVar(&f.only, "only", nil, "run just the clauses with these `ids`, what they need and the probes of the same resource")
+	flags.StringVar(&f.rerunFailed, "rerun-failed", "", "run the clauses that failed or were blocked in this JSON `report`")
+	flags.BoolVar(&f.readOnly, "read-only", false, "send only safe HTTP methods")
+	flags.BoolVar(&f.persistent, "persistent", false, "probe that the data survives a restart; needs --launch")
+	flags.StringVar(&f.saveContract, "save-contract", "", "keep the contract that was written in this `file`, to edit and run again")
+	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
+	flags.DurationVar(&f.timeout, "timeout", 0, "the longest `duration` of one step (default 10s for a request or a page, 60s for a command)")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the clauses of a pass too, and show whole transcripts")
+	command.MarkFlagsMutuallyExclusive("openapi", "request")
+	command.MarkFlagsMutuallyExclusive("only", "rerun-failed")
+	completeWith(command, "type", "api", "cli", "web", "artifact")
+	return command
+}
+
+func (f *behaviorFlags) run(c *call) error {
+	in, err := f.inputs()
+	if err != nil {
+		return err
+	}
+	if f.rerunFailed != "" {
+		if err := f.chooseFailed(c.ctx, in); err != nil {
+			return err
+		}
+		if len(in.GetOnly()) == 0 {
+			c.tell("Nothing to rerun: no clause failed or was blocked in " + f.rerunFailed + ".")
+			return nil
+		}
+	}
+	if err := f.gather(c, in); err != nil {
+		return err
+	}
+	if err := f.checkOutputs(in); err != nil {
+		return err
+	}
+	c.policy = server.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
+	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
+		return pb.NewBehaviorServiceClient(conn).ValidateBehavior(c.ctx, in.ValidateBehaviorRequest)
+	})
+	if err != nil {
+		return err
+	}
+	return f.deliver(c, report)
+}
+
+// inputs starts the request with what the flags alone say.
+func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
+	targetType, known := contract.ParseType(f.targetType)
+	switch drafts := f.openapi != "" || f.request != ""; {
+	case !known && f.targetType != "":
+		return nil, refuse("--type is one of api, cli, web or artifact, not %q", f.targetType)
+	case f.timeout < 0 || f.timeout > time.Hour:
+		return nil, refuse("--timeout takes a duration from 1s to 1h")
+	case f.contract != "" && drafts:
+		return nil, refuse("a contract runs as written, so name either it or one of --openapi and --request")
+	case f.saveContract != "" && !drafts:
+		return nil, refuse("--save-contract keeps a contract that is written from --openapi or --request")
+	case f.contract == "" && !drafts && f.rerunFailed == "":
+		return nil, refuse("name a behavior contract, or have one written: referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000")
+	case strings.ContainsAny(f.authEnv, "$= .:-/+"):
+		return nil, refuse("--auth-env takes the name of an environment variable, such as API_TOKEN, and not its value")
+	}
+	return &behaviorInputs{ValidateBehaviorRequest: &pb.ValidateBehaviorRequest{
+		Type: targetType, Url: f.url, Launch: f.launch, AuthEnv: f.authEnv, Seed: f.seed, Only: f.only,
+		ReadOnly: f.readOnly, Persistent: f.persistent, StepTimeoutSeconds: int32(math.Ceil(f.timeout.Seconds())),
+	}}, nil
+}
+
+// deliver prints the report even if a file cannot be written.
+func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
+	var saveErr, evidenceErr error
+	if f.saveContract != "" {
+		saveErr = saveDraft(c.ctx, f.saveContract, report)
+	}
+	if f.evidence != "" {
+		evidenceErr = writeEvidence(f.evidence, report)
+	}
+	if err := cmp.Or(c.print(report), saveErr, evidenceErr); err != nil {
+		return err
+	}
+	if f.saveContract != "" {
+		c.tell("Contract saved: " + f.saveContract)
+	}
+	if f.evidence != "" {
+		c.tell("Evidence: " + f.evidence)
+	}
+	return exitFor(report)
+}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"unicode/utf8"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/server"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// behaviorInputs is a request, as it is gathered from this machine.
+type behaviorInputs struct {
+	*pb.ValidateBehaviorRequest
+	// read lists the files that no output may replace.
+	read []string
+}
+
+// gather adds the documents, files, variables and folder that the run needs.
+func (f *behaviorFlags) gather(c *call, in *behaviorInputs) (err error) {
+	needs := &contract.Contract{Variables: step.EnvNames(f.request + " " + f.launch)}
+	switch {
+	case f.request != "":
+		in.Basis = &pb.ValidateBehaviorRequest_Request{Request: f.request}
+	case f.openapi != "":
+		var document *pb.Document
+		document, err = in.addOpenAPI(c.ctx, f.openapi, filepath.ToSlash(f.openapi))
+		in.Basis = &pb.ValidateBehaviorRequest_Openapi{Openapi: document}
+	default:
+		needs, err = in.addContract(c.ctx, f.contract)
+	}
+	if err != nil {
+		return err
+	}
+	if err := in.addVariables(append(needs.Variables, in.GetAuthEnv())); err != nil {
+		return err
+	}
+	// A server with no workspace root can still judge a target that is already running.
+	if c.server == "" || cmp.Or(in.GetLaunch(), needs.Target.GetLaunch()) != "" {
+		in.Dir, err = workspacePath(c, filepath.Dir(in.GetContract().GetPath()))
+	}
+	return err
+}
+
+// addContract adds what a contract names. It reads the contract too, unless a report has supplied it.
+func (in *behaviorInputs) addContract(ctx context.Context, name string) (*contract.Contract, error) {
+	if in.GetContract() == nil {
+		document, err := workspace.Read(name)
+		if err != nil {
+			return nil, err
+		}
+		in.Basis = &pb.ValidateBehaviorRequest_Contract{Contract: document}
+	}
+	parsed, err := contract.Parse(ctx, in.GetContract())
+	if err != nil {
+		if extension := path.Ext(name); extension == ".yaml" || extension == ".yml" || extension == ".json" {
+			return nil, refuse("%s: a behavior contract is Markdown; give an OpenAPI document with --openapi", name)
+		}
+		return nil, err
+	}
+	folder := filepath.Dir(in.GetContract().GetPath())
+	if err := in.addFixtures(folder, parsed.Fixtures); err != nil {
+		return nil, err
+	}
+	return parsed, in.addNamedOpenAPI(ctx, folder, parsed.OpenAPI)
+}
+
+// addNamedOpenAPI leaves out a document that is not there, which blocks only the steps that need it.
+func (in *behaviorInputs) addNamedOpenAPI(ctx context.Context, folder, name string) error {
+	if name == "" {
+		return nil
+	}
+	place := filepath.FromSlash(openapi.CleanPath(name))
+	if _, err := os.Stat(filepath.Join(folder, place)); err == nil && !filepath.IsAbs(place) {
+		place = filepath.Join(folder, place)
+	}
+	document, err := in.addOpenAPI(ctx, place, name)
+	if err == nil {
+		in.Files = append(in.Files, document)
+	} else if !workspace.IsMissing(err) {
+		return err
+	}
+	return nil
+}
+
+// addOpenAPI reads the document at place, and adds the files that it refers to.
+// All are named as if it lay at name, which is where the service looks.
+func (in *behaviorInputs) addOpenAPI(ctx context.Context, place, name string) (*pb.Document, error) {
+	document, err := workspace.Read(place)
+	if err != nil {
+		return nil, err
+	}
+	files, err := referencedFiles(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		in.read = append(in.read, file.GetPath())
+		if relative, err := filepath.Rel(filepath.Dir(place), file.GetPath()); err == nil {
+			file.Path = path.Join(path.Dir(openapi.CleanPath(name)), filepath.ToSlash(relative))
+		}
+	}
+	in.Files, in.read, document.Path = append(in.Files, files...), append(in.read, place), name
+	return document, nil
+}
+
+// addFixtures leaves out what is missing or leads out of the folder; the service then blocks the clauses that need it.
+func (in *behaviorInputs) addFixtures(folder string, names []string) error {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return refuse("%s: no such folder", folder)
+	}
+	defer root.Close()
+	size := 0
+	add := func(name string, _ fs.DirEntry, _ error) error {
+		file, err := workspace.ReadIn(root, name)
+		if size += len(file.GetData()); size > server.MaxRequestBytes {
+			return refuse("the fixtures pass the limit of %d MiB for a request", server.MaxRequestBytes>>20)
+		}
+		if workspace.IsTooLarge(err) {
+			return err
+		} else if err == nil {
+			in.Files = append(in.Files, file)
+		}
+		return nil
+	}
+	for _, name := range names {
+		if err := fs.WalkDir(root.FS(), name, add); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *behaviorInputs) addVariables(names []string) error {
+	in.Env = map[string]string{}
+	for _, name := range names {
+		value, isSet := os.LookupEnv(name)
+		if !utf8.ValidString(value) {
+			return refuse("the value of $%s is not UTF-8 text", name)
+		}
+		if isSet {
+			in.Env[name] = value
+		}
+	}
+	return nil
+}

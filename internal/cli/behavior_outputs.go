@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// checkOutputs refuses, before the target is touched, what could not be written afterwards.
+func (f *behaviorFlags) checkOutputs(in *behaviorInputs) error {
+	for _, input := range append(in.read, strings.Fields(f.launch)...) {
+		if workspace.SameFile(f.saveContract, input) {
+			return refuse("the contract would overwrite %s, which is an input; choose another --save-contract", input)
+		}
+	}
+	if info, err := os.Stat(f.saveContract); err == nil && info.IsDir() {
+		return refuse("--save-contract takes a file, and %s is a folder", f.saveContract)
+	}
+	if info, err := os.Stat(f.evidence); err == nil && !info.IsDir() {
+		return refuse("--evidence takes a folder, and %s is a file", f.evidence)
+	}
+	return nil
+}
+
+// saveDraft writes the contract that Referee drafted, and points the report at that file.
+func saveDraft(ctx context.Context, path string, report *pb.Report) error {
+	details := report.GetBehavior()
+	text, err := relocate(ctx, details.GetContract(), filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	if err := workspace.Write(path, text); err != nil {
+		return err
+	}
+	details.Contract = workspace.TextDocument(path, text)
+	for _, clause := range details.GetClauses() {
+		clause.Location = &pb.Location{Path: path, Line: clause.GetLocation().GetLine()}
+	}
+	for _, result := range report.GetChecks() {
+		for _, finding := range result.GetFindings() {
+			finding.Location = &pb.Location{Path: path, Line: finding.GetLocation().GetLine()}
+		}
+	}
+	return nil
+}
+
+// relocate rewrites a draft, whose paths start at the working folder, for another folder. Every line keeps its number.
+func relocate(ctx context.Context, document *pb.Document, folder string) (string, error) {
+	back, err := wayBack(folder)
+	if err != nil || back == "." {
+		return document.GetText(), err
+	}
+	draft, err := contract.Parse(ctx, document)
+	if err != nil {
+		return "", err
+	}
+	if draft.OpenAPI != "" && !filepath.IsAbs(draft.OpenAPI) {
+		draft.OpenAPI = filepath.ToSlash(filepath.Join(back, draft.OpenAPI))
+	}
+	switch target := draft.Target; {
+	case target.GetLaunch() == "":
+	case target.GetType() == pb.TargetType_TARGET_TYPE_API, target.GetType() == pb.TargetType_TARGET_TYPE_WEB_APP:
+		target.Launch = "cd " + shellWord(back) + " && " + target.GetLaunch()
+	default:
+		relocateProgram(draft, back)
+	}
+	return draft.Markdown(), nil
+}
+
+// relocateProgram rewrites the files in a CLI's name, which cannot change folder since it runs among the fixtures.
+func relocateProgram(draft *contract.Contract, back string) {
+	before := draft.Target.GetLaunch()
+	words := strings.Split(before, " ")
+	for i, word := range words {
+		isOnPath := i == 0 && !strings.Contains(word, "/")
+		if _, err := os.Stat(word); err == nil && !isOnPath && !filepath.IsAbs(word) {
+			words[i] = shellWord(filepath.ToSlash(filepath.Join(back, word)))
+		}
+	}
+	draft.Target.Launch = strings.Join(words, " ")
+	for _, clause := range draft.Clauses {
+		for i, line := range clause.Steps {
+			if arguments, runsIt := strings.CutPrefix(line.Text+" ", "run "+before+" "); runsIt {
+				clause.Steps[i].Text = strings.TrimSpace("run " + draft.Target.GetLaunch() + " " + arguments)
+			}
+		}
+	}
+}
+
+// wayBack makes a folder, and gives the path from it to the working folder. Links are followed, as ".." would.
+func wayBack(folder string) (string, error) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return "", refuse("--save-contract: %v", err)
+	}
+	ends := []string{folder, "."}
+	for i, end := range ends {
+		absolute, err := filepath.Abs(end)
+		if err != nil {
+			return "", err
+		}
+		if ends[i], err = filepath.EvalSymlinks(absolute); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Rel(ends[0], ends[1])
+}
+
+func shellWord(word string) string {
+	if !strings.ContainsAny(word, " \t'\"\\$`&|;<>()*?[]#~!{}") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// writeEvidence keeps every attachment where only the user can read it.
+func writeEvidence(folder string, report *pb.Report) error {
+	if err := writePrivately(folder, report); err != nil {
+		return refuse("--evidence: %v", err)
+	}
+	return nil
+}
+
+func writePrivately(folder string, report *pb.Report) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	// A folder that already holds something keeps the mode that its owner gave it.
+	if entries, err := os.ReadDir(folder); err == nil && len(entries) == 0 {
+		_ = os.Chmod(folder, 0o700) // It may be another user's, and the files are private anyway.
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, result := range report.GetChecks() {
+		for _, attachment := range result.GetAttachments() {
+			document := attachment.GetDocument()
+			if err := root.WriteFile(document.GetPath(), []byte(cmp.Or(document.GetText(), string(document.GetData()))), 0o600); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

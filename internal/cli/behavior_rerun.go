@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/render"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// chooseFailed limits the run to what did not pass in an earlier report.
+func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) error {
+	report, err := readBehaviorReport(f.rerunFailed)
+	if err != nil {
+		return err
+	}
+	in.read, in.Only = append(in.read, f.rerunFailed), render.Unpassed(report)
+	switch {
+	case len(in.GetOnly()) == 0 && report.GetVerdict() != pb.Verdict_VERDICT_PASS:
+		return exit{exitBlocked, "nothing to rerun: " + f.rerunFailed + " is no pass, but no clause in it failed or was blocked"}
+	case len(in.GetOnly()) == 0 || f.contract != "" || f.openapi != "" || f.request != "":
+		return nil
+	case report.GetBehavior() == nil:
+		return refuse("%s does not say which contract was run; name it too, or rerun from a report of --format json", f.rerunFailed)
+	}
+	return f.repeat(ctx, in, report.GetBehavior())
+}
+
+// repeat takes the contract and the target from a report. A contract that the
+// user wrote is read again: it may have been mended, and the report's copy is masked.
+func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier *pb.BehaviorDetails) error {
+	if f.contract = earlier.GetContract().GetPath(); earlier.GetContractDrafted() {
+		in.Basis = &pb.ValidateBehaviorRequest_Contract{Contract: earlier.GetContract()}
+		in.AuthEnv, in.Persistent = "", false // The draft has them written in.
+	}
+	var written *pb.Target
+	if parsed, err := contract.Parse(ctx, earlier.GetContract()); err == nil {
+		written = parsed.Target
+	}
+	// Where the target differs from the contract's, a flag chose it.
+	ran := earlier.GetTarget()
+	if ran.GetType() != written.GetType() {
+		in.Type = cmp.Or(in.GetType(), ran.GetType())
+	}
+	if ran.GetUrl() != written.GetUrl() && !earlier.GetContractDrafted() {
+		in.Url = cmp.Or(in.GetUrl(), ran.GetUrl())
+	}
+	if ran.GetLaunch() != written.GetLaunch() && !earlier.GetContractDrafted() {
+		in.Launch = cmp.Or(in.GetLaunch(), ran.GetLaunch())
+	}
+	if strings.Contains(in.GetUrl()+in.GetLaunch(), redact.Mask) {
+		return refuse("%s has a secret masked in its target; give --url or --launch again", f.rerunFailed)
+	}
+	return nil
+}
+
+// readBehaviorReport reads either JSON form. The orchestrators' gives only the verdict and the statuses.
+func readBehaviorReport(path string) (*pb.Report, error) {
+	document, err := workspace.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := workspace.Text(document)
+	if err != nil {
+		return nil, err
+	}
+	var summary render.BehaviorSummary
+	if json.Unmarshal([]byte(text), &summary) == nil && summary.OverallBehavior != "" {
+		return summary.Statuses(), nil
+	}
+	report := &pb.Report{}
+	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal([]byte(text), report); err != nil || report.GetBehavior() == nil {
+		return nil, refuse("%s is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
+	}
+	return report, nil
+}
