@@ -17,11 +17,10 @@ import (
 
 type behaviorFlags struct {
 	contract, openapi, request, url, launch, targetType, authEnv string
-	rerunFailed, saveContract, evidence                          string
+	rerunFailed, saveContract, evidence, timeout                 string
 	only                                                         []string
 	seed                                                         *int64
 	readOnly, persistent, verbose                                bool
-	timeout                                                      time.Duration
 }
 
 func newBehavior(common *commonFlags) *cobra.Command {
@@ -66,10 +65,9 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.BoolVar(&f.persistent, "persistent", false, "probe that the data survives a restart; needs --launch")
 	flags.StringVar(&f.saveContract, "save-contract", "", "keep the contract that was written in this `file`, to edit and run again")
 	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
-	flags.DurationVar(&f.timeout, "timeout", 0, "the longest `duration` of one step (default 10s for a request or a page, 60s for a command)")
+	flags.StringVar(&f.timeout, "timeout", "", "the longest `duration` of one step (default 10s for a request or a page, 60s for a command)")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the clauses of a pass too, and show whole transcripts")
 	command.MarkFlagsMutuallyExclusive("openapi", "request")
-	command.MarkFlagsMutuallyExclusive("only", "rerun-failed")
 	completeWith(command, "type", "api", "cli", "web", "artifact")
 	return command
 }
@@ -101,17 +99,21 @@ func (f *behaviorFlags) run(c *call) error {
 	if err != nil {
 		return err
 	}
+	if details := report.GetBehavior(); in.repeatsDraft && details != nil {
+		details.Contract, details.ContractDrafted = in.GetContract(), true // So that this report can be rerun in its turn.
+	}
 	return f.deliver(c, report)
 }
 
 // inputs starts the request with what the flags alone say.
 func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
 	targetType, known := contract.ParseType(f.targetType)
+	seconds, inRange := parseTimeout(f.timeout)
 	switch drafts := f.openapi != "" || f.request != ""; {
 	case !known && f.targetType != "":
 		return nil, refuse("--type is one of api, cli, web or artifact, not %q", f.targetType)
-	case f.timeout < 0 || f.timeout > time.Hour:
-		return nil, refuse("--timeout takes a duration from 1s to 1h")
+	case !inRange:
+		return nil, refuse("--timeout takes a duration from 1s to 1h, not %q", f.timeout)
 	case f.contract != "" && drafts:
 		return nil, refuse("a contract runs as written, so name either it or one of --openapi and --request")
 	case f.saveContract != "" && !drafts:
@@ -123,8 +125,17 @@ func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
 	}
 	return &behaviorInputs{ValidateBehaviorRequest: &pb.ValidateBehaviorRequest{
 		Type: targetType, Url: f.url, Launch: f.launch, AuthEnv: f.authEnv, Seed: f.seed, Only: f.only,
-		ReadOnly: f.readOnly, Persistent: f.persistent, StepTimeoutSeconds: int32(math.Ceil(f.timeout.Seconds())),
+		ReadOnly: f.readOnly, Persistent: f.persistent, StepTimeoutSeconds: seconds,
 	}}, nil
+}
+
+// parseTimeout reads a duration or a number of seconds. None gives 0, which leaves the choice to the service.
+func parseTimeout(text string) (seconds int32, inRange bool) {
+	timeout, err := time.ParseDuration(text)
+	if err != nil {
+		timeout, _ = time.ParseDuration(text + "s") // What is not a number either gives 0.
+	}
+	return int32(math.Ceil(timeout.Seconds())), text == "" || timeout > 0 && timeout <= time.Hour
 }
 
 // deliver prints the report even if a file cannot be written.
@@ -141,6 +152,8 @@ func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
 	}
 	if f.saveContract != "" {
 		c.tell("Contract saved: " + f.saveContract)
+	} else if c.format == "text" && (f.openapi != "" || f.request != "") && report.GetVerdict() != pb.Verdict_VERDICT_PASS {
+		c.tell("To read and edit the contract, add: --save-contract FILE")
 	}
 	if f.evidence != "" {
 		c.tell("Evidence: " + f.evidence)

@@ -3,16 +3,20 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/server"
 	"github.com/specreferee/referee/internal/workspace"
 )
@@ -22,6 +26,8 @@ type behaviorInputs struct {
 	*pb.ValidateBehaviorRequest
 	// read lists the files that no output may replace.
 	read []string
+	// repeatsDraft says that the contract is a draft out of an earlier report.
+	repeatsDraft bool
 }
 
 // gather adds the documents, files, variables and folder that the run needs.
@@ -61,16 +67,35 @@ func (in *behaviorInputs) addContract(ctx context.Context, name string) (*contra
 	}
 	parsed, err := contract.Parse(ctx, in.GetContract())
 	if err != nil {
-		if extension := path.Ext(name); extension == ".yaml" || extension == ".yml" || extension == ".json" {
-			return nil, refuse("%s: a behavior contract is Markdown; give an OpenAPI document with --openapi", name)
-		}
-		return nil, err
+		return nil, explainUnreadable(in.GetContract(), err)
 	}
 	folder := filepath.Dir(in.GetContract().GetPath())
 	if err := in.addFixtures(folder, parsed.Fixtures); err != nil {
 		return nil, err
 	}
 	return parsed, in.addNamedOpenAPI(ctx, folder, parsed.OpenAPI)
+}
+
+// explainUnreadable masks a refusal that quotes a contract. Which variables that
+// allows is not known, so any whose name it holds counts as a secret.
+func explainUnreadable(document *pb.Document, err error) error {
+	name := document.GetPath()
+	if extension := path.Ext(name); extension == ".yaml" || extension == ".yml" || extension == ".json" {
+		return refuse("%s: a behavior contract is Markdown; give an OpenAPI document with --openapi", name)
+	}
+	refused, is := errors.AsType[*refusal.Error](err)
+	if !is {
+		return err
+	}
+	const shortestSecret = 4
+	var secrets redact.Secrets
+	text, _ := workspace.Text(document) // What is not text is not quoted.
+	for _, entry := range os.Environ() {
+		if variable, value, _ := strings.Cut(entry, "="); len(value) >= shortestSecret && strings.Contains(text, variable) {
+			secrets.Add(value)
+		}
+	}
+	return refusal.At(refused.Reason, refused.Location, "%s", secrets.Text(refused.Message))
 }
 
 // addNamedOpenAPI leaves out a document that is not there, which blocks only the steps that need it.

@@ -63,34 +63,10 @@ func relocate(ctx context.Context, document *pb.Document, folder string) (string
 	if draft.OpenAPI != "" && !filepath.IsAbs(draft.OpenAPI) {
 		draft.OpenAPI = filepath.ToSlash(filepath.Join(back, draft.OpenAPI))
 	}
-	switch target := draft.Target; {
-	case target.GetLaunch() == "":
-	case target.GetType() == pb.TargetType_TARGET_TYPE_API, target.GetType() == pb.TargetType_TARGET_TYPE_WEB_APP:
-		target.Launch = "cd " + shellWord(back) + " && " + target.GetLaunch()
-	default:
-		relocateProgram(draft, back)
+	if launch := draft.Target.GetLaunch(); launch != "" {
+		draft.Target.Launch = "cd " + shellWord(filepath.ToSlash(back)) + " && " + launch
 	}
 	return draft.Markdown(), nil
-}
-
-// relocateProgram rewrites the files in a CLI's name, which cannot change folder since it runs among the fixtures.
-func relocateProgram(draft *contract.Contract, back string) {
-	before := draft.Target.GetLaunch()
-	words := strings.Split(before, " ")
-	for i, word := range words {
-		isOnPath := i == 0 && !strings.Contains(word, "/")
-		if _, err := os.Stat(word); err == nil && !isOnPath && !filepath.IsAbs(word) {
-			words[i] = shellWord(filepath.ToSlash(filepath.Join(back, word)))
-		}
-	}
-	draft.Target.Launch = strings.Join(words, " ")
-	for _, clause := range draft.Clauses {
-		for i, line := range clause.Steps {
-			if arguments, runsIt := strings.CutPrefix(line.Text+" ", "run "+before+" "); runsIt {
-				clause.Steps[i].Text = strings.TrimSpace("run " + draft.Target.GetLaunch() + " " + arguments)
-			}
-		}
-	}
 }
 
 // wayBack makes a folder, and gives the path from it to the working folder. Links are followed, as ".." would.

@@ -21,7 +21,9 @@ func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) er
 	if err != nil {
 		return err
 	}
-	in.read, in.Only = append(in.read, f.rerunFailed), render.Unpassed(report)
+	if in.read = append(in.read, f.rerunFailed); len(in.GetOnly()) == 0 {
+		in.Only = render.Unpassed(report)
+	}
 	switch {
 	case len(in.GetOnly()) == 0 && report.GetVerdict() != pb.Verdict_VERDICT_PASS:
 		return exit{exitBlocked, "nothing to rerun: " + f.rerunFailed + " is no pass, but no clause in it failed or was blocked"}
@@ -37,7 +39,7 @@ func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) er
 // user wrote is read again: it may have been mended, and the report's copy is masked.
 func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier *pb.BehaviorDetails) error {
 	if f.contract = earlier.GetContract().GetPath(); earlier.GetContractDrafted() {
-		in.Basis = &pb.ValidateBehaviorRequest_Contract{Contract: earlier.GetContract()}
+		in.Basis, in.repeatsDraft = &pb.ValidateBehaviorRequest_Contract{Contract: earlier.GetContract()}, true
 		in.AuthEnv, in.Persistent = "", false // The draft has them written in.
 	}
 	var written *pb.Target
@@ -49,7 +51,7 @@ func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier 
 	if ran.GetType() != written.GetType() {
 		in.Type = cmp.Or(in.GetType(), ran.GetType())
 	}
-	if ran.GetUrl() != written.GetUrl() && !earlier.GetContractDrafted() {
+	if ran.GetUrl() != written.GetUrl() {
 		in.Url = cmp.Or(in.GetUrl(), ran.GetUrl())
 	}
 	if ran.GetLaunch() != written.GetLaunch() && !earlier.GetContractDrafted() {

@@ -30,7 +30,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.CopyFS(env.WorkDir, os.DirFS(testenv.Root("testdata", "examples")))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "await": await},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "replace": replace, "await": await, "notes": notes, "leaky": leaky, "nowhere": nowhere, "mode": mode,
+		},
 	})
 }
 

@@ -80,11 +80,11 @@ type blocker struct {
 	skeleton []string
 }
 
-func (b *blocker) String() string {
-	if len(b.ids) == 0 {
+func (b *blocker) describe(ids []string) string {
+	if len(ids) == 0 {
 		return b.cause
 	}
-	return strings.Join(b.ids, ", ") + ": " + b.cause
+	return strings.Join(ids, ", ") + ": " + b.cause
 }
 
 func blockersOf(report *pb.Report) (blockers []*blocker) {

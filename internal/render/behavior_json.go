@@ -67,7 +67,7 @@ func BehaviorJSON(report *pb.Report, _ Options) (string, error) {
 		summary.AntiCheatProbes = append(summary.AntiCheatProbes, probeSummary{probe.ContractClause, probe.Status + ": " + probe.Evidence})
 	}
 	for _, b := range blockersOf(report) {
-		summary.Blockers = append(summary.Blockers, b.String())
+		summary.Blockers = append(summary.Blockers, b.describe(b.ids))
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)

@@ -25,7 +25,7 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 		out.WriteString("\nNone.\n")
 	}
 	for _, b := range blockers {
-		out.WriteString("\n- " + markdown.Escape(b.String()) + "\n")
+		out.WriteString("\n- " + markdown.Escape(b.describe(foldIDs(b.ids))) + "\n")
 		if b.remedy != "" {
 			out.WriteString("\n" + markdown.Escape(b.remedy) + "\n")
 		}

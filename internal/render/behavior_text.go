@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -83,7 +84,7 @@ func writeBlockers(out *strings.Builder, blockers []*blocker) {
 	}
 	out.WriteString("Blocked\n")
 	for _, b := range blockers {
-		out.WriteString("  " + indented(b.String(), "    ") + "\n")
+		out.WriteString("  " + indented(b.describe(foldIDs(b.ids)), "    ") + "\n")
 		if b.remedy != "" {
 			out.WriteString("    -> " + Plain(b.remedy) + "\n")
 		}
@@ -92,4 +93,23 @@ func writeBlockers(out *strings.Builder, blockers []*blocker) {
 		}
 	}
 	out.WriteString("\n")
+}
+
+// foldIDs writes three or more clauses in a row as "probe-1 to probe-8".
+func foldIDs(ids []string) (folded []string) {
+	for len(ids) > 0 {
+		kind, digits, _ := strings.Cut(ids[0], "-")
+		first, _ := strconv.Atoi(digits)
+		n := 1
+		for n < len(ids) && ids[n] == kind+"-"+strconv.Itoa(first+n) {
+			n++
+		}
+		if n < 3 {
+			folded = append(folded, ids[:n]...)
+		} else {
+			folded = append(folded, ids[0]+" to "+ids[n-1])
+		}
+		ids = ids[n:]
+	}
+	return folded
 }
