@@ -42,6 +42,7 @@ func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier 
 		in.Basis, in.repeatsDraft = &pb.ValidateBehaviorRequest_Contract{Contract: earlier.GetContract()}, true
 		in.AuthEnv, in.Persistent = "", false // The draft has them written in.
 	}
+	in.ReadOnly = in.GetReadOnly() || earlier.GetReadOnly()
 	var written *pb.Target
 	if parsed, err := contract.Parse(ctx, earlier.GetContract()); err == nil {
 		written = parsed.Target

@@ -163,7 +163,9 @@ type BehaviorDetails struct {
 	// The contract's user-visible goal.
 	Goal string `protobuf:"bytes,6,opt,name=goal,proto3" json:"goal,omitempty"`
 	// Why the run stopped before any step, such as blocked_source_required. Empty if it did not.
-	StopReason    string `protobuf:"bytes,7,opt,name=stop_reason,json=stopReason,proto3" json:"stop_reason,omitempty"`
+	StopReason string `protobuf:"bytes,7,opt,name=stop_reason,json=stopReason,proto3" json:"stop_reason,omitempty"`
+	// Whether only safe HTTP methods were sent.
+	ReadOnly      bool `protobuf:"varint,8,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -245,6 +247,13 @@ func (x *BehaviorDetails) GetStopReason() string {
 		return x.StopReason
 	}
 	return ""
+}
+
+func (x *BehaviorDetails) GetReadOnly() bool {
+	if x != nil {
+		return x.ReadOnly
+	}
+	return false
 }
 
 // A product, as it is reached from outside.
@@ -398,7 +407,7 @@ var File_referee_v1_behavior_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\n" +
 	"\x19referee/v1/behavior.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\"\x91\x02\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\"\xae\x02\n" +
 	"\x0fBehaviorDetails\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.referee.v1.TargetR\x06target\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.DocumentR\bcontract\x12)\n" +
@@ -407,7 +416,8 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\aclauses\x18\x05 \x03(\v2\x12.referee.v1.ClauseR\aclauses\x12\x12\n" +
 	"\x04goal\x18\x06 \x01(\tR\x04goal\x12\x1f\n" +
 	"\vstop_reason\x18\a \x01(\tR\n" +
-	"stopReason\"^\n" +
+	"stopReason\x12\x1b\n" +
+	"\tread_only\x18\b \x01(\bR\breadOnly\"^\n" +
 	"\x06Target\x12*\n" +
 	"\x04type\x18\x01 \x01(\x0e2\x16.referee.v1.TargetTypeR\x04type\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +

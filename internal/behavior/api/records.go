@@ -36,9 +36,11 @@ func records(value any) (all []*record) {
 		}
 	}
 	add(value, nil, false)
-	for i := 0; i < len(all); i++ {
-		for _, name := range slices.Sorted(maps.Keys(all[i].fields)) {
-			add(all[i].fields[name], all[i], false)
+	for done := 0; done < len(all); {
+		next := all[done]
+		done++
+		for _, name := range slices.Sorted(maps.Keys(next.fields)) {
+			add(next.fields[name], next, false)
 		}
 	}
 	return all
@@ -158,6 +160,9 @@ func (e *exchange) identifier(name string) (any, bool, error) {
 		}
 	}
 	if location, err := url.Parse(e.header.Get("Location")); err == nil && location.Path != "" {
+		if id, _ := step.Decode(path.Base(location.Path)); scalar(map[string]any{name: id}, name) != nil {
+			return id, true, nil
+		}
 		return path.Base(location.Path), true, nil
 	}
 	if id := cmp.Or(scalar(sent, name), scalar(map[string]any{name: e.value}, name)); id != nil {

@@ -58,8 +58,8 @@ func (d *Driver) send(ctx context.Context, scene *step.Scene, method string, add
 			return nil, cmp.Or(ctx.Err(), d.explain(e, err))
 		}
 		d.stalls = 0
-		pause, err := strconv.Atoi(e.header.Get("Retry-After"))
-		if e.status != http.StatusTooManyRequests || d.documented == nil || attempt == maxRetries || err != nil || pause > 5 {
+		pause, _ := strconv.Atoi(e.header.Get("Retry-After")) // Without a number, there is no telling how long to wait.
+		if e.status != http.StatusTooManyRequests || d.documented == nil || attempt == maxRetries || pause < 1 || pause > 5 {
 			scene.Note("< %s", strings.TrimSpace(strconv.Itoa(e.status)+" "+d.setting.Excerpt(e.text, excerptBytes)))
 			return e, nil
 		}
@@ -118,7 +118,9 @@ func (d *Driver) client(e *exchange) *http.Client {
 			return http.ErrUseLastResponse
 		}
 		d.learnResponse(next.Response)
-		e.redirect = cmp.Or(e.redirect, next.Response)
+		if e.redirect == nil {
+			e.redirect = next.Response
+		}
 		return nil
 	}}
 }

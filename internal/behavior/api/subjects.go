@@ -136,7 +136,8 @@ func succeeded(scene *step.Scene, e *exchange) error {
 		return step.Block("%s answered %d; supply a credential that may do this, with --auth-env or a header step", e, e.status)
 	case http.StatusTooManyRequests:
 		return step.Block("%s answered 429; lift the rate limit for this run", e)
-	case http.StatusBadRequest, http.StatusPaymentRequired, http.StatusConflict, http.StatusPreconditionFailed, http.StatusUnprocessableEntity, http.StatusPreconditionRequired:
+	case http.StatusBadRequest, http.StatusPaymentRequired, http.StatusConflict, http.StatusPreconditionFailed,
+		http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity, http.StatusPreconditionRequired:
 		return step.Block("%s refused what was sent with %d %s; save the contract, and put values that it accepts into this step", e, e.status, e.shown(scene))
 	}
 	if e.status/100 != 2 && (e.status/100 != 3 || e.header.Get("Location") == "") {

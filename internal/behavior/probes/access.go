@@ -165,11 +165,12 @@ func (s *script) credentials(signIn *operation, account *field) string {
 		if own == "" && f.required && mentions(f.name, "user", "login", "identi", "email") {
 			own = account.valueOf("username", "email")
 		}
-		if own != "" {
+		switch {
+		case own != "":
 			f.json = own
-		} else if f.name == "grant_type" {
+		case f.name == "grant_type":
 			f.json = `"password"`
-		} else if !f.required {
+		case !f.required:
 			continue
 		}
 		filled = append(filled, f)

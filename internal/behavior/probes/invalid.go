@@ -26,11 +26,13 @@ func (d *drafter) probeInvalid(op *operation) {
 	// Valid data must be taken first, or refusing the invalid would prove nothing.
 	switch subject := d.subject(op); {
 	case r != nil && r.create != nil:
-		if made := s.own(r, 0); op != r.create {
+		if made := s.own(r); op != r.create {
 			w.earlier = append(fields{}, made.fields...)
 		}
 	case subject != nil && subject.create != nil:
-		s.own(subject, 0)
+		s.own(subject)
+	default:
+		s.send("require", op, s.body(op, wish{label: s.label("good")}).text())
 	}
 	w.label = s.label("bad")
 	valid := s.body(op, w)

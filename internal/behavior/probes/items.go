@@ -211,8 +211,8 @@ func (s *script) readBack(verb string, it *item, after *operation) bool {
 }
 
 // own makes an item and makes sure that its id leads to it, before anything changes or deletes it.
-func (s *script) own(r *resource, variant int) *item {
-	made := s.create(r, creation{verb: "require", variant: variant})
+func (s *script) own(r *resource) *item {
+	made := s.create(r, creation{verb: "require"})
 	s.readBack("require", made, r.create)
 	return made
 }

@@ -20,7 +20,7 @@ func (d *drafter) addOperation(op *operation) {
 	case r != nil && op == r.create:
 		s.create(r, creation{verb: "expect", judged: true})
 	case r != nil && slices.Contains(r.updates, op):
-		s.update(op, s.own(r, 0))
+		s.update(op, s.own(r))
 		s.say("expect response as documented")
 	case op.isSignIn():
 		signUp := d.find((*operation).isSignUp)
@@ -72,7 +72,7 @@ func (s *script) call(op *operation) {
 		s.create(r, creation{verb: "require"}) // An empty listing fits any schema.
 	}
 	if !op.isSafe() && subject != nil && subject.create != nil {
-		s.own(subject, 0)
+		s.own(subject)
 	}
 	body := s.body(op, wish{label: s.label(path.Base(op.path))}).text()
 	// An action may be refused for the state that a new item is in, which no schema tells.

@@ -139,7 +139,7 @@ func (d *drafter) probeRestart(r *resource) {
 		return
 	}
 	s := d.newScript()
-	made := s.own(r, 0)
+	made := s.own(r)
 	s.say("restart")
 	s.steps = append(s.steps, d.signIn...)
 	s.readBack("expect", made, r.create)

@@ -89,7 +89,7 @@ type wish struct {
 const maxDepth = 6
 
 func (s *script) sample(w wish, name string, own *schema.Schema) field {
-	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
+	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" || own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
 	known, isReference := s.referred(name)
 	if w.depth++; w.depth > maxDepth {
 		s.lack("the schema of %s requires itself without end", name)
@@ -162,6 +162,11 @@ func (s *script) properties(w wish, object *schema.Schema) (all fields) {
 		}
 		if property.Type == "object" {
 			inner.label += "_" + strconv.Itoa(len(all))
+		}
+		// Two references to one resource, as in a transfer, mean two items.
+		if known, _ := s.referred(property.Name); known != nil && known.create != nil && s.inUse[known] != nil &&
+			slices.ContainsFunc(all, func(f field) bool { return strings.Contains(f.json, s.inUse[known].id) }) {
+			delete(s.inUse, known)
 		}
 		var f field
 		if at >= 0 && w.operation.resource != nil && isIdentity(w.operation.resource, property.Name) {

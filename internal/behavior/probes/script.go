@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"net/url"
-	"path"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -24,6 +21,7 @@ type script struct {
 	// inUse holds the item of each resource that paths and references mean. It is nil while that item is being made.
 	inUse  map[*resource]*item
 	labels map[string]int
+	madeUp map[string]string
 	// spans numbers the span of time of each label.
 	spans map[string]int
 	// invented says that the next request has an id that was made up, so a 404 may be right.
@@ -41,7 +39,7 @@ type item struct {
 }
 
 func (d *drafter) newScript() *script {
-	return &script{drafter: d, inUse: map[*resource]*item{}, labels: map[string]int{}, spans: map[string]int{}}
+	return &script{drafter: d, inUse: map[*resource]*item{}, labels: map[string]int{}, madeUp: map[string]string{}, spans: map[string]int{}}
 }
 
 func (s *script) lines() []string {
@@ -88,89 +86,6 @@ func (s *script) label(words string) string {
 	name := identifier(words)
 	s.labels[name]++
 	return fmt.Sprintf("%s_%d", name, s.labels[name])
-}
-
-// address fills an operation's path and required query. It first adds the steps that get the ids, and those that set required headers.
-func (s *script) address(op *operation) string {
-	declared, query := map[string]*schema.Schema{}, []string{}
-	var headers []string
-	for _, parameter := range op.Parameters() {
-		name, place := s.Lookup(parameter, "name").Text(), s.Lookup(parameter, "in").Text()
-		own := *cmp.Or(s.Read(s.Lookup(parameter, "schema")), &schema.Schema{Type: "string"})
-		if example := s.Lookup(parameter, "example"); example.Exists() {
-			own.Example = schema.Plain(example.Node)
-		}
-		switch isRequired, _ := s.Lookup(parameter, "required").Bool(); {
-		case place == "path":
-			declared[name] = &own
-		case place == "query" && isRequired:
-			query = append(query, url.QueryEscape(name)+"="+inURL(s.parameter(name, &own)))
-		case place == "query" && own.Maximum != nil && op.resource != nil && op == op.resource.list && isPageSize(name):
-			query = append(query, fmt.Sprintf("%s=%d", url.QueryEscape(name), int(min(*own.Maximum, 100))))
-		case place == "header" && isRequired && !slices.Contains([]string{"authorization", "accept", "contenttype", "ifmatch"}, schema.Fold(name)):
-			headers = append(headers, fmt.Sprintf("header %s: %s", name, bare(s.parameter(name, &own))))
-		}
-	}
-	filled := s.fillPath(op.path, declared)
-	s.steps = append(s.steps, headers...)
-	return strings.TrimSuffix(s.base+filled+"?"+strings.Join(query, "&"), "?")
-}
-
-func isPageSize(name string) bool {
-	return slices.Contains([]string{"limit", "pagesize", "perpage", "size", "maxresults"}, schema.Fold(name))
-}
-
-// bare takes the quotes off a JSON text.
-func bare(json string) string {
-	if text, isText := first(step.Decode(json)).(string); isText {
-		return text
-	}
-	return strings.Trim(json, `[]"`)
-}
-
-func first(value any, _ bool) any { return value }
-
-// inURL writes a value for a URL. Placeholders are escaped when they are filled.
-func inURL(json string) string {
-	if text := bare(json); !strings.Contains(json, "{{") {
-		return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
-	}
-	return strings.ReplaceAll(bare(json), " ", "%20")
-}
-
-// parameter prefers what the document suggests, since a parameter chooses among things that exist.
-func (s *script) parameter(name string, own *schema.Schema) string {
-	if known, _ := s.referred(name); known == nil && !strings.Contains(schema.Fold(name), "idempotency") {
-		for _, suggested := range append([]any{own.Default, own.Example}, own.Enum...) {
-			if suggested != nil {
-				return literal(suggested)
-			}
-		}
-	}
-	if own.Type == "integer" && slices.Contains([]string{"page", "offset", "skip"}, name) {
-		return map[bool]string{true: "1", false: "0"}[name == "page"]
-	}
-	return s.sample(wish{label: s.label(name)}, name, own).json
-}
-
-func (s *script) fillPath(written string, declared map[string]*schema.Schema) string {
-	segments := strings.Split(written, "/")
-	filled := slices.Clone(segments)
-	for i, segment := range segments {
-		before, rest, hasParameter := strings.Cut(segment, "{")
-		name, after, _ := strings.Cut(rest, "}")
-		if !hasParameter {
-			filled[i] = strings.ReplaceAll(segment, " ", "%20")
-			continue
-		}
-		own := cmp.Or(declared[name], &schema.Schema{Type: "string"})
-		if found := s.itemOf(s.owners[shapeOf(path.Join("/", strings.Join(segments[:i], "/"), "{id}"))]); found != nil {
-			filled[i] = before + found.id + after
-		} else {
-			filled[i], s.invented = before+inURL(s.parameter(name, own))+after, s.invented || own.Enum == nil
-		}
-	}
-	return strings.Join(filled, "/")
 }
 
 // itemOf gives an item of a resource: one that the clause has, a new one, or the first that is listed. It is nil if there is none.

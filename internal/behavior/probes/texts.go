@@ -34,13 +34,19 @@ func (s *script) text(w wish, name string, own *schema.Schema) string {
 		// Its repeat in another field must be the same.
 		return fmt.Sprintf(`"Aa1!{{random.%s.pass:%d}}"`, w.label, max(lengthWithin(own, 16)-len("Aa1!"), 1))
 	case "binary":
-		s.lack("%s is a file, which needs a fixture", name)
+		s.say(`write %s.txt "{{random.%s}}"`, label, label)
+		return `"@` + label + `.txt"`
 	}
 	if example != "" && own.Format == "" && !isProse(name, example) && !strings.HasPrefix(format, "date") {
 		return literal(s.vary(example))
 	}
 	if made := s.formatted(w, name, format, example); made != "" && fits(own, made) {
 		return literal(made)
+	}
+	// A longer text shows a server that keeps only the start.
+	const middle = " and some more words before "
+	if sentence := len(middle) + 20; lengthWithin(own, sentence) == sentence && endsIn(name, "description", "body", "content", "text", "notes", "comment", "message", "bio") {
+		return `"{{random.` + label + `}}` + middle + `{{random.` + label + `.end}}"`
 	}
 	if length := lengthWithin(own, 10); length != 10 {
 		label += fmt.Sprintf(":%d", length)
