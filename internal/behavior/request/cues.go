@@ -32,9 +32,9 @@ const (
 	fileName = `[\w./-]*\w\.[A-Za-z][A-Za-z\d]{0,7}\b`
 	file     = `(?:(?:a|the|an) )?(?:new )?(?:file )?(?:named |called )?(` + anyText + `|` + fileName + `)(?: file)?`
 	not      = `((?:not|never|no longer|\w+n['’]t) )?`
-	holding  = `,? (?:(?:that|which) )?(?:contain\w*|hold\w*|includ\w*|with|has) (?:the \w+ )?`
+	holding  = `,? (?:(?:that|which) )?(?:contain\w*|hold\w*|include[sd]?|including|with|has) (?:the \w+ )?`
 	label    = `(?:the )?(` + anyText + `|(?-i:[A-Z])\w*|\w+ (?:field|box|input|button|link))(?: (?:field|box|input|button|link))?`
-	shown    = `(?:(?:the|a|an) (?:\w+ ){1,2}|exactly )?(` + anyText + `)`
+	shown    = `(?:(?:the|a|an) (?:\w+ ){1,2})?(` + anyText + `)`
 )
 
 var (
@@ -42,6 +42,7 @@ var (
 
 	methodAndPath = pattern(`\b` + method + ` +(?:(?:request )?to +)?(/(?:[^\s,;]*[^\s,;.:])?)(?: +(?:with +)?(?:(?:the|a) +)?(?:JSON +)?(?:(?:body|payload) +)?(` + jsonText + `))?`)
 	isFileName    = pattern(`^` + fileName + `$`)
+	isNumber      = pattern(`^-?\d+(?:\.\d+)?$`)
 	labelKind     = pattern(` (?:field|box|input|button|link)$`)
 )
 
@@ -73,15 +74,16 @@ var cues = []cue{
 		return fact{verb: "file", expects: true, object: g[1], negated: g[2] != "", value: g[3]}
 	}},
 	{commands, pattern(`(?i)\b` + not + `(?:print|output|show|say|list|display|report|return)(?:s|ing)? ` + shown), seeing("output")},
+	{commands, pattern(`(?i)\b` + not + `(?:print|output)s? (-?\d+(?:\.\d+)?)(?:[,;]| and|\.? *$)`), seeing("output")},
 	{commands, pattern(`(?i)\b` + not + `(?:exits?|exiting|returns?|fails? with|ends? with)(?: (?:with|an?|exit|code|status|is|of))* (\d{1,3}|non-?zero|zero)\b(?: (?:exit|code|status))*`), seeing("exit")},
 	{commands, pattern(`(?i)\b` + not + `(fail|succeed)s?\b`), seeing("exit")},
-	{commands, pattern(`(` + codeText + `)`), func(g []string) fact { return fact{verb: "run", object: strings.TrimPrefix(g[1], "$ ")} }},
+	{commands, pattern(`(` + codeText + `)(?: (?:with no|without(?: any)?) arguments)?`), func(g []string) fact { return fact{verb: "run", object: strings.TrimPrefix(g[1], "$ ")} }},
 
 	{[]pb.TargetType{api}, methodAndPath, func(g []string) fact { return fact{verb: g[1], object: g[2], value: g[3]} }},
 	{[]pb.TargetType{api}, pattern(`(?i)(?:\b` + not + `(?:return|respond|answer|give|get|yield|is|be|status)s?|->|→)(?: +(?:with|an?|HTTP|status|code))* +([1-5](?:\d\d|xx))\b` +
 		`(?: (?:OK|Created|No Content|Bad Request|Not Found|Unauthorized|Forbidden|Conflict))?`), seeing("status")},
-	{[]pb.TargetType{api}, pattern(`(?i)\b` + not + `(?:returns?|with|and|body|contain\w*|includ\w*|lists?) +(?:(?:a|the) +)?(?:body +)?(` + jsonText + `)`), seeing("json")},
-	{[]pb.TargetType{api}, pattern(`(?i)\b` + not + `(?:returns?|contain\w*|includ\w*|lists?|shows?|says?) ` + shown), seeing("body")},
+	{[]pb.TargetType{api}, pattern(`(?i)\b` + not + `(?:returns?|with|and|body|contain\w*|include[sd]?|including|lists?) +(?:(?:a|the) +)?(?:body +)?(` + jsonText + `)`), seeing("json")},
+	{[]pb.TargetType{api}, pattern(`(?i)\b` + not + `(?:returns?|contain\w*|include[sd]?|including|lists?|shows?|says?) ` + shown), seeing("body")},
 
 	{[]pb.TargetType{web}, pattern(`(?i)\b(?:open|visit|go|navigate|at|on)(?:s|es|ing)?(?: to)? (` + codeText + `|/(?:[^\s,;]*[^\s,;.:])?)`), func(g []string) fact {
 		return fact{verb: "open", object: g[1]}
@@ -131,6 +133,9 @@ func (f *fact) step() string {
 			return "expect file " + object + " " + not + "exists"
 		}
 		return "expect file " + object + " " + not + "contains " + value
+	}
+	if f.expects && isNumber().MatchString(f.value) { // 13 contains 3, and is not 3.
+		return "expect " + f.verb + " " + not + `matches /(^|[^\w.-])` + regexp.QuoteMeta(f.value) + `(\.0+)?($|[^\w.]|\.\B)/`
 	}
 	if f.expects {
 		return "expect " + f.verb + " " + not + "contains " + value

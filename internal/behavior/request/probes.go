@@ -63,11 +63,11 @@ func (d *draft) replay(end int, value string) (steps []string) {
 		} else if isRun(f) {
 			runs++
 		}
-		if bringsIn(d.spelled[start], whole) {
+		if bringsIn(d.spelled[start], whole) && !isChosenFrom(d.spelled[start], d.spelled[end]) {
 			break
 		}
 	}
-	if start < 0 || expectsError(d.spelled[end:min(end+2, len(d.spelled))]) {
+	if start < 0 || expectsError(outcomeOf(d.spelled[end:])) {
 		return nil
 	}
 	for start > 0 && (d.spelled[start-1].verb == "write" || d.spelled[start-1].verb == "stdin") {
@@ -83,6 +83,15 @@ func (d *draft) replay(end int, value string) (steps []string) {
 		}
 	}
 	return steps
+}
+
+// isChosenFrom reports whether the output may be a choice among the input's lines, such as the first in order, which a fresh word would upset.
+func isChosenFrom(input, seen *fact) bool {
+	lines := strings.Split(strings.TrimSpace(input.value), "\n")
+	if strings.HasSuffix(input.object, ".csv") {
+		lines = lines[1:]
+	}
+	return len(lines) > 1 && slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(seen.value, line) })
 }
 
 var (
@@ -158,7 +167,7 @@ func (d *draft) probeReadBack() {
 		fields, _ := body.(map[string]any)
 		name := slices.IndexFunc(freeText, func(name string) bool { _, isText := fields[name].(string); return isText })
 		item, listing := d.route("GET", f.object, true), d.route("GET", f.object, false)
-		if f.verb != "POST" || name < 0 || item+listing == "" || expectsError(d.spelled[at:min(at+2, len(d.spelled))]) {
+		if f.verb != "POST" || name < 0 || item+listing == "" || expectsError(outcomeOf(d.spelled[at+1:])) {
 			continue
 		}
 		fields = maps.Clone(fields)

@@ -24,7 +24,7 @@ var (
 // filler holds the words that say nothing to check.
 const filler = "a an the it its this that then and also so i we you user users can should must will shall does do is are be to of in now still " +
 	"please run runs running ran call calling execute executing send sending command program tool cli api app server endpoint request response " +
-	"page list screen afterwards next first successfully make sure check verify ensure body output"
+	"home homepage page list screen afterwards next first successfully make sure check verify ensure body output"
 
 func (d *draft) read(s sentence) *reading {
 	r, outline := &reading{text: strings.TrimSpace(s.text)}, []byte(s.outline)

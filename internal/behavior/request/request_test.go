@@ -58,6 +58,9 @@ task-2: GET /notes/{{id_notes}}; expect status 200; expect body holds {"title": 
 task-3:
 probe-1: GET /notes/no-such/{{random}}/{{random.other}}; expect status 4xx
 probe-2: POST /notes {"title":"{{random}}"}; expect success; maybe save id = created "id"; GET /notes/{{id}}; expect success; expect body holds {"title":"{{random}}"}`},
+		{`~tool~ with no arguments prints 3. Given "ant\nbee" on stdin, ~tool min~ prints "ant".`, tool, `CLI
+task-1: run tool; expect output matches /(^|[^\w.-])3(\.0+)?($|[^\w.]|\.\B)/
+task-2: stdin "ant\nbee"; run tool min; expect output contains "ant"`},
 		{`POST /v1/notes returns 201. DELETE /v1/notes/7 returns 204.`, server, "API\ntask-1:\ntask-2:"},
 		{`Type "milk" into the Title field and click "Save". The page shows "milk" after a reload.`, server, `web app
 task-1: open /; fill "Title" with "milk"; click "Save"; reload; expect text "milk"

@@ -71,7 +71,7 @@ func (d *draft) stepsOf(r *reading) (steps []string) {
 		}
 		facts = append([]*fact{{verb: "open", object: "/"}}, facts...)
 	}
-	if len(facts) == 0 || facts[0].expects || r.isConditional || slices.ContainsFunc(facts, d.isVague) {
+	if len(facts) == 0 || facts[0].expects || r.isConditional || slices.ContainsFunc(facts, func(f *fact) bool { return d.isVague(f, facts) }) {
 		return nil
 	}
 	for i, f := range facts {
@@ -87,7 +87,7 @@ func (d *draft) stepsOf(r *reading) (steps []string) {
 	return steps
 }
 
-func (d *draft) isVague(f *fact) bool {
+func (d *draft) isVague(f *fact, sentence []*fact) bool {
 	switch {
 	case f.verb == "run":
 		return otherStandIn().MatchString(textStandIn().ReplaceAllString(f.object, "x"))
@@ -98,17 +98,28 @@ func (d *draft) isVague(f *fact) bool {
 	ids := idStandIn().FindAllStringIndex(f.object, -1)
 	// An id that the request makes up may name nothing, or someone else's record.
 	changesStranger := f.verb != "GET" && f.verb != "HEAD" && f.verb != "POST" && ids == nil
-	return lacksBody || changesStranger || len(ids) > 1 || len(ids) == 1 && d.creation(f.object[:ids[0][0]]) == nil
+	return lacksBody || changesStranger || len(ids) > 1 || len(ids) == 1 && !creates(slices.Concat(d.spelled, sentence), f.object[:ids[0][0]])
 }
 
-// creation finds the last request that makes something at a path.
-func (d *draft) creation(collection string) *fact {
-	for _, f := range slices.Backward(d.spelled) {
-		if f.verb == "POST" && f.object == collection {
-			return f
+// creates reports whether a request that is meant to succeed makes something at a path, before any step needs its id.
+func creates(facts []*fact, collection string) bool {
+	for i, f := range facts {
+		if at := idStandIn().FindStringIndex(f.object); f.isRequest() && at != nil && f.object[:at[0]] == collection {
+			return false
+		}
+		if f.verb == "POST" && f.object == collection && !expectsError(outcomeOf(facts[i+1:])) {
+			return true
 		}
 	}
-	return nil
+	return false
+}
+
+// outcomeOf gives the expectations that come before the next action.
+func outcomeOf(later []*fact) []*fact {
+	if end := slices.IndexFunc(later, isAction); end >= 0 {
+		return later[:end]
+	}
+	return later
 }
 
 func idName(collection string) string { return nonWord().ReplaceAllString("id"+collection, "_") }
@@ -117,7 +128,7 @@ var nonWord = pattern(`\W+`)
 
 // withContext writes a fact with what it takes for granted.
 func (d *draft) withContext(f *fact, later []*fact) []string {
-	outcome := later[:slices.IndexFunc(append(slices.Clone(later), &fact{}), isAction)]
+	outcome := outcomeOf(later)
 	switch {
 	case f.verb == "write" || f.verb == "file":
 		d.made = append(d.made, f.object)
@@ -156,7 +167,7 @@ func (d *draft) noteInputs(run *fact, outcome []*fact) {
 		case !isFileName().MatchString(word) || !dataEnding().MatchString(word) || !filepath.IsLocal(word) || slices.Contains(d.made, word):
 		case isOutput:
 			d.made = append(d.made, word)
-		case !slices.Contains(d.Fixtures, word) && !(expectsError(outcome) && absentName().MatchString(word)):
+		case !slices.Contains(d.Fixtures, word) && (!expectsError(outcome) || !absentName().MatchString(word)):
 			d.Fixtures = append(d.Fixtures, word)
 		}
 	}
