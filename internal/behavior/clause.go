@@ -64,12 +64,13 @@ func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
 		pass.Evidence("its steps expect nothing")
 		pass.Report(provesNothing, c.finding(c.GetLocation(), "The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
 	case c.missing != "":
-		pass.Block("the fixture %s is missing", c.missing)
+		pass.Block("%s", c.missing)
 	case unmet >= 0:
 		pass.Block("it needs %s, which did not pass", c.follows[unmet])
 	default:
 		return c.perform(ctx, pass, j)
 	}
+	j.runner.Skip(c.steps)
 	return nil
 }
 
@@ -77,6 +78,8 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 	outcome := &step.Outcome{Scene: &step.Scene{}, Err: j.target.ready(ctx, pass, c.uses)}
 	if outcome.Err == nil {
 		outcome = j.runner.Run(ctx, c.GetId(), c.follows, c.steps)
+	} else {
+		j.runner.Skip(c.steps)
 	}
 	c.attach(pass, outcome)
 	at := c.GetLocation()

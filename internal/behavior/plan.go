@@ -10,6 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 // clause is a clause with its steps read.
@@ -21,14 +22,20 @@ type clause struct {
 	follows, borrows []string
 	// resource is what its last action acts on.
 	resource string
-	// missing is a fixture that it names and the caller did not supply.
+	// missing says which fixture or variable it names that the caller did not supply.
 	missing string
+	// restarted says that nothing is done between its last restart and the step being read.
+	restarted bool
 }
 
 // readClauses reads every step, so that one which cannot be read is refused before anything runs.
 func (j *job) readClauses() (clauses []*clause, err error) {
 	savedBy, earlier := map[string]string{}, map[string]bool{}
 	var setup []string
+	if j.request.GetContract() != nil {
+		text, _ := workspace.Text(j.document) // It has been parsed.
+		j.setting.LearnTyped(text)
+	}
 	for _, written := range j.contract.Clauses {
 		c := &clause{Clause: written, follows: slices.Clone(setup)}
 		for _, line := range written.Steps {
@@ -43,8 +50,13 @@ func (j *job) readClauses() (clauses []*clause, err error) {
 				return nil, refuse(cause)
 			}
 		}
-		if written.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP && written.Steps != nil {
+		if written.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP && written.Steps != nil && !written.IsOutOfScope() {
 			setup = append(setup, c.GetId())
+		}
+		// A secret can look like a requirement's id.
+		c.RequirementIds = slices.DeleteFunc(c.RequirementIds, func(id string) bool { return !strings.Contains(j.setting.Secrets.Known(c.GetText()), id) })
+		if c.IsOutOfScope() {
+			c.uses = 0 // It is never run, so it needs no leave.
 		}
 		clauses, earlier[c.GetId()] = append(clauses, c), true
 	}
@@ -60,6 +72,9 @@ func (c *clause) add(s *step.Step, savedBy map[string]string, earlier map[string
 		if savedBy[name] != c.GetId() {
 			c.borrows = append(c.borrows, savedBy[name])
 		}
+	}
+	if c.restarted = s.Restarts || c.restarted && !s.Acts(); c.restarted && s.LooksBack() {
+		return "it would look at what came before the restart; put a request or a command between them"
 	}
 	if s.Needs != "" && !earlier[s.Needs] {
 		return "no earlier clause is " + s.Needs
@@ -96,22 +111,4 @@ func choose(all []*clause, only []string) ([]*clause, error) {
 		}
 	}
 	return slices.DeleteFunc(all, func(c *clause) bool { return !chosen[c.GetId()] }), nil
-}
-
-const sourceRequired = "blocked_source_required"
-
-// checkBlindness stops the whole run if any step would read source.
-func (j *job) checkBlindness() {
-	for _, c := range j.clauses {
-		if s := c.readingSource(); s != nil && j.stop == "" {
-			j.stop, j.stopReason = sourceRequired+": a step of "+c.GetId()+" would read "+s.ReadsSource(), sourceRequired
-		}
-	}
-}
-
-func (c *clause) readingSource() *step.Step {
-	if at := slices.IndexFunc(c.steps, func(s *step.Step) bool { return s.ReadsSource() != "" }); at >= 0 && !c.IsOutOfScope() {
-		return c.steps[at]
-	}
-	return nil
 }

@@ -24,8 +24,10 @@ const (
 type target struct {
 	setting *step.Setting
 	launch  string
-	process *proc.Process
-	started bool
+	// isProgram says that it is run anew by each step, as a CLI is.
+	isProgram bool
+	process   *proc.Process
+	started   bool
 	// unready says why it cannot be reached.
 	unready error
 }
@@ -106,7 +108,7 @@ func (t *target) answers(ctx context.Context) bool {
 
 func (t *target) restart(ctx context.Context) error {
 	switch {
-	case t.setting.Program != "":
+	case t.isProgram:
 		return nil // Each run of a CLI is a new start.
 	case t.launch == "":
 		return step.Block("restart needs a launch command; add one to the contract's Target, or give --launch")

@@ -30,7 +30,8 @@ func (r Rules) Validate() error {
 		if _, err := netip.ParsePrefix(rule); err == nil {
 			continue
 		}
-		if host, _ := splitRule(rule); host == "" || strings.ContainsAny(host, " /") {
+		host, port := splitRule(rule)
+		if host == "" || strings.ContainsAny(host, " /") || port != "*" && strings.Trim(port, "0123456789") != "" {
 			return fmt.Errorf("%q is no host, host:port, URL or range of addresses", rule)
 		}
 	}
@@ -83,10 +84,11 @@ func (r Rules) Permit(address string) error {
 	return nil
 }
 
-// PermitIP refuses link-local addresses, where clouds serve a machine's credentials, whatever the rules say.
+// PermitIP refuses the addresses where clouds serve a machine's credentials, whatever the rules say.
 func PermitIP(ip netip.Addr) error {
-	if ip = ip.Unmap().WithZone(""); ip.IsLinkLocalUnicast() || ip.IsMulticast() || ip == netip.MustParseAddr("fd00:ec2::254") {
-		return fmt.Errorf("%s is %w: it is a link-local address", ip, ErrForbidden)
+	ip = ip.Unmap().WithZone("")
+	if ip.IsLinkLocalUnicast() || ip.IsMulticast() || slices.Contains([]string{"fd00:ec2::254", "100.100.100.200"}, ip.String()) {
+		return fmt.Errorf("%s is %w: it is a link-local, multicast or metadata address", ip, ErrForbidden)
 	}
 	return nil
 }

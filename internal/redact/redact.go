@@ -33,7 +33,7 @@ var patterns = []pattern{
 		"akia", "asia", "aiza", "sk-", "k_live_", "k_test_"),
 	// A digit or a sign tells a credential from prose such as "Bearer authentication".
 	newPattern(`(?i)(\b(?:bearer|basic) +)(?:[\w.~+/-]{6,}[\d=][\w.~+/=-]*|[a-z]*\d[\w.~+/=-]{6,})`, "bearer ", "basic "),
-	newPattern(`(?i)((?:`+secretNames+`)["']? *= *)(?:"[^"]+"|'[^']+'|[^\s"'&,;]+)`, secretCues...),
+	newPattern(`(?i)((?:`+secretNames+`)["']? *={1,3} *)(?:"[^"]+"|'[^']+'|[^\s"'&,;]+)`, secretCues...),
 	newPattern(`(?i)((?:`+secretNames+`)["']?(?: *: *| is | )["'\x60]?)(?:[^\s"'\x60]{5,}\d|[a-z]*\d[^\s"'\x60]{5})[^\s"'\x60,;]*`, secretCues...),
 	newPattern(`()[\pL\d._%+-]+@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}`, "@"),
 }
@@ -47,8 +47,25 @@ func Text(text string) string {
 	lower := strings.ToLower(text)
 	for _, p := range patterns {
 		if slices.ContainsFunc(p.cues, func(cue string) bool { return strings.Contains(lower, cue) }) {
-			text = p.expression().ReplaceAllString(text, "${1}"+Mask)
+			text = p.mask(text)
 		}
 	}
 	return text
+}
+
+// reference is a placeholder or a JSONPath, which only says where a secret is.
+var reference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^["']?(?:\{\{[\w.:-]+\}\}|\$(?:\.[A-Za-z_]+)+)["'}]*$`)
+})
+
+func (p pattern) mask(text string) string {
+	var out strings.Builder
+	end := 0
+	for _, at := range p.expression().FindAllStringSubmatchIndex(text, -1) {
+		if value := text[at[3]:at[1]]; !strings.ContainsAny(value, "{$") || !reference().MatchString(value) {
+			out.WriteString(text[end:at[3]] + Mask)
+			end = at[1]
+		}
+	}
+	return out.String() + text[end:]
 }

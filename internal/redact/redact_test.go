@@ -17,6 +17,7 @@ func TestCredentialsAndAddressesAreMasked(t *testing.T) {
 		`"password": "hunter22"`:                          `"password": "#"`,
 		"the token is s3cr3tvalue, she said":              "the token is #, she said",
 		"key AKIA" + filler:                               "key #",
+		`$.token == "abcdef"`:                             "$.token == #",
 		"ghp_" + filler + filler:                          "#",
 		"eyJ" + filler + ".eyJ" + filler + "." + filler:   "#",
 		"-----BEGIN RSA PRIVATE" + " KEY-----\n" + filler: "#",
@@ -31,6 +32,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"Bearer authentication is required", "the password is incorrect", "Token: expires after 30 minutes",
 		"task-runner-configuration-file", "@US1 @P1", "basic flow 12", "GET /tokens/{id}",
+		"save token = $.access_token", `{"password": "{{random.1}}"}`, "?api_key={{env.KEY}}",
 	} {
 		if got := redact.Text(text); got != text {
 			t.Errorf("%q became %q", text, got)

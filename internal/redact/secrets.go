@@ -35,7 +35,10 @@ func (s *Secrets) Add(values ...string) {
 			continue
 		}
 		quoted, _ := json.Marshal(value) // A string always marshals.
+		// Most JSON writers leave <, > and & alone, and some escape a slash.
+		plain := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(value)
 		for _, form := range []string{
+			plain, strings.ReplaceAll(plain, "/", `\/`),
 			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1]),
 			base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)),
 		} {

@@ -15,3 +15,11 @@ func TestKnownSecretsAreMaskedInEachEncoding(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestKnownSecretsAreMaskedAsEachJSONWriterEscapesThem(t *testing.T) {
+	var secrets redact.Secrets
+	secrets.Add(`a/"b"<c`)
+	if got := secrets.Known(`a/\"b\"<c a\/\"b\"<c a/\"b\"\u003cc`); got != strings.ReplaceAll("# # #", "#", redact.Mask) {
+		t.Errorf("got %q", got)
+	}
+}

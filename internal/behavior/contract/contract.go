@@ -80,14 +80,31 @@ func (c *Contract) Add(kind pb.ClauseKind, text string, steps ...string) *Clause
 	return clause
 }
 
-var ownersDecision = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:owner(?:['’]s)?|product)[ -]decision\b|\bowner (?:decides|to decide)\b|[(\[]out of scope[)\]]|^out of scope\b`)
-})
+// The words that take a clause out of scope count where they mark it, and not where they are its subject matter.
+const (
+	decision  = `(?:(?:product[ -])?owner(?:['’]s)?|product)[ -]decision`
+	outside   = `out[ -]of[ -]scope`
+	markStart = `(?:^|[(\[:;—–.]\s*| - )(?:(?:an?|the) )?`
+	saidToBe  = `\b(?:is|are|as|needs?|requires?|awaits?|awaiting|pending|left to|up to) (?:(?:an?|the) )?`
+	markEnd   = `(?: (?:needed|required|pending))?\s*(?:$|[()\]:;.,—–]|- )`
+)
+
+var (
+	scopeMark = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:` + markStart + `(?:` + decision + `|` + outside + `|owner (?:decides|to decide))|` + saidToBe + decision + `)` + markEnd)
+	})
+	scopeProse = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:owner (?:decides|to decide)|` + decision + `) (?:whether|if|on)\b|\b(?:is|are) ` + outside + `\.?$`)
+	})
+)
 
 // IsOutOfScope reports whether the contract excludes a clause, or leaves it to the
-// owner. One with steps is meant to run, whatever its prose mentions.
+// owner. One with steps is meant to run, unless it is plainly marked.
 func (c *Clause) IsOutOfScope() bool {
-	at := ownersDecision().FindStringIndex(c.GetText())
-	isMarked := at != nil && (c.Steps == nil || at[0] <= 1 || strings.ContainsAny(c.GetText()[at[0]-1:at[0]+1], "([") || len(c.GetText())-at[1] <= 2)
-	return c.GetKind() == pb.ClauseKind_CLAUSE_KIND_EXCLUDED || isMarked
+	if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_EXCLUDED {
+		return true
+	}
+	text := strings.ToLower(c.GetText())
+	return (strings.Contains(text, "deci") || strings.Contains(text, "scope")) &&
+		(scopeMark().MatchString(text) || c.Steps == nil && scopeProse().MatchString(text))
 }

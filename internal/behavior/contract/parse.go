@@ -1,11 +1,9 @@
 package contract
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/step"
@@ -14,37 +12,21 @@ import (
 	"github.com/specreferee/referee/internal/workspace"
 )
 
-// The sections that hold no clauses.
-const (
-	goalSection     = "goal"
-	targetSection   = "target"
-	evidenceSection = "evidence"
-)
-
-// sectionOf names the section that a heading opens, by its letters alone.
-func sectionOf(heading string) string {
-	letters := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, strings.Split(heading, "(")[0])
-	return map[string]string{
-		"uservisiblegoal": goalSection, "goal": goalSection, "target": targetSection, "setup": "setup", "usertask": "task", "task": "task",
-		"expectedobservablebehavior": "behavior", "expectedbehavior": "behavior", "observablebehavior": "behavior",
-		"anticheatprobe": "probe", "probe": "probe", "outofscope": "excluded",
-		"evidencerequired": evidenceSection, "requiredevidence": evidenceSection, "evidence": evidenceSection,
-	}[strings.TrimSuffix(strings.ReplaceAll(letters, "behaviour", "behavior"), "s")]
-}
-
 type reader struct {
 	*Contract
-	path      string
+	path  string
+	lines []string
+	// outline holds the sections that the last heading lies in, and section the innermost.
+	outline   []place
 	section   string
-	level     int
 	hasTarget bool
 	// open is the clause to which a steps block would belong.
 	open *Clause
+	// loose holds the paragraphs and tables of sections with clauses, and listed the sections that have a list.
+	loose  map[string][]*markdown.Block
+	listed map[string]bool
+	// accounted holds the lines at which a steps block may start.
+	accounted map[int]bool
 }
 
 // Parse reads a contract. The error is a refusal, or the context's.
@@ -53,16 +35,24 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	blocks, err := markdown.Parse(ctx, document.GetPath(), text)
+	r := &reader{
+		Contract: &Contract{Target: &pb.Target{}}, path: document.GetPath(), lines: strings.Split(strings.TrimRight(text, " \t\n"), "\n"),
+		loose: map[string][]*markdown.Block{}, listed: map[string]bool{}, accounted: map[int]bool{},
+	}
+	blocks, err := markdown.Parse(ctx, r.path, withHeadings(r.lines))
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Contract: &Contract{Target: &pb.Target{}}, path: document.GetPath()}
-	for _, block := range blocks {
-		if err := r.read(block); err != nil {
-			return nil, err
-		}
+	if err := r.checkFences(blocks, new(int)); err != nil {
+		return nil, err
 	}
+	if err := r.readAll(blocks); err != nil {
+		return nil, err
+	}
+	if err := r.checkAllRead(text); err != nil {
+		return nil, err
+	}
+	r.addLoose()
 	if !r.hasTarget {
 		return nil, refusal.In(refusal.DocumentMalformed, r.path, `has no Target section; add "## Target" with "- Type: API", CLI, web app or generated artifact`)
 	}
@@ -74,12 +64,32 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	return r.Contract, nil
 }
 
+func (r *reader) readAll(blocks []*markdown.Block) error {
+	for _, block := range blocks {
+		if err := r.read(block); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isSectionItem tells a list item such as "2. **User Tasks**".
+func isSectionItem(block *markdown.Block) bool {
+	if block.Kind != markdown.Item || block.Text.Lead() == "" {
+		return false
+	}
+	_, inFull := sectionOf(block.Text.Plain)
+	return inFull
+}
+
 func (r *reader) read(block *markdown.Block) error {
-	plain := block.Text.Plain
-	isBoldLine := block.Kind == markdown.Paragraph && plain != "" && strings.TrimRight(plain, ":：") == strings.TrimRight(block.Text.Lead(), ":：")
+	const lowest = 6
 	switch {
-	case block.Kind == markdown.Heading || isBoldLine && sectionOf(plain) != "":
-		r.enter(plain, cmp.Or(block.Level, 6))
+	case block.Kind == markdown.Heading:
+		r.enter(block.Text.Plain, block.Level)
+	case isSectionItem(block):
+		r.enter(block.Text.Plain, lowest)
+		return r.readAll(block.Children)
 	case isSteps(block):
 		return r.addSteps(block)
 	case r.section == targetSection:
@@ -89,23 +99,29 @@ func (r *reader) read(block *markdown.Block) error {
 	case r.section == evidenceSection:
 		r.Evidence = append(r.Evidence, markdown.Flatten([]*markdown.Block{block})...)
 	case block.Kind == markdown.Item:
+		r.listed[r.section] = true
 		return r.readItem(block)
+	case block.Kind == markdown.Paragraph:
+		r.loose[r.section] = append(r.loose[r.section], block)
+	case block.Kind == markdown.Grid:
+		r.loose[r.section] = append(r.loose[r.section], block.Children[1:]...)
 	}
 	return nil
 }
 
-// enter follows a heading. One that is not known stays in a section only as its subheading.
-func (r *reader) enter(heading string, level int) {
-	r.open = nil
-	if section := sectionOf(heading); section != "" {
-		r.section, r.level, r.hasTarget = section, level, r.hasTarget || section == targetSection
-	} else if level <= r.level || r.section == "" {
-		r.section, r.Title = "", cmp.Or(r.Title, heading)
+// addLoose makes clauses of the rows and paragraphs of a section that has no list, lest what they ask pass unchecked.
+func (r *reader) addLoose() {
+	for _, section := range sections {
+		if r.listed[section.prefix] || section.kind == pb.ClauseKind_CLAUSE_KIND_SETUP || section.kind == pb.ClauseKind_CLAUSE_KIND_EXCLUDED {
+			continue
+		}
+		for _, block := range r.loose[section.prefix] {
+			text := strings.Join(markdown.Flatten([]*markdown.Block{block}), " ")
+			if first, _, _ := strings.Cut(strings.ToLower(text), " "); !slices.Contains([]string{"", "none", "n/a"}, strings.Trim(first, "().,-—")) {
+				r.Add(section.kind, text).Location = block.In(r.path)
+			}
+		}
 	}
-}
-
-func isSteps(block *markdown.Block) bool {
-	return block.Kind == markdown.Code && (block.Language == "steps" || block.Language == "step")
 }
 
 func holdsSteps(block *markdown.Block) bool {
@@ -130,56 +146,14 @@ func (r *reader) readItem(item *markdown.Block) error {
 			r.open.Location = item.In(r.path)
 		}
 	}
+	own := r.open
 	for _, part := range parts {
+		if isSteps(part) {
+			r.open = own
+		}
 		if err := r.read(part); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (r *reader) addSteps(block *markdown.Block) error {
-	if r.open == nil {
-		return refusal.At(refusal.DocumentMalformed, block.In(r.path),
-			"these steps belong to no clause; put them under a list item of User Tasks, Expected Observable Behavior or Anti-Cheat Probes")
-	}
-	steps := append([]Line{}, r.open.Steps...)
-	continues := false
-	for i, line := range strings.Split(block.Text.Plain, "\n") {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#' && !continues:
-			continue
-		case continues:
-			steps[len(steps)-1].Text = strings.TrimSpace(strings.TrimSuffix(steps[len(steps)-1].Text, `\`)) + " " + line
-		default:
-			steps = append(steps, Line{line, &pb.Location{Path: r.path, Line: block.Text.Lines[i].Line}})
-		}
-		continues = isUnfinished(steps[len(steps)-1].Text)
-	}
-	r.open.Steps = steps
-	return nil
-}
-
-// isUnfinished tells a step that goes on in the next line: it ends in a backslash, or its JSON is still open.
-func isUnfinished(text string) bool {
-	if strings.HasSuffix(text, ` \`) {
-		return true
-	}
-	if first := strings.ToLower(strings.Fields(text)[0]); first == "run" || strings.Contains(text, " matches ") || strings.Contains(text, " raw ") {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case quoted && c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == '{' || c == '['):
-			depth++
-		case !quoted && (c == '}' || c == ']'):
-			depth--
-		}
-	}
-	return depth > 0 && !quoted
 }

@@ -50,6 +50,9 @@ var (
 
 // readTarget reads the "Label: value" lines of a list item, a paragraph or a table.
 func (r *reader) readTarget(block *markdown.Block) error {
+	if block.Kind == markdown.Grid && len(block.Children) == 2 && isHeaderOfLabels(block.Children[0]) {
+		return r.readColumns(block.Children[0], block.Children[1])
+	}
 	if block.Kind == markdown.Cells && len(block.Children) > 1 {
 		return r.setTarget(block.Children[0].Text.Plain, block.Children[1].Text, nil, block)
 	}
@@ -59,8 +62,9 @@ func (r *reader) readTarget(block *markdown.Block) error {
 			starts = append(starts, line.Offset)
 		}
 	}
-	for i, start := range starts {
-		field := text.Slice(start, append(starts, len(text.Plain))[i+1])
+	starts = append(starts, len(text.Plain))
+	for i, start := range starts[:len(starts)-1] {
+		field := text.Slice(start, starts[i+1])
 		if label := labelPattern().FindStringSubmatch(field.Plain); label != nil && block.Kind != markdown.Code {
 			if err := r.setTarget(label[1], field.Slice(len(label[0]), len(field.Plain)), block.Children, block); err != nil {
 				return err
@@ -75,16 +79,32 @@ func (r *reader) readTarget(block *markdown.Block) error {
 	return nil
 }
 
+// isHeaderOfLabels tells a table with a column for each label from one with a row for each.
+func isHeaderOfLabels(row *markdown.Block) bool {
+	cells := row.Texts()
+	_, hasValue := ParseType(cells[len(cells)-1])
+	return slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "type") }) && (len(cells) != 2 || !hasValue)
+}
+
+func (r *reader) readColumns(labels, values *markdown.Block) error {
+	for i, value := range values.Children[:min(len(labels.Children), len(values.Children))] {
+		if err := r.setTarget(labels.Children[i].Text.Plain, value.Text, nil, values); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) error {
-	switch label = strings.ToLower(label); {
-	case strings.HasSuffix(label, "type"):
+	switch label = strings.ToLower(strings.TrimRight(label, ": ")); {
+	case slices.Contains([]string{"type", "target type", "product type", "kind"}, label):
 		var known bool
 		if r.Target.Type, known = ParseType(value.Plain); !known {
 			return refusal.At(refusal.DocumentMalformed, block.In(r.path), "the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
 		}
-	case strings.HasSuffix(label, "url"):
+	case label == "url" || label == "base url" || strings.HasSuffix(label, "url") && r.Target.GetUrl() == "" && urlPattern().MatchString(value.Plain):
 		r.Target.Url = cmp.Or(urlPattern().FindString(value.Plain), strings.Trim(value.Plain, "`<>"))
-		if !strings.Contains(r.Target.GetUrl(), ":") {
+		if !strings.Contains(r.Target.GetUrl(), ":") || strings.Contains(r.Target.GetUrl(), " ") {
 			r.Target.Url = "" // "none" and the like.
 		}
 	case strings.Contains(label, "launch") || label == "access" || label == "command":
@@ -125,7 +145,7 @@ func (r *reader) readLaunch(value markdown.Text, below []*markdown.Block) {
 		return strings.HasPrefix(command, "http://") || strings.HasPrefix(command, "https://")
 	})
 	if len(commands) > 0 {
-		r.Target.Launch = commands[0]
+		r.Target.Launch = strings.TrimPrefix(commands[0], "$ ")
 	}
 	r.Target.Url = cmp.Or(r.Target.GetUrl(), urlPattern().FindString(strings.Replace(value.Plain, r.Target.GetLaunch(), "", 1)))
 }
@@ -140,7 +160,7 @@ func (r *reader) readAllowed(value markdown.Text) {
 	}
 	for _, name := range names {
 		name = strings.TrimRight(name, ".;")
-		isPath := len(path.Ext(name)) > 2 && len(path.Ext(name)) <= 8 || strings.Contains(name, "/") && value.Code != nil
+		isPath := len(path.Ext(name)) > 2 && len(path.Ext(name)) <= 8 || value.Code != nil && (strings.Contains(name, "/") || len(path.Ext(name)) == 2)
 		if isPath && !strings.ContainsAny(name, "$@={:") {
 			r.Fixtures = append(r.Fixtures, path.Clean(name))
 		}

@@ -10,13 +10,21 @@ import (
 // Markdown writes the contract in the form that Parse reads.
 func (c *Contract) Markdown() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n", markdown.Escape(c.Title))
+	title := c.Title
+	if section, _ := sectionOfHeading(title); section != "" {
+		title = "Contract: " + title
+	}
+	fmt.Fprintf(&out, "# %s\n", markdown.Escape(title))
 	if c.Goal != "" {
-		fmt.Fprintf(&out, "\n## User-Visible Goal\n\n%s\n", markdown.Escape(c.Goal))
+		// The space keeps a goal from being read as the name of a section.
+		fmt.Fprintf(&out, "\n## User-Visible Goal\n\n%s%s\n", map[bool]string{true: " "}[strings.HasSuffix(c.Goal, ":")], markdown.Escape(c.Goal))
 	}
 	fmt.Fprintf(&out, "\n## Target\n\n- Type: %s\n", TypeName(c.Target.GetType()))
 	var allowed []string
 	for _, fixture := range c.Fixtures {
+		if !strings.ContainsAny(fixture, "./") {
+			fixture = "./" + fixture // A bare word is not read as a file.
+		}
 		allowed = append(allowed, code(fixture))
 	}
 	for _, variable := range c.Variables {
@@ -41,6 +49,12 @@ func (c *Contract) Markdown() string {
 				heading = ""
 			}
 		}
+	}
+	if len(c.Evidence) > 0 {
+		out.WriteString("\n## Evidence Required\n\n")
+	}
+	for _, evidence := range c.Evidence {
+		fmt.Fprintf(&out, "- %s\n", markdown.Escape(evidence))
 	}
 	return out.String()
 }

@@ -22,8 +22,9 @@ var stackFrames = sync.OnceValue(func() *regexp.Regexp {
 		indent + `*Traceback \(most recent call last\):`,
 		indent + `+File \\?"[^"]+", line \d+` + line + `(?:` + end + `    ` + line + `)*`,
 		`goroutine \d+ \[[^\]]*\]:`,
-		`[^\n\\]*` + end + `(?:\t|\\t)\S+\.go:\d+(?: \+0x[0-9a-f]+)?`,
-		indent + `+\d+: \w+::` + line,
+		line + end + `(?:\t|\\t)\S+\.go:\d+(?: \+0x[0-9a-f]+)?`,
+		indent + `+at \w+\.[\w.<>+\x60\[\]]+\([^\n)]*\)`,
+		indent + `+\d+: (?:\w+::` + line + `|[^\s\\]+` + end + indent + `+at [^\s\\]+?:\d+:\d+)`,
 		indent + `*(?:from )?\S+\.rb:\d+:in ` + line,
 		`#\d+ \S+\.php\(\d+\)` + line,
 	}, "|")
@@ -31,10 +32,8 @@ var stackFrames = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var codePlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?js|tsx?|py|rs|java|rb|php):\d+(?::\d+)?`)
+	return regexp.MustCompile(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs|java|kt|scala|rb|php|cs|c|cpp|exs?|swift)(?::\d+(?::\d+)?|:line \d+| on line \d+)`)
 })
-
-var secretField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([\w-]+)"\s*:\s*"((?:[^"\\]|\\.)+)"`) })
 
 // Excerpt makes a target's text fit for evidence: masked, without stack traces
 // or places in code, and at most limit bytes long.
@@ -42,12 +41,7 @@ func (s *Setting) Excerpt(text string, limit int) string {
 	// Masking comes before each cut, which could otherwise leave half of a secret.
 	const slack = 8 << 10
 	text = check.Excerpt(s.Secrets.Known(strings.ToValidUTF8(text, "\ufffd")), limit+slack)
-	text = secretField().ReplaceAllStringFunc(text, func(field string) string {
-		if name := secretField().FindStringSubmatch(field)[1]; redact.IsSecretName(name) {
-			return `"` + name + `":"` + redact.Mask + `"`
-		}
-		return field
-	})
+	text = maskByName(text)
 	text = codePlace().ReplaceAllString(stackFrames().ReplaceAllString(text, " [stack trace cut]"), "[place in code]")
 	return check.Excerpt(redact.Text(strings.TrimRight(text, "\r\n")), limit)
 }

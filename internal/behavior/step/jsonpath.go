@@ -2,20 +2,32 @@ package step
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/theory/jsonpath"
+	"github.com/theory/jsonpath/spec"
 )
 
-// Path selects from a JSON value. A path that can match many gives them as a list.
+// Path selects from a JSON value, for a Subject to give as it is.
 type Path func(scene *Scene, document any) (value any, found bool, err error)
+
+// matches is what a path that can match many has matched.
+type matches []any
 
 // AtPath reports whether a JSONPath comes next.
 func (s *Scanner) AtPath() bool { return strings.HasPrefix(s.Peek(), "$") }
 
-// Path reads an RFC 9535 JSONPath. A last `.length` counts a list that has no such member.
+// Path reads an RFC 9535 JSONPath. A last `.length` counts a list or a text.
 func (s *Scanner) Path() (Path, error) {
-	template, err := s.Template(s.Word())
+	rest := s.Peek()
+	word := s.Word()
+	// An operator may follow without a space.
+	if at := strings.IndexAny(word, "=!<>"); at >= 0 && !strings.Contains(word[:at], "?") && strings.Count(word[:at], "[") == strings.Count(word[:at], "]") {
+		word, s.rest = word[:at], rest[at:]
+	}
+	template, err := s.Template(word)
 	if err != nil {
 		return nil, err
 	}
@@ -28,17 +40,28 @@ func (s *Scanner) Path() (Path, error) {
 		if err != nil {
 			return nil, false, err
 		}
-		value, found := selectFrom(document, text)
-		if list, counts := strings.CutSuffix(text, ".length"); counts && (!found || isEmpty(value)) {
-			if items, isList := first(selectFrom(document, list)).([]any); isList {
-				return number(len(items)), true, nil
-			}
+		path, err := parsePath(text)
+		if err != nil {
+			return nil, false, Fail("%s is no JSONPath once its values are filled in", template)
+		}
+		segments := path.Query().Segments()
+		value, found := selectFrom(document, segments)
+		if many, isMany := value.(matches); strings.HasSuffix(text, ".length") && (!found || isMany && len(many) == 0) {
+			value, found = count(selectFrom(document, segments[:len(segments)-1]))
 		}
 		return value, found, nil
 	}, nil
 }
 
-func first(value any, _ bool) any { return value }
+func count(value any, found bool) (any, bool) {
+	switch value := value.(type) {
+	case matches:
+		return number(len(value)), found
+	case []any, string:
+		return number(length(value)), found
+	}
+	return nil, false
+}
 
 func inPath(before string, value any) string {
 	if strings.Count(before, "'")%2 == 1 {
@@ -47,31 +70,29 @@ func inPath(before string, value any) string {
 	return InJSON(before, value)
 }
 
+var hyphenated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\.\.)(\w+-[\w-]*)|\.(\w+-[\w-]*)`) })
+
 // parsePath also takes $.content-type, which people write though the standard wants brackets.
 func parsePath(text string) (*jsonpath.Path, error) {
-	if !strings.Contains(text, "?") && strings.Contains(text, "-") {
-		parts := strings.Split(text, ".")
-		for i, part := range parts[1:] {
-			if parts[i+1] = "." + part; strings.Contains(part, "-") && !strings.ContainsAny(part, "[]") {
-				parts[i+1] = "[" + Encode(part) + "]"
-			}
-		}
-		text = strings.Join(parts, "")
+	if path, err := jsonpath.Parse(text); err == nil {
+		return path, nil
 	}
-	return jsonpath.Parse(text)
+	return jsonpath.Parse(hyphenated().ReplaceAllString(text, `${1}["${2}${3}"]`))
 }
 
-func selectFrom(document any, text string) (any, bool) {
-	path, err := parsePath(text)
-	if err != nil {
-		return nil, false
+// selectFrom tells a list in which nothing matches from one that is not there.
+func selectFrom(document any, segments []*spec.Segment) (any, bool) {
+	for i, segment := range segments {
+		if spec.Query(true, segment).Singular() == nil {
+			switch parent, _ := selectFrom(document, segments[:i]); parent.(type) {
+			case []any, map[string]any:
+				return append(matches{}, jsonpath.New(spec.Query(true, segments...)).Select(document)...), true
+			}
+			return nil, false
+		}
 	}
-	nodes := []any(path.Select(document))
-	if path.Query().Singular() == nil {
-		return append([]any{}, nodes...), true
+	if nodes := jsonpath.New(spec.Query(true, segments...)).Select(document); len(nodes) > 0 {
+		return nodes[0], true
 	}
-	if len(nodes) == 0 {
-		return nil, false
-	}
-	return nodes[0], true
+	return nil, false
 }

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -74,11 +75,13 @@ func (step *Step) read(s *Scanner, drivers []Driver) (err error) {
 	case s.Take("restart"):
 		step.Restarts = true
 	case s.Take("needs"):
-		step.Needs = strings.ToLower(s.Word())
+		if step.Needs = strings.ToLower(s.Word()); step.Needs == "" {
+			err = errors.New("needs takes an earlier clause, such as task-1")
+		}
 	case s.Take("blocked"):
 		var reason Template
 		reason, err = s.Quoted()
-		step.blocks = string(reason) + " "
+		step.blocks = cmp.Or(strings.TrimSpace(string(reason)), "the contract says that it is blocked")
 	case s.Take("wait"):
 		step.pause, err = readDuration(s.Peek())
 		s.rest = ""
@@ -129,7 +132,7 @@ func (step *Step) readSave(s *Scanner, drivers []Driver) (err error) {
 	name, rest, assigns := strings.Cut(s.Peek(), "=")
 	step.Saves, s.rest = strings.TrimSpace(name), rest
 	_, _, isFresh := freshKind(step.Saves)
-	if !assigns || !placeholder().MatchString("{{"+step.Saves+"}}") || strings.ContainsAny(step.Saves, ".:{") || isFresh {
+	if !assigns || !placeholder().MatchString("{{"+step.Saves+"}}") || strings.ContainsAny(step.Saves, ".:{}") || isFresh {
 		return errors.New("write save NAME = …, with a name of your own")
 	}
 	if step.subject, err = readSubject(s, drivers); err == nil && (s.Take("matches") || s.Take("matching")) {
@@ -139,7 +142,8 @@ func (step *Step) readSave(s *Scanner, drivers []Driver) (err error) {
 }
 
 func readDuration(text string) (time.Duration, error) {
-	short := strings.NewReplacer(" ", "", "seconds", "s", "second", "s", "sec", "s", "minutes", "m", "minute", "m", "min", "m")
+	short := strings.NewReplacer(" ", "", "milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s",
+		"minutes", "m", "minute", "m", "mins", "m", "min", "m")
 	duration, err := time.ParseDuration(short.Replace(strings.ToLower(text)))
 	if err != nil || duration <= 0 || duration > MaxWait {
 		return 0, fmt.Errorf("%q is no time between 1ms and %s, such as 5s", text, MaxWait)
@@ -152,6 +156,12 @@ func (step *Step) Uses() Means { return step.observation().Uses }
 
 // ReadsSource says what source the step would read, if any.
 func (step *Step) ReadsSource() string { return step.observation().ReadsSource }
+
+// Acts reports whether the step does something to the target, as part of the clause proper.
+func (step *Step) Acts() bool { return step.action != nil && !step.deferred && step.action.Uses != 0 }
+
+// LooksBack reports whether the step judges what an earlier action left, and does not look afresh.
+func (step *Step) LooksBack() bool { return step.expectation != nil && !step.expectation.Live }
 
 // Resource names what the step acts on, if it is an action of the clause proper.
 func (step *Step) Resource() string {

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/specreferee/referee/internal/redact"
@@ -48,6 +46,7 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 	for _, step := range steps {
 		if step.action != nil && step.action.Unsafe && r.Setting.ReadOnly {
 			o.Err, o.Last = Block("it would change the target, and the run is read-only"), step
+			r.Skip(steps)
 			return o
 		}
 	}
@@ -55,42 +54,74 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 		driver.Begin(o.Scene)
 	}
 	var latest *Action
-	var cleanups []*Step
-	for _, step := range steps {
+	var cleanups []cleanup
+	for i, step := range steps {
 		if step.deferred {
-			cleanups = append(cleanups, step)
+			cleanups = append(cleanups, cleanup{step.action, r.valuesOf(step)})
 			continue
 		}
 		o.Last, o.Done = step, append(o.Done, o.asDone(step))
-		if o.Err = cmp.Or(ctx.Err(), r.perform(ctx, o, step, latest)); o.Err != nil {
+		if o.Err = ctx.Err(); o.Err == nil {
+			o.Err = r.perform(ctx, o, step, latest)
+		}
+		if o.Err != nil {
+			r.Skip(steps[i:])
 			break
 		}
-		latest = cmp.Or(step.action, latest)
+		// Setting a header does not take the place of the request that `within` repeats.
+		if step.Acts() || step.action != nil && step.action.Repeatable {
+			latest = step.action
+		}
 	}
 	r.finish(ctx, o, cleanups)
 	return o
 }
 
-func (r *Runner) finish(ctx context.Context, o *Outcome, cleanups []*Step) {
+// Skip forgets the names that steps which do not run would have saved, so that no later step takes an older value for theirs.
+func (r *Runner) Skip(steps []*Step) {
+	for _, step := range steps {
+		delete(r.saved, step.Saves)
+	}
+}
+
+// cleanup is an action put off, with the values that its names had where it was written.
+type cleanup struct {
+	action *Action
+	saved  map[string]any
+}
+
+func (r *Runner) valuesOf(step *Step) map[string]any {
+	values := map[string]any{}
+	for _, name := range step.Names {
+		if value, isSaved := r.saved[name]; isSaved {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+func (r *Runner) finish(ctx context.Context, o *Outcome, cleanups []cleanup) {
 	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, stop) })()
 	for _, driver := range r.Drivers {
 		o.Err = cmp.Or(o.Err, driver.End(ctx, o.Scene))
 	}
-	evidence := len(o.Transcript)
-	for _, step := range slices.Backward(cleanups) {
-		_ = step.action.Do(lasting, o.Scene) // What is gone already needs no cleaning, and the verdict does not hang on it.
+	for _, c := range slices.Backward(cleanups) {
+		aside := &Scene{Clause: o.Clause, Follows: o.Follows, setting: r.Setting, seed: r.Seed, saved: c.saved}
+		_ = c.action.Do(lasting, aside) // What is gone already needs no cleaning, and the verdict does not hang on it.
 	}
-	o.Transcript = o.Transcript[:evidence]
 }
 
 // asDone writes a step so that a person can repeat it, but for its credentials.
 func (o *Outcome) asDone(step *Step) string {
 	text, _ := Template(step.Text).fill(func(name string) (any, error) {
-		value, err := o.lookup(name)
-		if err != nil || strings.HasPrefix(name, envPrefix) || redact.IsSecretName(name) {
-			value = "{{" + name + "}}"
+		value, _ := o.lookup(name) // A name with no value stays as it is written.
+		if value == nil || strings.HasPrefix(name, envPrefix) || redact.IsSecretName(name) {
+			return "{{" + name + "}}", nil
+		}
+		if text := Text(value); len(text) > maxFreshLength || strings.Contains(text, "\n") || strings.Contains(text, `\n`) {
+			return o.setting.Excerpt(text, 200), nil // A saved body or output.
 		}
 		return value, nil
 	}, AsText)
@@ -116,25 +147,31 @@ func (r *Runner) perform(ctx context.Context, o *Outcome, step *Step, latest *Ac
 		o.Note("restart")
 		return r.Restart(ctx)
 	case step.blocks != "":
-		return Block("%s", strings.TrimSpace(step.blocks))
+		return Block("%s", step.blocks)
 	}
 	return sleep(ctx, step.pause)
 }
 
 func (r *Runner) save(ctx context.Context, scene *Scene, step *Step) error {
-	delete(r.saved, step.Saves)
 	value, found, err := scene.read(ctx, step.subject)
+	delete(r.saved, step.Saves)
+	if matched, isMany := value.(matches); isMany {
+		if value, found = []any(matched), len(matched) > 0; len(matched) == 1 {
+			value = matched[0]
+		}
+	}
 	if step.optional && (err != nil || !found) {
 		return ctx.Err()
 	}
 	if err != nil {
 		return err
 	}
-	if !found {
+	// An id of null would make /notes/null, which is duly not found.
+	if !found || value == nil && !step.optional {
 		return Fail("there is nothing to save as %s", step.Saves)
 	}
 	if r.saved[step.Saves] = value; redact.IsSecretName(step.Saves) {
-		r.Setting.Secrets.Add(Text(value))
+		r.Setting.learnValue(value)
 	}
 	return nil
 }
@@ -171,28 +208,4 @@ func sleep(ctx context.Context, duration time.Duration) error {
 	case <-time.After(duration):
 		return nil
 	}
-}
-
-// Proves reports whether steps can show anything: they expect something, or say why they cannot.
-func Proves(steps []*Step) bool {
-	return slices.ContainsFunc(steps, func(step *Step) bool { return step.expectation != nil && !step.required || step.blocks != "" })
-}
-
-var successWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
-		`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
-})
-
-// TakesTheTargetsWord reports whether all that steps expect is the target's own text that it succeeded.
-func TakesTheTargetsWord(steps []*Step) (onlyClaims bool) {
-	for _, step := range steps {
-		switch e := step.expectation; {
-		case e == nil || e.code || step.required:
-		case successWords().MatchString(e.Says):
-			onlyClaims = true
-		default:
-			return false
-		}
-	}
-	return onlyClaims
 }

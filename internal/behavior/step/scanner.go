@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Scanner reads the words of one step. Its methods pass over leading space.
@@ -34,7 +35,7 @@ func (s *Scanner) Take(phrase string) bool {
 		if len(rest) < len(word) || !strings.EqualFold(rest[:len(word)], word) {
 			return false
 		}
-		if rest = rest[len(word):]; rest != "" && isWordByte(word[len(word)-1]) && isWordByte(rest[0]) {
+		if rest = rest[len(word):]; startsInWord(word[len(word)-1:]) && startsInWord(rest) {
 			return false
 		}
 		rest = strings.TrimSpace(rest)
@@ -43,8 +44,9 @@ func (s *Scanner) Take(phrase string) bool {
 	return true
 }
 
-func isWordByte(b byte) bool {
-	return b == '_' || b == '-' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
+func startsInWord(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
 // Word reads up to the next space outside quotes and brackets.
@@ -140,11 +142,18 @@ func (s *Scanner) JSON() (Template, error) {
 	if err != nil {
 		return "", err
 	}
-	sample, _ := text.fill(func(string) (any, error) { return json.Number("0"), nil }, InJSON)
-	if err := json.Unmarshal([]byte(sample), new(json.RawMessage)); err != nil {
-		return "", fmt.Errorf("this is not valid JSON: %w", err)
+	check := func(text Template) error {
+		sample, _ := text.fill(func(string) (any, error) { return json.Number("0"), nil }, InJSON)
+		return json.Unmarshal([]byte(sample), new(json.RawMessage))
 	}
-	return text, nil
+	if err = check(text); err == nil {
+		return text, nil
+	}
+	// An editor may have curled the quotes.
+	if straight := Template(strings.NewReplacer("“", `"`, "”", `"`).Replace(string(text))); check(straight) == nil {
+		return straight, nil
+	}
+	return "", fmt.Errorf("this is not valid JSON: %w", err)
 }
 
 func (s *Scanner) place() string {

@@ -65,6 +65,8 @@ type Subject struct {
 	Output bool
 	// Secret says that what is read must reach no output.
 	Secret bool
+	// given says that the step itself supplies the value.
+	given bool
 }
 
 // Expectation is something that must hold.
@@ -76,6 +78,8 @@ type Expectation struct {
 	Says string
 	// code says that it looks only at a status or exit code.
 	code bool
+	// given is as in Subject.
+	given bool
 }
 
 // Observation says how a subject or an expectation is observed.

@@ -24,9 +24,10 @@ func AsText(_ string, value any) string { return Text(value) }
 func InJSON(before string, value any) string {
 	inString := false
 	for i := 0; i < len(before); i++ {
-		if before[i] == '\\' {
+		switch before[i] {
+		case '\\':
 			i++
-		} else if before[i] == '"' {
+		case '"':
 			inString = !inString
 		}
 	}
@@ -41,7 +42,13 @@ func InJSON(before string, value any) string {
 func (t Template) IsFixed() bool { return !placeholder().MatchString(string(t)) }
 
 func (t Template) names() (names []string, err error) {
-	for _, match := range placeholder().FindAllStringSubmatch(string(t), -1) {
+	// An Escape reads all that comes before, so their number is bounded.
+	const most = 2000
+	found := placeholder().FindAllStringSubmatch(string(t), most+1)
+	if len(found) > most {
+		return nil, fmt.Errorf("a step may have %d placeholders", most)
+	}
+	for _, match := range found {
 		if _, _, isFresh := freshKind(match[1]); strings.Contains(match[1], ":") && !isFresh {
 			return nil, fmt.Errorf("%s is no placeholder; a length from 1 to %d may follow only random and number", match[0], maxFreshLength)
 		}

@@ -29,7 +29,7 @@ func Equal(a, b any) bool {
 		_, isNumber := b.(json.Number)
 		x, okX := Number(a)
 		y, okY := Number(b)
-		return isNumber && okX && okY && x.Cmp(y) == 0
+		return a == b || isNumber && okX && okY && x.Cmp(y) == 0
 	case []any:
 		list, isList := b.([]any)
 		return isList && slices.EqualFunc(a, list, Equal)
@@ -40,19 +40,22 @@ func Equal(a, b any) bool {
 	return a == b
 }
 
-// contains looks for a text in a text, an item in a list, or a key or some fields in an object.
+// contains looks for a text in a text, an item in a list, or a key, a text or some fields in an object.
 func contains(whole, part any) bool {
 	switch whole := whole.(type) {
 	case []any:
+		_, wantsFields := part.(map[string]any)
 		return slices.ContainsFunc(whole, func(item any) bool {
-			_, isObject := part.(map[string]any)
-			return Text(item) == Text(part) || Equal(item, part) || isObject && contains(item, part)
+			record, isRecord := item.(map[string]any)
+			id, hasID := record["id"]
+			return Text(item) == Text(part) || Equal(item, part) || holdsText(item, part) ||
+				isRecord && wantsFields && contains(item, part) || hasID && Text(id) == Text(part)
 		})
 	case map[string]any:
 		fields, isObject := part.(map[string]any)
 		if !isObject {
 			_, has := whole[Text(part)]
-			return has
+			return has || holdsText(whole, part)
 		}
 		for name, field := range fields {
 			if own, has := whole[name]; !has || !Equal(own, field) {
@@ -62,6 +65,20 @@ func contains(whole, part any) bool {
 		return true
 	}
 	return strings.Contains(Text(whole), Text(part))
+}
+
+// holdsText looks for a whole text at any depth, so that a list of records is not said to lack what one of them has.
+func holdsText(value, text any) bool {
+	holds := func(inner any) bool { return holdsText(inner, text) }
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, holds)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), holds)
+	case string:
+		return value == text
+	}
+	return false
 }
 
 func length(value any) int {

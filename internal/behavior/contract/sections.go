@@ -1,0 +1,122 @@
+package contract
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// The sections that hold no clauses.
+const (
+	goalSection     = "goal"
+	targetSection   = "target"
+	evidenceSection = "evidence"
+)
+
+// headings gives the letters of each section's names. The first is its full name.
+var headings = []struct {
+	section string
+	names   []string
+}{
+	{"task", []string{"usertask", "task"}},
+	{"behavior", []string{"expectedobservablebehavior", "expectedbehavior", "observablebehavior", "behavior"}},
+	{"probe", []string{"anticheatprobe", "anticheat", "anticheatcheck", "probe"}},
+	{"excluded", []string{"outofscope", "outofscopeitem"}},
+	{goalSection, []string{"uservisiblegoal", "goal"}},
+	{targetSection, []string{"target", "targetundertest"}},
+	{evidenceSection, []string{"evidencerequired", "requiredevidence", "evidence"}},
+	{"setup", []string{"", "setup"}},
+}
+
+var ornament = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[\s*_]*(?:(?:section|part) \w+|[a-z]|[ivx]+)[.):]\s|\([^)]*\)`)
+})
+
+func lettersOf(heading string) string {
+	letters := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, ornament().ReplaceAllString(heading, ""))
+	return strings.TrimSuffix(strings.ReplaceAll(letters, "behaviour", "behavior"), "s")
+}
+
+// sectionOf names the section that words open, by their letters alone, and says whether they are its full name.
+func sectionOf(words string) (section string, inFull bool) {
+	letters := lettersOf(words)
+	for _, heading := range headings {
+		for i, name := range heading.names {
+			if name == letters && name != "" {
+				return heading.section, i == 0
+			}
+		}
+	}
+	return "", false
+}
+
+// sectionOfHeading also takes more words after the name of a section whose clauses must not be lost.
+func sectionOfHeading(words string) (section string, inFull bool) {
+	if section, inFull = sectionOf(words); section != "" {
+		return section, inFull
+	}
+	const judged = 3
+	for _, heading := range headings[:judged] {
+		if strings.HasPrefix(lettersOf(words), heading.names[0]) {
+			return heading.section, false
+		}
+	}
+	return "", false
+}
+
+// place is a section, and the level of the heading that opened it.
+type place struct {
+	section string
+	level   int
+}
+
+// enter follows a heading. One that is not known stays in a section only as its subheading.
+func (r *reader) enter(heading string, level int) {
+	r.open = nil
+	section, inFull := sectionOfHeading(heading)
+	for len(r.outline) > 0 && (inFull || r.outline[len(r.outline)-1].level >= level) {
+		r.outline = r.outline[:len(r.outline)-1]
+	}
+	if section != "" {
+		r.outline, r.hasTarget = append(r.outline, place{section, level}), r.hasTarget || section == targetSection
+	}
+	if r.section = ""; len(r.outline) > 0 {
+		r.section = r.outline[len(r.outline)-1].section
+	} else {
+		r.Title = cmp.Or(r.Title, heading)
+	}
+}
+
+// withHeadings makes headings of the lines that only name a section, in bold or before a colon.
+// Markdown would take one that follows a list without a gap for more of the last item.
+func withHeadings(lines []string) string {
+	const longest = 80
+	var out strings.Builder
+	fence := ""
+	for _, line := range lines {
+		words := strings.TrimSpace(line)
+		switch own := fenceOf(line); {
+		case fence != "":
+			if strings.HasPrefix(own, fence) && strings.HasSuffix(words, own) {
+				fence = ""
+			}
+		case own != "":
+			fence = own
+		case words != "" && len(words) < longest && words[0] == line[0]:
+			isBold := strings.HasPrefix(words, "**") || strings.HasPrefix(words, "__")
+			isLabel := strings.HasSuffix(words, ":") && unicode.IsLetter(rune(words[0]))
+			if section, inFull := sectionOf(words); isBold && section != "" || isLabel && inFull {
+				out.WriteString("###### ")
+			}
+		}
+		out.WriteString(line + "\n")
+	}
+	return out.String()
+}

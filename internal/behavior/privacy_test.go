@@ -1,0 +1,88 @@
+package behavior_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/behaviortest"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// lookInto gives the files of the one folder in a parent, and that folder's mode.
+func lookInto(t *testing.T, parent string) (files map[string]string, mode fs.FileMode) {
+	t.Helper()
+	entries, _ := os.ReadDir(parent)
+	if len(entries) != 1 {
+		t.Errorf("the temporary folder holds %v", entries)
+		return nil, 0
+	}
+	info, _ := entries[0].Info()
+	folder := os.DirFS(filepath.Join(parent, info.Name()))
+	files = map[string]string{}
+	_ = fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, _ error) error {
+		if content, err := fs.ReadFile(folder, name); err == nil {
+			files[name] = string(content)
+		}
+		return nil
+	})
+	return files, info.Mode().Perm()
+}
+
+func TestSecretsReachNoReportEventOrFile(t *testing.T) {
+	m, parent := newMirror(t), t.TempDir()
+	t.Setenv("TMPDIR", parent)
+	request := tasksAt(m.URL+"\n- Allowed fixtures or credentials: `data/in.csv`, `$NOTES_KEY`",
+		item("Sign in with PLUM-4471.", `header Authorization: Bearer {{env.NOTES_KEY}}; GET /login; expect $.note == "PLUM-4471"`),
+		item("Send `Authorization: Token prosaically`.", "header Authorization: Bearer typed-by-hand; GET /login; expect body is empty"),
+		item("Use open-sesame.", `POST /echo {"password": "open-sesame", "again": "open-sesame"}; expect $.again == "x"`),
+		item("Keep it.", "GET /login; save token = $.access_token; GET /status/404?t={{token}}; expect status 200"))
+	request.Env = map[string]string{"NOTES_KEY": "PLUM-4471"}
+	request.Files = []*pb.Document{workspace.TextDocument("data/in.csv", "key,PLUM-4471"), workspace.TextDocument("unnamed.csv", "a")}
+	var said, names []string
+	events := check.NewStream(func(event *pb.Event) error {
+		files, mode := lookInto(t, parent)
+		if mode != 0o700 {
+			t.Errorf("the folder's mode is %o", mode)
+		}
+		for name, content := range files {
+			said, names = append(said, content), append(names, name)
+		}
+		said = append(said, event.String())
+		return nil
+	})
+	report, err := behaviortest.Engine().Run(t.Context(), request, events)
+	if err != nil || endings(report) != "task-1 FAIL, task-2 FAIL, task-3 FAIL, task-4 FAIL" {
+		t.Fatal(err, report)
+	}
+	for _, text := range append(said, report.String()) {
+		for _, secret := range []string{"PLUM-4471", "typed-by-hand", "prosaically", "open-sesame", "crumbly-biscuit", "handed-over"} {
+			if strings.Contains(text, secret) {
+				t.Fatalf("%s is in %s", secret, text)
+			}
+		}
+	}
+	if slices.Sort(names); !slices.Equal(slices.Compact(names), []string{"behavior-contract.md", "data/in.csv"}) {
+		t.Errorf("the folder holds %q", names)
+	}
+	if quoted := report.GetBehavior().GetContract().GetText(); !strings.Contains(quoted, "save token = $.access_token") {
+		t.Errorf("a step was masked: %s", quoted)
+	}
+	if left, _ := os.ReadDir(parent); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
+func TestARefusalQuotesNoSecret(t *testing.T) {
+	request := tasksAt(newMirror(t).URL, item("A.", `frobnicate plum-pudding {"password": "open-sesame"}`))
+	request.Env = map[string]string{"KEY": "plum-pudding"}
+	_, err := behaviortest.Engine().Run(t.Context(), request, nil)
+	if err == nil || strings.Contains(err.Error(), "plum") || strings.Contains(err.Error(), "sesame") {
+		t.Errorf("got %v", err)
+	}
+}
