@@ -1,0 +1,182 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/remote"
+
+	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/egress"
+	"github.com/specreferee/referee/internal/proc"
+)
+
+const (
+	browserVariable = "REFEREE_BROWSER"
+	startTime       = 60 * time.Second
+	lifetime        = 24 * time.Hour
+)
+
+// browser is a running Chromium that can reach only the target.
+type browser struct {
+	folder     string
+	proxy      *egress.Proxy
+	process    *proc.Process
+	ctx        context.Context
+	disconnect context.CancelFunc
+	// withheld names a request that a read-only run did not send.
+	withheld atomic.Pointer[string]
+}
+
+// FindBrowser gives the browser's program, or an Obstacle that says how to get one.
+func FindBrowser() (string, error) {
+	if named := os.Getenv(browserVariable); named != "" {
+		if !proc.Installed(named) {
+			return "", step.Block("%s names %s, which is no program; set it to Chromium, Chrome or Edge", browserVariable, named)
+		}
+		return named, nil
+	}
+	usual := []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome-headless-shell", "microsoft-edge", "msedge",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium",
+		`C:\Program Files\Google\Chrome\Application\chrome.exe`, `C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe`,
+	}
+	if at := slices.IndexFunc(usual, proc.Installed); at >= 0 {
+		return usual[at], nil
+	}
+	return "", step.Block("no browser was found; install Chromium (`apt install chromium`) or Chrome, or set %s to its program", browserVariable)
+}
+
+func (b *browser) arguments(program string) []string {
+	arguments := []string{
+		program, "--headless", "--remote-debugging-port=0", "--user-data-dir=" + b.folder, "--lang=en-US",
+		// Loopback too goes through the proxy, and nothing may go round it by UDP or a look-up.
+		"--proxy-server=http://" + b.proxy.Address, "--proxy-bypass-list=<-loopback>", "--disable-quic",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--disable-gpu", "--disable-extensions", "--disable-breakpad", "--disable-crash-reporter", "--disable-dev-shm-usage", "--mute-audio",
+		"--password-store=basic", "--use-mock-keychain", "--block-new-web-contents", "--hide-scrollbars", "--disable-back-forward-cache",
+		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
+		"--disable-features=Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication",
+		// Headless Chromium otherwise says that it has no mouse, and pages leave out what appears on hovering.
+		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	}
+	if os.Geteuid() == 0 {
+		arguments = append(arguments, "--no-sandbox") // Chromium does not start as root with its sandbox.
+	}
+	return append(arguments, "about:blank")
+}
+
+func startBrowser(ctx context.Context, setting *step.Setting) (*browser, error) {
+	program, err := FindBrowser()
+	if err != nil {
+		return nil, err
+	}
+	b := &browser{}
+	if err := b.start(ctx, program, setting); err != nil {
+		b.close()
+		return nil, step.Block("the browser %s cannot be started: %s", program, setting.Excerpt(err.Error(), 600))
+	}
+	return b, nil
+}
+
+func (b *browser) start(ctx context.Context, program string, setting *step.Setting) (err error) {
+	lasting := context.WithoutCancel(ctx)
+	ctx, stop := context.WithTimeout(ctx, startTime)
+	defer stop()
+	if b.folder, err = os.MkdirTemp("", "referee-web-"); err != nil {
+		return err
+	}
+	if b.proxy, err = egress.StartProxy(lasting, setting.Dial); err != nil {
+		return err
+	}
+	b.process, err = proc.Start(lasting, proc.Command{
+		Args: b.arguments(program), Env: []string{"HOME=" + b.folder, "TMPDIR=" + b.folder}, Isolated: true, Timeout: lifetime, MaxOutput: 16 << 10,
+	})
+	if err != nil {
+		return err
+	}
+	address, err := b.awaitAddress(ctx)
+	if err != nil {
+		return err
+	}
+	allocator, disconnect := remote.NewAllocator(lasting, address)
+	defer context.AfterFunc(ctx, disconnect)()
+	b.disconnect = disconnect
+	silent := func(string, ...any) {} // Its log may quote the page.
+	b.ctx, _ = chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
+	_, err = chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny"})
+	if err == nil && setting.ReadOnly {
+		err = b.withholdUnsafe(setting.URL)
+	}
+	return err
+}
+
+// awaitAddress reads where the browser takes commands, which it writes into its profile.
+func (b *browser) awaitAddress(ctx context.Context) (string, error) {
+	for {
+		written, _ := os.ReadFile(filepath.Join(b.folder, "DevToolsActivePort")) // It is not there at first.
+		if fields := strings.Fields(string(written)); len(fields) == 2 {
+			return "ws://127.0.0.1:" + fields[0] + fields[1], nil
+		}
+		select {
+		case <-b.process.Done():
+			result := b.process.Stop()
+			return "", step.Block("it exited with %d: %s", result.ExitCode, result.Output())
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-time.After(interval):
+		}
+	}
+}
+
+// withholdUnsafe stops unsafe methods in the browser itself, where those of workers and those under TLS can be seen too.
+func (b *browser) withholdUnsafe(target *url.URL) error {
+	decide := func(paused *fetch.EventRequestPaused) {
+		// An answer fails only for a request that is gone.
+		if slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, paused.Request.Method) {
+			_, _ = chromedp.CallBrowser(b.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+			return
+		}
+		if address, err := url.Parse(paused.Request.URL); err == nil && egress.SameOrigin(address, target) {
+			b.withheld.CompareAndSwap(nil, new(paused.Request.Method+" "+address.Path))
+		}
+		_, _ = chromedp.CallBrowser(b.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonAborted})
+	}
+	listening := chromedp.ListenBrowser(b.ctx, func(event any) {
+		if paused, is := event.(*fetch.EventRequestPaused); is {
+			go decide(paused)
+		}
+	})
+	_, err := chromedp.CallBrowser(b.ctx, fetch.Enable, fetch.EnableParams{})
+	return cmp.Or(listening, err)
+}
+
+func (b *browser) close() {
+	if b.proxy != nil {
+		b.proxy.Close()
+	}
+	if b.process != nil {
+		b.process.Stop()
+	}
+	if b.disconnect != nil {
+		b.disconnect()
+	}
+	// A child that was just killed may still finish a write.
+	for deadline := time.Now().Add(patience); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
+		time.Sleep(interval)
+	}
+}
