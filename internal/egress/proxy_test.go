@@ -12,7 +12,7 @@ import (
 	"github.com/specreferee/referee/internal/egress"
 )
 
-func TestProxyReachesOnlyTheTarget(t *testing.T) {
+func TestProxyReachesOnlyTheTarget(t, client, t *testing.T) {
 	for name, serve := range map[string]func(http.Handler) *httptest.Server{"forwarded": httptest.NewServer, "tunnelled": httptest.NewTLSServer} {
 		t.Run(name, func(t *testing.T) {
 			var contacts atomic.Int32
@@ -37,30 +37,32 @@ func TestProxyReachesOnlyTheTarget(t *testing.T) {
 			defer proxy.Close()
 			client := target.Client()
 			client.Transport.(*http.Transport).Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: proxy.Address})
-			get := func(address string) string {
-				request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
-				response, err := client.Do(request)
-				if err != nil {
-					return "no answer"
-				}
-				defer response.Body.Close()
-				body, _ := io.ReadAll(response.Body)
-				return string(body)
-			}
 			for address, want := range map[string]string{target.URL + "/?a=1;b": "a=1;b", other.URL: "no answer", target.URL + "/away": "no answer"} {
-				if got := get(address); got != want {
+				if got := get(t, client, address); got != want {
 					t.Errorf("%s gave %q, want %q", address, got, want)
 				}
 			}
 			if contacts.Load() != 0 {
 				t.Error("the other server was contacted")
 			}
-			get(target.URL) // This leaves a connection open.
+			get(t, client, target.URL) // This leaves a connection open.
 			proxy.Close()
 			client.CloseIdleConnections()
-			if got := get(target.URL + "/?open"); got != "no answer" {
+			if got := get(t, client, target.URL+"/?open"); got != "no answer" {
 				t.Errorf("a closed proxy gave %q", got)
 			}
 		})
 	}
+}
+
+func get(t *testing.T, client *http.Client, address string) string {
+	t.Helper()
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
+	response, err := client.Do(request)
+	if err != nil {
+		return "no answer"
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return string(body)
 }

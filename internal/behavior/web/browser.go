@@ -70,14 +70,16 @@ func (b *browser) arguments(program string) []string {
 		"--disable-gpu", "--disable-extensions", "--disable-breakpad", "--disable-crash-reporter", "--disable-dev-shm-usage", "--mute-audio",
 		"--password-store=basic", "--use-mock-keychain", "--block-new-web-contents", "--hide-scrollbars", "--disable-back-forward-cache",
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
-		"--disable-features=Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication",
+		// The browser's own toolbars are web pages, which take longer to load than most targets.
+		"--no-startup-window", "--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup," +
+			"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication",
 		// Headless Chromium otherwise says that it has no mouse, and pages leave out what appears on hovering.
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 	}
 	if os.Geteuid() == 0 {
 		arguments = append(arguments, "--no-sandbox") // Chromium does not start as root with its sandbox.
 	}
-	return append(arguments, "about:blank")
+	return arguments
 }
 
 func startBrowser(ctx context.Context, setting *step.Setting) (*browser, error) {

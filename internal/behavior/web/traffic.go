@@ -131,7 +131,7 @@ func (t *traffic) sent(event *network.EventRequestWillBeSent) {
 	// A worker's script has no loader, and its end is reported only to the worker.
 	case isTarget && event.LoaderID != "" && (isData || isScript || event.Type == network.ResourceTypeDocument || event.Type == network.ResourceTypeStylesheet):
 		name := event.Request.Method + " " + address.Path
-		if t.repeats[name]++; t.repeats[name] <= maxRepeats || !isData {
+		if t.repeats[event.Request.URL]++; t.repeats[event.Request.URL] <= maxRepeats || !isData || event.Request.Method != http.MethodGet {
 			t.pending[event.RequestID] = &request{name: name, loader: event.LoaderID, posted: event.Request.Method == http.MethodPost, started: time.Now()}
 		}
 	}

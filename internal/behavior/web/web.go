@@ -39,7 +39,7 @@ func (d *Driver) Begin(*step.Scene) { d.used, d.pictured = false, false }
 // End takes a screenshot of a clause that used the browser, and notes what the page was refused.
 func (d *Driver) End(ctx context.Context, scene *step.Scene) error {
 	if !d.used || d.tab == nil || ctx.Err() != nil {
-		return nil
+		return ctx.Err()
 	}
 	err := d.withPage(ctx, scene, func(ctx context.Context) error {
 		d.noteView(ctx, scene)
