@@ -12,7 +12,7 @@ import (
 	"github.com/specreferee/referee/internal/egress"
 )
 
-func TestProxyReachesOnlyTheTarget(t, client, t *testing.T) {
+func TestProxyReachesOnlyTheTarget(t *testing.T) {
 	for name, serve := range map[string]func(http.Handler) *httptest.Server{"forwarded": httptest.NewServer, "tunnelled": httptest.NewTLSServer} {
 		t.Run(name, func(t *testing.T) {
 			var contacts atomic.Int32
