@@ -47,6 +47,7 @@ lint_other_languages() (
   trap 'rm -r "$copy"' EXIT
   cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
     cp internal/gate/toolchain/python/helper.py internal/gate/toolchain/node/{reporter.mjs,syntax.cjs} "$copy" &&
+    cp -R internal/behavior/web/scripts "$copy" &&
     ln -s "$tools/node/node_modules" "$copy" &&
     cd "$copy" &&
     ruff check --target-version py39 helper.py python &&
@@ -54,6 +55,9 @@ lint_other_languages() (
     mypy --strict helper.py python/src python/tests &&
     eslint --max-warnings 0 reporter.mjs syntax.cjs &&
     tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --types node reporter.mjs syntax.cjs &&
+    eslint --max-warnings 0 scripts &&
+    tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --module es2022 --moduleResolution bundler \
+      --lib es2022,dom,dom.iterable scripts/*.js &&
     (cd node && eslint --max-warnings 0 . && tsc --noEmit) &&
     (cd rust && cargo clippy --quiet --all-targets -- -D warnings)
 )

@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/api"
+	"github.com/specreferee/referee/internal/behavior/command"
 	"github.com/specreferee/referee/internal/behavior/contract"
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/behavior/web"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/openapi"
@@ -97,7 +100,14 @@ func (e Engine) prepare(ctx context.Context, j *job) (err error) {
 			j.setting.Env[name] = value
 		}
 	}
-	j.runner.Drivers = []step.Driver{api.New(j.setting, j.api)}
+	target := j.contract.Target
+	if kind := target.GetType(); kind == pb.TargetType_TARGET_TYPE_CLI || kind == pb.TargetType_TARGET_TYPE_ARTIFACT {
+		j.setting.Program, j.target.isProgram = target.GetLaunch(), true
+	} else {
+		j.target.launch = target.GetLaunch()
+	}
+	j.setting.Fixtures = slices.Clone(j.contract.Fixtures)
+	j.runner.Drivers = []step.Driver{api.New(j.setting, j.api), command.New(j.setting), web.New(j.setting)}
 	all, err := j.readClauses()
 	if err != nil {
 		return err
@@ -112,11 +122,6 @@ func (e Engine) prepare(ctx context.Context, j *job) (err error) {
 // permit refuses a run that would need what the engine's owner has not allowed.
 func (e Engine) permit(j *job) (err error) {
 	target := j.contract.Target
-	if kind := target.GetType(); kind == pb.TargetType_TARGET_TYPE_CLI || kind == pb.TargetType_TARGET_TYPE_ARTIFACT {
-		j.setting.Program = target.GetLaunch()
-	} else {
-		j.target.launch = target.GetLaunch()
-	}
 	runsCommands := j.target.launch != ""
 	for _, c := range j.clauses {
 		runsCommands = runsCommands || c.uses&step.Commands != 0
@@ -141,7 +146,7 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 	details := &pb.BehaviorDetails{
 		Target:   &pb.Target{Type: target.GetType(), Url: secrets.Text(target.GetUrl()), Launch: secrets.Text(target.GetLaunch())},
 		Contract: workspace.TextDocument(j.document.GetPath(), j.maskedContract()), ContractDrafted: j.request.GetContract() == nil,
-		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), StopReason: j.stopReason,
+		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), StopReason: j.stopReason, ReadOnly: j.setting.ReadOnly,
 	}
 	for _, c := range j.clauses {
 		c.Text = secrets.Text(c.GetText())

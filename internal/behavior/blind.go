@@ -25,7 +25,8 @@ func (j *job) checkBlindness() {
 			names = append(names, name)
 		}
 	}
-	if at := slices.IndexFunc(names, isSource); at >= 0 {
+	// Code under fixtures/ is input, such as a formatter takes.
+	if at := slices.IndexFunc(names, func(name string) bool { return isSource(name) && !strings.HasPrefix(name, "fixtures/") }); at >= 0 {
 		j.stop, j.stopReason = sourceRequired+": the fixture "+names[at]+" is source, a diff or git history", sourceRequired
 	}
 }

@@ -141,7 +141,7 @@ func (c *clause) attach(pass *check.Pass, outcome *step.Outcome) {
 // sentence gives a message a full stop, and a capital unless it starts with a name from the contract.
 func sentence(message string) string {
 	first, _, _ := strings.Cut(message, " ")
-	if slices.Contains([]string{"the", "there", "it", "no", "a", "nothing", "another"}, first) {
+	if slices.Contains([]string{"the", "there", "it", "no", "a", "nothing", "another", "what"}, first) {
 		message = strings.ToUpper(message[:1]) + message[1:]
 	}
 	return strings.TrimSuffix(message, ".") + "."

@@ -66,7 +66,6 @@ func (j *job) place(root *os.Root, name string, file *pb.Document) error {
 			content = []byte(j.setting.Secrets.Known(string(content)))
 		}
 	}
-	j.setting.Fixtures = append(j.setting.Fixtures, name)
 	return cmp.Or(root.MkdirAll(path.Dir(name), 0o700), root.WriteFile(name, content, 0o600))
 }
 

@@ -11,6 +11,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
 	"github.com/specreferee/referee/internal/behavior/probes"
+	wording "github.com/specreferee/referee/internal/behavior/request"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
@@ -53,6 +54,9 @@ func (j *job) draft(ctx context.Context, target *pb.Target) (_ *contract.Contrac
 	request := j.request
 	if request.GetPersistent() && target.GetLaunch() == "" {
 		return nil, refusal.At(refusal.RequestInvalid, nil, "a probe that data survives a restart needs the launch command")
+	}
+	if strings.TrimSpace(request.GetRequest()) != "" {
+		return wording.Draft(request.GetRequest(), target, request.GetReadOnly())
 	}
 	if request.GetOpenapi() == nil {
 		return nil, refusal.At(refusal.DocumentMissing, nil, "give a behavior contract, an OpenAPI document or a request")

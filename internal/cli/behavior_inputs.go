@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/behavior/request"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/redact"
@@ -36,6 +37,10 @@ func (f *behaviorFlags) gather(c *call, in *behaviorInputs) (err error) {
 	switch {
 	case f.request != "":
 		in.Basis = &pb.ValidateBehaviorRequest_Request{Request: f.request}
+		// The service refuses a request that cannot be drafted. Here only the files that it names matter.
+		if draft, unread := request.Draft(f.request, &pb.Target{Type: in.GetType(), Url: in.GetUrl(), Launch: in.GetLaunch()}, in.GetReadOnly()); unread == nil {
+			err = in.addFixtures(".", draft.Fixtures)
+		}
 	case f.openapi != "":
 		var document *pb.Document
 		document, err = in.addOpenAPI(c.ctx, f.openapi, filepath.ToSlash(f.openapi))

@@ -99,7 +99,7 @@ func TestSteps(t *testing.T) {
 		`POST /echo [{"a": 1}, {"b": 2}]|expect body holds {"a": 1, "b": 2}`:                                                                "FAIL",
 		`POST /echo raw "x"|expect $.a exists`:                                                                                              "FAIL not JSON",
 		`POST /echo {"id": "r1", "data": {"_id": 5, "t": "x"}}|expect created "thingId" exists`:                                             "PASS",
-		`GET /status/201|expect created "id" == 77`:                                                                                       "PASS",
+		`GET /status/201|expect created "id" == 77`:                                                                                         "PASS",
 		`POST /echo {"a": true}|expect created "id" exists`:                                                                                 "BLOCKED names no id",
 		`POST /echo {"auth": {"access_token": "t0p-s3cret"}}|expect token == "other"`:                                                       `FAIL is "[REDACTED]"`,
 		`POST /echo {}|expect token exists`:                                                                                                 "BLOCKED no token",

@@ -104,7 +104,7 @@ type Setting struct {
 	Home string
 	// Folder is the private folder in which steps run. It is set before the first one does.
 	Folder string
-	// Fixtures lists the files that the contract allows, by their paths in Folder.
+	// Fixtures lists the files and folders that the contract allows, by their paths in Folder.
 	Fixtures []string
 	// Env holds the variables that the contract names and the caller supplied.
 	Env map[string]string
