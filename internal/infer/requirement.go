@@ -43,6 +43,7 @@ func ReadRequirements(src *pb.Source) []Reading {
 			}
 		}
 	}
+	applyPins(readings)
 	unify(readings)
 	return readings
 }

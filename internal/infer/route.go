@@ -34,6 +34,9 @@ type Route struct {
 	Confidence pb.Confidence
 	// Spelled says that the source gives the path in as many words.
 	Spelled bool
+	// Pinned says that a pin gives it, and OperationID is the id that the pin gives it, if any.
+	Pinned      bool
+	OperationID string
 	// Doubtful says that the text may not mean this operation at all.
 	Doubtful bool
 }

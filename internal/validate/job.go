@@ -10,6 +10,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/spec"
 )
@@ -30,6 +31,7 @@ type job struct {
 	operationsOf map[string][]*openapi.Operation
 	// documented holds the entries of x-internal-operations or x-domain-rules.
 	documented map[string]openapi.Value
+	pinNotices []*pb.Finding
 	// hints pairs unlinked operations and sources, which only failures need.
 	hints func() *hints
 }
@@ -61,6 +63,9 @@ func load(ctx context.Context, request *pb.ValidateContractRequest) (*job, error
 
 func (j *job) loadSource(ctx context.Context, request *pb.ValidateContractRequest) (err error) {
 	if j.source, err = spec.Read(ctx, named(request.GetSource(), "source.md")); err != nil {
+		return err
+	}
+	if j.pinNotices, err = pins.Apply(ctx, j.source, pins.Choose(request.GetPins(), request.GetFiles())); err != nil {
 		return err
 	}
 	j.interactions = map[string]*pb.Interaction{}
@@ -143,9 +148,12 @@ func (j *job) readingsOf(operation *openapi.Operation) []infer.Reading {
 	return readings
 }
 
-// isEndpoint lets an explicit contract overrule the reading of prose.
+// isEndpoint lets an explicit contract overrule the reading of prose, but not a pin.
 func (j *job) isEndpoint(reading infer.Reading) bool {
 	id := spec.FoldID(reading.Requirement.GetId())
+	if reading.Requirement.GetPin().GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT {
+		return true
+	}
 	_, declaredRule := j.documented[id]
 	return len(j.operationsOf[id]) > 0 || !declaredRule && len(reading.Routes) > 0
 }

@@ -165,9 +165,11 @@ type BehaviorDetails struct {
 	// Why the run stopped before any step, such as blocked_source_required. Empty if it did not.
 	StopReason string `protobuf:"bytes,7,opt,name=stop_reason,json=stopReason,proto3" json:"stop_reason,omitempty"`
 	// Whether only safe HTTP methods were sent.
-	ReadOnly      bool `protobuf:"varint,8,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	ReadOnly bool `protobuf:"varint,8,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
+	// A copy of the contract with a model's steps, for review. Set only if assistance gave some.
+	AssistedContract *Document `protobuf:"bytes,9,opt,name=assisted_contract,json=assistedContract,proto3" json:"assisted_contract,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *BehaviorDetails) Reset() {
@@ -254,6 +256,13 @@ func (x *BehaviorDetails) GetReadOnly() bool {
 		return x.ReadOnly
 	}
 	return false
+}
+
+func (x *BehaviorDetails) GetAssistedContract() *Document {
+	if x != nil {
+		return x.AssistedContract
+	}
+	return nil
 }
 
 // A product, as it is reached from outside.
@@ -407,7 +416,7 @@ var File_referee_v1_behavior_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\n" +
 	"\x19referee/v1/behavior.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\"\xae\x02\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\"\xf1\x02\n" +
 	"\x0fBehaviorDetails\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.referee.v1.TargetR\x06target\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.DocumentR\bcontract\x12)\n" +
@@ -417,7 +426,8 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\x04goal\x18\x06 \x01(\tR\x04goal\x12\x1f\n" +
 	"\vstop_reason\x18\a \x01(\tR\n" +
 	"stopReason\x12\x1b\n" +
-	"\tread_only\x18\b \x01(\bR\breadOnly\"^\n" +
+	"\tread_only\x18\b \x01(\bR\breadOnly\x12A\n" +
+	"\x11assisted_contract\x18\t \x01(\v2\x14.referee.v1.DocumentR\x10assistedContract\"^\n" +
 	"\x06Target\x12*\n" +
 	"\x04type\x18\x01 \x01(\x0e2\x16.referee.v1.TargetTypeR\x04type\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +
@@ -472,14 +482,15 @@ var file_referee_v1_behavior_proto_depIdxs = []int32{
 	3, // 0: referee.v1.BehaviorDetails.target:type_name -> referee.v1.Target
 	5, // 1: referee.v1.BehaviorDetails.contract:type_name -> referee.v1.Document
 	4, // 2: referee.v1.BehaviorDetails.clauses:type_name -> referee.v1.Clause
-	0, // 3: referee.v1.Target.type:type_name -> referee.v1.TargetType
-	1, // 4: referee.v1.Clause.kind:type_name -> referee.v1.ClauseKind
-	6, // 5: referee.v1.Clause.location:type_name -> referee.v1.Location
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5, // 3: referee.v1.BehaviorDetails.assisted_contract:type_name -> referee.v1.Document
+	0, // 4: referee.v1.Target.type:type_name -> referee.v1.TargetType
+	1, // 5: referee.v1.Clause.kind:type_name -> referee.v1.ClauseKind
+	6, // 6: referee.v1.Clause.location:type_name -> referee.v1.Location
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_behavior_proto_init() }

@@ -57,8 +57,10 @@ type ValidateBehaviorRequest struct {
 	Persistent bool `protobuf:"varint,14,opt,name=persistent,proto3" json:"persistent,omitempty"`
 	// The longest that one step may take, in seconds. 0 means 10 for a request or a page and 60 for a command.
 	StepTimeoutSeconds int32 `protobuf:"varint,15,opt,name=step_timeout_seconds,json=stepTimeoutSeconds,proto3" json:"step_timeout_seconds,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// Has the server's model draft steps for the clauses that have none, into a copy of the contract. None of them is run.
+	Assist        bool `protobuf:"varint,16,opt,name=assist,proto3" json:"assist,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ValidateBehaviorRequest) Reset() {
@@ -209,6 +211,13 @@ func (x *ValidateBehaviorRequest) GetStepTimeoutSeconds() int32 {
 	return 0
 }
 
+func (x *ValidateBehaviorRequest) GetAssist() bool {
+	if x != nil {
+		return x.Assist
+	}
+	return false
+}
+
 type isValidateBehaviorRequest_Basis interface {
 	isValidateBehaviorRequest_Basis()
 }
@@ -239,7 +248,7 @@ var File_referee_v1_behavior_service_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/behavior_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xf0\x04\n" +
+	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\x88\x05\n" +
 	"\x17ValidateBehaviorRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x120\n" +
 	"\aopenapi\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x00R\aopenapi\x12\x1a\n" +
@@ -258,7 +267,8 @@ const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"persistent\x18\x0e \x01(\bR\n" +
 	"persistent\x120\n" +
-	"\x14step_timeout_seconds\x18\x0f \x01(\x05R\x12stepTimeoutSeconds\x1a6\n" +
+	"\x14step_timeout_seconds\x18\x0f \x01(\x05R\x12stepTimeoutSeconds\x12\x16\n" +
+	"\x06assist\x18\x10 \x01(\bR\x06assist\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +

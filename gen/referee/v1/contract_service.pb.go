@@ -82,9 +82,17 @@ type GenerateContractsRequest struct {
 	// Types that are valid to be assigned to Input:
 	//
 	//	*GenerateContractsRequest_Source
+	//	*GenerateContractsRequest_Description
 	Input isGenerateContractsRequest_Input `protobuf_oneof:"input"`
 	// The JSON Schema dialect of the entity schemas.
-	SchemaDraft   SchemaDraft `protobuf:"varint,2,opt,name=schema_draft,json=schemaDraft,proto3,enum=referee.v1.SchemaDraft" json:"schema_draft,omitempty"`
+	SchemaDraft SchemaDraft `protobuf:"varint,2,opt,name=schema_draft,json=schemaDraft,proto3,enum=referee.v1.SchemaDraft" json:"schema_draft,omitempty"`
+	// Settles what a feature spec's prose leaves open. Unset means the referee.pins.yaml among files, if any.
+	Pins *Document `protobuf:"bytes,4,opt,name=pins,proto3" json:"pins,omitempty"`
+	// The source's companions, data-model.md and referee.pins.yaml, known by their base names; and
+	// what an earlier run wrote, with paths relative to the output folder.
+	Files []*Document `protobuf:"bytes,5,rep,name=files,proto3" json:"files,omitempty"`
+	// Has the server's model propose pins first. They come back in the report.
+	Assist        bool `protobuf:"varint,6,opt,name=assist,proto3" json:"assist,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -135,11 +143,41 @@ func (x *GenerateContractsRequest) GetSource() *Document {
 	return nil
 }
 
+func (x *GenerateContractsRequest) GetDescription() string {
+	if x != nil {
+		if x, ok := x.Input.(*GenerateContractsRequest_Description); ok {
+			return x.Description
+		}
+	}
+	return ""
+}
+
 func (x *GenerateContractsRequest) GetSchemaDraft() SchemaDraft {
 	if x != nil {
 		return x.SchemaDraft
 	}
 	return SchemaDraft_SCHEMA_DRAFT_UNSPECIFIED
+}
+
+func (x *GenerateContractsRequest) GetPins() *Document {
+	if x != nil {
+		return x.Pins
+	}
+	return nil
+}
+
+func (x *GenerateContractsRequest) GetFiles() []*Document {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *GenerateContractsRequest) GetAssist() bool {
+	if x != nil {
+		return x.Assist
+	}
+	return false
 }
 
 type isGenerateContractsRequest_Input interface {
@@ -151,7 +189,14 @@ type GenerateContractsRequest_Source struct {
 	Source *Document `protobuf:"bytes,1,opt,name=source,proto3,oneof"`
 }
 
+type GenerateContractsRequest_Description struct {
+	// What the product should do, in plain words. Each sentence becomes a requirement.
+	Description string `protobuf:"bytes,3,opt,name=description,proto3,oneof"`
+}
+
 func (*GenerateContractsRequest_Source) isGenerateContractsRequest_Input() {}
+
+func (*GenerateContractsRequest_Description) isGenerateContractsRequest_Input() {}
 
 // Answers GenerateContracts.
 type GenerateContractsResponse struct {
@@ -226,8 +271,10 @@ type ValidateContractRequest struct {
 	Files []*Document `protobuf:"bytes,5,rep,name=files,proto3" json:"files,omitempty"`
 	// Quoted in the report for the reviewer. They change no verdict.
 	SuccessCriteria []string `protobuf:"bytes,6,rep,name=success_criteria,json=successCriteria,proto3" json:"success_criteria,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The pins that generation used. Unset means the referee.pins.yaml among files, if any.
+	Pins          *Document `protobuf:"bytes,7,opt,name=pins,proto3" json:"pins,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ValidateContractRequest) Reset() {
@@ -331,6 +378,13 @@ func (x *ValidateContractRequest) GetSuccessCriteria() []string {
 	return nil
 }
 
+func (x *ValidateContractRequest) GetPins() *Document {
+	if x != nil {
+		return x.Pins
+	}
+	return nil
+}
+
 type isValidateContractRequest_ContractInput interface {
 	isValidateContractRequest_ContractInput()
 }
@@ -422,13 +476,17 @@ var File_referee_v1_contract_service_proto protoreflect.FileDescriptor
 const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/contract_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\x8f\x01\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\xa1\x02\n" +
 	"\x18GenerateContractsRequest\x12.\n" +
-	"\x06source\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\x06source\x12:\n" +
-	"\fschema_draft\x18\x02 \x01(\x0e2\x17.referee.v1.SchemaDraftR\vschemaDraftB\a\n" +
+	"\x06source\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\x06source\x12\"\n" +
+	"\vdescription\x18\x03 \x01(\tH\x00R\vdescription\x12:\n" +
+	"\fschema_draft\x18\x02 \x01(\x0e2\x17.referee.v1.SchemaDraftR\vschemaDraft\x12(\n" +
+	"\x04pins\x18\x04 \x01(\v2\x14.referee.v1.DocumentR\x04pins\x12*\n" +
+	"\x05files\x18\x05 \x03(\v2\x14.referee.v1.DocumentR\x05files\x12\x16\n" +
+	"\x06assist\x18\x06 \x01(\bR\x06assistB\a\n" +
 	"\x05input\"G\n" +
 	"\x19GenerateContractsResponse\x12*\n" +
-	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\"\xda\x02\n" +
+	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\"\x84\x03\n" +
 	"\x17ValidateContractRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x12.\n" +
 	"\x06source\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x01R\x06source\x120\n" +
@@ -436,7 +494,8 @@ const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\n" +
 	"no_mapping\x18\x04 \x01(\bH\x02R\tnoMapping\x12*\n" +
 	"\x05files\x18\x05 \x03(\v2\x14.referee.v1.DocumentR\x05files\x12)\n" +
-	"\x10success_criteria\x18\x06 \x03(\tR\x0fsuccessCriteriaB\x10\n" +
+	"\x10success_criteria\x18\x06 \x03(\tR\x0fsuccessCriteria\x12(\n" +
+	"\x04pins\x18\a \x01(\v2\x14.referee.v1.DocumentR\x04pinsB\x10\n" +
 	"\x0econtract_inputB\x0e\n" +
 	"\fsource_inputB\x0f\n" +
 	"\rmapping_input\"F\n" +
@@ -480,25 +539,28 @@ var file_referee_v1_contract_service_proto_goTypes = []any{
 var file_referee_v1_contract_service_proto_depIdxs = []int32{
 	5,  // 0: referee.v1.GenerateContractsRequest.source:type_name -> referee.v1.Document
 	0,  // 1: referee.v1.GenerateContractsRequest.schema_draft:type_name -> referee.v1.SchemaDraft
-	6,  // 2: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
-	5,  // 3: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
-	5,  // 4: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
-	5,  // 5: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
-	5,  // 6: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
-	6,  // 7: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
-	1,  // 8: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
-	1,  // 9: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
-	3,  // 10: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
-	3,  // 11: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
-	2,  // 12: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
-	7,  // 13: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
-	4,  // 14: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
-	7,  // 15: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
-	12, // [12:16] is the sub-list for method output_type
-	8,  // [8:12] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	5,  // 2: referee.v1.GenerateContractsRequest.pins:type_name -> referee.v1.Document
+	5,  // 3: referee.v1.GenerateContractsRequest.files:type_name -> referee.v1.Document
+	6,  // 4: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
+	5,  // 5: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
+	5,  // 6: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
+	5,  // 7: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
+	5,  // 8: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
+	5,  // 9: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
+	6,  // 10: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
+	1,  // 11: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
+	1,  // 12: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
+	3,  // 13: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
+	3,  // 14: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
+	2,  // 15: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
+	7,  // 16: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
+	4,  // 17: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
+	7,  // 18: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
+	15, // [15:19] is the sub-list for method output_type
+	11, // [11:15] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_contract_service_proto_init() }
@@ -511,6 +573,7 @@ func file_referee_v1_contract_service_proto_init() {
 	file_referee_v1_report_proto_init()
 	file_referee_v1_contract_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*GenerateContractsRequest_Source)(nil),
+		(*GenerateContractsRequest_Description)(nil),
 	}
 	file_referee_v1_contract_service_proto_msgTypes[2].OneofWrappers = []any{
 		(*ValidateContractRequest_Contract)(nil),

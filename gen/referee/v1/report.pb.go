@@ -143,6 +143,124 @@ func (Engine) EnumDescriptor() ([]byte, []int) {
 	return file_referee_v1_report_proto_rawDescGZIP(), []int{1}
 }
 
+// The things whose changes are recorded.
+type ChangedPart int32
+
+const (
+	// Never sent.
+	ChangedPart_CHANGED_PART_UNSPECIFIED ChangedPart = 0
+	// A requirement of the source.
+	ChangedPart_CHANGED_PART_REQUIREMENT ChangedPart = 1
+	// An operation of the contract.
+	ChangedPart_CHANGED_PART_OPERATION ChangedPart = 2
+	// An entity's schema.
+	ChangedPart_CHANGED_PART_SCHEMA ChangedPart = 3
+	// An acceptance scenario.
+	ChangedPart_CHANGED_PART_SCENARIO ChangedPart = 4
+)
+
+// Enum value maps for ChangedPart.
+var (
+	ChangedPart_name = map[int32]string{
+		0: "CHANGED_PART_UNSPECIFIED",
+		1: "CHANGED_PART_REQUIREMENT",
+		2: "CHANGED_PART_OPERATION",
+		3: "CHANGED_PART_SCHEMA",
+		4: "CHANGED_PART_SCENARIO",
+	}
+	ChangedPart_value = map[string]int32{
+		"CHANGED_PART_UNSPECIFIED": 0,
+		"CHANGED_PART_REQUIREMENT": 1,
+		"CHANGED_PART_OPERATION":   2,
+		"CHANGED_PART_SCHEMA":      3,
+		"CHANGED_PART_SCENARIO":    4,
+	}
+)
+
+func (x ChangedPart) Enum() *ChangedPart {
+	p := new(ChangedPart)
+	*p = x
+	return p
+}
+
+func (x ChangedPart) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ChangedPart) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_report_proto_enumTypes[2].Descriptor()
+}
+
+func (ChangedPart) Type() protoreflect.EnumType {
+	return &file_referee_v1_report_proto_enumTypes[2]
+}
+
+func (x ChangedPart) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ChangedPart.Descriptor instead.
+func (ChangedPart) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_report_proto_rawDescGZIP(), []int{2}
+}
+
+// The ways in which a thing changes.
+type ChangeKind int32
+
+const (
+	// Never sent.
+	ChangeKind_CHANGE_KIND_UNSPECIFIED ChangeKind = 0
+	// It is new.
+	ChangeKind_CHANGE_KIND_ADDED ChangeKind = 1
+	// It is gone.
+	ChangeKind_CHANGE_KIND_REMOVED ChangeKind = 2
+	// It is in both runs, and differs.
+	ChangeKind_CHANGE_KIND_CHANGED ChangeKind = 3
+)
+
+// Enum value maps for ChangeKind.
+var (
+	ChangeKind_name = map[int32]string{
+		0: "CHANGE_KIND_UNSPECIFIED",
+		1: "CHANGE_KIND_ADDED",
+		2: "CHANGE_KIND_REMOVED",
+		3: "CHANGE_KIND_CHANGED",
+	}
+	ChangeKind_value = map[string]int32{
+		"CHANGE_KIND_UNSPECIFIED": 0,
+		"CHANGE_KIND_ADDED":       1,
+		"CHANGE_KIND_REMOVED":     2,
+		"CHANGE_KIND_CHANGED":     3,
+	}
+)
+
+func (x ChangeKind) Enum() *ChangeKind {
+	p := new(ChangeKind)
+	*p = x
+	return p
+}
+
+func (x ChangeKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ChangeKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_report_proto_enumTypes[3].Descriptor()
+}
+
+func (ChangeKind) Type() protoreflect.EnumType {
+	return &file_referee_v1_report_proto_enumTypes[3]
+}
+
+func (x ChangeKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ChangeKind.Descriptor instead.
+func (ChangeKind) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_report_proto_rawDescGZIP(), []int{3}
+}
+
 // What a run of any engine found. It holds no time or run id, so the same
 // request gives the same report from generation and validation.
 type Report struct {
@@ -338,7 +456,13 @@ type GenerationDetails struct {
 	// The requirements that gave no operation.
 	Unresolved []*UnresolvedRequirement `protobuf:"bytes,3,rep,name=unresolved,proto3" json:"unresolved,omitempty"`
 	// The outcome on one line, such as "5 FRs: 3 mapped, 2 unresolved".
-	Summary       string `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary string `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
+	// The pins with a model's proposals added, to be saved beside the source. Set only if assistance changed them.
+	Pins *Document `protobuf:"bytes,5,opt,name=pins,proto3" json:"pins,omitempty"`
+	// The earlier run's files that this one no longer makes, relative to the output folder.
+	StaleFiles []string `protobuf:"bytes,6,rep,name=stale_files,json=staleFiles,proto3" json:"stale_files,omitempty"`
+	// What differs from the earlier run.
+	Changes       []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -401,6 +525,109 @@ func (x *GenerationDetails) GetSummary() string {
 	return ""
 }
 
+func (x *GenerationDetails) GetPins() *Document {
+	if x != nil {
+		return x.Pins
+	}
+	return nil
+}
+
+func (x *GenerationDetails) GetStaleFiles() []string {
+	if x != nil {
+		return x.StaleFiles
+	}
+	return nil
+}
+
+func (x *GenerationDetails) GetChanges() []*Change {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+// One difference between two runs of generation.
+type Change struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What sort of thing changed.
+	Part ChangedPart `protobuf:"varint,1,opt,name=part,proto3,enum=referee.v1.ChangedPart" json:"part,omitempty"`
+	// Its requirement id, operationId or name.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// How it changed.
+	Kind ChangeKind `protobuf:"varint,3,opt,name=kind,proto3,enum=referee.v1.ChangeKind" json:"kind,omitempty"`
+	// What differs, where more can be said.
+	Detail string `protobuf:"bytes,4,opt,name=detail,proto3" json:"detail,omitempty"`
+	// Whether a client of the earlier contract may stop working.
+	Breaking      bool `protobuf:"varint,5,opt,name=breaking,proto3" json:"breaking,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Change) Reset() {
+	*x = Change{}
+	mi := &file_referee_v1_report_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Change) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Change) ProtoMessage() {}
+
+func (x *Change) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_report_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Change.ProtoReflect.Descriptor instead.
+func (*Change) Descriptor() ([]byte, []int) {
+	return file_referee_v1_report_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Change) GetPart() ChangedPart {
+	if x != nil {
+		return x.Part
+	}
+	return ChangedPart_CHANGED_PART_UNSPECIFIED
+}
+
+func (x *Change) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Change) GetKind() ChangeKind {
+	if x != nil {
+		return x.Kind
+	}
+	return ChangeKind_CHANGE_KIND_UNSPECIFIED
+}
+
+func (x *Change) GetDetail() string {
+	if x != nil {
+		return x.Detail
+	}
+	return ""
+}
+
+func (x *Change) GetBreaking() bool {
+	if x != nil {
+		return x.Breaking
+	}
+	return false
+}
+
 // A requirement that gave no operation.
 type UnresolvedRequirement struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -416,7 +643,7 @@ type UnresolvedRequirement struct {
 
 func (x *UnresolvedRequirement) Reset() {
 	*x = UnresolvedRequirement{}
-	mi := &file_referee_v1_report_proto_msgTypes[2]
+	mi := &file_referee_v1_report_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -428,7 +655,7 @@ func (x *UnresolvedRequirement) String() string {
 func (*UnresolvedRequirement) ProtoMessage() {}
 
 func (x *UnresolvedRequirement) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_report_proto_msgTypes[2]
+	mi := &file_referee_v1_report_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -441,7 +668,7 @@ func (x *UnresolvedRequirement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnresolvedRequirement.ProtoReflect.Descriptor instead.
 func (*UnresolvedRequirement) Descriptor() ([]byte, []int) {
-	return file_referee_v1_report_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_report_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *UnresolvedRequirement) GetId() string {
@@ -486,7 +713,7 @@ type ValidationDetails struct {
 
 func (x *ValidationDetails) Reset() {
 	*x = ValidationDetails{}
-	mi := &file_referee_v1_report_proto_msgTypes[3]
+	mi := &file_referee_v1_report_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -498,7 +725,7 @@ func (x *ValidationDetails) String() string {
 func (*ValidationDetails) ProtoMessage() {}
 
 func (x *ValidationDetails) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_report_proto_msgTypes[3]
+	mi := &file_referee_v1_report_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -511,7 +738,7 @@ func (x *ValidationDetails) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidationDetails.ProtoReflect.Descriptor instead.
 func (*ValidationDetails) Descriptor() ([]byte, []int) {
-	return file_referee_v1_report_proto_rawDescGZIP(), []int{3}
+	return file_referee_v1_report_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ValidationDetails) GetContractPath() string {
@@ -579,14 +806,24 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\x04gate\x18\n" +
 	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gate\x129\n" +
 	"\bbehavior\x18\v \x01(\v2\x1b.referee.v1.BehaviorDetailsH\x00R\bbehaviorB\t\n" +
-	"\adetails\"\xce\x01\n" +
+	"\adetails\"\xc7\x02\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.ContractR\bcontract\x12A\n" +
 	"\n" +
 	"unresolved\x18\x03 \x03(\v2!.referee.v1.UnresolvedRequirementR\n" +
 	"unresolved\x12\x18\n" +
-	"\asummary\x18\x04 \x01(\tR\asummary\"q\n" +
+	"\asummary\x18\x04 \x01(\tR\asummary\x12(\n" +
+	"\x04pins\x18\x05 \x01(\v2\x14.referee.v1.DocumentR\x04pins\x12\x1f\n" +
+	"\vstale_files\x18\x06 \x03(\tR\n" +
+	"staleFiles\x12,\n" +
+	"\achanges\x18\a \x03(\v2\x12.referee.v1.ChangeR\achanges\"\xa9\x01\n" +
+	"\x06Change\x12+\n" +
+	"\x04part\x18\x01 \x01(\x0e2\x17.referee.v1.ChangedPartR\x04part\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12*\n" +
+	"\x04kind\x18\x03 \x01(\x0e2\x16.referee.v1.ChangeKindR\x04kind\x12\x16\n" +
+	"\x06detail\x18\x04 \x01(\tR\x06detail\x12\x1a\n" +
+	"\bbreaking\x18\x05 \x01(\bR\bbreaking\"q\n" +
 	"\x15UnresolvedRequirement\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x120\n" +
@@ -611,7 +848,19 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\x0fENGINE_GENERATE\x10\x01\x12\x13\n" +
 	"\x0fENGINE_VALIDATE\x10\x02\x12\x0f\n" +
 	"\vENGINE_GATE\x10\x03\x12\x13\n" +
-	"\x0fENGINE_BEHAVIOR\x10\x04Bd\n" +
+	"\x0fENGINE_BEHAVIOR\x10\x04*\x99\x01\n" +
+	"\vChangedPart\x12\x1c\n" +
+	"\x18CHANGED_PART_UNSPECIFIED\x10\x00\x12\x1c\n" +
+	"\x18CHANGED_PART_REQUIREMENT\x10\x01\x12\x1a\n" +
+	"\x16CHANGED_PART_OPERATION\x10\x02\x12\x17\n" +
+	"\x13CHANGED_PART_SCHEMA\x10\x03\x12\x19\n" +
+	"\x15CHANGED_PART_SCENARIO\x10\x04*r\n" +
+	"\n" +
+	"ChangeKind\x12\x1b\n" +
+	"\x17CHANGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11CHANGE_KIND_ADDED\x10\x01\x12\x17\n" +
+	"\x13CHANGE_KIND_REMOVED\x10\x02\x12\x17\n" +
+	"\x13CHANGE_KIND_CHANGED\x10\x03Bd\n" +
 	"\x1acom.specreferee.referee.v1B\vReportProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (
@@ -626,47 +875,54 @@ func file_referee_v1_report_proto_rawDescGZIP() []byte {
 	return file_referee_v1_report_proto_rawDescData
 }
 
-var file_referee_v1_report_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_referee_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_referee_v1_report_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
+var file_referee_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_referee_v1_report_proto_goTypes = []any{
 	(Verdict)(0),                  // 0: referee.v1.Verdict
 	(Engine)(0),                   // 1: referee.v1.Engine
-	(*Report)(nil),                // 2: referee.v1.Report
-	(*GenerationDetails)(nil),     // 3: referee.v1.GenerationDetails
-	(*UnresolvedRequirement)(nil), // 4: referee.v1.UnresolvedRequirement
-	(*ValidationDetails)(nil),     // 5: referee.v1.ValidationDetails
-	(*CheckResult)(nil),           // 6: referee.v1.CheckResult
-	(*Finding)(nil),               // 7: referee.v1.Finding
-	(*TraceabilityMatrix)(nil),    // 8: referee.v1.TraceabilityMatrix
-	(*Document)(nil),              // 9: referee.v1.Document
-	(*GateDetails)(nil),           // 10: referee.v1.GateDetails
-	(*BehaviorDetails)(nil),       // 11: referee.v1.BehaviorDetails
-	(*Source)(nil),                // 12: referee.v1.Source
-	(*Contract)(nil),              // 13: referee.v1.Contract
-	(*Location)(nil),              // 14: referee.v1.Location
-	(SourceKind)(0),               // 15: referee.v1.SourceKind
+	(ChangedPart)(0),              // 2: referee.v1.ChangedPart
+	(ChangeKind)(0),               // 3: referee.v1.ChangeKind
+	(*Report)(nil),                // 4: referee.v1.Report
+	(*GenerationDetails)(nil),     // 5: referee.v1.GenerationDetails
+	(*Change)(nil),                // 6: referee.v1.Change
+	(*UnresolvedRequirement)(nil), // 7: referee.v1.UnresolvedRequirement
+	(*ValidationDetails)(nil),     // 8: referee.v1.ValidationDetails
+	(*CheckResult)(nil),           // 9: referee.v1.CheckResult
+	(*Finding)(nil),               // 10: referee.v1.Finding
+	(*TraceabilityMatrix)(nil),    // 11: referee.v1.TraceabilityMatrix
+	(*Document)(nil),              // 12: referee.v1.Document
+	(*GateDetails)(nil),           // 13: referee.v1.GateDetails
+	(*BehaviorDetails)(nil),       // 14: referee.v1.BehaviorDetails
+	(*Source)(nil),                // 15: referee.v1.Source
+	(*Contract)(nil),              // 16: referee.v1.Contract
+	(*Location)(nil),              // 17: referee.v1.Location
+	(SourceKind)(0),               // 18: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
-	6,  // 1: referee.v1.Report.checks:type_name -> referee.v1.CheckResult
+	9,  // 1: referee.v1.Report.checks:type_name -> referee.v1.CheckResult
 	1,  // 2: referee.v1.Report.engine:type_name -> referee.v1.Engine
-	7,  // 3: referee.v1.Report.notices:type_name -> referee.v1.Finding
-	8,  // 4: referee.v1.Report.matrix:type_name -> referee.v1.TraceabilityMatrix
-	9,  // 5: referee.v1.Report.files:type_name -> referee.v1.Document
-	3,  // 6: referee.v1.Report.generation:type_name -> referee.v1.GenerationDetails
-	5,  // 7: referee.v1.Report.validation:type_name -> referee.v1.ValidationDetails
-	10, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
-	11, // 9: referee.v1.Report.behavior:type_name -> referee.v1.BehaviorDetails
-	12, // 10: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
-	13, // 11: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
-	4,  // 12: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
-	14, // 13: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	15, // 14: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	10, // 3: referee.v1.Report.notices:type_name -> referee.v1.Finding
+	11, // 4: referee.v1.Report.matrix:type_name -> referee.v1.TraceabilityMatrix
+	12, // 5: referee.v1.Report.files:type_name -> referee.v1.Document
+	5,  // 6: referee.v1.Report.generation:type_name -> referee.v1.GenerationDetails
+	8,  // 7: referee.v1.Report.validation:type_name -> referee.v1.ValidationDetails
+	13, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
+	14, // 9: referee.v1.Report.behavior:type_name -> referee.v1.BehaviorDetails
+	15, // 10: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
+	16, // 11: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
+	7,  // 12: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
+	12, // 13: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
+	6,  // 14: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
+	2,  // 15: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
+	3,  // 16: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
+	17, // 17: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	18, // 18: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -692,8 +948,8 @@ func file_referee_v1_report_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_report_proto_rawDesc), len(file_referee_v1_report_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   4,
+			NumEnums:      4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -131,6 +131,59 @@ func (Confidence) EnumDescriptor() ([]byte, []int) {
 	return file_referee_v1_source_proto_rawDescGZIP(), []int{1}
 }
 
+// What a requirement is to a contract.
+type RequirementKind int32
+
+const (
+	// Never sent.
+	RequirementKind_REQUIREMENT_KIND_UNSPECIFIED RequirementKind = 0
+	// It asks for operations.
+	RequirementKind_REQUIREMENT_KIND_ENDPOINT RequirementKind = 1
+	// It asks for none.
+	RequirementKind_REQUIREMENT_KIND_RULE RequirementKind = 2
+)
+
+// Enum value maps for RequirementKind.
+var (
+	RequirementKind_name = map[int32]string{
+		0: "REQUIREMENT_KIND_UNSPECIFIED",
+		1: "REQUIREMENT_KIND_ENDPOINT",
+		2: "REQUIREMENT_KIND_RULE",
+	}
+	RequirementKind_value = map[string]int32{
+		"REQUIREMENT_KIND_UNSPECIFIED": 0,
+		"REQUIREMENT_KIND_ENDPOINT":    1,
+		"REQUIREMENT_KIND_RULE":        2,
+	}
+)
+
+func (x RequirementKind) Enum() *RequirementKind {
+	p := new(RequirementKind)
+	*p = x
+	return p
+}
+
+func (x RequirementKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (RequirementKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_source_proto_enumTypes[2].Descriptor()
+}
+
+func (RequirementKind) Type() protoreflect.EnumType {
+	return &file_referee_v1_source_proto_enumTypes[2]
+}
+
+func (x RequirementKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use RequirementKind.Descriptor instead.
+func (RequirementKind) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{2}
+}
+
 // An actor's part in an interaction.
 type ActorRole int32
 
@@ -168,11 +221,11 @@ func (x ActorRole) String() string {
 }
 
 func (ActorRole) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_source_proto_enumTypes[2].Descriptor()
+	return file_referee_v1_source_proto_enumTypes[3].Descriptor()
 }
 
 func (ActorRole) Type() protoreflect.EnumType {
-	return &file_referee_v1_source_proto_enumTypes[2]
+	return &file_referee_v1_source_proto_enumTypes[3]
 }
 
 func (x ActorRole) Number() protoreflect.EnumNumber {
@@ -181,7 +234,7 @@ func (x ActorRole) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ActorRole.Descriptor instead.
 func (ActorRole) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{3}
 }
 
 // How an extension ends.
@@ -225,11 +278,11 @@ func (x Outcome) String() string {
 }
 
 func (Outcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_source_proto_enumTypes[3].Descriptor()
+	return file_referee_v1_source_proto_enumTypes[4].Descriptor()
 }
 
 func (Outcome) Type() protoreflect.EnumType {
-	return &file_referee_v1_source_proto_enumTypes[3]
+	return &file_referee_v1_source_proto_enumTypes[4]
 }
 
 func (x Outcome) Number() protoreflect.EnumNumber {
@@ -238,7 +291,7 @@ func (x Outcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Outcome.Descriptor instead.
 func (Outcome) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{3}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{4}
 }
 
 // The parts of a scenario.
@@ -290,11 +343,11 @@ func (x StepKeyword) String() string {
 }
 
 func (StepKeyword) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_source_proto_enumTypes[4].Descriptor()
+	return file_referee_v1_source_proto_enumTypes[5].Descriptor()
 }
 
 func (StepKeyword) Type() protoreflect.EnumType {
-	return &file_referee_v1_source_proto_enumTypes[4]
+	return &file_referee_v1_source_proto_enumTypes[5]
 }
 
 func (x StepKeyword) Number() protoreflect.EnumNumber {
@@ -303,7 +356,7 @@ func (x StepKeyword) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use StepKeyword.Descriptor instead.
 func (StepKeyword) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{4}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
 }
 
 // What a contract is made from and judged against: a use case or a feature spec.
@@ -640,7 +693,9 @@ type Requirement struct {
 	// Low where the spec gives no id and the reader took the text for a requirement.
 	Confidence Confidence `protobuf:"varint,6,opt,name=confidence,proto3,enum=referee.v1.Confidence" json:"confidence,omitempty"`
 	// Where it is declared.
-	Location      *Location `protobuf:"bytes,7,opt,name=location,proto3" json:"location,omitempty"`
+	Location *Location `protobuf:"bytes,7,opt,name=location,proto3" json:"location,omitempty"`
+	// What a pin settles for it, if one applies.
+	Pin           *Pin `protobuf:"bytes,8,opt,name=pin,proto3" json:"pin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -724,6 +779,241 @@ func (x *Requirement) GetLocation() *Location {
 	return nil
 }
 
+func (x *Requirement) GetPin() *Pin {
+	if x != nil {
+		return x.Pin
+	}
+	return nil
+}
+
+// Settles what a requirement asks for, in place of inference.
+type Pin struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Whether it is an endpoint or a domain rule.
+	Kind RequirementKind `protobuf:"varint,1,opt,name=kind,proto3,enum=referee.v1.RequirementKind" json:"kind,omitempty"`
+	// An endpoint's operations. With none, they are inferred.
+	Operations []*PinnedOperation `protobuf:"bytes,2,rep,name=operations,proto3" json:"operations,omitempty"`
+	// The model that proposed it. Empty for a person's pin.
+	Model string `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
+	// Where the pins state it.
+	Location      *Location `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Pin) Reset() {
+	*x = Pin{}
+	mi := &file_referee_v1_source_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Pin) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Pin) ProtoMessage() {}
+
+func (x *Pin) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_source_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Pin.ProtoReflect.Descriptor instead.
+func (*Pin) Descriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Pin) GetKind() RequirementKind {
+	if x != nil {
+		return x.Kind
+	}
+	return RequirementKind_REQUIREMENT_KIND_UNSPECIFIED
+}
+
+func (x *Pin) GetOperations() []*PinnedOperation {
+	if x != nil {
+		return x.Operations
+	}
+	return nil
+}
+
+func (x *Pin) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Pin) GetLocation() *Location {
+	if x != nil {
+		return x.Location
+	}
+	return nil
+}
+
+// An operation that a pin names.
+type PinnedOperation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The HTTP method, in capitals.
+	Method string `protobuf:"bytes,1,opt,name=method,proto3" json:"method,omitempty"`
+	// The path, with parameters in braces.
+	Path string `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
+	// The operationId. Empty means one made from the method and path.
+	OperationId   string `protobuf:"bytes,3,opt,name=operation_id,json=operationId,proto3" json:"operation_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PinnedOperation) Reset() {
+	*x = PinnedOperation{}
+	mi := &file_referee_v1_source_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PinnedOperation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PinnedOperation) ProtoMessage() {}
+
+func (x *PinnedOperation) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_source_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PinnedOperation.ProtoReflect.Descriptor instead.
+func (*PinnedOperation) Descriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PinnedOperation) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *PinnedOperation) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *PinnedOperation) GetOperationId() string {
+	if x != nil {
+		return x.OperationId
+	}
+	return ""
+}
+
+// A field's type, as a pin settles it.
+type PinnedField struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The property's name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The JSON Schema type: string, integer, number, boolean or object. With list, it is that of the items.
+	Type string `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
+	// The JSON Schema format, if any.
+	Format string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
+	// The values that it may have, if they are listed.
+	Values []string `protobuf:"bytes,4,rep,name=values,proto3" json:"values,omitempty"`
+	// Whether it is a list.
+	List bool `protobuf:"varint,5,opt,name=list,proto3" json:"list,omitempty"`
+	// Whether it must be present. Unset leaves that to inference.
+	Required      *bool `protobuf:"varint,6,opt,name=required,proto3,oneof" json:"required,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PinnedField) Reset() {
+	*x = PinnedField{}
+	mi := &file_referee_v1_source_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PinnedField) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PinnedField) ProtoMessage() {}
+
+func (x *PinnedField) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_source_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PinnedField.ProtoReflect.Descriptor instead.
+func (*PinnedField) Descriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *PinnedField) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PinnedField) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *PinnedField) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *PinnedField) GetValues() []string {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *PinnedField) GetList() bool {
+	if x != nil {
+		return x.List
+	}
+	return false
+}
+
+func (x *PinnedField) GetRequired() bool {
+	if x != nil && x.Required != nil {
+		return *x.Required
+	}
+	return false
+}
+
 // One exchange between an actor and the system.
 type Interaction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -753,7 +1043,7 @@ type Interaction struct {
 
 func (x *Interaction) Reset() {
 	*x = Interaction{}
-	mi := &file_referee_v1_source_proto_msgTypes[4]
+	mi := &file_referee_v1_source_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -765,7 +1055,7 @@ func (x *Interaction) String() string {
 func (*Interaction) ProtoMessage() {}
 
 func (x *Interaction) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[4]
+	mi := &file_referee_v1_source_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -778,7 +1068,7 @@ func (x *Interaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Interaction.ProtoReflect.Descriptor instead.
 func (*Interaction) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{4}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Interaction) GetId() string {
@@ -866,7 +1156,7 @@ type Flow struct {
 
 func (x *Flow) Reset() {
 	*x = Flow{}
-	mi := &file_referee_v1_source_proto_msgTypes[5]
+	mi := &file_referee_v1_source_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -878,7 +1168,7 @@ func (x *Flow) String() string {
 func (*Flow) ProtoMessage() {}
 
 func (x *Flow) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[5]
+	mi := &file_referee_v1_source_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -891,7 +1181,7 @@ func (x *Flow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flow.ProtoReflect.Descriptor instead.
 func (*Flow) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Flow) GetId() string {
@@ -932,7 +1222,7 @@ type FlowStep struct {
 
 func (x *FlowStep) Reset() {
 	*x = FlowStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[6]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -944,7 +1234,7 @@ func (x *FlowStep) String() string {
 func (*FlowStep) ProtoMessage() {}
 
 func (x *FlowStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[6]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -957,7 +1247,7 @@ func (x *FlowStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FlowStep.ProtoReflect.Descriptor instead.
 func (*FlowStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{6}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *FlowStep) GetNumber() int32 {
@@ -1009,7 +1299,7 @@ type Extension struct {
 
 func (x *Extension) Reset() {
 	*x = Extension{}
-	mi := &file_referee_v1_source_proto_msgTypes[7]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1021,7 +1311,7 @@ func (x *Extension) String() string {
 func (*Extension) ProtoMessage() {}
 
 func (x *Extension) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[7]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1034,7 +1324,7 @@ func (x *Extension) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Extension.ProtoReflect.Descriptor instead.
 func (*Extension) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{7}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Extension) GetId() string {
@@ -1089,14 +1379,16 @@ type Entity struct {
 	// The list items and paragraphs under the description.
 	Details []string `protobuf:"bytes,3,rep,name=details,proto3" json:"details,omitempty"`
 	// Where it is declared.
-	Location      *Location `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
+	Location *Location `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
+	// The fields whose types pins settle.
+	PinnedFields  []*PinnedField `protobuf:"bytes,5,rep,name=pinned_fields,json=pinnedFields,proto3" json:"pinned_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Entity) Reset() {
 	*x = Entity{}
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1108,7 +1400,7 @@ func (x *Entity) String() string {
 func (*Entity) ProtoMessage() {}
 
 func (x *Entity) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1121,7 +1413,7 @@ func (x *Entity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entity.ProtoReflect.Descriptor instead.
 func (*Entity) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Entity) GetName() string {
@@ -1152,6 +1444,13 @@ func (x *Entity) GetLocation() *Location {
 	return nil
 }
 
+func (x *Entity) GetPinnedFields() []*PinnedField {
+	if x != nil {
+		return x.PinnedFields
+	}
+	return nil
+}
+
 // One acceptance scenario.
 type Scenario struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1175,7 +1474,7 @@ type Scenario struct {
 
 func (x *Scenario) Reset() {
 	*x = Scenario{}
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1187,7 +1486,7 @@ func (x *Scenario) String() string {
 func (*Scenario) ProtoMessage() {}
 
 func (x *Scenario) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1200,7 +1499,7 @@ func (x *Scenario) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scenario.ProtoReflect.Descriptor instead.
 func (*Scenario) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Scenario) GetName() string {
@@ -1265,7 +1564,7 @@ type ScenarioStep struct {
 
 func (x *ScenarioStep) Reset() {
 	*x = ScenarioStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1277,7 +1576,7 @@ func (x *ScenarioStep) String() string {
 func (*ScenarioStep) ProtoMessage() {}
 
 func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1290,7 +1589,7 @@ func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScenarioStep.ProtoReflect.Descriptor instead.
 func (*ScenarioStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ScenarioStep) GetKeyword() StepKeyword {
@@ -1342,7 +1641,7 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x18\n" +
 	"\aprimary\x18\x03 \x01(\bR\aprimary\x120\n" +
-	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"\xf0\x01\n" +
+	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"\x93\x02\n" +
 	"\vRequirement\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x18\n" +
@@ -1353,7 +1652,27 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\n" +
 	"confidence\x18\x06 \x01(\x0e2\x16.referee.v1.ConfidenceR\n" +
 	"confidence\x120\n" +
-	"\blocation\x18\a \x01(\v2\x14.referee.v1.LocationR\blocation\"\x9a\x03\n" +
+	"\blocation\x18\a \x01(\v2\x14.referee.v1.LocationR\blocation\x12!\n" +
+	"\x03pin\x18\b \x01(\v2\x0f.referee.v1.PinR\x03pin\"\xbb\x01\n" +
+	"\x03Pin\x12/\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x1b.referee.v1.RequirementKindR\x04kind\x12;\n" +
+	"\n" +
+	"operations\x18\x02 \x03(\v2\x1b.referee.v1.PinnedOperationR\n" +
+	"operations\x12\x14\n" +
+	"\x05model\x18\x03 \x01(\tR\x05model\x120\n" +
+	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"`\n" +
+	"\x0fPinnedOperation\x12\x16\n" +
+	"\x06method\x18\x01 \x01(\tR\x06method\x12\x12\n" +
+	"\x04path\x18\x02 \x01(\tR\x04path\x12!\n" +
+	"\foperation_id\x18\x03 \x01(\tR\voperationId\"\xa7\x01\n" +
+	"\vPinnedField\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
+	"\x04type\x18\x02 \x01(\tR\x04type\x12\x16\n" +
+	"\x06format\x18\x03 \x01(\tR\x06format\x12\x16\n" +
+	"\x06values\x18\x04 \x03(\tR\x06values\x12\x12\n" +
+	"\x04list\x18\x05 \x01(\bR\x04list\x12\x1f\n" +
+	"\brequired\x18\x06 \x01(\bH\x00R\brequired\x88\x01\x01B\v\n" +
+	"\t_required\"\x9a\x03\n" +
 	"\vInteraction\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vsource_step\x18\x02 \x01(\x05R\n" +
@@ -1387,12 +1706,13 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\aoutcome\x18\x04 \x01(\x0e2\x13.referee.v1.OutcomeR\aoutcome\x12\x1f\n" +
 	"\vrejoin_step\x18\x05 \x01(\x05R\n" +
 	"rejoinStep\x120\n" +
-	"\blocation\x18\x06 \x01(\v2\x14.referee.v1.LocationR\blocation\"\x8a\x01\n" +
+	"\blocation\x18\x06 \x01(\v2\x14.referee.v1.LocationR\blocation\"\xc8\x01\n" +
 	"\x06Entity\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x18\n" +
 	"\adetails\x18\x03 \x03(\tR\adetails\x120\n" +
-	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"\x81\x02\n" +
+	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\x12<\n" +
+	"\rpinned_fields\x18\x05 \x03(\v2\x17.referee.v1.PinnedFieldR\fpinnedFields\"\x81\x02\n" +
 	"\bScenario\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
 	"\bstory_id\x18\x02 \x01(\tR\astoryId\x12\x1f\n" +
@@ -1415,7 +1735,11 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\x16CONFIDENCE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fCONFIDENCE_HIGH\x10\x01\x12\x15\n" +
 	"\x11CONFIDENCE_MEDIUM\x10\x02\x12\x12\n" +
-	"\x0eCONFIDENCE_LOW\x10\x03*Y\n" +
+	"\x0eCONFIDENCE_LOW\x10\x03*m\n" +
+	"\x0fRequirementKind\x12 \n" +
+	"\x1cREQUIREMENT_KIND_UNSPECIFIED\x10\x00\x12\x1d\n" +
+	"\x19REQUIREMENT_KIND_ENDPOINT\x10\x01\x12\x19\n" +
+	"\x15REQUIREMENT_KIND_RULE\x10\x02*Y\n" +
 	"\tActorRole\x12\x1a\n" +
 	"\x16ACTOR_ROLE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ACTOR_ROLE_CONSUMER\x10\x01\x12\x17\n" +
@@ -1446,56 +1770,65 @@ func file_referee_v1_source_proto_rawDescGZIP() []byte {
 	return file_referee_v1_source_proto_rawDescData
 }
 
-var file_referee_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_referee_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
+var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_referee_v1_source_proto_goTypes = []any{
-	(SourceKind)(0),      // 0: referee.v1.SourceKind
-	(Confidence)(0),      // 1: referee.v1.Confidence
-	(ActorRole)(0),       // 2: referee.v1.ActorRole
-	(Outcome)(0),         // 3: referee.v1.Outcome
-	(StepKeyword)(0),     // 4: referee.v1.StepKeyword
-	(*Source)(nil),       // 5: referee.v1.Source
-	(*Passage)(nil),      // 6: referee.v1.Passage
-	(*Actor)(nil),        // 7: referee.v1.Actor
-	(*Requirement)(nil),  // 8: referee.v1.Requirement
-	(*Interaction)(nil),  // 9: referee.v1.Interaction
-	(*Flow)(nil),         // 10: referee.v1.Flow
-	(*FlowStep)(nil),     // 11: referee.v1.FlowStep
-	(*Extension)(nil),    // 12: referee.v1.Extension
-	(*Entity)(nil),       // 13: referee.v1.Entity
-	(*Scenario)(nil),     // 14: referee.v1.Scenario
-	(*ScenarioStep)(nil), // 15: referee.v1.ScenarioStep
-	(*Location)(nil),     // 16: referee.v1.Location
+	(SourceKind)(0),         // 0: referee.v1.SourceKind
+	(Confidence)(0),         // 1: referee.v1.Confidence
+	(RequirementKind)(0),    // 2: referee.v1.RequirementKind
+	(ActorRole)(0),          // 3: referee.v1.ActorRole
+	(Outcome)(0),            // 4: referee.v1.Outcome
+	(StepKeyword)(0),        // 5: referee.v1.StepKeyword
+	(*Source)(nil),          // 6: referee.v1.Source
+	(*Passage)(nil),         // 7: referee.v1.Passage
+	(*Actor)(nil),           // 8: referee.v1.Actor
+	(*Requirement)(nil),     // 9: referee.v1.Requirement
+	(*Pin)(nil),             // 10: referee.v1.Pin
+	(*PinnedOperation)(nil), // 11: referee.v1.PinnedOperation
+	(*PinnedField)(nil),     // 12: referee.v1.PinnedField
+	(*Interaction)(nil),     // 13: referee.v1.Interaction
+	(*Flow)(nil),            // 14: referee.v1.Flow
+	(*FlowStep)(nil),        // 15: referee.v1.FlowStep
+	(*Extension)(nil),       // 16: referee.v1.Extension
+	(*Entity)(nil),          // 17: referee.v1.Entity
+	(*Scenario)(nil),        // 18: referee.v1.Scenario
+	(*ScenarioStep)(nil),    // 19: referee.v1.ScenarioStep
+	(*Location)(nil),        // 20: referee.v1.Location
 }
 var file_referee_v1_source_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Source.kind:type_name -> referee.v1.SourceKind
-	7,  // 1: referee.v1.Source.actors:type_name -> referee.v1.Actor
-	8,  // 2: referee.v1.Source.requirements:type_name -> referee.v1.Requirement
-	9,  // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
-	10, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
-	12, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
-	13, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
-	14, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
-	6,  // 8: referee.v1.Source.edge_cases:type_name -> referee.v1.Passage
-	6,  // 9: referee.v1.Source.unparsed_sections:type_name -> referee.v1.Passage
-	16, // 10: referee.v1.Passage.location:type_name -> referee.v1.Location
-	16, // 11: referee.v1.Actor.location:type_name -> referee.v1.Location
+	8,  // 1: referee.v1.Source.actors:type_name -> referee.v1.Actor
+	9,  // 2: referee.v1.Source.requirements:type_name -> referee.v1.Requirement
+	13, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
+	14, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
+	16, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
+	17, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
+	18, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
+	7,  // 8: referee.v1.Source.edge_cases:type_name -> referee.v1.Passage
+	7,  // 9: referee.v1.Source.unparsed_sections:type_name -> referee.v1.Passage
+	20, // 10: referee.v1.Passage.location:type_name -> referee.v1.Location
+	20, // 11: referee.v1.Actor.location:type_name -> referee.v1.Location
 	1,  // 12: referee.v1.Requirement.confidence:type_name -> referee.v1.Confidence
-	16, // 13: referee.v1.Requirement.location:type_name -> referee.v1.Location
-	2,  // 14: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
-	16, // 15: referee.v1.Interaction.location:type_name -> referee.v1.Location
-	11, // 16: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
-	3,  // 17: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
-	16, // 18: referee.v1.Extension.location:type_name -> referee.v1.Location
-	16, // 19: referee.v1.Entity.location:type_name -> referee.v1.Location
-	15, // 20: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
-	16, // 21: referee.v1.Scenario.location:type_name -> referee.v1.Location
-	4,  // 22: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	20, // 13: referee.v1.Requirement.location:type_name -> referee.v1.Location
+	10, // 14: referee.v1.Requirement.pin:type_name -> referee.v1.Pin
+	2,  // 15: referee.v1.Pin.kind:type_name -> referee.v1.RequirementKind
+	11, // 16: referee.v1.Pin.operations:type_name -> referee.v1.PinnedOperation
+	20, // 17: referee.v1.Pin.location:type_name -> referee.v1.Location
+	3,  // 18: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
+	20, // 19: referee.v1.Interaction.location:type_name -> referee.v1.Location
+	15, // 20: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
+	4,  // 21: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
+	20, // 22: referee.v1.Extension.location:type_name -> referee.v1.Location
+	20, // 23: referee.v1.Entity.location:type_name -> referee.v1.Location
+	12, // 24: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
+	19, // 25: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
+	20, // 26: referee.v1.Scenario.location:type_name -> referee.v1.Location
+	5,  // 27: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_source_proto_init() }
@@ -1504,13 +1837,14 @@ func file_referee_v1_source_proto_init() {
 		return
 	}
 	file_referee_v1_document_proto_init()
+	file_referee_v1_source_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_source_proto_rawDesc), len(file_referee_v1_source_proto_rawDesc)),
-			NumEnums:      5,
-			NumMessages:   11,
+			NumEnums:      6,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
