@@ -39,6 +39,11 @@ func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
 	if keys.workType && len(src.GetRequirements())+len(src.GetScenarios()) == 0 {
 		return readFrontMatter(ctx, path, matter) // Its refusal names the work type.
 	}
+	if keys.doubtful {
+		for _, requirement := range src.GetRequirements() {
+			requirement.Confidence = pb.Confidence_CONFIDENCE_LOW
+		}
+	}
 	return src, err
 }
 
@@ -57,6 +62,7 @@ func isData(path, text string) bool {
 type topKeys struct {
 	data     bool // It is a use case or an OpenAPI document, so no feature spec.
 	workType bool
+	doubtful bool // It says "confidence: low".
 	title    string
 }
 
@@ -74,6 +80,8 @@ func scanKeys(yaml string) topKeys {
 		case "work_type":
 			keys.workType = true
 			keys.data = keys.data || strings.HasPrefix(enumValue(value), useCaseWorkType)
+		case "confidence":
+			keys.doubtful = strings.EqualFold(value, "low")
 		case "title":
 			keys.title = value
 		}
