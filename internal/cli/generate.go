@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,12 +12,13 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/generate"
+	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
 type generateFlags struct {
-	out, schemaDraft string
-	check, force     bool
+	out, schemaDraft, describe string
+	check, force, assist       bool
 }
 
 var schemaDrafts = map[string]pb.SchemaDraft{"2020-12": pb.SchemaDraft_SCHEMA_DRAFT_2020_12, "07": pb.SchemaDraft_SCHEMA_DRAFT_07}
@@ -24,81 +26,98 @@ var schemaDrafts = map[string]pb.SchemaDraft{"2020-12": pb.SchemaDraft_SCHEMA_DR
 func newGenerate(common *commonFlags) *cobra.Command {
 	var flags generateFlags
 	command := &cobra.Command{
-		Use:   "generate SOURCE",
-		Short: "Derive OpenAPI, JSON Schemas and Gherkin from a feature spec or use case",
+		Use:   "generate {SOURCE | --describe TEXT}",
+		Short: "Derive OpenAPI, JSON Schemas and Gherkin from a feature spec, use case or description",
 		Long: `Derives contracts from a feature spec or a use case; the content tells which.
 
 A feature spec gives openapi.yaml, JSON Schemas, Gherkin and contracts-summary.md,
-in contracts/ beside the spec. A use case gives a contract and its mapping document,
-in projects/$JERRY_PROJECT/contracts/ if that variable is set, else in work/contracts/.`,
+in contracts/ beside the spec. A referee.pins.yaml and a data-model.md beside the spec
+are read too. A description gives the same files, and description.md, in contracts/.
+A use case gives a contract and its mapping document, in
+projects/$JERRY_PROJECT/contracts/ if that variable is set, else in work/contracts/.
+
+A later run records what changed, and removes the files that it no longer makes.`,
 		Example: `  referee generate specs/001-orders/spec.md
   referee generate use-cases/UC-LIB-001-borrow-a-book.md --out contracts
+  referee generate --describe "Customers can place an order and cancel it"
   referee generate specs/001-orders/spec.md --check`,
-		Args: exactlyOne("feature spec or use case"),
+		Args: func(command *cobra.Command, args []string) error {
+			if !command.Flags().Changed("describe") {
+				return exactlyOne("feature spec or use case")(command, args)
+			}
+			return nil
+		},
 		RunE: runs(func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("describe") && len(args) > 0 {
+				return refuse("give a source or --describe, not both; put a description in quotes")
+			}
 			c, err := newCall(command, common)
 			if err != nil {
 				return err
 			}
-			return flags.run(c, args[0])
+			return flags.run(c, args)
 		}),
 	}
 	command.Flags().StringVar(&flags.out, "out", "", "write to this `folder`")
+	command.Flags().StringVar(&flags.describe, "describe", "", "generate from this `text` instead of a source")
 	command.Flags().StringVar(&flags.schemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
 	command.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
 	command.Flags().BoolVar(&flags.force, "force", false, "replace files that Referee did not write")
+	command.Flags().BoolVar(&flags.assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
 	return command
 }
 
-func (f *generateFlags) run(c *call, sourcePath string) error {
-	draft, known := schemaDrafts[f.schemaDraft]
-	if !known {
-		return refuse("--schema-draft is 2020-12 or 07, not %q", f.schemaDraft)
-	}
-	source, err := workspace.Read(sourcePath)
+func (f *generateFlags) run(c *call, args []string) error {
+	request, err := f.request(args)
 	if err != nil {
 		return err
 	}
-	request := &pb.GenerateContractsRequest{Input: &pb.GenerateContractsRequest_Source{Source: source}, SchemaDraft: draft}
+	// The source's kind decides the folder, whose files go with the request.
+	src, _, err := generate.ReadSource(c.ctx, request)
+	if err != nil {
+		return err
+	}
+	var folder outputFolder
+	if len(args) > 0 {
+		folder.source = args[0]
+	}
+	if folder.path, err = f.folder(src.GetKind(), folder.source); err == nil && !f.check {
+		err = checkWritable(folder.path)
+	}
+	if err != nil {
+		return err
+	}
+	pinsPath, err := addCompanions(request, src.GetKind(), folder)
+	if err != nil {
+		return err
+	}
+	earlier := folder.earlierFiles(src)
+	request.Files = append(request.Files, earlier...)
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewContractServiceClient(conn).GenerateContractsStream(c.ctx, request)
 	})
 	if err != nil {
 		return err
 	}
-	folder, err := f.folder(report.GetGeneration().GetSource().GetKind(), sourcePath)
-	if err != nil {
-		return err
-	}
-	changed, err := f.changedFiles(folder, report.GetFiles(), sourcePath)
-	if err == nil && !f.check {
-		err = workspace.WriteAll(folder, changed)
-	}
-	if err != nil {
-		return err
-	}
-	if err := c.print(report); err != nil {
-		return err
-	}
-	return f.conclude(c, report, folder, changed)
+	return f.save(c, report, folder, folder.staleFiles(report, earlier), pinsPath)
 }
 
-func (f *generateFlags) conclude(c *call, report *pb.Report, folder string, changed []*pb.Document) error {
-	label := "Wrote "
-	if f.check {
-		label = "Out of date: "
+func (f *generateFlags) request(args []string) (*pb.GenerateContractsRequest, error) {
+	draft, known := schemaDrafts[f.schemaDraft]
+	request := &pb.GenerateContractsRequest{SchemaDraft: draft, Assist: f.assist}
+	switch {
+	case !known:
+		return nil, refuse("--schema-draft is 2020-12 or 07, not %q", f.schemaDraft)
+	case f.assist && f.check:
+		return nil, refuse("--assist saves pins and --check writes nothing; use one of them")
+	case len(args) == 0:
+		request.Input = &pb.GenerateContractsRequest_Description{Description: strings.ToValidUTF8(f.describe, "\ufffd")}
+		return request, nil
 	}
-	for _, file := range changed {
-		c.tell(label + filepath.Join(folder, file.GetPath()))
-	}
-	if current := len(report.GetFiles()) - len(changed); current > 0 {
-		c.tell("Up to date: " + check.Count(current, "file") + " in " + folder)
-	}
-	if f.check && len(changed) > 0 {
-		return exit{exitFail, "the files in " + folder + " are out of date; generate again without --check"}
-	}
-	return exitFor(report)
+	source, err := workspace.Read(args[0])
+	request.Input = &pb.GenerateContractsRequest_Source{Source: source}
+	return request, err
 }
 
 func (f *generateFlags) folder(kind pb.SourceKind, sourcePath string) (string, error) {
@@ -116,30 +135,87 @@ func (f *generateFlags) folder(kind pb.SourceKind, sourcePath string) (string, e
 	}
 }
 
-// changedFiles finds what differs from the disk, and refuses before anything
-// is written if that would cost the user a file.
-func (f *generateFlags) changedFiles(folder string, files []*pb.Document, sourcePath string) ([]*pb.Document, error) {
-	var changed []*pb.Document
-	var foreign []string
-	for _, file := range files {
-		path := filepath.Join(folder, file.GetPath())
-		if workspace.SameFile(path, sourcePath) {
-			return nil, refuse("%s would be overwritten, and it is the source; choose another --out", path)
-		}
-		existing, err := workspace.Read(path)
-		if err != nil && !workspace.IsMissing(err) {
-			return nil, err
-		}
-		// A checkout that changed only the line ends is up to date.
-		if text, _ := workspace.Text(existing); text == file.GetText() {
-			continue
-		}
-		if changed = append(changed, file); existing != nil && !generate.Wrote(existing.GetData()) {
-			foreign = append(foreign, path)
-		}
+// addCompanions adds the files beside a feature spec, and says where its pins belong.
+// A description is saved in the output folder, so that is where its companions lie.
+func addCompanions(request *pb.GenerateContractsRequest, kind pb.SourceKind, folder outputFolder) (pinsPath string, err error) {
+	beside := folder.path
+	if folder.source != "" {
+		beside = filepath.Dir(folder.source)
 	}
-	if len(foreign) > 0 && !f.force && !f.check {
-		return nil, refuse("Referee did not write %s, so nothing was changed; choose another --out, or replace it with --force", strings.Join(foreign, ", "))
+	if pinsPath = companion(beside, pins.FileName); kind == pb.SourceKind_SOURCE_KIND_USE_CASE {
+		return pinsPath, nil
 	}
-	return changed, nil
+	if request.Pins, err = readCompanion(pinsPath); err != nil {
+		return "", err
+	}
+	model, err := readCompanion(companion(beside, generate.DataModelName))
+	if model != nil {
+		request.Files = append(request.Files, model)
+	}
+	return pinsPath, err
+}
+
+// save brings the disk in line with the report, and refuses before anything is written if that would cost the user a file.
+func (f *generateFlags) save(c *call, report *pb.Report, folder outputFolder, stale []string, pinsPath string) error {
+	changed, foreign, err := folder.changedFiles(report.GetFiles())
+	switch {
+	case err != nil:
+		return err
+	case f.check:
+		return concludeCheck(c, report, folder, changed, stale)
+	case len(foreign) > 0 && !f.force:
+		return refuse("Referee did not write %s, so nothing was changed; choose another --out, or replace it with --force", strings.Join(foreign, ", "))
+	}
+	var lines []string
+	// The pins go first: from them, the rest can be made again with no model.
+	if proposed := report.GetGeneration().GetPins(); f.assist && proposed != nil {
+		text, err := workspace.Text(proposed)
+		if err == nil {
+			err = workspace.Write(pinsPath, text)
+		}
+		if err != nil {
+			return err
+		}
+		lines = append(lines, "Wrote "+pinsPath)
+	}
+	if err := folder.update(changed, stale); err != nil {
+		return err
+	}
+	if err := printWith(c, report, slices.Concat(lines, folder.news(report, changed, stale, "Wrote ", "Removed "))); err != nil {
+		return err
+	}
+	return exitFor(report)
+}
+
+func concludeCheck(c *call, report *pb.Report, folder outputFolder, changed []*pb.Document, stale []string) error {
+	if err := printWith(c, report, folder.news(report, changed, stale, "Out of date: ", "No longer generated: ")); err != nil {
+		return err
+	}
+	if outcome := exitFor(report); outcome.code != exitPass || len(changed)+len(stale) == 0 {
+		return outcome
+	}
+	return exit{exitFail, "the files in " + folder.path + " are out of date; generate again without --check"}
+}
+
+func (o outputFolder) news(report *pb.Report, changed []*pb.Document, stale []string, changedLabel, staleLabel string) (lines []string) {
+	for _, file := range changed {
+		lines = append(lines, changedLabel+o.at(file.GetPath()))
+	}
+	for _, name := range stale {
+		lines = append(lines, staleLabel+o.at(name))
+	}
+	if current := len(report.GetFiles()) - len(changed); current > 0 {
+		lines = append(lines, "Up to date: "+check.Count(current, "file")+" in "+o.path)
+	}
+	return lines
+}
+
+func printWith(c *call, report *pb.Report, lines []string) error {
+	if err := c.print(report); err != nil {
+		return err
+	}
+	for _, line := range lines {
+		c.tell(line)
+	}
+	return nil
 }

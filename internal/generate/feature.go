@@ -23,6 +23,9 @@ type featureJob struct {
 	entities infer.Entities
 	names    map[*pb.Entity]string
 	fields   map[*pb.Entity]*fields.Set
+	// pinFindings are about the pins that are stale or unused.
+	pinFindings []*pb.Finding
+	byRoute     map[string]*operation
 	// requirements are those that bear on each operation.
 	requirements map[*operation][]*endpoint
 	// derived gives the schemas that are no entity's own, by the name asked for.
@@ -36,7 +39,7 @@ func newFeatureJob(src *pb.Source, dialect string) *featureJob {
 	return &featureJob{
 		output: output{src: src}, dialect: dialect, api: newContract("x-source-requirement"),
 		entities: infer.IndexEntities(src), names: infer.SchemaNames(src),
-		requirements: map[*operation][]*endpoint{}, derived: map[string]string{},
+		requirements: map[*operation][]*endpoint{}, derived: map[string]string{}, byRoute: map[string]*operation{},
 	}
 }
 
@@ -61,6 +64,9 @@ func announceSpec(_ context.Context, pass *check.Pass, job *featureJob) error {
 		listed = " (" + strings.Join(names, ", ") + ")"
 	}
 	pass.Progress("%s: %s%s", job.src.GetPath(), counts, listed)
+	for _, finding := range job.pinFindings {
+		pass.Report(check.Rule{ID: finding.GetRule(), Severity: finding.GetSeverity()}, finding)
+	}
 	pass.Evidence("%s, %s", counts, check.Count(len(job.src.GetScenarios()), "scenario"))
 	return nil
 }
@@ -71,17 +77,16 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 		return err
 	}
 	job.fields = fields.OfEntities(job.src, job.readings)
-	byRoute := map[string]*operation{}
 	for _, reading := range job.readings {
 		if len(reading.Routes) == 0 {
 			job.leaveUnresolved(pass, reading)
 		} else {
-			job.mapRequirement(reading, byRoute)
+			job.mapRequirement(reading)
 		}
 	}
 	job.summary = fmt.Sprintf("%s: %d mapped, %d unresolved", check.Count(len(job.readings), "FR"), len(job.rows), len(job.unresolved))
 	if len(job.api.operations) == 0 {
-		job.skip(pass, "openapi.yaml", "no requirement describes an HTTP endpoint")
+		job.skip(pass, "openapi.yaml", job.whyNoContract())
 		return nil
 	}
 	pass.Evidence("%s from %s", check.Count(len(job.api.operations), "operation"), check.Count(len(job.rows), "requirement"))
@@ -89,14 +94,14 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 	return job.writeContract(ctx)
 }
 
-func (job *featureJob) mapRequirement(reading infer.Reading, byRoute map[string]*operation) {
+func (job *featureJob) mapRequirement(reading infer.Reading) {
 	requirement, demands := reading.Requirement, newEndpoint(reading)
 	row := &pb.MatrixRow{SourceId: requirement.GetId(), Text: demands.text, Location: requirement.GetLocation()}
 	for _, route := range reading.Routes {
-		op := byRoute[route.Key()]
+		op := job.byRoute[route.Key()]
 		if op == nil {
 			op = job.api.add(route, english.Capitalize(route.Name.String()))
-			byRoute[route.Key()] = op
+			job.byRoute[route.Key()] = op
 		}
 		// The surest requirement speaks for the operation.
 		op.Doubtful, op.Confidence = op.Doubtful && route.Doubtful, min(op.Confidence, route.Confidence)
@@ -124,31 +129,8 @@ func (job *featureJob) leaveUnresolved(pass *check.Pass, reading infer.Reading) 
 	}
 }
 
-func (job *featureJob) reportDoubts(pass *check.Pass) {
-	for _, op := range job.api.operations {
-		if !op.Doubtful {
-			continue
-		}
-		requirement, why := job.requirements[op][0].Requirement, "its resource is no key entity"
-		if op.Spelled {
-			why = "the spec gives its path and no method"
-		} else if requirement.GetConfidence() == infer.Low {
-			why = "the spec does not mark its text as a requirement"
-		}
-		job.doubts = append(job.doubts, []string{requirement.GetId(), op.Method + " " + op.Path, why, quote(requirement.GetText())})
-		pass.Report(lowConfidence, &pb.Finding{
-			Message:  fmt.Sprintf("%s %s is a guess from %s: %s.", op.Method, op.Path, requirement.GetId(), why),
-			Remedy:   "Spell out the method and path in the requirement.",
-			Subjects: []string{requirement.GetId(), op.public.GetOperationId()}, Location: requirement.GetLocation(),
-		})
-	}
-}
-
 func (job *featureJob) writeContract(ctx context.Context) error {
-	for _, entity := range job.src.GetEntities() {
-		job.api.schemas.Set(job.api.schemaNames.Take(job.names[entity]), job.entitySchema(entity, job.refer))
-	}
-	policy := readPolicy(job.readings)
+	policy := job.prepareShapes()
 	for _, op := range job.api.operations {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -22,3 +22,11 @@ func newPage() *strings.Builder {
 	page.WriteString("<!-- " + marker + " -->\n\n")
 	return &page
 }
+
+// markSpec puts the marker in a spec's front matter, which has to come first.
+func markSpec(text string) string {
+	if rest, hasMatter := strings.CutPrefix(text, "---\n"); hasMatter {
+		return "---\n# " + marker + "\n" + rest
+	}
+	return newPage().String() + text
+}

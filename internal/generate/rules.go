@@ -15,6 +15,10 @@ var (
 		ID: "generate.requirement-id-repeated", Severity: check.Warning,
 		Summary: "A requirement has the id of an earlier one, and was not processed.",
 	}
+	staleFileEdited = check.Rule{
+		ID: "generate.stale-file-edited", Severity: check.Warning,
+		Summary: "A file that is no longer generated was edited, so it was not removed.",
+	}
 	lowConfidence = check.Rule{
 		ID: "generate.low-confidence", Severity: check.Note,
 		Summary: "An operation or status is a guess that a person should review.",
@@ -23,5 +27,5 @@ var (
 
 // Rules lists every kind of finding that generation makes.
 func Rules() []check.Rule {
-	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, lowConfidence}
+	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, lowConfidence}
 }

@@ -46,7 +46,9 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 	}
 	writeList(&out, "Notices", notices)
 	writeList(&out, "Success Criteria", report.GetValidation().GetSuccessCriteria())
+	writeList(&out, "Changes Since the Last Run", changeLines(report))
 	writeList(&out, "Files", files)
+	writeList(&out, "Files No Longer Generated", report.GetGeneration().GetStaleFiles())
 	return out.String(), nil
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -44,31 +43,6 @@ func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
 		fmt.Fprintf(out, "Failed steps: %s\n", strings.Join(failed, ", "))
 	}
 	out.WriteString(conclusion(report) + "\n")
-}
-
-// writeGeneration leaves notes to the summary or mapping document, which has room for them.
-func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
-	for _, result := range report.GetChecks() {
-		var weighty []*pb.Finding
-		for _, finding := range result.GetFindings() {
-			if finding.GetSeverity() != check.Note {
-				weighty = append(weighty, finding)
-			}
-		}
-		writeFindings(out, result.GetTitle(), weighty)
-	}
-	writeChecks(out, report, options)
-	if operations := report.GetGeneration().GetContract().GetOperations(); len(operations) > 0 {
-		out.WriteString("\n")
-		for _, operation := range operations {
-			fmt.Fprintf(out, "  %-6s %s  (%s)\n", operation.GetMethod(), Plain(operation.GetPath()), Plain(sourcesOf(operation)))
-		}
-	}
-	fmt.Fprintf(out, "\n%s\n", Plain(report.GetGeneration().GetSummary()))
-}
-
-func sourcesOf(operation *pb.Operation) string {
-	return cmp.Or(operation.GetInteractionId(), strings.Join(operation.GetRequirementIds(), ", "))
 }
 
 func writeChecks(out *strings.Builder, report *pb.Report, options Options) {

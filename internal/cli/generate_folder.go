@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/generate"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// outputFolder is where generation writes. The source is empty for a description.
+type outputFolder struct{ path, source string }
+
+func (o outputFolder) at(name string) string { return filepath.Join(o.path, filepath.FromSlash(name)) }
+
+// earlierFiles reads what earlier runs of the source wrote. What cannot be read is left out.
+func (o outputFolder) earlierFiles(src *pb.Source) (files []*pb.Document) {
+	root, err := os.OpenRoot(o.path)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	entries, _ := fs.ReadDir(root.FS(), ".")
+	for _, entry := range entries {
+		if !generate.IsSummaryName(entry.Name()) {
+			continue
+		}
+		summary := o.readGenerated(root, entry.Name())
+		sourceName, names, found := generate.EarlierRun(summary, src)
+		if !found || o.isAnotherSource(sourceName) {
+			continue
+		}
+		files = append(files, summary)
+		for _, name := range names {
+			if file := o.readGenerated(root, name); file != nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// readGenerated gives a file that has the marker and is not the source, or nil.
+func (o outputFolder) readGenerated(root *os.Root, name string) *pb.Document {
+	file, err := workspace.ReadIn(root, name)
+	if err != nil || !generate.Wrote(file.GetData()) || workspace.SameFile(o.at(name), o.source) {
+		return nil
+	}
+	return file
+}
+
+// isAnotherSource tells a source that was copied, id and all, from one that was renamed.
+func (o outputFolder) isAnotherSource(name string) bool {
+	other := filepath.Join(filepath.Dir(o.source), filepath.Base(name))
+	_, err := os.Stat(other)
+	return o.source != "" && err == nil && !workspace.SameFile(other, o.source)
+}
+
+// changedFiles finds what differs from the disk, and which of those files Referee did not write.
+func (o outputFolder) changedFiles(files []*pb.Document) (changed []*pb.Document, foreign []string, err error) {
+	for _, file := range files {
+		path := o.at(file.GetPath())
+		if workspace.SameFile(path, o.source) {
+			return nil, nil, refuse("%s would be overwritten, and it is the source; choose another --out", path)
+		}
+		// Reading a named pipe would wait for ever.
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return nil, nil, refuse("%s is not a regular file; move it, or choose another --out", path)
+		}
+		existing, err := workspace.Read(path)
+		if err != nil && !workspace.IsMissing(err) {
+			return nil, nil, err
+		}
+		// A checkout that changed only the line ends is up to date.
+		if text, _ := workspace.Text(existing); text == file.GetText() {
+			continue
+		}
+		// An empty file holds nobody's work.
+		if changed = append(changed, file); len(existing.GetData()) > 0 && !generate.Wrote(existing.GetData()) {
+			foreign = append(foreign, path)
+		}
+	}
+	return changed, foreign, nil
+}
+
+// staleFiles takes a server's word only for files that were sent to it as an earlier run's.
+func (o outputFolder) staleFiles(report *pb.Report, earlier []*pb.Document) []string {
+	return slices.DeleteFunc(slices.Clone(report.GetGeneration().GetStaleFiles()), func(name string) bool {
+		// Where letter case is ignored, an old name may be a new file's.
+		isRemade := func(file *pb.Document) bool {
+			return strings.EqualFold(file.GetPath(), name) && workspace.SameFile(o.at(file.GetPath()), o.at(name))
+		}
+		wasSent := func(file *pb.Document) bool { return file.GetPath() == name }
+		return !slices.ContainsFunc(earlier, wasSent) || slices.ContainsFunc(report.GetFiles(), isRemade)
+	})
+}
+
+// update writes files and removes stale ones, once it is sure that it may do both.
+func (o outputFolder) update(changed []*pb.Document, stale []string) error {
+	for _, name := range stale {
+		if err := checkWritable(filepath.Dir(o.at(name))); err != nil {
+			return err
+		}
+	}
+	if err := workspace.WriteAll(o.path, changed); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(o.path)
+	if err != nil {
+		return refuse("%v", err)
+	}
+	defer root.Close()
+	for _, name := range stale {
+		if err := root.Remove(filepath.FromSlash(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return refuse("%s cannot be removed: %v", o.at(name), errors.Unwrap(err))
+		}
+		if info, err := root.Lstat(path.Dir(name)); err == nil && info.IsDir() && path.Dir(name) != "." {
+			_ = root.Remove(path.Dir(name)) // It stays unless it is empty.
+		}
+	}
+	return nil
+}
+
+// checkWritable tries the folder, or the nearest one above it if it is yet to be made.
+func checkWritable(folder string) error {
+	for at := folder; ; at = filepath.Dir(at) {
+		probe, err := os.CreateTemp(at, ".referee-")
+		if err == nil {
+			return errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+		if !errors.Is(err, fs.ErrNotExist) || at == filepath.Dir(at) {
+			return refuse("%s: cannot be written: %v", folder, errors.Unwrap(err))
+		}
+	}
+}
+
+// companion gives the path of the file with this name in a folder, in whatever letter case it has there.
+func companion(folder, name string) string {
+	entries, _ := os.ReadDir(folder)
+	found := name
+	for _, entry := range entries {
+		if entry.Name() == name {
+			return filepath.Join(folder, name)
+		}
+		if strings.EqualFold(entry.Name(), name) {
+			found = entry.Name()
+		}
+	}
+	return filepath.Join(folder, found)
+}
+
+// readCompanion gives nil for a file that is not there.
+func readCompanion(path string) (*pb.Document, error) {
+	if info, err := os.Stat(path); err != nil || info.IsDir() {
+		return nil, nil //nolint:nilerr // Whatever hides the folder is reported where it is written to.
+	}
+	return workspace.Read(path)
+}

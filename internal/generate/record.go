@@ -1,0 +1,100 @@
+package generate
+
+import (
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/generate/delta"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+const (
+	recordStart   = "\n<!-- What the next run compares with: "
+	recordEnd     = " -->\n"
+	mappingSuffix = "-mapping.md"
+	partialSuffix = ".partial.md"
+)
+
+// record is what a run leaves for the next, in a comment at the end of its summary.
+type record struct {
+	// Summary is the name of the file that holds it, which tells the summary from a copy.
+	Summary string `json:"summary"`
+	Source  string `json:"source"`
+	Title   string `json:"title,omitempty"`
+	UseCase string `json:"useCase,omitempty"`
+	// Files are the run's other files.
+	Files delta.Digests `json:"files,omitempty"`
+	delta.Parts
+	// Regenerated says that there was an earlier run, and Changes is how this one differs from it.
+	Regenerated bool         `json:"regenerated,omitempty"`
+	Changes     []*pb.Change `json:"changes,omitempty"`
+}
+
+func newRecord(src *pb.Source, summary string) *record {
+	r := &record{Summary: summary, Source: sourceName(src), Title: quote(src.GetTitle())}
+	if src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
+		r.UseCase = quote(src.GetId())
+	}
+	return r
+}
+
+// comment cannot be ended by a name in it, since JSON writes ">" as an escape.
+func (r *record) comment() (string, error) {
+	text, err := json.Marshal(r)
+	return recordStart + string(text) + recordEnd, err
+}
+
+// recordIn gives the record of a summary that an earlier run of this source wrote, or nil.
+func recordIn(summary *pb.Document, src *pb.Source) *record {
+	if !IsSummaryName(summary.GetPath()) {
+		return nil
+	}
+	text, _ := workspace.Text(summary)
+	start := strings.LastIndex(text, recordStart)
+	var r record
+	if start < 0 || !Wrote([]byte(text)) || json.NewDecoder(strings.NewReader(text[start+len(recordStart):])).Decode(&r) != nil {
+		return nil
+	}
+	// Use cases share a folder, and are told apart by id. A spec may change its name or its title.
+	now := newRecord(src, summary.GetPath())
+	if r.Summary != now.Summary || r.UseCase != now.UseCase || r.UseCase == "" && r.Source != now.Source && r.Title != now.Title {
+		return nil
+	}
+	maps.DeleteFunc(r.Files, func(name, _ string) bool { return !r.couldHaveWritten(name) })
+	return &r
+}
+
+// couldHaveWritten keeps an edited record from naming files that are none of its run's.
+func (r *record) couldHaveWritten(name string) bool {
+	if stem, isMapping := strings.CutSuffix(r.Summary, mappingSuffix); isMapping {
+		return name == stem+".openapi.yaml"
+	}
+	return fs.ValidPath(name) && !strings.Contains(name, `\`) &&
+		slices.ContainsFunc([]string{"openapi.yaml", descriptionName, "schema/*.json", "features/*.feature"}, func(pattern string) bool {
+			matches, _ := path.Match(pattern, name)
+			return matches
+		})
+}
+
+// IsSummaryName reports whether a run could have given its summary or mapping document this name.
+func IsSummaryName(name string) bool {
+	if stem, isPartial := strings.CutSuffix(name, partialSuffix); isPartial {
+		name = stem + ".md"
+	}
+	return !strings.ContainsAny(name, `/\`) && (name == summaryName || strings.HasSuffix(name, mappingSuffix))
+}
+
+// EarlierRun reads a summary in the output folder. If a run of this source wrote it, it gives
+// the name that the source then had, and the run's other files, which a request should carry too.
+func EarlierRun(summary *pb.Document, src *pb.Source) (sourceName string, files []string, found bool) {
+	r := recordIn(summary, src)
+	if r == nil {
+		return "", nil, false
+	}
+	return r.Source, slices.Sorted(maps.Keys(r.Files)), true
+}

@@ -1,0 +1,57 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+)
+
+// writeGeneration leaves notes to the summary or mapping document, which has room for them.
+func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
+	for _, result := range report.GetChecks() {
+		var weighty []*pb.Finding
+		for _, finding := range result.GetFindings() {
+			if finding.GetSeverity() != check.Note {
+				weighty = append(weighty, finding)
+			}
+		}
+		writeFindings(out, result.GetTitle(), weighty)
+	}
+	writeFindings(out, "Notices", report.GetNotices())
+	writeChecks(out, report, options)
+	if operations := report.GetGeneration().GetContract().GetOperations(); len(operations) > 0 {
+		out.WriteString("\n")
+		for _, operation := range operations {
+			fmt.Fprintf(out, "  %-6s %s  (%s)\n", operation.GetMethod(), Plain(operation.GetPath()), Plain(sourcesOf(operation)))
+		}
+	}
+	if changes := changeLines(report); len(changes) > 0 {
+		out.WriteString("\nChanges since the last run\n")
+		for _, line := range changes {
+			out.WriteString("  " + Plain(line) + "\n")
+		}
+	}
+	fmt.Fprintf(out, "\n%s\n", Plain(report.GetGeneration().GetSummary()))
+}
+
+func sourcesOf(operation *pb.Operation) string {
+	return cmp.Or(operation.GetInteractionId(), strings.Join(operation.GetRequirementIds(), ", "))
+}
+
+func changeLines(report *pb.Report) (lines []string) {
+	for _, change := range report.GetGeneration().GetChanges() {
+		kind, part := strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"), strings.TrimPrefix(change.GetPart().String(), "CHANGED_PART_")
+		line := strings.ToLower(kind+" "+part) + " " + change.GetName()
+		if change.GetBreaking() {
+			line += " (BREAKING)"
+		}
+		if change.GetDetail() != "" {
+			line += ": " + change.GetDetail()
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
