@@ -66,6 +66,8 @@ linters:
           deny:
             - pkg: github.com/specreferee/referee/internal/spec
             - pkg: github.com/specreferee/referee/internal/infer
+            - pkg: github.com/specreferee/referee/internal/pins
+            - pkg: github.com/specreferee/referee/internal/datamodel
             - pkg: github.com/specreferee/referee/internal/openapi
             - pkg: github.com/specreferee/referee/internal/syntax
             - pkg: github.com/specreferee/referee/internal/check
@@ -75,6 +77,7 @@ linters:
             - pkg: github.com/specreferee/referee/internal/behavior
             - pkg: github.com/specreferee/referee/internal/trace
             - pkg: github.com/specreferee/referee/internal/render
+            - pkg: github.com/specreferee/referee/internal/assist
             - pkg: github.com/specreferee/referee/internal/run
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
@@ -83,6 +86,8 @@ linters:
           files:
             - "**/internal/spec/**"
             - "**/internal/infer/**"
+            - "**/internal/pins/**"
+            - "**/internal/datamodel/**"
             - "**/internal/openapi/**"
             - "**/internal/syntax/**"
             - "**/internal/check/**"
@@ -94,6 +99,7 @@ linters:
             - pkg: github.com/specreferee/referee/internal/behavior
             - pkg: github.com/specreferee/referee/internal/trace
             - pkg: github.com/specreferee/referee/internal/render
+            - pkg: github.com/specreferee/referee/internal/assist
             - pkg: github.com/specreferee/referee/internal/run
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
@@ -106,6 +112,8 @@ linters:
             - "**/internal/behavior/**"
             - "**/internal/trace/**"
             - "**/internal/render/**"
+            - "**/internal/assist/**"
+            - "!**/assisttest/**"
             - "!$test"
           deny:
             - pkg: github.com/specreferee/referee/internal/run
@@ -118,6 +126,7 @@ linters:
             - pkg: github.com/specreferee/referee/internal/behavior$
             - pkg: github.com/specreferee/referee/internal/trace$
             - pkg: github.com/specreferee/referee/internal/render$
+            - pkg: github.com/specreferee/referee/internal/assist$
             - pkg: google.golang.org/grpc
         runs:
           files:

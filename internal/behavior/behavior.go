@@ -46,7 +46,10 @@ type job struct {
 // Run judges the product. The caller has allowed the request's folder. A refusal comes before the first event.
 func (e Engine) Run(ctx context.Context, request *pb.ValidateBehaviorRequest, events *check.Stream) (*pb.Report, error) {
 	j := newJob(request)
-	if err := e.prepare(ctx, j); err != nil {
+	if err := j.prepare(ctx); err != nil {
+		return nil, j.maskRefusal(err)
+	}
+	if err := e.permit(j); err != nil {
 		return nil, j.maskRefusal(err)
 	}
 	release, err := j.openFolder()
@@ -88,7 +91,7 @@ func newJob(request *pb.ValidateBehaviorRequest) *job {
 	return j
 }
 
-func (e Engine) prepare(ctx context.Context, j *job) (err error) {
+func (j *job) prepare(ctx context.Context) (err error) {
 	if j.setting.Timeout < 0 || j.setting.Timeout > time.Hour {
 		return refusal.At(refusal.RequestInvalid, nil, "the time for a step must be between a second and an hour")
 	}
@@ -116,7 +119,7 @@ func (e Engine) prepare(ctx context.Context, j *job) (err error) {
 		return err
 	}
 	j.checkBlindness()
-	return e.permit(j)
+	return nil
 }
 
 // permit refuses a run that would need what the engine's owner has not allowed.

@@ -47,7 +47,7 @@ func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
 	unmet := slices.IndexFunc(c.follows, func(id string) bool { return j.statuses[id] != pb.Status_STATUS_PASS })
 	isSetup := c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP
 	switch {
-	case c.IsOutOfScope() || isSetup && c.Steps == nil:
+	case !c.isJudged():
 		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
 		pass.Evidence("the contract does not ask for it to be run")
 	case j.stop != "":

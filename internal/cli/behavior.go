@@ -20,7 +20,7 @@ type behaviorFlags struct {
 	rerunFailed, saveContract, evidence, timeout                 string
 	only                                                         []string
 	seed                                                         *int64
-	readOnly, persistent, verbose                                bool
+	readOnly, persistent, verbose, assist                        bool
 }
 
 func newBehavior(common *commonFlags) *cobra.Command {
@@ -37,7 +37,8 @@ change and delete data of their own on the target, unless you give --read-only.`
 		Example: `  referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000
   referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000 --auth-env API_TOKEN --save-contract behavior.md
   referee behavior behavior.md --evidence evidence --format json > report.json
-  referee behavior --rerun-failed report.json`,
+  referee behavior --rerun-failed report.json
+  referee behavior behavior.md --assist`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			c, err := newCall(command, common)
@@ -67,6 +68,7 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
 	flags.StringVar(&f.timeout, "timeout", "", "the longest `duration` of one step (default 10s for a request or a page, 60s for a command)")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the clauses of a pass too, and show whole transcripts")
+	flags.BoolVar(&f.assist, "assist", false, "have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
 	command.MarkFlagsMutuallyExclusive("openapi", "request")
 	completeWith(command, "type", "api", "cli", "web", "artifact")
 	return command
@@ -99,6 +101,9 @@ func (f *behaviorFlags) run(c *call) error {
 	if err != nil {
 		return err
 	}
+	if f.assist {
+		return f.deliverCopy(c, in, report)
+	}
 	if details := report.GetBehavior(); in.repeatsDraft && details != nil {
 		details.Contract, details.ContractDrafted = in.GetContract(), true // So that this report can be rerun in its turn.
 	}
@@ -116,8 +121,10 @@ func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
 		return nil, refuse("--timeout takes a duration from 1s to 1h, not %q", f.timeout)
 	case f.contract != "" && drafts:
 		return nil, refuse("a contract runs as written, so name either it or one of --openapi and --request")
-	case f.saveContract != "" && !drafts:
-		return nil, refuse("--save-contract keeps a contract that is written from --openapi or --request")
+	case f.assist && (f.contract == "" || f.rerunFailed != "" || f.evidence != ""):
+		return nil, refuse("--assist drafts steps into a copy of a contract and runs nothing, so it takes a contract, and no --rerun-failed or --evidence")
+	case f.saveContract != "" && !drafts && !f.assist:
+		return nil, refuse("--save-contract keeps a contract that is written from --openapi, --request or --assist")
 	case f.contract == "" && !drafts && f.rerunFailed == "":
 		return nil, refuse("name a behavior contract, or have one written: referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000")
 	case strings.ContainsAny(f.authEnv, "$= .:-/+"):
@@ -125,7 +132,7 @@ func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
 	}
 	return &behaviorInputs{ValidateBehaviorRequest: &pb.ValidateBehaviorRequest{
 		Type: targetType, Url: f.url, Launch: f.launch, AuthEnv: f.authEnv, Seed: f.seed, Only: f.only,
-		ReadOnly: f.readOnly, Persistent: f.persistent, StepTimeoutSeconds: seconds,
+		ReadOnly: f.readOnly, Persistent: f.persistent, StepTimeoutSeconds: seconds, Assist: f.assist,
 	}}, nil
 }
 

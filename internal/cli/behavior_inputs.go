@@ -55,7 +55,7 @@ func (f *behaviorFlags) gather(c *call, in *behaviorInputs) (err error) {
 		return err
 	}
 	// A server with no workspace root can still judge a target that is already running.
-	if c.server == "" || cmp.Or(in.GetLaunch(), needs.Target.GetLaunch()) != "" {
+	if !f.assist && (c.server == "" || cmp.Or(in.GetLaunch(), needs.Target.GetLaunch()) != "") {
 		in.Dir, err = workspacePath(c, filepath.Dir(in.GetContract().GetPath()))
 	}
 	return err

@@ -14,6 +14,9 @@ import (
 
 // checkOutputs refuses, before the target is touched, what could not be written afterwards.
 func (f *behaviorFlags) checkOutputs(in *behaviorInputs) error {
+	if f.assist {
+		return f.checkCopy(in)
+	}
 	for _, input := range append(in.read, strings.Fields(f.launch)...) {
 		if workspace.SameFile(f.saveContract, input) {
 			return refuse("the contract would overwrite %s, which is an input; choose another --save-contract", input)

@@ -12,12 +12,14 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 
+	"github.com/specreferee/referee/internal/assist"
 	"github.com/specreferee/referee/internal/server"
 )
 
 // connect reaches the server at address or, without one, starts the service in this process.
 func connect(address string, policy server.Policy, stderr io.Writer) (conn *grpc.ClientConn, release func(), err error) {
 	if address == "" {
+		policy.Model = assist.FromEnvironment()
 		service, err := server.Start(slog.New(slog.NewTextHandler(stderr, nil)), policy)
 		if err != nil {
 			return nil, nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/specreferee/referee/internal/assist"
 	"github.com/specreferee/referee/internal/server"
 )
 
@@ -28,7 +29,9 @@ func newServe() *cobra.Command {
 		Long: `Answers gRPC and REST on one port until it gets SIGINT or SIGTERM.
 
 Every call but a health check needs a bearer token: REFEREE_TOKEN, or else one that
-the server makes and keeps in a private file, where the CLI finds it.`,
+the server makes and keeps in a private file, where the CLI finds it.
+
+Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 		Example: `  referee serve
   referee --server 127.0.0.1:7420 validate contracts/openapi.yaml --source spec.md
   referee serve --workspace-root ~/work --allow-exec
@@ -52,6 +55,11 @@ the server makes and keeps in a private file, where the CLI finds it.`,
 func (f *serveFlags) run(command *cobra.Command) (err error) {
 	if err := f.policy.Targets.Validate(); err != nil {
 		return refuse("--allow-target: %v", err)
+	}
+	if f.policy.Model = assist.FromEnvironment(); f.policy.Model.URL != "" {
+		if _, err := f.policy.Model.Open(); err != nil {
+			return err
+		}
 	}
 	for i, root := range f.policy.Roots {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {

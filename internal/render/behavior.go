@@ -13,6 +13,8 @@ import (
 const (
 	ownWordRule = "behavior.own-word"
 	noStepsRule = "behavior.no-steps"
+	// assistedOnly is the stop reason of a run that only had steps drafted.
+	assistedOnly = "assisted"
 )
 
 // Unpassed lists the clauses of a behavior report that failed or were blocked.

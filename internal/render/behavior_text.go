@@ -23,6 +23,10 @@ func writeBehavior(out *strings.Builder, report *pb.Report, options Options) {
 		}
 	}
 	writeBlockers(out, blockersOf(report))
+	if details.GetStopReason() == assistedOnly {
+		fmt.Fprintf(out, "Verdict: %s (no step was run)\n", options.paint(verdictName(report.GetVerdict())))
+		return
+	}
 	fmt.Fprintf(out, "Verdict: %s (%s; seed %d)\n", options.paint(verdictName(report.GetVerdict())), behaviorTally(report), details.GetSeed())
 	const mostIDs = 12
 	if ids := Unpassed(report); len(ids) > mostIDs {

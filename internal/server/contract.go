@@ -6,6 +6,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/assist"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/generate"
 	"github.com/specreferee/referee/internal/validate"
@@ -13,15 +14,27 @@ import (
 
 type contractService struct {
 	pb.UnimplementedContractServiceServer
+	model assist.Settings
 }
 
-func (contractService) GenerateContracts(ctx context.Context, request *pb.GenerateContractsRequest) (*pb.GenerateContractsResponse, error) {
-	report, err := generate.Run(ctx, request, nil)
+func (s contractService) generate(ctx context.Context, request *pb.GenerateContractsRequest, events *check.Stream) (*pb.Report, error) {
+	if !request.GetAssist() {
+		return generate.Run(ctx, request, events)
+	}
+	model, err := s.model.Open()
+	if err != nil {
+		return nil, err
+	}
+	return model.Generate(ctx, request, events, generate.Run)
+}
+
+func (s contractService) GenerateContracts(ctx context.Context, request *pb.GenerateContractsRequest) (*pb.GenerateContractsResponse, error) {
+	report, err := s.generate(ctx, request, nil)
 	return &pb.GenerateContractsResponse{Report: report}, err
 }
 
-func (contractService) GenerateContractsStream(request *pb.GenerateContractsRequest, stream grpc.ServerStreamingServer[pb.Event]) error {
-	return streamRun(stream, request, generate.Run)
+func (s contractService) GenerateContractsStream(request *pb.GenerateContractsRequest, stream grpc.ServerStreamingServer[pb.Event]) error {
+	return streamRun(stream, request, s.generate)
 }
 
 func (contractService) ValidateContract(ctx context.Context, request *pb.ValidateContractRequest) (*pb.ValidateContractResponse, error) {

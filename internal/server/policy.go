@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/specreferee/referee/internal/assist"
 	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/refusal"
 )
@@ -16,6 +17,8 @@ type Policy struct {
 	AllowExec bool
 	// Targets holds the addresses that a behavior run may dial.
 	Targets egress.Rules
+	// Model is the one that calls may ask for assistance. No request can name another.
+	Model assist.Settings
 }
 
 // resolve gives the real folder that a request names. Permission comes before

@@ -45,7 +45,7 @@ func newService(log *slog.Logger, policy Policy) *Service {
 		grpc.ChainStreamInterceptor(recovery.StreamServerInterceptor(recovered), errs.stream),
 		grpc.WaitForHandlers(true),
 	)}
-	pb.RegisterContractServiceServer(s.grpc, contractService{})
+	pb.RegisterContractServiceServer(s.grpc, contractService{model: policy.Model})
 	pb.RegisterGateServiceServer(s.grpc, gateService{policy: policy, engine: gate.Engine{Attempts: attempts.Files{}}})
 	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{policy: policy})
 	return s

@@ -29,6 +29,8 @@ type Clause struct {
 	*pb.Clause
 	// Steps is nil if it has no steps block.
 	Steps []Line
+	// textEnd is the last line of its list item's own text, or 0.
+	textEnd int32
 }
 
 // Line is a step as it is written, over one line or several.

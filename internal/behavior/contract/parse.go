@@ -144,6 +144,9 @@ func (r *reader) readItem(item *markdown.Block) error {
 		if section.prefix == r.section && !isOnlyHeading {
 			r.open = r.Add(section.kind, strings.Join(append([]string{item.Text.Plain}, markdown.Flatten(details)...), " "))
 			r.open.Location = item.In(r.path)
+			for _, line := range item.Text.Lines {
+				r.open.textEnd = line.Line
+			}
 		}
 	}
 	own := r.open

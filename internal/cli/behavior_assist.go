@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// copyPath is where the contract with a model's steps goes.
+func (f *behaviorFlags) copyPath() string {
+	return cmp.Or(f.saveContract, strings.TrimSuffix(f.contract, filepath.Ext(f.contract))+".assisted.md")
+}
+
+// checkCopy refuses to replace an input, or anything but a copy that nobody has edited.
+func (f *behaviorFlags) checkCopy(in *behaviorInputs) error {
+	path := f.copyPath()
+	for _, input := range append(in.read, f.contract) {
+		if workspace.SameFile(path, input) {
+			return refuse("the copy would overwrite %s, which is an input; choose another --save-contract", input)
+		}
+	}
+	existing, err := workspace.Read(path)
+	if workspace.IsMissing(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if text, _ := workspace.Text(existing); !sealPattern().MatchString(text) || sealed(text) != text {
+		return refuse("Referee did not write %s, or it has been edited since; move it, or choose another --save-contract", path)
+	}
+	return nil
+}
+
+var sealPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m) \[copy [0-9a-f]{8}\]$`) })
+
+// sealed puts a digest of a copy after its first mark, by which a later run knows that it is unedited.
+func sealed(text string) string {
+	text = sealPattern().ReplaceAllString(text, "")
+	sum := sha256.Sum256([]byte(text))
+	return strings.Replace(text, contract.DraftedEnd+"\n", fmt.Sprintf("%s [copy %x]\n", contract.DraftedEnd, sum[:4]), 1)
+}
+
+// deliverCopy prints the report even if the copy cannot be written.
+func (f *behaviorFlags) deliverCopy(c *call, in *behaviorInputs, report *pb.Report) error {
+	assisted := report.GetBehavior().GetAssistedContract()
+	var saveErr error
+	if assisted != nil {
+		saveErr = f.saveCopy(c.ctx, in, assisted)
+	}
+	if err := cmp.Or(c.print(report), saveErr); err != nil {
+		return err
+	}
+	if assisted != nil {
+		c.tell("Review the drafted steps, and then run: referee behavior " + shellWord(f.copyPath()))
+		if !workspace.SameFile(filepath.Dir(f.copyPath()), filepath.Dir(f.contract)) {
+			c.tell("The copy is in another folder, from which its launch command and fixtures will be looked for.")
+		}
+	}
+	return exitFor(report)
+}
+
+// saveCopy puts the drafts into the user's own text, since the report's copy is masked.
+func (f *behaviorFlags) saveCopy(ctx context.Context, in *behaviorInputs, assisted *pb.Document) error {
+	original := in.GetContract()
+	parsed, err := contract.Parse(ctx, original)
+	if err != nil {
+		return err
+	}
+	drafts, err := parsed.DraftsIn(ctx, assisted)
+	if err != nil {
+		return err
+	}
+	text, err := contract.WithDrafts(ctx, original, drafts)
+	if err != nil {
+		return err
+	}
+	text = sealed(text)
+	raw := append([]byte(original.GetText()), original.GetData()...)
+	if bytes.Contains(raw, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(raw, []byte("\ufeff")) {
+		text = "\ufeff" + text
+	}
+	// The model may have taken minutes, in which someone may have edited the last copy.
+	if err := f.checkCopy(in); err != nil {
+		return err
+	}
+	assisted.Path = f.copyPath()
+	return workspace.Write(f.copyPath(), text)
+}
