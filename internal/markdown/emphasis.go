@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// mark is a run of asterisks or underscores. Marks pair as authors mean them
+// mark is a run of asterisks, underscores or tildes. Marks pair as authors mean them
 // rather than by CommonMark, which takes the stars out of a/*/b/*/c and leaves
 // them in **名前：**値.
 type mark struct {
@@ -21,6 +21,7 @@ type mark struct {
 	unpaired      int // How many of its characters stay as text.
 	opensStrong   bool
 	closesStrong  bool
+	strikes       int // 1 where it starts struck-out words, -1 where it ends them.
 }
 
 var kindMark = ast.NewNodeKind("Mark")
@@ -29,9 +30,9 @@ func (*mark) Kind() ast.NodeKind { return kindMark }
 
 func (*mark) Dump([]byte, int) {}
 
-type markParser struct{}
+type markParser struct{ marks string }
 
-func (markParser) Trigger() []byte { return []byte("*_") }
+func (p markParser) Trigger() []byte { return []byte(p.marks) }
 
 func (markParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
 	before := reader.PrecendingCharacter()
@@ -64,6 +65,10 @@ func dunderLength(line []byte) int {
 
 func (m *mark) classify(before, after rune, rest []byte) {
 	m.opens, m.closes = !unicode.IsSpace(after), !unicode.IsSpace(before)
+	if m.char == '~' {
+		m.opens, m.closes = m.opens && m.unpaired == 2, m.closes && m.unpaired == 2
+		return
+	}
 	if m.char == '*' && m.unpaired > 1 {
 		glob := (before == '/' && after == '/') || bytes.HasPrefix(rest, []byte("/*"))
 		// After a space it closes only if it cannot open, as in "**Given ** a".
@@ -119,7 +124,9 @@ func (open openMarks) add(m *mark, width int) {
 	open[style] = waiting[:len(waiting)-1]
 	opener.unpaired -= width
 	m.unpaired -= width
-	if width == 2 {
+	if m.char == '~' {
+		opener.strikes, m.strikes = 1, -1
+	} else if width == 2 {
 		opener.opensStrong, m.closesStrong = true, true
 	}
 }

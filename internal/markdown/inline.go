@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"html"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -24,6 +25,8 @@ type textBuilder struct {
 	lines       []text.Segment // The block's lines, from the current one on.
 	space, wrap bool           // What is owed before the next character.
 	strongDepth int
+	strikeDepth int
+	struck      []byte
 	strongStart int // -1 until the bold words have a character.
 }
 
@@ -31,7 +34,7 @@ func (f *file) inline(block ast.Node) Text {
 	openMarks{}.pair(block)
 	b := textBuilder{file: f, lines: block.Lines().Sliced(0, block.Lines().Len()), wrap: true, inCell: block.Kind() == kindTablePart}
 	b.addChildren(block)
-	b.text.Plain = string(b.plain)
+	b.text.Plain, b.text.Struck = string(b.plain), strings.Join(strings.Fields(string(b.struck)), " ")
 	return b.text
 }
 
@@ -43,7 +46,9 @@ func (b *textBuilder) addChildren(parent ast.Node) {
 		switch node := node.(type) {
 		case *ast.Text:
 			b.write(unescape(node.Segment.Value(b.source)))
-			b.wrap = b.wrap || node.SoftLineBreak() || node.HardLineBreak()
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				b.wrap, b.struck = true, append(b.struck, ' ')
+			}
 		case *mark:
 			b.addMark(node)
 		case *ast.CodeSpan:
@@ -68,6 +73,7 @@ func (b *textBuilder) moveTo(node ast.Node) {
 }
 
 func (b *textBuilder) addMark(m *mark) {
+	b.strikeDepth += m.strikes
 	if m.opensStrong {
 		if b.strongDepth++; b.strongDepth == 1 {
 			b.strongStart = -1
@@ -94,7 +100,9 @@ func (b *textBuilder) addCode(node *ast.CodeSpan) {
 		b.write(code)
 	}
 	b.write(fence)
-	b.text.Code = append(b.text.Code, Span{start, len(b.plain)})
+	if b.strikeDepth == 0 {
+		b.text.Code = append(b.text.Code, Span{start, len(b.plain)})
+	}
 }
 
 func (b *textBuilder) addHTML(tag []byte) {
@@ -109,6 +117,10 @@ func (b *textBuilder) addHTML(tag []byte) {
 
 // write adds words, with one plain space for each run of white space.
 func (b *textBuilder) write(words []byte) {
+	if b.strikeDepth > 0 {
+		b.struck = append(b.struck, words...)
+		return
+	}
 	for _, r := range string(words) {
 		if unicode.IsSpace(r) {
 			b.space = true

@@ -14,9 +14,18 @@ import (
 // Parse reads a document whose lines end in "\n". The error is a refusal, or
 // the context's.
 func Parse(ctx context.Context, path, document string) ([]*Block, error) {
+	return parse(ctx, path, document, "*_")
+}
+
+// ParseRevised is Parse with ~~struck-out~~ words taken out of the text.
+func ParseRevised(ctx context.Context, path, document string) ([]*Block, error) {
+	return parse(ctx, path, document, "*_~")
+}
+
+func parse(ctx context.Context, path, document, marks string) ([]*Block, error) {
 	file := newFile(document)
 	guard := &guard{ctx: ctx, path: path, file: file}
-	root := newParser(guard).Parse(stoppable{text.NewReader(file.source), guard})
+	root := newParser(guard, marks).Parse(stoppable{text.NewReader(file.source), guard})
 	if guard.stopped() {
 		return nil, guard.err
 	}
@@ -87,10 +96,11 @@ func (f *file) block(node ast.Node) *Block {
 	case *tablePart:
 		f.fillTablePart(block, node)
 	case *ast.Paragraph, *ast.TextBlock:
-		if block.Text = f.inline(node); block.Text.Plain == "" {
+		if block.Text = f.inline(node); block.Text.Plain != "" {
+			block.Position = block.Text.Lines[0].Position
+		} else if block.Text.Struck == "" {
 			return nil
 		}
-		block.Position = block.Text.Lines[0].Position
 	default:
 		return nil
 	}

@@ -123,3 +123,19 @@ func BenchmarkParse(b *testing.B) {
 		}
 	}
 }
+
+func TestStruckOutWords(t *testing.T) {
+	for _, c := range []struct{ in, plain, struck string }{
+		{"keep ~~not `this`~~ that", "keep that", "not `this`"},
+		{"~~all\nof it~~", "", "all of it"},
+		{"~5 to ~~9 in ~/bikes", "~5 to ~~9 in ~/bikes", ""},
+	} {
+		blocks, err := markdown.ParseRevised(t.Context(), "a.md", c.in)
+		if err != nil || blocks[0].Text.Plain != c.plain || blocks[0].Text.Struck != c.struck {
+			t.Errorf("%q gave %+v, %v", c.in, blocks[0].Text, err)
+		}
+	}
+	if got := parse(t, "~~kept~~")[0].Text.Plain; got != "~~kept~~" {
+		t.Errorf("Parse gave %q", got)
+	}
+}

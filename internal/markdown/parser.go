@@ -21,7 +21,7 @@ const (
 
 // newParser leaves out link reference definitions, which would hide a line
 // such as "[FR-001]: Login".
-func newParser(g *guard) parser.Parser {
+func newParser(g *guard, marks string) parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(inOrder(
 			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
@@ -31,7 +31,7 @@ func newParser(g *guard) parser.Parser {
 		)...),
 		parser.WithInlineParsers(inOrder(
 			&bounded{InlineParser: parser.NewCodeSpanParser()}, &bounded{InlineParser: parser.NewLinkParser()},
-			&bounded{InlineParser: parser.NewRawHTMLParser()}, markParser{},
+			&bounded{InlineParser: parser.NewRawHTMLParser()}, markParser{marks},
 		)...),
 		parser.WithParagraphTransformers(inOrder(tableFinder{g})...),
 	)

@@ -23,10 +23,11 @@ type featureReader struct {
 }
 
 func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (*pb.Source, error) {
-	blocks, err := markdown.Parse(ctx, path, text)
+	blocks, err := markdown.ParseRevised(ctx, path, text)
 	if err != nil {
 		return nil, err
 	}
+	blocks, retired := withoutRetired(blocks)
 	src := &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC, Path: path}
 	r := featureReader{ctx, src, outline(blocks), map[*markdown.Block]string{}, map[string]string{}}
 	r.readDeclaredRequirements()
@@ -36,19 +37,29 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 	if len(src.GetRequirements()) == 0 {
 		r.readUnnumberedRequirements()
 	}
-	r.readEntities()
+	if r.readEntities(); len(src.GetEntities()) == 0 {
+		r.walk(r.readGlossary)
+	}
 	r.readScenarios(r.root, setting{})
+	r.readEndpoints()
 	r.walk(r.readEdgeCases)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if len(src.GetRequirements())+len(src.GetEntities())+len(src.GetScenarios()) == 0 {
 		return nil, refusal.In(refusal.SourceInvalid, path, "nothing can be extracted; looked for requirements "+
-			"(FR-001 ids, Requirement headings, sentences with must or shall), a Key Entities section, "+
+			"(FR-001 ids, Requirement headings, user stories, sentences with must, shall or can), routes (GET /orders), a Key Entities section, "+
 			"Given/When/Then scenarios, and a use case's YAML (work_type: USE_CASE)")
 	}
 	src.Title = cmp.Or(r.title(), titleLabel().ReplaceAllString(frontMatterTitle, ""), titleFromPath(path))
 	src.UnparsedSections, _ = r.unparsed(r.root)
+	for _, heading := range retired {
+		title := strings.TrimSpace(heading.Text.Plain + " " + heading.Text.Struck)
+		src.UnparsedSections = append(src.UnparsedSections, &pb.Passage{Text: title, Location: heading.In(path)})
+	}
+	slices.SortStableFunc(src.GetUnparsedSections(), func(a, b *pb.Passage) int {
+		return cmp.Compare(a.GetLocation().GetLine(), b.GetLocation().GetLine())
+	})
 	return src, nil
 }
 

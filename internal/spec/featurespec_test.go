@@ -26,9 +26,7 @@ func TestEntityForms(t *testing.T) {
 		{"data model", "## Data Model\n### Bike\nb", "Bike=b"},
 		{"languages", "## 主要エンティティ\n- **自転車**：a\n## Entidades clave\n- **Bici**: b\n## 핵심 엔티티\n- **자전거**: c", "自転車=a\nBici=b\n자전거=c"},
 		{"title", "# Data Model Cleanup\n**Status**: Draft\n## Needs\n- FR-1: a", ""},
-	}, (*pb.Source).GetEntities, func(e *pb.Entity) string {
-		return strings.Join(append([]string{e.GetName() + "=" + e.GetDescription()}, e.GetDetails()...), "/")
-	})
+	}, (*pb.Source).GetEntities, describeEntity)
 }
 
 func TestPlacesAndTheRest(t *testing.T) {

@@ -78,7 +78,7 @@ func startsWithKey(text string) bool {
 // cutKey splits a line of YAML without parsing it, so that the kind of a
 // broken document can still be told. An indented line has no key.
 func cutKey(line string) (key, value string) {
-	key, value, found := strings.Cut(line, ":")
+	key, value, found := strings.Cut(wideColon().ReplaceAllString(line, "$1: "), ":")
 	key = strings.Trim(strings.TrimRight(key, " "), `"'`)
 	if !found || strings.ContainsAny(key, " \t*`[<|") {
 		return "", ""

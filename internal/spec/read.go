@@ -25,6 +25,10 @@ func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, refusal.In(refusal.DocumentMissing, path, "the source is empty; it must be a use case or a feature spec")
 	}
+	text = plainSpaces().Replace(text)
+	if yaml, fenced := fencedUseCase(text); fenced {
+		return readData(ctx, path, yaml)
+	}
 	matter, found := cutFrontMatter(text)
 	keys := scanKeys(matter.yaml)
 	switch {
@@ -99,7 +103,10 @@ func readFrontMatter(ctx context.Context, path string, matter frontMatter) (*pb.
 }
 
 func readData(ctx context.Context, path, text string) (*pb.Source, error) {
-	root, err := yamltree.Parse(ctx, path, text)
+	root, err := yamltree.Parse(ctx, path, wideColon().ReplaceAllString(text, "$1: "))
+	if refused, _ := errors.AsType[*refusal.Error](err); refused != nil && tabIndent().MatchString(text) && strings.Contains(refused.Message, "YAML") {
+		refused.Message += "; YAML is indented with spaces, and this file has lines that start with a tab"
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (r *featureReader) guess(id string, lines []string, in *section, at markdow
 
 // readRequirementHeading reads Kiro's "Requirement 1" and OpenSpec's "Requirement: Name".
 func (r *featureReader) readRequirementHeading(s *section) bool {
-	if strings.HasPrefix(s.title.Plain, "REMOVED Requirements") || s.topic == topicQualities {
+	if s.topic == topicQualities {
 		return false
 	}
 	title, id := withoutNumbering(s.title.Plain), ""
@@ -67,7 +67,9 @@ func (r *featureReader) readCriteria(requirement *section, id string) bool {
 		requirement.walk(func(s *section) bool {
 			for _, item := range filter(s.blocks, isItem) {
 				if (s.topic == topicAcceptance) == labelled {
-					count++
+					if count++; count == 1 {
+						r.readStory(requirement, id)
+					}
 					lines := markdown.Flatten([]*markdown.Block{item})
 					r.requirementOf[item] = r.guess(fmt.Sprintf("%s.%d", id, count), lines, requirement, item.Position)
 				}
@@ -79,6 +81,16 @@ func (r *featureReader) readCriteria(requirement *section, id string) bool {
 		}
 	}
 	return false
+}
+
+// readStory makes a requirement of the user story, which often names the action that the criteria only qualify.
+func (r *featureReader) readStory(requirement *section, id string) {
+	for _, block := range requirement.blocks {
+		if block.Kind == markdown.Paragraph && userStory().MatchString(block.Text.Plain) {
+			r.guess(id, requirementLines(block.Text.Plain), requirement, block.Position)
+			return
+		}
+	}
 }
 
 func isItem(block *markdown.Block) bool { return block.Kind == markdown.Item && block.Text.Plain != "" }
@@ -97,50 +109,6 @@ func (r *featureReader) readRequirementList(s *section) bool {
 func isOtherDeclaration(block *markdown.Block) bool {
 	d, ok := parseDeclaration(block.Text)
 	return ok && d.marked && isQualityID(d.id)
-}
-
-// readObligations takes each sentence with "must" or "shall" for a requirement.
-func (r *featureReader) readObligations(s *section) bool {
-	if isScenarioTitle(s) {
-		return false
-	}
-	if s.topic == topicNone || s.topic == topicRequirements {
-		r.readSentences(s.blocks, s)
-	}
-	return true
-}
-
-func (r *featureReader) readSentences(blocks []*markdown.Block, in *section) {
-	for _, block := range blocks {
-		if block.Kind == markdown.Code || isOtherDeclaration(block) || isPlainlyScenario(block.Text) {
-			continue
-		}
-		at, lines := block.Position, block.Text.Lines
-		for _, span := range sentences(block.Text) {
-			for ; len(lines) > 0 && lines[0].Offset <= span.Start; lines = lines[1:] {
-				at = lines[0].Position
-			}
-			if sentence := strings.TrimSpace(block.Text.Plain[span.Start:span.End]); obligation().MatchString(sentence) {
-				r.guess("", []string{sentence}, in, at)
-			}
-		}
-		r.readSentences(block.Children, in)
-	}
-}
-
-var sentenceEnd = pattern(`[.!?] \p{Lu}`)
-
-func sentences(text markdown.Text) []markdown.Span {
-	var spans []markdown.Span
-	start := 0
-	for _, match := range sentenceEnd().FindAllStringIndex(text.Plain, -1) {
-		before := text.Plain[start:match[0]]
-		if !text.InCode(match[0]) && !strings.HasSuffix(before, "e.g") && !strings.HasSuffix(before, "i.e") {
-			spans = append(spans, markdown.Span{Start: start, End: match[0] + 1})
-			start = match[0] + 2
-		}
-	}
-	return append(spans, markdown.Span{Start: start, End: len(text.Plain)})
 }
 
 func withoutCheckbox(text string) string {

@@ -88,6 +88,5 @@ var (
 	namedRequirement = pattern(`^(?i:requirement) ?[:：] *(.+)`)
 	titleLabel       = pattern(`^(?i:(?:feature |functional |product )?(?:specification|spec|requirements(?: document)?)|feature|機能仕様書?|功能规格(?:说明书?)?|功能規格書?|` +
 		`기능 (?:명세서?|사양서?)|(?:feature-|funktions)?spezifikation|especifica[^:]{0,30}|spécification[^:]{0,30}) ?[:：] *`)
-	spelledRoute = pattern(`\b(?:GET|POST|PUT|PATCH|DELETE)` + "[`|: ]+" + `/[\w{:<][\w.~:/{}<>-]*`)
-	obligation   = pattern(`(?i)\b(?:must|shall)\b`)
+	obligation = pattern(`(?i)\b(?:must|shall)\b`)
 )

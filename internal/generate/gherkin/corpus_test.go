@@ -19,6 +19,7 @@ var (
 	listMarker    = regexp.MustCompile(`^\s*(?:\d+[a-z]?\.|[-*])\s+`)
 	stepStart     = regexp.MustCompile(`^\s*(?:(?:\d+[a-z]?\.|[-*])\s+)?(?:\*\*(Given|GIVEN|WHEN|When|THEN|Then|AND|And|前提|假如)\*\*|(Given) )`)
 	stepKeyword   = regexp.MustCompile(`(?i)\b(?:given|when|then|and|but)\b|\*\*(?:前提|実行|結果|假如|当|那么)\*\*|前提|実行|結果|假如|当|那么`)
+	struckHeading = regexp.MustCompile(`(?m)^#+ \S+ ~~.*`)
 	declarationOf = regexp.MustCompile(`(?m)^(?:\s*[-*] |\| *|#+ |)\**((?:FR|REQ)[-\d][\w.-]*?)\**(?: \*?\([^)]*\)\*?)?\** *(?::|：|\|)`)
 )
 
@@ -94,7 +95,7 @@ func compareScenarios(t *testing.T, text string) int {
 func compareRequirements(t *testing.T, text string) int {
 	t.Helper()
 	var written, got []string
-	for _, match := range declarationOf.FindAllStringSubmatch(comment.ReplaceAllString(text, ""), -1) {
+	for _, match := range declarationOf.FindAllStringSubmatch(struckHeading.ReplaceAllString(comment.ReplaceAllString(text, ""), ""), -1) {
 		// An id over numbered parts (FR-1 over FR-1.1) is their heading.
 		if !strings.Contains(text, "**"+match[1]+".1**") {
 			written = append(written, match[1])

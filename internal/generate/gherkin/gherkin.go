@@ -44,11 +44,19 @@ func writeScenario(out *strings.Builder, scenario *pb.Scenario, name string) {
 	if tags := tagsOf(scenario); len(tags) > 0 {
 		fmt.Fprintf(out, "  %s\n", strings.Join(tags, " "))
 	}
-	fmt.Fprintf(out, "  Scenario: %s\n", name)
-	for _, step := range scenario.GetSteps() {
+	steps, tables := cutExamples(scenario.GetSteps())
+	if len(tables) > 0 {
+		fmt.Fprintf(out, "  Scenario Outline: %s\n", name)
+	} else {
+		fmt.Fprintf(out, "  Scenario: %s\n", name)
+	}
+	for _, step := range steps {
 		if text := oneLine(step.GetText()); text != "" {
 			fmt.Fprintf(out, "    %s %s\n", keyword(step.GetKeyword()), text)
 		}
+	}
+	for _, table := range tables {
+		table.write(out)
 	}
 }
 

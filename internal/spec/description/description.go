@@ -14,13 +14,14 @@ import (
 // Draft is a description in the parts of a feature spec.
 type Draft struct {
 	requirements []string
+	restated     map[int]string // The plain form of some requirements, by index.
 	things       things
 	scenarios    []string // As Markdown.
 }
 
 // Read makes a requirement of each sentence and list item. The error is the context's.
 func Read(ctx context.Context, description string) (*Draft, error) {
-	d := &Draft{requirements: statements(description), things: things{byName: map[string]*thing{}}}
+	d := &Draft{requirements: statements(description), restated: map[int]string{}, things: things{byName: map[string]*thing{}}}
 	for i, statement := range d.requirements {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -30,13 +31,37 @@ func Read(ctx context.Context, description string) (*Draft, error) {
 			continue // Another language or a route is left to speak for itself.
 		}
 		d.things.learn(words)
-		for _, a := range append(passives(words), actionsIn(words)...) {
-			if object := d.things.actOn(a); object != nil || isSignIn(a.verb) {
-				d.scenarios = append(d.scenarios, scenario(a, object, requirementID(i)))
-			}
-		}
+		d.readActions(i, words)
 	}
 	return d, nil
+}
+
+func (d *Draft) readActions(index int, words english.Words) {
+	actions := append(passives(words), actionsIn(words)...)
+	var plain []string
+	for _, a := range actions {
+		if a.verb.Base == "crud" {
+			a.verb.Base, a.rest = "manage", a.rest.From(a.rest.Index(english.Preposition.Has)+1)
+		}
+		object := d.things.actOn(a)
+		if object == nil && !isSignIn(a.verb) {
+			continue
+		}
+		d.scenarios = append(d.scenarios, scenario(a, object, requirementID(index)))
+		if !a.forbidden {
+			plain = append(plain, "The system must allow "+a.who()+" to "+a.deed(object)+".")
+		}
+	}
+	if len(plain) > 0 && !isPlain(words, actions[0]) {
+		d.restated[index] = strings.Join(plain, " ")
+	}
+}
+
+// isPlain reports whether a statement already reads as a requirement, on its own: "Users can add tags".
+func isPlain(w english.Words, first action) bool {
+	modal := w.Index(english.Modal.Has)
+	subject := w.At(modal - 1)
+	return modal > 0 && modal <= maxNameWords && (english.Actor.HasNoun(subject) || english.System.Has(subject)) && !first.rest.Is(0, "it", "them")
 }
 
 func requirementID(index int) string { return fmt.Sprintf("FR-%03d", index+1) }
@@ -49,7 +74,10 @@ func (d *Draft) Markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Feature Specification: %s\n\n## Functional Requirements\n\n", d.title())
 	for i, statement := range d.requirements {
-		fmt.Fprintf(&out, "- **%s**: %s\n", requirementID(i), markdown.Escape(statement))
+		fmt.Fprintf(&out, "- **%s**: %s\n", requirementID(i), markdown.Escape(cmp.Or(d.restated[i], statement)))
+		if d.restated[i] != "" {
+			fmt.Fprintf(&out, "  - As described: %s\n", markdown.Escape(statement))
+		}
 	}
 	if len(d.things.all) > 0 {
 		out.WriteString("\n## Key Entities\n\n")
@@ -82,13 +110,6 @@ func titled(name english.Name) string {
 
 // scenario claims no outcome but that the request succeeds, or is refused.
 func scenario(a action, object *thing, id string) string {
-	deed, rest := a.verb.Base, a.rest
-	if object != nil && rest.Is(0, "it") {
-		deed, rest = deed+" the "+object.name.String(), rest[1:]
-	} else if object != nil && rest.Is(0, "them") {
-		deed, rest = deed+" the "+object.name.Plural().String(), rest[1:]
-	}
-	deed = markdown.Escape(deed + " " + text(rest))
 	outcome := "succeeds"
 	if a.forbidden {
 		outcome = "is refused"
@@ -98,12 +119,23 @@ func scenario(a action, object *thing, id string) string {
 		name += " " + object.name.String()
 	}
 	return fmt.Sprintf("\n### Scenario: %s (%s)\n\n- **Given** %s\n- **When** they ask to %s\n- **Then** the request %s\n",
-		markdown.Escape(english.Capitalize(name)), id, markdown.Escape(oneOf(cmp.Or(a.actor, "caller"))), deed, outcome)
+		markdown.Escape(english.Capitalize(name)), id, markdown.Escape(a.who()), markdown.Escape(a.deed(object)), outcome)
 }
 
-// oneOf gives "an admin" for "admins".
-func oneOf(actors string) string {
-	actor := english.Name(strings.Fields(actors)).Singular().String()
+// deed gives the action's words, with the object's name for a pronoun.
+func (a action) deed(object *thing) string {
+	deed, rest := a.verb.Base, a.rest
+	if object != nil && rest.Is(0, "it") {
+		deed, rest = deed+" the "+object.name.String(), rest[1:]
+	} else if object != nil && rest.Is(0, "them") {
+		deed, rest = deed+" the "+object.name.Plural().String(), rest[1:]
+	}
+	return strings.TrimSpace(deed + " " + text(rest))
+}
+
+// who gives "an admin" for "admins".
+func (a action) who() string {
+	actor := cmp.Or(english.Name(strings.Fields(a.actor)).Singular().String(), "user")
 	switch {
 	case strings.HasSuffix(actor, "one"):
 		return actor

@@ -50,8 +50,8 @@ func isOperation(verb english.Verb) bool {
 }
 
 // statesAt reads "pending, shipped or delivered".
-func statesAt(w english.Words, i int) (states []string, end int) {
-	for end = w.SkipAdverbs(i); english.IsContent(w.At(end)) || w.Is(end, "in") && w.Is(end+1, "progress", "review", "transit"); {
+func statesAt(w english.Words, i int) (states []string) {
+	for end := w.SkipAdverbs(i); english.IsContent(w.At(end)) || w.Is(end, "in") && w.Is(end+1, "progress", "review", "transit"); {
 		state := w.At(end)
 		if end++; state == "in" {
 			state, end = state+" "+w.At(end), end+1
@@ -67,7 +67,7 @@ func statesAt(w english.Words, i int) (states []string, end int) {
 			end++
 		}
 	}
-	return states, end
+	return states
 }
 
 // text puts words together again.

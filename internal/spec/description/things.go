@@ -60,9 +60,6 @@ func keep(list []string, more ...string) []string {
 // actOn notes what an action says of its object, and gives that object, if it has one.
 func (t *things) actOn(a action) *thing {
 	object, end := t.last, 1
-	if a.verb.Base == "crud" {
-		a.rest = a.rest.From(a.rest.Index(english.Preposition.Has) + 1)
-	}
 	if !a.rest.Is(0, "it", "them") {
 		var name english.Name
 		name, end = thingAt(a.rest, 0)
@@ -78,7 +75,7 @@ func (t *things) actOn(a action) *thing {
 	}
 	for i := range a.rest {
 		if a.rest.Is(i, "is", "are") && a.rest.Is(i-1, "it", "they", "that", "status") || a.rest.Is(i, "while", "as") && i == end {
-			states, _ := statesAt(a.rest, i+1)
+			states := statesAt(a.rest, i+1)
 			object.states = keep(object.states, states...)
 		}
 	}
@@ -129,7 +126,7 @@ func (t *things) learn(w english.Words) {
 	if modal {
 		at++
 	}
-	states, _ := statesAt(w, at+1)
+	states := statesAt(w, at+1)
 	switch {
 	case w.Is(at, "has", "have", "contains", "contain"):
 		if about := t.topic(w, name); about != nil {
@@ -139,7 +136,7 @@ func (t *things) learn(w english.Words) {
 		if about := t.topic(w, name); about != nil {
 			about.facts = keep(about.facts, "Belongs "+text(trimmed(w.From(at+1)))+".")
 		}
-	case w.Is(at, "is", "are", "be") && len(states) > 1 && w.Has("or") && !(modal && isDone(w, at+1)):
+	case w.Is(at, "is", "are", "be") && len(states) > 1 && w.Has("or") && (!modal || !isDone(w, at+1)):
 		if about := t.topic(w, name); about != nil {
 			about.states = keep(about.states, states...)
 		}

@@ -1,0 +1,40 @@
+package spec_test
+
+import (
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+func TestDescribeAgreesWithItsFile(t *testing.T) {
+	const first, second = "Users can hire a bike <b>now</b> for *5* ~~days~~ | [more](x) & `less`.", "# Bikes are red"
+	src, text, err := spec.Describe(t.Context(), "\ufeff"+first+"\r\n\r\n"+second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := spec.Read(t.Context(), workspace.TextDocument("spec.md", text))
+	if err != nil || !proto.Equal(src, saved) {
+		t.Errorf("the file gave %v, %v", saved, err)
+	}
+	checkForms(t, []form{{"words", text, "FR-001?=" + first + "\nFR-002?=" + second}}, (*pb.Source).GetRequirements, describeRequirement)
+}
+
+func TestDescribeTakesRoutesAlone(t *testing.T) {
+	src, _, err := spec.Describe(t.Context(), "GET /docks gibt die Stationen")
+	if err != nil || len(src.GetRequirements()) != 1 || len(src.GetEntities()) != 0 {
+		t.Errorf("got %v, %v", src, err)
+	}
+}
+
+func TestUnusableDescriptions(t *testing.T) {
+	for _, text := range []string{"", " \n- \n", "nice weather", "Los usuarios pueden crear un pedido", strings.Repeat(", ", 50)} {
+		_, _, err := spec.Describe(t.Context(), text)
+		wantRefusal(t, err, refusal.SourceInvalid, "looked for")
+	}
+}

@@ -1,0 +1,97 @@
+package spec
+
+import (
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+// objectReach is how many words after a verb may name what it acts on.
+const objectReach = 5
+
+var (
+	glossaryTitle = pattern(`(?i)glossary|terminology|用語集|术语表|術語表|용어집|glossar|glosario|glossário`)
+	// machinery is how a glossary defines a part of the program.
+	machinery = pattern(`(?i)^(?:\S+ ){0,4}(?:component|module|service|subsystem|application|interface|view|page|screen|process|engine)\b`)
+)
+
+// readGlossary takes for entities the terms that the requirements act on. A
+// glossary also defines the system's parts, its users and its acronyms.
+func (r *featureReader) readGlossary(s *section) bool {
+	if !glossaryTitle().MatchString(s.title.Plain) {
+		return true
+	}
+	objects, agents := r.roles()
+	byName := map[string]*pb.Entity{}
+	var attributes []*markdown.Block
+	for _, block := range filter(s.blocks, isItem) {
+		term, definition := entityName(block)
+		name := english.NameOf(term).Singular()
+		switch {
+		case english.Attribute.Has(name.Head()):
+			attributes = append(attributes, block)
+		case objects[name.String()] && !agents[name.String()] && !isCapitals(term) && !english.NotResource.Has(name.Head()) && !machinery().MatchString(definition):
+			byName[name.String()] = r.addEntity(s, block.Position, term, definition)
+			byName[name.String()].Details = markdown.Flatten(block.Children)
+		}
+	}
+	for _, block := range attributes {
+		addValues(block, byName)
+	}
+	return false
+}
+
+// addValues gives "Status: the state of a task; one of open, done" to the entity that it names.
+func addValues(block *markdown.Block, byName map[string]*pb.Entity) {
+	term, definition := entityName(block)
+	about, values, listed := strings.Cut(definition, "one of ")
+	if !listed {
+		return
+	}
+	for _, name := range namesIn(english.Split(term + " " + about).Name()) {
+		if entity := byName[name]; entity != nil {
+			entity.Details = append(entity.Details, english.NameOf(term).Head()+": one of "+values)
+			return
+		}
+	}
+}
+
+// roles gives the names that follow a verb in the requirements, and those that stand before "shall".
+func (r *featureReader) roles() (objects, agents map[string]bool) {
+	objects, agents = map[string]bool{}, map[string]bool{}
+	for _, requirement := range r.src.GetRequirements() {
+		words := english.Split(requirement.GetText())
+		for i := range words {
+			verb := words.VerbAt(i)
+			if words.Is(i+1, "shall") && words.Is(i-1, "the") {
+				agents[words[i:i+1].Name().Singular().String()] = true
+			}
+			if verb.Class == "" || verb.Class == "allow" || verb.Class == "ask" {
+				continue
+			}
+			object := words.From(verb.End)
+			object = object[:min(len(object), objectReach)]
+			if end := object.Index(func(word string) bool { return !english.IsContent(word) && !english.Determiner.Has(word) }); end >= 0 {
+				object = object[:end]
+			}
+			for _, name := range namesIn(object.Name()) {
+				objects[name] = true
+			}
+		}
+	}
+	return objects, agents
+}
+
+// namesIn gives each run of words that is short enough for a name, in the singular.
+func namesIn(words english.Name) []string {
+	var names []string
+	for end := range words {
+		name := words[:end+1].Last(maxNameWords).Singular()
+		for start := range name {
+			names = append(names, name[start:].String())
+		}
+	}
+	return names
+}
