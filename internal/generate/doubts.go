@@ -21,7 +21,7 @@ func (job *featureJob) reportDoubts(pass *check.Pass) {
 			}
 			listed[op] = true
 			why := job.whyDoubtful(requirement, route)
-			job.doubts = append(job.doubts, []string{requirement.GetId(), op.Method + " " + op.Path, why, quote(requirement.GetText())})
+			job.doubts = append(job.doubts, []string{requirement.GetId(), op.Method + " " + op.Path, why, job.quote(requirement.GetText())})
 			pass.Report(lowConfidence, &pb.Finding{
 				Message:  fmt.Sprintf("%s %s is a guess from %s: %s.", op.Method, op.Path, requirement.GetId(), why),
 				Remedy:   "Spell out the method and path in the requirement, or pin them; the summary has the pin.",
@@ -33,6 +33,8 @@ func (job *featureJob) reportDoubts(pass *check.Pass) {
 
 func (job *featureJob) whyDoubtful(requirement *pb.Requirement, route infer.Route) string {
 	switch {
+	case route.Implied:
+		return "the spec implies it, and no requirement asks for it outright"
 	case route.Spelled:
 		return "the spec gives its path and no method"
 	case requirement.GetPin() != nil && route.Kind == "":

@@ -141,7 +141,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 	for _, reading := range job.readings {
 		if requirement := reading.Requirement; len(reading.Routes) == 0 && !requirement.GetRepeatedId() {
 			description := strings.Join(append([]string{requirement.GetText()}, requirement.GetDetails()...), " ")
-			rules = append(rules, ordered.Of("fr_id", requirement.GetId()).Set("description", cmp.Or(quote(description), "The spec gives no text.")))
+			rules = append(rules, ordered.Of("fr_id", requirement.GetId()).Set("description", cmp.Or(job.quote(description), "The spec gives no text.")))
 		}
 	}
 	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", job.sourceName()), new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
@@ -150,7 +150,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 func (job *featureJob) refer(entity *pb.Entity) *ordered.Map { return reference(job.names[entity]) }
 
 func (job *featureJob) entitySchema(entity *pb.Entity, refer referrer) *ordered.Map {
-	return ordered.Of("title", entity.GetName()).Merge(objectSchema(quote(entity.GetDescription()), job.fields[entity].All, refer))
+	return ordered.Of("title", entity.GetName()).Merge(objectSchema(job.quote(entity.GetDescription()), job.fields[entity].All, refer))
 }
 
 func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error {
@@ -167,7 +167,7 @@ func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error 
 		}
 		job.addFile(name, text)
 		if len(job.fields[entity].All) == 0 {
-			job.doubts = append(job.doubts, []string{entity.GetName(), name, "no field could be read", quote(entity.GetDescription())})
+			job.doubts = append(job.doubts, []string{entity.GetName(), name, "no field could be read", job.quote(entity.GetDescription())})
 		}
 	}
 	pass.Evidence("%s", check.Count(len(job.src.GetEntities()), "schema"))

@@ -94,6 +94,7 @@ type output struct {
 	summary    string
 	changes    []*pb.Change
 	stale      []string
+	quoted     map[string]string
 }
 
 func (o *output) addFile(name, text string) {
@@ -114,3 +115,14 @@ func baseName(name string) string { return path.Base(strings.ReplaceAll(name, `\
 
 // quote gives the source's prose on one line, with secrets masked.
 func quote(text string) string { return redact.Text(strings.Join(strings.Fields(text), " ")) }
+
+// quote is for prose that several files repeat, since masking is slow.
+func (o *output) quote(text string) string {
+	if o.quoted == nil {
+		o.quoted = map[string]string{}
+	}
+	if _, known := o.quoted[text]; !known {
+		o.quoted[text] = quote(text)
+	}
+	return o.quoted[text]
+}

@@ -58,7 +58,7 @@ func (job *featureJob) unresolvedRows() [][]string {
 	var rows [][]string
 	for _, reading := range job.readings {
 		if requirement := reading.Requirement; len(reading.Routes) == 0 {
-			rows = append(rows, []string{requirement.GetId(), reading.Reason, quote(requirement.GetText())})
+			rows = append(rows, []string{requirement.GetId(), reading.Reason, job.quote(requirement.GetText())})
 		}
 	}
 	return rows

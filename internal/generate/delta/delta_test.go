@@ -50,7 +50,7 @@ func TestOperations(t *testing.T) {
 	for _, test := range []struct{ old, new, want string }{
 		{"[S, M]", "[S]", "CHANGED createOrder true removed the enum value"},
 		{"[S, M]", "[S, M, L]", "CHANGED createOrder false added the new"},
-		{"/health:", "/status:", "CHANGED getHealth true api path removed"},
+		{"/health:", "/status:", "CHANGED getHealth true API path removed"},
 		{"getHealth", "ping", "REMOVED getHealth true \nADDED ping false"},
 		{"Up", "Running", "CHANGED getHealth false"},
 	} {
