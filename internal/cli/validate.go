@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/render"
 	"github.com/specreferee/referee/internal/server"
 	"github.com/specreferee/referee/internal/workspace"
@@ -63,7 +64,7 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 	if err != nil {
 		return err
 	}
-	for _, input := range append(request.GetFiles(), request.GetContract(), request.GetSource(), request.GetMapping()) {
+	for _, input := range append(request.GetFiles(), request.GetContract(), request.GetSource(), request.GetMapping(), request.GetPins()) {
 		if workspace.SameFile(f.report, input.GetPath()) {
 			return refuse("the report would overwrite %s, which is an input; choose another --report", input.GetPath())
 		}
@@ -123,6 +124,9 @@ func (f *validateFlags) request(ctx context.Context, contractPath string) (*pb.V
 		SuccessCriteria: f.criteria,
 	}
 	if request.Files, err = referencedFiles(ctx, contract); err != nil {
+		return nil, err
+	}
+	if request.Pins, err = readCompanion(companion(filepath.Dir(f.source), pins.FileName)); err != nil {
 		return nil, err
 	}
 	return request, f.addMapping(request)

@@ -148,14 +148,14 @@ func (j *job) readingsOf(operation *openapi.Operation) []infer.Reading {
 	return readings
 }
 
-// isEndpoint lets an explicit contract overrule the reading of prose, but not a pin.
+// isEndpoint lets an explicit contract overrule the reading of prose, but not a person's pin.
 func (j *job) isEndpoint(reading infer.Reading) bool {
 	id := spec.FoldID(reading.Requirement.GetId())
-	if reading.Requirement.GetPin().GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT {
+	if pin := reading.Requirement.GetPin(); pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == "" {
 		return true
 	}
 	_, declaredRule := j.documented[id]
-	return len(j.operationsOf[id]) > 0 || !declaredRule && len(reading.Routes) > 0
+	return len(j.operationsOf[id]) > 0 || !declaredRule && reading.NamesOperation()
 }
 
 // subjects names an operation in a finding: its route, then what it traces to.

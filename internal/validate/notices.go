@@ -11,7 +11,7 @@ import (
 
 // notices lists what a reviewer should know, though it fails no step.
 func (j *job) notices() []*pb.Finding {
-	var notices []*pb.Finding
+	notices := j.pinNotices
 	terms := j.terms()
 	claim := j.contract.Root.Get("info", terms.sourceKey)
 	claimed, actual := claim.Text(), j.source.GetId()

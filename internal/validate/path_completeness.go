@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/spec"
 )
@@ -18,11 +19,30 @@ func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 		if len(row.GetOperations()) == 0 {
 			unmapped = append(unmapped, row.GetSourceId())
 			pass.Report(operationMissing, unmappedFinding(j, row))
+		} else {
+			reportUnmetPin(pass, j.requirements[spec.FoldID(row.GetSourceId())].Requirement, row)
 		}
 	}
 	evidence := pass.Measure(len(rows)-len(unmapped), len(rows)) + " of " + j.terms().demand + "s have an operation"
 	pass.Evidence("%s%s", evidence, listing("; unmapped: ", unmapped))
 	return nil
+}
+
+// reportUnmetPin holds a contract to a person's pin. A model's proposal decides no verdict.
+func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.MatrixRow) {
+	has := map[string]bool{}
+	for _, operation := range row.GetOperations() {
+		has[routeKey(operation.GetMethod(), infer.Shape(operation.GetPath()))] = true
+	}
+	for _, pinned := range requirement.GetPin().GetOperations() {
+		if route := pinned.GetMethod() + " " + pinned.GetPath(); requirement.GetPin().GetModel() == "" && !has[routeKey(pinned.GetMethod(), infer.Shape(pinned.GetPath()))] {
+			pass.Report(pinUnmet, &pb.Finding{
+				Message:  fmt.Sprintf("%s is pinned to %s, and no such operation names it.", requirement.GetId(), route),
+				Remedy:   fmt.Sprintf("Add the operation, with x-fr-id: %s, or change the pin.", requirement.GetId()),
+				Subjects: []string{requirement.GetId(), route}, Location: requirement.GetPin().GetLocation(),
+			})
+		}
+	}
 }
 
 func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {

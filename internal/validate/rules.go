@@ -13,6 +13,7 @@ var (
 	referenceDangling  = errorRule("reference-dangling", "A $ref leads nowhere.")
 
 	operationMissing = errorRule("operation-missing", "A consumer interaction or endpoint requirement has no operation.")
+	pinUnmet         = errorRule("pin-unmet", "An operation that a person pinned to a requirement is missing, or does not name it.")
 
 	summaryMissing      = errorRule("summary-missing", "An operation has no summary.")
 	operationIDMissing  = errorRule("operation-id-missing", "An operation has no operationId.")
@@ -51,7 +52,7 @@ var (
 func Rules() []check.Rule {
 	return []check.Rule{
 		versionUnsupported, fieldMissing, notConformant, referenceDangling,
-		operationMissing,
+		operationMissing, pinUnmet,
 		summaryMissing, operationIDMissing, operationIDRepeated, methodMismatch, methodsUncertain,
 		inputMissing, successMissing,
 		anchorUnmatched, errorResponseMissing, errorSchemaWrong,

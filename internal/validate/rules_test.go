@@ -47,6 +47,7 @@ func (f fixture) request() *pb.ValidateContractRequest {
 		ContractInput: &pb.ValidateContractRequest_Contract{Contract: workspace.TextDocument("contract.yaml", f["contract.yaml"])},
 		SourceInput:   &pb.ValidateContractRequest_Source{Source: workspace.TextDocument("source.md", f["source.md"])},
 	}
+	request.Pins = workspace.TextDocument("pins.yaml", f["pins.yaml"])
 	if text, ok := f["mapping.md"]; ok {
 		request.MappingInput = &pb.ValidateContractRequest_Mapping{Mapping: workspace.TextDocument("mapping.md", text)}
 	}
@@ -66,6 +67,7 @@ type editCase struct {
 	Name          string
 	Edit          [][2]string
 	NoMappingFile bool `yaml:"noMappingFile"`
+	Pins          string
 	Want          []string
 }
 
@@ -99,7 +101,7 @@ func (c editCase) run(t *testing.T, files fixture) {
 	for _, edit := range c.Edit {
 		files.edit(t, edit[0], edit[1])
 	}
-	if c.NoMappingFile {
+	if files["pins.yaml"] = c.Pins; c.NoMappingFile {
 		delete(files, "mapping.md")
 	}
 	report := files.validate(t)

@@ -27,3 +27,8 @@
 - name: written without annotations
   edit: [['x-fr-id: FR-001', ''], ['x-fr-id: [FR-002]', '']]
   want: ['2 operation-missing @ FR-001', '2 operation-missing @ FR-002', '6 annotation-missing @ post:', '6 annotation-missing @ delete:', 'notice unannotated @ paths:']
+- {name: pin met, pins: 'requirements: {FR-002: "DELETE /recipes/{recipeId}"}'}
+- {name: pin unmet, pins: 'requirements: {FR-001: [POST /recipes, GET /recipes]}', want: ['2 pin-unmet @ FR-001']}
+- {name: proposal unmet, pins: 'proposals: {FR-001: [GET /recipes]}'}
+- {name: rule pinned as an endpoint, pins: 'requirements: {FR-003: endpoint}', want: ['2 operation-missing @ FR-003']}
+- {name: stale pin, pins: 'requirements: {FR-003: {kind: rule, digest: old}}', want: ['notice pins.stale @ FR-003']}
