@@ -23,10 +23,12 @@ type operation struct {
 	public      *pb.Operation
 	description string
 	// trace has the annotations that link it to its source.
-	trace     *ordered.Map
-	query     fields.Set
-	body      *ordered.Map
-	security  string
+	trace    *ordered.Map
+	query    fields.Set
+	body     *ordered.Map
+	security string
+	// idType is the schema of the parameter that holds its resource's id, if the source gives one.
+	idType    *ordered.Map
 	responses map[int]*response
 }
 
@@ -44,6 +46,7 @@ type contract struct {
 	operationIDs infer.Namer
 	schemas      *ordered.Map
 	schemaNames  infer.Namer
+	schemaOrder  []string
 	// sourceKey is the annotation that holds a response's sources.
 	sourceKey string
 }
@@ -56,7 +59,7 @@ func newContract(sourceKey string) *contract {
 
 func (c *contract) add(route infer.Route, summary string) *operation {
 	op := &operation{Route: route, responses: map[int]*response{}, public: &pb.Operation{
-		OperationId: c.operationIDs.Take(route.Name.Camel()), Method: route.Method, Path: route.Path,
+		OperationId: c.operationIDs.Take(cmp.Or(route.OperationID, route.Name.Camel())), Method: route.Method, Path: route.Path,
 		Summary: summary, MethodInference: route.Confidence,
 	}}
 	c.operations = append(c.operations, op)
@@ -66,8 +69,28 @@ func (c *contract) add(route infer.Route, summary string) *operation {
 // addSchema adds a schema under a name like the one given, and gives that name.
 func (c *contract) addSchema(name string, schema *ordered.Map) string {
 	name = c.schemaNames.Take(infer.SchemaName(name))
-	c.schemas.Set(name, schema)
+	c.setSchema(name, schema)
 	return name
+}
+
+func (c *contract) setSchema(name string, schema *ordered.Map) {
+	c.schemas.Set(name, schema)
+	c.schemaOrder = append(c.schemaOrder, name)
+}
+
+// pinIDs gives operations the ids that pins ask for, by their routes' keys. An inferred id gives way to a pinned one.
+func (c *contract) pinIDs(pinned map[string]string) {
+	c.operationIDs = infer.Namer{}
+	for _, op := range c.operations {
+		if id := pinned[op.Key()]; id != "" {
+			op.public.OperationId = c.operationIDs.Take(id)
+		}
+	}
+	for _, op := range c.operations {
+		if pinned[op.Key()] == "" {
+			op.public.OperationId = c.operationIDs.Take(op.Name.Camel())
+		}
+	}
 }
 
 // respond adds a response, or another cause to the one with that status.
@@ -98,6 +121,7 @@ func (c *contract) write(out *output, name string, info, extensions *ordered.Map
 	out.contract = &pb.Contract{Path: name, Title: title, Version: contractVersion}
 	document := ordered.Of("openapi", "3.1.0").
 		Set("info", ordered.Of("title", title).Set("version", contractVersion).Set("x-prototype", true).Merge(info))
+	c.nameGoTypes()
 	paths, components := document.Child("paths"), document.Child("components")
 	components.Set("schemas", c.schemas.Set(infer.ErrorSchema, errorSchema()))
 	for _, op := range c.operations {
@@ -139,7 +163,11 @@ func (c *contract) operationObject(op *operation) *ordered.Map {
 func parametersOf(op *operation) []*ordered.Map {
 	var parameters []*ordered.Map
 	for _, name := range op.Parameters() {
-		parameters = append(parameters, ordered.Of("name", name).Set("in", "path").Set("required", true).Set("schema", ordered.Of("type", "string")))
+		schema := ordered.Of("type", "string")
+		if own := name == "id" && len(op.Parameters()) == 1 && (op.Kind == infer.Act || strings.HasSuffix(op.Path, "}")); op.idType != nil && (own || name == op.Resource.Camel()+"Id") {
+			schema = op.idType
+		}
+		parameters = append(parameters, ordered.Of("name", name).Set("in", "path").Set("required", true).Set("schema", schema))
 	}
 	for _, field := range op.query.All {
 		parameters = append(parameters, ordered.Of("name", field.Key).Set("in", "query").

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,12 +20,14 @@ type endpoint struct {
 	listing        fields.Set
 	// suited has the stated error statuses that suit at least one route.
 	suited map[int]bool
+	// given has what it has callers send, by the noun that the list follows.
+	given map[string][]*fields.Field
 }
 
 func newEndpoint(reading infer.Reading) *endpoint {
 	e := &endpoint{
 		Reading: reading, text: quote(reading.Requirement.GetText()),
-		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{},
+		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{}, given: map[string][]*fields.Field{},
 	}
 	readListing(&e.listing, reading.Words)
 	for _, status := range reading.ErrorStatuses {
@@ -33,9 +36,37 @@ func newEndpoint(reading infer.Reading) *endpoint {
 	return e
 }
 
+func (e *endpoint) givenFor(noun string) []*fields.Field {
+	if _, read := e.given[noun]; !read {
+		e.given[noun] = fields.Given(e.Words, noun).All
+	}
+	return e.given[noun]
+}
+
+// prepareShapes settles the operations' ids, adds the entities' schemas, and gives the rules that shape operations.
+func (job *featureJob) prepareShapes() *policy {
+	pinned, addressed := map[string]string{}, map[*pb.Entity]bool{}
+	for _, reading := range job.readings {
+		for _, route := range reading.Routes {
+			pinned[route.Key()] = cmp.Or(pinned[route.Key()], route.OperationID)
+			if strings.HasSuffix(route.Path, "}") || route.Kind == infer.Create || route.Kind == infer.Act {
+				addressed[job.entities.Find(route.Resource)] = true
+			}
+		}
+	}
+	job.api.pinIDs(pinned)
+	for _, entity := range job.src.GetEntities() {
+		job.api.setSchema(job.api.schemaNames.Take(job.names[entity]), job.readShape(entity, addressed[entity]))
+	}
+	return job.readPolicy()
+}
+
 // shape gives an operation what its own requirements and the spec's rules say of it.
-func (job *featureJob) shape(op *operation, rules policy) {
+func (job *featureJob) shape(op *operation, rules *policy) {
 	entity := job.entities.Find(op.Resource)
+	if owner := job.ownerOf(op, nil); entity == nil && owner != nil {
+		entity = job.entities.Named(slices.Concat(infer.EntityName(owner), op.Resource)) // The lines of an order are order lines.
+	}
 	var texts []string
 	open := op.precedesSignIn()
 	for _, requirement := range job.requirements[op] {
@@ -52,53 +83,38 @@ func (job *featureJob) shape(op *operation, rules policy) {
 	if op.security == "" && !open {
 		op.security = rules.security
 	}
-	job.addRequest(op, entity)
-	job.addSuccess(op, entity)
+	result := job.addCustomaryRequest(op, rules)
+	if op.custom() == noCustom {
+		job.addRequest(op, entity, rules)
+	}
+	job.addSuccess(op, entity, result)
 	rules.apply(op, entity)
 	job.typeFilters(op, entity)
 	op.addUsualErrors()
+	if op.security != "" && !slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return !isForAdministrators(e.Words) }) {
+		op.failOnce(http.StatusForbidden, "", infer.Medium)
+	}
+	op.idType = job.idType(entity)
 }
 
-// schemaOf refers to the schema of an operation's resource, or to an open one that stands in for it.
-func (job *featureJob) schemaOf(op *operation, entity *pb.Entity) *ordered.Map {
-	if entity != nil {
-		return job.refer(entity)
+// idType is the schema of an entity's id, or nil.
+func (job *featureJob) idType(entity *pb.Entity) *ordered.Map {
+	if entity == nil {
+		return nil
 	}
-	name := op.Resource
-	if len(name) == 0 {
-		name = append(slices.Clone(op.Name), "result")
+	if id := job.fields[entity].Find(idName()); id != nil && id.Entity == nil && !id.List && (id.Type == "string" || id.Type == "integer") {
+		return valueSchema(&fields.Field{Type: id.Type, Format: id.Format}, nil)
 	}
-	return job.derive(name.Pascal(), unspecified)
+	return nil
 }
 
-func unspecified() *ordered.Map { return objectSchema("The spec does not give its fields.", nil, nil) }
-
-// derive refers to a schema that it builds the first time it is asked for.
-func (job *featureJob) derive(name string, build func() *ordered.Map) *ordered.Map {
-	if job.derived[name] == "" {
-		job.derived[name] = job.api.addSchema(name, build())
-	}
-	return reference(job.derived[name])
-}
-
-func (job *featureJob) addRequest(op *operation, entity *pb.Entity) {
-	needed := slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return e.NeedsBody(op.Method, op.Path) })
-	switch {
-	case !op.takesBody():
-	case op.Method == http.MethodPatch && op.Kind == infer.Change && entity != nil:
-		op.body = job.derive(job.names[entity]+"Update", func() *ordered.Map {
-			return objectSchema("The fields to change.", changeable(job.fields[entity].All), job.refer)
-		})
-	case op.Kind == infer.Create || op.Kind == infer.Change:
-		op.body = job.schemaOf(op, entity)
-	case needed || op.Kind == infer.SignIn || op.Kind == infer.SignUp:
-		op.body = job.derive(op.Name.Pascal()+"Request", unspecified)
-	}
-}
-
-func (job *featureJob) addSuccess(op *operation, entity *pb.Entity) {
+// addSuccess answers with the result, if there is one, or else with the resource.
+func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *ordered.Map) {
 	status := http.StatusOK
-	switch {
+	switch custom := op.custom(); {
+	case custom == signIn || custom == refresh:
+	case custom == forgotPassword || custom == resetPassword || custom == changePassword || op.Method == http.MethodOptions:
+		status = http.StatusNoContent
 	case op.Kind == infer.Create || op.Kind == infer.SignUp:
 		status = http.StatusCreated
 	case op.Method == http.MethodDelete || op.Kind == infer.SignOut:
@@ -115,25 +131,14 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity) {
 			}
 		}
 	}
-	var schema *ordered.Map
-	if status != http.StatusNoContent {
-		if schema = job.schemaOf(op, entity); op.Many {
-			schema = listOf(schema)
+	if status == http.StatusNoContent {
+		result = nil
+	} else if result == nil {
+		if result = job.schemaOf(op, entity); op.Many {
+			result = listOf(result)
 		}
 	}
-	op.respond(status, "", "", schema)
-}
-
-// typeFilters gives a filter the type of the field that it filters on.
-func (job *featureJob) typeFilters(op *operation, entity *pb.Entity) {
-	if entity == nil {
-		return
-	}
-	for _, filter := range op.query.All {
-		if field := job.fields[entity].Find(filter.Name); field != nil && field.Entity == nil && field.Type != "object" {
-			filter.Type, filter.Format, filter.Enum = field.Type, field.Format, field.Enum
-		}
-	}
+	op.respond(status, "", "", result)
 }
 
 // addStatedErrors adds the statuses of a requirement that suit this one of its
@@ -146,21 +151,12 @@ func (op *operation) addStatedErrors(requirement *endpoint) {
 	}
 }
 
-func (op *operation) addListing(parameters fields.Set) {
-	if !op.Many {
-		return
-	}
-	for _, field := range parameters.All {
-		op.query.Add(*field)
-	}
-}
-
 // addUsualErrors adds what follows from an operation's form.
 func (op *operation) addUsualErrors() {
 	if op.body != nil {
 		op.failOnce(http.StatusBadRequest, "", infer.Medium)
 	}
-	if op.security != "" || op.Kind == infer.SignIn {
+	if op.security != "" || op.custom() == signIn || op.custom() == refresh {
 		op.failOnce(http.StatusUnauthorized, "", infer.Medium)
 	}
 	if len(op.Parameters()) > 0 {
@@ -176,7 +172,7 @@ func (op *operation) failOnce(status int, source string, confidence pb.Confidenc
 
 // suits reports whether a route could answer with an error status.
 func suits(status int, route infer.Route) bool {
-	writes := route.Method != http.MethodGet && route.Method != http.MethodHead
+	writes := route.Method != http.MethodGet && route.Method != http.MethodHead && route.Method != http.MethodOptions
 	switch status {
 	case http.StatusNotFound, http.StatusGone:
 		return strings.Contains(route.Path, "{")

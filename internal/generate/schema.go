@@ -36,6 +36,7 @@ func objectSchema(description string, all []*fields.Field, refer referrer) *orde
 	for _, field := range all {
 		properties.Set(field.Key, valueSchema(field, refer).
 			SetIf(field.ReadOnly, "readOnly", true).
+			SetIf(field.IsSecret() && !field.ReadOnly, "writeOnly", true).
 			SetIf(field.Source != "", "description", quote(field.Source)))
 		if field.Required {
 			required = append(required, field.Key)
@@ -72,16 +73,4 @@ func valueSchema(field *fields.Field, refer referrer) *ordered.Map {
 		schema.Set(high, *field.Max)
 	}
 	return schema
-}
-
-// changeable gives the fields that a partial update may send, none of them required.
-func changeable(all []*fields.Field) []*fields.Field {
-	var writable []*fields.Field
-	for _, field := range all {
-		if optional := *field; !field.ReadOnly {
-			optional.Required = false
-			writable = append(writable, &optional)
-		}
-	}
-	return writable
 }

@@ -11,7 +11,7 @@ import (
 func (f *Field) bound(words english.Words) {
 	for i := range words {
 		low, high, above, end := limitsAt(words, i)
-		if low == nil && high == nil || !f.measures(words.From(end)) || !f.IsNumeric() && (!isCount(low) || !isCount(high)) {
+		if low == nil && high == nil || !f.measures(words.From(end), i == 0 && words.Is(0, "min", "max")) || !f.IsNumeric() && (!isCount(low) || !isCount(high)) {
 			continue
 		}
 		if low != nil {
@@ -31,15 +31,16 @@ func isCount(limit *float64) bool {
 }
 
 // measures reports whether the unit after a limit is the one that the field is bounded in.
-func (f *Field) measures(after english.Words) bool {
+// A bare limit, "max 80", needs none.
+func (f *Field) measures(after english.Words, bare bool) bool {
 	unit := english.Singular(after.At(0))
 	switch {
 	case f.List:
 		return !english.IsContent(unit) || unit == "item" || after[:min(len(after), maxNameWords)].Name().Has(f.Name.Head(), english.Singular(f.Name.Head()))
 	case f.IsNumeric():
-		return unit != "character" && unit != "digit" && unit != "decimal"
+		return unit != "character" && unit != "digit" && unit != "decimal" && !english.List("scale").Has(unit)
 	}
-	return f.Type == "string" && f.Entity == nil && (unit == "character" || unit == "char")
+	return f.Type == "string" && f.Entity == nil && (unit == "character" || unit == "char" || len(after) == 0 && f.Format == "" && bare)
 }
 
 // limitsAt reads the limit that starts at i, and gives the index after it.

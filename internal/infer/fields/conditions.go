@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/infer/english"
@@ -108,11 +109,33 @@ func stateAfter(words english.Words) string {
 	return ""
 }
 
-// Filters gives the fields in "filter by status and date" and "search by title".
-func Filters(words english.Words) []Field {
+// Filters gives the fields in "filter by status and date" and "search by title". A range gives one for each end.
+func Filters(words english.Words) (found []Field) {
+	for _, field := range listedBy(words, "filter", "search", "quer") {
+		if field.Name.Head() != "range" || len(field.Name) < 2 {
+			found = append(found, field)
+			continue
+		}
+		for _, end := range []string{"from", "to"} {
+			limit := Named(field.Name[:len(field.Name)-1])
+			limit.Name = append(slices.Clone(limit.Name), end)
+			limit.Key = limit.Name.Camel()
+			found = append(found, limit)
+		}
+	}
+	return found
+}
+
+// SortKeys gives the fields in "sort by title or date".
+func SortKeys(words english.Words) []Field { return listedBy(words, "sort") }
+
+// listedBy gives the fields after a verb, known by its stem, and "by".
+func listedBy(words english.Words, stems ...string) []Field {
 	var found []Field
 	for _, sentence := range words.WithoutAsides().Sentences() {
-		at := sentence.Index(func(word string) bool { return strings.HasPrefix(word, "filter") || strings.HasPrefix(word, "search") })
+		at := sentence.Index(func(word string) bool {
+			return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
+		})
 		rest := sentence.From(at + 1)
 		by := rest.Index(func(word string) bool { return word == "by" })
 		if at < 0 || by < 0 || by > maxNameWords+1 || rest[:by].Has("sort", "sorted", "ordered") && !rest.Is(0, "and") {
@@ -121,7 +144,7 @@ func Filters(words english.Words) []Field {
 		for _, item := range splitOutsideBrackets(rest[by+1:], ",", "and", "or", ":") {
 			_, item = splitLead(item)
 			run := item[:contentRun(item)]
-			if len(run) < len(item) && len(run) == 0 || run.Has("sort", "sorted", "sorting", "paginated", "pagination") {
+			if len(run) < len(item) && len(run) == 0 || run.Has("sort", "sorted", "sorting", "paginated", "pagination", "filter", "filtered", "filtering") || isClause(run) {
 				break
 			}
 			if isFieldName(run, run.Name()) {

@@ -21,10 +21,15 @@ type entityReader struct {
 func OfEntity(entity *pb.Entity, entities infer.Entities) *Set {
 	reader := entityReader{entities: entities, self: entity, set: &Set{}}
 	reader.prose(english.Split(entity.GetDescription()))
+	declared := &Set{}
 	for _, detail := range entity.GetDetails() {
-		reader.detail(detail)
+		if declaration, ok := parseDeclaration(detail); ok {
+			declared.Add(reader.declared(declaration))
+		} else {
+			reader.detail(detail)
+		}
 	}
-	return reader.set
+	return withoutDigests(merge(declared, reader.set))
 }
 
 // detail reads "title: at most 200 characters", "Attributes: a, b" and plain sentences.
@@ -83,7 +88,7 @@ func listIn(sentence english.Words) english.Words {
 		}
 	}
 	if start >= 0 {
-		return sentence[start:]
+		return withoutPurpose(sentence[start:])
 	}
 	// A bare list: "id, name, createdAt".
 	if items := splitOutsideBrackets(sentence.WithoutAsides(), ","); len(items) > 2 && len(items[0]) <= 2 && len(items[1]) <= 3 {
@@ -129,10 +134,11 @@ func (r entityReader) add(item english.Words, source string) {
 		end++
 	}
 	name := rest[:end].Name()
-	if name.String() == "identifier" {
-		name = english.Name{"id"}
+	if r.addTimestamps(name, rest[end:]) {
+		return
 	}
-	if !isFieldName(rest[:end], name) || english.Auxiliary.Has(rest.At(end)) || english.Modal.Has(rest.At(end)) || english.Determiner.Has(rest.At(end)) {
+	name = r.tidy(name)
+	if !isFieldName(rest[:end], name) || isClause(rest[:end]) || english.Auxiliary.Has(rest.At(end)) || english.Modal.Has(rest.At(end)) || english.Determiner.Has(rest.At(end)) {
 		return
 	}
 	field := Named(name)
@@ -140,11 +146,14 @@ func (r entityReader) add(item english.Words, source string) {
 		field.Key = raw
 	}
 	if entity := r.entities.Named(name); entity != nil && entity != r.self {
-		field.Entity, field.List = entity, english.IsPlural(name.Head())
+		field.Entity, field.List = entity, english.IsPlural(name.Head()) && name.Pascal() != infer.SchemaName(entity.GetName())
 	} else if entity := r.entities.Find(name); entity != nil && entity != r.self && field.List {
 		field.Entity = entity
 	}
 	field.List = field.List || lead.Has("list", "collection", "array", "more", "many", "multiple")
+	if field.Entity == nil && field.List && field.Type == "string" && english.List("type.object").Has(english.Singular(name.Head())) {
+		field.Type = "object"
+	}
 	field.Required = name.String() == "id" || lead.Has("required", "mandatory")
 	field.Source = source
 	if lead.Has("more", "least") && lead.Has("one") {
@@ -160,7 +169,7 @@ func (r entityReader) add(item english.Words, source string) {
 func splitLead(item english.Words) (lead, rest english.Words) {
 	i := 0
 	for english.Determiner.Has(item.At(i)) && !item.Is(i, "no") || item.Is(i, "of", "or", "more", "at", "least", "zero", "many", "multiple",
-		"optional", "required", "mandatory", "unique", "associated", "current", "optionally", "own") ||
+		"optional", "required", "mandatory", "unique", "associated", "current", "optionally", "own", "other", "relevant", "complete", "custom", "random", "various") ||
 		item.Is(i, "list", "collection", "set", "array") && item.Is(i+1, "of") {
 		i++
 	}

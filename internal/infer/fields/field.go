@@ -29,13 +29,15 @@ type Field struct {
 	AboveMin bool
 
 	List, Required, Nullable, ReadOnly bool
+	// Defaulted says that a caller may leave it out even if it is required.
+	Defaulted bool
 	// Source is the text that it was read from.
 	Source string
 }
 
 // Named makes a field with the type that its name suggests.
 func Named(name english.Name) Field {
-	field := Field{Key: name.Camel(), Name: name, Type: "string", ReadOnly: english.List("read-only").Has(name.String())}
+	field := Field{Key: name.Camel(), Name: name, Type: "string", ReadOnly: isServerSet(name)}
 	head := name.Head()
 	if len(name) > 1 && slices.Contains([]string{"is", "has", "can"}, name[0]) {
 		field.Type = "boolean"
@@ -44,6 +46,15 @@ func Named(name english.Name) Field {
 	if head == "address" && len(name) > 1 && name[len(name)-2] == "email" {
 		head = "email"
 	}
+	if len(name) > 1 && slices.Contains([]string{"max", "min", "num", "total"}, name[0]) && english.IsPlural(head) && typeByName(head) != "number" {
+		head = "count"
+	}
+	if len(name) > 1 && head == "time" && english.List("measured").Has(name[len(name)-2]) {
+		head = "amount"
+	}
+	if len(name) == 2 && name[0] == "last" && english.List("occasion").Has(head) {
+		head = "timestamp"
+	}
 	if kind := typeByName(head); kind != "" {
 		field.setType(kind)
 	} else if english.IsPlural(head) {
@@ -51,6 +62,35 @@ func Named(name english.Name) Field {
 		field.setType(typeByName(english.Singular(head)))
 	}
 	return field
+}
+
+// isServerSet knows ids, counters and the times at which something happened.
+func isServerSet(name english.Name) bool {
+	if listed := english.List("read-only").Has(name.String()); listed || len(name) < 2 {
+		return listed
+	}
+	if by := slices.Index(name, "by"); by > 0 && english.List("happening").Has(name[by-1]) {
+		return true
+	}
+	event, kind := name[len(name)-2], typeByName(name.Head())
+	happened := name[0] == "last" || english.List("happening").Has(event) || name.Head() == "at" && strings.HasSuffix(event, "ed") && !english.List("planned").Has(event)
+	return happened && (kind == "date-time" || kind == "date" || english.List("occasion").Has(name.Head())) ||
+		name.Head() == "count" && english.List("tallied").Has(event)
+}
+
+// IsSecret reports whether the field may be sent but never shown.
+func (f *Field) IsSecret() bool {
+	secrets := english.List("secret")
+	return f.Type == "string" && f.Entity == nil && len(f.Enum) == 0 && (secrets.HasNoun(f.Name.Head()) || secrets.Has(f.Name.Last(2).Singular().String())) &&
+		!f.Name.Has("page", "next", "continuation")
+}
+
+// setValues makes the field an enum, which needs no other limit.
+func (f *Field) setValues(values []string) {
+	f.Type, f.Format, f.Enum = "string", "", distinct(values)
+	if !f.List {
+		f.Min, f.Max = nil, nil
+	}
 }
 
 func typeByName(head string) string {
@@ -83,11 +123,15 @@ func (f *Field) IsNumeric() bool { return !f.List && (f.Type == "integer" || f.T
 // refine reads what is said beside a field's name: "(integer, 1-99, optional)".
 func (f *Field) refine(words english.Words) {
 	if values := enumeration(words); len(values) > 0 && f.canEnumerate(values) {
-		f.Type, f.Format, f.Enum = "string", "", values
+		f.setValues(values)
+		return
+	}
+	if english.Wrapper.HasNoun(f.Name.Head()) && words.Has(",") {
+		f.Type, f.Format, f.List = "object", "", false // "profile information (email, name)"
 		return
 	}
 	for i, word := range words {
-		alone := !english.IsContent(words.At(i+1)) || words.Is(i+1, "format")
+		alone := (!english.IsContent(words.At(i+1)) || words.Is(i+1, "format")) && !english.List("type-in-code").Has(word.Text) && !words.Has("e.g")
 		if kind := english.List("stated-type").Value(word.Text); kind != "" && alone && (!words.Is(i+1, "of") || kind == "array") {
 			f.List = f.List && (kind == "array" || words.Has("list", "array") || !english.IsPlural(f.Name.Head()))
 			f.setType(kind)
@@ -95,7 +139,7 @@ func (f *Field) refine(words english.Words) {
 	}
 	if at := words.Index(func(word string) bool { return word == "one" }); at >= 0 && words.Is(at+1, "of") {
 		if values := enumeration(words[at:]); len(values) > 0 {
-			f.Type, f.Format, f.Enum = "string", "", values
+			f.setValues(values)
 		}
 	}
 	f.Required = (f.Required || words.Has("required", "mandatory")) && !words.Has("optional", "not", "if", "when")
@@ -129,11 +173,11 @@ func enumeration(words english.Words) []string {
 				values = append(values, text)
 			}
 			value = nil
-		case english.List("not-value").Has(words.At(i)) || len(value) == 2 || len(words[i:i+1].Name()) == 0 || isRange(words.At(i)):
+		case english.List("not-value").Has(words.At(i)) || len(value) == 2 || len(value) == 0 && words.Is(i, "for", "with", "from", "of", "a", "an", "the") && english.IsContent(words.At(i+1)) || len(words[i:i+1].Name()) == 0 || isRange(words.At(i)):
 			return nil
 		default:
 			value = append(value, words[i].Raw)
-			if english.List("stated-type").Has(words.At(i)) && !words.Is(i, "email", "text", "json") {
+			if english.List("stated-type").Has(words.At(i)) && !words.Is(i, "email", "text", "json", "url") && !english.List("type-in-code").Has(words.At(i)) {
 				types++
 			}
 		}
@@ -159,31 +203,3 @@ func number(word string) *float64 {
 	}
 	return &value
 }
-
-// Set is fields with distinct names, in the order in which they were added.
-type Set struct {
-	All    []*Field
-	byName map[string]*Field
-}
-
-// Add keeps the first field of each name, and gathers the values of later ones.
-func (s *Set) Add(field Field) {
-	known := s.Find(field.Name)
-	switch {
-	case len(field.Name) == 0:
-	case known == nil:
-		if s.byName == nil {
-			s.byName = map[string]*Field{}
-		}
-		s.byName[field.Name.Camel()], s.All = &field, append(s.All, &field)
-	case known.Type == "string":
-		for _, value := range field.Enum {
-			if !slices.Contains(known.Enum, value) {
-				known.Enum = append(slices.Clip(known.Enum), value)
-			}
-		}
-	}
-}
-
-// Find gives the field with a name, or nil.
-func (s *Set) Find(name english.Name) *Field { return s.byName[name.Camel()] }

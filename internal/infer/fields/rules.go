@@ -1,6 +1,8 @@
 package fields
 
 import (
+	"strings"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/infer/english"
@@ -23,6 +25,7 @@ func OfEntities(src *pb.Source, readings []infer.Reading) map[*pb.Entity]*Set {
 		}
 	}
 	for _, reading := range readings {
+		addGiven(reading, entities, sets)
 		scope := []*Set{&unshared}
 		if len(reading.Entities) > 0 {
 			scope = []*Set{sets[reading.Entities[0]], sets[reading.Entities[len(reading.Entities)-1]]}
@@ -31,7 +34,24 @@ func OfEntities(src *pb.Source, readings []infer.Reading) map[*pb.Entity]*Set {
 			constrain(sentence, scope)
 		}
 	}
+	for _, entity := range src.GetEntities() {
+		sets[entity].pin(entity.GetPinnedFields())
+	}
+	unlink(src.GetEntities(), sets)
 	return sets
+}
+
+// addGiven adds what a requirement has callers create an entity with, unless a data model has said what it holds.
+func addGiven(reading infer.Reading, entities infer.Entities, sets map[*pb.Entity]*Set) {
+	for _, route := range reading.Routes {
+		entity := entities.Find(route.Resource)
+		if details := entity.GetDetails(); entity == nil || route.Kind != infer.Create || len(details) > 0 && strings.HasPrefix(details[len(details)-1], declarationLead) {
+			continue
+		}
+		for _, field := range Given(reading.Words, route.Resource.Head()).All {
+			sets[entity].Add(*field)
+		}
+	}
 }
 
 // constrain applies a sentence that always holds and names exactly one field.
