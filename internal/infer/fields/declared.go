@@ -71,18 +71,7 @@ func (r entityReader) readType(f *Field, written string) bool {
 		f.setType("byte")
 		return true
 	}
-	var kinds []string
-	words := typeWord().FindAllString(literal().ReplaceAllString(written, ""), -1)
-	for _, word := range words {
-		lower := strings.ToLower(word)
-		f.Nullable = f.Nullable || slices.Contains([]string{"null", "none", "nullable", "optional", "option"}, lower)
-		if kind := english.List("stated-type").Value(lower); kind != "" {
-			kinds = append(kinds, kind)
-		} else if entity := r.entities.Named(english.NameOf(word)); entity != nil && !slices.Contains(kinds, "object") {
-			f.Entity = entity
-		}
-	}
-	f.Nullable = f.Nullable || strings.HasPrefix(written, "*")
+	kinds := r.readTypeWords(f, written)
 	var values []string
 	for _, value := range literal().FindAllStringSubmatch(written, -1) {
 		values = append(values, value[1])
@@ -112,6 +101,21 @@ func (r entityReader) readType(f *Field, written string) bool {
 		f.Max = number(size[1])
 	}
 	return true
+}
+
+// readTypeWords notes an entity or a null in a type, and gives the JSON types and formats of its other words.
+func (r entityReader) readTypeWords(f *Field, written string) (kinds []string) {
+	f.Nullable = strings.HasPrefix(written, "*")
+	for _, word := range typeWord().FindAllString(literal().ReplaceAllString(written, ""), -1) {
+		lower := strings.ToLower(word)
+		f.Nullable = f.Nullable || slices.Contains([]string{"null", "none", "nullable", "optional", "option"}, lower)
+		if kind := english.List("stated-type").Value(lower); kind != "" {
+			kinds = append(kinds, kind)
+		} else if entity := r.entities.Named(english.NameOf(word)); entity != nil && !slices.Contains(kinds, "object") {
+			f.Entity = entity
+		}
+	}
+	return kinds
 }
 
 // readRemark reads one constraint or description of a declared field.
