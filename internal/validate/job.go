@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/sourcegraph/conc"
@@ -57,6 +58,7 @@ func load(ctx context.Context, request *pb.ValidateContractRequest) (*job, error
 		return nil, err
 	}
 	j.indexContract()
+	j.dropGuesses()
 	j.hints = sync.OnceValue(func() *hints { return newHints(j) })
 	return j, nil
 }
@@ -102,6 +104,20 @@ func (j *job) indexContract() {
 			}
 		}
 	}
+}
+
+// dropGuesses leaves out what the reader only took for a requirement, in a spec
+// that numbers its own, unless the contract or a pin names it. No author could know its id.
+func (j *job) dropGuesses() {
+	isGuess := func(reading infer.Reading) bool { return reading.Requirement.GetConfidence() == infer.Low }
+	if !slices.ContainsFunc(j.readings, func(reading infer.Reading) bool { return !isGuess(reading) }) {
+		return
+	}
+	j.readings = slices.DeleteFunc(j.readings, func(reading infer.Reading) bool {
+		id := spec.FoldID(reading.Requirement.GetId())
+		_, isListed := j.documented[id]
+		return isGuess(reading) && !isListed && j.operationsOf[id] == nil && reading.Requirement.GetPin() == nil
+	})
 }
 
 func (j *job) isUseCase() bool { return j.source.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE }

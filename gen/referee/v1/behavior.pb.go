@@ -162,7 +162,7 @@ type BehaviorDetails struct {
 	Clauses []*Clause `protobuf:"bytes,5,rep,name=clauses,proto3" json:"clauses,omitempty"`
 	// The contract's user-visible goal.
 	Goal string `protobuf:"bytes,6,opt,name=goal,proto3" json:"goal,omitempty"`
-	// Why the run stopped before any step, such as blocked_source_required. Empty if it did not.
+	// Why the run stopped before any step: blocked_source_required or assisted. Empty if it did not.
 	StopReason string `protobuf:"bytes,7,opt,name=stop_reason,json=stopReason,proto3" json:"stop_reason,omitempty"`
 	// Whether only safe HTTP methods were sent.
 	ReadOnly bool `protobuf:"varint,8,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
