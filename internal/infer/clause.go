@@ -14,6 +14,8 @@ const (
 	reasonInterface  = "domain rule: it concerns the user interface"
 	reasonForeign    = "domain rule: the route that it names is not one that this system offers"
 	reasonLocal      = "domain rule: the spec describes a program with no HTTP interface"
+	reasonOutbound   = "domain rule: it concerns a call to another system"
+	reasonStray      = "domain rule: what it acts on is no resource of this spec"
 	reasonScope      = "out of scope"
 	reasonLanguage   = "not in English, and no method and path is spelled out"
 	reasonRepeated   = "repeated id: only the first requirement with it is processed"
@@ -53,6 +55,8 @@ func clauseOf(sentence english.Words) (clause, string) {
 		return clause{}, reasonRule
 	case english.List("sign.background").In(sentence):
 		return clause{}, reasonBackground
+	case rest.Has("from", "to") && rest.Has("external", "third-party", "upstream", "downstream"):
+		return clause{}, reasonOutbound
 	}
 	// "When a customer asks for it, the system shall ..." is done on request.
 	trigger := sentence.Index(func(word string) bool { return word == "when" || word == "after" || word == "if" || word == "whenever" })
@@ -152,6 +156,8 @@ func nominalVerbs(words english.Words, i int) (english.Words, bool) {
 		return nil, false
 	case words.Is(end, "of", "for", "on"):
 		return append(joinedVerbs(verbs), words[end+1:]...), true
+	case english.NotResource.HasNoun(words.At(end)) && !english.List("means").HasNoun(words.At(end)):
+		return nil, false // "a tag management screen"
 	case i > 1 && english.IsContent(words.At(i-1)):
 		return append(joinedVerbs(verbs), words[i-1]), true
 	}

@@ -11,7 +11,7 @@ import (
 // proseReader turns the verbs and objects of one clause into routes.
 type proseReader struct {
 	clause
-	entities Entities
+	entities *catalog
 	// previous is what "it" and "them" stand for.
 	previous phrase
 }
@@ -40,6 +40,10 @@ func (r *proseReader) verbList(i int) (verbs []english.Verb, end int) {
 	for len(verbs) < reach {
 		verb := r.words.VerbAt(r.words.SkipAdverbs(i))
 		if !kindOf(verb).isOperation() {
+			// An unknown verb may close the list: "view, edit and triage tickets".
+			if len(verbs) > 1 && r.words.Is(i-1, "and", "or") && english.IsContent(r.words.At(i)) && r.entities.find(phraseAt(r.words, i+1).written) != nil {
+				end = i + 1
+			}
 			break
 		}
 		verbs, end = append(verbs, verb), verb.End
@@ -65,7 +69,7 @@ func (r *proseReader) objectList(i int) []phrase {
 			end++
 		}
 		next := phraseAt(r.words, end+1)
-		if r.entities.Named(next.written) == nil {
+		if r.entities.Named(next.written) == nil && (!next.many || r.entities.find(next.written) == nil) {
 			break
 		}
 		objects, end = append(objects, next), next.end
@@ -85,7 +89,7 @@ func (r *proseReader) nextVerb(i int) int {
 			continue
 		}
 		after := r.words.At(verb.End)
-		takesObject := english.Determiner.Has(after) || english.Pronoun.Has(after) || r.entities.Find(phraseAt(r.words, verb.End).written) != nil
+		takesObject := english.Determiner.Has(after) || english.Pronoun.Has(after) || r.entities.find(phraseAt(r.words, verb.End).written) != nil
 		if takesObject && (!verb.Inflected || strings.HasSuffix(r.words.At(at), "ing")) || kindOf(verb) == SignIn || kindOf(verb) == SignOut {
 			return i + 1
 		}
@@ -98,11 +102,17 @@ func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []
 	if kind == SignIn || kind == SignOut || kind == SignUp {
 		return []Route{routeFor(verb.Base, kind, target{})}
 	}
+	if role := phraseAt(r.words, object.end+1); kind == Create && r.words.Is(object.end, "as") && r.entities.find(role.written) != nil {
+		object = role // "register a user as a driver"
+	}
 	on, known := r.targetOf(object)
 	if kind == "" || len(on.resource) == 0 || !known && !r.offered && len(r.entities.byName) > 0 {
 		return nil
 	}
 	routes := []Route{routeFor(verb.Base, kind, on)}
+	if state := r.words.VerbAt(object.end + 1); verb.Base == "mark" && r.words.Is(object.end, "as") && (kindOf(state) == Act || state.Base == "read") {
+		routes[0] = routeFor(state.Base, Act, on)
+	}
 	switch {
 	case kind == manage && !known && !on.many && !on.singleton:
 		return nil // "lifecycle management" is a topic, not a collection.
@@ -113,7 +123,7 @@ func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []
 		routes = append(routes, routeFor(verb.Base, kind, on))
 	}
 	for i := range routes {
-		routes[i].Doubtful = !known
+		routes[i].Doubtful, routes[i].unasked = !known, !r.offered
 	}
 	return routes
 }
@@ -126,8 +136,12 @@ func (r *proseReader) kindFor(verb english.Verb, object phrase) Kind {
 		return consult
 	case !r.offered && (kind.expected() == "" || verb.Base == "send" || verb.Base == "set" || verb.Base == "start"):
 		return ""
-	case verb.Base == "register" && (len(object.name) == 0 || object.name.Head() == "account" && r.entities.Find(object.name) == nil):
+	case verb.Base == "register" && (len(object.name) == 0 || object.name.Head() == "account" && r.entities.find(object.name) == nil):
 		return SignUp
+	case verb.Base == "create" && object.name.Head() == "account" && r.entities.find(object.name) == nil && r.words.Has("password"):
+		return SignUp
+	case verb.Base == "trigger":
+		return produce
 	case verb.Base == "mark", len(object.part) > 0 && (kind.firm() == Create || verb.Base == "assign"):
 		return adapt
 	case verb.Base == "provide" || verb.Base == "supply" || verb.Base == "enter":
@@ -139,15 +153,15 @@ func (r *proseReader) kindFor(verb english.Verb, object phrase) Kind {
 // targetOf gives the resource that an object names, and whether it is a key entity.
 func (r *proseReader) targetOf(object phrase) (on target, known bool) {
 	on.many = object.many
-	entity := r.entities.Find(object.written)
+	entity := r.entities.find(object.written)
 	if entity != nil && object.end == object.headEnd {
 		on.many = english.IsPlural(object.written.Head())
 	} else {
-		entity = r.entities.Find(object.name)
+		entity = r.entities.find(object.name)
 	}
 	switch {
 	case entity != nil:
-		on.resource = EntityName(entity)
+		on.resource, on.noun = entity.name, entity.noun
 	case object.isResource():
 		on.resource = object.name.Last(2)
 	default:
@@ -158,13 +172,13 @@ func (r *proseReader) targetOf(object phrase) (on target, known bool) {
 	}
 	if r.words.Is(object.end, "to", "from", "of", "for", "in", "on", "within", "under") {
 		owner := phraseAt(r.words, object.end+1)
-		if parent := r.entities.Find(owner.name); parent != nil && parent != entity && !owner.many && !english.Actor.Has(owner.name.Head()) {
-			on.parent = EntityName(parent)
+		if parent := r.entities.find(owner.name); parent != nil && parent != entity && !owner.many && !english.Actor.Has(owner.name.Head()) {
+			on.parent = parent.noun
 		}
 	}
 	if english.List("singleton").Has(on.resource.Head()) && len(on.parent) == 0 && !object.indefinite && (entity == nil || !on.many) {
 		if on.singleton = true; on.many {
-			on.resource = on.resource.Plural()
+			on.resource, on.noun = on.resource.Plural(), on.noun.Plural()
 		}
 	}
 	return on, entity != nil

@@ -31,24 +31,38 @@ type Reading struct {
 
 // ReadRequirements gives a reading for each requirement, in order.
 func ReadRequirements(src *pb.Source) []Reading {
-	entities := IndexEntities(src)
+	triggers := triggersOf(src)
+	var texts []english.Words
+	for _, requirement := range src.GetRequirements() {
+		texts = append(texts, english.Split(fullText(requirement)))
+	}
+	for _, clause := range triggers {
+		texts = append(texts, clause.words)
+	}
+	entities := newCatalog(src, texts)
 	readings := make([]Reading, len(src.GetRequirements()))
 	for i, requirement := range src.GetRequirements() {
-		readings[i] = readRequirement(requirement, entities)
+		readings[i] = readRequirement(requirement, texts[i], entities)
 	}
-	if isLocalProgram(src, readings) {
+	if local, leansLocal := isLocalProgram(src, readings, triggers); local {
 		for i := range readings {
 			if len(readings[i].Routes) > 0 || readings[i].Reason == reasonRule {
 				readings[i].Routes, readings[i].Reason = nil, reasonLocal
 			}
 		}
+	} else if !leansLocal {
+		imply(readings, triggers, entities)
 	}
 	applyPins(readings)
 	unify(readings)
 	return readings
 }
 
-func readRequirement(requirement *pb.Requirement, entities Entities) Reading {
+func fullText(requirement *pb.Requirement) string {
+	return strings.Join(append([]string{requirement.GetText()}, requirement.GetDetails()...), " ; ")
+}
+
+func readRequirement(requirement *pb.Requirement, words english.Words, entities *catalog) Reading {
 	reading := Reading{Requirement: requirement}
 	switch {
 	case requirement.GetRepeatedId():
@@ -58,8 +72,7 @@ func readRequirement(requirement *pb.Requirement, entities Entities) Reading {
 		reading.Reason = reasonScope
 		return reading
 	}
-	text := strings.Join(append([]string{requirement.GetText()}, requirement.GetDetails()...), " ; ")
-	reading.Words = english.Split(text)
+	reading.Words = words
 	reading.Entities = entities.mentioned(reading.Words)
 	for _, status := range statedStatuses(reading.Words) {
 		if status >= http.StatusBadRequest {
@@ -69,7 +82,7 @@ func readRequirement(requirement *pb.Requirement, entities Entities) Reading {
 		}
 	}
 	reading.Accepted = slices.Contains(reading.SuccessStatuses, http.StatusAccepted)
-	reading.Routes, reading.Reason = requirementRoutes(requirement.GetText(), text, entities)
+	reading.Routes, reading.Reason = requirementRoutes(requirement.GetText(), fullText(requirement), entities)
 	for i := range reading.Routes {
 		route := &reading.Routes[i]
 		route.Doubtful = route.Doubtful || !route.Spelled && requirement.GetConfidence() == Low
@@ -77,7 +90,7 @@ func readRequirement(requirement *pb.Requirement, entities Entities) Reading {
 	return reading
 }
 
-func requirementRoutes(statement, whole string, entities Entities) (routes []Route, reason string) {
+func requirementRoutes(statement, whole string, entities *catalog) (routes []Route, reason string) {
 	routes, passedOver := spelledRoutes(whole)
 	words := english.Split(statement)
 	switch {
@@ -105,64 +118,9 @@ func requirementRoutes(statement, whole string, entities Entities) (routes []Rou
 	return nil, cmp.Or(reason, reasonRule)
 }
 
-// isLocalProgram reports whether a spec describes a command, library or game rather than a service.
-func isLocalProgram(src *pb.Source, readings []Reading) bool {
-	local, web := 0, 0
-	if english.List("sign.local").In(english.Split(src.GetTitle())) {
-		local = len(readings)
-	}
-	for _, reading := range readings {
-		switch {
-		case slices.ContainsFunc(reading.Routes, func(route Route) bool { return route.Spelled }):
-			return false
-		case english.List("sign.local").In(reading.Words) || strings.Contains(reading.Requirement.GetText(), "`--"):
-			local++
-		case english.List("sign.web").In(reading.Words):
-			web++
-		}
-	}
-	return local > 2*web && local*5 >= len(readings)
-}
-
-// unify gives one operation one route: a spelled-out route stands in for an
-// inferred one like it, and paths of one shape share their parameters' names.
-func unify(readings []Reading) {
-	spelled, paths := map[string]Route{}, map[string]string{}
-	for _, reading := range readings {
-		for _, route := range reading.Routes {
-			if _, seen := spelled[likeness(route)]; route.Spelled && !seen {
-				spelled[likeness(route)] = route
-			}
-			if shape := Shape(route.Path); route.Spelled && paths[shape] == "" {
-				paths[shape] = route.Path
-			}
-		}
-	}
-	for i := range readings {
-		var routes []Route
-		seen := map[string]bool{}
-		for _, route := range readings[i].Routes {
-			if like, ok := spelled[likeness(route)]; ok && !route.Spelled {
-				route = like
-			}
-			shape := Shape(route.Path)
-			paths[shape] = cmp.Or(paths[shape], route.Path)
-			if route.Path = paths[shape]; !seen[route.Key()] {
-				seen[route.Key()], routes = true, append(routes, route)
-			}
-		}
-		readings[i].Routes = routes
-	}
-}
-
-// likeness is the same for routes that do the same thing under different prefixes.
-func likeness(route Route) string {
-	parts := english.Name(segments(Shape(route.Path)))
-	method := strings.Replace(route.Method, http.MethodPut, http.MethodPatch, 1)
-	if parts.Head() == "{}" {
-		return method + " " + parts.Last(2).String()
-	}
-	return method + " " + route.Resource.Head() + " " + parts.Head()
+// NamesOperation reports whether the requirement asks for an operation outright, and does not just imply one.
+func (r Reading) NamesOperation() bool {
+	return slices.ContainsFunc(r.Routes, func(route Route) bool { return !route.Implied })
 }
 
 // Contradicts reports whether an operation's method plainly goes against the
@@ -171,6 +129,12 @@ func (r Reading) Contradicts(method, path string) (expected string, contradicts 
 	method = strings.ToUpper(method)
 	var methods []string
 	for _, route := range r.Routes {
+		if route.Implied {
+			if route.Key() == method+" "+Shape(path) {
+				return "", false
+			}
+			continue
+		}
 		if route.Method == method || route.Kind.tolerates(method, path) || route.Spelled && route.Confidence != High {
 			return "", false
 		}
@@ -211,7 +175,7 @@ func (r Reading) NeedsBody(method, path string) bool {
 		return !endsInVerb(path)
 	case http.MethodPost:
 		last := english.Name(segments(path)).Head()
-		writes := slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Kind == Create || route.Kind == Change })
+		writes := slices.ContainsFunc(r.Routes, func(route Route) bool { return !route.Implied && (route.Kind == Create || route.Kind == Change) })
 		return !isActionPath(path) && (writes || !isParameter(last) && english.IsPlural(english.NameOf(last).Head()))
 	}
 	return false

@@ -39,6 +39,12 @@ type Route struct {
 	OperationID string
 	// Doubtful says that the text may not mean this operation at all.
 	Doubtful bool
+	// Implied says that the requirement does not ask for it outright: a designer would add it, or a
+	// scenario shows it. A contract may do without it.
+	Implied bool
+
+	// unasked says that the system does it, and the text names no caller.
+	unasked bool
 }
 
 // Key is the same for routes that OpenAPI cannot tell apart.
@@ -66,17 +72,27 @@ func Shape(path string) string {
 // target is what a route acts on.
 type target struct {
 	resource, parent english.Name
-	many, singleton  bool
+	// noun is what the path calls the resource, if not by its name.
+	noun            english.Name
+	many, singleton bool
+}
+
+func (t target) called() english.Name {
+	if len(t.noun) > 0 {
+		return t.noun
+	}
+	return t.resource
 }
 
 func (t target) paths() (collection, item string) {
+	noun := t.called()
 	if t.singleton {
-		return "/" + t.resource.Kebab(), "/" + t.resource.Kebab()
+		return "/" + noun.Kebab(), "/" + noun.Kebab()
 	}
 	if len(t.parent) > 0 {
 		collection = "/" + t.parent.Plural().Kebab() + "/{" + t.parent.Camel() + "Id}"
 	}
-	collection += "/" + t.resource.Plural().Kebab()
+	collection += "/" + noun.Plural().Kebab()
 	return collection, collection + "/{id}"
 }
 
@@ -87,7 +103,7 @@ func routeFor(verb string, kind Kind, on target) Route {
 	if kind.expected() == "" {
 		route.Confidence = Medium
 	}
-	noun := on.resource
+	noun := on.called()
 	switch route.Kind {
 	case Read, Search:
 		route.Method = http.MethodGet

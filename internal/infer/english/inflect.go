@@ -19,16 +19,44 @@ var inflector = sync.OnceValue(func() *pluralize.Client {
 	return client
 })
 
+// memo keeps inflections, each of which costs the inflector dozens of regular expressions.
+type memo struct {
+	lock  sync.Mutex
+	forms map[string]string
+}
+
+var singulars, plurals memo
+
+func (m *memo) of(noun string, inflect func(*pluralize.Client, string) string) string {
+	// The bounds keep a server's memory from growing with what it has read.
+	const mostWords, longestWord = 8192, 40
+	m.lock.Lock()
+	form, known := m.forms[noun]
+	m.lock.Unlock()
+	if known {
+		return form
+	}
+	if form = inflect(inflector(), noun); len(noun) <= longestWord {
+		m.lock.Lock()
+		defer m.lock.Unlock()
+		if m.forms == nil || len(m.forms) == mostWords {
+			m.forms = map[string]string{}
+		}
+		m.forms[strings.Clone(noun)] = strings.Clone(form)
+	}
+	return form
+}
+
 // Singular gives the singular of a lower-case noun.
 func Singular(noun string) string {
-	if !strings.HasSuffix(noun, "s") && noun != "people" && noun != "children" && noun != "criteria" || len(noun) < 3 {
+	if !strings.HasSuffix(noun, "s") && noun != "people" && noun != "children" && noun != "criteria" || len(noun) < 3 || strings.HasSuffix(noun, "ss") {
 		return noun
 	}
-	return inflector().Singular(noun)
+	return singulars.of(noun, (*pluralize.Client).Singular)
 }
 
 // Plural gives the plural of a lower-case noun.
-func Plural(noun string) string { return inflector().Plural(noun) }
+func Plural(noun string) string { return plurals.of(noun, (*pluralize.Client).Plural) }
 
 // IsPlural reports whether a lower-case noun is a plural.
 func IsPlural(noun string) bool { return Singular(noun) != noun }

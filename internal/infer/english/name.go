@@ -14,6 +14,9 @@ type Name []string
 // NameOf splits text at marks and at changes of case. Accents are dropped, and
 // so are letters that have no ASCII form.
 func NameOf(text string) Name {
+	if text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return Name{text}
+	}
 	runes := slices.DeleteFunc([]rune(norm.NFD.String(text)), unicode.IsMark)
 	var spaced strings.Builder
 	for i, r := range runes {

@@ -85,14 +85,15 @@ func (l List) Value(word string) string { return vocabulary().lists[l].values[wo
 
 // In reports whether some entry of the list occurs in the words.
 func (l List) In(words Words) bool {
-	openings := vocabulary().lists[l].openings
+	list := vocabulary().lists[l]
+	has := func(phrase string) bool { _, found := list.values[phrase]; return found }
 	for start := range words {
 		phrase := words[start].Text
 		for end := start + 1; ; end++ {
-			if l.Has(phrase) || l.Has(strings.TrimSuffix(phrase, "s")) {
+			if stem, plural := strings.CutSuffix(phrase, "s"); has(phrase) || plural && has(stem) {
 				return true
 			}
-			if end == len(words) || !openings[phrase] {
+			if end == len(words) || !list.openings[phrase] {
 				break
 			}
 			phrase += " " + words[end].Text

@@ -3,6 +3,7 @@ package english
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -128,12 +129,18 @@ func IsAdverb(word string) bool {
 
 // IsContent reports whether a word can be part of a name: it is no mark and no grammar word.
 func IsContent(word string) bool {
-	if strings.IndexFunc(word, isLetter) != 0 || IsAdverb(word) {
-		return false
-	}
-	grammar := [...]List{Determiner, Preposition, Conjunction, Subordinator, Auxiliary, Modal, Negation, Pronoun}
-	return !slices.ContainsFunc(grammar[:], func(list List) bool { return list.Has(word) })
+	return strings.IndexFunc(word, isLetter) == 0 && !grammarWords()[word] && !IsAdverb(word)
 }
+
+var grammarWords = sync.OnceValue(func() map[string]bool {
+	words := map[string]bool{}
+	for _, list := range [...]List{Determiner, Preposition, Conjunction, Subordinator, Auxiliary, Modal, Negation, Pronoun} {
+		for word := range vocabulary().lists[list].values {
+			words[word] = true
+		}
+	}
+	return words
+})
 
 // IsEnglish reports whether the words seem to be English.
 func (w Words) IsEnglish() bool {

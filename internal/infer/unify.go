@@ -1,0 +1,73 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// unifier gives one operation one route.
+type unifier struct {
+	// spelled and nested hold the first such route of each likeness.
+	spelled, nested map[string]Route
+	// paths holds the first path of each shape, whose parameters' names the others take.
+	paths map[string]string
+}
+
+func unify(readings []Reading) {
+	u := unifier{map[string]Route{}, map[string]Route{}, map[string]string{}}
+	for _, reading := range readings {
+		for _, route := range reading.Routes {
+			u.learn(route)
+		}
+	}
+	for i := range readings {
+		var routes []Route
+		seen := map[string]bool{}
+		for _, route := range readings[i].Routes {
+			if route = u.standIn(route); !seen[route.Key()] {
+				seen[route.Key()], routes = true, append(routes, route)
+			}
+		}
+		readings[i].Routes = routes
+	}
+}
+
+func (u unifier) learn(route Route) {
+	models := u.nested
+	if route.Spelled {
+		models = u.spelled
+		u.paths[Shape(route.Path)] = cmp.Or(u.paths[Shape(route.Path)], route.Path)
+	}
+	if _, seen := models[likeness(route)]; !seen && (route.Spelled || isNested(route)) {
+		models[likeness(route)] = route
+	}
+}
+
+// standIn puts a spelled-out route in place of an inferred one like it, and a nested one in place of a bare one.
+func (u unifier) standIn(route Route) Route {
+	if route.Pinned {
+		return route
+	}
+	if like, ok := u.spelled[likeness(route)]; ok && !route.Spelled && sameResource(route, like) {
+		like.Implied, like.Pinned, like.OperationID = route.Implied, false, ""
+		route = like
+	} else if like, ok := u.nested[likeness(route)]; ok && !route.Spelled && !isNested(route) && strings.HasSuffix(like.Path, route.Path) {
+		route.Path, route.Name = like.Path, like.Name
+	}
+	shape := Shape(route.Path)
+	u.paths[shape] = cmp.Or(u.paths[shape], route.Path)
+	route.Path = u.paths[shape]
+	return route
+}
+
+func isNested(route Route) bool { return strings.Contains(route.Path, "}/") }
+
+// likeness is the same for routes that do the same thing under different prefixes.
+func likeness(route Route) string { return purpose(route) + " " + route.Resource.Head() }
+
+// sameResource tells "access token" and "token" from "line item" and "menu item".
+func sameResource(a, b Route) bool {
+	shorter := min(len(a.Resource), len(b.Resource))
+	return slices.Equal(a.Resource.Last(shorter), b.Resource.Last(shorter))
+}
