@@ -81,12 +81,13 @@ func (p *policy) readRule(rule infer.Reading) {
 	}
 	topics, cause := p.topicsOf(rule.Words), failure{requirementID: rule.Requirement.GetId(), confidence: infer.High}
 	statuses := rule.ErrorStatuses
-	switch status, sure := infer.FailureStatus(rule.Requirement.GetText()); {
+	switch {
 	case len(statuses) > 0:
 		if len(topics) == 0 && entity == nil {
 			topics = []topic{{}}
 		}
 	case english.List("sign.refusal").In(rule.Words):
+		status, sure := infer.FailureStatus(rule.Requirement.GetText())
 		statuses, cause.confidence = []int{status}, max(sure, infer.Medium)
 	case rule.Words.Has("unique", "uniqueness") && !rule.Words.Has("id", "identifier", "ids", "identifiers", "generate", "assign"):
 		statuses, cause.confidence = []int{http.StatusConflict}, infer.Medium
@@ -101,7 +102,7 @@ func (p *policy) readRule(rule infer.Reading) {
 // readEdgeCase takes the statuses that a case states, or else the one for its question, unless its answer is no failure.
 func (p *policy) readEdgeCase(edge infer.Reading) {
 	text := edge.Requirement.GetText()
-	topics, cause := p.topicsOf(edge.Words), failure{edgeCase: quote(text), confidence: infer.High}
+	topics, cause := p.topicsOf(edge.Words), failure{edgeCase: text, confidence: infer.High}
 	if len(edge.ErrorStatuses) > 0 {
 		p.add(topics, edge.ErrorStatuses, cause)
 		return
@@ -165,7 +166,7 @@ func (p *policy) apply(op *operation, entity *pb.Entity) {
 			guardsAccess := status == http.StatusUnauthorized || status == http.StatusForbidden
 			if op.responses[status] == nil && suits(status, op.Route) && (about == own || !guardsAccess || !op.precedesSignIn()) {
 				cause := p.failures[about][status]
-				op.fail(status, cause.edgeCase, cause.requirementID, cause.confidence)
+				op.fail(status, quote(cause.edgeCase), cause.requirementID, cause.confidence)
 			}
 		}
 	}

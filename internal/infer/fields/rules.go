@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -96,12 +97,9 @@ func onlyField(name english.Name, scope []*Set) *Field {
 
 func fieldEndingAt(name english.Name, scope []*Set) (*Field, int) {
 	for length := min(len(name), maxNameWords); length > 0; length-- {
+		key := name.Last(length).Camel()
 		for _, set := range scope {
-			words := name.Last(length)
-			if field := set.Find(words); field != nil {
-				return field, length
-			}
-			if field := set.Find(append(words[:length-1:length-1], words.Head()+"s")); field != nil {
+			if field := cmp.Or(set.byName[key], set.byName[key+"s"]); field != nil {
 				return field, length
 			}
 		}
