@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
@@ -94,12 +95,29 @@ func checkMethod(pass *check.Pass, j *job, operation *openapi.Operation) {
 	}
 }
 
+// asked leaves out a requirement's implied routes while no operation serves what it
+// states, so that a lone GET cannot stand in for a creation by being its implied listing.
+func (j *job) asked(reading infer.Reading) infer.Reading {
+	stated := reading
+	stated.Routes = slices.DeleteFunc(slices.Clone(reading.Routes), func(route infer.Route) bool { return route.Implied })
+	if len(stated.Routes) == len(reading.Routes) {
+		return reading
+	}
+	if !slices.ContainsFunc(j.operationsNaming(reading.Requirement.GetId()), func(operation *openapi.Operation) bool {
+		_, contradicts := stated.Contradicts(operation.Model.GetMethod(), operation.Model.GetPath())
+		return !contradicts
+	}) || len(stated.Routes) == 0 {
+		return stated
+	}
+	return reading
+}
+
 // requirementMismatch finds none if any endpoint requirement that the
 // operation names allows its method: the others may merely bear on it.
 func requirementMismatch(j *job, operation *openapi.Operation) *mismatch {
 	var found *mismatch
 	for _, reading := range j.readingsOf(operation) {
-		expected, contradicts := reading.Contradicts(operation.Model.GetMethod(), operation.Model.GetPath())
+		expected, contradicts := j.asked(reading).Contradicts(operation.Model.GetMethod(), operation.Model.GetPath())
 		switch requirement := reading.Requirement; {
 		case contradicts && found == nil:
 			found = &mismatch{requirement.GetId(), requirement.GetText(), expected, requirement.GetLocation()}
