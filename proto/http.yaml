@@ -21,3 +21,12 @@ http:
     - selector: referee.v1.BehaviorService.ValidateBehavior
       post: /v1/behavior:validate
       body: "*"
+    - selector: referee.v1.RunService.GetRun
+      get: /v1/runs/{id}
+    - selector: referee.v1.RunService.ListRuns
+      get: /v1/runs
+    - selector: referee.v1.RunService.WatchRun
+      get: /v1/runs/{id}:watch
+    - selector: referee.v1.RunService.CancelRun
+      post: /v1/runs/{id}:cancel
+      body: "*"

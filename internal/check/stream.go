@@ -23,7 +23,7 @@ func NewStream(send func(*pb.Event) error) *Stream { return &Stream{send: send} 
 
 // Finish closes the stream with the report, and gives the first error in sending.
 func (s *Stream) Finish(report *pb.Report) error {
-	return s.emit(&pb.Event{Kind: &pb.Event_Finished{Finished: &pb.Finished{Report: report}}})
+	return s.emit(&pb.Event{Kind: &pb.Event_Finished{Finished: &pb.Finished{Report: report, State: pb.RunState_RUN_STATE_COMPLETED}}})
 }
 
 func (s *Stream) progress(checkID, message string) {

@@ -1,16 +1,22 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"crypto/tls"
 	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/specreferee/referee/internal/assist"
+	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/run"
+	"github.com/specreferee/referee/internal/run/store"
 	"github.com/specreferee/referee/internal/server"
 )
 
@@ -19,6 +25,8 @@ type serveFlags struct {
 	insecure                bool
 	grace                   time.Duration
 	policy                  server.Policy
+	database                string
+	runs                    run.Config
 }
 
 func newServe() *cobra.Command {
@@ -48,6 +56,12 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
 	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
 	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil, "let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
+	command.Flags().StringVar(&flags.database, "database", "",
+		"keep runs in this SQLite `file` or postgres:// URL (default: $REFEREE_DATABASE, else a file in the user's data folder)")
+	command.Flags().IntVar(&flags.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")
+	command.Flags().IntVar(&flags.runs.MaxQueued, "max-queued", run.DefaultMaxQueued, "refuse new runs while this `number` wait")
+	command.Flags().DurationVar(&flags.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
+	command.Flags().DurationVar(&flags.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }
@@ -77,12 +91,33 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	if config.Token, tokenOrigin, err = serverToken(); err != nil {
 		return err
 	}
+	if config.Store, err = f.openDatabase(command.Context()); err != nil {
+		return err
+	}
+	defer config.Store.Close()
+	config.Runs, config.Runs.Secret = f.runs, cmp.Or(os.Getenv("REFEREE_RUN_KEY"), config.Token)
 	listener, err := new(net.ListenConfig).Listen(command.Context(), "tcp", f.listen)
 	if err != nil {
 		return refuse("%v", err)
 	}
 	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
 	return server.Serve(command.Context(), listener, config)
+}
+
+func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
+	if f.runs.Workers < 0 || f.runs.MaxQueued < 1 || f.runs.Keep < time.Second || f.runs.Lease < time.Second {
+		return nil, refuse("--workers takes a number from 0, --max-queued one from 1, and --keep-runs and --lease a time from 1s")
+	}
+	address := cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))
+	if address == "" {
+		home, _ := os.UserHomeDir() // Without one, XDG_DATA_HOME must say.
+		address = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
+	}
+	db, err := store.Open(ctx, address)
+	if err != nil {
+		return nil, refuse("the database cannot be used: %s", redact.Text(err.Error()))
+	}
+	return db, nil
 }
 
 func (f *serveFlags) transport() (*tls.Config, error) {

@@ -19,6 +19,10 @@ const (
 	ExecForbidden      = pb.RefusalReason_REFUSAL_REASON_EXEC_FORBIDDEN
 	WorkspaceForbidden = pb.RefusalReason_REFUSAL_REASON_WORKSPACE_FORBIDDEN
 	TargetForbidden    = pb.RefusalReason_REFUSAL_REASON_TARGET_FORBIDDEN
+	RunNotFound        = pb.RefusalReason_REFUSAL_REASON_RUN_NOT_FOUND
+	Busy               = pb.RefusalReason_REFUSAL_REASON_BUSY
+	ScopeMissing       = pb.RefusalReason_REFUSAL_REASON_SCOPE_MISSING
+	GitForbidden       = pb.RefusalReason_REFUSAL_REASON_GIT_FORBIDDEN
 )
 
 // Error says why a request was refused, and where in which file.

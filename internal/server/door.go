@@ -50,6 +50,7 @@ func newDoor(ctx context.Context, service *Service, token string) (*door, error)
 	err := errors.Join(
 		pb.RegisterContractServiceHandler(ctx, gateway, service.Conn),
 		pb.RegisterGateServiceHandler(ctx, gateway, service.Conn),
+		pb.RegisterRunServiceHandler(ctx, gateway, service.Conn),
 		pb.RegisterBehaviorServiceHandler(ctx, gateway, service.Conn),
 	)
 	return &door{

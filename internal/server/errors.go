@@ -17,6 +17,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/run"
 )
 
 const errorDomain = "referee.v1"
@@ -42,6 +43,9 @@ func (m errorMapper) toStatus(err error) error {
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		return refusalStatus(refused).Err()
 	}
+	if errors.Is(err, run.ErrUnavailable) {
+		return status.Error(codes.Unavailable, err.Error())
+	}
 	if _, isStatus := status.FromError(err); isStatus {
 		return err
 	}
@@ -57,8 +61,13 @@ func refusalStatus(refused *refusal.Error) *status.Status {
 	switch refused.Reason {
 	case pb.RefusalReason_REFUSAL_REASON_TOKEN_INVALID:
 		code = codes.Unauthenticated
-	case pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, refusal.ExecForbidden, refusal.WorkspaceForbidden, refusal.TargetForbidden:
+	case pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, refusal.ExecForbidden, refusal.WorkspaceForbidden, refusal.TargetForbidden,
+		refusal.GitForbidden, refusal.ScopeMissing:
 		code = codes.PermissionDenied
+	case refusal.RunNotFound:
+		code = codes.NotFound
+	case refusal.Busy:
+		code = codes.ResourceExhausted
 	}
 	info := &errdetails.ErrorInfo{Domain: errorDomain, Reason: strings.TrimPrefix(refused.Reason.String(), "REFUSAL_REASON_")}
 	if location := refused.Location; location.GetPath() != "" {

@@ -1,29 +1,31 @@
 package server
 
 import (
-	"google.golang.org/grpc"
+	"context"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/gate"
 	"github.com/specreferee/referee/internal/refusal"
 )
 
 var errExec = refusal.At(refusal.ExecForbidden, nil, "this call runs commands, and the server was not started with --allow-exec")
 
-type gateService struct {
-	pb.UnimplementedGateServiceServer
-	policy Policy
-	engine gate.Engine
-}
-
-func (s gateService) RunGate(request *pb.RunGateRequest, stream grpc.ServerStreamingServer[pb.Event]) error {
-	if !s.policy.AllowExec {
-		return errExec
+func (e engines) gate(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	if !e.policy.AllowExec {
+		return nil, errExec
 	}
-	folder, err := s.policy.resolve(request.GetPath())
+	if request.GetGit() != nil {
+		return nil, e.permitGit(request.GetGit())
+	}
+	folder, err := e.policy.resolve(request.GetPath())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request.Workspace = &pb.RunGateRequest_Path{Path: folder}
-	return streamRun(stream, request, s.engine.Run)
+	return gate.Engine{Attempts: e.attempts}.Run(ctx, request, events)
+}
+
+func (e engines) permitGit(*pb.GitSource) error {
+	return refusal.At(refusal.GitForbidden, nil, "no --allow-git names the repository's host")
 }

@@ -8,11 +8,15 @@ import (
 	"net/http"
 	"net/netip"
 	"strings"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/reflection"
+
+	"github.com/specreferee/referee/internal/run"
+	"github.com/specreferee/referee/internal/run/store"
 )
 
 // Config is what the operator decides.
@@ -25,12 +29,22 @@ type Config struct {
 	// Grace is how long calls under way may go on after the stop begins.
 	Grace time.Duration
 	Log   *slog.Logger
+	// Store is the open database, and Runs says how this server takes part in its runs.
+	Store *store.Store
+	Runs  run.Config
 }
 
 // Serve answers gRPC and REST on the listener until ctx ends, and then lets
 // the calls under way finish.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
-	service := newService(config.Log, config.Policy)
+	d := &dispatcher{engines: engines{config.Policy, config.Store.Attempts()}}
+	config.Runs.Execute, config.Runs.Log = d.engines.execute, config.Log
+	var err error
+	if d.runs, err = run.Start(config.Store, config.Runs); err != nil {
+		return err
+	}
+	defer d.runs.Stop(ctx)
+	service := newService(config.Log, d)
 	healthService := health.NewServer()
 	for name := range service.grpc.GetServiceInfo() {
 		healthService.SetServingStatus(name, grpc_health_v1.HealthCheckResponse_SERVING)
@@ -64,7 +78,17 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	healthService.Shutdown()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), config.Grace)
 	defer cancel()
-	if port.Shutdown(grace) != nil {
+	var draining sync.WaitGroup
+	draining.Go(func() { d.runs.Stop(grace) })
+	err = port.Shutdown(grace)
+	if draining.Wait(); err != nil {
+		// Watchers have just been told to go elsewhere.
+		const lastWords = time.Second
+		moment, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		defer cancel()
+		err = port.Shutdown(moment)
+	}
+	if err != nil {
 		config.Log.Warn("cancelling the calls that outlasted the grace period", "grace", config.Grace)
 	}
 	return port.Close()

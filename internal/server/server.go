@@ -14,7 +14,6 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/gate"
 	"github.com/specreferee/referee/internal/gate/attempts"
 )
 
@@ -33,10 +32,10 @@ type Service struct {
 
 // Start runs the service in this process, without opening a port.
 func Start(log *slog.Logger, policy Policy) (*Service, error) {
-	return newService(log, policy).connect()
+	return newService(log, &dispatcher{engines: engines{policy, attempts.Files{}}}).connect()
 }
 
-func newService(log *slog.Logger, policy Policy) *Service {
+func newService(log *slog.Logger, d *dispatcher) *Service {
 	errs := errorMapper{log}
 	recovered := recovery.WithRecoveryHandler(errs.fromPanic)
 	s := &Service{grpc: grpc.NewServer(
@@ -45,9 +44,12 @@ func newService(log *slog.Logger, policy Policy) *Service {
 		grpc.ChainStreamInterceptor(recovery.StreamServerInterceptor(recovered), errs.stream),
 		grpc.WaitForHandlers(true),
 	)}
-	pb.RegisterContractServiceServer(s.grpc, contractService{model: policy.Model})
-	pb.RegisterGateServiceServer(s.grpc, gateService{policy: policy, engine: gate.Engine{Attempts: attempts.Files{}}})
-	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{policy: policy})
+	pb.RegisterContractServiceServer(s.grpc, contractService{dispatcher: d})
+	pb.RegisterGateServiceServer(s.grpc, gateService{dispatcher: d})
+	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{dispatcher: d})
+	if d.runs != nil {
+		pb.RegisterRunServiceServer(s.grpc, runService{dispatcher: d})
+	}
 	return s
 }
 

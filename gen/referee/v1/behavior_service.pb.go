@@ -58,7 +58,11 @@ type ValidateBehaviorRequest struct {
 	// The longest that one step may take, in seconds. 0 means 10 for a request or a page and 60 for a command.
 	StepTimeoutSeconds int32 `protobuf:"varint,15,opt,name=step_timeout_seconds,json=stepTimeoutSeconds,proto3" json:"step_timeout_seconds,omitempty"`
 	// Has the server's model draft steps for the clauses that have none, into a copy of the contract. None of them is run.
-	Assist        bool `protobuf:"varint,16,opt,name=assist,proto3" json:"assist,omitempty"`
+	Assist bool `protobuf:"varint,16,opt,name=assist,proto3" json:"assist,omitempty"`
+	// Answers at once with the run, which goes on without the caller.
+	Detach bool `protobuf:"varint,17,opt,name=detach,proto3" json:"detach,omitempty"`
+	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
+	RequestId     string `protobuf:"bytes,18,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -218,6 +222,20 @@ func (x *ValidateBehaviorRequest) GetAssist() bool {
 	return false
 }
 
+func (x *ValidateBehaviorRequest) GetDetach() bool {
+	if x != nil {
+		return x.Detach
+	}
+	return false
+}
+
+func (x *ValidateBehaviorRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 type isValidateBehaviorRequest_Basis interface {
 	isValidateBehaviorRequest_Basis()
 }
@@ -248,7 +266,7 @@ var File_referee_v1_behavior_service_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/behavior_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\x88\x05\n" +
+	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xbf\x05\n" +
 	"\x17ValidateBehaviorRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x120\n" +
 	"\aopenapi\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x00R\aopenapi\x12\x1a\n" +
@@ -268,7 +286,10 @@ const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"persistent\x18\x0e \x01(\bR\n" +
 	"persistent\x120\n" +
 	"\x14step_timeout_seconds\x18\x0f \x01(\x05R\x12stepTimeoutSeconds\x12\x16\n" +
-	"\x06assist\x18\x10 \x01(\bR\x06assist\x1a6\n" +
+	"\x06assist\x18\x10 \x01(\bR\x06assist\x12\x16\n" +
+	"\x06detach\x18\x11 \x01(\bR\x06detach\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x12 \x01(\tR\trequestId\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +

@@ -92,7 +92,11 @@ type GenerateContractsRequest struct {
 	// what an earlier run wrote, with paths relative to the output folder.
 	Files []*Document `protobuf:"bytes,5,rep,name=files,proto3" json:"files,omitempty"`
 	// Has the server's model propose pins first. They come back in the report.
-	Assist        bool `protobuf:"varint,6,opt,name=assist,proto3" json:"assist,omitempty"`
+	Assist bool `protobuf:"varint,6,opt,name=assist,proto3" json:"assist,omitempty"`
+	// Answers at once with the run, which goes on without the caller.
+	Detach bool `protobuf:"varint,7,opt,name=detach,proto3" json:"detach,omitempty"`
+	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
+	RequestId     string `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -180,6 +184,20 @@ func (x *GenerateContractsRequest) GetAssist() bool {
 	return false
 }
 
+func (x *GenerateContractsRequest) GetDetach() bool {
+	if x != nil {
+		return x.Detach
+	}
+	return false
+}
+
+func (x *GenerateContractsRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 type isGenerateContractsRequest_Input interface {
 	isGenerateContractsRequest_Input()
 }
@@ -202,7 +220,9 @@ func (*GenerateContractsRequest_Description) isGenerateContractsRequest_Input() 
 type GenerateContractsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The report. Its files are the contracts.
-	Report        *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	Report *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	// The run, without its report, where the request had detach or a request_id.
+	Run           *Run `protobuf:"bytes,2,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -244,6 +264,13 @@ func (x *GenerateContractsResponse) GetReport() *Report {
 	return nil
 }
 
+func (x *GenerateContractsResponse) GetRun() *Run {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
 // Asks for a contract to be judged.
 type ValidateContractRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -272,7 +299,11 @@ type ValidateContractRequest struct {
 	// Quoted in the report for the reviewer. They change no verdict.
 	SuccessCriteria []string `protobuf:"bytes,6,rep,name=success_criteria,json=successCriteria,proto3" json:"success_criteria,omitempty"`
 	// The pins that generation used. Unset means the referee.pins.yaml among files, if any.
-	Pins          *Document `protobuf:"bytes,7,opt,name=pins,proto3" json:"pins,omitempty"`
+	Pins *Document `protobuf:"bytes,7,opt,name=pins,proto3" json:"pins,omitempty"`
+	// Answers at once with the run, which goes on without the caller.
+	Detach bool `protobuf:"varint,8,opt,name=detach,proto3" json:"detach,omitempty"`
+	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
+	RequestId     string `protobuf:"bytes,9,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -385,6 +416,20 @@ func (x *ValidateContractRequest) GetPins() *Document {
 	return nil
 }
 
+func (x *ValidateContractRequest) GetDetach() bool {
+	if x != nil {
+		return x.Detach
+	}
+	return false
+}
+
+func (x *ValidateContractRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 type isValidateContractRequest_ContractInput interface {
 	isValidateContractRequest_ContractInput()
 }
@@ -429,7 +474,9 @@ func (*ValidateContractRequest_NoMapping) isValidateContractRequest_MappingInput
 type ValidateContractResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The report.
-	Report        *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	Report *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	// The run, without its report, where the request had detach or a request_id.
+	Run           *Run `protobuf:"bytes,2,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -471,22 +518,33 @@ func (x *ValidateContractResponse) GetReport() *Report {
 	return nil
 }
 
+func (x *ValidateContractResponse) GetRun() *Run {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
 var File_referee_v1_contract_service_proto protoreflect.FileDescriptor
 
 const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/contract_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\xa1\x02\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\xd8\x02\n" +
 	"\x18GenerateContractsRequest\x12.\n" +
 	"\x06source\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\x06source\x12\"\n" +
 	"\vdescription\x18\x03 \x01(\tH\x00R\vdescription\x12:\n" +
 	"\fschema_draft\x18\x02 \x01(\x0e2\x17.referee.v1.SchemaDraftR\vschemaDraft\x12(\n" +
 	"\x04pins\x18\x04 \x01(\v2\x14.referee.v1.DocumentR\x04pins\x12*\n" +
 	"\x05files\x18\x05 \x03(\v2\x14.referee.v1.DocumentR\x05files\x12\x16\n" +
-	"\x06assist\x18\x06 \x01(\bR\x06assistB\a\n" +
-	"\x05input\"G\n" +
+	"\x06assist\x18\x06 \x01(\bR\x06assist\x12\x16\n" +
+	"\x06detach\x18\a \x01(\bR\x06detach\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\b \x01(\tR\trequestIdB\a\n" +
+	"\x05input\"j\n" +
 	"\x19GenerateContractsResponse\x12*\n" +
-	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\"\x84\x03\n" +
+	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\x12!\n" +
+	"\x03run\x18\x02 \x01(\v2\x0f.referee.v1.RunR\x03run\"\xbb\x03\n" +
 	"\x17ValidateContractRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x12.\n" +
 	"\x06source\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x01R\x06source\x120\n" +
@@ -495,12 +553,16 @@ const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"no_mapping\x18\x04 \x01(\bH\x02R\tnoMapping\x12*\n" +
 	"\x05files\x18\x05 \x03(\v2\x14.referee.v1.DocumentR\x05files\x12)\n" +
 	"\x10success_criteria\x18\x06 \x03(\tR\x0fsuccessCriteria\x12(\n" +
-	"\x04pins\x18\a \x01(\v2\x14.referee.v1.DocumentR\x04pinsB\x10\n" +
+	"\x04pins\x18\a \x01(\v2\x14.referee.v1.DocumentR\x04pins\x12\x16\n" +
+	"\x06detach\x18\b \x01(\bR\x06detach\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\t \x01(\tR\trequestIdB\x10\n" +
 	"\x0econtract_inputB\x0e\n" +
 	"\fsource_inputB\x0f\n" +
-	"\rmapping_input\"F\n" +
+	"\rmapping_input\"i\n" +
 	"\x18ValidateContractResponse\x12*\n" +
-	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report*Z\n" +
+	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\x12!\n" +
+	"\x03run\x18\x02 \x01(\v2\x0f.referee.v1.RunR\x03run*Z\n" +
 	"\vSchemaDraft\x12\x1c\n" +
 	"\x18SCHEMA_DRAFT_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14SCHEMA_DRAFT_2020_12\x10\x01\x12\x13\n" +
@@ -534,7 +596,8 @@ var file_referee_v1_contract_service_proto_goTypes = []any{
 	(*ValidateContractResponse)(nil),  // 4: referee.v1.ValidateContractResponse
 	(*Document)(nil),                  // 5: referee.v1.Document
 	(*Report)(nil),                    // 6: referee.v1.Report
-	(*Event)(nil),                     // 7: referee.v1.Event
+	(*Run)(nil),                       // 7: referee.v1.Run
+	(*Event)(nil),                     // 8: referee.v1.Event
 }
 var file_referee_v1_contract_service_proto_depIdxs = []int32{
 	5,  // 0: referee.v1.GenerateContractsRequest.source:type_name -> referee.v1.Document
@@ -542,25 +605,27 @@ var file_referee_v1_contract_service_proto_depIdxs = []int32{
 	5,  // 2: referee.v1.GenerateContractsRequest.pins:type_name -> referee.v1.Document
 	5,  // 3: referee.v1.GenerateContractsRequest.files:type_name -> referee.v1.Document
 	6,  // 4: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
-	5,  // 5: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
-	5,  // 6: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
-	5,  // 7: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
-	5,  // 8: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
-	5,  // 9: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
-	6,  // 10: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
-	1,  // 11: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
-	1,  // 12: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
-	3,  // 13: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
-	3,  // 14: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
-	2,  // 15: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
-	7,  // 16: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
-	4,  // 17: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
-	7,  // 18: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
-	15, // [15:19] is the sub-list for method output_type
-	11, // [11:15] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	7,  // 5: referee.v1.GenerateContractsResponse.run:type_name -> referee.v1.Run
+	5,  // 6: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
+	5,  // 7: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
+	5,  // 8: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
+	5,  // 9: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
+	5,  // 10: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
+	6,  // 11: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
+	7,  // 12: referee.v1.ValidateContractResponse.run:type_name -> referee.v1.Run
+	1,  // 13: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
+	1,  // 14: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
+	3,  // 15: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
+	3,  // 16: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
+	2,  // 17: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
+	8,  // 18: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
+	4,  // 19: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
+	8,  // 20: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
+	17, // [17:21] is the sub-list for method output_type
+	13, // [13:17] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_contract_service_proto_init() }
@@ -571,6 +636,7 @@ func file_referee_v1_contract_service_proto_init() {
 	file_referee_v1_document_proto_init()
 	file_referee_v1_event_proto_init()
 	file_referee_v1_report_proto_init()
+	file_referee_v1_run_proto_init()
 	file_referee_v1_contract_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*GenerateContractsRequest_Source)(nil),
 		(*GenerateContractsRequest_Description)(nil),

@@ -30,7 +30,7 @@ const (
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
 // Derives contracts from sources and judges them. It reads no file of its own
-// and keeps nothing. A refused request fails before the first event; a FAIL
+// and keeps nothing, unless a call has detach or a request_id. A refused request fails before the first event; a FAIL
 // verdict is a successful call.
 type ContractServiceClient interface {
 	// Derives contracts from a use case or a feature spec.
@@ -114,7 +114,7 @@ type ContractService_ValidateContractStreamClient = grpc.ServerStreamingClient[E
 // for forward compatibility.
 //
 // Derives contracts from sources and judges them. It reads no file of its own
-// and keeps nothing. A refused request fails before the first event; a FAIL
+// and keeps nothing, unless a call has detach or a request_id. A refused request fails before the first event; a FAIL
 // verdict is a successful call.
 type ContractServiceServer interface {
 	// Derives contracts from a use case or a feature spec.

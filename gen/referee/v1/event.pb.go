@@ -38,7 +38,11 @@ type Event struct {
 	//	*Event_Progress
 	//	*Event_Check
 	//	*Event_Finished
-	Kind          isEvent_Kind `protobuf_oneof:"kind"`
+	//	*Event_Restarted
+	//	*Event_Detached
+	Kind isEvent_Kind `protobuf_oneof:"kind"`
+	// The run's id, where a server keeps the run.
+	RunId         string `protobuf:"bytes,7,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -130,6 +134,31 @@ func (x *Event) GetFinished() *Finished {
 	return nil
 }
 
+func (x *Event) GetRestarted() *Restarted {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Restarted); ok {
+			return x.Restarted
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetDetached() *Run {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Detached); ok {
+			return x.Detached
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunId() string {
+	if x != nil {
+		return x.RunId
+	}
+	return ""
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -154,6 +183,16 @@ type Event_Finished struct {
 	Finished *Finished `protobuf:"bytes,6,opt,name=finished,proto3,oneof"`
 }
 
+type Event_Restarted struct {
+	// The run's server stopped, so it starts over. Forget the results so far.
+	Restarted *Restarted `protobuf:"bytes,8,opt,name=restarted,proto3,oneof"`
+}
+
+type Event_Detached struct {
+	// The only message of a call with detach. It is no event of the run, and has no number.
+	Detached *Run `protobuf:"bytes,9,opt,name=detached,proto3,oneof"`
+}
+
 func (*Event_Started) isEvent_Kind() {}
 
 func (*Event_Progress) isEvent_Kind() {}
@@ -161,6 +200,10 @@ func (*Event_Progress) isEvent_Kind() {}
 func (*Event_Check) isEvent_Kind() {}
 
 func (*Event_Finished) isEvent_Kind() {}
+
+func (*Event_Restarted) isEvent_Kind() {}
+
+func (*Event_Detached) isEvent_Kind() {}
 
 // Opens a stream.
 type Started struct {
@@ -339,8 +382,12 @@ func (x *Progress) GetMessage() string {
 // Closes a stream.
 type Finished struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The whole report.
-	Report        *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	// The whole report. Absent unless the run completed.
+	Report *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	// How the run ended.
+	State RunState `protobuf:"varint,2,opt,name=state,proto3,enum=referee.v1.RunState" json:"state,omitempty"`
+	// Why there is no report.
+	Failure       *Failure `protobuf:"bytes,3,opt,name=failure,proto3" json:"failure,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -382,19 +429,82 @@ func (x *Finished) GetReport() *Report {
 	return nil
 }
 
+func (x *Finished) GetState() RunState {
+	if x != nil {
+		return x.State
+	}
+	return RunState_RUN_STATE_UNSPECIFIED
+}
+
+func (x *Finished) GetFailure() *Failure {
+	if x != nil {
+		return x.Failure
+	}
+	return nil
+}
+
+// Says that a run goes back to the queue. Another started follows.
+type Restarted struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Why, for people.
+	Message       string `protobuf:"bytes,1,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Restarted) Reset() {
+	*x = Restarted{}
+	mi := &file_referee_v1_event_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Restarted) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Restarted) ProtoMessage() {}
+
+func (x *Restarted) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_event_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Restarted.ProtoReflect.Descriptor instead.
+func (*Restarted) Descriptor() ([]byte, []int) {
+	return file_referee_v1_event_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Restarted) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 var File_referee_v1_event_proto protoreflect.FileDescriptor
 
 const file_referee_v1_event_proto_rawDesc = "" +
 	"\n" +
 	"\x16referee/v1/event.proto\x12\n" +
-	"referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16referee/v1/check.proto\x1a\x17referee/v1/report.proto\"\xa5\x02\n" +
+	"referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16referee/v1/check.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\xa2\x03\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x05R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12/\n" +
 	"\astarted\x18\x03 \x01(\v2\x13.referee.v1.StartedH\x00R\astarted\x122\n" +
 	"\bprogress\x18\x04 \x01(\v2\x14.referee.v1.ProgressH\x00R\bprogress\x12/\n" +
 	"\x05check\x18\x05 \x01(\v2\x17.referee.v1.CheckResultH\x00R\x05check\x122\n" +
-	"\bfinished\x18\x06 \x01(\v2\x14.referee.v1.FinishedH\x00R\bfinishedB\x06\n" +
+	"\bfinished\x18\x06 \x01(\v2\x14.referee.v1.FinishedH\x00R\bfinished\x125\n" +
+	"\trestarted\x18\b \x01(\v2\x15.referee.v1.RestartedH\x00R\trestarted\x12-\n" +
+	"\bdetached\x18\t \x01(\v2\x0f.referee.v1.RunH\x00R\bdetached\x12\x15\n" +
+	"\x06run_id\x18\a \x01(\tR\x05runIdB\x06\n" +
 	"\x04kind\"g\n" +
 	"\aStarted\x12*\n" +
 	"\x06engine\x18\x01 \x01(\x0e2\x12.referee.v1.EngineR\x06engine\x120\n" +
@@ -405,9 +515,13 @@ const file_referee_v1_event_proto_rawDesc = "" +
 	"\x05title\x18\x03 \x01(\tR\x05title\"?\n" +
 	"\bProgress\x12\x19\n" +
 	"\bcheck_id\x18\x01 \x01(\tR\acheckId\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"6\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\x91\x01\n" +
 	"\bFinished\x12*\n" +
-	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06reportBc\n" +
+	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\x12*\n" +
+	"\x05state\x18\x02 \x01(\x0e2\x14.referee.v1.RunStateR\x05state\x12-\n" +
+	"\afailure\x18\x03 \x01(\v2\x13.referee.v1.FailureR\afailure\"%\n" +
+	"\tRestarted\x12\x18\n" +
+	"\amessage\x18\x01 \x01(\tR\amessageBc\n" +
 	"\x1acom.specreferee.referee.v1B\n" +
 	"EventProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
@@ -423,32 +537,40 @@ func file_referee_v1_event_proto_rawDescGZIP() []byte {
 	return file_referee_v1_event_proto_rawDescData
 }
 
-var file_referee_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_referee_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_referee_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: referee.v1.Event
 	(*Started)(nil),               // 1: referee.v1.Started
 	(*PlannedCheck)(nil),          // 2: referee.v1.PlannedCheck
 	(*Progress)(nil),              // 3: referee.v1.Progress
 	(*Finished)(nil),              // 4: referee.v1.Finished
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*CheckResult)(nil),           // 6: referee.v1.CheckResult
-	(Engine)(0),                   // 7: referee.v1.Engine
-	(*Report)(nil),                // 8: referee.v1.Report
+	(*Restarted)(nil),             // 5: referee.v1.Restarted
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*CheckResult)(nil),           // 7: referee.v1.CheckResult
+	(*Run)(nil),                   // 8: referee.v1.Run
+	(Engine)(0),                   // 9: referee.v1.Engine
+	(*Report)(nil),                // 10: referee.v1.Report
+	(RunState)(0),                 // 11: referee.v1.RunState
+	(*Failure)(nil),               // 12: referee.v1.Failure
 }
 var file_referee_v1_event_proto_depIdxs = []int32{
-	5, // 0: referee.v1.Event.time:type_name -> google.protobuf.Timestamp
-	1, // 1: referee.v1.Event.started:type_name -> referee.v1.Started
-	3, // 2: referee.v1.Event.progress:type_name -> referee.v1.Progress
-	6, // 3: referee.v1.Event.check:type_name -> referee.v1.CheckResult
-	4, // 4: referee.v1.Event.finished:type_name -> referee.v1.Finished
-	7, // 5: referee.v1.Started.engine:type_name -> referee.v1.Engine
-	2, // 6: referee.v1.Started.checks:type_name -> referee.v1.PlannedCheck
-	8, // 7: referee.v1.Finished.report:type_name -> referee.v1.Report
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	6,  // 0: referee.v1.Event.time:type_name -> google.protobuf.Timestamp
+	1,  // 1: referee.v1.Event.started:type_name -> referee.v1.Started
+	3,  // 2: referee.v1.Event.progress:type_name -> referee.v1.Progress
+	7,  // 3: referee.v1.Event.check:type_name -> referee.v1.CheckResult
+	4,  // 4: referee.v1.Event.finished:type_name -> referee.v1.Finished
+	5,  // 5: referee.v1.Event.restarted:type_name -> referee.v1.Restarted
+	8,  // 6: referee.v1.Event.detached:type_name -> referee.v1.Run
+	9,  // 7: referee.v1.Started.engine:type_name -> referee.v1.Engine
+	2,  // 8: referee.v1.Started.checks:type_name -> referee.v1.PlannedCheck
+	10, // 9: referee.v1.Finished.report:type_name -> referee.v1.Report
+	11, // 10: referee.v1.Finished.state:type_name -> referee.v1.RunState
+	12, // 11: referee.v1.Finished.failure:type_name -> referee.v1.Failure
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_event_proto_init() }
@@ -458,11 +580,14 @@ func file_referee_v1_event_proto_init() {
 	}
 	file_referee_v1_check_proto_init()
 	file_referee_v1_report_proto_init()
+	file_referee_v1_run_proto_init()
 	file_referee_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_Started)(nil),
 		(*Event_Progress)(nil),
 		(*Event_Check)(nil),
 		(*Event_Finished)(nil),
+		(*Event_Restarted)(nil),
+		(*Event_Detached)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -470,7 +595,7 @@ func file_referee_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_event_proto_rawDesc), len(file_referee_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -29,6 +29,7 @@ type RunGateRequest struct {
 	// Types that are valid to be assigned to Workspace:
 	//
 	//	*RunGateRequest_Path
+	//	*RunGateRequest_Git
 	Workspace isRunGateRequest_Workspace `protobuf_oneof:"workspace"`
 	// How much coverage is needed.
 	Mode GateMode `protobuf:"varint,2,opt,name=mode,proto3,enum=referee.v1.GateMode" json:"mode,omitempty"`
@@ -61,7 +62,11 @@ type RunGateRequest struct {
 	Gate int32 `protobuf:"varint,12,opt,name=gate,proto3" json:"gate,omitempty"`
 	// Where in the code base the warnings of a conditional pass are kept. Unset
 	// means .aura/tech-debt.md, and empty nowhere.
-	DebtFile      *string `protobuf:"bytes,13,opt,name=debt_file,json=debtFile,proto3,oneof" json:"debt_file,omitempty"`
+	DebtFile *string `protobuf:"bytes,13,opt,name=debt_file,json=debtFile,proto3,oneof" json:"debt_file,omitempty"`
+	// Answers at once with the run, which goes on without the caller.
+	Detach bool `protobuf:"varint,15,opt,name=detach,proto3" json:"detach,omitempty"`
+	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
+	RequestId     string `protobuf:"bytes,16,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -110,6 +115,15 @@ func (x *RunGateRequest) GetPath() string {
 		}
 	}
 	return ""
+}
+
+func (x *RunGateRequest) GetGit() *GitSource {
+	if x != nil {
+		if x, ok := x.Workspace.(*RunGateRequest_Git); ok {
+			return x.Git
+		}
+	}
+	return nil
 }
 
 func (x *RunGateRequest) GetMode() GateMode {
@@ -218,6 +232,20 @@ func (x *RunGateRequest) GetDebtFile() string {
 	return ""
 }
 
+func (x *RunGateRequest) GetDetach() bool {
+	if x != nil {
+		return x.Detach
+	}
+	return false
+}
+
+func (x *RunGateRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 type isRunGateRequest_Workspace interface {
 	isRunGateRequest_Workspace()
 }
@@ -227,7 +255,14 @@ type RunGateRequest_Path struct {
 	Path string `protobuf:"bytes,1,opt,name=path,proto3,oneof"`
 }
 
+type RunGateRequest_Git struct {
+	// A commit that the worker fetches, from a host that the operator allows.
+	Git *GitSource `protobuf:"bytes,14,opt,name=git,proto3,oneof"`
+}
+
 func (*RunGateRequest_Path) isRunGateRequest_Workspace() {}
+
+func (*RunGateRequest_Git) isRunGateRequest_Workspace() {}
 
 type isRunGateRequest_Scope interface {
 	isRunGateRequest_Scope()
@@ -265,14 +300,79 @@ func (*RunGateRequest_Acceptance) isRunGateRequest_Criteria() {}
 
 func (*RunGateRequest_Spec) isRunGateRequest_Criteria() {}
 
+// A code base in a git repository.
+type GitSource struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The repository's URL, without a credential.
+	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// The commit's full hash.
+	Commit string `protobuf:"bytes,2,opt,name=commit,proto3" json:"commit,omitempty"`
+	// The folder to judge, within the repository. Empty means its top.
+	Folder        string `protobuf:"bytes,3,opt,name=folder,proto3" json:"folder,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GitSource) Reset() {
+	*x = GitSource{}
+	mi := &file_referee_v1_gate_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GitSource) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GitSource) ProtoMessage() {}
+
+func (x *GitSource) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_gate_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GitSource.ProtoReflect.Descriptor instead.
+func (*GitSource) Descriptor() ([]byte, []int) {
+	return file_referee_v1_gate_service_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *GitSource) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *GitSource) GetCommit() string {
+	if x != nil {
+		return x.Commit
+	}
+	return ""
+}
+
+func (x *GitSource) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
 var File_referee_v1_gate_service_proto protoreflect.FileDescriptor
 
 const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1dreferee/v1/gate_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\xb9\x03\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\x9b\x04\n" +
 	"\x0eRunGateRequest\x12\x14\n" +
-	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12(\n" +
+	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
+	"\x03git\x18\x0e \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12(\n" +
 	"\x04mode\x18\x02 \x01(\x0e2\x14.referee.v1.GateModeR\x04mode\x12\x14\n" +
 	"\x04base\x18\x03 \x01(\tH\x01R\x04base\x12\x12\n" +
 	"\x03all\x18\x04 \x01(\bH\x01R\x03all\x12\x12\n" +
@@ -288,13 +388,20 @@ const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\vmax_retries\x18\v \x01(\x05R\n" +
 	"maxRetries\x12\x12\n" +
 	"\x04gate\x18\f \x01(\x05R\x04gate\x12 \n" +
-	"\tdebt_file\x18\r \x01(\tH\x03R\bdebtFile\x88\x01\x01B\v\n" +
+	"\tdebt_file\x18\r \x01(\tH\x03R\bdebtFile\x88\x01\x01\x12\x16\n" +
+	"\x06detach\x18\x0f \x01(\bR\x06detach\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x10 \x01(\tR\trequestIdB\v\n" +
 	"\tworkspaceB\a\n" +
 	"\x05scopeB\n" +
 	"\n" +
 	"\bcriteriaB\f\n" +
 	"\n" +
-	"_debt_file2I\n" +
+	"_debt_file\"M\n" +
+	"\tGitSource\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
+	"\x06commit\x18\x02 \x01(\tR\x06commit\x12\x16\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder2I\n" +
 	"\vGateService\x12:\n" +
 	"\aRunGate\x12\x1a.referee.v1.RunGateRequest\x1a\x11.referee.v1.Event0\x01Bi\n" +
 	"\x1acom.specreferee.referee.v1B\x10GateServiceProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
@@ -311,24 +418,26 @@ func file_referee_v1_gate_service_proto_rawDescGZIP() []byte {
 	return file_referee_v1_gate_service_proto_rawDescData
 }
 
-var file_referee_v1_gate_service_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_referee_v1_gate_service_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_referee_v1_gate_service_proto_goTypes = []any{
 	(*RunGateRequest)(nil), // 0: referee.v1.RunGateRequest
-	(GateMode)(0),          // 1: referee.v1.GateMode
-	(*Document)(nil),       // 2: referee.v1.Document
-	(*Event)(nil),          // 3: referee.v1.Event
+	(*GitSource)(nil),      // 1: referee.v1.GitSource
+	(GateMode)(0),          // 2: referee.v1.GateMode
+	(*Document)(nil),       // 3: referee.v1.Document
+	(*Event)(nil),          // 4: referee.v1.Event
 }
 var file_referee_v1_gate_service_proto_depIdxs = []int32{
-	1, // 0: referee.v1.RunGateRequest.mode:type_name -> referee.v1.GateMode
-	2, // 1: referee.v1.RunGateRequest.config:type_name -> referee.v1.Document
-	2, // 2: referee.v1.RunGateRequest.acceptance:type_name -> referee.v1.Document
-	0, // 3: referee.v1.GateService.RunGate:input_type -> referee.v1.RunGateRequest
-	3, // 4: referee.v1.GateService.RunGate:output_type -> referee.v1.Event
-	4, // [4:5] is the sub-list for method output_type
-	3, // [3:4] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	1, // 0: referee.v1.RunGateRequest.git:type_name -> referee.v1.GitSource
+	2, // 1: referee.v1.RunGateRequest.mode:type_name -> referee.v1.GateMode
+	3, // 2: referee.v1.RunGateRequest.config:type_name -> referee.v1.Document
+	3, // 3: referee.v1.RunGateRequest.acceptance:type_name -> referee.v1.Document
+	0, // 4: referee.v1.GateService.RunGate:input_type -> referee.v1.RunGateRequest
+	4, // 5: referee.v1.GateService.RunGate:output_type -> referee.v1.Event
+	5, // [5:6] is the sub-list for method output_type
+	4, // [4:5] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_gate_service_proto_init() }
@@ -341,6 +450,7 @@ func file_referee_v1_gate_service_proto_init() {
 	file_referee_v1_gate_proto_init()
 	file_referee_v1_gate_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*RunGateRequest_Path)(nil),
+		(*RunGateRequest_Git)(nil),
 		(*RunGateRequest_Base)(nil),
 		(*RunGateRequest_All)(nil),
 		(*RunGateRequest_Acceptance)(nil),
@@ -352,7 +462,7 @@ func file_referee_v1_gate_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_gate_service_proto_rawDesc), len(file_referee_v1_gate_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

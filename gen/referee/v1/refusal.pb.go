@@ -51,6 +51,14 @@ const (
 	RefusalReason_REFUSAL_REASON_WORKSPACE_FORBIDDEN RefusalReason = 10
 	// No --allow-target names the target, or its address is link-local.
 	RefusalReason_REFUSAL_REASON_TARGET_FORBIDDEN RefusalReason = 11
+	// There is no such run, or it has expired.
+	RefusalReason_REFUSAL_REASON_RUN_NOT_FOUND RefusalReason = 12
+	// The queue is full, or too many calls are under way. Try again later.
+	RefusalReason_REFUSAL_REASON_BUSY RefusalReason = 13
+	// The token lacks a scope that the call needs.
+	RefusalReason_REFUSAL_REASON_SCOPE_MISSING RefusalReason = 14
+	// No --allow-git names the repository's host.
+	RefusalReason_REFUSAL_REASON_GIT_FORBIDDEN RefusalReason = 15
 )
 
 // Enum value maps for RefusalReason.
@@ -68,6 +76,10 @@ var (
 		9:  "REFUSAL_REASON_EXEC_FORBIDDEN",
 		10: "REFUSAL_REASON_WORKSPACE_FORBIDDEN",
 		11: "REFUSAL_REASON_TARGET_FORBIDDEN",
+		12: "REFUSAL_REASON_RUN_NOT_FOUND",
+		13: "REFUSAL_REASON_BUSY",
+		14: "REFUSAL_REASON_SCOPE_MISSING",
+		15: "REFUSAL_REASON_GIT_FORBIDDEN",
 	}
 	RefusalReason_value = map[string]int32{
 		"REFUSAL_REASON_UNSPECIFIED":              0,
@@ -82,6 +94,10 @@ var (
 		"REFUSAL_REASON_EXEC_FORBIDDEN":           9,
 		"REFUSAL_REASON_WORKSPACE_FORBIDDEN":      10,
 		"REFUSAL_REASON_TARGET_FORBIDDEN":         11,
+		"REFUSAL_REASON_RUN_NOT_FOUND":            12,
+		"REFUSAL_REASON_BUSY":                     13,
+		"REFUSAL_REASON_SCOPE_MISSING":            14,
+		"REFUSAL_REASON_GIT_FORBIDDEN":            15,
 	}
 )
 
@@ -117,7 +133,7 @@ var File_referee_v1_refusal_proto protoreflect.FileDescriptor
 const file_referee_v1_refusal_proto_rawDesc = "" +
 	"\n" +
 	"\x18referee/v1/refusal.proto\x12\n" +
-	"referee.v1*\xc9\x03\n" +
+	"referee.v1*\xc8\x04\n" +
 	"\rRefusalReason\x12\x1e\n" +
 	"\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\"\n" +
 	"\x1eREFUSAL_REASON_REQUEST_INVALID\x10\x01\x12#\n" +
@@ -131,7 +147,11 @@ const file_referee_v1_refusal_proto_rawDesc = "" +
 	"\x1dREFUSAL_REASON_EXEC_FORBIDDEN\x10\t\x12&\n" +
 	"\"REFUSAL_REASON_WORKSPACE_FORBIDDEN\x10\n" +
 	"\x12#\n" +
-	"\x1fREFUSAL_REASON_TARGET_FORBIDDEN\x10\vBe\n" +
+	"\x1fREFUSAL_REASON_TARGET_FORBIDDEN\x10\v\x12 \n" +
+	"\x1cREFUSAL_REASON_RUN_NOT_FOUND\x10\f\x12\x17\n" +
+	"\x13REFUSAL_REASON_BUSY\x10\r\x12 \n" +
+	"\x1cREFUSAL_REASON_SCOPE_MISSING\x10\x0e\x12 \n" +
+	"\x1cREFUSAL_REASON_GIT_FORBIDDEN\x10\x0fBe\n" +
 	"\x1acom.specreferee.referee.v1B\fRefusalProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (
