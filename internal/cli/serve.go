@@ -56,6 +56,7 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
 	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
 	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil, "let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
+	command.Flags().StringArrayVar(&flags.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
 	command.Flags().StringVar(&flags.database, "database", "",
 		"keep runs in this SQLite `file` or postgres:// URL (default: $REFEREE_DATABASE, else a file in the user's data folder)")
 	command.Flags().IntVar(&flags.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")

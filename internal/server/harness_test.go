@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"log/slog"
@@ -18,6 +19,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/run"
+	"github.com/specreferee/referee/internal/run/store"
 	"github.com/specreferee/referee/internal/server"
 	"github.com/specreferee/referee/internal/testenv"
 	"github.com/specreferee/referee/internal/workspace"
@@ -41,6 +44,26 @@ func serve(t *testing.T) *running {
 
 func serveWith(t *testing.T, policy server.Policy) *running {
 	t.Helper()
+	return serveAs(t, server.Config{Policy: policy, Runs: run.Config{Workers: 2}})
+}
+
+func openStore(t *testing.T, path string) *store.Store {
+	t.Helper()
+	db, err := store.Open(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+// serveAs fills in what a test leaves out of the configuration.
+func serveAs(t *testing.T, config server.Config) *running {
+	t.Helper()
+	if config.Store == nil {
+		config.Store = openStore(t, filepath.Join(t.TempDir(), "runs.db"))
+	}
+	config.Token, config.Grace, config.Log = token, cmp.Or(config.Grace, time.Minute), cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -49,7 +72,7 @@ func serveWith(t *testing.T, policy server.Policy) *running {
 	r := &running{address: listener.Addr().String(), stop: stop, stopped: make(chan struct{})}
 	go func() {
 		defer close(r.stopped)
-		if err := server.Serve(ctx, listener, server.Config{Policy: policy, Token: token, Grace: time.Minute, Log: slog.New(slog.DiscardHandler)}); err != nil {
+		if err := server.Serve(ctx, listener, config); err != nil {
 			t.Error(err)
 		}
 	}()

@@ -17,6 +17,8 @@ type Policy struct {
 	AllowExec bool
 	// Targets holds the addresses that a behavior run may dial.
 	Targets egress.Rules
+	// Git holds the hosts from which a gate may fetch a repository.
+	Git []string
 	// Model is the one that calls may ask for assistance. No request can name another.
 	Model assist.Settings
 }
