@@ -23,3 +23,6 @@ func askGroupToStop(leader *os.Process) error {
 func killGroup(leader *os.Process) {
 	_ = leader.Kill()
 }
+
+// tieToReferee ties nothing: on Windows, what a killed Referee started runs on.
+func tieToReferee(*os.Process) (untie func()) { return func() {} }

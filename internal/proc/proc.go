@@ -1,6 +1,6 @@
 // Package proc is the only way that Referee starts a process. Each gets a time
 // limit, a cap on its output, none of Referee's secrets, and a process group
-// that is stopped with it.
+// that is stopped with it, or with Referee.
 package proc
 
 import (
@@ -112,11 +112,13 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		return nil, err
 	}
 	p.pid = child.Process.Pid
+	untie := tieToReferee(child.Process)
 	go func() {
 		defer close(p.done)
 		_ = child.Wait() // The state below says all that it would.
 		timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded)
 		killGroup(child.Process)
+		untie()
 		pipes.drain()
 		p.result = Result{
 			ExitCode: child.ProcessState.ExitCode(), TimedOut: timedOut,
@@ -144,7 +146,7 @@ var baseVariables = []string{
 }
 
 // Referee's own secrets, which no command inherits.
-var ownSecrets = []string{"REFEREE_TOKEN", "REFEREE_MODEL_KEY", "REFEREE_DATABASE"}
+var ownSecrets = []string{"REFEREE_TOKEN", "REFEREE_MODEL_KEY", "REFEREE_DATABASE", "REFEREE_RUN_KEY"}
 
 func environment(command Command) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
