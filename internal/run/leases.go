@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/run/store"
@@ -16,21 +15,18 @@ const (
 	maxAttempts = 10
 )
 
-// newReaper gives the task that takes runs from workers which have died. It
-// goes by how long it has itself seen a lease unchanged, so servers' clocks need not agree.
+// newReaper gives the task that takes runs from workers which have died. It counts
+// the looks at which it found a lease unchanged, so servers' clocks need not
+// agree, and time in which the database stalled is held against no worker.
 func (m *Manager) newReaper() func(context.Context) error {
-	unchangedSince := map[store.Lease]time.Time{}
+	looks := map[store.Lease]int{}
 	return func(ctx context.Context) error {
 		// After an error the count starts again, since workers could not beat either.
 		leases, err := m.store.Leases(ctx)
-		earlier, now := unchangedSince, time.Now()
-		unchangedSince = map[store.Lease]time.Time{}
+		earlier := looks
+		looks = map[store.Lease]int{}
 		for _, lease := range leases {
-			since, isKnown := earlier[lease]
-			if !isKnown {
-				since = now
-			}
-			if unchangedSince[lease] = since; now.Sub(since) >= m.config.Lease {
+			if looks[lease] = earlier[lease] + 1; looks[lease] > beatsPerLease {
 				err = errors.Join(err, m.revoke(ctx, lease, "its server stopped answering"))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/proto"
@@ -53,13 +54,16 @@ func (m *Manager) Submit(ctx context.Context, engine pb.Engine, request Request,
 	if isSealed(engine) {
 		submission.Request = m.sealer().Seal(nil, nil, submission.Request, []byte(submission.ID))
 	}
-	run, err = m.store.Create(ctx, submission, m.config.MaxQueued, m.enqueue)
+	// A caller who leaves during the commit must still learn of the run, or no one would cancel it.
+	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTime)
+	defer cancel()
+	run, err = m.store.Create(lasting, submission, m.config.MaxQueued, m.enqueue)
 	return run, run.GetId() == submission.ID, m.explain(ctx, err, "")
 }
 
 func checkRequestID(id string) error {
-	if len(id) > maxRequestIDBytes || strings.ContainsRune(id, 0) {
-		return refusal.At(refusal.RequestInvalid, nil, "a request_id has at most %d bytes, and no NUL", maxRequestIDBytes)
+	if len(id) > maxRequestIDBytes || strings.ContainsRune(id, 0) || !utf8.ValidString(id) {
+		return refusal.At(refusal.RequestInvalid, nil, "a request_id has at most %d bytes of UTF-8, and no NUL", maxRequestIDBytes)
 	}
 	return nil
 }
@@ -143,8 +147,8 @@ func (m *Manager) Cancel(ctx context.Context, id, why string) (*pb.Run, error) {
 	if err := m.store.End(ctx, id, failed(pb.RunState_RUN_STATE_CANCELLED, why)); err != nil && !errors.Is(err, store.ErrLost) {
 		return nil, m.explain(ctx, err, id)
 	}
-	if cancel, isHere := m.cancels.Load(id); isHere {
-		cancel.(context.CancelCauseFunc)(store.ErrLost)
+	if here, isHere := m.attempts.Load(id); isHere {
+		here.(*attempt).cancel(store.ErrLost)
 	}
 	m.watchers.wake(id)
 	return m.Get(ctx, id)

@@ -57,8 +57,8 @@ type Manager struct {
 	working, open          context.Context
 	stopWorking, stopWatch context.CancelFunc
 	upkeep                 sync.WaitGroup
-	// cancels holds, by run id, the function that stops an attempt of this server's.
-	cancels sync.Map
+	// attempts holds this server's latest attempt at each run that it works on, by run id.
+	attempts sync.Map
 }
 
 // ErrUnavailable says that the database does not answer or the server is stopping. Another try may work.

@@ -28,12 +28,8 @@ func (s *Store) Claim(ctx context.Context, id string) (run *pb.Run, request []by
 
 // Beat shows that an attempt's worker is alive, or gives ErrLost.
 func (s *Store) Beat(ctx context.Context, id string, attempt int32) error {
-	err := s.db.QueryRowContext(ctx, "UPDATE referee_runs SET beats = beats + 1 WHERE id = $1 AND attempts = $2 AND state = $3 RETURNING id",
-		id, attempt, running).Scan(&id)
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrLost
-	}
-	return err
+	return held(s.db.QueryRowContext(ctx, "UPDATE referee_runs SET beats = beats + 1 WHERE id = $1 AND attempts = $2 AND state = $3 RETURNING id",
+		id, attempt, running))
 }
 
 // Lease is a run that some worker should be busy with. While that worker lives, no two looks at it are equal.
@@ -55,25 +51,38 @@ func (s *Store) Leases(ctx context.Context) ([]Lease, error) {
 		AND NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = job_id AND river_job.state = 'available')`, running, queued)
 }
 
+// AnyBeats, as a lease's Beats, lets a worker give up its own attempt, however often it has beaten.
+const AnyBeats = -1
+
 // Revoke takes a run from its worker, unless the lease has changed, which gives
 // ErrLost. A finished event ends the run; with any other it is queued again.
 // The event is nil for a run that no worker had claimed.
 func (s *Store) Revoke(ctx context.Context, lease Lease, event *pb.Event, enqueue Enqueue) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		if event != nil {
+	return s.transact(ctx, func(tx *sql.Tx) (err error) {
+		if event == nil {
+			err = held(tx.QueryRowContext(ctx, "UPDATE referee_runs SET job_id = job_id WHERE id = $1 AND state = $2 AND job_id = $3 RETURNING id",
+				lease.ID, queued, lease.JobID))
+		} else {
 			event.RunId = lease.ID
-			if err := record(ctx, tx, event, "state = $2 AND attempts = $3 AND beats = $4", running, lease.Attempt, lease.Beats); err != nil || event.GetFinished() != nil {
-				return err
-			}
-			if _, err := tx.ExecContext(ctx, "UPDATE referee_runs SET state = $2 WHERE id = $1", lease.ID, queued); err != nil {
-				return err
-			}
+			err = record(ctx, tx, event, "state = $2 AND attempts = $3 AND (beats = $4 OR $5)", running, lease.Attempt, lease.Beats, lease.Beats == AnyBeats)
+		}
+		if err != nil || event.GetFinished() != nil {
+			return err
 		}
 		// A job too many does no harm: only one can claim the run.
 		jobID, err := enqueue(ctx, tx, lease.ID)
 		if err == nil {
-			_, err = tx.ExecContext(ctx, "UPDATE referee_runs SET job_id = $2 WHERE id = $1", lease.ID, jobID)
+			_, err = tx.ExecContext(ctx, "UPDATE referee_runs SET state = $2, job_id = $3 WHERE id = $1", lease.ID, queued, jobID)
 		}
 		return err
 	})
+}
+
+// held gives ErrLost if an update that returns the run's id found no run to fit its condition.
+func held(updated *sql.Row) error {
+	err := updated.Scan(new(string))
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrLost
+	}
+	return err
 }

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivermigrate"
 )
@@ -25,13 +27,11 @@ var ErrNewer = errors.New("the database is from a newer release of Referee, and 
 const migrationLock = 0x52656665726565
 
 func (s *Store) migrate(ctx context.Context) error {
-	if s.listener != nil {
-		unlock, err := s.lock(ctx)
-		if err != nil {
-			return err
-		}
-		defer unlock()
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
 	}
+	defer unlock()
 	files, _ := migrations.ReadDir("migrations") // They are built in.
 	version, err := s.version(ctx)
 	if err != nil {
@@ -62,6 +62,12 @@ func (s *Store) migrate(ctx context.Context) error {
 
 // lock makes servers that start together migrate one after another.
 func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
+	if s.listener == nil {
+		// SQLite's own lock ends with each transaction, and River's migrations take several.
+		file := flock.New(s.path + "-lock")
+		_, err = file.TryLockContext(ctx, 10*time.Millisecond)
+		return func() { _ = file.Close() }, err
+	}
 	conn, err := s.db.Conn(ctx)
 	if err != nil {
 		return nil, err

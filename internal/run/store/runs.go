@@ -68,7 +68,7 @@ func (s *Store) Repeat(ctx context.Context, submission Submission) (*pb.Run, err
 }
 
 // Create queues a run, unless its request id has one already, and gives whichever it is.
-// Servers that submit at the same moment may each pass the limit by one.
+// In PostgreSQL, submissions at the same moment may each pass the limit by one.
 func (s *Store) Create(ctx context.Context, submission Submission, maxQueued int, enqueue Enqueue) (run *pb.Run, err error) {
 	err = s.transact(ctx, func(tx *sql.Tx) error {
 		var waiting int
@@ -90,8 +90,11 @@ func (s *Store) Create(ctx context.Context, submission Submission, maxQueued int
 		}
 		return err
 	})
-	if errors.Is(err, ErrNotFound) {
-		return s.Repeat(ctx, submission)
+	// The run that took the queue's last place may be this request's own.
+	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrFull) && submission.RequestID != "" {
+		if earlier, unknown := s.Repeat(ctx, submission); !errors.Is(unknown, ErrNotFound) {
+			return earlier, unknown
+		}
 	}
 	return run, err
 }

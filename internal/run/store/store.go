@@ -27,6 +27,8 @@ type Store struct {
 	db    *sql.DB
 	// listener is nil for SQLite.
 	listener *pgxpool.Pool
+	// path is empty for PostgreSQL.
+	path string
 }
 
 // Enqueue adds the job for a run, in the transaction that queues the run, and gives the job's id.
@@ -77,19 +79,23 @@ func openSQLite(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// SQLite would make the file, and its journal, readable by all.
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
+	// SQLite would make the file, and its journal, readable by all. One that is
+	// there is not opened, since closing it would drop this process's locks on it.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	if err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	name.RawQuery = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)"
 	db, err := sql.Open("sqlite", name.String())
-	if err = errors.Join(file.Close(), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // SQLite has one writer, and River does not wait for it.
-	return &Store{db: db, Queue: riversqlite.New(db)}, nil
+	return &Store{db: db, Queue: riversqlite.New(db), path: path}, nil
 }
 
 // Ping reports whether the database answers.
