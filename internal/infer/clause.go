@@ -27,6 +27,8 @@ type clause struct {
 	words english.Words
 	// offered says that a caller does it, rather than the system of its own accord.
 	offered bool
+	// bySystem says that the system is the subject of the verbs.
+	bySystem bool
 }
 
 // clauseOf finds the verbs of a requirement's sentence, or says why it has none.
@@ -63,7 +65,7 @@ func clauseOf(sentence english.Words) (clause, string) {
 	if trigger >= 0 && !isRequest(sentence[trigger+1:]) {
 		return clause{}, reasonRule
 	}
-	return clause{words: rest, offered: subject.Has("api", "endpoint")}, ""
+	return clause{words: rest, offered: subject.Has("api", "endpoint"), bySystem: true}, ""
 }
 
 func isRequest(condition english.Words) bool {

@@ -7,8 +7,8 @@ import (
 	"github.com/specreferee/referee/internal/infer/english"
 )
 
-// prominent is the weight from which an entity matters to its spec.
-const prominent = 4
+// The weights from which an entity is more than an aside, and from which it matters to its spec.
+const recurring, prominent = 3, 4
 
 // fromEntities adds what the entities themselves imply: the main one is
 // created and read, a submission is sent, and a job is watched.
@@ -16,27 +16,38 @@ func (d *design) fromEntities() {
 	for _, r := range d.all {
 		switch {
 		case r == d.main:
-			d.suggest(r, "list", "get")
-			if d.isMadeByCallers(r) {
-				d.suggest(r, "create")
-			}
+			d.fromMain()
 		case english.List("submitted").Has(r.name.Head()) && r.weight > 1:
 			d.suggest(r, "create")
-		case english.List("job").Has(r.noun.Head()) && r.weight > 1:
+		case r.isJob() && r.weight > 1:
 			d.suggest(r, "create", "get", "list")
+		case d.isAddressed(r) && r.identified && r.weight >= recurring:
+			d.suggest(r, "list", "get")
 		case d.isAddressed(r) && r.weight >= prominent && r.place < prominent && d.plurals[stem(r.noun.Head())] > 1:
 			d.suggest(r, "list")
 		}
-		if english.List("job").Has(r.noun.Head()) || r == d.main {
+		if r.isJob() {
 			d.controls(r)
 		}
+	}
+}
+
+// fromMain adds the reads of the main entity, and the writes that the title or a requirement hints at.
+func (d *design) fromMain() {
+	r := d.main
+	d.suggest(r, "list", "get")
+	switch {
+	case r.titled && english.List("sign.managed").In(d.title) && !english.Actor.Has(r.noun.Head()):
+		d.suggest(r, "create", "update", "delete")
+	case r.isJob(), d.isMadeByCallers(r):
+		d.suggest(r, "create")
 	}
 }
 
 // isAddressed reports whether callers are likely to address a resource as a collection of its own.
 func (d *design) isAddressed(r *resource) bool {
 	head := r.noun.Head()
-	return !r.isInternal() && !r.part && !english.List("singleton").Has(head) && (r == d.main || !english.Actor.Has(head))
+	return !r.isInternal() && !r.isPassing() && !r.part && !english.List("singleton").Has(head) && (r == d.main || !english.Actor.Has(head))
 }
 
 // isMadeByCallers reports whether some requirement about a resource speaks of making, sending or keeping one.
@@ -64,12 +75,16 @@ func (d *design) complete() {
 	for i := range d.readings {
 		for _, route := range d.readings[i].Routes {
 			r := d.find(route.Resource)
-			if r == nil || !d.isAddressed(r) || d.closed && (route.Kind != Create || r != d.main) {
+			if route.Kind == Change && !route.Spelled && !d.closed && len(route.Parameters()) == 0 && english.List("plural-singleton").HasNoun(route.Resource.Head()) {
+				d.add(i, routeFor("get", consult, target{resource: route.Resource, noun: english.NameOf(route.Path), singleton: true}))
+			}
+			// A route spelled in the singular is no collection to read from.
+			if r == nil || !d.isAddressed(r) || d.closed && (route.Kind != Create || r != d.main || !english.EndsInS(route.Path)) {
 				continue
 			}
 			switch {
 			case english.List("submitted").Has(r.name.Head()) && r != d.main:
-			case r != d.main && (r.weight < 3 || route.Implied && route.Kind != Create && !route.Many):
+			case r != d.main && (r.weight < recurring || route.Implied && route.Kind != Create && !route.Many):
 			case route.Kind == Create:
 				d.suggest(r, "get", "list")
 			case route.Method != http.MethodGet || route.Many:

@@ -9,6 +9,9 @@ import (
 
 // fromConventions adds the routes that every service spells alike.
 func (d *design) fromConventions() {
+	if d.purposes[http.MethodGet+" healthz"] {
+		d.purposes[http.MethodGet+" health"] = true
+	}
 	signsIn := slices.IndexFunc(d.readings, func(r Reading) bool {
 		return r.mayCarry() && (english.List("sign.sign-in").In(r.Words) || slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Kind == SignIn }))
 	})
@@ -24,7 +27,6 @@ func (d *design) fromConventions() {
 			{"sign.health", http.MethodGet, "/health", false},
 			{"sign.readiness", http.MethodGet, "/ready", false},
 			{"sign.metrics", http.MethodGet, "/metrics", false},
-			{"sign.operated", http.MethodGet, "/health", false},
 			{"sign.refresh", http.MethodPost, "/auth/refresh", true},
 			{"sign.sign-up", http.MethodPost, "/auth/register", true},
 		} {
@@ -34,6 +36,9 @@ func (d *design) fromConventions() {
 		}
 	}
 	if !d.closed {
+		if english.List("sign.service").In(d.title) {
+			d.add(d.homeFor(spelledRoute(http.MethodGet, "/health"), nil), customaryRoute(http.MethodGet, "/health"))
+		}
 		d.add(signsIn, routeFor("", SignIn, target{}))
 		d.add(signsIn, routeFor("", SignOut, target{}))
 		d.add(signsIn, customaryRoute(http.MethodGet, "/auth/me"))

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -60,11 +61,28 @@ func imply(readings []Reading, triggers []trigger, resources *catalog) {
 	if !d.closed {
 		d.fromWording()
 		d.fromTriggers(triggers)
+		d.fromIntegrations()
 		d.fromEntities()
 		d.fromServices(triggers)
+	} else if d.main != nil && d.main.titled && !d.spells(d.main) {
+		d.fromMain()
 	}
 	d.complete()
 	d.fromConventions()
+}
+
+// spells reports whether some spelled-out route ends at a resource.
+func (d *design) spells(r *resource) bool {
+	return slices.ContainsFunc(d.readings, func(reading Reading) bool {
+		return slices.ContainsFunc(reading.Routes, func(route Route) bool {
+			return route.Spelled && stem(route.Resource.Head()) == stem(r.noun.Head())
+		})
+	})
+}
+
+// firstWith finds the first requirement that has a sign and may carry a route, or gives -1.
+func (d *design) firstWith(sign english.List) int {
+	return slices.IndexFunc(d.readings, func(r Reading) bool { return r.mayCarry() && sign.In(r.Words) })
 }
 
 // mayCarry reports whether a requirement can be the source of an implied route.
@@ -111,10 +129,24 @@ func purpose(route Route) string {
 
 func (d *design) note(route Route) {
 	d.purposes[purpose(route)] = true
+	if route.Spelled {
+		d.noteOwners(route.Path)
+	}
 	segment := d.segmentOf(route)
 	for _, own := range []string{segment, route.Resource.Plural().Kebab()} {
 		if base, _, found := strings.Cut(route.Path+"/", "/"+own+"/"); found && (route.Spelled || d.collections[segment] == "") {
 			d.collections[segment] = base + "/" + own
+		}
+	}
+}
+
+// noteOwners learns the collections that a spelled-out path passes through.
+func (d *design) noteOwners(path string) {
+	parts := segments(path)
+	for i := 1; i < min(len(parts), reach); i++ {
+		if r := d.find(english.NameOf(parts[i-1]).Singular()); r != nil && isParameter(parts[i]) && !isParameter(parts[i-1]) {
+			segment := r.noun.Plural().Kebab()
+			d.collections[segment] = cmp.Or(d.collections[segment], "/"+strings.Join(parts[:i], "/"))
 		}
 	}
 }

@@ -13,7 +13,8 @@ import (
 func longSpec(title, entities string, texts ...string) *pb.Source {
 	src := &pb.Source{Title: title}
 	for name := range strings.SplitSeq(entities, ", ") {
-		src.Entities = append(src.Entities, &pb.Entity{Name: name})
+		name, description, _ := strings.Cut(name, ": ")
+		src.Entities = append(src.Entities, &pb.Entity{Name: name, Description: description})
 	}
 	for _, text := range slices.Concat(texts, slices.Repeat([]string{"Times MUST be in UTC"}, 8)) {
 		if step, ok := strings.CutPrefix(text, "When "); ok {
@@ -80,7 +81,7 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 		},
 		"job": {
 			longSpec("", "Render Job", "A job MUST have an owner", "System MUST offer a retry for stalled jobs"),
-			"+GET /render-jobs, +GET /render-jobs/{id}, +POST /render-jobs/{id}/retry",
+			"+GET /render-jobs, +GET /render-jobs/{id}, +POST /render-jobs, +POST /render-jobs/{id}/retry",
 		},
 		"when-clauses": {
 			longSpec("", "Ledger Entry, Receipt", "A receipt MUST have a total", "When the clerk uploads a receipt", "When the system deletes a receipt"),
@@ -94,6 +95,40 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 			longSpec("Menu Translation", "Glossary", "A translation MUST keep the line breaks"),
 			"+POST /translate",
 		},
+		"a piece of a service's work": {
+			longSpec("Menu Translation", "Translation Session", "Users can start a translation", "A translation MUST keep the line breaks"),
+			"+GET /translations, +GET /translations/{id}, POST /translations",
+		},
+		"managed in the title": {
+			longSpec("Venue Management", "Venue", "A venue MUST have a name", "A venue MUST have a city"),
+			"+DELETE /venues/{id}, +GET /venues, +GET /venues/{id}, +PATCH /venues/{id}, +POST /venues",
+		},
+		"messages are not the main entity": {
+			longSpec("", "Message, Room", "A message MUST have a room", "Messages MUST be short", "A message MUST stay in its room"),
+			"+GET /rooms, +GET /rooms/{id}",
+		},
+		"an entity with an identifier": {
+			longSpec("", "Venue, Stage: has an ID, Seat", "A venue MUST have a stage and a seat", "A stage MUST face a seat of its venue", "A venue MUST light each stage and seat"),
+			"+GET /stages, +GET /stages/{id}, +GET /venues, +GET /venues/{id}",
+		},
+		"spelled routes that leave out the main entity": {
+			longSpec("Shows", "Show, Venue", "Expose GET/POST /v1/venues/{id}/staff", "Expose GET /v1/about", "A show MUST have a venue", "Shows MUST have a date"),
+			"+GET /shows, +GET /shows/{id}, GET /v1/about, GET /v1/venues/{id}/staff, POST /v1/venues/{id}/staff",
+		},
+		"a collection that a spelled path passes through": {
+			longSpec("", "Music Venue", "Expose GET /v1/venues/{id}/staff", "A venue MUST have a city"),
+			"+GET /v1/venues, +GET /v1/venues/{id}, GET /v1/venues/{id}/staff",
+		},
+		"integration": {
+			longSpec("", "Bank Connection", "Users can connect their bank", "System MUST test the connection first", "The status MUST be current"),
+			"+GET /bank-connections/{id}/status, +POST /bank-connections/connect, +POST /bank-connections/test",
+		},
+		"preferences": {
+			longSpec("", "Email Preference", "Users can change their email preferences"),
+			"+GET /email-preferences, PATCH /email-preferences",
+		},
+		"a service has a health check": {longSpec("Postcode Service", "Member"), "+GET /health"},
+		"one health check":             {longSpec("Postcode Service", "Member", "Expose GET /healthz"), "GET /healthz"},
 		"session": {
 			longSpec("", "Member", "Members can sign in", "A refresh token MUST last a week"),
 			"+GET /auth/me, +POST /auth/logout, +POST /auth/refresh, POST /auth/login",

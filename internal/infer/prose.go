@@ -62,6 +62,9 @@ func (r *proseReader) objectList(i int) []phrase {
 	first := phraseAt(r.words, i)
 	if english.Pronoun.Has(r.words.At(i)) || r.words.Is(i, "its") && len(first.name) == 0 {
 		first.name, first.many = r.previous.name, r.words.Is(i, "them")
+		if english.Pronoun.Has(r.words.At(i)) {
+			first.end, first.headEnd = i+1, i+1
+		}
 	}
 	objects := []phrase{first}
 	for end := first.end; r.words.Is(end, ",", "and", "or") && len(objects) < reach; {
@@ -109,9 +112,12 @@ func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []
 	if kind == "" || len(on.resource) == 0 || !known && !r.offered && len(r.entities.byName) > 0 {
 		return nil
 	}
+	if kind == Act && r.words.Is(object.end, "from") {
+		on.parent = nil // "resume a session from a checkpoint" names no owner.
+	}
 	routes := []Route{routeFor(verb.Base, kind, on)}
-	if state := r.words.VerbAt(object.end + 1); verb.Base == "mark" && r.words.Is(object.end, "as") && (kindOf(state) == Act || state.Base == "read") {
-		routes[0] = routeFor(state.Base, Act, on)
+	if action := r.markedAs(object.end); verb.Base == "mark" && action != "" {
+		routes[0] = routeFor(action, Act, on)
 	}
 	switch {
 	case kind == manage && !known && !on.many && !on.singleton:
@@ -128,6 +134,20 @@ func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []
 	return routes
 }
 
+// markedAs gives the action that leads to the state in "as completed", or "".
+func (r *proseReader) markedAs(i int) string {
+	if r.words.Is(i, "as") {
+		i++
+	}
+	switch state := r.words.VerbAt(i); {
+	case r.words.Is(i, "done"):
+		return "complete"
+	case kindOf(state) == Act || state.Base == "read":
+		return state.Base
+	}
+	return ""
+}
+
 // kindFor gives what a verb means in this clause, or "" if it asks for no operation.
 func (r *proseReader) kindFor(verb english.Verb, object phrase) Kind {
 	kind := kindOf(verb)
@@ -140,7 +160,7 @@ func (r *proseReader) kindFor(verb english.Verb, object phrase) Kind {
 		return SignUp
 	case verb.Base == "create" && object.name.Head() == "account" && r.entities.find(object.name) == nil && r.words.Has("password"):
 		return SignUp
-	case verb.Base == "trigger":
+	case verb.Base == "trigger", verb.Base == "accept" && (verb.Inflected || r.bySystem): // "an endpoint that accepts orders"
 		return produce
 	case verb.Base == "mark", len(object.part) > 0 && (kind.firm() == Create || verb.Base == "assign"):
 		return adapt
@@ -176,7 +196,7 @@ func (r *proseReader) targetOf(object phrase) (on target, known bool) {
 			on.parent = parent.noun
 		}
 	}
-	if english.List("singleton").Has(on.resource.Head()) && len(on.parent) == 0 && !object.indefinite && (entity == nil || !on.many) {
+	if english.List("singleton").Has(on.resource.Head()) && len(on.parent) == 0 && !object.indefinite && (entity == nil || !on.many || english.List("plural-singleton").Has(on.resource.Head())) {
 		if on.singleton = true; on.many {
 			on.resource, on.noun = on.resource.Plural(), on.noun.Plural()
 		}

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer/english"
@@ -19,12 +20,22 @@ type resource struct {
 	titled bool
 	// part says that it is a section of a larger document, with no life of its own.
 	part bool
+	// identified says that its description gives it an identifier.
+	identified bool
 }
 
 // isInternal reports whether its name is that of a payload, a value, a log or a part of the machinery.
 func (r *resource) isInternal() bool {
 	return english.List("internal-entity").Has(r.noun.Head()) || english.NotResource.Has(r.noun.Head())
 }
+
+// isPassing reports whether it is sent or called, and seldom kept under an address of its own.
+func (r *resource) isPassing() bool { return english.List("passing").Has(r.noun.Head()) }
+
+func (r *resource) isJob() bool { return english.List("job").Has(r.noun.Head()) }
+
+// isSettings reports whether a caller has one of it, named in the plural.
+func (r *resource) isSettings() bool { return english.List("plural-singleton").Has(r.noun.Head()) }
 
 // salience rates how much the spec is about the resource. Authors list their main entity first.
 func (r *resource) salience() float64 {
@@ -33,7 +44,7 @@ func (r *resource) salience() float64 {
 		salience *= 3
 	}
 	switch {
-	case r.weight < 2, r.isInternal(), r.part:
+	case r.weight < 2, r.isInternal(), r.isPassing(), r.isSettings(), r.part:
 		return 0
 	case english.Actor.Has(r.noun.Head()):
 		return salience / 3
@@ -41,7 +52,12 @@ func (r *resource) salience() float64 {
 	return salience
 }
 
-func (r *resource) target() target { return target{resource: r.name, noun: r.noun} }
+func (r *resource) target() target {
+	if r.isSettings() {
+		return target{resource: r.name.Plural(), noun: r.noun.Plural(), singleton: true}
+	}
+	return target{resource: r.name, noun: r.noun}
+}
 
 // catalog finds a spec's resources by the words that it uses for them.
 type catalog struct {
@@ -74,6 +90,7 @@ func newCatalog(src *pb.Source, texts []english.Words) *catalog {
 			continue
 		}
 		r := &resource{name: name, noun: c.nounFor(name, uses), place: len(c.all)}
+		r.identified = english.List("sign.identified").In(english.Split(entity.GetDescription() + " ; " + strings.Join(entity.GetDetails(), " ; ")))
 		c.all, c.of[entity] = append(c.all, r), r
 		for _, word := range []string{r.noun.Head(), english.Plural(r.noun.Head())} {
 			if len(c.byLastWord[word]) < reach {
@@ -134,6 +151,9 @@ func nounUses(texts []english.Words) map[string]int {
 
 // nounFor shortens "Booking Record" to "booking" where the spec itself speaks of bookings.
 func (c *catalog) nounFor(name english.Name, uses map[string]int) english.Name {
+	if work := name[:max(len(name)-1, 0)]; name.Head() == "session" && isServiceNoun(work.Head()) && c.Named(work) == nil {
+		return work // A translation session is a translation.
+	}
 	isTail := english.List("tail").Has
 	short := name
 	for len(short) > 1 && isTail(short.Head()) {

@@ -107,7 +107,7 @@ func routeFor(verb string, kind Kind, on target) Route {
 	switch route.Kind {
 	case Read, Search:
 		route.Method = http.MethodGet
-		route.Many = !on.singleton && (on.many || verb == "list" || verb == "browse" || kind == Search && verb != "export")
+		route.Many = !on.singleton && verb != "download" && (on.many || verb == "list" || verb == "browse" || kind == Search && verb != "export")
 		verb = readingVerb(verb, route.Many)
 		if route.Many {
 			route.Path, noun = collection, noun.Plural()

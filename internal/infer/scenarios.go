@@ -88,13 +88,17 @@ func (d *design) fromScenarios(triggers []trigger) {
 	}
 }
 
-// fromTriggers adds what callers do to resources in When-clauses.
+// fromTriggers adds what callers create, change and remove in When-clauses.
 func (d *design) fromTriggers(triggers []trigger) {
 	for _, t := range triggers {
 		if !t.byCaller() || strings.Contains(t.text, " /") || strings.Contains(t.text, "`") || t.words.Has("attempts", "attempt", "tries", "try") {
 			continue
 		}
 		for _, deed := range d.deeds(t.words) {
+			// Scenarios look at and click on much that has no route of its own.
+			if kind := kindOf(deed.verb); kind.reads() || kind == Act || english.Actor.Has(deed.noun.Head()) {
+				continue
+			}
 			for _, route := range d.routesOfDeed(deed, true) {
 				d.add(d.homeFor(route, t.scenario), route)
 			}

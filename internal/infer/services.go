@@ -2,6 +2,7 @@ package infer
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/specreferee/referee/internal/infer/english"
 )
@@ -36,8 +37,16 @@ func (d *design) serve(words english.Words, home func(word string) int) {
 		if verb == "" || describes && i > 0 && !english.System.Has(words.At(i+1)) || d.purposes[http.MethodGet+" "+stem(verb)] {
 			continue
 		}
+		if isServiceNoun(word.Text) && d.purposes[http.MethodPost+" "+stem(word.Text)] {
+			continue // POST /translations already does it.
+		}
 		route := customaryRoute(http.MethodPost, "/"+verb)
 		route.Kind, route.Name, route.Resource, route.Doubtful = Act, english.Name{verb}, english.Name{verb}, true
 		d.add(home(word.Text), route)
 	}
+}
+
+// isServiceNoun reports whether a word names one piece of a service's work: "translation".
+func isServiceNoun(word string) bool {
+	return english.List("service").Has(word) && strings.HasSuffix(word, "ion")
 }

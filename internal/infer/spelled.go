@@ -18,7 +18,7 @@ const (
 var (
 	// withMethods matches "GET /x", "GET/POST `/x`" and "a POST request to /x".
 	withMethods = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern + ")*)`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) )?[`(]?" + pathPattern)
+		return regexp.MustCompile(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern + ")*)s?`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) (?:the )?)?[`(]?" + pathPattern)
 	})
 	barePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[ `(])" + pathPattern) })
 )

@@ -52,7 +52,7 @@ func offeredPart(sentence english.Words) (words english.Words, offered bool) {
 func (d *design) routesOfDeed(deed deed, offered bool) []Route {
 	kind, on := kindOf(deed.verb), deed.target()
 	on.many = deed.many
-	if deed.isInternal() && (!kind.reads() || !english.List("readable").Has(deed.noun.Head())) || deed.part || english.List("incidental").Has(deed.verb.Base) {
+	if deed.isInternal() && (!kind.reads() || !english.List("readable").Has(deed.noun.Head())) || deed.part || deed.isPassing() || english.List("incidental").Has(deed.verb.Base) {
 		return nil
 	}
 	switch {
