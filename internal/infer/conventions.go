@@ -30,6 +30,9 @@ func (d *design) fromConventions() {
 			{"sign.refresh", http.MethodPost, "/auth/refresh", true},
 			{"sign.sign-up", http.MethodPost, "/auth/register", true},
 		} {
+			if c.sign == "sign.health" && english.List("sign.medical").In(reading.Words) {
+				continue
+			}
 			if (!c.session || signsIn >= 0 && !d.closed) && c.sign.In(reading.Words) {
 				d.add(i, customaryRoute(c.method, c.path))
 			}

@@ -128,6 +128,7 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 			"+GET /email-preferences, PATCH /email-preferences",
 		},
 		"a service has a health check": {longSpec("Postcode Service", "Member"), "+GET /health"},
+		"a patient's health":           {longSpec("", "Member", "System MUST keep health records"), ""},
 		"one health check":             {longSpec("Postcode Service", "Member", "Expose GET /healthz"), "GET /healthz"},
 		"session": {
 			longSpec("", "Member", "Members can sign in", "A refresh token MUST last a week"),
