@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -94,6 +95,10 @@ func (m *Manager) explain(ctx context.Context, err error, id string) error {
 		return refusal.At(refusal.RequestInvalid, nil, "this request_id was used for a different request")
 	case ctx.Err() != nil:
 		return ctx.Err()
+	}
+	// A connection may notice the caller's deadline before the context does.
+	if deadline, isSet := ctx.Deadline(); isSet && !time.Now().Before(deadline) {
+		return context.DeadlineExceeded
 	}
 	m.config.Log.Warn("the database does not answer", "cause", err)
 	return fmt.Errorf("%w: the database does not answer", ErrUnavailable)

@@ -51,7 +51,7 @@ func (s *Store) Leases(ctx context.Context) ([]Lease, error) {
 		AND NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = job_id AND river_job.state = 'available')`, running, queued)
 }
 
-// AnyBeats, as a lease's Beats, lets a worker give up its own attempt, however often it has beaten.
+// AnyBeats in a lease lets a worker give up its own attempt, however often it has beaten.
 const AnyBeats = -1
 
 // Revoke takes a run from its worker, unless the lease has changed, which gives
