@@ -12,11 +12,11 @@ import (
 var errExec = refusal.At(refusal.ExecForbidden, nil, "this call runs commands, and the server was not started with --allow-exec")
 
 func (e engines) gate(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	if request.GetGit() != nil {
+		return e.gateCommit(ctx, request, events)
+	}
 	if !e.policy.AllowExec {
 		return nil, errExec
-	}
-	if request.GetGit() != nil {
-		return nil, e.permitGit(request.GetGit())
 	}
 	folder, err := e.policy.resolve(request.GetPath())
 	if err != nil {
@@ -24,8 +24,4 @@ func (e engines) gate(ctx context.Context, request *pb.RunGateRequest, events *c
 	}
 	request.Workspace = &pb.RunGateRequest_Path{Path: folder}
 	return gate.Engine{Attempts: e.attempts}.Run(ctx, request, events)
-}
-
-func (e engines) permitGit(*pb.GitSource) error {
-	return refusal.At(refusal.GitForbidden, nil, "no --allow-git names the repository's host")
 }
