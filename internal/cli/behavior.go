@@ -71,6 +71,7 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.BoolVar(&f.assist, "assist", false, "have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
 	command.MarkFlagsMutuallyExclusive("openapi", "request")
 	completeWith(command, "type", "api", "cli", "web", "artifact")
+	common.addRunFlags(command)
 	return command
 }
 
@@ -95,6 +96,7 @@ func (f *behaviorFlags) run(c *call) error {
 		return err
 	}
 	c.policy = server.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
+	in.Detach, in.RequestId = c.detach, c.requestID
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewBehaviorServiceClient(conn).ValidateBehavior(c.ctx, in.ValidateBehaviorRequest)
 	})

@@ -39,7 +39,8 @@ func TestAssistScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Values["endpoint"] = map[string]*assisttest.Server{}
-			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "XDG_CONFIG_HOME="+env.WorkDir+"/config", "GORACE=atexit_sleep_ms=0", "TARGET="+target.URL)
+			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "XDG_CONFIG_HOME="+env.WorkDir+"/config", "XDG_DATA_HOME="+env.WorkDir+"/data",
+				"GORACE=atexit_sleep_ms=0", "TARGET="+target.URL)
 			return os.CopyFS(env.WorkDir, os.DirFS(testenv.Root("testdata", "examples")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "await": await, "model": model, "calls": calls},

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/render"
@@ -28,6 +31,8 @@ type call struct {
 	options        render.Options
 	// policy is what the service may do when it runs in this process.
 	policy server.Policy
+	// hasFixedTime says that SOURCE_DATE_EPOCH dates the report.
+	hasFixedTime bool
 }
 
 // newCall checks the flags and settings before any work is done.
@@ -37,7 +42,8 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 	if c.render, err = render.ByName(flags.format); err != nil {
 		return nil, refuse("--format: %v", err)
 	}
-	if strings.EqualFold(flags.format, render.BehaviorFormat) && command.Name() != "behavior" {
+	flags.format = strings.ToLower(flags.format)
+	if flags.format == render.BehaviorFormat && !slices.Contains([]string{"behavior", "get", "watch"}, command.Name()) {
 		return nil, refuse("--format %s is only for `referee behavior`; use --format json", render.BehaviorFormat)
 	}
 	c.options = render.Options{Time: time.Now(), Color: isTerminal(c.stdout) && os.Getenv("NO_COLOR") == ""}
@@ -46,12 +52,12 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 		if err != nil {
 			return nil, refuse("SOURCE_DATE_EPOCH must be a number of seconds, not %q", epoch)
 		}
-		c.options.Time = time.Unix(seconds, 0)
+		c.options.Time, c.hasFixedTime = time.Unix(seconds, 0), true
 	}
-	return c, nil
+	return c, flags.checkRunFlags(command)
 }
 
-// run opens a stream, shows its progress and gives its report.
+// run opens a stream, shows its progress and gives its report. With --detach it gives errDetached.
 func (c *call) run(open func(*grpc.ClientConn) (eventStream, error)) (*pb.Report, error) {
 	conn, release, err := connect(c.server, c.policy, c.stderr)
 	if err != nil {
@@ -62,25 +68,35 @@ func (c *call) run(open func(*grpc.ClientConn) (eventStream, error)) (*pb.Report
 	if err != nil {
 		return nil, err
 	}
-	shown := newProgress(c.stderr, c.quiet)
-	defer shown.clear()
-	for {
-		event, err := stream.Recv()
-		if errors.Is(err, io.EOF) {
-			return nil, errors.New("the stream ended without a report")
-		}
-		if err != nil {
-			return nil, err
-		}
-		if finished := event.GetFinished(); finished != nil {
-			return finished.GetReport(), nil
-		}
-		shown.show(event)
+	if c.detach {
+		return nil, c.printRunID(stream)
 	}
+	following := &follower{runs: pb.NewRunServiceClient(conn), shown: newProgress(c.stderr, c.quiet), patience: defaultPatience}
+	defer following.shown.clear()
+	// A run that is still queued has no event to name it. If there is no header, reading tells why.
+	if header, _ := stream.Header(); len(header.Get(server.RunIDHeader)) > 0 {
+		following.learn(header.Get(server.RunIDHeader)[0])
+	}
+	finished, err := following.read(stream)
+	if following.id != "" && status.Code(err) == codes.Unavailable {
+		if err = following.reconnect(c.ctx, err); err == nil {
+			finished, err = following.watch(c.ctx)
+		}
+	}
+	switch {
+	case err == nil:
+		return reportOf(finished)
+	case following.id != "" && c.ctx.Err() != nil:
+		return nil, following.cancel(c.ctx)
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the stream ended without a report")
+	}
+	return nil, err
 }
 
-func (c *call) print(report *pb.Report) error {
-	text, err := c.render(report, c.options)
+func (c *call) print(report *pb.Report) error { return c.write(c.render(report, c.options)) }
+
+func (c *call) write(text string, err error) error {
 	if err == nil {
 		_, err = io.WriteString(c.stdout, text)
 	}
@@ -91,7 +107,7 @@ func (c *call) print(report *pb.Report) error {
 // with the progress, so that the result stays fit for a program to read.
 func (c *call) tell(line string) {
 	out := c.stdout
-	if c.format != "text" {
+	if c.format != "text" || c.detach {
 		if out = c.stderr; c.quiet {
 			return
 		}

@@ -7,10 +7,13 @@ import (
 	"log/slog"
 	"net"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/keepalive"
 
 	"github.com/specreferee/referee/internal/assist"
 	"github.com/specreferee/referee/internal/server"
@@ -39,7 +42,13 @@ func connect(address string, policy server.Policy, stderr io.Writer) (conn *grpc
 		return nil, nil, err
 	}
 	conn, err = grpc.NewClient("passthrough:///"+hostPort,
-		grpc.WithTransportCredentials(transport), grpc.WithPerRPCCredentials(bearer(token)), server.AnyResponseSize())
+		grpc.WithTransportCredentials(transport), grpc.WithPerRPCCredentials(bearer(token)), server.AnyResponseSize(),
+		// Pings tell a silent run from a dead server. By default, gRPC would wait up to two minutes to dial again.
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 10 * time.Second}),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: firstRetryDelay, Multiplier: 2, Jitter: 0.2, MaxDelay: maxRetryDelay},
+			MinConnectTimeout: 20 * time.Second,
+		}))
 	return conn, func() { _ = conn.Close() }, err
 }
 

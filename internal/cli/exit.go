@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,22 @@ func exitFor(report *pb.Report) exit {
 	return exit{exitInternal, "the report has no verdict that this version knows"}
 }
 
+// reportOf gives a run's report, or the exit for a run that ended without one.
+func reportOf(finished *pb.Finished) (*pb.Report, error) {
+	cause := render.Failure(finished.GetFailure())
+	switch state := finished.GetState(); state {
+	case pb.RunState_RUN_STATE_REFUSED:
+		return nil, exit{exitRefused, cmp.Or(cause, "the run was refused")}
+	case pb.RunState_RUN_STATE_CANCELLED, pb.RunState_RUN_STATE_INTERRUPTED:
+		return nil, exit{exitBlocked, "the run was " + render.Word(state) + ": " + cause}
+	case pb.RunState_RUN_STATE_COMPLETED, pb.RunState_RUN_STATE_UNSPECIFIED: // An older server sends no state.
+		if finished.GetReport() != nil {
+			return finished.GetReport(), nil
+		}
+	}
+	return nil, exit{exitInternal, cmp.Or(cause, "the run ended without a report")}
+}
+
 // runs adapts a command's work to cobra. Whatever error cobra then gives that
 // is not an exit is its own, and so one of usage.
 func runs(work func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
@@ -77,6 +94,8 @@ func classify(err error) exit {
 		return exit{exitRefused, cause.Message()}
 	case code == codes.Canceled, errors.Is(err, context.Canceled):
 		return exit{exitBlocked, "interrupted before there was a verdict"}
+	case code == codes.Aborted:
+		return exit{exitBlocked, cause.Message()}
 	case code == codes.Unavailable, code == codes.DeadlineExceeded:
 		return exit{exitBlocked, "no answer from the server: " + cause.Message()}
 	}

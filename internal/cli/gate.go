@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,6 +16,7 @@ import (
 
 type gateFlags struct {
 	mode, base, config, acceptance, spec, task, debtFile, fixCommand string
+	git, commit                                                      string
 	only, skip                                                       []string
 	all, verbose                                                     bool
 	gate, maxRetries                                                 int32
@@ -35,11 +34,15 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 		Example: `  referee gate
   referee gate services/billing --base origin/main --mode pro
   referee gate --all --only stub-bodies,contract-parity
-  referee gate --task SPEC-008 --fix-command ./ask-agent.sh`,
+  referee gate --task SPEC-008 --fix-command ./ask-agent.sh
+  referee gate --server referee.example.org:7420 --git https://git.example.org/shop.git --commit "$COMMIT" --detach`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			c, err := newCall(command, common)
 			if err != nil {
+				return err
+			}
+			if err := f.checkGit(c, command); err != nil {
 				return err
 			}
 			c.options.Verbose = f.verbose
@@ -61,11 +64,14 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	flags.Int32Var(&f.gate, "gate", 2, "the gate's `number`, for the heading")
 	flags.StringVar(&f.debtFile, "debt-file", gate.DefaultDebtFile, "keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show the table and the notes for a pass too")
+	flags.StringVar(&f.git, "git", "", "have the server fetch the repository at this `URL`; DIR is then a folder in it")
+	flags.StringVar(&f.commit, "commit", "", "with --git, the full `hash` of the commit to judge")
 	command.MarkFlagsMutuallyExclusive("base", "all")
 	command.MarkFlagsMutuallyExclusive("acceptance", "spec")
 	completeWith(command, "mode", config.ModeNames...)
 	completeWith(command, "only", gate.CheckIDs()...)
 	completeWith(command, "skip", gate.CheckIDs()...)
+	common.addRunFlags(command)
 	return command
 }
 
@@ -74,6 +80,7 @@ func (f *gateFlags) run(c *call, dir string) error {
 	if err != nil {
 		return err
 	}
+	request.Detach, request.RequestId = c.detach, c.requestID
 	c.policy = server.Policy{Roots: []string{request.GetPath()}, AllowExec: true}
 	judge := func() (*pb.Report, error) {
 		return c.run(func(conn *grpc.ClientConn) (eventStream, error) {
@@ -102,19 +109,12 @@ func (f *gateFlags) request(c *call, dir string) (*pb.RunGateRequest, error) {
 	if f.maxRetries < 1 || f.gate < 1 {
 		return nil, refuse("--max-retries and --gate take a number from 1")
 	}
-	path, err := workspacePath(c, dir)
-	if err != nil {
-		return nil, err
-	}
 	request := &pb.RunGateRequest{
-		Workspace: &pb.RunGateRequest_Path{Path: path}, Mode: mode, Only: f.only, Skip: f.skip,
+		Mode: mode, Only: f.only, Skip: f.skip,
 		Task: f.task, MaxRetries: f.maxRetries, Gate: f.gate, DebtFile: new(string),
 	}
-	if inside, err := filepath.Rel(path, f.debtFile); err == nil && filepath.IsAbs(f.debtFile) {
-		f.debtFile = inside
-	}
-	if filepath.IsLocal(f.debtFile) {
-		request.DebtFile = &f.debtFile
+	if err := f.addWorkspace(c, request, dir); err != nil {
+		return nil, err
 	}
 	if f.all {
 		request.Scope = &pb.RunGateRequest_All{All: true}
@@ -136,36 +136,6 @@ func (f *gateFlags) addDocuments(request *pb.RunGateRequest) (err error) {
 		criteria := &pb.RunGateRequest_Acceptance{}
 		criteria.Acceptance, err = workspace.Read(f.acceptance)
 		request.Criteria = criteria
-	}
-	return err
-}
-
-// workspacePath makes a folder of this machine absolute. Any other path is
-// sent as it is, for the server to find under its roots.
-func workspacePath(c *call, dir string) (string, error) {
-	info, err := os.Stat(dir)
-	isHere := err == nil && info.IsDir()
-	if hostPort, _, _ := parseServer(c.server); c.server != "" && (!isHere || !server.IsLoopback(hostPort)) {
-		return dir, nil
-	}
-	if !isHere {
-		return "", refuse("%s: no such folder", dir)
-	}
-	return filepath.Abs(dir)
-}
-
-// keepDebtOutside writes a debt file that lies outside the code base, where the service may not.
-func (f *gateFlags) keepDebtOutside(dir string, report *pb.Report) error {
-	if f.debtFile == "" || filepath.IsLocal(f.debtFile) || report.GetVerdict() != pb.Verdict_VERDICT_CONDITIONAL_PASS {
-		return nil
-	}
-	path := f.debtFile
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	existing, err := workspace.Read(path)
-	if err = gate.AddDebt(report, existing, err, func(text string) error { return workspace.Write(path, text) }); err == nil {
-		report.GetGate().DebtFile = path
 	}
 	return err
 }

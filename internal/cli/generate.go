@@ -65,6 +65,7 @@ A later run records what changed, and removes the files that it no longer makes.
 	command.Flags().BoolVar(&flags.force, "force", false, "replace files that Referee did not write")
 	command.Flags().BoolVar(&flags.assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
+	common.addRunFlags(command)
 	return command
 }
 
@@ -82,7 +83,7 @@ func (f *generateFlags) run(c *call, args []string) error {
 	if len(args) > 0 {
 		folder.source = args[0]
 	}
-	if folder.path, err = f.folder(src.GetKind(), folder.source); err == nil && !f.check {
+	if folder.path, err = f.folder(src.GetKind(), folder.source); err == nil && !f.check && !c.detach {
 		err = checkWritable(folder.path)
 	}
 	if err != nil {
@@ -94,6 +95,7 @@ func (f *generateFlags) run(c *call, args []string) error {
 	}
 	earlier := folder.earlierFiles(src)
 	request.Files = append(request.Files, earlier...)
+	request.Detach, request.RequestId = c.detach, c.requestID
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewContractServiceClient(conn).GenerateContractsStream(c.ctx, request)
 	})
@@ -112,7 +114,7 @@ func (f *generateFlags) request(args []string) (*pb.GenerateContractsRequest, er
 	case f.assist && f.check:
 		return nil, refuse("--assist saves pins and --check writes nothing; use one of them")
 	case len(args) == 0:
-		request.Input = &pb.GenerateContractsRequest_Description{Description: strings.ToValidUTF8(f.describe, "\ufffd")}
+		request.Input = &pb.GenerateContractsRequest_Description{Description: validText(f.describe)}
 		return request, nil
 	}
 	source, err := workspace.Read(args[0])

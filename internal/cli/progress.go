@@ -34,6 +34,9 @@ func (p *progress) show(event *pb.Event) {
 	case event.GetStarted() != nil:
 		p.pending = event.GetStarted().GetChecks()
 		p.planned = len(p.pending)
+	case event.GetRestarted() != nil:
+		p.pending, p.planned = nil, 0
+		p.note("Restarted: " + event.GetRestarted().GetMessage())
 	case event.GetProgress() != nil:
 		p.write(event.GetProgress().GetMessage())
 		if p.live {
@@ -49,13 +52,23 @@ func (p *progress) show(event *pb.Event) {
 }
 
 func (p *progress) write(message string) {
-	line := fmt.Sprintf("[%d/%d] %s", p.planned-len(p.pending), p.planned, render.Plain(message))
+	line := render.Plain(message)
+	// One who joins a run late has not seen its plan.
+	if p.planned > 0 {
+		line = fmt.Sprintf("[%d/%d] %s", p.planned-len(p.pending), p.planned, line)
+	}
 	if !p.live {
 		fmt.Fprintln(p.out, line)
 		return
 	}
 	// A line that wrapped could not be redrawn, so wrapping is off while it is written.
 	fmt.Fprint(p.out, eraseLine+"\x1b[?7l"+line+"\x1b[?7h")
+}
+
+// note writes a line that stays.
+func (p *progress) note(message string) {
+	p.clear()
+	fmt.Fprintln(p.out, render.Plain(message))
 }
 
 const eraseLine = "\r\x1b[K"

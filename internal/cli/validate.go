@@ -48,6 +48,7 @@ neither file. The full report is written to NAME-validation.md beside the contra
 	command.Flags().StringVar(&flags.report, "report", "", "write the Markdown report to this `file`; - prints it and '' writes none")
 	command.Flags().StringArrayVar(&flags.criteria, "success-criteria", nil, "`text` to quote in the report for the reviewer (repeatable)")
 	command.MarkFlagsMutuallyExclusive("mapping", "no-mapping")
+	common.addRunFlags(command)
 	return command
 }
 
@@ -57,7 +58,7 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 			return refuse("--report - and --format json both want standard output; send the report to a file")
 		}
 		f.report, c.format, c.render = "", "markdown", render.Markdown
-	} else if !reportChosen {
+	} else if !reportChosen && !c.detach {
 		f.report = openapi.ReportPath(contract)
 	}
 	request, err := f.request(c.ctx, contract)
@@ -69,6 +70,7 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 			return refuse("the report would overwrite %s, which is an input; choose another --report", input.GetPath())
 		}
 	}
+	request.Detach, request.RequestId = c.detach, c.requestID
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewContractServiceClient(conn).ValidateContractStream(c.ctx, request)
 	})

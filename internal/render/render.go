@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
@@ -42,8 +43,10 @@ func ByName(name string) (Format, error) {
 }
 
 // JSON gives the canonical protobuf JSON of the report.
-func JSON(report *pb.Report, _ Options) (string, error) {
-	compact, err := protojson.Marshal(report)
+func JSON(report *pb.Report, _ Options) (string, error) { return messageJSON(report) }
+
+func messageJSON(message proto.Message) (string, error) {
+	compact, err := protojson.Marshal(message)
 	if err != nil {
 		return "", err
 	}
