@@ -21,6 +21,11 @@ type Stream struct {
 // NewStream makes a stream that calls send until send fails.
 func NewStream(send func(*pb.Event) error) *Stream { return &Stream{send: send} }
 
+// Revised gives a stream that hands each event on to this one after a change.
+func (s *Stream) Revised(revise func(*pb.Event) *pb.Event) *Stream {
+	return NewStream(func(event *pb.Event) error { return s.emit(revise(event)) })
+}
+
 // Finish closes the stream with the report, and gives the first error in sending.
 func (s *Stream) Finish(report *pb.Report) error {
 	return s.emit(&pb.Event{Kind: &pb.Event_Finished{Finished: &pb.Finished{Report: report, State: pb.RunState_RUN_STATE_COMPLETED}}})

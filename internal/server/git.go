@@ -40,6 +40,7 @@ func (e engines) gateCommit(ctx context.Context, request *pb.RunGateRequest, eve
 	defer code.Close()
 	local := proto.CloneOf(request)
 	local.Workspace, local.DebtFile = &pb.RunGateRequest_Path{Path: code.Dir}, new("")
+	events = events.Revised(func(event *pb.Event) *pb.Event { return code.Hide(event).(*pb.Event) })
 	report, err := gate.Engine{Attempts: namedAttempts{e.attempts, source.Name()}}.Run(ctx, local, events)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		return nil, refusal.At(refused.Reason, code.Hide(refused.Location).(*pb.Location), "%s", code.HideText(refused.Message))
