@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"io"
 	"log/slog"
 	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -22,6 +24,8 @@ import (
 
 type serveFlags struct {
 	listen, tlsCert, tlsKey string
+	tokens, logFormat       string
+	maxCalls, maxWatchers   int
 	insecure                bool
 	grace                   time.Duration
 	policy                  server.Policy
@@ -37,7 +41,8 @@ func newServe() *cobra.Command {
 		Long: `Answers gRPC and REST on one port until it gets SIGINT or SIGTERM.
 
 Every call but a health check needs a bearer token: REFEREE_TOKEN, or else one that
-the server makes and keeps in a private file, where the CLI finds it.
+the server makes and keeps in a private file, where the CLI finds it. --tokens adds
+others that may do less, each on a line such as "ci read,exec TOKEN".
 
 Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 		Example: `  referee serve
@@ -63,11 +68,15 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().IntVar(&flags.runs.MaxQueued, "max-queued", run.DefaultMaxQueued, "refuse new runs while this `number` wait")
 	command.Flags().DurationVar(&flags.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
 	command.Flags().DurationVar(&flags.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
+	command.Flags().StringVar(&flags.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
+	command.Flags().IntVar(&flags.maxCalls, "max-calls", server.DefaultMaxCalls, "refuse calls while this `number` are worked on outside the queue")
+	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", server.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
+	command.Flags().StringVar(&flags.logFormat, "log-format", "text", "the log's `format`: text or json")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }
 
-func (f *serveFlags) run(command *cobra.Command) (err error) {
+func (f *serveFlags) completePolicy() (err error) {
 	if err := f.policy.Targets.Validate(); err != nil {
 		return refuse("--allow-target: %v", err)
 	}
@@ -84,12 +93,29 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 			return err
 		}
 	}
-	config := server.Config{Policy: f.policy, Grace: f.grace, Log: slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))}
+	return nil
+}
+
+func (f *serveFlags) run(command *cobra.Command) (err error) {
+	if err := f.completePolicy(); err != nil {
+		return err
+	}
+	if f.maxCalls < 1 || f.maxWatchers < 1 || max(f.maxCalls, f.maxWatchers) > 1_000_000 {
+		return refuse("--max-calls and --max-watchers take a number from 1 to 1000000")
+	}
+	f.database = cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))
+	config := server.Config{Policy: f.policy, Grace: f.grace, MaxCalls: f.maxCalls, MaxWatchers: f.maxWatchers}
+	if config.Log, err = f.newLog(command.ErrOrStderr()); err != nil {
+		return err
+	}
 	if config.TLS, err = f.transport(); err != nil {
 		return err
 	}
 	var tokenOrigin string
 	if config.Token, tokenOrigin, err = serverToken(); err != nil {
+		return err
+	}
+	if config.Tokens, err = scopedTokens(f.tokens, config.Token); err != nil {
 		return err
 	}
 	if config.Store, err = f.openDatabase(command.Context()); err != nil {
@@ -105,18 +131,44 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	return server.Serve(command.Context(), listener, config)
 }
 
+// mask hides the database's password, and whatever else looks like a secret, in another program's words.
+func (f *serveFlags) mask(text string) string {
+	var secrets redact.Secrets
+	if address, err := url.Parse(f.database); err == nil {
+		password, _ := address.User.Password()
+		secrets.Add(password, address.Query().Get("password"))
+	}
+	return secrets.Text(text)
+}
+
+func (f *serveFlags) newLog(out io.Writer) (*slog.Logger, error) {
+	options := &slog.HandlerOptions{ReplaceAttr: func(_ []string, attribute slog.Attr) slog.Attr {
+		if key := attribute.Key; key == "cause" || key == "error" || key == "err" {
+			return slog.String(key, f.mask(attribute.Value.String()))
+		}
+		return attribute
+	}}
+	switch f.logFormat {
+	case "text":
+		return slog.New(slog.NewTextHandler(out, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(out, options)), nil
+	}
+	return nil, refuse("--log-format takes text or json, not %q", f.logFormat)
+}
+
 func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
 	if f.runs.Workers < 0 || f.runs.MaxQueued < 1 || f.runs.Keep < time.Second || f.runs.Lease < time.Second {
 		return nil, refuse("--workers takes a number from 0, --max-queued one from 1, and --keep-runs and --lease a time from 1s")
 	}
-	address := cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))
+	address := f.database
 	if address == "" {
 		home, _ := os.UserHomeDir() // Without one, XDG_DATA_HOME must say.
 		address = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
 	}
 	db, err := store.Open(ctx, address)
 	if err != nil {
-		return nil, refuse("the database cannot be used: %s", redact.Text(err.Error()))
+		return nil, refuse("the database cannot be used: %s", f.mask(err.Error()))
 	}
 	return db, nil
 }

@@ -64,6 +64,18 @@ func serverToken() (token, origin string, err error) {
 	return token, path, err
 }
 
+// scopedTokens reads the file that --tokens names, if any.
+func scopedTokens(path, mainToken string) ([]server.Token, error) {
+	if path == "" {
+		return nil, nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, refuse("--tokens: %v", err)
+	}
+	return server.ParseTokens(path, string(content), mainToken)
+}
+
 func createToken(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err

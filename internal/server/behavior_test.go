@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/egress"
@@ -66,10 +65,8 @@ func TestBehaviorIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 		r := serveWith(t, c.policy)
 		request := behaviorRequest(url, "It answers.", "GET /", "expect status 200")
 		request.Launch, request.Dir = c.launch, c.dir
-		events, err := receiveAll(pb.NewBehaviorServiceClient(r.conn).ValidateBehavior(withToken(t.Context(), token), request))
-		got, body := r.post(t, "/v1/behavior:validate", request)
-		if len(events) > 0 || status.Code(err) != codes.PermissionDenied || got != http.StatusForbidden || !strings.Contains(string(body), c.reason) {
-			t.Errorf("%s: gRPC %v, REST %d %s", c.name, err, got, body)
+		for _, request.Detach = range []bool{false, true} {
+			r.wantRefusal(t, token, request, codes.PermissionDenied, http.StatusForbidden, c.reason)
 		}
 	}
 	if requests.Load() > 0 {
@@ -98,6 +95,18 @@ func TestNoEventHoldsASecret(t *testing.T) {
 			if auditStream(t, events).GetVerdict() != verdict || strings.Contains(fmt.Sprint(events), planted) {
 				t.Errorf("want %v and no secret, got %v", verdict, events)
 			}
+		}
+	}
+}
+
+func TestARedirectLeadsToNoTargetThatIsNotAllowed(t *testing.T) {
+	other, requests := leakyTarget(t)
+	target := httptest.NewServer(http.RedirectHandler(other, http.StatusFound))
+	defer target.Close()
+	r, request := serveWith(t, server.Policy{Targets: egress.Rules{target.URL}}), behaviorRequest(target.URL, "It answers.", "GET /", "expect status 200")
+	for _, events := range append(r.bothStreams(t, request), r.watch(t, r.detach(t, token, request))) {
+		if report := auditStream(t, events); report.GetVerdict() == pb.Verdict_VERDICT_PASS || !strings.Contains(report.String(), "302") || requests.Load() > 0 {
+			t.Errorf("%d requests, and %v", requests.Load(), report)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
@@ -26,6 +27,10 @@ type dispatcher struct {
 	engines engines
 	// runs is nil where there is no database, as in the CLI's own process.
 	runs *run.Manager
+	// calls bounds the work done outside the queue, and watchers the calls that follow a run.
+	calls, watchers limit
+	// isHangingUp is set before a stopping server drops its last connections.
+	isHangingUp atomic.Bool
 }
 
 func (d *dispatcher) isInline(engine pb.Engine, request run.Request) bool {
@@ -37,46 +42,64 @@ func (d *dispatcher) submit(ctx context.Context, engine pb.Engine, request run.R
 	if d.runs == nil {
 		return nil, false, refusal.At(refusal.RequestInvalid, nil, "only a server keeps runs; start `referee serve`, and name it with --server")
 	}
-	return d.runs.Submit(ctx, engine, request, func() error { return d.engines.admit(ctx, request) })
+	accepted, isNew, err := d.runs.Submit(ctx, engine, request, func() error {
+		return d.calls.do(func() error { return d.engines.admit(ctx, request) })
+	})
+	if err == nil {
+		nameRun(ctx, accepted.GetId())
+	}
+	return accepted, isNew, err
+}
+
+// nameRun tells the caller and the log which run a call is about.
+func nameRun(ctx context.Context, id string) {
+	noteOf(ctx).run = id
+	_ = grpc.SendHeader(ctx, metadata.Pairs(RunIDHeader, id)) // If the caller has left, the next step finds that out.
 }
 
 func (d *dispatcher) stream(stream eventStream, engine pb.Engine, request run.Request) error {
 	ctx := stream.Context()
-	if d.isInline(engine, request) {
-		events := check.NewStream(stream.Send)
-		report, err := d.engines.run(ctx, request, events)
+	switch {
+	case d.isInline(engine, request):
+		return d.calls.do(func() error {
+			events := check.NewStream(stream.Send)
+			report, err := d.engines.run(ctx, request, events)
+			if err != nil {
+				return err
+			}
+			return events.Finish(report)
+		})
+	case request.GetDetach():
+		accepted, _, err := d.submit(ctx, engine, request)
 		if err != nil {
 			return err
 		}
-		return events.Finish(report)
-	}
-	accepted, isNew, err := d.submit(ctx, engine, request)
-	if err != nil {
-		return err
-	}
-	if request.GetDetach() {
 		return stream.Send(&pb.Event{RunId: accepted.GetId(), Kind: &pb.Event_Detached{Detached: accepted}})
 	}
-	_ = stream.SendHeader(metadata.Pairs(RunIDHeader, accepted.GetId())) // If the caller has left, following finds that out.
-	return d.follow(ctx, accepted.GetId(), isNew, func(event *pb.Event) error {
+	_, err := d.await(ctx, engine, request, func(event *pb.Event) error {
 		if finished := event.GetFinished(); event.GetSequence() == 1 && finished.GetState() == pb.RunState_RUN_STATE_REFUSED {
 			return errorOf(finished.GetState(), finished.GetFailure())
 		}
 		return stream.Send(event)
 	})
+	return err
 }
 
 func (d *dispatcher) call(ctx context.Context, engine pb.Engine, request run.Request) (report *pb.Report, accepted *pb.Run, err error) {
-	if d.isInline(engine, request) {
-		report, err = d.engines.run(ctx, request, nil)
+	switch {
+	case d.isInline(engine, request):
+		err = d.calls.do(func() (err error) {
+			report, err = d.engines.run(ctx, request, nil)
+			return err
+		})
 		return report, nil, err
-	}
-	accepted, isNew, err := d.submit(ctx, engine, request)
-	if err != nil || request.GetDetach() {
+	case request.GetDetach():
+		accepted, _, err = d.submit(ctx, engine, request)
 		return nil, accepted, err
 	}
-	if err = d.follow(ctx, accepted.GetId(), isNew, func(*pb.Event) error { return nil }); err == nil {
-		accepted, err = d.runs.Get(ctx, accepted.GetId())
+	id, err := d.await(ctx, engine, request, func(*pb.Event) error { return nil })
+	if err == nil {
+		accepted, err = d.runs.Get(ctx, id)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -85,11 +108,24 @@ func (d *dispatcher) call(ctx context.Context, engine pb.Engine, request run.Req
 	return report, accepted, errorOf(accepted.GetState(), accepted.GetFailure())
 }
 
+// await submits a run and follows it. It takes a watcher's place first, so that a refusal leaves no run behind.
+func (d *dispatcher) await(ctx context.Context, engine pb.Engine, request run.Request, send func(*pb.Event) error) (id string, err error) {
+	err = d.watchers.do(func() error {
+		accepted, isNew, err := d.submit(ctx, engine, request)
+		if err != nil {
+			return err
+		}
+		id = accepted.GetId()
+		return d.follow(ctx, id, isNew, send)
+	})
+	return id, err
+}
+
 // follow relays a run's events. A caller who started the run and leaves cancels
 // it. One whom a stopping server sends away has not left, and may watch elsewhere.
 func (d *dispatcher) follow(ctx context.Context, id string, isOwn bool, send func(*pb.Event) error) error {
 	err := d.runs.Watch(ctx, id, 0, send)
-	if err != nil && isOwn && !errors.Is(err, run.ErrUnavailable) {
+	if err != nil && isOwn && !errors.Is(err, run.ErrUnavailable) && !d.isHangingUp.Load() {
 		const patience = 10 * time.Second
 		lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()

@@ -2,13 +2,14 @@ package server
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
+	"io"
 	"mime"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc"
@@ -24,9 +25,11 @@ import (
 // door is the one handler of the port. It judges a request by its headers, so
 // the body of a stranger's is never read, and sends it on to gRPC or the gateway.
 type door struct {
-	tokenDigest [sha256.Size]byte
-	grpc        *grpc.Server
-	gateway     *runtime.ServeMux
+	tokens    keyring
+	observer  observer
+	keepAlive time.Duration
+	grpc      *grpc.Server
+	gateway   *runtime.ServeMux
 	// turnAway answers every gRPC call with the refusal of its token.
 	turnAway *grpc.Server
 }
@@ -39,13 +42,16 @@ var (
 	errTooLarge    = refusal.At(refusal.LimitExceeded, nil, "the request is larger than the limit of %d MiB", MaxRequestBytes>>20)
 )
 
-func newDoor(ctx context.Context, service *Service, token string) (*door, error) {
+func newDoor(ctx context.Context, service *Service, tokens keyring, seen observer, keepAlive time.Duration) (*door, error) {
 	gateway := runtime.NewServeMux(
 		// The zero options refuse unknown fields and write canonical JSON, unlike the gateway's defaults.
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{UnmarshalOptions: protojson.UnmarshalOptions{}}),
-		runtime.WithHealthzEndpoint(grpc_health_v1.NewHealthClient(service.Conn)),
+		runtime.WithHealthEndpointAt(grpc_health_v1.NewHealthClient(service.Conn), "/readyz"),
 		runtime.WithErrorHandler(writeError),
-		runtime.WithOutgoingHeaderMatcher(func(string) (string, bool) { return "", false }),
+		runtime.WithForwardResponseOption(announce),
+		// Authorization is forwarded whatever this says.
+		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
+		runtime.WithOutgoingHeaderMatcher(func(name string) (string, bool) { return name, name == RunIDHeader }),
 	)
 	err := errors.Join(
 		pb.RegisterContractServiceHandler(ctx, gateway, service.Conn),
@@ -54,49 +60,91 @@ func newDoor(ctx context.Context, service *Service, token string) (*door, error)
 		pb.RegisterBehaviorServiceHandler(ctx, gateway, service.Conn),
 	)
 	return &door{
-		tokenDigest: sha256.Sum256([]byte(token)),
-		grpc:        service.grpc,
-		gateway:     gateway,
-		turnAway:    grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error { return refusalStatus(errToken).Err() })),
+		tokens:    tokens,
+		observer:  seen,
+		keepAlive: keepAlive,
+		grpc:      service.grpc,
+		gateway:   gateway,
+		turnAway:  grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error { return refusalStatus(errToken).Err() })),
 	}, err
 }
 
 func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	isGRPC := r.ProtoMajor == 2 && strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc")
-	isHealth := r.URL.Path == "/healthz" || strings.HasPrefix(r.URL.Path, "/grpc.health.v1.Health/")
-	admitted := d.hasToken(r)
-	limit := int64(MaxRequestBytes)
-	if !admitted {
-		limit = maxHealthRequestBytes
+	isHealth := r.URL.Path == "/healthz" || r.URL.Path == "/readyz" || isHealthMethod(r.URL.Path)
+	token, limit := d.tokens.find(r.Header.Get("Authorization")), int64(maxHealthRequestBytes)
+	if token != nil {
+		limit = MaxRequestBytes
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	refuse := func(httpStatus int, refused error) { d.refuse(w, r, token, httpStatus, refused) }
 
 	switch {
 	case isForeign(r):
-		d.refuse(w, r, http.StatusForbidden, errOrigin)
-	case isGRPC && (admitted || isHealth):
+		refuse(http.StatusForbidden, errOrigin)
+	case isGRPC && (token != nil || isHealth):
 		d.grpc.ServeHTTP(w, r)
 	case isGRPC:
 		r.Body = http.NoBody
+		d.observer.turnedAway(nil, refusalStatus(errToken).Err())
 		d.turnAway.ServeHTTP(w, r)
-	case !admitted && !isHealth:
-		d.refuse(w, r, http.StatusUnauthorized, errToken)
-	case r.Method != http.MethodGet && !isJSON(r):
-		d.refuse(w, r, http.StatusUnsupportedMediaType, errContentType)
+	case token == nil && !isHealth:
+		refuse(http.StatusUnauthorized, errToken)
+	case r.Method != http.MethodGet && r.ContentLength != 0 && !isJSON(r):
+		refuse(http.StatusUnsupportedMediaType, errContentType)
 	case r.ContentLength > limit:
-		d.refuse(w, r, http.StatusRequestEntityTooLarge, errTooLarge)
+		refuse(http.StatusRequestEntityTooLarge, errTooLarge)
+	case r.URL.Path == "/healthz":
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"status":"SERVING"}`+"\n") // No one is there to tell.
+	case r.URL.Path == "/metrics":
+		if err := token.require(ScopeRead); err != nil {
+			refuse(http.StatusForbidden, err)
+		} else {
+			d.observer.metrics.page.ServeHTTP(w, r)
+		}
 	default:
-		d.gateway.ServeHTTP(w, r)
+		if err := d.forward(w, r); err != nil {
+			refuse(http.StatusBadRequest, err)
+		}
 	}
 }
 
 const maxHealthRequestBytes = 4 << 10
 
-func (d *door) hasToken(r *http.Request) bool {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	digest := sha256.Sum256([]byte(strings.TrimSpace(token)))
-	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(digest[:], d.tokenDigest[:]) == 1
+// forward hands a request to the gateway, with what server-sent events add to it.
+func (d *door) forward(w http.ResponseWriter, r *http.Request) error {
+	isWatch := r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, ":watch")
+	if last := r.Header.Get("Last-Event-ID"); isWatch && last != "" {
+		if _, err := strconv.ParseInt(last, 10, 32); err != nil {
+			return refusal.At(refusal.RequestInvalid, nil, "Last-Event-ID must be the number of an event")
+		}
+		// EventSource comes back with the URL that it began with, so the header is the later word.
+		query := r.URL.Query()
+		query.Del("afterSequence")
+		query.Set("after_sequence", last)
+		r.URL.RawQuery = query.Encode()
+	}
+	w = quietWriter{w}
+	if acceptsEventStream(r) {
+		sse := &sseWriter{ResponseWriter: w, isWatch: isWatch, keepAlive: d.keepAlive}
+		defer sse.end()
+		w = sse
+	}
+	d.gateway.ServeHTTP(w, r)
+	return nil
 }
+
+// quietWriter hides from the gateway that its caller has left, which it would print
+// outside the log. The request's context ends then, and the call with it.
+type quietWriter struct{ http.ResponseWriter }
+
+func (q quietWriter) Write(data []byte) (int, error) {
+	_, _ = q.ResponseWriter.Write(data)
+	return len(data), nil
+}
+
+func (q quietWriter) Flush() { _ = http.NewResponseController(q.ResponseWriter).Flush() }
 
 func isForeign(r *http.Request) bool {
 	header := r.Header.Get("Origin")
@@ -109,9 +157,10 @@ func isJSON(r *http.Request) bool {
 	return err == nil && mediaType == "application/json"
 }
 
-func (d *door) refuse(w http.ResponseWriter, r *http.Request, httpStatus int, refused *refusal.Error) {
+func (d *door) refuse(w http.ResponseWriter, r *http.Request, token *Token, httpStatus int, refused error) {
 	_, marshaler := runtime.MarshalerForRequest(d.gateway, r)
-	err := &runtime.HTTPStatusError{HTTPStatus: httpStatus, Err: refusalStatus(refused).Err()}
+	err := &runtime.HTTPStatusError{HTTPStatus: httpStatus, Err: errorMapper{d.observer.log}.toStatus(refused)}
+	d.observer.turnedAway(token, err.Err)
 	runtime.DefaultHTTPErrorHandler(r.Context(), d.gateway, marshaler, challenger{w}, r, err)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -22,17 +23,17 @@ import (
 
 const errorDomain = "referee.v1"
 
-// errorMapper turns every error into a status. An unexpected cause goes to the
+// errorMapper turns every error and panic into a status. An unexpected cause goes to the
 // log, and not to the caller.
 type errorMapper struct{ log *slog.Logger }
 
-func (m errorMapper) unary(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-	response, err := handle(ctx, request)
+func (m errorMapper) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	response, err := recovery.UnaryServerInterceptor(recovery.WithRecoveryHandler(m.fromPanic))(ctx, request, info, handle)
 	return response, m.toStatus(err)
 }
 
-func (m errorMapper) stream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-	return m.toStatus(handle(service, stream))
+func (m errorMapper) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+	return m.toStatus(recovery.StreamServerInterceptor(recovery.WithRecoveryHandler(m.fromPanic))(service, stream, info, handle))
 }
 
 func (m errorMapper) fromPanic(cause any) error {

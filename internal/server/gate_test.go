@@ -4,11 +4,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/server"
@@ -59,10 +57,11 @@ func TestGateIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 			code, httpStatus = codes.InvalidArgument, http.StatusBadRequest
 		}
 		r := serveWith(t, c.policy)
-		events, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), gateRequest(c.path)))
-		got, body := r.post(t, "/v1/gate:run", gateRequest(c.path))
-		if len(events) > 0 || status.Code(err) != code || got != httpStatus || !strings.Contains(string(body), c.reason) {
-			t.Errorf("%q: gRPC %v, REST %d %s", c.path, err, got, body)
+		for _, isDetached := range []bool{false, true} {
+			r.wantRefusal(t, token, detached(gateRequest(c.path), isDetached), code, httpStatus, c.reason)
+		}
+		if left := r.runs(t); len(left) > 0 {
+			t.Errorf("%q: refusals left %v", c.path, left)
 		}
 	}
 }

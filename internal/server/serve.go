@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"log/slog"
@@ -11,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/reflection"
 
@@ -22,8 +22,13 @@ import (
 // Config is what the operator decides.
 type Config struct {
 	Policy
-	// Token is the bearer token that every call but a health check needs.
-	Token string
+	// Token is the main bearer token, which has every scope, and Tokens are the others.
+	Token  string
+	Tokens []Token
+	// MaxCalls bounds the inline calls and admissions under way, and MaxWatchers the calls that follow a run.
+	MaxCalls, MaxWatchers int
+	// KeepAlive is how often a stream of server-sent events gets a comment.
+	KeepAlive time.Duration
 	// TLS is nil for plain text.
 	TLS *tls.Config
 	// Grace is how long calls under way may go on after the stop begins.
@@ -37,25 +42,31 @@ type Config struct {
 // Serve answers gRPC and REST on the listener until ctx ends, and then lets
 // the calls under way finish.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	config.MaxCalls, config.MaxWatchers = cmp.Or(config.MaxCalls, DefaultMaxCalls), cmp.Or(config.MaxWatchers, DefaultMaxWatchers)
 	d := &dispatcher{engines: engines{config.Policy, config.Store.Attempts()}}
-	config.Runs.Execute, config.Runs.Log = d.engines.execute, config.Log
+	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way"), newLimit(config.MaxWatchers, "watchers")
+	seen, tokens := observer{config.Log, newMetrics(config.Store, d)}, newKeyring(config.Token, config.Tokens)
+	config.Runs.Execute, config.Runs.Ended, config.Runs.Log = d.engines.execute, seen.runEnded, config.Log
 	var err error
 	if d.runs, err = run.Start(config.Store, config.Runs); err != nil {
 		return err
 	}
 	defer d.runs.Stop(ctx)
-	service := newService(config.Log, d)
-	healthService := health.NewServer()
-	for name := range service.grpc.GetServiceInfo() {
-		healthService.SetServingStatus(name, grpc_health_v1.HealthCheckResponse_SERVING)
-	}
-	grpc_health_v1.RegisterHealthServer(service.grpc, healthService)
+	var following sync.WaitGroup
+	defer following.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	health := newReadiness(ctx)
+	following.Go(func() { health.follow(config.Store) })
+
+	service := newService(d, seen, errorMapper{config.Log}, guard{tokens, d})
+	grpc_health_v1.RegisterHealthServer(service.grpc, health)
 	reflection.Register(service.grpc)
 	if _, err := service.connect(); err != nil {
 		return err
 	}
 	defer service.Stop()
-	handler, err := newDoor(ctx, service, config.Token)
+	handler, err := newDoor(ctx, service, tokens, seen, cmp.Or(config.KeepAlive, defaultKeepAlive))
 	if err != nil {
 		return err
 	}
@@ -73,14 +84,18 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
+		return drain(ctx, port, d, config)
 	}
+}
 
-	healthService.Shutdown()
+// drain closes the port, and gives the calls and runs under way their grace.
+func drain(ctx context.Context, port *http.Server, d *dispatcher, config Config) error {
+	config.Log.Info("draining", "grace", config.Grace.String())
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), config.Grace)
 	defer cancel()
 	var draining sync.WaitGroup
 	draining.Go(func() { d.runs.Stop(grace) })
-	err = port.Shutdown(grace)
+	err := port.Shutdown(grace)
 	if draining.Wait(); err != nil {
 		// Watchers have just been told to go elsewhere.
 		const lastWords = time.Second
@@ -89,8 +104,9 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 		err = port.Shutdown(moment)
 	}
 	if err != nil {
-		config.Log.Warn("cancelling the calls that outlasted the grace period", "grace", config.Grace)
+		config.Log.Warn("cancelling the calls that outlasted the grace period", "grace", config.Grace.String())
 	}
+	d.isHangingUp.Store(true)
 	return port.Close()
 }
 
@@ -100,8 +116,10 @@ func newHTTPServer(handler http.Handler, config Config) *http.Server {
 	protocols.SetHTTP2(true)
 	protocols.SetUnencryptedHTTP2(true)
 	return &http.Server{
-		Handler:           handler,
-		Protocols:         &protocols,
+		Handler:   handler,
+		Protocols: &protocols,
+		// A gRPC client puts all its calls on one connection. It should meet the server's limits, not wait at HTTP/2's.
+		HTTP2:             &http.HTTP2Config{MaxConcurrentStreams: 2 * (config.MaxCalls + config.MaxWatchers + DefaultMaxCalls)},
 		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       5 * time.Minute,

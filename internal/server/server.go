@@ -8,7 +8,6 @@ import (
 	"math"
 	"net"
 
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/test/bufconn"
@@ -20,11 +19,16 @@ import (
 // MaxRequestBytes is the size past which a whole request is refused.
 const MaxRequestBytes = 128 << 20
 
-// pipeBytes sizes the in-process pipe and its flow control.
+// pipeBytes sizes the in-process pipe.
 const pipeBytes = 256 << 10
 
+// streamWindowBytes is how far a stream in the pipe may run ahead of its reader. Left to
+// itself gRPC widens that to 16 MiB, which each REST caller who stops reading would then hold.
+// The connection's window opens as data arrives, read or not, so such a stream stalls no other.
+const streamWindowBytes = 64 << 10
+
 // Service is the engines behind a gRPC server, with a connection to it that
-// stays inside the process. It asks for no token: Serve guards the port.
+// stays inside the process. Only the one that Serve makes asks for a token.
 type Service struct {
 	Conn *grpc.ClientConn
 	grpc *grpc.Server
@@ -32,18 +36,22 @@ type Service struct {
 
 // Start runs the service in this process, without opening a port.
 func Start(log *slog.Logger, policy Policy) (*Service, error) {
-	return newService(log, &dispatcher{engines: engines{policy, attempts.Files{}}}).connect()
+	return newService(&dispatcher{engines: engines{policy, attempts.Files{}}}, errorMapper{log}).connect()
 }
 
-func newService(log *slog.Logger, d *dispatcher) *Service {
-	errs := errorMapper{log}
-	recovered := recovery.WithRecoveryHandler(errs.fromPanic)
-	s := &Service{grpc: grpc.NewServer(
-		grpc.MaxRecvMsgSize(MaxRequestBytes),
-		grpc.ChainUnaryInterceptor(recovery.UnaryServerInterceptor(recovered), errs.unary),
-		grpc.ChainStreamInterceptor(recovery.StreamServerInterceptor(recovered), errs.stream),
-		grpc.WaitForHandlers(true),
-	)}
+// interceptor wraps calls of both kinds.
+type interceptor interface {
+	unary(context.Context, any, *grpc.UnaryServerInfo, grpc.UnaryHandler) (any, error)
+	stream(any, grpc.ServerStream, *grpc.StreamServerInfo, grpc.StreamHandler) error
+}
+
+// newService chains the interceptors in the order given, the outermost first.
+func newService(d *dispatcher, interceptors ...interceptor) *Service {
+	options := []grpc.ServerOption{grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true)}
+	for _, each := range interceptors {
+		options = append(options, grpc.ChainUnaryInterceptor(each.unary), grpc.ChainStreamInterceptor(each.stream))
+	}
+	s := &Service{grpc: grpc.NewServer(options...)}
 	pb.RegisterContractServiceServer(s.grpc, contractService{dispatcher: d})
 	pb.RegisterGateServiceServer(s.grpc, gateService{dispatcher: d})
 	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{dispatcher: d})
@@ -58,6 +66,7 @@ func (s *Service) connect() (_ *Service, err error) {
 	s.Conn, err = grpc.NewClient("passthrough:///referee",
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return pipe.DialContext(ctx) }),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithStaticStreamWindowSize(streamWindowBytes), grpc.WithStaticConnWindowSize(pipeBytes),
 		AnyResponseSize(),
 	)
 	if err != nil {

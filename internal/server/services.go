@@ -61,7 +61,18 @@ func (s runService) ListRuns(ctx context.Context, request *pb.ListRunsRequest) (
 }
 
 func (s runService) WatchRun(request *pb.WatchRunRequest, stream eventStream) error {
-	return s.runs.Watch(stream.Context(), request.GetId(), request.GetAfterSequence(), stream.Send)
+	return s.watchers.do(func() error {
+		ctx, after := stream.Context(), request.GetAfterSequence()
+		run, err := s.runs.Get(ctx, request.GetId())
+		if err != nil {
+			return err
+		}
+		// The header tells a watcher that it was accepted and that events will come, however long the next takes.
+		if last := run.GetLastSequence(); after >= 0 && (after < last || after == last && run.GetEndTime() == nil) {
+			nameRun(ctx, run.GetId())
+		}
+		return s.runs.Watch(ctx, run.GetId(), after, stream.Send)
+	})
 }
 
 func (s runService) CancelRun(ctx context.Context, request *pb.CancelRunRequest) (*pb.Run, error) {
