@@ -133,6 +133,10 @@ linters:
             - "**/internal/run/**"
             - "!$test"
           deny:
+            - pkg: github.com/specreferee/referee/internal/generate$
+            - pkg: github.com/specreferee/referee/internal/validate$
+            - pkg: github.com/specreferee/referee/internal/gate$
+            - pkg: github.com/specreferee/referee/internal/behavior$
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
             - pkg: github.com/specreferee/referee/internal/cli
