@@ -50,10 +50,10 @@ func load(ctx context.Context, request *pb.ValidateContractRequest) (*job, error
 	j := &job{contractPath: contract.GetPath()}
 
 	var contractErr, sourceErr error
-	var readers conc.WaitGroup
-	readers.Go(func() { sourceErr = j.loadSource(ctx, request) })
-	readers.Go(func() { j.contract, contractErr = openapi.Load(ctx, contract, request.GetFiles()) })
-	readers.Wait()
+	var reader conc.WaitGroup
+	reader.Go(func() { sourceErr = j.loadSource(ctx, request) })
+	j.contract, contractErr = openapi.Load(ctx, contract, request.GetFiles())
+	reader.Wait()
 	if err := cmp.Or(contractErr, sourceErr); err != nil {
 		return nil, err
 	}

@@ -54,10 +54,13 @@ func loadMapping(request *pb.ValidateContractRequest, usualPath string) (mapping
 	return m, err
 }
 
+// titleFillers drops the words that add nothing to a column's title. It builds its table at the first use.
+var titleFillers = strings.NewReplacer("source", "", "http", "", "mapped", "")
+
 func operationRows(table markdown.Table) []mappingRow {
 	columns := map[string]int{}
 	for i, title := range table.Header {
-		title = strings.NewReplacer("source", "", "http", "", "mapped", "").Replace(lettersOf(title))
+		title = titleFillers.Replace(lettersOf(title))
 		columns[strings.TrimSuffix(strings.TrimSuffix(title, "s"), "id")] = i
 	}
 	_, isAboutErrors := columns["extension"]
