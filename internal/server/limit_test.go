@@ -88,7 +88,7 @@ func heapInUse() int64 {
 }
 
 func TestRESTWatchersThatStopReadingHoldLittleAndStallNothing(t *testing.T) {
-	const events, eventBytes, watchers, allowance = 3000, 8 << 10, 8, 3 << 20
+	const events, eventBytes, watchers, allowance = 3000, 8 << 10, 8, 3 << 19
 	db := openStore(t, t.TempDir()+"/runs.db")
 	r := serveAs(t, server.Config{Store: db, Runs: run.Config{Lease: time.Hour}})
 	id := r.detach(t, token, exampleRequest(t))
