@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,6 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/generate"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/run/store"
 )
@@ -70,12 +72,17 @@ func checkRequestID(id string) error {
 }
 
 // digest identifies what a request asks for. It leaves out credentials, which
-// could be guessed from it, and whether the caller waits.
+// could be guessed from it, whether the caller waits, and the output of an earlier run.
 func digest(engine pb.Engine, request Request) string {
 	asked := proto.Clone(request).ProtoReflect()
 	asked.Clear(asked.Descriptor().Fields().ByName("detach"))
 	if env := asked.Descriptor().Fields().ByName("env"); env != nil {
 		asked.Clear(env)
+	}
+	if generation, is := asked.Interface().(*pb.GenerateContractsRequest); is {
+		generation.Files = slices.DeleteFunc(generation.GetFiles(), func(file *pb.Document) bool {
+			return generate.Wrote(file.GetData()) || generate.Wrote([]byte(file.GetText()))
+		})
 	}
 	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(asked.Interface()) // It came in encoded.
 	sum := sha256.Sum256(append(encoded, byte(engine)))
