@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -113,5 +115,25 @@ func TestRESTWatchersThatStopReadingHoldLittleAndStallNothing(t *testing.T) {
 	each := (heapInUse() - before) / watchers
 	if t.Logf("%d KiB for each", each>>10); each > allowance {
 		t.Errorf("each stalled watcher holds %d KiB", each>>10)
+	}
+}
+
+func TestABurstOfQuickCallsMeetsTheLimit(t *testing.T) {
+	const places, calls = 32, 400
+	r, request := serveAs(t, server.Config{MaxCalls: places}), exampleRequest(t)
+	var burst sync.WaitGroup
+	var answered, busy atomic.Int32
+	for range calls {
+		burst.Go(func() {
+			if _, err := pb.NewContractServiceClient(r.conn).GenerateContracts(withToken(t.Context(), token), request); err == nil {
+				answered.Add(1)
+			} else if reasonOf(err) == "BUSY " {
+				busy.Add(1)
+			}
+		})
+	}
+	burst.Wait()
+	if t.Logf("%d answered", answered.Load()); answered.Load() < places || busy.Load() == 0 || answered.Load()+busy.Load() != calls {
+		t.Errorf("%d were answered and %d refused", answered.Load(), busy.Load())
 	}
 }

@@ -44,7 +44,7 @@ type Config struct {
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	config.MaxCalls, config.MaxWatchers = cmp.Or(config.MaxCalls, DefaultMaxCalls), cmp.Or(config.MaxWatchers, DefaultMaxWatchers)
 	d := &dispatcher{engines: engines{config.Policy, config.Store.Attempts()}}
-	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way"), newLimit(config.MaxWatchers, "watchers")
+	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way").inTurns(), newLimit(config.MaxWatchers, "watchers")
 	seen, tokens := observer{config.Log, newMetrics(config.Store, d)}, newKeyring(config.Token, config.Tokens)
 	config.Runs.Execute, config.Runs.Ended, config.Runs.Log = d.engines.execute, seen.runEnded, config.Log
 	var err error
