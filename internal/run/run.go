@@ -89,7 +89,7 @@ func Start(db *store.Store, config Config) (_ *Manager, err error) {
 			return nil, err
 		}
 	}
-	m.every(pollInterval, m.pollWatched)
+	m.every(pollInterval, m.newPoller())
 	m.every(config.Lease/beatsPerLease, m.newReaper())
 	m.every(min(config.Keep, time.Minute), func(ctx context.Context) error { return db.Expire(ctx, time.Now().Add(-config.Keep)) })
 	return m, nil

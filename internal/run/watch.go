@@ -112,21 +112,33 @@ func (w *watchers) wakeIf(id string, isDue func(*signal) bool) {
 	}
 }
 
-// pollWatched asks once for all the runs that are watched here, however many watch them.
-func (m *Manager) pollWatched(ctx context.Context) error {
-	m.watchers.mutex.Lock()
-	ids := slices.Collect(maps.Keys(m.watchers.signals))
-	m.watchers.mutex.Unlock()
-	latest, err := m.store.LastSequences(ctx, ids)
-	if err != nil {
-		return err
+// newPoller gives the task that wakes watchers for other servers' events, with one query however many watch.
+// Most rounds ask only about the runs that are active. Now and then one asks about every watched run, which finds the rest.
+func (m *Manager) newPoller() func(context.Context) error {
+	const fullEvery, recently = 40, 3 * time.Second
+	round := 0
+	return func(ctx context.Context) (err error) {
+		m.watchers.mutex.Lock()
+		ids := slices.Collect(maps.Keys(m.watchers.signals))
+		m.watchers.mutex.Unlock()
+		round++
+		var latest map[string]int32
+		isFull := round%fullEvery == 0 || len(ids) <= fullEvery
+		if isFull {
+			latest, err = m.store.LastSequences(ctx, ids)
+		} else {
+			latest, err = m.store.Active(ctx, time.Now().Add(-recently))
+		}
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			m.watchers.wakeIf(id, func(s *signal) bool {
+				last, isKnown := latest[id]
+				s.isGone = isFull && !isKnown
+				return s.isGone || last > s.after
+			})
+		}
+		return nil
 	}
-	for _, id := range ids {
-		m.watchers.wakeIf(id, func(s *signal) bool {
-			last, exists := latest[id]
-			s.isGone = !exists
-			return s.isGone || last > s.after
-		})
-	}
-	return nil
 }

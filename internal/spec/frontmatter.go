@@ -78,10 +78,18 @@ func startsWithKey(text string) bool {
 // cutKey splits a line of YAML without parsing it, so that the kind of a
 // broken document can still be told. An indented line has no key.
 func cutKey(line string) (key, value string) {
-	key, value, found := strings.Cut(wideColon().ReplaceAllString(line, "$1: "), ":")
+	key, value, found := strings.Cut(narrowColons(line), ":")
 	key = strings.Trim(strings.TrimRight(key, " "), `"'`)
 	if !found || strings.ContainsAny(key, " \t*`[<|") {
 		return "", ""
 	}
 	return key, strings.Trim(value, " \t\n\"'")
+}
+
+// narrowColons mends keys that end in a full-width colon. Few texts have one, and the expression is slow.
+func narrowColons(text string) string {
+	if !strings.Contains(text, "：") {
+		return text
+	}
+	return wideColon().ReplaceAllString(text, "$1: ")
 }

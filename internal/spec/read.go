@@ -103,7 +103,7 @@ func readFrontMatter(ctx context.Context, path string, matter frontMatter) (*pb.
 }
 
 func readData(ctx context.Context, path, text string) (*pb.Source, error) {
-	root, err := yamltree.Parse(ctx, path, wideColon().ReplaceAllString(text, "$1: "))
+	root, err := yamltree.Parse(ctx, path, narrowColons(text))
 	if refused, _ := errors.AsType[*refusal.Error](err); refused != nil && tabIndent().MatchString(text) && strings.Contains(refused.Message, "YAML") {
 		refused.Message += "; YAML is indented with spaces, and this file has lines that start with a tab"
 	}

@@ -98,16 +98,26 @@ func (s *Store) LastSequences(ctx context.Context, ids []string) (map[string]int
 	latest := map[string]int32{}
 	for some := range slices.Chunk(ids, atOnce) {
 		list, args := among(some)
-		runs, err := collect(ctx, s.db, func(row scanner) (*pb.Run, error) {
-			run := &pb.Run{}
-			return run, row.Scan(&run.Id, &run.LastSequence)
-		}, "SELECT id, last_sequence FROM referee_runs WHERE id IN "+list, args...)
-		if err != nil {
+		if err := s.addLatest(ctx, latest, "id IN "+list, args...); err != nil {
 			return nil, err
-		}
-		for _, run := range runs {
-			latest[run.GetId()] = run.GetLastSequence()
 		}
 	}
 	return latest, nil
+}
+
+// Active is LastSequences for the runs that are running, or that ended after a time.
+func (s *Store) Active(ctx context.Context, since time.Time) (map[string]int32, error) {
+	latest := map[string]int32{}
+	return latest, s.addLatest(ctx, latest, "state = $1 OR ended > $2", running, since.UnixMicro())
+}
+
+func (s *Store) addLatest(ctx context.Context, latest map[string]int32, condition string, args ...any) error {
+	runs, err := collect(ctx, s.db, func(row scanner) (*pb.Run, error) {
+		run := &pb.Run{}
+		return run, row.Scan(&run.Id, &run.LastSequence)
+	}, "SELECT id, last_sequence FROM referee_runs WHERE "+condition, args...)
+	for _, run := range runs {
+		latest[run.GetId()] = run.GetLastSequence()
+	}
+	return err
 }
