@@ -57,5 +57,10 @@ func (m *Manager) revoke(ctx context.Context, lease store.Lease, why string) err
 		m.config.Log.Warn("a run was taken from its worker", "run", lease.ID, "cause", why, "again", event.GetFinished() == nil)
 		m.watchers.wake(lease.ID)
 	}
+	if err == nil && event.GetFinished() != nil {
+		if run, unread := m.store.Get(ctx, lease.ID); unread == nil {
+			m.tellEnded(run, event.GetFinished())
+		}
+	}
 	return err
 }

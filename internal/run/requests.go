@@ -153,10 +153,14 @@ func (m *Manager) List(ctx context.Context, request *pb.ListRunsRequest) (*pb.Li
 
 // Cancel ends a run that has not ended. A worker on another server sees that at its next beat.
 func (m *Manager) Cancel(ctx context.Context, id, why string) (*pb.Run, error) {
-	if _, err := m.find(ctx, id); err != nil {
+	run, err := m.find(ctx, id)
+	if err != nil {
 		return nil, err
 	}
-	if err := m.store.End(ctx, id, failed(pb.RunState_RUN_STATE_CANCELLED, why)); err != nil && !errors.Is(err, store.ErrLost) {
+	finished := failed(pb.RunState_RUN_STATE_CANCELLED, why)
+	if err := m.store.End(ctx, id, finished); err == nil {
+		m.tellEnded(run, finished)
+	} else if !errors.Is(err, store.ErrLost) {
 		return nil, m.explain(ctx, err, id)
 	}
 	if here, isHere := m.attempts.Load(id); isHere {
@@ -164,6 +168,17 @@ func (m *Manager) Cancel(ctx context.Context, id, why string) (*pb.Run, error) {
 	}
 	m.watchers.wake(id)
 	return m.Get(ctx, id)
+}
+
+// tellEnded is for a run that something other than its worker ended.
+func (m *Manager) tellEnded(run *pb.Run, finished *pb.Finished) {
+	var took time.Duration
+	if run.GetStartTime() != nil {
+		took = time.Since(run.GetStartTime().AsTime())
+	}
+	if m.config.Ended != nil {
+		m.config.Ended(run, finished, took)
+	}
 }
 
 func failed(state pb.RunState, message string) *pb.Finished {

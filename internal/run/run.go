@@ -41,7 +41,7 @@ type Config struct {
 	Secret string
 	// Execute does a run's work, from its encoded request.
 	Execute func(ctx context.Context, engine pb.Engine, request []byte, events *check.Stream) (*pb.Report, error)
-	// Ended, if set, is told of each attempt that this server's workers bring to an end.
+	// Ended, if set, is told of each run that this server brings to an end.
 	Ended func(run *pb.Run, finished *pb.Finished, took time.Duration)
 	Log   *slog.Logger
 }
