@@ -46,7 +46,7 @@ lint_other_languages() (
   copy=$(mktemp -d) || exit
   trap 'rm -r "$copy"' EXIT
   cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
-    cp internal/gate/toolchain/python/helper.py internal/gate/toolchain/node/{reporter.mjs,syntax.cjs} "$copy" &&
+    cp internal/code/toolchain/python/helper.py internal/code/toolchain/node/{reporter.mjs,syntax.cjs} "$copy" &&
     cp -R internal/behavior/web/scripts "$copy" &&
     ln -s "$tools/node/node_modules" "$copy" &&
     cd "$copy" &&

@@ -30,3 +30,6 @@ http:
     - selector: referee.v1.RunService.CancelRun
       post: /v1/runs/{id}:cancel
       body: "*"
+    - selector: referee.v1.TraceService.BuildTrace
+      post: /v1/trace:build
+      body: "*"

@@ -8,8 +8,8 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/testcases"
-	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
 func checkBuild(ctx context.Context, pass *check.Pass, j *job) error {
@@ -109,6 +109,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 		summary = strings.TrimSuffix(fmt.Sprintf("%d/%d passed, %d skipped", total[toolchain.Passed], ran, total[toolchain.Skipped]), ", 0 skipped")
 	}
 	tested.conclude(pass, summary)
+	j.tests = outcomesOf(j.scan().tests(), tested.tests())
 	return testcases.CheckHygiene(ctx, pass, j.code, j.scan().tests())
 }
 

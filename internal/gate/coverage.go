@@ -9,7 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
 func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {

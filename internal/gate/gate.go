@@ -11,9 +11,9 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/attempts"
-	"github.com/specreferee/referee/internal/gate/codebase"
 	"github.com/specreferee/referee/internal/gate/config"
 	"github.com/specreferee/referee/internal/refusal"
 )
@@ -41,6 +41,7 @@ type job struct {
 	// scan reads the source files, once, for whichever check asks first.
 	scan    func() *scan
 	waivers waiverLog
+	tests   []*pb.TestOutcome
 }
 
 // Run judges the folder at the request's path, which the caller has allowed.
@@ -134,7 +135,7 @@ func (e Engine) conclude(ctx context.Context, j *job, report *pb.Report) error {
 	}
 	details := &pb.GateDetails{
 		Gate: cmp.Or(j.request.GetGate(), defaultGate), MaxRetries: cmp.Or(j.request.GetMaxRetries(), defaultMaxRetries),
-		Scope: j.code.Scope, Mode: j.settings.Mode, Waived: int32(len(j.waivers.used)),
+		Scope: j.code.Scope, Mode: j.settings.Mode, Waived: int32(len(j.waivers.used)), Tests: j.tests,
 	}
 	if j.code.Change != nil {
 		details.BaseCommit = j.code.Change.Base

@@ -8,7 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/workspace"
 )

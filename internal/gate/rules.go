@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/stubs"
+	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/migrations"
-	"github.com/specreferee/referee/internal/gate/parity"
-	"github.com/specreferee/referee/internal/gate/stubs"
-	"github.com/specreferee/referee/internal/gate/testcases"
 )
 
 var (

@@ -8,11 +8,11 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/stubs"
+	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/migrations"
-	"github.com/specreferee/referee/internal/gate/parity"
-	"github.com/specreferee/referee/internal/gate/stubs"
-	"github.com/specreferee/referee/internal/gate/testcases"
 	"github.com/specreferee/referee/internal/syntax"
 )
 

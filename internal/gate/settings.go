@@ -6,7 +6,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/codebase"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/gate/config"
 	"github.com/specreferee/referee/internal/workspace"
 )

@@ -6,11 +6,11 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/stubs"
+	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/migrations"
-	"github.com/specreferee/referee/internal/gate/parity"
-	"github.com/specreferee/referee/internal/gate/stubs"
-	"github.com/specreferee/referee/internal/gate/toolchain"
 	"github.com/specreferee/referee/internal/syntax"
 )
 

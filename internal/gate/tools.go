@@ -11,15 +11,15 @@ import (
 	"sync"
 
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/codebase"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/custom"
+	"github.com/specreferee/referee/internal/code/toolchain/golang"
+	"github.com/specreferee/referee/internal/code/toolchain/java"
+	"github.com/specreferee/referee/internal/code/toolchain/node"
+	"github.com/specreferee/referee/internal/code/toolchain/python"
+	"github.com/specreferee/referee/internal/code/toolchain/rust"
 	"github.com/specreferee/referee/internal/gate/config"
-	"github.com/specreferee/referee/internal/gate/toolchain"
-	"github.com/specreferee/referee/internal/gate/toolchain/custom"
-	"github.com/specreferee/referee/internal/gate/toolchain/golang"
-	"github.com/specreferee/referee/internal/gate/toolchain/java"
-	"github.com/specreferee/referee/internal/gate/toolchain/node"
-	"github.com/specreferee/referee/internal/gate/toolchain/python"
-	"github.com/specreferee/referee/internal/gate/toolchain/rust"
 	"github.com/specreferee/referee/internal/redact"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/generate/delta"
+	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
 const (
-	recordStart   = "\n<!-- What the next run compares with: "
 	recordEnd     = " -->\n"
 	mappingSuffix = "-mapping.md"
 	partialSuffix = ".partial.md"
@@ -46,7 +46,7 @@ func newRecord(src *pb.Source, summary string) *record {
 // comment cannot be ended by a name in it, since JSON writes ">" as an escape.
 func (r *record) comment() (string, error) {
 	text, err := json.Marshal(r)
-	return recordStart + string(text) + recordEnd, err
+	return openapi.RecordStart + string(text) + recordEnd, err
 }
 
 // recordIn gives the record of a summary that an earlier run of this source wrote, or nil.
@@ -55,9 +55,8 @@ func recordIn(summary *pb.Document, src *pb.Source) *record {
 		return nil
 	}
 	text, _ := workspace.Text(summary)
-	start := strings.LastIndex(text, recordStart)
 	var r record
-	if start < 0 || !Wrote([]byte(text)) || json.NewDecoder(strings.NewReader(text[start+len(recordStart):])).Decode(&r) != nil {
+	if !Wrote([]byte(text)) || !openapi.ReadRecord(text, &r) {
 		return nil
 	}
 	// Use cases share a folder, and are told apart by id. A spec may change its name or its title.

@@ -157,7 +157,9 @@ type GateDetails struct {
 	// How many findings a referee:ignore comment waived.
 	Waived int32 `protobuf:"varint,9,opt,name=waived,proto3" json:"waived,omitempty"`
 	// The file in which the warnings were kept, if they were.
-	DebtFile      string `protobuf:"bytes,10,opt,name=debt_file,json=debtFile,proto3" json:"debt_file,omitempty"`
+	DebtFile string `protobuf:"bytes,10,opt,name=debt_file,json=debtFile,proto3" json:"debt_file,omitempty"`
+	// How each test ended that the code declares and the run reported.
+	Tests         []*TestOutcome `protobuf:"bytes,11,rep,name=tests,proto3" json:"tests,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -262,6 +264,77 @@ func (x *GateDetails) GetDebtFile() string {
 	return ""
 }
 
+func (x *GateDetails) GetTests() []*TestOutcome {
+	if x != nil {
+		return x.Tests
+	}
+	return nil
+}
+
+// How a declared test ended.
+type TestOutcome struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its file.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// Its name, after those of the groups around it.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// PASS, FAIL or SKIP.
+	Status        Status `protobuf:"varint,3,opt,name=status,proto3,enum=referee.v1.Status" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TestOutcome) Reset() {
+	*x = TestOutcome{}
+	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TestOutcome) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TestOutcome) ProtoMessage() {}
+
+func (x *TestOutcome) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TestOutcome.ProtoReflect.Descriptor instead.
+func (*TestOutcome) Descriptor() ([]byte, []int) {
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *TestOutcome) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *TestOutcome) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *TestOutcome) GetStatus() Status {
+	if x != nil {
+		return x.Status
+	}
+	return Status_STATUS_UNSPECIFIED
+}
+
 // What an agent must mend for the gate to pass.
 type FixRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -277,7 +350,7 @@ type FixRequest struct {
 
 func (x *FixRequest) Reset() {
 	*x = FixRequest{}
-	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	mi := &file_referee_v1_gate_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -289,7 +362,7 @@ func (x *FixRequest) String() string {
 func (*FixRequest) ProtoMessage() {}
 
 func (x *FixRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	mi := &file_referee_v1_gate_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -302,7 +375,7 @@ func (x *FixRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FixRequest.ProtoReflect.Descriptor instead.
 func (*FixRequest) Descriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *FixRequest) GetType() string {
@@ -347,7 +420,7 @@ type FixIssue struct {
 
 func (x *FixIssue) Reset() {
 	*x = FixIssue{}
-	mi := &file_referee_v1_gate_proto_msgTypes[2]
+	mi := &file_referee_v1_gate_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -359,7 +432,7 @@ func (x *FixIssue) String() string {
 func (*FixIssue) ProtoMessage() {}
 
 func (x *FixIssue) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_gate_proto_msgTypes[2]
+	mi := &file_referee_v1_gate_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -372,7 +445,7 @@ func (x *FixIssue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FixIssue.ProtoReflect.Descriptor instead.
 func (*FixIssue) Descriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *FixIssue) GetFile() string {
@@ -422,7 +495,7 @@ var File_referee_v1_gate_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_proto_rawDesc = "" +
 	"\n" +
 	"\x15referee/v1/gate.proto\x12\n" +
-	"referee.v1\"\xe3\x02\n" +
+	"referee.v1\x1a\x16referee/v1/check.proto\"\x92\x03\n" +
 	"\vGateDetails\x12\x12\n" +
 	"\x04gate\x18\x01 \x01(\x05R\x04gate\x12\x14\n" +
 	"\x05scope\x18\x02 \x01(\tR\x05scope\x12\x1f\n" +
@@ -439,7 +512,12 @@ const file_referee_v1_gate_proto_rawDesc = "" +
 	"fixRequest\x12\x16\n" +
 	"\x06waived\x18\t \x01(\x05R\x06waived\x12\x1b\n" +
 	"\tdebt_file\x18\n" +
-	" \x01(\tR\bdebtFile\"m\n" +
+	" \x01(\tR\bdebtFile\x12-\n" +
+	"\x05tests\x18\v \x03(\v2\x17.referee.v1.TestOutcomeR\x05tests\"a\n" +
+	"\vTestOutcome\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12*\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x12.referee.v1.StatusR\x06status\"m\n" +
 	"\n" +
 	"FixRequest\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12,\n" +
@@ -479,24 +557,28 @@ func file_referee_v1_gate_proto_rawDescGZIP() []byte {
 }
 
 var file_referee_v1_gate_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_referee_v1_gate_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_referee_v1_gate_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_referee_v1_gate_proto_goTypes = []any{
 	(GateMode)(0),       // 0: referee.v1.GateMode
 	(Escalation)(0),     // 1: referee.v1.Escalation
 	(*GateDetails)(nil), // 2: referee.v1.GateDetails
-	(*FixRequest)(nil),  // 3: referee.v1.FixRequest
-	(*FixIssue)(nil),    // 4: referee.v1.FixIssue
+	(*TestOutcome)(nil), // 3: referee.v1.TestOutcome
+	(*FixRequest)(nil),  // 4: referee.v1.FixRequest
+	(*FixIssue)(nil),    // 5: referee.v1.FixIssue
+	(Status)(0),         // 6: referee.v1.Status
 }
 var file_referee_v1_gate_proto_depIdxs = []int32{
 	0, // 0: referee.v1.GateDetails.mode:type_name -> referee.v1.GateMode
 	1, // 1: referee.v1.GateDetails.escalation:type_name -> referee.v1.Escalation
-	3, // 2: referee.v1.GateDetails.fix_request:type_name -> referee.v1.FixRequest
-	4, // 3: referee.v1.FixRequest.issues:type_name -> referee.v1.FixIssue
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	4, // 2: referee.v1.GateDetails.fix_request:type_name -> referee.v1.FixRequest
+	3, // 3: referee.v1.GateDetails.tests:type_name -> referee.v1.TestOutcome
+	6, // 4: referee.v1.TestOutcome.status:type_name -> referee.v1.Status
+	5, // 5: referee.v1.FixRequest.issues:type_name -> referee.v1.FixIssue
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_gate_proto_init() }
@@ -504,13 +586,14 @@ func file_referee_v1_gate_proto_init() {
 	if File_referee_v1_gate_proto != nil {
 		return
 	}
+	file_referee_v1_check_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_gate_proto_rawDesc), len(file_referee_v1_gate_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   3,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -96,6 +96,8 @@ const (
 	Engine_ENGINE_GATE Engine = 3
 	// Judges a running product from outside.
 	Engine_ENGINE_BEHAVIOR Engine = 4
+	// Follows requirements to running behavior.
+	Engine_ENGINE_TRACE Engine = 5
 )
 
 // Enum value maps for Engine.
@@ -106,6 +108,7 @@ var (
 		2: "ENGINE_VALIDATE",
 		3: "ENGINE_GATE",
 		4: "ENGINE_BEHAVIOR",
+		5: "ENGINE_TRACE",
 	}
 	Engine_value = map[string]int32{
 		"ENGINE_UNSPECIFIED": 0,
@@ -113,6 +116,7 @@ var (
 		"ENGINE_VALIDATE":    2,
 		"ENGINE_GATE":        3,
 		"ENGINE_BEHAVIOR":    4,
+		"ENGINE_TRACE":       5,
 	}
 )
 
@@ -287,6 +291,7 @@ type Report struct {
 	//	*Report_Validation
 	//	*Report_Gate
 	//	*Report_Behavior
+	//	*Report_Trace
 	Details       isReport_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -414,6 +419,15 @@ func (x *Report) GetBehavior() *BehaviorDetails {
 	return nil
 }
 
+func (x *Report) GetTrace() *TraceDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Report_Trace); ok {
+			return x.Trace
+		}
+	}
+	return nil
+}
+
 type isReport_Details interface {
 	isReport_Details()
 }
@@ -438,6 +452,11 @@ type Report_Behavior struct {
 	Behavior *BehaviorDetails `protobuf:"bytes,11,opt,name=behavior,proto3,oneof"`
 }
 
+type Report_Trace struct {
+	// Set by ENGINE_TRACE.
+	Trace *TraceDetails `protobuf:"bytes,12,opt,name=trace,proto3,oneof"`
+}
+
 func (*Report_Generation) isReport_Details() {}
 
 func (*Report_Validation) isReport_Details() {}
@@ -445,6 +464,8 @@ func (*Report_Validation) isReport_Details() {}
 func (*Report_Gate) isReport_Details() {}
 
 func (*Report_Behavior) isReport_Details() {}
+
+func (*Report_Trace) isReport_Details() {}
 
 // What generation read and made.
 type GenerationDetails struct {
@@ -788,7 +809,7 @@ var File_referee_v1_report_proto protoreflect.FileDescriptor
 const file_referee_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/report.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\"\xc7\x04\n" +
+	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\xf9\x04\n" +
 	"\x06Report\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12/\n" +
 	"\x06checks\x18\x02 \x03(\v2\x17.referee.v1.CheckResultR\x06checks\x12*\n" +
@@ -805,7 +826,8 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"validation\x12-\n" +
 	"\x04gate\x18\n" +
 	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gate\x129\n" +
-	"\bbehavior\x18\v \x01(\v2\x1b.referee.v1.BehaviorDetailsH\x00R\bbehaviorB\t\n" +
+	"\bbehavior\x18\v \x01(\v2\x1b.referee.v1.BehaviorDetailsH\x00R\bbehavior\x120\n" +
+	"\x05trace\x18\f \x01(\v2\x18.referee.v1.TraceDetailsH\x00R\x05traceB\t\n" +
 	"\adetails\"\xc7\x02\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
@@ -842,13 +864,14 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\fVERDICT_PASS\x10\x01\x12\x1c\n" +
 	"\x18VERDICT_CONDITIONAL_PASS\x10\x02\x12\x10\n" +
 	"\fVERDICT_FAIL\x10\x03\x12\x13\n" +
-	"\x0fVERDICT_BLOCKED\x10\x04*p\n" +
+	"\x0fVERDICT_BLOCKED\x10\x04*\x82\x01\n" +
 	"\x06Engine\x12\x16\n" +
 	"\x12ENGINE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fENGINE_GENERATE\x10\x01\x12\x13\n" +
 	"\x0fENGINE_VALIDATE\x10\x02\x12\x0f\n" +
 	"\vENGINE_GATE\x10\x03\x12\x13\n" +
-	"\x0fENGINE_BEHAVIOR\x10\x04*\x99\x01\n" +
+	"\x0fENGINE_BEHAVIOR\x10\x04\x12\x10\n" +
+	"\fENGINE_TRACE\x10\x05*\x99\x01\n" +
 	"\vChangedPart\x12\x1c\n" +
 	"\x18CHANGED_PART_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18CHANGED_PART_REQUIREMENT\x10\x01\x12\x1a\n" +
@@ -893,10 +916,11 @@ var file_referee_v1_report_proto_goTypes = []any{
 	(*Document)(nil),              // 12: referee.v1.Document
 	(*GateDetails)(nil),           // 13: referee.v1.GateDetails
 	(*BehaviorDetails)(nil),       // 14: referee.v1.BehaviorDetails
-	(*Source)(nil),                // 15: referee.v1.Source
-	(*Contract)(nil),              // 16: referee.v1.Contract
-	(*Location)(nil),              // 17: referee.v1.Location
-	(SourceKind)(0),               // 18: referee.v1.SourceKind
+	(*TraceDetails)(nil),          // 15: referee.v1.TraceDetails
+	(*Source)(nil),                // 16: referee.v1.Source
+	(*Contract)(nil),              // 17: referee.v1.Contract
+	(*Location)(nil),              // 18: referee.v1.Location
+	(SourceKind)(0),               // 19: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
@@ -909,20 +933,21 @@ var file_referee_v1_report_proto_depIdxs = []int32{
 	8,  // 7: referee.v1.Report.validation:type_name -> referee.v1.ValidationDetails
 	13, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
 	14, // 9: referee.v1.Report.behavior:type_name -> referee.v1.BehaviorDetails
-	15, // 10: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
-	16, // 11: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
-	7,  // 12: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
-	12, // 13: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
-	6,  // 14: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
-	2,  // 15: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
-	3,  // 16: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
-	17, // 17: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	18, // 18: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	15, // 10: referee.v1.Report.trace:type_name -> referee.v1.TraceDetails
+	16, // 11: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
+	17, // 12: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
+	7,  // 13: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
+	12, // 14: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
+	6,  // 15: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
+	2,  // 16: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
+	3,  // 17: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
+	18, // 18: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	19, // 19: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -937,11 +962,13 @@ func file_referee_v1_report_proto_init() {
 	file_referee_v1_gate_proto_init()
 	file_referee_v1_matrix_proto_init()
 	file_referee_v1_source_proto_init()
+	file_referee_v1_trace_proto_init()
 	file_referee_v1_report_proto_msgTypes[0].OneofWrappers = []any{
 		(*Report_Generation)(nil),
 		(*Report_Validation)(nil),
 		(*Report_Gate)(nil),
 		(*Report_Behavior)(nil),
+		(*Report_Trace)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

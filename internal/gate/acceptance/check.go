@@ -9,9 +9,9 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/codebase"
-	"github.com/specreferee/referee/internal/gate/testcases"
-	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
 // DefaultThreshold is the percentage of a spec's criteria that must be covered.

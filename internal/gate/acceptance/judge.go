@@ -7,8 +7,8 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/gate/testcases"
-	"github.com/specreferee/referee/internal/gate/toolchain"
+	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
 // claim is a test or a function that is offered for a criterion.

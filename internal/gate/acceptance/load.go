@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/gate/codebase"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
 )

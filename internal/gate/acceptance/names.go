@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/gate/testcases"
+	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/infer/english"
 	"github.com/specreferee/referee/internal/syntax"
 )

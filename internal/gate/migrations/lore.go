@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/gate/codebase"
+	"github.com/specreferee/referee/internal/code/codebase"
 )
 
 var loreTrailer = pattern(`(?i)\n(?:Constraint|Reversibility|Directive):[ \t]*\S`)

@@ -1,0 +1,164 @@
+// Package parity checks that a code base's routes, its clients' calls and its contracts agree.
+package parity
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+)
+
+var (
+	noRoute      = check.Rule{ID: "parity.no-route", Severity: check.Error, Summary: "A client calls a path that has no route."}
+	wrongMethod  = check.Rule{ID: "parity.wrong-method", Severity: check.Error, Summary: "A client calls a path with a method that its routes do not take."}
+	unserved     = check.Rule{ID: "parity.operation-unserved", Severity: check.Error, Summary: "An operation of a contract has no route."}
+	fieldMissing = check.Rule{ID: "parity.field-missing", Severity: check.Error, Summary: "One side requires a field that the other lacks."}
+	fieldType    = check.Rule{ID: "parity.field-type", Severity: check.Error, Summary: "The two sides give a field different types."}
+	uncalled     = check.Rule{ID: "parity.route-uncalled", Severity: check.Warning, Summary: "No client calls a route."}
+	unresolved   = check.Rule{ID: "parity.call-unresolved", Severity: check.Note, Summary: "Where a call leads could not be told."}
+)
+
+// Rules lists the rules that the check reports by.
+func Rules() []check.Rule {
+	return []check.Rule{noRoute, wrongMethod, unserved, fieldMissing, fieldType, uncalled, unresolved}
+}
+
+// judge compares the sides of one code base.
+type judge struct {
+	pass    *check.Pass
+	server  *server
+	served  *table
+	proxied []string
+	called  map[string]bool
+	// compared holds the pairs of types already judged, since one fault may show in many calls.
+	compared map[[2]*class]bool
+}
+
+// Check judges the whole code base whatever changed, since a change to one side breaks the other.
+func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
+	p := link(ctx, append(slices.Clone(facts), scanPages(code)...))
+	j := &judge{pass: pass, server: findRoutes(ctx, p, springContextPaths(code)), called: map[string]bool{}, compared: map[[2]*class]bool{}}
+	j.served = newTable(j.server.routes)
+	for _, file := range p.facts {
+		j.proxied = append(j.proxied, file.proxied...)
+	}
+	contracts, unread := loadContracts(ctx, code)
+	var calls []*call
+	if len(j.server.routes)+len(contracts)+len(unread) > 0 {
+		calls = findCalls(ctx, p)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	hasServer, hasClient := len(j.server.routes) > 0, slices.ContainsFunc(calls, func(c *call) bool { return c.doubt == "" })
+	if len(unread) > 0 && (hasServer || hasClient) {
+		pass.Block("a contract was not read: %v", unread[0])
+	}
+	operations := j.judgeContracts(contracts)
+	if !hasServer {
+		j.served = newTable(operations)
+	}
+	resolved, total := j.judgeCalls(calls)
+	switch {
+	case len(unread) > 0 && (hasServer || hasClient):
+	case resolved == 0 && (!hasServer || len(operations) == 0) || len(j.served.routes) == 0:
+		pass.Revise(func(result *pb.CheckResult) { result.Findings = nil })
+		pass.Skip("fewer than two of server, client and OpenAPI contract")
+		return nil
+	case hasServer && resolved > 0:
+		j.reportUncalled(code)
+	}
+	evidence := []string{check.Count(len(j.server.routes), "route")}
+	if total > 0 {
+		evidence = append(evidence, "calls resolved "+pass.Measure(resolved, total))
+	}
+	if len(operations) > 0 {
+		evidence = append(evidence, check.Count(len(operations), "contract operation"))
+	}
+	pass.Evidence("%s", strings.Join(evidence, ", "))
+	return nil
+}
+
+func scanPages(code *codebase.Codebase) (facts []*Facts) {
+	for _, name := range code.Files {
+		if !oneOf(path.Ext(name), ".vue", ".svelte", ".html") || isScaffolding(name) {
+			continue
+		}
+		text, _ := code.Read(name) // What is not text has no scripts.
+		if page := scanPage(name, text); page != nil {
+			facts = append(facts, page)
+		}
+	}
+	return facts
+}
+
+func (j *judge) judgeContracts(contracts []*contract) (all []*route) {
+	hasServer, seen := len(j.server.routes) > 0, map[string]bool{}
+	for _, c := range contracts {
+		operations, served := c.place(j.served)
+		if hasServer && served == 0 && c.public {
+			continue
+		}
+		for _, operation := range operations {
+			// A contract is often kept as both YAML and JSON.
+			if seen[operation.String()] {
+				continue
+			}
+			seen[operation.String()], all = true, append(all, operation)
+			if r := j.served.implementing(operation); r != nil {
+				j.compare(operation.String(), r.at, side{"the contract", operation.bodies()}, side{"the handler", r.bodies()}, operation.at)
+			} else if hasServer {
+				j.reportUnserved(operation)
+			}
+		}
+	}
+	return all
+}
+
+func (j *judge) reportUnserved(operation *route) {
+	finding := &pb.Finding{Subjects: []string{operation.String()}, Location: operation.at}
+	if hidden := j.hiding(operation.path, false); hidden != nil {
+		j.pass.Block("%s may be among the routes at %s, which could not be read", operation, where(hidden.at))
+		return
+	}
+	finding.Message = fmt.Sprintf("The contract has %s, and no route serves it.", operation)
+	finding.Remedy = "Add the route, or take the operation out of the contract." + j.suggest(operation.path)
+	j.pass.Report(unserved, finding)
+}
+
+func (j *judge) hiding(path pattern, floating bool) *route {
+	at := slices.IndexFunc(j.server.unseen, func(r *route) bool { return r.path.takes(path, true) || r.takes(path, floating, true) })
+	if at < 0 {
+		return nil
+	}
+	return j.server.unseen[at]
+}
+
+func (j *judge) suggest(path pattern) string {
+	if near := j.served.nearest(path); near != nil {
+		return fmt.Sprintf(" The nearest route is %s at %s.", near, where(near.at))
+	}
+	return ""
+}
+
+func where(at *pb.Location) string { return fmt.Sprintf("%s:%d", at.GetPath(), at.GetLine()) }
+
+func (j *judge) reportUncalled(code *codebase.Codebase) {
+	for _, r := range j.server.routes {
+		key := r.method + where(r.at)
+		if j.called[key] || r.isChore() || !code.InScope(r.at.GetPath()) {
+			continue
+		}
+		j.called[key] = true
+		j.pass.Report(uncalled, &pb.Finding{
+			Message: fmt.Sprintf("No client calls %s.", r), Remedy: "Call it, remove it, or leave it if it serves others.",
+			Subjects: []string{cmp.Or(r.method, "ANY") + " " + r.path.String()}, Location: r.at,
+		})
+	}
+}

@@ -1,0 +1,138 @@
+package parity
+
+import (
+	"context"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/openapi"
+)
+
+// contract is an OpenAPI document of the code base.
+type contract struct {
+	*openapi.Document
+	// bases are the paths of its servers.
+	bases []pattern
+	// public says that all its servers have public names, so it may describe another party's API.
+	public bool
+}
+
+func isContract(name string) bool {
+	name = strings.ToLower(name)
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return oneOf(path.Ext(name), ".yaml", ".yml", ".json") && !isScaffolding(name) && !strings.HasPrefix(name, ".github/") &&
+		(containsAny(stem, "openapi", "swagger") || stem == "api" || oneOf(path.Base(path.Dir(name)), "contracts", "openapi", "api"))
+}
+
+// loadContracts reads the contracts. It names those that say they are one and cannot be read.
+func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*contract, unread []error) {
+	for _, name := range code.Files {
+		if !isContract(name) {
+			continue
+		}
+		if text, err := code.Read(name); err != nil || !containsAny(text, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(text, "paths") {
+			continue
+		}
+		document, err := loadContract(ctx, code, name)
+		if err != nil {
+			unread = append(unread, err)
+		} else if len(document.Operations) > 0 {
+			contracts = append(contracts, newContract(document))
+		}
+	}
+	return contracts, unread
+}
+
+// Contracts reads the OpenAPI documents of a code base, and says why any could not be read.
+func Contracts(ctx context.Context, code *codebase.Codebase) (documents []*openapi.Document, unread []error) {
+	contracts, unread := loadContracts(ctx, code)
+	for _, c := range contracts {
+		documents = append(documents, c.Document)
+	}
+	return documents, unread
+}
+
+func loadContract(ctx context.Context, code *codebase.Codebase, name string) (*openapi.Document, error) {
+	root, err := code.Document(name)
+	if err != nil {
+		return nil, err
+	}
+	files, seen := []*pb.Document{root}, map[string]bool{name: true}
+	for i := 0; i < len(files); i++ {
+		for _, referenced := range openapi.ReferencedFiles(ctx, files[i]) {
+			if seen[referenced] {
+				continue
+			}
+			seen[referenced] = true
+			if file, err := code.Document(referenced); err == nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return openapi.Load(ctx, root, files[1:])
+}
+
+func newContract(document *openapi.Document) *contract {
+	c := &contract{Document: document, public: document.Root.Get("servers").Len() > 0}
+	if base := document.Root.Get("basePath").Text(); base != "" {
+		c.bases = routePatterns(base)
+	}
+	for _, server := range document.Root.Get("servers").Items() {
+		address, err := url.Parse(server.Get("url").Text())
+		if c.public = c.public && err == nil && isOtherHost(address.Host) && !strings.Contains(address.Host, "example"); err == nil {
+			c.bases = append(c.bases, routePatterns(address.Path)[0])
+		}
+	}
+	return c
+}
+
+// operations gives the contract's operations below a base path.
+func (c *contract) operations(base pattern) (routes []*route) {
+	for _, operation := range c.Operations {
+		method, written, _ := strings.Cut(operation.Route(), " ")
+		written = strings.ReplaceAll(written+"/", "/id/", "/{id}/") // A parameter that lost its braces.
+		routes = append(routes, &route{
+			method: method, path: slices.Concat(base, routePatterns(written)[0]), at: operation.Model.GetLocation(),
+			bodies: func() bodies { return c.bodiesOf(operation) },
+		})
+	}
+	return routes
+}
+
+// place gives the operations below the base path under which the server has most of them.
+// A contract that names no server leaves the base path to the code.
+func (c *contract) place(served *table) (best []*route, most int) {
+	bases := append(slices.Clone(c.bases), nil)
+	for _, operation := range c.operations(nil) {
+		for _, r := range served.at(operation.path, true) {
+			base := r.path[:max(len(r.path)-len(operation.path), 0)]
+			if len(c.bases) == 0 && len(bases) < maxAlternatives && !slices.ContainsFunc(bases, func(known pattern) bool { return slices.Equal(known, base) }) {
+				bases = append(bases, base)
+			}
+		}
+	}
+	for _, base := range bases {
+		operations, count := c.operations(base), 0
+		for _, operation := range operations {
+			if served.implementing(operation) != nil {
+				count++
+			}
+		}
+		if best == nil || count > most {
+			best, most = operations, count
+		}
+	}
+	return best, most
+}
+
+// implementing gives the route behind an operation. One that takes a word of the
+// operation's path for an id answers the request, but is another operation.
+func (t *table) implementing(operation *route) *route {
+	return serving(slices.DeleteFunc(t.at(operation.path, false), func(r *route) bool {
+		return !r.floating && !r.path.isSubtree() && r.path.literals() < operation.path.literals()
+	}), operation.method)
+}

@@ -1,0 +1,184 @@
+package body
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// callee is the chain of names that leads to a function.
+type callee []string
+
+func (c callee) name() string { return c[len(c)-1] }
+
+// is reports whether the list has the name, bare or with its qualifier.
+func (c callee) is(list words.List) bool {
+	return list.Has(words.Split(c.name())...) || len(c) > 1 && list.Has(words.Split(c[len(c)-2]+" "+c.name())...)
+}
+
+// through reports whether the list has any of the names.
+func (c callee) through(list words.List) bool {
+	for end := len(c); end > 0; end-- {
+		if c[:end].is(list) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c callee) logs() bool {
+	if len(c) > 1 && c[:len(c)-1].through(words.Logger) {
+		return words.Level.Has(strings.TrimRight(words.Split(c.name()).First(), "fw"))
+	}
+	return c.is(words.Print) && (len(c) == 1 || words.Printer.Has(c[0])) || len(c) == 1 && c[0] == "error"
+}
+
+func (w *walker) call(t *term) Value {
+	c := callee(t.path())
+	_, onLocal := w.locals[c[0]]
+	switch {
+	case c.name() == "HandlerFunc" && len(t.parts) == 1 && t.parts[0].kind == closure:
+		return w.value(t.parts[0])
+	case w.answers(t, c):
+		return w.answer(t)
+	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), (onLocal && strings.HasPrefix(c[0], "req") || c[0] == "request" && w.language == syntax.Python) && c.is(words.Receive):
+		return w.receive(t)
+	case onLocal && forwards(t) && w.depth == 0:
+		w.Passes = true
+	case len(c) == 1 && onLocal && w.depth == 0 && words.Callback.Has(c[0]) && len(t.parts) > 0 && t.parts[0].text == "null":
+		w.end(together(w.values(t.parts)))
+	case len(c) == 1 && onLocal:
+		return w.work()
+	case len(c) == 1 && c.is(words.Abort):
+		w.fail(t)
+	case c[0] == "fmt" && len(t.parts) > 0 && t.parts[0].kind == member && t.parts[0].path()[0] == "os", c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
+		w.log(t)
+	case c.is(words.Sleep):
+		w.sleep(t.parts)
+	case c.is(words.Incidental), len(c) == 1 && c[0] == "close" && len(t.parts) == 1 && w.isBuiltHere(t.parts[0]):
+	case slices.Equal(c, callee{"Array", "from"}) && len(t.parts) == 2 && t.parts[0].kind == record && t.parts[1].kind == closure:
+		return w.generate(t.parts[1])
+	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
+		return Value{Shape: Failure, Wording: t.wording()}
+	case !onLocal && c.through(words.Random):
+		return w.draw(t)
+	case !onLocal && c.through(words.Clock):
+		return w.tell(t)
+	default:
+		return w.build(t, c)
+	}
+	return Value{}
+}
+
+// build follows the calls that only make, wrap or look at a value.
+func (w *walker) build(t *term, c callee) Value {
+	if t.target.kind == member && !w.isQualifier(t.target.target) && !c.is(words.Quantity) && c[0] != "toast" && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
+		return w.method(t, c)
+	}
+	switch {
+	case c.is(words.Wrap), len(c) == 1 && c[0] == "of":
+		return together(w.values(t.parts))
+	case c.is(words.Convert):
+		return w.convert(together(w.values(t.parts)))
+	case c.is(words.Format):
+		return with(Text, w.values(t.parts)...)
+	case c.is(words.Inspect):
+		return inspect(c, w.values(t.parts))
+	case c.name() == "make":
+		size := with(Blank, w.values(t.parts)...)
+		return Value{Shape: Blank, HasInput: size.HasInput}
+	case c.is(words.Collect), isCapitalized(c[0]) && c.through(words.Collect):
+		return w.chain(t)
+	case w.language != syntax.Go && isCapitalized(c.name()):
+		return w.construct(strings.Join(c, "."), t.parts)
+	case w.language == syntax.Rust && len(c) == 2 && c.name() == "default":
+		return Value{Shape: Blank}
+	case isMaker(c):
+		return w.made(t, c)
+	}
+	return w.glance(t, c)
+}
+
+// inspect gives what a look at values finds.
+func inspect(c callee, values []Value) Value {
+	if len(values) == 1 && (c.name() == "len" || c.name() == "size") {
+		return sizeOf(values[0])
+	}
+	return operate("", values)
+}
+
+func (w *walker) convert(value Value) Value {
+	if value.HasInput && value.Shape != Record {
+		w.Glances = true
+		return with(max(Part, value.Shape), value)
+	}
+	return value
+}
+
+// chain gives what a builder, or a maker of collections or responses, is given.
+func (w *walker) chain(t *term) Value {
+	arguments := w.arguments(t)
+	if len(arguments) == 1 && arguments[0].Shape == Input {
+		return remade(callee(t.path()), arguments[0])
+	}
+	result := collection(arguments)
+	if root := t.path()[0]; strings.Contains(root, "Response") {
+		result.Wording += strings.Join(t.path()[1:], " ")
+	}
+	return result
+}
+
+// remade gives what a constructor makes of an input alone.
+func remade(c callee, input Value) Value {
+	made := with(Derived, input)
+	made.IsCopy = c.is(words.Copy)
+	return made
+}
+
+// isQualifier tells a package or a class from a value.
+func (w *walker) isQualifier(t *term) bool {
+	path := t.path()
+	if _, isLocal := w.locals[path[0]]; isLocal || t.kind != name && t.kind != member {
+		return false
+	}
+	return isCapitalized(t.text) && t.text != strings.ToUpper(t.text) && w.language != syntax.Go ||
+		slices.Contains([]string{"fmt", "strings", "strconv", "json", "JSON", "serde_json", "math", "filepath", "re", "utf8"}, path[0])
+}
+
+func (w *walker) construct(class string, arguments []*term) Value {
+	c := callee{class}
+	switch {
+	case class == "Promise" && len(arguments) == 1 && arguments[0].kind == closure:
+		return together(w.values(arguments[0].parts))
+	case isFailureName(class):
+		return Value{Shape: Failure, Wording: class + group(record, arguments...).wording()}
+	case class == "Date" && len(arguments) == 0:
+		return Value{Shape: Scalar, IsTimed: true}
+	case c.is(words.Random):
+		return Value{Shape: Scalar, IsRandom: true}
+	}
+	values := w.values(arguments)
+	result := collection(values)
+	switch {
+	case len(values) == 0 && !c.is(words.Collect): // Its constructor may do anything.
+		return Value{Shape: Record}
+	case len(values) == 1 && values[0].Shape == Input:
+		return remade(c, values[0])
+	case c.is(words.Wrap), c.is(words.Convert):
+		return together(values)
+	}
+	return result
+}
+
+// arguments gives the arguments of every call along a chain.
+func (w *walker) arguments(t *term) []Value {
+	var values []Value
+	for ; t != nil; t = t.target {
+		if t.kind == call {
+			values = append(values, w.values(t.parts)...)
+		}
+	}
+	return values
+}

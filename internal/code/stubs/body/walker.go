@@ -1,0 +1,188 @@
+package body
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// walker runs a body in the abstract.
+type walker struct {
+	Summary
+	language syntax.Language
+	locals   map[string]Value
+	// writer is the parameter through which a handler answers.
+	writer string
+	// inLoop says that the innermost block around the term in hand is a loop's.
+	inLoop bool
+	// depth counts the branches around the term in hand.
+	depth int
+	ended bool
+	// invents says that random values were collected in a loop.
+	invents bool
+	// agrees says that a branch returns true, which is a choice unless the body ends so too.
+	agrees bool
+}
+
+func (w *walker) declare(parameters []parameter) {
+	for _, p := range parameters {
+		switch bare := strings.TrimLeft(p.name, "_"); {
+		case words.Writer.Has(bare) && len(parameters) > 1 || len(p.typeName) > len("Response") && words.Writer.Has(lastTwo(words.Split(p.typeName))...):
+			w.writer = p.name
+			w.locals[p.name] = Value{Shape: Part, HasInput: true}
+		case words.Ambient.Has(bare) || p.typeName == "context.Context":
+		default:
+			w.locals[p.name] = Value{Shape: Input, HasInput: true}
+			w.Inputs++
+			if bare != p.name {
+				w.Muted++
+			}
+			if bare == "" {
+				w.Unnamed++
+			}
+		}
+	}
+}
+
+func lastTwo(name words.Words) words.Words { return name[max(len(name)-2, 0):] }
+
+func (w *walker) work() Value {
+	w.Works = true
+	return Value{Shape: Derived}
+}
+
+func (w *walker) values(terms []*term) []Value {
+	values := make([]Value, 0, len(terms))
+	for _, t := range terms {
+		if !w.Works {
+			values = append(values, w.value(t))
+		}
+	}
+	return values
+}
+
+func (w *walker) value(t *term) Value {
+	switch t.kind {
+	case literal:
+		return literalValue(t.text)
+	case name, member:
+		return w.reference(t)
+	case call:
+		return w.call(t)
+	case construct:
+		return w.construct(t.text, t.parts)
+	case record:
+		return collection(w.values(t.parts))
+	case template:
+		return with(Text, append(w.values(t.parts), literalValue(t.text))...)
+	case operation:
+		if t.text == "delete" {
+			return w.work()
+		}
+		return operate(t.text, w.values(t.parts))
+	case block:
+		return w.block(t.parts)
+	case branch:
+		return w.branch(t)
+	case closure:
+		if w.middleware(t); !w.Passes {
+			return w.work()
+		}
+	case mapping:
+		return w.mapping(t)
+	case cut:
+		return w.partOf(w.value(t.target))
+	case loop:
+		return w.loop(t)
+	case assign:
+		if t.discards() {
+			break
+		}
+		w.assign(t.text, t.target, together(w.values(t.parts)))
+	case give:
+		w.end(together(w.values(t.parts)))
+	case throw:
+		w.fail(t)
+	default:
+		return w.work()
+	}
+	return Value{}
+}
+
+func (w *walker) block(statements []*term) Value {
+	var last Value
+	for i, value := range w.values(statements) {
+		last = value
+		if statement := statements[i]; statement.kind == call && words.Checker.Opens(words.Split(callee(statement.path()).name())) {
+			w.Guards = true
+		} else if w.dropsObject(statement, value) {
+			w.work()
+		}
+	}
+	return last
+}
+
+// dropsObject reports whether an object is made and dropped, and so made for what its constructor does.
+func (w *walker) dropsObject(statement *term, value Value) bool {
+	isMade := statement.kind == construct || statement.kind == call && statement.path()[0] != "resolve"
+	return isMade && w.language != syntax.Rust && (value.Shape == Record || value.Shape == Derived)
+}
+
+func operate(operator string, operands []Value) Value {
+	result := with(Scalar, operands...)
+	isString := func(v Value) bool {
+		return v.Shape == Text || v.Shape == Scalar && strings.ContainsAny(v.Wording, `"'`)
+	}
+	switch {
+	case operator == "void":
+		return Value{}
+	case operator == "[]" && len(operands) == 2 && operands[0].Shape == Record && !operands[0].HasInput && operands[1].IsRandom:
+		return with(Scalar, operands[0], Value{IsRandom: true})
+	case operator == "+" && slices.ContainsFunc(operands, isString):
+		result.Shape = Text
+	case result.HasInput:
+		result.Shape = Derived
+	case slices.ContainsFunc(operands, func(v Value) bool { return v.Shape == Named }):
+		result.Shape = Named
+	}
+	return result
+}
+
+func (w *walker) branch(t *term) Value {
+	condition := w.value(t.target)
+	if !condition.HasInput && !condition.IsRandom {
+		return w.work()
+	}
+	slept, inLoop := w.Sleeps, w.inLoop
+	w.depth, w.inLoop = w.depth+1, false
+	arms := w.values(t.parts)
+	w.depth, w.inLoop = w.depth-1, inLoop
+	if condition.IsState && w.Sleeps != slept { // It waits when there is cause to.
+		return w.work()
+	}
+	if together(arms).Shape != Null { // The branch is an expression.
+		return with(Derived, append(arms, condition)...)
+	}
+	return Value{IsRandom: condition.IsRandom}
+}
+
+func (w *walker) fail(t *term) { w.end(Value{Shape: Failure, Wording: t.wording()}) }
+
+// end takes a result, which inside a branch is only one of several.
+func (w *walker) end(result Value) {
+	switch {
+	case w.ended:
+	case w.depth == 0:
+		if w.ended = true; !w.Responds || result.Shape != Null {
+			w.Result = result
+		}
+	case result.Shape == Failure || result.Shape == Null || result.Shape == Blank:
+		w.Guards = true
+	case result.Shape == True:
+		w.agrees = true
+	default:
+		w.Chooses = true
+	}
+}

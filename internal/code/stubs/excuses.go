@@ -1,0 +1,174 @@
+package stubs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/stubs/body"
+	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// isSupport reports whether a file, by its path, holds test doubles or helps tests.
+func isSupport(name string) bool {
+	folder, base := path.Split(name)
+	for part := range strings.SplitSeq(folder, "/") {
+		if words.TestPath.Has(words.Split(part)...) || strings.HasSuffix(part, "test") && part != "latest" && part != "contest" {
+			return true
+		}
+	}
+	return words.TestPath.In(words.Split(base))
+}
+
+// isDouble reports whether the function or its type is named as a stand-in.
+func (s *subject) isDouble() bool {
+	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner) ||
+		slices.Contains(s.owner, "null") || s.name.First() == "null" || words.Invention.Opens(s.name) ||
+		words.Outcome.Has(s.name.Last()) && !words.Question.Opens(s.name) && !slices.Contains(s.name, "or") || words.Blanket.Opens(s.name)
+}
+
+// isDeclaration reports whether the body is only there because the language wants one.
+func (s *subject) isDeclaration() bool {
+	for _, decorator := range s.Decorators {
+		if name := decoratorName(decorator).First(); strings.HasPrefix(name, "abstract") || name == "overload" || name == "singledispatch" || name == "singledispatchmethod" {
+			return true
+		}
+	}
+	for node := s.Node; node != nil; node = node.Parent {
+		if node.Is("if_statement") && strings.HasSuffix(node.Get("condition").String(), "TYPE_CHECKING") {
+			return true
+		}
+	}
+	return slices.Contains(basesOf(s.Container), "Protocol") || s.Name == "_"
+}
+
+// isExtensible reports whether subclasses or implementers are meant to supply the body.
+func (s *subject) isExtensible() bool {
+	if s.Container == nil || s.Container.Is("impl_item", "object") {
+		return false
+	}
+	isBase := func(name string) bool { return name == "ABC" || name == "ABCMeta" || name == "Interface" }
+	return s.Container.Is("trait_item", "interface_declaration", "abstract_class_declaration") ||
+		len(s.owner) > 1 && s.owner[0] == "i" || words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
+		strings.Contains(s.Container.First("modifiers").String(), "abstract") ||
+		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) ||
+		!s.overrides() && s.isDocumentedBase()
+}
+
+// isDocumentedBase reports whether the documentation of the class leaves its methods to others.
+func (s *subject) isDocumentedBase() bool {
+	text := body.Docstring(s.Container).String()
+	line := s.Container.Line
+	if i, found := slices.BinarySearchFunc(s.file.Comments, line-1, func(c syntax.Comment, line int) int { return c.EndLine - line }); found {
+		text += s.file.Comments[i].Text
+	}
+	summary, _, _ := strings.Cut(text, ".")
+	return words.Extensible.In(words.Split(text)) || words.Split(summary).Last() == "interface" || words.Split(summary).First() == "optional"
+}
+
+// isDeclined reports whether the class has a method that tells callers whether this one works.
+func (s *subject) isDeclined() bool {
+	return s.Container != nil && containsAny(s.Container.Text, "def can_"+s.Name+"(", "def supports_"+s.Name+"(", "def "+s.Name+"able(")
+}
+
+// isConditional reports whether the function is compiled or defined only on some platforms.
+func (s *subject) isConditional() bool {
+	if slices.ContainsFunc(s.Decorators, func(d string) bool { return strings.HasPrefix(d, "cfg(") }) {
+		return true
+	}
+	for node := s.Node; node != nil; node = node.Parent {
+		if node.Is("except_clause") || node.Is("if_statement") && s.file.Language == syntax.Python {
+			return true
+		}
+		if node.Is("mod_item", "impl_item") {
+			if before := node.Parent.At(slices.Index(node.Parent.Children, node) - 1); strings.HasPrefix(before.String(), "#[cfg(") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// constraintOf gives the build constraint of a Go file, or the platform in its name.
+func constraintOf(file *syntax.File) string {
+	if file.Go == nil {
+		return ""
+	}
+	for _, comment := range file.Comments {
+		if constraint, ok := strings.CutPrefix(comment.Text, "//go:build "); ok {
+			return constraint
+		}
+	}
+	stem := strings.TrimSuffix(file.Path, ".go")
+	if i := strings.LastIndexByte(stem, '_'); i > 0 && words.Platform.Has(stem[i+1:]) {
+		return stem[i+1:]
+	}
+	return ""
+}
+
+// isFallback reports whether a build constraint selects platforms other than the usual one.
+func isFallback(constraint string) bool {
+	terms := words.Split(constraint)
+	return strings.Contains(constraint, "!") || words.Platform.In(terms) && !slices.Contains(terms, "linux") && !slices.Contains(terms, "amd64")
+}
+
+// isIdiom reports whether the language or a framework explains a body that does nothing.
+func (s *subject) isIdiom() bool {
+	doesTheWork := func(decorator string) bool {
+		name := decoratorName(decorator)
+		return !words.Plain.Has(name...) && !words.Route.Has(name...)
+	}
+	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
+	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
+	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && (!s.isCanned() || s.promise == nothing)
+	catches := slices.ContainsFunc(s.Decorators, func(d string) bool { return words.Catcher.Has(decoratorName(d)...) })
+	return isDecorated || catches || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
+}
+
+// isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
+func (s *subject) isDefaultCallback() bool {
+	switch {
+	case s.Container.Is("object_creation_expression"), s.Container.Is("object") && (s.owner.First() == "default" || s.owner.First() == "initial"):
+		return true
+	case s.Container.Is("object") && s.Container.Parent.Is("arguments") && strings.HasSuffix(s.Container.Parent.Parent.Get("function").String(), "createContext"):
+		return true
+	case s.Node.Is("function_definition") && s.Node.Parent.Parent.Is("function_definition"):
+		return s.isEmpty()
+	case s.Node.Is("lambda") && s.Node.Parent.Is("pair") && !s.Node.Parent.Get("key").Is("string"): // An entry of a table has no name.
+		return true
+	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
+		return false
+	case s.Go != nil:
+		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input || s.Result.Shape == body.Record && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
+	}
+	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.Is("assignment_expression", "assignment"))
+}
+
+// isOptionalStep reports whether a routine step is left idle for others to replace: a public
+// method that its own Python class calls, or one that is put on a JavaScript object to switch the step off.
+func (s *subject) isOptionalStep() bool {
+	if s.promise != works || s.isWorker() || s.Logs || s.Sleeps || s.Go != nil {
+		return false
+	}
+	if target := s.Node.Parent.Get("left"); s.Node.Parent.Is("assignment_expression") && target.Is("member_expression") {
+		return s.Result.Shape == body.Input && !containsAny(target.Text, "exports", "prototype")
+	}
+	return s.file.Language == syntax.Python && s.Result.Shape <= body.Blank && !strings.HasPrefix(s.Name, "_") &&
+		strings.Contains(s.Container.String(), "self."+s.Name+"(")
+}
+
+func (s *subject) isConstructor() bool {
+	return s.Node.Is("constructor_declaration", "compact_constructor_declaration") || s.Name == "constructor" || s.Name == "__init__"
+}
+
+// isLiveness reports whether the function only tells that the service is there.
+func (s *subject) isLiveness() bool {
+	route := words.Split(s.route())
+	if words.Landing.In(route) || words.Landing.In(s.name) && (s.isHandler() || len(s.name) == 1 || s.Inputs == 0 && !s.says(words.Confession)) {
+		return true
+	}
+	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 || s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
+		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) || s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
+		s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
+}

@@ -1,0 +1,144 @@
+package stubs
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// mention is a keyword in a comment, a string or a name.
+type mention struct {
+	line          int
+	keyword, text string
+}
+
+func containsAny(text string, fragments ...string) bool {
+	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
+}
+
+// mayInvent is a cheap test for the invented list.
+func mayInvent(text string) bool {
+	return containsAny(text, "mock", "Mock", "MOCK", "fake", "Fake", "FAKE", "ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
+}
+
+// mayConfess is a cheap test for the confession list.
+func mayConfess(text string) bool {
+	return containsAny(text, "real", "or now", "roduction", "would", " here", "mplementation", "eplace", "demo") || mayInvent(text)
+}
+
+// markerPattern finds a marker in capitals, or in any case where it opens a comment as a label.
+var markerPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:^|[^\\w.\"'`/]|//)(TODO|FIXME)(?:$|[^\\w\"'`/,])|^[\\s/*#!@]*((?i:todo|fixme))\\s*(?:[:(]|$)|@(todo)\\b")
+})
+
+func commentKeyword(line string) string {
+	if containsAny(line, "TODO", "FIXME", "odo", "ixme") {
+		if match := markerPattern().FindStringSubmatch(line); match != nil {
+			return strings.ToUpper(match[1] + match[2] + match[3])
+		}
+	}
+	if !strings.Contains(line, "mplement") && !mayInvent(line) {
+		return ""
+	}
+	prose := words.Split(withoutQuotations(line))
+	if phrase := words.Unimplemented.Find(prose); strings.Contains(phrase, "implemented") && !strings.Contains(line, "NotImplemented") {
+		return phrase
+	}
+	if word := inventedValue(prose); word != "" {
+		return word
+	}
+	// A comment that is hardly more than the keyword labels the code, where a longer one talks about something.
+	rest := slices.DeleteFunc(prose, func(word string) bool { return words.Filler.Has(word) })
+	if opening := strings.TrimLeft(line, "/*#! \t"); len(rest) == 1 || len(rest) > 1 && strings.HasPrefix(strings.ToLower(opening), rest[0]+":") {
+		return words.Invented.Find(rest[:1])
+	}
+	return ""
+}
+
+// withoutQuotations drops what a comment quotes, since that is talk about words.
+func withoutQuotations(line string) string {
+	var kept strings.Builder
+	for i, part := range strings.Split(strings.ReplaceAll(line, "`", `"`), `"`) {
+		if i%2 == 0 {
+			kept.WriteString(part + " ")
+		}
+	}
+	return kept.String()
+}
+
+// inventedValue gives the keyword of a phrase that names made-up data.
+func inventedValue(text words.Words) string {
+	for i := 1; i < len(text); i++ {
+		if words.Invented.Has(text[i-1]) && words.Stand.Has(text[i]) {
+			return text[i-1]
+		}
+	}
+	return ""
+}
+
+func valueKeyword(text string, isString bool) string {
+	if isString && containsAny(text, "ot implemented", "yet implemented") {
+		return words.Unimplemented.Find(words.Split(text))
+	}
+	if !mayInvent(text) || len(text) > maxQuoted {
+		return ""
+	}
+	return inventedValue(words.Split(text))
+}
+
+// mentionsIn finds the keywords of layer 1, at most one on a line.
+func mentionsIn(file *syntax.File) []mention {
+	var mentions []mention
+	waived, seen := map[int]bool{}, map[string]bool{}
+	for _, comment := range file.Comments {
+		for i, line := range strings.Split(comment.Text, "\n") {
+			if isWaiver(line) {
+				waived[comment.Line+i] = true
+			} else if keyword := commentKeyword(strings.TrimSpace(line)); keyword != "" {
+				mentions = append(mentions, mention{comment.Line + i, keyword, quote(strings.Trim(line, "/*# \t\r"))})
+			}
+		}
+	}
+	if mayInvent(file.Text) || containsAny(file.Text, "ot implemented", "yet implemented") {
+		eachValue(file, func(line int, text string, isString bool) {
+			if keyword := valueKeyword(text, isString); keyword != "" && !waived[line] && (isString || !seen[text]) {
+				seen[text] = true
+				mentions = append(mentions, mention{line, keyword, quote(text)})
+			}
+		})
+	}
+	slices.SortStableFunc(mentions, func(a, b mention) int { return a.line - b.line })
+	return slices.CompactFunc(mentions, func(a, b mention) bool { return a.line == b.line })
+}
+
+// eachValue visits the names and strings of a file, apart from docstrings and the attributes of markup.
+func eachValue(file *syntax.File, visit func(line int, text string, isString bool)) {
+	file.Root.Walk(func(node *syntax.Node) bool {
+		isString := node.Is("string", "string_literal", "template_string")
+		if node.Is("identifier") || isString && !node.Parent.Is("expression_statement") {
+			visit(node.Line, node.Text, isString)
+		}
+		return !isString && !node.Is("jsx_attribute") && (!node.Is("mod_item") || node.Get("name").String() != "tests")
+	})
+	if file.Go == nil {
+		return
+	}
+	for node := range ast.Preorder(file.Go) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			if mayInvent(node.Name) {
+				visit(file.Line(node.Pos()), node.Name, false)
+			}
+		case *ast.BasicLit:
+			if node.Kind == token.STRING {
+				visit(file.Line(node.Pos()), node.Value, true)
+			}
+		}
+	}
+}

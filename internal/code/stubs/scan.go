@@ -1,0 +1,156 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// Facts is what the checks keep of one file.
+type Facts struct {
+	path string
+	// judged says that the file is neither a test nor generated.
+	judged    bool
+	functions int
+	suspects  []suspect
+	mentions  []mention
+	classes   []class
+	// variants names the functions of a Go file that is built only for some platforms.
+	variants []string
+}
+
+// suspect is a function that breaks a rule, unless another file explains it.
+type suspect struct {
+	name, owner              string
+	line, firstLine, endLine int
+	rule                     check.Rule
+	message                  string
+	// owed says that the code itself calls the work unfinished.
+	owed bool
+}
+
+// class is a class that extends others.
+type class struct {
+	name           string
+	bases, methods []string
+}
+
+// Scan judges the functions of a file and finds its keywords.
+func Scan(file *syntax.File) *Facts {
+	if file.Unavailable != "" {
+		return nil
+	}
+	functions := syntax.Functions(file)
+	facts := &Facts{path: file.Path, classes: classesIn(functions)}
+	constraint := constraintOf(file)
+	if constraint != "" {
+		for _, function := range functions {
+			facts.variants = append(facts.variants, function.Owner+"."+function.Name)
+		}
+	}
+	if file.IsTest || file.IsGenerated || isSupport(file.Path) {
+		if facts.classes == nil && facts.variants == nil {
+			return nil
+		}
+		return facts
+	}
+	facts.judged = true
+	functions = append(slices.Clone(functions), routeHandlers(file)...)
+	slices.SortStableFunc(functions, func(a, b *syntax.Function) int { return a.Line - b.Line })
+	facts.mentions = outsideTests(mentionsIn(file), functions)
+	comments, peers := commentsByFunction(file, functions), peersIn(functions)
+	for _, function := range functions {
+		if !function.InTest && !isBroken(file, function) {
+			facts.functions++
+			s := newSubject(file, function, comments[function])
+			s.hasPeers = peers.share(function)
+			facts.judge(s, isFallback(constraint))
+		}
+	}
+	return facts
+}
+
+func (f *Facts) judge(s *subject, inFallback bool) {
+	rule, message := s.judge()
+	if message == "" {
+		if macro := pendingMacro(s); macro != "" {
+			rule, message = saysSo, "A path through the body ends in `"+quote(macro)+"`."
+		}
+	}
+	owed := s.owes() || words.Unfinished.In(words.Split(s.Ending)) || rule == confessed && s.says(words.Confession)
+	if message != "" && (owed || !inFallback) {
+		f.suspects = append(f.suspects, suspect{strings.Clone(s.Name), strings.Clone(s.Owner), s.Line, s.FirstLine, s.EndLine, rule, message, owed})
+	}
+}
+
+// pendingMacro finds Rust's macro for unwritten code, which means that wherever it stands.
+func pendingMacro(s *subject) (macro string) {
+	if s.file.Language != syntax.Rust || !strings.Contains(s.Node.Text, "todo!") || s.isDouble() {
+		return ""
+	}
+	s.Node.Get("body").Walk(func(node *syntax.Node) bool {
+		if node.Is("macro_invocation") && node.Get("macro").String() == "todo" {
+			macro = node.Text
+		}
+		return !node.Is("function_item")
+	})
+	return macro
+}
+
+func isBroken(file *syntax.File, function *syntax.Function) bool {
+	if function.Node != nil {
+		return function.Node.Broken
+	}
+	return file.ErrorLine != 0 && function.EndLine >= file.ErrorLine || !function.Go.Body.Rbrace.IsValid()
+}
+
+func outsideTests(mentions []mention, functions []*syntax.Function) []mention {
+	inTest := map[int]bool{}
+	for _, function := range functions {
+		for line := function.FirstLine; function.InTest && line <= function.EndLine; line++ {
+			inTest[line] = true
+		}
+	}
+	return slices.DeleteFunc(mentions, func(m mention) bool { return inTest[m.line] })
+}
+
+func classesIn(functions []*syntax.Function) []class {
+	var classes []class
+	indexes := map[*syntax.Node]int{}
+	for _, function := range functions {
+		if function.Container == nil {
+			continue
+		}
+		if _, known := indexes[function.Container]; !known {
+			indexes[function.Container] = len(classes)
+			classes = append(classes, class{name: strings.Clone(function.Owner), bases: basesOf(function.Container)})
+		}
+		if c := &classes[indexes[function.Container]]; c.bases != nil {
+			c.methods = append(c.methods, strings.Clone(function.Name))
+		}
+	}
+	return slices.DeleteFunc(classes, func(c class) bool { return c.bases == nil })
+}
+
+// routeHandlers gives the nameless functions of calls such as app.post("/loans", ...), named by their route.
+func routeHandlers(file *syntax.File) []*syntax.Function {
+	if file.Language != syntax.JavaScript && file.Language != syntax.TypeScript || !containsAny(file.Text, `('/`, `("/`) {
+		return nil
+	}
+	var handlers []*syntax.Function
+	file.Root.Walk(func(node *syntax.Node) bool {
+		if !node.Is("arguments") {
+			return true
+		}
+		method, route, handler := node.Parent.Get("function", "property").String(), strings.Trim(node.At(0).String(), `"'`), node.At(len(node.Children)-1)
+		if words.Route.Has(method) && strings.HasPrefix(route, "/") && handler.Is("arrow_function", "function_expression") && handler.Get("name") == nil {
+			line := node.At(0).Line
+			handlers = append(handlers, &syntax.Function{Name: strings.ToUpper(method) + " " + route, Line: line, FirstLine: line, EndLine: handler.EndLine, Node: handler})
+		}
+		return true
+	})
+	return handlers
+}

@@ -1,0 +1,140 @@
+package testcases
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+var (
+	noAssertion  = check.Rule{ID: "tests.no-assertion", Severity: check.Warning, Summary: "A test asserts nothing."}
+	newlySkipped = check.Rule{ID: "tests.newly-skipped", Severity: check.Warning, Summary: "The change skips a test."}
+	deleted      = check.Rule{ID: "tests.deleted", Severity: check.Warning, Summary: "The change deletes a test."}
+)
+
+// Rules lists the rules of CheckHygiene.
+func Rules() []check.Rule { return []check.Rule{noAssertion, newlySkipped, deleted} }
+
+// declared is a test with its file.
+type declared struct {
+	*Test
+	file *Facts
+}
+
+func (d declared) finding(line int, problem, remedy string) *pb.Finding {
+	name := d.file.FullName(d.Test)
+	return &pb.Finding{
+		Location: &pb.Location{Path: d.file.Path, Line: int32(line)},
+		Message:  fmt.Sprintf(problem, name), Remedy: remedy, Subjects: []string{name},
+	}
+}
+
+func testsOf(file *Facts) []declared {
+	var tests []declared
+	if file != nil {
+		for _, test := range file.Tests {
+			if !test.IsGroup {
+				tests = append(tests, declared{test, file})
+			}
+		}
+	}
+	return tests
+}
+
+// CheckHygiene warns of tests in scope that assert nothing, and of tests that
+// the change skips or deletes. It sets no evidence.
+func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
+	var tests []declared
+	for _, file := range facts {
+		if code.InScope(file.Path) {
+			tests = append(tests, testsOf(file)...)
+		}
+	}
+	for _, test := range tests {
+		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
+		if !test.Asserts && test.Skip != AlwaysSkipped && !test.isRow && !saidOfParent && !test.file.broken {
+			pass.Report(noAssertion, test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove."))
+		}
+	}
+	if code.Change != nil {
+		reportLosses(pass, code, baseTests(ctx, code), tests)
+	}
+	return ctx.Err()
+}
+
+// baseTests gives the tests that the changed and deleted files had.
+func baseTests(ctx context.Context, code *codebase.Codebase) []declared {
+	var tests []declared
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(code.Change.Files)), code.Change.Deleted) {
+		changed := code.Change.Files[name]
+		if !mayHoldTests(name) || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
+			continue
+		}
+		if text, found := code.Change.ReadBase(ctx, name); found {
+			tests = append(tests, testsOf(Scan(syntax.Parse(name, text)))...)
+		}
+	}
+	return tests
+}
+
+func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []declared) {
+	was, gone := pair(before, after)
+	skipped := map[*Test]bool{}
+	for _, test := range after {
+		old := was[test.Test]
+		skipped[test.Test] = old == nil && test.Skip == AlwaysSkipped || old != nil && test.Skip > old.Skip
+		if skipped[test.Test] && !skipped[test.Parent] && !test.isRow {
+			problem := "the change skips the test %s"
+			if test.Skip == SometimesSkipped {
+				problem = "the change lets the test %s be skipped"
+			}
+			pass.Report(newlySkipped, test.finding(test.Line, problem, "Make the test run and pass."))
+		}
+	}
+	unreadable, lost := map[string]bool{}, map[*Test]bool{}
+	for _, test := range gone {
+		name := test.file.Path
+		if _, known := unreadable[name]; !known && code.Has(name) {
+			file := code.Parse(name)
+			unreadable[name] = file.ErrorLine > 0 || file.Unavailable != ""
+		}
+		if lost[test.Test] = true; !lost[test.Parent] && !unreadable[name] {
+			problem := "the change deletes the test %s, which was at line " + strconv.Itoa(test.Line)
+			pass.Report(deleted, test.finding(0, problem, "Restore it, unless what it tested is gone too."))
+		}
+	}
+}
+
+// pair finds what each test was before the change: itself, a test that was
+// moved, or one that was renamed. It also gives the tests that nothing continues.
+func pair(before, after []declared) (was map[*Test]*Test, gone []declared) {
+	was, gone = map[*Test]*Test{}, slices.Clone(before)
+	for _, key := range []func(declared) string{
+		func(d declared) string { return d.file.Path + "\x00" + d.file.FullName(d.Test) },
+		func(d declared) string { return d.file.FullName(d.Test) },
+		func(d declared) string { return d.Name },
+		func(d declared) string { return strconv.Itoa(int(d.body)) },
+	} {
+		free := map[string][]*Test{}
+		for _, test := range after {
+			if was[test.Test] == nil {
+				free[key(test)] = append(free[key(test)], test.Test)
+			}
+		}
+		gone = slices.DeleteFunc(gone, func(old declared) bool {
+			heirs := free[key(old)]
+			if len(heirs) > 0 {
+				was[heirs[0]], free[key(old)] = old.Test, heirs[1:]
+			}
+			return len(heirs) > 0
+		})
+	}
+	return was, gone
+}

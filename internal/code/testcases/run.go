@@ -1,0 +1,202 @@
+package testcases
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// Run holds the results of a run of the tests, for looking up.
+type Run struct {
+	byStem, byPath map[string][]toolchain.TestResult
+	// declared counts the tests of each name in a file.
+	declared map[*Facts]map[string]int
+}
+
+// NewRun indexes results.
+func NewRun(results []toolchain.TestResult) *Run {
+	r := &Run{map[string][]toolchain.TestResult{}, map[string][]toolchain.TestResult{}, map[*Facts]map[string]int{}}
+	for _, result := range results {
+		r.byStem[stem(result.Name)] = append(r.byStem[stem(result.Name)], result)
+		r.byPath[result.Path] = append(r.byPath[result.Path], result)
+	}
+	return r
+}
+
+// stem cuts off the parameters and subtests of a name.
+func stem(name string) string {
+	if end := strings.IndexAny(name, "[(/{"); end >= 0 {
+		name = name[:end]
+	}
+	return strings.TrimSpace(name)
+}
+
+// Of gives the results of a declared test: one for each of its cases, and none if it never ran.
+func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
+	if file.Language == syntax.Go {
+		return r.ofGo(file, test)
+	}
+	if r.declared[file] == nil {
+		r.declared[file] = map[string]int{}
+		for _, other := range file.Tests {
+			if !other.IsGroup {
+				r.declared[file][other.Name]++
+			}
+		}
+	}
+	declared := r.declared[file]
+	isPattern := strings.Contains(test.Name, wildcard)
+	var exact, loose []toolchain.TestResult
+	for _, result := range r.candidates(test.Name, isPattern || hasTag(test.Tags, "rstest", "test_case"), file.Path) {
+		name, suite := nameAndSuite(file, test, result)
+		switch {
+		case result.Path != "" && result.Path != file.Path, !fits(test.Name, name), name != test.Name && declared[name] > 0:
+		case inSuite(file, test, suite, result.Path != ""):
+			exact = append(exact, result)
+		case result.Path != "" && declared[test.Name] == 1 && !isPattern:
+			loose = append(loose, result) // It is inherited, or declared by a function that a group calls.
+		}
+	}
+	switch {
+	case len(exact) > 0:
+		return exact
+	case len(loose) > 0:
+		return loose
+	}
+	return r.byFullTitle(file, test)
+}
+
+// byFullTitle finds results as the JUnit reporters of Vitest and Jest write them, with all titles in the name.
+func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
+	var found []toolchain.TestResult
+	for _, separator := range []string{" > ", " "} {
+		name := strings.Join(append(test.Titles(), test.Name), separator)
+		for _, result := range r.byStem[stem(name)] {
+			suite := strings.TrimSpace(result.Suite)
+			if fits(name, result.Name) && (result.Path == "" || result.Path == file.Path) && (suite == name || strings.HasSuffix("/"+file.Path, "/"+suite)) {
+				found = append(found, result)
+			}
+		}
+	}
+	return slices.Compact(found)
+}
+
+func (r *Run) candidates(name string, isPattern bool, places ...string) []toolchain.TestResult {
+	if !isPattern {
+		return r.byStem[stem(name)]
+	}
+	results := slices.Clone(r.byPath[""])
+	for _, place := range places {
+		results = append(results, r.byPath[place]...)
+	}
+	return results
+}
+
+// nameAndSuite gives a result's names without what tells its cases apart.
+func nameAndSuite(file *Facts, test *Test, result toolchain.TestResult) (name, suite string) {
+	switch file.Language {
+	case syntax.JavaScript, syntax.TypeScript:
+		return result.Name, result.Suite
+	case syntax.Rust:
+		if outer, ok := strings.CutSuffix("::"+result.Suite, "::"+test.Name); ok && hasTag(test.Tags, "rstest", "test_case") {
+			return test.Name, outer
+		}
+	}
+	return stem(result.Name), result.Suite
+}
+
+// inSuite reports whether a suite is the test's. Where the result names no file, the suite must.
+func inSuite(file *Facts, test *Test, suite string, placed bool) bool {
+	titles := test.Titles()
+	parts := strings.FieldsFunc(suite, func(r rune) bool { return strings.ContainsRune(".:$/", r) })
+	folders := strings.Split(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "/")
+	outer := parts[:max(0, len(parts)-len(titles))]
+	switch {
+	case file.Language == syntax.JavaScript || file.Language == syntax.TypeScript:
+		return fits(strings.Join(titles, " > "), suite) || fits(strings.Join(titles, " "), suite)
+	case !slices.Equal(parts[len(outer):], titles):
+		return false
+	case file.Language == syntax.Java:
+		return placed || endsWith(folders[:len(folders)-1], outer)
+	case file.Language == syntax.Python:
+		return endsWith(folders, outer) && (placed || len(outer) > 0) || endsWith(outer, folders)
+	}
+	return slices.Equal(outer, rustModules(folders)) || placed && endsWith(folders, outer)
+}
+
+// rustModules gives the path of a file's module in its crate.
+func rustModules(folders []string) []string {
+	if slices.Contains([]string{"lib", "main", "mod"}, folders[len(folders)-1]) {
+		folders = folders[:len(folders)-1]
+	}
+	if at := slices.Index(folders, "src"); at >= 0 {
+		if folders = folders[at+1:]; len(folders) < 2 || folders[0] != "bin" {
+			return folders
+		}
+		return folders[2:]
+	}
+	return folders[min(slices.Index(folders, "tests")+2, len(folders)):]
+}
+
+func endsWith(whole, end []string) bool {
+	return len(whole) >= len(end) && slices.Equal(whole[len(whole)-len(end):], end)
+}
+
+// ofGo gives the results of a test's subtests in place of its own pass, since
+// a test whose subtests all skip is said to pass.
+func (r *Run) ofGo(file *Facts, test *Test) []toolchain.TestResult {
+	name, folder := goName(file.FullName(test)), path.Dir(file.Path)
+	var own, below []toolchain.TestResult
+	for _, result := range r.candidates(name, strings.Contains(stem(name), wildcard), file.Path, folder) {
+		inPackage := result.Path == file.Path || result.Path == folder ||
+			result.Path == "" && (folder == "." || strings.HasSuffix("/"+result.Suite, "/"+folder))
+		switch {
+		case !inPackage:
+		case fits(name, result.Name) || fits(name+"#"+wildcard, result.Name):
+			own = append(own, result)
+		case fits(name+"/"+wildcard, result.Name):
+			below = append(below, result)
+		}
+	}
+	if len(below) > 0 && !slices.ContainsFunc(own, func(result toolchain.TestResult) bool { return result.Status != toolchain.Passed }) {
+		return below
+	}
+	return own
+}
+
+// goName writes a name as go test does.
+func goName(name string) string {
+	var written strings.Builder
+	for _, r := range name {
+		switch {
+		case unicode.IsSpace(r):
+			written.WriteByte('_')
+		case !strconv.IsPrint(r):
+			written.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		default:
+			written.WriteRune(r)
+		}
+	}
+	return written.String()
+}
+
+// fits reports whether a name is the pattern with its wildcards filled in.
+func fits(pattern, name string) bool {
+	first, rest, isPattern := strings.Cut(pattern, wildcard)
+	if !isPattern {
+		return strings.TrimSpace(pattern) == strings.TrimSpace(name)
+	}
+	name, ok := strings.CutPrefix(name, first)
+	parts := strings.Split(rest, wildcard)
+	for _, part := range parts[:len(parts)-1] {
+		if ok {
+			_, name, ok = strings.Cut(name, part)
+		}
+	}
+	return ok && strings.HasSuffix(name, parts[len(parts)-1])
+}

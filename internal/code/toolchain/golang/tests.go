@@ -1,0 +1,43 @@
+package golang
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
+)
+
+// Test runs all tests once, with coverage over all packages.
+func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
+	profile, packages := filepath.Join(project.Scratch, "cover.out"), patterns(project)
+	// Go's own limit comes first, so that it names the test that hangs.
+	// A cached result knows nothing of a change to a program or service that its test uses.
+	args := []string{"test", "-json", "-count=1", "-vet=off", "-timeout=" + (project.Timeout * 9 / 10).String(), "-coverpkg=" + strings.Join(packages, ","), "-coverprofile=" + profile}
+	run, command := newTestRun(project), goCommand(project, append(args, packages...)...)
+	command.Stream = run
+	result, blocked := project.Run(ctx, installGo, command)
+
+	outcome := run.outcome()
+	if len(run.timedOut) > 0 {
+		blocked = fmt.Sprintf("the tests passed their time limit in %s; raise timeout in .referee.yaml if they need longer", strings.Join(run.timedOut, ", "))
+	}
+	complaints := run.buildOutput.String() + result.Stderr
+	outcome.Blocked, outcome.Output = blocked, strings.TrimSpace(complaints+"\n"+outcome.Output)
+	// Some toolchains that the go command downloads lack the tool that measures packages with no tests.
+	if strings.Contains(complaints, `no such tool "covdata"`) && !outcome.HasFailure() && !run.buildFailed {
+		outcome.NoCoverage = "this Go toolchain has no covdata tool; install the version that go.mod names: " + installGo
+		return outcome
+	}
+	content, err := os.ReadFile(profile)
+	if err == nil {
+		outcome.Coverage, err = reports.Coverage(project, content)
+	}
+	if err != nil {
+		outcome.NoCoverage = "go test left no coverage profile that can be read"
+	}
+	return conclude(project, outcome, result, complaints)
+}

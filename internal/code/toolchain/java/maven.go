@@ -1,0 +1,177 @@
+package java
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/proc"
+)
+
+const installMaven = "install a JDK and Maven, as with `apt-get install default-jdk-headless maven` or `brew install maven`"
+
+// Formatters that a pom binds to its build would edit the source.
+var commonFlags = []string{
+	"--batch-mode", "--no-transfer-progress", "-Dstyle.color=never",
+	"-Dspotless.apply.skip=true", "-Dfmt.skip=true", "-Dformatter.skip=true", "-Dimpsort.skip=true",
+}
+
+// withoutLinters keeps a linter that the pom binds to an early phase from failing another step than lint.
+func withoutLinters(args ...string) []string {
+	return append(args, "-Dcheckstyle.skip=true", "-Dpmd.skip=true", "-Dcpd.skip=true", "-Dspotbugs.skip=true")
+}
+
+// mavenRun is an invocation that has ended.
+type mavenRun struct {
+	proc.Result
+	project *toolchain.Project
+	blocked string
+}
+
+// maven runs the project's wrapper or, if it has none or that cannot fetch its Maven, mvn.
+func maven(ctx context.Context, project *toolchain.Project, env []string, args ...string) mavenRun {
+	run := func(program string) mavenRun {
+		result, blocked := project.Run(ctx, installMaven, proc.Command{Args: slices.Concat([]string{program}, args, commonFlags), Env: env})
+		result.Stdout, result.Stderr = colour().ReplaceAllString(result.Stdout, ""), colour().ReplaceAllString(result.Stderr, "")
+		return mavenRun{result, project, blocked}
+	}
+	wrapper, unusable := "mvnw", filepath.Join(project.Scratch, "mvnw-unusable")
+	if runtime.GOOS == "windows" {
+		wrapper = "mvnw.cmd"
+	}
+	if _, err := os.Stat(unusable); err != nil && proc.Installed(project.Abs(wrapper)) {
+		if wrapped := run(project.Abs(wrapper)); wrapped.TimedOut || wrapped.blocked == "" && wrapped.started() {
+			return wrapped
+		}
+		_ = os.WriteFile(unusable, nil, 0o600) // Without the mark, the next step only tries again.
+	}
+	return run("mvn")
+}
+
+func (r mavenRun) started() bool {
+	return r.ExitCode == 0 || strings.Contains(r.Stdout, "[INFO]") || strings.Contains(r.Stdout, "[ERROR]")
+}
+
+var (
+	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+	// outOfReach matches what Maven says when the machine, and not the code, is at fault.
+	outOfReach = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\[(?:ERROR|FATAL)\] +(.*(?:Could not (?:resolve|transfer|find) (?:dependencies|artifact|metadata)|could not be resolved|` +
+			`Non-resolvable (?:parent|import) POM|in offline mode|Error resolving version for plugin|requires Maven version|No compiler is provided|` +
+			`release version \d+ not supported|invalid (?:target|source) release|Detected (?:JDK|Maven) [Vv]ersion).*)`)
+	})
+	compilerLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\[(ERROR|WARNING)\] +(.+?\.java):\[(\d+)(?:,(\d+))?\] (?:error: |warning: )?(?:\[([\w-]+)\] )?(.*)`)
+	})
+	compilerDetail = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\[ERROR\])? +((?:symbol|location|required|found|reason) *:.*)`)
+	})
+	pomLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\[(?:ERROR|FATAL)\] +(.*) @ .*?line (\d+), column \d+`)
+	})
+	errorLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\[ERROR\] +(Failed to execute goal .*|\S.* -> \[Help 1\])`)
+	})
+)
+
+// conclude adds what Maven complained of, and makes sure that a run which failed does not pass.
+func (r mavenRun) conclude(outcome toolchain.Outcome) toolchain.Outcome {
+	outcome.Output = r.Output()
+	cause := outOfReach().FindStringSubmatch(outcome.Output)
+	switch {
+	case r.blocked != "":
+		outcome.Blocked = r.blocked
+	case r.ExitCode == 0:
+	case !r.started():
+		outcome.Blocked = toolchain.Failure("mvn", r.Result).Message + "; " + installMaven
+	case cause != nil:
+		outcome.Blocked = "Maven could not get a dependency or tool that it needs: " + strings.TrimSpace(cause[1])
+	default:
+		if outcome.Problems = append(outcome.Problems, r.compilerProblems("ERROR")...); !outcome.HasFailure() {
+			outcome.Problems = append(outcome.Problems, r.failure(outcome.Tool))
+		}
+	}
+	return outcome
+}
+
+// failure picks Maven's reason, since its last lines are only advice.
+func (r mavenRun) failure(tool string) toolchain.Problem {
+	if match := pomLine().FindStringSubmatch(r.Stdout); match != nil {
+		problem := toolchain.Problem{Path: r.project.File("pom.xml"), Code: "pom", Message: match[1]}
+		if len(readReactor(r.project.Code, r.project.Dir)) == 1 { // Otherwise the line may be another pom's.
+			problem.Line, _ = strconv.Atoi(match[2])
+		}
+		return problem
+	}
+	if match := errorLine().FindStringSubmatch(r.Stdout); match != nil {
+		return toolchain.Problem{Code: tool, Message: strings.TrimSuffix(strings.TrimSpace(match[1]), " -> [Help 1]")}
+	}
+	return toolchain.Failure(tool, r.Result)
+}
+
+// compilerProblems reads javac's messages of a level, which Maven prints twice.
+func (r mavenRun) compilerProblems(level string) (problems []toolchain.Problem) {
+	locator, seen, open := reports.NewLocator(r.project), map[string]bool{}, false
+	for line := range strings.Lines(r.Stdout) {
+		if detail := compilerDetail().FindStringSubmatch(line); open && detail != nil {
+			problems[len(problems)-1].Message += "; " + strings.Join(strings.Fields(detail[1]), " ")
+			continue
+		}
+		match := compilerLine().FindStringSubmatch(strings.TrimSpace(line))
+		if open = match != nil && match[1] == level && !seen[match[0]]; !open {
+			continue
+		}
+		seen[match[0]] = true
+		problem := toolchain.Problem{Path: locator.File(match[2]), Code: strings.TrimSuffix("javac:"+match[5], ":"), Message: match[6], Warning: level != "ERROR"}
+		if problem.Path == "" {
+			problem.Message = path.Base(match[2]) + ": " + problem.Message
+		} else {
+			problem.Line, _ = strconv.Atoi(match[3])
+			problem.Column, _ = strconv.Atoi(match[4])
+		}
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+func (m *module) target(project *toolchain.Project, names ...string) string {
+	return filepath.Join(append([]string{project.Code.Dir, m.dir, "target"}, names...)...)
+}
+
+// outputs gives the files under a module's target folder whose names match a pattern. It follows no link.
+func (m *module) outputs(project *toolchain.Project, pattern string) (files []string) {
+	_ = filepath.WalkDir(m.target(project), func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && strings.HasSuffix(entry.Name(), "classes") { // Copied resources are no reports.
+			return fs.SkipDir
+		}
+		if matches, _ := path.Match(pattern, entry.Name()); matches && entry.Type().IsRegular() {
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files
+}
+
+// clear removes reports of earlier runs, so that none is read as this run's.
+func (r reactor) clear(project *toolchain.Project, patterns ...string) (blocked string) {
+	for _, m := range r {
+		for _, pattern := range patterns {
+			for _, file := range m.outputs(project, pattern) {
+				if err := os.Remove(file); err != nil {
+					return "an old report cannot be removed: " + err.Error()
+				}
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,71 @@
+package java
+
+import (
+	"context"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
+)
+
+const surefireReports = "TEST-*.xml"
+
+var (
+	// Told to go on after failures, older versions of surefire only log these.
+	forkTrouble = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\[ERROR\].*(The forked VM terminated without|There was (?:an error|a timeout)\b.* in the fork|Error occurred in starting fork).*`)
+	})
+	testsRan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Tests run: [1-9]`) })
+)
+
+// Test runs surefire once, under JaCoCo's agent.
+func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
+	modules := readReactor(project.Code, project.Dir)
+	if blocked := modules.clear(project, surefireReports, jacocoData, jacocoReport); blocked != "" {
+		return toolchain.Outcome{Blocked: blocked}
+	}
+	args := append(modules.underJacoco("test"), "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
+	run := maven(ctx, project, nil, withoutLinters(args...)...)
+
+	outcome := toolchain.Outcome{Tool: "mvn test"}
+	outcome.Tests, outcome.Blocked = modules.testResults(project)
+	if trouble := forkTrouble().FindString(run.Stdout); trouble != "" {
+		outcome.Problems = []toolchain.Problem{{Code: "surefire", Message: strings.TrimSpace(strings.TrimPrefix(trouble, "[ERROR]"))}}
+	}
+	if len(outcome.Tests) == 0 && outcome.Blocked == "" && testsRan().MatchString(run.Stdout) {
+		outcome.Blocked = "surefire wrote no XML report under target; let it, or name the command and its reports in .referee.yaml"
+	}
+	if outcome = run.conclude(outcome); run.ExitCode != 0 || outcome.Blocked != "" {
+		outcome.NoCoverage = "Maven did not finish the tests"
+		return outcome
+	}
+	outcome.Coverage, outcome.NoCoverage = modules.coverage(ctx, project)
+	return outcome
+}
+
+func (r reactor) testResults(project *toolchain.Project) (all []toolchain.TestResult, blocked string) {
+	for _, m := range r {
+		locator := reports.NewLocator(m.within(project))
+		for _, file := range m.outputs(project, surefireReports) {
+			content, err := os.ReadFile(file)
+			var tests []toolchain.TestResult
+			if err == nil {
+				tests, err = locator.JUnit(content)
+			}
+			if all = append(all, tests...); err != nil {
+				blocked = project.Path(file) + " cannot be read: " + err.Error()
+			}
+		}
+	}
+	return all, blocked
+}
+
+// within narrows a project to a module, so that a class name means that module's file.
+func (m *module) within(project *toolchain.Project) *toolchain.Project {
+	narrowed := *project
+	narrowed.Dir = m.dir
+	return &narrowed
+}

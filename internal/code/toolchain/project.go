@@ -1,0 +1,88 @@
+package toolchain
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/proc"
+)
+
+// Project is one folder that a toolchain builds.
+type Project struct {
+	Code *codebase.Codebase
+	// Dir is its folder in the code base.
+	Dir string
+	// Scratch is an absolute, private folder for reports and binaries, so that
+	// none lands in the user's tree. All steps share it, and it is removed afterwards.
+	Scratch string
+	// Timeout is the time limit of each command.
+	Timeout time.Duration
+	// Progress tells whoever follows the run what is starting. It may be nil.
+	Progress func(message string)
+}
+
+// File gives the path in the code base of a file of the project.
+func (p *Project) File(name string) string { return path.Join(p.Dir, name) }
+
+// Abs gives the absolute path of a file of the project.
+func (p *Project) Abs(name string) string { return filepath.Join(p.Code.Dir, p.Dir, name) }
+
+// Files gives the paths of the code base that lie under the project.
+func (p *Project) Files() []string {
+	var files []string
+	for _, name := range p.Code.Files {
+		if p.Dir == "." || strings.HasPrefix(name, p.Dir+"/") {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// Path turns a path that a tool printed into a path of the code base. It is empty for one outside.
+func (p *Project) Path(printed string) string { return p.Code.Relative(p.Dir, printed) }
+
+// Command fills in the project's folder and time limit, and asks tools for plain output.
+func (p *Project) Command(command proc.Command) proc.Command {
+	if command.Dir == "" {
+		command.Dir = p.Abs(".")
+	}
+	if command.Timeout == 0 {
+		command.Timeout = p.Timeout
+	}
+	command.Env = append([]string{"CI=true", "NO_COLOR=1"}, command.Env...)
+	return command
+}
+
+// Run runs a tool in the project. If the tool is missing, passes its time limit
+// or is cancelled, blocked says so; install says how to get a missing one.
+func (p *Project) Run(ctx context.Context, install string, command proc.Command) (result proc.Result, blocked string) {
+	command = p.Command(command)
+	program := filepath.Base(command.Args[0])
+	if p.Progress != nil {
+		p.Progress(strings.Join(append([]string{program}, command.Args[1:min(len(command.Args), 3)]...), " "))
+	}
+	result, err := proc.Run(ctx, command)
+	switch {
+	case proc.IsMissing(err):
+		return result, fmt.Sprintf("%s is not installed; %s", program, install)
+	case err != nil:
+		return result, fmt.Sprintf("%s could not be run: %v", program, err)
+	case result.TimedOut:
+		return result, fmt.Sprintf("%s passed its time limit of %s; raise timeout in .referee.yaml if it needs longer", program, command.Timeout)
+	}
+	return result, ""
+}
+
+const failureLines = 8
+
+// Failure makes the problem for a tool that failed and said nothing that could be read.
+func Failure(tool string, result proc.Result) Problem {
+	lines := strings.Split(result.Output(), "\n")
+	ending := strings.Join(lines[max(0, len(lines)-failureLines):], "\n")
+	return Problem{Code: tool, Message: strings.TrimSuffix(fmt.Sprintf("%s exited with %d: %s", tool, result.ExitCode, ending), ": ")}
+}

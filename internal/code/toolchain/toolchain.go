@@ -1,0 +1,99 @@
+// Package toolchain says what the gate needs from a language's tools. Each
+// sub-package runs the real tools of one language, and reads what they write.
+package toolchain
+
+import (
+	"context"
+	"slices"
+
+	"github.com/specreferee/referee/internal/code/codebase"
+)
+
+// Toolchain builds, tests, lints and starts the projects of one language.
+type Toolchain interface {
+	// Name is the toolchain's name for people, such as "Go".
+	Name() string
+	// Detect gives the folders of the projects, with "." for the top. A member
+	// that its workspace's commands cover is no project of its own.
+	Detect(code *codebase.Codebase) []string
+	// Build comes first. The other three run after it has passed.
+	Build(ctx context.Context, project *Project) Outcome
+	// Test runs the tests once, and gives their results and their coverage.
+	Test(ctx context.Context, project *Project) Outcome
+	Lint(ctx context.Context, project *Project) Outcome
+	Smoke(ctx context.Context, project *Project) Outcome
+}
+
+// Outcome is what a step found. With nothing set, it passed.
+type Outcome struct {
+	// Tool says what ran, such as "go vet".
+	Tool string
+	// Skipped says why the step does not apply.
+	Skipped string
+	// Blocked says why the step, or part of it, could not be done, and how to mend that.
+	Blocked string
+	// Problems must hold an error whenever the tool failed and no test is marked failed.
+	Problems []Problem
+	// Output is the tool's own, kept as evidence if the step fails or is blocked.
+	Output string
+
+	Tests    []TestResult
+	Coverage []FileCoverage
+	// NoCoverage says why tests that ran gave no coverage, and how to mend that.
+	NoCoverage string
+}
+
+// HasFailure reports whether the step found an error or a failing test.
+func (o Outcome) HasFailure() bool {
+	return slices.ContainsFunc(o.Problems, func(problem Problem) bool { return !problem.Warning }) ||
+		slices.ContainsFunc(o.Tests, func(test TestResult) bool { return test.Status == Failed })
+}
+
+// Problem is an error or a warning of a tool.
+type Problem struct {
+	// Path is a path of the code base, or empty if the tool named none.
+	Path         string
+	Line, Column int
+	// Code is the tool's name for the kind of problem, such as TS2322 or F401.
+	Code    string
+	Message string
+	Warning bool
+}
+
+// TestStatus is how a test ended.
+type TestStatus int
+
+// The ways that a test ends.
+const (
+	Passed TestStatus = iota + 1
+	Failed
+	Skipped
+)
+
+// TestResult is one test that the runner reported.
+type TestResult struct {
+	// Name is the test's own name as the runner gives it: "TestRefund/partial",
+	// "test_refund[0]", "refunds an order", "refund_works", "refundsAnOrder".
+	Name string
+	// Suite is what holds it: a Go package's import path, a Python or Java class
+	// with its module or package, describe titles joined by " > ", a Rust module path.
+	Suite string
+	// Path is the test's file in the code base, or its package's folder for Go
+	// where the runner names no file. It is empty if unknown.
+	Path   string
+	Status TestStatus
+	// Message, FailurePath and FailureLine say why and where it failed.
+	Message     string
+	FailurePath string
+	FailureLine int
+}
+
+// FileCoverage is the coverage of one file.
+type FileCoverage struct {
+	// Path is a path of the code base.
+	Path string
+	// Covered and Total count what the tool counts: statements for Go, else lines.
+	Covered, Total int
+	// Lines says, for each line with code, whether it ran.
+	Lines map[int]bool
+}

@@ -1,0 +1,197 @@
+package trace
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/datamodel"
+	"github.com/specreferee/referee/internal/infer"
+	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/pins"
+	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/spec"
+)
+
+// source is a spec or a use case.
+type source struct {
+	*pb.Source
+	readings  []infer.Reading
+	rows      []*row
+	contracts []*contract
+}
+
+type contract struct {
+	*openapi.Document
+	path string
+	// owners counts the sources that it is taken to serve.
+	owners int
+}
+
+// row is a requirement or an interaction, with what has been linked to it so far.
+type row struct {
+	*pb.TraceRow
+	source *source
+	// reading is empty for an interaction.
+	reading    infer.Reading
+	isEndpoint bool
+	operations []*openapi.Operation
+	endpoints  []*parity.Endpoint
+}
+
+func (r *row) finding(at *pb.Location, message, remedy string, subjects ...string) *pb.Finding {
+	finding := &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{r.GetId()}, subjects...), Location: at, Fingerprint: r.source.GetPath()}
+	if at != r.GetLocation() {
+		finding.RelatedLocations = []*pb.Location{r.GetLocation()}
+	}
+	return finding
+}
+
+func (s *source) isUseCase() bool { return s.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE }
+
+// name is what other files call a source by: a use case's id, or a spec's folder or file.
+func (s *source) name() string {
+	stem := strings.TrimSuffix(path.Base(s.GetPath()), path.Ext(s.GetPath()))
+	if isSpecName(path.Base(s.GetPath())) && path.Dir(s.GetPath()) != "." {
+		stem = path.Base(path.Dir(s.GetPath()))
+	}
+	return cmp.Or(s.GetId(), stem)
+}
+
+func isSpecName(base string) bool {
+	return slices.Contains([]string{"spec.md", "requirements.md", "description.md"}, strings.ToLower(base))
+}
+
+// sourceAt says whether a file's name makes it a source for sure, or only perhaps.
+func sourceAt(name string) (isSure, mayBe bool) {
+	lower := "/" + strings.ToLower(name)
+	base, extension := path.Base(lower), path.Ext(lower)
+	switch {
+	case strings.Contains(lower, "template") && base != "spec.md", strings.Contains(lower, "/templates/"), strings.Contains(lower, "/archive/"),
+		strings.Contains(lower, "/checklists/"), strings.Contains(base, "openapi"), strings.HasSuffix(base, "-mapping.md"), strings.HasSuffix(base, "-validation.md"),
+		!slices.Contains([]string{".md", ".yaml", ".yml", ".json"}, extension):
+		return false, false
+	case base == "spec.md" || strings.HasPrefix(base, "uc-"):
+		return true, true
+	}
+	return false, isSpecName(base) && (strings.Contains(lower, "spec") || strings.Contains(lower, "/contracts/")) || strings.HasSuffix(base, ".spec.md") ||
+		strings.Contains(lower, "use-cases/") && base != "readme.md" || path.Base(path.Dir(lower)) == "specs" && extension == ".md" && base != "readme.md"
+}
+
+func (j *job) discover(ctx context.Context) error {
+	for _, name := range j.code.Files {
+		isSure, mayBe := sourceAt(name)
+		if !mayBe {
+			continue
+		}
+		s, err := j.readSource(ctx, name)
+		if err != nil && (isSure || s != nil) {
+			j.unread = append(j.unread, err)
+		} else if err == nil && len(s.rows) > 0 {
+			j.sources, j.rows = append(j.sources, s), append(j.rows, s.rows...)
+		}
+	}
+	if len(j.sources) == 0 {
+		none := refusal.At(refusal.DocumentMissing, nil, "no requirements were found; a trace looks for spec.md, requirements.md under specs/, specs/*.md and UC-* use cases")
+		return cmp.Or(append(j.unread, ctx.Err(), none)...)
+	}
+	for _, r := range j.rows {
+		j.uses[idKey(r.GetId())]++
+	}
+	j.findContracts(ctx)
+	return ctx.Err()
+}
+
+// readSource gives a source with the error too, where only a companion is at fault.
+func (j *job) readSource(ctx context.Context, name string) (*source, error) {
+	document, err := j.code.Document(name)
+	if err != nil {
+		return nil, err
+	}
+	s := &source{}
+	if s.Source, err = spec.Read(ctx, document); err != nil {
+		return nil, err
+	}
+	companion := func(base string) *pb.Document {
+		document, _ := j.code.Document(path.Join(path.Dir(name), base)) // Most sources have none.
+		return document
+	}
+	notices, err := pins.Apply(ctx, s.Source, companion(pins.FileName))
+	if err = cmp.Or(err, datamodel.Refine(ctx, s.Source, companion("data-model.md"))); err != nil {
+		return s, err
+	}
+	j.notices, s.readings = append(j.notices, notices...), infer.ReadRequirements(s.Source)
+	for _, reading := range s.readings {
+		if requirement := reading.Requirement; !requirement.GetRepeatedId() {
+			r := s.addRow(requirement.GetId(), requirement.GetText(), requirement.GetLocation())
+			// A guess must not fail a trace.
+			r.reading, r.isEndpoint = reading, slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return !route.Implied && !route.Doubtful })
+		}
+	}
+	for _, interaction := range s.GetInteractions() {
+		r := s.addRow(interaction.GetId(), interaction.GetRequestDescription(), interaction.GetLocation())
+		r.isEndpoint = interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER
+	}
+	return s, nil
+}
+
+func (s *source) addRow(id, text string, at *pb.Location) *row {
+	link := func() *pb.Link { return &pb.Link{State: notNeeded} }
+	r := &row{source: s, TraceRow: &pb.TraceRow{Id: id, Text: text, Location: at, Operation: link(), Route: link(), Handler: link(), Tests: link(), Behavior: link()}}
+	s.rows = append(s.rows, r)
+	return r
+}
+
+// findContracts gives each source the contracts that name it or lie in its folder, or else those that belong to none.
+func (j *job) findContracts(ctx context.Context) {
+	documents, unread := parity.Contracts(ctx, j.code)
+	j.unread = append(j.unread, unread...)
+	var common []*contract
+	for _, document := range documents {
+		c := &contract{Document: document, path: document.Root.Location().GetPath()}
+		if owner := j.ownerOf(c); owner != nil {
+			owner.contracts, c.owners = append(owner.contracts, c), 1
+		} else if !c.Root.Get("info", "x-source-use-case").Exists() {
+			common = append(common, c)
+		}
+	}
+	for _, s := range j.sources {
+		if s.contracts == nil {
+			s.contracts = common
+			for _, c := range common {
+				c.owners++
+			}
+		}
+	}
+}
+
+func (j *job) ownerOf(c *contract) (owner *source) {
+	useCase, named := c.Root.Get("info", "x-source-use-case").Text(), openapi.CleanPath(c.Root.Get("info", "x-source-spec").Text())
+	var namesakes []*source
+	for _, s := range j.sources {
+		folder := path.Dir(s.GetPath())
+		isNamed := strings.HasSuffix("/"+s.GetPath(), "/"+named)
+		switch {
+		case s.isUseCase() || useCase != "":
+			if useCase != "" && spec.FoldID(useCase) == spec.FoldID(s.GetId()) {
+				return s
+			}
+		case (folder == "." || strings.HasPrefix(c.path, folder+"/")) && (isNamed || isSpecName(path.Base(s.GetPath()))):
+			if owner == nil || len(folder) > len(path.Dir(owner.GetPath())) || isNamed && folder == path.Dir(owner.GetPath()) {
+				owner = s
+			}
+		case isNamed && (len(namesakes) == 0 || s.GetTitle() == c.Root.Get("info", "title").Text()):
+			namesakes = []*source{s}
+		case isNamed && namesakes[0].GetTitle() != c.Root.Get("info", "title").Text():
+			namesakes = append(namesakes, s)
+		}
+	}
+	if len(namesakes) == 1 {
+		return cmp.Or(owner, namesakes[0])
+	}
+	return owner
+}
