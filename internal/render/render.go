@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 )
 
 // Options holds what a printed report shows beyond the report itself.
@@ -24,6 +25,12 @@ type Options struct {
 	Color bool
 	// Verbose shows what a pass would leave unsaid.
 	Verbose bool
+	// Rules looks a rule up in the catalogue. It may be nil.
+	Rules func(id string) (check.Rule, bool)
+	// Source gives the text of a file by the path that the report uses. It may be nil.
+	Source func(path string) (text string, ok bool)
+	// Base is the folder that the report's paths start from, as seen from the working folder.
+	Base string
 }
 
 // A Format turns a report into the text of one output format.
