@@ -52,6 +52,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
   referee validate specs/001-orders/contracts/openapi.yaml --source specs/001-orders/spec.md
   referee gate --base origin/main
   referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000
+  referee trace --with gate.json --with behavior.json
   referee serve
   referee runs list`,
 		Version:       version.Number,
@@ -65,7 +66,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	flags.StringVar(&common.format, "format", "text", "the `format` of the result: "+strings.Join(render.Names(), ", "))
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newRuns(common), newServe())
+	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newTrace(common), newRuns(common), newServe())
 	return root
 }
 

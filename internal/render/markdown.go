@@ -28,6 +28,8 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 		writeGenerationHead(&out, report, byLine)
 	case report.GetGate() != nil:
 		writeGateHead(&out, report, byLine)
+	case report.GetTrace() != nil:
+		writeTraceHead(&out, report, byLine)
 	case report.GetBehavior() != nil:
 		writeBehaviorMarkdown(&out, report, byLine)
 		return out.String(), nil

@@ -27,6 +27,8 @@ func streamCall(request proto.Message) (method, route string) {
 		return pb.ContractService_GenerateContractsStream_FullMethodName, "/v1/contracts:generateStream"
 	case *pb.RunGateRequest:
 		return pb.GateService_RunGate_FullMethodName, "/v1/gate:run"
+	case *pb.BuildTraceRequest:
+		return pb.TraceService_BuildTrace_FullMethodName, "/v1/trace:build"
 	case *pb.WatchRunRequest:
 		return pb.RunService_WatchRun_FullMethodName, "/v1/runs/" + request.GetId() + ":watch"
 	}
@@ -96,6 +98,9 @@ func detached(request proto.Message, is bool) proto.Message {
 		request.Detach = is
 		return request
 	case *pb.RunGateRequest:
+		request.Detach = is
+		return request
+	case *pb.BuildTraceRequest:
 		request.Detach = is
 		return request
 	case *pb.ValidateBehaviorRequest:

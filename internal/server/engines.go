@@ -20,12 +20,15 @@ import (
 type engines struct {
 	policy   Policy
 	attempts attempts.Store
+	// findRun is nil where no runs are kept.
+	findRun func(ctx context.Context, id string) (*pb.Run, error)
 }
 
 func newRequest(engine pb.Engine) run.Request {
 	return map[pb.Engine]run.Request{
 		pb.Engine_ENGINE_GENERATE: &pb.GenerateContractsRequest{}, pb.Engine_ENGINE_VALIDATE: &pb.ValidateContractRequest{},
 		pb.Engine_ENGINE_GATE: &pb.RunGateRequest{}, pb.Engine_ENGINE_BEHAVIOR: &pb.ValidateBehaviorRequest{},
+		pb.Engine_ENGINE_TRACE: &pb.BuildTraceRequest{},
 	}[engine]
 }
 
@@ -39,6 +42,8 @@ func (e engines) run(ctx context.Context, request run.Request, events *check.Str
 		return e.gate(ctx, request, events)
 	case *pb.ValidateBehaviorRequest:
 		return e.behavior(ctx, request, events)
+	case *pb.BuildTraceRequest:
+		return e.trace(ctx, request, events)
 	}
 	return nil, fmt.Errorf("no engine takes a %T", request)
 }

@@ -26,6 +26,7 @@ func scopesOf(method string) (scopes []Scope, isListed bool) {
 	switch method {
 	case pb.ContractService_GenerateContracts_FullMethodName, pb.ContractService_GenerateContractsStream_FullMethodName,
 		pb.ContractService_ValidateContract_FullMethodName, pb.ContractService_ValidateContractStream_FullMethodName,
+		pb.TraceService_BuildTrace_FullMethodName,
 		pb.RunService_GetRun_FullMethodName, pb.RunService_ListRuns_FullMethodName, pb.RunService_WatchRun_FullMethodName:
 		return []Scope{ScopeRead}, true
 	case pb.GateService_RunGate_FullMethodName:
@@ -41,7 +42,7 @@ func scopesOf(method string) (scopes []Scope, isListed bool) {
 
 func scopesToStart(engine pb.Engine) []Scope {
 	switch engine {
-	case pb.Engine_ENGINE_GENERATE, pb.Engine_ENGINE_VALIDATE:
+	case pb.Engine_ENGINE_GENERATE, pb.Engine_ENGINE_VALIDATE, pb.Engine_ENGINE_TRACE:
 		return []Scope{ScopeRead}
 	case pb.Engine_ENGINE_GATE:
 		return []Scope{ScopeExec}

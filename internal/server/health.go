@@ -28,6 +28,7 @@ type readiness struct {
 func newReadiness(serving context.Context) readiness {
 	r := readiness{health.NewServer(), serving}
 	r.SetServingStatus(pb.ContractService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
+	r.SetServingStatus(pb.TraceService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
 	r.setDatabase(true)
 	return r
 }

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/reflection"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/run"
 	"github.com/specreferee/referee/internal/run/store"
 )
@@ -43,7 +44,12 @@ type Config struct {
 // the calls under way finish.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	config.MaxCalls, config.MaxWatchers = cmp.Or(config.MaxCalls, DefaultMaxCalls), cmp.Or(config.MaxWatchers, DefaultMaxWatchers)
-	d := &dispatcher{engines: engines{config.Policy, config.Store.Attempts()}}
+	d := &dispatcher{engines: engines{policy: config.Policy, attempts: config.Store.Attempts()}}
+	started := make(chan struct{})
+	d.engines.findRun = func(ctx context.Context, id string) (*pb.Run, error) {
+		<-started // A worker may take a queued trace before Start has returned.
+		return d.runs.Get(ctx, id)
+	}
 	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way"), newLimit(config.MaxWatchers, "watchers")
 	seen, tokens := observer{config.Log, newMetrics(config.Store, d)}, newKeyring(config.Token, config.Tokens)
 	config.Runs.Execute, config.Runs.Ended, config.Runs.Log = d.engines.execute, seen.runEnded, config.Log
@@ -51,6 +57,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	if d.runs, err = run.Start(config.Store, config.Runs); err != nil {
 		return err
 	}
+	close(started)
 	defer d.runs.Stop(ctx)
 	var following sync.WaitGroup
 	defer following.Wait()

@@ -36,7 +36,7 @@ type Service struct {
 
 // Start runs the service in this process, without opening a port.
 func Start(log *slog.Logger, policy Policy) (*Service, error) {
-	return newService(&dispatcher{engines: engines{policy, attempts.Files{}}}, errorMapper{log}).connect()
+	return newService(&dispatcher{engines: engines{policy: policy, attempts: attempts.Files{}}}, errorMapper{log}).connect()
 }
 
 // interceptor wraps calls of both kinds.
@@ -55,6 +55,7 @@ func newService(d *dispatcher, interceptors ...interceptor) *Service {
 	pb.RegisterContractServiceServer(s.grpc, contractService{dispatcher: d})
 	pb.RegisterGateServiceServer(s.grpc, gateService{dispatcher: d})
 	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{dispatcher: d})
+	pb.RegisterTraceServiceServer(s.grpc, traceService{dispatcher: d})
 	if d.runs != nil {
 		pb.RegisterRunServiceServer(s.grpc, runService{dispatcher: d})
 	}

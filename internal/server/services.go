@@ -47,6 +47,15 @@ func (s behaviorService) ValidateBehavior(request *pb.ValidateBehaviorRequest, s
 	return s.stream(stream, pb.Engine_ENGINE_BEHAVIOR, request)
 }
 
+type traceService struct {
+	pb.UnimplementedTraceServiceServer
+	*dispatcher
+}
+
+func (s traceService) BuildTrace(request *pb.BuildTraceRequest, stream eventStream) error {
+	return s.stream(stream, pb.Engine_ENGINE_TRACE, request)
+}
+
 type runService struct {
 	pb.UnimplementedRunServiceServer
 	*dispatcher
