@@ -74,7 +74,7 @@ func BehaviorJSON(report *pb.Report, _ Options) (string, error) {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(summary)
-	return out.String(), err
+	return inertJSON(out.String()), err
 }
 
 func summarize(result *pb.CheckResult) clauseSummary {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,8 +27,9 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 	}
 	for _, b := range blockers {
 		out.WriteString("\n- " + markdown.Escape(b.describe(foldIDs(b.ids))) + "\n")
-		if b.remedy != "" {
-			out.WriteString("\n" + markdown.Escape(b.remedy) + "\n")
+		// A paragraph must end the list, or the steps would go on with its item, as Markdown.
+		if remedy := markdown.Escape(b.remedy); remedy != "" || len(b.skeleton) > 0 {
+			out.WriteString("\n" + cmp.Or(remedy, "Steps to fill in:") + "\n")
 		}
 		writeCode(out, "", b.skeleton)
 	}

@@ -95,7 +95,7 @@ func writeRequiredFixes(out *strings.Builder, report *pb.Report) {
 				continue
 			}
 			area, _, _ := strings.Cut(finding.GetRule(), ".")
-			fmt.Fprintf(out, "Check %s: %s at %s\n", result.GetStep(), area, Plain(cmp.Or(refusal.Place(finding.GetLocation()), ".")))
+			fmt.Fprintf(out, "Check %s: %s at %s\n", Plain(result.GetStep()), Plain(area), Plain(cmp.Or(refusal.Place(finding.GetLocation()), ".")))
 			if area == "stub" && len(finding.GetSubjects()) > 0 {
 				fmt.Fprintf(out, "  Function: %s\n", Plain(finding.GetSubjects()[0]))
 			}

@@ -25,7 +25,7 @@ func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 	if operations := report.GetGeneration().GetContract().GetOperations(); len(operations) > 0 {
 		out.WriteString("\n")
 		for _, operation := range operations {
-			fmt.Fprintf(out, "  %-6s %s  (%s)\n", operation.GetMethod(), Plain(operation.GetPath()), Plain(sourcesOf(operation)))
+			fmt.Fprintf(out, "  %-6s %s  (%s)\n", Plain(operation.GetMethod()), Plain(operation.GetPath()), Plain(sourcesOf(operation)))
 		}
 	}
 	if changes := changeLines(report); len(changes) > 0 {

@@ -20,7 +20,7 @@ const noValue = "—"
 // headings, labels and columns, so they are fixed.
 func Markdown(report *pb.Report, options Options) (string, error) {
 	var out strings.Builder
-	byLine := fmt.Sprintf("referee %s | %s", report.GetRefereeVersion(), options.Time.UTC().Format(time.RFC3339))
+	byLine := fmt.Sprintf("referee %s | %s", markdown.Escape(report.GetRefereeVersion()), options.Time.UTC().Format(time.RFC3339))
 	switch {
 	case report.GetValidation() != nil:
 		writeValidationHead(&out, report, byLine)
@@ -32,7 +32,7 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 		writeTraceHead(&out, report, byLine)
 	case report.GetBehavior() != nil:
 		writeBehaviorMarkdown(&out, report, byLine)
-		return out.String(), nil
+		return inert(out.String()), nil
 	}
 	writeCheckTable(&out, report)
 	if report.GetMatrix() != nil {
@@ -51,7 +51,7 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 	writeList(&out, "Changes Since the Last Run", changeLines(report))
 	writeList(&out, "Files", files)
 	writeList(&out, "Files No Longer Generated", report.GetGeneration().GetStaleFiles())
-	return out.String(), nil
+	return inert(out.String()), nil
 }
 
 func writeValidationHead(out *strings.Builder, report *pb.Report, byLine string) {

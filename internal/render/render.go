@@ -31,12 +31,16 @@ type Options struct {
 	Source func(path string) (text string, ok bool)
 	// Base is the folder that the report's paths start from, as seen from the working folder.
 	Base string
+	// WorkDir is the working folder, within which an absolute path is shown as a relative one.
+	WorkDir string
+	// Help says why a rule matters and what to do. It may be nil.
+	Help func(id string) string
 }
 
 // A Format turns a report into the text of one output format.
 type Format func(report *pb.Report, options Options) (string, error)
 
-var formats = map[string]Format{"text": Text, "markdown": Markdown, "json": JSON, BehaviorFormat: BehaviorJSON}
+var formats = map[string]Format{"text": Text, "markdown": PullRequest, "json": JSON, "sarif": SARIF, "junit": JUnit, "github": GitHub, BehaviorFormat: BehaviorJSON}
 
 // Names lists the formats.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
@@ -60,7 +64,7 @@ func messageJSON(message proto.Message) (string, error) {
 	// protojson varies its spacing from build to build, so it is laid out afresh.
 	var out bytes.Buffer
 	err = json.Indent(&out, compact, "", "  ")
-	return out.String() + "\n", err
+	return inertJSON(out.String()) + "\n", err
 }
 
 // StatusName gives PASS for STATUS_PASS.

@@ -83,7 +83,7 @@ func Run(run *pb.Run, format string, options Options) (string, error) {
 	}
 	line, escape, renderReport := "%-11s %s\n", Plain, Text
 	if format == "markdown" {
-		line, escape, renderReport = "- **%s** %s\n", markdown.Escape, Markdown
+		line, escape, renderReport = "- **%s** %s\n", markdown.Escape, PullRequest
 	}
 	var out strings.Builder
 	add := func(label, value string) {
@@ -96,9 +96,13 @@ func Run(run *pb.Run, format string, options Options) (string, error) {
 	}
 	add("Events", strconv.Itoa(int(run.GetLastSequence())))
 	add("Cause", Plain(Failure(run.GetFailure())))
+	head := inert(out.String())
+	if format == "markdown" {
+		head = withoutMentions(head)
+	}
 	if run.GetReport() == nil {
-		return out.String(), nil
+		return head, nil
 	}
 	report, err := renderReport(run.GetReport(), options)
-	return out.String() + "\n" + report, err
+	return head + "\n" + report, err
 }

@@ -24,14 +24,14 @@ func Text(report *pb.Report, options Options) (string, error) {
 	case report.GetBehavior() != nil:
 		writeBehavior(&out, report, options)
 	}
-	return out.String(), nil
+	return inert(out.String()), nil
 }
 
 func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
 	var failed []string
 	for _, result := range report.GetChecks() {
 		if result.GetStatus() != pb.Status_STATUS_PASS {
-			failed = append(failed, result.GetStep())
+			failed = append(failed, Plain(result.GetStep()))
 		}
 		writeFindings(out, "Step "+result.GetStep()+": "+result.GetTitle(), result.GetFindings())
 	}
@@ -59,7 +59,7 @@ func writeChecks(out *strings.Builder, report *pb.Report, options Options) {
 		if report.GetGate() != nil && result.GetStatus() == pb.Status_STATUS_FAIL {
 			evidence += "  <- blocking"
 		}
-		fmt.Fprintf(out, "  %-*s  %-*s  %s  %s\n", stepWidth, result.GetStep(), titleWidth, result.GetTitle(), status, evidence)
+		fmt.Fprintf(out, "  %-*s  %-*s  %s  %s\n", stepWidth, Plain(result.GetStep()), titleWidth, Plain(result.GetTitle()), status, evidence)
 	}
 }
 
@@ -68,7 +68,7 @@ func writeFindings(out *strings.Builder, heading string, findings []*pb.Finding)
 	if len(findings) == 0 {
 		return
 	}
-	out.WriteString(heading + "\n")
+	out.WriteString(Plain(heading) + "\n")
 	findings = byRule(findings)
 	for i, finding := range findings {
 		out.WriteString("  ")

@@ -1,0 +1,33 @@
+package render
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+var formatOfExtension = map[string]string{
+	".txt": "text", ".md": "markdown", ".markdown": "markdown", ".json": "json", ".sarif": "sarif", ".xml": "junit", ".html": "html", ".htm": "html",
+}
+
+// ForFile names the format that a file's extension stands for, or none.
+func ForFile(path string) string {
+	if path = strings.ToLower(path); strings.HasSuffix(path, ".sarif.json") {
+		return "sarif"
+	}
+	return formatOfExtension[filepath.Ext(path)]
+}
+
+var reportOpening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`\{\s*"(?:verdict": "VERDICT_|overall_behavior"|\$schema": "[^"]*sarif)`,
+		`<\?xml[^>]*>\s*<testsuites name="referee`,
+		`::\w+ title=Referee`,
+		`(?is:<!doctype html>.*?<(?:title>|meta name="generator")[^<]*referee)`,
+		`# .*\n\n\*\*Verdict:\*\* `,
+	}, "|") + `)|(?m:^(?:Verdict|VERDICT|Gate \d+ Verdict): (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b[^#]*\z)`)
+})
+
+// IsReport tells an earlier result, which a new one may replace, from a file that someone wrote.
+func IsReport(text string) bool { return reportOpening().MatchString(text) }
