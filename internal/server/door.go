@@ -56,6 +56,7 @@ func newDoor(ctx context.Context, service *Service, tokens keyring, seen observe
 	err := errors.Join(
 		pb.RegisterContractServiceHandler(ctx, gateway, service.Conn),
 		pb.RegisterGateServiceHandler(ctx, gateway, service.Conn),
+		pb.RegisterTraceServiceHandler(ctx, gateway, service.Conn),
 		pb.RegisterRunServiceHandler(ctx, gateway, service.Conn),
 		pb.RegisterBehaviorServiceHandler(ctx, gateway, service.Conn),
 	)
@@ -88,6 +89,9 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.NoBody
 		d.observer.turnedAway(nil, refusalStatus(errToken).Err())
 		d.turnAway.ServeHTTP(w, r)
+	case r.Method == http.MethodGet && r.URL.Path == "/openapi.json": // It is the same for every server, so it is no secret.
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, pb.OpenAPI)
 	case token == nil && !isHealth:
 		refuse(http.StatusUnauthorized, errToken)
 	case r.Method != http.MethodGet && r.ContentLength != 0 && !isJSON(r):
