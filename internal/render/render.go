@@ -40,7 +40,7 @@ type Options struct {
 // A Format turns a report into the text of one output format.
 type Format func(report *pb.Report, options Options) (string, error)
 
-var formats = map[string]Format{"text": Text, "markdown": PullRequest, "json": JSON, "sarif": SARIF, "junit": JUnit, "github": GitHub, BehaviorFormat: BehaviorJSON}
+var formats = map[string]Format{"text": Text, "markdown": PullRequest, "json": JSON, "sarif": SARIF, "junit": JUnit, "github": GitHub, "html": HTML, BehaviorFormat: BehaviorJSON}
 
 // Names lists the formats.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
