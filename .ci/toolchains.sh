@@ -48,6 +48,7 @@ lint_other_languages() (
   cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
     cp internal/code/toolchain/python/helper.py internal/code/toolchain/node/{reporter.mjs,syntax.cjs} "$copy" &&
     cp -R internal/behavior/web/scripts "$copy" &&
+    cp internal/render/html/filter.js "$copy/scripts/report-filter.js" &&
     ln -s "$tools/node/node_modules" "$copy" &&
     cd "$copy" &&
     ruff check --target-version py39 helper.py python &&
