@@ -77,15 +77,16 @@ func content(description string, schema object) object {
 func (all schemas) operation(method *protogen.Method, r route) object {
 	description := prose(method.Comments.Leading)
 	summary, _, _ := strings.Cut(description, ". ")
-	success := content("The answer.", all.message(method.Output))
+	success, failure := content("The answer.", all.message(method.Output)), reference("Error")
 	if method.Desc.IsStreamingServer() {
+		failure = object{"type": "object", "properties": object{"error": failure}}
 		line := object{"type": "object", "properties": object{"result": all.message(method.Output), "error": reference("Error")}}
 		success = content("One such JSON object on each line, or with Accept: text/event-stream, server-sent events whose data is the result.", line)
 		success["content"].(object)["text/event-stream"] = object{"schema": object{"type": "string"}}
 	}
 	operation := object{
 		"operationId": method.GoName, "summary": strings.TrimSuffix(summary, "."), "description": description, "tags": []string{method.Parent.GoName},
-		"responses": object{"200": success, "4XX": content("The request was refused.", reference("Error")), "5XX": content("The server failed or is unavailable.", reference("Error"))},
+		"responses": object{"200": success, "4XX": content("The request was refused.", failure), "5XX": content("The server failed or is unavailable.", failure)},
 	}
 	parameters, hasBody := []object{}, false
 	for _, field := range method.Input.Fields {
