@@ -4,7 +4,7 @@ BUF := go tool -modfile=.ci/buf.mod buf
 LINT := go tool -modfile=.ci/lint.mod golangci-lint
 TESTFLAGS ?= -race
 
-.PHONY: build test corpus bench demo gate lint format proto proto-check
+.PHONY: build test corpus bench demo gate lint format proto proto-check clients clients-check
 
 build:
 	go build -o $(REFEREE) ./cmd/referee
@@ -45,3 +45,10 @@ proto-check:
 	$(BUF) lint
 	$(BUF) format --diff --exit-code
 	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(BUF) generate --output "$$fresh" && diff -r gen "$$fresh/gen"
+
+# Needs Node.js, Python, a JDK and Maven. Writes only under work/clients.
+clients:
+	.ci/clients/generate
+
+clients-check: build clients
+	.ci/clients/check $(REFEREE)

@@ -1,0 +1,5 @@
+// For the TypeScript example.
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default [js.configs.recommended, ...typescript.configs.strict];

@@ -1,0 +1,50 @@
+<!-- The Java client's runtime and its two generators. The property "platform" chooses the generators' build. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>com.specreferee</groupId>
+  <artifactId>client-tools</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+
+  <properties>
+    <grpc.version>1.76.0</grpc.version>
+    <protobuf.version>4.33.0</protobuf.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-protobuf</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protoc</artifactId>
+      <version>${protobuf.version}</version>
+      <type>exe</type>
+      <classifier>${platform}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>protoc-gen-grpc-java</artifactId>
+      <version>${grpc.version}</version>
+      <type>exe</type>
+      <classifier>${platform}</classifier>
+    </dependency>
+  </dependencies>
+</project>
