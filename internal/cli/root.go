@@ -64,16 +64,17 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	flags := root.PersistentFlags()
 	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
 	flags.StringVar(&common.format, "format", "text", "the `format` of the result: "+strings.Join(render.Names(), ", "))
+	flags.StringVarP(&common.output, "output", "o", "", "write the result to this `file`, in --format or else by its extension, and print the text")
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newTrace(common), newRuns(common), newServe())
+	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newTrace(common), newMCP(common), newRuns(common), newRules(common), newServe())
 	return root
 }
 
 // commonFlags are those of every command that runs an engine.
 type commonFlags struct {
-	server, format, requestID string
-	quiet, detach             bool
+	server, format, output, requestID string
+	quiet, detach                     bool
 }
 
 func completeWith(command *cobra.Command, flag string, values ...string) {

@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/gate"
+	"github.com/specreferee/referee/internal/generate"
+	"github.com/specreferee/referee/internal/mcp"
+	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/pins"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// mcpHost gathers and writes for the tools of `referee mcp` as the commands do, but within one folder.
+type mcpHost struct{ folder *mcp.Folder }
+
+// localCall is a call with none of the common flags set.
+func localCall(ctx context.Context) *call { return &call{commonFlags: &commonFlags{}, ctx: ctx} }
+
+func (mcpHost) Explain(err error) string { return classify(err).message }
+
+func (h mcpHost) Generate(ctx context.Context, in mcp.GenerateInput) (*mcp.Generation, error) {
+	flags := generateFlags{out: in.Out, describe: in.Description, schemaDraft: cmp.Or(in.SchemaDraft, "2020-12")}
+	var args []string
+	if in.Source != "" {
+		args = []string{in.Source}
+	}
+	request, err := flags.request(args)
+	if err != nil {
+		return nil, err
+	}
+	src, _, err := generate.ReadSource(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	out := outputFolder{source: in.Source}
+	if out.path, err = flags.folder(src.GetKind(), in.Source); err != nil {
+		return nil, err
+	}
+	beside := filepath.Dir(cmp.Or(in.Source, out.at(pins.FileName)))
+	if err := h.folder.Confine(out.path, companion(beside, pins.FileName), companion(beside, generate.DataModelName)); err != nil {
+		return nil, err
+	}
+	pinsPath, err := addCompanions(request, src.GetKind(), out)
+	if err != nil {
+		return nil, err
+	}
+	earlier := out.earlierFiles(src)
+	request.Files = append(request.Files, earlier...)
+	save := func(report *pb.Report, merged *pb.Document) (written, removed []string, err error) {
+		stale := out.staleFiles(report, earlier)
+		for _, name := range stale {
+			removed = append(removed, out.at(name))
+		}
+		written, err = h.save(out, report.GetFiles(), stale, merged)
+		return written, removed, err
+	}
+	return &mcp.Generation{Request: request, PinsPath: pinsPath, Save: save}, checkWritable(out.path)
+}
+
+// save refuses before anything is written if that would cost the user a file.
+func (h mcpHost) save(out outputFolder, files []*pb.Document, stale []string, merged *pb.Document) (written []string, err error) {
+	for _, file := range files {
+		if err := h.folder.Confine(out.at(file.GetPath())); err != nil {
+			return nil, err
+		}
+	}
+	changed, foreign, err := out.changedFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	if len(foreign) > 0 {
+		return nil, refuse("Referee did not write %s, so nothing was changed; choose another out", strings.Join(foreign, ", "))
+	}
+	if merged != nil {
+		if err := workspace.Write(merged.GetPath(), merged.GetText()); err != nil {
+			return nil, err
+		}
+		written = append(written, merged.GetPath())
+	}
+	for _, file := range changed {
+		written = append(written, out.at(file.GetPath()))
+	}
+	return written, out.update(changed, stale)
+}
+
+func (h mcpHost) Validate(ctx context.Context, in mcp.ValidateInput) (*pb.ValidateContractRequest, error) {
+	companions := []string{companion(filepath.Dir(in.Source), pins.FileName)}
+	if in.Mapping == "" && !in.NoMapping {
+		companions = append(companions,
+			openapi.MappingPath(in.Contract, pb.SourceKind_SOURCE_KIND_USE_CASE), openapi.MappingPath(in.Contract, pb.SourceKind_SOURCE_KIND_FEATURE_SPEC))
+	}
+	if err := cmp.Or(h.folder.Confine(companions...), h.confineReferences(ctx, in.Contract, map[string]bool{})); err != nil {
+		return nil, err
+	}
+	flags := validateFlags{source: in.Source, mapping: in.Mapping, noMapping: in.NoMapping}
+	return flags.request(ctx, in.Contract)
+}
+
+// confineReferences follows an OpenAPI document's $refs before the commands' own gathering does, which may range over a whole git checkout.
+func (h mcpHost) confineReferences(ctx context.Context, path string, seen map[string]bool) error {
+	if seen[path] {
+		return nil
+	}
+	seen[path] = true
+	if err := h.folder.Confine(path); err != nil {
+		return err
+	}
+	document, err := workspace.Read(path)
+	if err != nil {
+		return nil //nolint:nilerr // The gathering says what that means.
+	}
+	for _, name := range openapi.ReferencedFiles(ctx, document) {
+		if err := h.confineReferences(ctx, filepath.FromSlash(name), seen); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (mcpHost) Gate(ctx context.Context, in mcp.GateInput) (*pb.RunGateRequest, error) {
+	flags := gateFlags{
+		mode: in.Mode, base: in.Base, all: in.All, only: in.Only, skip: in.Skip, acceptance: in.Acceptance, task: in.Task,
+		maxRetries: 3, gate: 2, debtFile: gate.DefaultDebtFile,
+	}
+	return flags.request(localCall(ctx), in.Dir)
+}
+
+func (h mcpHost) Behavior(ctx context.Context, in mcp.BehaviorInput) (*pb.ValidateBehaviorRequest, error) {
+	flags := behaviorFlags{
+		contract: in.Contract, openapi: in.OpenAPI, request: in.Request, url: in.URL, launch: in.Launch, targetType: in.Type,
+		authEnv: in.AuthEnv, only: in.Only, readOnly: in.ReadOnly, persistent: in.Persistent, timeout: in.Timeout, seed: in.Seed,
+	}
+	var document *pb.Document
+	if in.ContractText != "" {
+		flags.contract = "contract_text"
+		document = workspace.TextDocument(flags.contract, in.ContractText)
+	}
+	inputs, err := flags.inputs()
+	if err == nil && in.Contract != "" {
+		document, err = workspace.Read(in.Contract)
+	}
+	if err != nil {
+		return nil, err
+	}
+	api := in.OpenAPI
+	if document != nil {
+		inputs.Basis, api = &pb.ValidateBehaviorRequest_Contract{Contract: document}, namedOpenAPI(ctx, document)
+	}
+	// Fixtures need no check here: they are read only within the contract's own folder.
+	if err := h.confineReferences(ctx, api, map[string]bool{}); err != nil {
+		return nil, err
+	}
+	return inputs.ValidateBehaviorRequest, flags.gather(localCall(ctx), inputs)
+}
+
+// namedOpenAPI says where addNamedOpenAPI will look. A contract that cannot be read names nothing.
+func namedOpenAPI(ctx context.Context, document *pb.Document) string {
+	parsed, err := contract.Parse(ctx, document)
+	if err != nil || parsed.OpenAPI == "" {
+		return ""
+	}
+	place := filepath.FromSlash(openapi.CleanPath(parsed.OpenAPI))
+	beside := filepath.Join(filepath.Dir(document.GetPath()), place)
+	if _, err := os.Stat(beside); err == nil && !filepath.IsAbs(place) {
+		return beside
+	}
+	return place
+}
+
+func (mcpHost) Trace(ctx context.Context, in mcp.TraceInput) (*pb.BuildTraceRequest, error) {
+	path, err := workspacePath(localCall(ctx), in.Dir)
+	if err != nil {
+		return nil, err
+	}
+	request := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: validText(path)}}
+	for _, name := range in.Reports {
+		report, err := readEvidence(name)
+		if err != nil {
+			return nil, err
+		}
+		request.Reports = append(request.Reports, report)
+	}
+	return request, nil
+}

@@ -1,0 +1,104 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+)
+
+// GenerateInput holds the arguments of the generate tool.
+type GenerateInput struct {
+	Source      string `json:"source,omitempty" jsonschema:"the feature spec or use case, a Markdown file; give this or description"`
+	Description string `json:"description,omitempty" jsonschema:"the feature in plain words, where there is no source"`
+	Out         string `json:"out,omitempty" jsonschema:"the folder to write to; by default contracts/ beside a feature spec, and work/contracts/ for a use case"`
+	SchemaDraft string `json:"schema_draft,omitempty" jsonschema:"the JSON Schema draft: 2020-12 (default) or 07"`
+	Pins        string `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec, such as {requirements: {FR-001: ['POST /orders/{id}/cancel cancelOrder'], FR-002: rule}}; a rule needs no operation"`
+}
+
+// Generation is a request for contracts, with the way to keep what comes of it.
+type Generation struct {
+	Request *pb.GenerateContractsRequest
+	// PinsPath is where the source's pins belong.
+	PinsPath string
+	// Save writes a report's files, and the pins unless they are nil.
+	Save func(report *pb.Report, pins *pb.Document) (written, removed []string, err error)
+}
+
+type generateResult struct {
+	Outcome
+	Summary        string       `json:"summary"`
+	Written        []string     `json:"written,omitempty" jsonschema:"the files that were made or changed; the others were up to date"`
+	MoreWritten    int          `json:"more_written,omitempty"`
+	Removed        []string     `json:"removed,omitempty" jsonschema:"an earlier run's files that are no longer made"`
+	MoreRemoved    int          `json:"more_removed,omitempty"`
+	Unresolved     []unresolved `json:"unresolved,omitempty" jsonschema:"the requirements that gave no operation; pins settle them"`
+	MoreUnresolved int          `json:"more_unresolved,omitempty"`
+}
+
+type unresolved struct {
+	ID string `json:"id"`
+	Place
+	Reason string `json:"reason"`
+}
+
+func generateTool() *sdk.Tool {
+	return &sdk.Tool{
+		Name: "generate", Title: "Generate contracts",
+		Description: "Derives OpenAPI, JSON Schemas and Gherkin from a feature spec, a use case or a description, and writes them. " +
+			"It replaces and removes only files that it wrote itself. Where a requirement is unresolved or has the wrong operation, " +
+			"call again with pins: they are saved as proposals in referee.pins.yaml beside the source, where a person's pins win.",
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
+	}
+}
+
+func (s *session) generate(ctx context.Context, shown *progress, in GenerateInput) (*generateResult, error) {
+	if given(in.Source, in.Description) != 1 {
+		return nil, refuse("give one of source and description")
+	}
+	select {
+	case s.generating <- struct{}{}:
+		defer func() { <-s.generating }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if err := s.folder.localize(&in.Source, &in.Out); err != nil {
+		return nil, err
+	}
+	job, err := s.host.Generate(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	var merged *pb.Document
+	var overruled []*pb.Finding
+	if in.Pins != "" {
+		if merged, overruled, err = mergePins(ctx, job.Request, in.Pins); err != nil {
+			return nil, err
+		}
+		merged.Path, job.Request.Pins = job.PinsPath, merged
+	}
+	report, err := run(ctx, shown, pb.NewContractServiceClient(s.service).GenerateContractsStream, job.Request)
+	if err != nil {
+		return nil, err
+	}
+	written, removed, err := job.Save(report, merged)
+	if err != nil {
+		return nil, err
+	}
+	report.Notices = append(overruled, report.GetNotices()...)
+	out := &generateResult{Outcome: outcomeOf(report), Summary: brief(report.GetGeneration().GetSummary())}
+	out.Written, out.MoreWritten = bounded(written, filepath.ToSlash)
+	out.Removed, out.MoreRemoved = bounded(removed, filepath.ToSlash)
+	out.Unresolved, out.MoreUnresolved = bounded(report.GetGeneration().GetUnresolved(), func(u *pb.UnresolvedRequirement) unresolved {
+		return unresolved{ID: u.GetId(), Place: placeOf(u.GetLocation()), Reason: brief(u.GetReason())}
+	})
+	return out, nil
+}
+
+func (r *generateResult) text() string {
+	return fmt.Sprintf("%s\n%s. Wrote %s.", r.Outcome.text(), r.Summary, check.Count(len(r.Written)+r.MoreWritten, "file"))
+}
