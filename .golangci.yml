@@ -71,6 +71,7 @@ linters:
             - pkg: github.com/specreferee/referee/internal/openapi
             - pkg: github.com/specreferee/referee/internal/syntax
             - pkg: github.com/specreferee/referee/internal/check
+            - pkg: github.com/specreferee/referee/internal/code
             - pkg: github.com/specreferee/referee/internal/generate
             - pkg: github.com/specreferee/referee/internal/validate
             - pkg: github.com/specreferee/referee/internal/gate
@@ -78,6 +79,7 @@ linters:
             - pkg: github.com/specreferee/referee/internal/trace
             - pkg: github.com/specreferee/referee/internal/render
             - pkg: github.com/specreferee/referee/internal/assist
+            - pkg: github.com/specreferee/referee/internal/rules
             - pkg: github.com/specreferee/referee/internal/run
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
@@ -91,6 +93,8 @@ linters:
             - "**/internal/openapi/**"
             - "**/internal/syntax/**"
             - "**/internal/check/**"
+            - "**/internal/code/**"
+            - "!**/internal/code/toolchain/custom/**" # It runs the commands of the gate's own configuration.
             - "!$test"
           deny:
             - pkg: github.com/specreferee/referee/internal/generate
@@ -100,6 +104,7 @@ linters:
             - pkg: github.com/specreferee/referee/internal/trace
             - pkg: github.com/specreferee/referee/internal/render
             - pkg: github.com/specreferee/referee/internal/assist
+            - pkg: github.com/specreferee/referee/internal/rules
             - pkg: github.com/specreferee/referee/internal/run
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
@@ -116,6 +121,7 @@ linters:
             - "!**/assisttest/**"
             - "!$test"
           deny:
+            - pkg: github.com/specreferee/referee/internal/rules
             - pkg: github.com/specreferee/referee/internal/run
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
@@ -137,6 +143,16 @@ linters:
             - pkg: github.com/specreferee/referee/internal/validate$
             - pkg: github.com/specreferee/referee/internal/gate$
             - pkg: github.com/specreferee/referee/internal/behavior$
+            - pkg: github.com/specreferee/referee/internal/trace$
+            - pkg: github.com/specreferee/referee/internal/server
+            - pkg: github.com/specreferee/referee/internal/mcp
+            - pkg: github.com/specreferee/referee/internal/cli
+        catalogue:
+          files:
+            - "**/internal/rules/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/specreferee/referee/internal/run
             - pkg: github.com/specreferee/referee/internal/server
             - pkg: github.com/specreferee/referee/internal/mcp
             - pkg: github.com/specreferee/referee/internal/cli

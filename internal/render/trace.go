@@ -113,7 +113,11 @@ func writeTraceTable(out *strings.Builder, rows []*pb.TraceRow, options Options)
 			word, paintedAs := traceWord(link.GetState())
 			out.WriteString("  " + strings.Replace(options.paint(paintedAs), paintedAs, fmt.Sprintf("%-*s", cellWidth, word), 1))
 		}
-		out.WriteString("  " + Plain(check.Excerpt(row.GetText(), textWidth)) + "\n")
+		text := row.GetText()
+		if !options.Verbose && utf8.RuneCountInString(text) > textWidth {
+			text = fmt.Sprintf("%.*s…", textWidth-1, text)
+		}
+		out.WriteString("  " + Plain(text) + "\n")
 		if options.Verbose {
 			writeTraceEvidence(out, row)
 		}
