@@ -42,3 +42,6 @@ func (n *notices) settled() []*pb.Finding {
 	}
 	return check.Settle(n.list)
 }
+
+// Rules lists every kind of notice that assistance gives.
+func Rules() []check.Rule { return []check.Rule{failed, dropped, proposed, unasked} }

@@ -95,6 +95,12 @@ func (f *behaviorFlags) run(c *call) error {
 	if err := f.checkOutputs(in); err != nil {
 		return err
 	}
+	if err := cmp.Or(c.reads(in.GetContract()), c.spare(in.read...), c.spare(f.rerunFailed, f.saveContract), c.spare(strings.Fields(f.launch)...)); err != nil {
+		return err
+	}
+	for _, value := range in.GetEnv() {
+		c.sources.secrets.Add(value)
+	}
 	c.policy = server.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
 	in.Detach, in.RequestId = c.detach, c.requestID
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +15,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/render"
+	"github.com/specreferee/referee/internal/rules"
 	"github.com/specreferee/referee/internal/server"
 )
 
@@ -27,8 +26,12 @@ type call struct {
 	*commonFlags
 	ctx            context.Context
 	stdout, stderr io.Writer
-	render         render.Format
 	options        render.Options
+	// fileFormat is the format of --output. Standard output then gets text.
+	fileFormat string
+	sources    sources
+	// isWhole says that the Markdown on standard output is the report itself, not cut to fit a comment.
+	isWhole bool
 	// policy is what the service may do when it runs in this process.
 	policy server.Policy
 	// hasFixedTime says that SOURCE_DATE_EPOCH dates the report.
@@ -38,15 +41,12 @@ type call struct {
 // newCall checks the flags and settings before any work is done.
 func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 	c := &call{commonFlags: flags, ctx: command.Context(), stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()}
-	var err error
-	if c.render, err = render.ByName(flags.format); err != nil {
-		return nil, refuse("--format: %v", err)
+	if err := c.chooseFormat(command); err != nil {
+		return nil, err
 	}
-	flags.format = strings.ToLower(flags.format)
-	if flags.format == render.BehaviorFormat && !slices.Contains([]string{"behavior", "get", "watch"}, command.Name()) {
-		return nil, refuse("--format %s is only for `referee behavior`; use --format json", render.BehaviorFormat)
-	}
-	c.options = render.Options{Time: time.Now(), Color: isTerminal(c.stdout) && os.Getenv("NO_COLOR") == ""}
+	c.sources.documents = map[string]*pb.Document{}
+	c.options = render.Options{Time: time.Now(), Color: isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "", Rules: rules.Lookup, Help: rules.Help}
+	c.options.WorkDir, _ = os.Getwd() // Without it, absolute paths stay so.
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		seconds, err := strconv.ParseInt(epoch, 10, 64)
 		if err != nil {
@@ -92,15 +92,6 @@ func (c *call) run(open func(*grpc.ClientConn) (eventStream, error)) (*pb.Report
 		return nil, errors.New("the stream ended without a report")
 	}
 	return nil, err
-}
-
-func (c *call) print(report *pb.Report) error { return c.write(c.render(report, c.options)) }
-
-func (c *call) write(text string, err error) error {
-	if err == nil {
-		_, err = io.WriteString(c.stdout, text)
-	}
-	return err
 }
 
 // tell adds a line about files. It follows a text result, and otherwise goes

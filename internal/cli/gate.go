@@ -80,6 +80,9 @@ func (f *gateFlags) run(c *call, dir string) error {
 	if err != nil {
 		return err
 	}
+	if err := cmp.Or(c.judges(dir, request.GetPath()), c.reads(request.GetConfig(), request.GetAcceptance())); err != nil {
+		return err
+	}
 	request.Detach, request.RequestId = c.detach, c.requestID
 	c.policy = server.Policy{Roots: []string{request.GetPath()}, AllowExec: true}
 	judge := func() (*pb.Report, error) {

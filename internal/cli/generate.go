@@ -95,6 +95,9 @@ func (f *generateFlags) run(c *call, args []string) error {
 	}
 	earlier := folder.earlierFiles(src)
 	request.Files = append(request.Files, earlier...)
+	if err := c.reads(append(request.GetFiles(), request.GetSource(), request.GetPins())...); err != nil {
+		return err
+	}
 	request.Detach, request.RequestId = c.detach, c.requestID
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewContractServiceClient(conn).GenerateContractsStream(c.ctx, request)
@@ -159,6 +162,11 @@ func addCompanions(request *pb.GenerateContractsRequest, kind pb.SourceKind, fol
 
 // save brings the disk in line with the report, and refuses before anything is written if that would cost the user a file.
 func (f *generateFlags) save(c *call, report *pb.Report, folder outputFolder, stale []string, pinsPath string) error {
+	for _, file := range report.GetFiles() {
+		if err := c.spare(folder.at(file.GetPath())); err != nil {
+			return err
+		}
+	}
 	changed, foreign, err := folder.changedFiles(report.GetFiles())
 	switch {
 	case err != nil:

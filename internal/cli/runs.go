@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,18 +102,20 @@ func (c *runsCall) printRun(run *pb.Run) error {
 	if err := c.adopt(run); err != nil {
 		return err
 	}
-	if c.format == render.BehaviorFormat {
-		if run.GetReport() == nil {
-			return exit{exitBlocked, "the run has no report: its state is " + render.Word(run.GetState())}
-		}
-		return c.print(run.GetReport())
+	if run.GetReport() == nil && !slices.Contains(generalFormats, cmp.Or(c.fileFormat, c.format)) {
+		return exit{exitBlocked, "the run has no report: its state is " + render.Word(run.GetState())}
 	}
-	return c.write(render.Run(run, c.format, c.options))
+	return c.emit(func(format string) (string, error) {
+		if slices.Contains(generalFormats, format) {
+			return render.Run(run, format, c.options)
+		}
+		return c.formatted(run.GetReport(), format)
+	})
 }
 
 // adopt checks that the format suits a run, and dates its report by when it ended.
 func (c *runsCall) adopt(run *pb.Run) error {
-	if c.format == render.BehaviorFormat && run.GetEngine() != pb.Engine_ENGINE_BEHAVIOR {
+	if cmp.Or(c.fileFormat, c.format) == render.BehaviorFormat && run.GetEngine() != pb.Engine_ENGINE_BEHAVIOR {
 		return refuse("--format %s is only for a behavior run; use --format json", render.BehaviorFormat)
 	}
 	if run.GetEndTime() != nil && !c.hasFixedTime {

@@ -60,7 +60,7 @@ func (f *listFlags) run(c *runsCall) error {
 	if token := listing.GetNextPageToken(); token != "" && c.format != "json" {
 		defer newProgress(c.stderr, c.quiet).note("There are more; go on with --page-token " + token)
 	}
-	return c.write(render.Runs(listing, c.format))
+	return c.emit(func(format string) (string, error) { return render.Runs(listing, format) })
 }
 
 func (f *listFlags) request() (*pb.ListRunsRequest, error) {

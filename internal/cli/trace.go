@@ -41,7 +41,7 @@ requirement which links hold. It runs nothing: tests and behavior are "not check
 		}),
 	}
 	command.Flags().StringArrayVar(&with, "with", nil, "take evidence from this gate or behavior `report`: a JSON file or, with --server, a run id (repeatable)")
-	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the evidence of every cell")
+	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each requirement in full, and the evidence of every cell")
 	common.addRunFlags(command)
 	return command
 }
@@ -64,6 +64,9 @@ func runTrace(c *call, dir string, with []string) error {
 		default:
 			request.Reports = append(request.Reports, report)
 		}
+	}
+	if err := cmp.Or(c.judges(dir, path), c.spare(with...)); err != nil {
+		return err
 	}
 	c.policy = server.Policy{Roots: []string{path}}
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {

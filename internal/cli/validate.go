@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -54,10 +55,10 @@ neither file. The full report is written to NAME-validation.md beside the contra
 
 func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 	if f.report == "-" {
-		if c.format == "json" {
-			return refuse("--report - and --format json both want standard output; send the report to a file")
+		if c.format != "text" && c.format != "markdown" {
+			return refuse("--report - and --format %s both want standard output; send the report to a file", c.format)
 		}
-		f.report, c.format, c.render = "", "markdown", render.Markdown
+		f.report, c.format, c.isWhole = "", "markdown", true
 	} else if !reportChosen && !c.detach {
 		f.report = openapi.ReportPath(contract)
 	}
@@ -65,7 +66,11 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 	if err != nil {
 		return err
 	}
-	for _, input := range append(request.GetFiles(), request.GetContract(), request.GetSource(), request.GetMapping(), request.GetPins()) {
+	inputs := append(request.GetFiles(), request.GetContract(), request.GetSource(), request.GetMapping(), request.GetPins())
+	if err := cmp.Or(c.reads(inputs...), c.spare(f.report)); err != nil {
+		return err
+	}
+	for _, input := range inputs {
 		if workspace.SameFile(f.report, input.GetPath()) {
 			return refuse("the report would overwrite %s, which is an input; choose another --report", input.GetPath())
 		}

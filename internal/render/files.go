@@ -24,9 +24,10 @@ var reportOpening = sync.OnceValue(func() *regexp.Regexp {
 		`\{\s*"(?:verdict": "VERDICT_|overall_behavior"|\$schema": "[^"]*sarif)`,
 		`<\?xml[^>]*>\s*<testsuites name="referee`,
 		`::\w+ title=Referee`,
-		`(?is:<!doctype html>.*?<(?:title>|meta name="generator")[^<]*referee)`,
+		`(?is:<!doctype html>.*?<title>[^<]* · Referee<)`,
 		`# .*\n\n\*\*Verdict:\*\* `,
-	}, "|") + `)|(?m:^(?:Verdict|VERDICT|Gate \d+ Verdict): (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b[^#]*\z)`)
+		`Gate \d+ Verdict[:\n]`,
+	}, "|") + `)|\nVerdict: (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b.*\n(?:\w.*\n){0,5}$`)
 })
 
 // IsReport tells an earlier result, which a new one may replace, from a file that someone wrote.

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/render"
+	"github.com/specreferee/referee/internal/workspace"
+)
+
+// generalFormats can show what is not a report.
+var generalFormats = []string{"text", "markdown", "json"}
+
+// chooseFormat settles what goes to standard output, and what to the file of --output.
+func (c *call) chooseFormat(command *cobra.Command) error {
+	if c.output != "" && c.output != "-" && !command.Flags().Changed("format") {
+		if c.format = render.ForFile(c.output); c.format == "" {
+			return refuse("--output: the extension of %s names no format; add --format", c.output)
+		}
+	}
+	if _, err := render.ByName(c.format); err != nil {
+		return refuse("--format: %v", err)
+	}
+	c.format = strings.ToLower(c.format)
+	switch name := command.Name(); {
+	case c.format == render.BehaviorFormat && !slices.Contains([]string{"behavior", "get", "watch"}, name):
+		return refuse("--format %s is only for `referee behavior`; use --format json", render.BehaviorFormat)
+	case slices.Contains([]string{"list", "cancel", "rules"}, name) && !slices.Contains(generalFormats, c.format):
+		return refuse("the %s format is for a report; choose from %s", c.format, strings.Join(generalFormats, ", "))
+	case c.output == "" || c.output == "-":
+		c.output = ""
+		return nil
+	case c.detach:
+		return refuse("--detach does not wait for the result, so it cannot go with --output; use `referee runs watch ID --output FILE`")
+	}
+	c.fileFormat, c.format = c.format, "text"
+	return c.checkOutput()
+}
+
+// checkOutput refuses, before the work, a file that could not be written after it.
+func (c *call) checkOutput() error {
+	info, err := os.Stat(c.output)
+	switch {
+	case err == nil && info.IsDir(), os.IsPathSeparator(c.output[len(c.output)-1]):
+		return refuse("--output takes a file, and %s is a folder", c.output)
+	case err == nil && !info.Mode().IsRegular():
+		return nil // A device or a pipe needs no folder.
+	}
+	return checkWritable(filepath.Dir(c.output))
+}
+
+// spare refuses an --output that is one of the files that the command reads or writes.
+func (c *call) spare(paths ...string) error {
+	if c.output == "" {
+		return nil
+	}
+	output, _ := filepath.Abs(c.output)
+	for _, path := range paths {
+		if absolute, _ := filepath.Abs(path); absolute == output || workspace.SameFile(c.output, path) {
+			return refuse("--output would overwrite %s, which this command reads or writes; choose another file", path)
+		}
+	}
+	return nil
+}
+
+// spareFolder keeps --output from the files of a judged folder, any of which may be an input.
+func (c *call) spareFolder(dir string) error {
+	if info, _ := os.Stat(c.output); info == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	output, _ := filepath.EvalSymlinks(c.output) // The file is there.
+	output, _ = filepath.Abs(output)
+	for at := output; !workspace.SameFile(at, dir); at = filepath.Dir(at) {
+		if at == filepath.Dir(at) {
+			return nil
+		}
+	}
+	file, err := os.Open(output)
+	if err != nil {
+		return refuse("--output: %v", err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, workspace.MaxDocumentBytes))
+	if err != nil || len(text) > 0 && !render.IsReport(string(text)) {
+		return refuse("--output would overwrite %s, which lies in the judged folder and is no report of Referee's; remove it or choose another file", c.output)
+	}
+	return nil
+}
+
+// print shows a report as the user asked.
+func (c *call) print(report *pb.Report) error {
+	return c.emit(func(name string) (string, error) { return c.formatted(report, name) })
+}
+
+func (c *call) formatted(report *pb.Report, name string) (string, error) {
+	format, err := render.ByName(name)
+	if err != nil {
+		return "", err
+	}
+	if c.isWhole && name == c.format {
+		format = render.Markdown
+	}
+	options := c.options
+	options.Source = func(path string) (string, bool) { return c.sources.text(report, path) }
+	return format(report, options)
+}
+
+// emit prints a result, and writes it to the file of --output if there is one.
+func (c *call) emit(textIn func(format string) (string, error)) error {
+	text, err := textIn(c.format)
+	if err == nil {
+		_, err = io.WriteString(c.stdout, text)
+	}
+	if c.output == "" {
+		return err
+	}
+	c.options.Color = false
+	text, fileErr := textIn(c.fileFormat)
+	if fileErr == nil {
+		fileErr = workspace.Write(c.output, text)
+	}
+	if fileErr == nil {
+		c.tell("Output: " + c.output)
+	}
+	return cmp.Or(err, fileErr)
+}
