@@ -58,9 +58,11 @@ func TestNothingLeadsOutOfTheFolder(t *testing.T) {
 	} {
 		a.wantRefusal(test.tool, test.arguments, "is not within the folder")
 	}
-	const printsFixture = "## Target\n- Type: CLI\n- Launch: cat\n- Fixtures: data.txt\n\n## User Tasks\n- It prints.\n" +
+	const printsFixture = "## Target\n- Type: CLI\n- Launch: cat\n- Allowed fixtures or credentials: data.txt\n\n## User Tasks\n- It prints.\n" +
 		"  ```steps\n  run cat data.txt\n  expect stdout contains \"words\"\n  ```\n"
-	a.want(a.call("behavior", args{"contract_text": printsFixture}), `"verdict":"BLOCKED"`)
+	a.want(a.call("behavior", args{"contract_text": printsFixture}), `"verdict":"BLOCKED"`, "data.txt")
+	a.write("own.txt", "other words")
+	a.want(a.call("behavior", args{"contract_text": strings.ReplaceAll(printsFixture, "data.txt", "own.txt")}), `"verdict":"PASS"`)
 	if entries, err := os.ReadDir(outside); len(entries) != 3 {
 		t.Errorf("outside the folder are now %v, %v", entries, err)
 	}

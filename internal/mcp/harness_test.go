@@ -31,7 +31,7 @@ const spec = `# Feature Specification: Notes
 
 ### Key Entities
 
-- **Note**: A short text. Attributes: id (UUID), title (required).
+- **Notebook**: A short text. Attributes: id (UUID), title (required).
 `
 
 const secret = "hunter2-swordfish"

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	clauses      = "## Target\n- Type: API\n- Allowed variables: NOTES_KEY\n\n## User Tasks\n- Notes are listed (FR-001).\n- A note is found.\n"
+	clauses      = "## Target\n- Type: API\n- Allowed fixtures or credentials: $NOTES_KEY\n\n## User Tasks\n- Notes are listed (FR-001).\n- A note is found.\n"
 	withoutSteps = "## Target\n- Type: API\n\n## User Tasks\n- Notes are listed (FR-001).\n"
 	withSteps    = withoutSteps + "  ```steps\n  GET /notes\n  expect $.count == 2\n  ```\n"
 	stubbedCode  = `package notes
@@ -99,10 +99,10 @@ func TestPinsAreSavedBesideAPersons(t *testing.T) {
 	a.want(saved, persons+"proposals:\n", "POST /moods setMood", "GET /speed", "digest: sha256:")
 	a.want(a.read("contracts/openapi.yaml"), "/memos", "setMood", "/speed")
 	for text, message := range map[string]string{
-		"requirements: {FR-009: rule}":       "no requirement FR-009",
-		"requirements: {FR-002: FETCH /a}":   "is no operation",
-		"entities: {Note: {title: string}}":  "only requirements",
-		"version: 1":                         "name no requirement",
+		"requirements: {FR-009: rule}":          "no requirement FR-009",
+		"requirements: {FR-002: FETCH /a}":      "is no operation",
+		"entities: {Notebook: {title: string}}": "only requirements",
+		"version: 1":                            "name no requirement",
 	} {
 		a.wantRefusal("generate", pin(text), message)
 	}
