@@ -2,16 +2,22 @@
 /* global addEventListener, document, HTMLElement, HTMLInputElement */
 
 /**
+ * Leaves out the names of the columns, which every row has.
+ * @param {HTMLElement} row
+ */
+function searchedText(row) {
+  const parts = [row.parentElement?.querySelector("h3"), ...row.querySelectorAll(".requirement, dd")];
+  return parts.map((part) => part?.textContent ?? "").join(" ").toLowerCase();
+}
+
+/**
  * @param {HTMLElement} matrix
  * @param {HTMLInputElement} search
  * @param {HTMLElement} shown says how many rows are left
  * @param {HTMLElement} none says that there are none
  */
 function enableFilters(matrix, search, shown, none) {
-  const rows = [...matrix.querySelectorAll("details")].map((element) => ({
-    element,
-    text: `${element.parentElement?.querySelector("h3")?.textContent ?? ""} ${element.textContent}`.toLowerCase(),
-  }));
+  const rows = [...matrix.querySelectorAll("details")].map((element) => ({ element, text: searchedText(element) }));
   const apply = () => {
     const words = search.value.toLowerCase().split(/\s+/);
     const state = matrix.querySelector("[name=state]:checked")?.getAttribute("value");
