@@ -13,13 +13,14 @@ import (
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/infer/fields"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 // fold gives the form in which "In progress", IN_PROGRESS and inProgress are the same.
 func fold(name string) string { return strings.ReplaceAll(words(name), " ", "") }
 
 func checkEnums(_ context.Context, pass *check.Pass, j *job) error {
-	compared := 0
+	compared, unpaired := 0, ""
 	for _, s := range j.sources {
 		if len(s.contracts) == 0 {
 			continue
@@ -29,16 +30,20 @@ func checkEnums(_ context.Context, pass *check.Pass, j *job) error {
 			for _, field := range all[entity].All {
 				for _, c := range s.contracts {
 					if listed := c.enumOf(entity, field); listed.Len() > 0 {
-						compared++
-						s.compareEnum(pass, entity, field, listed)
+						if compared++; !s.compareEnum(pass, entity, field, listed) {
+							unpaired = entity.GetName() + "." + field.Key
+						}
 					}
 				}
 			}
 		}
 	}
-	if compared == 0 {
+	switch {
+	case unpaired != "":
+		pass.Block("%s has no value that is in both the spec and the contract", unpaired)
+	case compared == 0:
 		pass.Skip("no field has its values listed in both a spec and its contract")
-	} else {
+	default:
 		pass.Evidence("%s compared", check.Count(compared, "enum"))
 	}
 	return nil
@@ -92,7 +97,7 @@ func (c *contract) enumIn(schema openapi.Value, depth int) openapi.Value {
 	return listed
 }
 
-func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.Field, listed openapi.Value) {
+func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.Field, listed openapi.Value) (isPaired bool) {
 	inSpec, inContract := map[string]string{}, map[string]string{}
 	for _, member := range field.Enum {
 		inSpec[fold(member)] = member
@@ -104,9 +109,17 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 	}
 	union := maps.Clone(inSpec)
 	maps.Copy(union, inContract)
+	if len(union) == len(inSpec) && len(union) == len(inContract) {
+		return true
+	}
 	r, at := s.rowAbout(entity, field)
+	// Lists with nothing in common may be names and their codes.
+	if len(union) == len(inSpec)+len(inContract) {
+		note(r.Operation, notChecked, listed.Location(), "the values of %s.%s could not be paired with the contract's", entity.GetName(), field.Key)
+		return false
+	}
 	for _, key := range slices.Sorted(maps.Keys(union)) {
-		if inSpec[key] != "" && inContract[key] != "" {
+		if inContract[key] != "" && (inSpec[key] != "" || s.tabulates(key, inSpec)) {
 			continue
 		}
 		where := map[bool]string{true: "the spec and not in the contract", false: "the contract and not in the spec"}[inSpec[key] != ""]
@@ -116,6 +129,25 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 		finding.RelatedLocations = []*pb.Location{at}
 		pass.Report(enumDiffers, finding)
 	}
+	return true
+}
+
+// tabulates reports whether the data model has a table or list of all a field's values that has one more, folded.
+func (s *source) tabulates(member string, others map[string]string) bool {
+	text, _ := workspace.Text(s.dataModel) // It has been read before, or there is none.
+	heads := map[string]bool{}
+	for line := range strings.Lines(text + "\n\n") {
+		if line = strings.TrimSpace(line); line != "" {
+			cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("|:=(", r) })
+			heads[fold(append(cells, "")[0])] = true
+			continue
+		}
+		if heads[member] && !slices.ContainsFunc(slices.Collect(maps.Keys(others)), func(other string) bool { return !heads[other] }) {
+			return true
+		}
+		clear(heads)
+	}
+	return false
 }
 
 // rowAbout gives the requirement that a field concerns most, and where the spec lists its values.

@@ -1,46 +1,77 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/testcases"
-	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/redact"
 )
 
-func checkTests(_ context.Context, pass *check.Pass, j *job) error {
-	outcomes := map[string][]*pb.TestOutcome{}
+// outcomes holds the statuses that were reported for each file and test.
+type outcomes map[[2]string][]pb.Status
+
+func (o outcomes) of(file *testcases.Facts, test *testcases.Test) []pb.Status {
+	return o[[2]string{file.Path, redact.Text(file.FullName(test))}]
+}
+
+func (j *job) outcomes() outcomes {
+	all, byBase := outcomes{}, j.filesByBase()
 	for _, report := range j.gates {
 		for _, outcome := range report.GetGate().GetTests() {
-			key := path.Base(outcome.GetPath()) + "\x00" + outcome.GetName()
-			outcomes[key] = append(outcomes[key], outcome)
+			files := []string{outcome.GetPath()}
+			// The gate may have run in a folder above or below. A path that fits several files is of none.
+			if !j.code.Has(outcome.GetPath()) {
+				files = slices.DeleteFunc(slices.Clone(byBase[path.Base(outcome.GetPath())]), func(name string) bool {
+					return !strings.HasSuffix(filepath.ToSlash(j.code.Dir)+"/"+name, "/"+outcome.GetPath())
+				})
+			}
+			if len(files) == 1 {
+				key := [2]string{files[0], outcome.GetName()}
+				all[key] = append(all[key], outcome.GetStatus())
+			}
 		}
 	}
-	fileWords := map[string]string{}
+	return all
+}
+
+func (j *job) filesByBase() map[string][]string {
+	byBase := map[string][]string{}
+	for _, name := range j.code.Files {
+		byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
+	}
+	return byBase
+}
+
+func checkTests(_ context.Context, pass *check.Pass, j *job) error {
+	reported, fileWords := j.outcomes(), map[string]string{}
+	owners := map[namingTest]*row{}
 	for _, r := range j.rows {
 		isAmbiguous := false
 		for _, test := range j.scan.tests[idKey(r.GetId())] {
 			name := test.file.Path
-			isMeant := j.isMeant(r, func() string {
-				if fileWords[name] == "" {
-					text, _ := j.code.Read(name) // It was read a moment ago.
-					fileWords[name] = words(name + " " + text)
-				}
-				return fileWords[name]
-			})
-			if isAmbiguous = isAmbiguous || !isMeant; isMeant {
-				j.judgeTest(pass, r, test, outcomes[path.Base(name)+"\x00"+redact.Text(test.file.FullName(test.Test))])
+			if _, isKnown := owners[test]; !isKnown {
+				owners[test] = j.meant(test.id, sourceName, wordsOf(test.text), wordsOf(name), func() string {
+					if fileWords[name] == "" {
+						text, _ := j.code.Read(name) // It was read a moment ago.
+						fileWords[name] = words(text)
+					}
+					return fileWords[name]
+				})
+			}
+			if isAmbiguous = isAmbiguous || owners[test] == nil; owners[test] == r {
+				j.judgeTest(pass, r, test, reported)
 			}
 		}
 		if len(r.Tests.GetEvidence()) == 0 && isAmbiguous {
-			note(r.Tests, notChecked, nil, "other specs have this id too, and no test's file names %s", r.source.name())
+			note(r.Tests, notChecked, nil, "other specs have this id too, and no test or test file names only %s", r.source.name())
 		} else if len(r.Tests.GetEvidence()) == 0 {
 			note(r.Tests, notChecked, nil, "no test names it")
 		}
@@ -49,13 +80,15 @@ func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 	return nil
 }
 
-func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, outcomes []*pb.TestOutcome) {
+func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, reported outcomes) {
 	seen := map[pb.Status]bool{}
-	for _, outcome := range outcomes {
-		// The gate may have run in a folder above or below.
-		own, reported := "/"+test.file.Path, "/"+outcome.GetPath()
-		seen[outcome.GetStatus()] = seen[outcome.GetStatus()] || strings.HasSuffix(own, reported) || strings.HasSuffix(reported, own)
+	for _, status := range reported.of(test.file, test.Test) {
+		seen[status] = true
 	}
+	// Go passes a test all of whose subtests were skipped.
+	isHollow := len(test.Children) > 0 && !slices.ContainsFunc(test.Children, func(child *testcases.Test) bool {
+		return child.Skip != testcases.AlwaysSkipped && !slices.Equal(reported.of(test.file, child), []pb.Status{pb.Status_STATUS_SKIP})
+	})
 	name, flaw := test.file.FullName(test.Test), ""
 	switch {
 	case seen[pb.Status_STATUS_FAIL]:
@@ -64,6 +97,8 @@ func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, outcomes []*p
 		flaw = "is skipped"
 	case !test.Asserts:
 		flaw = "asserts nothing"
+	case isHollow:
+		note(r.Tests, notChecked, test.location(), "%s ran none of its subtests", name)
 	case seen[pb.Status_STATUS_PASS]:
 		note(r.Tests, holds, test.location(), "%s passed", name)
 	case len(j.gates) == 0:
@@ -81,40 +116,44 @@ func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, outcomes []*p
 type observation struct {
 	*pb.Clause
 	result *pb.CheckResult
-	// around gives the words of the whole contract.
-	around func() string
 }
 
-func (j *job) observations() map[string][]observation {
-	byID := map[string][]observation{}
+// observations gives each row the clauses that cite it.
+func (j *job) observations() map[*row][]observation {
+	byRow := map[*row][]observation{}
+	routes := func(r *row) (names []string) {
+		for _, operation := range r.operations {
+			names = append(names, operation.Route())
+		}
+		return names
+	}
 	for _, report := range j.behavior {
 		document := report.GetBehavior().GetContract()
-		around := sync.OnceValue(func() string { return words(document.GetPath() + " " + document.GetText()) })
+		whole := wordsOf(document.GetPath() + " " + document.GetText())
 		results := map[string]*pb.CheckResult{}
 		for _, result := range report.GetChecks() {
 			results[result.GetId()] = result
 		}
 		for _, clause := range report.GetBehavior().GetClauses() {
+			own := wordsOf(clause.GetText())
 			for _, id := range clause.GetRequirementIds() {
-				byID[idKey(id)] = append(byID[idKey(id)], observation{clause, results[clause.GetId()], around})
+				r := cmp.Or(j.meant(idKey(id), sourceName, own, whole), j.meant(idKey(id), routes, own, whole))
+				byRow[r] = append(byRow[r], observation{clause, results[clause.GetId()]})
 			}
 		}
 	}
-	return byID
+	return byRow
 }
 
 func checkBehavior(_ context.Context, pass *check.Pass, j *job) error {
 	observed := j.observations()
 	for _, r := range j.rows {
-		for _, o := range observed[idKey(r.GetId())] {
-			namesRoute := slices.ContainsFunc(r.operations, func(operation *openapi.Operation) bool { return strings.Contains(o.around(), words(operation.Route())) })
-			if j.isMeant(r, o.around) || namesRoute {
-				judgeClause(pass, r, o)
-			}
+		for _, o := range observed[r] {
+			judgeClause(pass, r, o)
 		}
 		switch {
 		case r.Behavior.GetState() != notNeeded:
-		case !r.isEndpoint:
+		case !r.isEndpoint && !r.isOffline:
 			note(r.Behavior, notNeeded, nil, "a rule, which its tests show")
 		case len(j.behavior) == 0:
 			note(r.Behavior, notChecked, nil, "give a behavior report")
@@ -134,9 +173,9 @@ func judgeClause(pass *check.Pass, r *row, o observation) {
 		note(r.Behavior, broken, o.GetLocation(), "%s failed: %s", o.GetId(), o.result.GetEvidence())
 		pass.Report(behaviorFailed, r.finding(r.GetLocation(), fmt.Sprintf("The clause %s, which cites %s, failed: %s", o.GetId(), r.GetId(), o.result.GetEvidence()),
 			"Make this hold: "+o.GetText(), o.GetId()))
-	case status != pb.Status_STATUS_PASS:
+	case status != pb.Status_STATUS_PASS && status != pb.Status_STATUS_WARN:
 		note(r.Behavior, notChecked, o.GetLocation(), "%s was blocked: %s", o.GetId(), o.result.GetEvidence())
-	case takesItsWord:
+	case takesItsWord || status == pb.Status_STATUS_WARN:
 		note(r.Behavior, notChecked, o.GetLocation(), "%s passed only on the product's own word", o.GetId())
 	default:
 		note(r.Behavior, holds, o.GetLocation(), "%s passed", o.GetId())

@@ -20,7 +20,8 @@ func checkFreshness(_ context.Context, pass *check.Pass, j *job) error {
 	for _, s := range j.sources {
 		known := map[string]bool{}
 		for _, r := range s.rows {
-			known[idKey(r.GetId())] = true
+			kind, _, _ := strings.Cut(idKey(r.GetId()), "-")
+			known[idKey(r.GetId())], known[kind] = true, true
 		}
 		for _, c := range s.contracts {
 			if c.owners > 1 {
@@ -68,7 +69,9 @@ func reportGone(pass *check.Pass, s *source, c *contract, known map[string]bool,
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(places)) {
-		if !known[idKey(id)] {
+		// An operation may also cite a story or a criterion, which is no row.
+		kind, _, _ := strings.Cut(idKey(id), "-")
+		if !known[idKey(id)] && (known[kind] || digests[id] != "") {
 			pass.Report(contractStale, &pb.Finding{
 				Message: fmt.Sprintf("The contract has %s, and %s does not.", id, s.GetPath()), Remedy: regenerate, Subjects: []string{id}, Location: places[id],
 			})

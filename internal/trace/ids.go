@@ -2,6 +2,7 @@ package trace
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -27,8 +28,8 @@ var (
 	})
 )
 
-// idsIn gives the keys of what look like ids in a text.
-func idsIn(text string) (keys []string) {
+// idsIn gives the keys of what look like ids in a text. Outside a test's name, int32 and req_1 are only code.
+func idsIn(text string, isName bool) (keys []string) {
 	if !strings.ContainsFunc(text, unicode.IsDigit) {
 		return nil
 	}
@@ -38,10 +39,14 @@ func idsIn(text string) (keys []string) {
 		if rest := text[at[1]:]; unicode.IsLower(rune(id[len(id)-1])) && rest != "" && unicode.IsLower(rune(rest[0])) {
 			id = id[:len(id)-1]
 		}
+		number := strings.IndexFunc(id, unicode.IsDigit)
+		if strings.ToLower(id) == id && id[number] != '0' && id[number-1] != '-' && (!isName || strings.HasSuffix(id[:number], "int")) {
+			continue
+		}
 		key := idKey(id)
 		// In test_fr_007, the first word is no part of the id.
 		_, rest, _ := strings.Cut(key, "-")
-		if keys = append(keys, key); strings.Contains(rest, "-") && unicode.IsLetter(rune(rest[0])) && strings.ToLower(id) == id {
+		if keys = append(keys, key); strings.Contains(rest, "-") && unicode.IsLetter(rune(rest[0])) && !unicode.IsUpper(rune(id[0])) {
 			keys = append(keys, rest)
 		}
 	}
@@ -53,8 +58,45 @@ func words(text string) string {
 	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
 }
 
-// isMeant reports whether a mention of a row's id is of that row. Where several
-// sources have the id, the text around it, given by words, must name the source.
-func (j *job) isMeant(r *row, around func() string) bool {
-	return j.uses[idKey(r.GetId())] == 1 || strings.Contains(around(), words(r.source.name()))
+// meant gives the row that a mention of an id is of, or nil. Where several sources have the id, the first
+// of the texts around it, in the form of words, that has one of their names must have no other's.
+func (j *job) meant(key string, names func(*row) []string, around ...func() string) *row {
+	rows := j.byID[key]
+	if len(rows) == 1 {
+		return rows[0]
+	}
+	for _, text := range around {
+		named := map[string][]*row{}
+		for _, r := range rows {
+			for _, name := range names(r) {
+				if name = words(name); strings.Contains(text(), name) {
+					named[name] = append(named[name], r)
+				}
+			}
+		}
+		var found []*row
+		for name, owners := range named {
+			// "orders" is not named by "orders admin".
+			rest := text()
+			for longer := range named {
+				if longer != name && strings.Contains(longer, name) {
+					rest = strings.ReplaceAll(rest, longer, " ")
+				}
+			}
+			if strings.Contains(rest, name) {
+				found = append(found, owners...)
+			}
+		}
+		if len(found) > 0 && len(slices.Compact(found)) == 1 {
+			return found[0]
+		} else if len(found) > 0 {
+			break
+		}
+	}
+	return nil
 }
+
+func sourceName(r *row) []string { return []string{r.source.name()} }
+
+// wordsOf puts off the work of words until a text is needed.
+func wordsOf(text string) func() string { return sync.OnceValue(func() string { return words(text) }) }

@@ -4,32 +4,45 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/infer/english"
 	"github.com/specreferee/referee/internal/openapi"
-	"github.com/specreferee/referee/internal/pins"
 )
 
 // index finds a source's operations by what links them to a requirement.
 type index struct {
 	byID, byRoute, byResource map[string][]*openapi.Operation
-	rules                     map[string]*pb.Location
-	// isAnnotated says that some operation has x-fr-id or x-source-interaction, so one without is not linked.
-	isAnnotated bool
+	// shared holds an operation for each id that may be another source's.
+	shared map[string]*openapi.Operation
+	rules  map[string]*pb.Location
+	// loose holds the operations with neither x-fr-id nor x-source-interaction.
+	loose []*openapi.Operation
+	// isOffline says that nothing shows an HTTP interface, and isUnread that a contract could not be read.
+	isOffline, isUnread bool
 }
 
 func annotations(operation *openapi.Operation) []string {
 	return append(slices.Clone(operation.Model.GetRequirementIds()), strings.Fields(operation.Model.GetInteractionId())...)
 }
 
+// routeKey leaves out /api and /v1, which a contract may have in its server's address.
 func routeKey(method, written string) string {
-	return method + " " + infer.Shape(strings.TrimSuffix(written, "/"))
+	return method + " " + basePattern().ReplaceAllString(infer.Shape(strings.TrimSuffix(written, "/"))+"/", "/")
 }
+
+var (
+	basePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:/api)?(?:/v1)?/`) })
+	httpPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(?:APIs?|HTTPS?|REST\w*|[Ee]ndpoints?|GET|POST|PUT|PATCH|DELETE)\b`)
+	})
+)
 
 // resourceOf gives the last fixed word of a path, in the singular.
 func resourceOf(written string) string {
@@ -39,28 +52,37 @@ func resourceOf(written string) string {
 
 func (j *job) indexOf(s *source) *index {
 	x := &index{byID: map[string][]*openapi.Operation{}, byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{}, rules: map[string]*pb.Location{}}
+	x.shared = map[string]*openapi.Operation{}
+	x.isUnread = j.hasUnreadContract
+	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
+		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
 	for _, c := range s.contracts {
 		for _, operation := range c.Operations {
 			prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
-			ids := idsIn(prose)
-			if annotated := annotations(operation); len(annotated) > 0 {
-				ids, x.isAnnotated = nil, true
-				for _, id := range annotated {
-					ids = append(ids, idKey(id))
-				}
+			var ids []string
+			for _, id := range annotations(operation) {
+				ids = append(ids, idKey(id))
+			}
+			if ids == nil {
+				resource := resourceOf(operation.Model.GetPath())
+				ids, x.loose, x.byResource[resource] = idsIn(prose, false), append(x.loose, operation), append(x.byResource[resource], operation)
 			}
 			for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 				// In a contract that several sources share, an id may be any one's.
-				if c.owners == 1 || j.uses[id] == 1 || strings.Contains(words(prose), words(s.name())) {
+				if r := j.meant(id, sourceName, wordsOf(prose)); c.owners == 1 || r != nil && r.source == s {
 					x.byID[id] = append(x.byID[id], operation)
+				} else if r == nil {
+					x.shared[id] = operation
 				}
 			}
-			key, resource := routeKey(operation.Model.GetMethod(), operation.Model.GetPath()), resourceOf(operation.Model.GetPath())
-			x.byRoute[key], x.byResource[resource] = append(x.byRoute[key], operation), append(x.byResource[resource], operation)
+			key := routeKey(operation.Model.GetMethod(), operation.Model.GetPath())
+			x.byRoute[key] = append(x.byRoute[key], operation)
 		}
 		for _, entry := range c.Root.Get("x-domain-rules").Items() {
 			for _, id := range entry.Get("fr_id").IDs() {
-				x.rules[idKey(id)] = entry.Location()
+				if c.owners == 1 || len(j.byID[idKey(id)]) == 1 {
+					x.rules[idKey(id)] = entry.Location()
+				}
 			}
 		}
 	}
@@ -87,9 +109,11 @@ func (x *index) link(pass *check.Pass, r *row) {
 	for _, route := range r.reading.Routes {
 		found := x.byRoute[routeKey(route.Method, route.Path)]
 		switch {
+		case route.Pinned && isPinned && found == nil && x.isUnread:
+			note(r.Operation, notChecked, nil, "a contract could not be read")
 		case route.Pinned && isPinned && found == nil:
 			r.reportMissing(pass, "the pinned operation "+route.Method+" "+route.Path+" is not in the contract")
-		case route.Pinned && isPinned, route.Spelled && !route.Pinned && !route.Implied && !x.isAnnotated:
+		case route.Pinned && isPinned, route.Spelled && !route.Pinned && !route.Implied && len(x.loose) > 0:
 			r.operations = append(r.operations, slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
 		}
 	}
@@ -97,15 +121,28 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
 	}
 	switch rule := x.rules[idKey(r.GetId())]; {
-	case len(r.operations) > 0 || r.Operation.GetState() == broken:
+	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:
 		r.isEndpoint = true
 	case !isPinned && (rule != nil || !r.isEndpoint):
 		r.isEndpoint = false
 		note(r.Operation, notNeeded, rule, "a rule, which needs no operation")
+	case x.isOffline && !isPinned:
+		r.isEndpoint, r.isOffline = false, true
+		note(r.Operation, notNeeded, nil, "the project has no HTTP interface")
+	case x.isUnread:
+		note(r.Operation, notChecked, nil, "a contract could not be read")
+	case x.shared[idKey(r.GetId())] != nil:
+		operation := x.shared[idKey(r.GetId())]
+		note(r.Operation, notChecked, operation.Model.GetLocation(), "%s has this id, and so do other specs; a pin would link it", operation.Route())
+	case x.suggest(pass, r):
+	case !isPinned && r.isGuess():
+		note(r.Operation, notChecked, nil, "it may ask for an endpoint, and no operation names it; link one, or pin it as a rule")
 	case len(r.source.contracts) == 0:
 		r.reportMissing(pass, "its source has no contract")
-	case x.isAnnotated || !x.suggest(pass, r):
+	case len(x.loose) == 0 || isPinned && len(x.byID) > 0 || slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
 		r.reportMissing(pass, "no operation names it")
+	default:
+		note(r.Operation, notChecked, nil, "no operation names it or looks like it; cite its id in one, or pin it")
 	}
 }
 
@@ -113,25 +150,4 @@ func (r *row) reportMissing(pass *check.Pass, why string) {
 	note(r.Operation, broken, nil, "%s", why)
 	pass.Report(operationMissing, r.finding(r.GetLocation(), fmt.Sprintf("%s asks for an endpoint, and %s.", r.GetId(), why),
 		"Generate the contract again, or add the operation with the id in x-fr-id. If it needs none, pin it as a rule."))
-}
-
-// suggest offers, as a pin, the operations of a contract without annotations that look like a requirement's.
-func (x *index) suggest(pass *check.Pass, r *row) bool {
-	pin := &pb.Pin{}
-	var names []string
-	for _, route := range r.reading.Routes {
-		for _, operation := range slices.Concat(x.byResource[resourceOf(route.Path)], x.byResource[route.Resource.Head()]) {
-			method, written := operation.Model.GetMethod(), operation.Model.GetPath()
-			fits := strings.Replace(method, "PUT", "PATCH", 1) == strings.Replace(route.Method, "PUT", "PATCH", 1) && (method != "GET" || strings.HasSuffix(written, "}") != route.Many)
-			if fits && !route.Implied && !slices.Contains(names, operation.Route()) {
-				names, pin.Operations = append(names, operation.Route()), append(pin.Operations, &pb.PinnedOperation{Method: method, Path: written})
-				note(r.Operation, notChecked, operation.Model.GetLocation(), "perhaps %s; a pin would link it", operation.Route())
-			}
-		}
-	}
-	if names != nil {
-		pass.Report(linkSuggested, r.finding(r.GetLocation(), fmt.Sprintf("%s looks like %s.", r.GetId(), strings.Join(names, " and ")),
-			"If so, put this under requirements in "+path.Join(path.Dir(r.source.GetPath()), pins.FileName)+":\n"+pins.Entry(r.reading.Requirement, pin), names...))
-	}
-	return names != nil
 }

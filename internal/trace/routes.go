@@ -37,8 +37,10 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 			case endpoint != nil:
 				r.endpoints, asked[endpoint] = append(r.endpoints, endpoint), true
 				note(r.Route, holds, endpoint.At, "%s", endpoint.Route)
-			case hidden[operation] != nil || j.scan.unread != "":
-				note(r.Route, notChecked, hidden[operation], "%s may be among routes that could not be read %s", operation.Route(), j.scan.unread)
+			case hidden[operation] != nil:
+				note(r.Route, notChecked, hidden[operation], "%s may be among routes that could not be read", operation.Route())
+			case j.scan.unread != "":
+				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.unread)
 			default:
 				note(r.Route, broken, nil, "no route serves %s", operation.Route())
 				pass.Report(routeMissing, r.finding(operation.Model.GetLocation(), fmt.Sprintf("No route serves %s, which %s asks for.", operation.Route(), r.GetId()),
@@ -81,6 +83,8 @@ func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) 
 	switch {
 	case work == nil:
 		note(r.Handler, notChecked, endpoint.At, "the handler of %s could not be followed", endpoint.Route)
+	case at < 0 && !j.scan.wasJudged(work[0]):
+		note(r.Handler, notChecked, work[0].At, "the handler of %s was not judged: it is a lambda, or its file is generated or has a syntax error", endpoint.Route)
 	case at < 0:
 		note(r.Handler, holds, work[0].At, "%s", cmp.Or(work[0].Name, "an inline handler"))
 	default:

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,8 +19,10 @@ import (
 // scan is what the trace keeps of the source files.
 type scan struct {
 	server *parity.Server
-	// stubs holds each file's stubs, and unread names a file that could not be parsed at all.
-	stubs  map[string][]span
+	// functions holds those of each file that was parsed whole and written by hand.
+	functions    map[string][]span
+	declaresStub func(path string, line int) bool
+	// unread says why there may be routes that were not found.
 	unread string
 	// tests holds the tests that name each id.
 	tests map[string][]namingTest
@@ -32,6 +35,8 @@ type namingTest struct {
 	*testcases.Test
 	file *testcases.Facts
 	id   string
+	// text is the source in which the id was found.
+	text string
 }
 
 func (t namingTest) location() *pb.Location {
@@ -39,10 +44,11 @@ func (t namingTest) location() *pb.Location {
 }
 
 type scanned struct {
-	routes *parity.Facts
-	stubs  []span
-	tests  []namingTest
-	unread string
+	routes    *parity.Facts
+	stubs     *stubs.Facts
+	functions []span
+	tests     []namingTest
+	unread    string
 }
 
 func scanCode(ctx context.Context, code *codebase.Codebase) *scan {
@@ -53,21 +59,32 @@ func scanCode(ctx context.Context, code *codebase.Codebase) *scan {
 		}
 		return scanFile(code.Parse(*name))
 	})
-	s := &scan{stubs: map[string][]span{}, tests: map[string][]namingTest{}}
+	s := &scan{functions: map[string][]span{}, tests: map[string][]namingTest{}}
 	var routes []*parity.Facts
+	var bodies []*stubs.Facts
 	for i, file := range files {
 		if file.routes != nil {
 			routes = append(routes, file.routes)
 		}
-		if s.stubs[names[i]] = file.stubs; file.unread != "" {
+		if file.stubs != nil {
+			bodies = append(bodies, file.stubs)
+		}
+		if s.functions[names[i]] = file.functions; file.unread != "" {
 			s.unread = names[i] + " was not read: " + file.unread
 		}
 		for _, test := range file.tests {
 			s.tests[test.id] = append(s.tests[test.id], test)
 		}
 	}
-	s.server = parity.ReadServer(ctx, code, routes)
+	s.server, s.declaresStub = parity.ReadServer(ctx, code, routes), stubs.Declared(bodies)
+	if at := slices.IndexFunc(code.Files, isForeign); at >= 0 && len(s.server.Endpoints) == 0 {
+		s.unread = code.Files[at] + " is in a language whose routes are not read"
+	}
 	return s
+}
+
+func isForeign(name string) bool {
+	return slices.Contains([]string{".cs", ".fs", ".rb", ".php", ".kt", ".scala", ".ex", ".swift", ".dart", ".clj"}, path.Ext(name))
 }
 
 func scanFile(file *syntax.File) (s scanned) {
@@ -75,12 +92,11 @@ func scanFile(file *syntax.File) (s scanned) {
 		return scanned{unread: map[bool]string{false: file.Unavailable}[file.IsGenerated]}
 	}
 	s.routes, s.tests = parity.Scan(file), testsNamingIDs(file)
-	if facts := stubs.Scan(file); facts != nil {
-		isStub := stubs.Declared([]*stubs.Facts{facts})
-		for _, function := range syntax.Functions(file) {
-			if isStub(file.Path, function.Line) {
-				s.stubs = append(s.stubs, span{function.FirstLine, function.Line})
-			}
+	inline := inlineHandlers(file)
+	if s.stubs = stubs.ScanWith(file, func(*syntax.File) []*syntax.Function { return inline }); file.ErrorLine == 0 && !file.IsGenerated {
+		s.functions = []span{}
+		for _, function := range slices.Concat(syntax.Functions(file), inline) {
+			s.functions = append(s.functions, span{function.FirstLine, function.Line})
 		}
 	}
 	return s
@@ -102,10 +118,11 @@ func testsNamingIDs(file *syntax.File) (found []namingTest) {
 		if test.IsGroup {
 			last = test.Line
 		}
-		for _, id := range idsIn(test.Name + "\n" + strings.Join(own[:max(min(last-max(test.FirstLine, 1)+1, len(own)), 0)], "\n")) {
+		text := strings.Join(own[:max(min(last-max(test.FirstLine, 1)+1, len(own)), 0)], "\n")
+		for _, id := range append(idsIn(test.Name, true), idsIn(text, false)...) {
 			for _, runnable := range test.Runnable() {
-				if one := (namingTest{runnable, facts, id}); !seen[one] {
-					found, seen[one] = append(found, one), true
+				if one := (namingTest{Test: runnable, id: id}); !seen[one] {
+					found, seen[one] = append(found, namingTest{runnable, facts, id, text}), true
 				}
 			}
 		}
@@ -113,6 +130,15 @@ func testsNamingIDs(file *syntax.File) (found []namingTest) {
 	return found
 }
 
+// wasJudged reports whether a handler could have been found to be a stub.
+func (s *scan) wasJudged(handler parity.Callee) bool {
+	functions, line := s.functions[handler.At.GetPath()], int(handler.At.GetLine())
+	return functions != nil && (handler.Name != "" || slices.ContainsFunc(functions, func(function span) bool { return function.first <= line && line <= function.declared }))
+}
+
 func (s *scan) isStub(at *pb.Location) bool {
-	return slices.ContainsFunc(s.stubs[at.GetPath()], func(stub span) bool { return stub.first <= int(at.GetLine()) && int(at.GetLine()) <= stub.declared })
+	line := int(at.GetLine())
+	return slices.ContainsFunc(s.functions[at.GetPath()], func(function span) bool {
+		return function.first <= line && line <= function.declared && s.declaresStub(at.GetPath(), function.declared)
+	})
 }

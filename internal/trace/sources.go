@@ -23,6 +23,7 @@ type source struct {
 	readings  []infer.Reading
 	rows      []*row
 	contracts []*contract
+	dataModel *pb.Document
 }
 
 type contract struct {
@@ -39,6 +40,8 @@ type row struct {
 	// reading is empty for an interaction.
 	reading    infer.Reading
 	isEndpoint bool
+	// isOffline says that a user sees it work, in a project with no HTTP interface.
+	isOffline  bool
 	operations []*openapi.Operation
 	endpoints  []*parity.Endpoint
 }
@@ -100,7 +103,8 @@ func (j *job) discover(ctx context.Context) error {
 		return cmp.Or(append(j.unread, ctx.Err(), none)...)
 	}
 	for _, r := range j.rows {
-		j.uses[idKey(r.GetId())]++
+		key := idKey(r.GetId())
+		j.byID[key] = append(j.byID[key], r)
 	}
 	j.findContracts(ctx)
 	return ctx.Err()
@@ -120,16 +124,16 @@ func (j *job) readSource(ctx context.Context, name string) (*source, error) {
 		document, _ := j.code.Document(path.Join(path.Dir(name), base)) // Most sources have none.
 		return document
 	}
+	s.dataModel = companion("data-model.md")
 	notices, err := pins.Apply(ctx, s.Source, companion(pins.FileName))
-	if err = cmp.Or(err, datamodel.Refine(ctx, s.Source, companion("data-model.md"))); err != nil {
+	if err = cmp.Or(err, datamodel.Refine(ctx, s.Source, s.dataModel)); err != nil {
 		return s, err
 	}
 	j.notices, s.readings = append(j.notices, notices...), infer.ReadRequirements(s.Source)
 	for _, reading := range s.readings {
 		if requirement := reading.Requirement; !requirement.GetRepeatedId() {
 			r := s.addRow(requirement.GetId(), requirement.GetText(), requirement.GetLocation())
-			// A guess must not fail a trace.
-			r.reading, r.isEndpoint = reading, slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return !route.Implied && !route.Doubtful })
+			r.reading, r.isEndpoint = reading, slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return !route.Implied })
 		}
 	}
 	for _, interaction := range s.GetInteractions() {
@@ -149,7 +153,7 @@ func (s *source) addRow(id, text string, at *pb.Location) *row {
 // findContracts gives each source the contracts that name it or lie in its folder, or else those that belong to none.
 func (j *job) findContracts(ctx context.Context) {
 	documents, unread := parity.Contracts(ctx, j.code)
-	j.unread = append(j.unread, unread...)
+	j.unread, j.hasUnreadContract = append(j.unread, unread...), len(unread) > 0
 	var common []*contract
 	for _, document := range documents {
 		c := &contract{Document: document, path: document.Root.Location().GetPath()}

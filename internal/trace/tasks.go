@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -21,18 +22,25 @@ var (
 	filePattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\.?[\w@()\[\]+-][\w@.()\[\]+-]*/)*[\w.\[\]+-]*[\w\]]\.(?:go|[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
 	})
-	// A task that takes a file away, or only may make it, promises no file.
-	goesAwayPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:delet|remov|renam|mov|drop|replac|deprecat|merg|consolidat)(?:e[sd]?|ed|ing|s)?\b|\b(?:skipped|n/a|not needed|optional|if needed|e\.g|or similar)\b`)
+	// A task with such a remark only may make its files.
+	hedgePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:\(|\] |[-–—:] )(?:skipped|n/a|not needed|optional|removed|deleted|renamed|moved|merged|replaced|superseded)\b|\b(?:if needed|or similar)\b`)
+	})
+	takesAwayPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:(delet|remov|drop|deprecat)|renam|mov|replac|merg|consolidat|split|migrat|convert)(?:e|ed|ped)?$`)
 	})
 )
 
+// task is a ticked task, with the files that it says are there once it is done, and those that it takes away.
+type task struct {
+	id             string
+	at             *pb.Location
+	promised, gone []string
+}
+
 func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
-	byBase := map[string][]string{}
-	for _, name := range j.code.Files {
-		byBase[path.Base(name)] = append(byBase[path.Base(name)], "/"+name)
-	}
-	ticked := 0
+	var tasks []task
+	var unread error
 	for _, name := range j.code.Files {
 		if !strings.EqualFold(path.Base(name), "tasks.md") || strings.Contains("/"+name, "/archive/") || strings.Contains("/"+name, "/templates/") {
 			continue
@@ -42,68 +50,92 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 		if err == nil {
 			blocks, err = markdown.Parse(ctx, name, text)
 		}
-		if err != nil {
-			pass.Block("%v", err)
-			return ctx.Err()
-		}
-		// A task may name a file from the top, from its own folder, or from a project in between.
-		exists := func(file string) bool {
-			return j.code.Exists(file) || j.code.Exists(path.Join(path.Dir(name), file)) || slices.ContainsFunc(byBase[path.Base(file)], func(known string) bool {
-				return strings.HasSuffix(known, "/"+file)
-			})
-		}
-		ticked += judgeTasks(pass, name, blocks, exists)
+		tasks, unread = append(tasks, tickedIn(name, blocks)...), cmp.Or(unread, err)
 	}
-	if ticked == 0 {
-		pass.Skip("no tasks.md has a ticked task")
-	} else {
-		pass.Evidence("%s, %s missing", check.Count(ticked, "ticked task"), check.Count(pass.Findings(), "file"))
+	// A file that another task took away was there when its own task was done.
+	byBase := j.filesByBase()
+	for _, t := range tasks {
+		for _, file := range t.gone {
+			byBase[path.Base(file)] = append(byBase[path.Base(file)], file)
+		}
 	}
-	return nil
-}
-
-func judgeTasks(pass *check.Pass, name string, blocks []*markdown.Block, exists func(string) bool) (ticked int) {
-	for _, block := range blocks {
-		ticked += judgeTasks(pass, name, block.Children, exists)
-		head := tickedPattern().FindStringSubmatch(block.Text.Plain)
-		if block.Kind != markdown.Item || head == nil {
-			continue
-		}
-		id := head[1]
-		if ticked++; id == "" {
-			id = check.Excerpt(strings.TrimSpace(block.Text.Plain[len(head[0]):]), 40)
-		}
-		for _, file := range promisedFiles(block.Text.Plain) {
-			if !exists(file) {
+	for _, t := range tasks {
+		for _, file := range t.promised {
+			// A task may name a file from the top, from its own folder, or from a project in between.
+			fits := func(known string) bool {
+				return strings.HasSuffix("/"+known, "/"+file) || known == path.Base(file) && !j.code.Has(known)
+			}
+			if !j.code.Exists(file) && !j.code.Exists(path.Join(path.Dir(t.at.GetPath()), file)) && !slices.ContainsFunc(byBase[path.Base(file)], fits) {
 				pass.Report(taskFileMissing, &pb.Finding{
-					Message: fmt.Sprintf("The task %s is ticked, and %s does not exist.", id, file), Remedy: "Do the task, mend the file's name in it, or untick it.",
-					Subjects: []string{id, file}, Location: block.In(name),
+					Message: fmt.Sprintf("The task %s is ticked, and %s does not exist.", t.id, file), Remedy: "Do the task, mend the file's name in it, or untick it.",
+					Subjects: []string{t.id, file}, Location: t.at,
 				})
 			}
 		}
 	}
-	return ticked
+	switch {
+	case unread != nil:
+		pass.Block("%v", unread)
+	case len(tasks) == 0:
+		pass.Skip("no tasks.md has a ticked task")
+	default:
+		pass.Evidence("%s, %s missing", check.Count(len(tasks), "ticked task"), check.Count(pass.Findings(), "file"))
+	}
+	return ctx.Err()
 }
 
-// promisedFiles gives the files that a task says are there once it is done.
-func promisedFiles(task string) (files []string) {
-	var prose []string
-	for _, word := range strings.Fields(task) {
-		isCode := strings.Contains(word, "`")
-		file := strings.TrimPrefix(strings.Trim(strings.TrimRight(word, ".,;:)"), "`\"'(*"), "./")
-		// Node.js is no file, so a bare name must be in code or in lower case.
-		if filePattern().MatchString(file) && !strings.Contains(file, "..") && (isCode || strings.Contains(file, "/") || file == strings.ToLower(file) && !strings.HasSuffix(file, ".js")) {
-			files = append(files, file)
-		} else {
-			prose = append(prose, word)
+func tickedIn(name string, blocks []*markdown.Block) (tasks []task) {
+	for _, block := range blocks {
+		if head := tickedPattern().FindStringSubmatch(block.Text.Plain); block.Kind == markdown.Item && head != nil {
+			text := strings.TrimLeft(block.Text.Plain[len(head[0]):], "]:. ")
+			t := task{id: cmp.Or(head[1], check.Excerpt(text, 40)), at: block.In(name)}
+			if t.promised, t.gone = filesOf(text); hedgePattern().MatchString(block.Text.Plain) {
+				t.promised = nil
+			}
+			tasks = append(tasks, t)
 		}
+		tasks = append(tasks, tickedIn(name, block.Children)...)
 	}
-	// "Add a delete endpoint in api.go" takes nothing away, so only the task's opening counts, and remarks at its end.
-	const opening = 6
-	words := slices.DeleteFunc(prose, func(word string) bool { return strings.HasPrefix(word, "[") || strings.ContainsAny(word, "0123456789") })
-	_, remark, _ := strings.Cut(strings.Join(words, " "), "(")
-	if at := goesAwayPattern().FindStringIndex(strings.Join(words[:min(len(words), opening)], " ")); at != nil && at[0] <= 1 || goesAwayPattern().MatchString(remark) && !strings.Contains(remark, ",") {
-		return nil
+	return tasks
+}
+
+// filesOf sorts the files that a task names by the verb of the clause that each is in.
+func filesOf(text string) (promised, gone []string) {
+	var mentioned []string
+	into, previous, isMoving, opensClause := &promised, "", false, true
+	for _, word := range strings.Fields(text) {
+		if strings.HasPrefix(word, "[") && strings.HasSuffix(word, "]") {
+			continue // A tag, such as [P].
+		}
+		lower := strings.Trim(strings.ToLower(word), ".,;:()*")
+		is := func(choices string) bool { return slices.Contains(strings.Fields(choices), lower) }
+		switch verb, file := takesAwayPattern().FindStringSubmatch(lower), fileIn(word, previous); {
+		case file != "":
+			*into = append(*into, file)
+		case opensClause && verb != nil:
+			into, isMoving = &gone, verb[1] == ""
+		case opensClause && is("create add write implement update"), isMoving && is("to into with by as → ->"):
+			into, isMoving = &promised, false
+		case is("like e.g instead unlike see") || into == &gone && !isMoving && is("in from"):
+			into = &mentioned
+		}
+		previous, opensClause = lower, is("and then") || strings.ContainsAny(word[len(word)-1:], ",;:.")
 	}
-	return files
+	return promised, gone
+}
+
+// fileIn gives the file of the project that a word names, if any.
+func fileIn(word, previous string) string {
+	file := strings.TrimPrefix(strings.Trim(strings.TrimRight(word, ".,;:)"), "`\"'(*"), "./")
+	if !filePattern().MatchString(file) || strings.Contains(file, "..") {
+		return ""
+	}
+	isBare, extension := !strings.Contains(file, "/"), path.Ext(file)
+	// Node.js is no file, and a bare report.json may be one that the program reads or writes.
+	isProduct := extension == ".js" && !strings.Contains(word, "`")
+	isData := slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".md", ".html"}, extension)
+	if isBare && (isProduct || isData && !slices.Contains([]string{"create", "add", "update", "in", "delete", "remove", "rename", "move"}, previous)) {
+		return ""
+	}
+	return file
 }

@@ -23,17 +23,18 @@ type job struct {
 	rows            []*row
 	scan            *scan
 	gates, behavior []*pb.Report
-	// uses counts the sources that have each id, in the form of idKey.
-	uses map[string]int
+	// byID holds the rows that have each id, in the form of idKey.
+	byID map[string][]*row
 	// unread says why a source or a contract could not be read.
-	unread  []error
-	notices []*pb.Finding
+	unread            []error
+	hasUnreadContract bool
+	notices           []*pb.Finding
 }
 
 // Run traces the folder at the request's path, which the caller has allowed. The caller
 // has also put the reports of the request's runs among its reports. A refusal comes before the first event.
 func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Stream) (_ *pb.Report, err error) {
-	j := &job{uses: map[string]int{}}
+	j := &job{byID: map[string][]*row{}}
 	for _, report := range request.GetReports() {
 		switch {
 		case report.GetGate() != nil:

@@ -56,7 +56,9 @@ func (s *Server) Serving(document *openapi.Document) (served map[*openapi.Operat
 	served, hidden = map[*openapi.Operation]*Endpoint{}, map[*openapi.Operation]*pb.Location{}
 	operations, _ := newContract(document).place(s.judge.served)
 	for i, operation := range operations {
-		if r := s.judge.served.implementing(operation); r != nil {
+		if r := s.judge.served.implementing(operation); r != nil && r.path.literals() < operation.path.literals() && (r.path.isSubtree() || r.path.literals() == 0) {
+			hidden[document.Operations[i]] = r.at // A catch-all takes the request, whether or not it knows the operation.
+		} else if r != nil {
 			served[document.Operations[i]] = s.byRoute[r]
 		} else if r := s.judge.hiding(operation.path, false); r != nil {
 			hidden[document.Operations[i]] = r.at
@@ -65,10 +67,10 @@ func (s *Server) Serving(document *openapi.Document) (served map[*openapi.Operat
 	return served, hidden
 }
 
-// Work gives an endpoint's handler, and then the functions of the code base that it calls, up to two calls away.
+// Work gives an endpoint's handler, and then the functions of the code base that it calls, up to four calls away.
 // It is empty if the handler could not be found.
 func (s *Server) Work(endpoint *Endpoint) (callees []Callee) {
-	const reach, most = 2, 100
+	const reach, most = 4, 100
 	if endpoint.handler == nil {
 		return nil
 	}

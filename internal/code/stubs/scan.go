@@ -39,7 +39,10 @@ type class struct {
 }
 
 // Scan judges the functions of a file and finds its keywords.
-func Scan(file *syntax.File) *Facts {
+func Scan(file *syntax.File) *Facts { return ScanWith(file, routeHandlers) }
+
+// ScanWith is Scan with the caller's choice of the nameless functions to judge.
+func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function) *Facts {
 	if file.Unavailable != "" {
 		return nil
 	}
@@ -58,7 +61,7 @@ func Scan(file *syntax.File) *Facts {
 		return facts
 	}
 	facts.judged = true
-	functions = append(slices.Clone(functions), routeHandlers(file)...)
+	functions = append(slices.Clone(functions), nameless(file)...)
 	slices.SortStableFunc(functions, func(a, b *syntax.Function) int { return a.Line - b.Line })
 	facts.mentions = outsideTests(mentionsIn(file), functions)
 	comments, peers := commentsByFunction(file, functions), peersIn(functions)

@@ -1,0 +1,35 @@
+package trace_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestTickedTasksPromiseTheirFiles(t *testing.T) {
+	for tasks, want := range map[string]string{
+		"- [x] T001 [P] [US1] Create the model in src/order.go":                  "T001 src/order.go",
+		"- [X] **T001** Create `order.js`.":                                      "T001 order.js",
+		"- [ ] T001 Create src/order.go":                                         "",
+		"- [x] T001 Create main.go with Node.js":                                 "",
+		"- [x] T001 Add a delete endpoint in src/api.go":                         "T001 src/api.go",
+		"- [x] T001 Delete src/old.go and src/older.go":                          "",
+		"- [x] T001 Update main.go and remove src/old.go":                        "",
+		"- [x] T001 Remove src/old.go, then create src/new.go":                   "T001 src/new.go",
+		"- [x] T001 Rename src/old.go to main.go":                                "",
+		"- [x] T001 Move src/old.go to src/new.go":                               "T001 src/new.go",
+		"- [x] T001 Create src/old.go\n- [x] T002 Rename src/old.go to main.go":  "",
+		"- [x] T001 Create src/a.go\n- [x] T002 Remove the flag from src/a.go":   "T001 src/a.go",
+		"- [x] T001 Create src/cache.go (skipped)":                               "",
+		"- [x] T001 Export the totals to report.json":                            "",
+		"- [x] T001 Create main.go instead of src/app.go":                        "",
+		"- [ ] 1. Orders\n  - [x] 1.2 Write the\n    handler in src/handlers.py": "1.2 src/handlers.py",
+	} {
+		var got []string
+		for _, finding := range findings(run(t, project(t, "specs/001-orders/tasks.md", tasks+"\n"))) {
+			got = append(got, finding.GetSubjects()...)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", tasks, got, want)
+		}
+	}
+}
