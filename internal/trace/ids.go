@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,34 +68,31 @@ func (j *job) meant(key string, names func(*row) []string, around ...func() stri
 		return rows[0]
 	}
 	for _, text := range around {
-		named := map[string][]*row{}
-		for _, r := range rows {
-			for _, name := range names(r) {
-				if name = words(name); strings.Contains(text(), name) {
-					named[name] = append(named[name], r)
-				}
-			}
-		}
-		var found []*row
-		for name, owners := range named {
-			// "orders" is not named by "orders admin".
-			rest := text()
-			for longer := range named {
-				if longer != name && strings.Contains(longer, name) {
-					rest = strings.ReplaceAll(rest, longer, " ")
-				}
-			}
-			if strings.Contains(rest, name) {
-				found = append(found, owners...)
-			}
-		}
-		if len(found) > 0 && len(slices.Compact(found)) == 1 {
+		if found := namedIn(text(), rows, names); len(found) == 1 {
 			return found[0]
-		} else if len(found) > 0 {
+		} else if len(found) > 1 {
 			break
 		}
 	}
 	return nil
+}
+
+// namedIn gives the rows that have a name in a text. "orders" is not named by "orders admin".
+func namedIn(text string, rows []*row, names func(*row) []string) (found []*row) {
+	named := map[string][]*row{}
+	for _, r := range rows {
+		for _, name := range names(r) {
+			if name = words(name); strings.Contains(text, name) {
+				named[name] = append(named[name], r)
+			}
+		}
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(named), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
+		if strings.Contains(text, name) {
+			found, text = append(found, named[name]...), strings.ReplaceAll(text, name, " ")
+		}
+	}
+	return slices.Compact(found)
 }
 
 func sourceName(r *row) []string { return []string{r.source.name()} }

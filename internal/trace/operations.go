@@ -58,25 +58,7 @@ func (j *job) indexOf(s *source) *index {
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
 	for _, c := range s.contracts {
 		for _, operation := range c.Operations {
-			prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
-			var ids []string
-			for _, id := range annotations(operation) {
-				ids = append(ids, idKey(id))
-			}
-			if ids == nil {
-				resource := resourceOf(operation.Model.GetPath())
-				ids, x.loose, x.byResource[resource] = idsIn(prose, false), append(x.loose, operation), append(x.byResource[resource], operation)
-			}
-			for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-				// In a contract that several sources share, an id may be any one's.
-				if r := j.meant(id, sourceName, wordsOf(prose)); c.owners == 1 || r != nil && r.source == s {
-					x.byID[id] = append(x.byID[id], operation)
-				} else if r == nil {
-					x.shared[id] = operation
-				}
-			}
-			key := routeKey(operation.Model.GetMethod(), operation.Model.GetPath())
-			x.byRoute[key] = append(x.byRoute[key], operation)
+			x.add(j, s, c, operation)
 		}
 		for _, entry := range c.Root.Get("x-domain-rules").Items() {
 			for _, id := range entry.Get("fr_id").IDs() {
@@ -87,6 +69,28 @@ func (j *job) indexOf(s *source) *index {
 		}
 	}
 	return x
+}
+
+func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation) {
+	prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
+	var ids []string
+	for _, id := range annotations(operation) {
+		ids = append(ids, idKey(id))
+	}
+	if ids == nil {
+		resource := resourceOf(operation.Model.GetPath())
+		ids, x.loose, x.byResource[resource] = idsIn(prose, false), append(x.loose, operation), append(x.byResource[resource], operation)
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		// In a contract that several sources share, an id may be any one's.
+		if r := j.meant(id, sourceName, wordsOf(prose)); c.owners == 1 || r != nil && r.source == s {
+			x.byID[id] = append(x.byID[id], operation)
+		} else if r == nil {
+			x.shared[id] = operation
+		}
+	}
+	key := routeKey(operation.Model.GetMethod(), operation.Model.GetPath())
+	x.byRoute[key] = append(x.byRoute[key], operation)
 }
 
 func checkOperations(_ context.Context, pass *check.Pass, j *job) error {

@@ -103,7 +103,7 @@ func tickedIn(name string, blocks []*markdown.Block) (tasks []task) {
 func filesOf(text string) (promised, gone []string) {
 	var mentioned []string
 	into, previous, isMoving, opensClause := &promised, "", false, true
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		if strings.HasPrefix(word, "[") && strings.HasSuffix(word, "]") {
 			continue // A tag, such as [P].
 		}
