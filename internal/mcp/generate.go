@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -89,7 +90,7 @@ func (s *session) generate(ctx context.Context, shown *progress, in GenerateInpu
 	if err != nil {
 		return nil, err
 	}
-	report.Notices = append(overruled, report.GetNotices()...)
+	report.Notices = slices.Concat(overruled, report.GetNotices())
 	out := &generateResult{Outcome: outcomeOf(report), Summary: brief(report.GetGeneration().GetSummary())}
 	out.Written, out.MoreWritten = bounded(written, filepath.ToSlash)
 	out.Removed, out.MoreRemoved = bounded(removed, filepath.ToSlash)
