@@ -25,8 +25,9 @@ func (c *call) reads(documents ...*pb.Document) error {
 		if document.GetPath() == "" {
 			continue
 		}
-		c.sources.documents[filepath.Clean(document.GetPath())] = document
-		if err := c.spare(document.GetPath()); err != nil {
+		path := filepath.Clean(document.GetPath())
+		c.sources.documents[path], c.options.Named = document, append(c.options.Named, path)
+		if err := c.spare(path); err != nil {
 			return err
 		}
 	}

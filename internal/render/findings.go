@@ -1,9 +1,9 @@
 package render
 
 import (
-	"cmp"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -58,11 +58,11 @@ func account(finding *pb.Finding) string {
 
 // fromWorkDir gives a path of the report as the working folder sees it, with forward slashes.
 func (o Options) fromWorkDir(path string) string {
-	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+	if path = filepath.Clean(filepath.FromSlash(path)); !filepath.IsAbs(path) && !slices.Contains(o.Named, path) {
 		path = filepath.Join(o.Base, path)
 	}
 	if inside, err := filepath.Rel(o.WorkDir, path); err == nil && filepath.IsAbs(path) && filepath.IsLocal(inside) {
 		path = inside
 	}
-	return cmp.Or(filepath.ToSlash(path), ".")
+	return filepath.ToSlash(path)
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"encoding/xml"
 	"strings"
 
@@ -85,7 +84,7 @@ func (o Options) junitDetails(findings []*pb.Finding) string {
 	var entries []string
 	for _, finding := range findings {
 		at := finding.GetLocation()
-		place := refusal.Place(&pb.Location{Path: o.fromWorkDir(cmp.Or(at.GetPath(), ".")), Line: at.GetLine(), Column: at.GetColumn()})
+		place := refusal.Place(&pb.Location{Path: o.fromWorkDir(at.GetPath()), Line: at.GetLine(), Column: at.GetColumn()})
 		entries = append(entries, Plain(place+": "+severityName(finding.GetSeverity())+" "+finding.GetRule())+": "+account(finding))
 	}
 	return strings.Join(entries, "\n\n")

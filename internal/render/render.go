@@ -31,6 +31,8 @@ type Options struct {
 	Source func(path string) (text string, ok bool)
 	// Base is the folder that the report's paths start from, as seen from the working folder.
 	Base string
+	// Named lists the files that the user named, whose paths start at the working folder instead.
+	Named []string
 	// WorkDir is the working folder, within which an absolute path is shown as a relative one.
 	WorkDir string
 	// Help says why a rule matters and what to do. It may be nil.
