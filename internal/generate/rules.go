@@ -25,7 +25,10 @@ var (
 	}
 )
 
+// OutOfDate is for a caller that compares a run's files with those on its disk.
+var OutOfDate = check.Rule{ID: "generate.out-of-date", Severity: check.Error, Summary: "A generated file differs from what its source now gives."}
+
 // Rules lists every kind of finding that generation makes.
 func Rules() []check.Rule {
-	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, lowConfidence}
+	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, lowConfidence, OutOfDate}
 }

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 )
 
 // Options holds what a printed report shows beyond the report itself.
@@ -24,12 +25,24 @@ type Options struct {
 	Color bool
 	// Verbose shows what a pass would leave unsaid.
 	Verbose bool
+	// Rules looks a rule up in the catalogue. It may be nil.
+	Rules func(id string) (check.Rule, bool)
+	// Source gives the text of a file by the path that the report uses. It may be nil.
+	Source func(path string) (text string, ok bool)
+	// Base is the folder that the report's paths start from, as seen from the working folder.
+	Base string
+	// Named lists the files that the user named, whose paths start at the working folder instead.
+	Named []string
+	// WorkDir is the working folder, within which an absolute path is shown as a relative one.
+	WorkDir string
+	// Help says why a rule matters and what to do. It may be nil.
+	Help func(id string) string
 }
 
 // A Format turns a report into the text of one output format.
 type Format func(report *pb.Report, options Options) (string, error)
 
-var formats = map[string]Format{"text": Text, "markdown": Markdown, "json": JSON, BehaviorFormat: BehaviorJSON}
+var formats = map[string]Format{"text": Text, "markdown": PullRequest, "json": JSON, "sarif": SARIF, "junit": JUnit, "github": GitHub, "html": HTML, BehaviorFormat: BehaviorJSON}
 
 // Names lists the formats.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
@@ -53,7 +66,7 @@ func messageJSON(message proto.Message) (string, error) {
 	// protojson varies its spacing from build to build, so it is laid out afresh.
 	var out bytes.Buffer
 	err = json.Indent(&out, compact, "", "  ")
-	return out.String() + "\n", err
+	return inertJSON(out.String()) + "\n", err
 }
 
 // StatusName gives PASS for STATUS_PASS.

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/generate"
+	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/run/store"
 )
@@ -81,7 +82,8 @@ func digest(engine pb.Engine, request Request) string {
 	}
 	if generation, is := asked.Interface().(*pb.GenerateContractsRequest); is {
 		generation.Files = slices.DeleteFunc(generation.GetFiles(), func(file *pb.Document) bool {
-			return generate.Wrote(file.GetData()) || generate.Wrote([]byte(file.GetText()))
+			name := strings.ToLower(path.Base(file.GetPath()))
+			return name != pins.FileName && name != "data-model.md"
 		})
 	}
 	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(asked.Interface()) // It came in encoded.

@@ -91,7 +91,7 @@ func (d *drafter) probeListing(r *resource) {
 		s.request(r.list, "")
 		s.say("expect listing holds %s%s", s.listed(a, true), patience(r.create))
 		s.say("expect listing holds %s%s", s.listed(b, true), patience(r.create))
-		d.probe(s, []*operation{r.create, r.list}, "Two new %s both appear in the listing", r.name)
+		d.probe(s, []*operation{r.list}, "Two new %s both appear in the listing", r.name)
 	}
 }
 
@@ -101,7 +101,7 @@ func (d *drafter) probeUpdate(r *resource, update *operation) {
 	s.readBack("require", a, r.create)
 	s.update(update, a)
 	if s.readBack("expect", a, update) && s.readBack("expect", b, update) {
-		d.probe(s, []*operation{update, cmp.Or(r.read, r.list)}, "An update by %s is there on the next read, and changes no other item", update.Route())
+		d.probe(s, []*operation{update}, "An update by %s is there on the next read, and changes no other item", update.Route())
 	}
 }
 
@@ -131,7 +131,7 @@ func (d *drafter) probeDeletion(r *resource) {
 		s.say("expect listing lacks %s%s", listed, patience(r.remove))
 	}
 	s.readBack("expect", b, r.create)
-	d.probe(s, []*operation{r.remove, cmp.Or(r.read, r.list)}, "A deletion by %s removes that item and no other", r.remove.Route())
+	d.probe(s, []*operation{r.remove}, "A deletion by %s removes that item and no other", r.remove.Route())
 }
 
 func (d *drafter) probeRestart(r *resource) {

@@ -1,0 +1,101 @@
+package trace
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// idKey gives the form in which FR-007, fr_007 and FR7 are one id, and FR-070 another.
+func idKey(id string) string {
+	var parts []string
+	for _, part := range idParts().FindAllString(strings.ToLower(id), -1) {
+		if trimmed := strings.TrimLeft(part, "0"); trimmed != "" {
+			part = trimmed
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, "-")
+}
+
+var (
+	idParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z]+|\d+`) })
+	// An id is capitals, perhaps after other letters as in TestFR007, or a word of its own in lower case.
+	idPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:[A-Z]{2,5}|(?:\b|_)[a-z]{2,5})(?:[-_][A-Za-z]{1,12})?[-_]?[A-Z]?\d+(?:\.\d+)*[a-z]?`)
+	})
+)
+
+// idsIn gives the keys of what look like ids in a text. Outside a test's name, int32 and req_1 are only code.
+func idsIn(text string, isName bool) (keys []string) {
+	if !strings.ContainsFunc(text, unicode.IsDigit) {
+		return nil
+	}
+	for _, at := range idPattern().FindAllStringIndex(text, -1) {
+		id := text[at[0]:at[1]]
+		// In FR007creates, the letter after the number starts a word.
+		if rest := text[at[1]:]; unicode.IsLower(rune(id[len(id)-1])) && rest != "" && unicode.IsLower(rune(rest[0])) {
+			id = id[:len(id)-1]
+		}
+		number := strings.IndexFunc(id, unicode.IsDigit)
+		if strings.ToLower(id) == id && id[number] != '0' && id[number-1] != '-' && (!isName || strings.HasSuffix(id[:number], "int")) {
+			continue
+		}
+		key := idKey(id)
+		// In test_fr_007, the first word is no part of the id.
+		_, rest, _ := strings.Cut(key, "-")
+		if keys = append(keys, key); strings.Contains(rest, "-") && unicode.IsLetter(rune(rest[0])) && !unicode.IsUpper(rune(id[0])) {
+			keys = append(keys, rest)
+		}
+	}
+	return keys
+}
+
+// words gives a text in the form in which 001-order-api and 001_Order_API are one name.
+func words(text string) string {
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+}
+
+// meant gives the row that a mention of an id is of, or nil. Where several sources have the id, the first
+// of the texts around it, in the form of words, that has one of their names must have no other's.
+func (j *job) meant(key string, names func(*row) []string, around ...func() string) *row {
+	rows := j.byID[key]
+	if len(rows) == 1 {
+		return rows[0]
+	}
+	for _, text := range around {
+		if found := namedIn(text(), rows, names); len(found) == 1 {
+			return found[0]
+		} else if len(found) > 1 {
+			break
+		}
+	}
+	return nil
+}
+
+// namedIn gives the rows that have a name in a text. "orders" is not named by "orders admin".
+func namedIn(text string, rows []*row, names func(*row) []string) (found []*row) {
+	named := map[string][]*row{}
+	for _, r := range rows {
+		for _, name := range names(r) {
+			if name = words(name); strings.Contains(text, name) {
+				named[name] = append(named[name], r)
+			}
+		}
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(named), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
+		if strings.Contains(text, name) {
+			found, text = append(found, named[name]...), strings.ReplaceAll(text, name, " ")
+		}
+	}
+	return slices.Compact(found)
+}
+
+func sourceName(r *row) []string { return []string{r.source.name()} }
+
+// wordsOf puts off the work of words until a text is needed.
+func wordsOf(text string) func() string { return sync.OnceValue(func() string { return words(text) }) }
