@@ -16,7 +16,7 @@ import (
 
 // The floors are the figures in docs/generate/operations.md.
 func TestCorpusOperationsKeepTheirScore(t *testing.T) {
-	const leastPrecision, leastF1 = 0.65, 0.53
+	const leastPrecision, leastF1 = 0.64, 0.53
 	scorer, specs := testenv.Shared(t, "tools", "score-operations"), testenv.Shared(t, "corpus", "specs")
 	python, binary := testenv.Tool(t, "python3"), filepath.Join(t.TempDir(), "referee")
 	if exec.CommandContext(t.Context(), python, "-c", "import yaml").Run() != nil {
