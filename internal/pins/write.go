@@ -48,17 +48,17 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 	if err != nil {
 		return nil, err
 	}
-	section := proposalsKey + ":\n"
+	entries := []string{proposalsKey + ":\n"}
 	for _, requirement := range src.GetRequirements() {
 		if requirement.GetPin().GetModel() != "" {
-			section += Entry(requirement, requirement.GetPin())
+			entries = append(entries, Entry(requirement, requirement.GetPin()))
 		}
 	}
 	before, after := f.around(proposalsKey)
 	if strings.TrimSpace(before+after) == "" {
 		before = fmt.Sprintf("# A pin under requirements is yours, and wins over a model's proposal.\nversion: %d\n", version)
 	}
-	updated := workspace.TextDocument(f.path, strings.TrimPrefix(strings.TrimSuffix(before, "\n")+"\n", "\n")+section+after)
+	updated := workspace.TextDocument(f.path, strings.TrimPrefix(strings.TrimSuffix(before, "\n")+"\n", "\n")+strings.Join(entries, "")+after)
 	if _, err := parse(ctx, updated); err != nil {
 		return nil, refusal.In(refusal.DocumentMalformed, f.path, "proposals cannot be added; write its sections as block YAML, each starting at the margin")
 	}
