@@ -11,7 +11,9 @@ func (c *catalog) dropStrays(readings []Reading) {
 			continue
 		}
 		kept := lifeCycles(reading.Routes)
-		isStray := func(route Route) bool { return c.isStray(route) && (!kept[route.Resource.Head()] || c.find(route.Resource) != nil) }
+		isStray := func(route Route) bool {
+			return c.isStray(route) && (!kept[route.Resource.Head()] || c.find(route.Resource) != nil)
+		}
 		if reading.Routes = slices.DeleteFunc(reading.Routes, isStray); len(reading.Routes) == 0 {
 			reading.Reason = reasonStray
 		}
