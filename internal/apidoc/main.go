@@ -5,6 +5,8 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"flag"
+	"fmt"
 	"os"
 	"strings"
 
@@ -19,6 +21,10 @@ type object = map[string]any
 type route struct{ Selector, Get, Post string }
 
 func main() {
+	flag.Usage = func() {
+		fmt.Fprintln(flag.CommandLine.Output(), "apidoc describes the REST routes as OpenAPI. It is a plugin that `make proto` has buf run.")
+	}
+	flag.Parse()
 	protogen.Options{}.Run(func(plugin *protogen.Plugin) error {
 		routes, err := os.ReadFile("proto/http.yaml")
 		if err != nil {

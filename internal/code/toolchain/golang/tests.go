@@ -32,9 +32,10 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 		outcome.NoCoverage = "this Go toolchain has no covdata tool; install the version that go.mod names: " + installGo
 		return outcome
 	}
-	content, err := os.ReadFile(profile)
+	file, err := os.Open(profile)
 	if err == nil {
-		outcome.Coverage, err = reports.Coverage(project, content)
+		defer file.Close()
+		outcome.Coverage, err = reports.GoProfile(project, file)
 	}
 	if err != nil {
 		outcome.NoCoverage = "go test left no coverage profile that can be read"

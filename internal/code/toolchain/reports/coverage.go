@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,13 +15,16 @@ import (
 // Coverage reads a Go profile, LCOV, Cobertura or JaCoCo, told by its content.
 // Files come in path order, and those outside the code base are left out.
 func Coverage(project *toolchain.Project, content []byte) ([]toolchain.FileCoverage, error) {
+	if bytes.HasPrefix(content, []byte("mode:")) { // It may be past the limit for a document.
+		return GoProfile(project, bytes.NewReader(content))
+	}
 	text, err := asText(content)
 	if err != nil {
 		return nil, err
 	}
 	switch text = strings.TrimSpace(text); {
 	case strings.HasPrefix(text, "mode:"):
-		return goProfile(project, text)
+		return GoProfile(project, strings.NewReader(text))
 	case strings.HasPrefix(text, "<"):
 		return xmlCoverage(project, content)
 	case text == "" || strings.HasPrefix(text, "SF:") || strings.HasPrefix(text, "TN:") || strings.Contains(text, "\nSF:"):

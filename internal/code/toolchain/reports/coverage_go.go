@@ -1,7 +1,9 @@
 package reports
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -40,8 +42,13 @@ func (m GoModules) Path(imported string) string {
 	return ""
 }
 
-func goProfile(project *toolchain.Project, text string) ([]toolchain.FileCoverage, error) {
-	profiles, err := cover.ParseProfilesFromReader(strings.NewReader(distinctBlocks(text)))
+// GoProfile reads a Go profile of any size. Its repeats grow with the square of the packages, and are not kept.
+func GoProfile(project *toolchain.Project, profile io.Reader) ([]toolchain.FileCoverage, error) {
+	blocks, err := distinctBlocks(profile)
+	if err != nil {
+		return nil, err
+	}
+	profiles, err := cover.ParseProfilesFromReader(strings.NewReader(blocks))
 	if err != nil {
 		return nil, fmt.Errorf("not a Go profile: %w", err)
 	}
@@ -62,16 +69,17 @@ func goProfile(project *toolchain.Project, text string) ([]toolchain.FileCoverag
 
 // distinctBlocks drops repeated lines. With -coverpkg every test binary lists
 // every block, and profiles that were joined repeat their heading.
-func distinctBlocks(text string) string {
+func distinctBlocks(profile io.Reader) (string, error) {
 	var kept strings.Builder
 	seen := map[string]bool{"": true}
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); !seen[line] && (kept.Len() == 0 || !strings.HasPrefix(line, "mode:")) {
+	lines := bufio.NewScanner(profile)
+	for lines.Scan() {
+		if line := strings.TrimSpace(lines.Text()); !seen[line] && (kept.Len() == 0 || !strings.HasPrefix(line, "mode:")) {
 			seen[line] = true
 			kept.WriteString(line + "\n")
 		}
 	}
-	return kept.String()
+	return kept.String(), lines.Err()
 }
 
 // maxBlockLines keeps a damaged profile from filling memory.

@@ -10,6 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
 	"github.com/specreferee/referee/internal/proc"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 func shop(t *testing.T) *toolchain.Project {
@@ -113,5 +114,14 @@ func TestGoBlockListedTwiceCountsOnceAsGoToolCoverDoes(t *testing.T) {
 		if total := fmt.Sprintf("\t%.1f%%\n", tooltest.Percent(files)); !strings.HasSuffix(result.Stdout, total) {
 			t.Errorf("our total is %q; go tool cover says %q %s", total, result.Output(), blocked)
 		}
+	}
+}
+
+func TestGoProfileMayBeLargerThanADocument(t *testing.T) {
+	project := tooltest.Files(t, map[string]string{"go.mod": "module shop\n", "a.go": "package shop\n"})
+	block := "shop/a.go:1.1,2.1 1 0" + strings.Repeat(" ", 1000) + "\n"
+	profile := "mode: set\n" + strings.Repeat(block, workspace.MaxDocumentBytes/len(block)+1) + "shop/a.go:1.1,2.1 1 1\n"
+	if files, err := reports.Coverage(project, []byte(profile)); err != nil || len(files) != 1 || files[0].Covered != 1 || files[0].Total != 1 {
+		t.Errorf("got %v, %v", files, err)
 	}
 }
