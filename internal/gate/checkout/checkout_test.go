@@ -131,6 +131,7 @@ func TestRefusalsAreClearAndLeaveNothing(t *testing.T) {
 }
 
 func TestCancelledFetchLeavesNothing(t *testing.T) {
+	testenv.Tool(t, "git")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	url := host(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
