@@ -62,6 +62,7 @@ linters:
             - "**/internal/yamltree/**"
             - "**/internal/markdown/**"
             - "**/internal/version/**"
+            - "**/internal/text/**"
             - "!$test"
           deny:
             - pkg: github.com/specreferee/referee/internal/spec
