@@ -2,6 +2,7 @@ package codebase
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"sort"
@@ -87,14 +88,10 @@ func (c *Change) readHunks(patch string) {
 			}
 			file, inHeader = c.Files[name], false
 		case strings.HasPrefix(line, "@@ ") && file != nil:
-			start, length, hasLength := strings.Cut(strings.Fields(line)[2], ",")
-			first, _ := strconv.Atoi(start)
-			count, _ := strconv.Atoi(length)
-			if !hasLength {
-				count = 1
-			}
-			if count > 0 {
-				file.spans = append(file.spans, [2]int{first, first + count - 1})
+			_, added, _ := strings.Cut(line, " +")
+			first, count := int32(0), int32(1) // A hunk of one line gives no count.
+			if read, _ := fmt.Sscanf(added, "%d,%d", &first, &count); read > 0 && first > 0 && count > 0 {
+				file.spans = append(file.spans, [2]int{int(first), int(first) + int(count) - 1})
 			}
 		}
 	}

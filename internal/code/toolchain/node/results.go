@@ -94,7 +94,7 @@ func (p *project) nodeResults(files *reports.Locator, data []byte) ([]toolchain.
 		if err := json.Unmarshal([]byte(line), &event); err != nil {
 			return nil, err
 		}
-		titles = titles[:min(event.Nesting, len(titles))]
+		titles = titles[:max(0, min(event.Nesting, len(titles)))]
 		test := toolchain.TestResult{Name: event.Name, Suite: strings.Join(titles, " > "), Path: files.File(event.File), Status: toolchain.Passed}
 		// Node reports a file that crashed or has no tests as a test of that name.
 		isFile := event.Nesting == 0 && event.File != "" && strings.HasSuffix(event.File, event.Name) && files.File(event.Name) == test.Path && syntax.LanguageOf(event.Name) != ""
