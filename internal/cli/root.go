@@ -59,7 +59,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("referee {{.Version}}\n")
+	root.SetVersionTemplate("referee {{.Version}}\n" + version.Lacks)
 	common := &commonFlags{}
 	flags := root.PersistentFlags()
 	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
