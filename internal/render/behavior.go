@@ -52,10 +52,7 @@ func describeContract(details *pb.BehaviorDetails) string {
 }
 
 func behaviorTally(report *pb.Report) string {
-	statuses := map[pb.Status]int{}
-	for _, result := range report.GetChecks() {
-		statuses[result.GetStatus()]++
-	}
+	statuses := statusCounts(report)
 	return fmt.Sprintf("%d passed, %d failed, %d blocked, %d out of scope", statuses[pb.Status_STATUS_PASS],
 		statuses[pb.Status_STATUS_FAIL], statuses[pb.Status_STATUS_BLOCKED], statuses[pb.Status_STATUS_OUT_OF_SCOPE])
 }
@@ -67,11 +64,6 @@ func probesOf(report *pb.Report) []*pb.CheckResult {
 		isProbe[clause.GetId()] = clause.GetKind() == pb.ClauseKind_CLAUSE_KIND_PROBE
 	}
 	return slices.DeleteFunc(slices.Clone(report.GetChecks()), func(result *pb.CheckResult) bool { return !isProbe[result.GetId()] })
-}
-
-// weighty gives the findings of a clause that are more than the account of a blocker.
-func weighty(result *pb.CheckResult) []*pb.Finding {
-	return slices.DeleteFunc(slices.Clone(result.GetFindings()), func(finding *pb.Finding) bool { return finding.GetSeverity() == check.Note })
 }
 
 // blocker is one cause, with all the clauses that it blocks.

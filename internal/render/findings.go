@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 )
 
 // everyFinding gives each finding with its check, and then the notices, which have none.
@@ -25,6 +26,20 @@ func everyFinding(report *pb.Report) iter.Seq2[*pb.CheckResult, *pb.Finding] {
 			}
 		}
 	}
+}
+
+// weighty gives the findings of a check that are more than notes.
+func weighty(result *pb.CheckResult) []*pb.Finding {
+	return slices.DeleteFunc(slices.Clone(result.GetFindings()), func(finding *pb.Finding) bool { return finding.GetSeverity() == check.Note })
+}
+
+// statusCounts counts a report's checks by status.
+func statusCounts(report *pb.Report) map[pb.Status]int {
+	statuses := map[pb.Status]int{}
+	for _, result := range report.GetChecks() {
+		statuses[result.GetStatus()]++
+	}
+	return statuses
 }
 
 // obstacles says what could not be checked. It is never empty for a blocked run.

@@ -48,10 +48,7 @@ func findingsOf(report *pb.Report, severities ...pb.Severity) []*pb.Finding {
 
 // gateTally counts what the verdict rests on.
 func gateTally(report *pb.Report) string {
-	statuses := map[pb.Status]int{}
-	for _, result := range report.GetChecks() {
-		statuses[result.GetStatus()]++
-	}
+	statuses := statusCounts(report)
 	tally := fmt.Sprintf("%s passed, %d skipped", check.Count(statuses[pb.Status_STATUS_PASS], "check"), statuses[pb.Status_STATUS_SKIP])
 	switch report.GetVerdict() {
 	case pb.Verdict_VERDICT_FAIL:

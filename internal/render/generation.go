@@ -6,19 +6,12 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/check"
 )
 
 // writeGeneration leaves notes to the summary or mapping document, which has room for them.
 func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 	for _, result := range report.GetChecks() {
-		var weighty []*pb.Finding
-		for _, finding := range result.GetFindings() {
-			if finding.GetSeverity() != check.Note {
-				weighty = append(weighty, finding)
-			}
-		}
-		writeFindings(out, result.GetTitle(), weighty)
+		writeFindings(out, result.GetTitle(), weighty(result))
 	}
 	writeFindings(out, "Notices", report.GetNotices())
 	writeChecks(out, report, options)

@@ -53,8 +53,12 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 
 // inert breaks up what the log of a GitHub Actions job would obey. The runner ignores indentation.
 func inert(text string) string {
+	if text = strings.ReplaceAll(text, oldCommand, "## ["); !strings.Contains(text, "::") {
+		return text
+	}
 	var out strings.Builder
-	for line := range strings.Lines(strings.ReplaceAll(text, oldCommand, "## [")) {
+	out.Grow(len(text))
+	for line := range strings.Lines(text) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			line = strings.Replace(line, "::", ": :", 1)
 		}

@@ -56,15 +56,8 @@ func fill(message protoreflect.Message, text string, n, depth int) {
 
 // filledReports gives a report of each engine with each status, verdict and severity.
 func filledReports(text string) (reports []*pb.Report) {
-	engines := (&pb.Report{}).ProtoReflect().Descriptor().Oneofs().ByName("details").Fields()
-	for i := range engines.Len() {
-		for n := range 12 {
-			report := &pb.Report{}
-			report.ProtoReflect().Mutable(engines.Get(i))
-			fill(report.ProtoReflect(), text, n, 5)
-			fill(report.ProtoReflect().Mutable(engines.Get(i)).Message(), text, n, 5)
-			reports = append(reports, report)
-		}
+	for choice := range uint8(60) {
+		reports = append(reports, filledReport(text, choice))
 	}
 	return reports
 }

@@ -138,11 +138,7 @@ func (p *page) describe(report *pb.Report) {
 }
 
 func (p *page) describeTrace(details *pb.TraceDetails) {
-	states := map[pb.LinkState]int{}
-	for _, row := range details.GetRows() {
-		states[row.GetState()]++
-	}
-	total, done, broken := len(details.GetRows()), states[pb.LinkState_LINK_STATE_HOLDS], states[pb.LinkState_LINK_STATE_BROKEN]
+	total, done, broken := traceCounts(details)
 	p.Title = "Trace"
 	p.Tally = fmt.Sprintf("%d of %s done, %d broken, %d not checked", done, check.Count(total, "requirement"), broken, total-done-broken)
 	p.fact("Evidence", check.Count(int(details.GetGateReports()), "gate report")+", "+check.Count(int(details.GetBehaviorReports()), "behavior report"))

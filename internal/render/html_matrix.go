@@ -83,7 +83,7 @@ func pageMatrixOf(report *pb.Report) *pageMatrix {
 }
 
 func tracePicture(details *pb.TraceDetails) *pageMatrix {
-	m, columns := &pageMatrix{IsTrace: true}, []string{"Operation", "Route", "Handler", "Tests", "Behavior"}
+	m := &pageMatrix{IsTrace: true}
 	titles := map[string]string{}
 	for _, source := range details.GetSources() {
 		titles[source.GetPath()] = source.GetTitle()
@@ -93,8 +93,8 @@ func tracePicture(details *pb.TraceDetails) *pageMatrix {
 		if row.State.Class == classGood {
 			row.State.Word = "done"
 		}
-		for i, link := range []*pb.Link{traced.GetOperation(), traced.GetRoute(), traced.GetHandler(), traced.GetTests(), traced.GetBehavior()} {
-			cell := matrixCell{badge: linkBadge(link.GetState()), Column: columns[i], Summary: link.GetSummary()}
+		for i, link := range traceCells(traced) {
+			cell := matrixCell{badge: linkBadge(link.GetState()), Column: traceColumns[i], Summary: link.GetSummary()}
 			for _, seen := range link.GetEvidence() {
 				cell.Evidence = append(cell.Evidence, matrixEvidence{linkBadge(seen.GetState()), seen.GetText(), seen.GetLocation()})
 			}
@@ -104,7 +104,7 @@ func tracePicture(details *pb.TraceDetails) *pageMatrix {
 		}
 		m.add(row, titles[row.Location.GetPath()])
 	}
-	m.total(columns)
+	m.total(traceColumns)
 	return m
 }
 

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -107,12 +108,13 @@ func writeGaps(out *strings.Builder, report *pb.Report) {
 	out.WriteString("\n## Gaps and Recommendations\n\n")
 	var rows [][]string
 	for _, result := range report.GetChecks() {
+		rows = slices.Grow(rows, len(result.GetFindings()))
 		for _, finding := range byRule(result.GetFindings()) {
 			if finding.GetSeverity() == check.Note {
 				continue
 			}
 			rows = append(rows, []string{
-				fmt.Sprintf("GAP-%02d", len(rows)+1), result.GetStep(), severityName(finding.GetSeverity()), strings.Join(finding.GetSubjects(), ", "),
+				gapID(len(rows) + 1), result.GetStep(), severityName(finding.GetSeverity()), strings.Join(finding.GetSubjects(), ", "),
 				refusal.Place(finding.GetLocation()), finding.GetMessage(), finding.GetRemedy(),
 			})
 		}
@@ -125,6 +127,13 @@ func writeGaps(out *strings.Builder, report *pb.Report) {
 	if report.GetValidation() != nil {
 		out.WriteString("\n" + conclusion(report) + "\n")
 	}
+}
+
+func gapID(number int) string {
+	if number < 10 {
+		return "GAP-0" + strconv.Itoa(number)
+	}
+	return "GAP-" + strconv.Itoa(number)
 }
 
 func writeList(out *strings.Builder, heading string, items []string) {

@@ -29,7 +29,11 @@ func PullRequest(report *pb.Report, options Options) (string, error) {
 
 // withoutMentions puts a word joiner after an @, since GitHub sees through a backslash or an entity.
 func withoutMentions(page string) string {
+	if !strings.Contains(page, "@") {
+		return page
+	}
 	var out strings.Builder
+	out.Grow(len(page))
 	for line := range strings.Lines(page) {
 		if strings.Contains(line, "@") && !strings.HasPrefix(line, "    ") { // Code mentions nobody, and gets copied.
 			line = mention().ReplaceAllString(line, "$0\u2060")

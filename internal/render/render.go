@@ -74,7 +74,12 @@ func StatusName(status pb.Status) string { return strings.TrimPrefix(status.Stri
 
 func verdictName(verdict pb.Verdict) string { return strings.TrimPrefix(verdict.String(), "VERDICT_") }
 
+var severityNames = map[pb.Severity]string{check.Critical: "critical", check.Error: "error", check.Warning: "warning", check.Note: "note"}
+
 func severityName(severity pb.Severity) string {
+	if name, known := severityNames[severity]; known {
+		return name
+	}
 	return strings.ToLower(strings.TrimPrefix(severity.String(), "SEVERITY_"))
 }
 
@@ -88,11 +93,25 @@ func conclusion(report *pb.Report) string {
 
 // byRule orders findings so that those of a rule stand together, in their own order.
 func byRule(findings []*pb.Finding) []*pb.Finding {
-	rank := map[string]int{}
-	for _, finding := range findings {
-		if _, ranked := rank[finding.GetRule()]; !ranked {
-			rank[finding.GetRule()] = len(rank)
+	var counts []int
+	rankOf, ranks := map[string]int{}, make([]int, len(findings))
+	for i, finding := range findings {
+		rank, known := rankOf[finding.GetRule()]
+		if !known {
+			rank, counts = len(counts), append(counts, 0)
+			rankOf[finding.GetRule()] = rank
 		}
+		ranks[i] = rank
+		counts[rank]++
 	}
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b *pb.Finding) int { return rank[a.GetRule()] - rank[b.GetRule()] })
+	next := make([]int, len(counts)+1)
+	for rank, count := range counts {
+		next[rank+1] = next[rank] + count
+	}
+	ordered := make([]*pb.Finding, len(findings))
+	for i, rank := range ranks {
+		ordered[next[rank]] = findings[i]
+		next[rank]++
+	}
+	return ordered
 }

@@ -54,13 +54,11 @@ func Runs(listing *pb.ListRunsResponse, format string) (string, error) {
 	}
 	var out strings.Builder
 	if format == "markdown" {
-		fmt.Fprintf(&out, "| %s |\n%s|\n", strings.Join(runHeadings, " | "), strings.Repeat("|---", len(runHeadings)))
+		var rows [][]string
 		for _, run := range listing.GetRuns() {
-			for _, cell := range runCells(run) {
-				out.WriteString("| " + markdown.Escape(cell) + " ")
-			}
-			out.WriteString("|\n")
+			rows = append(rows, runCells(run))
 		}
+		markdown.WriteTable(&out, runHeadings, rows)
 		return out.String(), nil
 	}
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)

@@ -86,7 +86,7 @@ func (o Options) sarifLocation(location *pb.Location, id int) sarifLocation {
 		uri = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
 	}
 	place := sarifLocation{ID: id}
-	place.Physical.Artifact.URI = strings.NewReplacer("[", "%5B", "]", "%5D").Replace(uri.String())
+	place.Physical.Artifact.URI = strings.ReplaceAll(strings.ReplaceAll(uri.String(), "[", "%5B"), "]", "%5D")
 	if location.GetLine() > 0 {
 		place.Physical.Region = &sarifRegion{location.GetLine(), max(location.GetColumn(), 0)}
 	}
@@ -103,12 +103,15 @@ func sarifLevel(severity pb.Severity) string {
 	return "error"
 }
 
-var sarifPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\d+\}`) })
+var (
+	sarifPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\d+\}`) })
+	sarifLinkEscapes = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`) })
+)
 
 // sarifMessage escapes only text that would read as a link or a placeholder, since many viewers show the escapes.
 func sarifMessage(text string) sarifText {
 	if strings.Contains(text, "](") {
-		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+		text = sarifLinkEscapes().Replace(text)
 	}
 	return sarifText{sarifPlaceholder().ReplaceAllString(text, "{$0}")}
 }

@@ -8,12 +8,19 @@ import (
 // Plain makes text from an input safe for a terminal: one line, and no control
 // character that could move the cursor or forge a line of the report.
 func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return ' '
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return strings.Map(blankControl, text)
 		}
-		return r
-	}, text)
+	}
+	return text
+}
+
+func blankControl(r rune) rune {
+	if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
+		return ' '
+	}
+	return r
 }
 
 var colors = map[string]string{

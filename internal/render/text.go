@@ -12,6 +12,7 @@ import (
 // Text gives the summary for a terminal, with the verdict last, where the eye ends up.
 func Text(report *pb.Report, options Options) (string, error) {
 	var out strings.Builder
+	out.Grow(textBytes(report))
 	switch {
 	case report.GetValidation() != nil:
 		writeValidation(&out, report, options)
@@ -25,6 +26,22 @@ func Text(report *pb.Report, options Options) (string, error) {
 		writeBehavior(&out, report, options)
 	}
 	return inert(out.String()), nil
+}
+
+// textBytes estimates what the findings take, since a buffer that grows as it goes is copied many times.
+func textBytes(report *pb.Report) (size int) {
+	const frame = len("  :123456:12: \n")
+	for _, finding := range everyFinding(report) {
+		size += len(finding.GetLocation().GetPath()) + len(finding.GetMessage()) + frame
+	}
+	return size + size/16
+}
+
+// write adds texts without first joining them.
+func write(out *strings.Builder, texts ...string) {
+	for _, text := range texts {
+		out.WriteString(text)
+	}
 }
 
 func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
@@ -73,11 +90,11 @@ func writeFindings(out *strings.Builder, heading string, findings []*pb.Finding)
 	for i, finding := range findings {
 		out.WriteString("  ")
 		if place := refusal.Place(finding.GetLocation()); place != "" {
-			out.WriteString(Plain(place) + ": ")
+			write(out, Plain(place), ": ")
 		}
-		out.WriteString(Plain(finding.GetMessage()) + "\n")
+		write(out, Plain(finding.GetMessage()), "\n")
 		if remedy := finding.GetRemedy(); remedy != "" && (i+1 == len(findings) || findings[i+1].GetRemedy() != remedy) {
-			out.WriteString("    -> " + Plain(remedy) + "\n")
+			write(out, "    -> ", Plain(remedy), "\n")
 		}
 	}
 	out.WriteString("\n")

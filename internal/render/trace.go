@@ -30,12 +30,16 @@ func traceWord(state pb.LinkState) (word, paintedAs string) {
 	return "not checked", "WARN"
 }
 
-func traceTally(details *pb.TraceDetails) string {
+func traceCounts(details *pb.TraceDetails) (all, done, broken int) {
 	counts := map[pb.LinkState]int{}
 	for _, row := range details.GetRows() {
 		counts[row.GetState()]++
 	}
-	all, done, broken := len(details.GetRows()), counts[pb.LinkState_LINK_STATE_HOLDS], counts[pb.LinkState_LINK_STATE_BROKEN]
+	return len(details.GetRows()), counts[pb.LinkState_LINK_STATE_HOLDS], counts[pb.LinkState_LINK_STATE_BROKEN]
+}
+
+func traceTally(details *pb.TraceDetails) string {
+	all, done, broken := traceCounts(details)
 	return fmt.Sprintf("%s: %d done, %d broken, %d not checked", check.Count(all, "requirement"), done, broken, all-done-broken)
 }
 
