@@ -8,8 +8,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -18,7 +16,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/run/store"
 )
@@ -44,7 +41,7 @@ func (m *Manager) Submit(ctx context.Context, engine pb.Engine, request Request,
 		return nil, false, err
 	}
 	if submission.RequestID != "" {
-		submission.Digest = digest(engine, request)
+		submission.Digest = m.digest(engine, request)
 		if run, err = m.store.Repeat(ctx, submission); !errors.Is(err, store.ErrNotFound) {
 			return run, false, m.explain(ctx, err, "")
 		}
@@ -73,18 +70,15 @@ func checkRequestID(id string) error {
 }
 
 // digest identifies what a request asks for. It leaves out credentials, which
-// could be guessed from it, whether the caller waits, and the output of an earlier run.
-func digest(engine pb.Engine, request Request) string {
+// could be guessed from it, and whether the caller waits.
+func (m *Manager) digest(engine pb.Engine, request Request) string {
 	asked := proto.Clone(request).ProtoReflect()
 	asked.Clear(asked.Descriptor().Fields().ByName("detach"))
 	if env := asked.Descriptor().Fields().ByName("env"); env != nil {
 		asked.Clear(env)
 	}
-	if generation, is := asked.Interface().(*pb.GenerateContractsRequest); is {
-		generation.Files = slices.DeleteFunc(generation.GetFiles(), func(file *pb.Document) bool {
-			name := strings.ToLower(path.Base(file.GetPath()))
-			return name != pins.FileName && name != "data-model.md"
-		})
+	if m.config.Trim != nil {
+		m.config.Trim(asked.Interface().(Request))
 	}
 	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(asked.Interface()) // It came in encoded.
 	sum := sha256.Sum256(append(encoded, byte(engine)))
@@ -137,20 +131,29 @@ func (m *Manager) Get(ctx context.Context, id string) (*pb.Run, error) {
 
 // List gives a page of runs, the newest first.
 func (m *Manager) List(ctx context.Context, request *pb.ListRunsRequest) (*pb.ListRunsResponse, error) {
-	before, err := base64.RawURLEncoding.DecodeString(request.GetPageToken())
-	if err != nil || len(before) > 0 && uuid.Validate(string(before)) != nil || request.GetPageSize() < 0 {
+	before, isToken := readPageToken(request.GetPageToken())
+	if !isToken || request.GetPageSize() < 0 {
 		return nil, refusal.At(refusal.RequestInvalid, nil, "page_token must be one that a listing gave, and page_size cannot be negative")
 	}
 	if err := checkRequestID(request.GetRequestId()); err != nil {
 		return nil, err
 	}
 	size := min(cmp.Or(int(request.GetPageSize()), defaultPageSize), maxPageSize)
-	runs, err := m.store.List(ctx, request, string(before), size+1)
+	runs, err := m.store.List(ctx, request, before, size+1)
 	page := &pb.ListRunsResponse{Runs: runs[:min(len(runs), size)]}
 	if len(runs) > size {
-		page.NextPageToken = base64.RawURLEncoding.EncodeToString([]byte(runs[size-1].GetId()))
+		page.NextPageToken = pageToken(runs[size-1].GetId())
 	}
 	return page, m.explain(ctx, err, "")
+}
+
+func pageToken(lastID string) string { return base64.RawURLEncoding.EncodeToString([]byte(lastID)) }
+
+// readPageToken gives the id of the last run that was listed, or nothing for the first page.
+func readPageToken(token string) (lastID string, isToken bool) {
+	decoded, _ := base64.RawURLEncoding.DecodeString(token) // The way back finds any fault.
+	id, _ := uuid.ParseBytes(decoded)
+	return string(decoded), token == "" || token == pageToken(id.String())
 }
 
 // Cancel ends a run that has not ended. A worker on another server sees that at its next beat.

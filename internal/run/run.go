@@ -41,6 +41,8 @@ type Config struct {
 	Secret string
 	// Execute does a run's work, from its encoded request.
 	Execute func(ctx context.Context, engine pb.Engine, request []byte, events *check.Stream) (*pb.Report, error)
+	// Trim, if set, takes out of a copy of a request whatever else may differ in a repeat of it.
+	Trim func(Request)
 	// Ended, if set, is told of each run that this server brings to an end.
 	Ended func(run *pb.Run, finished *pb.Finished, took time.Duration)
 	Log   *slog.Logger

@@ -7,7 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +30,7 @@ type door struct {
 	keepAlive time.Duration
 	grpc      *grpc.Server
 	gateway   *runtime.ServeMux
-	// turnAway answers every gRPC call with the refusal of its token.
+	// turnAway answers every gRPC call with the refusal in its context.
 	turnAway *grpc.Server
 }
 
@@ -39,8 +39,14 @@ var (
 		"the bearer token is missing or wrong; send the server's REFEREE_TOKEN in the Authorization header")
 	errOrigin      = refusal.At(pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, nil, "requests from web pages of another origin are not allowed")
 	errContentType = refusal.At(pb.RefusalReason_REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED, nil, "the Content-Type must be application/json")
-	errTooLarge    = refusal.At(refusal.LimitExceeded, nil, "the request is larger than the limit of %d MiB", MaxRequestBytes>>20)
+	errEncoding    = refusal.At(pb.RefusalReason_REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED, nil, "the body must not be compressed; send it with no Content-Encoding")
 )
+
+type refusalKey struct{}
+
+func answerWithRefusal(_ any, stream grpc.ServerStream) error {
+	return stream.Context().Value(refusalKey{}).(error)
+}
 
 func newDoor(ctx context.Context, service *Service, tokens keyring, seen observer, keepAlive time.Duration) (*door, error) {
 	gateway := runtime.NewServeMux(
@@ -66,7 +72,7 @@ func newDoor(ctx context.Context, service *Service, tokens keyring, seen observe
 		keepAlive: keepAlive,
 		grpc:      service.grpc,
 		gateway:   gateway,
-		turnAway:  grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error { return refusalStatus(errToken).Err() })),
+		turnAway:  grpc.NewServer(grpc.UnknownServiceHandler(answerWithRefusal)),
 	}, err
 }
 
@@ -83,12 +89,12 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case isForeign(r):
 		refuse(http.StatusForbidden, errOrigin)
-	case isGRPC && (token != nil || isHealth):
-		d.grpc.ServeHTTP(w, r)
+	case isGRPC && token == nil && !isHealth:
+		d.refuseGRPC(w, r, nil, errToken)
+	case isGRPC && strings.HasPrefix(r.URL.Path, "/referee.") && announcesTooMuch(r):
+		d.refuseGRPC(w, r, token, errTooLarge)
 	case isGRPC:
-		r.Body = http.NoBody
-		d.observer.turnedAway(nil, refusalStatus(errToken).Err())
-		d.turnAway.ServeHTTP(w, r)
+		d.grpc.ServeHTTP(w, r)
 	case r.Method == http.MethodGet && r.URL.Path == "/openapi.json": // It is the same for every server, so it is no secret.
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, pb.OpenAPI)
@@ -96,6 +102,8 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusUnauthorized, errToken)
 	case r.Method != http.MethodGet && r.ContentLength != 0 && !isJSON(r):
 		refuse(http.StatusUnsupportedMediaType, errContentType)
+	case r.ContentLength != 0 && !slices.Contains([]string{"", "identity"}, strings.ToLower(r.Header.Get("Content-Encoding"))):
+		refuse(http.StatusUnsupportedMediaType, errEncoding)
 	case r.ContentLength > limit:
 		refuse(http.StatusRequestEntityTooLarge, errTooLarge)
 	case r.URL.Path == "/healthz":
@@ -108,7 +116,9 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			d.observer.metrics.page.ServeHTTP(w, r)
 		}
 	default:
-		if err := d.forward(w, r); err != nil {
+		if err := d.forward(w, r); errors.Is(err, errTooLarge) {
+			refuse(http.StatusRequestEntityTooLarge, err)
+		} else if err != nil {
 			refuse(http.StatusBadRequest, err)
 		}
 	}
@@ -119,15 +129,12 @@ const maxHealthRequestBytes = 4 << 10
 // forward hands a request to the gateway, with what server-sent events add to it.
 func (d *door) forward(w http.ResponseWriter, r *http.Request) error {
 	isWatch := r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, ":watch")
-	if last := r.Header.Get("Last-Event-ID"); isWatch && last != "" {
-		if _, err := strconv.ParseInt(last, 10, 32); err != nil {
-			return refusal.At(refusal.RequestInvalid, nil, "Last-Event-ID must be the number of an event")
-		}
-		// EventSource comes back with the URL that it began with, so the header is the later word.
-		query := r.URL.Query()
-		query.Del("afterSequence")
-		query.Set("after_sequence", last)
-		r.URL.RawQuery = query.Encode()
+	err := bufferBody(r)
+	if last := r.Header.Get("Last-Event-ID"); err == nil && isWatch && last != "" {
+		err = resumeAfter(last, r.URL)
+	}
+	if err != nil {
+		return err
 	}
 	w = quietWriter{w}
 	if acceptsEventStream(r) {
@@ -168,6 +175,13 @@ func (d *door) refuse(w http.ResponseWriter, r *http.Request, token *Token, http
 	runtime.DefaultHTTPErrorHandler(r.Context(), d.gateway, marshaler, challenger{w}, r, err)
 }
 
+func (d *door) refuseGRPC(w http.ResponseWriter, r *http.Request, token *Token, refused *refusal.Error) {
+	err := refusalStatus(refused).Err()
+	d.observer.turnedAway(token, err)
+	r.Body = http.NoBody
+	d.turnAway.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), refusalKey{}, err)))
+}
+
 // challenger puts a proper challenge in place of the message that the gateway
 // writes into WWW-Authenticate.
 type challenger struct{ http.ResponseWriter }
@@ -183,10 +197,6 @@ func (c challenger) WriteHeader(httpStatus int) {
 func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
 	if cause := status.Convert(err); cause.Code() == codes.InvalidArgument && len(cause.Details()) == 0 {
 		err = refusalStatus(refusal.At(refusal.RequestInvalid, nil, "the body is not a valid request: %s", cause.Message())).Err()
-		var pastLimit *http.MaxBytesError
-		if _, readErr := r.Body.Read(make([]byte, 1)); errors.As(readErr, &pastLimit) {
-			err = &runtime.HTTPStatusError{HTTPStatus: http.StatusRequestEntityTooLarge, Err: refusalStatus(errTooLarge).Err()}
-		}
 	}
 	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
 }

@@ -30,6 +30,7 @@ func TestRESTGuards(t *testing.T) {
 		{"Origin", "https://example.org", "{}", http.StatusForbidden, "ORIGIN_FORBIDDEN"},
 		{"Origin", "null", "{}", http.StatusForbidden, "ORIGIN_FORBIDDEN"},
 		{"Content-Type", "text/plain", "{}", http.StatusUnsupportedMediaType, "CONTENT_TYPE_UNSUPPORTED"},
+		{"Content-Encoding", "gzip", "{}", http.StatusUnsupportedMediaType, "CONTENT_TYPE_UNSUPPORTED"},
 		{"Origin", "http://" + r.address, "{}", http.StatusBadRequest, "DOCUMENT_MISSING"},
 		{"Accept", "*/*", `{"sorce": {}}`, http.StatusBadRequest, "REQUEST_INVALID"},
 	} {
@@ -40,19 +41,6 @@ func TestRESTGuards(t *testing.T) {
 				t.Errorf("%s with %s %q: %d %s", route, c.header, c.value, got, body)
 			}
 		}
-	}
-}
-
-type spaces struct{}
-
-func (spaces) Read(p []byte) (int, error) { return copy(p, strings.Repeat(" ", len(p))), nil }
-
-func TestOversizedRequestIsRefusedUnread(t *testing.T) {
-	request := serve(t).restRequest(t, "/v1/contracts:validate", spaces{})
-	request.ContentLength = server.MaxRequestBytes + 1
-	request.Header.Set("Expect", "100-continue")
-	if got, body := send(t, request); got != http.StatusRequestEntityTooLarge || !strings.Contains(string(body), "128 MiB") {
-		t.Errorf("%d %s", got, body)
 	}
 }
 

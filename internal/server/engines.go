@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/gate/attempts"
 	"github.com/specreferee/referee/internal/generate"
+	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/run"
 	"github.com/specreferee/referee/internal/validate"
 )
@@ -58,6 +62,16 @@ func (e engines) execute(ctx context.Context, engine pb.Engine, encoded []byte, 
 		return nil, err
 	}
 	return e.run(ctx, request, events)
+}
+
+// dropEarlierOutput lets a generation be repeated after its first run has written its files.
+func dropEarlierOutput(request run.Request) {
+	if generation, is := request.(*pb.GenerateContractsRequest); is {
+		generation.Files = slices.DeleteFunc(generation.GetFiles(), func(file *pb.Document) bool {
+			name := strings.ToLower(path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")))
+			return name != pins.FileName && name != generate.DataModelName
+		})
+	}
 }
 
 var errAdmitted = errors.New("the request would be worked on")

@@ -3,6 +3,7 @@ package server
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/specreferee/referee/internal/assist"
 	"github.com/specreferee/referee/internal/egress"
@@ -41,6 +42,12 @@ func (p Policy) resolve(path string) (string, error) {
 	}
 	refused := refusal.In(refusal.WorkspaceForbidden, path, "is not under a workspace root of the server")
 	for _, candidate := range candidates {
+		// On Windows, merely to look at \\host\share is to dial that host.
+		if !slices.ContainsFunc(p.Roots, func(root string) bool {
+			return strings.EqualFold(filepath.VolumeName(root), filepath.VolumeName(candidate))
+		}) {
+			continue
+		}
 		existing, whole := realPath(candidate)
 		if !slices.ContainsFunc(p.Roots, func(root string) bool { return contains(root, existing) }) {
 			continue

@@ -53,6 +53,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way").inTurns(), newLimit(config.MaxWatchers, "watchers")
 	seen, tokens := observer{config.Log, newMetrics(config.Store, d)}, newKeyring(config.Token, config.Tokens)
 	config.Runs.Execute, config.Runs.Ended, config.Runs.Log = d.engines.execute, seen.runEnded, config.Log
+	config.Runs.Trim = dropEarlierOutput
 	var err error
 	if d.runs, err = run.Start(config.Store, config.Runs); err != nil {
 		return err
@@ -139,5 +140,5 @@ func newHTTPServer(handler http.Handler, config Config) *http.Server {
 func IsLoopback(address string) bool {
 	host, _, err := net.SplitHostPort(address)
 	ip, notIP := netip.ParseAddr(host)
-	return err == nil && (strings.EqualFold(host, "localhost") || notIP == nil && ip.Unmap().IsLoopback())
+	return err == nil && (strings.ToLower(host) == "localhost" || notIP == nil && ip.Unmap().IsLoopback())
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/refusal"
 )
 
 const (
@@ -29,6 +32,20 @@ func acceptsEventStream(r *http.Request) bool {
 		}
 	}
 	return false
+}
+
+// resumeAfter puts a Last-Event-ID in a watch's address. EventSource comes back
+// with the address that it began with, so the header is the later word.
+func resumeAfter(lastEventID string, address *url.URL) error {
+	last, err := strconv.ParseUint(lastEventID, 10, 31)
+	if err != nil {
+		return refusal.At(refusal.RequestInvalid, nil, "Last-Event-ID must be the number of an event")
+	}
+	query := address.Query()
+	query.Del("afterSequence")
+	query.Set("after_sequence", strconv.FormatUint(last, 10))
+	address.RawQuery = query.Encode()
+	return nil
 }
 
 // sseWriter rewrites the gateway's stream of JSON lines as server-sent events.

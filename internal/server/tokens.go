@@ -39,7 +39,7 @@ const (
 func ParseTokens(path, text, mainSecret string) ([]Token, error) {
 	var tokens []Token
 	names, secrets := map[string]bool{mainTokenName: true}, map[string]bool{mainSecret: true}
-	for i, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
+	for i, line := range strings.Split(text, "\n") {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue

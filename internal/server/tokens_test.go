@@ -19,7 +19,7 @@ import (
 
 func TestTokensFile(t *testing.T) {
 	const one, two, main = "first-0123456789", "other-0123456789", "chief-0123456789"
-	got, err := server.ParseTokens("tokens", "\ufeff# name scopes token\r\n\r\nci\tRead,exec  "+one+"\r\nqa probe "+two, main)
+	got, err := server.ParseTokens("tokens", "# name scopes token\r\n\r\nci\tRead,exec  "+one+"\r\nqa probe "+two, main)
 	if want := "[{ci " + one + " [read exec]} {qa " + two + " [probe]}]"; fmt.Sprint(got) != want || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -16,15 +16,19 @@ import (
 
 // A released migration is never edited. Moving to a River with new migrations
 // of its own takes one here too, if only an empty one, so that older releases refuse the result.
+// The way down is for an operator to run, so it is not built in.
 //
-//go:embed migrations/*.sql
+//go:embed migrations/*.up.sql
 var migrations embed.FS
 
 // ErrNewer says that a later release of Referee has migrated the database.
 var ErrNewer = errors.New("the database is from a newer release of Referee, and was left as it is")
 
-// migrationLock is any number that nothing else in the database locks.
-const migrationLock = 0x52656665726565
+// These are any numbers that nothing else in the database locks.
+const (
+	migrationLock = 0x52656665726565
+	queueLock     = migrationLock + 1
+)
 
 func (s *Store) migrate(ctx context.Context) error {
 	unlock, err := s.lock(ctx)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,6 +36,20 @@ func testReopen(t database) {
 	f.expect(f.Ping(f.ctx), nil)
 	f.expect(f.Append(f.ctx, 1, completed(id, 2)), nil)
 	equal(t, "the first event", f.history(id)[0].GetProgress().GetMessage(), "kept")
+}
+
+func testWayDown(t database) {
+	f := t.open()
+	f.start()
+	files, _ := migrations.ReadDir("migrations")
+	for _, up := range slices.Backward(files) {
+		down, err := os.ReadFile(filepath.Join("migrations", strings.Replace(up.Name(), ".up.", ".down.", 1)))
+		f.expect(err, nil)
+		f.exec(string(down))
+	}
+	equal(t, "versions", f.rows("referee_schema"), 0)
+	// The way up would fail on anything that was left.
+	equal(t, "runs", t.open().rows("referee_runs"), 0)
 }
 
 func testNewerRelease(t database) {

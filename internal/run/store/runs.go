@@ -26,6 +26,7 @@ const (
 	running = int32(pb.RunState_RUN_STATE_RUNNING)
 
 	runColumns = "id, engine, state, verdict, COALESCE(request_id, ''), attempts, last_sequence, created, started, ended"
+	countRuns  = "SELECT COUNT(*) FROM referee_runs WHERE state = $1"
 )
 
 func scanRun(row scanner) (*pb.Run, error) {
@@ -68,16 +69,8 @@ func (s *Store) Repeat(ctx context.Context, submission Submission) (*pb.Run, err
 }
 
 // Create queues a run, unless its request id has one already, and gives whichever it is.
-// In PostgreSQL, submissions at the same moment may each pass the limit by one.
 func (s *Store) Create(ctx context.Context, submission Submission, maxQueued int, enqueue Enqueue) (run *pb.Run, err error) {
 	err = s.transact(ctx, func(tx *sql.Tx) error {
-		var waiting int
-		if err := tx.QueryRowContext(ctx, "SELECT COUNT(*) FROM referee_runs WHERE state = $1", queued).Scan(&waiting); err != nil {
-			return err
-		}
-		if waiting >= maxQueued {
-			return ErrFull
-		}
 		jobID, err := enqueue(ctx, tx, submission.ID)
 		if err != nil {
 			return err
@@ -88,15 +81,34 @@ func (s *Store) Create(ctx context.Context, submission Submission, maxQueued int
 		if err == nil {
 			_, err = tx.ExecContext(ctx, "INSERT INTO referee_requests (run_id, request) VALUES ($1, $2)", submission.ID, append([]byte{}, submission.Request...))
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return s.checkRoom(ctx, tx, maxQueued)
 	})
-	// The run that took the queue's last place may be this request's own.
-	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrFull) && submission.RequestID != "" {
-		if earlier, unknown := s.Repeat(ctx, submission); !errors.Is(unknown, ErrNotFound) {
-			return earlier, unknown
+	if errors.Is(err, ErrNotFound) {
+		return s.Repeat(ctx, submission)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+// checkRoom ends a transaction that has queued a run. In PostgreSQL, submissions
+// take turns from here to their commits, so that each counts those before it.
+func (s *Store) checkRoom(ctx context.Context, tx *sql.Tx, maxQueued int) error {
+	if s.listener != nil {
+		if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", queueLock); err != nil {
+			return err
 		}
 	}
-	return run, err
+	var waiting int
+	err := tx.QueryRowContext(ctx, countRuns, queued).Scan(&waiting)
+	if waiting > maxQueued {
+		return ErrFull
+	}
+	return err
 }
 
 // Get gives a run, without its report.
@@ -127,7 +139,7 @@ func (s *Store) List(ctx context.Context, filter *pb.ListRunsRequest, before str
 
 // Count gives how many runs are in a state.
 func (s *Store) Count(ctx context.Context, state pb.RunState) (count int, err error) {
-	err = s.db.QueryRowContext(ctx, "SELECT COUNT(*) FROM referee_runs WHERE state = $1", int32(state)).Scan(&count)
+	err = s.db.QueryRowContext(ctx, countRuns, int32(state)).Scan(&count)
 	return count, err
 }
 

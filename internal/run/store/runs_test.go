@@ -78,6 +78,17 @@ func testQueueLimit(t database) {
 	equal(t, "queued", waiting, 2)
 }
 
+func testQueueLimitAtOnce(t database) {
+	const places = 3
+	f := t.open()
+	f.race(24, ErrFull, func(int) error {
+		_, err := f.Create(f.ctx, submission(""), places, f.enqueue)
+		return err
+	})
+	equal(t, "runs", f.rows("referee_runs"), places)
+	equal(t, "jobs", f.rows("river_job"), places)
+}
+
 func testList(t database) {
 	f := t.open()
 	behavior := submission("b")

@@ -23,6 +23,8 @@ var suite = map[string]func(database){
 	"repeat":                      testRepeat,
 	"repeat at once":              testRepeatAtOnce,
 	"queue limit":                 testQueueLimit,
+	"queue limit at once":         testQueueLimitAtOnce,
+	"way down":                    testWayDown,
 	"claim":                       testClaim,
 	"list":                        testList,
 	"expire":                      testExpire,
