@@ -30,7 +30,7 @@ func bufferBody(r *http.Request) error {
 		return refusal.At(refusal.RequestInvalid, nil, "the body cannot be read: %v", err)
 	}
 	r.Body = io.NopCloser(&blocks)
-	return checkNesting(blocks...)
+	return CheckNesting(blocks...)
 }
 
 func readBlocks(body io.Reader) (blocks net.Buffers, err error) {
@@ -48,8 +48,8 @@ func readBlocks(body io.Reader) (blocks net.Buffers, err error) {
 	return nil, err
 }
 
-// checkNesting refuses JSON, which may come in pieces, that is nested past the limit. It judges nothing else.
-func checkNesting(pieces ...[]byte) error {
+// CheckNesting refuses JSON, which may come in pieces, that is nested past the limit. It judges nothing else.
+func CheckNesting(pieces ...[]byte) error {
 	depth, inString, isEscaped := 0, false, false
 	for _, piece := range pieces {
 		for _, b := range piece {

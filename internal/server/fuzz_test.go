@@ -58,7 +58,7 @@ func FuzzRequest(f *testing.F) {
 		const room = 10
 		body := []byte(strings.Repeat("[", yamltree.MaxDepth-room) + text + strings.Repeat("]", yamltree.MaxDepth-room))
 		at := len(body) - min(yamltree.MaxDepth-room+int(cut), len(body))
-		if err := checkNesting(body[:at], body[at:]); json.Valid(body) && (err != nil) != (depthOf(body) > yamltree.MaxDepth) {
+		if err := CheckNesting(body[:at], body[at:]); json.Valid(body) && (err != nil) != (depthOf(body) > yamltree.MaxDepth) {
 			t.Errorf("%d levels give %v", depthOf(body), err)
 		}
 	})
