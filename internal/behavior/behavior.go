@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/api"
 	"github.com/specreferee/referee/internal/behavior/command"
@@ -157,7 +159,9 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 	}
 	// A later clause may have shown that an earlier one's evidence holds a secret.
 	for i, result := range report.GetChecks() {
-		report.Checks[i] = maskedCopy(result, secrets)
+		report.Checks[i] = proto.CloneOf(result) // The one that was sent may still be read.
+		report.Checks[i].Attachments = j.clauses[i].attachments
+		mask(report.Checks[i], secrets)
 	}
 	report.Details = &pb.Report_Behavior{Behavior: details}
 	// Signing in is no behavior of the contract.

@@ -81,7 +81,7 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 	} else {
 		j.runner.Skip(c.steps)
 	}
-	c.attach(pass, outcome)
+	c.keepEvidence(outcome)
 	at := c.GetLocation()
 	if outcome.Last != nil {
 		at = outcome.Last.At
@@ -110,12 +110,14 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 
 // weigh judges the evidence of a clause whose steps all passed.
 func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
-	required := strings.ToLower(strings.Join(j.contract.Evidence, "\n"))
+	requires := func(kind string) bool {
+		return slices.ContainsFunc(j.contract.Evidence, func(line string) bool { return strings.Contains(strings.ToLower(line), kind) })
+	}
 	pass.Evidence("%s held", check.Count(outcome.Held, "expectation"))
 	switch usesBrowser := c.uses&step.Browser != 0; {
-	case usesBrowser && strings.Contains(required, "screenshot") && len(outcome.Pictures) == 0:
+	case usesBrowser && requires("screenshot") && len(outcome.Pictures) == 0:
 		pass.Report(provesNothing, c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
-	case usesBrowser && strings.Contains(required, "video") && !strings.Contains(required, "screenshot"):
+	case usesBrowser && requires("video") && !requires("screenshot"):
 		pass.Block("the contract requires a video, and Referee takes only screenshots")
 	default:
 		setStatus(pass, pb.Status_STATUS_PASS)
@@ -126,15 +128,15 @@ func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
 	}
 }
 
-func (c *clause) attach(pass *check.Pass, outcome *step.Outcome) {
+func (c *clause) keepEvidence(outcome *step.Outcome) {
 	const longest = 16 << 10
 	if transcript := strings.Join(outcome.Transcript, "\n"); transcript != "" {
 		document := workspace.TextDocument(c.GetId()+".txt", check.Excerpt(transcript, longest)+"\n")
-		pass.Attach(&pb.Attachment{Title: "What was done and seen", MediaType: "text/plain", Document: document})
+		c.attachments = append(c.attachments, &pb.Attachment{Title: "What was done and seen", MediaType: "text/plain", Document: document})
 	}
 	for i, picture := range outcome.Pictures {
 		document := &pb.Document{Path: fmt.Sprintf("%s-%d.png", c.GetId(), i+1), Content: &pb.Document_Data{Data: picture.PNG}}
-		pass.Attach(&pb.Attachment{Title: picture.Title, MediaType: "image/png", Document: document})
+		c.attachments = append(c.attachments, &pb.Attachment{Title: picture.Title, MediaType: "image/png", Document: document})
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/refusal"
@@ -27,13 +25,6 @@ func mask(result *pb.CheckResult, secrets *redact.Secrets) {
 			attachment.Document = workspace.TextDocument(attachment.GetDocument().GetPath(), clean(attachment.GetDocument().GetText()))
 		}
 	}
-}
-
-// maskedCopy leaves alone a result that has been sent, and may still be read.
-func maskedCopy(result *pb.CheckResult, secrets *redact.Secrets) *pb.CheckResult {
-	masked := proto.CloneOf(result)
-	mask(masked, secrets)
-	return masked
 }
 
 // maskedContract gives the contract's text for a report. A draft holds only

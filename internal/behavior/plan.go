@@ -26,6 +26,8 @@ type clause struct {
 	missing string
 	// restarted says that nothing is done between its last restart and the step being read.
 	restarted bool
+	// attachments are kept for the report and out of events, since a later clause may show that they hold a secret.
+	attachments []*pb.Attachment
 }
 
 // readClauses reads every step, so that one which cannot be read is refused before anything runs.
@@ -54,7 +56,9 @@ func (j *job) readClauses() (clauses []*clause, err error) {
 			setup = append(setup, c.GetId())
 		}
 		// A secret can look like a requirement's id.
-		c.RequirementIds = slices.DeleteFunc(c.RequirementIds, func(id string) bool { return !strings.Contains(j.setting.Secrets.Known(c.GetText()), id) })
+		if shown := j.setting.Secrets.Known(c.GetText()); shown != c.GetText() {
+			c.RequirementIds = slices.DeleteFunc(c.RequirementIds, func(id string) bool { return !strings.Contains(shown, id) })
+		}
 		if c.IsOutOfScope() {
 			c.uses = 0 // It is never run, so it needs no leave.
 		}
@@ -95,12 +99,16 @@ func choose(all []*clause, only []string) ([]*clause, error) {
 		return all, nil
 	}
 	chosen, resources := map[string]bool{}, map[string]bool{}
+	byID := map[string]*clause{}
+	for _, c := range all {
+		byID[c.GetId()] = c
+	}
 	for _, id := range only {
-		at := slices.IndexFunc(all, func(c *clause) bool { return strings.EqualFold(c.GetId(), strings.TrimSpace(id)) })
-		if at < 0 {
+		c := byID[strings.ToLower(strings.TrimSpace(id))]
+		if c == nil {
 			return nil, refusal.At(refusal.RequestInvalid, nil, "the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
 		}
-		chosen[all[at].GetId()], resources[all[at].resource] = true, true
+		chosen[c.GetId()], resources[c.resource] = true, true
 	}
 	for _, c := range slices.Backward(all) {
 		if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_PROBE && c.resource != "" && resources[c.resource] {

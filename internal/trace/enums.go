@@ -13,11 +13,9 @@ import (
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/infer/fields"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/text"
 	"github.com/specreferee/referee/internal/workspace"
 )
-
-// fold gives the form in which "In progress", IN_PROGRESS and inProgress are the same.
-func fold(name string) string { return strings.ReplaceAll(words(name), " ", "") }
 
 func checkEnums(_ context.Context, pass *check.Pass, j *job) error {
 	compared, unpaired := 0, ""
@@ -54,11 +52,11 @@ func (c *contract) enumOf(entity *pb.Entity, field *fields.Field) (listed openap
 	if len(field.Enum) == 0 {
 		return listed
 	}
-	own := fold(infer.SchemaName(entity.GetName()))
+	own := text.Fold(infer.SchemaName(entity.GetName()))
 	for _, wanted := range []string{own, own + "response", own + "dto", own + "read"} {
-		for name, schema := range c.Root.Get("components", "schemas").Pairs() {
-			if fold(name.Text()) == wanted && !listed.Exists() {
-				listed = c.enumIn(c.propertyOf(schema, fold(field.Key), 0), 0)
+		for _, schema := range c.schemas[wanted] {
+			if !listed.Exists() {
+				listed = c.enumIn(c.propertyOf(schema, text.Fold(field.Key), 0), 0)
 			}
 		}
 	}
@@ -69,7 +67,7 @@ const deepest = 4
 
 func (c *contract) propertyOf(schema openapi.Value, folded string, depth int) (found openapi.Value) {
 	for name, property := range c.Lookup(schema, "properties").Pairs() {
-		if fold(name.Text()) == folded {
+		if text.Fold(name.Text()) == folded {
 			return property
 		}
 	}
@@ -100,11 +98,11 @@ func (c *contract) enumIn(schema openapi.Value, depth int) openapi.Value {
 func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.Field, listed openapi.Value) (isPaired bool) {
 	inSpec, inContract := map[string]string{}, map[string]string{}
 	for _, member := range field.Enum {
-		inSpec[fold(member)] = member
+		inSpec[letters(member)] = member
 	}
 	for _, member := range listed.Items() {
 		if !member.IsNull() {
-			inContract[fold(member.Text())] = member.Text()
+			inContract[letters(member.Text())] = member.Text()
 		}
 	}
 	union := maps.Clone(inSpec)
@@ -134,12 +132,12 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 
 // tabulates reports whether the data model has a table or list of all a field's values that has one more, folded.
 func (s *source) tabulates(member string, others map[string]string) bool {
-	text, _ := workspace.Text(s.dataModel) // It has been read before, or there is none.
+	model, _ := workspace.Text(s.dataModel) // It has been read before, or there is none.
 	heads := map[string]bool{}
-	for line := range strings.Lines(text + "\n\n") {
+	for line := range strings.Lines(model + "\n\n") {
 		if line = strings.TrimSpace(line); line != "" {
 			cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("|:=(", r) })
-			heads[fold(append(cells, "")[0])] = true
+			heads[letters(append(cells, "")[0])] = true
 			continue
 		}
 		if heads[member] && !slices.ContainsFunc(slices.Collect(maps.Keys(others)), func(other string) bool { return !heads[other] }) {
@@ -154,9 +152,9 @@ func (s *source) tabulates(member string, others map[string]string) bool {
 func (s *source) rowAbout(entity *pb.Entity, field *fields.Field) (best *row, at *pb.Location) {
 	most := -1
 	for _, r := range s.rows {
-		text, score := fold(r.GetText()+strings.Join(r.reading.Requirement.GetDetails(), " ")), 0
-		listsValues := !slices.ContainsFunc(field.Enum, func(member string) bool { return !strings.Contains(text, fold(member)) })
-		for weight, applies := range []bool{strings.Contains(text, fold(field.Key)), slices.Contains(r.reading.Entities, entity), listsValues} {
+		prose, score := letters(r.GetText()+strings.Join(r.reading.Requirement.GetDetails(), " ")), 0
+		listsValues := !slices.ContainsFunc(field.Enum, func(member string) bool { return !strings.Contains(prose, letters(member)) })
+		for weight, applies := range []bool{strings.Contains(prose, letters(field.Key)), slices.Contains(r.reading.Entities, entity), listsValues} {
 			if applies {
 				score += 1 << weight
 			}
@@ -165,7 +163,7 @@ func (s *source) rowAbout(entity *pb.Entity, field *fields.Field) (best *row, at
 			best, most, at = r, score, map[bool]*pb.Location{true: r.GetLocation()}[listsValues]
 		}
 	}
-	if strings.Contains(fold(entity.GetDescription()+strings.Join(entity.GetDetails(), " ")), fold(field.Enum[0])) {
+	if strings.Contains(letters(entity.GetDescription()+strings.Join(entity.GetDetails(), " ")), letters(field.Enum[0])) {
 		at = nil
 	}
 	return best, cmp.Or(at, entity.GetLocation())

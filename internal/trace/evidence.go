@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
@@ -23,18 +20,11 @@ func (o outcomes) of(file *testcases.Facts, test *testcases.Test) []pb.Status {
 }
 
 func (j *job) outcomes() outcomes {
-	all, byBase := outcomes{}, j.filesByBase()
+	all, find := outcomes{}, j.fileFinder()
 	for _, report := range j.gates {
 		for _, outcome := range report.GetGate().GetTests() {
-			files := []string{outcome.GetPath()}
-			// The gate may have run in a folder above or below. A path that fits several files is of none.
-			if !j.code.Has(outcome.GetPath()) {
-				files = slices.DeleteFunc(slices.Clone(byBase[path.Base(outcome.GetPath())]), func(name string) bool {
-					return !strings.HasSuffix(filepath.ToSlash(j.code.Dir)+"/"+name, "/"+outcome.GetPath())
-				})
-			}
-			if len(files) == 1 {
-				key := [2]string{files[0], outcome.GetName()}
+			if file, found := find(outcome.GetPath()); found {
+				key := [2]string{file, outcome.GetName()}
 				all[key] = append(all[key], outcome.GetStatus())
 			}
 		}
@@ -42,35 +32,34 @@ func (j *job) outcomes() outcomes {
 	return all
 }
 
-func (j *job) filesByBase() map[string][]string {
-	byBase := map[string][]string{}
-	for _, name := range j.code.Files {
-		byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
+// testsByRow gives each row the tests that name it, and the ids that a test names without saying whose.
+func (j *job) testsByRow() (byRow map[*row][]namingTest, ambiguous map[string]bool) {
+	byRow, ambiguous = map[*row][]namingTest{}, map[string]bool{}
+	files := map[string]*passage{}
+	for key := range j.byID {
+		for _, test := range j.scan.tests[key] {
+			name := test.file.Path
+			if files[name] == nil {
+				files[name] = &passage{namer: j.bySource, read: func() string {
+					text, _ := j.code.Read(name) // It was read a moment ago.
+					return text
+				}}
+			}
+			r := j.bySource.meant(key, j.bySource.passage(test.text), j.bySource.passage(name), files[name])
+			byRow[r], ambiguous[key] = append(byRow[r], test), ambiguous[key] || r == nil
+		}
 	}
-	return byBase
+	return byRow, ambiguous
 }
 
 func checkTests(_ context.Context, pass *check.Pass, j *job) error {
-	reported, fileWords := j.outcomes(), map[string]string{}
-	owners := map[namingTest]*row{}
+	reported := j.outcomes()
+	tests, ambiguous := j.testsByRow()
 	for _, r := range j.rows {
-		isAmbiguous := false
-		for _, test := range j.scan.tests[idKey(r.GetId())] {
-			name := test.file.Path
-			if _, isKnown := owners[test]; !isKnown {
-				owners[test] = j.meant(test.id, sourceName, wordsOf(test.text), wordsOf(name), func() string {
-					if fileWords[name] == "" {
-						text, _ := j.code.Read(name) // It was read a moment ago.
-						fileWords[name] = words(text)
-					}
-					return fileWords[name]
-				})
-			}
-			if isAmbiguous = isAmbiguous || owners[test] == nil; owners[test] == r {
-				j.judgeTest(pass, r, test, reported)
-			}
+		for _, test := range tests[r] {
+			j.judgeTest(pass, r, test, reported)
 		}
-		if len(r.Tests.GetEvidence()) == 0 && isAmbiguous {
+		if len(r.Tests.GetEvidence()) == 0 && ambiguous[idKey(r.GetId())] {
 			note(r.Tests, notChecked, nil, "other specs have this id too, and no test or test file names only %s", r.source.name())
 		} else if len(r.Tests.GetEvidence()) == 0 {
 			note(r.Tests, notChecked, nil, "no test names it")
@@ -121,23 +110,24 @@ type observation struct {
 // observations gives each row the clauses that cite it.
 func (j *job) observations() map[*row][]observation {
 	byRow := map[*row][]observation{}
-	routes := func(r *row) (names []string) {
+	bySource, byRoute := j.bySource, newNamer(j.byID, func(r *row) (names []string) {
 		for _, operation := range r.operations {
 			names = append(names, operation.Route())
 		}
 		return names
-	}
+	})
 	for _, report := range j.behavior {
 		document := report.GetBehavior().GetContract()
-		whole := wordsOf(document.GetPath() + " " + document.GetText())
+		whole := document.GetPath() + " " + document.GetText()
+		sourcesInWhole, routesInWhole := bySource.passage(whole), byRoute.passage(whole)
 		results := map[string]*pb.CheckResult{}
 		for _, result := range report.GetChecks() {
 			results[result.GetId()] = result
 		}
 		for _, clause := range report.GetBehavior().GetClauses() {
-			own := wordsOf(clause.GetText())
+			sources, routes := bySource.passage(clause.GetText()), byRoute.passage(clause.GetText())
 			for _, id := range clause.GetRequirementIds() {
-				r := cmp.Or(j.meant(idKey(id), sourceName, own, whole), j.meant(idKey(id), routes, own, whole))
+				r := cmp.Or(bySource.meant(idKey(id), sources, sourcesInWhole), byRoute.meant(idKey(id), routes, routesInWhole))
 				byRow[r] = append(byRow[r], observation{clause, results[clause.GetId()]})
 			}
 		}

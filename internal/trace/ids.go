@@ -1,10 +1,7 @@
 package trace
 
 import (
-	"cmp"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -54,48 +51,3 @@ func idsIn(text string, isName bool) (keys []string) {
 	}
 	return keys
 }
-
-// words gives a text in the form in which 001-order-api and 001_Order_API are one name.
-func words(text string) string {
-	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
-}
-
-// meant gives the row that a mention of an id is of, or nil. Where several sources have the id, the first
-// of the texts around it, in the form of words, that has one of their names must have no other's.
-func (j *job) meant(key string, names func(*row) []string, around ...func() string) *row {
-	rows := j.byID[key]
-	if len(rows) == 1 {
-		return rows[0]
-	}
-	for _, text := range around {
-		if found := namedIn(text(), rows, names); len(found) == 1 {
-			return found[0]
-		} else if len(found) > 1 {
-			break
-		}
-	}
-	return nil
-}
-
-// namedIn gives the rows that have a name in a text. "orders" is not named by "orders admin".
-func namedIn(text string, rows []*row, names func(*row) []string) (found []*row) {
-	named := map[string][]*row{}
-	for _, r := range rows {
-		for _, name := range names(r) {
-			if name = words(name); strings.Contains(text, name) {
-				named[name] = append(named[name], r)
-			}
-		}
-	}
-	for _, name := range slices.SortedFunc(maps.Keys(named), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
-		if strings.Contains(text, name) {
-			found, text = append(found, named[name]...), strings.ReplaceAll(text, name, " ")
-		}
-	}
-	return slices.Compact(found)
-}
-
-func sourceName(r *row) []string { return []string{r.source.name()} }
-
-// wordsOf puts off the work of words until a text is needed.
-func wordsOf(text string) func() string { return sync.OnceValue(func() string { return words(text) }) }

@@ -9,8 +9,8 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/infer"
-	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/pins"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // suggest offers, as a pin, the operations without annotations that look like a requirement's.
@@ -20,7 +20,7 @@ func (x *index) suggest(pass *check.Pass, r *row) bool {
 	for _, route := range r.reading.Routes {
 		for _, operation := range slices.Concat(x.byResource[resourceOf(route.Path)], x.byResource[route.Resource.Head()]) {
 			method, written := operation.Model.GetMethod(), operation.Model.GetPath()
-			fits := sameMethod(method, route.Method) && (method != "GET" || strings.HasSuffix(written, "}") != route.Many)
+			fits := methodKey(method) == methodKey(route.Method) && (method != "GET" || strings.HasSuffix(written, "}") != route.Many)
 			if fits && !route.Implied && !slices.Contains(names, operation.Route()) {
 				names, pin.Operations = append(names, operation.Route()), append(pin.Operations, &pb.PinnedOperation{Method: method, Path: written})
 				note(r.Operation, notChecked, operation.Model.GetLocation(), "perhaps %s; a pin would link it", operation.Route())
@@ -46,10 +46,8 @@ func (x *index) lacks(r *row, route infer.Route) bool {
 	case route.Confidence != pb.Confidence_CONFIDENCE_HIGH || x.byResource[resource] == nil && !r.offersUnknown(route):
 		return false
 	}
-	return !slices.ContainsFunc(x.loose, func(operation *openapi.Operation) bool {
-		text := fold(operation.Model.GetPath() + operation.Model.GetSummary() + operation.Get("operationId").Text())
-		return sameMethod(operation.Model.GetMethod(), route.Method) && strings.Contains(text, strings.TrimSuffix(resource, "y"))
-	})
+	stem := strings.TrimSuffix(resource, "y")
+	return !slices.ContainsFunc(x.loose[methodKey(route.Method)], func(operation string) bool { return strings.Contains(operation, stem) })
 }
 
 // isGuess reports whether a requirement may not mean its routes at all. A guess must not fail a trace.
@@ -59,17 +57,16 @@ func (r *row) isGuess() bool {
 
 // offersUnknown reports whether a requirement lets users act on a key entity that is not even a part of a schema.
 func (r *row) offersUnknown(route infer.Route) bool {
-	name := fold(route.Resource.String())
+	name, head := text.Fold(route.Resource.String()), text.Fold(route.Resource.Head())
 	for _, c := range r.source.contracts {
-		for schema := range c.Root.Get("components", "schemas").Pairs() {
-			if strings.Contains(fold(schema.Text()), fold(route.Resource.Head())) {
+		for schema := range c.schemas {
+			if strings.Contains(schema, head) {
 				return false
 			}
 		}
 	}
-	return r.reading.Words.Has("able", "allow") && slices.ContainsFunc(r.reading.Entities, func(entity *pb.Entity) bool { return fold(entity.GetName()) == name })
+	return r.reading.Words.Has("able", "allow") && slices.ContainsFunc(r.reading.Entities, func(entity *pb.Entity) bool { return text.Fold(entity.GetName()) == name })
 }
 
-func sameMethod(a, b string) bool {
-	return strings.Replace(a, "PUT", "PATCH", 1) == strings.Replace(b, "PUT", "PATCH", 1)
-}
+// methodKey takes PUT and PATCH for one.
+func methodKey(method string) string { return strings.Replace(method, "PUT", "PATCH", 1) }

@@ -16,14 +16,16 @@ import (
 	"github.com/specreferee/referee/internal/openapi"
 )
 
-// index finds a source's operations by what links them to a requirement.
+// index finds the operations of some contracts by what links them to a requirement.
 type index struct {
-	byID, byRoute, byResource map[string][]*openapi.Operation
+	// byID holds those that each source may take for its own.
+	byID                map[*source]map[string][]*openapi.Operation
+	byRoute, byResource map[string][]*openapi.Operation
 	// shared holds an operation for each id that may be another source's.
 	shared map[string]*openapi.Operation
 	rules  map[string]*pb.Location
-	// loose holds the operations with neither x-fr-id nor x-source-interaction.
-	loose []*openapi.Operation
+	// loose holds, by method, the letters of the operations with neither x-fr-id nor x-source-interaction.
+	loose map[string][]string
 	// isOffline says that nothing shows an HTTP interface, and isUnread that a contract could not be read.
 	isOffline, isUnread bool
 }
@@ -51,9 +53,10 @@ func resourceOf(written string) string {
 }
 
 func (j *job) indexOf(s *source) *index {
-	x := &index{byID: map[string][]*openapi.Operation{}, byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{}, rules: map[string]*pb.Location{}}
-	x.shared = map[string]*openapi.Operation{}
-	x.isUnread = j.hasUnreadContract
+	x := &index{
+		byID: map[*source]map[string][]*openapi.Operation{}, byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
+		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{}, loose: map[string][]string{}, isUnread: j.hasUnreadContract,
+	}
 	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
 	for _, c := range s.contracts {
@@ -79,23 +82,40 @@ func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation
 	}
 	if ids == nil {
 		resource := resourceOf(operation.Model.GetPath())
-		ids, x.loose, x.byResource[resource] = idsIn(prose, false), append(x.loose, operation), append(x.byResource[resource], operation)
+		ids, x.byResource[resource] = idsIn(prose, false), append(x.byResource[resource], operation)
+		method := methodKey(operation.Model.GetMethod())
+		x.loose[method] = append(x.loose[method], letters(operation.Model.GetPath()+operation.Model.GetSummary()+operation.Get("operationId").Text()))
 	}
+	around := j.bySource.passage(prose)
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		// In a contract that several sources share, an id may be any one's.
-		if r := j.meant(id, sourceName, wordsOf(prose)); c.owners == 1 || r != nil && r.source == s {
-			x.byID[id] = append(x.byID[id], operation)
-		} else if r == nil {
-			x.shared[id] = operation
+		owner := s
+		if c.owners > 1 { // An id may then be any one's.
+			r := j.bySource.meant(id, around)
+			if r == nil {
+				x.shared[id] = operation
+				continue
+			}
+			owner = r.source
 		}
+		if x.byID[owner] == nil {
+			x.byID[owner] = map[string][]*openapi.Operation{}
+		}
+		x.byID[owner][id] = append(x.byID[owner][id], operation)
 	}
 	key := routeKey(operation.Model.GetMethod(), operation.Model.GetPath())
 	x.byRoute[key] = append(x.byRoute[key], operation)
 }
 
 func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
+	var common *index
 	for _, s := range j.sources {
-		x := j.indexOf(s)
+		x := common
+		if !s.sharesContracts() {
+			x = j.indexOf(s)
+		} else if common == nil {
+			common = j.indexOf(s)
+			x = common
+		}
 		for _, r := range s.rows {
 			x.link(pass, r)
 		}
@@ -109,7 +129,7 @@ func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
 func (x *index) link(pass *check.Pass, r *row) {
 	pin := r.reading.Requirement.GetPin()
 	isPinned := pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == ""
-	r.operations = slices.Clone(x.byID[idKey(r.GetId())])
+	r.operations = slices.Clone(x.byID[r.source][idKey(r.GetId())])
 	for _, route := range r.reading.Routes {
 		found := x.byRoute[routeKey(route.Method, route.Path)]
 		switch {
@@ -143,7 +163,7 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, notChecked, nil, "it may ask for an endpoint, and no operation names it; link one, or pin it as a rule")
 	case len(r.source.contracts) == 0:
 		r.reportMissing(pass, "its source has no contract")
-	case len(x.loose) == 0 || isPinned && len(x.byID) > 0 || slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
+	case len(x.loose) == 0 || isPinned && len(x.byID[r.source]) > 0 || slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
 		r.reportMissing(pass, "no operation names it")
 	default:
 		note(r.Operation, notChecked, nil, "no operation names it or looks like it; cite its id in one, or pin it")

@@ -26,13 +26,6 @@ type source struct {
 	dataModel *pb.Document
 }
 
-type contract struct {
-	*openapi.Document
-	path string
-	// owners counts the sources that it is taken to serve.
-	owners int
-}
-
 // row is a requirement or an interaction, with what has been linked to it so far.
 type row struct {
 	*pb.TraceRow
@@ -55,6 +48,8 @@ func (r *row) finding(at *pb.Location, message, remedy string, subjects ...strin
 }
 
 func (s *source) isUseCase() bool { return s.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE }
+
+func (s *source) sharesContracts() bool { return len(s.contracts) > 0 && s.contracts[0].owners > 1 }
 
 // name is what other files call a source by: a use case's id, or a spec's folder or file.
 func (s *source) name() string {
@@ -106,6 +101,7 @@ func (j *job) discover(ctx context.Context) error {
 		key := idKey(r.GetId())
 		j.byID[key] = append(j.byID[key], r)
 	}
+	j.bySource = newNamer(j.byID, func(r *row) []string { return []string{r.source.name()} })
 	j.findContracts(ctx)
 	return ctx.Err()
 }
@@ -148,54 +144,4 @@ func (s *source) addRow(id, text string, at *pb.Location) *row {
 	r := &row{source: s, TraceRow: &pb.TraceRow{Id: id, Text: text, Location: at, Operation: link(), Route: link(), Handler: link(), Tests: link(), Behavior: link()}}
 	s.rows = append(s.rows, r)
 	return r
-}
-
-// findContracts gives each source the contracts that name it or lie in its folder, or else those that belong to none.
-func (j *job) findContracts(ctx context.Context) {
-	documents, unread := parity.Contracts(ctx, j.code)
-	j.unread, j.hasUnreadContract = append(j.unread, unread...), len(unread) > 0
-	var common []*contract
-	for _, document := range documents {
-		c := &contract{Document: document, path: document.Root.Location().GetPath()}
-		if owner := j.ownerOf(c); owner != nil {
-			owner.contracts, c.owners = append(owner.contracts, c), 1
-		} else if !c.Root.Get("info", "x-source-use-case").Exists() {
-			common = append(common, c)
-		}
-	}
-	for _, s := range j.sources {
-		if s.contracts == nil {
-			s.contracts = common
-			for _, c := range common {
-				c.owners++
-			}
-		}
-	}
-}
-
-func (j *job) ownerOf(c *contract) (owner *source) {
-	useCase, named := c.Root.Get("info", "x-source-use-case").Text(), openapi.CleanPath(c.Root.Get("info", "x-source-spec").Text())
-	var namesakes []*source
-	for _, s := range j.sources {
-		folder := path.Dir(s.GetPath())
-		isNamed := strings.HasSuffix("/"+s.GetPath(), "/"+named)
-		switch {
-		case s.isUseCase() || useCase != "":
-			if useCase != "" && spec.FoldID(useCase) == spec.FoldID(s.GetId()) {
-				return s
-			}
-		case (folder == "." || strings.HasPrefix(c.path, folder+"/")) && (isNamed || isSpecName(path.Base(s.GetPath()))):
-			if owner == nil || len(folder) > len(path.Dir(owner.GetPath())) || isNamed && folder == path.Dir(owner.GetPath()) {
-				owner = s
-			}
-		case isNamed && (len(namesakes) == 0 || s.GetTitle() == c.Root.Get("info", "title").Text()):
-			namesakes = []*source{s}
-		case isNamed && namesakes[0].GetTitle() != c.Root.Get("info", "title").Text():
-			namesakes = append(namesakes, s)
-		}
-	}
-	if len(namesakes) == 1 {
-		return cmp.Or(owner, namesakes[0])
-	}
-	return owner
 }

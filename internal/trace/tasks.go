@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/markdown"
@@ -17,10 +19,10 @@ import (
 
 var (
 	tickedPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\[[xX✓✔]\]\s*\**\[?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)?`)
+		return regexp.MustCompile(`^(?:\[ ?[xX×✓✔✅]\x{fe0f}? ?\]|[☑☒✅]\x{fe0f}?)\s*\**\[?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)?`)
 	})
 	filePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\.?[\w@()\[\]+-][\w@.()\[\]+-]*/)*[\w.\[\]+-]*[\w\]]\.(?:go|[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
+		return regexp.MustCompile(`^(?:\.?[\pL\pM\d_@()\[\]+-][\pL\pM\d_@.()\[\]+-]*/)*[\pL\pM\d_.\[\]+-]*[\pL\pM\d_\]]\.(?:go|[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
 	})
 	// A task with such a remark only may make its files.
 	hedgePattern = sync.OnceValue(func() *regexp.Regexp {
@@ -35,6 +37,7 @@ var (
 type task struct {
 	id             string
 	at             *pb.Location
+	text           string
 	promised, gone []string
 }
 
@@ -52,20 +55,10 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 		}
 		tasks, unread = append(tasks, tickedIn(name, blocks)...), cmp.Or(unread, err)
 	}
-	// A file that another task took away was there when its own task was done.
-	byBase := j.filesByBase()
-	for _, t := range tasks {
-		for _, file := range t.gone {
-			byBase[path.Base(file)] = append(byBase[path.Base(file)], file)
-		}
-	}
+	known := j.knownFiles(tasks)
 	for _, t := range tasks {
 		for _, file := range t.promised {
-			// A task may name a file from the top, from its own folder, or from a project in between.
-			fits := func(known string) bool {
-				return strings.HasSuffix("/"+known, "/"+file) || known == path.Base(file) && !j.code.Has(known)
-			}
-			if !j.code.Exists(file) && !j.code.Exists(path.Join(path.Dir(t.at.GetPath()), file)) && !slices.ContainsFunc(byBase[path.Base(file)], fits) {
+			if !known.has(file, t.text) && !j.code.Exists(file) && !j.code.Exists(path.Join(path.Dir(t.at.GetPath()), file)) {
 				pass.Report(taskFileMissing, &pb.Finding{
 					Message: fmt.Sprintf("The task %s is ticked, and %s does not exist.", t.id, file), Remedy: "Do the task, mend the file's name in it, or untick it.",
 					Subjects: []string{t.id, file}, Location: t.at,
@@ -84,19 +77,73 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 	return ctx.Err()
 }
 
+// taskFiles holds what a task may call the files that are there, or were.
+type taskFiles struct {
+	// endings holds each ending of their paths, since a task may name a file from the top, from its own folder, or from a project in between.
+	endings map[string]bool
+	// wordsBefore holds, for what follows the last space of a path, the word before it.
+	wordsBefore map[string][]string
+	// takenAway holds the names, without a folder, that tasks took away.
+	takenAway map[string]bool
+}
+
+func (j *job) knownFiles(tasks []task) taskFiles {
+	known, names := taskFiles{map[string]bool{}, map[string][]string{}, map[string]bool{}}, slices.Clone(j.code.Files)
+	// A file that another task took away was there when its own task was done.
+	for _, t := range tasks {
+		for _, file := range t.gone {
+			names, known.takenAway[file] = append(names, file), !j.code.Has(file)
+		}
+	}
+	for _, name := range names {
+		name = norm.NFC.String(name)
+		for ending := range endings(name) {
+			known.endings[ending] = true
+		}
+		if space := strings.LastIndexByte(name, ' '); space >= 0 {
+			known.wordsBefore[name[space+1:]] = append(known.wordsBefore[name[space+1:]], name[strings.LastIndexAny(name[:space], " /")+1:space])
+		}
+	}
+	return known
+}
+
+func (f taskFiles) has(file, taskText string) bool {
+	return f.endings[file] || f.takenAway[path.Base(file)] ||
+		slices.ContainsFunc(f.wordsBefore[file], func(word string) bool { return strings.Contains(taskText, word+" "+file) })
+}
+
+// typed gives one form to the ways in which a path and the signs around it are typed.
+var typed = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("：", ": ", "，", ", ", "、", ", ", "；", "; ", "。", ". ", "（", " (", "）", ") ", "［", "[", "］", "]",
+		"“", `"`, "”", `"`, "‘", "'", "’", "'", `\`, "/")
+})
+
 func tickedIn(name string, blocks []*markdown.Block) (tasks []task) {
 	for _, block := range blocks {
-		if head := tickedPattern().FindStringSubmatch(block.Text.Plain); block.Kind == markdown.Item && head != nil {
-			text := strings.TrimLeft(block.Text.Plain[len(head[0]):], "]:. ")
-			t := task{id: cmp.Or(head[1], check.Excerpt(text, 40)), at: block.In(name)}
-			if t.promised, t.gone = filesOf(text); hedgePattern().MatchString(block.Text.Plain) {
-				t.promised = nil
-			}
-			tasks = append(tasks, t)
+		if block.Kind == markdown.Item {
+			tasks = appendTicked(tasks, block.Text.Plain, block.In(name))
+		}
+		// Boxes without bullets are lines of one paragraph.
+		for i := 0; block.Kind == markdown.Paragraph && i < len(block.Text.Lines); i++ {
+			tasks = appendTicked(tasks, block.Text.Line(i).Plain, block.Text.Lines[i].In(name))
 		}
 		tasks = append(tasks, tickedIn(name, block.Children)...)
 	}
 	return tasks
+}
+
+func appendTicked(tasks []task, line string, at *pb.Location) []task {
+	line = typed().Replace(norm.NFC.String(line))
+	head := tickedPattern().FindStringSubmatch(line)
+	if head == nil {
+		return tasks
+	}
+	t := task{at: at, text: strings.TrimLeft(line[len(head[0]):], "]:. ")}
+	t.id = cmp.Or(head[1], check.Excerpt(t.text, 40))
+	if t.promised, t.gone = filesOf(t.text); hedgePattern().MatchString(line) {
+		t.promised = nil
+	}
+	return append(tasks, t)
 }
 
 // filesOf sorts the files that a task names by the verb of the clause that each is in.
@@ -108,7 +155,7 @@ func filesOf(text string) (promised, gone []string) {
 			continue // A tag, such as [P].
 		}
 		lower := strings.Trim(strings.ToLower(word), ".,;:()*")
-		is := func(choices string) bool { return slices.Contains(strings.Fields(choices), lower) }
+		is := func(choices string) bool { return lower != "" && strings.Contains(" "+choices+" ", " "+lower+" ") }
 		switch verb, file := takesAwayPattern().FindStringSubmatch(lower), fileIn(word, previous); {
 		case file != "":
 			*into = append(*into, file)

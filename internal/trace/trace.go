@@ -25,6 +25,8 @@ type job struct {
 	gates, behavior []*pb.Report
 	// byID holds the rows that have each id, in the form of idKey.
 	byID map[string][]*row
+	// bySource tells apart the rows of one id by the names of their sources.
+	bySource *namer
 	// unread says why a source or a contract could not be read.
 	unread            []error
 	hasUnreadContract bool
@@ -115,9 +117,10 @@ func note(link *pb.Link, state pb.LinkState, at *pb.Location, format string, arg
 func summarize(link *pb.Link) string {
 	const most = 3
 	var texts []string
+	seen := map[string]bool{}
 	for _, evidence := range link.GetEvidence() {
-		if evidence.GetState() == link.GetState() && !slices.Contains(texts, evidence.GetText()) {
-			texts = append(texts, evidence.GetText())
+		if evidence.GetState() == link.GetState() && !seen[evidence.GetText()] {
+			texts, seen[evidence.GetText()] = append(texts, evidence.GetText()), true
 		}
 	}
 	if len(texts) > most {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+	"golang.org/x/text/width"
 
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/egress"
@@ -131,6 +132,9 @@ func (d *Driver) address(scene *step.Scene, path step.Template) (*url.URL, error
 func readPair(s *step.Scanner, separator string) (name string, value step.Template, err error) {
 	rest, err := s.Rest()
 	name, text, found := strings.Cut(string(rest), separator)
+	if wide := width.Widen.String(separator); strings.Contains(name, wide) {
+		name, text, found = strings.Cut(string(rest), wide)
+	}
 	if name, text = strings.TrimSpace(name), strings.TrimSpace(text); !found || name == "" {
 		return "", "", fmt.Errorf("write NAME%s VALUE", separator)
 	}

@@ -8,7 +8,6 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 
-	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/openapi"
 )
@@ -44,7 +43,7 @@ type cookiesFrom struct {
 func New(setting *step.Setting, document *openapi.Document) *Driver {
 	d := &Driver{setting: setting, sessions: map[string]*session{}}
 	if document != nil {
-		d.documented = newDocumented(document, schema.NewReader(document))
+		d.documented = newDocumented(document)
 	}
 	return d
 }

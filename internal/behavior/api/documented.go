@@ -16,48 +16,15 @@ import (
 type documented struct {
 	*schema.Reader
 	checker *schema.Checker
-	// byMethod holds the operations with the segments of their paths.
-	byMethod map[string][]template
+	routes  *routes
 }
 
-type template struct {
-	operation *openapi.Operation
-	segments  []string
+func newDocumented(document *openapi.Document) *documented {
+	return &documented{schema.NewReader(document), schema.NewChecker(document), newRoutes(document.Operations)}
 }
 
-func newDocumented(document *openapi.Document, reader *schema.Reader) *documented {
-	d := &documented{reader, schema.NewChecker(document), map[string][]template{}}
-	for _, operation := range document.Operations {
-		method := operation.Model.GetMethod()
-		d.byMethod[method] = append(d.byMethod[method], template{operation, segmentsOf(operation.Model.GetPath())})
-	}
-	return d
-}
-
-func segmentsOf(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
-}
-
-// operation finds the operation whose path fits most of the end of a request's. What comes before is the base path.
-func (d *documented) operation(e *exchange) (best *openapi.Operation) {
-	segments, most := segmentsOf(e.url.EscapedPath()), -1
-	for _, t := range d.byMethod[e.method] {
-		if len(t.segments) > len(segments) {
-			continue
-		}
-		score := 0
-		fits := slices.EqualFunc(t.segments, segments[len(segments)-len(t.segments):], func(written, sent string) bool {
-			if written == sent {
-				score += len(segments)
-			}
-			score++
-			return written == sent || strings.Contains(written, "{") && strings.HasSuffix(sent, written[strings.LastIndexByte(written, '}')+1:])
-		})
-		if fits && score > most {
-			best, most = t.operation, score
-		}
-	}
-	return best
+func (d *documented) operation(e *exchange) *openapi.Operation {
+	return d.routes.find(e.method, e.url.EscapedPath())
 }
 
 // queryNames lists the query parameters of a request's operation.

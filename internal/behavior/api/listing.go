@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/egress"
+	"github.com/specreferee/referee/internal/text"
 )
 
 const maxPages = 500
@@ -98,7 +98,7 @@ type pager struct {
 
 func (p *pager) parameter(names ...string) string {
 	for _, wanted := range names {
-		if at := slices.IndexFunc(p.parameters, func(name string) bool { return strings.Trim(schema.Fold(name), "$") == wanted }); at >= 0 {
+		if at := slices.IndexFunc(p.parameters, func(name string) bool { return strings.Trim(text.Fold(name), "$") == wanted }); at >= 0 {
 			return p.parameters[at]
 		}
 	}
@@ -109,8 +109,8 @@ func (p *pager) next(e *exchange, count int) *url.URL {
 	hints := envelopeOf(e.value)
 	pointer := cmp.Or(scalar(hints, "nextCursor", "nextPageToken", "nextToken", "next", "nextUrl", "nextLink", "nextPageUrl", "@odata.nextLink", "endCursor", "continuationToken", "cursor", "after"),
 		scalar(map[string]any{"next": cmp.Or(nextLink(e.header), e.header.Get("X-Next-Cursor"))}, "next"))
-	text, _ := pointer.(string)
-	if link, err := e.url.Parse(text); err == nil && (strings.Contains(text, "://") || strings.Contains(text, "?")) {
+	written, _ := pointer.(string)
+	if link, err := e.url.Parse(written); err == nil && (strings.Contains(written, "://") || strings.Contains(written, "?")) {
 		return link
 	}
 	with := func(name string, value any) *url.URL {
@@ -131,7 +131,7 @@ func (p *pager) next(e *exchange, count int) *url.URL {
 	case offset != "" || scalar(hints, "offset") != nil:
 		p.offset += count
 		return with(cmp.Or(offset, "offset"), strconv.Itoa(p.offset))
-	case (strings.Contains(schema.Fold(cursor), "after") || strings.HasSuffix(schema.Fold(cursor), "id")) && scalar(last, "id") != nil:
+	case (strings.Contains(text.Fold(cursor), "after") || strings.HasSuffix(text.Fold(cursor), "id")) && scalar(last, "id") != nil:
 		return with(cursor, scalar(last, "id"))
 	}
 	return nil

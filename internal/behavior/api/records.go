@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // record is an object somewhere in a response, inside whatever envelopes.
@@ -133,7 +133,7 @@ func scalar(fields map[string]any, names ...string) any {
 	for _, wanted := range names {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			_, isNumber := fields[name].(json.Number)
-			if text, _ := fields[name].(string); schema.Fold(name) == schema.Fold(wanted) && (isNumber || text != "") {
+			if word, _ := fields[name].(string); text.Fold(name) == text.Fold(wanted) && (isNumber || word != "") {
 				return fields[name]
 			}
 		}
@@ -155,7 +155,7 @@ func (e *exchange) identifier(name string) (any, bool, error) {
 	}
 	singular := strings.TrimSuffix(path.Base(e.url.Path), "s")
 	for _, r := range candidates {
-		if id := scalar(r.fields, name, strings.TrimPrefix(schema.Fold(name), singular), "id", singular+"id", "uuid"); id != nil {
+		if id := scalar(r.fields, name, strings.TrimPrefix(text.Fold(name), singular), "id", singular+"id", "uuid"); id != nil {
 			return id, true, nil
 		}
 	}

@@ -29,7 +29,7 @@ func (d *Driver) Subject(s *step.Scanner) (*step.Subject, error) {
 	switch {
 	case s.Take("status"):
 		// A step that asks for a redirect means the first answer, not the page that it leads to.
-		wantsRedirect := strings.HasPrefix(strings.TrimLeft(s.Peek(), "= "), "3")
+		wantsRedirect := strings.HasPrefix(strings.TrimSpace(strings.TrimLeft(s.Peek(), "=")), "3")
 		subject := d.subject(func(_ *step.Scene, e *exchange) (any, bool, error) {
 			if wantsRedirect && e.redirect != nil {
 				return json.Number(strconv.Itoa(e.redirect.StatusCode)), true, nil
@@ -39,7 +39,7 @@ func (d *Driver) Subject(s *step.Scanner) (*step.Subject, error) {
 		subject.Code = true
 		return subject, nil
 	case s.Take("header"):
-		return d.readHeaderSubject(strings.TrimSuffix(s.Word(), ":")), nil
+		return d.readHeaderSubject(strings.TrimRight(s.Word(), ":：")), nil
 	case s.Take("created"), s.Take("first"):
 		name, err := s.Text()
 		return d.subject(func(_ *step.Scene, e *exchange) (any, bool, error) { return e.identifier(string(name)) }), err

@@ -10,8 +10,14 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior" //nolint:depguard // Only tests import this package, and it runs that engine for them.
+	"github.com/specreferee/referee/internal/behavior/api"
+	"github.com/specreferee/referee/internal/behavior/command"
+	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/behavior/web"
 	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/proc"
+	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/testenv"
 	"github.com/specreferee/referee/internal/workspace"
 )
@@ -78,4 +84,31 @@ func FreeAddress(tb testing.TB) string {
 	}
 	defer listener.Close()
 	return listener.Addr().String()
+}
+
+// ReadBack checks that a draft's text reads as the same clauses, and that each of its steps can be read. It runs none.
+func ReadBack(tb testing.TB, draft *contract.Contract) *contract.Contract {
+	tb.Helper()
+	text := draft.Markdown()
+	read, err := contract.Parse(tb.Context(), workspace.TextDocument("draft.md", text))
+	if err != nil || len(read.Clauses) != len(draft.Clauses) {
+		tb.Fatalf("the %d clauses were not read back (%v) from\n%s", len(draft.Clauses), err, text)
+	}
+	written := map[string]int{}
+	for _, clause := range draft.Clauses {
+		written[clause.GetId()] = len(clause.Steps)
+	}
+	setting := &step.Setting{Secrets: &redact.Secrets{}}
+	drivers := []step.Driver{api.New(setting, nil), command.New(setting), web.New(setting)}
+	for _, clause := range read.Clauses {
+		if len(clause.Steps) != written[clause.GetId()] {
+			tb.Fatalf("the steps of %s were not read back from\n%s", clause.GetId(), text)
+		}
+		for _, line := range clause.Steps {
+			if _, err := step.Parse(line.Text, line.At, drivers); err != nil {
+				tb.Fatalf("%q: %v", line.Text, err)
+			}
+		}
+	}
+	return read
 }

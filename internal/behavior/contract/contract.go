@@ -22,6 +22,8 @@ type Contract struct {
 	// Clauses come in the order in which they run: the setup, and then as written.
 	Clauses  []*Clause
 	Evidence []string
+
+	counts map[pb.ClauseKind]int
 }
 
 // Clause is a list item with its steps.
@@ -56,23 +58,19 @@ var requirementID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // Add appends a clause, and gives it the next id of its kind.
 func (c *Contract) Add(kind pb.ClauseKind, text string, steps ...string) *Clause {
 	clause := &Clause{Clause: &pb.Clause{Kind: kind, Text: text}}
-	number := 1
-	for _, earlier := range slices.Backward(c.Clauses) {
-		if earlier.GetKind() == kind {
-			_, _ = fmt.Sscanf(earlier.GetId()[strings.IndexByte(earlier.GetId(), '-')+1:], "%d", &number) // Add wrote it.
-			number++
-			break
-		}
+	if c.counts == nil {
+		c.counts = map[pb.ClauseKind]int{}
 	}
+	c.counts[kind]++
 	for _, section := range sections {
 		if section.kind == kind {
-			clause.Id = fmt.Sprintf("%s-%d", section.prefix, number)
+			clause.Id = fmt.Sprintf("%s-%d", section.prefix, c.counts[kind])
 		}
 	}
+	cited := map[string]bool{}
 	for _, id := range requirementID().FindAllString(text, -1) {
-		if standard, _, _ := strings.Cut(id, "-"); !slices.Contains(clause.GetRequirementIds(), id) &&
-			!slices.Contains([]string{"UTF", "ISO", "SHA", "RFC", "AES"}, standard) {
-			clause.RequirementIds = append(clause.RequirementIds, id)
+		if standard, _, _ := strings.Cut(id, "-"); !cited[id] && !slices.Contains([]string{"UTF", "ISO", "SHA", "RFC", "AES"}, standard) {
+			clause.RequirementIds, cited[id] = append(clause.RequirementIds, id), true
 		}
 	}
 	for _, step := range steps {

@@ -52,15 +52,19 @@ func WithDrafts(ctx context.Context, document *pb.Document, drafts []Draft) (str
 	}
 	text, _ := workspace.Text(document) // It has been parsed.
 	lines, placed := strings.Split(text, "\n"), 0
+	byClause := map[string]Draft{}
+	for _, draft := range drafts {
+		byClause[draft.Clause] = draft
+	}
 	for _, clause := range before.Clauses {
-		at := slices.IndexFunc(drafts, func(draft Draft) bool { return draft.Clause == clause.GetId() })
-		if at < 0 || !clause.TakesSteps() {
+		draft, isDrafted := byClause[clause.GetId()]
+		if !isDrafted || !clause.TakesSteps() {
 			continue
 		}
 		indent := "\n" + strings.Map(blankMarker, itemMarkers().FindString(lines[clause.GetLocation().GetLine()-1]))
-		block := slices.Concat([]string{"```steps", draftedBy + drafts[at].Model + DraftedEnd}, drafts[at].Steps, []string{"```"})
+		block := slices.Concat([]string{"```steps", draftedBy + draft.Model + DraftedEnd}, draft.Steps, []string{"```"})
 		lines[clause.textEnd-1] += indent + strings.Join(block, indent)
-		for _, step := range drafts[at].Steps {
+		for _, step := range draft.Steps {
 			clause.Steps = append(clause.Steps, Line{Text: step})
 		}
 		placed++

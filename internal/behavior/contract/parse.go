@@ -2,8 +2,10 @@ package contract
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/step"
@@ -20,6 +22,7 @@ type reader struct {
 	outline   []place
 	section   string
 	hasTarget bool
+	goal      []string
 	// open is the clause to which a steps block would belong.
 	open *Clause
 	// loose holds the paragraphs and tables of sections with clauses, and listed the sections that have a list.
@@ -53,6 +56,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 		return nil, err
 	}
 	r.addLoose()
+	r.Goal = strings.Join(r.goal, " ")
 	if !r.hasTarget {
 		return nil, refusal.In(refusal.DocumentMalformed, r.path, `has no Target section; add "## Target" with "- Type: API", CLI, web app or generated artifact`)
 	}
@@ -95,13 +99,16 @@ func (r *reader) read(block *markdown.Block) error {
 	case r.section == targetSection:
 		return r.readTarget(block)
 	case r.section == goalSection:
-		r.Goal = strings.TrimSpace(r.Goal + " " + strings.Join(markdown.Flatten([]*markdown.Block{block}), " "))
+		r.goal = append(r.goal, markdown.Flatten([]*markdown.Block{block})...)
 	case r.section == evidenceSection:
 		r.Evidence = append(r.Evidence, markdown.Flatten([]*markdown.Block{block})...)
 	case block.Kind == markdown.Item:
 		r.listed[r.section] = true
 		return r.readItem(block)
 	case block.Kind == markdown.Paragraph:
+		if line := strayItem(block); line != nil && r.listed[r.section] && isJudged(r.section) {
+			return refusal.At(refusal.DocumentMalformed, line.In(r.path), `this line would be no clause; start it as a list item, with "- " or "1. "`)
+		}
 		r.loose[r.section] = append(r.loose[r.section], block)
 	case block.Kind == markdown.Grid:
 		r.loose[r.section] = append(r.loose[r.section], block.Children[1:]...)
@@ -109,10 +116,28 @@ func (r *reader) read(block *markdown.Block) error {
 	return nil
 }
 
+// oddMarker starts a line that people would take for a list item, and Markdown does not.
+var oddMarker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
+})
+
+func strayItem(paragraph *markdown.Block) *markdown.LineStart {
+	for _, line := range paragraph.Text.Lines {
+		if oddMarker().MatchString(paragraph.Text.Plain[line.Offset:]) {
+			return &line
+		}
+	}
+	return nil
+}
+
+func isJudged(section string) bool {
+	return section == "task" || section == "behavior" || section == "probe"
+}
+
 // addLoose makes clauses of the rows and paragraphs of a section that has no list, lest what they ask pass unchecked.
 func (r *reader) addLoose() {
 	for _, section := range sections {
-		if r.listed[section.prefix] || section.kind == pb.ClauseKind_CLAUSE_KIND_SETUP || section.kind == pb.ClauseKind_CLAUSE_KIND_EXCLUDED {
+		if r.listed[section.prefix] || !isJudged(section.prefix) {
 			continue
 		}
 		for _, block := range r.loose[section.prefix] {

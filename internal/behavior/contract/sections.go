@@ -3,9 +3,13 @@ package contract
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/specreferee/referee/internal/text"
 )
 
 // The sections that hold no clauses.
@@ -94,29 +98,61 @@ func (r *reader) enter(heading string, level int) {
 	}
 }
 
-// withHeadings makes headings of the lines that only name a section, in bold or before a colon.
-// Markdown would take one that follows a list without a gap for more of the last item.
+// withHeadings makes headings of the lines that only name a section, though Markdown would not take them for any.
+// It would take one that follows a list without a gap for more of the last item.
 func withHeadings(lines []string) string {
-	const longest = 80
 	var out strings.Builder
 	fence := ""
-	for _, line := range lines {
-		words := strings.TrimSpace(line)
+	for i, line := range lines {
 		switch own := fenceOf(line); {
 		case fence != "":
-			if strings.HasPrefix(own, fence) && strings.HasSuffix(words, own) {
+			if strings.HasPrefix(own, fence) && strings.HasSuffix(strings.TrimSpace(line), own) {
 				fence = ""
 			}
 		case own != "":
 			fence = own
-		case words != "" && len(words) < longest && words[0] == line[0]:
-			isBold := strings.HasPrefix(words, "**") || strings.HasPrefix(words, "__")
-			isLabel := strings.HasSuffix(words, ":") && unicode.IsLetter(rune(words[0]))
-			if section, inFull := sectionOf(words); isBold && section != "" || isLabel && inFull {
-				out.WriteString("###### ")
-			}
+		default:
+			line = asHeading(line, lines[i+1:])
 		}
-		out.WriteString(line + "\n")
+		out.WriteString(line)
+		out.WriteByte('\n')
 	}
 	return out.String()
+}
+
+var (
+	looseHashes = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\x{200b}\x{feff}]*([#＃]{1,6})[\s\p{Z}]*([^#＃].*)`)
+	})
+	listStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\s\p{Z}]*(?:[-*+•–]|\d+[.)])[\s\p{Z}]`) })
+)
+
+// asHeading mends a section's name after a # with no plain space, in bold, before a colon, or bare above a list.
+func asHeading(line string, below []string) string {
+	const longest, lowest = 80, "###### "
+	words := strings.TrimSpace(line)
+	first, _ := utf8.DecodeRuneInString(line)
+	if words == "" || len(words) >= longest || unicode.IsSpace(first) {
+		return line
+	}
+	if parts := looseHashes().FindStringSubmatch(words); parts != nil {
+		if section, _ := sectionOfHeading(parts[2]); section != "" {
+			return strings.Repeat("#", utf8.RuneCountInString(parts[1])) + " " + parts[2]
+		}
+		return line
+	}
+	isBold := text.HasAnyPrefix(words, "**", "__")
+	if !isBold && !unicode.IsLetter(first) {
+		return line
+	}
+	section, inFull := sectionOf(words)
+	if isBold && section != "" || inFull && (text.HasAnySuffix(words, ":", "：") || unicode.IsUpper(first) && !strings.HasSuffix(words, ".") && opensList(below)) {
+		return lowest + line
+	}
+	return line
+}
+
+func opensList(lines []string) bool {
+	at := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	return at >= 0 && listStart().MatchString(lines[at])
 }

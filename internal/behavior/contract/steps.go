@@ -4,19 +4,26 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/yamltree"
 )
 
 func isSteps(block *markdown.Block) bool {
-	return block.Kind == markdown.Code && (block.Language == "steps" || block.Language == "step")
+	return block.Kind == markdown.Code && namesSteps(block.Language)
+}
+
+func namesSteps(language string) bool {
+	language = strings.TrimFunc(language, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.EqualFold(language, "steps") || strings.EqualFold(language, "step")
 }
 
 // fenceOf gives the backticks or tildes with which a line opens or closes a block of code.
 func fenceOf(line string) string {
-	line = strings.TrimLeft(line, " \t>\u00a0")
+	line = strings.TrimLeftFunc(line, func(r rune) bool { return r == '>' || r == '\u200b' || unicode.IsSpace(r) })
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 		return ""
 	}
@@ -70,8 +77,13 @@ func firstStep(lines []Line) (joined Line, count int, err error) {
 	var parts []string
 	depth := 0
 	for i, line := range lines {
-		text, continues := strings.CutSuffix(line.Text, ` \`)
-		parts, depth = append(parts, strings.TrimSpace(text)), depth+opened(text)
+		text, continues := line.Text, strings.HasSuffix(line.Text, ` \`) || strings.HasSuffix(line.Text, "\t\\")
+		if continues {
+			text = strings.TrimSpace(text[:len(text)-1])
+		}
+		if parts, depth = append(parts, text), depthAfter(text, depth); depth > yamltree.MaxDepth {
+			return Line{}, 0, refusal.At(refusal.LimitExceeded, line.At, "nesting is deeper than the limit of %d levels", yamltree.MaxDepth)
+		}
 		isLast := i+1 == len(lines)
 		if continues && (isLast || judgingLine().MatchString(lines[i+1].Text)) {
 			return Line{}, 0, refusal.At(refusal.DocumentMalformed, line.At, "this step ends in a backslash, and no more of it follows")
@@ -83,10 +95,10 @@ func firstStep(lines []Line) (joined Line, count int, err error) {
 	return Line{strings.Join(parts, " "), lines[0].At}, len(parts), nil
 }
 
-// opened counts the brackets that a line opens, less those that it closes.
-func opened(text string) (depth int) {
+// depthAfter counts the brackets that are open at the end of a line. It stops where they pass the limit.
+func depthAfter(text string, depth int) int {
 	quoted := false
-	for i := 0; i < len(text); i++ {
+	for i := 0; i < len(text) && depth <= yamltree.MaxDepth; i++ {
 		switch c := text[i]; {
 		case quoted && c == '\\':
 			i++
@@ -131,10 +143,14 @@ func (r *reader) checkFences(blocks []*markdown.Block, lastEnd *int) error {
 
 // checkAllRead refuses a steps block that Markdown has not taken for one, or that is where no clause can be.
 func (r *reader) checkAllRead(text string) error {
+	if last := strings.LastIndex(text, "\n<!--"); last >= 0 && !strings.Contains(text[last:], "-->") {
+		return refusal.At(refusal.DocumentMalformed, &pb.Location{Path: r.path, Line: int32(strings.Count(text[:last], "\n") + 2)},
+			"this comment is not closed, so it would hide the clauses after it")
+	}
 	shown := comment().ReplaceAllStringFunc(text, func(hidden string) string { return strings.Repeat("\n", strings.Count(hidden, "\n")) })
 	for i, line := range strings.Split(shown, "\n") {
 		fence := fenceOf(line)
-		if _, language, _ := strings.Cut(line, fence); fence != "" && strings.EqualFold(strings.TrimSpace(language), "steps") && !r.accounted[i+1] {
+		if _, language, _ := strings.Cut(line, fence); fence != "" && namesSteps(language) && !r.accounted[i+1] {
 			return refusal.At(refusal.DocumentMalformed, &pb.Location{Path: r.path, Line: int32(i + 1)},
 				"these steps would not be run; put them under a clause's list item, indented as far as its text")
 		}

@@ -41,7 +41,7 @@ func ParseType(text string) (pb.TargetType, bool) {
 }
 
 var (
-	urlPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("https?://[^\\s`<>\"')]*[^\\s`<>\"').,;]") })
+	urlPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i:https?)://[^\\s`<>\"')]*[^\\s`<>\"').,;]") })
 	variablePattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\$\{?([A-Za-z_]\w*)|\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)(?:[^\w./]|\.\s|\.?$)`)
 	})
@@ -96,7 +96,7 @@ func (r *reader) readColumns(labels, values *markdown.Block) error {
 }
 
 func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) error {
-	switch label = strings.ToLower(strings.TrimRight(label, ": ")); {
+	switch label = strings.ToLower(strings.TrimRight(label, ":： ")); {
 	case slices.Contains([]string{"type", "target type", "product type", "kind"}, label):
 		var known bool
 		if r.Target.Type, known = ParseType(value.Plain); !known {
@@ -156,10 +156,10 @@ func (r *reader) readAllowed(value markdown.Text) {
 	}
 	names := codeSpans(value)
 	if names == nil {
-		names = strings.FieldsFunc(value.Plain, func(r rune) bool { return r == ',' || r == ' ' })
+		names = strings.FieldsFunc(value.Plain, func(r rune) bool { return r == ',' || r == '，' || r == '、' || r == ' ' })
 	}
 	for _, name := range names {
-		name = strings.TrimRight(name, ".;")
+		name = strings.ReplaceAll(strings.TrimRight(name, ".;"), `\`, "/")
 		isPath := len(path.Ext(name)) > 2 && len(path.Ext(name)) <= 8 || value.Code != nil && (strings.Contains(name, "/") || len(path.Ext(name)) == 2)
 		if isPath && !strings.ContainsAny(name, "$@={:") {
 			r.Fixtures = append(r.Fixtures, path.Clean(name))

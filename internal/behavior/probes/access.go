@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/text"
 )
 
 func (op *operation) isSignIn() bool {
-	last := schema.Fold(op.path[strings.LastIndexByte(strings.TrimRight(op.path, "/"), '/')+1:])
+	last := text.Fold(op.path[strings.LastIndexByte(strings.TrimRight(op.path, "/"), '/')+1:])
 	return op.method == http.MethodPost && (op.mentions("login", "signin", "authenticate") && !op.mentions("test", "refresh") ||
 		slices.Contains([]string{"token", "session", "sessions", "auth", "accesstoken", "tokens"}, strings.Trim(last, "/")) && op.takesPassword)
 }
@@ -72,11 +72,14 @@ func (s *script) present(value string) {
 	scheme := s.scheme()
 	switch name, place := scheme.Get("name").Text(), scheme.Get("in").Text(); {
 	case place == "query":
-		s.say("query %s = %s", name, value)
+		if strings.Contains(name, "=") || strings.TrimSpace(name) == "" {
+			s.giveUp("%q cannot be sent as a name", name)
+		}
+		s.say("query %s = %s", s.verbatim(name), value)
 	case place == "cookie":
-		s.say("header Cookie: %s=%s", name, value)
+		s.say("header Cookie: %s=%s", s.parameterName(name), value)
 	case place == "header" && (!strings.EqualFold(name, "Authorization") || !strings.Contains(scheme.Get("description").Text(), "Bearer")):
-		s.say("header %s: %s", name, value)
+		s.say("header %s: %s", s.parameterName(name), value)
 	case strings.EqualFold(scheme.Get("scheme").Text(), "basic"):
 		s.say("header Authorization: Basic %s", value)
 	default:
@@ -146,7 +149,7 @@ func (s *script) presentToken(account *field) {
 
 func (f *field) valueOf(names ...string) string {
 	for _, name := range names {
-		if at := slices.IndexFunc(f.record(), func(own field) bool { return schema.Fold(own.name) == schema.Fold(name) }); at >= 0 {
+		if at := slices.IndexFunc(f.record(), func(own field) bool { return text.Fold(own.name) == text.Fold(name) }); at >= 0 {
 			return f.record()[at].json
 		}
 	}
@@ -176,12 +179,4 @@ func (s *script) credentials(signIn *operation, account *field) string {
 		filled = append(filled, f)
 	}
 	return body.with(filled)
-}
-
-// with gives a body's text with other fields in its record.
-func (f *field) with(record fields) string {
-	if len(f.fields) == 1 && f.fields[0].fields != nil {
-		return fields{{name: f.fields[0].name, json: record.object()}}.object()
-	}
-	return record.object()
 }

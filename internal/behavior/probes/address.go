@@ -7,9 +7,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // address fills an operation's path and required query. It first adds the steps that get the ids, and those that set required headers.
@@ -29,8 +31,8 @@ func (s *script) address(op *operation) string {
 			query = append(query, url.QueryEscape(name)+"="+s.requiredQuery(name, &own))
 		case place == "query" && own.Maximum != nil && op.resource != nil && op == op.resource.list && isPageSize(name):
 			query = append(query, fmt.Sprintf("%s=%d", url.QueryEscape(name), int(min(*own.Maximum, 100))))
-		case place == "header" && isRequired && !slices.Contains([]string{"authorization", "accept", "contenttype", "ifmatch"}, schema.Fold(name)):
-			headers = append(headers, fmt.Sprintf("header %s: %s", name, bare(s.parameter(name, &own))))
+		case place == "header" && isRequired && !slices.Contains([]string{"authorization", "accept", "contenttype", "ifmatch"}, text.Fold(name)):
+			headers = append(headers, "header "+s.parameterName(name)+": "+s.headerValue(s.parameter(name, &own)))
 		}
 	}
 	filled := s.fillPath(op.path, declared)
@@ -45,31 +47,38 @@ func (s *script) requiredQuery(name string, own *schema.Schema) string {
 	return s.madeUpOnce(name, name, own)
 }
 
+// headerValue lets only the probes' own placeholders through.
+func (s *script) headerValue(json string) string {
+	if strings.Contains(json, "{{") && !strings.Contains(json, `\u007b`) {
+		return bare(json)
+	}
+	return s.verbatim(bare(json))
+}
+
 func isPageSize(name string) bool {
-	return slices.Contains([]string{"limit", "pagesize", "perpage", "size", "maxresults"}, schema.Fold(name))
+	return slices.Contains([]string{"limit", "pagesize", "perpage", "size", "maxresults"}, text.Fold(name))
 }
 
 // bare takes the quotes off a JSON text.
 func bare(json string) string {
-	if text, isText := first(step.Decode(json)).(string); isText {
+	value, _ := step.Decode(json)
+	if text, isText := value.(string); isText {
 		return text
 	}
 	return strings.Trim(json, `[]"`)
 }
 
-func first(value any, _ bool) any { return value }
-
 // inURL writes a value for a URL. Placeholders are escaped when they are filled.
 func inURL(json string) string {
-	if text := bare(json); !strings.Contains(json, "{{") {
-		return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+	if !strings.Contains(json, "{{") || strings.Contains(json, `\u007b`) {
+		return strings.ReplaceAll(url.QueryEscape(bare(json)), "+", "%20")
 	}
 	return strings.ReplaceAll(bare(json), " ", "%20")
 }
 
 // parameter prefers what the document suggests, since a parameter chooses among things that exist.
 func (s *script) parameter(name string, own *schema.Schema) string {
-	if known, _ := s.referred(name); known == nil && !strings.Contains(schema.Fold(name), "idempotency") {
+	if known, _ := s.referred(name); known == nil && !strings.Contains(text.Fold(name), "idempotency") {
 		for _, suggested := range append([]any{own.Default, own.Example}, own.Enum...) {
 			if suggested != nil {
 				return literal(suggested)
@@ -91,22 +100,41 @@ func (s *script) madeUpOnce(key, name string, own *schema.Schema) string {
 }
 
 func (s *script) fillPath(written string, declared map[string]*schema.Schema) string {
-	segments := strings.Split(written, "/")
-	filled := slices.Clone(segments)
-	for i, segment := range segments {
-		before, rest, hasParameter := strings.Cut(segment, "{")
-		name, after, _ := strings.Cut(rest, "}")
-		if !hasParameter {
-			filled[i] = strings.ReplaceAll(segment, " ", "%20")
-			continue
+	var filled strings.Builder
+	written = "/" + strings.TrimPrefix(written, "/")
+	for rest := written; rest != ""; {
+		before, opened, hasParameter := strings.Cut(rest, "{")
+		if filled.WriteString(inPath(before)); !hasParameter {
+			break
+		}
+		lead := written[:len(written)-len(opened)-1]
+		folder, start := path.Split(lead)
+		var name string
+		name, rest, _ = strings.Cut(opened, "}")
+		key := shapeOf(path.Join(folder, "{id}"))
+		if strings.Contains(start, "{") {
+			key = lead // The second parameter of {base}...{head} is no item's id.
 		}
 		own := cmp.Or(declared[name], &schema.Schema{Type: "string"})
-		key := shapeOf(path.Join("/", strings.Join(segments[:i], "/"), "{id}"))
 		if found := s.itemOf(s.owners[key]); found != nil {
-			filled[i] = before + found.id + after
+			filled.WriteString(found.id)
 		} else {
-			filled[i], s.invented = before+s.madeUpOnce(key, name, own)+after, s.invented || own.Enum == nil
+			filled.WriteString(s.madeUpOnce(key, name, own))
+			s.invented = s.invented || own.Enum == nil
 		}
 	}
-	return strings.Join(filled, "/")
+	return filled.String()
+}
+
+// inPath escapes what would end a step's path, or keep it from ending.
+func inPath(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune(`[]}"\`, r) {
+			out.WriteString(url.PathEscape(string(r)))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }

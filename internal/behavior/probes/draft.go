@@ -39,6 +39,10 @@ type drafter struct {
 	// resources are in the document's order, and owners finds one by the shape of a path that ends in its id.
 	resources []*resource
 	owners    map[string]*resource
+	// byStem finds one that can be created or listed by its folded singular.
+	byStem map[string]*resource
+	// itemShapes holds the shape of each path's start that a parameter follows.
+	itemShapes map[string]bool
 	// base is the path that the document's server puts before each of its own.
 	base string
 	// signIn holds the steps that get a credential again after a restart.

@@ -76,17 +76,20 @@ func faults(valid *field) (bodies []string) {
 			return valid.with(changed)
 		}
 		// A server may fill in what has a default, and ignore what is its own.
-		if f.required && f.schema.Default == nil && !f.ignored && len(record) > 1 {
+		if f.required && f.schema.Default == nil && !f.ignored && len(record) > 1 && len(missing) < maxFaults {
 			missing = append(missing, valid.with(slices.Delete(slices.Clone(record), i, i+1)))
 		}
 		if f.schema.Loose || f.ignored {
 			continue
 		}
 		for _, json := range beyond(f.schema) {
-			outOfRange = append(outOfRange, replaced(json))
+			if len(outOfRange) < maxFaults {
+				outOfRange = append(outOfRange, replaced(json))
+			}
 		}
 		// Servers rightly take "5" for 5, and some take 5 for "5", so the wrong types are ones that nothing converts.
-		if wrong := map[string]string{"string": `{"not": "text"}`, "integer": `"not a number"`, "number": `"not a number"`, "boolean": `{"not": "true"}`}[f.schema.Type]; wrong != "" {
+		if wrong := map[string]string{"string": `{"not": "text"}`, "integer": `"not a number"`, "number": `"not a number"`, "boolean": `{"not": "true"}`}[f.schema.Type]; wrong != "" &&
+			len(mistyped) < maxFaults {
 			mistyped = append(mistyped, replaced(wrong))
 		}
 	}

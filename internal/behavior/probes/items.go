@@ -2,6 +2,7 @@ package probes
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -39,28 +40,10 @@ func namesOf(s *schema.Schema) (names []string) {
 	return names
 }
 
-func (f *field) text() string {
-	if f == nil {
-		return ""
-	}
-	return f.json
-}
-
-// record gives the fields of a body, out of a wrapper such as {"note": {…}}.
-func (f *field) record() fields {
-	if f == nil {
-		return nil
-	}
-	if len(f.fields) == 1 && f.fields[0].fields != nil {
-		return f.fields[0].fields
-	}
-	return f.fields
-}
-
 // create makes an item, which is then the one in use, and sees to its removal.
 func (s *script) create(r *resource, how creation) *item {
 	s.inUse[r] = nil
-	made := &item{resource: r, label: s.label(singular(r.name))}
+	made := &item{resource: r, label: s.label(r.singular)}
 	made.id = "{{" + made.label + "}}"
 	body := s.body(r.create, wish{label: made.label, variant: how.variant})
 	made.fields = body.record()
@@ -81,9 +64,7 @@ func (s *script) create(r *resource, how creation) *item {
 
 // hasID reports whether any path takes an item's id.
 func (d *drafter) hasID(r *resource) bool {
-	return slices.ContainsFunc(d.operations, func(op *operation) bool {
-		return op.resource == r && parameterAtEnd(op.path) != "" || strings.HasPrefix(shapeOf(op.path), shapeOf(r.create.path)+"/{}")
-	}) || d.idField(r, r.create) != ""
+	return r.hasItemPath || d.itemShapes[shapeOf(r.create.path)+"/"] || d.idField(r, r.create) != ""
 }
 
 // idField names the field in which an operation's reply has the id, if it documents one.
@@ -113,11 +94,7 @@ func (s *script) cleanUp(it *item) {
 
 // shown gives those of an item's fields that an operation should give back.
 func (s *script) shown(it *item, op *operation) fields {
-	var names []string
-	for _, f := range it.fields {
-		names = append(names, f.name)
-	}
-	record := recordIn(s.reply(op), names)
+	record := recordIn(s.reply(op), slices.Collect(maps.Keys(it.fields.names())))
 	if reply := s.reply(op); op == nil || record == nil && reply != nil && isDetailed(reply) {
 		return nil
 	}

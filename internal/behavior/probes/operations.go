@@ -97,12 +97,10 @@ func (s *script) update(op *operation, it *item) {
 		}
 	}
 	if op.method == http.MethodPatch {
+		had := it.fields.names()
 		// One field is left out, to see that it stays as it was.
-		isSpare := func(f field) bool {
-			return !f.required && !f.fleeting && slices.ContainsFunc(it.fields, func(old field) bool { return old.name == f.name })
-		}
 		for i, f := range slices.Backward(changed) {
-			if isSpare(f) && len(changed) > 2 {
+			if !f.required && !f.fleeting && had[f.name] && len(changed) > 2 {
 				changed = slices.Delete(changed, i, i+1)
 				break
 			}
@@ -114,8 +112,9 @@ func (s *script) update(op *operation, it *item) {
 	}
 	s.send("expect", op, text)
 	if op.method == http.MethodPatch {
+		sent := changed.names()
 		for _, old := range it.fields {
-			if !isState(old.name) && !slices.ContainsFunc(changed, func(f field) bool { return f.name == old.name }) {
+			if !isState(old.name) && !sent[old.name] {
 				changed = append(changed, old)
 			}
 		}

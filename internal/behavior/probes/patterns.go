@@ -63,8 +63,12 @@ func (d *drafter) spell(out *strings.Builder, node *syntax.Regexp, repeats int) 
 		count = 1 // A group of repeats would soon be too long.
 	}
 	for ; count > 0 && out.Len() < longest; count-- {
+		before := out.Len()
 		for _, part := range node.Sub {
 			d.spell(out, part, repeats)
+		}
+		if out.Len() == before {
+			break // Nested repeats of nothing would multiply, and never reach the longest.
 		}
 	}
 }

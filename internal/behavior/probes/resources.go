@@ -6,14 +6,20 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/gertd/go-pluralize"
 
 	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/text"
 )
 
 type operation struct {
 	*openapi.Operation
 	method, path string
+	// foldedName holds the end of its path and its id.
+	foldedName string
 	// resource is the one that it creates, lists, reads, updates or deletes, if any.
 	resource      *resource
 	takesPassword bool
@@ -21,12 +27,16 @@ type operation struct {
 
 // resource is a kind of thing that an API keeps. Any of its operations may be missing.
 type resource struct {
-	name                       string
+	name, singular             string
 	create, list, read, remove *operation
 	updates                    []*operation
 	// parameter is the name of its id in a path.
 	parameter string
+	// hasItemPath says that one of its operations takes its id.
+	hasItemPath bool
 }
+
+var inflector = sync.OnceValue(pluralize.NewClient)
 
 func shapeOf(written string) string {
 	shape, _ := openapi.Template(strings.TrimRight(written, "/"))
@@ -50,19 +60,18 @@ func (op *operation) documents(status string) bool { return op.Get("responses", 
 
 // mentions reports whether the end of an operation's path or its id has one of some words.
 func (op *operation) mentions(words ...string) bool {
-	name := schema.Fold(path.Base(op.path) + " " + op.Model.GetOperationId())
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	return text.ContainsAny(op.foldedName, words...)
 }
 
 func (d *drafter) findResources() {
-	d.owners = map[string]*resource{}
+	d.owners, d.itemShapes, d.byStem = map[string]*resource{}, map[string]bool{}, map[string]*resource{}
 	hasItems := map[string]bool{}
 	for _, source := range d.Operations {
 		op := &operation{Operation: source, method: source.Model.GetMethod(), path: source.Model.GetPath()}
-		op.takesPassword = d.takesPassword(op)
+		op.foldedName, op.takesPassword = text.Fold(path.Base(op.path)+"/"+op.Model.GetOperationId()), d.takesPassword(op)
 		d.operations = append(d.operations, op)
 		for shape := shapeOf(op.path); strings.Contains(shape, "{}"); shape = path.Dir(shape) {
-			hasItems[shape] = true
+			hasItems[shape], d.itemShapes[shape[:strings.LastIndex(shape, "{}")]] = true, true
 		}
 		if op.method == http.MethodGet && parameterAtEnd(op.path) == "" {
 			hasItems[shapeOf(op.path)+"/{}"] = hasItems[shapeOf(op.path)+"/{}"] || d.isListing(op)
@@ -74,13 +83,22 @@ func (d *drafter) findResources() {
 			d.resourceAt(key).take(op, false)
 		}
 	}
+	nested := map[string]*resource{}
+	for _, r := range slices.Backward(d.resources) {
+		if r.create != nil && strings.Contains(r.create.path, "{") {
+			nested[r.name] = r
+		}
+	}
 	for _, op := range d.operations {
 		if parameterAtEnd(op.path) != "" {
-			d.ownerOf(shapeOf(op.path)).take(op, true)
+			d.ownerOf(shapeOf(op.path), nested).take(op, true)
 		}
 	}
 	for _, r := range d.resources {
 		d.complete(r)
+		if stem := text.Fold(r.singular); cmp.Or(r.create, r.list) != nil && (d.byStem[stem] == nil || len(r.name) > len(d.byStem[stem].name)) {
+			d.byStem[stem] = r
+		}
 	}
 }
 
@@ -91,21 +109,18 @@ func (d *drafter) isListing(op *operation) bool {
 
 func (d *drafter) resourceAt(key string) *resource {
 	if d.owners[key] == nil {
-		d.owners[key] = &resource{name: strings.Trim(path.Base(path.Dir(key)), "{}/."), parameter: "id"}
+		name := strings.Trim(path.Base(path.Dir(key)), "{}/.")
+		d.owners[key] = &resource{name: name, singular: inflector().Singular(name), parameter: "id"}
 		d.resources = append(d.resources, d.owners[key])
 	}
 	return d.owners[key]
 }
 
 // ownerOf finds the resource of an item's path. /comments/{id} may be that of /posts/{id}/comments.
-func (d *drafter) ownerOf(key string) *resource {
-	if own := d.owners[key]; own == nil || own.create == nil {
-		name := path.Base(path.Dir(key))
-		if at := slices.IndexFunc(d.resources, func(r *resource) bool {
-			return r.name == name && r.create != nil && strings.Count(key, "{}") == 1 && strings.Contains(r.create.path, "{")
-		}); at >= 0 {
-			d.owners[key] = d.resources[at]
-		}
+func (d *drafter) ownerOf(key string, nested map[string]*resource) *resource {
+	own, namesake := d.owners[key], nested[path.Base(path.Dir(key))]
+	if (own == nil || own.create == nil) && namesake != nil && strings.Count(key, "{}") == 1 {
+		d.owners[key] = namesake
 	}
 	return d.resourceAt(key)
 }
@@ -120,6 +135,7 @@ func (r *resource) take(op *operation, isItem bool) {
 	} else if slot != nil && *slot == nil {
 		*slot, op.resource = op, r
 	}
+	r.hasItemPath = r.hasItemPath || isItem && op.resource == r
 }
 
 // complete takes a PUT for the creation where the client chooses the id.
@@ -152,6 +168,10 @@ func (d *drafter) reply(op *operation) *schema.Schema {
 // recordIn finds, through a reply's envelopes, the schema with most of some fields. It is nil if none has any.
 func recordIn(reply *schema.Schema, names []string) (best *schema.Schema) {
 	const widest = 200
+	wanted := map[string]bool{}
+	for _, name := range names {
+		wanted[name] = true
+	}
 	queue, most := []*schema.Schema{reply}, 0
 	for i := 0; i < len(queue) && i < widest; i++ {
 		if queue[i] == nil {
@@ -160,7 +180,7 @@ func recordIn(reply *schema.Schema, names []string) (best *schema.Schema) {
 		queue = append(queue, queue[i].Items)
 		count := 0
 		for _, property := range queue[i].Properties {
-			if slices.Contains(names, property.Name) {
+			if wanted[property.Name] {
 				count++
 			} else if property.Properties != nil || property.Items != nil {
 				queue = append(queue, property.Schema)
@@ -179,11 +199,8 @@ func (d *drafter) referred(field string) (r *resource, isReference bool) {
 	if !isReference {
 		return nil, false
 	}
-	for _, candidate := range d.resources {
-		one := schema.Fold(singular(candidate.name))
-		if one != "" && strings.HasSuffix(stem, one) && cmp.Or(candidate.create, candidate.list) != nil && (r == nil || len(candidate.name) > len(r.name)) {
-			r = candidate
-		}
+	for i := 0; i < len(stem) && r == nil; i++ {
+		r = d.byStem[stem[i:]]
 	}
 	return r, true
 }
@@ -191,7 +208,7 @@ func (d *drafter) referred(field string) (r *resource, isReference bool) {
 func referenceStem(field string) (string, bool) {
 	for _, ending := range []string{"Id", "ID", "_id", "-id", "Ids", "IDs", "_ids", "Uuid", "_uuid"} {
 		if stem, found := strings.CutSuffix(field, ending); found && stem != "" {
-			return schema.Fold(stem), true
+			return text.Fold(stem), true
 		}
 	}
 	return "", false

@@ -8,70 +8,8 @@ import (
 
 	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/text"
 )
-
-// field is a value made from a schema, as JSON with placeholders.
-type field struct {
-	name, json string
-	schema     *schema.Schema
-	// fields are an object's, and items a list's.
-	fields, items fields
-	// fleeting says that it need not come back: it is a secret, or the server has the last word on it.
-	fleeting bool
-	// ignored says that the server may pay it no heed at all.
-	ignored  bool
-	required bool
-}
-
-type fields []field
-
-func (all fields) object() string {
-	var parts []string
-	for _, f := range all {
-		parts = append(parts, literal(f.name)+": "+f.json)
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
-}
-
-func (all fields) list() string {
-	var parts []string
-	for _, f := range all {
-		parts = append(parts, f.json)
-	}
-	return "[" + strings.Join(parts, ", ") + "]"
-}
-
-// kept gives the fields that should come back in a record of some schema, which may be nil.
-func (all fields) kept(record *schema.Schema) (kept fields) {
-	for _, f := range all {
-		back := record.Property(f.name)
-		if record != nil && record.Properties != nil && back == nil {
-			continue
-		}
-		if f, comesBack := f.kept(back); comesBack {
-			kept = append(kept, f)
-		}
-	}
-	return kept
-}
-
-func (f field) kept(back *schema.Schema) (field, bool) {
-	isNested := func(s *schema.Schema) bool { return s.Type == "object" || s.Type == "array" }
-	if back = cmp.Or(back, &schema.Schema{}); f.fleeting || back.WriteOnly || back.Type != "" && back.Type != f.schema.Type && (isNested(back) || isNested(f.schema)) {
-		return f, false
-	}
-	if f.fields != nil {
-		f.fields = f.fields.kept(back)
-		f.json = f.fields.object()
-		return f, f.fields != nil
-	}
-	if f.items != nil {
-		only, comesBack := f.items[0].kept(back.Items)
-		f.json = fields{only}.list()
-		return f, comesBack
-	}
-	return f, true
-}
 
 // wish says what sort of value is wanted.
 type wish struct {
@@ -86,9 +24,17 @@ type wish struct {
 	depth   int
 }
 
-const maxDepth = 6
+const (
+	maxDepth = 6
+	// maxValues bounds what one clause makes, since schemas that nest or refer to each other multiply.
+	maxValues = 10_000
+)
 
 func (s *script) sample(w wish, name string, own *schema.Schema) field {
+	if s.values++; s.values > maxValues {
+		s.giveUp("its data would pass the limit of %d values", maxValues)
+		return field{name: name, json: "null", schema: own}
+	}
 	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" || own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
 	known, isReference := s.referred(name)
 	if w.depth++; w.depth > maxDepth {
@@ -102,7 +48,7 @@ func (s *script) sample(w wish, name string, own *schema.Schema) field {
 		f.fields = s.properties(w, own)
 		f.json = f.fields.object()
 	case own.Type == "array":
-		for i := range max(own.MinItems, 1) {
+		for i := 0; i == 0 || i < own.MinItems && s.values <= maxValues; i++ {
 			each := w
 			each.label, each.variant = w.label+"_"+strconv.Itoa(i), w.variant+i
 			f.items = append(f.items, s.sample(each, name, cmp.Or(own.Items, &schema.Schema{})))
@@ -135,30 +81,33 @@ func (s *script) member(w wish, name string, own *schema.Schema) int {
 
 func isState(name string) bool { return endsIn(name, "status", "state", "stage", "role", "visibility") }
 
-func mentions(name string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(schema.Fold(name), word) })
-}
+func mentions(name string, words ...string) bool { return text.ContainsAny(text.Fold(name), words...) }
 
-func endsIn(name string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(schema.Fold(name), word) })
-}
+func endsIn(name string, words ...string) bool { return text.HasAnySuffix(text.Fold(name), words...) }
 
 // isServers tells the fields that a server fills itself, where no schema of its own says what a request may set.
 func isServers(name string) bool {
-	return slices.Contains([]string{"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position"}, schema.Fold(name)) ||
+	return slices.Contains([]string{"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position"}, text.Fold(name)) ||
 		isState(name) || endsIn(name, "total", "count", "version", "revision", "etag", "edat", "edon", "edby", "eddate", "edtime", "balance", "lastlogin")
 }
 
 func (s *script) properties(w wish, object *schema.Schema) (all fields) {
+	earlier := map[string]field{}
+	for _, f := range w.earlier {
+		earlier[f.name] = f
+	}
 	for _, property := range object.Properties {
+		if s.values > maxValues {
+			break
+		}
 		isRequired, isServers := object.Requires(property.Name), w.shared && isServers(property.Name)
 		if property.ReadOnly || !isRequired && (isServers && len(object.Properties) > 1 || !s.isWorthSending(w, property)) {
 			continue
 		}
 		inner := w
-		at := slices.IndexFunc(w.earlier, func(f field) bool { return f.name == property.Name })
-		if at >= 0 && w.earlier[at].fields != nil {
-			inner.earlier = w.earlier[at].fields
+		f, wasSent := earlier[property.Name]
+		if f.fields != nil {
+			inner.earlier = f.fields
 		}
 		if property.Type == "object" {
 			inner.label += "_" + strconv.Itoa(len(all))
@@ -168,10 +117,7 @@ func (s *script) properties(w wish, object *schema.Schema) (all fields) {
 			slices.ContainsFunc(all, func(f field) bool { return strings.Contains(f.json, s.inUse[known].id) }) {
 			delete(s.inUse, known)
 		}
-		var f field
-		if at >= 0 && w.operation.resource != nil && isIdentity(w.operation.resource, property.Name) {
-			f = w.earlier[at]
-		} else {
+		if !wasSent || w.operation.resource == nil || !isIdentity(w.operation.resource, property.Name) {
 			f = s.sample(inner, property.Name, property.Schema)
 		}
 		f.required, f.ignored = isRequired, isServers || property.Name == "id"
@@ -179,7 +125,7 @@ func (s *script) properties(w wish, object *schema.Schema) (all fields) {
 		all = append(all, f)
 	}
 	for _, name := range object.Required {
-		if object.Property(name) == nil && !slices.ContainsFunc(all, func(f field) bool { return f.name == name }) {
+		if object.Property(name) == nil {
 			all = append(all, s.sample(w, name, &schema.Schema{}))
 		}
 	}
@@ -188,7 +134,7 @@ func (s *script) properties(w wish, object *schema.Schema) (all fields) {
 
 // isIdentity tells the fields that name an item, which an update leaves as they are.
 func isIdentity(r *resource, name string) bool {
-	return schema.Fold(name) == schema.Fold(r.parameter) || slices.Contains([]string{"id", "username", "sku", "isbn", "key"}, schema.Fold(name))
+	return text.Fold(name) == text.Fold(r.parameter) || slices.Contains([]string{"id", "username", "sku", "isbn", "key"}, text.Fold(name))
 }
 
 // isWorthSending leaves out optional fields that could get valid data refused, or hide the item.
@@ -200,5 +146,5 @@ func (s *script) isWorthSending(w wish, property schema.Property) bool {
 		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") && !slices.ContainsFunc(leaf.Required, func(name string) bool {
 		_, refers := referenceStem(name)
 		return refers || name == "id"
-	}) && schema.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "superuser", "coupon", "promo", "version", "parent")
+	}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "superuser", "coupon", "promo", "version", "parent")
 }

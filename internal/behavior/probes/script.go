@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"unicode"
 
-	"github.com/gertd/go-pluralize"
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/specreferee/referee/internal/behavior/schema"
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // script is the steps of one clause, as they are written.
@@ -28,6 +28,9 @@ type script struct {
 	invented bool
 	// lacking says what must be supplied before the clause can run.
 	lacking string
+	// isUnwritable says that the steps could not be read again, so only what is lacking is written.
+	isUnwritable bool
+	values       int
 }
 
 // item is one thing of a resource.
@@ -46,6 +49,8 @@ func (s *script) lines() []string {
 	switch {
 	case s == nil:
 		return nil
+	case s.isUnwritable:
+		return []string{"blocked " + literal(s.lacking+"; save the contract and write these steps by hand")}
 	case s.lacking != "":
 		return append([]string{"blocked " + literal(s.lacking+"; save the contract, put that in and delete this step")}, s.steps...)
 	}
@@ -53,7 +58,32 @@ func (s *script) lines() []string {
 }
 
 func (s *script) say(format string, args ...any) {
-	s.steps = append(s.steps, fmt.Sprintf(format, args...))
+	line := fmt.Sprintf(format, args...)
+	if strings.Count(line, "{{") > step.MaxPlaceholders {
+		s.giveUp("a step would pass the limit of %d placeholders", step.MaxPlaceholders)
+	}
+	s.steps = append(s.steps, line)
+}
+
+// giveUp blocks the one clause whose steps cannot be written, lest the whole contract be refused.
+func (s *script) giveUp(format string, args ...any) {
+	s.lacking, s.isUnwritable = fmt.Sprintf(format, args...), true
+}
+
+// verbatim gives a text of the document that has to stand in a step without quotes.
+func (s *script) verbatim(text string) string {
+	if strings.Contains(text+"{", "{{") || strings.HasSuffix(strings.TrimSpace(text), `\`) || strings.ContainsFunc(text, unicode.IsControl) {
+		s.giveUp("%q cannot stand in a step", text)
+	}
+	return text
+}
+
+// parameterName gives the name of a header or a cookie.
+func (s *script) parameterName(name string) string {
+	if !httpguts.ValidHeaderFieldName(name) {
+		s.giveUp("%q cannot be sent as a name", name)
+	}
+	return name
 }
 
 func (s *script) lack(format string, args ...any) {
@@ -62,10 +92,6 @@ func (s *script) lack(format string, args ...any) {
 
 // literal writes a value from the document as JSON in which no placeholder is read.
 func literal(value any) string { return strings.ReplaceAll(step.Encode(value), "{{", `{\u007b`) }
-
-var inflector = sync.OnceValue(pluralize.NewClient)
-
-func singular(noun string) string { return inflector().Singular(noun) }
 
 // identifier keeps of a name what a placeholder may hold.
 func identifier(words string) string {
@@ -97,7 +123,7 @@ func (s *script) itemOf(r *resource) *item {
 		return s.create(r, creation{verb: "require"})
 	}
 	if s.inUse[r] = nil; r.list != nil {
-		label := s.label(singular(r.name))
+		label := s.label(r.singular)
 		s.send("require", r.list, "")
 		s.say("save %s = first %s", label, literal(r.parameter))
 		s.inUse[r] = &item{resource: r, label: label, id: "{{" + label + "}}"}
@@ -125,7 +151,7 @@ func (s *script) request(op *operation, body string) {
 		defer s.say("header If-Match:")
 	}
 	if body != "" && schema.IsJSON(mediaType) && mediaType != "application/json" && !strings.Contains(mediaType, "*") {
-		s.say("header Content-Type: %s", mediaType)
+		s.say("header Content-Type: %s", s.verbatim(mediaType))
 		defer s.say("header Content-Type:")
 	}
 	s.say("%s", strings.TrimSpace(op.method+" "+address+" "+body))
@@ -133,7 +159,7 @@ func (s *script) request(op *operation, body string) {
 
 func (s *script) takesHeader(op *operation, folded string) bool {
 	for _, parameter := range op.Parameters() {
-		if isRequired, _ := s.Lookup(parameter, "required").Bool(); schema.Fold(s.Lookup(parameter, "name").Text()) == folded {
+		if isRequired, _ := s.Lookup(parameter, "required").Bool(); text.Fold(s.Lookup(parameter, "name").Text()) == folded {
 			return isRequired || op.documents("428")
 		}
 	}

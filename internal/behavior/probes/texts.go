@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/specreferee/referee/internal/behavior/schema"
+	"github.com/specreferee/referee/internal/behavior/step"
 )
 
 // text makes a JSON string: of the schema's format or pattern, of the form that the name suggests, or a fresh word.
@@ -15,6 +16,10 @@ func (s *script) text(w wish, name string, own *schema.Schema) string {
 	label := w.label + "." + identifier(name)
 	format := cmp.Or(own.Format, formatOf(name))
 	example, _ := own.Example.(string)
+	if own.MinLength > step.MaxFreshLength {
+		s.giveUp("%s must be longer than the limit of %d characters for a fresh value", cmp.Or(name, "a text"), step.MaxFreshLength)
+		return `""`
+	}
 	if own.Pattern != "" {
 		if made := s.patterned(w, name, own); made != "" {
 			return literal(made)

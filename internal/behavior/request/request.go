@@ -38,7 +38,7 @@ type draft struct {
 // Draft gives a clause for each sentence, with steps for what it spells out, and the probes that its words allow.
 func Draft(text string, target *pb.Target, readOnly bool) (*contract.Contract, error) {
 	if len(text) > maxRequest {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "the request is over %d KB; write a contract instead", maxRequest>>10)
+		return nil, refusal.At(refusal.LimitExceeded, nil, "the request is larger than the limit of %d KiB; write a contract instead", maxRequest>>10)
 	}
 	all := sentences(text)
 	target, err := settle(target, all)

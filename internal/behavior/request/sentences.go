@@ -3,6 +3,7 @@ package request
 import (
 	"encoding/json"
 	"strings"
+	"unicode"
 )
 
 // sentence is a part of the request. Its outline has the same length, and
@@ -18,17 +19,18 @@ const (
 )
 
 var (
-	listMarker  = pattern(`(?m)^[ \t]*(?:[-*+•]|\d+[.)])[ \t]+`)
+	listMarker  = pattern(`(?m)^[ \t]*(?:[-*+•–]|\d+[.)])[ \t]+`)
 	enclosed    = pattern("^(?:`[^`]+`|\"(?:[^\"\\\\]|\\\\.)*\"|“[^”]*”|‘[^’]*’|'[^']*'\\B)")
 	sentenceEnd = pattern(`[.!?]+(?: +|$)`)
 	shortening  = pattern(`(?i)\b(?:e\.g|i\.e|etc|vs)$`)
+	wrap        = pattern(` *\n *`)
 	paragraph   = pattern(`\n\s*\n`)
 )
 
 func sentences(text string) (all []sentence) {
-	text = listMarker().ReplaceAllString(strings.TrimPrefix(strings.ToValidUTF8(text, "?"), "\ufeff"), "\n\n")
-	for _, block := range paragraph().Split(text, -1) {
-		block = strings.TrimSpace(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(block))
+	text = strings.Map(plainSpace, strings.ReplaceAll(strings.TrimPrefix(strings.ToValidUTF8(text, "?"), "\ufeff"), "\r\n", "\n"))
+	for _, block := range paragraph().Split(listMarker().ReplaceAllString(text, "\n\n"), -1) {
+		block = strings.TrimSpace(wrap().ReplaceAllString(block, " "))
 		outline, start := outlineOf(block), 0
 		for _, at := range append(sentenceEnd().FindAllStringIndex(outline, -1), []int{len(block), len(block)}) {
 			if at[0] > start && (at[1] == len(block) || !shortening().MatchString(outline[max(start, at[0]-4):at[0]])) {
@@ -37,6 +39,13 @@ func sentences(text string) (all []sentence) {
 		}
 	}
 	return all
+}
+
+func plainSpace(r rune) rune {
+	if r != '\n' && (unicode.IsSpace(r) || unicode.IsControl(r)) {
+		return ' '
+	}
+	return r
 }
 
 func outlineOf(text string) string {

@@ -4,6 +4,7 @@ package schema
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,9 @@ type Schema struct {
 	Properties                 []Property
 	Required                   []string
 	ReadOnly, WriteOnly, Loose bool
+
+	byName     map[string]*Schema
+	isRequired map[string]bool
 }
 
 // Property is a named part of an object.
@@ -56,7 +60,7 @@ func (r *Reader) Read(v openapi.Value) *Schema {
 		return nil
 	}
 	if r.read[v.Node] == nil {
-		r.read[v.Node] = &Schema{}
+		r.read[v.Node] = &Schema{byName: map[string]*Schema{}, isRequired: map[string]bool{}}
 		r.merge(r.read[v.Node], v, map[*yamltree.Node]bool{})
 	}
 	return r.read[v.Node]
@@ -71,11 +75,14 @@ func (r *Reader) merge(s *Schema, v openapi.Value, seen map[*yamltree.Node]bool)
 	s.Items = cmp.Or(s.Items, r.Read(v.Get("items")))
 	for name, property := range v.Get("properties").Pairs() {
 		if s.Property(name.Text()) == nil {
-			s.Properties = append(s.Properties, Property{name.Text(), cmp.Or(r.Read(property), &Schema{})})
+			s.byName[name.Text()] = cmp.Or(r.Read(property), &Schema{})
+			s.Properties = append(s.Properties, Property{name.Text(), s.byName[name.Text()]})
 		}
 	}
 	for _, name := range v.Get("required").Items() {
-		s.Required = append(s.Required, name.Text())
+		if !s.Requires(name.Text()) {
+			s.Required, s.isRequired[name.Text()] = append(s.Required, name.Text()), true
+		}
 	}
 	r.merge(s, r.Target(v), seen)
 	for _, part := range v.Get("allOf").Items() {
@@ -118,11 +125,11 @@ func (s *Schema) mergeScalars(v openapi.Value) {
 	}
 	bound(v, "minimum", "exclusiveMinimum", &s.Minimum, &s.OpenMinimum)
 	bound(v, "maximum", "exclusiveMaximum", &s.Maximum, &s.OpenMaximum)
-	step, _ := strconv.ParseFloat(v.Get("multipleOf").Text(), 64)
-	s.MultipleOf = cmp.Or(s.MultipleOf, step)
+	step, _ := finite(v.Get("multipleOf"))
+	s.MultipleOf = cmp.Or(s.MultipleOf, max(step, 0))
 	for name, field := range map[string]*int{"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems} {
 		count, _ := v.Get(name).Int()
-		*field = cmp.Or(*field, int(count))
+		*field = cmp.Or(*field, max(int(count), 0))
 	}
 	s.ReadOnly, s.WriteOnly = s.ReadOnly || isTrue(v.Get("readOnly")), s.WriteOnly || isTrue(v.Get("writeOnly"))
 }
@@ -134,12 +141,23 @@ func isTrue(v openapi.Value) bool {
 
 // bound reads a limit in the form of OpenAPI 3.0 or 3.1.
 func bound(v openapi.Value, closed, open string, limit **float64, isOpen *bool) {
-	if number, err := strconv.ParseFloat(v.Get(open).Text(), 64); err == nil && *limit == nil {
+	if number, is := finite(v.Get(open)); is && *limit == nil {
 		*limit, *isOpen = &number, true
 	}
-	if number, err := strconv.ParseFloat(v.Get(closed).Text(), 64); err == nil && *limit == nil {
+	if number, is := finite(v.Get(closed)); is && *limit == nil {
 		*limit, *isOpen = &number, isTrue(v.Get(open))
 	}
+}
+
+func finite(v openapi.Value) (float64, bool) {
+	if !v.Exists() {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(v.Text(), 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return 0, false
+	}
+	return number, true
 }
 
 // Property finds a property by name, or gives nil.
@@ -147,14 +165,11 @@ func (s *Schema) Property(name string) *Schema {
 	if s == nil {
 		return nil
 	}
-	if at := slices.IndexFunc(s.Properties, func(p Property) bool { return p.Name == name }); at >= 0 {
-		return s.Properties[at].Schema
-	}
-	return nil
+	return s.byName[name]
 }
 
 // Requires reports whether an object must have a property.
-func (s *Schema) Requires(name string) bool { return slices.Contains(s.Required, name) }
+func (s *Schema) Requires(name string) bool { return s.isRequired[name] }
 
 // Plain gives a node as a JSON value.
 func Plain(n *yamltree.Node) any {
@@ -196,9 +211,4 @@ func (r *Reader) Media(holder openapi.Value) (mediaType string, schema openapi.V
 func IsJSON(mediaType string) bool {
 	bare, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
 	return strings.HasSuffix(strings.TrimSpace(bare), "/json") || strings.HasSuffix(strings.TrimSpace(bare), "+json")
-}
-
-// Fold gives a name in the form in which noteId, note_id and note-id are the same.
-func Fold(name string) string {
-	return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
 }

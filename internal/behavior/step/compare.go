@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // test says whether an observed value is as wanted, and in what words it was wanted.
@@ -121,7 +122,7 @@ func readCodes(s *Scanner) (test, error) {
 	differs := s.Take("!=")
 	_ = s.Take("==") || s.Take("=") || s.Take("is")
 	var codes []string
-	for code := range strings.FieldsFuncSeq(strings.ToLower(s.Peek()), func(r rune) bool { return r == ' ' || r == ',' || r == '|' }) {
+	for code := range strings.FieldsFuncSeq(strings.ToLower(s.Peek()), func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '|' }) {
 		if code == "or" {
 			continue
 		}

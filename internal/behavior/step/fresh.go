@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-const maxFreshLength = 4096
+// MaxFreshLength is the length of the longest fresh value.
+const MaxFreshLength = 4096
 
 // freshKind reads the name of a fresh value: random, number or uuid, then
 // perhaps a label that tells it from others, then perhaps a length.
@@ -21,7 +22,7 @@ func freshKind(name string) (kind string, length int, ok bool) {
 		return kind, length, ok
 	}
 	length, err := strconv.Atoi(written)
-	return kind, length, ok && kind != "uuid" && err == nil && length >= 1 && length <= maxFreshLength
+	return kind, length, ok && kind != "uuid" && err == nil && length >= 1 && length <= MaxFreshLength
 }
 
 // fresh gives the value of a name in a clause. It depends on nothing else, so a clause that runs alone gets the same.

@@ -142,9 +142,9 @@ func (step *Step) readSave(s *Scanner, drivers []Driver) (err error) {
 }
 
 func readDuration(text string) (time.Duration, error) {
-	short := strings.NewReplacer(" ", "", "milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s",
+	short := strings.NewReplacer("milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s",
 		"minutes", "m", "minute", "m", "mins", "m", "min", "m")
-	duration, err := time.ParseDuration(short.Replace(strings.ToLower(text)))
+	duration, err := time.ParseDuration(short.Replace(strings.Join(strings.Fields(strings.ToLower(text)), "")))
 	if err != nil || duration <= 0 || duration > MaxWait {
 		return 0, fmt.Errorf("%q is no time between 1ms and %s, such as 5s", text, MaxWait)
 	}

@@ -120,7 +120,7 @@ func (o *Outcome) asDone(step *Step) string {
 		if value == nil || strings.HasPrefix(name, envPrefix) || redact.IsSecretName(name) {
 			return "{{" + name + "}}", nil
 		}
-		if text := Text(value); len(text) > maxFreshLength || strings.Contains(text, "\n") || strings.Contains(text, `\n`) {
+		if text := Text(value); len(text) > MaxFreshLength || strings.Contains(text, "\n") || strings.Contains(text, `\n`) {
 			return o.setting.Excerpt(text, 200), nil // A saved body or output.
 		}
 		return value, nil

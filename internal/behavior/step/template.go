@@ -12,6 +12,9 @@ import (
 // Template is a text with {{placeholders}}.
 type Template string
 
+// MaxPlaceholders bounds those of a step, since an Escape reads all that comes before each.
+const MaxPlaceholders = 2000
+
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*([A-Za-z_][\w.:-]*)\s*\}\}`) })
 
 // An Escape writes a value so that it stays a value where it stands. It is given all that comes before.
@@ -42,15 +45,13 @@ func InJSON(before string, value any) string {
 func (t Template) IsFixed() bool { return !placeholder().MatchString(string(t)) }
 
 func (t Template) names() (names []string, err error) {
-	// An Escape reads all that comes before, so their number is bounded.
-	const most = 2000
-	found := placeholder().FindAllStringSubmatch(string(t), most+1)
-	if len(found) > most {
-		return nil, fmt.Errorf("a step may have %d placeholders", most)
+	found := placeholder().FindAllStringSubmatch(string(t), MaxPlaceholders+1)
+	if len(found) > MaxPlaceholders {
+		return nil, fmt.Errorf("a step may have %d placeholders", MaxPlaceholders)
 	}
 	for _, match := range found {
 		if _, _, isFresh := freshKind(match[1]); strings.Contains(match[1], ":") && !isFresh {
-			return nil, fmt.Errorf("%s is no placeholder; a length from 1 to %d may follow only random and number", match[0], maxFreshLength)
+			return nil, fmt.Errorf("%s is no placeholder; a length from 1 to %d may follow only random and number", match[0], MaxFreshLength)
 		}
 		names = append(names, match[1])
 	}
