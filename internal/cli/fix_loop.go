@@ -54,7 +54,8 @@ func (l *fixLoop) holdScope(first *pb.GateDetails) {
 	}
 	l.request.Scope = &pb.RunGateRequest_All{All: true}
 	if l.request.GetConfig() == nil {
-		settings, _ := workspace.Read(filepath.Join(l.dir, config.FileName)) // Without the file, the defaults hold.
+		// The first attempt has read it. Without the file, the defaults hold.
+		settings, _ := config.Find(func(name string) (*pb.Document, error) { return workspace.Read(filepath.Join(l.dir, name)) })
 		l.request.Config = &pb.Document{Path: config.FileName, Content: settings.GetContent()}
 	}
 }

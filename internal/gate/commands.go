@@ -99,7 +99,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 		if ran == 0 && o.Blocked == "" && !o.HasFailure() {
 			pass.Report(noTests, &pb.Finding{
 				Message: fmt.Sprintf("No test ran (%s).", o.label()), Remedy: "Write tests for the project, or take the skips off those that it has.",
-				Subjects: []string{o.label()}, Location: &pb.Location{Path: o.unit.project.Dir},
+				Subjects: []string{o.label()}, Location: &pb.Location{Path: o.unit.home},
 			})
 		}
 	}
@@ -110,6 +110,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 	}
 	tested.conclude(pass, summary)
 	j.tests = outcomesOf(j.scan().tests(), tested.tests())
+	j.blockOnUnread(pass, func(file scanned) bool { return j.isJudged(file) && testcases.MayHoldTests(file.path) })
 	return testcases.CheckHygiene(ctx, pass, j.code, j.scan().tests())
 }
 

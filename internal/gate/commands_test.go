@@ -17,7 +17,7 @@ func TestEachDefectFailsItsOwnCheck(t *testing.T) {
 		"test":  {"sums.go", strings.Replace(sums, "a + b", "a - b", 1), "FAIL tests=FAIL(tests.failed@sums_test.go:7)"},
 		"lint":  {"sums_test.go", strings.Replace(sumsTest, "%d", "%s", 1), "FAIL lint=FAIL(lint.error@sums_test.go:7)"},
 		"gap":   {"sums.go", untested, "FAIL coverage=FAIL(coverage.low@sums.go:7)"},
-		"zero":  {"sums_test.go", "package sums\n", "FAIL tests=FAIL(tests.none@.:0) coverage=FAIL(coverage.low@sums.go:3)"},
+		"zero":  {"sums_test.go", "package sums\n", "FAIL tests=FAIL(tests.none@go.mod:0) coverage=FAIL(coverage.low@sums.go:3)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -55,14 +55,14 @@ func TestCommandsFromTheSettings(t *testing.T) {
 	for _, c := range []struct{ only, commands, want string }{
 		{"coverage", "tests: " + reporting, "PASS"},
 		{"coverage", "tests: 'cp pass.xml $REFEREE_JUNIT'", "BLOCKED coverage=BLOCKED"},
-		{"coverage", "build: 'exit 1', tests: " + reporting, "FAIL build=FAIL(build.error@.:0) tests=BLOCKED coverage=BLOCKED"},
+		{"coverage", "build: 'exit 1', tests: " + reporting, "FAIL build=FAIL(build.error@.referee.yaml:0) tests=BLOCKED coverage=BLOCKED"},
 		{"tests", "tests: {run: 'cp fail.xml out.xml', junit: 'o*.xml'}", "FAIL tests=FAIL(tests.failed@sum.rb:2)"},
 		{"tests", "tests: {run: 'true', junit: pass.xml}", "BLOCKED tests=BLOCKED"},
-		{"tests", "tests: 'cp pass.xml $REFEREE_JUNIT; exit 1'", "FAIL tests=FAIL(tests.failed@.:0)"},
+		{"tests", "tests: 'cp pass.xml $REFEREE_JUNIT; exit 1'", "FAIL tests=FAIL(tests.failed@.referee.yaml:0)"},
 		{"tests", "tests: 'echo broken > $REFEREE_JUNIT'", "BLOCKED tests=BLOCKED"},
 		{"lint", "lint: 'cp lint.sarif $REFEREE_SARIF'", "CONDITIONAL_PASS lint=WARN(lint.warning@sum.rb:1)"},
 		{"lint", "lint: no-such-linter", "BLOCKED lint=BLOCKED"},
-		{"smoke", "smoke: 'exit 2'", "FAIL smoke=FAIL(smoke.failed@.:0)"},
+		{"smoke", "smoke: 'exit 2'", "FAIL smoke=FAIL(smoke.failed@.referee.yaml:0)"},
 		{"build", "build: 'sleep 600'}\ntimeout: 100ms\nthresholds: {", "BLOCKED build=BLOCKED"},
 	} {
 		tree := testenv.NewTree(t, ".referee.yaml", "commands: {"+c.commands+"}", "sum.rb", "a\nb\n", "pass.xml", passingJUnit, "fail.xml", failingJUnit,

@@ -31,9 +31,6 @@ func checkFileSize(_ context.Context, pass *check.Pass, j *job) error {
 		return nil
 	}
 	pass.Evidence("%s; the longest has %s", check.Count(measured, "file"), check.Count(longest, "line"))
-	j.blockOnUnread(pass, func(path string) bool {
-		file, _ := j.scan().file(path)
-		return file.lines == 0 && j.code.InScope(path)
-	})
+	j.blockOnUnread(pass, func(file scanned) bool { return file.lines == 0 && !file.generated && j.code.InScope(file.path) })
 	return nil
 }

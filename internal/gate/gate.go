@@ -4,6 +4,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,6 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/attempts"
-	"github.com/specreferee/referee/internal/gate/config"
 	"github.com/specreferee/referee/internal/refusal"
 )
 
@@ -65,7 +65,7 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	j.tools = newTools(j.code, j.settings.Config, scratch)
+	j.tools = newTools(j.code, j.settings, scratch)
 	j.scan = sync.OnceValue(func() *scan { return scanFiles(ctx, j) })
 
 	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)
@@ -107,9 +107,9 @@ func (j *job) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	j.settings.SetMode(j.request.GetMode())
-	for folder := range j.settings.Projects {
+	for _, folder := range slices.Sorted(maps.Keys(j.settings.Projects)) {
 		if !j.code.Exists(folder) {
-			return refusal.In(refusal.DocumentMalformed, config.FileName, "projects names the folder %s, which does not exist", folder)
+			return refusal.In(refusal.DocumentMalformed, j.settings.file, "projects names the folder %s, which does not exist", folder)
 		}
 	}
 	j.code.Exclude(j.settings.Exclude)

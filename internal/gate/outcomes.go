@@ -38,16 +38,16 @@ func (o outcome) label() string {
 func (o outcome) masked(secrets *redact.Secrets) outcome {
 	o.Blocked = secrets.Known(o.Blocked)
 	if o.HasFailure() || o.Blocked != "" {
-		o.Output = redact.Text(check.Excerpt(secrets.Known(o.Output), maxOutputBytes))
+		o.Output = redact.Text(check.Excerpt(secrets.Known(toolchain.Plain(o.Output)), maxOutputBytes))
 	} else {
 		o.Output = ""
 	}
 	for i := range o.Problems {
-		o.Problems[i].Message = check.Excerpt(secrets.Known(o.Problems[i].Message), maxMessageBytes)
+		o.Problems[i].Message = check.Excerpt(secrets.Known(toolchain.Plain(o.Problems[i].Message)), maxMessageBytes)
 	}
 	for i := range o.Tests {
 		test := &o.Tests[i]
-		test.Name, test.Message = strings.ToValidUTF8(secrets.Known(test.Name), "\ufffd"), check.Excerpt(secrets.Known(test.Message), maxMessageBytes)
+		test.Name, test.Message = strings.ToValidUTF8(secrets.Known(test.Name), "\ufffd"), check.Excerpt(secrets.Known(toolchain.Plain(test.Message)), maxMessageBytes)
 	}
 	return o
 }
@@ -117,7 +117,7 @@ func (all outcomes) conclude(pass *check.Pass, summary string) {
 func (o outcome) finding(problem toolchain.Problem, remedy string) *pb.Finding {
 	return &pb.Finding{
 		Message: problem.Message, Remedy: remedy, Subjects: []string{cmp.Or(problem.Code, o.label())},
-		Location: &pb.Location{Path: cmp.Or(problem.Path, o.unit.project.Dir), Line: int32(problem.Line), Column: int32(problem.Column)},
+		Location: &pb.Location{Path: cmp.Or(problem.Path, o.unit.home), Line: int32(problem.Line), Column: int32(problem.Column)},
 		// The tool's words tell two errors of a file apart, but its numbers may be lines and timings.
 		Fingerprint: strings.Join(strings.FieldsFunc(problem.Message, unicode.IsDigit), ""),
 	}

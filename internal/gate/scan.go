@@ -31,7 +31,9 @@ type scanned struct {
 	test        bool
 	errorLine   int
 	unavailable string
-	waivers     []*waiver
+	// mayHoldRoutes says, of a file that was not parsed, that parity cannot do without it.
+	mayHoldRoutes bool
+	waivers       []*waiver
 
 	stubs      *stubs.Facts
 	tests      *testcases.Facts
@@ -55,16 +57,16 @@ func scanFiles(ctx context.Context, j *job) *scan {
 }
 
 func (j *job) scanFile(name string) scanned {
-	if syntax.LanguageOf(name) == "" {
-		text, _ := j.code.Read(name) // What is not text has no lines to count.
-		return scanned{path: name, lines: countLines(text), generated: syntax.IsGenerated(name, text), waivers: waiversInText(name, text)}
-	}
 	file := j.code.Parse(name)
 	s := scanned{
 		path: name, lines: countLines(file.Text), generated: file.IsGenerated, test: file.IsTest,
 		errorLine: file.ErrorLine, unavailable: file.Unavailable,
 	}
-	if file.Unavailable != "" {
+	if j.chosen[migrationsID] {
+		s.migrations = migrations.Scan(file)
+	}
+	if file.Unavailable != "" || file.Language == "" {
+		s.mayHoldRoutes, s.waivers = parity.Concerns(file), waiversInText(name, file.Text)
 		return s
 	}
 	s.waivers = waiversIn(file)
@@ -77,9 +79,6 @@ func (j *job) scanFile(name string) scanned {
 	}
 	if j.chosen[parityID] {
 		s.parity = parity.Scan(file)
-	}
-	if j.chosen[migrationsID] {
-		s.migrations = migrations.Scan(file)
 	}
 	s.acceptance = j.criteria.Scan(file)
 	return s

@@ -14,24 +14,27 @@ import (
 // settings is the configuration in force.
 type settings struct {
 	*config.Config
-	// changed says that the change touches .referee.yaml.
+	// file is the name that the code base gives its configuration, and changed says that the change touches it.
+	file    string
 	changed bool
 }
 
 // loadSettings takes the caller's file, else the base's, else the working one:
 // a change may not rewrite its own judge.
 func loadSettings(ctx context.Context, code *codebase.Codebase, given *pb.Document) (settings, error) {
-	var s settings
-	working, err := code.Document(config.FileName)
-	if err != nil && !workspace.IsMissing(err) {
+	working, err := config.Find(code.Document)
+	s := settings{file: cmp.Or(working.GetPath(), config.FileName)}
+	if err != nil {
 		return s, err
 	}
 	ruling := working
 	if code.Change != nil {
-		before, _ := code.Change.ReadBase(ctx, config.FileName)
-		now, _ := workspace.Text(working)
-		if s.changed = before != now; s.changed {
-			ruling = workspace.TextDocument(config.FileName+" (as the base has it)", before)
+		// A change must be able to mend a base's file that cannot be read, so the defaults then rule.
+		base, _ := config.Find(func(name string) (*pb.Document, error) { return code.Change.BaseDocument(ctx, name) })
+		before, _ := workspace.Text(base)
+		now, unreadable := workspace.Text(working)
+		if s.changed = before != now || unreadable != nil; s.changed {
+			ruling = workspace.TextDocument(cmp.Or(base.GetPath(), s.file)+" (as the base has it)", before)
 			// It does not rule yet, but it will once the change has gone on.
 			if _, err := config.Parse(ctx, working); err != nil {
 				return s, err
@@ -42,12 +45,12 @@ func loadSettings(ctx context.Context, code *codebase.Codebase, given *pb.Docume
 	return s, err
 }
 
-func checkConfiguration(_ context.Context, pass *check.Pass, _ *job) error {
+func checkConfiguration(_ context.Context, pass *check.Pass, j *job) error {
 	pass.Report(configChanged, &pb.Finding{
-		Message:  "The change touches " + config.FileName + ", which sets the rules that it is judged by.",
+		Message:  "The change touches " + j.settings.file + ", which sets the rules that it is judged by.",
 		Remedy:   "Have a person review the new settings. They apply once the base has them.",
-		Subjects: []string{config.FileName}, Location: &pb.Location{Path: config.FileName},
+		Subjects: []string{j.settings.file}, Location: &pb.Location{Path: j.settings.file},
 	})
-	pass.Evidence("%s changed; a change cannot set its own rules", config.FileName)
+	pass.Evidence("%s changed; a change cannot set its own rules", j.settings.file)
 	return nil
 }

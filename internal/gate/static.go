@@ -19,14 +19,14 @@ func checkStubKeywords(ctx context.Context, pass *check.Pass, j *job) error {
 	if !j.chosen[stubBodiesID] {
 		j.warnOfUnjudged(ctx, pass)
 	}
-	j.blockOnUnread(pass, j.code.InScope)
+	j.blockOnUnread(pass, j.isJudged)
 	return nil
 }
 
 func checkStubBodies(ctx context.Context, pass *check.Pass, j *job) error {
 	stubs.CheckBodies(pass, j.code, j.scan().stubs(), j.criteria.Cite(j.scan().marks()))
 	j.warnOfUnjudged(ctx, pass)
-	j.blockOnUnread(pass, j.code.InScope)
+	j.blockOnUnread(pass, j.isJudged)
 	return nil
 }
 
@@ -63,14 +63,14 @@ func (j *job) wasWrittenByHand(ctx context.Context, path string) bool {
 
 func checkParity(ctx context.Context, pass *check.Pass, j *job) error {
 	// With a part of the code unread, a route might be missed and a right call failed.
-	if j.blockOnUnread(pass, j.code.Has) {
+	if j.blockOnUnread(pass, func(file scanned) bool { return file.mayHoldRoutes }) {
 		return nil
 	}
 	return parity.Check(ctx, pass, j.code, factsOf(j.scan(), func(file scanned) *parity.Facts { return file.parity }))
 }
 
 func checkAcceptance(ctx context.Context, pass *check.Pass, j *job) error {
-	if j.criteria != nil && j.blockOnUnread(pass, j.code.Has) {
+	if j.criteria != nil && j.blockOnUnread(pass, scanned.isCode) {
 		return nil
 	}
 	return j.criteria.Check(ctx, pass, acceptance.Input{
@@ -86,11 +86,16 @@ func checkMigrations(ctx context.Context, pass *check.Pass, j *job) error {
 	return migrations.Check(ctx, pass, j.code, factsOf(j.scan(), func(file scanned) *migrations.Facts { return file.migrations }))
 }
 
+// isCode reports whether people wrote a file, in a language that the checks read.
+func (s scanned) isCode() bool { return !s.generated && syntax.LanguageOf(s.path) != "" }
+
+func (j *job) isJudged(file scanned) bool { return file.isCode() && j.code.InScope(file.path) }
+
 // blockOnUnread blocks a check if a file that it concerns could not be read at all.
-func (j *job) blockOnUnread(pass *check.Pass, concerns func(path string) bool) bool {
+func (j *job) blockOnUnread(pass *check.Pass, concerns func(scanned) bool) bool {
 	var unread []scanned
 	for _, file := range j.scan().files {
-		if file.unavailable != "" && !file.generated && concerns(file.path) {
+		if file.unavailable != "" && concerns(file) {
 			unread = append(unread, file)
 		}
 	}
@@ -101,6 +106,12 @@ func (j *job) blockOnUnread(pass *check.Pass, concerns func(path string) bool) b
 	if len(unread) > 1 {
 		others = fmt.Sprintf(" (and %d more)", len(unread)-1)
 	}
-	pass.Block("%s%s was not read: %s", unread[0].path, others, unread[0].unavailable)
+	known := ""
+	pass.Revise(func(result *pb.CheckResult) {
+		if result.GetStatus() != pb.Status_STATUS_SKIP && result.GetEvidence() != "" {
+			known = "; " + result.GetEvidence()
+		}
+	})
+	pass.Block("%s%s was not read: %s%s", unread[0].path, others, unread[0].unavailable, known)
 	return true
 }

@@ -46,6 +46,8 @@ type unit struct {
 	toolchain  toolchain.Toolchain
 	project    *toolchain.Project
 	configured map[string]config.Command
+	// home is the file that defines the project, for the findings that name no other.
+	home string
 	// alone says that no toolchain serves the folder or any above or below it, so the commands answer for every step.
 	alone bool
 }
@@ -65,13 +67,37 @@ func (u *unit) runs(step string) bool {
 	return u.alone || configured == u.isCustom()
 }
 
-func newTools(code *codebase.Codebase, settings *config.Config, scratch string) *tools {
+func homeOf(chain toolchain.Toolchain, project *toolchain.Project, settings settings) string {
+	var manifests []string
+	switch chain.(type) {
+	case golang.Toolchain:
+		manifests = []string{"go.mod", "go.work"}
+	case node.Toolchain:
+		manifests = []string{"package.json"}
+	case python.Toolchain:
+		manifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"}
+	case rust.Toolchain:
+		manifests = []string{"Cargo.toml"}
+	case java.Toolchain:
+		manifests = []string{"pom.xml"}
+	default:
+		return settings.file
+	}
+	for _, name := range manifests {
+		if project.Code.Exists(project.File(name)) {
+			return project.File(name)
+		}
+	}
+	return project.Dir
+}
+
+func newTools(code *codebase.Codebase, settings settings, scratch string) *tools {
 	t := &tools{steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
 	t.secrets.AddFromEnvironment(os.Environ())
 	t.units = sync.OnceValue(func() (units []*unit) {
 		add := func(chain toolchain.Toolchain, folder string) {
 			project := &toolchain.Project{Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units)))}
-			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder]})
+			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(chain, project, settings)})
 		}
 		for _, folder := range slices.Sorted(maps.Keys(settings.Projects)) {
 			add(custom.Toolchain{Commands: settings.Projects[folder]}, folder)

@@ -31,7 +31,7 @@ type waiverLog struct {
 }
 
 func parseWaiver(path string, line int, comment string) *waiver {
-	rest, found := strings.CutPrefix(strings.TrimLeft(comment, "/#*-! \t"), waiverMark)
+	rest, found := strings.CutPrefix(strings.TrimLeft(comment, "/#*-! \t\u00a0"), waiverMark)
 	if !found {
 		return nil
 	}
@@ -62,6 +62,9 @@ func waiversIn(file *syntax.File) []*waiver {
 
 // waiversInText is for files that are not parsed, such as SQL.
 func waiversInText(path, text string) []*waiver {
+	if !strings.Contains(text, waiverMark) {
+		return nil
+	}
 	var waivers []*waiver
 	for i, line := range strings.Split(text, "\n") {
 		before, after, found := strings.Cut(line, waiverMark)
@@ -73,19 +76,33 @@ func waiversInText(path, text string) []*waiver {
 }
 
 func (w *waiver) covers(checkID string, finding *pb.Finding) bool {
-	line := int(finding.GetLocation().GetLine())
 	named := w.rule == checkID || w.rule == finding.GetRule() || strings.HasPrefix(finding.GetRule(), w.rule+".")
-	near := checkID == fileSizeID || line == w.line || line == w.line+1 || line == w.declaration && line > 0
 	fromTool := finding.GetRule() == testFailed.ID || finding.GetRule() == noTests.ID
-	return named && near && !fromTool && w.reason != "" && finding.GetSeverity() != check.Note
+	return named && !fromTool && w.reason != "" && finding.GetSeverity() != check.Note
 }
 
 func (j *job) waiversOf(path string) []*waiver {
 	if file, ok := j.scan().file(path); ok {
-		return slices.Clone(file.waivers)
+		return file.waivers
 	}
 	text, _ := j.code.Read(path) // What cannot be read waives nothing.
 	return waiversInText(path, text)
+}
+
+// byLine lists waivers under each line whose findings they may waive. A file's size is found at its first line.
+func byLine(waivers []*waiver, checkID string) map[int][]*waiver {
+	if checkID == fileSizeID {
+		return map[int][]*waiver{1: waivers}
+	}
+	near := map[int][]*waiver{}
+	for _, w := range waivers {
+		for _, line := range []int{w.line, w.line + 1, w.declaration} {
+			if line > 0 {
+				near[line] = append(near[line], w)
+			}
+		}
+	}
+	return near
 }
 
 func (j *job) applyWaivers(pass *check.Pass, checkID string) {
@@ -93,19 +110,19 @@ func (j *job) applyWaivers(pass *check.Pass, checkID string) {
 		return
 	}
 	pass.Revise(func(result *pb.CheckResult) {
-		unused, count := map[string][]*waiver{}, 0
+		byPath, used := map[string]map[int][]*waiver{}, map[*waiver]bool{}
 		for i, finding := range result.GetFindings() {
 			path := finding.GetLocation().GetPath()
-			if _, loaded := unused[path]; !loaded {
-				unused[path] = j.waiversOf(path)
+			if byPath[path] == nil {
+				byPath[path] = byLine(j.waiversOf(path), checkID)
 			}
-			if at := slices.IndexFunc(unused[path], func(w *waiver) bool { return w.covers(checkID, finding) }); at >= 0 {
-				result.Findings[i], count = j.waive(unused[path][at], finding), count+1
-				unused[path] = slices.Delete(unused[path], at, at+1)
+			near := byPath[path][int(finding.GetLocation().GetLine())]
+			if at := slices.IndexFunc(near, func(w *waiver) bool { return !used[w] && w.covers(checkID, finding) }); at >= 0 {
+				result.Findings[i], used[near[at]] = j.waive(near[at], finding), true
 			}
 		}
-		if count > 0 {
-			result.Evidence += fmt.Sprintf("; %d waived", count)
+		if len(used) > 0 {
+			result.Evidence += fmt.Sprintf("; %d waived", len(used))
 		}
 	})
 }

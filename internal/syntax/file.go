@@ -3,6 +3,7 @@
 package syntax
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -21,7 +22,9 @@ type File struct {
 	IsTest bool
 	// IsGenerated says that a tool wrote the file.
 	IsGenerated bool
-	Comments    []Comment
+	// IsMinified says that it is a bundle, which repeats its sources or is a library, and is not parsed.
+	IsMinified bool
+	Comments   []Comment
 
 	// Go and Positions are set for Go, and Root for the other languages. Both
 	// trees are partial if ErrorLine is set, and absent if Unavailable is.
@@ -44,16 +47,22 @@ type Comment struct {
 	Start, End    int
 }
 
-// Parse parses a file whose language LanguageOf knows.
+// Parse parses a file. One in a language that LanguageOf does not know gets no tree.
 func Parse(path, text string) *File {
 	file := &File{Path: path, Language: LanguageOf(path), Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
 	switch {
+	case file.Language == "":
+	case isMinified(path, text) && file.Language != Go:
+		file.IsMinified, file.Unavailable = true, "it is minified"
+	case len(text) > file.sizeLimit():
+		file.Unavailable = fmt.Sprintf("it is larger than the limit of %d MiB for %s source", file.sizeLimit()>>20, file.Language)
 	case file.Language == Go:
 		file.parseGo()
-	case isMinified(path, text): // No check wants its tree, which would take some 200 times its size.
-		file.Unavailable = "it is minified"
 	default:
 		file.parseWithGrammar()
+	}
+	if file.ErrorLine > 0 && opensTooMany(text) || file.Go != nil && isTooDeep(file.Go) {
+		file.refuseAsTooDeep()
 	}
 	return file
 }
@@ -63,6 +72,10 @@ func (f *File) parseGo() {
 	tree, err := parser.ParseFile(files, f.Path, f.Text, parser.ParseComments|parser.SkipObjectResolution)
 	f.Go, f.Positions = tree, files.File(tree.FileStart)
 	if list, ok := err.(scanner.ErrorList); ok { //nolint:errorlint // The parser returns the list itself.
+		if strings.Contains(list[len(list)-1].Msg, "max nesting depth") {
+			f.refuseAsTooDeep()
+			return
+		}
 		// An error at the end of the file belongs to its last line.
 		f.ErrorLine = strings.Count(f.Text[:max(0, min(list[0].Pos.Offset, len(f.Text)-1))], "\n") + 1
 	}

@@ -51,7 +51,9 @@ func (f *File) parseWithGrammar() {
 	cursor := sitter.NewTreeCursor(tree.RootNode())
 	defer cursor.Close()
 	c := copier{file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lines: lineStarts(f.Text)}
-	f.Root = c.copy(nil, tree.RootNode().HasError())
+	if f.Root = c.copy(nil, tree.RootNode().HasError(), 0); c.tooDeep {
+		f.refuseAsTooDeep()
+	}
 }
 
 // copier crosses into C as seldom as it can, since each crossing costs more than the rest.
@@ -59,12 +61,16 @@ type copier struct {
 	file   *File
 	cursor *sitter.TreeCursor
 	// names holds the kinds of named nodes, and "" for tokens.
-	names map[sitter.Symbol]string
-	lines lineIndex
+	names   map[sitter.Symbol]string
+	lines   lineIndex
+	tooDeep bool
 }
 
 // copy gives the node at the cursor, or nil for one that Node leaves out.
-func (c *copier) copy(parent *Node, mayBeBroken bool) *Node {
+func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
+	if c.tooDeep = c.tooDeep || depth > maxDepth; c.tooDeep {
+		return nil
+	}
 	source := c.cursor.CurrentNode()
 	symbol, field := source.Symbol(), c.cursor.CurrentFieldName()
 	kind, known := c.names[symbol]
@@ -88,7 +94,7 @@ func (c *copier) copy(parent *Node, mayBeBroken bool) *Node {
 	}
 	if c.cursor.GoToFirstChild() {
 		for more := true; more; more = c.cursor.GoToNextSibling() {
-			if child := c.copy(node, broken); child != nil {
+			if child := c.copy(node, broken, depth+1); child != nil {
 				node.Children = append(node.Children, child)
 			}
 		}

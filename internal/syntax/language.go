@@ -87,7 +87,8 @@ func IsGenerated(name, text string) bool {
 
 func isMinified(name, text string) bool {
 	return strings.HasSuffix(name, ".min"+path.Ext(name)) ||
-		LanguageOf(name) == JavaScript && len(text) > 10*minifiedLineLength && len(text) > minifiedLineLength*(strings.Count(text, "\n")+1)
+		LanguageOf(name) == JavaScript && len(text) > 10*minifiedLineLength && len(text) > minifiedLineLength*(strings.Count(text, "\n")+1) &&
+			!opensTooMany(text)
 }
 
 func saysGenerated(comment string) bool {

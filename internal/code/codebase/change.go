@@ -3,12 +3,16 @@ package codebase
 import (
 	"context"
 	"fmt"
+	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -49,7 +53,7 @@ type Commit struct {
 
 var plainDiff = []string{"diff", "--relative", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules"}
 
-func readChange(ctx context.Context, git repository, base string) (*Change, error) {
+func (c *Codebase) readChange(ctx context.Context, git repository, base string) (*Change, error) {
 	change := &Change{Base: base, Files: map[string]*ChangedFile{}, git: git}
 	entries, err := git.list(ctx, slices.Concat(plainDiff, []string{"--name-status", "-z", base, "--"})...)
 	if err != nil {
@@ -69,7 +73,14 @@ func readChange(ctx context.Context, git repository, base string) (*Change, erro
 	for _, name := range untracked {
 		change.Files[name] = &ChangedFile{Added: true}
 	}
-	patch, err := git.run(ctx, slices.Concat(plainDiff, []string{"--unified=0", "--inter-hunk-context=0", "--no-prefix", "--diff-filter=M", base, "--"})...)
+	args := slices.Concat(plainDiff, []string{"--unified=0", "--inter-hunk-context=0", "--no-prefix", "--diff-filter=M", base, "--", "."})
+	for name, file := range change.Files {
+		// git would read the whole of a file that no check will.
+		if info, err := c.root.Lstat(filepath.FromSlash(name)); err == nil && !file.Added && info.Size() > workspace.MaxDocumentBytes {
+			args = append(args, ":(exclude,literal)"+name)
+		}
+	}
+	patch, err := git.run(ctx, args...)
 	change.readHunks(patch)
 	return change, err
 }
@@ -82,11 +93,12 @@ func (c *Change) readHunks(patch string) {
 		case strings.HasPrefix(line, "diff --git "):
 			inHeader = true
 		case isName && inHeader: // Later, it could be an added line that starts with "++ ".
-			name = strings.TrimSuffix(name, "\t")
-			if unquoted, err := strconv.Unquote(name); err == nil {
-				name = unquoted
+			file, inHeader = c.Files[unquote(strings.TrimSuffix(name, "\t"))], false
+		case strings.HasPrefix(line, "Binary files "): // UTF-16 is binary to git, which then names no lines.
+			twice := strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ")
+			if whole := c.Files[unquote(twice[:max(0, len(twice)-len(" and "))/2])]; whole != nil {
+				whole.spans = [][2]int{{1, math.MaxInt32}}
 			}
-			file, inHeader = c.Files[name], false
 		case strings.HasPrefix(line, "@@ ") && file != nil:
 			_, added, _ := strings.Cut(line, " +")
 			first, count := int32(0), int32(1) // A hunk of one line gives no count.
@@ -97,11 +109,28 @@ func (c *Change) readHunks(patch string) {
 	}
 }
 
+// unquote reads a path as git prints it, which is quoted if it holds a quote, a backslash or a control character.
+func unquote(printed string) string {
+	if name, err := strconv.Unquote(printed); err == nil && printed[0] == '"' {
+		return name
+	}
+	return printed
+}
+
+// BaseDocument loads a file as the base has it.
+func (c *Change) BaseDocument(ctx context.Context, name string) (*pb.Document, error) {
+	content, found := c.git.blob(ctx, c.Base+":./"+name)
+	if !found {
+		return nil, refusal.In(refusal.DocumentMissing, name, "the base has no such document")
+	}
+	return &pb.Document{Path: name, Content: &pb.Document_Data{Data: content}}, nil
+}
+
 // ReadBase gives a file's text as the base has it.
 func (c *Change) ReadBase(ctx context.Context, name string) (text string, found bool) {
-	content, err := c.git.run(ctx, "cat-file", "blob", c.Base+":./"+name)
+	document, err := c.BaseDocument(ctx, name)
 	if err == nil {
-		text, err = workspace.Text(workspace.TextDocument(name, content))
+		text, err = workspace.Text(document)
 	}
 	return text, err == nil
 }
@@ -118,7 +147,11 @@ func (c *Codebase) Commits(ctx context.Context, paths ...string) []Commit {
 	var commits []Commit
 	for fields := range slices.Chunk(strings.Split(output, "\x00")[1:], 3) {
 		if len(fields) == 3 {
-			commits = append(commits, Commit{fields[0], fields[1], strings.FieldsFunc(fields[2], func(r rune) bool { return r == '\n' })})
+			commit := Commit{Hash: fields[0], Message: fields[1]}
+			for name := range strings.FieldsFuncSeq(fields[2], func(r rune) bool { return r == '\n' }) {
+				commit.Files = append(commit.Files, unquote(name))
+			}
+			commits = append(commits, commit)
 		}
 	}
 	return commits

@@ -80,7 +80,13 @@ func (c *Codebase) InScope(path string) bool {
 }
 
 // Document loads a file, even an ignored one. No path or link leads out of Dir.
-func (c *Codebase) Document(path string) (*pb.Document, error) { return workspace.ReadIn(c.root, path) }
+func (c *Codebase) Document(path string) (*pb.Document, error) {
+	document, err := workspace.ReadIn(c.root, path)
+	if workspace.IsMissing(err) && isMisnamed(path) {
+		err = refusal.In(refusal.RequestInvalid, path, "has a name that is not UTF-8; rename it")
+	}
+	return document, err
+}
 
 // Read gives a file's text.
 func (c *Codebase) Read(path string) (string, error) {
@@ -95,7 +101,10 @@ func (c *Codebase) Read(path string) (string, error) {
 func (c *Codebase) Parse(path string) *syntax.File {
 	text, err := c.Read(path)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		return &syntax.File{Path: path, Language: syntax.LanguageOf(path), IsTest: syntax.IsTestPath(path), Unavailable: refused.Message}
+		return &syntax.File{
+			Path: path, Language: syntax.LanguageOf(path), IsTest: syntax.IsTestPath(path),
+			IsGenerated: syntax.IsGenerated(path, ""), Unavailable: refused.Message,
+		}
 	}
 	return syntax.Parse(path, text)
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -30,6 +29,11 @@ var markedFolders = map[string][]string{
 	"env":      {"pyvenv.cfg"},
 }
 
+// asText lets a report hold a name that is not UTF-8. Such a file is listed and cannot be read, so it does not pass unseen.
+func asText(name string) string { return strings.ToValidUTF8(name, "\ufffd") }
+
+func isMisnamed(name string) bool { return strings.Contains(name, "\ufffd") }
+
 // keep sets Files to those of the candidates that are the project's own regular files.
 func (c *Codebase) keep(candidates []string) {
 	foreign := map[string]bool{".": false}
@@ -41,10 +45,10 @@ func (c *Codebase) keep(candidates []string) {
 		return foreign[folder]
 	}
 	for _, name := range candidates {
-		if isForeign(path.Dir(name)) || !utf8.ValidString(name) {
+		if isForeign(path.Dir(name)) {
 			continue
 		}
-		if info, err := c.root.Lstat(filepath.FromSlash(name)); err == nil && info.Mode().IsRegular() {
+		if info, err := c.root.Lstat(filepath.FromSlash(name)); err == nil && info.Mode().IsRegular() || err != nil && isMisnamed(name) {
 			c.Files = append(c.Files, name)
 		}
 	}
@@ -67,7 +71,7 @@ func (c *Codebase) walk(ctx context.Context) error {
 		case entry.IsDir() && name != "." && c.isForeignFolder(name):
 			return fs.SkipDir
 		case entry.Type().IsRegular():
-			c.Files = append(c.Files, name)
+			c.Files = append(c.Files, asText(name))
 		}
 		return ctx.Err()
 	})

@@ -11,16 +11,22 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/proc"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 // repository runs git in a folder, and writes nothing to it.
 type repository struct{ dir string }
 
-func (r repository) run(ctx context.Context, args ...string) (string, error) {
-	result, err := proc.Run(ctx, proc.Command{
+func (r repository) command(args ...string) proc.Command {
+	return proc.Command{
 		Args: append([]string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, args...),
 		Dir:  r.dir, MaxOutput: 512 << 20,
-	})
+	}
+}
+
+// run gives git's output as UTF-8.
+func (r repository) run(ctx context.Context, args ...string) (string, error) {
+	result, err := proc.Run(ctx, r.command(args...))
 	if err == nil && (result.ExitCode != 0 || result.Truncated) {
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(result.Stderr), "\n")
 		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(firstLine, "failed"))
@@ -31,6 +37,30 @@ func (r repository) run(ctx context.Context, args ...string) (string, error) {
 func (r repository) list(ctx context.Context, args ...string) ([]string, error) {
 	output, err := r.run(ctx, args...)
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
+// blob gives an object's own bytes, in whatever encoding, unless it is past the limit for a document.
+func (r repository) blob(ctx context.Context, object string) (content []byte, found bool) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	kept, command := &bounded{stop: stop}, r.command("cat-file", "blob", object)
+	command.Stream = kept
+	result, err := proc.Run(ctx, command)
+	return kept.content, err == nil && result.ExitCode == 0 && ctx.Err() == nil
+}
+
+type bounded struct {
+	content []byte
+	stop    func()
+}
+
+func (b *bounded) Write(chunk []byte) (int, error) {
+	if len(b.content)+len(chunk) > workspace.MaxDocumentBytes {
+		b.stop()
+	} else {
+		b.content = append(b.content, chunk...)
+	}
+	return len(chunk), nil
 }
 
 var errIgnored = errors.New("git ignores the folder")
@@ -67,7 +97,7 @@ func (c *Codebase) findChange(ctx context.Context, git repository, options Optio
 		if err != nil {
 			continue
 		}
-		change, err := readChange(ctx, git, strings.TrimSpace(commit))
+		change, err := c.readChange(ctx, git, strings.TrimSpace(commit))
 		if err != nil {
 			return err
 		}

@@ -35,16 +35,21 @@ type judge struct {
 	server  *server
 	served  *table
 	proxied []string
-	called  map[string]bool
+	// called holds the routes that a call reaches, and noted the requests whose routes are among them.
+	called, noted map[string]bool
 	// compared holds the pairs of types already judged, since one fault may show in many calls.
 	compared map[[2]*class]bool
 }
 
 // Check judges the whole code base whatever changed, since a change to one side breaks the other.
 func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
-	p := link(ctx, append(slices.Clone(facts), scanPages(code)...))
-	j := &judge{pass: pass, server: findRoutes(ctx, p, springContextPaths(code)), called: map[string]bool{}, compared: map[[2]*class]bool{}}
-	j.served = newTable(j.server.routes)
+	pages, unreadPage := scanPages(code)
+	p := link(ctx, slices.Concat(facts, pages))
+	j := &judge{
+		pass: pass, server: findRoutes(ctx, p, springContextPaths(code)),
+		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*class]bool{},
+	}
+	j.served = j.server.table
 	for _, file := range p.facts {
 		j.proxied = append(j.proxied, file.proxied...)
 	}
@@ -57,8 +62,11 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 		return err
 	}
 	hasServer, hasClient := len(j.server.routes) > 0, slices.ContainsFunc(calls, func(c *call) bool { return c.doubt == "" })
+	blocked := ""
 	if len(unread) > 0 && (hasServer || hasClient) {
-		pass.Block("a contract was not read: %v", unread[0])
+		blocked = "a contract was not read: " + unread[0].Error()
+	} else if hasServer || len(contracts) > 0 {
+		blocked = unreadPage
 	}
 	operations := j.judgeContracts(contracts)
 	if !hasServer {
@@ -66,7 +74,9 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	}
 	resolved, total := j.judgeCalls(calls)
 	switch {
-	case len(unread) > 0 && (hasServer || hasClient):
+	case blocked != "":
+		pass.Block("%s", blocked)
+		return nil
 	case resolved == 0 && (!hasServer || len(operations) == 0) || len(j.served.routes) == 0:
 		pass.Revise(func(result *pb.CheckResult) { result.Findings = nil })
 		pass.Skip("fewer than two of server, client and OpenAPI contract")
@@ -85,17 +95,19 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	return nil
 }
 
-func scanPages(code *codebase.Codebase) (facts []*Facts) {
+func scanPages(code *codebase.Codebase) (facts []*Facts, unread string) {
 	for _, name := range code.Files {
 		if !oneOf(path.Ext(name), ".vue", ".svelte", ".html") || isScaffolding(name) {
 			continue
 		}
 		text, _ := code.Read(name) // What is not text has no scripts.
-		if page := scanPage(name, text); page != nil {
+		if page, why := scanPage(name, text); page != nil {
 			facts = append(facts, page)
+		} else if why != "" {
+			unread = cmp.Or(unread, name+" was not read: "+why)
 		}
 	}
-	return facts
+	return facts, unread
 }
 
 func (j *judge) judgeContracts(contracts []*contract) (all []*route) {
@@ -123,21 +135,13 @@ func (j *judge) judgeContracts(contracts []*contract) (all []*route) {
 
 func (j *judge) reportUnserved(operation *route) {
 	finding := &pb.Finding{Subjects: []string{operation.String()}, Location: operation.at}
-	if hidden := j.hiding(operation.path, false); hidden != nil {
+	if hidden := j.server.hiding(operation.path, false); hidden != nil {
 		j.pass.Block("%s may be among the routes at %s, which could not be read", operation, where(hidden.at))
 		return
 	}
 	finding.Message = fmt.Sprintf("The contract has %s, and no route serves it.", operation)
 	finding.Remedy = "Add the route, or take the operation out of the contract." + j.suggest(operation.path)
 	j.pass.Report(unserved, finding)
-}
-
-func (j *judge) hiding(path pattern, floating bool) *route {
-	at := slices.IndexFunc(j.server.unseen, func(r *route) bool { return r.path.takes(path, true) || r.takes(path, floating, true) })
-	if at < 0 {
-		return nil
-	}
-	return j.server.unseen[at]
 }
 
 func (j *judge) suggest(path pattern) string {

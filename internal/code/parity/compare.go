@@ -40,7 +40,7 @@ func (j *judge) compare(operation string, at *pb.Location, caller, server side, 
 }
 
 func isEnvelope(sent, read *shape) bool {
-	return slices.ContainsFunc([]string{"data", "result"}, func(name string) bool { return (sent.field(name) == nil) != (read.field(name) == nil) })
+	return slices.ContainsFunc([]string{"data", "result"}, func(name string) bool { return sent.has(name) != read.has(name) })
 }
 
 func (f flow) compare(at string, written, read *shape) {
@@ -62,13 +62,20 @@ func (f flow) compare(at string, written, read *shape) {
 		f.compared[pair] = true
 	}
 	f.compare(at+"[]", written.item, read.item)
+	key := func(m member) string {
+		if read.foldsCase {
+			return strings.ToLower(m.name)
+		}
+		return m.name
+	}
+	given := map[string]*shape{}
+	for _, m := range slices.Backward(written.fields) {
+		given[key(m)] = m.shape
+	}
 	for _, wanted := range read.fields {
 		name := strings.TrimPrefix(at+"."+wanted.name, ".")
-		given := slices.IndexFunc(written.fields, func(m member) bool {
-			return m.name == wanted.name || read.foldsCase && strings.EqualFold(m.name, wanted.name)
-		})
-		if given >= 0 {
-			f.compare(name, written.fields[given].shape, wanted.shape)
+		if sent, isGiven := given[key(wanted)]; isGiven {
+			f.compare(name, sent, wanted.shape)
 		} else if wanted.need >= f.needed && !written.open {
 			f.report(fieldMissing, name, fmt.Sprintf("%s requires the field %s in the %s, and %s lacks it", f.reader, name, f.what, f.writer))
 		}

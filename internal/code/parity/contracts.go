@@ -34,7 +34,8 @@ func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*c
 		if !isContract(name) {
 			continue
 		}
-		if text, err := code.Read(name); err != nil || !containsAny(text, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(text, "paths") {
+		// What cannot be read may be a contract.
+		if text, err := code.Read(name); err == nil && (!containsAny(text, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(text, "paths")) {
 			continue
 		}
 		document, err := loadContract(ctx, code, name)
@@ -127,12 +128,4 @@ func (c *contract) place(served *table) (best []*route, most int) {
 		}
 	}
 	return best, most
-}
-
-// implementing gives the route behind an operation. One that takes a word of the
-// operation's path for an id answers the request, but is another operation.
-func (t *table) implementing(operation *route) *route {
-	return serving(slices.DeleteFunc(t.at(operation.path, false), func(r *route) bool {
-		return !r.floating && !r.path.isSubtree() && r.path.literals() < operation.path.literals()
-	}), operation.method)
 }

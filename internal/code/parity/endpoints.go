@@ -29,17 +29,16 @@ type Callee struct {
 type Server struct {
 	Endpoints []*Endpoint
 	program   *program
-	judge     judge
+	server    *server
 	byRoute   map[*route]*Endpoint
 }
 
 // ReadServer finds the routes of a code base.
 func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*Facts) *Server {
 	s := &Server{program: link(ctx, facts), byRoute: map[*route]*Endpoint{}}
-	s.judge.server = findRoutes(ctx, s.program, springContextPaths(code))
-	s.judge.served = newTable(s.judge.server.routes)
+	s.server = findRoutes(ctx, s.program, springContextPaths(code))
 	byPlace := map[string]*Endpoint{} // A router that is mounted twice gives each route twice.
-	for _, r := range s.judge.server.routes {
+	for _, r := range s.server.routes {
 		key := r.method + where(r.at) + r.path.lastLiteral()
 		if byPlace[key] == nil {
 			byPlace[key] = &Endpoint{r.String(), r.at, r.isChore() || r.path.isSubtree(), r.handler}
@@ -54,13 +53,13 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*Facts) *S
 // For those that may be among routes that could not be read, it gives where those are mounted.
 func (s *Server) Serving(document *openapi.Document) (served map[*openapi.Operation]*Endpoint, hidden map[*openapi.Operation]*pb.Location) {
 	served, hidden = map[*openapi.Operation]*Endpoint{}, map[*openapi.Operation]*pb.Location{}
-	operations, _ := newContract(document).place(s.judge.served)
+	operations, _ := newContract(document).place(s.server.table)
 	for i, operation := range operations {
-		if r := s.judge.served.implementing(operation); r != nil && r.path.literals() < operation.path.literals() && (r.path.isSubtree() || r.path.literals() == 0) {
+		if r := s.server.table.implementing(operation); r != nil && r.path.literals() < operation.path.literals() && (r.path.isSubtree() || r.path.literals() == 0) {
 			hidden[document.Operations[i]] = r.at // A catch-all takes the request, whether or not it knows the operation.
 		} else if r != nil {
 			served[document.Operations[i]] = s.byRoute[r]
-		} else if r := s.judge.hiding(operation.path, false); r != nil {
+		} else if r := s.server.hiding(operation.path, false); r != nil {
 			hidden[document.Operations[i]] = r.at
 		}
 	}

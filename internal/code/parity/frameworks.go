@@ -1,7 +1,6 @@
 package parity
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -40,8 +39,7 @@ func (p *program) isPackageCall(site *expr) bool {
 func (r *routers) handled(reg registration, path string) registration {
 	if method, rest, found := strings.Cut(path, " "); found {
 		reg.methods, path = verbsOf([]string{method}), strings.TrimSpace(rest)
-	} else if confined := r.untyped["Methods"]; slices.ContainsFunc(confined, func(call *expr) bool { return call.of.of == reg.site }) {
-		call := confined[slices.IndexFunc(confined, func(call *expr) bool { return call.of.of == reg.site })]
+	} else if call := r.confined[reg.site]; call != nil {
 		reg.methods = verbsOf(r.texts(group(sequence, call.items...), nil))
 	} else if reg.handler != nil {
 		reg.methods = reg.handler.verbs

@@ -15,7 +15,7 @@ func (j *judge) judgeCalls(calls []*call) (resolved, total int) {
 	reached, answered := map[*call][]*route{}, map[string]bool{}
 	for _, c := range calls {
 		if c.doubt == "" {
-			reached[c] = j.served.reach(c, j.proxied)
+			reached[c] = j.reach(c)
 			answered[where(c.at)] = answered[where(c.at)] || serving(reached[c], c.method) != nil
 		}
 	}
@@ -48,9 +48,12 @@ func (j *judge) judgeCalls(calls []*call) (resolved, total int) {
 }
 
 func (j *judge) noteCalled(c *call, best *route, reached []*route) {
-	for _, r := range reached {
-		if slices.Equal(r.path, best.path) && r.accepts(c.method) {
-			j.called[r.method+where(r.at)] = true
+	if key := fmt.Sprint(c, c.floating); !j.noted[key] {
+		j.noted[key] = true
+		for _, r := range reached {
+			if slices.Equal(r.path, best.path) && r.accepts(c.method) {
+				j.called[r.method+where(r.at)] = true
+			}
 		}
 	}
 	if c.method != "" && best.method != "" {
@@ -63,7 +66,7 @@ func (j *judge) possible(c *call) []*route {
 	if !c.hasWordGap || c.doubt != "" {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(j.served.routes), func(r *route) bool { return !r.accepts(c.method) || !r.takes(c.path, c.floating, true) })
+	return slices.DeleteFunc(j.served.possible(c.path, c.floating), func(r *route) bool { return !r.accepts(c.method) })
 }
 
 // doubtOf says why a call that no route answers may yet be right.
@@ -78,7 +81,7 @@ func (j *judge) doubtOf(c *call, own map[string]bool, reached []*route) string {
 	case reached == nil && (len(c.path) == 0 || path.Ext(c.path.String()) != ""):
 		return "it may fetch a static file"
 	}
-	if hidden := j.hiding(c.path, c.floating); hidden != nil {
+	if hidden := j.server.hiding(c.path, c.floating); hidden != nil {
 		return "it may lead to the routes at " + where(hidden.at) + ", which could not be read"
 	}
 	return ""
@@ -95,4 +98,35 @@ func methodsOf(routes []*route) string {
 	}
 	slices.Sort(methods)
 	return strings.Join(slices.Compact(methods), ", ")
+}
+
+// reach gives the routes for a call's path, as it is or as a development proxy rewrites it.
+func (j *judge) reach(c *call) []*route {
+	found := j.served.at(c.path, c.floating)
+	for _, prefix := range j.proxied {
+		if rest, isProxied := strings.CutPrefix(c.path.String(), prefix+"/"); isProxied && found == nil {
+			found = j.served.at(strings.Split(rest, "/"), true)
+		}
+	}
+	return found
+}
+
+// ownBases tells which base URLs lead to this server: those through which a
+// fair share of the calls find a route, and the usual addresses of a server under development.
+func ownBases(calls []*call, reached map[*call][]*route) map[string]bool {
+	const share = 3
+	total, found := map[string]int{}, map[string]int{}
+	for _, c := range calls {
+		if c.doubt == "" {
+			total[c.base]++
+			found[c.base] += min(len(reached[c]), 1)
+		}
+	}
+	own := map[string]bool{}
+	for base, count := range total {
+		host, port, _ := strings.Cut(base, ":")
+		isUsual := oneOf(host, "localhost", "127.0.0.1") && oneOf(port, "", "3000", "3001", "4000", "5000", "8000", "8080")
+		own[base] = base == "" || isUsual || found[base]*share >= count
+	}
+	return own
 }

@@ -2,33 +2,67 @@ package parity
 
 import (
 	"slices"
-	"strings"
 )
 
 // table finds routes by path.
 type table struct {
 	routes []*route
+	// whole holds each route's path, ends its parts that may follow a base URL, and floating the paths whose start is not known.
+	whole, ends, floating trie
 	// byWord lists each route under the last literal segment of its path.
 	byWord map[string][]*route
+	asked  map[question][]*route
+}
+
+type question struct {
+	path     string
+	floating bool
 }
 
 func newTable(routes []*route) *table {
-	t := &table{routes, map[string][]*route{}}
-	for _, r := range routes {
+	t := &table{routes: routes, byWord: map[string][]*route{}, asked: map[question][]*route{}}
+	for number, r := range routes {
 		t.byWord[r.path.lastLiteral()] = append(t.byWord[r.path.lastLiteral()], r)
+		if t.whole.add(r.path, number); r.floating {
+			t.floating.add(r.path, number)
+		}
+		for skip := 1; skip < len(r.path) && isLiteral(r.path[skip-1]) && r.path[skip:].literals() > 0; skip++ {
+			t.ends.add(r.path[skip:], number)
+		}
 	}
 	return t
 }
 
-// at gives the routes for a path under any method, the most particular first.
-func (t *table) at(path pattern, floating bool) (found []*route) {
-	words := append(slices.Clone(path), "")
-	slices.Sort(words)
-	for _, word := range slices.Compact(words) {
-		for _, r := range t.byWord[word] {
-			if r.takes(path, floating, false) {
-				found = append(found, r)
-			}
+// candidates gives, in order, the routes that may take a path.
+func (t *table) candidates(path pattern, floating, loosely bool) (found []*route) {
+	numbers := t.whole.taking(nil, path, loosely)
+	if floating {
+		numbers = t.ends.taking(numbers, path, loosely)
+	}
+	for skip := 1; skip < len(path); skip++ {
+		numbers = t.floating.taking(numbers, path[skip:], loosely)
+	}
+	slices.Sort(numbers)
+	for _, number := range slices.Compact(numbers) {
+		found = append(found, t.routes[number])
+	}
+	return found
+}
+
+// possible gives the routes that a path may mean, if a part that is known only at run time may be any word.
+func (t *table) possible(path pattern, floating bool) []*route {
+	return slices.DeleteFunc(t.candidates(path, floating, true), func(r *route) bool { return !r.takes(path, floating, true) })
+}
+
+// at gives the routes for a path under any method, the most particular first. Callers share the list.
+func (t *table) at(path pattern, floating bool) []*route {
+	found, known := t.asked[question{path.String(), floating}]
+	if known {
+		return found
+	}
+	for _, r := range t.candidates(path, floating, false) {
+		if r.takes(path, floating, false) {
+			found = append(found, r)
 		}
 	}
 	if slices.ContainsFunc(found, func(r *route) bool { return !r.path.isSubtree() }) {
@@ -41,6 +75,7 @@ func (t *table) at(path pattern, floating bool) (found []*route) {
 		}
 		return b.path.literals() - a.path.literals()
 	})
+	t.asked[question{path.String(), floating}] = found
 	return found
 }
 
@@ -75,22 +110,12 @@ func serving(routes []*route, method string) *route {
 	return nil
 }
 
-// reach gives the routes for a call's path, as it is or as a development proxy rewrites it.
-func (t *table) reach(c *call, proxied []string) []*route {
-	found := t.at(c.path, c.floating)
-	for _, prefix := range proxied {
-		if rest, isProxied := strings.CutPrefix(c.path.String(), prefix+"/"); isProxied && found == nil {
-			found = t.at(strings.Split(rest, "/"), true)
-		}
-	}
-	return found
-}
-
 // nearest suggests the route that a path may have been meant for.
 func (t *table) nearest(path pattern) *route {
 	var best *route
-	most := 0
-	for _, r := range t.byWord[path.lastLiteral()] {
+	const mostWeighed = 200
+	most, alike := 0, t.byWord[path.lastLiteral()]
+	for _, r := range alike[:min(len(alike), mostWeighed)] {
 		shared := 0
 		for _, segment := range r.path {
 			if slices.Contains(path, segment) {
@@ -104,22 +129,10 @@ func (t *table) nearest(path pattern) *route {
 	return best
 }
 
-// ownBases tells which base URLs lead to this server: those through which a
-// fair share of the calls find a route, and the usual addresses of a server under development.
-func ownBases(calls []*call, reached map[*call][]*route) map[string]bool {
-	const share = 3
-	total, found := map[string]int{}, map[string]int{}
-	for _, c := range calls {
-		if c.doubt == "" {
-			total[c.base]++
-			found[c.base] += min(len(reached[c]), 1)
-		}
-	}
-	own := map[string]bool{}
-	for base, count := range total {
-		host, port, _ := strings.Cut(base, ":")
-		isUsual := oneOf(host, "localhost", "127.0.0.1") && oneOf(port, "", "3000", "3001", "4000", "5000", "8000", "8080")
-		own[base] = base == "" || isUsual || found[base]*share >= count
-	}
-	return own
+// implementing gives the route behind an operation. One that takes a word of the
+// operation's path for an id answers the request, but is another operation.
+func (t *table) implementing(operation *route) *route {
+	return serving(slices.DeleteFunc(slices.Clone(t.at(operation.path, false)), func(r *route) bool {
+		return !r.floating && !r.path.isSubtree() && r.path.literals() < operation.path.literals()
+	}), operation.method)
 }

@@ -10,6 +10,10 @@ import (
 
 func findRouters(ctx context.Context, p *program) *routers {
 	r := &routers{program: p, mounts: map[any][]mount{}, placed: map[any][]place{}, closed: map[syntax.Language]bool{}}
+	r.confined = map[*expr]*expr{}
+	for _, call := range slices.Backward(p.untyped["Methods"]) {
+		r.confined[call.of.of] = call
+	}
 	p.eachCall(ctx, func(site *expr) {
 		if site.of.kind == selector {
 			r.noteMount(site)

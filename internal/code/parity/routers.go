@@ -28,6 +28,8 @@ type routers struct {
 	*program
 	mounts map[any][]mount
 	placed map[any][]place
+	// confined holds the call of Methods that follows a route's, as in gorilla/mux.
+	confined map[*expr]*expr
 	// hidden are mounts of what is no router of this code base.
 	hidden []hiddenMount
 	// closed holds the languages with an application whose every mount was followed.

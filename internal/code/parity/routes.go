@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/syntax"
@@ -42,6 +43,18 @@ type server struct {
 	routes []*route
 	// unseen are the subtrees whose routes could not be read.
 	unseen []*route
+	// table and unseenTable are made once all are found.
+	table, unseenTable *table
+}
+
+// hiding gives a subtree that was not read and may serve a path, or nil.
+func (s *server) hiding(path pattern, floating bool) *route {
+	for _, r := range s.unseenTable.candidates(path, floating, true) {
+		if r.path.takes(path, true) || r.takes(path, floating, true) {
+			return r
+		}
+	}
+	return nil
 }
 
 func (s *server) add(p *program, places []place, reg registration, at *pb.Location) {
@@ -55,7 +68,7 @@ func (s *server) add(p *program, places []place, reg registration, at *pb.Locati
 				continue
 			}
 			for _, method := range reg.methods {
-				s.routes = append(s.routes, &route{method, path, placed.floating, at, func() bodies { return p.served(reg) }, reg.handler})
+				s.routes = append(s.routes, &route{method, path, placed.floating, at, sync.OnceValue(func() bodies { return p.served(reg) }), reg.handler})
 			}
 		}
 	}
@@ -70,15 +83,16 @@ func findRoutes(ctx context.Context, p *program, contextPaths map[string]string)
 		}
 	})
 	s.addDeclared(p, contextPaths)
+	s.table = newTable(s.routes)
 	for _, hidden := range r.hidden {
 		for _, placed := range below(r.placesOf(hidden.parent), hidden.prefixes) {
 			path := routePatterns(placed.prefix + "/*")[0]
-			hasRoutes := func(known *route) bool { return path.takes(known.path, false) }
-			if !hidden.foreign || path.literals() > 0 && !slices.ContainsFunc(s.routes, hasRoutes) {
+			if !hidden.foreign || path.literals() > 0 && !s.table.whole.hasWithin(path) {
 				s.unseen = append(s.unseen, &route{path: path, floating: placed.floating, at: hidden.site.file.at(hidden.site.line)})
 			}
 		}
 	}
+	s.unseenTable = newTable(s.unseen)
 	return s
 }
 

@@ -33,6 +33,14 @@ func Scan(file *syntax.File) *Facts {
 	return facts
 }
 
+// Concerns reports whether a file that could not be parsed may hold routes or calls. A generated one must spell out a path.
+func Concerns(file *syntax.File) bool {
+	if file.Language == "" || file.IsTest || file.IsMinified || isScaffolding(file.Path) {
+		return false
+	}
+	return !file.IsGenerated || containsAny(file.Text, `"/`, `'/`, "`/")
+}
+
 // isBundle tells minified output, which repeats its sources or is a library.
 func isBundle(file *syntax.File) bool {
 	const longLine = 200
@@ -87,10 +95,10 @@ func acceptedVerbs(body string) (verbs []string) {
 var scriptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<script\b[^>]*>(.*?)</script>`) })
 
 // scanPage outlines the scripts of a Vue, Svelte or HTML file, each on its own lines.
-func scanPage(name, text string) *Facts {
+func scanPage(name, text string) (facts *Facts, unread string) {
 	const largest = 256 << 10 // A larger page has a library built into it.
 	if len(text) > largest {
-		return nil
+		return nil, ""
 	}
 	var script strings.Builder
 	end := 0
@@ -98,10 +106,13 @@ func scanPage(name, text string) *Facts {
 		script.WriteString(strings.Repeat("\n", strings.Count(text[end:at[2]], "\n")) + text[at[2]:at[3]] + ";")
 		end = at[3]
 	}
-	if end == 0 {
-		return nil
+	if strings.Trim(script.String(), "; \t\n") == "" {
+		return nil, ""
 	}
 	file := syntax.Parse(name+".ts", script.String())
 	file.Path = name
-	return Scan(file)
+	if !Concerns(file) {
+		return Scan(file), ""
+	}
+	return Scan(file), file.Unavailable
 }

@@ -71,6 +71,7 @@ func (p *program) shapeOfType(typ *expr, depth int) *shape {
 
 func (p *program) shapeOfClass(c *class, depth int) *shape {
 	s := &shape{kind: "object", source: c, foldsCase: c.file.language == syntax.Go}
+	seen := map[string]bool{}
 	for _, owner := range p.lineage(c) {
 		if owner.custom || p.methods[memberKey{owner, "MarshalJSON"}] != nil || p.methods[memberKey{owner, "UnmarshalJSON"}] != nil {
 			return nil
@@ -81,7 +82,8 @@ func (p *program) shapeOfClass(c *class, depth int) *shape {
 			}
 		}
 		for _, f := range owner.fields {
-			if s.field(f.name) == nil {
+			if !seen[f.name] {
+				seen[f.name] = true
 				s.fields = append(s.fields, member{f.name, p.shapeOfType(f.typ, depth+1), f.need})
 			}
 		}
@@ -92,11 +94,8 @@ func (p *program) shapeOfClass(c *class, depth int) *shape {
 	return s
 }
 
-func (s *shape) field(name string) *member {
-	if at := slices.IndexFunc(s.fields, func(m member) bool { return m.name == name }); at >= 0 {
-		return &s.fields[at]
-	}
-	return nil
+func (s *shape) has(name string) bool {
+	return slices.ContainsFunc(s.fields, func(m member) bool { return m.name == name })
 }
 
 // shapeOfValue gives the shape of what is sent: its declared type, or else what a literal shows.
@@ -150,12 +149,16 @@ func (c *contract) shapeOf(schema openapi.Value, hidden string, depth int) *shap
 		return nil
 	}
 	s.item, s.open = c.shapeOf(schema.Get("items"), hidden, depth+1), s.open || schema.Get("properties").Len() == 0
+	isRequired := map[string]bool{}
+	for _, name := range schema.Get("required").IDs() {
+		isRequired[name] = true
+	}
 	for name, property := range schema.Get("properties").Pairs() {
 		if isHidden, _ := c.Lookup(property, hidden).Bool(); isHidden {
 			continue
 		}
 		m := member{name: name.Text(), shape: c.shapeOf(property, hidden, depth+1)}
-		if slices.Contains(schema.Get("required").IDs(), m.name) {
+		if isRequired[m.name] {
 			m.need = required
 		}
 		s.fields = append(s.fields, m)

@@ -64,21 +64,24 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 		}
 	}
 	if code.Change != nil {
-		reportLosses(pass, code, baseTests(ctx, code), tests)
+		reportLosses(pass, code, baseTests(ctx, pass, code), tests)
 	}
 	return ctx.Err()
 }
 
 // baseTests gives the tests that the changed and deleted files had.
-func baseTests(ctx context.Context, code *codebase.Codebase) []declared {
+func baseTests(ctx context.Context, pass *check.Pass, code *codebase.Codebase) []declared {
 	var tests []declared
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(code.Change.Files)), code.Change.Deleted) {
 		changed := code.Change.Files[name]
-		if !mayHoldTests(name) || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
+		if !MayHoldTests(name) || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
 			continue
 		}
 		if text, found := code.Change.ReadBase(ctx, name); found {
-			tests = append(tests, testsOf(Scan(syntax.Parse(name, text)))...)
+			file := syntax.Parse(name, text)
+			if tests = append(tests, testsOf(Scan(file))...); changed == nil && file.Unavailable != "" && !file.IsGenerated {
+				pass.Block("%s, which the change deletes, was not read: %s", name, file.Unavailable)
+			}
 		}
 	}
 	return tests

@@ -13,19 +13,36 @@ import (
 
 // Run holds the results of a run of the tests, for looking up.
 type Run struct {
-	byStem, byPath map[string][]toolchain.TestResult
+	// found lists each result under its path, with each of its keys.
+	found map[[2]string][]toolchain.TestResult
 	// declared counts the tests of each name in a file.
 	declared map[*Facts]map[string]int
 }
 
 // NewRun indexes results.
 func NewRun(results []toolchain.TestResult) *Run {
-	r := &Run{map[string][]toolchain.TestResult{}, map[string][]toolchain.TestResult{}, map[*Facts]map[string]int{}}
+	r := &Run{map[[2]string][]toolchain.TestResult{}, map[*Facts]map[string]int{}}
 	for _, result := range results {
-		r.byStem[stem(result.Name)] = append(r.byStem[stem(result.Name)], result)
-		r.byPath[result.Path] = append(r.byPath[result.Path], result)
+		for _, key := range keysOf(strings.TrimSpace(result.Name)) {
+			r.found[[2]string{result.Path, key}] = append(r.found[[2]string{result.Path, key}], result)
+		}
 	}
 	return r
+}
+
+// anyName is the key of every result.
+const anyName = ""
+
+// keysOf gives what a result may be asked for by: its name, its stem, and the names of the Go tests around it.
+func keysOf(name string) []string {
+	keys := []string{anyName, name, stem(name)}
+	for i, r := range name {
+		if r == '/' || r == '#' {
+			keys = append(keys, name[:i])
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // stem cuts off the parameters and subtests of a name.
@@ -51,11 +68,17 @@ func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
 	}
 	declared := r.declared[file]
 	isPattern := strings.Contains(test.Name, wildcard)
+	key := stem(test.Name)
+	if isPattern || hasTag(test.Tags, "rstest", "test_case") {
+		key = anyName
+	} else if file.Language == syntax.JavaScript || file.Language == syntax.TypeScript {
+		key = strings.TrimSpace(test.Name)
+	}
 	var exact, loose []toolchain.TestResult
-	for _, result := range r.candidates(test.Name, isPattern || hasTag(test.Tags, "rstest", "test_case"), file.Path) {
+	for _, result := range r.candidates(key, file.Path) {
 		name, suite := nameAndSuite(file, test, result)
 		switch {
-		case result.Path != "" && result.Path != file.Path, !fits(test.Name, name), name != test.Name && declared[name] > 0:
+		case !fits(test.Name, name), name != test.Name && declared[name] > 0:
 		case inSuite(file, test, suite, result.Path != ""):
 			exact = append(exact, result)
 		case result.Path != "" && declared[test.Name] == 1 && !isPattern:
@@ -76,9 +99,13 @@ func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
 	var found []toolchain.TestResult
 	for _, separator := range []string{" > ", " "} {
 		name := strings.Join(append(test.Titles(), test.Name), separator)
-		for _, result := range r.byStem[stem(name)] {
+		key := strings.TrimSpace(name)
+		if strings.Contains(name, wildcard) {
+			key = stem(name)
+		}
+		for _, result := range r.candidates(key, file.Path) {
 			suite := strings.TrimSpace(result.Suite)
-			if fits(name, result.Name) && (result.Path == "" || result.Path == file.Path) && (suite == name || strings.HasSuffix("/"+file.Path, "/"+suite)) {
+			if fits(name, result.Name) && (suite == name || strings.HasSuffix("/"+file.Path, "/"+suite)) {
 				found = append(found, result)
 			}
 		}
@@ -86,13 +113,10 @@ func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
 	return slices.Compact(found)
 }
 
-func (r *Run) candidates(name string, isPattern bool, places ...string) []toolchain.TestResult {
-	if !isPattern {
-		return r.byStem[stem(name)]
-	}
-	results := slices.Clone(r.byPath[""])
-	for _, place := range places {
-		results = append(results, r.byPath[place]...)
+// candidates gives the results with a key that are in one of the places, or name none.
+func (r *Run) candidates(key string, places ...string) (results []toolchain.TestResult) {
+	for _, place := range append(places, "") {
+		results = append(results, r.found[[2]string{place, key}]...)
 	}
 	return results
 }
@@ -151,8 +175,12 @@ func endsWith(whole, end []string) bool {
 // a test whose subtests all skip is said to pass.
 func (r *Run) ofGo(file *Facts, test *Test) []toolchain.TestResult {
 	name, folder := goName(file.FullName(test)), path.Dir(file.Path)
+	key, _, isPattern := strings.Cut(name, wildcard)
+	if isPattern {
+		key = key[:max(0, strings.LastIndex(key, "/"))]
+	}
 	var own, below []toolchain.TestResult
-	for _, result := range r.candidates(name, strings.Contains(stem(name), wildcard), file.Path, folder) {
+	for _, result := range r.candidates(key, file.Path, folder) {
 		inPackage := result.Path == file.Path || result.Path == folder ||
 			result.Path == "" && (folder == "." || strings.HasSuffix("/"+result.Suite, "/"+folder))
 		switch {

@@ -104,7 +104,7 @@ func (f *Facts) FullName(test *Test) string {
 func Scan(file *syntax.File) *Facts { return syntax.Derived(file, scan) }
 
 func scan(file *syntax.File) *Facts {
-	if file.Unavailable != "" || file.IsGenerated || !mayHoldTests(file.Path) {
+	if file.Unavailable != "" || file.IsGenerated || !MayHoldTests(file.Path) {
 		return nil
 	}
 	c := &collector{file: file}
@@ -130,7 +130,8 @@ func scan(file *syntax.File) *Facts {
 	return &Facts{Path: file.Path, Language: file.Language, Tests: tests, broken: file.ErrorLine > 0}
 }
 
-func mayHoldTests(path string) bool {
+// MayHoldTests reports whether Scan looks for tests in a file.
+func MayHoldTests(path string) bool {
 	language := syntax.LanguageOf(path)
 	return language == syntax.Rust || language != "" && syntax.IsTestPath(path)
 }

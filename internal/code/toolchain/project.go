@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -78,11 +80,16 @@ func (p *Project) Run(ctx context.Context, install string, command proc.Command)
 	return result, ""
 }
 
+var escapeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
+
+// Plain takes the colours and cursor movements out of what a tool printed.
+func Plain(output string) string { return escapeCode().ReplaceAllLiteralString(output, "") }
+
 const failureLines = 8
 
 // Failure makes the problem for a tool that failed and said nothing that could be read.
 func Failure(tool string, result proc.Result) Problem {
-	lines := strings.Split(result.Output(), "\n")
+	lines := strings.Split(Plain(result.Output()), "\n")
 	ending := strings.Join(lines[max(0, len(lines)-failureLines):], "\n")
 	return Problem{Code: tool, Message: strings.TrimSuffix(fmt.Sprintf("%s exited with %d: %s", tool, result.ExitCode, ending), ": ")}
 }

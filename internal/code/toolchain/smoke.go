@@ -20,7 +20,7 @@ func (p *Project) startLimit(command proc.Command) time.Duration {
 	return cmp.Or(command.Timeout, min(startLimit, cmp.Or(p.Timeout, startLimit)))
 }
 
-// label names a command without the folders that differ from run to run.
+// label names a command without the folders and the port, which differ from run to run.
 func label(command proc.Command) string {
 	words := slices.Clone(command.Args)
 	for i, word := range words {
@@ -28,7 +28,7 @@ func label(command proc.Command) string {
 			words[i] = filepath.Base(word)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.ReplaceAll(strings.Join(words, " "), "{port}", "$PORT")
 }
 
 // ProbeHelp runs a command with --help, which must exit 0.

@@ -18,6 +18,13 @@ import (
 
 func script(text string) proc.Command { return proc.Command{Args: []string{"sh", "-c", text, "shop"}} }
 
+func TestFailureHasNoColours(t *testing.T) {
+	got := toolchain.Failure("tool", proc.Result{ExitCode: 1, Stderr: "\x1b[1;31merror\x1b[0m\x1b[K: no"}).Message
+	if want := "tool exited with 1: error: no"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestProbeHelp(t *testing.T) {
 	project := tooltest.Files(t, nil)
 	hangs := script("sleep 600")

@@ -89,7 +89,7 @@ func reportDeleted(pass *check.Pass, change *codebase.Change) {
 		return
 	}
 	for _, name := range change.Deleted {
-		if isCriteria, _ := path.Match(specsFolder+"/*/"+criteriaFile, name); isCriteria {
+		if isCriteria, _ := path.Match(criteriaFiles, name); isCriteria {
 			pass.Report(deleted, &pb.Finding{
 				Message: "The change deletes these acceptance criteria.", Remedy: "Restore the file, or have a person confirm that the spec is withdrawn.",
 				Subjects: []string{name}, Location: &pb.Location{Path: name},
@@ -120,7 +120,7 @@ func sumUp(pass *check.Pass, total int, missing []string, blocked string) {
 }
 
 func whyNone(code *codebase.Codebase) string {
-	count := len(glob(code, specsFolder+"/*/"+criteriaFile))
+	count := len(glob(code, criteriaFiles))
 	switch {
 	case count == 0:
 		return "no criteria file; name one with --acceptance FILE"

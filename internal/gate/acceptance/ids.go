@@ -13,7 +13,7 @@ func pattern(expression string) func() *regexp.Regexp {
 
 const (
 	// code is an id such as S5b, S1.1, AC-01, UT-C1 or AC-CTX-CEIL.
-	code = `(?:AC[-_ ]\d+[a-z]?(?:[-._]\d+[a-z]?)*|[A-Z][A-Z0-9]*(?:[-_][A-Z0-9]+)*[-_.]?\d+[a-z]?(?:[-.]\d+[a-z]?)*(?:-[A-Z][A-Z0-9]*)*|AC(?:[-_][A-Z0-9]+)+|ac-?\d+)`
+	code = `(?:AC[-_ ]\d+[a-z]?(?:[-._]\d+[a-z]?)*|[A-Z][A-Z0-9]*(?:[-_][A-Z0-9]+)*[-_.]?\d+[a-z]?(?:[-.]\d+[a-z]?)*(?:-[A-Z][A-Z0-9]*)*|AC(?:[-_][A-Z0-9]+)+|ac-?\d+|S\d+[A-Z]|AC-?\d+[A-Z])`
 	// label is a word that announces a criterion.
 	label = `(?i:(?:acceptance |test |edge |error )?(?:scenario(?: outline)?|criterion|case)|시나리오|엣지 케이스)`
 	// ending sets an id apart from the words after it.
@@ -27,8 +27,11 @@ var (
 	wholeCode    = pattern("^[\\[`@]?(" + code + ")[\\]`]?$")
 	// ornament is a check box, a section number or an emoji before the words.
 	ornament = pattern(`^(?:\[[ xX~-]\]\s*|\d+(?:\.\d+)*[.)]?\s+|[\p{So}\x{FE0F}]+\s*)+`)
-	checkBox = pattern(`^\[[ xX~-]\]\s`)
-	specCode = pattern(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
+	// lowerCode is an id that nothing else looks like in lower case. In a heading, lowerHeadingCode is one too.
+	lowerCode        = pattern(`^((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)(?:\s*[:：]|\s+[-–—]\s)`)
+	lowerHeadingCode = pattern(`^((?:e2e|[a-z]{1,3})(?:-[a-z]+)?-?\d)[\w.-]*(?:\s*[:：]|\s+[-–—]\s)`)
+	checkBox         = pattern(`^\[[ xX~-]\]\s`)
+	specCode         = pattern(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
 )
 
 // opening is what the start of a heading or a line says about a criterion.
@@ -42,6 +45,9 @@ type opening struct {
 
 func readOpening(text string) opening {
 	text = ornament().ReplaceAllString(text, "")
+	if word := lowerCode().FindStringSubmatch(text); word != nil {
+		text = strings.ToUpper(word[1]) + text[len(word[1]):]
+	}
 	found := opening{title: text}
 	if at := leadingLabel().FindStringSubmatchIndex(text); at != nil {
 		switch {

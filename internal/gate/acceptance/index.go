@@ -85,7 +85,7 @@ func (x *index) longest(line string, tokens []token, first int) (found *entry, l
 		if i > first {
 			switch gap(line, tokens, i) {
 			case "", "-", "_", ".":
-			case " ":
+			case " ", "\u00a0":
 				needsSpaces = needsSpaces || line[tokens[first].start:tokens[i-1].end] != "AC"
 			default:
 				return found, last

@@ -21,6 +21,8 @@ import (
 const (
 	specsFolder  = ".autopus/specs"
 	criteriaFile = "acceptance.md"
+	// criteriaFiles matches every spec's file, in any letter case.
+	criteriaFiles = specsFolder + "/*/[aA][cC][cC][eE][pP][tT][aA][nN][cC][eE].[mM][dD]"
 )
 
 // Choice says where the criteria are. With nothing set, the change decides.
@@ -40,7 +42,7 @@ type Criteria struct {
 // Load reads the chosen criteria, and the ids of the code base's other specs.
 // It gives nil if there is no criteria file. The error is a refusal, or the context's.
 func Load(ctx context.Context, code *codebase.Codebase, choice Choice) (*Criteria, error) {
-	files := glob(code, specsFolder+"/*/"+criteriaFile)
+	files := glob(code, criteriaFiles)
 	chosen, err := choose(ctx, code, choice, files)
 	if err != nil || len(chosen) == 0 {
 		return nil, err
@@ -80,10 +82,11 @@ func choose(ctx context.Context, code *codebase.Codebase, choice Choice, files [
 		return nil, refusal.At(refusal.RequestInvalid, nil, "the spec %q must be the name of a folder in %s", id, specsFolder)
 	case id != "":
 		name := path.Join(specsFolder, id, criteriaFile)
-		if !slices.Contains(files, name) {
+		at := slices.IndexFunc(files, func(file string) bool { return path.Dir(file) == path.Dir(name) })
+		if at < 0 {
 			return nil, refusal.In(refusal.DocumentMissing, name, "the spec %s has no acceptance file", id)
 		}
-		files = []string{name}
+		files = files[at : at+1]
 	case code.Change != nil:
 		files = touched(code.Change, files)
 	case len(files) > 1:

@@ -62,7 +62,9 @@ func (l located) name() string { return l.file.FullName(l.Test) }
 type catalogue struct {
 	byName map[string][]located
 	all    []located
+	// byWord and words are made for the first suggestion.
 	byWord map[string][]int
+	words  [][]string
 }
 
 func newCatalogue(files []*testcases.Facts) *catalogue {
@@ -103,20 +105,30 @@ func contentWords(text string) []string {
 
 // lookAlike gives the test whose name shares the most words with a title, if that is at least half of them.
 func (c *catalogue) lookAlike(title string) (best located, found bool) {
+	const mostForAWord = 50 // A commoner word says little, and its tests are found by their rarer ones.
 	if c.byWord == nil {
 		c.byWord = map[string][]int{}
 		for i, test := range c.all {
-			for _, word := range contentWords(test.name()) {
-				c.byWord[word] = append(c.byWord[word], i)
+			c.words = append(c.words, contentWords(test.name()))
+			for _, word := range c.words[i] {
+				if len(c.byWord[word]) < mostForAWord {
+					c.byWord[word] = append(c.byWord[word], i)
+				}
 			}
 		}
 	}
-	words, shared := contentWords(title), map[int]int{}
+	words := contentWords(title)
 	most := max(1, (len(words)-1)/2)
 	for _, word := range words {
 		for _, i := range c.byWord[word] {
-			if shared[i]++; shared[i] > most {
-				best, found, most = c.all[i], true, shared[i]
+			shared := 0
+			for _, other := range c.words[i] {
+				if _, isShared := slices.BinarySearch(words, other); isShared {
+					shared++
+				}
+			}
+			if shared > most {
+				best, found, most = c.all[i], true, shared
 			}
 		}
 	}

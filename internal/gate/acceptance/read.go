@@ -53,7 +53,7 @@ type reader struct {
 }
 
 func readCandidates(ctx context.Context, name, text string) ([]*candidate, error) {
-	r := &reader{section: &candidate{}}
+	r, text := &reader{section: &candidate{}}, asMeant(text)
 	if strings.EqualFold(path.Ext(name), ".feature") {
 		r.gherkin(text, 1, r.section)
 		return r.found, nil
@@ -80,7 +80,11 @@ func (r *reader) heading(block *markdown.Block) {
 	for parent.level >= block.Level {
 		parent = parent.parent
 	}
-	c := r.add(parent, headingForm, int(block.Line), block.Text.Plain)
+	title := block.Text.Plain
+	if word := lowerHeadingCode().FindStringSubmatch(title); word != nil {
+		title = strings.ToUpper(word[1]) + title[len(word[1]):]
+	}
+	c := r.add(parent, headingForm, int(block.Line), title)
 	c.level, r.section = block.Level, c
 	if c.id == "" && !c.labelled {
 		c.aside = c.aside || asideTitle().MatchString(c.title) && (block.Level > 1 || len(r.found) > 1)
@@ -193,29 +197,4 @@ func codesIn(cell string) []string {
 		keys = append(keys, keyOf(match[1]))
 	}
 	return keys
-}
-
-func (r *reader) gherkin(text string, number int, section *candidate) {
-	owner, tagged := section, ""
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		switch found := readOpening(line); {
-		case strings.HasPrefix(line, "@") || strings.HasPrefix(line, "#"):
-			for word := range strings.FieldsSeq(strings.TrimLeft(line, "# ")) {
-				id := readOpening(word).id
-				if id != "" && (tagged == "" && line[0] == '@' && !isReference(id) || isAcceptanceCode(id)) {
-					tagged = id
-				}
-			}
-		case strings.HasPrefix(line, "Feature:"):
-			tagged = ""
-		case found.labelled && strings.Contains(line, ":"):
-			if owner = r.add(section, scenarioForm, number, line); tagged != "" {
-				owner.id, tagged = tagged, ""
-			}
-		default:
-			owner.note(line)
-		}
-		number++
-	}
 }

@@ -124,7 +124,7 @@ func (s *scanner) readDocstrings() {
 
 // read notes the mentions in a text. Without an owner, each belongs to what holds its line.
 func (s *scanner) read(text string, number int, owner *holder, isName bool) {
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(plainHyphens(text)) {
 		hits := s.find(line)
 		for i, found := range hits {
 			m := mention{entry: found.entry, line: number}

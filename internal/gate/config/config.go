@@ -8,9 +8,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
-// FileName is the file's name in the top folder of a code base.
-const FileName = ".referee.yaml"
-
 // Config is the settings of a gate.
 type Config struct {
 	Mode pb.GateMode
@@ -66,6 +63,6 @@ var ModeNames = []string{"eco", "pro", "max", "spec"}
 
 // ParseMode reads a mode's name.
 func ParseMode(name string) (mode pb.GateMode, ok bool) {
-	mode = pb.GateMode(pb.GateMode_value["GATE_MODE_"+strings.ToUpper(name)])
+	mode = pb.GateMode(pb.GateMode_value["GATE_MODE_"+strings.ToUpper(strings.TrimSpace(name))])
 	return mode, mode != pb.GateMode_GATE_MODE_UNSPECIFIED
 }

@@ -15,6 +15,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/text"
 	"github.com/specreferee/referee/internal/workspace"
 	"github.com/specreferee/referee/internal/yamltree"
 )
@@ -22,11 +23,11 @@ import (
 // Parse reads a file. A key that it does not know is refused, since a
 // misspelt threshold would otherwise be ignored.
 func Parse(ctx context.Context, document *pb.Document) (*Config, error) {
-	text, err := workspace.Text(document)
+	content, err := workspace.Text(document)
 	if err != nil {
 		return nil, err
 	}
-	root, err := yamltree.Parse(ctx, document.GetPath(), text)
+	root, err := yamltree.Parse(ctx, document.GetPath(), content)
 	if err != nil {
 		return nil, err
 	}
@@ -58,15 +59,20 @@ func (p *parser) refuse(at *yamltree.Node, format string, args ...any) {
 }
 
 func (p *parser) mapping(node *yamltree.Node, known fields) {
-	names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
+	names := slices.Sorted(maps.Keys(known))
 	if !node.IsMap() && !node.IsNull() {
-		p.refuse(node, "expected a mapping with keys from %s, but found %s", names, node.Describe())
+		p.refuse(node, "expected a mapping with keys from %s, but found %s", strings.Join(names, ", "), node.Describe())
 	}
+	seen := map[int]bool{}
 	for key, value := range node.Pairs() {
-		if read, ok := known[strings.ReplaceAll(strings.ToLower(key.Text()), "-", "_")]; ok {
-			read(value)
-		} else {
-			p.refuse(key, "unknown key %q; the keys here are %s", key.Value, names)
+		switch at := slices.IndexFunc(names, func(name string) bool { return text.Fold(name) == text.Fold(key.Text()) }); {
+		case at < 0:
+			p.refuse(key, "unknown key %q; the keys here are %s", key.Value, strings.Join(names, ", "))
+		case seen[at]:
+			p.refuse(key, "%s is set twice", names[at])
+		default:
+			seen[at] = true
+			known[names[at]](value)
 		}
 	}
 }
@@ -87,7 +93,7 @@ func (p *parser) mode(node *yamltree.Node) {
 
 func (p *parser) timeout(node *yamltree.Node) {
 	var err error
-	if p.config.Timeout, err = time.ParseDuration(node.Text()); err != nil || p.config.Timeout <= 0 {
+	if p.config.Timeout, err = time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(node.Text()), ""))); err != nil || p.config.Timeout <= 0 {
 		p.refuse(node, "timeout is a time with its unit, such as 90s or 20m, not %s", node.Describe())
 	}
 }

@@ -1,6 +1,7 @@
 package migrations
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type judge struct {
 	// touched holds the folder and version of each of those, and each folder by itself.
 	touched map[[2]string]bool
 	lore    *lore
+	// unjudged is the first migration that could not be read, of those that matter.
+	unjudged *migration
 }
 
 // Check judges the migrations in scope against their whole folders.
@@ -54,6 +57,8 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 		}
 	}
 	switch {
+	case j.unjudged != nil:
+		pass.Block("%s cannot be judged: %s", j.unjudged.path, j.unjudged.unreadable)
 	case judged > 0:
 		pass.Evidence("%s (%s)", check.Count(judged, "migration"), strings.Join(slices.Sorted(maps.Keys(tools)), ", "))
 	case pass.Findings() > 0:
@@ -152,7 +157,7 @@ func (j *judge) judgeFolder(ctx context.Context, folder []*migration) []*migrati
 
 func (j *judge) judgeWayDown(m *migration) {
 	if m.unreadable != "" {
-		j.pass.Block("%s cannot be judged: %s", m.path, m.unreadable)
+		j.unjudged = cmp.Or(j.unjudged, m)
 	}
 	if m.mismatch != "" {
 		finding := &pb.Finding{

@@ -21,6 +21,8 @@ type reader struct {
 	names  map[string]bool
 	found  []*migration
 	halves []half
+	// doubtful holds the numbered files that could not be read, which are migrations only among others.
+	doubtful []*migration
 	// undone holds the Flyway undo files, by folder and version.
 	undone map[string]string
 }
@@ -67,15 +69,15 @@ func (r *reader) take(name string) {
 func (r *reader) text(m *migration, name string) string {
 	text, err := r.read(name)
 	if err != nil {
-		m.unreadable = err.Error()
+		m.unreadable = strings.TrimPrefix(err.Error(), m.path+": ")
 	}
-	return text
+	return strings.ReplaceAll(text, "\u00a0", " ")
 }
 
 // addWhole adds a migration whose whole file is the way up.
 func (r *reader) addWhole(m *migration) *script {
 	up := parseSQL(r.text(m, m.path))
-	m.losses = up.findLosses()
+	m.takeUp(up)
 	r.found = append(r.found, m)
 	return up
 }
@@ -116,10 +118,10 @@ func (r *reader) takeNumbered(name string) {
 		}
 	}
 	section.add(text[start:], line)
-	m.losses = up.findLosses()
+	m.takeUp(&up)
 	switch {
 	case m.tool == plainSQL:
-		m.forwardOnly = true
+		m.forwardOnly = m.unreadable == ""
 	case up.isEmpty() || !down.isEmpty():
 	case downLine == 0:
 		m.lacksDown(0, "the migration has no down section", "add a down section that undoes the up section")
@@ -128,6 +130,8 @@ func (r *reader) takeNumbered(name string) {
 	}
 	if m.tool == goose || m.tool == dbmate || inMigrationFolder(name) {
 		r.found = append(r.found, m)
+	} else if m.unreadable != "" {
+		r.doubtful = append(r.doubtful, m)
 	}
 }
 
@@ -160,12 +164,17 @@ func (r *reader) settleFolders() {
 		}
 	}
 	for _, m := range r.found {
-		if tool := marked[m.folder]; tool != "" && m.tool == plainSQL {
+		if tool := marked[m.folder]; tool != "" && m.tool == plainSQL && m.unreadable == "" {
 			m.tool, m.forwardOnly = tool, false
 			m.lacksDown(0, fmt.Sprintf("the migration has no up and down sections, which %s needs", tool), "mark the up section, and add a down section that undoes it")
 		}
 		if undo := r.undone[m.folder+"/"+sortKey(m.version)]; m.tool == flyway && m.forwardOnly && undo != "" {
 			m.downPath, m.forwardOnly = undo, parseSQL(r.text(m, undo)).isEmpty()
+		}
+	}
+	for _, m := range r.doubtful {
+		if m.tool = marked[m.folder]; m.tool != "" {
+			r.found = append(r.found, m)
 		}
 	}
 }

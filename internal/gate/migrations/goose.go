@@ -46,7 +46,7 @@ func scanGoose(file *syntax.File) *migration {
 		m.lacksDown(file.Line(p.resolve(ways[1]).Pos()), "the down function undoes nothing", "make it undo the migration")
 	}
 	p.follow(ways[0])
-	m.losses = p.up.findLosses()
+	m.takeUp(&p.up)
 	return m
 }
 

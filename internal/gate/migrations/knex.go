@@ -23,7 +23,7 @@ func scanKnex(file *syntax.File) *migration {
 	}
 	m := &migration{tool: knex, folder: path.Dir(file.Path), path: file.Path, version: version}
 	p.follow(up, p.knexCall)
-	m.losses = p.up.findLosses()
+	m.takeUp(&p.up)
 	m.needsFunction("down()", up, down)
 	return m
 }

@@ -76,6 +76,15 @@ func (m *migration) lacksReverse(line int, call, remedy string) {
 	m.gaps = append(m.gaps, gap{m.path, line, subject, call + " has no reverse, so the migration cannot be undone", remedy})
 }
 
+// takeUp notes what the way up destroys.
+func (m *migration) takeUp(up *script) {
+	if up.isTooDeep() {
+		m.unreadable = fmt.Sprintf("it is nested deeper than the limit of %d levels", maxDepth)
+	} else {
+		m.losses = up.findLosses()
+	}
+}
+
 func (m *migration) isInGraph() bool { return m.tool == alembic || m.tool == django }
 
 func at(name string, line int) *pb.Location { return &pb.Location{Path: name, Line: int32(line)} }
@@ -95,6 +104,9 @@ func Scan(file *syntax.File) *Facts {
 	case syntax.Go:
 		found = scanGoose(file)
 	}
+	if found == nil && mayBeUnread(file) {
+		found = &migration{tool: ownRunner, folder: path.Dir(file.Path), path: file.Path}
+	}
 	switch {
 	case found != nil && file.ErrorLine > 0:
 		found.gaps, found.unreadable = nil, fmt.Sprintf("line %d cannot be parsed", file.ErrorLine)
@@ -106,6 +118,13 @@ func Scan(file *syntax.File) *Facts {
 		return nil
 	}
 	return &Facts{migration: found}
+}
+
+// mayBeUnread reports whether a file that could not be parsed is named and placed as a migration is.
+func mayBeUnread(file *syntax.File) bool {
+	isNumbered := versionOf(file.Path) != "" && inMigrationFolder(file.Path)
+	return file.Unavailable != "" && file.Language != "" &&
+		(isNumbered && (file.Text == "" || strings.Contains(file.Text, "goose.Add")) || file.Text == "" && path.Base(path.Dir(file.Path)) == "versions")
 }
 
 func runsUpFiles(file *syntax.File) bool {

@@ -1,6 +1,7 @@
 package migrations
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -70,7 +71,7 @@ func (j *judge) judgeHeads(folder []*migration) {
 		return
 	}
 	if index := slices.IndexFunc(graph, func(m *migration) bool { return m.unreadable != "" }); index >= 0 {
-		j.pass.Block("%s cannot be judged: %s", graph[index].path, graph[index].unreadable)
+		j.unjudged = cmp.Or(j.unjudged, graph[index])
 		return
 	}
 	heads := findHeads(graph)

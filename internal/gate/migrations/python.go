@@ -33,7 +33,7 @@ func scanAlembic(file *syntax.File) *migration {
 	}
 	up, down := p.names["upgrade"], p.names["downgrade"]
 	p.follow(up, p.pythonCall)
-	m.losses = p.up.findLosses()
+	m.takeUp(&p.up)
 	if len(m.parents) < 2 {
 		m.needsFunction("downgrade()", up, down)
 	}
@@ -100,7 +100,7 @@ func scanDjango(file *syntax.File) *migration {
 		}
 		return !node.Is("keyword_argument") || node.Get("name").String() != "state_operations"
 	})
-	m.losses = p.up.findLosses()
+	m.takeUp(&p.up)
 	return m
 }
 

@@ -37,7 +37,7 @@ func readRails(m *migration, text string) {
 		r.take(line)
 	}
 	r.closeReversible()
-	m.losses = r.up.findLosses()
+	m.takeUp(&r.up)
 	switch {
 	case r.methodLines["up"] == 0 || !r.upWorks || r.downWorks:
 	case r.methodLines["down"] == 0:

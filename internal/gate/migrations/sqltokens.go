@@ -21,37 +21,72 @@ var (
 	escapedQuote = pattern(`\\'\w|\w\\''`)
 )
 
+const (
+	// maxDepth bounds brackets, and strings that are run from within strings.
+	maxDepth = 200
+	// pastLimit is the word that stands for a string past that depth.
+	pastLimit = "too deep"
+)
+
+// lexer reads one text of SQL into a script.
+type lexer struct {
+	*script
+	depth       int
+	backslashes bool
+	// flat says that an inner opening of a comment was never closed, so comments do not nest here.
+	flat bool
+}
+
 // add appends SQL that starts on a line of the migration's file.
-func (s *script) add(sql string, line int) {
-	backslashes := strings.Contains(sql, `\'`) && escapedQuote().MatchString(sql)
+func (s *script) add(sql string, line int) { (&lexer{script: s}).read(sql, line) }
+
+func (s *lexer) read(sql string, line int) {
+	s.backslashes = strings.Contains(sql, `\'`) && escapedQuote().MatchString(sql)
 	for sql != "" {
-		size := s.addToken(sql, line, backslashes)
+		size := s.addToken(sql, line)
 		line += strings.Count(sql[:size], "\n")
 		sql = sql[size:]
 	}
-	*s = append(*s, token{word: ";"})
+	s.push(token{word: ";"})
+}
+
+func (s *script) push(t token) { *s = append(*s, t) }
+
+func (s *script) isTooDeep() bool {
+	depth := 0
+	return slices.ContainsFunc(*s, func(t token) bool {
+		switch t.word {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		case ";":
+			depth = 0
+		}
+		return depth > maxDepth || t.word == pastLimit
+	})
 }
 
 // addToken takes one token, blank or comment from the start of sql, and gives its size.
-func (s *script) addToken(sql string, line int, backslashes bool) int {
+func (s *lexer) addToken(sql string, line int) int {
 	switch first := sql[0]; {
 	case first <= ' ':
 		return 1
 	case strings.HasPrefix(sql, "--"), first == '#' && s.startsComment(sql, line):
 		return through(sql, 0, "\n")
 	case strings.HasPrefix(sql, "/*"):
-		return blockComment(sql)
+		return s.blockComment(sql)
 	case first == '\'':
-		size := quoted(sql, backslashes)
+		size := quoted(sql, s.backslashes)
 		s.addString(strings.ReplaceAll(strings.TrimSuffix(sql[1:size], "'"), "''", "'"), line)
 		return size
 	case first == '"' || first == '`':
 		size := quoted(sql, false)
-		*s = append(*s, token{text: strings.Trim(sql[:size], sql[:1]), line: line})
+		s.push(token{text: strings.Trim(sql[:size], sql[:1]), line: line})
 		return size
 	case first == '[' && bracketedName().MatchString(sql):
 		size := through(sql, 0, "]")
-		*s = append(*s, token{text: sql[1 : size-1], line: line})
+		s.push(token{text: sql[1 : size-1], line: line})
 		return size
 	case first == '$' && dollarTag().MatchString(sql):
 		tag := dollarTag().FindString(sql)
@@ -63,7 +98,7 @@ func (s *script) addToken(sql string, line int, backslashes bool) int {
 	for (isWordByte(sql[0]) || sql[0] == '#') && size < len(sql) && isWordByte(sql[size]) {
 		size++
 	}
-	*s = append(*s, token{strings.ToUpper(sql[:size]), sql[:size], line})
+	s.push(token{strings.ToUpper(sql[:size]), sql[:size], line})
 	return size
 }
 
@@ -76,15 +111,19 @@ func (s *script) startsComment(sql string, line int) bool {
 }
 
 // addString leaves a string's words out, unless DO or EXECUTE runs them at once.
-func (s *script) addString(content string, line int) {
-	last := len(*s) - 1
+func (s *lexer) addString(content string, line int) {
+	last := len(*s.script) - 1
 	if s.is(last, "DO", "EXECUTE", "IMMEDIATE") || s.is(last-2, "DO") && s.is(last-1, "LANGUAGE") ||
 		s.is(last, "(") && (s.is(last-1, "EXEC") || s.is(last-1, "FORMAT") && s.is(last-2, "EXECUTE")) {
-		*s = append(*s, token{word: ";"})
-		s.add(content, line)
+		s.push(token{word: ";"})
+		if s.depth < maxDepth {
+			(&lexer{script: s.script, depth: s.depth + 1}).read(content, line)
+		} else {
+			s.push(token{word: pastLimit})
+		}
 		return
 	}
-	*s = append(*s, token{"'", "'", line})
+	s.push(token{"'", "'", line})
 }
 
 func (s *script) at(index int) token {
@@ -160,9 +199,9 @@ func quoted(text string, backslashes bool) int {
 
 // blockComment gives a comment's size. PostgreSQL nests them, so an inner
 // opening that stands apart, unlike the one in "files/*.sql", counts.
-func blockComment(sql string) int {
+func (s *lexer) blockComment(sql string) int {
 	depth := 1
-	for index := 2; index < len(sql); index++ {
+	for index := 2; index < len(sql) && !s.flat; index++ {
 		switch {
 		case strings.HasPrefix(sql[index:], "/*") && sql[index-1] <= ' ':
 			depth++
@@ -172,5 +211,6 @@ func blockComment(sql string) int {
 			}
 		}
 	}
+	s.flat = true
 	return through(sql, 2, "*/")
 }

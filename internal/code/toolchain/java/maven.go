@@ -42,7 +42,7 @@ type mavenRun struct {
 func maven(ctx context.Context, project *toolchain.Project, env []string, args ...string) mavenRun {
 	run := func(program string) mavenRun {
 		result, blocked := project.Run(ctx, installMaven, proc.Command{Args: slices.Concat([]string{program}, args, commonFlags), Env: env})
-		result.Stdout, result.Stderr = colour().ReplaceAllString(result.Stdout, ""), colour().ReplaceAllString(result.Stderr, "")
+		result.Stdout, result.Stderr = toolchain.Plain(result.Stdout), toolchain.Plain(result.Stderr)
 		return mavenRun{result, project, blocked}
 	}
 	wrapper, unusable := "mvnw", filepath.Join(project.Scratch, "mvnw-unusable")
@@ -63,7 +63,6 @@ func (r mavenRun) started() bool {
 }
 
 var (
-	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
 	// outOfReach matches what Maven says when the machine, and not the code, is at fault.
 	outOfReach = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\[(?:ERROR|FATAL)\] +(.*(?:Could not (?:resolve|transfer|find) (?:dependencies|artifact|metadata)|could not be resolved|` +

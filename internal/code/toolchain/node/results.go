@@ -130,11 +130,9 @@ func (p *project) assertsPlainly(name string) bool {
 	return topLevelAssertion().MatchString(text)
 }
 
-var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
-
 // failed marks a test as failed, with the message and the place that a stack trace gives.
 func failed(files *reports.Locator, test toolchain.TestResult, trace string) toolchain.TestResult {
-	trace = colour().ReplaceAllString(trace, "")
+	trace = toolchain.Plain(trace)
 	message, _, _ := strings.Cut(trace, "\n    at ")
 	test.Status, test.Message = toolchain.Failed, strings.TrimSpace(message)
 	test.FailurePath, test.FailureLine = files.Place(trace, test.Path)
