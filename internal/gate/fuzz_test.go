@@ -11,6 +11,7 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/gate/acceptance"
@@ -22,7 +23,9 @@ import (
 // sourceSeeds holds, for each language, a file's name, a test file's name and a text for both.
 var sourceSeeds = [][3]string{
 	{"migrations/1_a.go", "a_test.go", `package a
-import "net/http"
+import (
+	"net/http"
+)
 type B struct{ N int ` + "`json:\"n\"`" + ` }
 func init() { goose.AddMigration(Save, nil); http.HandleFunc("GET /a/{id}", func(w http.ResponseWriter, r *http.Request) {}) }
 // AC-1: TODO
@@ -85,7 +88,7 @@ func judgeSource(t *testing.T, code *codebase.Codebase, criteria *acceptance.Cri
 		return errors.Join(
 			testcases.CheckHygiene(t.Context(), pass, code, listOf(testcases.Scan(file))),
 			migrations.Check(t.Context(), pass, code, listOf(migrations.Scan(file))),
-			parity.Check(t.Context(), pass, code, listOf(parity.Scan(file))))
+			parity.Check(t.Context(), pass, code, listOf(outline.Scan(file))))
 	})
 	if err != nil {
 		t.Fatal(err)

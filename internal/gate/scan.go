@@ -8,7 +8,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/gate/acceptance"
@@ -37,7 +37,7 @@ type scanned struct {
 
 	stubs      *stubs.Facts
 	tests      *testcases.Facts
-	parity     *parity.Facts
+	parity     *outline.Facts
 	acceptance *acceptance.Facts
 	migrations *migrations.Facts
 }
@@ -66,7 +66,7 @@ func (j *job) scanFile(name string) scanned {
 		s.migrations = migrations.Scan(file)
 	}
 	if file.Unavailable != "" || file.Language == "" {
-		s.mayHoldRoutes, s.waivers = parity.Concerns(file), waiversInText(name, file.Text)
+		s.mayHoldRoutes, s.waivers = outline.Concerns(file), waiversInText(name, file.Text)
 		return s
 	}
 	s.waivers = waiversIn(file)
@@ -78,7 +78,7 @@ func (j *job) scanFile(name string) scanned {
 		s.tests = testcases.Scan(file)
 	}
 	if j.chosen[parityID] {
-		s.parity = parity.Scan(file)
+		s.parity = outline.Scan(file)
 	}
 	s.acceptance = j.criteria.Scan(file)
 	return s

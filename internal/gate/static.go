@@ -7,6 +7,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/gate/acceptance"
@@ -66,7 +67,7 @@ func checkParity(ctx context.Context, pass *check.Pass, j *job) error {
 	if j.blockOnUnread(pass, func(file scanned) bool { return file.mayHoldRoutes }) {
 		return nil
 	}
-	return parity.Check(ctx, pass, j.code, factsOf(j.scan(), func(file scanned) *parity.Facts { return file.parity }))
+	return parity.Check(ctx, pass, j.code, factsOf(j.scan(), func(file scanned) *outline.Facts { return file.parity }))
 }
 
 func checkAcceptance(ctx context.Context, pass *check.Pass, j *job) error {

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/text"
 )
 
 func treeFunctions(file *File) []*Function {
@@ -39,7 +41,7 @@ func marksTest(attribute *Node) bool {
 		words := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("(), ", r) })
 		return slices.Contains(words, "test") && !strings.Contains(arguments, "not(test")
 	}
-	return hasAnySuffix(name, "test", "test_case", "bench")
+	return text.HasAnySuffix(name, "test", "test_case", "bench")
 }
 
 func markText(mark *Node) string {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/text"
 )
 
 // Language is a programming language that Referee can parse.
@@ -57,7 +59,7 @@ func IsTestPath(name string) bool {
 		return under("src/test", "src/it") || !under("src/main") && (strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests"))
 	}
 	return under("test", "tests", "__tests__", "__mocks__", "e2e", "cypress") || stem == "test" ||
-		hasAnySuffix(stem, ".test", ".spec", "-test", "_test", ".e2e-spec", ".cy")
+		text.HasAnySuffix(stem, ".test", ".spec", "-test", "_test", ".e2e-spec", ".cy")
 }
 
 const (
@@ -67,13 +69,13 @@ const (
 )
 
 // IsGenerated reports whether a tool wrote a file, by its name or its leading comments.
-func IsGenerated(name, text string) bool {
+func IsGenerated(name, written string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	if hasAnySuffix(stem, ".gen", ".generated", ".pb", "_pb", "_pb2", "_pb2_grpc") || isMinified(name, text) {
+	if text.HasAnySuffix(stem, ".gen", ".generated", ".pb", "_pb", "_pb2", "_pb2_grpc") || isMinified(name, written) {
 		return true
 	}
 	count := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(written) {
 		line = strings.TrimSpace(line)
 		if count++; count > headerLines || strings.HasPrefix(line, "package ") && LanguageOf(name) == Go {
 			break
@@ -108,8 +110,4 @@ func saysGenerated(comment string) bool {
 func namesAuthor(comment string) bool {
 	return slices.ContainsFunc([]string{"claude", "gpt", "copilot", "cursor", "codex", "gemini", " ai", "llm", "agent", "django"},
 		func(author string) bool { return strings.Contains(comment, author) })
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

@@ -11,6 +11,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/syntax"
@@ -44,7 +45,7 @@ func (t namingTest) location() *pb.Location {
 }
 
 type scanned struct {
-	routes    *parity.Facts
+	routes    *outline.Facts
 	stubs     *stubs.Facts
 	functions []span
 	tests     []namingTest
@@ -60,7 +61,7 @@ func scanCode(ctx context.Context, code *codebase.Codebase) *scan {
 		return scanFile(code.Parse(*name))
 	})
 	s := &scan{functions: map[string][]span{}, tests: map[string][]namingTest{}}
-	var routes []*parity.Facts
+	var routes []*outline.Facts
 	var bodies []*stubs.Facts
 	for i, file := range files {
 		if file.routes != nil {
@@ -91,7 +92,7 @@ func scanFile(file *syntax.File) (s scanned) {
 	if file.Unavailable != "" {
 		return scanned{unread: map[bool]string{false: file.Unavailable}[file.IsGenerated]}
 	}
-	s.routes, s.tests = parity.Scan(file), testsNamingIDs(file)
+	s.routes, s.tests = outline.Scan(file), testsNamingIDs(file)
 	inline := inlineHandlers(file)
 	if s.stubs = stubs.ScanWith(file, func(*syntax.File) []*syntax.Function { return inline }); file.ErrorLine == 0 && !file.IsGenerated {
 		s.functions = []span{}

@@ -5,9 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/code/parity/clients"
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/parity/routing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
@@ -32,36 +36,36 @@ func Rules() []check.Rule {
 // judge compares the sides of one code base.
 type judge struct {
 	pass    *check.Pass
-	server  *server
-	served  *table
+	server  *routing.Server
+	served  *routing.Table
 	proxied []string
 	// called holds the routes that a call reaches, and noted the requests whose routes are among them.
 	called, noted map[string]bool
 	// compared holds the pairs of types already judged, since one fault may show in many calls.
-	compared map[[2]*class]bool
+	compared map[[2]*outline.Class]bool
 }
 
 // Check judges the whole code base whatever changed, since a change to one side breaks the other.
-func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
-	pages, unreadPage := scanPages(code)
-	p := link(ctx, slices.Concat(facts, pages))
+func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*outline.Facts) error {
+	pages, unreadPage := outline.ScanPages(code)
+	p := evaluate.Link(ctx, slices.Concat(facts, pages))
 	j := &judge{
-		pass: pass, server: findRoutes(ctx, p, springContextPaths(code)),
-		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*class]bool{},
+		pass: pass, server: routing.Find(ctx, p, code),
+		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*outline.Class]bool{},
 	}
-	j.served = j.server.table
-	for _, file := range p.facts {
-		j.proxied = append(j.proxied, file.proxied...)
+	j.served = j.server.Table
+	for _, file := range p.Facts {
+		j.proxied = append(j.proxied, file.Proxied...)
 	}
 	contracts, unread := loadContracts(ctx, code)
-	var calls []*call
-	if len(j.server.routes)+len(contracts)+len(unread) > 0 {
-		calls = findCalls(ctx, p)
+	var calls []*clients.Call
+	if len(j.server.Routes)+len(contracts)+len(unread) > 0 {
+		calls = clients.Find(ctx, p)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	hasServer, hasClient := len(j.server.routes) > 0, slices.ContainsFunc(calls, func(c *call) bool { return c.doubt == "" })
+	hasServer, hasClient := len(j.server.Routes) > 0, slices.ContainsFunc(calls, func(c *clients.Call) bool { return c.Doubt == "" })
 	blocked := ""
 	if len(unread) > 0 && (hasServer || hasClient) {
 		blocked = "a contract was not read: " + unread[0].Error()
@@ -70,21 +74,21 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	}
 	operations := j.judgeContracts(contracts)
 	if !hasServer {
-		j.served = newTable(operations)
+		j.served = routing.NewTable(operations)
 	}
 	resolved, total := j.judgeCalls(calls)
 	switch {
 	case blocked != "":
 		pass.Block("%s", blocked)
 		return nil
-	case resolved == 0 && (!hasServer || len(operations) == 0) || len(j.served.routes) == 0:
+	case resolved == 0 && (!hasServer || len(operations) == 0) || len(j.served.Routes) == 0:
 		pass.Revise(func(result *pb.CheckResult) { result.Findings = nil })
 		pass.Skip("fewer than two of server, client and OpenAPI contract")
 		return nil
 	case hasServer && resolved > 0:
 		j.reportUncalled(code)
 	}
-	evidence := []string{check.Count(len(j.server.routes), "route")}
+	evidence := []string{check.Count(len(j.server.Routes), "route")}
 	if total > 0 {
 		evidence = append(evidence, "calls resolved "+pass.Measure(resolved, total))
 	}
@@ -95,23 +99,8 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	return nil
 }
 
-func scanPages(code *codebase.Codebase) (facts []*Facts, unread string) {
-	for _, name := range code.Files {
-		if !oneOf(path.Ext(name), ".vue", ".svelte", ".html") || isScaffolding(name) {
-			continue
-		}
-		text, _ := code.Read(name) // What is not text has no scripts.
-		if page, why := scanPage(name, text); page != nil {
-			facts = append(facts, page)
-		} else if why != "" {
-			unread = cmp.Or(unread, name+" was not read: "+why)
-		}
-	}
-	return facts, unread
-}
-
-func (j *judge) judgeContracts(contracts []*contract) (all []*route) {
-	hasServer, seen := len(j.server.routes) > 0, map[string]bool{}
+func (j *judge) judgeContracts(contracts []*contract) (all []*routing.Route) {
+	hasServer, seen := len(j.server.Routes) > 0, map[string]bool{}
 	for _, c := range contracts {
 		operations, served := c.place(j.served)
 		if hasServer && served == 0 && c.public {
@@ -123,8 +112,8 @@ func (j *judge) judgeContracts(contracts []*contract) (all []*route) {
 				continue
 			}
 			seen[operation.String()], all = true, append(all, operation)
-			if r := j.served.implementing(operation); r != nil {
-				j.compare(operation.String(), r.at, side{"the contract", operation.bodies()}, side{"the handler", r.bodies()}, operation.at)
+			if r := j.served.Implementing(operation); r != nil {
+				j.compare(operation.String(), r.At, side{"the contract", operation.Bodies()}, side{"the handler", r.Bodies()}, operation.At)
 			} else if hasServer {
 				j.reportUnserved(operation)
 			}
@@ -133,20 +122,20 @@ func (j *judge) judgeContracts(contracts []*contract) (all []*route) {
 	return all
 }
 
-func (j *judge) reportUnserved(operation *route) {
-	finding := &pb.Finding{Subjects: []string{operation.String()}, Location: operation.at}
-	if hidden := j.server.hiding(operation.path, false); hidden != nil {
-		j.pass.Block("%s may be among the routes at %s, which could not be read", operation, where(hidden.at))
+func (j *judge) reportUnserved(operation *routing.Route) {
+	finding := &pb.Finding{Subjects: []string{operation.String()}, Location: operation.At}
+	if hidden := j.server.Hiding(operation.Path, false); hidden != nil {
+		j.pass.Block("%s may be among the routes at %s, which could not be read", operation, where(hidden.At))
 		return
 	}
 	finding.Message = fmt.Sprintf("The contract has %s, and no route serves it.", operation)
-	finding.Remedy = "Add the route, or take the operation out of the contract." + j.suggest(operation.path)
+	finding.Remedy = "Add the route, or take the operation out of the contract." + j.suggest(operation.Path)
 	j.pass.Report(unserved, finding)
 }
 
-func (j *judge) suggest(path pattern) string {
-	if near := j.served.nearest(path); near != nil {
-		return fmt.Sprintf(" The nearest route is %s at %s.", near, where(near.at))
+func (j *judge) suggest(path routing.Pattern) string {
+	if near := j.served.Nearest(path); near != nil {
+		return fmt.Sprintf(" The nearest route is %s at %s.", near, where(near.At))
 	}
 	return ""
 }
@@ -154,15 +143,15 @@ func (j *judge) suggest(path pattern) string {
 func where(at *pb.Location) string { return fmt.Sprintf("%s:%d", at.GetPath(), at.GetLine()) }
 
 func (j *judge) reportUncalled(code *codebase.Codebase) {
-	for _, r := range j.server.routes {
-		key := r.method + where(r.at)
-		if j.called[key] || r.isChore() || !code.InScope(r.at.GetPath()) {
+	for _, r := range j.server.Routes {
+		key := r.Method + where(r.At)
+		if j.called[key] || r.IsChore() || !code.InScope(r.At.GetPath()) {
 			continue
 		}
 		j.called[key] = true
 		j.pass.Report(uncalled, &pb.Finding{
 			Message: fmt.Sprintf("No client calls %s.", r), Remedy: "Call it, remove it, or leave it if it serves others.",
-			Subjects: []string{cmp.Or(r.method, "ANY") + " " + r.path.String()}, Location: r.at,
+			Subjects: []string{cmp.Or(r.Method, "ANY") + " " + r.Path.String()}, Location: r.At,
 		})
 	}
 }

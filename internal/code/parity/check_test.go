@@ -14,6 +14,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -35,12 +36,12 @@ func checkTree(t *testing.T, files map[string]string) *pb.CheckResult {
 		t.Fatal(err)
 	}
 	defer code.Close()
-	var facts []*Facts
+	var facts []*outline.Facts
 	for _, name := range code.Files {
 		if syntax.LanguageOf(name) == "" {
 			continue
 		}
-		if found := Scan(code.Parse(name)); found != nil {
+		if found := outline.Scan(code.Parse(name)); found != nil {
 			facts = append(facts, found)
 		}
 	}

@@ -7,16 +7,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/code/parity/clients"
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/parity/routing"
+	"github.com/specreferee/referee/internal/code/parity/shapes"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // contract is an OpenAPI document of the code base.
 type contract struct {
 	*openapi.Document
 	// bases are the paths of its servers.
-	bases []pattern
+	bases []routing.Pattern
 	// public says that all its servers have public names, so it may describe another party's API.
 	public bool
 }
@@ -24,8 +31,8 @@ type contract struct {
 func isContract(name string) bool {
 	name = strings.ToLower(name)
 	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
-	return oneOf(path.Ext(name), ".yaml", ".yml", ".json") && !isScaffolding(name) && !strings.HasPrefix(name, ".github/") &&
-		(containsAny(stem, "openapi", "swagger") || stem == "api" || oneOf(path.Base(path.Dir(name)), "contracts", "openapi", "api"))
+	return text.OneOf(path.Ext(name), ".yaml", ".yml", ".json") && !outline.IsScaffolding(name) && !strings.HasPrefix(name, ".github/") &&
+		(text.ContainsAny(stem, "openapi", "swagger") || stem == "api" || text.OneOf(path.Base(path.Dir(name)), "contracts", "openapi", "api"))
 }
 
 // loadContracts reads the contracts. It names those that say they are one and cannot be read.
@@ -35,7 +42,7 @@ func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*c
 			continue
 		}
 		// What cannot be read may be a contract.
-		if text, err := code.Read(name); err == nil && (!containsAny(text, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(text, "paths")) {
+		if written, err := code.Read(name); err == nil && (!text.ContainsAny(written, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(written, "paths")) {
 			continue
 		}
 		document, err := loadContract(ctx, code, name)
@@ -80,25 +87,25 @@ func loadContract(ctx context.Context, code *codebase.Codebase, name string) (*o
 func newContract(document *openapi.Document) *contract {
 	c := &contract{Document: document, public: document.Root.Get("servers").Len() > 0}
 	if base := document.Root.Get("basePath").Text(); base != "" {
-		c.bases = routePatterns(base)
+		c.bases = routing.Patterns(base)
 	}
 	for _, server := range document.Root.Get("servers").Items() {
 		address, err := url.Parse(server.Get("url").Text())
-		if c.public = c.public && err == nil && isOtherHost(address.Host) && !strings.Contains(address.Host, "example"); err == nil {
-			c.bases = append(c.bases, routePatterns(address.Path)[0])
+		if c.public = c.public && err == nil && clients.IsOtherHost(address.Host) && !strings.Contains(address.Host, "example"); err == nil {
+			c.bases = append(c.bases, routing.Patterns(address.Path)[0])
 		}
 	}
 	return c
 }
 
 // operations gives the contract's operations below a base path.
-func (c *contract) operations(base pattern) (routes []*route) {
+func (c *contract) operations(base routing.Pattern) (routes []*routing.Route) {
 	for _, operation := range c.Operations {
 		method, written, _ := strings.Cut(operation.Route(), " ")
 		written = strings.ReplaceAll(written+"/", "/id/", "/{id}/") // A parameter that lost its braces.
-		routes = append(routes, &route{
-			method: method, path: slices.Concat(base, routePatterns(written)[0]), at: operation.Model.GetLocation(),
-			bodies: func() bodies { return c.bodiesOf(operation) },
+		routes = append(routes, &routing.Route{
+			Method: method, Path: slices.Concat(base, routing.Patterns(written)[0]), At: operation.Model.GetLocation(),
+			Bodies: func() shapes.Bodies { return c.bodiesOf(operation) },
 		})
 	}
 	return routes
@@ -106,12 +113,12 @@ func (c *contract) operations(base pattern) (routes []*route) {
 
 // place gives the operations below the base path under which the server has most of them.
 // A contract that names no server leaves the base path to the code.
-func (c *contract) place(served *table) (best []*route, most int) {
+func (c *contract) place(served *routing.Table) (best []*routing.Route, most int) {
 	bases := append(slices.Clone(c.bases), nil)
 	for _, operation := range c.operations(nil) {
-		for _, r := range served.at(operation.path, true) {
-			base := r.path[:max(len(r.path)-len(operation.path), 0)]
-			if len(c.bases) == 0 && len(bases) < maxAlternatives && !slices.ContainsFunc(bases, func(known pattern) bool { return slices.Equal(known, base) }) {
+		for _, r := range served.At(operation.Path, true) {
+			base := r.Path[:max(len(r.Path)-len(operation.Path), 0)]
+			if len(c.bases) == 0 && len(bases) < evaluate.MaxAlternatives && !slices.ContainsFunc(bases, func(known routing.Pattern) bool { return slices.Equal(known, base) }) {
 				bases = append(bases, base)
 			}
 		}
@@ -119,7 +126,7 @@ func (c *contract) place(served *table) (best []*route, most int) {
 	for _, base := range bases {
 		operations, count := c.operations(base), 0
 		for _, operation := range operations {
-			if served.implementing(operation) != nil {
+			if served.Implementing(operation) != nil {
 				count++
 			}
 		}

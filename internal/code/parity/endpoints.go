@@ -4,6 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/parity/routing"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/openapi"
@@ -16,7 +20,7 @@ type Endpoint struct {
 	At    *pb.Location
 	// IsChore says that it serves what runs the server, or files, and not a feature.
 	IsChore bool
-	handler *function
+	handler *outline.Function
 }
 
 // Callee is a function that does an endpoint's work.
@@ -28,20 +32,20 @@ type Callee struct {
 // Server is what a code base serves. It is not safe for concurrent use.
 type Server struct {
 	Endpoints []*Endpoint
-	program   *program
-	server    *server
-	byRoute   map[*route]*Endpoint
+	program   *evaluate.Program
+	server    *routing.Server
+	byRoute   map[*routing.Route]*Endpoint
 }
 
 // ReadServer finds the routes of a code base.
-func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*Facts) *Server {
-	s := &Server{program: link(ctx, facts), byRoute: map[*route]*Endpoint{}}
-	s.server = findRoutes(ctx, s.program, springContextPaths(code))
+func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.Facts) *Server {
+	s := &Server{program: evaluate.Link(ctx, facts), byRoute: map[*routing.Route]*Endpoint{}}
+	s.server = routing.Find(ctx, s.program, code)
 	byPlace := map[string]*Endpoint{} // A router that is mounted twice gives each route twice.
-	for _, r := range s.server.routes {
-		key := r.method + where(r.at) + r.path.lastLiteral()
+	for _, r := range s.server.Routes {
+		key := r.Method + where(r.At) + r.Path.LastLiteral()
 		if byPlace[key] == nil {
-			byPlace[key] = &Endpoint{r.String(), r.at, r.isChore() || r.path.isSubtree(), r.handler}
+			byPlace[key] = &Endpoint{r.String(), r.At, r.IsChore() || r.Path.IsSubtree(), r.Handler}
 			s.Endpoints = append(s.Endpoints, byPlace[key])
 		}
 		s.byRoute[r] = byPlace[key]
@@ -53,14 +57,14 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*Facts) *S
 // For those that may be among routes that could not be read, it gives where those are mounted.
 func (s *Server) Serving(document *openapi.Document) (served map[*openapi.Operation]*Endpoint, hidden map[*openapi.Operation]*pb.Location) {
 	served, hidden = map[*openapi.Operation]*Endpoint{}, map[*openapi.Operation]*pb.Location{}
-	operations, _ := newContract(document).place(s.server.table)
+	operations, _ := newContract(document).place(s.server.Table)
 	for i, operation := range operations {
-		if r := s.server.table.implementing(operation); r != nil && r.path.literals() < operation.path.literals() && (r.path.isSubtree() || r.path.literals() == 0) {
-			hidden[document.Operations[i]] = r.at // A catch-all takes the request, whether or not it knows the operation.
+		if r := s.server.Table.Implementing(operation); r != nil && r.Path.Literals() < operation.Path.Literals() && (r.Path.IsSubtree() || r.Path.Literals() == 0) {
+			hidden[document.Operations[i]] = r.At // A catch-all takes the request, whether or not it knows the operation.
 		} else if r != nil {
 			served[document.Operations[i]] = s.byRoute[r]
-		} else if r := s.server.hiding(operation.path, false); r != nil {
-			hidden[document.Operations[i]] = r.at
+		} else if r := s.server.Hiding(operation.Path, false); r != nil {
+			hidden[document.Operations[i]] = r.At
 		}
 	}
 	return served, hidden
@@ -73,20 +77,20 @@ func (s *Server) Work(endpoint *Endpoint) (callees []Callee) {
 	if endpoint.handler == nil {
 		return nil
 	}
-	found, from := []*function{endpoint.handler}, 0
+	found, from := []*outline.Function{endpoint.handler}, 0
 	for range reach {
 		callers := found[from:]
 		from = len(found)
 		for _, caller := range callers {
-			for _, site := range caller.calls {
-				if v := s.program.first(site.of, nil); v.kind == lambda && len(found) < most && !slices.Contains(found, v.fn) {
-					found = append(found, v.fn)
+			for _, site := range caller.Calls {
+				if v := s.program.First(site.Of, nil); v.Kind == outline.Lambda && len(found) < most && !slices.Contains(found, v.Func) {
+					found = append(found, v.Func)
 				}
 			}
 		}
 	}
 	for _, fn := range found {
-		callees = append(callees, Callee{fn.name, fn.file.at(fn.line)})
+		callees = append(callees, Callee{fn.Name, fn.File.At(fn.Line)})
 	}
 	return callees
 }

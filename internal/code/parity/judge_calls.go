@@ -6,30 +6,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/code/parity/clients"
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/routing"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // judgeCalls reports on each call, and counts those whose destination could be told.
-func (j *judge) judgeCalls(calls []*call) (resolved, total int) {
-	reached, answered := map[*call][]*route{}, map[string]bool{}
+func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int) {
+	reached, answered := map[*clients.Call][]*routing.Route{}, map[string]bool{}
 	for _, c := range calls {
-		if c.doubt == "" {
+		if c.Doubt == "" {
 			reached[c] = j.reach(c)
-			answered[where(c.at)] = answered[where(c.at)] || serving(reached[c], c.method) != nil
+			answered[where(c.At)] = answered[where(c.At)] || routing.Serving(reached[c], c.Method) != nil
 		}
 	}
 	own := ownBases(calls, reached)
 	for _, c := range calls {
-		r := serving(reached[c], c.method)
-		if r == nil && (c.unsure && answered[where(c.at)] || c.presumed && !own[c.base]) {
+		r := routing.Serving(reached[c], c.Method)
+		if r == nil && (c.Unsure && answered[where(c.At)] || c.Presumed && !own[c.Base]) {
 			continue
 		}
 		total++
 		if doubt := j.doubtOf(c, own, reached[c]); r == nil && doubt != "" {
 			j.report(unresolved, c, "The call was not judged: "+doubt+".", "")
 			for _, possible := range j.possible(c) {
-				j.called[possible.method+where(possible.at)] = true
+				j.called[possible.Method+where(possible.At)] = true
 			}
 			continue
 		}
@@ -38,74 +43,74 @@ func (j *judge) judgeCalls(calls []*call) (resolved, total int) {
 		case r != nil:
 			j.noteCalled(c, r, reached[c])
 		case reached[c] != nil:
-			j.report(wrongMethod, c, fmt.Sprintf("The client calls %s, and the path takes only %s (%s).", c, methodsOf(reached[c]), where(reached[c][0].at)),
+			j.report(wrongMethod, c, fmt.Sprintf("The client calls %s, and the path takes only %s (%s).", c, methodsOf(reached[c]), where(reached[c][0].At)),
 				"Use the route's method, or add a route for this one.")
 		default:
-			j.report(noRoute, c, fmt.Sprintf("The client calls %s, and no route serves it.", c), "Add the route, or mend the path."+j.suggest(c.path))
+			j.report(noRoute, c, fmt.Sprintf("The client calls %s, and no route serves it.", c), "Add the route, or mend the path."+j.suggest(c.Path))
 		}
 	}
 	return resolved, total
 }
 
-func (j *judge) noteCalled(c *call, best *route, reached []*route) {
-	if key := fmt.Sprint(c, c.floating); !j.noted[key] {
+func (j *judge) noteCalled(c *clients.Call, best *routing.Route, reached []*routing.Route) {
+	if key := fmt.Sprint(c, c.Floating); !j.noted[key] {
 		j.noted[key] = true
 		for _, r := range reached {
-			if slices.Equal(r.path, best.path) && r.accepts(c.method) {
-				j.called[r.method+where(r.at)] = true
+			if slices.Equal(r.Path, best.Path) && r.Accepts(c.Method) {
+				j.called[r.Method+where(r.At)] = true
 			}
 		}
 	}
-	if c.method != "" && best.method != "" {
-		j.compare(c.String(), c.at, side{"the client", c.bodies}, side{"the server", best.bodies()}, best.at)
+	if c.Method != "" && best.Method != "" {
+		j.compare(c.String(), c.At, side{"the client", c.Bodies}, side{"the server", best.Bodies()}, best.At)
 	}
 }
 
 // possible gives the routes that a call may mean, where a word of its path is chosen at run time.
-func (j *judge) possible(c *call) []*route {
-	if !c.hasWordGap || c.doubt != "" {
+func (j *judge) possible(c *clients.Call) []*routing.Route {
+	if !c.HasWordGap || c.Doubt != "" {
 		return nil
 	}
-	return slices.DeleteFunc(j.served.possible(c.path, c.floating), func(r *route) bool { return !r.accepts(c.method) })
+	return slices.DeleteFunc(j.served.Possible(c.Path, c.Floating), func(r *routing.Route) bool { return !r.Accepts(c.Method) })
 }
 
 // doubtOf says why a call that no route answers may yet be right.
-func (j *judge) doubtOf(c *call, own map[string]bool, reached []*route) string {
+func (j *judge) doubtOf(c *clients.Call, own map[string]bool, reached []*routing.Route) string {
 	switch {
-	case c.doubt != "":
-		return c.doubt
-	case !own[c.base]:
-		return fmt.Sprintf("its base URL, %s, may be another server's", strings.ReplaceAll(c.base, gap, ""))
+	case c.Doubt != "":
+		return c.Doubt
+	case !own[c.Base]:
+		return fmt.Sprintf("its base URL, %s, may be another server's", strings.ReplaceAll(c.Base, evaluate.Gap, ""))
 	case len(j.possible(c)) > 0:
 		return "which route it means is known only at run time"
-	case reached == nil && (len(c.path) == 0 || path.Ext(c.path.String()) != ""):
+	case reached == nil && (len(c.Path) == 0 || path.Ext(c.Path.String()) != ""):
 		return "it may fetch a static file"
 	}
-	if hidden := j.server.hiding(c.path, c.floating); hidden != nil {
-		return "it may lead to the routes at " + where(hidden.at) + ", which could not be read"
+	if hidden := j.server.Hiding(c.Path, c.Floating); hidden != nil {
+		return "it may lead to the routes at " + where(hidden.At) + ", which could not be read"
 	}
 	return ""
 }
 
-func (j *judge) report(rule check.Rule, c *call, message, remedy string) {
-	j.pass.Report(rule, &pb.Finding{Message: message, Remedy: remedy, Subjects: []string{c.String()}, Location: c.at})
+func (j *judge) report(rule check.Rule, c *clients.Call, message, remedy string) {
+	j.pass.Report(rule, &pb.Finding{Message: message, Remedy: remedy, Subjects: []string{c.String()}, Location: c.At})
 }
 
-func methodsOf(routes []*route) string {
+func methodsOf(routes []*routing.Route) string {
 	var methods []string
 	for _, r := range routes {
-		methods = append(methods, r.method)
+		methods = append(methods, r.Method)
 	}
 	slices.Sort(methods)
 	return strings.Join(slices.Compact(methods), ", ")
 }
 
 // reach gives the routes for a call's path, as it is or as a development proxy rewrites it.
-func (j *judge) reach(c *call) []*route {
-	found := j.served.at(c.path, c.floating)
+func (j *judge) reach(c *clients.Call) []*routing.Route {
+	found := j.served.At(c.Path, c.Floating)
 	for _, prefix := range j.proxied {
-		if rest, isProxied := strings.CutPrefix(c.path.String(), prefix+"/"); isProxied && found == nil {
-			found = j.served.at(strings.Split(rest, "/"), true)
+		if rest, isProxied := strings.CutPrefix(c.Path.String(), prefix+"/"); isProxied && found == nil {
+			found = j.served.At(strings.Split(rest, "/"), true)
 		}
 	}
 	return found
@@ -113,19 +118,19 @@ func (j *judge) reach(c *call) []*route {
 
 // ownBases tells which base URLs lead to this server: those through which a
 // fair share of the calls find a route, and the usual addresses of a server under development.
-func ownBases(calls []*call, reached map[*call][]*route) map[string]bool {
+func ownBases(calls []*clients.Call, reached map[*clients.Call][]*routing.Route) map[string]bool {
 	const share = 3
 	total, found := map[string]int{}, map[string]int{}
 	for _, c := range calls {
-		if c.doubt == "" {
-			total[c.base]++
-			found[c.base] += min(len(reached[c]), 1)
+		if c.Doubt == "" {
+			total[c.Base]++
+			found[c.Base] += min(len(reached[c]), 1)
 		}
 	}
 	own := map[string]bool{}
 	for base, count := range total {
 		host, port, _ := strings.Cut(base, ":")
-		isUsual := oneOf(host, "localhost", "127.0.0.1") && oneOf(port, "", "3000", "3001", "4000", "5000", "8000", "8080")
+		isUsual := text.OneOf(host, "localhost", "127.0.0.1") && text.OneOf(port, "", "3000", "3001", "4000", "5000", "8000", "8080")
 		own[base] = base == "" || isUsual || found[base]*share >= count
 	}
 	return own

@@ -8,6 +8,7 @@ import (
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // isSupport reports whether a file, by its path, holds test doubles or helps tests.
@@ -69,7 +70,7 @@ func (s *subject) isDocumentedBase() bool {
 
 // isDeclined reports whether the class has a method that tells callers whether this one works.
 func (s *subject) isDeclined() bool {
-	return s.Container != nil && containsAny(s.Container.Text, "def can_"+s.Name+"(", "def supports_"+s.Name+"(", "def "+s.Name+"able(")
+	return s.Container != nil && text.ContainsAny(s.Container.Text, "def can_"+s.Name+"(", "def supports_"+s.Name+"(", "def "+s.Name+"able(")
 }
 
 // isConditional reports whether the function is compiled or defined only on some platforms.
@@ -152,7 +153,7 @@ func (s *subject) isOptionalStep() bool {
 		return false
 	}
 	if target := s.Node.Parent.Get("left"); s.Node.Parent.Is("assignment_expression") && target.Is("member_expression") {
-		return s.Result.Shape == body.Input && !containsAny(target.Text, "exports", "prototype")
+		return s.Result.Shape == body.Input && !text.ContainsAny(target.Text, "exports", "prototype")
 	}
 	return s.file.Language == syntax.Python && s.Result.Shape <= body.Blank && !strings.HasPrefix(s.Name, "_") &&
 		strings.Contains(s.Container.String(), "self."+s.Name+"(")

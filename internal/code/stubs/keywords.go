@@ -10,6 +10,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // mention is a keyword in a comment, a string or a name.
@@ -18,18 +19,14 @@ type mention struct {
 	keyword, text string
 }
 
-func containsAny(text string, fragments ...string) bool {
-	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
-}
-
 // mayInvent is a cheap test for the invented list.
-func mayInvent(text string) bool {
-	return containsAny(text, "mock", "Mock", "MOCK", "fake", "Fake", "FAKE", "ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
+func mayInvent(written string) bool {
+	return text.ContainsAny(written, "mock", "Mock", "MOCK", "fake", "Fake", "FAKE", "ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
 }
 
 // mayConfess is a cheap test for the confession list.
-func mayConfess(text string) bool {
-	return containsAny(text, "real", "or now", "roduction", "would", " here", "mplementation", "eplace", "demo") || mayInvent(text)
+func mayConfess(written string) bool {
+	return text.ContainsAny(written, "real", "or now", "roduction", "would", " here", "mplementation", "eplace", "demo") || mayInvent(written)
 }
 
 // markerPattern finds a marker in capitals, or in any case where it opens a comment as a label.
@@ -38,7 +35,7 @@ var markerPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func commentKeyword(line string) string {
-	if containsAny(line, "TODO", "FIXME", "odo", "ixme") {
+	if text.ContainsAny(line, "TODO", "FIXME", "odo", "ixme") {
 		if match := markerPattern().FindStringSubmatch(line); match != nil {
 			return strings.ToUpper(match[1] + match[2] + match[3])
 		}
@@ -82,14 +79,14 @@ func inventedValue(text words.Words) string {
 	return ""
 }
 
-func valueKeyword(text string, isString bool) string {
-	if isString && containsAny(text, "ot implemented", "yet implemented") {
-		return words.Unimplemented.Find(words.Split(text))
+func valueKeyword(written string, isString bool) string {
+	if isString && text.ContainsAny(written, "ot implemented", "yet implemented") {
+		return words.Unimplemented.Find(words.Split(written))
 	}
-	if !mayInvent(text) || len(text) > maxQuoted {
+	if !mayInvent(written) || len(written) > maxQuoted {
 		return ""
 	}
-	return inventedValue(words.Split(text))
+	return inventedValue(words.Split(written))
 }
 
 // mentionsIn finds the keywords of layer 1, at most one on a line.
@@ -105,11 +102,11 @@ func mentionsIn(file *syntax.File) []mention {
 			}
 		}
 	}
-	if mayInvent(file.Text) || containsAny(file.Text, "ot implemented", "yet implemented") {
-		eachValue(file, func(line int, text string, isString bool) {
-			if keyword := valueKeyword(text, isString); keyword != "" && !waived[line] && (isString || !seen[text]) {
-				seen[text] = true
-				mentions = append(mentions, mention{line, keyword, quote(text)})
+	if mayInvent(file.Text) || text.ContainsAny(file.Text, "ot implemented", "yet implemented") {
+		eachValue(file, func(line int, written string, isString bool) {
+			if keyword := valueKeyword(written, isString); keyword != "" && !waived[line] && (isString || !seen[written]) {
+				seen[written] = true
+				mentions = append(mentions, mention{line, keyword, quote(written)})
 			}
 		})
 	}

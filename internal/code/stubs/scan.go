@@ -7,6 +7,7 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // Facts is what the checks keep of one file.
@@ -140,7 +141,7 @@ func classesIn(functions []*syntax.Function) []class {
 
 // routeHandlers gives the nameless functions of calls such as app.post("/loans", ...), named by their route.
 func routeHandlers(file *syntax.File) []*syntax.Function {
-	if file.Language != syntax.JavaScript && file.Language != syntax.TypeScript || !containsAny(file.Text, `('/`, `("/`) {
+	if file.Language != syntax.JavaScript && file.Language != syntax.TypeScript || !text.ContainsAny(file.Text, `('/`, `("/`) {
 		return nil
 	}
 	var handlers []*syntax.Function

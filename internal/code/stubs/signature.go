@@ -8,6 +8,7 @@ import (
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // breaksSignature judges a function whose name has no known verb. No list holds
@@ -54,7 +55,7 @@ func (s *subject) wastesInput() bool {
 	case body.Scalar:
 		return !s.Guards && s.ignoresInput() && (isService || s.Go != nil && s.returnsError() || s.isOffered() || s.isFree() && (len(s.name) > 1 || !s.IsValue))
 	case body.True, body.Blank:
-		isAnswer := containsAny(s.Last, "true", "True", "false", "False") // A constant predicate is usual.
+		isAnswer := text.ContainsAny(s.Last, "true", "True", "false", "False") // A constant predicate is usual.
 		return !s.Guards && (s.isWorker() && (len(s.name) > 1 || s.isAsync()) || !isAnswer && (isService || s.isOffered() || s.Logs))
 	}
 	return false
@@ -89,7 +90,7 @@ func (s *subject) isOffered() bool {
 	if s.isFree() && token.IsExported(s.Name) { // A constructor or a component.
 		return false
 	}
-	isPrivate := strings.HasPrefix(s.Name, "_") || containsAny(s.Node.First("modifiers").String()+s.Node.First("accessibility_modifier").String(), "private", "protected")
+	isPrivate := strings.HasPrefix(s.Name, "_") || text.ContainsAny(s.Node.First("modifiers").String()+s.Node.First("accessibility_modifier").String(), "private", "protected")
 	return len(s.name) > 1 && !isPrivate && s.Inputs > s.Muted && (!s.IsValue || s.isFree()) && !words.Listener.Has(s.owner.Last())
 }
 

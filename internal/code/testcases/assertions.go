@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // namesAssertion reports whether a function's name says that it can fail a test.
 func namesAssertion(name string) bool {
 	name = strings.ToLower(strings.TrimLeft(name, "_"))
-	if hasAnyPrefix(name, "checkout", "checksum", "checkpoint", "checkbox") {
+	if text.HasAnyPrefix(name, "checkout", "checksum", "checkpoint", "checkbox") {
 		return false
 	}
-	return strings.Contains(name, "assert") || hasAnyPrefix(name, "check", "expect", "verify", "must", "should", "ensure")
+	return strings.Contains(name, "assert") || text.HasAnyPrefix(name, "check", "expect", "verify", "must", "should", "ensure")
 }
 
 // Calls of test libraries that fail a test, and whose names do not say so.
@@ -57,7 +58,7 @@ func (c *collector) asserts(body *syntax.Node) bool {
 	}
 	return assertsOr(body, func(receiver, name string) bool {
 		asserts, declared := c.helpers[name]
-		inherited := receiver == "self" && !declared && !hasAnyPrefix(name, "skipTest", "subTest", "addCleanup", "setUp", "tearDown")
+		inherited := receiver == "self" && !declared && !text.HasAnyPrefix(name, "skipTest", "subTest", "addCleanup", "setUp", "tearDown")
 		return asserts || inherited
 	})
 }
@@ -88,8 +89,8 @@ func assertsOr(body *syntax.Node, helper func(receiver, name string) bool) bool 
 
 func isAssertion(call *syntax.Node, receiver, name string) bool {
 	return namesAssertion(name) || slices.Contains(assertingCalls, name) ||
-		hasAnyPrefix(name, "getBy", "findByText", "findByRole", "findByTestId", "getAllBy") && (receiver == "" || receiver == "screen") ||
-		hasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") || receiver == "t" && !hasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||
+		text.HasAnyPrefix(name, "getBy", "findByText", "findByRole", "findByTestId", "getAllBy") && (receiver == "" || receiver == "screen") ||
+		text.HasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") || receiver == "t" && !text.HasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||
 		slices.ContainsFunc(call.Get("arguments").All(), func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // addDeclared keeps a test that is a function, or a group that is a class or a module.
@@ -108,7 +109,7 @@ func (c *collector) readJava(block *syntax.Node, parent *Test) {
 		switch {
 		case hasTag(tags, "Disabled", "Ignore") || tagHolds(tags, "Test", "enabled = false"):
 			test.Skip = AlwaysSkipped
-		case slices.ContainsFunc(tags, func(tag Tag) bool { return hasAnyPrefix(tagName(tag.Text), "Disabled", "Enabled") }):
+		case slices.ContainsFunc(tags, func(tag Tag) bool { return text.HasAnyPrefix(tagName(tag.Text), "Disabled", "Enabled") }):
 			test.Skip = SometimesSkipped
 		}
 		switch {

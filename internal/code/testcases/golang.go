@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/specreferee/referee/internal/text"
 )
 
 func (c *collector) readGo() {
@@ -35,7 +37,7 @@ func (c *collector) readGo() {
 }
 
 func isGoTestName(name string) bool {
-	if !hasAnyPrefix(name, "Test", "Fuzz") {
+	if !text.HasAnyPrefix(name, "Test", "Fuzz") {
 		return false
 	}
 	next, _ := utf8.DecodeRuneInString(name[len("Test"):])
@@ -124,10 +126,10 @@ func (b goBody) asserts() bool {
 		case *ast.SelectorExpr:
 			name := node.Sel.Name
 			if b.isHandle(node.X) {
-				found = found || hasAnyPrefix(name, "Error", "Fatal", "Fail") || b.isSuite && !hasAnyPrefix(name, "T", "Run", "Log", "Skip") || name == "True"
+				found = found || text.HasAnyPrefix(name, "Error", "Fatal", "Fail") || b.isSuite && !text.HasAnyPrefix(name, "T", "Run", "Log", "Skip") || name == "True"
 				return false
 			}
-			found = found || hasAnyPrefix(name, "Fatal", "Panic")
+			found = found || text.HasAnyPrefix(name, "Fatal", "Panic")
 		case *ast.CallExpr:
 			if isGoTautology(node) {
 				return false
@@ -170,7 +172,7 @@ func isGoTautology(call *ast.CallExpr) bool {
 func (b goBody) skip() Skip {
 	skip := NeverSkipped
 	ast.PreorderStack(b.block, nil, func(node ast.Node, stack []ast.Node) bool {
-		if call, ok := node.(*ast.CallExpr); ok && hasAnyPrefix(b.method(call), "Skip") && b.method(call) != "Skipped" {
+		if call, ok := node.(*ast.CallExpr); ok && text.HasAnyPrefix(b.method(call), "Skip") && b.method(call) != "Skipped" {
 			skip = max(skip, SometimesSkipped)
 			if _, isStatement := stack[len(stack)-1].(*ast.ExprStmt); isStatement && len(stack) == 2 && !b.returnsBefore(call.Pos()) {
 				skip = AlwaysSkipped

@@ -198,7 +198,3 @@ func tagName(text string) string {
 func hasTag(tags []Tag, names ...string) bool {
 	return slices.ContainsFunc(tags, func(tag Tag) bool { return slices.Contains(names, tagName(tag.Text)) })
 }
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}

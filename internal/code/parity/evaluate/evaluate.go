@@ -1,0 +1,220 @@
+package evaluate
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/syntax"
+)
+
+// Bounds on one evaluation, which keep the whole linear in the size of the code.
+const (
+	maxSteps        = 2000
+	MaxAlternatives = 64
+)
+
+type activation struct {
+	expr *outline.Expr
+	env  *Frame
+}
+
+// Opaque gives the values of what cannot be followed.
+func Opaque() []Value { return []Value{{Expr: &outline.Expr{}}} }
+
+// Eval gives the values that an expression may have: at least one.
+func (p *Program) Eval(e *outline.Expr, env *Frame) []Value {
+	if len(p.active) == 0 {
+		p.steps = 0
+	}
+	const deepest = 400 // A chain of calls that builds a router takes two for each route.
+	at := activation{e, env}
+	if p.steps++; e == nil || p.steps > maxSteps || len(p.active) > deepest || slices.Contains(p.active, at) {
+		return Opaque()
+	}
+	p.active = append(p.active, at)
+	values := p.reduce(e, env)
+	p.active = p.active[:len(p.active)-1]
+	if len(values) == 0 || len(values) > MaxAlternatives {
+		return Opaque()
+	}
+	return values
+}
+
+// First gives the first value that an expression may have.
+func (p *Program) First(e *outline.Expr, env *Frame) Value { return p.Eval(e, env)[0] }
+
+func (p *Program) reduce(e *outline.Expr, env *Frame) (values []Value) {
+	switch e.Kind {
+	case outline.Named:
+		return p.lookup(e, env)
+	case outline.Imported:
+		return []Value{p.imported(e.File, e.Text)}
+	case outline.Cast:
+		return typed(p.Eval(e.Of, env), e.Type)
+	case outline.Selector:
+		for _, of := range p.Eval(e.Of, env) {
+			values = append(values, p.member(of, e.Text)...)
+		}
+	case outline.Invoke:
+		for _, callee := range p.Eval(e.Of, env) {
+			values = append(values, p.apply(callee, e, env)...)
+		}
+	case outline.Choice, outline.Assigned:
+		return p.either(e.Items, env, e.Kind == outline.Assigned)
+	case outline.Fallback:
+		return p.firstSet(e.Items, env)
+	case outline.Element:
+		return p.elements(e.Of, env)
+	case outline.Self:
+		for fn := e.Func; fn != nil; fn = fn.Outer {
+			if f := p.frameOf(fn, env); f != nil && f.this != nil {
+				return []Value{*f.this}
+			}
+		}
+		return []Value{{Expr: e, As: e.Type}}
+	default:
+		return []Value{{Expr: e, Env: env}}
+	}
+	return values
+}
+
+func typed(values []Value, typ *outline.Expr) []Value {
+	for i := range values {
+		// An interface says less than the type behind it, which only Go leaves unsaid.
+		if values[i].As == nil || typ != nil && (typ.File == nil || typ.File.Language != syntax.Go) && typ.Kind != outline.Selector {
+			values[i].As = cmp.Or(typ, values[i].As)
+		}
+	}
+	return values
+}
+
+func (p *Program) either(items []*outline.Expr, env *Frame, unsure bool) (values []Value) {
+	for _, item := range items {
+		for _, v := range p.Eval(item, env) {
+			if v.Unsure = v.Unsure || unsure && len(items) > 1; v.Kind != outline.Absent {
+				values = append(values, v)
+			}
+		}
+	}
+	if len(values) == 0 && len(items) > 0 {
+		return []Value{{Expr: &outline.Expr{Kind: outline.Absent}}}
+	}
+	return values
+}
+
+// firstSet evaluates a || b. A setting from outside gives way to its default.
+func (p *Program) firstSet(items []*outline.Expr, env *Frame) []Value {
+	left := p.Eval(items[0], env)
+	if v := left[0]; v.Kind != outline.Absent && !v.IsOpaque() && (v.Kind != outline.Textual || v.Text != "") {
+		return left
+	}
+	if unbound := left[0].unbound(); unbound != nil && !p.settled[unbound.Owner] {
+		p.wanted = append(p.wanted, unbound.Owner)
+	}
+	return p.Eval(items[1], env)
+}
+
+func (p *Program) elements(of *outline.Expr, env *Frame) (values []Value) {
+	for _, list := range p.Eval(of, env) {
+		if list.Kind != outline.Sequence && list.Kind != outline.Record {
+			return Opaque()
+		}
+		values = append(values, p.either(list.Items, list.Env, true)...)
+	}
+	return values
+}
+
+func (p *Program) lookup(e *outline.Expr, env *Frame) []Value {
+	if e.Variable != nil {
+		return p.read(e.Variable, env)
+	}
+	if e.File == nil {
+		return nil
+	}
+	if v := p.visible(e.File, e.Text); v != nil {
+		return p.read(v, nil)
+	}
+	if e.File.Language == syntax.Rust {
+		if found, ok := p.modules.find(e.File, e.Text); ok {
+			return []Value{{Expr: &outline.Expr{Kind: outline.Module, Text: found, File: e.File}}}
+		}
+	}
+	return []Value{{Expr: &outline.Expr{Kind: outline.Library, Text: e.Text}}}
+}
+
+func (p *Program) imported(from *outline.Facts, name string) Value {
+	if found, ok := p.modules.find(from, name); ok {
+		return Value{Expr: &outline.Expr{Kind: outline.Module, Text: found, File: from}}
+	}
+	if from.Language == syntax.Go {
+		name = cmp.Or(outline.GoFramework(name), path.Base(name))
+	}
+	return Value{Expr: &outline.Expr{Kind: outline.Library, Text: name}}
+}
+
+func (p *Program) read(v *outline.Variable, env *Frame) []Value {
+	if v.Owner == nil {
+		if len(v.Values) == 0 {
+			return typed(Opaque(), v.Type)
+		}
+		return typed(p.either(v.Values, env, true), v.Type)
+	}
+	f := p.frameOf(v.Owner, env)
+	switch {
+	case f == nil && (!p.settled[v.Owner] || len(v.Values) == 0):
+		return []Value{{Expr: &outline.Expr{Kind: outline.Parameter, Variable: v}, As: v.Type}}
+	case f != nil && f.Site.Arg(v.Index, v.Name) != nil:
+		values := p.Eval(f.Site.Arg(v.Index, v.Name), f.caller)
+		for i := range values {
+			values[i].As = cmp.Or(values[i].As, v.Type)
+		}
+		return values
+	case f != nil && f.Site.Arg(-1, outline.Spread) != nil:
+		return Opaque()
+	case len(v.Values) > 0:
+		return p.Eval(v.Values[0], env)
+	}
+	return []Value{{Expr: &outline.Expr{Kind: outline.Absent}}}
+}
+
+func (p *Program) frameOf(fn *outline.Function, env *Frame) *Frame {
+	for i := -1; i < len(p.assumed); i++ {
+		if i >= 0 {
+			env = p.assumed[i]
+		}
+		for f := env; f != nil; f = f.outer {
+			if f.fn == fn {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Program) apply(callee Value, site *outline.Expr, env *Frame) []Value {
+	callee = p.Unwrap(callee)
+	result := Value{Expr: site, Env: env, Origin: &callee}
+	switch callee.Kind {
+	case outline.Declared:
+		result.As = callee.Expr
+	case outline.Lambda:
+		if len(callee.Func.Returns) > 0 {
+			inner := &Frame{fn: callee.Func, Site: site, this: callee.Origin, caller: env, outer: callee.Env}
+			return typed(p.either(callee.Func.Returns, inner, true), callee.Func.Result)
+		}
+		result.As = callee.Func.Result
+	}
+	return []Value{result}
+}
+
+// Unwrap takes a required module for what it exports.
+func (p *Program) Unwrap(v Value) Value {
+	if v.Kind == outline.Module && v.File.IsScript() {
+		if exported := p.exported(v, "default", 0); exported != nil {
+			return p.read(exported, nil)[0]
+		}
+	}
+	return v
+}

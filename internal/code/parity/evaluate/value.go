@@ -1,0 +1,70 @@
+package evaluate
+
+import (
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/text"
+)
+
+// Value is an expression followed as far as the code base tells. What a library
+// does stays as it is written: a selector or call whose origin is known.
+type Value struct {
+	*outline.Expr
+	Env *Frame
+	// Origin is the receiver of a selector or method, or the callee of a call.
+	Origin *Value
+	// As is the declared type.
+	As *outline.Expr
+	// Unsure says that it is one of several assigned, which may never be used.
+	Unsure bool
+}
+
+// Frame binds a function's parameters to the arguments of one call.
+type Frame struct {
+	fn            *outline.Function
+	Site          *outline.Expr
+	this          *Value
+	caller, outer *Frame
+}
+
+// IsOpaque reports whether a value comes from outside the code base.
+func (v Value) IsOpaque() bool {
+	return v.Kind == outline.Unknown || v.Kind == outline.Selector || v.Kind == outline.Invoke || v.Kind == outline.Library || v.Kind == outline.Parameter || v.Kind == outline.Generic
+}
+
+// unbound gives the parameter from which a value comes, where no call has bound it.
+func (v Value) unbound() *outline.Variable {
+	switch {
+	case v.Kind == outline.Parameter:
+		return v.Variable
+	case v.Origin != nil && (v.Kind == outline.Selector || v.Kind == outline.Invoke):
+		return v.Origin.unbound()
+	}
+	return nil
+}
+
+// Made gives the library function whose result a value is, or "".
+func (v Value) Made() string {
+	if v.Kind == outline.Invoke && v.Origin.Kind == outline.Library {
+		return v.Origin.Text
+	}
+	return ""
+}
+
+// Receiver gives the value on which a call was made, if it was a method's.
+func (v Value) Receiver() *Value {
+	if v.Kind != outline.Invoke {
+		return nil
+	}
+	return v.Origin.Origin
+}
+
+// IsText reports whether a value is a string.
+func (v Value) IsText() bool { return v.Kind == outline.Textual || v.Kind == outline.Joined }
+
+// IsForeign reports whether a value comes from a library.
+func (v Value) IsForeign() bool {
+	for v.Kind != outline.Library && v.Origin != nil {
+		v = *v.Origin
+	}
+	return v.Kind == outline.Library && !text.ContainsAny(v.Text, "import", "getattr")
+}

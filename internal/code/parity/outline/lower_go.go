@@ -1,0 +1,210 @@
+package outline
+
+import (
+	"go/ast"
+	"go/token"
+	"path"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specreferee/referee/internal/text"
+)
+
+// goFile outlines a file that may serve or call HTTP. Of any other it keeps
+// only the paths and JSON types that such a file may name.
+func (l *lowering) goFile(file *ast.File) {
+	written := l.source.Text
+	l.shallow = !slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		return spec.Path.Value == `"net/http"` || GoFramework(strings.Trim(spec.Path.Value, `"`)) != ""
+	}) && (l.facts.Generated || !text.ContainsAny(written, `"/api`, `"/v1`, `GET("/`, `POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("`+"/", `Func("GET /`, `Func("POST /`))
+	if l.shallow && !text.ContainsAny(written, `json:"`, `= "/`, `= "http`) {
+		return
+	}
+	for _, spec := range file.Imports {
+		imported := strings.Trim(spec.Path.Value, `"`)
+		name := path.Base(imported)
+		if _, err := strconv.Atoi(strings.TrimPrefix(name, "v")); err == nil && spec.Name == nil {
+			l.declare(path.Base(path.Dir(imported)), nil, l.module(imported))
+		} else if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		l.declare(name, nil, l.module(imported))
+	}
+	for _, declaration := range file.Decls {
+		if fn, ok := declaration.(*ast.FuncDecl); ok {
+			l.goDeclare(fn)
+		} else if general, ok := declaration.(*ast.GenDecl); ok {
+			l.goSpecs(general)
+		}
+	}
+}
+
+func (l *lowering) goDeclare(declaration *ast.FuncDecl) {
+	name := declaration.Name.Name
+	if l.shallow && !strings.HasSuffix(name, "arshalJSON") {
+		return
+	}
+	e := l.goFunction(name, declaration.Recv, declaration.Type, declaration.Body)
+	if e.Func.Receiver != nil {
+		l.facts.Methods = append(l.facts.Methods, e.Func)
+	} else {
+		l.declare(name, nil, e)
+	}
+}
+
+func (l *lowering) goSpecs(declaration *ast.GenDecl) {
+	for _, spec := range declaration.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			l.declare(spec.Name.Name, nil, l.goExpr(spec.Type))
+		case *ast.ValueSpec:
+			for i, name := range spec.Names {
+				var typ, value *Expr
+				if spec.Type != nil {
+					typ = l.goExpr(spec.Type)
+				}
+				if i < len(spec.Values) && (!l.shallow || isGoText(spec.Values[i])) {
+					value = l.goExpr(spec.Values[i])
+				}
+				if value != nil || !l.shallow {
+					l.declare(name.Name, typ, value)
+				}
+			}
+		}
+	}
+}
+
+func isGoText(e ast.Expr) bool {
+	if sum, ok := e.(*ast.BinaryExpr); ok {
+		return isGoText(sum.X) || isGoText(sum.Y)
+	}
+	literal, ok := e.(*ast.BasicLit)
+	return ok && literal.Kind == token.STRING
+}
+
+func (l *lowering) goFunction(name string, receiver *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) *Expr {
+	return l.function(name, l.source.Line(signature.Pos()), func(fn *Function) {
+		if receiver.NumFields() > 0 {
+			fn.Receiver = l.goExpr(receiver.List[0].Type)
+			for _, own := range receiver.List[0].Names {
+				l.declare(own.Name, nil, &Expr{Kind: Self, Func: fn, Type: fn.Receiver})
+			}
+		}
+		for _, p := range signature.Params.List {
+			typ := l.goExpr(p.Type)
+			for _, name := range p.Names {
+				l.param(name.Name, typ, nil)
+			}
+		}
+		if signature.Results.NumFields() > 0 {
+			fn.Result = l.goExpr(signature.Results.List[0].Type)
+		}
+		if body != nil && !l.shallow {
+			if l.source.ErrorLine == 0 {
+				fn.Verbs = acceptedVerbs(l.source.Text[l.source.Positions.Offset(body.Pos()):l.source.Positions.Offset(body.End())])
+			}
+			l.goStatements(body)
+		}
+	})
+}
+
+func (l *lowering) goStatements(parent ast.Node) {
+	defer l.enter()()
+	ast.Inspect(parent, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BlockStmt, *ast.IfStmt, *ast.CaseClause:
+			if n == parent {
+				return true
+			}
+			l.goStatements(n)
+		case *ast.RangeStmt:
+			defer l.enter()()
+			over := l.goExpr(n.X)
+			if name, ok := n.Value.(*ast.Ident); ok {
+				l.declare(name.Name, nil, &Expr{Kind: Element, Of: over})
+			}
+			l.goStatements(n.Body)
+		case *ast.GenDecl:
+			l.goSpecs(n)
+		case *ast.AssignStmt:
+			l.goAssign(n)
+		case *ast.ReturnStmt:
+			if results := l.goExprs(n.Results); len(results) > 0 {
+				l.fn.Returns = append(l.fn.Returns, results[0])
+			}
+		case ast.Expr:
+			l.goExpr(n)
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+func (l *lowering) goAssign(n *ast.AssignStmt) {
+	values := l.goExprs(n.Rhs)
+	for i, target := range n.Lhs {
+		value := &Expr{}
+		if i < len(values) {
+			value = values[i]
+		}
+		switch name, isName := target.(*ast.Ident); {
+		case isName && n.Tok == token.DEFINE:
+			l.declare(name.Name, nil, value)
+		case isName && text.OneOf(name.Name, "_", "err"):
+		case n.Tok == token.ADD_ASSIGN:
+			l.assign(l.goExpr(target), Group(Joined, l.goExpr(target), value))
+		default:
+			l.assign(l.goExpr(target), value)
+		}
+	}
+}
+
+func (l *lowering) goStruct(n *ast.StructType) *Expr {
+	c := l.newClass("")
+	tagged, validated := false, false
+	for _, f := range n.Fields.List {
+		var tag reflect.StructTag
+		if f.Tag != nil {
+			tag = reflect.StructTag(strings.Trim(f.Tag.Value, "`"))
+		}
+		typ, rules := l.goExpr(f.Type), tag.Get("binding")+tag.Get("validate")
+		tagged, validated = tagged || tag.Get("json") != "", validated || rules != ""
+		if len(f.Names) == 0 {
+			c.Bases, c.Custom = append(c.Bases, typ), c.Custom || tag.Get("json") != ""
+		}
+		for _, name := range f.Names {
+			c.add(name.Name, typ, nil)
+			if name.IsExported() && tag.Get("json") != "-" {
+				_, isPointer := f.Type.(*ast.StarExpr)
+				c.Fields = append(c.Fields, goField(name.Name, typ, tag.Get("json"), rules, isPointer))
+			}
+		}
+	}
+	for i := range c.Fields {
+		if validated && c.Fields[i].Need == Expected {
+			c.Fields[i].Need = Optional
+		}
+	}
+	c.Custom = c.Custom || !tagged && len(c.Fields) > 0
+	return &Expr{Kind: Declared, Class: c}
+}
+
+func goField(name string, typ *Expr, jsonTag, rules string, isPointer bool) Field {
+	renamed, options, _ := strings.Cut(jsonTag, ",")
+	if renamed != "" {
+		name = renamed
+	}
+	f := Field{Name: strings.Clone(name), Type: typ, Need: Expected}
+	if strings.Contains(options, "string") {
+		f.Type = nil
+	}
+	if own, _, _ := strings.Cut(rules, "dive"); slices.Contains(strings.Split(own, ","), "required") {
+		f.Need = Required
+	} else if isPointer || strings.Contains(options, "omit") {
+		f.Need = Optional
+	}
+	return f
+}

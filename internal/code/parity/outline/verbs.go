@@ -1,0 +1,54 @@
+package outline
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/text"
+)
+
+// VerbOf gives the request method that a word names, or "".
+func VerbOf(word string) string {
+	if word = strings.ToUpper(word); text.OneOf(word, "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS") {
+		return word
+	}
+	return ""
+}
+
+// VerbsOf gives the request methods that words name, or nil if one names none.
+func VerbsOf(words []string) (verbs []string) {
+	for _, word := range words {
+		if VerbOf(word) == "" {
+			return nil
+		}
+		verbs = append(verbs, VerbOf(word))
+	}
+	return verbs
+}
+
+var verbPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:Method|["'])((?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS))\b`)
+})
+
+// acceptedVerbs reads the methods to which a handler's body confines itself.
+// One that only branches on the method, or first hands the request on, accepts all.
+func acceptedVerbs(body string) (verbs []string) {
+	first := max(strings.Index(body, ".Method"), strings.Index(body, ".method"))
+	if first < 0 || text.ContainsAny(body[:first], "(w, r", "(w, req", "(req, res") || !text.ContainsAny(body, "405", "MethodNotAllowed") {
+		return nil
+	}
+	for line := range strings.Lines(body) {
+		if text.ContainsAny(line, ".Method", "method", "case ") {
+			for _, match := range verbPattern().FindAllStringSubmatch(line, -1) {
+				verbs = append(verbs, strings.Clone(VerbOf(match[1])))
+			}
+		}
+	}
+	slices.Sort(verbs)
+	if verbs = slices.Compact(verbs); slices.Equal(verbs, []string{"OPTIONS"}) {
+		return nil
+	}
+	return verbs
+}

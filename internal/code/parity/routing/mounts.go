@@ -1,0 +1,137 @@
+package routing
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
+)
+
+func findRouters(ctx context.Context, p *evaluate.Program) *routers {
+	r := &routers{Program: p, mounts: map[any][]mount{}, placed: map[any][]place{}, closed: map[syntax.Language]bool{}}
+	r.confined = map[*outline.Expr]*outline.Expr{}
+	for _, call := range slices.Backward(p.Untyped["Methods"]) {
+		r.confined[call.Of.Of] = call
+	}
+	p.EachCall(ctx, func(site *outline.Expr) {
+		if site.Of.Kind == outline.Selector {
+			r.noteMount(site)
+		}
+		if site.File.IsScript() || site.File.Language == syntax.Python {
+			if callee := p.First(site.Of, nil); callee.Kind == outline.Library && isApplication(callee.Text) {
+				r.closed[site.File.Family()] = true
+			}
+		}
+	})
+	for _, hidden := range r.hidden {
+		if !hidden.foreign {
+			r.closed[hidden.site.File.Family()] = false
+		}
+	}
+	return r
+}
+
+func (r *routers) noteMount(site *outline.Expr) {
+	m := mount{parent: site.Of.Of, prefixes: []string{""}}
+	switch name := site.Of.Text; name {
+	case "include_router", "register_blueprint":
+		prefix := site.Arg(-1, "prefix", "url_prefix")
+		m.prefixes, m.overrides = r.Texts(prefix, nil), prefix != nil && name == "register_blueprint"
+		r.mountLast(m, site, site.Arg(0, "router", "blueprint"))
+	case "Mount", "mount", "nest", "nest_service":
+		m.prefixes = r.Texts(site.Arg(0, "path"), nil)
+		r.mountLast(m, site, site.Arg(1, "app"))
+	case "merge":
+		r.mount(m, site.Arg(0), 0)
+	case "Handle":
+		r.mount(m, site.Last(), 0)
+	case "use":
+		r.noteUse(m, site)
+	case "Route", "Group", "register":
+		r.noteCallback(m, site)
+	}
+}
+
+// noteUse reads Express's use, which takes a path or none, and then middleware and routers.
+func (r *routers) noteUse(m mount, site *outline.Expr) {
+	args := site.Items
+	if len(args) == 0 || !site.File.IsScript() {
+		return
+	}
+	if first := r.First(args[0], nil); len(args) > 1 && (first.IsText() || first.Kind == outline.Sequence || first.Kind == outline.Selector) {
+		if texts := r.Texts(args[0], nil); first.Kind != outline.Selector && texts[0] != evaluate.Gap || text.ContainsAny(strings.ToLower(first.Name()), "path", "prefix", "url", "base") {
+			m.prefixes, args = texts, args[1:]
+		}
+	}
+	for _, arg := range args[:len(args)-1] {
+		r.mount(m, arg, 0)
+	}
+	r.mountLast(m, site, site.Last())
+}
+
+// noteCallback reads a call that hands a router for a path to a function.
+func (r *routers) noteCallback(m mount, site *outline.Expr) {
+	callback := site.Last()
+	switch site.Of.Text {
+	case "Route":
+		m.prefixes = r.Texts(site.Arg(0), nil)
+	case "register":
+		if callback = site.Arg(0); site.Arg(1) != nil {
+			if prefix := r.Option(r.First(site.Arg(1), nil), "prefix"); prefix != nil {
+				m.prefixes = r.TextsOf(*prefix)
+			}
+		}
+	}
+	if callback == nil {
+		return
+	}
+	for _, v := range r.Eval(callback, nil) {
+		if v = r.Unwrap(v); v.Kind == outline.Lambda && len(v.Func.Params) > 0 {
+			r.mounts[v.Func.Params[0]] = append(r.mounts[v.Func.Params[0]], m)
+		} else if site.Of.Text != "Group" && v.IsOpaque() && !v.IsForeign() {
+			r.hidden = append(r.hidden, hiddenMount{mount: m, site: site})
+		}
+	}
+}
+
+// mountLast mounts what a call names last, and keeps note of it if it cannot be followed.
+func (r *routers) mountLast(m mount, site, child *outline.Expr) {
+	if child == nil || r.mount(m, child, 0) {
+		return
+	}
+	if v := r.Unwrap(r.First(child, nil)); v.Kind != outline.Lambda || !site.File.IsScript() {
+		r.hidden = append(r.hidden, hiddenMount{m, site, v.IsForeign()})
+	}
+}
+
+// mount finds the routers in an expression, through whatever middleware is wrapped around them.
+func (r *routers) mount(m mount, child *outline.Expr, depth int) (found bool) {
+	if child == nil || depth > evaluate.MaxHops {
+		return false
+	}
+	values := r.Eval(child, nil)
+	for _, v := range values {
+		v = r.Unwrap(v)
+		if made, isMade := identity(v).(*outline.Expr); isMade {
+			own := m
+			if v.Made() == "http.NewServeMux" && depth == 0 { // It sees the whole path, wherever it is mounted.
+				own.prefixes = []string{""}
+			}
+			r.mounts[made], found = append(r.mounts[made], own), true
+		}
+	}
+	if child.Kind != outline.Invoke {
+		child = values[0].Expr
+	}
+	if found || child.Kind != outline.Invoke && child.Kind != outline.Sequence {
+		return found
+	}
+	if child.Name() == "StripPrefix" {
+		m.prefixes = r.Texts(child.Arg(0), nil)
+	}
+	return slices.ContainsFunc(child.Items, func(item *outline.Expr) bool { return r.mount(m, item, depth+1) })
+}

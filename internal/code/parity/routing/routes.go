@@ -1,0 +1,172 @@
+// Package routing finds the routes that a program serves, and looks them up by path.
+package routing
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/parity/shapes"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
+)
+
+// Route is what a server answers, or what a contract says that it does.
+type Route struct {
+	// Method is empty where any is taken.
+	Method   string
+	Path     Pattern
+	floating bool
+	At       *pb.Location
+	// Bodies gives the declared types of its request and response.
+	Bodies  func() shapes.Bodies
+	Handler *outline.Function
+}
+
+func (r *Route) String() string { return strings.TrimSpace(r.Method + " " + r.Path.String()) }
+
+// IsChore tells the routes that what runs the server calls, and no client.
+func (r *Route) IsChore() bool {
+	last := r.Path.LastLiteral()
+	return text.ContainsAny(last, "health", "liveness", "readiness", "readyz", "livez", "metrics") || last == "ping" || len(r.Path) == 0 || text.OneOf(r.Method, "HEAD", "OPTIONS")
+}
+
+// registration is a route as the code states it, before its router is placed.
+type registration struct {
+	methods []string
+	paths   []string
+	handler *outline.Function
+	site    *outline.Expr
+}
+
+// Server is all that the code base serves.
+type Server struct {
+	Routes []*Route
+	// unseen are the subtrees whose routes could not be read.
+	unseen []*Route
+	// Table and unseenTable are made once all are found.
+	Table, unseenTable *Table
+}
+
+// Hiding gives a subtree that was not read and may serve a path, or nil.
+func (s *Server) Hiding(path Pattern, floating bool) *Route {
+	for _, r := range s.unseenTable.candidates(path, floating, true) {
+		if r.Path.takes(path, true) || r.takes(path, floating, true) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *pb.Location) {
+	if len(reg.methods) == 0 {
+		reg.methods = []string{""}
+	}
+	for _, placed := range below(places, reg.paths) {
+		for _, path := range Patterns(placed.prefix) {
+			// A catch-all at the root serves the pages of a web app. It answers no call to an API.
+			if path.Literals() == 0 && (path.IsSubtree() || placed.floating && len(path) == 0) {
+				continue
+			}
+			for _, method := range reg.methods {
+				s.Routes = append(s.Routes, &Route{method, path, placed.floating, at, sync.OnceValue(func() shapes.Bodies { return shapes.Served(p, reg.handler, reg.site) }), reg.handler})
+			}
+		}
+	}
+}
+
+// Find reads what a program serves, and marks the calls that add a route.
+func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Server {
+	s, r := &Server{}, findRouters(ctx, p)
+	p.EachCall(ctx, func(site *outline.Expr) {
+		if site.Of.Kind == outline.Selector && len(site.Items) > 0 && registers(site.Of.Text) && r.placesOf(site.Of.Of) != nil {
+			p.Registered[site] = !isPackageCall(p, site)
+			r.register(s, site)
+		}
+	})
+	s.addDeclared(p, springContextPaths(code))
+	s.Table = NewTable(s.Routes)
+	for _, hidden := range r.hidden {
+		for _, placed := range below(r.placesOf(hidden.parent), hidden.prefixes) {
+			path := Patterns(placed.prefix + "/*")[0]
+			if !hidden.foreign || path.Literals() > 0 && !s.Table.whole.hasWithin(path) {
+				s.unseen = append(s.unseen, &Route{Path: path, floating: placed.floating, At: hidden.site.File.At(hidden.site.Line)})
+			}
+		}
+	}
+	s.unseenTable = NewTable(s.unseen)
+	return s
+}
+
+func registers(name string) bool {
+	return outline.VerbOf(name) != "" || text.OneOf(name, "all", "Any", "Handle", "HandleFunc", "Method", "MethodFunc", "Add", "Match", "route", "api_route",
+		"add_api_route", "add_url_rule", "websocket")
+}
+
+// register adds a call's routes, once for each caller where its paths are parameters.
+func (r *routers) register(s *Server, site *outline.Expr) {
+	r.Explore(site, func(*outline.Expr) (bool, func()) {
+		regs, places := r.registrations(site), r.placesOf(site.Of.Of)
+		r.WantNothing()
+		for _, arg := range site.Items[:min(2, len(site.Items))] {
+			if slices.ContainsFunc(regs, func(reg registration) bool { return text.ContainsAny(strings.Join(reg.paths, ""), evaluate.Gap) }) {
+				r.Want(r.Spell(arg, nil)[0].Gaps...)
+			}
+		}
+		return false, func() {
+			for _, reg := range regs {
+				if !slices.Contains(reg.paths, evaluate.Gap) {
+					s.add(r.Program, places, reg, site.File.At(site.Line))
+					continue
+				}
+				for _, placed := range places {
+					s.unseen = append(s.unseen, &Route{Path: Patterns(placed.prefix + "/*")[0], At: site.File.At(site.Line)})
+				}
+			}
+		}
+	})
+}
+
+func (r *routers) registrations(site *outline.Expr) []registration {
+	name, language := site.Of.Text, site.File.Language
+	reg := registration{site: site, paths: r.Texts(site.Arg(0, "path", "rule"), nil), handler: site.Decorates}
+	if verb := outline.VerbOf(name); verb != "" {
+		reg.methods = []string{verb}
+	}
+	switch {
+	case language == syntax.Rust:
+		return r.axumRoutes(reg)
+	case language == syntax.Go:
+		return r.goRoutes(reg)
+	case language != syntax.Python:
+		return r.scriptRoutes(reg)
+	case site.Arg(-1, "methods") != nil:
+		reg.methods = outline.VerbsOf(r.Texts(site.Arg(-1, "methods"), nil))
+	case reg.methods == nil && site.Arg(-1, "view_func").Name() != "as_view":
+		reg.methods = []string{"GET"}
+	}
+	return []registration{reg}
+}
+
+// handlerOf finds the function in an argument, through whatever is wrapped around it.
+func handlerOf(p *evaluate.Program, e *outline.Expr) *outline.Function {
+	for hops := 0; e != nil && e.Kind == outline.Invoke && hops < evaluate.MaxHops; hops++ {
+		at := slices.IndexFunc(e.Items, func(item *outline.Expr) bool {
+			return item.Kind == outline.Invoke || p.First(item, nil).Kind == outline.Lambda
+		})
+		if at < 0 {
+			break
+		}
+		e = e.Items[at]
+	}
+	if v := p.First(e, nil); v.Kind == outline.Lambda {
+		return v.Func
+	}
+	return nil
+}
