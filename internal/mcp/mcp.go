@@ -4,6 +4,8 @@ package mcp
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -52,9 +54,21 @@ func Serve(ctx context.Context, folder *Folder, host Host, service grpc.ClientCo
 	sdk.AddTool(server, behaviorTool(), handler(ctx, host, s.behavior))
 	sdk.AddTool(server, traceTool(), handler(ctx, host, s.trace))
 	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
-		return err
+		return nameLimit(err)
 	}
 	return nil
+}
+
+// nameLimit gives a refusal for a message past the SDK's limits, whose errors have no type to tell them by.
+// Such a message's id is never read, so it cannot be answered, and the session ends.
+func nameLimit(err error) error {
+	switch cause := fmt.Sprint(err); {
+	case strings.Contains(cause, "maximum line length"):
+		return refusal.At(refusal.LimitExceeded, nil, "a message is larger than the limit of %d MiB; pass a large document as a file", sdk.DefaultMaxLineLength>>20)
+	case strings.Contains(cause, "max depth"), strings.Contains(cause, "maximum nesting depth"):
+		return refusal.At(refusal.LimitExceeded, nil, "a message's nesting is deeper than the limit of 1000 levels")
+	}
+	return err
 }
 
 // result is a tool's structured result, which can also be told in a few lines.

@@ -10,6 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/generate"
 	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/rules"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -35,7 +36,7 @@ func mergePins(ctx context.Context, request *pb.GenerateContractsRequest, text s
 		case pin == nil:
 		case earlier != nil && earlier.GetModel() == "":
 			overruled = append(overruled, &pb.Finding{
-				Rule: "pins.overruled", Severity: pb.Severity_SEVERITY_WARNING, Location: earlier.GetLocation(),
+				Rule: rules.PinOverruled.ID, Severity: rules.PinOverruled.Severity, Location: earlier.GetLocation(),
 				Message: "A person has pinned " + requirement.GetId() + ", so the pin that was passed was not used.", Remedy: "Ask them to change theirs.",
 			})
 		default:

@@ -28,6 +28,9 @@ type Entry struct {
 	rule    check.Rule
 }
 
+// PinOverruled belongs to no engine: `referee mcp` reports by it.
+var PinOverruled = check.Rule{ID: "pins.overruled", Severity: check.Warning, Summary: "An agent passed a pin for a requirement that a person has pinned."}
+
 // helpText has a line for each rule: its id, a colon and its help.
 //
 //go:embed help.txt
@@ -51,7 +54,7 @@ var catalogue = sync.OnceValue(func() (entries []Entry) {
 	}
 	add("generate", generate.Rules())
 	add("validate", validate.Rules())
-	add("pins", pins.Rules())
+	add("pins", append(pins.Rules(), PinOverruled))
 	add("assist", assist.Rules())
 	add("gate", gate.Rules())
 	add("behavior", behavior.Rules())

@@ -38,7 +38,7 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 func TestFind(t *testing.T) {
 	for name, want := range map[string]string{
 		"migration.destructive": "migration.destructive (error, gate)\n\nA migration destroys",
-		"PINS.*":                "pins.stale   warning   A requirement's",
+		"PINS.*":                "pins.overruled  warning   An agent",
 		"validate":              "contract.actor-invisible ",
 	} {
 		if got := Text(Find(name)); !strings.HasPrefix(got, want) {

@@ -2,12 +2,16 @@ package server
 
 import (
 	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
-	"runtime/debug"
+	"os"
 
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/yamltree"
@@ -21,16 +25,52 @@ var (
 // bufferBody holds a REST body to the limits before the gateway sees it. The gateway's
 // decoder doubles its buffer, and would take three times the limit to find that a body passes it.
 func bufferBody(r *http.Request) error {
-	blocks, err := readBlocks(r.Body)
+	const inMemory = 8 << 20
+	blocks, err := readBlocks(io.LimitReader(r.Body, max(r.ContentLength+1, inMemory)))
+	if err == nil && r.ContentLength < 0 && sizeOf(blocks) == inMemory {
+		var rest net.Buffers
+		rest, err = spool(r.Body)
+		blocks = append(blocks, rest...)
+	}
 	if _, isPastLimit := errors.AsType[*http.MaxBytesError](err); isPastLimit {
-		debug.FreeOSMemory() // Otherwise the next such body would be read beside this one.
 		return errTooLarge
+	}
+	if _, isOurs := errors.AsType[*fs.PathError](err); isOurs {
+		return err
 	}
 	if err != nil {
 		return refusal.At(refusal.RequestInvalid, nil, "the body cannot be read: %v", err)
 	}
 	r.Body = io.NopCloser(&blocks)
 	return CheckNesting(blocks...)
+}
+
+// spool takes a body of unknown length into memory only when it has ended, so one that passes the
+// limit costs none. Meanwhile it lies in a file, under a key that is never kept, since it may hold credentials.
+func spool(body io.Reader) (net.Buffers, error) {
+	file, err := os.CreateTemp("", "referee-body-")
+	if err != nil {
+		return nil, err
+	}
+	if os.Remove(file.Name()) != nil { // Windows removes no open file.
+		defer os.Remove(file.Name())
+	}
+	defer file.Close()
+	key, start := make([]byte, aes.BlockSize), make([]byte, aes.BlockSize)
+	_, _ = rand.Read(key)          // It never fails,
+	block, _ := aes.NewCipher(key) // and nor does this, with a key of this length.
+	size, err := io.Copy(cipher.StreamWriter{S: cipher.NewCTR(block, start), W: file}, body)
+	if err != nil {
+		return nil, err
+	}
+	return readBlocks(cipher.StreamReader{S: cipher.NewCTR(block, start), R: io.NewSectionReader(file, 0, size)})
+}
+
+func sizeOf(blocks net.Buffers) (size int) {
+	for _, block := range blocks {
+		size += len(block)
+	}
+	return size
 }
 
 func readBlocks(body io.Reader) (blocks net.Buffers, err error) {

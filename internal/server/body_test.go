@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
 	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/testenv"
@@ -62,6 +64,22 @@ func TestRESTBodiesPastALimit(t *testing.T) {
 			got, body := send(t, request)
 			wantLimit(t, got, body, http.StatusRequestEntityTooLarge, "128 MiB")
 		}
+	}
+}
+
+func TestALargeChunkedBodyArrivesWhole(t *testing.T) {
+	r, folder := serve(t), t.TempDir()
+	for temporary, want := range map[string]int{folder: http.StatusOK, folder + "/none": http.StatusInternalServerError} {
+		t.Setenv("TMPDIR", temporary)
+		t.Setenv("TMP", temporary)
+		text := protojson.Format(exampleRequest(t))
+		body := io.MultiReader(strings.NewReader(text[:1]+strings.Repeat(" ", 9<<20)), strings.NewReader(text[1:]))
+		if got, answer := send(t, r.restRequest(t, "/v1/contracts:generate", body)); got != want {
+			t.Errorf("with %s: %d %.300s", temporary, got, answer)
+		}
+	}
+	if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
+		t.Errorf("left behind: %v, %v", left, err)
 	}
 }
 

@@ -116,10 +116,14 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			d.observer.metrics.page.ServeHTTP(w, r)
 		}
 	default:
-		if err := d.forward(w, r); errors.Is(err, errTooLarge) {
+		err := d.forward(w, r)
+		switch _, isRefusal := errors.AsType[*refusal.Error](err); {
+		case errors.Is(err, errTooLarge):
 			refuse(http.StatusRequestEntityTooLarge, err)
-		} else if err != nil {
+		case isRefusal:
 			refuse(http.StatusBadRequest, err)
+		case err != nil:
+			refuse(http.StatusInternalServerError, err)
 		}
 	}
 }
