@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -52,7 +53,7 @@ func (p *progress) show(event *pb.Event) {
 }
 
 func (p *progress) write(message string) {
-	line := render.Plain(message)
+	line := logLine(message)
 	// One who joins a run late has not seen its plan.
 	if p.planned > 0 {
 		line = fmt.Sprintf("[%d/%d] %s", p.planned-len(p.pending), p.planned, line)
@@ -68,7 +69,16 @@ func (p *progress) write(message string) {
 // note writes a line that stays.
 func (p *progress) note(message string) {
 	p.clear()
-	fmt.Fprintln(p.out, render.Plain(message))
+	fmt.Fprintln(p.out, logLine(message))
+}
+
+// logLine makes a message into one line that a GitHub Actions log would not obey as a command.
+func logLine(message string) string {
+	line := strings.ReplaceAll(render.Plain(message), "##[", "## [")
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		return strings.Replace(line, "::", ": :", 1)
+	}
+	return line
 }
 
 const eraseLine = "\r\x1b[K"

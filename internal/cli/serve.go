@@ -128,6 +128,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 		return refuse("%v", err)
 	}
 	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
+	go server.SweepLeftovers(command.Context(), os.TempDir())
 	return server.Serve(command.Context(), listener, config)
 }
 
@@ -165,6 +166,9 @@ func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
 	if address == "" {
 		home, _ := os.UserHomeDir() // Without one, XDG_DATA_HOME must say.
 		address = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
+		if !filepath.IsAbs(address) {
+			return nil, refuse("there is no data folder for the runs; give --database, or an absolute XDG_DATA_HOME")
+		}
 	}
 	db, err := store.Open(ctx, address)
 	if err != nil {

@@ -9,7 +9,9 @@ import (
 	"runtime"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/server"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 const tokenVariable = "REFEREE_TOKEN"
@@ -69,11 +71,15 @@ func scopedTokens(path, mainToken string) ([]server.Token, error) {
 	if path == "" {
 		return nil, nil
 	}
-	content, err := os.ReadFile(path)
+	content, err := os.ReadFile(path) // It may be a pipe from a keeper of secrets.
 	if err != nil {
 		return nil, refuse("--tokens: %v", err)
 	}
-	return server.ParseTokens(path, string(content), mainToken)
+	text, err := workspace.Text(&pb.Document{Path: path, Content: &pb.Document_Data{Data: content}})
+	if err != nil {
+		return nil, err
+	}
+	return server.ParseTokens(path, text, mainToken)
 }
 
 func createToken(path string) error {
@@ -93,6 +99,7 @@ func readToken(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// Windows has no such modes; there the user's own folder keeps others out.
 	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		return "", refuse("%s can be read by other users; delete it to get a new token, or run chmod 600 on it", path)
 	}
