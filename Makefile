@@ -4,7 +4,7 @@ BUF := go tool -modfile=.ci/buf.mod buf
 LINT := go tool -modfile=.ci/lint.mod golangci-lint
 TESTFLAGS ?= -race
 
-.PHONY: build test corpus bench demo gate lint format proto proto-check clients clients-check
+.PHONY: build test corpus bench demo gate lint format proto proto-check clients clients-check dist dist-check release-baseline
 
 build:
 	go build -o $(REFEREE) ./cmd/referee
@@ -43,8 +43,22 @@ proto:
 
 proto-check:
 	$(BUF) lint
+	.ci/breaking
 	$(BUF) format --diff --exit-code
 	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(BUF) generate --output "$$fresh" && diff -r gen "$$fresh/gen"
+
+# Archives in work/dist: for this machine, or for PLATFORMS="linux/arm64 windows/amd64".
+dist:
+	.ci/dist $(PLATFORMS)
+
+dist-check:
+	.ci/dist-check
+
+# Records what this release promises. docs/releases.md says when.
+release-baseline:
+	$(BUF) build --exclude-source-info --output .ci/released-api.binpb
+	go test ./internal/cli -count=1 -run '^TestSurface' -record
+	go test ./internal/version -count=1 -record
 
 # Needs Node.js, Python, a JDK and Maven. Writes only under work/clients.
 clients:
