@@ -63,7 +63,7 @@ func (s Settings) Open() (*Model, error) {
 	}
 	// People also give the whole address of the call.
 	base := strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/chat/completions")
-	m := &Model{url: base + "/", name: s.Name, key: s.Key, timeout: timeout}
+	m := &Model{url: base, name: s.Name, key: s.Key, timeout: timeout}
 	if len(s.Key) >= shortestSecret {
 		m.secrets.Add(s.Key)
 	}

@@ -54,6 +54,7 @@ neither file. The full report is written to NAME-validation.md beside the contra
 }
 
 func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
+	isHeapTight.Store(true)
 	if f.report == "-" {
 		if c.format != "text" && c.format != "markdown" {
 			return refuse("--report - and --format %s both want standard output; send the report to a file", c.format)
@@ -110,7 +111,7 @@ func (f *validateFlags) writeReport(c *call, report *pb.Report) error {
 }
 
 func (f *validateFlags) request(ctx context.Context, contractPath string) (*pb.ValidateContractRequest, error) {
-	contract, err := workspace.Read(contractPath)
+	contract, err := workspace.ReadText(contractPath)
 	if workspace.IsMissing(err) {
 		return nil, refuse("%s: the contract does not exist; `referee generate SOURCE` makes one", contractPath)
 	} else if err != nil {
@@ -164,28 +165,17 @@ func (f *validateFlags) addMapping(request *pb.ValidateContractRequest) error {
 	return nil
 }
 
-// referencedFiles reads what a contract's references name, and what those
-// name. A file that cannot be had is left out, and its reference then dangles.
+// referencedFiles reads what a contract's references name, as far as its workspace has it.
 func referencedFiles(ctx context.Context, contract *pb.Document) ([]*pb.Document, error) {
-	files := []*pb.Document{contract}
 	root, size := workspace.Around(contract.GetPath()), 0
-	seen := map[string]bool{openapi.CleanPath(contract.GetPath()): true}
-	for i := 0; i < len(files); i++ {
-		for _, name := range openapi.ReferencedFiles(ctx, files[i]) {
-			if seen[name] {
-				continue
-			}
-			seen[name] = true
-			file, err := workspace.ReadWithin(root, filepath.FromSlash(name))
-			if size += len(file.GetData()); size > server.MaxRequestBytes {
-				return nil, refuse("the files that %s refers to pass the limit of %d MiB for a request", contract.GetPath(), server.MaxRequestBytes>>20)
-			}
-			if workspace.IsTooLarge(err) {
-				return nil, err
-			} else if err == nil {
-				files = append(files, file)
-			}
+	return openapi.Gather(ctx, contract, func(name string) (*pb.Document, error) {
+		file, err := workspace.ReadWithin(root, filepath.FromSlash(name))
+		if size += len(file.GetData()); size > server.MaxRequestBytes {
+			return nil, refuse("the files that %s refers to pass the limit of %d MiB for a request", contract.GetPath(), server.MaxRequestBytes>>20)
 		}
-	}
-	return files[1:], nil
+		if workspace.IsTooLarge(err) {
+			return nil, err
+		}
+		return file, nil
+	})
 }

@@ -9,6 +9,26 @@ import (
 	"github.com/specreferee/referee/internal/yamltree"
 )
 
+// Gather reads the files that a contract's references name, and those that
+// they name. Where read gives no file, the reference is left to dangle.
+func Gather(ctx context.Context, contract *pb.Document, read func(name string) (*pb.Document, error)) ([]*pb.Document, error) {
+	files, seen := []*pb.Document{contract}, map[string]bool{CleanPath(contract.GetPath()): true}
+	for i := 0; i < len(files); i++ {
+		for _, name := range ReferencedFiles(ctx, files[i]) {
+			if seen[name] {
+				continue
+			}
+			seen[name] = true
+			if file, err := read(name); err != nil {
+				return nil, err
+			} else if file != nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files[1:], nil
+}
+
 // ReferencedFiles lists the files that a document's references name, for a
 // client to send along. A document that cannot be parsed names none: saying
 // why is left to Load.
@@ -38,8 +58,18 @@ func onlyLocalReferences(text string) bool {
 		if !found {
 			return true
 		}
-		if text = strings.TrimLeft(rest, "\"': >-\n"); !strings.HasPrefix(text, "#") {
+		var isKey bool
+		if text, isKey = strings.CutPrefix(strings.TrimLeft(rest, "\"' \t\n"), ":"); isKey && !isLocal(text) {
 			return false
 		}
 	}
+}
+
+// isLocal reports whether a value plainly starts with "#". Outside quotes, that would be a comment before the value.
+func isLocal(value string) bool {
+	value = strings.TrimLeft(value, " \t\n")
+	if folded, isFolded := strings.CutPrefix(value, ">-\n"); isFolded {
+		return strings.HasPrefix(strings.TrimLeft(folded, " "), "#")
+	}
+	return strings.HasPrefix(value, `"#`) || strings.HasPrefix(value, "'#")
 }

@@ -24,7 +24,10 @@ type Defect struct {
 // in their own terms: the version, a missing info or its title and version,
 // dangling references, repeated operation ids and operations with no response.
 func (d *Document) Defects(ctx context.Context) ([]Defect, error) {
-	i := &inspector{document: d, library: newLibrary(ctx)}
+	i := &inspector{document: d, library: newLibrary(ctx), schemes: map[string]bool{}}
+	for name := range d.Root.Get("components", "securitySchemes").Pairs() {
+		i.schemes[name.Value] = true
+	}
 	for _, o := range d.objects {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -41,6 +44,8 @@ type inspector struct {
 	document *Document
 	library  *library
 	defects  []Defect
+	// schemes holds the names of the declared security schemes.
+	schemes map[string]bool
 }
 
 func (i *inspector) report(o *object, at *yamltree.Node, remedy, format string, args ...any) {

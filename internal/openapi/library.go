@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"regexp/syntax"
 	"slices"
@@ -19,10 +20,15 @@ import (
 // a line.
 type library struct {
 	ctx context.Context
+	// objections holds the answer for each shape. Most objects of a contract are alike once they are cut out.
+	objections map[string][]error
+	// shallow and shape are reused from one object to the next.
+	shallow *yaml.Node
+	shape   []byte
 }
 
 func newLibrary(ctx context.Context) *library {
-	return &library{ctx: openapi3.WithValidationOptions(ctx,
+	return &library{objections: map[string][]error{}, shallow: emptyMapping(), ctx: openapi3.WithValidationOptions(ctx,
 		openapi3.IsOpenAPI31OrLater(),
 		openapi3.EnableMultiError(),
 		openapi3.SetRegexCompiler(checkPattern),
@@ -63,18 +69,29 @@ func (l *library) judge(o *object) []error {
 	if !judged {
 		return nil
 	}
-	shallow := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}
+	l.shallow.Content = l.shallow.Content[:0]
 	for key, value := range o.Node.Pairs() {
 		f, known := o.kind.field(key.Value)
 		switch {
 		case slices.Contains(target.needs, key.Value):
-			shallow.Content = append(shallow.Content, key.Raw(), outline(f, value))
+			l.shallow.Content = append(l.shallow.Content, key.Raw(), outline(f, value))
+		case known && isProse(key.Value):
+			l.shallow.Content = append(l.shallow.Content, key.Raw(), anyProse)
 		case known && isJudged(f, key.Value):
-			shallow.Content = append(shallow.Content, key.Raw(), value.Raw())
+			l.shallow.Content = append(l.shallow.Content, key.Raw(), value.Raw())
 		}
 	}
-	decoded := target.make()
-	err := shallow.Decode(decoded)
+	l.shape = appendShape(append(l.shape[:0], o.kind.name...), l.shallow)
+	objections, asked := l.objections[string(l.shape)]
+	if !asked {
+		objections = l.ask(target.make())
+		l.objections[string(l.shape)] = objections
+	}
+	return objections
+}
+
+func (l *library) ask(decoded validator) []error {
+	err := l.shallow.Decode(decoded)
 	if err == nil {
 		err = decoded.Validate(l.ctx)
 	}
@@ -83,6 +100,28 @@ func (l *library) judge(o *object) []error {
 	}
 	return []error{err}
 }
+
+// appendShape writes all that decoding reads of a node, so that only equal nodes give equal bytes.
+func appendShape(shape []byte, node *yaml.Node) []byte {
+	for _, part := range []string{node.Tag, node.Value} {
+		shape = append(binary.AppendUvarint(shape, uint64(len(part))), part...)
+	}
+	shape = binary.AppendUvarint(append(shape, byte(node.Kind)), uint64(len(node.Content)))
+	for _, child := range node.Content {
+		shape = appendShape(shape, child)
+	}
+	return shape
+}
+
+// isProse names the fields of which the library asks only whether they are there.
+func isProse(name string) bool { return name == "description" || name == "title" }
+
+var (
+	anyProse  = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: "text"}
+	anyObject = emptyMapping()
+)
+
+func emptyMapping() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"} }
 
 func isJudged(f field, name string) bool {
 	return f.object == nil && f.scalar != "any" && f.scalar != "count" && name != "$ref" && name != "mapping"
@@ -93,11 +132,12 @@ func outline(f field, value *yamltree.Node) *yaml.Node {
 	if f.object.name != "schema" && f.object.name != "mediaType" {
 		return value.Raw()
 	}
-	out := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}
-	if f.inMap {
-		for key := range value.Pairs() {
-			out.Content = append(out.Content, key.Raw(), &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"})
-		}
+	if !f.inMap {
+		return anyObject
+	}
+	out := emptyMapping()
+	for key := range value.Pairs() {
+		out.Content = append(out.Content, key.Raw(), anyObject)
 	}
 	return out
 }

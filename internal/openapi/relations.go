@@ -28,7 +28,7 @@ func (i *inspector) checkRelations(o *object) {
 		i.checkComponentNames(o)
 	case "securityRequirement":
 		for key := range o.Pairs() {
-			if !i.document.Root.Get("components", "securitySchemes", key.Value).Exists() {
+			if !i.schemes[key.Value] {
 				i.report(o, key.Node, "Declare it under components.securitySchemes.", "names the security scheme %q, which is not declared", key.Value)
 			}
 		}
@@ -101,6 +101,7 @@ func (i *inspector) checkPathParameters(operation *Operation) {
 		i.defects = append(i.defects, Defect{Object: operation.Route(), Message: message, Remedy: remedy, Location: operation.At("parameters")})
 	}
 	declared, allKnown := map[string]bool{}, true
+	sorted := slices.Sorted(slices.Values(names))
 	for _, parameter := range operation.Parameters() {
 		parameter = i.document.Resolve(parameter)
 		name := parameter.Get("name").Text()
@@ -109,7 +110,7 @@ func (i *inspector) checkPathParameters(operation *Operation) {
 			continue
 		}
 		declared[name] = true
-		if !slices.Contains(names, name) {
+		if _, inPath := slices.BinarySearch(sorted, name); !inPath {
 			report(fmt.Sprintf("declares the path parameter %q, which its path lacks", name), "Add {"+name+"} to the path, or remove the parameter.")
 		}
 	}

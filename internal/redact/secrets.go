@@ -1,11 +1,9 @@
 package redact
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"html"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,22 +16,23 @@ const minSecretLength = 6
 // Secrets masks values that are known to be secret, whatever they look like.
 // The zero value knows none. It is safe for concurrent use.
 type Secrets struct {
-	mutex    sync.Mutex
-	forms    map[string]bool
-	replacer *strings.Replacer
+	mutex  sync.RWMutex
+	values map[string]bool
+	forms  trie
 }
 
 // Add makes values known, in the encodings in which programs commonly echo them.
 func (s *Secrets) Add(values ...string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.forms == nil {
-		s.forms = map[string]bool{}
+	if s.values == nil {
+		s.values = map[string]bool{}
 	}
 	for _, value := range values {
-		if value == "" || s.forms[value] {
+		if value == "" || s.values[value] {
 			continue
 		}
+		s.values[value] = true
 		quoted, _ := json.Marshal(value) // A string always marshals.
 		// Most JSON writers leave <, > and & alone, and some escape a slash.
 		plain := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(value)
@@ -42,9 +41,8 @@ func (s *Secrets) Add(values ...string) {
 			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1]),
 			base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)),
 		} {
-			s.forms[form] = true
+			s.forms.add(form)
 		}
-		s.replacer = nil
 	}
 }
 
@@ -68,19 +66,18 @@ func IsSecretName(name string) bool {
 
 // Known masks the known values, and nothing else.
 func (s *Secrets) Known(text string) string {
-	s.mutex.Lock()
-	if s.replacer == nil {
-		var pairs []string
-		// The longest goes first, so that a secret which starts with another leaves no tail.
-		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-		for _, form := range slices.SortedFunc(maps.Keys(s.forms), longestFirst) {
-			pairs = append(pairs, form, Mask)
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	var out strings.Builder
+	kept := 0
+	for at := 0; at < len(text); at++ {
+		// The longest, so that a secret which starts with another leaves no tail.
+		if length := s.forms.longestPrefix(text[at:]); length > 0 {
+			out.WriteString(text[kept:at] + Mask)
+			kept, at = at+length, at+length-1
 		}
-		s.replacer = strings.NewReplacer(pairs...)
 	}
-	replacer := s.replacer
-	s.mutex.Unlock()
-	return replacer.Replace(text)
+	return out.String() + text[kept:]
 }
 
 // Text masks the known values, and whatever else looks like a credential.

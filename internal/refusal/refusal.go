@@ -4,7 +4,7 @@ package refusal
 
 import (
 	"fmt"
-	"strings"
+	"strconv"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
@@ -52,13 +52,12 @@ func (e *Error) Error() string {
 // Place writes a location as editors read it: path:line:column, less the
 // parts that are unknown.
 func Place(location *pb.Location) string {
-	var place strings.Builder
-	place.WriteString(location.GetPath())
+	place := append(make([]byte, 0, 128), location.GetPath()...)
 	for _, number := range []int32{location.GetLine(), location.GetColumn()} {
 		if number == 0 {
 			break
 		}
-		fmt.Fprintf(&place, ":%d", number)
+		place = strconv.AppendInt(append(place, ':'), int64(number), 10)
 	}
-	return place.String()
+	return string(place)
 }

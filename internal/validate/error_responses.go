@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/infer"
-	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/spec"
 )
 
@@ -47,28 +45,24 @@ func checkFailureExtensions(pass *check.Pass, j *job) {
 	count.evidence(pass, "failure extensions")
 }
 
-func findExtension(j *job, responses *errorResponses, extension *pb.Extension, carriers []*pb.Interaction) sighting {
-	names := func(annotation openapi.Value) bool {
-		return slices.ContainsFunc(annotation.IDs(), func(id string) bool { return spec.FoldID(id) == spec.FoldID(extension.GetId()) })
-	}
-	var operations []*openapi.Operation
-	described := 0
+func findExtension(j *job, responses *errorResponses, extension *pb.Extension, carriers []*pb.Interaction) (best sighting) {
+	isIt := func(id string) bool { return spec.FoldID(id) == spec.FoldID(extension.GetId()) }
+	present := 0
 	for _, carrier := range carriers {
 		if carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
-			operations = append(operations, j.operationsNaming(carrier.GetId())...)
+			operations := j.operationsNaming(carrier.GetId())
+			present += len(operations)
+			best = best.or(responses.forExtension(extension.GetId(), carrier, operations))
 		} else if entry, ok := j.documented[spec.FoldID(carrier.GetId())]; ok {
-			if described++; names(entry.Get("x-source-extension")) {
+			if present++; slices.ContainsFunc(entry.Get("x-source-extension").IDs(), isIt) {
 				return sighting{state: carried}
 			}
 		}
 	}
-	if len(carriers) > 0 && len(operations)+described == 0 {
+	if len(carriers) > 0 && present == 0 {
 		return sighting{state: unreadable}
 	}
-	return responses.find(operations, func(status string, response openapi.Value) bool {
-		return (strings.HasPrefix(status, "4") || strings.HasPrefix(status, "5")) &&
-			(names(j.contract.Lookup(response, "x-source-extension")) || !j.contract.Resolve(response).Exists())
-	})
+	return best
 }
 
 func reportUncarried(pass *check.Pass, j *job, extension *pb.Extension, carriers []*pb.Interaction) {
@@ -113,9 +107,7 @@ func checkStatedStatuses(pass *check.Pass, j *job) {
 		for _, number := range reading.ErrorStatuses {
 			count.total++
 			stated := strconv.Itoa(number)
-			found := responses.find(operations, func(status string, _ openapi.Value) bool {
-				return status == stated || strings.EqualFold(status, stated[:1]+"XX")
-			})
+			found := responses.forStatus(stated, operations)
 			switch {
 			case found.state == carried:
 				count.carried++

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/text"
 	"github.com/specreferee/referee/internal/yamltree"
 )
 
@@ -28,14 +31,24 @@ type sighting struct {
 	status    openapi.Value
 }
 
+// or gives the better of two sightings, and the first of equals.
+func (s sighting) or(other sighting) sighting {
+	if other.state > s.state {
+		return other
+	}
+	return s
+}
+
 // errorResponses tells which responses use the ErrorResponse schema.
 type errorResponses struct {
 	contract *openapi.Document
 	states   map[*yamltree.Node]responseState
+	// answers holds what each interaction's operations answer.
+	answers map[*pb.Interaction]map[string]sighting
 }
 
 func newErrorResponses(j *job) *errorResponses {
-	e := &errorResponses{contract: j.contract, states: map[*yamltree.Node]responseState{}}
+	e := &errorResponses{contract: j.contract, states: map[*yamltree.Node]responseState{}, answers: map[*pb.Interaction]map[string]sighting{}}
 	for schema := j.contract.Root.Get("components", "schemas", "ErrorResponse"); schema.Exists(); schema = j.contract.Target(schema) {
 		if e.states[schema.Node] = carried; schema.Len() > 1 {
 			break // It is more than another name for its target.
@@ -44,19 +57,47 @@ func newErrorResponses(j *job) *errorResponses {
 	return e
 }
 
-func (e *errorResponses) find(operations []*openapi.Operation, matches func(status string, response openapi.Value) bool) sighting {
-	var best sighting
+// forStatus gives the best response with a status, or with its range.
+func (e *errorResponses) forStatus(wanted string, operations []*openapi.Operation) (best sighting) {
 	for _, operation := range operations {
 		for status, response := range operation.Get("responses").Pairs() {
-			if !matches(status.Value, response) {
-				continue
-			}
-			if state := e.ofResponse(response); state > best.state {
-				best = sighting{state, operation, status}
+			if status.Value == wanted || strings.EqualFold(status.Value, wanted[:1]+"XX") {
+				best = best.or(sighting{e.ofResponse(response), operation, status})
 			}
 		}
 	}
 	return best
+}
+
+// anyExtension is the key of a response that dangles, and so may be meant for any.
+const anyExtension = ""
+
+// forExtension gives the best error response to an extension among an interaction's operations, which it reads once.
+func (e *errorResponses) forExtension(id string, interaction *pb.Interaction, operations []*openapi.Operation) sighting {
+	answers, known := e.answers[interaction]
+	if !known {
+		answers = map[string]sighting{}
+		for _, operation := range operations {
+			e.addAnswers(answers, operation)
+		}
+		e.answers[interaction] = answers
+	}
+	return answers[spec.FoldID(id)].or(answers[anyExtension])
+}
+
+func (e *errorResponses) addAnswers(answers map[string]sighting, operation *openapi.Operation) {
+	for status, response := range operation.Get("responses").Pairs() {
+		if !text.HasAnyPrefix(status.Value, "4", "5") {
+			continue
+		}
+		ids := e.contract.Lookup(response, "x-source-extension").IDs()
+		if !e.contract.Resolve(response).Exists() {
+			ids = []string{anyExtension}
+		}
+		for _, id := range ids {
+			answers[spec.FoldID(id)] = answers[spec.FoldID(id)].or(sighting{e.ofResponse(response), operation, status})
+		}
+	}
 }
 
 func (e *errorResponses) ofResponse(response openapi.Value) responseState {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,13 +14,16 @@ import (
 )
 
 func checkSupportingActors(pass *check.Pass, j *job) {
-	visible := sync.OnceValue(func() string { return visibleText(j.contract) })
-	total := 0
-	for _, actor := range j.source.GetActors() {
-		if actor.GetPrimary() {
-			continue
-		}
-		if total++; !containsWords(visible(), foldProse(actor.GetName())) {
+	actors := slices.DeleteFunc(slices.Clone(j.source.GetActors()), (*pb.Actor).GetPrimary)
+	unseen := map[string]bool{}
+	for _, actor := range actors {
+		unseen[foldProse(actor.GetName())] = true
+	}
+	if len(unseen) > 0 {
+		strikeOut(unseen, visibleText(j.contract))
+	}
+	for _, actor := range actors {
+		if unseen[foldProse(actor.GetName())] {
 			pass.Report(actorInvisible, &pb.Finding{
 				Message:  fmt.Sprintf("The supporting actor %s is not visible in the contract.", actor.GetName()),
 				Remedy:   "Name it in a description under components.schemas, in an x-internal-operations entry or in an operation's description.",
@@ -29,12 +31,12 @@ func checkSupportingActors(pass *check.Pass, j *job) {
 			})
 		}
 	}
-	pass.Evidence("%s of supporting actors are visible", pass.Measure(total-pass.Findings(), total))
+	pass.Evidence("%s of supporting actors are visible", pass.Measure(len(actors)-pass.Findings(), len(actors)))
 }
 
 // prose gathers texts, a line each, so that no name matches across two.
 type prose struct {
-	strings.Builder
+	lines    []string
 	contract *openapi.Document
 	seen     map[*yamltree.Node]bool
 }
@@ -46,10 +48,19 @@ func visibleText(contract *openapi.Document) string {
 	for _, operation := range contract.Operations {
 		p.add(operation.Get("description"))
 	}
-	return p.String()
+	slices.Sort(p.lines)
+	lines := slices.Compact(p.lines)
+	for i, line := range lines {
+		lines[i] = foldProse(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
-func (p *prose) add(text openapi.Value) { p.WriteString(foldProse(text.Text()) + "\n") }
+func (p *prose) add(text openapi.Value) {
+	if text.Text() != "" {
+		p.lines = append(p.lines, text.Text())
+	}
+}
 
 func (p *prose) addAll(value openapi.Value) {
 	p.add(value)
@@ -68,7 +79,7 @@ func (p *prose) addSchemas(byName openapi.Value) {
 }
 
 func (p *prose) addSchema(schema openapi.Value) {
-	if !schema.Exists() || p.seen[schema.Node] {
+	if schema.Len() == 0 || p.seen[schema.Node] {
 		return
 	}
 	p.seen[schema.Node] = true
@@ -90,22 +101,27 @@ func (p *prose) addSchema(schema openapi.Value) {
 
 func foldProse(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 
-func containsWords(text, words string) bool {
-	first, _ := utf8.DecodeRuneInString(words)
-	last, _ := utf8.DecodeLastRuneInString(words)
-	for from := 0; from < len(text); from++ {
-		at := strings.Index(text[from:], words)
-		if at < 0 {
-			return false
-		}
-		from += at
-		before, _ := utf8.DecodeLastRuneInString(text[:from])
-		after, _ := utf8.DecodeRuneInString(text[from+len(words):])
-		if isBoundary(before, first) && isBoundary(last, after) {
-			return true
+// strikeOut deletes the names that stand in text as whole words. It reads the text once, however many they are.
+func strikeOut(names map[string]bool, text string) {
+	lengths := map[rune][]int{}
+	for name := range names {
+		if first, _ := utf8.DecodeRuneInString(name); !slices.Contains(lengths[first], len(name)) {
+			lengths[first] = append(lengths[first], len(name))
 		}
 	}
-	return false
+	before := ' '
+	for start, first := range text {
+		if isBoundary(before, first) {
+			for _, length := range lengths[first] {
+				end := min(start+length, len(text))
+				last, _ := utf8.DecodeLastRuneInString(text[:end])
+				if after, _ := utf8.DecodeRuneInString(text[end:]); isBoundary(last, after) {
+					delete(names, text[start:end])
+				}
+			}
+		}
+		before = first
+	}
 }
 
 func isBoundary(left, right rune) bool { return !isWordRune(left) || !isWordRune(right) }
@@ -113,5 +129,5 @@ func isBoundary(left, right rune) bool { return !isWordRune(left) || !isWordRune
 // isWordRune is false for scripts that put no spaces around words or particles.
 func isWordRune(r rune) bool {
 	return (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_') &&
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+		(r < utf8.RuneSelf || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }

@@ -34,6 +34,16 @@ func Text(document *pb.Document) (string, error) {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
 
+// ReadText is Read for a file that is looked at as text more than once, which is then decoded only once.
+func ReadText(path string) (*pb.Document, error) {
+	document, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Text(document)
+	return TextDocument(document.GetPath(), text), err
+}
+
 // TextDocument makes a document from text.
 func TextDocument(path, text string) *pb.Document {
 	return &pb.Document{Path: path, Content: &pb.Document_Text{Text: text}}

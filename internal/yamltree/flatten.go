@@ -2,6 +2,8 @@ package yamltree
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
@@ -86,12 +88,15 @@ func (f *flattener) checkLimits(at *yaml.Node, size extent) error {
 
 // settleKeys refuses repeated keys, and puts merged entries in place of "<<".
 func (f *flattener) settleKeys(mapping *yaml.Node) error {
-	lines := make(map[string]int, min(len(mapping.Content)/2, 8))
+	lines := make(map[string]int, len(mapping.Content)/2)
 	merge := -1
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key := mapping.Content[i]
 		if key.Kind != yaml.ScalarNode {
 			return f.refuse(key, "a key is %s; quote a value that starts with { or [", (*Node)(key).Describe())
+		}
+		if first, _ := utf8.DecodeRuneInString(key.Value); key.Style == 0 && first >= utf8.RuneSelf && strings.ContainsRune(oddSpaces, first) {
+			return f.refuse(key, "this line %s", oddSpaceAdvice)
 		}
 		if line, repeated := lines[key.Value]; repeated {
 			return f.refuse(key, "the key %q is repeated; it first appears on line %d", key.Value, line)

@@ -3,6 +3,7 @@ package yamltree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -27,6 +28,12 @@ func Parse(ctx context.Context, path, text string) (*Node, error) {
 	}
 	if err != nil || root == nil {
 		return nil, err
+	}
+	if root.Kind == yaml.ScalarNode && root.Style == 0 {
+		// With a slip in every key, a whole file reads as one string.
+		if slip := slipNear(text, root.Line); slip != "" {
+			return nil, refusal.At(refusal.DocumentMalformed, (*Node)(root).Location(path), "not valid YAML: no key is found%s", slip)
+		}
 	}
 	if err := flatten(path, root); err != nil {
 		return nil, err
@@ -65,20 +72,20 @@ func parseYAML(ctx context.Context, path, text string) (*yaml.Node, error) {
 		if err := loader.Load(&document); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, yamlRefusal(path, err)
+			return nil, yamlRefusal(path, text, err)
 		}
 		if len(document.Content) == 0 || (*Node)(document.Content[0]).IsNull() {
 			continue
 		}
 		if root != nil {
 			return nil, refusal.At(refusal.DocumentMalformed, (*Node)(&document).Location(path),
-				"a second YAML document starts here; keep one to a file")
+				"a second YAML document starts here; keep one to a file%s", slipNear(text, document.Line))
 		}
 		root = document.Content[0]
 	}
 }
 
-func yamlRefusal(path string, err error) error {
+func yamlRefusal(path, text string, err error) error {
 	cause, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return refusal.In(refusal.DocumentMalformed, path, "not valid YAML: %v", err)
@@ -87,11 +94,11 @@ func yamlRefusal(path string, err error) error {
 	if errors.Is(err, errTooDeep) || cause.Message == errTooDeep.Error() {
 		return tooDeep(location)
 	}
+	message := cause.Message
 	if cause.ContextMsg != "" && cause.ContextMark.Line != cause.Mark.Line {
-		return refusal.At(refusal.DocumentMalformed, location, "not valid YAML: %s (%s from line %d)",
-			cause.Message, cause.ContextMsg, cause.ContextMark.Line)
+		message += fmt.Sprintf(" (%s from line %d)", cause.ContextMsg, cause.ContextMark.Line)
 	}
-	return refusal.At(refusal.DocumentMalformed, location, "not valid YAML: %s", cause.Message)
+	return refusal.At(refusal.DocumentMalformed, location, "not valid YAML: %s%s", message, slipNear(text, cause.Mark.Line))
 }
 
 func tooDeep(location *pb.Location) error {

@@ -17,6 +17,7 @@ import (
 func read(r *http.Request) (Call, error) {
 	var body struct {
 		Model    string
+		Stream   bool
 		Messages []struct{ Role, Content string }
 		Format   struct {
 			Type   string
@@ -41,6 +42,8 @@ func read(r *http.Request) (Call, error) {
 		return Call{}, fmt.Errorf("%s %s, as %s", r.Method, r.URL, r.Header.Get("Content-Type"))
 	case body.Model != Name || len(body.Messages) != 2 || body.Messages[0].Role != "system" || body.Messages[1].Role != "user":
 		return Call{}, errors.New("it needs the model's name, a system message and a user's")
+	case body.Stream:
+		return Call{}, errors.New("the answer must come whole")
 	case !json.Valid([]byte(body.Messages[1].Content)):
 		return Call{}, errors.New("the user's message is not one JSON value")
 	case body.Format.Type != "json_schema" || !format.Strict || !regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(format.Name):
