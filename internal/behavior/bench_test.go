@@ -116,27 +116,40 @@ func TestGeneratedContractDrivesTheProbes(t *testing.T) {
 	}
 }
 
-func BenchmarkFiftyOperations(b *testing.B) {
+// manyPosts gives the posts API again under a number of names, each with five operations.
+func manyPosts(tb testing.TB, count int) *pb.Document {
+	tb.Helper()
 	document, err := workspace.Read("testdata/posts.yaml")
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	text, _ := workspace.Text(document)
 	head, rest, _ := strings.Cut(text, "paths:\n")
 	paths, components, _ := strings.Cut(rest, "components:\n")
 	parts := []string{head, "paths:\n"}
-	for letter := 'a'; letter < 'a'+10; letter++ {
-		parts = append(parts, strings.ReplaceAll(paths, "/posts", "/"+string(letter)+"-posts"))
+	for i := range count {
+		parts = append(parts, strings.ReplaceAll(paths, "/posts", fmt.Sprintf("/p%d-posts", i)))
 	}
-	document = workspace.TextDocument("openapi.yaml", strings.Join(append(parts, "components:\n", components), ""))
-	posts := &collections{
+	return workspace.TextDocument("openapi.yaml", strings.Join(append(parts, "components:\n", components), ""))
+}
+
+func newPosts() *collections {
+	return &collections{
 		newID: func(count int) any { return count },
 		isValid: func(post map[string]any) bool {
 			return isText(post["title"], 80) && (post["views"] == nil || isBetween(post["views"], 0, 1e9))
 		},
 	}
+}
+
+func TestAPathWithAccentsAndSpacesIsFoundInItsDocument(t *testing.T) {
+	newPosts().probe(t, workspace.TextDocument("é a.yaml", strings.ReplaceAll(manyPosts(t, 1).GetText(), "/p0-posts", "/mes écrits")))
+}
+
+func BenchmarkFiftyOperations(b *testing.B) {
+	document := manyPosts(b, 10)
 	b.ReportAllocs()
 	for b.Loop() {
-		b.ReportMetric(float64(len(posts.probe(b, document).GetChecks())), "clauses")
+		b.ReportMetric(float64(len(newPosts().probe(b, document).GetChecks())), "clauses")
 	}
 }

@@ -86,3 +86,19 @@ func TestARefusalQuotesNoSecret(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASecretThatALaterClauseShowsIsInNoEarlierEvent(t *testing.T) {
+	request := tasksAt(newMirror(t).URL,
+		item("Echo.", `POST /echo {"word": "{{random}}"}; save word = $.word; expect status 2xx`), item("Use it.", `header Authorization: Bearer {{word}}; GET /login; expect status 200`))
+	var said []string
+	report, err := behaviortest.Engine().Run(t.Context(), request, check.NewStream(func(event *pb.Event) error {
+		said = append(said, event.String())
+		return nil
+	}))
+	if err != nil || !strings.Contains(report.GetChecks()[0].GetAttachments()[0].GetDocument().GetText(), `"word": "[REDACTED]"`) {
+		t.Fatal(err, report)
+	}
+	if text := strings.Join(said, "\n"); strings.Contains(text, "word") {
+		t.Errorf("an event quotes the exchange: %s", text)
+	}
+}

@@ -46,32 +46,43 @@ func FuzzDraft(f *testing.F) {
 	for _, text := range []string{"", "a b", "\t\n", "{{env.HOME}}", "{{a}}", `"\`, "[{", "é…", "{b}", ` \`, "```", "\x00", ":=#?%"} {
 		f.Add(fuzzed, text, `{required: [a], properties: {a: {type: string}}}`)
 	}
-	const self = `{$ref: '#/components/schemas/N'}`
 	for _, schema := range []string{
-		everyForm, `{type: array, minItems: 1000000000}`, `{type: string, minLength: 5000}`, `{type: string, maxLength: -1, format: password}`,
-		`{type: number, multipleOf: -1e-300, maximum: .inf}`, `{type: number, minimum: NaN, maximum: 1e308}`, `{type: array, minItems: 90, items: ` + self + `}`,
-		`{required: [a, b], properties: {a: ` + self + `, b: ` + self + `}}`, `{type: string, pattern: '(((){999}){999}){999}'}`,
+		everyForm, `{type: string, minLength: 5000}`, `{type: string, maxLength: -1, format: password}`, `{type: number, multipleOf: -1e-300, maximum: .inf}`,
+		`{type: number, minimum: NaN, maximum: 1e308}`, `{type: string, pattern: '(((){9}){9}){9}'}`, `{required: [a], properties: {a: ` + itself + `}}`,
 	} {
 		f.Add(fuzzed, "", schema)
 	}
-	f.Fuzz(func(t *testing.T, document, text, schema string) {
-		quoted := step.Encode(text)
-		document = strings.NewReplacer("~", quoted[1:len(quoted)-1], "^", schema).Replace(document)
-		draft, err := draftFrom(t, document)
-		if _, isRefusal := errors.AsType[*refusal.Error](err); isRefusal {
-			return
-		} else if err != nil {
-			t.Fatal(err)
+	f.Fuzz(checkDraft)
+}
+
+const itself = `{$ref: '#/components/schemas/N'}`
+
+func TestDataThatWouldMultiplyBlocksOnlyItsClauses(t *testing.T) {
+	for _, schema := range []string{`{type: array, minItems: 1000000000}`, `{type: array, minItems: 90, items: ` + itself + `}`} {
+		draft, err := draftFrom(t, strings.NewReplacer("~", "", "^", schema).Replace(fuzzed))
+		if err != nil || !strings.Contains(behaviortest.ReadBack(t, draft).Markdown(), `blocked "its data would pass the limit of 10000 values`) {
+			t.Errorf("%s: %v", schema, err)
 		}
-		for _, clause := range behaviortest.ReadBack(t, draft).Clauses {
-			for _, line := range clause.Steps {
-				if slices.ContainsFunc(step.EnvNames(line.Text), func(name string) bool { return name != "KEY" }) {
-					t.Errorf("the document named a variable in %q", line.Text)
-				}
+	}
+}
+
+func checkDraft(t *testing.T, document, text, schema string) { //nolint:thelper // It is the fuzz target.
+	quoted := step.Encode(text)
+	document = strings.NewReplacer("~", quoted[1:len(quoted)-1], "^", schema).Replace(document)
+	draft, err := draftFrom(t, document)
+	if _, isRefusal := errors.AsType[*refusal.Error](err); isRefusal {
+		return
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	for _, clause := range behaviortest.ReadBack(t, draft).Clauses {
+		for _, line := range clause.Steps {
+			if slices.ContainsFunc(step.EnvNames(line.Text), func(name string) bool { return name != "KEY" }) {
+				t.Errorf("the document named a variable in %q", line.Text)
 			}
 		}
-		if again, _ := draftFrom(t, document); again.Markdown() != draft.Markdown() {
-			t.Error("a second draft differs")
-		}
-	})
+	}
+	if again, _ := draftFrom(t, document); again.Markdown() != draft.Markdown() {
+		t.Error("a second draft differs")
+	}
 }

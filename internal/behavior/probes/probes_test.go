@@ -84,6 +84,8 @@ func TestDrafts(t *testing.T) {
 		"paths: {/scan: {post: {" + ok + ", requestBody: {content: {image/png: {schema: {type: object}}}}}}}":                                               `blocked "POST /scan takes image/png`,
 		"servers: [{url: 'https://{h}/{v}', variables: {h: {default: x}, v: {default: v2}}}]\npaths: {/a: {get: {" + ok +
 			", parameters: [{name: q, in: query, required: true, example: a b}]}}}": `GET /v2/a\?q=a%20b`,
+		"paths: {'/a b/{x}...{y}': {get: {" + ok + "}}}":                                          `GET /a%20b/\{\{random.x_1.x}}...\{\{random.y_1.y}}\n`,
+		"paths: {/a: {get: {" + ok + ", parameters: [{name: a b, in: header, required: true}]}}}": `steps\s+blocked ".*a b.* cannot be sent as a name[^\n]*\s+\x60`,
 		"openapi: 2.0": "no OpenAPI 3 document",
 	} {
 		if !strings.HasPrefix(document, "openapi") {

@@ -30,6 +30,7 @@ func TestDraft(t *testing.T) {
 		target *pb.Target
 		want   string
 	}{
+		{"\ufeff–\u00a0~tool a~\u00a0exits \r\n  with 0\r\n1)\t~tool b~ EXITS 1", tool, "CLI\ntask-1: run tool a; expect exit 0\ntask-2: run tool b; expect exit 1"},
 		{"It is fast, e.g. on big files. It is `friendly`.", tool, "CLI\ntask-1:\ntask-2:"},
 		{"Run ~tool greet Ada~. It prints “Hello, Ada.” and exits 0.", tool, `CLI
 task-1: run tool greet Ada; expect output contains "Hello, Ada."; expect exit 0

@@ -72,6 +72,8 @@ func outlineOf(text string) string {
 		if length > 0 {
 			copy(outline[i:], string(kind)+strings.Repeat("_", length-1))
 			i += length - 1
+		} else if strings.ContainsRune("{\"`", rune(outline[i])) {
+			outline[i] = '(' // Nothing closes it, so it must not look like what it would open.
 		}
 	}
 	return string(outline)

@@ -98,7 +98,7 @@ var expectations = map[string][]string{
 		`$.content-type == "x"`, `$['a.b-c.d'] == 1`, `$..content-type == "x"`, `$.tags == ["a", "b"]`, `$ contains "id"`, `$ contains {"id": 7}`,
 		`$.items contains {"title": "two"}`, `$.items[*].title contains "two"`, `$.items[*].title not contains "three"`, `$.items[*].id == [1, 2]`,
 		`$.items[?@.id == 2].title == "two"`, `$.items[?(@.id==3)] not exists`, `$.items[?@.id > 1].length == 1`, `$.nothing[*].id not contains 1`,
-		`$.items[*].id > 0`, `out contains {"id": 7}`, `puts 1`, `puts != 0`, `puts is not 2 or 3`, `puts >= 1`, `"{{env.SET}}" == "value"`,
+		`$.items[*].id > 0`, `out contains {"id": 7}`, `puts 1`, "PUTS\t2\u00a0OR\t1 Within 1\tS", `puts != 0`, `puts is not 2 or 3`, `puts >= 1`, `"{{env.SET}}" == "value"`,
 		`"{{uuid}}" matches /^[0-9a-f-]{36}$/`, `"{{random:30}}" length == 30`, `{{number}} > 99999`, `"{{random}}" != "{{random.b}}"`,
 	},
 	"fails": {
