@@ -7,6 +7,7 @@ import (
 	"context"
 	"sort"
 	"strings"
+	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/java"
@@ -36,7 +37,14 @@ func (f *File) grammar() *sitter.Language {
 	return typescript.GetLanguage()
 }
 
+// largeParse lets large files take turns, so that the peak of memory does not grow with the number of cores.
+var largeParse sync.Mutex
+
 func (f *File) parseWithGrammar() {
+	if len(f.Text) > maxBytes/8 {
+		largeParse.Lock()
+		defer largeParse.Unlock()
+	}
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(f.grammar())

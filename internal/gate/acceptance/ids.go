@@ -27,11 +27,8 @@ var (
 	wholeCode    = pattern("^[\\[`@]?(" + code + ")[\\]`]?$")
 	// ornament is a check box, a section number or an emoji before the words.
 	ornament = pattern(`^(?:\[[ xX~-]\]\s*|\d+(?:\.\d+)*[.)]?\s+|[\p{So}\x{FE0F}]+\s*)+`)
-	// lowerCode is an id that nothing else looks like in lower case. In a heading, lowerHeadingCode is one too.
-	lowerCode        = pattern(`^((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)(?:\s*[:：]|\s+[-–—]\s)`)
-	lowerHeadingCode = pattern(`^((?:e2e|[a-z]{1,3})(?:-[a-z]+)?-?\d)[\w.-]*(?:\s*[:：]|\s+[-–—]\s)`)
-	checkBox         = pattern(`^\[[ xX~-]\]\s`)
-	specCode         = pattern(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
+	checkBox = pattern(`^\[[ xX~-]\]\s`)
+	specCode = pattern(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
 )
 
 // opening is what the start of a heading or a line says about a criterion.
@@ -44,10 +41,7 @@ type opening struct {
 }
 
 func readOpening(text string) opening {
-	text = ornament().ReplaceAllString(text, "")
-	if word := lowerCode().FindStringSubmatch(text); word != nil {
-		text = strings.ToUpper(word[1]) + text[len(word[1]):]
-	}
+	text = raiseCode(ornament().ReplaceAllString(text, ""), lowerCode())
 	found := opening{title: text}
 	if at := leadingLabel().FindStringSubmatchIndex(text); at != nil {
 		switch {

@@ -80,11 +80,7 @@ func (r *reader) heading(block *markdown.Block) {
 	for parent.level >= block.Level {
 		parent = parent.parent
 	}
-	title := block.Text.Plain
-	if word := lowerHeadingCode().FindStringSubmatch(title); word != nil {
-		title = strings.ToUpper(word[1]) + title[len(word[1]):]
-	}
-	c := r.add(parent, headingForm, int(block.Line), title)
+	c := r.add(parent, headingForm, int(block.Line), raiseCode(block.Text.Plain, lowerHeadingCode()))
 	c.level, r.section = block.Level, c
 	if c.id == "" && !c.labelled {
 		c.aside = c.aside || asideTitle().MatchString(c.title) && (block.Level > 1 || len(r.found) > 1)

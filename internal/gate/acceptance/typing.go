@@ -1,12 +1,31 @@
 package acceptance
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 var (
 	dashedID      = pattern(`([A-Z])–(\d)`)
-	otherBullet   = pattern(`(?m)^([ \t]*)[•◦▪‣·–—][\t\p{Zs}]`)
-	joinedHeading = pattern(`(?m)^(#{2,6})([^#\s])`)
+	otherBullet   = pattern(`^[•◦▪‣·–—][\t\p{Zs}]`)
+	joinedHeading = pattern(`^(#{2,6})([^#\s])`)
+	// lowerCode finds an id that nothing else looks like in lower case, and lowerHeadingCode what is one in a heading.
+	lowerCode        = pattern(announced + `((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)` + colon)
+	lowerHeadingCode = pattern(announced + `((?:e2e|[a-z]{1,3})(?:-[a-z]+)?-?\d)[\w.-]*` + colon)
 )
+
+const (
+	announced = `^(?:` + label + `(?: \d+)?[:：]? *)?`
+	colon     = `(?:\s*[:：]|\s+[-–—]\s)`
+)
+
+// raiseCode puts in capitals the id that a pattern finds at the start of a text.
+func raiseCode(text string, lower *regexp.Regexp) string {
+	if at := lower.FindStringSubmatchIndex(text); at != nil {
+		return text[:at[2]] + strings.ToUpper(text[at[2]:at[3]]) + text[at[3]:]
+	}
+	return text
+}
 
 // plainHyphens undoes the hyphens that word processors put in an id.
 func plainHyphens(text string) string {
@@ -17,7 +36,20 @@ func plainHyphens(text string) string {
 	return text
 }
 
-// asMeant mends the slips of typing by which a criterion would be lost. Lines keep their numbers.
+// asMeant mends the slips of typing by which a criterion would be lost: other
+// bullets, and a heading with no space after its marks. Lines keep their numbers.
 func asMeant(text string) string {
-	return joinedHeading().ReplaceAllString(otherBullet().ReplaceAllString(plainHyphens(text), "$1- "), "$1 $2")
+	var meant strings.Builder
+	meant.Grow(len(text))
+	for line := range strings.Lines(text) {
+		words := strings.TrimLeft(line, " \t")
+		meant.WriteString(line[:len(line)-len(words)])
+		if at := otherBullet().FindStringIndex(words); at != nil {
+			words = "- " + words[at[1]:]
+		} else if strings.HasPrefix(words, "##") {
+			words = joinedHeading().ReplaceAllString(words, "$1 $2")
+		}
+		meant.WriteString(plainHyphens(words))
+	}
+	return meant.String()
 }

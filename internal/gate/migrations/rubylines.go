@@ -21,7 +21,7 @@ func rubyLines(text string) []rubyLine {
 		for from < len(raw) && strings.TrimSpace(raw[from]) != end {
 			from++
 		}
-		return from
+		return min(from, len(raw))
 	}
 	for index := 0; index < len(raw); index++ {
 		line := rubyLine{number: index + 1, sqlLine: index + 1, text: raw[index], indent: len(raw[index]) - len(strings.TrimLeft(raw[index], " \t"))}
