@@ -34,7 +34,9 @@ func auditStream(t *testing.T, events []*pb.Event) *pb.Report {
 		t.Fatalf("%d results for %d planned checks", len(results), len(planned))
 	}
 	for i, announced := range planned {
-		if result := results[announced.GetId()]; !proto.Equal(result, report.GetChecks()[i]) {
+		want := proto.CloneOf(report.GetChecks()[i])
+		want.Attachments = nil // Only the report has them.
+		if result := results[announced.GetId()]; !proto.Equal(result, want) {
 			t.Errorf("result %v differs from the plan or the report", result)
 		}
 	}

@@ -169,6 +169,7 @@ type CheckResult struct {
 	// The figure that the evidence quotes, where the check measures one.
 	Ratio *Ratio `protobuf:"bytes,7,opt,name=ratio,proto3" json:"ratio,omitempty"`
 	// Longer evidence, such as a command's output or a screenshot.
+	// They come with the report, and not in the check's own event.
 	Attachments   []*Attachment `protobuf:"bytes,8,rep,name=attachments,proto3" json:"attachments,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
