@@ -75,7 +75,7 @@ func (f *generateFlags) run(c *call, args []string) error {
 		return err
 	}
 	// The source's kind decides the folder, whose files go with the request.
-	src, _, err := generate.ReadSource(c.ctx, request)
+	src, err := generate.Identify(c.ctx, request)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/generate"
 	"github.com/specreferee/referee/internal/workspace"
@@ -91,13 +93,18 @@ func (o outputFolder) changedFiles(files []*pb.Document) (changed []*pb.Document
 
 // staleFiles takes a server's word only for files that were sent to it as an earlier run's.
 func (o outputFolder) staleFiles(report *pb.Report, earlier []*pb.Document) []string {
+	// Some file systems ignore letter case and the form of accents, so an old name may be a new file's.
+	fold := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+	sent, made := map[string]bool{}, map[string]string{}
+	for _, file := range earlier {
+		sent[file.GetPath()] = true
+	}
+	for _, file := range report.GetFiles() {
+		made[fold(file.GetPath())] = file.GetPath()
+	}
 	return slices.DeleteFunc(slices.Clone(report.GetGeneration().GetStaleFiles()), func(name string) bool {
-		// Where letter case is ignored, an old name may be a new file's.
-		isRemade := func(file *pb.Document) bool {
-			return strings.EqualFold(file.GetPath(), name) && workspace.SameFile(o.at(file.GetPath()), o.at(name))
-		}
-		wasSent := func(file *pb.Document) bool { return file.GetPath() == name }
-		return !slices.ContainsFunc(earlier, wasSent) || slices.ContainsFunc(report.GetFiles(), isRemade)
+		remade, isAlike := made[fold(name)]
+		return !sent[name] || isAlike && workspace.SameFile(o.at(remade), o.at(name))
 	})
 }
 

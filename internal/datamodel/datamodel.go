@@ -37,7 +37,7 @@ func Refine(ctx context.Context, src *pb.Source, document *pb.Document) error {
 	if err != nil {
 		return err
 	}
-	blocks, err := markdown.Parse(ctx, document.GetPath(), text)
+	blocks, err := markdown.ParseProse(ctx, document.GetPath(), text)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,9 @@ func (m *model) readDocument(blocks []*markdown.Block) {
 	var open section
 	for _, block := range blocks {
 		text := block.Text.Plain
+		if block.Kind != markdown.Code {
+			text = strings.ReplaceAll(text, "：", ":")
+		}
 		switch {
 		case block.Kind == markdown.Heading:
 			title := headingLead().ReplaceAllString(text, "")
@@ -139,13 +142,15 @@ func (m *model) readTable(table *markdown.Block, name string) {
 		case !identifier().MatchString(strings.TrimSuffix(first, "?")):
 		case strings.EqualFold(header[0], "value"):
 			values = append(values, first)
-		case names >= 0 && (types >= 0 || slices.Contains(header, "Description")):
+		case names >= 0 && (types >= 0 || slices.ContainsFunc(header, isDescription)):
 			record = append(record, readRow(header, cells, names, types))
 		}
 	}
 	m.add(name, record)
 	m.addEnum(name, values)
 }
+
+func isDescription(title string) bool { return strings.EqualFold(title, "description") }
 
 func readRow(header, cells []string, names, types int) fields.Declaration {
 	declared := fields.Declaration{Name: strings.Trim(cells[names], "`\"'? ")}

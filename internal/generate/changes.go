@@ -20,7 +20,8 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	before, found := o.findEarlier(pass, now), textsOf(o.earlier)
+	found := textsOf(o.earlier)
+	before := o.findEarlier(pass, now, found)
 	switch {
 	case before == nil:
 		pass.Evidence("no earlier run")
@@ -98,11 +99,10 @@ func (r *record) with(texts map[string]string) delta.Run {
 }
 
 // findEarlier gives the record to compare with, and notes the files that earlier runs left behind.
-func (o *output) findEarlier(pass *check.Pass, now *record) (before *record) {
-	found := textsOf(o.earlier)
+func (o *output) findEarlier(pass *check.Pass, now *record, found map[string]string) (before *record) {
 	for _, file := range o.earlier {
 		r := recordIn(file, o.src)
-		if r == nil {
+		if r == nil || r.isOfAnotherSpec(now) {
 			continue
 		}
 		if r.Summary == now.Summary || before == nil && !strings.HasSuffix(r.Summary, partialSuffix) {

@@ -21,7 +21,7 @@ func (job *featureJob) reportDoubts(pass *check.Pass) {
 			}
 			listed[op] = true
 			why := job.whyDoubtful(requirement, route)
-			job.doubts = append(job.doubts, []string{requirement.GetId(), op.Method + " " + op.Path, why, job.quote(requirement.GetText())})
+			job.doubts = append(job.doubts, []string{requirement.GetId(), op.Method + " " + op.Path, why, excerpt(job.quote(requirement.GetText()), len(reading.Routes))})
 			pass.Report(lowConfidence, &pb.Finding{
 				Message:  fmt.Sprintf("%s %s is a guess from %s: %s.", op.Method, op.Path, requirement.GetId(), why),
 				Remedy:   "Spell out the method and path in the requirement, or pin them; the summary has the pin.",

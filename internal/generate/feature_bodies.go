@@ -133,7 +133,7 @@ func (job *featureJob) given(op *operation, entity, owner *pb.Entity) []*fields.
 		}
 	}
 	for _, requirement := range job.requirements[op] {
-		for _, field := range requirement.givenFor(op.Resource.Head()) {
+		for _, field := range requirement.given[op.Resource.Head()] {
 			field := *field
 			field.ReadOnly = false
 			sent.Add(field)

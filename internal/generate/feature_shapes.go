@@ -15,9 +15,9 @@ import (
 // endpoint is a requirement with routes, and what it demands of each of them.
 type endpoint struct {
 	infer.Reading
-	text, security string
-	open           bool
-	listing        fields.Set
+	text, security          string
+	open, forAdministrators bool
+	listing                 fields.Set
 	// suited has the stated error statuses that suit at least one route.
 	suited map[int]bool
 	// given has what it has callers send, by the noun that the list follows.
@@ -27,7 +27,8 @@ type endpoint struct {
 func newEndpoint(reading infer.Reading) *endpoint {
 	e := &endpoint{
 		Reading: reading, text: quote(reading.Requirement.GetText()),
-		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{}, given: map[string][]*fields.Field{},
+		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{}, given: fields.Given(reading.Words),
+		forAdministrators: isForAdministrators(reading.Words),
 	}
 	readListing(&e.listing, reading.Words)
 	for _, status := range reading.ErrorStatuses {
@@ -36,11 +37,13 @@ func newEndpoint(reading infer.Reading) *endpoint {
 	return e
 }
 
-func (e *endpoint) givenFor(noun string) []*fields.Field {
-	if _, read := e.given[noun]; !read {
-		e.given[noun] = fields.Given(e.Words, noun).All
+// excerpt shortens a long requirement where it is quoted once for each of its routes.
+func excerpt(text string, routes int) string {
+	const longest = 2000
+	if routes == 1 || len(text) <= longest {
+		return text
 	}
-	return e.given[noun]
+	return strings.ToValidUTF8(text[:longest], "") + "…"
 }
 
 // prepareShapes settles the operations' ids, adds the entities' schemas, and gives the rules that shape operations.
@@ -70,7 +73,7 @@ func (job *featureJob) shape(op *operation, rules *policy) {
 	var texts []string
 	open := op.precedesSignIn()
 	for _, requirement := range job.requirements[op] {
-		texts = append(texts, requirement.text)
+		texts = append(texts, excerpt(requirement.text, len(requirement.Routes)))
 		if requirement.security != "" && !open {
 			op.security = requirement.security
 		}
@@ -91,7 +94,7 @@ func (job *featureJob) shape(op *operation, rules *policy) {
 	rules.apply(op, entity)
 	job.typeFilters(op, entity)
 	op.addUsualErrors()
-	if op.security != "" && !slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return !isForAdministrators(e.Words) }) {
+	if op.security != "" && !slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return !e.forAdministrators }) {
 		op.failOnce(http.StatusForbidden, "", infer.Medium)
 	}
 	op.idType = job.idType(entity)

@@ -197,19 +197,3 @@ func TestWroteKnowsGeneratedFiles(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkRequirements(b *testing.B) {
-	for _, count := range []int{100, 1000} {
-		var entities strings.Builder
-		var requirements []string
-		for i := range count {
-			fmt.Fprintf(&entities, "- **Ledger%d**: Has an id, a name and a total.\n", i)
-			requirements = append(requirements, fmt.Sprintf("Users can create and delete a Ledger%d", i), "System MUST return 409 on a conflict")
-		}
-		b.Run(fmt.Sprint(len(requirements)), func(b *testing.B) {
-			for req := request(featureSpec(entities.String(), requirements...)); b.Loop(); {
-				run(b, req)
-			}
-		})
-	}
-}

@@ -49,7 +49,7 @@ func (r *record) comment() (string, error) {
 	return openapi.RecordStart + string(text) + recordEnd, err
 }
 
-// recordIn gives the record of a summary that an earlier run of this source wrote, or nil.
+// recordIn gives the record of a summary that an earlier run wrote for this use case, or for any feature spec, or nil.
 func recordIn(summary *pb.Document, src *pb.Source) *record {
 	if !IsSummaryName(summary.GetPath()) {
 		return nil
@@ -59,13 +59,17 @@ func recordIn(summary *pb.Document, src *pb.Source) *record {
 	if !Wrote([]byte(text)) || !openapi.ReadRecord(text, &r) {
 		return nil
 	}
-	// Use cases share a folder, and are told apart by id. A spec may change its name or its title.
-	now := newRecord(src, summary.GetPath())
-	if r.Summary != now.Summary || r.UseCase != now.UseCase || r.UseCase == "" && r.Source != now.Source && r.Title != now.Title {
+	// Use cases share a folder, and are told apart by id.
+	if now := newRecord(src, summary.GetPath()); r.Summary != now.Summary || r.UseCase != now.UseCase {
 		return nil
 	}
 	maps.DeleteFunc(r.Files, func(name, _ string) bool { return !r.couldHaveWritten(name) })
 	return &r
+}
+
+// isOfAnotherSpec allows a feature spec to change its name or its title, but not both.
+func (r *record) isOfAnotherSpec(now *record) bool {
+	return r.UseCase == "" && r.Source != now.Source && r.Title != now.Title
 }
 
 // couldHaveWritten keeps an edited record from naming files that are none of its run's.
@@ -88,7 +92,7 @@ func IsSummaryName(name string) bool {
 	return !strings.ContainsAny(name, `/\`) && (name == summaryName || strings.HasSuffix(name, mappingSuffix))
 }
 
-// EarlierRun reads a summary in the output folder. If a run of this source wrote it, it gives
+// EarlierRun reads a summary in the output folder. If a run of this source may have written it, it gives
 // the name that the source then had, and the run's other files, which a request should carry too.
 func EarlierRun(summary *pb.Document, src *pb.Source) (sourceName string, files []string, found bool) {
 	r := recordIn(summary, src)

@@ -57,9 +57,22 @@ func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.St
 	return runStages(ctx, events, featureStages(), job, &job.output, summaryName)
 }
 
+// Identify gives as much of a request's source as decides its output folder and its EarlierRun.
+func Identify(ctx context.Context, req *pb.GenerateContractsRequest) (*pb.Source, error) {
+	if isDescription(req) {
+		return &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC}, nil
+	}
+	return spec.Identify(ctx, req.GetSource())
+}
+
+func isDescription(req *pb.GenerateContractsRequest) bool {
+	_, described := req.GetInput().(*pb.GenerateContractsRequest_Description)
+	return described
+}
+
 // ReadSource reads a request's source. For a description, it also gives the feature spec that stands for it.
 func ReadSource(ctx context.Context, req *pb.GenerateContractsRequest) (src *pb.Source, described *pb.Document, err error) {
-	if _, isDescription := req.GetInput().(*pb.GenerateContractsRequest_Description); !isDescription {
+	if !isDescription(req) {
 		src, err = spec.Read(ctx, req.GetSource())
 		return src, nil, err
 	}

@@ -130,17 +130,3 @@ func TestFileNamesAreSafe(t *testing.T) {
 		t.Error(got)
 	}
 }
-
-func BenchmarkInteractions(b *testing.B) {
-	for _, count := range []int{200, 2000} {
-		var requests []string
-		for i := range count {
-			requests = append(requests, fmt.Sprintf("updates the Ledger%d record", i/4))
-		}
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			for req := request(asDocument(b, "uc.json", useCase(requests...))); b.Loop(); {
-				run(b, req)
-			}
-		})
-	}
-}

@@ -24,12 +24,12 @@ func FuzzParse(f *testing.F) {
 		if !utf8.ValidString(document) || strings.ContainsAny(document, "\r\x00") {
 			t.Skip("workspace.Text gives no such text")
 		}
-		blocks, err := markdown.ParseRevised(t.Context(), "a.md", document)
+		blocks, err := markdown.ParseProse(t.Context(), "a.md", document)
 		if _, refused := errors.AsType[*refusal.Error](err); err != nil && !refused {
 			t.Fatalf("the error is no refusal: %v", err)
 		}
 		checkBlocks(t, blocks, strings.Split(document, "\n"))
-		if again, _ := markdown.ParseRevised(t.Context(), "a.md", document); !reflect.DeepEqual(blocks, again) {
+		if again, _ := markdown.ParseProse(t.Context(), "a.md", document); !reflect.DeepEqual(blocks, again) {
 			t.Error("a second parse gives other blocks")
 		}
 		checkRoundTrip(t, document)

@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"html"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -121,6 +122,7 @@ func (b *textBuilder) write(words []byte) {
 		b.struck = append(b.struck, words...)
 		return
 	}
+	b.plain = slices.Grow(b.plain, len(words))
 	for _, r := range string(words) {
 		if unicode.IsSpace(r) {
 			b.space = true

@@ -14,16 +14,19 @@ import (
 // Parse reads a document whose lines end in "\n". The error is a refusal, or
 // the context's.
 func Parse(ctx context.Context, path, document string) ([]*Block, error) {
-	return parse(ctx, path, document, "*_")
+	return parse(ctx, path, newFile(document), "*_")
 }
 
-// ParseRevised is Parse with ~~struck-out~~ words taken out of the text.
-func ParseRevised(ctx context.Context, path, document string) ([]*Block, error) {
-	return parse(ctx, path, document, "*_~")
+// ParseProse is Parse for a document that people write and revise by hand. It takes ~~struck-out~~
+// words out of the text, and reads lists and headings as they were meant: "• item", "##Title".
+func ParseProse(ctx context.Context, path, document string) ([]*Block, error) {
+	mended, lost := mend(PlainSpaces(document))
+	file := newFile(mended)
+	file.lost = lost
+	return parse(ctx, path, file, "*_~")
 }
 
-func parse(ctx context.Context, path, document, marks string) ([]*Block, error) {
-	file := newFile(document)
+func parse(ctx context.Context, path string, file *file, marks string) ([]*Block, error) {
 	guard := &guard{ctx: ctx, path: path, file: file}
 	root := newParser(guard, marks).Parse(stoppable{text.NewReader(file.source), guard})
 	if guard.stopped() {
@@ -36,6 +39,7 @@ func parse(ctx context.Context, path, document, marks string) ([]*Block, error) 
 type file struct {
 	source     []byte
 	lineStarts []int
+	lost       map[int]int32 // The characters that mend took from a line.
 	// The latest answer of position, from which the next one counts on.
 	lastOffset int
 	last       Position
@@ -61,7 +65,7 @@ func (f *file) position(offset int) Position {
 	}
 	f.last.Column += int32(utf8.RuneCount(f.source[f.lastOffset:offset]))
 	f.lastOffset = offset
-	return f.last
+	return Position{f.last.Line, max(f.last.Column+f.lost[line], 1)}
 }
 
 func (f *file) appendBlocks(blocks []*Block, parent ast.Node) []*Block {

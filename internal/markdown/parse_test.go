@@ -114,23 +114,13 @@ func TestCancellation(t *testing.T) {
 	}
 }
 
-func BenchmarkParse(b *testing.B) {
-	text := strings.Repeat("- **FR-001**: Riders MUST be able to `unlock` a bike\n  at any dock.\n", 10_000)
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		if _, err := markdown.Parse(b.Context(), "a.md", text); err != nil {
-			b.Fatal(err)
-		}
-	}
-}
-
 func TestStruckOutWords(t *testing.T) {
 	for _, c := range []struct{ in, plain, struck string }{
 		{"keep ~~not `this`~~ that", "keep that", "not `this`"},
 		{"~~all\nof it~~", "", "all of it"},
 		{"~5 to ~~9 in ~/bikes", "~5 to ~~9 in ~/bikes", ""},
 	} {
-		blocks, err := markdown.ParseRevised(t.Context(), "a.md", c.in)
+		blocks, err := markdown.ParseProse(t.Context(), "a.md", c.in)
 		if err != nil || blocks[0].Text.Plain != c.plain || blocks[0].Text.Struck != c.struck {
 			t.Errorf("%q gave %+v, %v", c.in, blocks[0].Text, err)
 		}

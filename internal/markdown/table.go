@@ -3,10 +3,12 @@ package markdown
 import (
 	"bytes"
 	"context"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
@@ -28,6 +30,9 @@ type Row struct {
 
 // Tables gives a document's tables, undoing what WriteTable does to the cells.
 func Tables(path, document string) ([]Table, error) {
+	if !strings.Contains(document, "|") {
+		return nil, nil
+	}
 	blocks, err := Parse(context.Background(), path, document)
 	return appendTables(nil, path, blocks), err
 }
@@ -50,7 +55,8 @@ func appendTables(tables []Table, path string, blocks []*Block) []Table {
 // tablePart is a table, a row or a cell in the syntax tree.
 type tablePart struct {
 	ast.BaseBlock
-	kind Kind
+	kind  Kind
+	plain bool // It is a cell with no inline markup.
 }
 
 var kindTablePart = ast.NewNodeKind("TablePart")
@@ -58,6 +64,28 @@ var kindTablePart = ast.NewNodeKind("TablePart")
 func (*tablePart) Kind() ast.NodeKind { return kindTablePart }
 
 func (*tablePart) Dump([]byte, int) {}
+
+// IsRaw spares a plain cell goldmark's inline parsers.
+func (p *tablePart) IsRaw() bool { return p.plain }
+
+// isPlain reports whether some words are ASCII, one space apart, with nothing that Markdown could take for markup.
+func isPlain(words []byte) bool {
+	isAlphanumeric := func(i int) bool { return i >= 0 && i < len(words) && util.IsAlphaNumeric(words[i]) }
+	for i, c := range words {
+		switch c {
+		case '\\', '`', '*', '[', ']', '<', '&', '~':
+			return false
+		case '_':
+			if !isAlphanumeric(i-1) || !isAlphanumeric(i+1) {
+				return false
+			}
+		}
+		if c < ' ' || c > '~' || c == ' ' && i > 0 && words[i-1] == ' ' {
+			return false
+		}
+	}
+	return true
+}
 
 func newTablePart(kind Kind, offset int) *tablePart {
 	part := &tablePart{kind: kind}
@@ -67,6 +95,11 @@ func newTablePart(kind Kind, offset int) *tablePart {
 
 func (f *file) fillTablePart(block *Block, part *tablePart) {
 	block.Kind = part.kind
+	if part.plain {
+		words := part.Lines().At(0)
+		block.Text = Text{Plain: string(words.Value(f.source)), Lines: []LineStart{{f.position(words.Start), 0}}}
+		return
+	}
 	if part.kind == Paragraph {
 		block.Text = f.inline(part)
 		return
@@ -137,7 +170,9 @@ func newRow(source []byte, line text.Segment, columns int) *tablePart {
 		}
 		cell, words := newTablePart(Paragraph, start), text.NewSegment(start, i)
 		if words = words.TrimLeftSpace(source); !words.IsEmpty() {
-			cell.Lines().Append(words.TrimRightSpace(source))
+			words = words.TrimRightSpace(source)
+			cell.Lines().Append(words)
+			cell.plain = isPlain(words.Value(source))
 		}
 		row.AppendChild(row, cell)
 		start = i + 1

@@ -9,7 +9,7 @@ import (
 // Text is inline content on one line, without emphasis marks or comments.
 type Text struct {
 	Plain  string
-	Struck string      // The words that ParseRevised took out of Plain.
+	Struck string      // The words that ParseProse took out of Plain.
 	Strong []Span      // What was bold, in order and not overlapping.
 	Code   []Span      // The code spans, backticks included, in order.
 	Lines  []LineStart // Where the file's lines begin in Plain, in order.

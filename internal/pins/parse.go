@@ -3,16 +3,12 @@ package pins
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/text"
 	"github.com/specreferee/referee/internal/workspace"
 	"github.com/specreferee/referee/internal/yamltree"
 )
@@ -52,6 +48,7 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 	if f.text, err = workspace.Text(document); err != nil {
 		return nil, err
 	}
+	f.text = yamltree.Mend(f.text)
 	if f.root, err = yamltree.Parse(ctx, f.path, f.text); err != nil {
 		return nil, err
 	}
@@ -81,11 +78,14 @@ func (f *file) each(mapping *yamltree.Node, read func(key, value *yamltree.Node)
 	return nil
 }
 
-// keys reads a mapping whose keys, in any letter case, must be among some.
+// keys reads a mapping whose keys, however they are spelled, must be among some.
 func (f *file) keys(mapping *yamltree.Node, known ...string) (map[string]*yamltree.Node, error) {
 	values := map[string]*yamltree.Node{}
 	return values, f.each(mapping, func(key, value *yamltree.Node) error {
-		name := strings.ToLower(key.Text())
+		name := text.Fold(key.Text())
+		if values[name] != nil {
+			return f.refuse(key, "%q repeats a key above it in another spelling; keep one", key.Text())
+		}
 		if values[name] = value; !slices.Contains(known, name) {
 			return f.refuse(key, "%q is no key here; the keys are %s", key.Text(), strings.Join(known, ", "))
 		}
@@ -104,19 +104,19 @@ func (f *file) readProposal(key, value *yamltree.Node) error {
 
 var kinds = map[string]pb.RequirementKind{
 	"endpoint": pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT, "rule": pb.RequirementKind_REQUIREMENT_KIND_RULE,
-	"domain rule": pb.RequirementKind_REQUIREMENT_KIND_RULE, "domain-rule": pb.RequirementKind_REQUIREMENT_KIND_RULE,
+	"domainrule": pb.RequirementKind_REQUIREMENT_KIND_RULE,
 }
 
 func (f *file) readRequirement(key, value *yamltree.Node) (err error) {
 	values := map[string]*yamltree.Node{"operations": value}
-	if kinds[strings.ToLower(value.Text())] != 0 {
+	if kinds[text.Fold(value.Text())] != 0 {
 		values = map[string]*yamltree.Node{"kind": value}
 	} else if value.IsMap() {
 		if values, err = f.keys(value, "kind", "operations", "digest", "model"); err != nil {
 			return err
 		}
 	}
-	pin := &pb.Pin{Kind: kinds[strings.ToLower(values["kind"].Text())], Model: values["model"].Text(), Location: key.Location(f.path)}
+	pin := &pb.Pin{Kind: kinds[text.Fold(values["kind"].Text())], Model: values["model"].Text(), Location: key.Location(f.path)}
 	if pin.Operations, err = f.readOperations(values["operations"]); err != nil {
 		return err
 	}
@@ -142,15 +142,15 @@ func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOpera
 		items = append(items, item)
 	}
 	for _, item := range items {
-		text := item.Text()
+		written := item.Text()
 		if item.IsMap() {
 			values, err := f.keys(item, "method", "path", "operationid")
 			if err != nil {
 				return nil, err
 			}
-			text = values["method"].Text() + " " + values["path"].Text() + " " + values["operationid"].Text()
+			written = values["method"].Text() + " " + values["path"].Text() + " " + values["operationid"].Text()
 		}
-		operation, err := ParseOperation(text)
+		operation, err := ParseOperation(written)
 		if err != nil {
 			return nil, f.refuse(item, "%v", err)
 		}
@@ -158,24 +158,3 @@ func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOpera
 	}
 	return operations, nil
 }
-
-var operationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
-})
-
-// ParseOperation reads "METHOD /path", perhaps with an operationId after it.
-func ParseOperation(text string) (*pb.PinnedOperation, error) {
-	const longest = 300
-	text = strings.TrimSpace(text)
-	parts := operationPattern().FindStringSubmatch(text[:min(len(text), longest)])
-	if parts == nil || len(text) > longest || strings.Contains(parts[2], "//") || slices.ContainsFunc(strings.Split(parts[2], "/"), isDots) {
-		return nil, fmt.Errorf("%.80q is no operation; write a method and a path, such as GET /orders/{id}", text)
-	}
-	_, names := openapi.Template(parts[2])
-	if slices.Sort(names); len(slices.Compact(slices.Clone(names))) < len(names) {
-		return nil, errors.New(parts[2] + " has one parameter twice")
-	}
-	return &pb.PinnedOperation{Method: strings.ToUpper(parts[1]), Path: parts[2], OperationId: parts[3]}, nil
-}
-
-func isDots(segment string) bool { return segment == "." || segment == ".." }

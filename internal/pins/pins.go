@@ -10,9 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // FileName is the name of the pins beside a source.
@@ -29,7 +32,7 @@ func Rules() []check.Rule { return []check.Rule{stale, unused} }
 // Choose gives a request's pins: those that it names, or else the file of that name among its files, or nil.
 func Choose(named *pb.Document, files []*pb.Document) *pb.Document {
 	at := slices.IndexFunc(files, func(file *pb.Document) bool {
-		return path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")) == FileName
+		return strings.EqualFold(path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")), FileName)
 	})
 	if named != nil || at < 0 {
 		return named
@@ -74,19 +77,24 @@ func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings
 			requirement.Pin = entry.Pin
 		}
 	}
-	for _, entry := range file.entities {
-		at := slices.IndexFunc(src.GetEntities(), func(entity *pb.Entity) bool { return fold(entity.GetName()) == fold(entry.name) })
-		if at < 0 {
+	return append(findings, pinEntities(src, file.entities)...), nil
+}
+
+func pinEntities(src *pb.Source, entries []entityPin) (findings []*pb.Finding) {
+	fold := func(name string) string { return text.Fold(norm.NFC.String(name)) }
+	entities := map[string]*pb.Entity{}
+	for _, entity := range slices.Backward(src.GetEntities()) {
+		entities[fold(entity.GetName())] = entity
+	}
+	for _, entry := range entries {
+		entity := entities[fold(entry.name)]
+		if entity == nil {
 			findings = append(findings, unusedPin("entity", entry.name, entry.location))
 			continue
 		}
-		src.Entities[at].PinnedFields = append(src.Entities[at].PinnedFields, entry.fields...)
+		entity.PinnedFields = append(entity.PinnedFields, entry.fields...)
 	}
-	return findings, nil
-}
-
-func fold(name string) string {
-	return strings.ToLower(strings.NewReplacer(" ", "", "_", "", "-", "").Replace(name))
+	return findings
 }
 
 func unusedPin(kind, name string, at *pb.Location) *pb.Finding {

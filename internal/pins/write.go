@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/text"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -70,7 +71,7 @@ func (f *file) around(name string) (before, after string) {
 	lines := strings.SplitAfter(f.text, "\n")
 	start, end := len(lines), len(lines)
 	for key := range f.root.Pairs() {
-		if line := key.Raw().Line - 1; strings.EqualFold(key.Text(), name) {
+		if line := key.Raw().Line - 1; text.Fold(key.Text()) == name {
 			start = line
 		} else if line > start {
 			end = min(end, line)

@@ -12,8 +12,8 @@ import (
 // BasicFlow is the id of a use case's main flow.
 const BasicFlow = "basic_flow"
 
-// FoldID gives the form in which ids are compared, without regard to letter case.
-func FoldID(id string) string { return strings.ToUpper(strings.TrimSpace(id)) }
+// FoldID gives the form in which ids are compared, without regard to letter case or the sort of hyphen.
+func FoldID(id string) string { return strings.ToUpper(normalID(strings.TrimSpace(id))) }
 
 // Carriers gives, for every extension, the interactions that answer for it:
 // the consumers at its anchor step, else the nearest earlier consumer of the

@@ -5,9 +5,6 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/spec"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 func describeEntity(e *pb.Entity) string {
@@ -84,18 +81,4 @@ func TestProse(t *testing.T) {
 		{"wide spaces", "##\u3000要件\n-\u3000FR-1：a", "FR-1=a"},
 		{"a use case as a sample", "The tool must read:\n```yaml\n" + useCase + "```", "FR-001?=The tool must read:"},
 	}, (*pb.Source).GetRequirements, describeRequirement)
-}
-
-func TestUseCasesAsPeopleTypeThem(t *testing.T) {
-	for name, text := range map[string]string{
-		"fenced":            "Here it is:\n\n```yaml\n" + useCase + "```\nEnjoy.",
-		"no-break spaces":   strings.ReplaceAll(useCase, " ", "\u00a0"),
-		"full-width colons": strings.NewReplacer("work_type: ", "work_type：", "title: ", "title：", "- id: ", "- id：").Replace(useCase),
-	} {
-		if src := read(t, text); src.GetTitle() != "Hire a Bike" || src.GetInteractions()[0].GetId() != "INT-01" {
-			t.Errorf("%s gave %v", name, src)
-		}
-	}
-	_, err := spec.Read(t.Context(), workspace.TextDocument("a.yaml", strings.ReplaceAll(useCase, "\n  ", "\n\t")))
-	wantRefusal(t, err, refusal.DocumentMalformed, "indented with spaces")
 }

@@ -10,9 +10,9 @@ import (
 )
 
 // The forms of an id: FR-001, FR-001a, FR-AUTH-01, FR1, FR-1.1, FR-A1, FR-1-NEW.
-// Editors also write a non-breaking hyphen in one.
+// Editors also write other hyphens in one, or a dash before its number.
 const (
-	idNumber     = `(?:[-‑_][A-Z][A-Z0-9]*)*?[-‑_]?[A-Z]{0,8}\d+[a-zA-Z]?(?:[-‑.]\d+[a-z]?|\.[a-z]\b|[-‑][a-z]\b|[-‑][A-Z]+\d*\b)*`
+	idNumber     = `(?:[-‑‐–_][A-Z][A-Z0-9]*)*?[-‑‐–_]?[A-Z]{0,8}\d+[a-zA-Z]?(?:[-‑.]\d+[a-z]?|\.[a-z]\b|[-‑][a-z]\b|[-‑][A-Z]+\d*\b)*`
 	functionalID = `(?:[A-Z]{2,8}[-‑])?(?:FR|REQ|RF|[fF]r[-‑]|[rR]eq[-‑])` + idNumber
 	// maxIDLength bounds what is searched for an id at the start of a text.
 	maxIDLength = 80
@@ -38,11 +38,22 @@ type declaration struct {
 }
 
 func startsWithID(text string) bool {
-	match := leadingID().FindStringSubmatch(text[:min(len(text), maxIDLength)])
+	head := text[:min(len(text), maxIDLength)]
+	if !strings.ContainsAny(head, "0123456789") {
+		return false
+	}
+	match := leadingID().FindStringSubmatch(head)
 	return match != nil && match[1] != ""
 }
 
-func normalID(id string) string { return strings.ReplaceAll(id, "‑", "-") }
+func normalID(id string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '‑' || r == '‐' || r == '–' {
+			return '-'
+		}
+		return r
+	}, id)
+}
 
 // parseDeclaration is false for a sentence that merely begins with an id.
 func parseDeclaration(text markdown.Text) (declaration, bool) {

@@ -23,7 +23,7 @@ type featureReader struct {
 }
 
 func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (*pb.Source, error) {
-	blocks, err := markdown.ParseRevised(ctx, path, text)
+	blocks, err := markdown.ParseProse(ctx, path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 		r.readUnnumberedRequirements()
 	}
 	if r.readEntities(); len(src.GetEntities()) == 0 {
-		r.walk(r.readGlossary)
+		r.readGlossaries()
 	}
 	r.readScenarios(r.root, setting{})
 	r.readEndpoints()

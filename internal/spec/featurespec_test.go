@@ -3,7 +3,6 @@ package spec_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -108,21 +107,5 @@ func TestCancellation(t *testing.T) {
 		if _, err := spec.Read(ctx, workspace.TextDocument("a.md", text)); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
-	}
-}
-
-func BenchmarkReadFeatureSpec(b *testing.B) {
-	for _, size := range []int{100, 10_000} {
-		var text strings.Builder
-		for i := range size {
-			fmt.Fprintf(&text, "- **FR-%d**: Docks MUST lock.\n  - **Given** a bike, **When** it docks, **Then** it locks.\n", i)
-		}
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := spec.Read(b.Context(), workspace.TextDocument("a.md", text.String())); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

@@ -17,11 +17,11 @@ type frontMatter struct {
 func cutFrontMatter(text string) (matter frontMatter, found bool) {
 	start, titled, found := frontMatterStart(text)
 	if !found {
-		return frontMatter{}, false
+		return frontMatter{body: text}, false
 	}
 	end := start
 	for line := range strings.Lines(text[start:]) {
-		if isFence(line) || strings.TrimRight(line, " \t\n") == "..." {
+		if isFence(line) || line[0] == '.' && strings.TrimSpace(line) == "..." {
 			body, stop := text, end+len(line)
 			// Below a title, dashes are as likely to be rules around ordinary text.
 			if !titled && startsWithKey(text[start:end]) {
@@ -57,39 +57,12 @@ func frontMatterStart(text string) (offset int, titled, found bool) {
 	return 0, false, false
 }
 
+// isFence also knows the long dash that editors make of three hyphens.
 func isFence(line string) bool {
-	line = strings.TrimRight(line, " \t\n")
-	return len(line) >= 3 && strings.Trim(line, "-") == ""
+	if !strings.HasPrefix(line, "---") && !strings.HasPrefix(line, "—") {
+		return false
+	}
+	return strings.Trim(strings.TrimRight(line, " \t\n"), "-—") == ""
 }
 
 func blankLines(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
-
-// startsWithKey reports whether the first line that is no YAML comment opens a mapping.
-func startsWithKey(text string) bool {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			key, _ := cutKey(line)
-			return key != "" && !startsWithID(key)
-		}
-	}
-	return false
-}
-
-// cutKey splits a line of YAML without parsing it, so that the kind of a
-// broken document can still be told. An indented line has no key.
-func cutKey(line string) (key, value string) {
-	key, value, found := strings.Cut(narrowColons(line), ":")
-	key = strings.Trim(strings.TrimRight(key, " "), `"'`)
-	if !found || strings.ContainsAny(key, " \t*`[<|") {
-		return "", ""
-	}
-	return key, strings.Trim(value, " \t\n\"'")
-}
-
-// narrowColons mends keys that end in a full-width colon. Few texts have one, and the expression is slow.
-func narrowColons(text string) string {
-	if !strings.Contains(text, "：") {
-		return text
-	}
-	return wideColon().ReplaceAllString(text, "$1: ")
-}

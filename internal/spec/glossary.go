@@ -17,13 +17,23 @@ var (
 	machinery = pattern(`(?i)^(?:\S+ ){0,4}(?:component|module|service|subsystem|application|interface|view|page|screen|process|engine)\b`)
 )
 
+func (r *featureReader) readGlossaries() {
+	var objects, agents map[string]bool
+	r.walk(func(s *section) bool {
+		if !glossaryTitle().MatchString(s.title.Plain) {
+			return true
+		}
+		if objects == nil {
+			objects, agents = r.roles()
+		}
+		r.readGlossary(s, objects, agents)
+		return false
+	})
+}
+
 // readGlossary takes for entities the terms that the requirements act on. A
 // glossary also defines the system's parts, its users and its acronyms.
-func (r *featureReader) readGlossary(s *section) bool {
-	if !glossaryTitle().MatchString(s.title.Plain) {
-		return true
-	}
-	objects, agents := r.roles()
+func (r *featureReader) readGlossary(s *section, objects, agents map[string]bool) {
 	byName := map[string]*pb.Entity{}
 	var attributes []*markdown.Block
 	for _, block := range filter(s.blocks, isItem) {
@@ -40,7 +50,6 @@ func (r *featureReader) readGlossary(s *section) bool {
 	for _, block := range attributes {
 		addValues(block, byName)
 	}
-	return false
 }
 
 // addValues gives "Status: the state of a task; one of open, done" to the entity that it names.

@@ -39,7 +39,14 @@ func (s *section) heading() string {
 	for s.isLabel() {
 		s = s.parent
 	}
-	return s.title.Plain
+	return shortTitle(s.title.Plain)
+}
+
+// shortTitle bounds a title that is copied into all that stands under it. A rule
+// typed right under a paragraph makes a heading of the whole paragraph.
+func shortTitle(title string) string {
+	const longest = 400
+	return strings.ToValidUTF8(title[:min(len(title), longest)], "")
 }
 
 // isUnder reports whether s or a section above it is about the topic.
@@ -197,7 +204,7 @@ func startsBlock(previous, line markdown.Text) bool {
 }
 
 // oddMarker is the start of an item that Markdown does not take for one.
-var oddMarker = pattern(`^(?:\d+[a-z]\. |[•・] ?)`)
+var oddMarker = pattern(`^\d+[a-z]\. `)
 
 func isTopicLabel(line markdown.Text) bool {
 	marked := strings.HasSuffix(line.Plain, ":") || strings.HasSuffix(line.Plain, "：") || line.Lead() == line.Plain

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
 	"github.com/specreferee/referee/internal/yamltree"
@@ -17,33 +18,18 @@ import (
 // Read gives the source that a document holds, whose kind it tells from the
 // content. The error is a refusal, or the context's.
 func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
-	path := doc.GetPath()
-	text, err := workspace.Text(doc)
-	if err != nil {
-		return nil, err
-	}
-	if strings.TrimSpace(text) == "" {
-		return nil, refusal.In(refusal.DocumentMissing, path, "the source is empty; it must be a use case or a feature spec")
-	}
-	text = plainSpaces().Replace(text)
-	if yaml, fenced := fencedUseCase(text); fenced {
-		return readData(ctx, path, yaml)
-	}
-	matter, found := cutFrontMatter(text)
-	keys := scanKeys(matter.yaml)
+	p, err := partsOf(doc)
 	switch {
-	case keys.data:
-		return readFrontMatter(ctx, path, matter)
-	case !matter.closed && isData(path, text):
-		return readData(ctx, path, text)
-	case !found:
-		return readFeatureSpec(ctx, path, text, "")
+	case err != nil:
+		return nil, err
+	case p.keys.data:
+		return p.readData(ctx)
 	}
-	src, err := readFeatureSpec(ctx, path, matter.body, keys.title)
-	if keys.workType && len(src.GetRequirements())+len(src.GetScenarios()) == 0 {
-		return readFrontMatter(ctx, path, matter) // Its refusal names the work type.
+	src, err := readFeatureSpec(ctx, p.path, p.body, p.keys.title)
+	if p.keys.workType && len(src.GetRequirements())+len(src.GetScenarios()) == 0 {
+		return p.readData(ctx) // Its refusal names the work type.
 	}
-	if keys.doubtful {
+	if p.keys.doubtful {
 		for _, requirement := range src.GetRequirements() {
 			requirement.Confidence = pb.Confidence_CONFIDENCE_LOW
 		}
@@ -51,68 +37,75 @@ func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
 	return src, err
 }
 
+// Identify is Read, except that of a feature spec it gives only the kind, without parsing it.
+func Identify(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
+	p, err := partsOf(doc)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.keys.data:
+		return p.readData(ctx)
+	}
+	return &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC}, nil
+}
+
+// parts is a source's YAML and Markdown, each with the file's line numbers.
+type parts struct {
+	path, yaml, body string
+	keys             topKeys
+	unclosed         bool // The YAML is front matter with no end.
+}
+
+func partsOf(doc *pb.Document) (parts, error) {
+	path := doc.GetPath()
+	text, err := workspace.Text(doc)
+	if err != nil {
+		return parts{}, err
+	}
+	if text = markdown.PlainSpaces(text); strings.TrimSpace(text) == "" {
+		return parts{}, refusal.In(refusal.DocumentMissing, path, "the source is empty; it must be a use case or a feature spec")
+	}
+	data := func(yaml string) (parts, error) { return parts{path: path, yaml: yaml, keys: topKeys{data: true}}, nil }
+	if yaml, found := fencedUseCase(text); found {
+		return data(yaml)
+	}
+	matter, found := cutFrontMatter(text)
+	p := parts{path, matter.yaml, matter.body, scanKeys(matter.yaml), found && !matter.closed}
+	if p.keys.data {
+		return p, nil
+	}
+	if yaml, found := lateUseCase(text); found {
+		return data(yaml)
+	}
+	if !matter.closed && isData(path, text) {
+		return data(text)
+	}
+	return p, nil
+}
+
 func isData(path, text string) bool {
 	start := strings.TrimSpace(text)
 	if rest, ok := strings.CutPrefix(start, "{"); ok && !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "%") {
 		return true
 	}
-	if keys := scanKeys(text); (keys.data && keys.workType) || ((keys.data || keys.workType) && startsWithKey(text)) {
+	if keys := scanKeys(text); keys.isUseCase() || ((keys.data || keys.workType) && startsWithKey(text)) {
 		return true
 	}
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// topKeys is what the unindented keys of some YAML say about it.
-type topKeys struct {
-	data     bool // It is a use case or an OpenAPI document, so no feature spec.
-	workType bool
-	doubtful bool // It says "confidence: low".
-	title    string
-}
-
-func scanKeys(yaml string) topKeys {
-	var keys topKeys
-	for line := range strings.Lines(yaml) {
-		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			break
-		}
-		switch key, value := cutKey(line); key {
-		case "interactions", "basic_flow":
-			keys.data = true
-		case "openapi", "swagger":
-			keys.data = keys.data || strings.HasPrefix(value, "3.") || strings.HasPrefix(value, "2.")
-		case "work_type":
-			keys.workType = true
-			keys.data = keys.data || strings.HasPrefix(enumValue(value), useCaseWorkType)
-		case "confidence":
-			keys.doubtful = strings.EqualFold(value, "low")
-		case "title":
-			keys.title = value
-		}
-	}
-	return keys
-}
-
-func readFrontMatter(ctx context.Context, path string, matter frontMatter) (*pb.Source, error) {
-	src, err := readData(ctx, path, matter.yaml)
+func (p parts) readData(ctx context.Context) (*pb.Source, error) {
+	root, err := yamltree.Parse(ctx, p.path, yamltree.Mend(p.yaml))
 	refused, _ := errors.AsType[*refusal.Error](err)
-	if refused != nil && refused.Reason == refusal.DocumentMalformed && !matter.closed && strings.EqualFold(filepath.Ext(path), ".md") {
+	if refused != nil && refused.Reason == refusal.DocumentMalformed && p.unclosed && strings.EqualFold(filepath.Ext(p.path), ".md") {
 		refused.Message += "; the front matter has no closing line of three dashes"
-	}
-	return src, err
-}
-
-func readData(ctx context.Context, path, text string) (*pb.Source, error) {
-	root, err := yamltree.Parse(ctx, path, narrowColons(text))
-	if refused, _ := errors.AsType[*refusal.Error](err); refused != nil && tabIndent().MatchString(text) && strings.Contains(refused.Message, "YAML") {
-		refused.Message += "; YAML is indented with spaces, and this file has lines that start with a tab"
 	}
 	if err != nil {
 		return nil, err
 	}
 	if (root.Get("openapi") != nil || root.Get("swagger") != nil) && root.Get("work_type") == nil {
-		return nil, refusal.In(refusal.SourceInvalid, path,
+		return nil, refusal.In(refusal.SourceInvalid, p.path,
 			"this is an OpenAPI document, not a source; the source is the use case or feature spec that a contract is made from")
 	}
-	return readUseCase(path, root)
+	return readUseCase(p.path, root)
 }

@@ -59,11 +59,11 @@ func groupsScenarios(s *section) bool {
 }
 
 func storyOf(s *section) (story, bool) {
-	match := storyHeading().FindStringSubmatch(withoutNumbering(s.title.Plain))
+	match := storyHeading().FindStringSubmatch(withoutNumbering(shortTitle(s.title.Plain)))
 	if match == nil {
 		return story{}, false
 	}
-	found := story{id: "US" + match[1], priority: priorityCode().FindString(match[2])}
+	found := story{priority: priorityCode().FindString(match[2])}
 	found.title = strings.Trim(storyNote().ReplaceAllString(match[2], ""), " :：.–—-")
 	if title, ok := strings.CutPrefix(match[2], " ("+found.priority+")"); ok {
 		found.title = strings.Trim(title, " :：.–—-")
@@ -73,10 +73,11 @@ func storyOf(s *section) (story, bool) {
 			found.priority = match[1]
 		}
 	}
+	found.id, found.priority = "US"+match[1], strings.ToUpper(found.priority)
 	return found, true
 }
 
-var priorityLine = pattern(`(?:Priority|優先度|优先级|優先級|우선순위|Priorität|Prioridade?|Priorité) ?[:：] ?(P\d)\b`)
+var priorityLine = pattern(`(?i)(?:Priority|優先度|优先级|優先級|우선순위|Priorität|Prioridade?|Priorité) ?[:：] ?(P\d)\b`)
 
 // scenarioList reads the scenarios in a run of sibling blocks.
 type scenarioList struct {

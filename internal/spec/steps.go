@@ -60,7 +60,7 @@ func (r *featureReader) citedIn(text string) []string {
 	}
 	var ids []string
 	for _, cited := range citedID().FindAllString(text, -1) {
-		if id, declared := r.declaredIDs[FoldID(normalID(cited))]; declared {
+		if id, declared := r.declaredIDs[FoldID(cited)]; declared {
 			ids = append(ids, id)
 		}
 	}

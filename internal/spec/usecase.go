@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"fmt"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -17,10 +16,10 @@ func readUseCase(path string, root *yamltree.Node) (*pb.Source, error) {
 		f.refuse(root, "is %s, but must be a mapping with id, work_type and interactions", root.Describe())
 	}
 	if workType := f.required("work_type"); enumValue(workType) != useCaseWorkType {
-		f.refuse(root.Get("work_type"), "has the work_type %q, which must be %s", workType, useCaseWorkType)
+		f.refuse(f.get("work_type"), "has the work_type %q, which must be %s", workType, useCaseWorkType)
 	}
 	if f.list("interactions").Len() == 0 {
-		f.refuse(root.Get("interactions"), "has no interactions; traceability needs the interactions block, "+
+		f.refuse(f.get("interactions"), "has no interactions; traceability needs the interactions block, "+
 			"with an entry for each exchange between an actor and the system")
 	}
 	src := &pb.Source{
@@ -49,9 +48,9 @@ func enumValue(text string) string {
 
 func readActors(f fields) []*pb.Actor {
 	var actors []*pb.Actor
-	add := func(node *yamltree.Node, owner string, primary bool) {
-		actor := &pb.Actor{Name: oneLine(node.Text()), Primary: primary, Location: node.Location(f.path)}
-		if entry := f.of(node, owner); node.IsMap() {
+	add := func(node *yamltree.Node, owner string, place int) {
+		actor := &pb.Actor{Name: oneLine(node.Text()), Primary: place == 0, Location: node.Location(f.path)}
+		if entry := f.of(node, owner, place); node.IsMap() {
 			actor.Name, actor.Type = entry.required("name"), entry.text("type")
 		} else if node.IsList() {
 			entry.refuse(node, "is a list, but must be a name or {name, type}")
@@ -60,9 +59,9 @@ func readActors(f fields) []*pb.Actor {
 			actors = append(actors, actor)
 		}
 	}
-	add(f.node.Get("primary_actor"), "primary_actor", true)
+	add(f.get("primary_actor"), "primary_actor", 0)
 	for i, item := range f.list("supporting_actors").Items() {
-		add(item, fmt.Sprintf("entry %d of supporting_actors", i+1), false)
+		add(item, "supporting_actors", i+1)
 	}
 	return actors
 }
@@ -73,7 +72,7 @@ func readFlows(f fields) []*pb.Flow {
 		flows = append(flows, &pb.Flow{Id: BasicFlow, Steps: steps})
 	}
 	for _, entry := range f.entries("alternative_flows", "alternative flow") {
-		flows = append(flows, &pb.Flow{Id: entry.text("id"), Name: entry.text("name"), Steps: readFlowSteps(entry, "steps", entry.owner)})
+		flows = append(flows, &pb.Flow{Id: entry.text("id"), Name: entry.text("name"), Steps: readFlowSteps(entry, "steps", entry.name())})
 	}
 	return flows
 }
@@ -83,9 +82,9 @@ func readFlowSteps(f fields, name, flow string) []*pb.FlowStep {
 	var steps []*pb.FlowStep
 	for i, item := range f.list(name).Items() {
 		step := &pb.FlowStep{Number: int32(i + 1), Action: oneLine(item.Text())}
-		if entry := f.of(item, fmt.Sprintf("entry %d of %s", i+1, flow)); item.IsMap() {
+		if entry := f.of(item, flow, i+1); item.IsMap() {
 			step.Actor, step.Action, step.Type = entry.text("actor"), entry.text("action"), entry.text("type")
-			if !item.Get("step").IsNull() {
+			if !entry.get("step").IsNull() {
 				step.Number = entry.stepNumber("step")
 			}
 		}
@@ -109,7 +108,7 @@ func readExtension(f fields) *pb.Extension {
 	case FoldID(kind) == "REJOIN" && hasStep:
 		extension.Outcome, extension.RejoinStep = pb.Outcome_OUTCOME_REJOIN, rejoinStep
 	default:
-		f.refuse(f.node.Get("outcome"), "has the outcome %q, which must be failure, success or rejoin:N", outcome)
+		f.refuse(f.get("outcome"), "has the outcome %q, which must be failure, success or rejoin:N", outcome)
 	}
 	return extension
 }
@@ -129,7 +128,7 @@ func readInteraction(f fields) *pb.Interaction {
 	case "PROVIDER":
 		interaction.ActorRole = pb.ActorRole_ACTOR_ROLE_PROVIDER
 	default:
-		f.refuse(f.node.Get("actor_role"), "has the actor_role %q, which must be consumer or provider", role)
+		f.refuse(f.get("actor_role"), "has the actor_role %q, which must be consumer or provider", role)
 	}
 	interaction.Preconditions, _ = f.conditions("preconditions")
 	interaction.Postconditions, _ = f.conditions("postconditions")

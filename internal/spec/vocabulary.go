@@ -76,9 +76,9 @@ var (
 	storyHeading = pattern(`^(?:(?i:user story|story|ユーザーストーリー|ストーリー|用户故事|用戶故事|使用者故事|사용자 스토리|유저 스토리|사용자 이야기|` +
 		`historia de usuario|história d[eo] usuário|récit utilisateur|histoire utilisateur|benutzergeschichte|пользовательская история)|US)` +
 		`[ #-]*(?:US-?)?([A-Z]?\d+(?:\.\d+)*[a-zA-Z]?)\b(.*)`)
-	priorityCode = pattern(`\bP\d\b`)
+	priorityCode = pattern(`\b[Pp]\d\b`)
 	// storyNote is the priority in a story's heading, with whatever follows it.
-	storyNote = pattern(`[(（\[][^()（）\[\]]*\bP\d\b.*`)
+	storyNote = pattern(`[(（\[][^()（）\[\]]*\b[Pp]\d\b.*`)
 	// scenarioHeading captures a scenario's title.
 	scenarioHeading = pattern(`^(?i:(?:acceptance |test |user )?scenario(?: outline)?|シナリオ|场景|場景|情境|시나리오|szenario|escenario|cenário|scénario|сценарий)` +
 		`(?: ?[A-Z]{0,3}-?\d+(?:\.\d+)*[a-z]?\b *[:：.)–—-]?| [A-Z] *[:：.–—-]| *[:：–—]| - ) *(.*)`)

@@ -88,7 +88,8 @@ func compare(part pb.ChangedPart, before, after Digests) (changes []*pb.Change) 
 func Scenarios(feature string) Digests {
 	digests := Digests{}
 	for block := range strings.SplitSeq(feature, "\n\n") {
-		if _, rest, found := strings.Cut("\n"+block, "\n  Scenario: "); found {
+		if _, rest, found := strings.Cut("\n"+block, "\n  Scenario"); found {
+			_, rest, _ = strings.Cut(rest, ": ")
 			name, _, _ := strings.Cut(rest, "\n")
 			digests[name] = Digest(strings.TrimSpace(block))
 		}

@@ -28,51 +28,54 @@ func Operations(ctx context.Context, contract string) (Digests, error) {
 	if err != nil || root == nil {
 		return nil, err
 	}
-	type outline struct {
-		digest string
-		refs   []string
-	}
-	schemas := map[string]outline{}
-	for name, schema := range root.Get("components").Get("schemas").Pairs() {
-		var text strings.Builder
-		refs := flatten(schema, &text, nil)
-		schemas["#/components/schemas/"+name.Text()] = outline{Digest(text.String()), refs}
+	d := digester{schemas: map[string]*yamltree.Node{}, known: Digests{}}
+	for name, schema := range root.Get("components", "schemas").Pairs() {
+		d.schemas["#/components/schemas/"+name.Text()] = schema
 	}
 	digests := Digests{}
 	for path, item := range root.Get("paths").Pairs() {
 		for method, operation := range item.Pairs() {
-			var text strings.Builder
-			text.WriteString(method.Text() + " " + path.Text())
-			seen := map[string]bool{}
-			for refs := flatten(operation, &text, nil); len(refs) > 0; refs = refs[1:] {
-				if ref := refs[0]; !seen[ref] {
-					seen[ref] = true
-					text.WriteString(schemas[ref].digest)
-					refs = append(refs, schemas[ref].refs...)
-				}
-			}
 			if id := operation.Get("operationId").Text(); id != "" {
-				digests[id] = Digest(text.String())
+				digests[id] = d.digest(method.Text()+" "+path.Text(), operation)
 			}
 		}
 	}
 	return digests, ctx.Err()
 }
 
-// flatten writes a node's content, and adds the references in it to refs.
-func flatten(node *yamltree.Node, text *strings.Builder, refs []string) []string {
+// digester takes a schema's digest for a reference to it, so that each schema is read once.
+type digester struct {
+	schemas map[string]*yamltree.Node
+	known   Digests
+}
+
+func (d digester) digest(name string, node *yamltree.Node) string {
+	var text strings.Builder
+	text.WriteString(name)
+	d.flatten(node, &text)
+	return Digest(text.String())
+}
+
+func (d digester) flatten(node *yamltree.Node, text *strings.Builder) {
 	text.WriteString("(" + node.Text())
 	for key, value := range node.Pairs() {
 		if text.WriteString(key.Text()); key.Text() == "$ref" {
-			refs = append(refs, value.Text())
+			text.WriteString(d.referred(value.Text()))
 		}
-		refs = flatten(value, text, refs)
+		d.flatten(value, text)
 	}
 	for _, item := range node.Items() {
-		refs = flatten(item, text, refs)
+		d.flatten(item, text)
 	}
 	text.WriteString(")")
-	return refs
+}
+
+func (d digester) referred(ref string) string {
+	if _, begun := d.known[ref]; !begun {
+		d.known[ref] = "" // A cycle ends here.
+		d.known[ref] = d.digest("", d.schemas[ref])
+	}
+	return d.known[ref]
 }
 
 // explainOperations gives each changed operation what oasdiff says of it.

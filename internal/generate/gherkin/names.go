@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
@@ -71,7 +73,7 @@ func capitalize(text string) string {
 
 // fileName is the title's letters and digits in lower case, with hyphens between words.
 func fileName(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(title)), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || unicode.Is(unicode.Variation_Selector, r)
 	})
 	name := strings.Join(words, "-")

@@ -58,3 +58,17 @@ func TestNoVerbIsInTwoLists(t *testing.T) {
 		}
 	}
 }
+
+func TestRegularPluralsAreTheInflectors(t *testing.T) {
+	words := strings.Fields("its sms news mews jeans corps pliers gallows scissors highjinks headquarters herpes diabetes shambles testes measles humans yes")
+	for _, list := range vocabulary().lists {
+		for word := range list.values {
+			words = append(words, word+"s", word+"es")
+		}
+	}
+	for _, word := range words {
+		if isRegularPlural(word) && Singular(word) != inflector().Singular(word) {
+			t.Errorf("%q gives %q, and the inflector %q", word, Singular(word), inflector().Singular(word))
+		}
+	}
+}

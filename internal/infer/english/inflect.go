@@ -52,7 +52,24 @@ func Singular(noun string) string {
 	if !strings.HasSuffix(noun, "s") && noun != "people" && noun != "children" && noun != "criteria" || len(noun) < 3 || strings.HasSuffix(noun, "ss") {
 		return noun
 	}
+	if isRegularPlural(noun) {
+		return noun[:len(noun)-1]
+	}
 	return singulars.of(noun, (*pluralize.Client).Singular)
+}
+
+// isRegularPlural knows the endings from which only the "s" goes, since building the inflector takes milliseconds.
+func isRegularPlural(noun string) bool {
+	switch noun {
+	case "its", "sms", "news", "mews", "jeans", "corps", "pliers", "gallows", "scissors", "highjinks", "headquarters", "herpes", "diabetes", "shambles":
+		return false
+	}
+	stem, plural := strings.CutSuffix(noun, "s")
+	if !plural || strings.HasSuffix(noun, "testes") || strings.HasSuffix(noun, "measles") {
+		return false
+	}
+	stem = strings.TrimSuffix(stem, "e")
+	return len(stem) > 1 && strings.Contains("bdgklmnprtwy", stem[len(stem)-1:])
 }
 
 // Plural gives the plural of a lower-case noun.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Word is a word or a mark of punctuation.
@@ -21,41 +22,64 @@ type Words []Word
 // Split gives the words and marks of a text. A possessive "'s" is a word of
 // its own, and backticks and quotes are dropped.
 func Split(text string) Words {
-	runes := []rune(strings.ReplaceAll(text, "’", "'"))
-	var words Words
+	text = strings.Map(plainMark, text)
+	words := make(Words, 0, strings.Count(text, " ")+2)
 	add := func(raw string) { words = append(words, Word{Text: strings.ToLower(raw), Raw: raw}) }
-	for i := 0; i < len(runes); {
-		end := i + 1
-		switch r := runes[i]; {
+	for text != "" {
+		r, end := utf8.DecodeRuneInString(text)
+		switch {
 		case isLetter(r):
-			for end < len(runes) && (isLetter(runes[end]) || joins(runes, end)) {
-				end++
-			}
-			stem, possessive := strings.CutSuffix(string(runes[i:end]), "'s")
+			end = wordLength(text)
+			stem, possessive := strings.CutSuffix(text[:end], "'s")
 			if add(stem); possessive {
 				add("'s")
 			}
 		case !unicode.IsSpace(r) && !strings.ContainsRune("`\"'“”*", r):
-			add(string(r))
+			add(text[:end])
 		}
-		i = end
+		text = text[end:]
 	}
-	return words
+	return slices.Clip(words)
+}
+
+// plainMark undoes what editors and input methods make of punctuation.
+func plainMark(r rune) rune {
+	switch r {
+	case '’':
+		return '\''
+	case '‐', '‑':
+		return '-'
+	case '（', '）', '：', '，':
+		return r - '（' + '('
+	}
+	return r
+}
+
+func wordLength(text string) int {
+	previous := ' '
+	for i, r := range text {
+		if !isLetter(r) && !joins(previous, text[i:]) {
+			return i
+		}
+		previous = r
+	}
+	return len(text)
 }
 
 func isLetter(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_'
 }
 
-// joins reports whether a mark is inside a word: sign-in, v1.2, can't, 10,000.
-func joins(runes []rune, i int) bool {
-	if i+1 == len(runes) || !isLetter(runes[i+1]) {
-		return false
+// joins reports whether the mark that starts a text is inside a word: sign-in, v1.2, can't, 10,000.
+func joins(previous rune, text string) bool {
+	switch text[0] {
+	case ',':
+		return unicode.IsDigit(previous) && len(text) > 3 && strings.Trim(text[1:4], "0123456789") == ""
+	case '-', '.', '\'':
+		next, _ := utf8.DecodeRuneInString(text[1:])
+		return isLetter(next)
 	}
-	if runes[i] == ',' {
-		return unicode.IsDigit(runes[i-1]) && i+3 < len(runes) && strings.Trim(string(runes[i+1:i+4]), "0123456789") == ""
-	}
-	return strings.ContainsRune("-.'", runes[i])
+	return false
 }
 
 // At gives the text of a word, or "".

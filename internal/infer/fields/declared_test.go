@@ -71,7 +71,7 @@ func TestGivenFields(t *testing.T) {
 		"Users can create a tag with ease":                                              "", "Users with a name can create a tag": "",
 	} {
 		var all []fields.Field
-		for _, field := range fields.Given(english.Split(text), "tag").All {
+		for _, field := range fields.Given(english.Split(text))["tag"] {
 			all = append(all, *field)
 		}
 		if got := showAll(all); got != want {

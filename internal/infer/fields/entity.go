@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -32,9 +33,12 @@ func OfEntity(entity *pb.Entity, entities infer.Entities) *Set {
 	return withoutDigests(merge(declared, reader.set))
 }
 
+// dashesAsColons builds its table at the first use.
+var dashesAsColons = strings.NewReplacer(" - ", ": ", " — ", ": ", " – ", ": ")
+
 // detail reads "title: at most 200 characters", "Attributes: a, b" and plain sentences.
 func (r entityReader) detail(text string) {
-	words := english.Split(strings.NewReplacer("：", ":", " - ", ": ", " — ", ": ", " – ", ": ", "（", "(", "）", ")").Replace(text))
+	words := english.Split(dashesAsColons.Replace(text))
 	parts := splitOutsideBrackets(words, ":")
 	label := parts[0].WithoutAsides()
 	switch head := label.At(len(label) - 1); {
@@ -108,15 +112,23 @@ func bracket(word string) int {
 }
 
 func splitOutsideBrackets(words english.Words, marks ...string) []english.Words {
-	var parts []english.Words
-	start, depth := 0, 0
-	for i, word := range words {
-		depth = max(depth+bracket(word.Text), 0)
-		if depth == 0 && words.Is(i, marks...) && !words.Is(i-1, "e.g", "i.e") && !words.Is(i-2, "between") {
-			parts, start = append(parts, words[start:i]), i+1
+	return slices.Collect(partsOutsideBrackets(words, marks...))
+}
+
+func partsOutsideBrackets(words english.Words, marks ...string) iter.Seq[english.Words] {
+	return func(yield func(english.Words) bool) {
+		start, depth := 0, 0
+		for i, word := range words {
+			depth = max(depth+bracket(word.Text), 0)
+			if depth == 0 && words.Is(i, marks...) && !words.Is(i-1, "e.g", "i.e") && !words.Is(i-2, "between") {
+				if !yield(words[start:i]) {
+					return
+				}
+				start = i + 1
+			}
 		}
+		yield(words[start:])
 	}
-	return append(parts, words[start:])
 }
 
 func contentRun(words english.Words) int {

@@ -3,6 +3,7 @@ package fields
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer"
@@ -44,12 +45,13 @@ func OfEntities(src *pb.Source, readings []infer.Reading) map[*pb.Entity]*Set {
 
 // addGiven adds what a requirement has callers create an entity with, unless a data model has said what it holds.
 func addGiven(reading infer.Reading, entities infer.Entities, sets map[*pb.Entity]*Set) {
+	given := sync.OnceValue(func() map[string][]*Field { return Given(reading.Words) })
 	for _, route := range reading.Routes {
 		entity := entities.Find(route.Resource)
 		if details := entity.GetDetails(); entity == nil || route.Kind != infer.Create || len(details) > 0 && strings.HasPrefix(details[len(details)-1], declarationLead) {
 			continue
 		}
-		for _, field := range Given(reading.Words, route.Resource.Head()).All {
+		for _, field := range given()[route.Resource.Head()] {
 			sets[entity].Add(*field)
 		}
 	}
