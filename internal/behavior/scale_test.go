@@ -30,19 +30,23 @@ func BenchmarkScale(b *testing.B) {
 		}
 	}))
 	defer server.Close()
-	judge := func(tasks string) func(*testing.B) {
+	judge := func(tasks string) func(testing.TB) {
 		request := behaviortest.Contract("## Target\n- Type: API\n- URL: " + server.URL + "\n## User Tasks\n" + tasks)
-		return func(b *testing.B) { behaviortest.Run(b, request) }
+		return func(tb testing.TB) {
+			tb.Helper()
+			behaviortest.Run(tb, request)
+		}
 	}
-	draft := func(paths, schemas string) func(*testing.B) {
+	draft := func(paths, schemas string) func(testing.TB) {
 		document := workspace.TextDocument("a.yaml", "openapi: 3.1.0\npaths:\n"+paths+"components:\n  schemas:\n"+schemas)
-		return func(b *testing.B) {
-			loaded, err := openapi.Load(b.Context(), document, nil)
+		return func(tb testing.TB) {
+			tb.Helper()
+			loaded, err := openapi.Load(tb.Context(), document, nil)
 			if err == nil {
 				_, err = probes.Draft(loaded, probes.Options{Target: &pb.Target{Url: server.URL}})
 			}
 			if err != nil {
-				b.Fatal(err)
+				tb.Fatal(err)
 			}
 		}
 	}
@@ -53,26 +57,29 @@ func BenchmarkScale(b *testing.B) {
 	)
 	for _, shape := range []struct {
 		name string
-		at   func(times int) func(*testing.B)
+		at   func(times int) func(testing.TB)
 	}{
-		{"prose", func(n int) func(*testing.B) { return judge(numbered("- It does FR-§.\n", 500*n)) }},
-		{"clauses", func(n int) func(*testing.B) {
+		{"prose", func(n int) func(testing.TB) { return judge(numbered("- It does FR-§.\n", 500*n)) }},
+		{"clauses", func(n int) func(testing.TB) {
 			return judge(numbered("- FR-§\n  ~~~steps\n  GET /a/§\n  expect status 404\n  ~~~\n", 200*n))
 		}},
-		{"secrets", func(n int) func(*testing.B) {
+		{"secrets", func(n int) func(testing.TB) {
 			return judge(numbered("- FR-§\n  ~~~steps\n  GET /login?§\n  expect status 200\n  ~~~\n", 50*n))
 		}},
-		{"steps", func(n int) func(*testing.B) {
+		{"steps", func(n int) func(testing.TB) {
 			return judge("- " + numbered("FR-§ ", 200*n) + "\n  ~~~steps\n" + numbered("  GET /a/§\n  save a§ = status\n  expect {{a§}} == 200\n", 200*n) + "  ~~~\n")
 		}},
-		{"operations", func(n int) func(*testing.B) {
+		{"operations", func(n int) func(testing.TB) {
 			document := manyPosts(b, 3*n)
-			return func(b *testing.B) { newPosts().probe(b, document) }
+			return func(tb testing.TB) {
+				tb.Helper()
+				newPosts().probe(tb, document)
+			}
 		}},
-		{"schemas", func(n int) func(*testing.B) {
+		{"schemas", func(n int) func(testing.TB) {
 			return draft(numbered(resource, 100*n), numbered("    N§: {required: [name, tagId], properties: {name: {type: string}, tagId: {type: string}}}\n", 100*n))
 		}},
-		{"properties", func(n int) func(*testing.B) {
+		{"properties", func(n int) func(testing.TB) {
 			return draft(numbered(resource, 1), "    N0: {required: ["+numbered("p§, ", 150*n)+"], properties: {"+numbered("p§: {type: string}, ", 150*n)+"}}\n")
 		}},
 	} {

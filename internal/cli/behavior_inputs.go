@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -85,7 +86,7 @@ func (in *behaviorInputs) addContract(ctx context.Context, name string) (*contra
 // allows is not known, so any whose name it holds counts as a secret.
 func explainUnreadable(document *pb.Document, err error) error {
 	name := document.GetPath()
-	if extension := path.Ext(name); extension == ".yaml" || extension == ".yml" || extension == ".json" {
+	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
 		return refuse("%s: a behavior contract is Markdown; give an OpenAPI document with --openapi", name)
 	}
 	refused, is := errors.AsType[*refusal.Error](err)

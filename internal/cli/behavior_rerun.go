@@ -12,7 +12,6 @@ import (
 	"github.com/specreferee/referee/internal/behavior/contract"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/render"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 // chooseFailed limits the run to what did not pass in an earlier report.
@@ -66,20 +65,16 @@ func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier 
 
 // readBehaviorReport reads either JSON form. The orchestrators' gives only the verdict and the statuses.
 func readBehaviorReport(path string) (*pb.Report, error) {
-	document, err := workspace.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	text, err := workspace.Text(document)
+	text, err := readSavedJSON(path)
 	if err != nil {
 		return nil, err
 	}
 	var summary render.BehaviorSummary
-	if json.Unmarshal([]byte(text), &summary) == nil && summary.OverallBehavior != "" {
+	if json.Unmarshal(text, &summary) == nil && summary.OverallBehavior != "" {
 		return summary.Statuses(), nil
 	}
 	report := &pb.Report{}
-	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal([]byte(text), report); err != nil || report.GetBehavior() == nil {
+	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, report); err != nil || report.GetBehavior() == nil {
 		return nil, refuse("%s is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
 	}
 	return report, nil

@@ -11,9 +11,11 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/render"
 	"github.com/specreferee/referee/internal/server"
 	"github.com/specreferee/referee/internal/workspace"
+	"github.com/specreferee/referee/internal/yamltree"
 )
 
 func newTrace(common *commonFlags) *cobra.Command {
@@ -83,15 +85,10 @@ func runTrace(c *call, dir string, with []string) error {
 
 // readEvidence reads a gate or behavior report, or a run that has one, which a newer release may have written.
 func readEvidence(path string) (*pb.Report, error) {
-	document, err := workspace.Read(path)
+	text, err := readSavedJSON(path)
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := workspace.Text(document)
-	if err != nil {
-		return nil, err
-	}
-	text := []byte(decoded)
 	var outer struct {
 		Report  json.RawMessage `json:"report"`
 		Overall json.RawMessage `json:"overall_behavior"`
@@ -113,4 +110,21 @@ func readEvidence(path string) (*pb.Report, error) {
 		result.Attachments = nil // Screenshots and transcripts are most of a report's size, and a trace reads none.
 	}
 	return report, nil
+}
+
+// readSavedJSON reads what a shell saved of a command's output, in whatever encoding.
+func readSavedJSON(path string) ([]byte, error) {
+	document, err := workspace.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := workspace.Text(document)
+	if err != nil {
+		return nil, err
+	}
+	text := []byte(decoded)
+	if server.CheckNesting(text) != nil {
+		return nil, refusal.In(refusal.LimitExceeded, path, "nesting is deeper than the limit of %d levels", yamltree.MaxDepth)
+	}
+	return text, nil
 }

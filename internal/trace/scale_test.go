@@ -30,28 +30,33 @@ var shapes = func() map[string][]string {
 	}
 }()
 
+// grow writes a shape at a count.
+func grow(tree testenv.Tree, name string, count int) {
+	each := func(text string) (filled []string) {
+		for n := range count {
+			filled = append(filled, strings.ReplaceAll(text, "§", fmt.Sprint(n+1)))
+		}
+		return filled
+	}
+	for files := shapes[name]; len(files) > 0; files = files[2:] {
+		if once, repeated, _ := strings.Cut(files[1], "¶"); !strings.Contains(files[0], "§") {
+			tree.Write(files[0], once+strings.Join(each(repeated), ""))
+			continue
+		}
+		texts := each(files[1])
+		for i, path := range each(files[0]) {
+			tree.Write(path, texts[i])
+		}
+	}
+}
+
 func BenchmarkScale(b *testing.B) {
 	for _, name := range []string{"one-file", "source-files", "specs", "shared", "unlinked", "findings"} {
 		for _, times := range []int{1, 10} {
 			b.Run(fmt.Sprintf("%s/%dx", name, times), func(b *testing.B) {
 				count, tree := 200*times, testenv.NewTree(b)
 				gate := gateReport("", passed)
-				each := func(text string) (filled []string) {
-					for n := range count {
-						filled = append(filled, strings.ReplaceAll(text, "§", fmt.Sprint(n+1)))
-					}
-					return filled
-				}
-				for files := shapes[name]; len(files) > 0; files = files[2:] {
-					if once, repeated, _ := strings.Cut(files[1], "¶"); !strings.Contains(files[0], "§") {
-						tree.Write(files[0], once+strings.Join(each(repeated), ""))
-						continue
-					}
-					texts := each(files[1])
-					for i, path := range each(files[0]) {
-						tree.Write(path, texts[i])
-					}
-				}
+				grow(tree, name, count)
 				for n := range count {
 					gate.GetGate().Tests = append(gate.GetGate().Tests, &pb.TestOutcome{Path: fmt.Sprintf("up/p%d/a_test.go", n), Name: fmt.Sprint("TestCreate", n), Status: passed})
 				}

@@ -15,6 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 // source is a spec or a use case.
@@ -116,13 +117,17 @@ func (j *job) readSource(ctx context.Context, name string) (*source, error) {
 	if s.Source, err = spec.Read(ctx, document); err != nil {
 		return nil, err
 	}
+	var unread error
 	companion := func(base string) *pb.Document {
-		document, _ := j.code.Document(path.Join(path.Dir(name), base)) // Most sources have none.
+		document, err := j.code.Document(path.Join(path.Dir(name), base))
+		if !workspace.IsMissing(err) { // Most sources have none.
+			unread = cmp.Or(unread, err)
+		}
 		return document
 	}
 	s.dataModel = companion("data-model.md")
 	notices, err := pins.Apply(ctx, s.Source, companion(pins.FileName))
-	if err = cmp.Or(err, datamodel.Refine(ctx, s.Source, s.dataModel)); err != nil {
+	if err = cmp.Or(unread, err, datamodel.Refine(ctx, s.Source, s.dataModel)); err != nil {
 		return s, err
 	}
 	j.notices, s.readings = append(j.notices, notices...), infer.ReadRequirements(s.Source)

@@ -2,8 +2,6 @@ package trace
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -17,7 +15,12 @@ import (
 	"github.com/specreferee/referee/internal/markdown"
 )
 
+const bullets = "•◦▪‣·–— "
+
 var (
+	boxPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[` + bullets + `]*(?:[\[［][ xX×✓✔✅]{0,3}[\]］]|[☐☑☒✅])`)
+	})
 	tickedPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\[ ?[xX×✓✔✅]\x{fe0f}? ?\]|[☑☒✅]\x{fe0f}?)\s*\**\[?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)?`)
 	})
@@ -41,77 +44,6 @@ type task struct {
 	promised, gone []string
 }
 
-func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
-	var tasks []task
-	var unread error
-	for _, name := range j.code.Files {
-		if !strings.EqualFold(path.Base(name), "tasks.md") || strings.Contains("/"+name, "/archive/") || strings.Contains("/"+name, "/templates/") {
-			continue
-		}
-		text, err := j.code.Read(name)
-		var blocks []*markdown.Block
-		if err == nil {
-			blocks, err = markdown.Parse(ctx, name, text)
-		}
-		tasks, unread = append(tasks, tickedIn(name, blocks)...), cmp.Or(unread, err)
-	}
-	known := j.knownFiles(tasks)
-	for _, t := range tasks {
-		for _, file := range t.promised {
-			if !known.has(file, t.text) && !j.code.Exists(file) && !j.code.Exists(path.Join(path.Dir(t.at.GetPath()), file)) {
-				pass.Report(taskFileMissing, &pb.Finding{
-					Message: fmt.Sprintf("The task %s is ticked, and %s does not exist.", t.id, file), Remedy: "Do the task, mend the file's name in it, or untick it.",
-					Subjects: []string{t.id, file}, Location: t.at,
-				})
-			}
-		}
-	}
-	switch {
-	case unread != nil:
-		pass.Block("%v", unread)
-	case len(tasks) == 0:
-		pass.Skip("no tasks.md has a ticked task")
-	default:
-		pass.Evidence("%s, %s missing", check.Count(len(tasks), "ticked task"), check.Count(pass.Findings(), "file"))
-	}
-	return ctx.Err()
-}
-
-// taskFiles holds what a task may call the files that are there, or were.
-type taskFiles struct {
-	// endings holds each ending of their paths, since a task may name a file from the top, from its own folder, or from a project in between.
-	endings map[string]bool
-	// wordsBefore holds, for what follows the last space of a path, the word before it.
-	wordsBefore map[string][]string
-	// takenAway holds the names, without a folder, that tasks took away.
-	takenAway map[string]bool
-}
-
-func (j *job) knownFiles(tasks []task) taskFiles {
-	known, names := taskFiles{map[string]bool{}, map[string][]string{}, map[string]bool{}}, slices.Clone(j.code.Files)
-	// A file that another task took away was there when its own task was done.
-	for _, t := range tasks {
-		for _, file := range t.gone {
-			names, known.takenAway[file] = append(names, file), !j.code.Has(file)
-		}
-	}
-	for _, name := range names {
-		name = norm.NFC.String(name)
-		for ending := range endings(name) {
-			known.endings[ending] = true
-		}
-		if space := strings.LastIndexByte(name, ' '); space >= 0 {
-			known.wordsBefore[name[space+1:]] = append(known.wordsBefore[name[space+1:]], name[strings.LastIndexAny(name[:space], " /")+1:space])
-		}
-	}
-	return known
-}
-
-func (f taskFiles) has(file, taskText string) bool {
-	return f.endings[file] || f.takenAway[path.Base(file)] ||
-		slices.ContainsFunc(f.wordsBefore[file], func(word string) bool { return strings.Contains(taskText, word+" "+file) })
-}
-
 // typed gives one form to the ways in which a path and the signs around it are typed.
 var typed = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("：", ": ", "，", ", ", "、", ", ", "；", "; ", "。", ". ", "（", " (", "）", ") ", "［", "[", "］", "]",
@@ -120,12 +52,21 @@ var typed = sync.OnceValue(func() *strings.Replacer {
 
 func tickedIn(name string, blocks []*markdown.Block) (tasks []task) {
 	for _, block := range blocks {
-		if block.Kind == markdown.Item {
-			tasks = appendTicked(tasks, block.Text.Plain, block.In(name))
-		}
-		// Boxes without bullets are lines of one paragraph.
-		for i := 0; block.Kind == markdown.Paragraph && i < len(block.Text.Lines); i++ {
-			tasks = appendTicked(tasks, block.Text.Line(i).Plain, block.Text.Lines[i].In(name))
+		// Boxes without Markdown's bullets are lines of one block, so each such line starts a task.
+		lines := block.Text.Lines
+		for len(lines) > 0 && (block.Kind == markdown.Item || block.Kind == markdown.Paragraph) {
+			first, end := lines[0], len(block.Text.Plain)
+			for lines = lines[1:]; len(lines) > 0; lines = lines[1:] {
+				if boxPattern().MatchString(block.Text.Plain[lines[0].Offset:]) {
+					end = lines[0].Offset
+					break
+				}
+			}
+			at := first.In(name)
+			if first.Offset == 0 {
+				at = block.In(name)
+			}
+			tasks = appendTicked(tasks, strings.TrimLeft(block.Text.Plain[first.Offset:end], bullets), at)
 		}
 		tasks = append(tasks, tickedIn(name, block.Children)...)
 	}

@@ -1,8 +1,13 @@
 package trace_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 func TestTickedTasksPromiseTheirFiles(t *testing.T) {
@@ -37,7 +42,7 @@ func TestTickedTasksPromiseTheirFiles(t *testing.T) {
 func TestTasksReadTheSameHoweverTheyAreTyped(t *testing.T) {
 	for _, form := range []string{
 		"\ufeff# Tasks\r\n\r\n* [x] T001 Create FILE \r\n", "1) [ X ]\u00a0T001：Create “FILE”。", "• [x] T001\tCreate `FILE`", "- ［x］ T001 Create\n  FILE",
-		"Phase 1\n[x] T001 Create FILE", "- ✅ T001 Create FILE",
+		"Phase 1\n[x] T001 Create\n[P] FILE\n– [ ] T002 Create src/later.go", "- ✅ T001 Create FILE",
 	} {
 		for file, isThere := range map[string]bool{
 			"src/café.go": true, "src/cafe\u0301.go": true, `src\café.go`: true, "mes données/a b.go": true, "src/thé.go": false, `src\b.go`: false, "src/c b.go": false,
@@ -47,6 +52,18 @@ func TestTasksReadTheSameHoweverTheyAreTyped(t *testing.T) {
 			if isThere != (len(found) == 0) || !isThere && found[0].GetSubjects()[0] != "T001" {
 				t.Errorf("%q: got %v", tasks, found)
 			}
+		}
+	}
+}
+
+func TestAFileThatIsTooLargeToReadNamesTheLimit(t *testing.T) {
+	for _, name := range []string{"tasks.md", "data-model.md", "referee.pins.yaml"} {
+		tree := project(t, "specs/001-orders/"+name, "")
+		if err := os.Truncate(filepath.Join(tree.Dir, "specs", "001-orders", name), workspace.MaxDocumentBytes+1); err != nil {
+			t.Fatal(err)
+		}
+		if report, err := try(t, tree, evidence()...); !strings.Contains(fmt.Sprint(report, err), "limit of 64 MiB") {
+			t.Errorf("%s: got %v, %v", name, report.GetVerdict(), err)
 		}
 	}
 }

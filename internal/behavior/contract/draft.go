@@ -38,7 +38,9 @@ const (
 	DraftedEnd = "; review before running."
 )
 
-var itemMarkers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[ \t>]*(?:[-*+]|\d+[.)])[ \t]+)+`) })
+var itemMarkers = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[ \t>]*(?:[-*+` + typedBullets + `]|\d+[.)])[ \t]+)+`)
+})
 
 // TakesSteps reports whether a block can stand under a clause. None can under a paragraph or a table's row.
 func (c *Clause) TakesSteps() bool { return c.textEnd > 0 }

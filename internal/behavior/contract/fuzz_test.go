@@ -38,17 +38,22 @@ func FuzzParse(f *testing.F) {
 		if savedErr != nil || saved.Markdown() != c.Markdown() {
 			t.Fatalf("a BOM and CRLF changed it: %v", savedErr)
 		}
-		ids := map[string]bool{}
-		for _, clause := range c.Clauses {
-			if line := clause.GetLocation().GetLine(); line < 1 || line > lines || ids[clause.GetId()] {
-				t.Errorf("%s is at line %d, or is there twice", clause.GetId(), line)
-			}
-			ids[clause.GetId()] = true
-			for _, step := range clause.Steps {
-				if line := step.At.GetLine(); line < clause.GetLocation().GetLine() || line > lines {
-					t.Errorf("%q is at line %d", step.Text, line)
-				}
+		checkPlaces(t, c, lines)
+	})
+}
+
+func checkPlaces(t *testing.T, c *contract.Contract, lines int32) {
+	t.Helper()
+	ids := map[string]bool{}
+	for _, clause := range c.Clauses {
+		if line := clause.GetLocation().GetLine(); line < 1 || line > lines || ids[clause.GetId()] {
+			t.Errorf("%s is at line %d, or is there twice", clause.GetId(), line)
+		}
+		ids[clause.GetId()] = true
+		for _, step := range clause.Steps {
+			if line := step.At.GetLine(); line < clause.GetLocation().GetLine() || line > lines {
+				t.Errorf("%q is at line %d", step.Text, line)
 			}
 		}
-	})
+	}
 }

@@ -42,7 +42,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 		Contract: &Contract{Target: &pb.Target{}}, path: document.GetPath(), lines: strings.Split(strings.TrimRight(text, " \t\n"), "\n"),
 		loose: map[string][]*markdown.Block{}, listed: map[string]bool{}, accounted: map[int]bool{},
 	}
-	blocks, err := markdown.Parse(ctx, r.path, withHeadings(r.lines))
+	blocks, err := markdown.Parse(ctx, r.path, asMarkdown(r.lines))
 	if err != nil {
 		return nil, err
 	}

@@ -98,9 +98,9 @@ func (r *reader) enter(heading string, level int) {
 	}
 }
 
-// withHeadings makes headings of the lines that only name a section, though Markdown would not take them for any.
-// It would take one that follows a list without a gap for more of the last item.
-func withHeadings(lines []string) string {
+// asMarkdown makes headings of the lines that only name a section, though Markdown would not take them for any.
+// It would take one that follows a list without a gap for more of the last item. It mends bullets too.
+func asMarkdown(lines []string) string {
 	var out strings.Builder
 	fence := ""
 	for i, line := range lines {
@@ -112,7 +112,7 @@ func withHeadings(lines []string) string {
 		case own != "":
 			fence = own
 		default:
-			line = asHeading(line, lines[i+1:])
+			line = asHeading(withPlainBullet(line), lines[i+1:])
 		}
 		out.WriteString(line)
 		out.WriteByte('\n')
@@ -120,12 +120,26 @@ func withHeadings(lines []string) string {
 	return out.String()
 }
 
+const typedBullets = "•◦▪‣·–—"
+
 var (
 	looseHashes = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\x{200b}\x{feff}]*([#＃]{1,6})[\s\p{Z}]*([^#＃].*)`)
 	})
-	listStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\s\p{Z}]*(?:[-*+•–]|\d+[.)])[\s\p{Z}]`) })
+	listStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\s\p{Z}]*(?:[-*+` + typedBullets + `]|\d+[.)])[\s\p{Z}]`)
+	})
 )
+
+// withPlainBullet makes a list item of a line that a word processor started with a bullet or a dash.
+func withPlainBullet(line string) string {
+	words := strings.TrimLeftFunc(line, unicode.IsSpace)
+	bullet, size := utf8.DecodeRuneInString(words)
+	if after, _ := utf8.DecodeRuneInString(words[size:]); strings.ContainsRune(typedBullets, bullet) && unicode.IsSpace(after) {
+		return line[:len(line)-len(words)] + "-" + words[size:]
+	}
+	return line
+}
 
 // asHeading mends a section's name after a # with no plain space, in bold, before a colon, or bare above a list.
 func asHeading(line string, below []string) string {

@@ -66,7 +66,7 @@ func TestDataThatWouldMultiplyBlocksOnlyItsClauses(t *testing.T) {
 	}
 }
 
-func checkDraft(t *testing.T, document, text, schema string) { //nolint:thelper // It is the fuzz target.
+func checkDraft(t *testing.T, document, text, schema string) {
 	quoted := step.Encode(text)
 	document = strings.NewReplacer("~", quoted[1:len(quoted)-1], "^", schema).Replace(document)
 	draft, err := draftFrom(t, document)

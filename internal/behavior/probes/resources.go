@@ -83,6 +83,11 @@ func (d *drafter) findResources() {
 			d.resourceAt(key).take(op, false)
 		}
 	}
+	d.findItemOperations()
+}
+
+// findItemOperations gives each resource the operations on one of its items, after which it is complete.
+func (d *drafter) findItemOperations() {
 	nested := map[string]*resource{}
 	for _, r := range slices.Backward(d.resources) {
 		if r.create != nil && strings.Contains(r.create.path, "{") {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // sentence is a part of the request. Its outline has the same length, and
@@ -49,10 +50,17 @@ func plainSpace(r rune) rune {
 }
 
 func outlineOf(text string) string {
-	outline := []byte(text)
+	// Each opening that nothing closes may cost a read of all the rest.
+	const maxMisses = 50
+	outline, misses := []byte(text), map[rune]int{}
 	for i := 0; i < len(text); i++ {
 		length, kind := 0, byte('"')
+		opening, _ := utf8.DecodeRuneInString(text[i:])
+		if !strings.ContainsRune("{`\"“‘", opening) && (opening != '\'' || i > 0 && text[i-1] != ' ') {
+			continue
+		}
 		switch c := text[i]; {
+		case misses[opening] > maxMisses:
 		case c == '{':
 			var value json.RawMessage
 			if json.NewDecoder(strings.NewReader(text[i:])).Decode(&value) == nil {
@@ -64,15 +72,16 @@ func outlineOf(text string) string {
 			if inner := text[i+1 : i+max(1, length-1)]; length > 0 && (startsRequest().MatchString(inner) || strings.HasPrefix(inner, "{") && json.Valid([]byte(inner))) {
 				outline[i], outline[i+length-1] = ' ', ' '
 				copy(outline[i+1:], outlineOf(inner))
-				i, length = i+length-1, 0
+				i += length - 1
+				continue
 			}
-		case c == '"' || c == 0xe2 || c == '\'' && (i == 0 || text[i-1] == ' '):
+		default:
 			length = len(enclosed().FindString(text[i:]))
 		}
 		if length > 0 {
 			copy(outline[i:], string(kind)+strings.Repeat("_", length-1))
 			i += length - 1
-		} else if strings.ContainsRune("{\"`", rune(outline[i])) {
+		} else if misses[opening]++; strings.ContainsRune("{\"`", opening) {
 			outline[i] = '(' // Nothing closes it, so it must not look like what it would open.
 		}
 	}
