@@ -55,12 +55,14 @@ var shapes = []struct {
 		{"c.ts", "fetch('/a', {method: 'POST', body: JSON.stringify({\n", "f#: 1,\n", "})});\n"},
 	}},
 	{"covered-criteria", "acceptance", 400, []part{
-		{criteria, "", "## AC-#: Saves an order\n", ""}, {name: ".referee.yaml", head: junit},
+		{criteria, "", "## AC-#: Saves an order\n", ""},
+		{name: ".referee.yaml", head: junit},
 		{"a.test.js", "", "// SPEC-1\nit('AC-# saves', () => expect(a).toBe(1));\n", ""},
 		{"results.xml", "<testsuite>", `<testcase name="AC-# saves" file="a.test.js"/>`, "</testsuite>"},
 	}},
 	{"table-tests", "acceptance", 400, []part{
-		{criteria, "", "## AC-#: Saves an order\n", ""}, {name: ".referee.yaml", head: junit},
+		{criteria, "", "## AC-#: Saves an order\n", ""},
+		{name: ".referee.yaml", head: junit},
 		{"a_test.go", "package a\nfunc TestA(t *testing.T) {\n", "t.Run(\"AC-#\", func(t *testing.T) { t.Fail() })\n", "}\n"},
 		{"results.xml", "<testsuite>", `<testcase name="TestA/AC-#" file="a_test.go"/>`, "</testsuite>"},
 	}},

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/refusal"
@@ -27,7 +28,7 @@ func FuzzParse(f *testing.F) {
 		if needed := got.CoverageThreshold(); needed < 1 || needed > 100 || got.Acceptance < 1 || got.MaxLines < 1 || got.Timeout <= 0 {
 			t.Errorf("these settings would pass anything: %+v", got)
 		}
-		if again, err := parse(strings.ReplaceAll(text, "\n", "\r\n")); !strings.ContainsAny(text, "\r\x00\xff") && !reflect.DeepEqual(got, again) {
+		if again, err := parse(strings.ReplaceAll(text, "\n", "\r\n")); utf8.ValidString(text) && !strings.Contains(text, "\r") && !reflect.DeepEqual(got, again) {
 			t.Errorf("%+v, and with CRLF %+v, %v", got, again, err)
 		}
 	})

@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"net/http"
 	"slices"
 )
 
@@ -102,7 +103,7 @@ func (r *Route) takes(path Pattern, floating, loosely bool) bool {
 
 // Accepts reports whether a route takes a method. One that is not known is taken.
 func (r *Route) Accepts(method string) bool {
-	return method == "" || r.Method == "" || r.Method == method || method == "HEAD" && r.Method == "GET" || method == "OPTIONS"
+	return method == "" || r.Method == "" || r.Method == method || method == http.MethodHead && r.Method == http.MethodGet || method == http.MethodOptions
 }
 
 // Serving gives the first of the routes that takes a method, or nil.

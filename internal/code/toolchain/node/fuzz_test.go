@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/specreferee/referee/internal/code/toolchain/reports"
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
 )
 

@@ -3,9 +3,9 @@ package rust
 import (
 	"testing"
 
-	"github.com/specreferee/referee/internal/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
+	"github.com/specreferee/referee/internal/proc"
 )
 
 func FuzzOutput(f *testing.F) {
