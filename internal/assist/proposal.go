@@ -2,7 +2,6 @@ package assist
 
 import (
 	"fmt"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/pins"
@@ -41,7 +40,7 @@ func (m *Model) pin(src *pb.Source, proposals []proposal, told *notices) (kept i
 	}
 	room := mostOperationsInAll
 	for _, p := range proposals {
-		requirement := requirements[spec.FoldID(strings.TrimSpace(p.Requirement))]
+		requirement := requirements[spec.FoldID(p.Requirement)]
 		if requirement == nil {
 			told.drop(m.quote(p.Requirement, 60), nil, "the source has no such requirement")
 			continue

@@ -120,7 +120,7 @@ func (f *generateFlags) request(args []string) (*pb.GenerateContractsRequest, er
 		request.Input = &pb.GenerateContractsRequest_Description{Description: validText(f.describe)}
 		return request, nil
 	}
-	source, err := workspace.Read(args[0])
+	source, err := workspace.ReadText(args[0])
 	request.Input = &pb.GenerateContractsRequest_Source{Source: source}
 	return request, err
 }

@@ -90,3 +90,16 @@ func TestAbsentAndUnreadableDocuments(t *testing.T) {
 		t.Error("a binary file was read")
 	}
 }
+
+func TestDataModelsAsPeopleTypeThem(t *testing.T) {
+	for _, text := range []string{
+		"## Entity: Order\n\n- `weight` (number, required)\n",
+		"##Entity：Order\n•\u202f`weight`（number, required）\n• ~~`gone` (string)~~\n",
+		"## ORDER\n\n\t- `weight` (number, required)\n",
+		"## order\n| FIELD | TYPE | REQUIRED |\n|-|-|-|\n| weight | NUMBER | YES |\n",
+	} {
+		if got := refined(t, workspace.TextDocument("Data-Model.md", text)); got != "weight:number!" {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+}

@@ -14,7 +14,8 @@ import (
 // Parse reads a document whose lines end in "\n". The error is a refusal, or
 // the context's.
 func Parse(ctx context.Context, path, document string) ([]*Block, error) {
-	return parse(ctx, path, newFile(document), "*_")
+	// A no-break space is easily typed after a # or a list marker, and looks like a plain one.
+	return parse(ctx, path, newFile([]byte(strings.ReplaceAll(document, "\u00a0", " "))), "*_")
 }
 
 // ParseProse is Parse for a document that people write and revise by hand. It takes ~~struck-out~~
@@ -45,10 +46,8 @@ type file struct {
 	last       Position
 }
 
-func newFile(document string) *file {
-	// A no-break space is easily typed after a # or a list marker, and looks like a plain one.
-	document = strings.ReplaceAll(document, "\u00a0", " ")
-	f := &file{source: []byte(document), lineStarts: []int{0}}
+func newFile(source []byte) *file {
+	f := &file{source: source, lineStarts: []int{0}}
 	for offset, b := range f.source {
 		if b == '\n' {
 			f.lineStarts = append(f.lineStarts, offset+1)

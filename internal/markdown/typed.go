@@ -1,7 +1,9 @@
 package markdown
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -42,20 +44,29 @@ type mender struct {
 }
 
 // mend gives the document as Markdown, and how many characters each changed line has lost, by its number.
-func mend(document string) (mended string, lost map[int]int32) {
+func mend(document string) (mended []byte, lost map[int]int32) {
 	var m mender
-	var out strings.Builder
-	out.Grow(len(document))
-	lost = map[int]int32{}
+	mended, lost = make([]byte, 0, len(document)), map[int]int32{}
 	number, rest := 0, document
 	for line := range strings.Lines(document) {
 		number, rest = number+1, rest[len(line):]
-		result := m.line(line, rest)
-		if out.WriteString(result); result != line {
-			lost[number] = int32(utf8.RuneCountInString(line) - utf8.RuneCountInString(result))
+		plain := withoutColours(line)
+		result := m.line(plain, rest)
+		if mended = append(mended, result...); result != plain {
+			lost[number] = int32(utf8.RuneCountInString(plain) - utf8.RuneCountInString(result))
 		}
 	}
-	return out.String(), lost
+	return mended, lost
+}
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+
+// withoutColours drops the codes that come with text from a terminal.
+func withoutColours(line string) string {
+	if !strings.Contains(line, "\x1b") {
+		return line
+	}
+	return colourCode().ReplaceAllString(line, "")
 }
 
 func (m *mender) line(line, below string) string {
@@ -84,7 +95,7 @@ func (m *mender) line(line, below string) string {
 		m.inList, m.inDashes = false, false
 	}
 	m.begun, m.inSentence = true, !isHeading && !strings.HasSuffix(strings.TrimRight(words, " *\n"), ":")
-	if marker == "" {
+	if marker == "" || len(indent)+len(words) == len(line) && strings.HasPrefix(words, marker+" ") {
 		return line
 	}
 	return indent + marker + " " + text

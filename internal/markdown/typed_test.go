@@ -25,6 +25,7 @@ func TestProseIsReadAsItWasMeant(t *testing.T) {
 		"1．a\n2）b\n\n1．5 is more\n":      "(1:1 -a)(2:1 -b)(4:1 1．5 is more)",
 		"#Title\n##2. Part\n#12 and\n#b": "(1:1 #Title)(2:1 #2. Part)(3:1 #12 and #b)",
 		"# A\n    - b\n      - c\nd":     "(1:1 #A)(2:5 -b(3:7 -c d))",
+		"\x1b[1;31m# A\x1b[0m":           "(1:1 #A)",
 		"- a\n\n    - b\n":               "(1:1 -a(3:5 -b))",
 		"```\n• a\n##b\n```\n• c":        "(1:1 `• a\n##b\n)(5:1 -c)",
 		"    code\n\n•••• 1234":          "(1:5 `code\n)(3:1 •••• 1234)",

@@ -100,3 +100,15 @@ func TestProposalsLeaveEveryOtherLineAlone(t *testing.T) {
 		t.Error("flow YAML was rewritten")
 	}
 }
+
+func TestPinsAsPeopleTypeThem(t *testing.T) {
+	const clean = "requirements:\n  FR-001:\n    operations:\n      - POST /orders\nentities:\n  Order Item:\n    total: number\n"
+	for _, typed := range []*strings.Replacer{
+		strings.NewReplacer("  ", "\t"), strings.NewReplacer(" ", "\u00a0"), strings.NewReplacer("total: ", "total：", "FR-001:", "FR-001："),
+		strings.NewReplacer("FR-", "fr–", "POST ", "post\t", "requirements", "Requirements", "Order Item", "order_item"),
+	} {
+		if got, want := apply(t, typed.Replace(clean)), apply(t, clean); got != want || !strings.Contains(want, "/orders") {
+			t.Errorf("%q gave %q, want %q", typed.Replace(clean), got, want)
+		}
+	}
+}

@@ -38,3 +38,17 @@ func TestUnusableDescriptions(t *testing.T) {
 		wantRefusal(t, err, refusal.SourceInvalid, "looked for")
 	}
 }
+
+func TestDescriptionsAsPeopleTypeThem(t *testing.T) {
+	_, want, err := spec.Describe(t.Context(), "Users can:\n- add a note\n- delete a note")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{
+		"\ufeffUsers can：\r\n•\u00a0add a note\r\n•\u00a0delete a\r\n\tnote ", "Users can:\n1．add a note\n2) delete a note", "Users can:\n\u200b— add a note\n◦delete a note",
+	} {
+		if _, got, err := spec.Describe(t.Context(), text); got != want {
+			t.Errorf("%q gave %v\n%s", text, err, got)
+		}
+	}
+}

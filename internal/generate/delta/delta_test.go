@@ -96,3 +96,10 @@ func TestScenarios(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAScenarioOutlineIsAScenario(t *testing.T) {
+	digests := delta.Scenarios("Feature: F\n\n  Scenario: One\n    Given a\n\n  Scenario Outline: Two\n    Given <b>\n")
+	if len(digests) != 2 || digests["Two"] == "" {
+		t.Errorf("got %v", digests)
+	}
+}

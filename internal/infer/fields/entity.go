@@ -18,8 +18,8 @@ type entityReader struct {
 	set      *Set
 }
 
-// OfEntity reads an entity's fields from its description and the items under it.
-func OfEntity(entity *pb.Entity, entities infer.Entities) *Set {
+// ofEntity reads an entity's fields from its description and the items under it.
+func ofEntity(entity *pb.Entity, entities infer.Entities) *Set {
 	reader := entityReader{entities: entities, self: entity, set: &Set{}}
 	reader.prose(english.Split(entity.GetDescription()))
 	declared := &Set{}

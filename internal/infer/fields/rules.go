@@ -17,7 +17,7 @@ func OfEntities(src *pb.Source, readings []infer.Reading) map[*pb.Entity]*Set {
 	// unshared has nil for a name that several entities use.
 	unshared := Set{byName: map[string]*Field{}}
 	for _, entity := range src.GetEntities() {
-		sets[entity] = OfEntity(entity, entities)
+		sets[entity] = ofEntity(entity, entities)
 		for _, field := range sets[entity].All {
 			key := field.Name.Camel()
 			if _, shared := unshared.byName[key]; shared {

@@ -6,13 +6,16 @@ import (
 	"sync"
 
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/markdown"
 )
 
 // maxLeadWords bounds a line that is repeated before each item of its list.
 const maxLeadWords = 20
 
 var (
-	listMarker  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+] |[•・–] ?|\d+[.)] )(?:\[[ xX]\] )?`) })
+	listMarker = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[-*+—] |[•◦▪‣●・·–] ?|\d+[.)] |\d+[．）] ?)(?:\[[ xX]\] )?`)
+	})
 	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?;] |[。！？]`) })
 )
 
@@ -48,7 +51,9 @@ func passages(text string) []passage {
 	var found []passage
 	open := false
 	for line := range strings.Lines(text) {
-		line = strings.Join(strings.Fields(line), " ")
+		if line = strings.Join(strings.Fields(markdown.PlainSpaces(line)), " "); strings.HasSuffix(line, "：") {
+			line = strings.TrimSuffix(line, "：") + ":"
+		}
 		marker := listMarker().FindString(line)
 		switch {
 		case line == marker:
