@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -30,8 +31,8 @@ func CheckGenerable(src *pb.Source) error {
 		}
 	}
 	for _, extension := range src.GetExtensions() {
-		err := checkWritten(extension.GetLocation(), "extension "+extension.GetId(), field{"condition", extension.GetCondition()})
-		if err != nil {
+		owner, at := "extension "+extension.GetId(), extension.GetLocation()
+		if err := cmp.Or(checkID(at, owner, extension.GetId(), ","), checkWritten(at, owner, field{"condition", extension.GetCondition()})); err != nil {
 			return err
 		}
 	}
@@ -52,6 +53,9 @@ func stepsByFlow(src *pb.Source) map[string]map[int32]bool {
 
 func checkInteraction(interaction *pb.Interaction, steps map[string]map[int32]bool) error {
 	owner, at := "interaction "+interaction.GetId(), interaction.GetLocation()
+	if err := checkID(at, owner, interaction.GetId(), ",; `"); err != nil {
+		return err
+	}
 	numbers, known := steps[FoldID(interaction.GetSourceFlow())]
 	if !known {
 		return refusal.At(refusal.SourceInvalid, at, "%s has the source_flow %q, but the use case has no such flow",
@@ -64,6 +68,14 @@ func checkInteraction(interaction *pb.Interaction, steps map[string]map[int32]bo
 	return checkWritten(at, owner, field{"system_role", interaction.GetSystemRole()},
 		field{"request_description", interaction.GetRequestDescription()},
 		field{"response_description", interaction.GetResponseDescription()})
+}
+
+// checkID refuses an id that a contract or its mapping document would give as a list of several.
+func checkID(at *pb.Location, owner, id, separators string) error {
+	if i := strings.IndexAny(id, separators); i >= 0 {
+		return refusal.At(refusal.SourceInvalid, at, "%s has %q in its id, which would read as a list of ids; use a hyphen", owner, id[i:i+1])
+	}
+	return nil
 }
 
 type field struct{ name, value string }

@@ -108,6 +108,8 @@ func TestOnlyGenerationRefuses(t *testing.T) {
 		{"response_description: creates a hire", "", "interaction INT-01 lacks the required field response_description"},
 		{"starts a hire", "tbd.", "for its request_description"},
 		{"creates a hire", `"TODO: later"`, "placeholder"},
+		{"id: INT-01", "id: INT 01", `interaction INT 01 has " " in its id`},
+		{"id: EXT-1A", `id: "1a,b"`, `extension 1a,b has "," in its id`},
 		{"No bike", `"..."`, "extension EXT-1A"},
 	} {
 		wantRefusal(t, spec.CheckGenerable(read(t, strings.Replace(useCase, c[0], c[1], 1))), refusal.SourceInvalid, c[2])
