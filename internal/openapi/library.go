@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"go.yaml.in/yaml/v4"
 
 	"github.com/specreferee/referee/internal/yamltree"
 )
@@ -23,7 +22,7 @@ type library struct {
 	// objections holds the answer for each shape. Most objects of a contract are alike once they are cut out.
 	objections map[string][]error
 	// shallow and shape are reused from one object to the next.
-	shallow *yaml.Node
+	shallow *yamltree.Node
 	shape   []byte
 }
 
@@ -74,11 +73,11 @@ func (l *library) judge(o *object) []error {
 		f, known := o.kind.field(key.Value)
 		switch {
 		case slices.Contains(target.needs, key.Value):
-			l.shallow.Content = append(l.shallow.Content, key.Raw(), outline(f, value))
+			l.shallow.Content = append(l.shallow.Content, key, outline(f, value))
 		case known && isProse(key.Value):
-			l.shallow.Content = append(l.shallow.Content, key.Raw(), anyProse)
+			l.shallow.Content = append(l.shallow.Content, key, anyProse)
 		case known && isJudged(f, key.Value):
-			l.shallow.Content = append(l.shallow.Content, key.Raw(), value.Raw())
+			l.shallow.Content = append(l.shallow.Content, key, value)
 		}
 	}
 	l.shape = appendShape(append(l.shape[:0], o.kind.name...), l.shallow)
@@ -102,11 +101,9 @@ func (l *library) ask(decoded validator) []error {
 }
 
 // appendShape writes all that decoding reads of a node, so that only equal nodes give equal bytes.
-func appendShape(shape []byte, node *yaml.Node) []byte {
-	for _, part := range []string{node.Tag, node.Value} {
-		shape = append(binary.AppendUvarint(shape, uint64(len(part))), part...)
-	}
-	shape = binary.AppendUvarint(append(shape, byte(node.Kind)), uint64(len(node.Content)))
+func appendShape(shape []byte, node *yamltree.Node) []byte {
+	shape = append(binary.AppendUvarint(append(shape, byte(node.Kind)), uint64(len(node.Value))), node.Value...)
+	shape = binary.AppendUvarint(shape, uint64(len(node.Content)))
 	for _, child := range node.Content {
 		shape = appendShape(shape, child)
 	}
@@ -117,27 +114,27 @@ func appendShape(shape []byte, node *yaml.Node) []byte {
 func isProse(name string) bool { return name == "description" || name == "title" }
 
 var (
-	anyProse  = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: "text"}
+	anyProse  = &yamltree.Node{Kind: yamltree.String, Value: "text"}
 	anyObject = emptyMapping()
 )
 
-func emptyMapping() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"} }
+func emptyMapping() *yamltree.Node { return &yamltree.Node{Kind: yamltree.Map} }
 
 func isJudged(f field, name string) bool {
 	return f.object == nil && f.scalar != "any" && f.scalar != "count" && name != "$ref" && name != "mapping"
 }
 
 // outline keeps as much of a nested object as its owner's rules look at.
-func outline(f field, value *yamltree.Node) *yaml.Node {
+func outline(f field, value *yamltree.Node) *yamltree.Node {
 	if f.object.name != "schema" && f.object.name != "mediaType" {
-		return value.Raw()
+		return value
 	}
 	if !f.inMap {
 		return anyObject
 	}
 	out := emptyMapping()
 	for key := range value.Pairs() {
-		out.Content = append(out.Content, key.Raw(), anyObject)
+		out.Content = append(out.Content, key, anyObject)
 	}
 	return out
 }

@@ -132,7 +132,7 @@ const smallMap = 32
 func (r *resolver) child(node *yamltree.Node, token string) (at, value *yamltree.Node) {
 	if node.IsList() {
 		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < node.Len() {
-			return (*yamltree.Node)(node.Content[i]), (*yamltree.Node)(node.Content[i])
+			return node.Content[i], node.Content[i]
 		}
 		return nil, nil
 	}
@@ -146,7 +146,7 @@ func (r *resolver) child(node *yamltree.Node, token string) (at, value *yamltree
 		}
 	}
 	if i, ok := r.indexes[node][token]; ok {
-		return (*yamltree.Node)(node.Content[i]), (*yamltree.Node)(node.Content[i+1])
+		return node.Content[i], node.Content[i+1]
 	}
 	return nil, nil
 }

@@ -71,7 +71,7 @@ func (f *file) around(name string) (before, after string) {
 	lines := strings.SplitAfter(f.text, "\n")
 	start, end := len(lines), len(lines)
 	for key := range f.root.Pairs() {
-		if line := key.Raw().Line - 1; text.Fold(key.Text()) == name {
+		if line := int(key.Line) - 1; text.Fold(key.Text()) == name {
 			start = line
 		} else if line > start {
 			end = min(end, line)

@@ -119,7 +119,7 @@ func (f fields) list(name string) *yamltree.Node {
 // entries gives the mappings in a list, whose ids must differ.
 func (f fields) entries(name, noun string) []fields {
 	list := f.list(name)
-	entries, firstLine := make([]fields, 0, list.Len()), make(map[string]int, list.Len())
+	entries, firstLine := make([]fields, 0, list.Len()), make(map[string]int32, list.Len())
 	for i, item := range list.Items() {
 		entry := f.of(item, name, i+1)
 		if !item.IsMap() {

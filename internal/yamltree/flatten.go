@@ -16,21 +16,30 @@ const (
 	aliasAllowance = 100_000
 )
 
-// extent is the size of a subtree with its aliases expanded.
-type extent struct{ nodes, depth int }
-
-// flattener replaces aliases and merge keys by what they stand for. Subtrees
-// are shared, not copied, so it is linear even on an alias bomb.
-type flattener struct {
-	path     string
-	budget   int
-	anchored map[*yaml.Node]extent
+// subtree is a node with its size when aliases are expanded.
+type subtree struct {
+	*Node
+	nodes, depth int
 }
 
-func flatten(path string, root *yaml.Node) error {
-	f := flattener{path: path, budget: aliasFactor*countNodes(root) + aliasAllowance, anchored: map[*yaml.Node]extent{}}
-	_, err := f.visit(root)
-	return err
+// flattener copies the library's tree, with aliases and merge keys replaced by
+// what they stand for. An alias shares its subtree, so it is linear even on an alias bomb.
+type flattener struct {
+	path      string
+	budget    int
+	lineShift int
+	anchored  map[*yaml.Node]subtree
+	// The nodes and the lists of children are each cut from one allocation.
+	nodes    []Node
+	children []*Node
+}
+
+func flatten(f flattener, root *yaml.Node) (*Node, error) {
+	count := countNodes(root)
+	f.budget += aliasFactor * count
+	f.anchored, f.nodes, f.children = map[*yaml.Node]subtree{}, make([]Node, count), make([]*Node, count)
+	tree, err := f.visit(root)
+	return tree.Node, err
 }
 
 func countNodes(node *yaml.Node) int {
@@ -41,87 +50,83 @@ func countNodes(node *yaml.Node) int {
 	return count
 }
 
-func (f *flattener) visit(node *yaml.Node) (extent, error) {
-	if node.Kind == yaml.AliasNode {
-		target, finished := f.anchored[node.Alias]
+func (f *flattener) visit(from *yaml.Node) (subtree, error) {
+	if from.Kind == yaml.AliasNode {
+		target, finished := f.anchored[from.Alias]
 		if !finished {
-			return extent{}, f.refuse(node, "the alias *%s is inside the value that it names", node.Value)
+			return subtree{}, f.refuse(from, "the alias *%s is inside the value that it names", from.Value)
 		}
 		return target, nil
 	}
-	size := extent{nodes: 1}
-	for i, child := range node.Content {
-		childSize, err := f.visit(child)
+	tree, count := subtree{Node: &f.nodes[0], nodes: 1}, len(from.Content)
+	*tree.Node = Node{
+		Kind: kindOf(from), Value: from.Value, Content: f.children[:count:count],
+		Line: int32(from.Line + f.lineShift), Column: int32(from.Column),
+	}
+	f.nodes, f.children = f.nodes[1:], f.children[count:]
+	for i, each := range from.Content {
+		child, err := f.visit(each)
 		if err != nil {
-			return extent{}, err
+			return subtree{}, err
 		}
-		size = extent{size.nodes + childSize.nodes, max(size.depth, childSize.depth+1)}
-		if err := f.checkLimits(child, size); err != nil {
-			return extent{}, err
-		}
-		if child.Kind == yaml.AliasNode {
-			node.Content[i] = child.Alias
+		tree.Content[i], tree.nodes, tree.depth = child.Node, tree.nodes+child.nodes, max(tree.depth, child.depth+1)
+		if err := f.checkLimits(each, tree); err != nil {
+			return subtree{}, err
 		}
 	}
-	if node.Anchor != "" {
-		f.anchored[node] = size
+	if from.Anchor != "" {
+		f.anchored[from] = tree
 	}
-	if node.Tag == "!!timestamp" {
-		node.Tag = "!!str" // YAML 1.2 and JSON have no dates.
+	if tree.IsMap() {
+		return tree, f.settleKeys(from, tree.Node)
 	}
-	if node.Kind == yaml.MappingNode {
-		return size, f.settleKeys(node)
-	}
-	return size, nil
+	return tree, nil
 }
 
-func (f *flattener) checkLimits(at *yaml.Node, size extent) error {
-	if size.depth > MaxDepth {
-		return tooDeep((*Node)(at).Location(f.path))
+func (f *flattener) checkLimits(at *yaml.Node, tree subtree) error {
+	if tree.depth > MaxDepth {
+		return tooDeep(place(f.path, at))
 	}
-	if size.nodes > f.budget {
-		return refusal.At(refusal.LimitExceeded, (*Node)(at).Location(f.path),
+	if tree.nodes > f.budget {
+		return refusal.At(refusal.LimitExceeded, place(f.path, at),
 			"aliases expand past the limit of %d times the document's own nodes plus 100,000", aliasFactor)
 	}
 	return nil
 }
 
-// settleKeys refuses repeated keys, and puts merged entries in place of "<<".
-func (f *flattener) settleKeys(mapping *yaml.Node) error {
-	lines := make(map[string]int, len(mapping.Content)/2)
+// settleKeys refuses keys that are no names or are repeated, and puts merged entries in place of "<<".
+func (f *flattener) settleKeys(from *yaml.Node, mapping *Node) error {
 	merge := -1
 	for i := 0; i < len(mapping.Content); i += 2 {
-		key := mapping.Content[i]
-		if key.Kind != yaml.ScalarNode {
-			return f.refuse(key, "a key is %s; quote a value that starts with { or [", (*Node)(key).Describe())
-		}
-		if first, _ := utf8.DecodeRuneInString(key.Value); key.Style == 0 && first >= utf8.RuneSelf && strings.ContainsRune(oddSpaces, first) {
-			return f.refuse(key, "this line %s", oddSpaceAdvice)
-		}
-		if line, repeated := lines[key.Value]; repeated {
-			return f.refuse(key, "the key %q is repeated; it first appears on line %d", key.Value, line)
-		}
-		lines[key.Value] = key.Line
-		if key.Tag == "!!merge" {
+		key, written := mapping.Content[i], from.Content[i]
+		switch first, _ := utf8.DecodeRuneInString(key.Value); {
+		case key.IsMap() || key.IsList():
+			return f.refuse(written, "a key is %s; quote a value that starts with { or [", key.Describe())
+		case written.Style == 0 && first >= utf8.RuneSelf && strings.ContainsRune(oddSpaces, first):
+			return f.refuse(written, "this line %s", oddSpaceAdvice)
+		case written.Tag == "!!merge":
 			merge = i
 		}
 	}
-	if merge < 0 {
-		return nil
+	if err := refuseRepeats(f.path, mapping); err != nil || merge < 0 {
+		return err
 	}
-	sources := []*yaml.Node{mapping.Content[merge+1]}
-	if sources[0].Kind == yaml.SequenceNode {
+	sources := mapping.Content[merge+1 : merge+2]
+	if sources[0].IsList() {
 		sources = sources[0].Content
 	}
-	var merged []*yaml.Node
+	var merged []*Node
+	present := map[string]bool{}
+	for key := range mapping.Pairs() {
+		present[key.Value] = true
+	}
 	for _, source := range sources {
-		if source.Kind != yaml.MappingNode {
-			return f.refuse(mapping.Content[merge], "<< can merge only mappings")
+		if !source.IsMap() {
+			return f.refuse(from.Content[merge], "<< can merge only mappings")
 		}
-		for key, value := range (*Node)(source).Pairs() {
-			if _, overridden := lines[key.Value]; !overridden {
-				lines[key.Value] = key.Line
-				merged = append(merged, key.Raw(), value.Raw())
+		for key, value := range source.Pairs() {
+			if !present[key.Value] {
+				present[key.Value], merged = true, append(merged, key, value)
 			}
 		}
 	}
@@ -130,5 +135,17 @@ func (f *flattener) settleKeys(mapping *yaml.Node) error {
 }
 
 func (f *flattener) refuse(at *yaml.Node, format string, args ...any) error {
-	return refusal.At(refusal.DocumentMalformed, (*Node)(at).Location(f.path), "not valid YAML or JSON: "+format, args...)
+	return refusal.At(refusal.DocumentMalformed, place(f.path, at), "not valid YAML: "+format, args...)
+}
+
+func refuseRepeats(path string, mapping *Node) error {
+	lines := make(map[string]int32, mapping.Len())
+	for key := range mapping.Pairs() {
+		if line, repeated := lines[key.Value]; repeated {
+			return refusal.At(refusal.DocumentMalformed, key.Location(path),
+				"not valid YAML or JSON: the key %q is repeated; it first appears on line %d", key.Value, line)
+		}
+		lines[key.Value] = key.Line
+	}
+	return nil
 }

@@ -15,7 +15,7 @@ import (
 // plain gives a tree as encoding/json would, and checks what Parse promises of every node.
 func plain(t *testing.T, node *yamltree.Node, lines, depth int) any {
 	t.Helper()
-	if node.Alias != nil || node.Line < 1 || node.Line > lines+1 || depth > yamltree.MaxDepth {
+	if node.Line < 1 || int(node.Line) > lines+1 || depth > yamltree.MaxDepth {
 		t.Fatalf("%+v at depth %d, in %d lines", node, depth, lines)
 	}
 	mapping, list := map[string]any{}, []any{}

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v4"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/refusal"
 )
@@ -22,7 +20,7 @@ type jsonTree struct {
 	line, column int
 }
 
-func parseJSON(ctx context.Context, path, text string) (*yaml.Node, error) {
+func parseJSON(ctx context.Context, path, text string) (*Node, error) {
 	tree := &jsonTree{ctx: ctx, path: path, text: text, line: 1, column: 1}
 	if cause, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &struct{}{})); ok {
 		before := text[:max(cause.Offset-1, 0)]
@@ -39,37 +37,40 @@ func parseJSON(ctx context.Context, path, text string) (*yaml.Node, error) {
 	return tree.value(1)
 }
 
-func (t *jsonTree) value(depth int) (*yaml.Node, error) {
+func (t *jsonTree) value(depth int) (*Node, error) {
 	first := t.skipSeparators()
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: t.line, Column: t.column}
+	node := &Node{Line: int32(t.line), Column: int32(t.column)}
 	switch first {
 	case '{':
-		node.Kind, node.Tag = yaml.MappingNode, "!!map"
-		return node, t.children(node, depth)
+		node.Kind = Map
+		if err := t.children(node, depth); err != nil {
+			return nil, err
+		}
+		return node, refuseRepeats(t.path, node)
 	case '[':
-		node.Kind, node.Tag = yaml.SequenceNode, "!!seq"
+		node.Kind = List
 		return node, t.children(node, depth)
 	case '"':
-		node.Tag, node.Style = "!!str", yaml.DoubleQuotedStyle
+		node.Kind = String
 		return node, t.quoted(node)
 	}
 	node.Value = t.take(strings.IndexAny(t.text[t.offset:], ",]} \t\r\n"))
 	switch {
 	case first == 'n':
-		node.Tag = "!!null"
+		node.Kind = Null
 	case first == 't' || first == 'f':
-		node.Tag = "!!bool"
+		node.Kind = Bool
 	case strings.ContainsAny(node.Value, ".eE"):
-		node.Tag = "!!float"
+		node.Kind = Float
 	default:
-		node.Tag = "!!int"
+		node.Kind = Int
 	}
 	return node, nil
 }
 
-func (t *jsonTree) children(parent *yaml.Node, depth int) error {
+func (t *jsonTree) children(parent *Node, depth int) error {
 	if depth > MaxDepth {
-		return tooDeep((*Node)(parent).Location(t.path))
+		return tooDeep(parent.Location(t.path))
 	}
 	for t.take(1); t.skipSeparators() != '}' && t.text[t.offset] != ']'; {
 		child, err := t.value(depth + 1)
@@ -82,7 +83,7 @@ func (t *jsonTree) children(parent *yaml.Node, depth int) error {
 	return t.ctx.Err()
 }
 
-func (t *jsonTree) quoted(node *yaml.Node) error {
+func (t *jsonTree) quoted(node *Node) error {
 	end, escaped := t.offset+1, false
 	for ; t.text[end] != '"'; end++ {
 		if t.text[end] == '\\' {

@@ -7,38 +7,55 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
 // Node is a value in a parsed document. Parse leaves no alias or merge key in
 // the tree. Every method accepts a nil Node, which stands for an absent value,
-// so lookups chain without checks.
-type Node yaml.Node
+// so lookups chain without checks. It takes a third of the YAML library's memory.
+type Node struct {
+	// Value is a scalar's text.
+	Value string
+	// Content holds a list's items, or a mapping's keys and values in turn.
+	Content      []*Node
+	Line, Column int32
+	Kind         Kind
+}
 
-// Raw gives the node as the YAML library knows it.
-func (n *Node) Raw() *yaml.Node { return (*yaml.Node)(n) }
+// Kind is a node's type, as JSON would see it.
+type Kind uint8
+
+// The kinds of node. Other is a scalar with a tag that JSON has no type for.
+const (
+	Null Kind = iota
+	Bool
+	Int
+	Float
+	String
+	Other
+	List
+	Map
+)
 
 // IsMap reports whether the node is a mapping.
-func (n *Node) IsMap() bool { return n != nil && n.Kind == yaml.MappingNode }
+func (n *Node) IsMap() bool { return n != nil && n.Kind == Map }
 
 // IsList reports whether the node is a sequence.
-func (n *Node) IsList() bool { return n != nil && n.Kind == yaml.SequenceNode }
+func (n *Node) IsList() bool { return n != nil && n.Kind == List }
 
 // IsNull reports whether the node is absent or null.
-func (n *Node) IsNull() bool { return n == nil || n.Tag == "!!null" }
+func (n *Node) IsNull() bool { return n == nil || n.Kind == Null }
 
 // IsString reports whether the node is a string, not a number, boolean or null.
-func (n *Node) IsString() bool { return n != nil && n.Tag == "!!str" }
+func (n *Node) IsString() bool { return n != nil && n.Kind == String }
 
 // IsNumber reports whether the node is an unquoted number.
-func (n *Node) IsNumber() bool { return n != nil && (n.Tag == "!!int" || n.Tag == "!!float") }
+func (n *Node) IsNumber() bool { return n != nil && (n.Kind == Int || n.Kind == Float) }
 
 // Text gives a scalar as written, less surrounding space. It is empty for
 // anything else, null included.
 func (n *Node) Text() string {
-	if n.IsNull() || n.Kind != yaml.ScalarNode {
+	if n.IsNull() {
 		return ""
 	}
 	return strings.TrimSpace(n.Value)
@@ -46,7 +63,7 @@ func (n *Node) Text() string {
 
 // Int gives the value of an unquoted whole number.
 func (n *Node) Int() (int32, bool) {
-	if n == nil || n.Tag != "!!int" {
+	if n == nil || n.Kind != Int {
 		return 0, false
 	}
 	value, err := strconv.ParseInt(n.Value, 10, 32)
@@ -55,7 +72,7 @@ func (n *Node) Int() (int32, bool) {
 
 // Bool gives the value of an unquoted true or false.
 func (n *Node) Bool() (value, ok bool) {
-	if n == nil || n.Tag != "!!bool" {
+	if n == nil || n.Kind != Bool {
 		return false, false
 	}
 	return strings.EqualFold(n.Value, "true"), true
@@ -76,7 +93,7 @@ func (n *Node) Len() int {
 func (n *Node) Pairs() iter.Seq2[*Node, *Node] {
 	return func(yield func(key, value *Node) bool) {
 		for i := 0; n.IsMap() && i < len(n.Content); i += 2 {
-			if !yield((*Node)(n.Content[i]), (*Node)(n.Content[i+1])) {
+			if !yield(n.Content[i], n.Content[i+1]) {
 				return
 			}
 		}
@@ -87,7 +104,7 @@ func (n *Node) Pairs() iter.Seq2[*Node, *Node] {
 func (n *Node) Items() iter.Seq2[int, *Node] {
 	return func(yield func(int, *Node) bool) {
 		for i := 0; n.IsList() && i < len(n.Content); i++ {
-			if !yield(i, (*Node)(n.Content[i])) {
+			if !yield(i, n.Content[i]) {
 				return
 			}
 		}
@@ -134,5 +151,5 @@ func (n *Node) Location(path string) *pb.Location {
 	if n == nil {
 		return &pb.Location{Path: path}
 	}
-	return &pb.Location{Path: path, Line: int32(n.Line), Column: int32(n.Column)}
+	return &pb.Location{Path: path, Line: n.Line, Column: n.Column}
 }

@@ -26,25 +26,19 @@ func Parse(ctx context.Context, path, text string) (*Node, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if err != nil || root == nil {
+	if err != nil {
 		return nil, err
 	}
-	if root.Kind == yaml.ScalarNode && root.Style == 0 {
-		// With a slip in every key, a whole file reads as one string.
-		if slip := slipNear(text, root.Line); slip != "" {
-			return nil, refusal.At(refusal.DocumentMalformed, (*Node)(root).Location(path), "not valid YAML: no key is found%s", slip)
-		}
-	}
-	if err := flatten(path, root); err != nil {
-		return nil, err
-	}
-	return (*Node)(root), nil
+	return root, nil
 }
 
 // parseEither gives JSON its own parser, since YAML's rejects some valid JSON
 // (surrogate pairs, long keys) and needs several times the memory for it.
-func parseEither(ctx context.Context, path, text string) (*yaml.Node, error) {
+func parseEither(ctx context.Context, path, text string) (*Node, error) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		if root := parseInParts(ctx, text, partBytes); root != nil {
+			return root, nil
+		}
 		return parseYAML(ctx, path, text)
 	}
 	root, err := parseJSON(ctx, path, text)
@@ -55,7 +49,22 @@ func parseEither(ctx context.Context, path, text string) (*yaml.Node, error) {
 	return parseYAML(ctx, path, text) // YAML's flow style starts with a brace too.
 }
 
-func parseYAML(ctx context.Context, path, text string) (*yaml.Node, error) {
+func parseYAML(ctx context.Context, path, text string) (*Node, error) {
+	root, err := load(ctx, path, text)
+	if root == nil {
+		return nil, err
+	}
+	// With a slip in every key, a whole file reads as one string.
+	if root.Kind == yaml.ScalarNode && root.Style == 0 {
+		if slip := slipNear(text, root.Line); slip != "" {
+			return nil, refusal.At(refusal.DocumentMalformed, place(path, root), "not valid YAML: no key is found%s", slip)
+		}
+	}
+	return flatten(flattener{path: path, budget: aliasAllowance}, root)
+}
+
+// load gives the library's tree of the one document in text, or nil if there is none.
+func load(ctx context.Context, path, text string) (*yaml.Node, error) {
 	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > MaxDepth {
 			return errTooDeep
@@ -74,15 +83,19 @@ func parseYAML(ctx context.Context, path, text string) (*yaml.Node, error) {
 		} else if err != nil {
 			return nil, yamlRefusal(path, text, err)
 		}
-		if len(document.Content) == 0 || (*Node)(document.Content[0]).IsNull() {
+		if len(document.Content) == 0 || kindOf(document.Content[0]) == Null {
 			continue
 		}
 		if root != nil {
-			return nil, refusal.At(refusal.DocumentMalformed, (*Node)(&document).Location(path),
+			return nil, refusal.At(refusal.DocumentMalformed, place(path, &document),
 				"a second YAML document starts here; keep one to a file%s", slipNear(text, document.Line))
 		}
 		root = document.Content[0]
 	}
+}
+
+func place(path string, node *yaml.Node) *pb.Location {
+	return &pb.Location{Path: path, Line: int32(node.Line), Column: int32(node.Column)}
 }
 
 func yamlRefusal(path, text string, err error) error {

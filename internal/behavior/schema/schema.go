@@ -194,7 +194,7 @@ func Plain(n *yamltree.Node) any {
 		}
 		return object
 	}
-	return n.Raw().Value
+	return n.Value
 }
 
 // Media picks from a request body or a response the JSON form, or else the first, and gives its type and schema.
