@@ -2,14 +2,10 @@ package cli
 
 import "testing"
 
-func TestHeapGrowsToItsFloorAndThenByAShare(t *testing.T) {
-	for _, c := range []struct {
-		liveMiB uint64
-		isTight bool
-		want    int
-	}{{0, false, 700}, {8, true, 300}, {20, true, 60}, {20, false, 100}, {500, true, 30}, {500, false, 100}} {
-		if got := growthFor(c.liveMiB<<20, c.isTight); got != c.want {
-			t.Errorf("%+v: got %d", c, got)
+func TestHeapGrowsToItsFloorAndThenAsUsual(t *testing.T) {
+	for liveMiB, want := range map[uint64]int{0: 700, 8: 300, 16: 100, 500: 100} {
+		if got := growthFor(liveMiB << 20); got != want {
+			t.Errorf("%d MiB: got %d", liveMiB, got)
 		}
 	}
 }

@@ -54,7 +54,6 @@ neither file. The full report is written to NAME-validation.md beside the contra
 }
 
 func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
-	isHeapTight.Store(true)
 	if f.report == "-" {
 		if c.format != "text" && c.format != "markdown" {
 			return refuse("--report - and --format %s both want standard output; send the report to a file", c.format)
