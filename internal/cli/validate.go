@@ -119,7 +119,7 @@ func (f *validateFlags) request(ctx context.Context, contractPath string) (*pb.V
 	if f.source == "" {
 		return nil, refuse("validation needs both files, the contract and its source; name the use case or feature spec with --source")
 	}
-	source, err := workspace.Read(f.source)
+	source, err := workspace.ReadText(f.source)
 	if workspace.IsMissing(err) {
 		return nil, refuse("%s: the source does not exist; validation needs both files, the contract and its source", f.source)
 	} else if err != nil {

@@ -67,7 +67,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	health := newReadiness(ctx)
 	following.Go(func() { health.follow(config.Store) })
 
-	service := newService(d, seen, errorMapper{config.Log}, guard{tokens, d})
+	service := newService(d, chain(seen, errorMapper{config.Log}, guard{tokens, d})...)
 	grpc_health_v1.RegisterHealthServer(service.grpc, health)
 	reflection.Register(service.grpc)
 	if _, err := service.connect(); err != nil {

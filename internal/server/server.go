@@ -36,7 +36,9 @@ type Service struct {
 
 // Start runs the service in this process, without opening a port.
 func Start(log *slog.Logger, policy Policy) (*Service, error) {
-	return newService(&dispatcher{engines: engines{policy: policy, attempts: attempts.Files{}}}, errorMapper{log}).connect()
+	giving, taking := newHandover()
+	d := &dispatcher{engines: engines{policy: policy, attempts: attempts.Files{}}}
+	return newService(d, append(chain(errorMapper{log}), grpc.ForceServerCodecV2(taking))...).connect(grpc.ForceCodecV2(giving))
 }
 
 // interceptor wraps calls of both kinds.
@@ -45,13 +47,16 @@ type interceptor interface {
 	stream(any, grpc.ServerStream, *grpc.StreamServerInfo, grpc.StreamHandler) error
 }
 
-// newService chains the interceptors in the order given, the outermost first.
-func newService(d *dispatcher, interceptors ...interceptor) *Service {
-	options := []grpc.ServerOption{grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true)}
+// chain takes the outermost interceptor first.
+func chain(interceptors ...interceptor) (options []grpc.ServerOption) {
 	for _, each := range interceptors {
 		options = append(options, grpc.ChainUnaryInterceptor(each.unary), grpc.ChainStreamInterceptor(each.stream))
 	}
-	s := &Service{grpc: grpc.NewServer(options...)}
+	return options
+}
+
+func newService(d *dispatcher, options ...grpc.ServerOption) *Service {
+	s := &Service{grpc: grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true))...)}
 	pb.RegisterContractServiceServer(s.grpc, contractService{dispatcher: d})
 	pb.RegisterGateServiceServer(s.grpc, gateService{dispatcher: d})
 	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{dispatcher: d})
@@ -62,13 +67,13 @@ func newService(d *dispatcher, interceptors ...interceptor) *Service {
 	return s
 }
 
-func (s *Service) connect() (_ *Service, err error) {
+func (s *Service) connect(options ...grpc.CallOption) (_ *Service, err error) {
 	pipe := bufconn.Listen(pipeBytes)
 	s.Conn, err = grpc.NewClient("passthrough:///referee",
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return pipe.DialContext(ctx) }),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithStaticStreamWindowSize(streamWindowBytes), grpc.WithStaticConnWindowSize(pipeBytes),
-		AnyResponseSize(),
+		AnyResponseSize(), grpc.WithDefaultCallOptions(options...),
 	)
 	if err != nil {
 		return nil, err

@@ -72,8 +72,12 @@ func readOpened(path string, file *os.File, err error) (*pb.Document, error) {
 	if info.Size() > MaxDocumentBytes {
 		return nil, tooLarge(path)
 	}
-	// A pipe has no size, so the limit holds while reading too.
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	// A pipe has no size, so the limit holds while reading too. Room that is never written takes no memory.
+	room := info.Size()
+	if info.Mode()&(fs.ModeNamedPipe|fs.ModeDevice) != 0 {
+		room = MaxDocumentBytes + 1
+	}
+	content := bytes.NewBuffer(make([]byte, 0, room+bytes.MinRead))
 	if _, err := content.ReadFrom(io.LimitReader(file, MaxDocumentBytes+1)); err != nil {
 		return nil, cannot("read", path, err)
 	}

@@ -2,6 +2,8 @@
 package workspace
 
 import (
+	"bytes"
+	"io"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,11 +24,13 @@ func Text(document *pb.Document) (string, error) {
 	}
 	text := strings.TrimPrefix(document.GetText(), "\ufeff")
 	if data := document.GetData(); len(data) > 0 {
-		decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-		if err != nil {
+		var decoded strings.Builder
+		decoded.Grow(len(data))
+		decoder := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+		if _, err := io.CopyBuffer(&decoded, decoder, make([]byte, min(len(data), 4<<10))); err != nil {
 			return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "cannot be read as text: %v", err)
 		}
-		text = string(decoded)
+		text = decoded.String()
 	}
 	if strings.Contains(text, "\x00") {
 		return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "holds NUL bytes, so it is not text; save it as UTF-8")

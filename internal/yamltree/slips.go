@@ -32,8 +32,9 @@ var (
 		{wideColon, `has a full-width colon, where YAML takes only ": "`},
 		{expression(`^ *[*+•‣◦·–—・] `), `has a bullet, where YAML's lists take only "- "`},
 		{expression("^```"), "is a Markdown fence, which is no part of YAML"},
+		{expression(`^\s*//`), "is a // comment, which neither YAML nor JSON has"},
 	}
-	title = expression(`^[^\s#%{\[&!-][^:：]*$`)
+	title = expression(`^[^\s#/%{\[&!-][^:：]*$`)
 )
 
 // slipReach is how many lines after a slip the parser may notice it.

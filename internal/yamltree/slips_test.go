@@ -25,6 +25,7 @@ var slips = []struct {
 	{"a title", "# Orders", "Orders", "line 1 has no key", false},
 	{"a title above dashes", "# Orders", "Orders\n\n---", "line 1 has no key", false},
 	{"a fence", "# Orders", "```yaml", "line 1 is a Markdown fence", false},
+	{"a comment from code", "# Orders", "// Orders", "line 1 is a // comment", false},
 }
 
 func TestARefusalNamesTheSlip(t *testing.T) {
