@@ -63,6 +63,7 @@ linters:
             - "**/internal/markdown/**"
             - "**/internal/version/**"
             - "**/internal/text/**"
+            - "**/internal/lazy/**"
             - "!$test"
           deny:
             - pkg: github.com/specreferee/referee/internal/spec

@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -88,7 +87,7 @@ func (r *review) offer(ctx context.Context, draft contract.Draft) (cause string)
 	return ""
 }
 
-var shellVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?([A-Z_][A-Z\d_]*)`) })
+var shellVariable = lazy.Regexp(`\$\{?([A-Z_][A-Z\d_]*)`)
 
 // objection says what a step would do that the contract's author has not allowed.
 func (r *review) objection(s *step.Step) string {

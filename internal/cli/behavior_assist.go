@@ -7,12 +7,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -41,7 +40,7 @@ func (f *behaviorFlags) checkCopy(in *behaviorInputs) error {
 	return nil
 }
 
-var sealPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m) \[copy [0-9a-f]{8}\]$`) })
+var sealPattern = lazy.Regexp(`(?m) \[copy [0-9a-f]{8}\]$`)
 
 // sealed puts a digest of a copy after its first mark, by which a later run knows that it is unedited.
 func sealed(text string) string {

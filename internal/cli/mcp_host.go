@@ -96,7 +96,7 @@ func (h mcpHost) Validate(ctx context.Context, in mcp.ValidateInput) (*pb.Valida
 		companions = append(companions,
 			openapi.MappingPath(in.Contract, pb.SourceKind_SOURCE_KIND_USE_CASE), openapi.MappingPath(in.Contract, pb.SourceKind_SOURCE_KIND_FEATURE_SPEC))
 	}
-	if err := cmp.Or(h.folder.Confine(companions...), h.confineReferences(ctx, in.Contract, map[string]bool{})); err != nil {
+	if err := cmp.Or(h.folder.Confine(companions...), h.confineReferences(ctx, in.Contract)); err != nil {
 		return nil, err
 	}
 	flags := validateFlags{source: in.Source, mapping: in.Mapping, noMapping: in.NoMapping}
@@ -104,24 +104,19 @@ func (h mcpHost) Validate(ctx context.Context, in mcp.ValidateInput) (*pb.Valida
 }
 
 // confineReferences follows an OpenAPI document's $refs before the commands' own gathering does, which may range over a whole git checkout.
-func (h mcpHost) confineReferences(ctx context.Context, path string, seen map[string]bool) error {
-	if seen[path] {
-		return nil
-	}
-	seen[path] = true
-	if err := h.folder.Confine(path); err != nil {
-		return err
-	}
-	document, err := workspace.Read(path)
-	if err != nil {
-		return nil //nolint:nilerr // The gathering says what that means.
-	}
-	for _, name := range openapi.ReferencedFiles(ctx, document) {
-		if err := h.confineReferences(ctx, filepath.FromSlash(name), seen); err != nil {
-			return err
+func (h mcpHost) confineReferences(ctx context.Context, path string) error {
+	read := func(name string) (*pb.Document, error) {
+		if err := h.folder.Confine(filepath.FromSlash(name)); err != nil {
+			return nil, err
 		}
+		document, _ := workspace.Read(filepath.FromSlash(name)) // The command's gathering says why one cannot be read.
+		return document, nil
 	}
-	return nil
+	contract, err := read(path)
+	if contract != nil {
+		_, err = openapi.Gather(ctx, contract, read)
+	}
+	return err
 }
 
 func (mcpHost) Gate(ctx context.Context, in mcp.GateInput) (*pb.RunGateRequest, error) {
@@ -154,7 +149,7 @@ func (h mcpHost) Behavior(ctx context.Context, in mcp.BehaviorInput) (*pb.Valida
 		inputs.Basis, api = &pb.ValidateBehaviorRequest_Contract{Contract: document}, namedOpenAPI(ctx, document)
 	}
 	// Fixtures need no check here: they are read only within the contract's own folder.
-	if err := h.confineReferences(ctx, api, map[string]bool{}); err != nil {
+	if err := h.confineReferences(ctx, api); err != nil {
 		return nil, err
 	}
 	return inputs.ValidateBehaviorRequest, flags.gather(localCall(ctx), inputs)

@@ -5,29 +5,30 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/infer/fields"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // The code in a data model is a sketch, with ellipses and pseudo-types that no parser takes, so it is read by lines.
 var (
-	opening = pattern(`^(?:(?:export|public|pub|data|sealed|abstract|internal|partial|final|const)\s+)*` +
+	opening = lazy.Regexp(`^(?:(?:export|public|pub|data|sealed|abstract|internal|partial|final|const)\s+)*` +
 		`(class|interface|struct|record|model|message|type|enum)\s+(\w+)(.*)`)
-	comment = pattern(`\s*(?:///?|# |/\*+|^\*+/?)\s*(.*?)\s*(?:\*/)?$`)
-	xmlTag  = pattern(`</?summary>`)
-	quoted  = pattern(`["']([^"']+)["']`)
-	member  = pattern(`^(?:case\s+)?([A-Za-z_]\w*)\s*(?:=\s*(?:["']([^"']+)["']|[\w()]+))?\s*[,;]?$`)
+	comment = lazy.Regexp(`\s*(?:///?|# |/\*+|^\*+/?)\s*(.*?)\s*(?:\*/)?$`)
+	xmlTag  = lazy.Regexp(`</?summary>`)
+	quoted  = lazy.Regexp(`["']([^"']+)["']`)
+	member  = lazy.Regexp(`^(?:case\s+)?([A-Za-z_]\w*)\s*(?:=\s*(?:["']([^"']+)["']|[\w()]+))?\s*[,;]?$`)
 
 	// The ways to declare a field: TypeScript, Python, Rust and Kotlin; C#, Java and protobuf; Go and Prisma; SQLAlchemy.
-	nameColonType = pattern(`^(?:(?:pub|readonly|val|var|public|private)\s+)*(?:r#)?["']?(\w+)["']?(\??)!?:\s*(.+?)(?:\s+=\s*(.+?))?[,;]?$`)
-	typeThenName  = pattern(`^(?:(?:public|private|protected|final|virtual|optional)\s+)*(required\s+)?((?:repeated )?[\w.]+(?:<.*>)?[\[\]?]*)\s+(\w+)\s*(?:\{\s*get.*|=[^>].*|[;,)]+)?$`)
-	nameThenType  = pattern(`^(\w+)\s+([\w.*\[\]?{}]+)\s*(.*)$`)
-	ormColumn     = pattern(`^(\w+)\s*=\s*(?:\w+\.)?(?:Column|mapped_column)\((\w+(?:\([^()]*\))?)(.*)`)
+	nameColonType = lazy.Regexp(`^(?:(?:pub|readonly|val|var|public|private)\s+)*(?:r#)?["']?(\w+)["']?(\??)!?:\s*(.+?)(?:\s+=\s*(.+?))?[,;]?$`)
+	typeThenName  = lazy.Regexp(`^(?:(?:public|private|protected|final|virtual|optional)\s+)*(required\s+)?((?:repeated )?[\w.]+(?:<.*>)?[\[\]?]*)\s+(\w+)\s*(?:\{\s*get.*|=[^>].*|[;,)]+)?$`)
+	nameThenType  = lazy.Regexp(`^(\w+)\s+([\w.*\[\]?{}]+)\s*(.*)$`)
+	ormColumn     = lazy.Regexp(`^(\w+)\s*=\s*(?:\w+\.)?(?:Column|mapped_column)\((\w+(?:\([^()]*\))?)(.*)`)
 
-	jsonName    = pattern(`(?:json:|JsonPropertyName\(|JsonProperty\(|rename\s*=\s*)"(\w+)`)
-	upperLimit  = pattern(`(?i)\b(?:max_?length|StringLength|VarChar|le|max)\s*[=(]\s*(\d+(?:\.\d+)?)`)
-	lowerLimit  = pattern(`(?i)\b(?:min_?length|ge|min)\s*[=(]\s*(\d+(?:\.\d+)?)`)
-	description = pattern(`description\s*=\s*"([^"]*)"`)
-	demanded    = pattern(`\[Required|@NotNull|@NotBlank|nullable=False`)
-	defaulted   = pattern(`(?i)default|@updatedAt`)
+	jsonName    = lazy.Regexp(`(?:json:|JsonPropertyName\(|JsonProperty\(|rename\s*=\s*)"(\w+)`)
+	upperLimit  = lazy.Regexp(`(?i)\b(?:max_?length|StringLength|VarChar|le|max)\s*[=(]\s*(\d+(?:\.\d+)?)`)
+	lowerLimit  = lazy.Regexp(`(?i)\b(?:min_?length|ge|min)\s*[=(]\s*(\d+(?:\.\d+)?)`)
+	description = lazy.Regexp(`description\s*=\s*"([^"]*)"`)
+	demanded    = lazy.Regexp(`\[Required|@NotNull|@NotBlank|nullable=False`)
+	defaulted   = lazy.Regexp(`(?i)default|@updatedAt`)
 )
 
 // sketch follows the lines of a piece of code.

@@ -4,15 +4,14 @@ package datamodel
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/infer/english"
 	"github.com/specreferee/referee/internal/infer/fields"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/workspace"
@@ -117,7 +116,7 @@ func (m *model) addEnum(name string, values []string) {
 	}
 }
 
-var typeName = pattern(`\b[A-Za-z]\w*`)
+var typeName = lazy.Regexp(`\b[A-Za-z]\w*`)
 
 // resolve puts an enum's values, or "object" for a record that is no entity, in place of its name.
 func (m *model) resolve(written string, entities infer.Entities) string {
@@ -134,8 +133,4 @@ func (m *model) resolve(written string, entities infer.Entities) string {
 		}
 		return name
 	})
-}
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -5,22 +5,23 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/infer/fields"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
 var (
-	headingLead = pattern(`(?i)^(?:[\d.]+\s*)?(?:(?:entity|table|model|container|collection|enum|value object)(?: \d+)?\s*:\s*)?`)
-	headingTail = pattern(`\s*(?::| [-–—] ).*`)
+	headingLead = lazy.Regexp(`(?i)^(?:[\d.]+\s*)?(?:(?:entity|table|model|container|collection|enum|value object)(?: \d+)?\s*:\s*)?`)
+	headingTail = lazy.Regexp(`\s*(?::| [-–—] ).*`)
 	// fieldsLabel opens the fields of the heading above, and otherLabel something else about it.
 	// After the first fields only moreFields continues them: "Step structure" is another record.
-	fieldsLabel = pattern(`(?i)^(?:\w+ )?(?:fields|attributes|properties|columns|schema|structure|definition|values)\b|^(?:欄位|字段|属性|屬性|フィールド)`)
-	moreFields  = pattern(`(?i)^(?:optional|required|additional|other|new|computed|audit|system|metadata) (?:fields|attributes|properties|columns)`)
-	otherLabel  = pattern(`(?i)relation|index|indices|validation|rule|constraint|transition|example|method|invariant|lifecycle|quer|usage|states|config|note`)
-	identifier  = pattern(`^[A-Za-z_]\w*$`)
+	fieldsLabel = lazy.Regexp(`(?i)^(?:\w+ )?(?:fields|attributes|properties|columns|schema|structure|definition|values)\b|^(?:欄位|字段|属性|屬性|フィールド)`)
+	moreFields  = lazy.Regexp(`(?i)^(?:optional|required|additional|other|new|computed|audit|system|metadata) (?:fields|attributes|properties|columns)`)
+	otherLabel  = lazy.Regexp(`(?i)relation|index|indices|validation|rule|constraint|transition|example|method|invariant|lifecycle|quer|usage|states|config|note`)
+	identifier  = lazy.Regexp(`^[A-Za-z_]\w*$`)
 	// listedField is "`name` (type, remarks): text" or "name: type - text".
-	listedField = pattern("^`?([A-Za-z_]\\w*)(\\??)`?\\s*(?:[(（]((?:[^()（）]|\\([^()]*\\))*)[)）])?\\s*(?:(?:[:：]|[-–—] )\\s*(.*))?$")
-	typeEnd     = pattern(` [-–—] | \(|[;，]`)
-	saysYes     = pattern(`(?i)^(?:yes|y|true|required|[✓✔✅○是])`)
+	listedField = lazy.Regexp("^`?([A-Za-z_]\\w*)(\\??)`?\\s*(?:[(（]((?:[^()（）]|\\([^()]*\\))*)[)）])?\\s*(?:(?:[:：]|[-–—] )\\s*(.*))?$")
+	typeEnd     = lazy.Regexp(` [-–—] | \(|[;，]`)
+	saysYes     = lazy.Regexp(`(?i)^(?:yes|y|true|required|[✓✔✅○是])`)
 )
 
 // section is the fields or values under a heading.
@@ -123,11 +124,11 @@ func joinRemarks(remarks ...string) string {
 }
 
 var (
-	nameColumn     = pattern(`(?i)^(?:field|property|attribute|column|name)|欄位|字段|フィールド|属性|屬性|feld|campo|champ`)
-	typeColumn     = pattern(`(?i)^(?:\w+ )?(?:type|typ|tipo)$|型`)
-	requiredColumn = pattern(`(?i)^required|^mandatory|必填|必須`)
-	nullableColumn = pattern(`(?i)^null|^optional`)
-	ignoredColumn  = pattern(`(?i)example|sample`)
+	nameColumn     = lazy.Regexp(`(?i)^(?:field|property|attribute|column|name)|欄位|字段|フィールド|属性|屬性|feld|campo|champ`)
+	typeColumn     = lazy.Regexp(`(?i)^(?:\w+ )?(?:type|typ|tipo)$|型`)
+	requiredColumn = lazy.Regexp(`(?i)^required|^mandatory|必填|必須`)
+	nullableColumn = lazy.Regexp(`(?i)^null|^optional`)
+	ignoredColumn  = lazy.Regexp(`(?i)example|sample`)
 )
 
 func (m *model) readTable(table *markdown.Block, name string) {

@@ -4,16 +4,17 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/infer/fields"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 var (
-	createTable = pattern("(?i)CREATE TABLE\\s+(?:IF NOT EXISTS\\s+)?(?:\\w+\\.)?[\"`]?(\\w+)[\"`]?\\s*\\(")
-	createEnum  = pattern(`(?i)CREATE TYPE\s+(\w+)\s+AS ENUM\s*\(([^()]*)\)`)
-	column      = pattern("(?s)^[\"`]?(\\w+)[\"`]?\\s+(\\w+(?: VARYING)?(?:\\s*\\([^()]*\\))?(?:\\[\\])?)(.*)")
-	notAColumn  = pattern(`(?i)^(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|INDEX|EXCLUDE)\b|^KEY \w+ ?\(\D`)
-	checkIn     = pattern(`(?i)\b(\w+)\s+IN\s*\(([^()]*)\)`)
-	checkLimit  = pattern(`(?i)(?:CHECK\s*\(|AND\s+)(\w+)\s*(>=|<=|>|BETWEEN)\s*(-?[\d.]+(?:\s+AND\s+[\d.]+)?)`)
-	sqlComment  = pattern(`--.*`)
+	createTable = lazy.Regexp("(?i)CREATE TABLE\\s+(?:IF NOT EXISTS\\s+)?(?:\\w+\\.)?[\"`]?(\\w+)[\"`]?\\s*\\(")
+	createEnum  = lazy.Regexp(`(?i)CREATE TYPE\s+(\w+)\s+AS ENUM\s*\(([^()]*)\)`)
+	column      = lazy.Regexp("(?s)^[\"`]?(\\w+)[\"`]?\\s+(\\w+(?: VARYING)?(?:\\s*\\([^()]*\\))?(?:\\[\\])?)(.*)")
+	notAColumn  = lazy.Regexp(`(?i)^(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|INDEX|EXCLUDE)\b|^KEY \w+ ?\(\D`)
+	checkIn     = lazy.Regexp(`(?i)\b(\w+)\s+IN\s*\(([^()]*)\)`)
+	checkLimit  = lazy.Regexp(`(?i)(?:CHECK\s*\(|AND\s+)(\w+)\s*(>=|<=|>|BETWEEN)\s*(-?[\d.]+(?:\s+AND\s+[\d.]+)?)`)
+	sqlComment  = lazy.Regexp(`--.*`)
 )
 
 func (m *model) readSQL(code string) {

@@ -2,12 +2,11 @@ package infer
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 const (
@@ -17,10 +16,8 @@ const (
 
 var (
 	// withMethods matches "GET /x", "GET/POST `/x`" and "a POST request to /x".
-	withMethods = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern + ")*)s?`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) (?:the )?)?[`(]?" + pathPattern)
-	})
-	barePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[ `(])" + pathPattern) })
+	withMethods = lazy.Regexp(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern + ")*)s?`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) (?:the )?)?[`(]?" + pathPattern)
+	barePath    = lazy.Regexp("(?:^|[ `(])" + pathPattern)
 )
 
 // spelledRoutes gives the routes that a text writes out with their methods,

@@ -1,11 +1,11 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 const (
@@ -13,6 +13,8 @@ const (
 	bullets = "•◦▪▫‣⁃●○■□・･·\uf0b7\uf0a7"
 	// dashes stand before an item too, but may as well start a wrapped line.
 	dashes = "–—−"
+	// TypedBullets are all the signs that start an item for a reader, and none for Markdown.
+	TypedBullets = bullets + dashes
 	// codeIndent is the indentation from which Markdown takes a line for code.
 	codeIndent = "    "
 )
@@ -33,6 +35,17 @@ func PlainSpaces(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// WithPlainBullet makes a list item of a line that a word processor started with a bullet or a dash.
+func WithPlainBullet(line string) string {
+	words := strings.TrimLeftFunc(line, unicode.IsSpace)
+	bullet, size := utf8.DecodeRuneInString(words)
+	after, gap := utf8.DecodeRuneInString(words[size:])
+	if strings.ContainsRune(TypedBullets, bullet) && unicode.IsSpace(after) && after != '\n' {
+		return line[:len(line)-len(words)] + "- " + words[size+gap:]
+	}
+	return line
 }
 
 // mender rewrites the starts of lines that people mean as an item or a heading, and Markdown takes for none.
@@ -59,7 +72,7 @@ func mend(document string) (mended []byte, lost map[int]int32) {
 	return mended, lost
 }
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+var colourCode = lazy.Regexp(`\x1b\[[\d;]*m`)
 
 // withoutColours drops the codes that come with text from a terminal.
 func withoutColours(line string) string {

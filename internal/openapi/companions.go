@@ -14,7 +14,7 @@ import (
 func Gather(ctx context.Context, contract *pb.Document, read func(name string) (*pb.Document, error)) ([]*pb.Document, error) {
 	files, seen := []*pb.Document{contract}, map[string]bool{CleanPath(contract.GetPath()): true}
 	for i := 0; i < len(files); i++ {
-		for _, name := range ReferencedFiles(ctx, files[i]) {
+		for _, name := range referencedFiles(ctx, files[i]) {
 			if seen[name] {
 				continue
 			}
@@ -29,10 +29,9 @@ func Gather(ctx context.Context, contract *pb.Document, read func(name string) (
 	return files[1:], nil
 }
 
-// ReferencedFiles lists the files that a document's references name, for a
-// client to send along. A document that cannot be parsed names none: saying
-// why is left to Load.
-func ReferencedFiles(ctx context.Context, document *pb.Document) []string {
+// referencedFiles lists the files that a document's references name. One that
+// cannot be parsed names none: saying why is left to Load.
+func referencedFiles(ctx context.Context, document *pb.Document) []string {
 	text, err := workspace.Text(document)
 	if err != nil || onlyLocalReferences(text) {
 		return nil

@@ -92,10 +92,17 @@ func TestLoadRefusesWhatIsNoContract(t *testing.T) {
 	}
 }
 
-func TestReferencedFiles(t *testing.T) {
+func TestGatherAsksOnceForEachFile(t *testing.T) {
 	text := "a: [{$ref: '#/b'}, {$ref: '../x y.yaml#/c'}, {$ref: 'https://example.org/z'}] # $ref: comment.yaml"
-	if got := openapi.ReferencedFiles(t.Context(), workspace.TextDocument("api/main.yaml", text)); !slices.Equal(got, []string{"x y.yaml"}) {
-		t.Errorf("got %q", got)
+	var asked []string
+	files, err := openapi.Gather(t.Context(), workspace.TextDocument("api/main.yaml", text), func(name string) (*pb.Document, error) {
+		if asked = append(asked, name); name == "missing.yaml" {
+			return nil, nil
+		}
+		return workspace.TextDocument(name, "c: [{$ref: api/main.yaml}, {$ref: missing.yaml}, {$ref: 'x y.yaml'}]"), nil
+	})
+	if err != nil || len(files) != 1 || !slices.Equal(asked, []string{"x y.yaml", "missing.yaml"}) {
+		t.Errorf("asked for %q, and got %d files and %v", asked, len(files), err)
 	}
 }
 

@@ -3,18 +3,15 @@ package pins
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/openapi"
 )
 
-var operationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
-})
+var operationPattern = lazy.Regexp(`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
 
 // ParseOperation reads "METHOD /path", perhaps with an operationId after it.
 func ParseOperation(text string) (*pb.PinnedOperation, error) {

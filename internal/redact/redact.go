@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // Mask stands in for what was removed.
@@ -20,7 +21,7 @@ type pattern struct {
 }
 
 func newPattern(expression string, cues ...string) pattern {
-	return pattern{cues, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
+	return pattern{cues, lazy.Regexp(expression)}
 }
 
 var patterns = []pattern{
@@ -54,9 +55,7 @@ func Text(text string) string {
 }
 
 // reference is a placeholder or a JSONPath, which only says where a secret is.
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^["']?(?:\{\{[\w.:-]+\}\}|\$(?:\.[A-Za-z_]+)+)["'}]*$`)
-})
+var reference = lazy.Regexp(`^["']?(?:\{\{[\w.:-]+\}\}|\$(?:\.[A-Za-z_]+)+)["'}]*$`)
 
 func (p pattern) mask(text string) string {
 	var out strings.Builder

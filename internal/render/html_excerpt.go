@@ -1,11 +1,10 @@
 package render
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/redact"
 )
 
@@ -15,14 +14,10 @@ const (
 )
 
 var (
-	secretFileName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|/)(\.env[^/]*|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|kubeconfig)$` +
-			`|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$|(^|/)\.(ssh|aws|kube|docker|git)/|(^|[/._-])(secrets?|credentials?|passwords?)([/._-]|$)`)
-	})
+	secretFileName = lazy.Regexp(`(?i)(^|/)(\.env[^/]*|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|kubeconfig)$` +
+		`|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$|(^|/)\.(ssh|aws|kube|docker|git)/|(^|[/._-])(secrets?|credentials?|passwords?)([/._-]|$)`)
 	// A behavior contract's steps hold passwords in plain words, which no pattern finds.
-	secretFileText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)PRIVATE KEY( BLOCK)?-----|^[#*\s]*(behaviou?r contract|user tasks|expected observable behaviou?r|anti-cheat probes)`)
-	})
+	secretFileText = lazy.Regexp(`(?im)PRIVATE KEY( BLOCK)?-----|^[#*\s]*(behaviou?r contract|user tasks|expected observable behaviou?r|anti-cheat probes)`)
 )
 
 type excerptLine struct {

@@ -1,13 +1,12 @@
 package render
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 const (
@@ -16,7 +15,7 @@ const (
 	widestLine   = 1500
 )
 
-var mention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^A-Za-z0-9])@\b`) })
+var mention = lazy.Regexp(`(^|[^A-Za-z0-9])@\b`)
 
 // PullRequest gives the Markdown report in a form that fits a comment and notifies nobody.
 func PullRequest(report *pb.Report, options Options) (string, error) {

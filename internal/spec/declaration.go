@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -19,14 +20,14 @@ const (
 )
 
 var (
-	leadingID = pattern(`^(?:(` + functionalID + `)|[A-Z]{1,8}` + idNumber + `)\b`)
-	citedID   = pattern(`\b` + functionalID + `\b`)
+	leadingID = lazy.Regexp(`^(?:(` + functionalID + `)|[A-Z]{1,8}` + idNumber + `)\b`)
+	citedID   = lazy.Regexp(`\b` + functionalID + `\b`)
 	// itemDecoration is a checkbox, an emoji, a bracket or the like before an item's words.
-	itemDecoration = pattern("^(?:\\[[ xX]\\] |\\d+(?:\\.\\d+)*[a-z]?\\.? |[^\\pL\\pN(（\"“'→])*")
-	annotation     = pattern(`^ ?(?:\([^()]*\)|（[^（）]*）|\[[^\[\]]*\])`)
-	separator      = pattern(`^ ?(?:[:：]|[.)] |[–—]|--? |\.$)`)
+	itemDecoration = lazy.Regexp("^(?:\\[[ xX]\\] |\\d+(?:\\.\\d+)*[a-z]?\\.? |[^\\pL\\pN(（\"“'→])*")
+	annotation     = lazy.Regexp(`^ ?(?:\([^()]*\)|（[^（）]*）|\[[^\[\]]*\])`)
+	separator      = lazy.Regexp(`^ ?(?:[:：]|[.)] |[–—]|--? |\.$)`)
 	// moreIDs follows an id that is one of a list or a range.
-	moreIDs = pattern(`^(?:[ ,、/&~〜…–—+.-]|and |to |through )*` + functionalID + `(?:$|[ ,、]*[:：,、/)]| and )`)
+	moreIDs = lazy.Regexp(`^(?:[ ,、/&~〜…–—+.-]|and |to |through )*` + functionalID + `(?:$|[ ,、]*[:：,、/)]| and )`)
 )
 
 // declaration is a text that starts with an id.

@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
 var (
-	apiTitle = pattern(`(?i)\b(?:apis?|endpoints?|routes?|rest|http|rutas|rotas|endpunkte)\b|エンドポイント|接口|端点|端點|엔드포인트`)
+	apiTitle = lazy.Regexp(`(?i)\b(?:apis?|endpoints?|routes?|rest|http|rutas|rotas|endpunkte)\b|エンドポイント|接口|端点|端點|엔드포인트`)
 	// foreignTitle heads routes that the feature does not offer.
-	foreignTitle = pattern(`(?i)out.of.scope|not in scope|non-?goal|exclu|dependenc|assumption|\b(?:examples?|samples?|usage|future|deferred|later|` +
+	foreignTitle = lazy.Regexp(`(?i)out.of.scope|not in scope|non-?goal|exclu|dependenc|assumption|\b(?:examples?|samples?|usage|future|deferred|later|` +
 		`external|third.party|upstream|downstream|consumed|existing|current|legacy|deprecated|removed|alternatives?|background|problem|risks?|references?$)\b|` +
 		`スコープ外|対象外|依存|例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|abhängig|beispiel|dependên|dépendance|ejemplo|exemp|fuera de|fora d`)
 	// foreignLead is the same of a line, where fewer words tell.
-	foreignLead = pattern(`(?i)out.of.scope|not in scope|\b(?:examples?|deferred|future|deprecated|removed|external|third.party|upstream|depends)\b`)
+	foreignLead = lazy.Regexp(`(?i)out.of.scope|not in scope|\b(?:examples?|deferred|future|deprecated|removed|external|third.party|upstream|depends)\b`)
 )
 
 // endpointReader keeps the routes that a spec spells out beside its requirements.
@@ -91,7 +92,7 @@ func (e *endpointReader) readBlocks(blocks []*markdown.Block, in *section, anywh
 }
 
 // setAside is a note beside a route that it is not to be built.
-var setAside = pattern(`(?i)[(\[|] ?(?:out.of.scope|deferred|future|removed|external)\b`)
+var setAside = lazy.Regexp(`(?i)[(\[|] ?(?:out.of.scope|deferred|future|removed|external)\b`)
 
 // opensLine reports whether the words before a route are only marks, or other cells of its row.
 func opensLine(before string) bool {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -15,13 +16,13 @@ const (
 
 var (
 	// notAnEntity is a label that is found among entities, and says more of one or of all.
-	notAnEntity = pattern(`(?i)^(?:notes?|n/a|none|important|example|(?:entity |key )?relationships?|relations|(?:key )?attributes|fields|properties|` +
+	notAnEntity = lazy.Regexp(`(?i)^(?:notes?|n/a|none|important|example|(?:entity |key )?relationships?|relations|(?:key )?attributes|fields|properties|` +
 		`purpose|description|constraints|validation(?: rules)?|lifecycle|state transitions|behaviou?rs|(?:er )?diagram|注意?|备注|属性|屬性|关系|關係|関係|속성|관계)$`)
-	entityGroup    = pattern(`(?i)(?:entities|models|objects|types|structures)(?: ?\(.*)?:?$`)
-	entityColumn   = pattern(`(?i)entit|entid|concept|model|object|エンティティ|实体|實體|엔티티`)
-	fieldColumn    = pattern(`(?i)^(?:field|attribute|property|column|from|フィールド|字段|欄位|필드)`)
-	nameSeparator  = pattern(`[:：]| [–—-] |—`)
-	entityPrefix   = pattern(`^(?i:entity)(?: \d+)?[:：] *`)
+	entityGroup    = lazy.Regexp(`(?i)(?:entities|models|objects|types|structures)(?: ?\(.*)?:?$`)
+	entityColumn   = lazy.Regexp(`(?i)entit|entid|concept|model|object|エンティティ|实体|實體|엔티티`)
+	fieldColumn    = lazy.Regexp(`(?i)^(?:field|attribute|property|column|from|フィールド|字段|欄位|필드)`)
+	nameSeparator  = lazy.Regexp(`[:：]| [–—-] |—`)
+	entityPrefix   = lazy.Regexp(`^(?i:entity)(?: \d+)?[:：] *`)
 	descriptionCut = " :：–—-"
 )
 
@@ -53,7 +54,7 @@ func (r *featureReader) readEntities() {
 	}
 }
 
-var entityWord = pattern(`(?i)entit|entid|エンティティ|实体|實體|엔티티|엔터티|개체|сущности`)
+var entityWord = lazy.Regexp(`(?i)entit|entid|エンティティ|实体|實體|엔티티|엔터티|개체|сущности`)
 
 func (r *featureReader) readEntityGroup(s *section) {
 	r.readEntityBlocks(s)
@@ -79,7 +80,7 @@ func (r *featureReader) readEntityGroup(s *section) {
 	}
 }
 
-var entityPhrase = pattern(`^(?:Represents|Records|An?) `)
+var entityPhrase = lazy.Regexp(`^(?:Represents|Records|An?) `)
 
 // listsEntities tells a group of entities from one entity over a list of its fields.
 func listsEntities(s *section) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
 )
@@ -67,7 +68,7 @@ func (r *featureReader) walk(visit func(*section) bool) {
 	r.root.walk(func(s *section) bool { return r.ctx.Err() == nil && visit(s) })
 }
 
-var genericTitle = pattern(`^(?i:requirements?(?: document)?|(?:feature )?spec(?:ification)?|要件定義書?|需求文档)$`)
+var genericTitle = lazy.Regexp(`^(?i:requirements?(?: document)?|(?:feature )?spec(?:ification)?|要件定義書?|需求文档)$`)
 
 // title gives the first top heading, unless it would suit any spec.
 func (r *featureReader) title() string {

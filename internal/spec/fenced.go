@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -12,9 +13,9 @@ import (
 const maxBackgroundLines = 30
 
 var (
-	gherkinGroup      = pattern(`^(?:Feature|Rule|機能|フィーチャ|功能|기능|Funktionalität|Característica|Funcionalidade|Fonctionnalité) ?[:：]`)
-	gherkinBackground = pattern(`^(?:Background|背景|배경|Grundlage|Hintergrund|Antecedentes|Contexto|Contexte) ?[:：]`)
-	gherkinExample    = pattern(`^(?:Example|Scenario Template): *(.*)`)
+	gherkinGroup      = lazy.Regexp(`^(?:Feature|Rule|機能|フィーチャ|功能|기능|Funktionalität|Característica|Funcionalidade|Fonctionnalité) ?[:：]`)
+	gherkinBackground = lazy.Regexp(`^(?:Background|背景|배경|Grundlage|Hintergrund|Antecedentes|Contexto|Contexte) ?[:：]`)
+	gherkinExample    = lazy.Regexp(`^(?:Example|Scenario Template): *(.*)`)
 )
 
 // readCode reads a block of Gherkin. Other code is part of the scenario that it stands in.

@@ -5,6 +5,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -12,9 +13,9 @@ import (
 const objectReach = 5
 
 var (
-	glossaryTitle = pattern(`(?i)glossary|terminology|用語集|术语表|術語表|용어집|glossar|glosario|glossário`)
+	glossaryTitle = lazy.Regexp(`(?i)glossary|terminology|用語集|术语表|術語表|용어집|glossar|glosario|glossário`)
 	// machinery is how a glossary defines a part of the program.
-	machinery = pattern(`(?i)^(?:\S+ ){0,4}(?:component|module|service|subsystem|application|interface|view|page|screen|process|engine)\b`)
+	machinery = lazy.Regexp(`(?i)^(?:\S+ ){0,4}(?:component|module|service|subsystem|application|interface|view|page|screen|process|engine)\b`)
 )
 
 func (r *featureReader) readGlossaries() {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -204,7 +205,7 @@ func startsBlock(previous, line markdown.Text) bool {
 }
 
 // oddMarker is the start of an item that Markdown does not take for one.
-var oddMarker = pattern(`^\d+[a-z]\. `)
+var oddMarker = lazy.Regexp(`^\d+[a-z]\. `)
 
 func isTopicLabel(line markdown.Text) bool {
 	marked := strings.HasSuffix(line.Plain, ":") || strings.HasSuffix(line.Plain, "：") || line.Lead() == line.Plain

@@ -5,17 +5,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
 var (
 	// userStory captures "As a rider, I want …" without its label.
-	userStory         = pattern(`(?i)^(?:user story ?[:：] ?|objective ?[:：] ?)?(as (?:an?|the) .{1,100}\b(?:I|we) (?:want|need|would like|can)\b.*)`)
-	foreignObligation = pattern(`(?i)\b(?:muss|müssen|deben?|doit|doivent|devem?|devono|moet|moeten)\b|должн|должен|必须|必須|なければならない|해야 (?:한다|합니다)`)
-	asideTitle        = pattern(`(?i)assumption|dependenc|background|motivation|problem|future|alternatives|risks`)
+	userStory         = lazy.Regexp(`(?i)^(?:user story ?[:：] ?|objective ?[:：] ?)?(as (?:an?|the) .{1,100}\b(?:I|we) (?:want|need|would like|can)\b.*)`)
+	foreignObligation = lazy.Regexp(`(?i)\b(?:muss|müssen|deben?|doit|doivent|devem?|devono|moet|moeten)\b|должн|должен|必须|必須|なければならない|해야 (?:한다|합니다)`)
+	asideTitle        = lazy.Regexp(`(?i)assumption|dependenc|background|motivation|problem|future|alternatives|risks`)
 )
 
-var storyParts = pattern(`(?i)^as (.+?),? (?:I|we) (?:(?:want|need|would like) to (?:be able to )?|can )(.+?)(?:,? (?:so|in order) .*|\.)?$`)
+var storyParts = lazy.Regexp(`(?i)^as (.+?),? (?:I|we) (?:(?:want|need|would like) to (?:be able to )?|can )(.+?)(?:,? (?:so|in order) .*|\.)?$`)
 
 // requirementLines restates a user story's action as a requirement, with the
 // story as its detail, so that its purpose is not taken for a second action.
@@ -78,7 +79,7 @@ func (r *featureReader) readSentences(blocks []*markdown.Block, in *section) {
 	}
 }
 
-var sentenceEnd = pattern(`[.!?] \p{Lu}|。`)
+var sentenceEnd = lazy.Regexp(`[.!?] \p{Lu}|。`)
 
 func sentences(text markdown.Text) []markdown.Span {
 	var spans []markdown.Span

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -12,11 +13,11 @@ const retiredWords = `removed|deleted|dropped|withdrawn|obsolete|retired|superse
 
 var (
 	// retiredNote is "(Removed)" or "Superseded by FR-2", and not "Removed items MUST be kept".
-	retiredNote = pattern(`(?i)^[(（\[]?(?:` + retiredWords + `)(?:$| ?[)）\].:：;(（–—]| - | (?:by|in|on) (?:v|(?:FR|REQ)-?)?\d)`)
+	retiredNote = lazy.Regexp(`(?i)^[(（\[]?(?:` + retiredWords + `)(?:$| ?[)）\].:：;(（–—]| - | (?:by|in|on) (?:v|(?:FR|REQ)-?)?\d)`)
 	// retiredOpening is what follows struck-out words to say that nothing takes their place.
-	retiredOpening = pattern(`(?i)^\PL*(?:` + retiredWords + `|deprecated|moved|merged|no longer)`)
+	retiredOpening = lazy.Regexp(`(?i)^\PL*(?:` + retiredWords + `|deprecated|moved|merged|no longer)`)
 	// retiredGroup is a part of an OpenSpec change that states no requirement.
-	retiredGroup = pattern(`(?i)^(?:removed|renamed|withdrawn|retired) requirements?\b`)
+	retiredGroup = lazy.Regexp(`(?i)^(?:removed|renamed|withdrawn|retired) requirements?\b`)
 )
 
 // withoutRetired drops what a spec strikes out or marks as removed, with all

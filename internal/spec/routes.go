@@ -1,6 +1,10 @@
 package spec
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
+)
 
 const (
 	routeMethod = `(?:GET|POST|PUT|PATCH|DELETE|HEAD)`
@@ -9,12 +13,12 @@ const (
 
 var (
 	// spelledRoute captures a method and a path.
-	spelledRoute = pattern(`\b(` + routeMethod + ")`?:? +(?:(?:requests? )?to )?`?(" + routePath + `)`)
-	openingRoute = pattern("^`?" + routeMethod + "`? +`?/")
-	methodCell   = pattern("^`?" + routeMethod + "(?:[`,/ ]+" + routeMethod + ")*`?$")
-	pathCell     = pattern("^`?" + routePath + `\S*$`)
+	spelledRoute = lazy.Regexp(`\b(` + routeMethod + ")`?:? +(?:(?:requests? )?to )?`?(" + routePath + `)`)
+	openingRoute = lazy.Regexp("^`?" + routeMethod + "`? +`?/")
+	methodCell   = lazy.Regexp("^`?" + routeMethod + "(?:[`,/ ]+" + routeMethod + ")*`?$")
+	pathCell     = lazy.Regexp("^`?" + routePath + `\S*$`)
 	// sampleValue is a segment such as 42 or ord-123, which stands for a parameter that the spec does not name.
-	sampleValue = pattern(`/(?:\d+|\w+[-_]\d+|[a-z]*\d{3,}\w*|[0-9a-f-]{32,})(?:/|$)`)
+	sampleValue = lazy.Regexp(`/(?:\d+|\w+[-_]\d+|[a-z]*\d{3,}\w*|[0-9a-f-]{32,})(?:/|$)`)
 )
 
 // joinRouteCells makes "GET /docks | Lists docks" of a row that has the method and the path in two cells.
@@ -43,7 +47,7 @@ func joinRouteCells(row string) string {
 // routeSet holds methods with their paths, whatever the parameters are called.
 type routeSet map[string]bool
 
-var pathParameter = pattern(`/[{:<][^/]*`)
+var pathParameter = lazy.Regexp(`/[{:<][^/]*`)
 
 // addAll adds the routes of a text, and reports whether one was new.
 func (s routeSet) addAll(text string) (added bool) {

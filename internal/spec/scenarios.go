@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -77,7 +78,7 @@ func storyOf(s *section) (story, bool) {
 	return found, true
 }
 
-var priorityLine = pattern(`(?i)(?:Priority|優先度|优先级|優先級|우선순위|Priorität|Prioridade?|Priorité) ?[:：] ?(P\d)\b`)
+var priorityLine = lazy.Regexp(`(?i)(?:Priority|優先度|优先级|優先級|우선순위|Priorität|Prioridade?|Priorité) ?[:：] ?(P\d)\b`)
 
 // scenarioList reads the scenarios in a run of sibling blocks.
 type scenarioList struct {

@@ -1,15 +1,10 @@
 package spec
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-)
 
-// pattern compiles an expression when it is first used.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+	"github.com/specreferee/referee/internal/lazy"
+)
 
 // topic is what a heading says its section is about.
 type topic int
@@ -64,7 +59,7 @@ func topicOf(title string) topic {
 	return topicNone
 }
 
-var numbering = pattern(`^[^\pL\pN` + "`" + `.]*(?:\d+(?:\.\d+)*[.)]? +)?`)
+var numbering = lazy.Regexp(`^[^\pL\pN` + "`" + `.]*(?:\d+(?:\.\d+)*[.)]? +)?`)
 
 // withoutNumbering drops the section number or the emoji before a heading's words.
 func withoutNumbering(title string) string {
@@ -73,20 +68,20 @@ func withoutNumbering(title string) string {
 
 var (
 	// storyHeading captures a story's number and the rest.
-	storyHeading = pattern(`^(?:(?i:user story|story|ユーザーストーリー|ストーリー|用户故事|用戶故事|使用者故事|사용자 스토리|유저 스토리|사용자 이야기|` +
+	storyHeading = lazy.Regexp(`^(?:(?i:user story|story|ユーザーストーリー|ストーリー|用户故事|用戶故事|使用者故事|사용자 스토리|유저 스토리|사용자 이야기|` +
 		`historia de usuario|história d[eo] usuário|récit utilisateur|histoire utilisateur|benutzergeschichte|пользовательская история)|US)` +
 		`[ #-]*(?:US-?)?([A-Z]?\d+(?:\.\d+)*[a-zA-Z]?)\b(.*)`)
-	priorityCode = pattern(`\b[Pp]\d\b`)
+	priorityCode = lazy.Regexp(`\b[Pp]\d\b`)
 	// storyNote is the priority in a story's heading, with whatever follows it.
-	storyNote = pattern(`[(（\[][^()（）\[\]]*\b[Pp]\d\b.*`)
+	storyNote = lazy.Regexp(`[(（\[][^()（）\[\]]*\b[Pp]\d\b.*`)
 	// scenarioHeading captures a scenario's title.
-	scenarioHeading = pattern(`^(?i:(?:acceptance |test |user )?scenario(?: outline)?|シナリオ|场景|場景|情境|시나리오|szenario|escenario|cenário|scénario|сценарий)` +
+	scenarioHeading = lazy.Regexp(`^(?i:(?:acceptance |test |user )?scenario(?: outline)?|シナリオ|场景|場景|情境|시나리오|szenario|escenario|cenário|scénario|сценарий)` +
 		`(?: ?[A-Z]{0,3}-?\d+(?:\.\d+)*[a-z]?\b *[:：.)–—-]?| [A-Z] *[:：.–—-]| *[:：–—]| - ) *(.*)`)
 	// numberedRequirement captures the number and the title of a Kiro heading.
-	numberedRequirement = pattern(`^(?i:requirement|要件|需求|요구사항|anforderung|requisito|exigence) ?(\d+(?:\.\d+)*)\b[ :：.–—-]*(.*)`)
+	numberedRequirement = lazy.Regexp(`^(?i:requirement|要件|需求|요구사항|anforderung|requisito|exigence) ?(\d+(?:\.\d+)*)\b[ :：.–—-]*(.*)`)
 	// namedRequirement captures the title of an OpenSpec heading.
-	namedRequirement = pattern(`^(?i:requirement) ?[:：] *(.+)`)
-	titleLabel       = pattern(`^(?i:(?:feature |functional |product )?(?:specification|spec|requirements(?: document)?)|feature|機能仕様書?|功能规格(?:说明书?)?|功能規格書?|` +
+	namedRequirement = lazy.Regexp(`^(?i:requirement) ?[:：] *(.+)`)
+	titleLabel       = lazy.Regexp(`^(?i:(?:feature |functional |product )?(?:specification|spec|requirements(?: document)?)|feature|機能仕様書?|功能规格(?:说明书?)?|功能規格書?|` +
 		`기능 (?:명세서?|사양서?)|(?:feature-|funktions)?spezifikation|especifica[^:]{0,30}|spécification[^:]{0,30}) ?[:：] *`)
-	obligation = pattern(`(?i)\b(?:must|shall)\b`)
+	obligation = lazy.Regexp(`(?i)\b(?:must|shall)\b`)
 )

@@ -1,10 +1,10 @@
 package trace
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // idKey gives the form in which FR-007, fr_007 and FR7 are one id, and FR-070 another.
@@ -20,11 +20,9 @@ func idKey(id string) string {
 }
 
 var (
-	idParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z]+|\d+`) })
+	idParts = lazy.Regexp(`[a-z]+|\d+`)
 	// An id is capitals, perhaps after other letters as in TestFR007, or a word of its own in lower case.
-	idPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:[A-Z]{2,5}|(?:\b|_)[a-z]{2,5})(?:[-_][A-Za-z]{1,12})?[-_]?[A-Z]?\d+(?:\.\d+)*[a-z]?`)
-	})
+	idPattern = lazy.Regexp(`(?:[A-Z]{2,5}|(?:\b|_)[a-z]{2,5})(?:[-_][A-Za-z]{1,12})?[-_]?[A-Z]?\d+(?:\.\d+)*[a-z]?`)
 )
 
 // idsIn gives the keys of what look like ids in a text. Outside a test's name, int32 and req_1 are only code.

@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/openapi"
 )
 
@@ -40,10 +39,8 @@ func routeKey(method, written string) string {
 }
 
 var (
-	basePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:/api)?(?:/v1)?/`) })
-	httpPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:APIs?|HTTPS?|REST\w*|[Ee]ndpoints?|GET|POST|PUT|PATCH|DELETE)\b`)
-	})
+	basePattern = lazy.Regexp(`^(?:/api)?(?:/v1)?/`)
+	httpPattern = lazy.Regexp(`\b(?:APIs?|HTTPS?|REST\w*|[Ee]ndpoints?|GET|POST|PUT|PATCH|DELETE)\b`)
 )
 
 // resourceOf gives the last fixed word of a path, in the singular.

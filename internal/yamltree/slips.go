@@ -4,17 +4,14 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // A slip is something that keyboards and word processors put where YAML wants plain signs.
 type slip struct {
 	line   func() *regexp.Regexp
 	advice string
-}
-
-func expression(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
 const (
@@ -25,16 +22,16 @@ const (
 )
 
 var (
-	wideColon = expression(`(?m)(` + keyStart + `) ?： ?`)
+	wideColon = lazy.Regexp(`(?m)(` + keyStart + `) ?： ?`)
 	slips     = []slip{
-		{expression(`^ *\t[ \t]*[^\s#]`), "is indented with a tab, where YAML takes only spaces"},
-		{expression(`(?:^ *(?:- *)?|` + keyStart + `:)[` + oddSpaces + `]`), oddSpaceAdvice},
+		{lazy.Regexp(`^ *\t[ \t]*[^\s#]`), "is indented with a tab, where YAML takes only spaces"},
+		{lazy.Regexp(`(?:^ *(?:- *)?|` + keyStart + `:)[` + oddSpaces + `]`), oddSpaceAdvice},
 		{wideColon, `has a full-width colon, where YAML takes only ": "`},
-		{expression(`^ *[*+•‣◦·–—・] `), `has a bullet, where YAML's lists take only "- "`},
-		{expression("^```"), "is a Markdown fence, which is no part of YAML"},
-		{expression(`^\s*//`), "is a // comment, which neither YAML nor JSON has"},
+		{lazy.Regexp(`^ *[*+•‣◦·–—・] `), `has a bullet, where YAML's lists take only "- "`},
+		{lazy.Regexp("^```"), "is a Markdown fence, which is no part of YAML"},
+		{lazy.Regexp(`^\s*//`), "is a // comment, which neither YAML nor JSON has"},
 	}
-	title = expression(`^[^\s#/%{\[&!-][^:：]*$`)
+	title = lazy.Regexp(`^[^\s#/%{\[&!-][^:：]*$`)
 )
 
 // slipReach is how many lines after a slip the parser may notice it.
@@ -79,6 +76,6 @@ func Mend(text string) string {
 }
 
 var (
-	tabIndent   = expression(`(?m)^\t+`)
-	spaceIndent = expression(`(?m)^\t* [ \t]*[^\s#]`)
+	tabIndent   = lazy.Regexp(`(?m)^\t+`)
+	spaceIndent = lazy.Regexp(`(?m)^\t* [ \t]*[^\s#]`)
 )

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // A placeholder's value never enters a command line. It goes into a variable,
@@ -22,8 +21,8 @@ const (
 )
 
 var (
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*[A-Za-z_][\w.:-]*\s*\}\}`) })
-	mark        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\*\$?)` + markStart + `(\d+)` + markEnd) })
+	placeholder = lazy.Regexp(`\{\{\s*[A-Za-z_][\w.:-]*\s*\}\}`)
+	mark        = lazy.Regexp(`(\\*\$?)` + markStart + `(\d+)` + markEnd)
 )
 
 // marked gives a command line with a mark for each placeholder, and those in order.

@@ -3,12 +3,11 @@ package contract
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // Contract is a behavior contract. Its steps are text: package step reads them.
@@ -53,7 +52,7 @@ var sections = []struct {
 	{pb.ClauseKind_CLAUSE_KIND_EXCLUDED, "Out Of Scope", "excluded"},
 }
 
-var requirementID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`) })
+var requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)
 
 // Add appends a clause, and gives it the next id of its kind.
 func (c *Contract) Add(kind pb.ClauseKind, text string, steps ...string) *Clause {
@@ -90,12 +89,8 @@ const (
 )
 
 var (
-	scopeMark = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:` + markStart + `(?:` + decision + `|` + outside + `|owner (?:decides|to decide))|` + saidToBe + decision + `)` + markEnd)
-	})
-	scopeProse = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:owner (?:decides|to decide)|` + decision + `) (?:whether|if|on)\b|\b(?:is|are) ` + outside + `\.?$`)
-	})
+	scopeMark  = lazy.Regexp(`(?i)(?:` + markStart + `(?:` + decision + `|` + outside + `|owner (?:decides|to decide))|` + saidToBe + decision + `)` + markEnd)
+	scopeProse = lazy.Regexp(`(?i)\b(?:owner (?:decides|to decide)|` + decision + `) (?:whether|if|on)\b|\b(?:is|are) ` + outside + `\.?$`)
 )
 
 // IsOutOfScope reports whether the contract excludes a clause, or leaves it to the

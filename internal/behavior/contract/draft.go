@@ -2,12 +2,12 @@ package contract
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
 )
@@ -38,9 +38,7 @@ const (
 	DraftedEnd = "; review before running."
 )
 
-var itemMarkers = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[ \t>]*(?:[-*+` + typedBullets + `]|\d+[.)])[ \t]+)+`)
-})
+var itemMarkers = lazy.Regexp(`^(?:[ \t>]*(?:[-*+` + markdown.TypedBullets + `]|\d+[.)])[ \t]+)+`)
 
 // TakesSteps reports whether a block can stand under a clause. None can under a paragraph or a table's row.
 func (c *Clause) TakesSteps() bool { return c.textEnd > 0 }

@@ -2,13 +2,12 @@ package contract
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
@@ -117,9 +116,7 @@ func (r *reader) read(block *markdown.Block) error {
 }
 
 // oddMarker starts a line that people would take for a list item, and Markdown does not.
-var oddMarker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
-})
+var oddMarker = lazy.Regexp(`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
 
 func strayItem(paragraph *markdown.Block) *markdown.LineStart {
 	for _, line := range paragraph.Text.Lines {

@@ -2,13 +2,13 @@ package contract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/text"
 )
 
@@ -34,9 +34,7 @@ var headings = []struct {
 	{"setup", []string{"", "setup"}},
 }
 
-var ornament = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^[\s*_]*(?:(?:section|part) \w+|[a-z]|[ivx]+)[.):]\s|\([^)]*\)`)
-})
+var ornament = lazy.Regexp(`(?i)^[\s*_]*(?:(?:section|part) \w+|[a-z]|[ivx]+)[.):]\s|\([^)]*\)`)
 
 func lettersOf(heading string) string {
 	letters := strings.Map(func(r rune) rune {
@@ -112,7 +110,7 @@ func asMarkdown(lines []string) string {
 		case own != "":
 			fence = own
 		default:
-			line = asHeading(withPlainBullet(line), lines[i+1:])
+			line = asHeading(markdown.WithPlainBullet(line), lines[i+1:])
 		}
 		out.WriteString(line)
 		out.WriteByte('\n')
@@ -120,26 +118,10 @@ func asMarkdown(lines []string) string {
 	return out.String()
 }
 
-const typedBullets = "•◦▪‣·–—"
-
 var (
-	looseHashes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\x{200b}\x{feff}]*([#＃]{1,6})[\s\p{Z}]*([^#＃].*)`)
-	})
-	listStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s\p{Z}]*(?:[-*+` + typedBullets + `]|\d+[.)])[\s\p{Z}]`)
-	})
+	looseHashes = lazy.Regexp(`^[\x{200b}\x{feff}]*([#＃]{1,6})[\s\p{Z}]*([^#＃].*)`)
+	listStart   = lazy.Regexp(`^[\s\p{Z}]*(?:[-*+` + markdown.TypedBullets + `]|\d+[.)])[\s\p{Z}]`)
 )
-
-// withPlainBullet makes a list item of a line that a word processor started with a bullet or a dash.
-func withPlainBullet(line string) string {
-	words := strings.TrimLeftFunc(line, unicode.IsSpace)
-	bullet, size := utf8.DecodeRuneInString(words)
-	if after, _ := utf8.DecodeRuneInString(words[size:]); strings.ContainsRune(typedBullets, bullet) && unicode.IsSpace(after) {
-		return line[:len(line)-len(words)] + "-" + words[size:]
-	}
-	return line
-}
 
 // asHeading mends a section's name after a # with no plain space, in bold, before a colon, or bare above a list.
 func asHeading(line string, below []string) string {

@@ -1,12 +1,11 @@
 package contract
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/yamltree"
@@ -36,12 +35,10 @@ func fenceOf(line string) string {
 
 var (
 	// jsonLine starts as a line within a JSON value does, and as no step does.
-	jsonLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:["“{}\[\],:]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:[,\]}]|$))`)
-	})
-	judgingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:expect|require)\s`) })
-	bareRequest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:post|put|patch)\s+\S+$`) })
-	comment     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?(?:-->|$)`) })
+	jsonLine    = lazy.Regexp(`^(?:["“{}\[\],:]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:[,\]}]|$))`)
+	judgingLine = lazy.Regexp(`(?i)^(?:expect|require)\s`)
+	bareRequest = lazy.Regexp(`(?i)^(?:post|put|patch)\s+\S+$`)
+	comment     = lazy.Regexp(`(?s)<!--.*?(?:-->|$)`)
 )
 
 func (r *reader) addSteps(block *markdown.Block) error {

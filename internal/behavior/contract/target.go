@@ -3,12 +3,11 @@ package contract
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/refusal"
 )
@@ -41,11 +40,9 @@ func ParseType(text string) (pb.TargetType, bool) {
 }
 
 var (
-	urlPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i:https?)://[^\\s`<>\"')]*[^\\s`<>\"').,;]") })
-	variablePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{?([A-Za-z_]\w*)|\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)(?:[^\w./]|\.\s|\.?$)`)
-	})
-	labelPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL /-]+?)\s*[:：]\s*`) })
+	urlPattern      = lazy.Regexp("(?i:https?)://[^\\s`<>\"')]*[^\\s`<>\"').,;]")
+	variablePattern = lazy.Regexp(`\$\{?([A-Za-z_]\w*)|\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)(?:[^\w./]|\.\s|\.?$)`)
+	labelPattern    = lazy.Regexp(`^([\pL /-]+?)\s*[:：]\s*`)
 )
 
 // readTarget reads the "Label: value" lines of a list item, a paragraph or a table.

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 const fresh = "{{random}}"
@@ -32,7 +33,7 @@ func (d *draft) addProbes(readOnly bool) {
 	}
 }
 
-var plainWord = pattern(`^\pL{3,}$`)
+var plainWord = lazy.Regexp(`^\pL{3,}$`)
 
 // probeFreshValue finds a word that goes in and comes out again, and sends a fresh one in its place.
 func (d *draft) probeFreshValue(subjects, text string) {
@@ -95,9 +96,9 @@ func isChosenFrom(input, seen *fact) bool {
 }
 
 var (
-	textFlag    = pattern(`^--(?:name|title|text|message|note|label|author|body)=?$`)
-	takesText   = pattern(`^(?:add|new|create|put|set|save|greet|hello|echo|say|note)$`)
-	capitalised = pattern(`^["']?\p{Lu}\p{Ll}|^["']`)
+	textFlag    = lazy.Regexp(`^--(?:name|title|text|message|note|label|author|body)=?$`)
+	takesText   = lazy.Regexp(`^(?:add|new|create|put|set|save|greet|hello|echo|say|note)$`)
+	capitalised = lazy.Regexp(`^["']?\p{Lu}\p{Ll}|^["']`)
 )
 
 // bringsIn reports whether an action takes a word as free text, and not as a subcommand, a mode, a column's name or a pattern.
@@ -123,10 +124,10 @@ func bringsIn(f *fact, whole *regexp.Regexp) bool {
 }
 
 var (
-	rejects       = pattern(`(?i)\b(?:non-?zero|fails?|errors?|reject\w*|refus\w*|exits? (?:with )?(?:code |status )?[1-9])`)
-	unknownOption = pattern(`(?i)\b(?:unknown|invalid|bad|unrecogni[sz]ed) (?:options?|flags?)`)
-	missingFile   = pattern(`(?i)\b(?:missing|non-?existent) (?:input )?files?|\bfile (?:is missing|does not exist)`)
-	badInput      = pattern(`(?i)\b(?:invalid|bad|wrong) (?:input|arguments?|usage)`)
+	rejects       = lazy.Regexp(`(?i)\b(?:non-?zero|fails?|errors?|reject\w*|refus\w*|exits? (?:with )?(?:code |status )?[1-9])`)
+	unknownOption = lazy.Regexp(`(?i)\b(?:unknown|invalid|bad|unrecogni[sz]ed) (?:options?|flags?)`)
+	missingFile   = lazy.Regexp(`(?i)\b(?:missing|non-?existent) (?:input )?files?|\bfile (?:is missing|does not exist)`)
+	badInput      = lazy.Regexp(`(?i)\b(?:invalid|bad|wrong) (?:input|arguments?|usage)`)
 )
 
 // probeBadInput needs the request to say that such input is refused: some programs take any word, or start an absent file.
@@ -188,10 +189,10 @@ func (d *draft) probeReadBack() {
 }
 
 var (
-	keeps    = pattern(`(?i)\b(?:sav|add|creat|post|stor)(?:e|es|s|ed|ing)?\b`)
-	persists = pattern(`(?i)\b(?:reload|refresh|persist|surviv)`)
-	lists    = pattern(`(?i)\b(?:appear|list)`)
-	freeWord = pattern(`^\pL[\pL ]*$`)
+	keeps    = lazy.Regexp(`(?i)\b(?:sav|add|creat|post|stor)(?:e|es|s|ed|ing)?\b`)
+	persists = lazy.Regexp(`(?i)\b(?:reload|refresh|persist|surviv)`)
+	lists    = lazy.Regexp(`(?i)\b(?:appear|list)`)
+	freeWord = lazy.Regexp(`^\pL[\pL ]*$`)
 )
 
 // probeReload repeats the first form that is said to keep a text, with a fresh one.

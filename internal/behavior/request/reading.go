@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // reading is what a sentence spells out, and what it does not.
@@ -17,8 +19,8 @@ type reading struct {
 }
 
 var (
-	word      = pattern(`[\pL\d][\pL\d'’-]*|` + anyText + `|` + jsonText)
-	condition = pattern(`(?i)^(?:if|when|whenever|unless|without|until|once|given|for|with|on|after|before|except|only|otherwise|or|no|not|never|\w+n['’]t|twice|again|second)$`)
+	word      = lazy.Regexp(`[\pL\d][\pL\d'’-]*|` + anyText + `|` + jsonText)
+	condition = lazy.Regexp(`(?i)^(?:if|when|whenever|unless|without|until|once|given|for|with|on|after|before|except|only|otherwise|or|no|not|never|\w+n['’]t|twice|again|second)$`)
 )
 
 // filler holds the words that say nothing to check.
@@ -62,8 +64,8 @@ func (d *draft) read(s sentence) *reading {
 }
 
 var (
-	leadsToStep = pattern(`(?i)^(?:if|when|whenever|once|after|with|on)(?: +(?:i|you|we|a|the|user|runs?|running|calls?|sends?|page))* +\x00`)
-	afterwards  = pattern(`(?i)\b(?:after|when|once|if)(?: +\w+){0,3} *$`)
+	leadsToStep = lazy.Regexp(`(?i)^(?:if|when|whenever|once|after|with|on)(?: +(?:i|you|we|a|the|user|runs?|running|calls?|sends?|page))* +\x00`)
+	afterwards  = lazy.Regexp(`(?i)\b(?:after|when|once|if)(?: +\w+){0,3} *$`)
 )
 
 // describesResult tells "returns 201 with the new note" from "with no token returns 401".
@@ -92,7 +94,7 @@ func isExpectation(f *fact) bool { return f.expects }
 func isAction(f *fact) bool      { return !f.expects }
 func isRun(f *fact) bool         { return f.verb == "run" }
 
-var refersBack = pattern(`(?i)^(?:it|this|that|then|afterwards|the (?:output|response|body|page|file|command|list|status|exit)|stdout|stderr|(?:i|you) should)\b|^` + "[`\"]?" + fileName)
+var refersBack = lazy.Regexp(`(?i)^(?:it|this|that|then|afterwards|the (?:output|response|body|page|file|command|list|status|exit)|stdout|stderr|(?:i|you) should)\b|^` + "[`\"]?" + fileName)
 
 // continues reports whether a sentence has no meaning without the one before.
 func (r *reading) continues(before *reading) bool {

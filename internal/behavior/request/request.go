@@ -3,14 +3,13 @@ package request
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/refusal"
 )
 
@@ -64,15 +63,11 @@ func Draft(text string, target *pb.Target, readOnly bool) (*contract.Contract, e
 	return d.Contract, nil
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	namedURL      = pattern("https?://[\\w.:\\[\\]-]*[\\w\\]]")
-	apiWords      = pattern(`\b(?:GET|POST|PUT|PATCH|DELETE) +/|(?i:\b(?:api|endpoints?)\b)`)
-	webWords      = pattern(`(?i)\b(?:click\w*|buttons?|browser|web ?(?:app|site|page)|reload\w*|(?:the|home|a) page|homepage|form)\b`)
-	artifactWords = pattern(`(?i)\b(?:generat|writ|creat|produc|export)\w* (?:\w+ ){0,3}` + "[`\"]?" + fileName)
+	namedURL      = lazy.Regexp("https?://[\\w.:\\[\\]-]*[\\w\\]]")
+	apiWords      = lazy.Regexp(`\b(?:GET|POST|PUT|PATCH|DELETE) +/|(?i:\b(?:api|endpoints?)\b)`)
+	webWords      = lazy.Regexp(`(?i)\b(?:click\w*|buttons?|browser|web ?(?:app|site|page)|reload\w*|(?:the|home|a) page|homepage|form)\b`)
+	artifactWords = lazy.Regexp(`(?i)\b(?:generat|writ|creat|produc|export)\w* (?:\w+ ){0,3}` + "[`\"]?" + fileName)
 )
 
 // settle fills in the type. Only the caller names a target: an address in the request's prose is not dialled.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // sentence is a part of the request. Its outline has the same length, and
@@ -20,12 +22,12 @@ const (
 )
 
 var (
-	listMarker  = pattern(`(?m)^[ \t]*(?:[-*+•–]|\d+[.)])[ \t]+`)
-	enclosed    = pattern("^(?:`[^`]+`|\"(?:[^\"\\\\]|\\\\.)*\"|“[^”]*”|‘[^’]*’|'[^']*'\\B)")
-	sentenceEnd = pattern(`[.!?]+(?: +|$)`)
-	shortening  = pattern(`(?i)\b(?:e\.g|i\.e|etc|vs)$`)
-	wrap        = pattern(` *\n *`)
-	paragraph   = pattern(`\n\s*\n`)
+	listMarker  = lazy.Regexp(`(?m)^[ \t]*(?:[-*+•–]|\d+[.)])[ \t]+`)
+	enclosed    = lazy.Regexp("^(?:`[^`]+`|\"(?:[^\"\\\\]|\\\\.)*\"|“[^”]*”|‘[^’]*’|'[^']*'\\B)")
+	sentenceEnd = lazy.Regexp(`[.!?]+(?: +|$)`)
+	shortening  = lazy.Regexp(`(?i)\b(?:e\.g|i\.e|etc|vs)$`)
+	wrap        = lazy.Regexp(` *\n *`)
+	paragraph   = lazy.Regexp(`\n\s*\n`)
 )
 
 func sentences(text string) (all []sentence) {
@@ -88,7 +90,7 @@ func outlineOf(text string) string {
 	return string(outline)
 }
 
-var startsRequest = pattern(`^` + method + ` +/`)
+var startsRequest = lazy.Regexp(`^` + method + ` +/`)
 
 // unwrap gives a text without its quotes or backticks.
 func unwrap(text string) string {

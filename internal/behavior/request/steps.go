@@ -9,15 +9,16 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 var (
 	// A stand-in is a word of a usage line that the reader is to replace.
-	textStandIn  = pattern(`<(?i:text|name|title|word|message|note|string)>|\b(?:TEXT|NAME|TITLE|WORD|MESSAGE|STRING)\b`)
-	otherStandIn = pattern(`<[\w -]+>|\[[\w .-]+\]|\.\.\.|…|(?:^| )(?:FILE|PATH|DIR|INPUT|OUTPUT|ID|URL|N|NUMBER|VALUE|KEY|[XY])(?: |$)`)
-	idStandIn    = pattern(`/(?:\{\w+\}|:\w+|<\w+>)`)
-	placeholder  = pattern(`\{\{[^}]*\}\}`)
-	knownHolder  = pattern(`^\{\{(?:(?:random|number|uuid)(?:\.\w+)?|env\.\w+)\}\}$`)
+	textStandIn  = lazy.Regexp(`<(?i:text|name|title|word|message|note|string)>|\b(?:TEXT|NAME|TITLE|WORD|MESSAGE|STRING)\b`)
+	otherStandIn = lazy.Regexp(`<[\w -]+>|\[[\w .-]+\]|\.\.\.|…|(?:^| )(?:FILE|PATH|DIR|INPUT|OUTPUT|ID|URL|N|NUMBER|VALUE|KEY|[XY])(?: |$)`)
+	idStandIn    = lazy.Regexp(`/(?:\{\w+\}|:\w+|<\w+>)`)
+	placeholder  = lazy.Regexp(`\{\{[^}]*\}\}`)
+	knownHolder  = lazy.Regexp(`^\{\{(?:(?:random|number|uuid)(?:\.\w+)?|env\.\w+)\}\}$`)
 )
 
 // accepts tells a fact from words that only look like one, such as a file's name in backticks.
@@ -57,7 +58,7 @@ func (d *draft) isCommand(code string) bool {
 	return slices.Contains([]string{"--help", "--version", "-h"}, code) || isSubcommand().MatchString(code) && !slices.Contains(strings.Fields(otherPrograms), words[0])
 }
 
-var isSubcommand = pattern(`^(?:--)?[a-z][a-z-]* +\S`)
+var isSubcommand = lazy.Regexp(`^(?:--)?[a-z][a-z-]* +\S`)
 
 // otherPrograms would run in the target's place.
 const otherPrograms = "rm mv cp sudo kill make npm npx pip git curl wget docker go cargo python node sh bash cd find install"
@@ -124,7 +125,7 @@ func outcomeOf(later []*fact) []*fact {
 
 func idName(collection string) string { return nonWord().ReplaceAllString("id"+collection, "_") }
 
-var nonWord = pattern(`\W+`)
+var nonWord = lazy.Regexp(`\W+`)
 
 // withContext writes a fact with what it takes for granted.
 func (d *draft) withContext(f *fact, later []*fact) []string {
@@ -153,8 +154,8 @@ func expectsError(outcome []*fact) bool {
 }
 
 var (
-	outputFlag = pattern(`^(?:-o|--out\w*|--to|--db|>>?)$`)
-	dataEnding = pattern(`(?i)\.(?:txt|csv|tsv|json|ya?ml|toml|xml|md|html|log|ini|png|jpe?g|pdf|zip|tar|gz)$`)
+	outputFlag = lazy.Regexp(`^(?:-o|--out\w*|--to|--db|>>?)$`)
+	dataEnding = lazy.Regexp(`(?i)\.(?:txt|csv|tsv|json|ya?ml|toml|xml|md|html|log|ini|png|jpe?g|pdf|zip|tar|gz)$`)
 )
 
 // noteInputs makes fixtures of the files that a command needs and no step makes, so that their absence blocks and does not fail.
@@ -173,7 +174,7 @@ func (d *draft) noteInputs(run *fact, outcome []*fact) {
 	}
 }
 
-var absentName = pattern(`(?i)missing|no-?such|nope|non-?exist|absent|not.?(?:exist|found|there)`)
+var absentName = lazy.Regexp(`(?i)missing|no-?such|nope|non-?exist|absent|not.?(?:exist|found|there)`)
 
 // route gives a path that the request names for a collection or for one of its items, by some method or by any.
 func (d *draft) route(method, collection string, ofItem bool) string {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/redact"
 )
 
@@ -31,9 +32,7 @@ var stackFrames = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:(?:^|` + end + `)(?:` + frame + `))+`)
 })
 
-var codePlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs|java|kt|scala|rb|php|cs|c|cpp|exs?|swift)(?::\d+(?::\d+)?|:line \d+| on line \d+)`)
-})
+var codePlace = lazy.Regexp(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs|java|kt|scala|rb|php|cs|c|cpp|exs?|swift)(?::\d+(?::\d+)?|:line \d+| on line \d+)`)
 
 // Excerpt makes a target's text fit for evidence: masked, without stack traces
 // or places in code, and at most limit bytes long.

@@ -2,12 +2,12 @@ package step
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // Path selects from a JSON value, for a Subject to give as it is.
@@ -70,7 +70,7 @@ func inPath(before string, value any) string {
 	return InJSON(before, value)
 }
 
-var hyphenated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\.\.)(\w+-[\w-]*)|\.(\w+-[\w-]*)`) })
+var hyphenated = lazy.Regexp(`(\.\.)(\w+-[\w-]*)|\.(\w+-[\w-]*)`)
 
 // parsePath also takes $.content-type, which people write though the standard wants brackets.
 func parsePath(text string) (*jsonpath.Path, error) {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // MaxWait is the longest that a step may wait.
@@ -39,9 +38,7 @@ type Step struct {
 	blocks   string
 }
 
-var withinPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\swithin\s+(\d[\d.]*\s*[a-z]+)$`)
-})
+var withinPattern = lazy.Regexp(`(?i)\swithin\s+(\d[\d.]*\s*[a-z]+)$`)
 
 // Parse reads one step. The error says what is wrong with it.
 func Parse(text string, at *pb.Location, drivers []Driver) (*Step, error) {

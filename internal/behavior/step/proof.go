@@ -1,9 +1,9 @@
 package step
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // Proves reports whether steps can show anything: they expect something of the target, or say why they cannot.
@@ -13,10 +13,8 @@ func Proves(steps []*Step) bool {
 	})
 }
 
-var successWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
-		`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
-})
+var successWords = lazy.Regexp(`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
+	`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
 
 // TakesTheTargetsWord reports whether all that steps expect is the target's own text that it succeeded.
 func TakesTheTargetsWord(steps []*Step) (onlyClaims bool) {

@@ -1,24 +1,17 @@
 package step
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/redact"
 )
 
 var (
-	secretField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`["“]([\w-]+)["”]\s*:\s*["“]((?:[^"”\\\n]|\\.)+)["”]`)
-	})
-	secretHeader = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(authorization|cookie|api-key|auth-token): *([^\r\n"'\x60\\]+)`)
-	})
+	secretField  = lazy.Regexp(`["“]([\w-]+)["”]\s*:\s*["“]((?:[^"”\\\n]|\\.)+)["”]`)
+	secretHeader = lazy.Regexp(`(?i)\b(authorization|cookie|api-key|auth-token): *([^\r\n"'\x60\\]+)`)
 	// typedCredential is a header's value that is no prose: a scheme and a word, or a cookie.
-	typedCredential = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^(?:bearer|basic|token) +|\w=)([\w.~+/:=-]{7,}[\w=])(?:[\s;.,)]|$)`)
-	})
+	typedCredential = lazy.Regexp(`(?i)(?:^(?:bearer|basic|token) +|\w=)([\w.~+/:=-]{7,}[\w=])(?:[\s;.,)]|$)`)
 )
 
 // maskByName masks the fields and headers whose names say that they are secret.

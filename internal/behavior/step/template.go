@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // Template is a text with {{placeholders}}.
@@ -15,7 +15,7 @@ type Template string
 // MaxPlaceholders bounds those of a step, since an Escape reads all that comes before each.
 const MaxPlaceholders = 2000
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*([A-Za-z_][\w.:-]*)\s*\}\}`) })
+var placeholder = lazy.Regexp(`\{\{\s*([A-Za-z_][\w.:-]*)\s*\}\}`)
 
 // An Escape writes a value so that it stays a value where it stands. It is given all that comes before.
 type Escape func(before string, value any) string

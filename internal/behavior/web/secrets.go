@@ -2,15 +2,14 @@ package web
 
 import (
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/redact"
 )
 
@@ -65,7 +64,7 @@ func isSecretName(name string) bool {
 	}, name))
 }
 
-var longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9]{20,}`) })
+var longWord = lazy.Regexp(`[A-Za-z0-9]{20,}`)
 
 // learnTokens makes known the long words in which letters and digits keep changing places, as they do in a random key.
 func (d *Driver) learnTokens(text string) {

@@ -69,19 +69,14 @@ func loadContract(ctx context.Context, code *codebase.Codebase, name string) (*o
 	if err != nil {
 		return nil, err
 	}
-	files, seen := []*pb.Document{root}, map[string]bool{name: true}
-	for i := 0; i < len(files); i++ {
-		for _, referenced := range openapi.ReferencedFiles(ctx, files[i]) {
-			if seen[referenced] {
-				continue
-			}
-			seen[referenced] = true
-			if file, err := code.Document(referenced); err == nil {
-				files = append(files, file)
-			}
-		}
+	files, err := openapi.Gather(ctx, root, func(name string) (*pb.Document, error) {
+		file, _ := code.Document(name) // One that cannot be read leaves its reference dangling.
+		return file, nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return openapi.Load(ctx, root, files[1:])
+	return openapi.Load(ctx, root, files)
 }
 
 func newContract(document *openapi.Document) *contract {

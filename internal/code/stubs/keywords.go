@@ -3,12 +3,11 @@ package stubs
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
 )
@@ -30,9 +29,7 @@ func mayConfess(written string) bool {
 }
 
 // markerPattern finds a marker in capitals, or in any case where it opens a comment as a label.
-var markerPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?:^|[^\\w.\"'`/]|//)(TODO|FIXME)(?:$|[^\\w\"'`/,])|^[\\s/*#!@]*((?i:todo|fixme))\\s*(?:[:(]|$)|@(todo)\\b")
-})
+var markerPattern = lazy.Regexp("(?:^|[^\\w.\"'`/]|//)(TODO|FIXME)(?:$|[^\\w\"'`/,])|^[\\s/*#!@]*((?i:todo|fixme))\\s*(?:[:(]|$)|@(todo)\\b")
 
 func commentKeyword(line string) string {
 	if text.ContainsAny(line, "TODO", "FIXME", "odo", "ixme") {

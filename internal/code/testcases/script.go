@@ -1,17 +1,16 @@
 package testcases
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
 // placeholder matches what a runner or a format fills in in a title.
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+#.\d]*[a-zA-Z#$]|\$[\w.#]+`) })
+var placeholder = lazy.Regexp(`%[-+#.\d]*[a-zA-Z#$]|\$[\w.#]+`)
 
 var scriptFunctions = []string{"arrow_function", "function_expression", "function", "generator_function"}
 

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -80,7 +79,7 @@ func (p *Project) Run(ctx context.Context, install string, command proc.Command)
 	return result, ""
 }
 
-var escapeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
+var escapeCode = lazy.Regexp(`\x1b\[[0-?]*[ -/]*[@-~]`)
 
 // Plain takes the colours and cursor movements out of what a tool printed.
 func Plain(output string) string { return escapeCode().ReplaceAllLiteralString(output, "") }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -20,12 +21,8 @@ var (
 			`|@(?:Get|Controller|GetMapping|RequestMapping|Path)\(["'](` + name + `)["']`)
 	})
 	// notARoute matches what comes before a path in a comment, or in a call to some other server.
-	notARoute = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?://|/?\*|#[^\[])|\b(?:fetch|axios\.\w+|requests\.\w+|httpx\.\w+|http\.(?:Get|NewRequest\w*)|\w*[cC]lient\.\w+)\(|(?i:url|addr|host|endpoint)\w*\s*\+\s*$`)
-	})
-	prefixLiteral = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:prefix|group|mount|use|nest|route|scope|mapping|api\w*|base\w*)\W[^\n"']{0,20}["']/?([\w-]+(?:/[\w-]+){0,3})/?["']`)
-	})
+	notARoute     = lazy.Regexp(`^\s*(?://|/?\*|#[^\[])|\b(?:fetch|axios\.\w+|requests\.\w+|httpx\.\w+|http\.(?:Get|NewRequest\w*)|\w*[cC]lient\.\w+)\(|(?i:url|addr|host|endpoint)\w*\s*\+\s*$`)
+	prefixLiteral = lazy.Regexp(`(?i)(?:prefix|group|mount|use|nest|route|scope|mapping|api\w*|base\w*)\W[^\n"']{0,20}["']/?([\w-]+(?:/[\w-]+){0,3})/?["']`)
 )
 
 // HealthPaths finds the health routes in source files of the code base. It is empty, and not nil, if there are none.

@@ -6,13 +6,12 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -78,9 +77,7 @@ func ProbeServer(ctx context.Context, project *Project, server Server) Outcome {
 // ServerExited is the code of the problem with a server that ended by itself.
 const ServerExited = "server-exited"
 
-var usageText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^[\W\d]*usage\b|\bsubcommands?\b|\b(?:expected|missing) (?:a )?command\b`)
-})
+var usageText = lazy.Regexp(`(?im)^[\W\d]*usage\b|\bsubcommands?\b|\b(?:expected|missing) (?:a )?command\b`)
 
 // Exited reports whether a program that was started as a server ended by itself.
 func (o Outcome) Exited() bool { return len(o.Problems) == 1 && o.Problems[0].Code == ServerExited }
@@ -90,9 +87,7 @@ func (o Outcome) WantsArguments() bool {
 	return o.Exited() && usageText().MatchString(o.Output)
 }
 
-var portTaken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)address already in use|EADDRINUSE|AddrInUse|port \d+ (?:was|is) (?:already )?in use|only one usage of each socket`)
-})
+var portTaken = lazy.Regexp(`(?i)address already in use|EADDRINUSE|AddrInUse|port \d+ (?:was|is) (?:already )?in use|only one usage of each socket`)
 
 func withPort(command proc.Command, port string) proc.Command {
 	command.Args, command.Env = slices.Clone(command.Args), append([]string{"PORT={port}"}, command.Env...)
@@ -180,9 +175,7 @@ func (p *serverProbe) ask(ctx context.Context) (best answer) {
 	return best
 }
 
-var printedPort = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:listen|running|serving|started|local)[^\n]*?(?:[\w\] ]:|port:? )(\d{4,5})\b`)
-})
+var printedPort = lazy.Regexp(`(?i)(?:listen|running|serving|started|local)[^\n]*?(?:[\w\] ]:|port:? )(\d{4,5})\b`)
 
 // addresses gives where the server listens or, if the system does not tell, where it was told to and says it does.
 func (p *serverProbe) addresses() []string {

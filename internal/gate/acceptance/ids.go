@@ -1,15 +1,11 @@
 package acceptance
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-)
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+	"github.com/specreferee/referee/internal/lazy"
+)
 
 const (
 	// code is an id such as S5b, S1.1, AC-01, UT-C1 or AC-CTX-CEIL.
@@ -21,14 +17,14 @@ const (
 )
 
 var (
-	leadingCode  = pattern("^[\\[(`@]?(" + code + ")" + ending)
-	leadingLabel = pattern(`^(` + label + `)(?:\s*#?(\d+(?:\.\d+)*[a-z]?)\b\s*[-:：.)—–]?|\s*[:：]|\s+([A-Z]))\s*`)
-	trailingCode = pattern(`[(\[](AC[-_]?[A-Z0-9]+(?:[-._][A-Z0-9]+)*[a-z]?)[)\]]\.?$`)
-	wholeCode    = pattern("^[\\[`@]?(" + code + ")[\\]`]?$")
+	leadingCode  = lazy.Regexp("^[\\[(`@]?(" + code + ")" + ending)
+	leadingLabel = lazy.Regexp(`^(` + label + `)(?:\s*#?(\d+(?:\.\d+)*[a-z]?)\b\s*[-:：.)—–]?|\s*[:：]|\s+([A-Z]))\s*`)
+	trailingCode = lazy.Regexp(`[(\[](AC[-_]?[A-Z0-9]+(?:[-._][A-Z0-9]+)*[a-z]?)[)\]]\.?$`)
+	wholeCode    = lazy.Regexp("^[\\[`@]?(" + code + ")[\\]`]?$")
 	// ornament is a check box, a section number or an emoji before the words.
-	ornament = pattern(`^(?:\[[ xX~-]\]\s*|\d+(?:\.\d+)*[.)]?\s+|[\p{So}\x{FE0F}]+\s*)+`)
-	checkBox = pattern(`^\[[ xX~-]\]\s`)
-	specCode = pattern(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
+	ornament = lazy.Regexp(`^(?:\[[ xX~-]\]\s*|\d+(?:\.\d+)*[.)]?\s+|[\p{So}\x{FE0F}]+\s*)+`)
+	checkBox = lazy.Regexp(`^\[[ xX~-]\]\s`)
+	specCode = lazy.Regexp(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
 )
 
 // opening is what the start of a heading or a line says about a criterion.

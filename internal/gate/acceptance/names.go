@@ -7,6 +7,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -18,9 +19,9 @@ type testName struct {
 }
 
 var (
-	quoted        = pattern("`([^`]+)`|\"([^\"]+)\"|“([^”]+)”")
-	testReference = pattern(`(?:[\w./-]+(?:::|#|\.))*\b(?:Test[A-Z0-9_]|test[A-Z_])\w*(?:(?:/|::|#|\.)\w[\w-]*)*`)
-	qualifier     = pattern(`::|#| > | › `)
+	quoted        = lazy.Regexp("`([^`]+)`|\"([^\"]+)\"|“([^”]+)”")
+	testReference = lazy.Regexp(`(?:[\w./-]+(?:::|#|\.))*\b(?:Test[A-Z0-9_]|test[A-Z_])\w*(?:(?:/|::|#|\.)\w[\w-]*)*`)
+	qualifier     = lazy.Regexp(`::|#| > | › `)
 )
 
 func testNames(lines []string) []testName {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -39,11 +40,11 @@ type candidate struct {
 }
 
 var (
-	asideTitle = pattern(`(?i)definition of done|\bnotes?\b|traceab|evidence|mapping|history|changelog|out of scope|non-goals?|open questions|` +
+	asideTitle = lazy.Regexp(`(?i)definition of done|\bnotes?\b|traceab|evidence|mapping|history|changelog|out of scope|non-goals?|open questions|` +
 		`references|glossary|fixtures|sync verification|priority classification|완료 (정의|판정)`)
-	criteriaTitle = pattern(`(?i)acceptance|criteri|scenario|수락|인수|시나리오`)
-	stepLine      = pattern(`(?i)^(given|when|then)\b`)
-	idColumn      = pattern(`(?i)^(#|no\.?|(ac|criterion|scenario|test)?[ -]?id|ac)$`)
+	criteriaTitle = lazy.Regexp(`(?i)acceptance|criteri|scenario|수락|인수|시나리오`)
+	stepLine      = lazy.Regexp(`(?i)^(given|when|then)\b`)
+	idColumn      = lazy.Regexp(`(?i)^(#|no\.?|(ac|criterion|scenario|test)?[ -]?id|ac)$`)
 )
 
 // reader lists the candidates of a file in order.

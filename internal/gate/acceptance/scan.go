@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -53,11 +54,11 @@ type scanner struct {
 
 var (
 	// disowning matches a line that names a criterion to say that it is not met here.
-	disowning = pattern(`\b(TODO|FIXME)\b|(?i:\b(not|never|un)[ -]?(yet )?(implement|cover|test)(ed)?\b|out of scope)`)
+	disowning = lazy.Regexp(`\b(TODO|FIXME)\b|(?i:\b(not|never|un)[ -]?(yet )?(implement|cover|test)(ed)?\b|out of scope)`)
 	// deadTest matches a test that is commented out.
-	deadTest = pattern(`(?m)^[\s/*#]*((x?it|x?test|describe|t\.Run)(\.\w+)*\(["'` + "`" + `]|func Test\w*\(|(async )?def test\w*\(|#\[(\w+::)?test\]|@Test\s*$)`)
+	deadTest = lazy.Regexp(`(?m)^[\s/*#]*((x?it|x?test|describe|t\.Run)(\.\w+)*\(["'` + "`" + `]|func Test\w*\(|(async )?def test\w*\(|#\[(\w+::)?test\]|@Test\s*$)`)
 	// claiming matches the words before an id that make it a mark.
-	claiming = pattern(`(?i)^\W*$|\b(acceptance|scenarios?|criteri(on|a)|implements?|covers?|satisf(y|ies)|ac|(req|inv)-\w+)\b`)
+	claiming = lazy.Regexp(`(?i)^\W*$|\b(acceptance|scenarios?|criteri(on|a)|implements?|covers?|satisf(y|ies)|ac|(req|inv)-\w+)\b`)
 )
 
 // Scan finds the criteria that a file's tests and functions name, or gives nil.

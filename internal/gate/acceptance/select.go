@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // criterion is one thing that the work must be shown to do.
@@ -51,7 +53,7 @@ func selectCriteria(all []*candidate) []*criterion {
 	return number(all, chosen)
 }
 
-var laterStep = pattern(`(?i)^(when|then|and|but)\b`)
+var laterStep = lazy.Regexp(`(?i)^(when|then|and|but)\b`)
 
 func continuesSteps(c *candidate) bool { return c.parent.hasSteps && laterStep().MatchString(c.title) }
 

@@ -3,15 +3,17 @@ package acceptance
 import (
 	"regexp"
 	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/markdown"
 )
 
 var (
-	dashedID      = pattern(`([A-Z])–(\d)`)
-	otherBullet   = pattern(`^[•◦▪‣·–—][\t\p{Zs}]`)
-	joinedHeading = pattern(`^(#{2,6})([^#\s])`)
+	dashedID      = lazy.Regexp(`([A-Z])–(\d)`)
+	joinedHeading = lazy.Regexp(`^(#{2,6})([^#\s])`)
 	// lowerCode finds an id that nothing else looks like in lower case, and lowerHeadingCode what is one in a heading.
-	lowerCode        = pattern(announced + `((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)` + colon)
-	lowerHeadingCode = pattern(announced + `((?:e2e|[a-z]{1,3})(?:-[a-z]+)?-?\d)[\w.-]*` + colon)
+	lowerCode        = lazy.Regexp(announced + `((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)` + colon)
+	lowerHeadingCode = lazy.Regexp(announced + `((?:e2e|[a-z]{1,3})(?:-[a-z]+)?-?\d)[\w.-]*` + colon)
 )
 
 const (
@@ -42,11 +44,10 @@ func asMeant(text string) string {
 	var meant strings.Builder
 	meant.Grow(len(text))
 	for line := range strings.Lines(text) {
+		line = markdown.WithPlainBullet(line)
 		words := strings.TrimLeft(line, " \t")
 		meant.WriteString(line[:len(line)-len(words)])
-		if at := otherBullet().FindStringIndex(words); at != nil {
-			words = "- " + words[at[1]:]
-		} else if strings.HasPrefix(words, "##") {
+		if strings.HasPrefix(words, "##") {
 			words = joinedHeading().ReplaceAllString(words, "$1 $2")
 		}
 		meant.WriteString(plainHyphens(words))

@@ -27,7 +27,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := yamltree.Parse(ctx, document.GetPath(), content)
+	root, err := yamltree.Parse(ctx, document.GetPath(), yamltree.Mend(content))
 	if err != nil {
 		return nil, err
 	}

@@ -58,3 +58,12 @@ func TestDefectsAreRefusedWithTheirLine(t *testing.T) {
 		}
 	}
 }
+
+func TestSlipsOfTypingAreReadAsMeant(t *testing.T) {
+	for _, text := range []string{"thresholds:\n\tcoverage: 61\n", "thresholds：\n  coverage：61\n", "thresholds:\n\u00a0\u00a0coverage:\u00a061\n"} {
+		got, err := config.Parse(t.Context(), workspace.TextDocument(".referee.yaml", text))
+		if err != nil || got.Coverage != 61 {
+			t.Errorf("%q: got %+v and %v", text, got, err)
+		}
+	}
+}

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 var (
-	flywayName  = pattern(`^(?:([VU])(\d+(?:[._]\d+)*)(?:__.*)?|R__.*)\.(?:[sS][qQ][lL]|java)$`)
-	sectionMark = pattern(`(?im)^[ \t]*--[ \t]*(?:(\+goose[ \t]+|migrate:|\+migrate[ \t]+)(up|down)\b|(up|down)(?: migration)?[ \t\r]*$)`)
+	flywayName  = lazy.Regexp(`^(?:([VU])(\d+(?:[._]\d+)*)(?:__.*)?|R__.*)\.(?:[sS][qQ][lL]|java)$`)
+	sectionMark = lazy.Regexp(`(?im)^[ \t]*--[ \t]*(?:(\+goose[ \t]+|migrate:|\+migrate[ \t]+)(up|down)\b|(up|down)(?: migration)?[ \t\r]*$)`)
 )
 
 // reader finds the migrations that no parser of the gate sees: those in SQL and Ruby.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -57,7 +58,7 @@ func (p *goProgram) resolve(expression ast.Expr) ast.Node {
 	return expression
 }
 
-var idleGoCall = pattern(`^(?:(?:errors|log|slog)\.|fmt\.(?:Errorf|Print)|panic$)`)
+var idleGoCall = lazy.Regexp(`^(?:(?:errors|log|slog)\.|fmt\.(?:Errorf|Print)|panic$)`)
 
 func (p *goProgram) works(function ast.Expr) bool {
 	node := p.resolve(function)

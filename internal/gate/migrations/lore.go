@@ -9,9 +9,10 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
-var loreTrailer = pattern(`(?i)\n(?:Constraint|Reversibility|Directive):[ \t]*\S`)
+var loreTrailer = lazy.Regexp(`(?i)\n(?:Constraint|Reversibility|Directive):[ \t]*\S`)
 
 // lore holds the commits that have a Lore trailer. They are read when first needed.
 type lore struct {

@@ -6,11 +6,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -89,10 +88,6 @@ func (m *migration) isInGraph() bool { return m.tool == alembic || m.tool == dja
 
 func at(name string, line int) *pb.Location { return &pb.Location{Path: name, Line: int32(line)} }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // Scan reads a migration written in Python, JavaScript, TypeScript or Go. It gives nil for other files.
 func Scan(file *syntax.File) *Facts {
 	var found *migration
@@ -135,8 +130,8 @@ func runsUpFiles(file *syntax.File) bool {
 }
 
 var (
-	upSuffixLiteral = pattern("[\"'`*}s]\\.up\\.sql[\"'`]")
-	versionPrefix   = pattern(`^(\d{4}[-_]\d\d[-_]\d\d(?:[-_]\d+)*|\d{8}[-_]\d+|\d+(?:\.\d+)*[A-Za-z]?)(?:[-_.]|$)`)
+	upSuffixLiteral = lazy.Regexp("[\"'`*}s]\\.up\\.sql[\"'`]")
+	versionPrefix   = lazy.Regexp(`^(\d{4}[-_]\d\d[-_]\d\d(?:[-_]\d+)*|\d{8}[-_]\d+|\d+(?:\.\d+)*[A-Za-z]?)(?:[-_.]|$)`)
 )
 
 // versionOf gives the version that a file's or folder's name starts with, or nothing.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // half is the up file or the down file of a pair.
@@ -13,7 +15,7 @@ type half struct {
 	isDown             bool
 }
 
-var halfName = pattern(`(?i)^(.*?)([-_.]?)(up|down)\.sql$`)
+var halfName = lazy.Regexp(`(?i)^(.*?)([-_.]?)(up|down)\.sql$`)
 
 func (r *reader) takeHalf(name string) bool {
 	match := halfName().FindStringSubmatch(path.Base(name))

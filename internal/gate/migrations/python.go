@@ -4,10 +4,11 @@ import (
 	"path"
 	"strings"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
-var alembicRevision = pattern(`(?m)^down_revision\b`)
+var alembicRevision = lazy.Regexp(`(?m)^down_revision\b`)
 
 func scanPython(file *syntax.File) *migration {
 	switch {
@@ -52,8 +53,8 @@ func (m *migration) needsFunction(name string, up, down *syntax.Node) {
 }
 
 var (
-	wholeModel = pattern(`^(\w+)\.objects(?:\.using\([^()]*\))?\.all\(\)$|\.query\((\w+)\)$`)
-	wholeTable = pattern(`^(?:(\w+)\.delete\(\)|(?:\w+\.)?delete\((\w+)\))$`)
+	wholeModel = lazy.Regexp(`^(\w+)\.objects(?:\.using\([^()]*\))?\.all\(\)$|\.query\((\w+)\)$`)
+	wholeTable = lazy.Regexp(`^(?:(\w+)\.delete\(\)|(?:\w+\.)?delete\((\w+)\))$`)
 )
 
 func (p *program) pythonCall(call *syntax.Node) {

@@ -1,8 +1,12 @@
 package migrations
 
-import "strings"
+import (
+	"strings"
 
-var rubyPiece = pattern(`#.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%[qQ]?\([^)]*\)|%[qQ]?\{[^}]*\}|<<[~-]?['"]?[A-Z_]+['"]?`)
+	"github.com/specreferee/referee/internal/lazy"
+)
+
+var rubyPiece = lazy.Regexp(`#.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%[qQ]?\([^)]*\)|%[qQ]?\{[^}]*\}|<<[~-]?['"]?[A-Z_]+['"]?`)
 
 // rubyLine is a line of Ruby with the lines that continue it.
 type rubyLine struct {

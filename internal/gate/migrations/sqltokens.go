@@ -3,6 +3,8 @@ package migrations
 import (
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // token is a word, a quoted name or a mark of SQL. A string is the mark '.
@@ -16,9 +18,9 @@ type token struct {
 type script []token
 
 var (
-	dollarTag = pattern(`^\$(?:[A-Za-z_]\w*)?\$`)
+	dollarTag = lazy.Regexp(`^\$(?:[A-Za-z_]\w*)?\$`)
 	// Only MySQL and E'' strings escape a quote with a backslash; elsewhere '\' is a whole string.
-	escapedQuote = pattern(`\\'\w|\w\\''`)
+	escapedQuote = lazy.Regexp(`\\'\w|\w\\''`)
 )
 
 const (
@@ -102,7 +104,7 @@ func (s *lexer) addToken(sql string, line int) int {
 	return size
 }
 
-var bracketedName = pattern(`^\[[\w #]+\]`)
+var bracketedName = lazy.Regexp(`^\[[\w #]+\]`)
 
 // startsComment tells MySQL's comment mark from an operator and from the name of a temporary table.
 func (s *script) startsComment(sql string, line int) bool {

@@ -1,12 +1,11 @@
 package fields
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 const declarationLead = "Data model field "
@@ -27,9 +26,9 @@ func parseDeclaration(detail string) (d Declaration, ok bool) {
 }
 
 var (
-	literal  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([^"']+)["']`) })
-	typeWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
-	sized    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:char|varying|string)\s*\((\d{1,9})\)`) })
+	literal  = lazy.Regexp(`["']([^"']+)["']`)
+	typeWord = lazy.Regexp(`\w+`)
+	sized    = lazy.Regexp(`(?i)(?:char|varying|string)\s*\((\d{1,9})\)`)
 )
 
 // IsType reports whether a text is a type rather than a description.

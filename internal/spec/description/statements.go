@@ -1,11 +1,10 @@
 package description
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
@@ -13,10 +12,8 @@ import (
 const maxLeadWords = 20
 
 var (
-	listMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[-*+—] |[•◦▪‣●・·–] ?|\d+[.)] |\d+[．）] ?)(?:\[[ xX]\] )?`)
-	})
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?;] |[。！？]`) })
+	listMarker  = lazy.Regexp(`^(?:[-*+—] |[•◦▪‣●・·–] ?|\d+[.)] |\d+[．）] ?)(?:\[[ xX]\] )?`)
+	sentenceEnd = lazy.Regexp(`[.!?;] |[。！？]`)
 )
 
 // passage is a paragraph or a list item, on one line.

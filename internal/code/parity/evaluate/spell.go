@@ -2,12 +2,11 @@ package evaluate
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/text"
 )
 
@@ -164,7 +163,7 @@ func (p *Program) spellMethod(v, receiver Value) []Spelling {
 }
 
 // OriginPattern matches the scheme and host of a URL, with the host as its group.
-var OriginPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z\x00]+:)?//([^/?]*)`) })
+var OriginPattern = lazy.Regexp(`^(?:[a-z\x00]+:)?//([^/?]*)`)
 
 // resolveURL follows a browser: a path from the root keeps only the base's host.
 func resolveURL(bases, paths []Spelling) []Spelling {
@@ -176,7 +175,7 @@ func resolveURL(bases, paths []Spelling) []Spelling {
 	return JoinURL(bases, paths)
 }
 
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[sdvq]|\{\w*\}`) })
+var placeholderPattern = lazy.Regexp(`%[sdvq]|\{\w*\}`)
 
 // format fills the placeholders of a template with a call's arguments from a position on.
 func (p *Program) format(templates []Spelling, call Value, position int) []Spelling {

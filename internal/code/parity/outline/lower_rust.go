@@ -2,11 +2,10 @@ package outline
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
 )
@@ -141,7 +140,7 @@ func (l *lowering) rustFunction(n *syntax.Node) *Expr {
 	})
 }
 
-var serdeRename = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`rename(?:_all)?\s*=\s*"([^"]*)"`) })
+var serdeRename = lazy.Regexp(`rename(?:_all)?\s*=\s*"([^"]*)"`)
 
 func renamedBy(attributes string) string {
 	if match := serdeRename().FindStringSubmatch(attributes); match != nil {

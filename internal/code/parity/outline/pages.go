@@ -3,17 +3,16 @@ package outline
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/syntax"
 
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/text"
 )
 
-var scriptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<script\b[^>]*>(.*?)</script>`) })
+var scriptPattern = lazy.Regexp(`(?is)<script\b[^>]*>(.*?)</script>`)
 
 // scanPage outlines the scripts of a Vue, Svelte or HTML file, each on its own lines.
 func scanPage(name, text string) (facts *Facts, unread string) {

@@ -2,10 +2,9 @@ package outline
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
 )
@@ -53,9 +52,7 @@ func IsScaffolding(name string) bool {
 	return text.ContainsAny("/"+name, "/tests/", "/e2e/", "/fixtures/", "/__fixtures__/", "/mocks/", "/testutil/", ".stories.")
 }
 
-var rewritePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\^((?:\\?/[\w-]+)+)|source:\s*['"\x60]((?:/[\w-]+)+)`)
-})
+var rewritePattern = lazy.Regexp(`\^((?:\\?/[\w-]+)+)|source:\s*['"\x60]((?:/[\w-]+)+)`)
 
 func proxiedPrefixes(file *syntax.File) (prefixes []string) {
 	if !text.ContainsAny(file.Text, "rewrite", "pathRewrite") || !text.ContainsAny(path.Base(file.Path), "config", "roxy") && !strings.Contains(file.Text, "roxy") {

@@ -1,11 +1,10 @@
 package outline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/text"
 )
 
@@ -28,9 +27,7 @@ func VerbsOf(words []string) (verbs []string) {
 	return verbs
 }
 
-var verbPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:Method|["'])((?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS))\b`)
-})
+var verbPattern = lazy.Regexp(`(?:Method|["'])((?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS))\b`)
 
 // acceptedVerbs reads the methods to which a handler's body confines itself.
 // One that only branches on the method, or first hands the request on, accepts all.

@@ -3,14 +3,13 @@ package routing
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
 )
@@ -96,9 +95,7 @@ func (s *Server) addSpring(p *evaluate.Program, c *outline.Class, contextPath st
 	}
 }
 
-var contextPathPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[^#\n]*context-path\s*[=:]\s*["']?(/[\w/.-]*)`)
-})
+var contextPathPattern = lazy.Regexp(`(?m)^[^#\n]*context-path\s*[=:]\s*["']?(/[\w/.-]*)`)
 
 // springContextPaths gives the prefix that each project's settings put before its routes.
 func springContextPaths(code *codebase.Codebase) map[string]string {

@@ -1,25 +1,20 @@
 package golang
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
 var (
-	diagnostic = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:vet: )?(\S.*?\.(?:go|s|c|h|mod|work)):(\d+)(?::(\d+))?: (.*)`)
-	})
+	diagnostic = lazy.Regexp(`^\s*(?:vet: )?(\S.*?\.(?:go|s|c|h|mod|work)):(\d+)(?::(\d+))?: (.*)`)
 	// outOfReach matches what the go command says when the machine, and not the code, is at fault.
-	outOfReach = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^.*(?:: (?:Get "|reading )(?:https?|file)://|module lookup disabled by|: unrecognized import path "|` +
-			`: git ls-remote |: invalid version: unknown revision|toolchain not available|requires go >= .*\(running go|` +
-			`cgo: C compiler "\S+" not found|: no space left on device).*$`)
-	})
+	outOfReach = lazy.Regexp(`(?m)^.*(?:: (?:Get "|reading )(?:https?|file)://|module lookup disabled by|: unrecognized import path "|` +
+		`: git ls-remote |: invalid version: unknown revision|toolchain not available|requires go >= .*\(running go|` +
+		`cgo: C compiler "\S+" not found|: no space left on device).*$`)
 )
 
 // conclude adds what the go command complained of, and makes sure that a command which failed does not pass.

@@ -7,13 +7,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -23,11 +22,9 @@ const (
 )
 
 var (
-	configNames  = []string{".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"}
-	golangciTool = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(?:tool\s+)?github\.com/golangci/golangci-lint(?:/v2)?/cmd/golangci-lint\s*$`)
-	})
-	golangciVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`version v?(\d+\.\d+)`) })
+	configNames     = []string{".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"}
+	golangciTool    = lazy.Regexp(`(?m)^\s*(?:tool\s+)?github\.com/golangci/golangci-lint(?:/v2)?/cmd/golangci-lint\s*$`)
+	golangciVersion = lazy.Regexp(`version v?(\d+\.\d+)`)
 )
 
 // Lint runs golangci-lint if the project asks for it or it is installed, and otherwise go vet.
@@ -106,7 +103,7 @@ func golangciProblems(project *toolchain.Project, configFolder string, content [
 	return problems, err
 }
 
-var severitySection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:severity:|\[severity|\s*"severity":\s*\{)`) })
+var severitySection = lazy.Regexp(`(?m)^(?:severity:|\[severity|\s*"severity":\s*\{)`)
 
 // ratesSeverity reports whether the project's configuration says which findings are only warnings.
 func ratesSeverity(project *toolchain.Project, configFolder string) bool {

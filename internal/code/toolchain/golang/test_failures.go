@@ -3,21 +3,18 @@ package golang
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 var (
-	loggedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +([^\s:]+\.go):(\d+): ?`) })
-	stackFrame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s+(\S.*\.go):(\d+)(?: \+0x\w+)?$`) })
-	crash      = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:panic: |fatal error: |WARNING: DATA RACE).*`)
-	})
+	loggedLine = lazy.Regexp(`(?m)^ +([^\s:]+\.go):(\d+): ?`)
+	stackFrame = lazy.Regexp(`(?m)^\s+(\S.*\.go):(\d+)(?: \+0x\w+)?$`)
+	crash      = lazy.Regexp(`(?m)^(?:panic: |fatal error: |WARNING: DATA RACE).*`)
 )
 
 // explain finds in a test's output why it failed, and where.

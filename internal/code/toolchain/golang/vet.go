@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // vetObject matches one package's findings among the other lines that go vet prints.
-var vetObject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?ms)^\{$.*?^\}$`) })
+var vetObject = lazy.Regexp(`(?ms)^\{$.*?^\}$`)
 
 func vet(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	result, blocked := project.Run(ctx, installGo, goCommand(project, append([]string{"vet", "-json"}, patterns(project)...)...))

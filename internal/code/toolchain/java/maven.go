@@ -6,15 +6,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -64,23 +63,13 @@ func (r mavenRun) started() bool {
 
 var (
 	// outOfReach matches what Maven says when the machine, and not the code, is at fault.
-	outOfReach = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\[(?:ERROR|FATAL)\] +(.*(?:Could not (?:resolve|transfer|find) (?:dependencies|artifact|metadata)|could not be resolved|` +
-			`Non-resolvable (?:parent|import) POM|in offline mode|Error resolving version for plugin|requires Maven version|No compiler is provided|` +
-			`release version \d+ not supported|invalid (?:target|source) release|Detected (?:JDK|Maven) [Vv]ersion).*)`)
-	})
-	compilerLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\[(ERROR|WARNING)\] +(.+?\.java):\[(\d+)(?:,(\d+))?\] (?:error: |warning: )?(?:\[([\w-]+)\] )?(.*)`)
-	})
-	compilerDetail = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\[ERROR\])? +((?:symbol|location|required|found|reason) *:.*)`)
-	})
-	pomLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\[(?:ERROR|FATAL)\] +(.*) @ .*?line (\d+), column \d+`)
-	})
-	errorLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\[ERROR\] +(Failed to execute goal .*|\S.* -> \[Help 1\])`)
-	})
+	outOfReach = lazy.Regexp(`(?m)^\[(?:ERROR|FATAL)\] +(.*(?:Could not (?:resolve|transfer|find) (?:dependencies|artifact|metadata)|could not be resolved|` +
+		`Non-resolvable (?:parent|import) POM|in offline mode|Error resolving version for plugin|requires Maven version|No compiler is provided|` +
+		`release version \d+ not supported|invalid (?:target|source) release|Detected (?:JDK|Maven) [Vv]ersion).*)`)
+	compilerLine   = lazy.Regexp(`^\[(ERROR|WARNING)\] +(.+?\.java):\[(\d+)(?:,(\d+))?\] (?:error: |warning: )?(?:\[([\w-]+)\] )?(.*)`)
+	compilerDetail = lazy.Regexp(`^(?:\[ERROR\])? +((?:symbol|location|required|found|reason) *:.*)`)
+	pomLine        = lazy.Regexp(`(?m)^\[(?:ERROR|FATAL)\] +(.*) @ .*?line (\d+), column \d+`)
+	errorLine      = lazy.Regexp(`(?m)^\[ERROR\] +(Failed to execute goal .*|\S.* -> \[Help 1\])`)
 )
 
 // conclude adds what Maven complained of, and makes sure that a run which failed does not pass.

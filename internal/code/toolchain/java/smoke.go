@@ -5,12 +5,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -20,13 +19,9 @@ const (
 )
 
 var (
-	mainMethod = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:[^*/"\n]*[ \t{])?static\s+(?:\w+\s+)*void\s+main\s*\(\s*(?:final\s+)?String`)
-	})
-	packageLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)\s*;`) })
-	listening   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[^*/"\n]*(?:HttpServer\.create|Javalin\.create|new ServerSocket\(|createHttpServer\(|Undertow\.builder|ServerBuilder\.forPort|Micronaut\.run)`)
-	})
+	mainMethod  = lazy.Regexp(`(?m)^(?:[^*/"\n]*[ \t{])?static\s+(?:\w+\s+)*void\s+main\s*\(\s*(?:final\s+)?String`)
+	packageLine = lazy.Regexp(`(?m)^\s*package\s+([\w.]+)\s*;`)
+	listening   = lazy.Regexp(`(?m)^[^*/"\n]*(?:HttpServer\.create|Javalin\.create|new ServerSocket\(|createHttpServer\(|Undertow\.builder|ServerBuilder\.forPort|Micronaut\.run)`)
 )
 
 // entryPoint is a class with a main method.

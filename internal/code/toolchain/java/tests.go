@@ -3,22 +3,19 @@ package java
 import (
 	"context"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 const surefireReports = "TEST-*.xml"
 
 var (
 	// Told to go on after failures, older versions of surefire only log these.
-	forkTrouble = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\[ERROR\].*(The forked VM terminated without|There was (?:an error|a timeout)\b.* in the fork|Error occurred in starting fork).*`)
-	})
-	testsRan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Tests run: [1-9]`) })
+	forkTrouble = lazy.Regexp(`(?m)^\[ERROR\].*(The forked VM terminated without|There was (?:an error|a timeout)\b.* in the fork|Error occurred in starting fork).*`)
+	testsRan    = lazy.Regexp(`Tests run: [1-9]`)
 )
 
 // Test runs surefire once, under JaCoCo's agent.

@@ -5,14 +5,13 @@ import (
 	_ "embed"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 	"github.com/specreferee/referee/internal/syntax"
 )
@@ -106,9 +105,7 @@ func (p *project) references(ctx context.Context, compiler, config string) []str
 	return configs
 }
 
-var typeError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:(\S.*)\((\d+),(\d+)\): )?error (TS\d+): (.*(?:\n  .*)*)`)
-})
+var typeError = lazy.Regexp(`(?m)^(?:(\S.*)\((\d+),(\d+)\): )?error (TS\d+): (.*(?:\n  .*)*)`)
 
 func typeErrors(project *toolchain.Project, output string) []toolchain.Problem {
 	var problems []toolchain.Problem

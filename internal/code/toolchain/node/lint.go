@@ -7,12 +7,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -43,7 +42,7 @@ func (p *project) lint(ctx context.Context) toolchain.Outcome {
 	return toolchain.Join(outcomes...)
 }
 
-var placedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(\S.*?):(\d+):(\d+): (.*?)\r?$`) })
+var placedLine = lazy.Regexp(`(?m)^\s*(\S.*?):(\d+):(\d+): (.*?)\r?$`)
 
 // otherLinters runs the linters that need no configuration file, where the lint script names them.
 func (p *project) otherLinters(ctx context.Context) []toolchain.Outcome {

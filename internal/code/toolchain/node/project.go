@@ -7,12 +7,11 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -161,9 +160,7 @@ func (r *run) finish() toolchain.Outcome {
 	return r.project.excuse(r.Outcome)
 }
 
-var unresolved = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(cannot|could not|couldn't|failed to) (find|resolve|load)|not found|TS7026|TS2875`)
-})
+var unresolved = lazy.Regexp(`(?i)(cannot|could not|couldn't|failed to) (find|resolve|load)|not found|TS7026|TS2875`)
 
 // excuse turns a failure to find a module into BLOCKED while declared dependencies are not installed.
 func (p *project) excuse(outcome toolchain.Outcome) toolchain.Outcome {

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -122,7 +121,7 @@ func (p *project) nodeResults(files *reports.Locator, data []byte) ([]toolchain.
 	return tests, nil
 }
 
-var topLevelAssertion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:await )?assert(?:\.\w+)*\(`) })
+var topLevelAssertion = lazy.Regexp(`(?m)^(?:await )?assert(?:\.\w+)*\(`)
 
 // assertsPlainly reports whether a file that declares no tests is one itself.
 func (p *project) assertsPlainly(name string) bool {

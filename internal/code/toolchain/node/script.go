@@ -2,21 +2,18 @@ package node
 
 import (
 	"path"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
 // step is one command of a script. Its words keep their quotes, for the shell.
 type step []string
 
-var shellWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|` + "`[^`]*`" + `|>&|[^\s;&|])+|&&?|\|\|?|;`)
-})
+var shellWord = lazy.Regexp(`(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|` + "`[^`]*`" + `|>&|[^\s;&|])+|&&?|\|\|?|;`)
 
 // steps splits a script into its commands, with the scripts that it runs put in their place.
 // What is piped to or follows || is left out: it would hide the runner's output or exit code.

@@ -3,13 +3,12 @@ package node
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -94,7 +93,7 @@ func (p *project) load(ctx context.Context, dir, entry string) toolchain.Outcome
 	}).finish()
 }
 
-var listens = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.listen\(|\bserve\(|Hapi\.server\(`) })
+var listens = lazy.Regexp(`\.listen\(|\bserve\(|Hapi\.server\(`)
 
 func (p *project) isServer() bool {
 	start := p.steps("start")

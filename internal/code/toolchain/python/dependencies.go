@@ -3,19 +3,16 @@ package python
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // lacking matches what the tools say when a module or a plugin of pytest's is not there.
-var lacking = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:No module named|stub for module named|stubs not installed for|Import) ['"](\w+)` +
-		`|fixture '\w+' not found|unrecognized arguments: --|async def functions are not natively supported|Missing required plugins`)
-})
+var lacking = lazy.Regexp(`(?:No module named|stub for module named|stubs not installed for|Import) ['"](\w+)` +
+	`|fixture '\w+' not found|unrecognized arguments: --|async def functions are not natively supported|Missing required plugins`)
 
 // excuse turns a failure to find a module into BLOCKED, unless the module is the
 // project's own or all that the project declares is installed.

@@ -2,13 +2,13 @@ package python
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/specreferee/referee/internal/lazy"
 )
 
-var importedTop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+|\.)`) })
+var importedTop = lazy.Regexp(`(?m)^\s*(?:from|import)\s+(\w+|\.)`)
 
 // imports gives the first names of the modules that a file imports, and "." for a relative import.
 func (p *project) imports(name string) []string {

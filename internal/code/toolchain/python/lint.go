@@ -6,13 +6,12 @@ import (
 	"encoding/json"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -54,7 +53,7 @@ func (p *project) configured(mark string, names ...string) string {
 	return ""
 }
 
-var mypyTargets = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(files|packages|modules)\s*=`) })
+var mypyTargets = lazy.Regexp(`(?m)^(files|packages|modules)\s*=`)
 
 // mypyArguments names the product code unless the settings say what to check.
 func (p *project) mypyArguments(config string) []string {
@@ -140,10 +139,8 @@ func pyrightProblems(output string) ([]toolchain.Problem, error) {
 }
 
 var (
-	mypyLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(.+?):(\d+):(?:(\d+):)? error: (.*?)(?:  \[([\w-]+)\])?\r?$`)
-	})
-	flake8Line = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+): (\w+) (.*?)\r?$`) })
+	mypyLine   = lazy.Regexp(`(?m)^(.+?):(\d+):(?:(\d+):)? error: (.*?)(?:  \[([\w-]+)\])?\r?$`)
+	flake8Line = lazy.Regexp(`(?m)^(.+?):(\d+):(\d+): (\w+) (.*?)\r?$`)
 )
 
 func mypyProblems(output string) ([]toolchain.Problem, error) {

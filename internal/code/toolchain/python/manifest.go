@@ -4,14 +4,13 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // manifest is what the gate uses of a project's manifests.
@@ -43,14 +42,10 @@ type pyproject struct {
 
 var (
 	// A requirement with a marker may not be meant for this interpreter.
-	requirement  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~@#(][^;]*)?$`) })
-	setupScripts = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`console_scripts["']?\s*(?::\s*\[([^\]]*)|=(.*(?:\n[ \t]+.*)*))`)
-	})
-	setupRequires = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`install_requires\s*=(?:\s*\[([^\]]*)|((?:\r?\n[ \t]+.*)*))`)
-	})
-	entryPoint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`=\s*([\w.]+:[\w.]+)`) })
+	requirement   = lazy.Regexp(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~@#(][^;]*)?$`)
+	setupScripts  = lazy.Regexp(`console_scripts["']?\s*(?::\s*\[([^\]]*)|=(.*(?:\n[ \t]+.*)*))`)
+	setupRequires = lazy.Regexp(`install_requires\s*=(?:\s*\[([^\]]*)|((?:\r?\n[ \t]+.*)*))`)
+	entryPoint    = lazy.Regexp(`=\s*([\w.]+:[\w.]+)`)
 )
 
 func readManifest(project *toolchain.Project) manifest {

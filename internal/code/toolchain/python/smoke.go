@@ -4,13 +4,12 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -58,10 +57,8 @@ func (p *project) commands() []command {
 }
 
 var (
-	mainGuard      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^if __name__ == .__main__.`) })
-	argumentParser = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\.parse_args\(|@click\.(?:command|group)|typer\.(?:Typer|run)\(`)
-	})
+	mainGuard      = lazy.Regexp(`(?m)^if __name__ == .__main__.`)
+	argumentParser = lazy.Regexp(`\.parse_args\(|@click\.(?:command|group)|typer\.(?:Typer|run)\(`)
 )
 
 // isCommand reports whether a module is meant to be run, and knows --help.
@@ -108,13 +105,9 @@ type app struct {
 }
 
 var (
-	appVariable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(\w+)\s*(?::[^=\n]+)?=\s*(?:\w+\.)?(?:FastAPI|Starlette|Flask|(?:create|make|build|get)_app\w*)\(`)
-	})
-	appFactory = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^def ((?:create|make|build)_app\w*)\(\s*(?:\)|\*|[^,)=]+=)`)
-	})
-	framework = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(FastAPI|Starlette|Flask)\(`) })
+	appVariable = lazy.Regexp(`(?m)^(\w+)\s*(?::[^=\n]+)?=\s*(?:\w+\.)?(?:FastAPI|Starlette|Flask|(?:create|make|build|get)_app\w*)\(`)
+	appFactory  = lazy.Regexp(`(?m)^def ((?:create|make|build)_app\w*)\(\s*(?:\)|\*|[^,)=]+=)`)
+	framework   = lazy.Regexp(`\b(FastAPI|Starlette|Flask)\(`)
 )
 
 // findApp prefers a variable to a factory, and a file of a usual name near the top.
@@ -164,7 +157,7 @@ func (p *project) serve(ctx context.Context, a *app) toolchain.Outcome {
 	return toolchain.ProbeServer(ctx, p.Project, toolchain.Server{Command: start}).At(p.File(a.file), 0)
 }
 
-var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`) })
+var identifier = lazy.Regexp(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
 
 // load imports the top-level packages or, if there are none, the modules.
 func (p *project) load(ctx context.Context) toolchain.Outcome {
@@ -190,7 +183,7 @@ func (p *project) load(ctx context.Context) toolchain.Outcome {
 	return r.finish().At(lastFrame(p.Project, r.result.Stderr))
 }
 
-var frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`File "([^"]+)", line (\d+)`) })
+var frame = lazy.Regexp(`File "([^"]+)", line (\d+)`)
 
 // lastFrame gives the innermost place of a traceback that is in the code base.
 func lastFrame(project *toolchain.Project, traceback string) (file string, line int) {

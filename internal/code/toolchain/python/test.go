@@ -5,13 +5,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // noTestsCollected is pytest's exit code for a run without tests.
@@ -89,7 +88,7 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 
 const settingsVariable = "DJANGO_SETTINGS_MODULE"
 
-var defaultSettings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(settingsVariable + `['"],\s*['"]([\w.]+)`) })
+var defaultSettings = lazy.Regexp(settingsVariable + `['"],\s*['"]([\w.]+)`)
 
 // djangoSettings gives the settings that manage.py would use, unless the tests are given others.
 func (p *project) djangoSettings() string {

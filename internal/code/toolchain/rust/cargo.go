@@ -3,13 +3,12 @@ package rust
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 )
 
@@ -46,10 +45,6 @@ type cargoRun struct {
 	programs []message
 	// text is the standard output after the build, which is that of the tests.
 	text string
-}
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 func (w *workspace) cargo(ctx context.Context, env []string, command string, flags ...string) *cargoRun {
@@ -96,7 +91,7 @@ func (w *workspace) readMessages(run *cargoRun) {
 	run.Output = strings.TrimSpace(rendered.String() + run.text + run.result.Stderr)
 }
 
-var tally = pattern(`^(?:aborting due to|\d+ warnings? emitted)`)
+var tally = lazy.Regexp(`^(?:aborting due to|\d+ warnings? emitted)`)
 
 func (w *workspace) problem(d *diagnostic) (toolchain.Problem, bool) {
 	problem := toolchain.Problem{Code: d.Code.Code, Message: d.Message, Warning: d.Level == "warning"}
@@ -122,9 +117,9 @@ func (r *cargoRun) errorsOnly() toolchain.Outcome {
 }
 
 var (
-	missingLinker = pattern("linker `[^`]*` not found")
-	manifestError = pattern(`(?m)^error: (.*)\n\s*--> (.+):(\d+):(\d+)`)
-	machineFault  = pattern("(?m)^.*(?:Could(?: not|n't) resolve host|Could(?: not|n't) connect to server|failed to download from|--offline was specified|" +
+	missingLinker = lazy.Regexp("linker `[^`]*` not found")
+	manifestError = lazy.Regexp(`(?m)^error: (.*)\n\s*--> (.+):(\d+):(\d+)`)
+	machineFault  = lazy.Regexp("(?m)^.*(?:Could(?: not|n't) resolve host|Could(?: not|n't) connect to server|failed to download from|--offline was specified|" +
 		"toolchain '.*' is not installed|rustup could not choose|requires rustc \\d|is not supported by the following package).*$")
 )
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 	"github.com/specreferee/referee/internal/syntax"
 )
@@ -26,7 +27,7 @@ type meter struct {
 	env      []string
 }
 
-var llvmVersion = pattern(`LLVM version:? (\d+)`)
+var llvmVersion = lazy.Regexp(`LLVM version:? (\d+)`)
 
 // newMeter prepares a measured run, or says why there can be none.
 func (w *workspace) newMeter(ctx context.Context) (m meter, unmeasured string) {
@@ -109,7 +110,7 @@ func (m meter) read(ctx context.Context, programs []message) (files []toolchain.
 	return m.withoutTests(files), ""
 }
 
-var testModule = pattern(`#\[cfg\(test\)\]\s*(?:pub(?:\(\w+\))? )?mod (\w+);`)
+var testModule = lazy.Regexp(`#\[cfg\(test\)\]\s*(?:pub(?:\(\w+\))? )?mod (\w+);`)
 
 // withoutTests leaves out test code and examples, which would flatter or dilute the figure.
 func (w *workspace) withoutTests(files []toolchain.FileCoverage) (kept []toolchain.FileCoverage) {

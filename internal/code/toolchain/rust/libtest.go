@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // section is what one test program printed. Stable Rust has no other form for it than this text.
@@ -18,9 +19,9 @@ type section struct {
 }
 
 var (
-	sectionStart = pattern(`running (\d+) tests?$`)
-	testLine     = pattern(`test (\S+|\S.* - .*\(line \d+\))(?: - should panic| - compile fail| - compile)? \.\.\. (.*)$`)
-	outputStart  = pattern(`^---- (.+) stdout ----$`)
+	sectionStart = lazy.Regexp(`running (\d+) tests?$`)
+	testLine     = lazy.Regexp(`test (\S+|\S.* - .*\(line \d+\))(?: - should panic| - compile fail| - compile)? \.\.\. (.*)$`)
+	outputStart  = lazy.Regexp(`^---- (.+) stdout ----$`)
 )
 
 func readSections(text string) []section {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/proc"
 	"github.com/specreferee/referee/internal/syntax"
 )
@@ -28,10 +29,10 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 }
 
 var (
-	listens        = pattern(`TcpListener::bind|HttpServer::new|Server::(?:bind|http|builder)|(?:axum|warp)::serve|axum_server::bind|rocket::(?:build|custom)`)
-	speaksHTTP     = pattern(`axum|actix|warp|rocket|hyper|poem|salvo|tiny_http|HTTP/1`)
-	readsArguments = pattern(`env::args|\b(?:clap|argh|structopt|pico_args|lexopt|bpaf)\b`)
-	lineComment    = pattern(`(?m)^\s*//.*$`)
+	listens        = lazy.Regexp(`TcpListener::bind|HttpServer::new|Server::(?:bind|http|builder)|(?:axum|warp)::serve|axum_server::bind|rocket::(?:build|custom)`)
+	speaksHTTP     = lazy.Regexp(`axum|actix|warp|rocket|hyper|poem|salvo|tiny_http|HTTP/1`)
+	readsArguments = lazy.Regexp(`env::args|\b(?:clap|argh|structopt|pico_args|lexopt|bpaf)\b`)
+	lineComment    = lazy.Regexp(`(?m)^\s*//.*$`)
 )
 
 func (w *workspace) probe(ctx context.Context, program message, main string) toolchain.Outcome {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // Test runs cargo test once, instrumented if LLVM's tools are there to read the result.
@@ -28,12 +29,12 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 }
 
 var (
-	startedProgram = pattern(`(?m)^\s+Running .*\((.+)\)\r?$`)
-	startedDocs    = pattern(`(?m)^\s+Doc-tests `)
-	docTestName    = pattern(`^(.+?) - (?:(.*) )?\(line (\d+)\)$`)
-	panicPlace     = pattern(`(?m)panicked at (.+?):(\d+):\d+:$`)
-	panicNoise     = pattern(`(?m)^(?:thread '.*panicked at .*:|note: run with .RUST_BACKTRACE.*)$\n?`)
-	crashLine      = pattern(`(?m)^thread '(.+?)'.* (has overflowed its stack)`)
+	startedProgram = lazy.Regexp(`(?m)^\s+Running .*\((.+)\)\r?$`)
+	startedDocs    = lazy.Regexp(`(?m)^\s+Doc-tests `)
+	docTestName    = lazy.Regexp(`^(.+?) - (?:(.*) )?\(line (\d+)\)$`)
+	panicPlace     = lazy.Regexp(`(?m)panicked at (.+?):(\d+):\d+:$`)
+	panicNoise     = lazy.Regexp(`(?m)^(?:thread '.*panicked at .*:|note: run with .RUST_BACKTRACE.*)$\n?`)
+	crashLine      = lazy.Regexp(`(?m)^thread '(.+?)'.* (has overflowed its stack)`)
 )
 
 func (w *workspace) readTests(run *cargoRun, outcome *toolchain.Outcome) {
