@@ -69,7 +69,7 @@ func cut(document string, size int) []*part {
 		start, indent := offset, indentOf(line)
 		offset, number = offset+len(line), number+1
 		switch isMarker := indent == 0 && text.HasAnyPrefix(line, "---", "..."); {
-		case line[0] == '%' || isMarker && len(open) > 0:
+		case line[0] == '%' || isMarker && (len(open) > 0 || !text.HasAnyPrefix(line, "---\n", "--- #")):
 			return parts // A directive or a document's end bears on all that follows.
 		case isMarker || indent == len(line) || line[indent] == '\n' || line[indent] == '#':
 			continue
