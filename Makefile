@@ -3,8 +3,9 @@ REFEREE := bin/referee
 BUF := go tool -modfile=.ci/buf.mod buf
 LINT := go tool -modfile=.ci/lint.mod golangci-lint
 TESTFLAGS ?= -race
+FUZZTIME ?= 5m
 
-.PHONY: build test corpus bench demo gate lint format proto proto-check clients clients-check dist dist-check release-baseline
+.PHONY: build test corpus bench bench-engines bench-server fuzz demo gate lint format proto proto-check clients clients-check dist dist-check release-baseline
 
 build:
 	go build -o $(REFEREE) ./cmd/referee
@@ -16,8 +17,21 @@ test:
 corpus:
 	REFEREE_NO_SKIP=1 go test -count=1 -run '^TestCorpus' ./...
 
+# docs/performance.md says what each of these measures.
 bench:
-	go test -run '^$$' -bench . ./...
+	.ci/bench
+
+bench-engines:
+	go test -p 1 ./internal/generate ./internal/gate ./internal/behavior ./internal/trace -run '^$$' -benchtime 5x \
+		-bench 'LargestSpec|FileLevelChecks|WholeGate|FiftyOperations|FiveHundredRequirements'
+
+bench-server:
+	go test ./internal/run/faults -run '^$$' -bench . -benchtime 1x
+
+fuzz:
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while read -r file target; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x || exit; \
+	done
 
 demo: build
 	$(REFEREE) generate testdata/examples/orders/spec.md --out work/demo/orders --quiet
@@ -53,6 +67,7 @@ dist:
 
 dist-check:
 	.ci/dist-check
+	CGO_ENABLED=0 go test ./internal/gate -run '^TestWithoutCgo'
 
 # Records what this release promises. docs/releases.md says when.
 release-baseline:

@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheManualsExamplesPass(t *testing.T) {
-	manual, err := os.ReadFile(testenv.Root("docs", "behavior.md"))
+	manual, err := os.ReadFile(testenv.Root("docs", "behavior", "steps.md"))
 	examples := strings.Split(string(manual), "````markdown\n")[1:]
 	if err != nil || len(examples) != 4 {
 		t.Fatalf("%d examples, %v", len(examples), err)
