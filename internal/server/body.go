@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net"
 	"net/http"
 	"os"
 
@@ -26,11 +25,13 @@ var (
 // decoder doubles its buffer, and would take three times the limit to find that a body passes it.
 func bufferBody(r *http.Request) error {
 	const inMemory = 8 << 20
-	blocks, err := readBlocks(io.LimitReader(r.Body, max(r.ContentLength+1, inMemory)))
-	if err == nil && r.ContentLength < 0 && sizeOf(blocks) == inMemory {
-		var rest net.Buffers
-		rest, err = spool(r.Body)
-		blocks = append(blocks, rest...)
+	body, err := io.ReadAll(io.LimitReader(r.Body, inMemory))
+	switch {
+	case err != nil || len(body) < inMemory:
+	case r.ContentLength < 0:
+		body, err = spool(body, r.Body)
+	default:
+		body, err = readRest(body, r.Body, r.ContentLength-inMemory)
 	}
 	if _, isPastLimit := errors.AsType[*http.MaxBytesError](err); isPastLimit {
 		return errTooLarge
@@ -41,13 +42,13 @@ func bufferBody(r *http.Request) error {
 	if err != nil {
 		return refusal.At(refusal.RequestInvalid, nil, "the body cannot be read: %v", err)
 	}
-	r.Body = io.NopCloser(&blocks)
-	return CheckNesting(blocks...)
+	r.Body = heldBody{bytes.NewBuffer(body)}
+	return CheckNesting(body)
 }
 
 // spool takes a body of unknown length into memory only when it has ended, so one that passes the
 // limit costs none. Meanwhile it lies in a file, under a key that is never kept, since it may hold credentials.
-func spool(body io.Reader) (net.Buffers, error) {
+func spool(start []byte, rest io.Reader) ([]byte, error) {
 	file, err := os.CreateTemp("", "referee-body-")
 	if err != nil {
 		return nil, err
@@ -56,56 +57,33 @@ func spool(body io.Reader) (net.Buffers, error) {
 		defer os.Remove(file.Name())
 	}
 	defer file.Close()
-	key, start := make([]byte, aes.BlockSize), make([]byte, aes.BlockSize)
+	key, counter := make([]byte, aes.BlockSize), make([]byte, aes.BlockSize)
 	_, _ = rand.Read(key)          // It never fails,
 	block, _ := aes.NewCipher(key) // and nor does this, with a key of this length.
-	size, err := io.Copy(cipher.StreamWriter{S: cipher.NewCTR(block, start), W: file}, body)
+	size, err := io.Copy(cipher.StreamWriter{S: cipher.NewCTR(block, counter), W: file}, rest)
 	if err != nil {
 		return nil, err
 	}
-	return readBlocks(cipher.StreamReader{S: cipher.NewCTR(block, start), R: io.NewSectionReader(file, 0, size)})
+	return readRest(start, cipher.StreamReader{S: cipher.NewCTR(block, counter), R: io.NewSectionReader(file, 0, size)}, size)
 }
 
-func sizeOf(blocks net.Buffers) (size int) {
-	for _, block := range blocks {
-		size += len(block)
-	}
-	return size
+func readRest(start []byte, rest io.Reader, size int64) ([]byte, error) {
+	body := make([]byte, int64(len(start))+size)
+	_, err := io.ReadFull(rest, body[copy(body, start):])
+	return body, err
 }
 
-func readBlocks(body io.Reader) (blocks net.Buffers, err error) {
-	const smallest, largest = 512, 1 << 20
-	for size := smallest; err == nil; size = min(2*size, largest) {
-		block, filled := make([]byte, size), 0
-		for n := 0; filled < size && err == nil; filled += n {
-			n, err = body.Read(block[filled:])
-		}
-		blocks = append(blocks, block[:filled])
-	}
-	if errors.Is(err, io.EOF) {
-		return blocks, nil
-	}
-	return nil, err
-}
-
-// CheckNesting refuses JSON, which may come in pieces, that is nested past the limit. It judges nothing else.
-func CheckNesting(pieces ...[]byte) error {
-	depth, inString, isEscaped := 0, false, false
-	for _, piece := range pieces {
-		for _, b := range piece {
-			switch {
-			case isEscaped:
-				isEscaped = false
-			case inString:
-				inString, isEscaped = b != '"', b == '\\'
-			case b == '"':
-				inString = true
-			case b == '}' || b == ']':
-				depth--
-			case b == '{' || b == '[':
-				if depth++; depth > yamltree.MaxDepth {
-					return errTooDeep
-				}
+// CheckNesting refuses JSON that is nested past the limit. It judges nothing else.
+func CheckNesting(body []byte) error {
+	for at, depth := 0, 0; at < len(body); at++ {
+		switch body[at] {
+		case '"':
+			at = literalEnd(body, at) - 1
+		case '}', ']':
+			depth--
+		case '{', '[':
+			if depth++; depth > yamltree.MaxDepth {
+				return errTooDeep
 			}
 		}
 	}

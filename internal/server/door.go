@@ -16,7 +16,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/refusal"
@@ -51,7 +50,7 @@ func answerWithRefusal(_ any, stream grpc.ServerStream) error {
 func newDoor(ctx context.Context, service *Service, tokens keyring, seen observer, keepAlive time.Duration) (*door, error) {
 	gateway := runtime.NewServeMux(
 		// The zero options refuse unknown fields and write canonical JSON, unlike the gateway's defaults.
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{UnmarshalOptions: protojson.UnmarshalOptions{}}),
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, leanJSON{&runtime.JSONPb{}}),
 		runtime.WithHealthEndpointAt(grpc_health_v1.NewHealthClient(service.Conn), "/readyz"),
 		runtime.WithErrorHandler(writeError),
 		runtime.WithForwardResponseOption(announce),

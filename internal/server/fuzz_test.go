@@ -41,9 +41,9 @@ func FuzzTokens(f *testing.F) {
 // FuzzRequest gives one text to each reader of a request's parts. Nothing is dialled.
 func FuzzRequest(f *testing.F) {
 	for _, seed := range []string{"4", "-1", "2147483648", "127.0.0.1:1", "[::1]:1", "LocalHost:", `{"a\"[": ["\\", {}]}`, "[[[[[[[[[[[1]]]]]]]]]]]"} {
-		f.Add(seed, uint8(3))
+		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string, cut uint8) {
+	f.Fuzz(func(t *testing.T, text string) {
 		address := &url.URL{RawQuery: "afterSequence=9"}
 		if resumeAfter(text, address) == nil {
 			want, _ := strconv.ParseInt(text, 10, 32)
@@ -57,8 +57,7 @@ func FuzzRequest(f *testing.F) {
 
 		const room = 10
 		body := []byte(strings.Repeat("[", yamltree.MaxDepth-room) + text + strings.Repeat("]", yamltree.MaxDepth-room))
-		at := len(body) - min(yamltree.MaxDepth-room+int(cut), len(body))
-		if err := CheckNesting(body[:at], body[at:]); json.Valid(body) && (err != nil) != (depthOf(body) > yamltree.MaxDepth) {
+		if err := CheckNesting(body); json.Valid(body) && (err != nil) != (depthOf(body) > yamltree.MaxDepth) {
 			t.Errorf("%d levels give %v", depthOf(body), err)
 		}
 	})

@@ -1,9 +1,9 @@
 package server
 
 import (
-	"encoding/binary"
+	"crypto/rand"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"google.golang.org/grpc/encoding"
 	grpcproto "google.golang.org/grpc/encoding/proto"
@@ -14,17 +14,16 @@ import (
 const (
 	// minHandoverBytes is the size from which a request's copies cost more than they are worth.
 	minHandoverBytes = 256 << 10
-	// A ticket is a zero byte, with which no encoded message starts, and a number.
-	ticketBytes = 1 + 8
+	// A ticket is a zero byte, with which no encoded message starts, and a secret.
+	ticketBytes = 1 + 16
+	// ticketLife ends the ticket of a call that was refused or cancelled before its request was read.
+	ticketLife = time.Minute
 )
 
 // handover spares a large request the four copies of a trip through the pipe: the
-// client sends a ticket, for which the service gets the message. Only a service
-// without a port may take tickets.
-type handover struct {
-	requests sync.Map
-	issued   atomic.Uint64
-}
+// client sends a ticket, for which the service gets the message. A caller at the
+// port cannot guess one.
+type handover struct{ requests sync.Map }
 
 type (
 	givingCodec struct {
@@ -45,8 +44,11 @@ func (c givingCodec) Marshal(value any) (mem.BufferSlice, error) {
 	if size := proto.Size(request); size < minHandoverBytes || size > MaxRequestBytes {
 		return c.CodecV2.Marshal(value)
 	}
-	ticket := binary.BigEndian.AppendUint64([]byte{0}, c.issued.Add(1))
-	c.requests.Store(string(ticket), request)
+	ticket := make([]byte, ticketBytes)
+	_, _ = rand.Read(ticket[1:]) // It never fails.
+	key := string(ticket)
+	c.requests.Store(key, request)
+	time.AfterFunc(ticketLife, func() { c.requests.Delete(key) })
 	return mem.BufferSlice{mem.SliceBuffer(ticket)}, nil
 }
 

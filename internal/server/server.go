@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/test/bufconn"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -32,13 +33,14 @@ const streamWindowBytes = 64 << 10
 type Service struct {
 	Conn *grpc.ClientConn
 	grpc *grpc.Server
+	// giving is the codec of Conn.
+	giving encoding.CodecV2
 }
 
 // Start runs the service in this process, without opening a port.
 func Start(log *slog.Logger, policy Policy) (*Service, error) {
-	giving, taking := newHandover()
 	d := &dispatcher{engines: engines{policy: policy, attempts: attempts.Files{}}}
-	return newService(d, append(chain(errorMapper{log}), grpc.ForceServerCodecV2(taking))...).connect(grpc.ForceCodecV2(giving))
+	return newService(d, chain(errorMapper{log})...).connect()
 }
 
 // interceptor wraps calls of both kinds.
@@ -56,7 +58,9 @@ func chain(interceptors ...interceptor) (options []grpc.ServerOption) {
 }
 
 func newService(d *dispatcher, options ...grpc.ServerOption) *Service {
-	s := &Service{grpc: grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true))...)}
+	giving, taking := newHandover()
+	options = append(options, grpc.ForceServerCodecV2(taking), grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true))
+	s := &Service{grpc: grpc.NewServer(options...), giving: giving}
 	pb.RegisterContractServiceServer(s.grpc, contractService{dispatcher: d})
 	pb.RegisterGateServiceServer(s.grpc, gateService{dispatcher: d})
 	pb.RegisterBehaviorServiceServer(s.grpc, behaviorService{dispatcher: d})
@@ -67,13 +71,13 @@ func newService(d *dispatcher, options ...grpc.ServerOption) *Service {
 	return s
 }
 
-func (s *Service) connect(options ...grpc.CallOption) (_ *Service, err error) {
+func (s *Service) connect() (_ *Service, err error) {
 	pipe := bufconn.Listen(pipeBytes)
 	s.Conn, err = grpc.NewClient("passthrough:///referee",
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return pipe.DialContext(ctx) }),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithStaticStreamWindowSize(streamWindowBytes), grpc.WithStaticConnWindowSize(pipeBytes),
-		AnyResponseSize(), grpc.WithDefaultCallOptions(options...),
+		AnyResponseSize(), grpc.WithDefaultCallOptions(grpc.ForceCodecV2(s.giving)),
 	)
 	if err != nil {
 		return nil, err
