@@ -14,6 +14,9 @@ import (
 // Parse reads a document whose lines end in "\n". The error is a refusal, or
 // the context's.
 func Parse(ctx context.Context, path, document string) ([]*Block, error) {
+	if err := refuseEarly(ctx, path, document, Parse); err != nil {
+		return nil, err
+	}
 	// A no-break space is easily typed after a # or a list marker, and looks like a plain one.
 	return parse(ctx, path, newFile([]byte(strings.ReplaceAll(document, "\u00a0", " "))), "*_")
 }
@@ -21,10 +24,29 @@ func Parse(ctx context.Context, path, document string) ([]*Block, error) {
 // ParseProse is Parse for a document that people write and revise by hand. It takes ~~struck-out~~
 // words out of the text, and reads lists and headings as they were meant: "• item", "##Title".
 func ParseProse(ctx context.Context, path, document string) ([]*Block, error) {
+	if err := refuseEarly(ctx, path, document, ParseProse); err != nil {
+		return nil, err
+	}
 	mended, lost := mend(PlainSpaces(document))
 	file := newFile(mended)
 	file.lost = lost
 	return parse(ctx, path, file, "*_~")
+}
+
+// refuseEarly parses the start of a document that looks too deep, which spares a copy of the whole.
+func refuseEarly(ctx context.Context, path, document string, parse func(context.Context, string, string) ([]*Block, error)) error {
+	const suspectMargin = 8 * maxDepth
+	end := 0
+	for line := range strings.Lines(document) {
+		if end += len(line); end > len(document)/2 {
+			break
+		}
+		if len(line) > suspectMargin && strings.Trim(line[:suspectMargin], " \t>") == "" {
+			_, err := parse(ctx, path, document[:end])
+			return err
+		}
+	}
+	return nil
 }
 
 func parse(ctx context.Context, path string, file *file, marks string) ([]*Block, error) {

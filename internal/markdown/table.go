@@ -3,7 +3,6 @@ package markdown
 import (
 	"bytes"
 	"context"
-	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -30,9 +29,6 @@ type Row struct {
 
 // Tables gives a document's tables, undoing what WriteTable does to the cells.
 func Tables(path, document string) ([]Table, error) {
-	if !strings.Contains(document, "|") {
-		return nil, nil
-	}
 	blocks, err := Parse(context.Background(), path, document)
 	return appendTables(nil, path, blocks), err
 }

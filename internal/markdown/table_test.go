@@ -44,3 +44,9 @@ func TestTablesUndoWriteTable(t *testing.T) {
 		}
 	}
 }
+
+func TestTablesHoldADocumentWithoutAnyToTheLimit(t *testing.T) {
+	if _, err := markdown.Tables("m.md", strings.Repeat("> ", 5000)); err == nil || !strings.Contains(err.Error(), "200 levels") {
+		t.Errorf("got %v", err)
+	}
+}

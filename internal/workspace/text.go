@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"io"
 	"strings"
+	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,7 +25,10 @@ func Text(document *pb.Document) (string, error) {
 		return "", tooLarge(document.GetPath())
 	}
 	text := strings.TrimPrefix(document.GetText(), "\ufeff")
-	if data := document.GetData(); len(data) > 0 {
+	if data := document.GetData(); len(data) > 0 && utf8.Valid(data) {
+		// A document's bytes are never changed, so its text can share them.
+		text = strings.TrimPrefix(unsafe.String(&data[0], len(data)), "\ufeff")
+	} else if len(data) > 0 {
 		var decoded strings.Builder
 		decoded.Grow(len(data))
 		decoder := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(unicode.UTF8.NewDecoder()))

@@ -80,7 +80,7 @@ func (c *Codebase) readChange(ctx context.Context, git repository, base string) 
 			args = append(args, ":(exclude,literal)"+name)
 		}
 	}
-	patch, err := git.run(ctx, args...)
+	patch, err := git.outline(ctx, args...)
 	change.readHunks(patch)
 	return change, err
 }

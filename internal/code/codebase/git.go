@@ -1,10 +1,12 @@
 package codebase
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -26,7 +28,13 @@ func (r repository) command(args ...string) proc.Command {
 
 // run gives git's output as UTF-8.
 func (r repository) run(ctx context.Context, args ...string) (string, error) {
-	result, err := proc.Run(ctx, r.command(args...))
+	return r.runTo(ctx, nil, args...)
+}
+
+func (r repository) runTo(ctx context.Context, stream io.Writer, args ...string) (string, error) {
+	command := r.command(args...)
+	command.Stream = stream
+	result, err := proc.Run(ctx, command)
 	if err == nil && (result.ExitCode != 0 || result.Truncated) {
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(result.Stderr), "\n")
 		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(firstLine, "failed"))
@@ -37,6 +45,36 @@ func (r repository) run(ctx context.Context, args ...string) (string, error) {
 func (r repository) list(ctx context.Context, args ...string) ([]string, error) {
 	output, err := r.run(ctx, args...)
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
+// outline gives a patch without the changed lines, which may be as large as their files.
+func (r repository) outline(ctx context.Context, args ...string) (string, error) {
+	var patch outliner
+	_, err := r.runTo(ctx, &patch, args...)
+	return asText(string(patch.kept)), err
+}
+
+type outliner struct {
+	kept      []byte
+	lineStart int
+}
+
+func (o *outliner) Write(chunk []byte) (int, error) {
+	const header = "+++ "
+	for piece := range bytes.Lines(chunk) {
+		o.kept = append(o.kept, piece...)
+		line := o.kept[o.lineStart:]
+		isChanged := line[0] == '-' || line[0] == '+' && !bytes.HasPrefix(line, []byte(header))
+		switch isWhole := bytes.HasSuffix(piece, []byte("\n")); {
+		case isWhole && isChanged:
+			o.kept = o.kept[:o.lineStart]
+		case isWhole:
+			o.lineStart = len(o.kept)
+		case isChanged:
+			o.kept = o.kept[:o.lineStart+min(len(line), len(header))]
+		}
+	}
+	return len(chunk), nil
 }
 
 // blob gives an object's own bytes, in whatever encoding, unless it is past the limit for a document.

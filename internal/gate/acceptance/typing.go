@@ -42,15 +42,27 @@ func plainHyphens(text string) string {
 // bullets, and a heading with no space after its marks. Lines keep their numbers.
 func asMeant(text string) string {
 	var meant strings.Builder
-	meant.Grow(len(text))
+	kept, offset := 0, 0
 	for line := range strings.Lines(text) {
-		line = markdown.WithPlainBullet(line)
-		words := strings.TrimLeft(line, " \t")
-		meant.WriteString(line[:len(line)-len(words)])
-		if strings.HasPrefix(words, "##") {
-			words = joinedHeading().ReplaceAllString(words, "$1 $2")
+		if mended := lineAsMeant(line); mended != line {
+			meant.Grow(len(text) - kept)
+			meant.WriteString(text[kept:offset])
+			meant.WriteString(mended)
+			kept = offset + len(line)
 		}
-		meant.WriteString(plainHyphens(words))
+		offset += len(line)
 	}
+	if kept == 0 {
+		return text
+	}
+	meant.WriteString(text[kept:])
 	return meant.String()
+}
+
+func lineAsMeant(line string) string {
+	line = plainHyphens(markdown.WithPlainBullet(line))
+	if words := strings.TrimLeft(line, " \t"); strings.HasPrefix(words, "##") {
+		return line[:len(line)-len(words)] + joinedHeading().ReplaceAllString(words, "$1 $2")
+	}
+	return line
 }

@@ -1,0 +1,29 @@
+package markdown_test
+
+import (
+	"context"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+func TestADeepListIsRefusedWithoutACopyAndDeepCodeIsRead(t *testing.T) {
+	var list strings.Builder
+	for level := range 5000 {
+		list.WriteString(strings.Repeat("  ", level) + "- a\n")
+	}
+	for _, parse := range []func(context.Context, string, string) ([]*markdown.Block, error){markdown.Parse, markdown.ParseProse} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := parse(t.Context(), "a.md", list.String())
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.HasPrefix(err.Error(), "a.md:201:") || allocated > uint64(list.Len()/2) {
+			t.Errorf("got %v, with %d bytes", err, allocated)
+		}
+		if blocks, err := parse(t.Context(), "a.md", "```\n"+list.String()+"```\n# End\n"); err != nil || len(blocks) != 2 {
+			t.Errorf("as code: %d blocks, %v", len(blocks), err)
+		}
+	}
+}
