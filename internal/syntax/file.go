@@ -56,12 +56,14 @@ func Parse(path, text string) *File {
 		file.IsMinified, file.Unavailable = true, "it is minified"
 	case len(text) > file.sizeLimit():
 		file.Unavailable = fmt.Sprintf("it is larger than the limit of %d MiB for %s source", file.sizeLimit()>>20, file.Language)
+	case file.isFarTooDeep():
+		file.refuseAsTooDeep()
 	case file.Language == Go:
 		file.parseGo()
 	default:
 		file.parseWithGrammar()
 	}
-	if file.ErrorLine > 0 && opensTooMany(text) || file.Go != nil && isTooDeep(file.Go) {
+	if file.ErrorLine > 0 && opensMoreThan(maxDepth, text) || file.Go != nil && isTooDeep(file.Go) || file.hasTooDeepComment() {
 		file.refuseAsTooDeep()
 	}
 	return file

@@ -90,7 +90,7 @@ func IsGenerated(name, written string) bool {
 func isMinified(name, text string) bool {
 	return strings.HasSuffix(name, ".min"+path.Ext(name)) ||
 		LanguageOf(name) == JavaScript && len(text) > 10*minifiedLineLength && len(text) > minifiedLineLength*(strings.Count(text, "\n")+1) &&
-			!opensTooMany(text)
+			!opensMoreThan(maxDepth, text)
 }
 
 func saysGenerated(comment string) bool {

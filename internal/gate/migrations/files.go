@@ -104,17 +104,17 @@ func (r *reader) takeNumbered(name string) {
 	text := r.text(m, name)
 	var up, down script
 	section, start, line, downLine := &up, 0, 1, 0
-	marks := sectionMark().FindAllStringSubmatch(text, -1)
+	marks, offsets := findMarks(text)
 	if len(marks) > 0 {
 		m.tool = toolOfMarks(marks)
 	}
-	for index, span := range sectionMark().FindAllStringIndex(text, -1) {
+	for index, offset := range offsets {
 		if m.tool != sectioned && marks[index][1] == "" {
 			continue
 		}
-		section.add(text[start:span[0]], line)
-		line += strings.Count(text[start:span[0]], "\n")
-		section, start = &up, span[0]
+		section.add(text[start:offset], line)
+		line += strings.Count(text[start:offset], "\n")
+		section, start = &up, offset
 		if strings.EqualFold(marks[index][2]+marks[index][3], "down") {
 			section, downLine = &down, line
 		}
@@ -135,6 +135,20 @@ func (r *reader) takeNumbered(name string) {
 	} else if m.unreadable != "" {
 		r.doubtful = append(r.doubtful, m)
 	}
+}
+
+// findMarks gives the matches of sectionMark, and where their lines start. It spares the expression the lines that are no comment.
+func findMarks(text string) (marks [][]string, offsets []int) {
+	offset := 0
+	for line := range strings.Lines(text) {
+		if words := strings.TrimLeft(line, " \t"); strings.HasPrefix(words, "--") {
+			if mark := sectionMark().FindStringSubmatch(words); mark != nil {
+				marks, offsets = append(marks, mark), append(offsets, offset)
+			}
+		}
+		offset += len(line)
+	}
+	return marks, offsets
 }
 
 // toolOfMarks tells a file's tool. A bare "-- Up" or "-- Down" marks a section only if the file has both.

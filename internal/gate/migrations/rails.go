@@ -35,7 +35,11 @@ type railsReader struct {
 
 func readRails(m *migration, text string) {
 	r := &railsReader{migration: m, methodLines: map[string]int{}}
-	for _, line := range rubyLines(text) {
+	lines, isTooDeep := rubyLines(text)
+	if isTooDeep {
+		r.up.push(token{word: pastLimit})
+	}
+	for _, line := range lines {
 		r.take(line)
 	}
 	r.closeReversible()

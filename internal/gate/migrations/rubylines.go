@@ -18,8 +18,8 @@ type rubyLine struct {
 	sqlLine int
 }
 
-func rubyLines(text string) []rubyLine {
-	var lines []rubyLine
+func rubyLines(text string) (lines []rubyLine, isTooDeep bool) {
+	depth := 0
 	raw := strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
 	until := func(from int, end string) int {
 		for from < len(raw) && strings.TrimSpace(raw[from]) != end {
@@ -47,11 +47,28 @@ func rubyLines(text string) []rubyLine {
 			}
 			return strings.Repeat(" ", len(piece))
 		})
+		if depth = depthAfter(line.code, depth); depth > maxDepth {
+			return nil, true
+		}
 		if strings.TrimSpace(line.code) != "" {
 			lines = append(lines, line)
 		}
 	}
-	return lines
+	return lines, false
+}
+
+var rubyBlockEdge = lazy.Regexp(`[(\[{)\]}]|\b(?:do|end)\b|^\s*(?:if|unless|case|begin|while|until|def|class|module)\b`)
+
+// depthAfter follows the brackets and blocks of a line, and stops when they pass maxDepth.
+func depthAfter(code string, depth int) int {
+	for _, edge := range rubyBlockEdge().FindAllString(code, -1) {
+		if edge == "end" || strings.ContainsAny(edge, ")]}") {
+			depth = max(depth-1, 0)
+		} else if depth++; depth > maxDepth {
+			break
+		}
+	}
+	return depth
 }
 
 // longestCall bounds the lines that are joined into one.

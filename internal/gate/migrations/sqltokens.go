@@ -24,17 +24,18 @@ var (
 )
 
 const (
-	// maxDepth bounds brackets, and strings that are run from within strings.
+	// maxDepth bounds brackets, comments, blocks, and strings that are run from within strings.
 	maxDepth = 200
-	// pastLimit is the word that stands for a string past that depth.
+	// pastLimit is the word that ends a text which goes past that depth.
 	pastLimit = "too deep"
 )
 
 // lexer reads one text of SQL into a script.
 type lexer struct {
 	*script
-	depth       int
-	backslashes bool
+	// depth counts the strings around the text, and brackets those that its statement has open.
+	depth, brackets int
+	backslashes     bool
 	// flat says that an inner opening of a comment was never closed, so comments do not nest here.
 	flat bool
 }
@@ -44,10 +45,13 @@ func (s *script) add(sql string, line int) { (&lexer{script: s}).read(sql, line)
 
 func (s *lexer) read(sql string, line int) {
 	s.backslashes = strings.Contains(sql, `\'`) && escapedQuote().MatchString(sql)
-	for sql != "" {
+	for sql != "" && s.brackets <= maxDepth {
 		size := s.addToken(sql, line)
 		line += strings.Count(sql[:size], "\n")
 		sql = sql[size:]
+	}
+	if s.brackets > maxDepth {
+		s.push(token{word: pastLimit})
 	}
 	s.push(token{word: ";"})
 }
@@ -55,25 +59,14 @@ func (s *lexer) read(sql string, line int) {
 func (s *script) push(t token) { *s = append(*s, t) }
 
 func (s *script) isTooDeep() bool {
-	depth := 0
-	return slices.ContainsFunc(*s, func(t token) bool {
-		switch t.word {
-		case "(":
-			depth++
-		case ")":
-			depth--
-		case ";":
-			depth = 0
-		}
-		return depth > maxDepth || t.word == pastLimit
-	})
+	return slices.ContainsFunc(*s, func(t token) bool { return t.word == pastLimit })
 }
 
 // addToken takes one token, blank or comment from the start of sql, and gives its size.
 func (s *lexer) addToken(sql string, line int) int {
 	switch first := sql[0]; {
 	case first <= ' ':
-		return 1
+		return max(1, len(sql)-len(strings.TrimLeft(sql, " ")))
 	case strings.HasPrefix(sql, "--"), first == '#' && s.startsComment(sql, line):
 		return through(sql, 0, "\n")
 	case strings.HasPrefix(sql, "/*"):
@@ -95,6 +88,14 @@ func (s *lexer) addToken(sql string, line int) int {
 		size := through(sql, len(tag), tag)
 		s.addString(strings.TrimSuffix(sql[len(tag):size], tag), line)
 		return size
+	}
+	switch sql[0] {
+	case '(':
+		s.brackets++
+	case ')':
+		s.brackets--
+	case ';':
+		s.brackets = 0
 	}
 	size := 1
 	for (isWordByte(sql[0]) || sql[0] == '#') && size < len(sql) && isWordByte(sql[size]) {
@@ -206,7 +207,10 @@ func (s *lexer) blockComment(sql string) int {
 	for index := 2; index < len(sql) && !s.flat; index++ {
 		switch {
 		case strings.HasPrefix(sql[index:], "/*") && sql[index-1] <= ' ':
-			depth++
+			if depth++; depth > maxDepth {
+				s.push(token{word: pastLimit})
+				return len(sql)
+			}
 		case strings.HasPrefix(sql[index:], "*/"):
 			if depth--; depth == 0 {
 				return index + 2
