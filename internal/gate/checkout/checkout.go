@@ -28,6 +28,10 @@ type Checkout struct {
 // Fetch makes a checkout, which the caller must Close. A base that is a full
 // hash is fetched too, even if no branch leads to it.
 func Fetch(ctx context.Context, source Source, base string) (*Checkout, error) {
+	return fetchWithin(ctx, source, base, maxBytes)
+}
+
+func fetchWithin(ctx context.Context, source Source, base string, limit int64) (*Checkout, error) {
 	home, err := newHome()
 	if err != nil {
 		return nil, fmt.Errorf("making a folder for a checkout: %w", err)
@@ -35,7 +39,8 @@ func Fetch(ctx context.Context, source Source, base string) (*Checkout, error) {
 	limited, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	c := &Checkout{home: home}
-	if err = (repository{home.files, source}).fill(limited, base); err == nil {
+	fill := func(ctx context.Context) error { return repository{home.files, source}.fill(ctx, base) }
+	if err = fillWithin(limited, home.files, limit, fill); err == nil {
 		c.Dir, err = folderIn(home.files, source.folder)
 	}
 	if err == nil {
@@ -43,6 +48,9 @@ func Fetch(ctx context.Context, source Source, base string) (*Checkout, error) {
 	}
 	if c.Close(); ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if errors.Is(err, errTooLarge) {
+		return nil, refusal.At(refusal.LimitExceeded, nil, "%s, with its history, takes more than the limit of %d MiB", source.url, limit>>20)
 	}
 	if errors.Is(limited.Err(), context.DeadlineExceeded) {
 		return nil, refusal.At(refusal.LimitExceeded, nil, "fetching %s took more than %v", source.url, fetchTimeout)
