@@ -63,7 +63,7 @@ func (r *featureReader) readEntityGroup(s *section) {
 		name, description := cutName(title)
 		switch {
 		case child.topic != topicEntities || namesSomething(child.title):
-		case notAnEntity().MatchString(name):
+		case notAnEntity().MatchString(name) && !r.isNoteEntity(name, description):
 			if entities := r.src.GetEntities(); child.isLabel() && len(entities) > 0 && !strings.Contains(strings.ToLower(name), "relation") {
 				last := entities[len(entities)-1]
 				last.Details = append(append(last.Details, child.title.Plain), markdown.Flatten(child.contents(isScenarioTitle))...)
@@ -100,7 +100,10 @@ func hasHeadings(s *section) bool {
 func (r *featureReader) readEntityBlocks(s *section) {
 	var open *pb.Entity // An entity in a paragraph owns the lists and tables that follow it.
 	for _, block := range splitEntityLines(s.blocks) {
-		name, description := entityName(block)
+		name, description := labelOf(block)
+		if notAnEntity().MatchString(name) && (block.Kind != markdown.Item || !r.isNoteEntity(name, description)) {
+			name = ""
+		}
 		switch {
 		case open != nil && (block.Kind != markdown.Paragraph || name == ""):
 			open.Details = append(open.Details, markdown.Flatten([]*markdown.Block{block})...)
@@ -130,8 +133,25 @@ func splitEntityLines(blocks []*markdown.Block) []*markdown.Block {
 	return split
 }
 
+// isNoteEntity tells the notes that a product keeps, on which its requirements act, from a remark on its entities.
+func (r *featureReader) isNoteEntity(name, description string) bool {
+	if !strings.EqualFold(name, "note") || r.hasSeenNote || entityWord().MatchString(description) {
+		return false
+	}
+	r.hasSeenNote = true
+	objects, _ := r.roles()
+	return objects["note"]
+}
+
 // entityName gives no name for a block that declares no entity.
 func entityName(block *markdown.Block) (name, description string) {
+	if name, description = labelOf(block); notAnEntity().MatchString(name) {
+		return "", ""
+	}
+	return name, description
+}
+
+func labelOf(block *markdown.Block) (name, description string) {
 	text := block.Text.Plain
 	if _, declares := parseDeclaration(block.Text); declares && startsWithID(text) {
 		return "", ""
@@ -143,9 +163,6 @@ func entityName(block *markdown.Block) (name, description string) {
 		if name, description = cutName(text); !isName(name) {
 			return "", ""
 		}
-	}
-	if notAnEntity().MatchString(name) {
-		return "", ""
 	}
 	return name, description
 }

@@ -21,6 +21,7 @@ type featureReader struct {
 
 	requirementOf map[*markdown.Block]string // The id that an item or a row declares.
 	declaredIDs   map[string]string          // The ids as written, by their folded form.
+	hasSeenNote   bool                       // Only the first "Note" among the entities may be one.
 }
 
 func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (*pb.Source, error) {
@@ -30,7 +31,7 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 	}
 	blocks, retired := withoutRetired(blocks)
 	src := &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC, Path: path}
-	r := featureReader{ctx, src, outline(blocks), map[*markdown.Block]string{}, map[string]string{}}
+	r := featureReader{ctx: ctx, src: src, root: outline(blocks), requirementOf: map[*markdown.Block]string{}, declaredIDs: map[string]string{}}
 	r.readDeclaredRequirements()
 	for _, requirement := range slices.Backward(src.GetRequirements()) {
 		r.declaredIDs[FoldID(requirement.GetId())] = requirement.GetId()
