@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -56,7 +57,7 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if number, _ := sections["version"].Int(); sections["version"] != nil && number != version {
+	if number, _ := sections["version"].Int(); sections["version"] != nil && number != version && sections["version"].Text() != strconv.Itoa(version) {
 		return nil, f.refuse(sections["version"], "this release reads version %d of pins; a newer Referee may have written them", version)
 	}
 	return f, cmp.Or(f.each(sections[requirementsKey], f.readRequirement), f.each(sections[proposalsKey], f.readProposal), f.each(sections[entitiesKey], f.readEntity))
@@ -151,7 +152,9 @@ func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOpera
 			written = values["method"].Text() + " " + values["path"].Text() + " " + values["operationid"].Text()
 		}
 		operation, err := ParseOperation(written)
-		if err != nil {
+		if err != nil && item == list && !strings.Contains(written, "/") {
+			return nil, f.refuse(item, "%v, or a kind: endpoint or rule", err)
+		} else if err != nil {
 			return nil, f.refuse(item, "%v", err)
 		}
 		operations = append(operations, operation)

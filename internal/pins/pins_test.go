@@ -64,10 +64,11 @@ func TestApply(t *testing.T) {
 
 func TestRefusalsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nrequirments: {}":                  `:2:1: "requirments" is no key`,
-		"version: 2":                         ":1:10: this release reads version 1",
-		"requirements: [FR-001]":             ":1:15: names with their values",
-		"requirements:\n  FR-001: {kind: x}": ":2:18: the pin for FR-001 needs",
+		"\nrequirments: {}":                                           `:2:1: "requirments" is no key`,
+		"version: '1'\nrequirements: {FR-001: rul}":                   "or a kind: endpoint or rule",
+		"version: 2":                                                  ":1:10: this release reads version 1",
+		"requirements: [FR-001]":                                      ":1:15: names with their values",
+		"requirements:\n  FR-001: {kind: x}":                          ":2:18: the pin for FR-001 needs",
 		"requirements:\n  FR-001: {kind: rule, operations: GET /a}":   ":2:3: FR-001 is pinned as a rule",
 		"requirements:\n  FR-001: FETCH /a":                           ":2:11: \"FETCH /a\" is no operation",
 		"requirements:\n  FR-001: GET /a/../b":                        "is no operation",
