@@ -34,7 +34,7 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 		}
 		j.document = workspace.TextDocument(draftName, draft.Markdown())
 	} else if request.GetPersistent() || request.GetAuthEnv() != "" {
-		return refusal.At(refusal.RequestInvalid, nil, "a contract runs as written; persistent and auth-env are for one that Referee writes")
+		return refusal.At(refusal.RequestInvalid, nil, "a contract runs as written; --persistent and --auth-env are for one that Referee writes")
 	}
 	if j.contract, err = contract.Parse(ctx, j.document); err != nil {
 		return err
@@ -53,7 +53,7 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 func (j *job) draft(ctx context.Context, target *pb.Target) (_ *contract.Contract, err error) {
 	request := j.request
 	if request.GetPersistent() && target.GetLaunch() == "" {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a probe that data survives a restart needs the launch command")
+		return nil, refusal.At(refusal.RequestInvalid, nil, "a probe that data survives a restart needs the command that starts the target; give --launch")
 	}
 	if strings.TrimSpace(request.GetRequest()) != "" {
 		return wording.Draft(request.GetRequest(), target, request.GetReadOnly())

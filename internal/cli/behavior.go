@@ -20,8 +20,10 @@ type behaviorFlags struct {
 	rerunFailed, saveContract, evidence, timeout                 string
 	only                                                         []string
 	seed                                                         *int64
-	readOnly, persistent, verbose, assist                        bool
+	readOnly, persistent, assist                                 bool
 }
+
+var targetTypes = []string{"api", "cli", "web", "artifact"}
 
 func newBehavior(common *commonFlags) *cobra.Command {
 	var f behaviorFlags
@@ -39,7 +41,8 @@ change and delete data of their own on the target, unless you give --read-only.`
   referee behavior behavior.md --evidence evidence --format json > report.json
   referee behavior --rerun-failed report.json
   referee behavior behavior.md --assist`,
-		Args: cobra.MaximumNArgs(1),
+		Args:    atMostOne("behavior contract", "a request goes in quotes after --request"),
+		PreRunE: exclusive([2]string{"openapi", "request"}),
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			c, err := newCall(command, common)
 			if err != nil {
@@ -48,7 +51,7 @@ change and delete data of their own on the target, unless you give --read-only.`
 			if command.Flags().Changed("seed") {
 				f.seed = &seed
 			}
-			f.contract, c.options.Verbose = strings.Join(args, ""), f.verbose
+			f.contract = strings.Join(args, "")
 			return f.run(c)
 		}),
 	}
@@ -66,11 +69,9 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.BoolVar(&f.persistent, "persistent", false, "probe that the data survives a restart; needs --launch")
 	flags.StringVar(&f.saveContract, "save-contract", "", "keep the contract that was written in this `file`, to edit and run again")
 	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
-	flags.StringVar(&f.timeout, "timeout", "", "the longest `duration` of one step (default 10s for a request or a page, 60s for a command)")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the clauses of a pass too, and show whole transcripts")
+	flags.StringVar(&f.timeout, "timeout", "", "the longest `duration` of one step (default: 10s for a request or a page, 60s for a command)")
 	flags.BoolVar(&f.assist, "assist", false, "have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
-	command.MarkFlagsMutuallyExclusive("openapi", "request")
-	completeWith(command, "type", "api", "cli", "web", "artifact")
+	completeWith(command, "type", targetTypes...)
 	common.addRunFlags(command)
 	return command
 }
@@ -124,9 +125,13 @@ func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
 	seconds, inRange := parseTimeout(f.timeout)
 	switch drafts := f.openapi != "" || f.request != ""; {
 	case !known && f.targetType != "":
-		return nil, refuse("--type is one of api, cli, web or artifact, not %q", f.targetType)
+		return nil, notOneOf("type", f.targetType, targetTypes...)
 	case !inRange:
 		return nil, refuse("--timeout takes a duration from 1s to 1h, not %q", f.timeout)
+	case strings.HasPrefix(f.contract, "http://"), strings.HasPrefix(f.contract, "https://"):
+		return nil, refuse("a behavior contract is a file; give the target's address with --url")
+	case isMarkdown(f.openapi):
+		return nil, refuse("%s: an OpenAPI document is YAML or JSON, not Markdown; give a behavior contract without --openapi", f.openapi)
 	case f.contract != "" && drafts:
 		return nil, refuse("a contract runs as written, so name either it or one of --openapi and --request")
 	case f.assist && (f.contract == "" || f.rerunFailed != "" || f.evidence != ""):

@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
-	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -34,19 +30,10 @@ func (f *behaviorFlags) checkCopy(in *behaviorInputs) error {
 	} else if err != nil {
 		return err
 	}
-	if text, _ := workspace.Text(existing); !sealPattern().MatchString(text) || sealed(text) != text {
+	if text, _ := workspace.Text(existing); !contract.IsUneditedCopy(text) {
 		return refuse("Referee did not write %s, or it has been edited since; move it, or choose another --save-contract", path)
 	}
 	return nil
-}
-
-var sealPattern = lazy.Regexp(`(?m) \[copy [0-9a-f]{8}\]$`)
-
-// sealed puts a digest of a copy after its first mark, by which a later run knows that it is unedited.
-func sealed(text string) string {
-	text = sealPattern().ReplaceAllString(text, "")
-	sum := sha256.Sum256([]byte(text))
-	return strings.Replace(text, contract.DraftedEnd+"\n", fmt.Sprintf("%s [copy %x]\n", contract.DraftedEnd, sum[:4]), 1)
 }
 
 // deliverCopy prints the report even if the copy cannot be written.
@@ -68,28 +55,10 @@ func (f *behaviorFlags) deliverCopy(c *call, in *behaviorInputs, report *pb.Repo
 	return exitFor(report)
 }
 
-// saveCopy puts the drafts into the user's own text, since the report's copy is masked.
 func (f *behaviorFlags) saveCopy(ctx context.Context, in *behaviorInputs, assisted *pb.Document) error {
-	original := in.GetContract()
-	parsed, err := contract.Parse(ctx, original)
+	text, err := contract.AssistedCopy(ctx, in.GetContract(), assisted)
 	if err != nil {
 		return err
-	}
-	drafts, err := parsed.DraftsIn(ctx, assisted)
-	if err != nil {
-		return err
-	}
-	text, err := contract.WithDrafts(ctx, original, drafts)
-	if err != nil {
-		return err
-	}
-	text = sealed(text)
-	raw := append([]byte(original.GetText()), original.GetData()...)
-	if bytes.Contains(raw, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if bytes.HasPrefix(raw, []byte("\ufeff")) {
-		text = "\ufeff" + text
 	}
 	// The model may have taken minutes, in which someone may have edited the last copy.
 	if err := f.checkCopy(in); err != nil {

@@ -109,17 +109,22 @@ func (in *behaviorInputs) addNamedOpenAPI(ctx context.Context, folder, name stri
 	if name == "" {
 		return nil
 	}
-	place := filepath.FromSlash(openapi.CleanPath(name))
-	if _, err := os.Stat(filepath.Join(folder, place)); err == nil && !filepath.IsAbs(place) {
-		place = filepath.Join(folder, place)
-	}
-	document, err := in.addOpenAPI(ctx, place, name)
+	document, err := in.addOpenAPI(ctx, findOpenAPI(folder, name), name)
 	if err == nil {
 		in.Files = append(in.Files, document)
 	} else if !workspace.IsMissing(err) {
 		return err
 	}
 	return nil
+}
+
+// findOpenAPI looks for the document that a contract names in the contract's folder, and then in the working one.
+func findOpenAPI(folder, name string) string {
+	place := filepath.FromSlash(openapi.CleanPath(name))
+	if _, err := os.Stat(filepath.Join(folder, place)); err == nil && !filepath.IsAbs(place) {
+		return filepath.Join(folder, place)
+	}
+	return place
 }
 
 // addOpenAPI reads the document at place, and adds the files that it refers to.

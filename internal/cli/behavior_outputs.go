@@ -22,13 +22,7 @@ func (f *behaviorFlags) checkOutputs(in *behaviorInputs) error {
 			return refuse("the contract would overwrite %s, which is an input; choose another --save-contract", input)
 		}
 	}
-	if info, err := os.Stat(f.saveContract); err == nil && info.IsDir() {
-		return refuse("--save-contract takes a file, and %s is a folder", f.saveContract)
-	}
-	if info, err := os.Stat(f.evidence); err == nil && !info.IsDir() {
-		return refuse("--evidence takes a folder, and %s is a file", f.evidence)
-	}
-	return nil
+	return cmp.Or(checkOutputFile("save-contract", f.saveContract), checkOutputFolder("evidence", f.evidence))
 }
 
 // saveDraft writes the contract that Referee drafted, and points the report at that file.

@@ -29,7 +29,7 @@ func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) er
 	case len(in.GetOnly()) == 0 || f.contract != "" || f.openapi != "" || f.request != "":
 		return nil
 	case report.GetBehavior() == nil:
-		return refuse("%s does not say which contract was run; name it too, or rerun from a report of --format json", f.rerunFailed)
+		return refuse("%s: does not say which contract was run; name it too, or rerun from a report of --format json", f.rerunFailed)
 	}
 	return f.repeat(ctx, in, report.GetBehavior())
 }
@@ -58,7 +58,7 @@ func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier 
 		in.Launch = cmp.Or(in.GetLaunch(), ran.GetLaunch())
 	}
 	if strings.Contains(in.GetUrl()+in.GetLaunch(), redact.Mask) {
-		return refuse("%s has a secret masked in its target; give --url or --launch again", f.rerunFailed)
+		return refuse("%s: has a secret masked in its target; give --url or --launch again", f.rerunFailed)
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func readBehaviorReport(path string) (*pb.Report, error) {
 	}
 	report := &pb.Report{}
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, report); err != nil || report.GetBehavior() == nil {
-		return nil, refuse("%s is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
+		return nil, refuse("%s: is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
 	}
 	return report, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/codes"
@@ -89,7 +90,9 @@ func classify(err error) exit {
 	}
 	cause := status.Convert(err)
 	switch code := cause.Code(); {
-	case code == codes.InvalidArgument, code == codes.PermissionDenied, code == codes.Unauthenticated,
+	case code == codes.Unauthenticated:
+		return exit{exitRefused, "the token is missing or wrong; set " + tokenVariable + " to the server's token"}
+	case code == codes.InvalidArgument, code == codes.PermissionDenied,
 		code == codes.ResourceExhausted, code == codes.FailedPrecondition, code == codes.NotFound:
 		return exit{exitRefused, cause.Message()}
 	case code == codes.Canceled, errors.Is(err, context.Canceled):
@@ -97,9 +100,18 @@ func classify(err error) exit {
 	case code == codes.Aborted:
 		return exit{exitBlocked, cause.Message()}
 	case code == codes.Unavailable, code == codes.DeadlineExceeded:
-		return exit{exitBlocked, "no answer from the server: " + cause.Message()}
+		return exit{exitBlocked, "no answer from the server: " + plainCause(err) + "; check --server, and that `referee serve` runs there"}
 	}
 	return exit{exitInternal, cause.Message()}
+}
+
+// plainCause takes off what gRPC wraps around the reason why it could not connect.
+func plainCause(err error) string {
+	message := status.Convert(err).Message()
+	if _, cause, isWrapped := strings.Cut(message, `connection error: desc = "`); isWrapped {
+		return strings.TrimPrefix(strings.TrimPrefix(strings.TrimSuffix(cause, `"`), "transport: "), "Error while dialing: ")
+	}
+	return message
 }
 
 func explain(err error, command *cobra.Command) (code int, message string) {

@@ -19,8 +19,6 @@ const (
 	defaultPatience = 2 * time.Minute
 	firstRetryDelay = 100 * time.Millisecond
 	maxRetryDelay   = 2 * time.Second
-	// answerTimeout bounds a call that is no stream.
-	answerTimeout = time.Minute
 )
 
 // follower shows the events of one run, each once, over as many connections as that takes.
@@ -106,9 +104,8 @@ func (f *follower) reconnect(ctx context.Context, cause error) error {
 // get asks for the run until it has an answer.
 func (f *follower) get(ctx context.Context) (*pb.Run, error) {
 	for {
-		try, cancel := context.WithTimeout(ctx, answerTimeout)
-		run, err := f.runs.GetRun(try, &pb.GetRunRequest{Id: f.id})
-		if cancel(); !isTransient(err) {
+		run, err := ask(ctx, f.runs.GetRun, &pb.GetRunRequest{Id: f.id})
+		if !isTransient(err) {
 			return run, err
 		}
 		if err := f.pause(ctx, err); err != nil {
@@ -125,7 +122,7 @@ func (f *follower) pause(ctx context.Context, cause error) error {
 	}
 	left := f.patience - time.Since(f.lostAt)
 	if left <= 0 {
-		return exit{exitBlocked, fmt.Sprintf("no answer from the server for %s: %s; %s", f.patience, status.Convert(cause).Message(), f.wayBack())}
+		return exit{exitBlocked, fmt.Sprintf("no answer from the server for %s: %s; %s", f.patience, plainCause(cause), f.wayBack())}
 	}
 	if isNew {
 		f.shown.note(fmt.Sprintf("No answer from the server; trying again for up to %s", f.patience))
@@ -151,7 +148,7 @@ func (f *follower) cancel(interrupted context.Context) error {
 	run, err := f.runs.CancelRun(ctx, &pb.CancelRunRequest{Id: f.id})
 	switch {
 	case err != nil:
-		return exit{exitBlocked, fmt.Sprintf("interrupted, but the run may go on (%s); end it with `referee runs cancel %s`", status.Convert(err).Message(), f.id)}
+		return exit{exitBlocked, fmt.Sprintf("interrupted, but the run may go on (%s); end it with `referee runs cancel %s`", plainCause(err), f.id)}
 	case run.GetState() != pb.RunState_RUN_STATE_CANCELLED:
 		return exit{exitBlocked, fmt.Sprintf("interrupted after the run had ended; `referee runs watch %s` shows how", f.id)}
 	}

@@ -14,11 +14,16 @@ import (
 	"github.com/specreferee/referee/internal/workspace"
 )
 
+const (
+	defaultMaxRetries = 3
+	defaultGate       = 2
+)
+
 type gateFlags struct {
 	mode, base, config, acceptance, spec, task, debtFile, fixCommand string
 	git, commit                                                      string
 	only, skip                                                       []string
-	all, verbose                                                     bool
+	all                                                              bool
 	gate, maxRetries                                                 int32
 }
 
@@ -36,7 +41,8 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
   referee gate --all --only stub-bodies,contract-parity
   referee gate --task SPEC-008 --fix-command ./ask-agent.sh
   referee gate --server referee.example.org:7420 --git https://git.example.org/shop.git --commit "$COMMIT" --detach`,
-		Args: cobra.MaximumNArgs(1),
+		Args:    atMostOne("folder", ""),
+		PreRunE: exclusive([2]string{"base", "all"}, [2]string{"acceptance", "spec"}),
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			c, err := newCall(command, common)
 			if err != nil {
@@ -45,7 +51,6 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 			if err := f.checkGit(c, command); err != nil {
 				return err
 			}
-			c.options.Verbose = f.verbose
 			return f.run(c, cmp.Or(strings.Join(args, ""), "."))
 		}),
 	}
@@ -57,17 +62,14 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	flags.StringSliceVar(&f.skip, "skip", nil, "leave the checks with these `ids` out of the verdict")
 	flags.StringVar(&f.config, "config", "", "use this `file` in place of "+config.FileName)
 	flags.StringVar(&f.acceptance, "acceptance", "", "take the criteria from this acceptance `file` or feature spec")
-	flags.StringVar(&f.spec, "spec", "", "take the criteria from .autopus/specs/`ID`/acceptance.md")
+	flags.StringVar(&f.spec, "spec", "", "take the criteria from the spec with this `id`, in .autopus/specs/ID/acceptance.md")
 	flags.StringVar(&f.task, "task", "", "count runs with this `id` as attempts at one task")
-	flags.Int32Var(&f.maxRetries, "max-retries", 3, "escalate at this `number` of failures in a row")
+	flags.Int32Var(&f.maxRetries, "max-retries", defaultMaxRetries, "escalate at this `number` of failures in a row")
 	flags.StringVar(&f.fixCommand, "fix-command", "", "after a failure, run this `command` with the fix request on its standard input, and judge again")
-	flags.Int32Var(&f.gate, "gate", 2, "the gate's `number`, for the heading")
+	flags.Int32Var(&f.gate, "gate", defaultGate, "the gate's `number`, for the heading")
 	flags.StringVar(&f.debtFile, "debt-file", gate.DefaultDebtFile, "keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show the table and the notes for a pass too")
 	flags.StringVar(&f.git, "git", "", "have the server fetch the repository at this `URL`; DIR is then a folder in it")
 	flags.StringVar(&f.commit, "commit", "", "with --git, the full `hash` of the commit to judge")
-	command.MarkFlagsMutuallyExclusive("base", "all")
-	command.MarkFlagsMutuallyExclusive("acceptance", "spec")
 	completeWith(command, "mode", config.ModeNames...)
 	completeWith(command, "only", gate.CheckIDs()...)
 	completeWith(command, "skip", gate.CheckIDs()...)
@@ -107,7 +109,10 @@ func (f *gateFlags) run(c *call, dir string) error {
 func (f *gateFlags) request(c *call, dir string) (*pb.RunGateRequest, error) {
 	mode, known := config.ParseMode(f.mode)
 	if !known && f.mode != "" {
-		return nil, refuse("--mode is one of %s, not %q", strings.Join(config.ModeNames, ", "), f.mode)
+		return nil, notOneOf("mode", f.mode, config.ModeNames...)
+	}
+	if f.spec != "" && isFile(f.spec) {
+		return nil, refuse("--spec takes the id of a spec in .autopus/specs; give the file %s with --acceptance", f.spec)
 	}
 	if f.maxRetries < 1 || f.gate < 1 {
 		return nil, refuse("--max-retries and --gate take a number from 1")

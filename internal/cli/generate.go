@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +9,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/generate"
-	"github.com/specreferee/referee/internal/pins"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -43,7 +39,7 @@ A later run records what changed, and removes the files that it no longer makes.
   referee generate specs/001-orders/spec.md --check`,
 		Args: func(command *cobra.Command, args []string) error {
 			if !command.Flags().Changed("describe") {
-				return exactlyOne("feature spec or use case")(command, args)
+				return exactlyOne("feature spec or use case", "a description goes in quotes after --describe")(command, args)
 			}
 			return nil
 		},
@@ -55,10 +51,10 @@ A later run records what changed, and removes the files that it no longer makes.
 			if err != nil {
 				return err
 			}
-			return flags.run(c, args)
+			return flags.run(c, strings.Join(args, ""))
 		}),
 	}
-	command.Flags().StringVar(&flags.out, "out", "", "write to this `folder`")
+	command.Flags().StringVar(&flags.out, "out", "", "write the generated files to this `folder`")
 	command.Flags().StringVar(&flags.describe, "describe", "", "generate from this `text` instead of a source")
 	command.Flags().StringVar(&flags.schemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
 	command.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
@@ -69,32 +65,17 @@ A later run records what changed, and removes the files that it no longer makes.
 	return command
 }
 
-func (f *generateFlags) run(c *call, args []string) error {
-	request, err := f.request(args)
+func (f *generateFlags) run(c *call, source string) error {
+	in, err := f.gather(c.ctx, source, func(folder outputFolder) error {
+		if f.check || c.detach {
+			return nil
+		}
+		return checkOutputFolder("out", folder.path)
+	})
 	if err != nil {
 		return err
 	}
-	// The source's kind decides the folder, whose files go with the request.
-	src, err := generate.Identify(c.ctx, request)
-	if err != nil {
-		return err
-	}
-	var folder outputFolder
-	if len(args) > 0 {
-		folder.source = args[0]
-	}
-	if folder.path, err = f.folder(src.GetKind(), folder.source); err == nil && !f.check && !c.detach {
-		err = checkWritable(folder.path)
-	}
-	if err != nil {
-		return err
-	}
-	pinsPath, err := addCompanions(request, src.GetKind(), folder)
-	if err != nil {
-		return err
-	}
-	earlier := folder.earlierFiles(src)
-	request.Files = append(request.Files, earlier...)
+	request := in.request
 	if err := c.reads(append(request.GetFiles(), request.GetSource(), request.GetPins())...); err != nil {
 		return err
 	}
@@ -105,59 +86,7 @@ func (f *generateFlags) run(c *call, args []string) error {
 	if err != nil {
 		return err
 	}
-	return f.save(c, report, folder, folder.staleFiles(report, earlier), pinsPath)
-}
-
-func (f *generateFlags) request(args []string) (*pb.GenerateContractsRequest, error) {
-	draft, known := schemaDrafts[f.schemaDraft]
-	request := &pb.GenerateContractsRequest{SchemaDraft: draft, Assist: f.assist}
-	switch {
-	case !known:
-		return nil, refuse("--schema-draft is 2020-12 or 07, not %q", f.schemaDraft)
-	case f.assist && f.check:
-		return nil, refuse("--assist saves pins and --check writes nothing; use one of them")
-	case len(args) == 0:
-		request.Input = &pb.GenerateContractsRequest_Description{Description: validText(f.describe)}
-		return request, nil
-	}
-	source, err := workspace.ReadText(args[0])
-	request.Input = &pb.GenerateContractsRequest_Source{Source: source}
-	return request, err
-}
-
-func (f *generateFlags) folder(kind pb.SourceKind, sourcePath string) (string, error) {
-	switch project := os.Getenv("JERRY_PROJECT"); {
-	case f.out != "":
-		return f.out, nil
-	case kind != pb.SourceKind_SOURCE_KIND_USE_CASE:
-		return filepath.Join(filepath.Dir(sourcePath), "contracts"), nil
-	case project == "":
-		return filepath.Join("work", "contracts"), nil
-	case !filepath.IsLocal(project):
-		return "", refuse("JERRY_PROJECT must name a folder under projects/, and %q does not", project)
-	default:
-		return filepath.Join("projects", project, "contracts"), nil
-	}
-}
-
-// addCompanions adds the files beside a feature spec, and says where its pins belong.
-// A description is saved in the output folder, so that is where its companions lie.
-func addCompanions(request *pb.GenerateContractsRequest, kind pb.SourceKind, folder outputFolder) (pinsPath string, err error) {
-	beside := folder.path
-	if folder.source != "" {
-		beside = filepath.Dir(folder.source)
-	}
-	if pinsPath = companion(beside, pins.FileName); kind == pb.SourceKind_SOURCE_KIND_USE_CASE {
-		return pinsPath, nil
-	}
-	if request.Pins, err = readCompanion(pinsPath); err != nil {
-		return "", err
-	}
-	model, err := readCompanion(companion(beside, generate.DataModelName))
-	if model != nil {
-		request.Files = append(request.Files, model)
-	}
-	return pinsPath, err
+	return f.save(c, report, in.folder, in.folder.staleFiles(report, in.earlier), in.pinsPath)
 }
 
 // save brings the disk in line with the report, and refuses before anything is written if that would cost the user a file.
@@ -191,37 +120,37 @@ func (f *generateFlags) save(c *call, report *pb.Report, folder outputFolder, st
 	if err := folder.update(changed, stale); err != nil {
 		return err
 	}
-	if err := printWith(c, report, slices.Concat(lines, folder.news(report, changed, stale, "Wrote ", "Removed "))); err != nil {
+	for _, file := range changed {
+		lines = append(lines, "Wrote "+folder.at(file.GetPath()))
+	}
+	for _, name := range stale {
+		lines = append(lines, "Removed "+folder.at(name))
+	}
+	if err := printWith(c, report, append(lines, folder.unchanged(report, changed)...)); err != nil {
 		return err
 	}
 	return exitFor(report)
 }
 
 func concludeCheck(c *call, report *pb.Report, folder outputFolder, changed []*pb.Document, stale []string) error {
-	outcome := exitFor(report)
-	if c.format != "text" && outcome.code == exitPass {
-		folder.addComparison(report, changed, stale)
+	isOutdated := exitFor(report).code == exitPass && len(changed)+len(stale) > 0
+	if isOutdated {
+		generate.FailAsOutdated(report, changed, stale, folder.at)
 	}
-	if err := printWith(c, report, folder.news(report, changed, stale, "Out of date: ", "No longer generated: ")); err != nil {
+	if err := printWith(c, report, folder.unchanged(report, changed)); err != nil {
 		return err
 	}
-	if outcome.code != exitPass || len(changed)+len(stale) == 0 {
-		return outcome
+	if isOutdated {
+		return exit{exitFail, "the files in " + folder.path + " are out of date; generate again without --check"}
 	}
-	return exit{exitFail, "the files in " + folder.path + " are out of date; generate again without --check"}
+	return exitFor(report)
 }
 
-func (o outputFolder) news(report *pb.Report, changed []*pb.Document, stale []string, changedLabel, staleLabel string) (lines []string) {
-	for _, file := range changed {
-		lines = append(lines, changedLabel+o.at(file.GetPath()))
+func (o outputFolder) unchanged(report *pb.Report, changed []*pb.Document) []string {
+	if count := len(report.GetFiles()) - len(changed); count > 0 {
+		return []string{"Up to date: " + check.Count(count, "file") + " in " + o.path}
 	}
-	for _, name := range stale {
-		lines = append(lines, staleLabel+o.at(name))
-	}
-	if current := len(report.GetFiles()) - len(changed); current > 0 {
-		lines = append(lines, "Up to date: "+check.Count(current, "file")+" in "+o.path)
-	}
-	return lines
+	return nil
 }
 
 func printWith(c *call, report *pb.Report, lines []string) error {

@@ -133,39 +133,3 @@ func (o outputFolder) update(changed []*pb.Document, stale []string) error {
 	}
 	return nil
 }
-
-// checkWritable tries the folder, or the nearest one above it if it is yet to be made.
-func checkWritable(folder string) error {
-	for at := folder; ; at = filepath.Dir(at) {
-		probe, err := os.CreateTemp(at, ".referee-")
-		if err == nil {
-			return errors.Join(probe.Close(), os.Remove(probe.Name()))
-		}
-		if !errors.Is(err, fs.ErrNotExist) || at == filepath.Dir(at) {
-			return refuse("%s: cannot be written: %v", folder, errors.Unwrap(err))
-		}
-	}
-}
-
-// companion gives the path of the file with this name in a folder, in whatever letter case it has there.
-func companion(folder, name string) string {
-	entries, _ := os.ReadDir(folder)
-	found := name
-	for _, entry := range entries {
-		if entry.Name() == name {
-			return filepath.Join(folder, name)
-		}
-		if strings.EqualFold(entry.Name(), name) {
-			found = entry.Name()
-		}
-	}
-	return filepath.Join(folder, found)
-}
-
-// readCompanion gives nil for a file that is not there.
-func readCompanion(path string) (*pb.Document, error) {
-	if info, err := os.Stat(path); err != nil || info.IsDir() {
-		return nil, nil //nolint:nilerr // Whatever hides the folder is reported where it is written to.
-	}
-	return workspace.Read(path)
-}

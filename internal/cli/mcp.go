@@ -8,7 +8,7 @@ import (
 	"github.com/specreferee/referee/internal/server"
 )
 
-func newMCP(common *commonFlags) *cobra.Command {
+func newMCP() *cobra.Command {
 	var targets egress.Rules
 	command := &cobra.Command{
 		Use:   "mcp",
@@ -17,11 +17,8 @@ func newMCP(common *commonFlags) *cobra.Command {
 folder that it is started in. The tools gate and behavior run that folder's code with your rights.`,
 		Example: `  referee mcp
   referee mcp --allow-target staging.example.org:443`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: runs(func(command *cobra.Command, _ []string) error {
-			if common.server != "" {
-				return refuse("`referee mcp` works in this process, and takes no --server")
-			}
 			if err := targets.Validate(); err != nil {
 				return refuse("--allow-target: %v", err)
 			}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -27,41 +26,24 @@ func (mcpHost) Explain(err error) string { return classify(err).message }
 
 func (h mcpHost) Generate(ctx context.Context, in mcp.GenerateInput) (*mcp.Generation, error) {
 	flags := generateFlags{out: in.Out, describe: in.Description, schemaDraft: cmp.Or(in.SchemaDraft, "2020-12")}
-	var args []string
-	if in.Source != "" {
-		args = []string{in.Source}
-	}
-	request, err := flags.request(args)
-	if err != nil {
-		return nil, err
-	}
-	src, _, err := generate.ReadSource(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	out := outputFolder{source: in.Source}
-	if out.path, err = flags.folder(src.GetKind(), in.Source); err != nil {
-		return nil, err
-	}
-	beside := filepath.Dir(cmp.Or(in.Source, out.at(pins.FileName)))
-	if err := h.folder.Confine(out.path, companion(beside, pins.FileName), companion(beside, generate.DataModelName)); err != nil {
-		return nil, err
-	}
-	pinsPath, err := addCompanions(request, src.GetKind(), out)
-	if err != nil {
-		return nil, err
-	}
-	earlier := out.earlierFiles(src)
-	request.Files = append(request.Files, earlier...)
-	save := func(report *pb.Report, merged *pb.Document) (written, removed []string, err error) {
-		stale := out.staleFiles(report, earlier)
-		for _, name := range stale {
-			removed = append(removed, out.at(name))
+	inputs, err := flags.gather(ctx, in.Source, func(out outputFolder) error {
+		if err := h.folder.Confine(out.path, out.companion(pins.FileName), out.companion(generate.DataModelName)); err != nil {
+			return err
 		}
-		written, err = h.save(out, report.GetFiles(), stale, merged)
+		return checkWritable(out.path)
+	})
+	if err != nil {
+		return nil, err
+	}
+	save := func(report *pb.Report, merged *pb.Document) (written, removed []string, err error) {
+		stale := inputs.folder.staleFiles(report, inputs.earlier)
+		for _, name := range stale {
+			removed = append(removed, inputs.folder.at(name))
+		}
+		written, err = h.save(inputs.folder, report.GetFiles(), stale, merged)
 		return written, removed, err
 	}
-	return &mcp.Generation{Request: request, PinsPath: pinsPath, Save: save}, checkWritable(out.path)
+	return &mcp.Generation{Request: inputs.request, PinsPath: inputs.pinsPath, Save: save}, nil
 }
 
 // save refuses before anything is written if that would cost the user a file.
@@ -122,7 +104,7 @@ func (h mcpHost) confineReferences(ctx context.Context, path string) error {
 func (mcpHost) Gate(ctx context.Context, in mcp.GateInput) (*pb.RunGateRequest, error) {
 	flags := gateFlags{
 		mode: in.Mode, base: in.Base, all: in.All, only: in.Only, skip: in.Skip, acceptance: in.Acceptance, task: in.Task,
-		maxRetries: 3, gate: 2, debtFile: gate.DefaultDebtFile,
+		maxRetries: defaultMaxRetries, gate: defaultGate, debtFile: gate.DefaultDebtFile,
 	}
 	return flags.request(localCall(ctx), in.Dir)
 }
@@ -161,12 +143,7 @@ func namedOpenAPI(ctx context.Context, document *pb.Document) string {
 	if err != nil || parsed.OpenAPI == "" {
 		return ""
 	}
-	place := filepath.FromSlash(openapi.CleanPath(parsed.OpenAPI))
-	beside := filepath.Join(filepath.Dir(document.GetPath()), place)
-	if _, err := os.Stat(beside); err == nil && !filepath.IsAbs(place) {
-		return beside
-	}
-	return place
+	return findOpenAPI(filepath.Dir(document.GetPath()), parsed.OpenAPI)
 }
 
 func (mcpHost) Trace(ctx context.Context, in mcp.TraceInput) (*pb.BuildTraceRequest, error) {

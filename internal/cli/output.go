@@ -15,45 +15,48 @@ import (
 	"github.com/specreferee/referee/internal/workspace"
 )
 
-// generalFormats can show what is not a report.
-var generalFormats = []string{"text", "markdown", "json"}
+var (
+	// generalFormats can show what is not a report.
+	generalFormats = []string{"text", "markdown", "json"}
+	reportFormats  = []string{"text", "markdown", "json", "sarif", "junit", "github", "html"}
+)
+
+func formatsOf(command *cobra.Command) []string {
+	switch command.Name() {
+	case "list", "cancel", "rules":
+		return generalFormats
+	case "behavior", "get", "watch":
+		return append(slices.Clone(reportFormats), render.BehaviorFormat)
+	}
+	return reportFormats
+}
 
 // chooseFormat settles what goes to standard output, and what to the file of --output.
 func (c *call) chooseFormat(command *cobra.Command) error {
-	if c.output != "" && c.output != "-" && !command.Flags().Changed("format") {
-		if c.format = render.ForFile(c.output); c.format == "" {
-			return refuse("--output: the extension of %s names no format; add --format", c.output)
-		}
-	}
-	if _, err := render.ByName(c.format); err != nil {
-		return refuse("--format: %v", err)
-	}
-	c.format = strings.ToLower(c.format)
-	switch name := command.Name(); {
-	case c.format == render.BehaviorFormat && !slices.Contains([]string{"behavior", "get", "watch"}, name):
-		return refuse("--format %s is only for `referee behavior`; use --format json", render.BehaviorFormat)
-	case slices.Contains([]string{"list", "cancel", "rules"}, name) && !slices.Contains(generalFormats, c.format):
-		return refuse("the %s format is for a report; choose from %s", c.format, strings.Join(generalFormats, ", "))
-	case c.output == "" || c.output == "-":
+	if c.output == "-" {
 		c.output = ""
-		return nil
-	case c.detach:
+	}
+	if c.output != "" && !command.Flags().Changed("format") {
+		c.format = render.ForFile(c.output)
+	}
+	advice := ""
+	if command.Flags().Lookup("out") != nil {
+		advice = "; the folder for generated files is --out"
+	}
+	switch formats := formatsOf(command); {
+	case c.output != "" && c.detach:
 		return refuse("--detach does not wait for the result, so it cannot go with --output; use `referee runs watch ID --output FILE`")
+	case isFolder(c.output):
+		return refuse("--output takes a file, and %s is a folder%s", c.output, advice)
+	case c.output != "" && c.format == "":
+		return refuse("--output: the extension of %s names no format; add --format%s", c.output, advice)
+	case !slices.Contains(formats, strings.ToLower(c.format)):
+		return notOneOf("format", c.format, formats...)
 	}
-	c.fileFormat, c.format = c.format, "text"
-	return c.checkOutput()
-}
-
-// checkOutput refuses, before the work, a file that could not be written after it.
-func (c *call) checkOutput() error {
-	info, err := os.Stat(c.output)
-	switch {
-	case err == nil && info.IsDir(), os.IsPathSeparator(c.output[len(c.output)-1]):
-		return refuse("--output takes a file, and %s is a folder", c.output)
-	case err == nil && !info.Mode().IsRegular():
-		return nil // A device or a pipe needs no folder.
+	if c.format = strings.ToLower(c.format); c.output != "" {
+		c.fileFormat, c.format = c.format, "text"
 	}
-	return checkWritable(filepath.Dir(c.output))
+	return checkOutputFile("output", c.output)
 }
 
 // spare refuses an --output that is one of the files that the command reads or writes.

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -32,6 +33,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	explainUsage(root)
 	command, err := root.ExecuteContextC(ctx)
 	code, message := explain(err, command)
 	if message != "" {
@@ -56,6 +58,11 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
   referee trace --with gate.json --with behavior.json
   referee serve
   referee runs list`,
+		// With no command there is no verdict, so the exit code is not that of a pass.
+		RunE: func(command *cobra.Command, _ []string) error {
+			command.SetOut(command.ErrOrStderr())
+			return cmp.Or[error](command.Help(), exit{code: exitRefused})
+		},
 		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -64,31 +71,22 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	common := &commonFlags{}
 	flags := root.PersistentFlags()
 	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
-	flags.StringVar(&common.format, "format", "text", "the `format` of the result: "+strings.Join(render.Names(), ", "))
+	flags.StringVar(&common.format, "format", "text", "the result's `format`: "+strings.Join(reportFormats, ", ")+"; for behavior also "+render.BehaviorFormat)
 	flags.StringVarP(&common.output, "output", "o", "", "write the result to this `file`, in --format or else by its extension, and print the text")
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
+	flags.BoolVarP(&common.verbose, "verbose", "v", false, "show what the result would leave out: the checks of a pass, notes, and evidence in full")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newTrace(common), newMCP(common), newRuns(common), newRules(common), newServe())
+	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newTrace(common), newMCP(), newRuns(common), newRules(common), newServe())
 	return root
 }
 
 // commonFlags are those of every command that runs an engine.
 type commonFlags struct {
 	server, format, output, requestID string
-	quiet, detach                     bool
+	quiet, verbose, detach            bool
 }
 
 func completeWith(command *cobra.Command, flag string, values ...string) {
 	// It fails only for a flag that does not exist, which the completion test would show.
 	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// exactlyOne says which argument is wanted, where cobra would only count them.
-func exactlyOne(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("name one %s, not %d", what, len(args))
-		}
-		return nil
-	}
 }

@@ -16,7 +16,7 @@ func newRules(common *commonFlags) *cobra.Command {
 		Example: `  referee rules stub.always-yes
   referee rules migration
   referee rules gate --format json`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMostOne("rule, prefix or engine", ""),
 		ValidArgsFunction: func(_ *cobra.Command, _ []string, prefix string) (ids []string, _ cobra.ShellCompDirective) {
 			for _, entry := range rules.Find(prefix) {
 				ids = append(ids, entry.ID)

@@ -5,8 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/render"
@@ -24,9 +26,6 @@ These commands ask the server of --server, or else the one at ` + defaultServer 
 		Example: `  id=$(referee gate --server 127.0.0.1:7420 --detach)
   referee runs watch "$id"
   referee runs list --state running`,
-		// Without these, cobra would answer a misspelt command with help and the exit code of a pass.
-		Args: cobra.NoArgs,
-		RunE: runs(func(*cobra.Command, []string) error { return refuse("name one of list, get, watch and cancel") }),
 	}
 	command.AddCommand(newRunsList(common), newRunsGet(common), newRunsWatch(common), newRunsCancel(common))
 	return command
@@ -59,36 +58,32 @@ func withRuns(common *commonFlags, work func(*runsCall) error) func(*cobra.Comma
 func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
 func newRunsGet(common *commonFlags) *cobra.Command {
-	var verbose bool
-	command := &cobra.Command{
+	return &cobra.Command{
 		Use:   "get ID",
 		Short: "Show a run as it stands, with its report if it has one",
 		Long:  "Shows a run as it stands, with its report if it has one. It exits with 0 whatever the\nverdict; `referee runs watch` exits with the run's own code.",
-		Args:  exactlyOne("run id"),
+		Example: `  referee runs get "$id"
+  referee runs get "$id" --output report.html`,
+		Args: exactlyOne("run id", ""),
 		RunE: withRuns(common, func(c *runsCall) error {
-			ctx, cancel := context.WithTimeout(c.ctx, answerTimeout)
-			defer cancel()
-			run, err := c.client.GetRun(ctx, &pb.GetRunRequest{Id: c.id})
+			run, err := ask(c.ctx, c.client.GetRun, &pb.GetRunRequest{Id: c.id})
 			if err != nil {
 				return err
 			}
-			c.options.Verbose = verbose
 			return c.printRun(run)
 		}),
 	}
-	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show what a pass would leave unsaid")
-	return command
 }
 
 func newRunsCancel(common *commonFlags) *cobra.Command {
 	return &cobra.Command{
-		Use:   "cancel ID",
-		Short: "End a run; one that has ended already stays as it is",
-		Args:  exactlyOne("run id"),
+		Use:     "cancel ID",
+		Short:   "End a run; one that has ended already stays as it is",
+		Long:    "Ends a run, and shows it. One that has ended already stays as it is.",
+		Example: `  referee runs cancel "$id"`,
+		Args:    exactlyOne("run id", ""),
 		RunE: withRuns(common, func(c *runsCall) error {
-			ctx, cancel := context.WithTimeout(c.ctx, answerTimeout)
-			defer cancel()
-			run, err := c.client.CancelRun(ctx, &pb.CancelRunRequest{Id: c.id})
+			run, err := ask(c.ctx, c.client.CancelRun, &pb.CancelRunRequest{Id: c.id})
 			if err != nil {
 				return err
 			}
@@ -96,6 +91,13 @@ func newRunsCancel(common *commonFlags) *cobra.Command {
 			return c.printRun(run)
 		}),
 	}
+}
+
+// ask makes a call that is no stream, and bounds the wait for its answer.
+func ask[In, Out any](ctx context.Context, method func(context.Context, In, ...grpc.CallOption) (Out, error), request In) (Out, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	return method(ctx, request)
 }
 
 func (c *runsCall) printRun(run *pb.Run) error {

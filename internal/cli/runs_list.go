@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -23,7 +22,16 @@ type listFlags struct {
 
 func newRunsList(common *commonFlags) *cobra.Command {
 	var f listFlags
-	command := &cobra.Command{Use: "list", Short: "List runs, the newest first", Args: cobra.NoArgs, RunE: withRuns(common, f.run)}
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List runs, the newest first",
+		Long:  "Lists the runs that a server keeps, the newest first.",
+		Example: `  referee runs list
+  referee runs list --engine gate --verdict fail --limit 10
+  referee runs list --state running --format json`,
+		Args: noArguments,
+		RunE: withRuns(common, f.run),
+	}
 	flags := command.Flags()
 	filter := func(value *string, name string, words []string) {
 		flags.StringVar(value, name, "", "only runs with this `"+name+"`: "+strings.Join(words, ", "))
@@ -48,9 +56,8 @@ func (f *listFlags) run(c *runsCall) error {
 		if request.PageSize = runsPerPage; f.limit > 0 {
 			request.PageSize = int32(min(f.limit-len(listing.GetRuns()), runsPerPage))
 		}
-		ctx, cancel := context.WithTimeout(c.ctx, answerTimeout)
-		page, err := c.client.ListRuns(ctx, request)
-		if cancel(); err != nil {
+		page, err := ask(c.ctx, c.client.ListRuns, request)
+		if err != nil {
 			return err
 		}
 		listing.Runs = append(listing.Runs, page.GetRuns()...)
@@ -92,7 +99,7 @@ func parseEnum[E enum](flag, text string) (E, error) {
 	words := enumWords[E]()
 	index := slices.Index(words, strings.ReplaceAll(strings.ToLower(text), "_", "-"))
 	if index < 0 && text != "" {
-		return 0, refuse("--%s is one of %s, not %q", flag, strings.Join(words, ", "), text)
+		return 0, notOneOf(flag, text, words...)
 	}
 	return E(index + 1), nil
 }

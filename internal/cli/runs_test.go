@@ -136,11 +136,11 @@ func TestFlagsThatCannotWorkAreRefused(t *testing.T) {
 		"gate --git= --commit=":                      "go together",
 		"gate --git u --commit c --fix-command true": "cannot change",
 		"gate ../up --git u --commit c":              "within the repository",
-		"runs wacth r1":                              "unknown command",
+		"runs wacth r1":                              `not "wacth"`,
 		"runs":                                       "name one of",
 		"runs list --state done":                     "queued, running, completed",
 		"runs list --limit -1":                       "--limit",
-		"runs list --format behavior-json":           "only for",
+		"runs list --format behavior-json":           "one of text, markdown, json, not",
 		"runs watch r1 --after -1":                   "negative",
 		"runs watch r1 --force":                      "--out",
 	} {

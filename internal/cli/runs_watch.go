@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,10 +12,10 @@ import (
 )
 
 type watchFlags struct {
-	out, evidence  string
-	force, verbose bool
-	after          int32
-	patience       time.Duration
+	out, evidence string
+	force         bool
+	after         int32
+	patience      time.Duration
 }
 
 func newRunsWatch(common *commonFlags) *cobra.Command {
@@ -24,7 +25,10 @@ func newRunsWatch(common *commonFlags) *cobra.Command {
 		Short: "Follow a run to its end, print its report and exit with its code",
 		Long: `Follows a run to its end, prints its report and exits with its code. If the server goes
 away, it reconnects and goes on from the last event. Ctrl-C leaves the run as it is.`,
-		Args: exactlyOne("run id"),
+		Example: `  referee runs watch "$id"
+  referee runs watch "$id" --out contracts
+  referee runs watch "$id" --after 12 --reconnect-for 10m`,
+		Args: exactlyOne("run id", ""),
 		RunE: withRuns(common, f.run),
 	}
 	flags := command.Flags()
@@ -33,7 +37,6 @@ away, it reconnects and goes on from the last event. Ctrl-C leaves the run as it
 	flags.StringVar(&f.out, "out", "", "save a generation's files in this `folder`")
 	flags.BoolVar(&f.force, "force", false, "with --out, replace files that Referee did not write")
 	flags.StringVar(&f.evidence, "evidence", "", "keep a behavior run's transcripts and screenshots in this `folder`")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show what a pass would leave unsaid")
 	return command
 }
 
@@ -44,7 +47,6 @@ func (f *watchFlags) run(c *runsCall) error {
 	case f.force && f.out == "":
 		return refuse("--force goes with --out")
 	}
-	c.options.Verbose = f.verbose
 	following := &follower{runs: c.client, shown: newProgress(c.stderr, c.quiet), patience: f.patience, id: c.id, last: f.after}
 	report, err := f.follow(c, following)
 	switch {
@@ -95,12 +97,8 @@ func (f *watchFlags) checkOutputs(engine pb.Engine) error {
 		return refuse("--out saves the files of a generate run, and this is a %s run", render.Word(engine))
 	case f.evidence != "" && engine != pb.Engine_ENGINE_BEHAVIOR:
 		return refuse("--evidence keeps what a behavior run saw, and this is a %s run", render.Word(engine))
-	case f.out != "":
-		return checkWritable(f.out)
-	case f.evidence != "":
-		return checkWritable(f.evidence)
 	}
-	return nil
+	return cmp.Or(checkOutputFolder("out", f.out), checkOutputFolder("evidence", f.evidence))
 }
 
 func (f *watchFlags) saveFiles(c *call, report *pb.Report) error {

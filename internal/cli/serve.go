@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -50,10 +51,10 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
   referee serve --workspace-root ~/work --allow-exec
   referee serve --allow-target 127.0.0.1:3000
   referee serve --listen :7420 --tls-cert server.crt --tls-key server.key`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: runs(func(command *cobra.Command, _ []string) error { return flags.run(command) }),
 	}
-	command.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:7420", "the `address` to listen on")
+	command.Flags().StringVar(&flags.listen, "listen", defaultServer, "the `address` to listen on")
 	command.Flags().StringVar(&flags.tlsCert, "tls-cert", "", "serve TLS with this certificate `file`")
 	command.Flags().StringVar(&flags.tlsKey, "tls-key", "", "the `file` with the certificate's key")
 	command.Flags().BoolVar(&flags.insecure, "insecure", false, "allow an address that is not loopback without TLS")
@@ -72,7 +73,6 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().IntVar(&flags.maxCalls, "max-calls", server.DefaultMaxCalls, "refuse calls while this `number` are worked on outside the queue")
 	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", server.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
 	command.Flags().StringVar(&flags.logFormat, "log-format", "text", "the log's `format`: text or json")
-	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }
 
@@ -87,7 +87,7 @@ func (f *serveFlags) completePolicy() (err error) {
 	}
 	for i, root := range f.policy.Roots {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			return refuse("--workspace-root %s: no such folder", root)
+			return refuse("--workspace-root takes a folder, and %s is none", root)
 		}
 		if f.policy.Roots[i], err = filepath.Abs(root); err != nil {
 			return err
@@ -125,7 +125,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	config.Runs, config.Runs.Secret = f.runs, cmp.Or(os.Getenv("REFEREE_RUN_KEY"), config.Token)
 	listener, err := new(net.ListenConfig).Listen(command.Context(), "tcp", f.listen)
 	if err != nil {
-		return refuse("%v", err)
+		return refuse("%v; choose another --listen", err)
 	}
 	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
 	go server.SweepLeftovers(command.Context(), os.TempDir())
@@ -149,13 +149,13 @@ func (f *serveFlags) newLog(out io.Writer) (*slog.Logger, error) {
 		}
 		return attribute
 	}}
-	switch f.logFormat {
+	switch strings.ToLower(f.logFormat) {
 	case "text":
 		return slog.New(slog.NewTextHandler(out, options)), nil
 	case "json":
 		return slog.New(slog.NewJSONHandler(out, options)), nil
 	}
-	return nil, refuse("--log-format takes text or json, not %q", f.logFormat)
+	return nil, notOneOf("log-format", f.logFormat, "text", "json")
 }
 
 func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
@@ -170,6 +170,9 @@ func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
 			return nil, refuse("there is no data folder for the runs; give --database, or an absolute XDG_DATA_HOME")
 		}
 	}
+	if isFolder(f.database) && !strings.Contains(f.database, "://") {
+		return nil, refuse("--database takes a file or a postgres:// URL, and %s is a folder", f.mask(f.database))
+	}
 	db, err := store.Open(ctx, address)
 	if err != nil {
 		return nil, refuse("the database cannot be used: %s", f.mask(err.Error()))
@@ -180,6 +183,9 @@ func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
 func (f *serveFlags) transport() (*tls.Config, error) {
 	if _, _, err := net.SplitHostPort(f.listen); err != nil {
 		return nil, refuse("--listen takes host:port, not %q", f.listen)
+	}
+	if (f.tlsCert == "") != (f.tlsKey == "") {
+		return nil, refuse("--tls-cert and --tls-key go together: give the certificate's file and its key's")
 	}
 	if f.tlsCert == "" {
 		if !f.insecure && !server.IsLoopback(f.listen) {

@@ -31,7 +31,7 @@ func TestServeRefusesBadTokensLimitsAndFormats(t *testing.T) {
 	tokens := filepath.Join(testenv.NewTree(t, "tokens", "# ours\nci plumtreeorchard0 read\n").Dir, "tokens")
 	for flag, want := range map[string]string{
 		"--tokens=" + tokens: "tokens:2: the second word", "--tokens=" + tokens + ".absent": "--tokens: ",
-		"--max-calls=0": "from 1", "--max-watchers=-1": "from 1", "--log-format=xml": "text or json",
+		"--max-calls=0": "from 1", "--max-watchers=-1": "from 1", "--log-format=xml": "one of text, json",
 	} {
 		var out strings.Builder
 		code := Run(t.Context(), []string{"serve", "--listen=127.0.0.1:0", "--database", tokens + ".db", flag}, io.Discard, &out)

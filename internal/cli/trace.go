@@ -20,7 +20,6 @@ import (
 
 func newTrace(common *commonFlags) *cobra.Command {
 	var with []string
-	var verbose bool
 	command := &cobra.Command{
 		Use:   "trace [DIR]",
 		Short: "Follow each requirement to its operation, route, handler, tests and behavior",
@@ -32,23 +31,24 @@ requirement which links hold. It runs nothing: tests and behavior are "not check
   referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000 --format json > behavior.json
   referee trace --with gate.json --with behavior.json
   referee trace --server 127.0.0.1:7420 --with "$GATE_RUN" --with "$BEHAVIOR_RUN"`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMostOne("folder", "each report needs a --with of its own"),
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			c, err := newCall(command, common)
 			if err != nil {
 				return err
 			}
-			c.options.Verbose = verbose
 			return runTrace(c, cmp.Or(strings.Join(args, ""), "."), with)
 		}),
 	}
 	command.Flags().StringArrayVar(&with, "with", nil, "take evidence from this gate or behavior `report`: a JSON file or, with --server, a run id (repeatable)")
-	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each requirement in full, and the evidence of every cell")
 	common.addRunFlags(command)
 	return command
 }
 
 func runTrace(c *call, dir string, with []string) error {
+	if strings.HasSuffix(dir, ".json") && isFile(dir) {
+		return refuse("%s: is a file; each report needs a --with of its own", dir)
+	}
 	path, err := workspacePath(c, dir)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -34,7 +35,8 @@ neither file. The full report is written to NAME-validation.md beside the contra
 		Example: `  referee validate contracts/openapi.yaml --source spec.md
   referee validate UC-LIB-001-borrow-a-book.openapi.yaml --source borrow-a-book.md --report -
   referee validate openapi.yaml --source spec.md --no-mapping --report '' --format json`,
-		Args: exactlyOne("contract"),
+		Args:    exactlyOne("contract", "its source goes after --source"),
+		PreRunE: exclusive([2]string{"mapping", "no-mapping"}),
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			c, err := newCall(command, common)
 			if err != nil {
@@ -44,11 +46,10 @@ neither file. The full report is written to NAME-validation.md beside the contra
 		}),
 	}
 	command.Flags().StringVar(&flags.source, "source", "", "the use case or feature spec `file` that the contract was made from")
-	command.Flags().StringVar(&flags.mapping, "mapping", "", "the mapping `file` (default NAME-mapping.md or contracts-summary.md beside the contract)")
+	command.Flags().StringVar(&flags.mapping, "mapping", "", "the mapping `file` (default: NAME-mapping.md or contracts-summary.md beside the contract)")
 	command.Flags().BoolVar(&flags.noMapping, "no-mapping", false, "check the annotations alone in step 6")
 	command.Flags().StringVar(&flags.report, "report", "", "write the Markdown report to this `file`; - prints it and '' writes none")
 	command.Flags().StringArrayVar(&flags.criteria, "success-criteria", nil, "`text` to quote in the report for the reviewer (repeatable)")
-	command.MarkFlagsMutuallyExclusive("mapping", "no-mapping")
 	common.addRunFlags(command)
 	return command
 }
@@ -61,6 +62,8 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 		f.report, c.format, c.isWhole = "", "markdown", true
 	} else if !reportChosen && !c.detach {
 		f.report = openapi.ReportPath(contract)
+	} else if err := checkOutputFile("report", f.report); err != nil {
+		return err
 	}
 	request, err := f.request(c.ctx, contract)
 	if err != nil {
@@ -116,6 +119,9 @@ func (f *validateFlags) request(ctx context.Context, contractPath string) (*pb.V
 	} else if err != nil {
 		return nil, err
 	}
+	if isMarkdown(contractPath) {
+		return nil, refuse("%s: a contract is YAML or JSON, not Markdown; give a use case or feature spec with --source", contractPath)
+	}
 	if f.source == "" {
 		return nil, refuse("validation needs both files, the contract and its source; name the use case or feature spec with --source")
 	}
@@ -163,6 +169,8 @@ func (f *validateFlags) addMapping(request *pb.ValidateContractRequest) error {
 	}
 	return nil
 }
+
+func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
 // referencedFiles reads what a contract's references name, as far as its workspace has it.
 func referencedFiles(ctx context.Context, contract *pb.Document) ([]*pb.Document, error) {

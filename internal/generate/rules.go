@@ -23,12 +23,10 @@ var (
 		ID: "generate.low-confidence", Severity: check.Note,
 		Summary: "An operation or status is a guess that a person should review.",
 	}
+	outOfDate = check.Rule{ID: "generate.out-of-date", Severity: check.Error, Summary: "A generated file differs from what its source now gives."}
 )
-
-// OutOfDate is for a caller that compares a run's files with those on its disk.
-var OutOfDate = check.Rule{ID: "generate.out-of-date", Severity: check.Error, Summary: "A generated file differs from what its source now gives."}
 
 // Rules lists every kind of finding that generation makes.
 func Rules() []check.Rule {
-	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, lowConfidence, OutOfDate}
+	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, lowConfidence, outOfDate}
 }

@@ -8,10 +8,14 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
-// writeGeneration leaves notes to the summary or mapping document, which has room for them.
+// writeGeneration leaves notes to the summary or mapping document, unless it is asked for them.
 func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 	for _, result := range report.GetChecks() {
-		writeFindings(out, result.GetTitle(), weighty(result))
+		findings := result.GetFindings()
+		if !options.Verbose {
+			findings = weighty(result)
+		}
+		writeFindings(out, result.GetTitle(), findings)
 	}
 	writeFindings(out, "Notices", report.GetNotices())
 	writeChecks(out, report, options)
@@ -27,7 +31,7 @@ func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 			out.WriteString("  " + Plain(line) + "\n")
 		}
 	}
-	fmt.Fprintf(out, "\n%s\n", Plain(report.GetGeneration().GetSummary()))
+	fmt.Fprintf(out, "\nVerdict: %s\n%s\n", options.paint(verdictName(report.GetVerdict())), Plain(report.GetGeneration().GetSummary()))
 }
 
 func sourcesOf(operation *pb.Operation) string {

@@ -33,9 +33,8 @@ type Brief struct {
 
 // The comment that opens a drafted block has the model's name between these.
 const (
-	draftedBy = "# Drafted by "
-	// DraftedEnd ends that comment.
-	DraftedEnd = "; review before running."
+	draftedBy  = "# Drafted by "
+	draftedEnd = "; review before running."
 )
 
 var itemMarkers = lazy.Regexp(`^(?:[ \t>]*(?:[-*+` + markdown.TypedBullets + `]|\d+[.)])[ \t]+)+`)
@@ -62,7 +61,7 @@ func WithDrafts(ctx context.Context, document *pb.Document, drafts []Draft) (str
 			continue
 		}
 		indent := "\n" + strings.Map(blankMarker, itemMarkers().FindString(lines[clause.GetLocation().GetLine()-1]))
-		block := slices.Concat([]string{"```steps", draftedBy + draft.Model + DraftedEnd}, draft.Steps, []string{"```"})
+		block := slices.Concat([]string{"```steps", draftedBy + draft.Model + draftedEnd}, draft.Steps, []string{"```"})
 		lines[clause.textEnd-1] += indent + strings.Join(block, indent)
 		for _, step := range draft.Steps {
 			clause.Steps = append(clause.Steps, Line{Text: step})
@@ -101,7 +100,7 @@ func (c *Contract) DraftsIn(ctx context.Context, assisted *pb.Document) (drafts 
 			continue
 		}
 		_, model, _ := strings.Cut(lines[clause.Steps[0].At.GetLine()-2], draftedBy)
-		draft := Draft{Clause: clause.GetId(), Model: strings.TrimSuffix(model, DraftedEnd)}
+		draft := Draft{Clause: clause.GetId(), Model: strings.TrimSuffix(model, draftedEnd)}
 		for _, step := range clause.Steps {
 			draft.Steps = append(draft.Steps, step.Text)
 		}

@@ -101,7 +101,7 @@ func (d *drafter) addSetup() error {
 	switch {
 	case d.AuthEnv != "":
 		if isName, _ := regexp.MatchString(`^[A-Za-z_]\w*$`, d.AuthEnv); !isName {
-			return refusal.At(refusal.RequestInvalid, nil, "auth-env takes the name of an environment variable, not its value")
+			return refusal.At(refusal.RequestInvalid, nil, "--auth-env takes the name of an environment variable, not its value")
 		}
 		d.contract.Variables = []string{d.AuthEnv}
 		s.present("{{env." + d.AuthEnv + "}}")

@@ -61,7 +61,7 @@ func Draft(document *openapi.Document, options Options) (*contract.Contract, err
 		return nil, refusal.At(refusal.DocumentMalformed, document.Dangling[0].Ref.Location(), "the reference leads nowhere: %s", document.Dangling[0].Cause)
 	}
 	if options.Target.GetUrl() == "" {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "give the URL at which the API answers; the document's own servers are never called unasked")
+		return nil, refusal.At(refusal.RequestInvalid, nil, "give --url, the URL at which the API answers; the document's own servers are never called unasked")
 	}
 	title := cmp.Or(document.Root.Get("info", "title").Text(), "the API")
 	d := &drafter{Options: options, Reader: schema.NewReader(document), random: rand.New(rand.NewPCG(uint64(options.Seed), 0))}
