@@ -60,10 +60,11 @@ func (f *gateFlags) addWorkspace(c *call, request *pb.RunGateRequest, dir string
 // sent as it is, for the server to find under its roots.
 func workspacePath(c *call, dir string) (string, error) {
 	info, err := os.Stat(dir)
+	isHere := err == nil
 	switch hostPort, _, _ := parseServer(c.server); {
-	case c.server != "" && (err != nil || !server.IsLoopback(hostPort)):
+	case c.server != "" && (!isHere || !server.IsLoopback(hostPort)):
 		return dir, nil
-	case err != nil:
+	case !isHere:
 		return "", refuse("%s: no such folder", dir)
 	case !info.IsDir():
 		return "", refuse("%s: is a file; name the folder of the code base", dir)
