@@ -83,9 +83,9 @@ func (t *target) await(ctx context.Context) error {
 		select {
 		case <-t.process.Done():
 			result := t.process.Stop()
-			return step.Block("the launch command exited with %d before it answered: %s", result.ExitCode, t.setting.Excerpt(result.Output(), 600))
+			return step.Block("the launch command exited with %d before it answered: %s", result.ExitCode, t.quote(result.Output()))
 		case <-waiting.Done():
-			return cmp.Or(ctx.Err(), step.Block("the launch command did not answer at %s within %s: %s", t.setting.URL.Host, limit, t.setting.Excerpt(t.process.Output(), 600)))
+			return cmp.Or(ctx.Err(), step.Block("the launch command did not answer at %s within %s: %s", t.setting.URL.Host, limit, t.quote(t.process.Output())))
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
@@ -125,4 +125,8 @@ func (t *target) stop() {
 	if t.process != nil {
 		t.process.Stop()
 	}
+}
+
+func (t *target) quote(output string) string {
+	return cmp.Or(t.setting.Excerpt(output, 600), "it printed nothing")
 }

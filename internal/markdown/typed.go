@@ -63,7 +63,7 @@ func mend(document string) (mended []byte, lost map[int]int32) {
 	number, rest := 0, document
 	for line := range strings.Lines(document) {
 		number, rest = number+1, rest[len(line):]
-		plain := withoutColours(line)
+		plain := WithoutColours(line)
 		result := m.line(plain, rest)
 		if mended = append(mended, result...); result != plain {
 			lost[number] = int32(utf8.RuneCountInString(plain) - utf8.RuneCountInString(result))
@@ -74,8 +74,8 @@ func mend(document string) (mended []byte, lost map[int]int32) {
 
 var colourCode = lazy.Regexp(`\x1b\[[\d;]*m`)
 
-// withoutColours drops the codes that come with text from a terminal.
-func withoutColours(line string) string {
+// WithoutColours drops the codes that come with text from a terminal.
+func WithoutColours(line string) string {
 	if !strings.Contains(line, "\x1b") {
 		return line
 	}

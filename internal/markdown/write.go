@@ -60,7 +60,7 @@ func isOneLine(text string) bool {
 func isMarkup(text string, i int) bool {
 	switch text[i] {
 	case '_':
-		inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+		inWord := func(r rune, _ int) bool { return isWordCharacter(r) }
 		return !inWord(utf8.DecodeLastRuneInString(text[:i])) || !inWord(utf8.DecodeRuneInString(text[i+1:]))
 	case '&':
 		return i+1 < len(text) && text[i+1] != ' '

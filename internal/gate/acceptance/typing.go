@@ -60,7 +60,7 @@ func asMeant(text string) string {
 }
 
 func lineAsMeant(line string) string {
-	line = plainHyphens(markdown.WithPlainBullet(line))
+	line = plainHyphens(markdown.WithPlainBullet(markdown.WithoutColours(line)))
 	if words := strings.TrimLeft(line, " \t"); strings.HasPrefix(words, "##") {
 		return line[:len(line)-len(words)] + joinedHeading().ReplaceAllString(words, "$1 $2")
 	}

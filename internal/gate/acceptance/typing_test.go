@@ -18,6 +18,7 @@ func TestCriteriaAsPeopleTypeThem(t *testing.T) {
 		"numbered":            replace("\n- ", "\n1) "),
 		"bullet":              replace("\n- ", "\n• "),
 		"dash":                replace("\n- ", "\n– "),
+		"colour codes":        replace("### AC", "\x1b[1m### AC", "numbers", "numbers\x1b[0m"),
 		"lower case":          strings.ToLower,
 		"upper case":          strings.ToUpper,
 		"wrapped":             replace(" numbers", "\n  numbers"),
