@@ -27,3 +27,15 @@ func TestADeepListIsRefusedWithoutACopyAndDeepCodeIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeBlockOfCodeIsCopiedOnce(t *testing.T) {
+	document := "```\n" + strings.Repeat(strings.Repeat("a", 5000)+"\n", 1000) + "```\n"
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := markdown.Parse(t.Context(), "a.md", document)
+	runtime.ReadMemStats(&after)
+	// The other copy is the parser's source.
+	if allocated := after.TotalAlloc - before.TotalAlloc; err != nil || allocated > 3*uint64(len(document)) {
+		t.Errorf("got %v, with %d bytes", err, allocated)
+	}
+}

@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"bytes"
 	"context"
 	"sort"
 	"strings"
@@ -133,8 +132,11 @@ func (f *file) block(node ast.Node) *Block {
 }
 
 func (f *file) code(node ast.Node) Text {
-	var plain bytes.Buffer
+	var plain strings.Builder
 	var lines []LineStart
+	if count := node.Lines().Len(); count > 0 {
+		plain.Grow(node.Lines().At(count-1).Stop - node.Lines().At(0).Start + len("\n"))
+	}
 	for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
 		lines = append(lines, LineStart{f.position(line.Start), plain.Len()})
 		plain.Write(line.Value(f.source))
