@@ -41,7 +41,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 		Contract: &Contract{Target: &pb.Target{}}, path: document.GetPath(), lines: strings.Split(strings.TrimRight(text, " \t\n"), "\n"),
 		loose: map[string][]*markdown.Block{}, listed: map[string]bool{}, accounted: map[int]bool{},
 	}
-	blocks, err := markdown.Parse(ctx, r.path, asMarkdown(r.lines))
+	blocks, err := markdown.Parse(ctx, r.path, asMarkdown(r.lines, len(text)))
 	if err != nil {
 		return nil, err
 	}

@@ -98,8 +98,9 @@ func (r *reader) enter(heading string, level int) {
 
 // asMarkdown makes headings of the lines that only name a section, though Markdown would not take them for any.
 // It would take one that follows a list without a gap for more of the last item. It mends bullets too.
-func asMarkdown(lines []string) string {
+func asMarkdown(lines []string, size int) string {
 	var out strings.Builder
+	out.Grow(size + 1)
 	fence := ""
 	for i, line := range lines {
 		switch own := fenceOf(line); {
