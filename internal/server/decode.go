@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/base64"
-	"encoding/json"
 	"io"
 	"strconv"
-	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
+	"unsafe"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protopath"
@@ -106,50 +104,12 @@ func literalEnd(body []byte, start int) int {
 }
 
 func fill(document *pb.Document, literal []byte) bool {
-	if !utf8.Valid(literal) || !json.Valid(literal) {
-		return false
-	}
-	content := literal[1 : len(literal)-1]
 	if document.GetText() == "" {
-		data, err := base64.StdEncoding.AppendDecode(nil, content)
+		data, err := base64.StdEncoding.AppendDecode(nil, bytes.Trim(literal, `"`))
 		document.Content = &pb.Document_Data{Data: data}
-		return err == nil
+		return err == nil && !bytes.ContainsAny(literal, "\r\n") // Base64 passes over these, and JSON forbids them.
 	}
-	text, isWhole := unescape(content)
-	document.Content = &pb.Document_Text{Text: text}
-	return isWhole
-}
-
-// unescape reads what stands between the quotes of a valid string. Half a surrogate pair is not whole.
-func unescape(content []byte) (_ string, isWhole bool) {
-	var text strings.Builder
-	text.Grow(len(content))
-	for {
-		plain, escaped, found := bytes.Cut(content, []byte{'\\'})
-		if text.Write(plain); !found {
-			return text.String(), true
-		}
-		if escaped[0] != 'u' {
-			text.WriteByte("\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, escaped[0])])
-			content = escaped[1:]
-			continue
-		}
-		var char rune
-		char, content = cutCodeUnit(escaped[1:])
-		if low, isPaired := bytes.CutPrefix(content, []byte(`\u`)); utf16.IsSurrogate(char) {
-			var second rune
-			if isPaired {
-				second, content = cutCodeUnit(low)
-			}
-			if char = utf16.DecodeRune(char, second); char == utf8.RuneError {
-				return "", false
-			}
-		}
-		text.WriteRune(char)
-	}
-}
-
-func cutCodeUnit(digits []byte) (unit rune, rest []byte) {
-	value, _ := strconv.ParseUint(string(digits[:4]), 16, 16) // The string is valid.
-	return rune(value), digits[4:]
+	text, err := jsontext.AppendUnquote(nil, literal)
+	document.Content = &pb.Document_Text{Text: unsafe.String(unsafe.SliceData(text), len(text))} // Nothing else holds these bytes.
+	return err == nil
 }
