@@ -64,6 +64,7 @@ linters:
             - "**/internal/version/**"
             - "**/internal/text/**"
             - "**/internal/lazy/**"
+            - "**/internal/heap/**"
             - "!$test"
           deny:
             - pkg: github.com/specreferee/referee/internal/spec

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/specreferee/referee/internal/cli"
+	_ "github.com/specreferee/referee/internal/heap" // It must act before main does.
 )
 
 func main() {

@@ -20,7 +20,6 @@ import (
 
 // Main runs the command of this process, and gives its exit code.
 func Main() int {
-	raiseHeapFloor()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.

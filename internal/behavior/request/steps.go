@@ -35,6 +35,8 @@ func (d *draft) accepts(f *fact) bool {
 		return strings.HasPrefix(f.object, "/")
 	case f.verb == "run":
 		return d.isCommand(f.object)
+	case f.isRequest() && strings.Contains(f.object, " "):
+		return false // The path ran on into quoted words.
 	case f.isRequest():
 		d.routes = append(d.routes, [2]string{f.verb, f.object})
 	}

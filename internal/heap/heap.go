@@ -1,4 +1,6 @@
-package cli
+// Package heap puts off garbage collection while the heap is small, which Go has no setting for.
+// It imports nothing outside the standard library, so it starts before the libraries that fill the heap as they load.
+package heap
 
 import (
 	"os"
@@ -8,14 +10,14 @@ import (
 )
 
 const (
-	// heapFloor is the size below which collecting garbage costs more time than the memory is worth.
-	heapFloor = 32 << 20
+	// floor is the size below which collecting garbage costs more time than the memory is worth.
+	floor = 32 << 20
 	// These are the runtime's own: its floor, and the percent by which the heap grows between collections.
-	goHeapFloor, goHeapGrowth = 4 << 20, 100
+	goFloor, goGrowth = 4 << 20, 100
 )
 
-// raiseHeapFloor does what Go has no setting for. A user's GOGC comes first.
-func raiseHeapFloor() {
+// A user's GOGC comes first.
+func init() {
 	if os.Getenv("GOGC") == "" {
 		retune(0)
 	}
@@ -31,5 +33,5 @@ func retune(liveBytes uint64) {
 }
 
 func growthFor(liveBytes uint64) int {
-	return max(goHeapGrowth, int(100*heapFloor/max(liveBytes, goHeapFloor))-100)
+	return max(goGrowth, int(100*floor/max(liveBytes, goFloor))-100)
 }
