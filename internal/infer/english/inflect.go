@@ -69,7 +69,7 @@ func isRegularPlural(noun string) bool {
 		return false
 	}
 	stem = strings.TrimSuffix(stem, "e")
-	return len(stem) > 1 && strings.Contains("bdgklmnprtwy", stem[len(stem)-1:])
+	return len(stem) > 1 && strings.ContainsAny(stem[len(stem)-1:], "bdgklmnprtwy")
 }
 
 // Plural gives the plural of a lower-case noun.
