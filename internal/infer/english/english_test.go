@@ -72,3 +72,11 @@ func TestRegularPluralsAreTheInflectors(t *testing.T) {
 		}
 	}
 }
+
+func TestNumberedNamesGetTheInflectorsPlural(t *testing.T) {
+	for _, noun := range []string{"ledger12", "s3", "status2", "7", "café1"} {
+		if got, want := Plural(noun), inflector().Plural(noun); got != want {
+			t.Errorf("%s: got %s, want %s", noun, got, want)
+		}
+	}
+}

@@ -73,7 +73,13 @@ func isRegularPlural(noun string) bool {
 }
 
 // Plural gives the plural of a lower-case noun.
-func Plural(noun string) string { return plurals.of(noun, (*pluralize.Client).Plural) }
+func Plural(noun string) string {
+	// Numbered names have no end, and would crowd the words out of the memo.
+	if strings.TrimRight(noun, "0123456789") != noun {
+		return noun + "s"
+	}
+	return plurals.of(noun, (*pluralize.Client).Plural)
+}
 
 // IsPlural reports whether a lower-case noun is a plural.
 func IsPlural(noun string) bool { return Singular(noun) != noun }
