@@ -19,6 +19,7 @@ func FuzzDraft(f *testing.F) {
 		"POST /notes {\"title\": \"a\"} returns 201. `GET /notes/{id}` returns {\"title\": \"a\"}. GET /notes lists \"a\". DELETE /notes/:id gives 204.",
 		"POST / { gives 200. `tool a` prints \"",
 		`GET /notes/"a b" returns 200.`,
+		`Open /new"a b" and click Save. The page shows "a".`,
 		"Open /new, type \"tea\" in the Name field and click Save. The page shows \"tea\" after a reload.",
 	} {
 		f.Add(text)

@@ -31,12 +31,12 @@ func (d *draft) accepts(f *fact) bool {
 	switch {
 	case f.verb == "file" || f.verb == "write":
 		return isFileName().MatchString(f.object) && filepath.IsLocal(f.object)
+	case (f.verb == "open" || f.isRequest()) && strings.Contains(f.object, " "):
+		return false // The path ran on into quoted words.
 	case f.verb == "open":
 		return strings.HasPrefix(f.object, "/")
 	case f.verb == "run":
 		return d.isCommand(f.object)
-	case f.isRequest() && strings.Contains(f.object, " "):
-		return false // The path ran on into quoted words.
 	case f.isRequest():
 		d.routes = append(d.routes, [2]string{f.verb, f.object})
 	}
