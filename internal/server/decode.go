@@ -109,7 +109,7 @@ func fill(document *pb.Document, literal []byte) bool {
 		document.Content = &pb.Document_Data{Data: data}
 		return err == nil && !bytes.ContainsAny(literal, "\r\n") // Base64 passes over these, and JSON forbids them.
 	}
-	text, err := jsontext.AppendUnquote(nil, literal)
+	text, err := jsontext.AppendUnquote(make([]byte, 0, len(literal)), literal)
 	document.Content = &pb.Document_Text{Text: unsafe.String(unsafe.SliceData(text), len(text))} // Nothing else holds these bytes.
 	return err == nil
 }
