@@ -81,7 +81,7 @@ func runInShell(t *testing.T, script, programs string) {
 	shell.Dir, shell.SysProcAttr = start, &syscall.SysProcAttr{Setpgid: true}
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
 	shell.Env = append(os.Environ(), "CHECKOUT="+testenv.Root(), "START="+start, "GOBIN="+programs, "PATH="+programs+":"+os.Getenv("PATH"),
-		"REFEREE_TOKEN=the-manuals-own-token", "REFEREE_DATABASE=", "XDG_DATA_HOME="+state, "XDG_STATE_HOME="+state,
+		"REFEREE_TOKEN=the-manuals-own-token", "REFEREE_DATABASE=", "no_proxy=127.0.0.1", "XDG_DATA_HOME="+state, "XDG_STATE_HOME="+state,
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=Test", "GIT_COMMITTER_NAME=Test", "EMAIL=test@example.org")
 	if output, err := shell.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
