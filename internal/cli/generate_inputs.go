@@ -118,8 +118,8 @@ func companion(folder, name string) string {
 
 // readCompanion gives nil for a file that is not there.
 func readCompanion(path string) (*pb.Document, error) {
-	if info, err := os.Stat(path); err != nil || info.IsDir() {
-		return nil, nil //nolint:nilerr // Whatever hides the folder is reported where it is written to.
+	if !isFile(path) {
+		return nil, nil // Whatever hides the folder is reported where it is written to.
 	}
 	return workspace.Read(path)
 }

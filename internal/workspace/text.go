@@ -27,6 +27,7 @@ func Text(document *pb.Document) (string, error) {
 	text := strings.TrimPrefix(document.GetText(), "\ufeff")
 	if data := document.GetData(); len(data) > 0 && utf8.Valid(data) {
 		// A document's bytes are never changed, so its text can share them.
+		// Several readers ask for it, and a copy for each would take the refusal of a large one past 200 MB.
 		text = strings.TrimPrefix(unsafe.String(&data[0], len(data)), "\ufeff")
 	} else if len(data) > 0 {
 		var decoded strings.Builder
