@@ -69,7 +69,7 @@ func (i *inspector) inspect(o *object) {
 	for key, value := range o.Pairs() {
 		f, known := o.kind.field(key.Value)
 		switch {
-		case known:
+		case known && !o.kind.isLater(key.Value):
 			wellTyped = i.checkType(o, f, key, value) && wellTyped
 		case !isExtension(key.Value) && o.kind.name != "schema": // JSON Schema allows any keyword.
 			i.report(o, key.Node, "Correct its spelling or indentation, or start its name with x- to make it an extension.",

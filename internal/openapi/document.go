@@ -15,8 +15,13 @@ import (
 
 // Document is a loaded contract. It is safe for concurrent use.
 type Document struct {
-	Root       Value
+	Root Value
+	// Operations are those under paths, with OpenAPI 3.2's query and additionalOperations.
 	Operations []*Operation
+	// Webhooks are the requests that the API sends. The path of each is its webhook's name.
+	Webhooks []*Operation
+	// Unread lists what may be or hold operations, and is in neither list above.
+	Unread []Unread
 	// Dangling lists the references that lead nowhere, first those that operations reach.
 	Dangling []Dangling
 

@@ -8,7 +8,7 @@ import (
 // The objects of OpenAPI 3.1, as "field:type". A type is a scalar type or
 // another object, alone, in a list ([]) or in a mapping ({}). "*" stands for
 // every key that is not an extension, and "$ref" allows a reference in the
-// object's place.
+// object's place. Of OpenAPI 3.2 it has only the operations, so that none is missed.
 var objectFields = map[string]string{
 	"root": `openapi:any info:info jsonSchemaDialect:string servers:[]server paths:paths webhooks:{}pathItem
 		components:components security:[]securityRequirement tags:[]tag externalDocs:externalDocs`,
@@ -21,7 +21,8 @@ var objectFields = map[string]string{
 		headers:{}header securitySchemes:{}securityScheme links:{}link callbacks:{}callback pathItems:{}pathItem`,
 	"paths": `*:pathItem`,
 	"pathItem": `$ref:string summary:string description:string servers:[]server parameters:[]parameter get:operation put:operation
-		post:operation delete:operation options:operation head:operation patch:operation trace:operation`,
+		post:operation delete:operation options:operation head:operation patch:operation trace:operation
+		query:operation additionalOperations:{}operation`,
 	"operation": `tags:[]string summary:string description:string externalDocs:externalDocs operationId:string parameters:[]parameter
 		requestBody:requestBody responses:responses callbacks:{}callback deprecated:boolean security:[]securityRequirement servers:[]server`,
 	"externalDocs": `description:string url:string`,
@@ -106,5 +107,10 @@ func (k *kind) allowsReference() bool {
 
 // keepsSiblings reports whether fields beside a $ref have a meaning.
 func (k *kind) keepsSiblings() bool { return k.name == "schema" || k.name == "pathItem" }
+
+// isLater names the fields of the grammar that OpenAPI 3.1 lacks.
+func (k *kind) isLater(name string) bool {
+	return k.name == "pathItem" && (name == "query" || name == "additionalOperations")
+}
 
 func isExtension(name string) bool { return strings.HasPrefix(name, "x-") }

@@ -15,17 +15,24 @@ type Operation struct {
 	pathParameters Value
 }
 
-func newOperation(path, method, value, pathParameters Value) *Operation {
+// Unread is a path item or an operation that could not be read.
+type Unread struct {
+	// Name is the path or the webhook's name, after the method if that is known.
+	Name, Cause string
+	Location    *pb.Location
+}
+
+func newOperation(path, key, value, pathParameters Value, method string) *Operation {
 	inference := "CONFIDENCE_" + strings.ToUpper(value.Get("x-method-inference").Text())
 	return &Operation{Value: value, pathParameters: pathParameters, Model: &pb.Operation{
 		OperationId:     value.Get("operationId").Text(),
-		Method:          strings.ToUpper(method.Value),
+		Method:          method,
 		Path:            path.Value,
 		Summary:         value.Get("summary").Text(),
 		InteractionId:   value.Get("x-source-interaction").Text(),
 		RequirementIds:  value.Get("x-fr-id").IDs(),
 		MethodInference: pb.Confidence(pb.Confidence_value[inference]),
-		Location:        method.Location(),
+		Location:        key.Location(),
 	}}
 }
 

@@ -73,36 +73,16 @@ func (w *walker) walkDocument() error {
 	root := w.document.Root
 	for path, item := range root.Get("paths").Pairs() {
 		if !isExtension(path.Value) {
-			w.walkPath(path, item)
+			w.document.Operations = append(w.document.Operations, w.walkPath("paths", path, item)...)
 		}
+	}
+	for name, item := range root.Get("webhooks").Pairs() {
+		w.document.Webhooks = append(w.document.Webhooks, w.walkPath("webhooks", name, item)...)
 	}
 	w.operation = nil
 	w.drain(&object{Value: root, kind: kinds()["root"], at: root.Node})
 	slices.SortStableFunc(w.document.Dangling, func(a, b Dangling) int { return a.rank() - b.rank() })
 	return w.err
-}
-
-func (w *walker) walkPath(path, item Value) {
-	owner := &object{Value: item, kind: kinds()["pathItem"], at: path.Node, field: "paths", entry: path.Value}
-	w.operation = nil
-	var holders []*object
-	for holder := owner; holder != nil; holder = w.follow(holder) {
-		holders = append(holders, holder)
-	}
-	shared := w.document.Lookup(item, "parameters")
-	for _, holder := range holders {
-		for method, value := range holder.Pairs() {
-			f, _ := holder.kind.field(method.Value)
-			if f.object == nil || f.object.name != "operation" || !value.IsMap() {
-				continue
-			}
-			w.operation = newOperation(path, method, value, shared)
-			w.document.Operations = append(w.document.Operations, w.operation)
-			w.walkField(holder, f, method, value)
-			w.walkField(holder, holder.kind.fields["parameters"], holder.Key("parameters"), holder.Get("parameters"))
-			w.drain()
-		}
-	}
 }
 
 func (w *walker) drain(start ...*object) {
