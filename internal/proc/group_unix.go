@@ -13,6 +13,8 @@ func Shell(line string) []string { return []string{"sh", "-c", line} }
 
 func ownGroup(child *exec.Cmd) { child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
+func inherit(child *exec.Cmd, files []*os.File) { child.ExtraFiles = files }
+
 func askGroupToStop(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGTERM) }
 
 func killGroup(leader *os.Process) {

@@ -25,6 +25,12 @@ func ownGroup(child *exec.Cmd) {
 	}
 }
 
+func inherit(child *exec.Cmd, files []*os.File) {
+	for _, file := range files {
+		child.SysProcAttr.AdditionalInheritedHandles = append(child.SysProcAttr.AdditionalInheritedHandles, syscall.Handle(file.Fd()))
+	}
+}
+
 func askGroupToStop(leader *os.Process) error {
 	return exec.CommandContext(context.Background(), "taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
 }

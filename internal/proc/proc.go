@@ -46,6 +46,8 @@ type Command struct {
 	MaxOutput int
 	// Stream, if set, gets the whole standard output as it comes, in place of Result.Stdout.
 	Stream io.Writer
+	// Files stay open in the process: as descriptors 3 and up, or on Windows under their own handles.
+	Files []*os.File
 }
 
 // Result is how a process ended.
@@ -106,6 +108,7 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	child.Cancel = func() error { return askGroupToStop(child.Process) }
 	child.WaitDelay = patience
 	ownGroup(child)
+	inherit(child, command.Files)
 	pipes, err := startPiped(child, cmp.Or[io.Writer](command.Stream, p.stdout), p.stderr)
 	if err != nil {
 		cancel()

@@ -98,6 +98,8 @@ const (
 	ClauseKind_CLAUSE_KIND_PROBE ClauseKind = 4
 	// Out Of Scope.
 	ClauseKind_CLAUSE_KIND_EXCLUDED ClauseKind = 5
+	// What reads as a clause, and stands where none can be run.
+	ClauseKind_CLAUSE_KIND_UNREAD ClauseKind = 6
 )
 
 // Enum value maps for ClauseKind.
@@ -109,6 +111,7 @@ var (
 		3: "CLAUSE_KIND_BEHAVIOR",
 		4: "CLAUSE_KIND_PROBE",
 		5: "CLAUSE_KIND_EXCLUDED",
+		6: "CLAUSE_KIND_UNREAD",
 	}
 	ClauseKind_value = map[string]int32{
 		"CLAUSE_KIND_UNSPECIFIED": 0,
@@ -117,6 +120,7 @@ var (
 		"CLAUSE_KIND_BEHAVIOR":    3,
 		"CLAUSE_KIND_PROBE":       4,
 		"CLAUSE_KIND_EXCLUDED":    5,
+		"CLAUSE_KIND_UNREAD":      6,
 	}
 )
 
@@ -168,8 +172,10 @@ type BehaviorDetails struct {
 	ReadOnly bool `protobuf:"varint,8,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
 	// A copy of the contract with a model's steps, for review. Set only if assistance gave some.
 	AssistedContract *Document `protobuf:"bytes,9,opt,name=assisted_contract,json=assistedContract,proto3" json:"assisted_contract,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The clauses and operations that the request left out.
+	Excluded      []string `protobuf:"bytes,10,rep,name=excluded,proto3" json:"excluded,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BehaviorDetails) Reset() {
@@ -261,6 +267,13 @@ func (x *BehaviorDetails) GetReadOnly() bool {
 func (x *BehaviorDetails) GetAssistedContract() *Document {
 	if x != nil {
 		return x.AssistedContract
+	}
+	return nil
+}
+
+func (x *BehaviorDetails) GetExcluded() []string {
+	if x != nil {
+		return x.Excluded
 	}
 	return nil
 }
@@ -416,7 +429,7 @@ var File_referee_v1_behavior_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\n" +
 	"\x19referee/v1/behavior.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\"\xf1\x02\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\"\x8d\x03\n" +
 	"\x0fBehaviorDetails\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.referee.v1.TargetR\x06target\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.DocumentR\bcontract\x12)\n" +
@@ -427,7 +440,9 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\vstop_reason\x18\a \x01(\tR\n" +
 	"stopReason\x12\x1b\n" +
 	"\tread_only\x18\b \x01(\bR\breadOnly\x12A\n" +
-	"\x11assisted_contract\x18\t \x01(\v2\x14.referee.v1.DocumentR\x10assistedContract\"^\n" +
+	"\x11assisted_contract\x18\t \x01(\v2\x14.referee.v1.DocumentR\x10assistedContract\x12\x1a\n" +
+	"\bexcluded\x18\n" +
+	" \x03(\tR\bexcluded\"^\n" +
 	"\x06Target\x12*\n" +
 	"\x04type\x18\x01 \x01(\x0e2\x16.referee.v1.TargetTypeR\x04type\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +
@@ -444,7 +459,7 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\x0fTARGET_TYPE_API\x10\x01\x12\x13\n" +
 	"\x0fTARGET_TYPE_CLI\x10\x02\x12\x17\n" +
 	"\x13TARGET_TYPE_WEB_APP\x10\x03\x12\x18\n" +
-	"\x14TARGET_TYPE_ARTIFACT\x10\x04*\xa1\x01\n" +
+	"\x14TARGET_TYPE_ARTIFACT\x10\x04*\xb9\x01\n" +
 	"\n" +
 	"ClauseKind\x12\x1b\n" +
 	"\x17CLAUSE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
@@ -452,7 +467,8 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\x10CLAUSE_KIND_TASK\x10\x02\x12\x18\n" +
 	"\x14CLAUSE_KIND_BEHAVIOR\x10\x03\x12\x15\n" +
 	"\x11CLAUSE_KIND_PROBE\x10\x04\x12\x18\n" +
-	"\x14CLAUSE_KIND_EXCLUDED\x10\x05Bf\n" +
+	"\x14CLAUSE_KIND_EXCLUDED\x10\x05\x12\x16\n" +
+	"\x12CLAUSE_KIND_UNREAD\x10\x06Bf\n" +
 	"\x1acom.specreferee.referee.v1B\rBehaviorProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (

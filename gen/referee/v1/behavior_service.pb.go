@@ -62,7 +62,9 @@ type ValidateBehaviorRequest struct {
 	// Answers at once with the run, which goes on without the caller.
 	Detach bool `protobuf:"varint,17,opt,name=detach,proto3" json:"detach,omitempty"`
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
-	RequestId     string `protobuf:"bytes,18,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,18,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// What to leave out: a clause by its id, or an operation as in "POST /feedback".
+	Exclude       []string `protobuf:"bytes,20,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -236,6 +238,13 @@ func (x *ValidateBehaviorRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *ValidateBehaviorRequest) GetExclude() []string {
+	if x != nil {
+		return x.Exclude
+	}
+	return nil
+}
+
 type isValidateBehaviorRequest_Basis interface {
 	isValidateBehaviorRequest_Basis()
 }
@@ -266,7 +275,7 @@ var File_referee_v1_behavior_service_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/behavior_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xbf\x05\n" +
+	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xd9\x05\n" +
 	"\x17ValidateBehaviorRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x120\n" +
 	"\aopenapi\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x00R\aopenapi\x12\x1a\n" +
@@ -289,7 +298,8 @@ const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\x06assist\x18\x10 \x01(\bR\x06assist\x12\x16\n" +
 	"\x06detach\x18\x11 \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x12 \x01(\tR\trequestId\x1a6\n" +
+	"request_id\x18\x12 \x01(\tR\trequestId\x12\x18\n" +
+	"\aexclude\x18\x14 \x03(\tR\aexclude\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
