@@ -1,5 +1,5 @@
 // Package check holds what all engines share: a check as a value, the driver
-// that runs checks, verdicts, fingerprints and the stream of events.
+// that runs checks, the account, verdicts, fingerprints and the stream of events.
 package check
 
 import (
@@ -52,6 +52,8 @@ func Fails(finding *pb.Finding) bool {
 type Pass struct {
 	result *pb.CheckResult
 	events *Stream
+	// account holds each item of the check's scope, with nil for one that it judged.
+	account map[itemKey]*pb.Omission
 }
 
 // Report adds a finding.

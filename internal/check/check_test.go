@@ -76,7 +76,7 @@ func TestSettleOrdersDropsRepeatsAndTellsTwinsApart(t *testing.T) {
 }
 
 func TestFormatRatio(t *testing.T) {
-	for _, want := range []string{"0/0 = 100%", "0/3 = 0%", "2/3 = 66.7%", "4/5 = 80%", "9999/10000 = 99.9%", "1/10000 = 0.1%", "7/7 = 100%"} {
+	for _, want := range []string{"0/0", "0/3 = 0%", "2/3 = 66.7%", "4/5 = 80%", "9999/10000 = 99.9%", "1/10000 = 0.1%", "7/7 = 100%"} {
 		var ratio pb.Ratio
 		if _, err := fmt.Sscanf(want, "%d/%d", &ratio.Count, &ratio.Total); err != nil || check.FormatRatio(&ratio) != want {
 			t.Errorf("got %s, want %s", check.FormatRatio(&ratio), want)

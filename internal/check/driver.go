@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,7 +14,11 @@ import (
 
 // Try runs one check by itself, with no events.
 func Try(ctx context.Context, run func(*Pass) error) (*pb.CheckResult, error) {
-	return runOne(ctx, nil, Check[any]{Run: func(_ context.Context, pass *Pass, _ any) error { return run(pass) }}, nil)
+	pass, err := runOne(ctx, nil, Check[any]{Run: func(_ context.Context, pass *Pass, _ any) error { return run(pass) }}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return pass.result, nil
 }
 
 // Run announces the checks, runs each in order whatever the earlier ones
@@ -39,13 +42,13 @@ func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks
 	if err := events.emit(&pb.Event{Kind: &pb.Event_Started{Started: started}}); err != nil {
 		return nil, err
 	}
-	results := make([]*pb.CheckResult, len(checks))
+	passes := make([]*Pass, len(checks))
 	// The pool carries a check's panic back to this goroutine, where the server recovers it.
 	running := pool.New().WithMaxGoroutines(max(atOnce, 1)).WithContext(ctx).WithCancelOnError().WithFirstError()
 	for i, c := range checks {
 		running.Go(func(ctx context.Context) (err error) {
 			if err = ctx.Err(); err == nil {
-				results[i], err = runOne(ctx, events, c, in)
+				passes[i], err = runOne(ctx, events, c, in)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.ID, err)
@@ -56,18 +59,28 @@ func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks
 	if err := running.Wait(); err != nil {
 		return nil, err
 	}
-	return &pb.Report{Engine: engine, RefereeVersion: version.Number, Checks: results, Verdict: verdict(results)}, nil
+	report := &pb.Report{Engine: engine, RefereeVersion: version.Number, Account: joinAccounts(passes)}
+	for _, pass := range passes {
+		report.Checks = append(report.Checks, pass.result)
+	}
+	report.Verdict = verdict(report.GetChecks())
+	return report, nil
 }
 
-func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*pb.CheckResult, error) {
+func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*Pass, error) {
 	result := &pb.CheckResult{Id: c.ID, Step: c.Step, Title: c.Title}
-	if err := cmp.Or(c.Run(ctx, &Pass{result: result, events: events}, in), ctx.Err()); err != nil {
+	pass := &Pass{result: result, events: events}
+	if err := c.Run(ctx, pass, in); err != nil {
 		return nil, err
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	pass.closeAccount()
 	result.Findings = Settle(result.GetFindings())
 	result.Evidence = redact.Text(result.GetEvidence())
 	result.Status = status(result)
-	return result, events.emit(&pb.Event{Kind: &pb.Event_Check{Check: result}})
+	return pass, events.emit(&pb.Event{Kind: &pb.Event_Check{Check: result}})
 }
 
 func status(result *pb.CheckResult) pb.Status {

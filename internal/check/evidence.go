@@ -7,9 +7,12 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
-// FormatRatio writes "2/3 = 66.7%". Only a whole reads 100%, and only nothing 0%.
+// FormatRatio writes "2/3 = 66.7%". Only a whole reads 100%, and only nothing 0%. Nothing out of nothing has no share.
 func FormatRatio(ratio *pb.Ratio) string {
 	count, total := int64(ratio.GetCount()), int64(ratio.GetTotal())
+	if total == 0 {
+		return "0/0"
+	}
 	tenths := int64(1000)
 	if count < total {
 		tenths = min(max((count*2000+total)/(2*total), min(count, 1)), 999)

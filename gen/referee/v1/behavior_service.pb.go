@@ -64,7 +64,9 @@ type ValidateBehaviorRequest struct {
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
 	RequestId string `protobuf:"bytes,18,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// What to leave out: a clause by its id, or an operation as in "POST /feedback".
-	Exclude       []string `protobuf:"bytes,20,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	Exclude []string `protobuf:"bytes,20,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	// The files that the product is built from. The engine sees no source, and only copies this into the report.
+	Tree          *Tree `protobuf:"bytes,21,opt,name=tree,proto3" json:"tree,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -245,6 +247,13 @@ func (x *ValidateBehaviorRequest) GetExclude() []string {
 	return nil
 }
 
+func (x *ValidateBehaviorRequest) GetTree() *Tree {
+	if x != nil {
+		return x.Tree
+	}
+	return nil
+}
+
 type isValidateBehaviorRequest_Basis interface {
 	isValidateBehaviorRequest_Basis()
 }
@@ -275,7 +284,7 @@ var File_referee_v1_behavior_service_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/behavior_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xd9\x05\n" +
+	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xff\x05\n" +
 	"\x17ValidateBehaviorRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x120\n" +
 	"\aopenapi\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x00R\aopenapi\x12\x1a\n" +
@@ -299,7 +308,8 @@ const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\x06detach\x18\x11 \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x12 \x01(\tR\trequestId\x12\x18\n" +
-	"\aexclude\x18\x14 \x03(\tR\aexclude\x1a6\n" +
+	"\aexclude\x18\x14 \x03(\tR\aexclude\x12$\n" +
+	"\x04tree\x18\x15 \x01(\v2\x10.referee.v1.TreeR\x04tree\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
@@ -327,7 +337,8 @@ var file_referee_v1_behavior_service_proto_goTypes = []any{
 	nil,                             // 1: referee.v1.ValidateBehaviorRequest.EnvEntry
 	(*Document)(nil),                // 2: referee.v1.Document
 	(TargetType)(0),                 // 3: referee.v1.TargetType
-	(*Event)(nil),                   // 4: referee.v1.Event
+	(*Tree)(nil),                    // 4: referee.v1.Tree
+	(*Event)(nil),                   // 5: referee.v1.Event
 }
 var file_referee_v1_behavior_service_proto_depIdxs = []int32{
 	2, // 0: referee.v1.ValidateBehaviorRequest.contract:type_name -> referee.v1.Document
@@ -335,13 +346,14 @@ var file_referee_v1_behavior_service_proto_depIdxs = []int32{
 	3, // 2: referee.v1.ValidateBehaviorRequest.type:type_name -> referee.v1.TargetType
 	2, // 3: referee.v1.ValidateBehaviorRequest.files:type_name -> referee.v1.Document
 	1, // 4: referee.v1.ValidateBehaviorRequest.env:type_name -> referee.v1.ValidateBehaviorRequest.EnvEntry
-	0, // 5: referee.v1.BehaviorService.ValidateBehavior:input_type -> referee.v1.ValidateBehaviorRequest
-	4, // 6: referee.v1.BehaviorService.ValidateBehavior:output_type -> referee.v1.Event
-	6, // [6:7] is the sub-list for method output_type
-	5, // [5:6] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	4, // 5: referee.v1.ValidateBehaviorRequest.tree:type_name -> referee.v1.Tree
+	0, // 6: referee.v1.BehaviorService.ValidateBehavior:input_type -> referee.v1.ValidateBehaviorRequest
+	5, // 7: referee.v1.BehaviorService.ValidateBehavior:output_type -> referee.v1.Event
+	7, // [7:8] is the sub-list for method output_type
+	6, // [6:7] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_behavior_service_proto_init() }
@@ -349,6 +361,7 @@ func file_referee_v1_behavior_service_proto_init() {
 	if File_referee_v1_behavior_service_proto != nil {
 		return
 	}
+	file_referee_v1_account_proto_init()
 	file_referee_v1_behavior_proto_init()
 	file_referee_v1_document_proto_init()
 	file_referee_v1_event_proto_init()

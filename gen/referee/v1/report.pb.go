@@ -292,7 +292,11 @@ type Report struct {
 	//	*Report_Gate
 	//	*Report_Behavior
 	//	*Report_Trace
-	Details       isReport_Details `protobuf_oneof:"details"`
+	Details isReport_Details `protobuf_oneof:"details"`
+	// What was judged, left out and unread.
+	Account *Account `protobuf:"bytes,13,opt,name=account,proto3" json:"account,omitempty"`
+	// The files that a gate, behavior run or trace judged. A trace takes as evidence only reports of its own tree.
+	Tree          *Tree `protobuf:"bytes,14,opt,name=tree,proto3" json:"tree,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -424,6 +428,20 @@ func (x *Report) GetTrace() *TraceDetails {
 		if x, ok := x.Details.(*Report_Trace); ok {
 			return x.Trace
 		}
+	}
+	return nil
+}
+
+func (x *Report) GetAccount() *Account {
+	if x != nil {
+		return x.Account
+	}
+	return nil
+}
+
+func (x *Report) GetTree() *Tree {
+	if x != nil {
+		return x.Tree
 	}
 	return nil
 }
@@ -809,7 +827,7 @@ var File_referee_v1_report_proto protoreflect.FileDescriptor
 const file_referee_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/report.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\xf9\x04\n" +
+	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\xce\x05\n" +
 	"\x06Report\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12/\n" +
 	"\x06checks\x18\x02 \x03(\v2\x17.referee.v1.CheckResultR\x06checks\x12*\n" +
@@ -827,7 +845,9 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\x04gate\x18\n" +
 	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gate\x129\n" +
 	"\bbehavior\x18\v \x01(\v2\x1b.referee.v1.BehaviorDetailsH\x00R\bbehavior\x120\n" +
-	"\x05trace\x18\f \x01(\v2\x18.referee.v1.TraceDetailsH\x00R\x05traceB\t\n" +
+	"\x05trace\x18\f \x01(\v2\x18.referee.v1.TraceDetailsH\x00R\x05trace\x12-\n" +
+	"\aaccount\x18\r \x01(\v2\x13.referee.v1.AccountR\aaccount\x12$\n" +
+	"\x04tree\x18\x0e \x01(\v2\x10.referee.v1.TreeR\x04treeB\t\n" +
 	"\adetails\"\xc7\x02\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
@@ -917,10 +937,12 @@ var file_referee_v1_report_proto_goTypes = []any{
 	(*GateDetails)(nil),           // 13: referee.v1.GateDetails
 	(*BehaviorDetails)(nil),       // 14: referee.v1.BehaviorDetails
 	(*TraceDetails)(nil),          // 15: referee.v1.TraceDetails
-	(*Source)(nil),                // 16: referee.v1.Source
-	(*Contract)(nil),              // 17: referee.v1.Contract
-	(*Location)(nil),              // 18: referee.v1.Location
-	(SourceKind)(0),               // 19: referee.v1.SourceKind
+	(*Account)(nil),               // 16: referee.v1.Account
+	(*Tree)(nil),                  // 17: referee.v1.Tree
+	(*Source)(nil),                // 18: referee.v1.Source
+	(*Contract)(nil),              // 19: referee.v1.Contract
+	(*Location)(nil),              // 20: referee.v1.Location
+	(SourceKind)(0),               // 21: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
@@ -934,20 +956,22 @@ var file_referee_v1_report_proto_depIdxs = []int32{
 	13, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
 	14, // 9: referee.v1.Report.behavior:type_name -> referee.v1.BehaviorDetails
 	15, // 10: referee.v1.Report.trace:type_name -> referee.v1.TraceDetails
-	16, // 11: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
-	17, // 12: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
-	7,  // 13: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
-	12, // 14: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
-	6,  // 15: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
-	2,  // 16: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
-	3,  // 17: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
-	18, // 18: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	19, // 19: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	16, // 11: referee.v1.Report.account:type_name -> referee.v1.Account
+	17, // 12: referee.v1.Report.tree:type_name -> referee.v1.Tree
+	18, // 13: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
+	19, // 14: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
+	7,  // 15: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
+	12, // 16: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
+	6,  // 17: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
+	2,  // 18: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
+	3,  // 19: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
+	20, // 20: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	21, // 21: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -955,6 +979,7 @@ func file_referee_v1_report_proto_init() {
 	if File_referee_v1_report_proto != nil {
 		return
 	}
+	file_referee_v1_account_proto_init()
 	file_referee_v1_behavior_proto_init()
 	file_referee_v1_check_proto_init()
 	file_referee_v1_contract_proto_init()
