@@ -67,7 +67,7 @@ func (e Engine) Run(ctx context.Context, request *pb.ValidateBehaviorRequest, ev
 	for _, c := range j.clauses {
 		checks = append(checks, check.Check[*job]{ID: c.GetId(), Title: j.setting.Secrets.Text(c.GetText()), Run: c.run})
 	}
-	report, err := check.Run(ctx, events, pb.Engine_ENGINE_BEHAVIOR, checks, j)
+	report, err := check.Run(ctx, j.withoutQuotes(events), pb.Engine_ENGINE_BEHAVIOR, checks, j)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +160,7 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 	// A later clause may have shown that an earlier one's evidence holds a secret.
 	for i, result := range report.GetChecks() {
 		report.Checks[i] = proto.CloneOf(result) // The one that was sent may still be read.
-		report.Checks[i].Attachments = j.clauses[i].attachments
+		report.Checks[i].Attachments = j.clauses[i].attachments(secrets)
 		mask(report.Checks[i], secrets)
 	}
 	report.Details = &pb.Report_Behavior{Behavior: details}

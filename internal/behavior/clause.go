@@ -3,14 +3,12 @@ package behavior
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 // skeletons are steps to fill in, for a clause that has none.
@@ -81,7 +79,8 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 	} else {
 		j.runner.Skip(c.steps)
 	}
-	c.keepEvidence(outcome)
+	c.transcript, c.pictures = outcome.Transcript, outcome.Pictures
+	c.quotesTarget = outcome.Err != nil
 	at := c.GetLocation()
 	if outcome.Last != nil {
 		at = outcome.Last.At
@@ -125,18 +124,6 @@ func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
 	if step.TakesTheTargetsWord(c.steps) {
 		pass.Report(ownWord, c.finding(c.GetLocation(), "The only evidence is the target's own success text.",
 			"Put a {{random}} value in, and read it back another way: a listing, a reload or the file itself."))
-	}
-}
-
-func (c *clause) keepEvidence(outcome *step.Outcome) {
-	const longest = 16 << 10
-	if transcript := strings.Join(outcome.Transcript, "\n"); transcript != "" {
-		document := workspace.TextDocument(c.GetId()+".txt", check.Excerpt(transcript, longest)+"\n")
-		c.attachments = append(c.attachments, &pb.Attachment{Title: "What was done and seen", MediaType: "text/plain", Document: document})
-	}
-	for i, picture := range outcome.Pictures {
-		document := &pb.Document{Path: fmt.Sprintf("%s-%d.png", c.GetId(), i+1), Content: &pb.Document_Data{Data: picture.PNG}}
-		c.attachments = append(c.attachments, &pb.Attachment{Title: picture.Title, MediaType: "image/png", Document: document})
 	}
 }
 

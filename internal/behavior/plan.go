@@ -26,8 +26,11 @@ type clause struct {
 	missing string
 	// restarted says that nothing is done between its last restart and the step being read.
 	restarted bool
-	// attachments are kept for the report and out of events, since a later clause may show that they hold a secret.
-	attachments []*pb.Attachment
+	// Its evidence is masked when the run ends, and is in no event, since a later clause may show that it holds a secret.
+	transcript []string
+	pictures   []step.Picture
+	// quotesTarget says the same of its result's messages.
+	quotesTarget bool
 }
 
 // readClauses reads every step, so that one which cannot be read is refused before anything runs.

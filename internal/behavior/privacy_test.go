@@ -1,7 +1,10 @@
 package behavior_test
 
 import (
+	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,5 +103,30 @@ func TestASecretThatALaterClauseShowsIsInNoEarlierEvent(t *testing.T) {
 	}
 	if text := strings.Join(said, "\n"); strings.Contains(text, "word") {
 		t.Errorf("an event quotes the exchange: %s", text)
+	}
+}
+
+func TestAFailureQuotesNoPartOfASecretThatIsLearntLater(t *testing.T) {
+	const secret = "3f2c4e7a-1b8d-4f60-92ce-91ab47d0e385"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/login" {
+			fmt.Fprintf(w, `{"token": %q}`, secret)
+			return
+		}
+		fmt.Fprint(w, strings.Repeat(secret+",", 40)) // Long enough to be cut.
+	}))
+	defer server.Close()
+	request := tasksAt(server.URL, item("A.", `GET /; expect body == "ok"`), item("B.", `GET /; require body == "ok"; expect status 200`),
+		item("C.", "GET /login; expect status 200"))
+	said := ""
+	report, err := behaviortest.Engine().Run(t.Context(), request, check.NewStream(func(event *pb.Event) error {
+		said += event.String()
+		return nil
+	}))
+	if err != nil || endings(report) != "task-1 FAIL, task-2 BLOCKED, task-3 PASS" {
+		t.Fatal(err, report)
+	}
+	if said += report.String(); strings.Contains(said, secret[:8]) || strings.Contains(said, secret[len(secret)-8:]) {
+		t.Errorf("the secret is in %s", said)
 	}
 }

@@ -1,7 +1,11 @@
 package egress
 
 import (
+	"bufio"
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/base64"
 	"io"
 	"log"
 	"net"
@@ -10,45 +14,75 @@ import (
 	"time"
 )
 
+// ProxyUser is the name that goes with a proxy's password.
+const ProxyUser = "referee"
+
 // Proxy is an HTTP proxy on loopback that reaches only what its Dialer does.
 // It holds a program that dials for itself, such as a browser, to the rules.
 type Proxy struct {
-	// Address is its host and port.
-	Address string
+	// Address is its host and port. Any user of the machine can connect there, so it serves only who gives the Password.
+	Address, Password string
+	// SocketAddress is the proxy for WebSockets. It differs only where they must be refused whole.
+	SocketAddress string
 
 	dial      Dialer
-	server    *http.Server
+	readOnly  *ReadOnly
+	servers   []*http.Server
 	transport *http.Transport
+	forward   *httputil.ReverseProxy
 	cancel    context.CancelFunc
 }
 
-// StartProxy starts a proxy. The caller must Close it.
-func StartProxy(ctx context.Context, dial Dialer) (*Proxy, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	p := &Proxy{Address: listener.Addr().String(), dial: dial, cancel: cancel, transport: &http.Transport{DialContext: dial, DisableCompression: true}}
-	silent := log.New(io.Discard, "", 0) // A URL may hold a secret.
-	forward := &httputil.ReverseProxy{
+var silent = log.New(io.Discard, "", 0) // A URL may hold a secret.
+
+// StartProxy starts a proxy, which lets writes through if readOnly is nil. The caller must Close it.
+func StartProxy(ctx context.Context, dial Dialer, readOnly *ReadOnly) (_ *Proxy, err error) {
+	p := &Proxy{Password: rand.Text(), dial: dial, readOnly: readOnly}
+	ctx, p.cancel = context.WithCancel(ctx)
+	p.transport = &http.Transport{DialContext: dial, DisableCompression: true}
+	p.forward = &httputil.ReverseProxy{
 		Transport: p.transport, FlushInterval: -1, ErrorLog: silent,
 		Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
 		// An error page of the proxy's own would be taken for the target's.
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
-	p.server = &http.Server{
-		ReadHeaderTimeout: time.Minute, ErrorLog: silent, BaseContext: func(net.Listener) context.Context { return ctx },
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.Method == http.MethodConnect {
-				p.tunnel(ctx, w, r.Host)
-			} else {
-				forward.ServeHTTP(w, r)
-			}
-		}),
+	p.Address, err = p.listen(ctx, func(w http.ResponseWriter, r *http.Request) { p.serve(ctx, w, r) })
+	if p.SocketAddress = p.Address; err == nil && readOnly != nil && readOnly.isEncrypted() {
+		p.SocketAddress, err = p.listen(ctx, readOnly.refuseSocket)
 	}
-	go func() { _ = p.server.Serve(listener) }() // It returns when the proxy is closed.
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
 	return p, nil
+}
+
+func (p *Proxy) listen(ctx context.Context, handler http.HandlerFunc) (address string, err error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	server := &http.Server{
+		ReadHeaderTimeout: time.Minute, ErrorLog: silent, Handler: handler, BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	p.servers = append(p.servers, server)
+	go func() { _ = server.Serve(listener) }() // It returns when the proxy is closed.
+	return listener.Addr().String(), nil
+}
+
+func (p *Proxy) serve(ctx context.Context, w http.ResponseWriter, r *http.Request) {
+	credential := "Basic " + base64.StdEncoding.EncodeToString([]byte(ProxyUser+":"+p.Password))
+	switch {
+	case subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(credential)) != 1:
+		w.Header().Set("Proxy-Authenticate", `Basic realm="referee"`)
+		w.WriteHeader(http.StatusProxyAuthRequired)
+	case r.Method == http.MethodConnect:
+		p.tunnel(ctx, w, r.Host)
+	case p.readOnly != nil && !p.readOnly.Admits(r.Method, r.URL, r.Header):
+		panic(http.ErrAbortHandler)
+	default:
+		p.forward.ServeHTTP(w, r)
+	}
 }
 
 // tunnel carries TLS or a WebSocket until either side or the proxy closes.
@@ -64,22 +98,36 @@ func (p *Proxy) tunnel(ctx context.Context, w http.ResponseWriter, address strin
 		return
 	}
 	defer client.Close()
+	if _, err := io.WriteString(client, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
+		return
+	}
 	ctx, end := context.WithCancel(ctx)
 	defer end()
-	carry := func(to io.Writer, from io.Reader) {
-		_, _ = io.Copy(to, from) // However it ends, the tunnel is over.
+	// However either direction ends, the tunnel is over.
+	go func() {
+		_ = p.send(target, buffered.Reader)
 		end()
+	}()
+	go func() {
+		_, _ = io.Copy(client, target)
+		end()
+	}()
+	<-ctx.Done()
+}
+
+func (p *Proxy) send(target io.Writer, client *bufio.Reader) error {
+	if p.readOnly != nil && !p.readOnly.isEncrypted() {
+		return p.readOnly.carrySocket(target, client)
 	}
-	if _, err := io.WriteString(client, "HTTP/1.1 200 Connection established\r\n\r\n"); err == nil {
-		go carry(target, buffered)
-		go carry(client, target)
-		<-ctx.Done()
-	}
+	_, err := io.Copy(target, client)
+	return err
 }
 
 // Close ends every connection, tunnels included.
 func (p *Proxy) Close() {
 	p.cancel()
-	_ = p.server.Close() // Its only error is the listener's, which is of no more use.
+	for _, server := range p.servers {
+		_ = server.Close() // Its only error is the listener's, which is of no more use.
+	}
 	p.transport.CloseIdleConnections()
 }

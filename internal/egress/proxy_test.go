@@ -30,13 +30,20 @@ func TestProxyReachesOnlyTheTarget(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			proxy, err := egress.StartProxy(t.Context(), dial)
+			proxy, err := egress.StartProxy(t.Context(), dial, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer proxy.Close()
 			client := target.Client()
-			client.Transport.(*http.Transport).Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: proxy.Address})
+			through := &url.URL{Scheme: "http", Host: proxy.Address}
+			client.Transport.(*http.Transport).Proxy = http.ProxyURL(through)
+			for _, through.User = range []*url.Userinfo{nil, url.UserPassword(egress.ProxyUser, "guess")} {
+				if get(t, client, target.URL+"/?open") == "open" {
+					t.Errorf("the proxy served %q", through.User)
+				}
+			}
+			through.User = url.UserPassword(egress.ProxyUser, proxy.Password)
 			for address, want := range map[string]string{target.URL + "/?a=1;b": "a=1;b", other.URL: "no answer", target.URL + "/away": "no answer"} {
 				if got := get(t, client, address); got != want {
 					t.Errorf("%s gave %q, want %q", address, got, want)

@@ -16,18 +16,22 @@ import (
 
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/egress"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/redact"
 )
 
-var (
-	safeMethods   = []string{http.MethodGet, http.MethodHead, http.MethodOptions}
-	unsafeMethods = []string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
-)
+// Methods lists the HTTP methods for which there is a step.
+var Methods = []string{
+	http.MethodGet, http.MethodHead, http.MethodOptions, egress.MethodQuery, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
+}
+
+// queryParameter tells the step `query NAME = VALUE` from a request by the method of that name.
+var queryParameter = lazy.Regexp(`(?i)^query\s+[^/\s{][^/]*(?:[=＝]|$)`)
 
 // Action reads a request, or something that later requests carry.
 func (d *Driver) Action(s *step.Scanner) (*step.Action, error) {
-	for _, method := range slices.Concat(safeMethods, unsafeMethods) {
-		if s.Take(method) {
+	for _, method := range Methods {
+		if !queryParameter().MatchString(s.Peek()) && s.Take(method) {
 			return d.readRequest(s, method)
 		}
 	}
@@ -54,7 +58,7 @@ func (d *Driver) readRequest(s *step.Scanner, method string) (*step.Action, erro
 		return d.readGuardedDelete(s, path)
 	}
 	makeBody, err := d.readBody(s)
-	isSafe := slices.Contains(safeMethods, method)
+	isSafe := egress.IsSafe(method)
 	return &step.Action{Uses: step.Network, Repeatable: isSafe, Unsafe: !isSafe, Resource: resourceOf(string(path)), Do: func(ctx context.Context, scene *step.Scene) error {
 		address, err := d.address(scene, path)
 		if err != nil {

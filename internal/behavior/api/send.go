@@ -71,7 +71,10 @@ func (d *Driver) send(ctx context.Context, scene *step.Scene, method string, add
 	}
 }
 
-var errTooLarge = errors.New("too large")
+var (
+	errTooLarge   = errors.New("too large")
+	errWouldWrite = errors.New("would write")
+)
 
 func (d *Driver) timeout() time.Duration { return cmp.Or(d.setting.Timeout, defaultTimeout) }
 
@@ -89,6 +92,9 @@ func (d *Driver) exchange(ctx context.Context, e *exchange) error {
 	maps.Copy(request.Header, d.header.Clone())
 	if len(d.query) > 0 {
 		request.URL.RawQuery = strings.TrimPrefix(request.URL.RawQuery+"&"+d.query.Encode(), "&")
+	}
+	if d.setting.ReadOnly && egress.UnsafeMethod(e.method, request.URL, request.Header) != "" {
+		return errWouldWrite
 	}
 	response, err := d.client(e).Do(request)
 	if err != nil {
@@ -131,6 +137,8 @@ func (d *Driver) explain(e *exchange, err error) error {
 	}
 	failed, isNetwork := errors.AsType[*net.OpError](err)
 	switch {
+	case errors.Is(err, errWouldWrite):
+		return step.Block("%s asks to be taken for a method that writes, and the run is read-only", e)
 	case errors.Is(err, errTooLarge):
 		return step.Block("the answer to %s is larger than the limit of %d MiB", e, maxBodyBytes>>20)
 	case errors.Is(err, egress.ErrForbidden), isNetwork && failed.Op == "dial", strings.Contains(err.Error(), "tls:"):

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
-	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/redact"
 )
@@ -39,10 +39,23 @@ var codePlace = lazy.Regexp(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs
 func (s *Setting) Excerpt(text string, limit int) string {
 	// Masking comes before each cut, which could otherwise leave half of a secret.
 	const slack = 8 << 10
-	text = check.Excerpt(s.Secrets.Known(strings.ToValidUTF8(text, "\ufffd")), limit+slack)
+	text = shorten(s.Secrets.Known(strings.ToValidUTF8(text, "\ufffd")), limit+slack)
 	text = maskByName(text)
 	text = codePlace().ReplaceAllString(stackFrames().ReplaceAllString(text, " [stack trace cut]"), "[place in code]")
-	return check.Excerpt(redact.Text(strings.TrimRight(text, "\r\n")), limit)
+	return shorten(redact.Text(strings.TrimRight(text, "\r\n")), limit)
+}
+
+// shorten cuts the middle out of a long text. It keeps no part of a word that it cuts,
+// since that word may turn out to be a secret, and a part of one could not be masked.
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	inWord := func(r rune) bool {
+		return !unicode.IsSpace(r) && !strings.ContainsRune(`"',<>{}[]`, r) && r < unicode.MaxASCII
+	}
+	head, tail := strings.ToValidUTF8(text[:limit/2], ""), strings.ToValidUTF8(text[len(text)-limit/2:], "")
+	return strings.TrimRight(strings.TrimRightFunc(head, inWord), " \n") + " […] " + strings.TrimLeft(strings.TrimLeftFunc(tail, inWord), " \n")
 }
 
 // Show quotes a value in a message.

@@ -44,8 +44,8 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 	}
 	o := &Outcome{Scene: &Scene{Clause: clause, Follows: follows, setting: r.Setting, seed: r.Seed, saved: r.saved}}
 	for _, step := range steps {
-		if step.action != nil && step.action.Unsafe && r.Setting.ReadOnly {
-			o.Err, o.Last = Block("it would change the target, and the run is read-only"), step
+		if err := r.checkReadOnly(step.action); err != nil {
+			o.Err, o.Last = err, step
 			r.Skip(steps)
 			return o
 		}
@@ -75,6 +75,18 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 	}
 	r.finish(ctx, o, cleanups)
 	return o
+}
+
+func (r *Runner) checkReadOnly(action *Action) error {
+	switch {
+	case action == nil || !r.Setting.ReadOnly:
+		return nil
+	case action.Unsafe:
+		return Block("it would change the target, and the run is read-only")
+	case action.Uses&Commands != 0 && r.Setting.URL != nil:
+		return Block("a command could change the target unseen, and the run is read-only")
+	}
+	return nil
 }
 
 // Skip forgets the names that steps which do not run would have saved, so that no later step takes an older value for theirs.

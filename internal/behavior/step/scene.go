@@ -20,10 +20,11 @@ type Scene struct {
 	saved   map[string]any
 }
 
-// Picture is a screenshot, in which secrets are already masked.
+// Picture is a screenshot.
 type Picture struct {
 	Title string
-	PNG   []byte
+	// Masked gives it as a PNG in which the secrets known by then are painted over, or says why it cannot be shown.
+	Masked func() ([]byte, error)
 }
 
 // Note adds to the evidence. Text from the target goes through Setting.Excerpt first.

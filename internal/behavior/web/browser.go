@@ -1,22 +1,14 @@
 package web
 
 import (
-	"cmp"
 	"context"
-	"net/http"
-	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/remote"
 
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/egress"
@@ -33,10 +25,12 @@ const (
 type browser struct {
 	folder     string
 	proxy      *egress.Proxy
+	pipes      *pipes
 	process    *proc.Process
 	ctx        context.Context
 	disconnect context.CancelFunc
-	// withheld names a request that a read-only run did not send.
+	// readOnly is nil if the run may write, and withheld names what it did not send.
+	readOnly *egress.ReadOnly
 	withheld atomic.Pointer[string]
 }
 
@@ -61,9 +55,11 @@ func FindBrowser() (string, error) {
 
 func (b *browser) arguments(program string) []string {
 	arguments := []string{
-		program, "--headless", "--remote-debugging-port=0", "--user-data-dir=" + b.folder, "--lang=en-US",
+		program, "--headless", "--user-data-dir=" + b.folder, "--lang=en-US",
 		// Loopback too goes through the proxy, and nothing may go round it by UDP or a look-up.
-		"--proxy-server=http://" + b.proxy.Address, "--proxy-bypass-list=<-loopback>", "--disable-quic",
+		// WebSockets take the entry for socks, whatever kind of proxy it names.
+		"--proxy-server=http=" + b.proxy.Address + ";https=" + b.proxy.Address + ";socks=http://" + b.proxy.SocketAddress,
+		"--proxy-bypass-list=<-loopback>", "--disable-quic",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 		"--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-component-update", "--disable-sync",
@@ -72,14 +68,16 @@ func (b *browser) arguments(program string) []string {
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
 		// The browser's own toolbars are web pages, which take longer to load than most targets.
 		"--no-startup-window", "--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup," +
-			"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication",
+			"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication," +
+			// The browser posts these reports by itself, past the check of a page's requests.
+			"Reporting,NetworkErrorLogging",
 		// Headless Chromium otherwise says that it has no mouse, and pages leave out what appears on hovering.
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 	}
 	if os.Geteuid() == 0 {
 		arguments = append(arguments, "--no-sandbox") // Chromium does not start as root with its sandbox.
 	}
-	return arguments
+	return append(arguments, b.pipes.arguments()...)
 }
 
 func startBrowser(ctx context.Context, setting *step.Setting) (*browser, error) {
@@ -102,69 +100,43 @@ func (b *browser) start(ctx context.Context, program string, setting *step.Setti
 	if b.folder, err = os.MkdirTemp("", "referee-web-"); err != nil {
 		return err
 	}
-	if b.proxy, err = egress.StartProxy(lasting, setting.Dial); err != nil {
+	if setting.ReadOnly {
+		b.readOnly = &egress.ReadOnly{Target: setting.URL, Withheld: func(what string) { b.withheld.CompareAndSwap(nil, &what) }}
+	}
+	if b.proxy, err = egress.StartProxy(lasting, setting.Dial, b.readOnly); err != nil {
+		return err
+	}
+	if b.pipes, err = openPipes(); err != nil {
 		return err
 	}
 	b.process, err = proc.Start(lasting, proc.Command{
-		Args: b.arguments(program), Env: []string{"HOME=" + b.folder, "TMPDIR=" + b.folder}, Isolated: true, Timeout: lifetime, MaxOutput: 16 << 10,
+		Args: b.arguments(program), Env: []string{"HOME=" + b.folder, "TMPDIR=" + b.folder}, Files: b.pipes.theirs,
+		Isolated: true, Timeout: lifetime, MaxOutput: 16 << 10,
 	})
-	if err != nil {
+	if closeAll(b.pipes.theirs...); err != nil {
 		return err
 	}
-	address, err := b.awaitAddress(ctx)
-	if err != nil {
-		return err
-	}
-	allocator, disconnect := remote.NewAllocator(lasting, address)
+	allocator, disconnect := chromedp.NewAllocatorContext(lasting, b.pipes)
 	defer context.AfterFunc(ctx, disconnect)()
 	b.disconnect = disconnect
 	silent := func(string, ...any) {} // Its log may quote the page.
 	b.ctx, _ = chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
 	_, err = chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny"})
-	if err == nil && setting.ReadOnly {
-		err = b.withholdUnsafe(setting.URL)
+	if err != nil {
+		return b.explain(err)
 	}
-	return err
+	return b.attendRequests()
 }
 
-// awaitAddress reads where the browser takes commands, which it writes into its profile.
-func (b *browser) awaitAddress(ctx context.Context) (string, error) {
-	for {
-		written, _ := os.ReadFile(filepath.Join(b.folder, "DevToolsActivePort")) // It is not there at first.
-		if fields := strings.Fields(string(written)); len(fields) == 2 {
-			return "ws://127.0.0.1:" + fields[0] + fields[1], nil
-		}
-		select {
-		case <-b.process.Done():
-			result := b.process.Stop()
-			return "", step.Block("it exited with %d: %s", result.ExitCode, result.Output())
-		case <-ctx.Done():
-			return "", ctx.Err()
-		case <-time.After(interval):
-		}
+// explain prefers the last words of a browser that has exited to the broken pipe that it left.
+func (b *browser) explain(err error) error {
+	select {
+	case <-b.process.Done():
+		result := b.process.Stop()
+		return step.Block("it exited with %d: %s", result.ExitCode, result.Output())
+	case <-time.After(patience):
+		return err
 	}
-}
-
-// withholdUnsafe stops unsafe methods in the browser itself, where those of workers and those under TLS can be seen too.
-func (b *browser) withholdUnsafe(target *url.URL) error {
-	decide := func(paused *fetch.EventRequestPaused) {
-		// An answer fails only for a request that is gone.
-		if slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, paused.Request.Method) {
-			_, _ = chromedp.CallBrowser(b.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
-			return
-		}
-		if address, err := url.Parse(paused.Request.URL); err == nil && egress.SameOrigin(address, target) {
-			b.withheld.CompareAndSwap(nil, new(paused.Request.Method+" "+address.Path))
-		}
-		_, _ = chromedp.CallBrowser(b.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonAborted})
-	}
-	listening := chromedp.ListenBrowser(b.ctx, func(event any) {
-		if paused, is := event.(*fetch.EventRequestPaused); is {
-			go decide(paused)
-		}
-	})
-	_, err := chromedp.CallBrowser(b.ctx, fetch.Enable, fetch.EnableParams{})
-	return cmp.Or(listening, err)
 }
 
 func (b *browser) close() {
@@ -176,6 +148,9 @@ func (b *browser) close() {
 	}
 	if b.disconnect != nil {
 		b.disconnect()
+	}
+	if b.pipes != nil {
+		_ = b.pipes.connection.Close() // The browser may have closed it.
 	}
 	// A child that was just killed may still finish a write.
 	for deadline := time.Now().Add(patience); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {

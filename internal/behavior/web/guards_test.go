@@ -143,3 +143,17 @@ func TestWithoutABrowser(t *testing.T) {
 		verify(t, contractFor(serve(t, http.NotFoundHandler()), c), c)
 	}
 }
+
+func TestASecretLearntLateIsInNoEarlierScreenshot(t *testing.T) {
+	needBrowser(t)
+	t.Parallel()
+	mux := pages(map[string]string{"/": "<h1>Value: plain-looking</h1>"})
+	mux.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"token": "plain-looking"}`) })
+	look, address := clause{`open / | expect text "Value"`, pass, ""}, serve(t, mux)
+	clauses := []clause{look, {`GET /login | expect status 200`, pass, ""}, look}
+	taken := pictures(t, verify(t, contractFor(address, clauses...), clauses...))
+	unmasked := pictures(t, verify(t, contractFor(address, look), look))
+	if len(taken) != 2 || !bytes.Equal(taken[0], taken[1]) || bytes.Equal(taken[0], unmasked[0]) {
+		t.Error("the first screenshot shows the token")
+	}
+}

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -14,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/specreferee/referee/internal/behavior/step"
+	"github.com/specreferee/referee/internal/redact"
 )
 
 // piece is some text and where it is drawn.
@@ -28,46 +30,77 @@ type piece struct {
 func (d *Driver) screenshot(ctx context.Context, scene *step.Scene, title string) error {
 	const attempts = 5
 	d.learnSecrets(ctx)
-	before, err := d.secretAreas(ctx)
+	before, err := d.drawnText(ctx)
 	if err != nil {
 		return err
 	}
 	for range attempts {
-		shot, err := send(ctx, d, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+		taken, err := send(ctx, d, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 		if err != nil {
 			return err
 		}
-		after, err := d.secretAreas(ctx)
+		after, err := d.drawnText(ctx)
 		if err != nil {
 			return err
 		}
-		if slices.Equal(before, after) {
-			masked, err := paintOver(shot.Data, after)
-			if err == nil {
-				scene.Pictures = append(scene.Pictures, step.Picture{Title: title, PNG: masked})
-			}
-			return err
+		s := shot{png: taken.Data, before: before, after: after, secrets: d.setting.Secrets}
+		if _, err := s.areas(); err == nil {
+			scene.Pictures = append(scene.Pictures, step.Picture{Title: title, Masked: s.masked})
+			return nil
 		}
 		before = after
 	}
-	scene.Note("no screenshot was kept, since a secret on the page did not stop moving")
+	scene.Note("no screenshot was kept: %v", errMoving)
 	return nil
 }
 
-func (d *Driver) secretAreas(ctx context.Context) (areas []image.Rectangle, err error) {
-	const margin = 2
-	runs, err := call[[][]piece](ctx, d, "drawn", nil)
-	texts := make([]string, len(runs))
-	for i, run := range runs {
-		var text strings.Builder
-		for _, p := range run {
-			text.WriteString(p.Text)
-		}
-		texts[i] = text.String()
-		d.learnTokens(texts[i])
+var errMoving = errors.New("a secret on the page did not stop moving")
+
+// shot is a picture as it was taken, with the text that the page drew just before and after.
+type shot struct {
+	png           []byte
+	before, after [][]piece
+	secrets       *redact.Secrets
+}
+
+// areas gives the places of the secrets that are known so far.
+func (s shot) areas() ([]image.Rectangle, error) {
+	areas := secretAreas(s.after, s.secrets)
+	if !slices.Equal(areas, secretAreas(s.before, s.secrets)) {
+		return nil, errMoving
 	}
-	for i, run := range runs {
-		from, to := difference(texts[i], d.setting.Secrets.Text(texts[i]))
+	return areas, nil
+}
+
+func (s shot) masked() ([]byte, error) {
+	areas, err := s.areas()
+	if err != nil {
+		return nil, err
+	}
+	return paintOver(s.png, areas)
+}
+
+func (d *Driver) drawnText(ctx context.Context) ([][]piece, error) {
+	runs, err := call[[][]piece](ctx, d, "drawn", nil)
+	for _, run := range runs {
+		d.learnTokens(textOf(run))
+	}
+	return runs, err
+}
+
+func textOf(run []piece) string {
+	var text strings.Builder
+	for _, p := range run {
+		text.WriteString(p.Text)
+	}
+	return text.String()
+}
+
+func secretAreas(runs [][]piece, secrets *redact.Secrets) (areas []image.Rectangle) {
+	const margin = 2
+	for _, run := range runs {
+		text := textOf(run)
+		from, to := difference(text, secrets.Text(text))
 		for _, p := range run {
 			isSecret := from < to && from < len(p.Text) && to > 0 || p.Text != "" && slices.ContainsFunc(p.Names, isSecretName)
 			if from, to = from-len(p.Text), to-len(p.Text); !isSecret {
@@ -78,7 +111,7 @@ func (d *Driver) secretAreas(ctx context.Context) (areas []image.Rectangle, err 
 			}
 		}
 	}
-	return areas, err
+	return areas
 }
 
 // difference gives the span of a text that masking changed.
