@@ -56,6 +56,7 @@ linters:
           files:
             - "**/internal/workspace/**"
             - "**/internal/proc/**"
+            - "**/internal/scratch/**"
             - "**/internal/egress/**"
             - "**/internal/redact/**"
             - "**/internal/refusal/**"

@@ -2,7 +2,6 @@ package behavior
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,15 +12,16 @@ import (
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/scratch"
 )
 
 // openFolder makes the private folder, with the contract and the fixtures that it allows.
 func (j *job) openFolder() (release func(), err error) {
-	folder, err := os.MkdirTemp("", "referee-behavior-")
+	folder, err := scratch.New(scratch.Behavior)
 	if err != nil {
 		return nil, err
 	}
-	j.setting.Folder, release = folder, func() { removeAll(folder) }
+	j.setting.Folder, release = folder.Dir, folder.Remove
 	if err = j.furnish(); err != nil {
 		release()
 	}
@@ -99,18 +99,4 @@ func variablesOf(s *step.Step) []string {
 		})
 	}
 	return names
-}
-
-// removeAll also removes what a command left without write permission.
-func removeAll(folder string) {
-	if os.RemoveAll(folder) == nil {
-		return
-	}
-	_ = filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700) // If this fails, so does the removal, and there is no more to try.
-		}
-		return nil
-	})
-	_ = os.RemoveAll(folder)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/specreferee/referee/internal/redact"
 	"github.com/specreferee/referee/internal/run"
 	"github.com/specreferee/referee/internal/run/store"
+	"github.com/specreferee/referee/internal/scratch"
 	"github.com/specreferee/referee/internal/server"
 )
 
@@ -63,6 +64,8 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
 	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil, "let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
 	command.Flags().StringArrayVar(&flags.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
+	command.Flags().StringArrayVar(&flags.policy.PassEnv, "pass-env", nil,
+		"let a gate's commands inherit the variable of this `name`, which may hold * (repeatable)")
 	command.Flags().StringVar(&flags.database, "database", "",
 		"keep runs in this SQLite `file` or postgres:// URL (default: $REFEREE_DATABASE, else a file in the user's data folder)")
 	command.Flags().IntVar(&flags.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")
@@ -79,6 +82,12 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 func (f *serveFlags) completePolicy() (err error) {
 	if err := f.policy.Targets.Validate(); err != nil {
 		return refuse("--allow-target: %v", err)
+	}
+	f.policy.WithholdEnv = true
+	for _, name := range f.policy.PassEnv {
+		if name == "" || strings.ContainsAny(name, "=, ") {
+			return refuse("--pass-env takes the name of one variable, without its value")
+		}
 	}
 	if f.policy.Model = assist.FromEnvironment(); f.policy.Model.URL != "" {
 		if _, err := f.policy.Model.Open(); err != nil {
@@ -128,7 +137,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 		return refuse("%v; choose another --listen", err)
 	}
 	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
-	go server.SweepLeftovers(command.Context(), os.TempDir())
+	go scratch.Sweep()
 	return server.Serve(command.Context(), listener, config)
 }
 

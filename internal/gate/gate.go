@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/attempts"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/scratch"
 )
 
 const (
@@ -60,12 +60,12 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 	if err := cmp.Or(j.prepare(ctx), e.update(ctx, j, func(*attempts.State) {})); err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "referee-gate-")
+	temporary, err := scratch.New(scratch.Gate)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	j.tools = newTools(j.code, j.settings, scratch)
+	defer temporary.Remove()
+	j.tools = newTools(j.code, j.settings, temporary.Dir)
 	j.scan = sync.OnceValue(func() *scan { return scanFiles(ctx, j) })
 
 	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)

@@ -33,12 +33,8 @@ func (p *Process) Listening() (addresses []string, known bool) {
 // groupSockets gives what the processes of a group have open. Any of them may end meanwhile.
 func groupSockets(group int) map[string]bool {
 	open := map[string]bool{}
-	processes, _ := filepath.Glob("/proc/[0-9]*")
-	for _, process := range processes {
-		stat, _ := os.ReadFile(process + "/stat")
-		// After the name, which may hold anything, come the state, the parent and the group.
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		if len(fields) < 3 || fields[2] != strconv.Itoa(group) {
+	for _, process := range processes() {
+		if _, own := parentAndGroup(process); own != strconv.Itoa(group) {
 			continue
 		}
 		descriptors, _ := filepath.Glob(process + "/fd/*")
@@ -48,6 +44,23 @@ func groupSockets(group int) map[string]bool {
 		}
 	}
 	return open
+}
+
+// processes gives the folder of each process. Only Linux has them.
+func processes() []string {
+	folders, _ := filepath.Glob("/proc/[0-9]*") // The pattern is sound.
+	return folders
+}
+
+// parentAndGroup gives two ids, which are empty for a process that has ended.
+func parentAndGroup(process string) (parent, group string) {
+	stat, _ := os.ReadFile(process + "/stat")
+	// After the name, which may hold anything, come the state, the parent and the group.
+	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	if len(fields) < 3 {
+		return "", ""
+	}
+	return fields[1], fields[2]
 }
 
 // loopbackAddresses reads the kernel's HOST:PORT, in hexadecimal words of the machine's byte order.

@@ -49,7 +49,7 @@ type pipes struct {
 	copying sync.WaitGroup
 }
 
-func startPiped(child *exec.Cmd, stdout, stderr io.Writer) (*pipes, error) {
+func startPiped(child *exec.Cmd, stdout, stderr io.Writer, start func() error) (*pipes, error) {
 	p := &pipes{}
 	for _, stream := range []struct {
 		from *io.Writer
@@ -66,7 +66,7 @@ func startPiped(child *exec.Cmd, stdout, stderr io.Writer) (*pipes, error) {
 			_, _ = io.Copy(stream.to, reader) // It fails only when drain gives up.
 		})
 	}
-	return p, child.Start()
+	return p, start()
 }
 
 // drain reads what is left, for a bounded time.

@@ -1,6 +1,6 @@
 // Package proc is the only way that Referee starts a process. Each gets a time
 // limit, a cap on its output, none of Referee's secrets, and a process group
-// that is stopped with it, or with Referee.
+// that is stopped with it, or with Referee. On Linux, so is what leaves the group.
 package proc
 
 import (
@@ -10,8 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -40,7 +38,11 @@ type Command struct {
 	// Env holds NAME=value entries on top of the inherited environment.
 	Env []string
 	// Isolated inherits only a short list of variables, PATH among them.
-	Isolated  bool
+	Isolated bool
+	// OwnGit marks a git command of Referee's own, which keeps git's variables and starts nothing that detaches.
+	OwnGit bool
+	// Daemons, if set, lets what the command detached run on until they are ended.
+	Daemons   *Daemons
 	Stdin     string
 	Timeout   time.Duration
 	MaxOutput int
@@ -100,31 +102,45 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	limit := cmp.Or(command.MaxOutput, DefaultMaxOutput)
 	p := &Process{cancel: cancel, done: make(chan struct{}), stdout: newCapture(limit), stderr: newCapture(limit)}
 
-	child := exec.CommandContext(ctx, command.Args[0], command.Args[1:]...)
-	child.Dir, child.Env = command.Dir, environment(command)
+	child := exec.CommandContext(context.WithoutCancel(ctx), command.Args[0], command.Args[1:]...)
+	child.Dir, child.Env = command.Dir, environment(ctx, command)
 	if command.Stdin != "" {
 		child.Stdin = strings.NewReader(command.Stdin)
 	}
-	child.Cancel = func() error { return askGroupToStop(child.Process) }
 	child.WaitDelay = patience
 	ownGroup(child)
 	inherit(child, command.Files)
-	pipes, err := startPiped(child, cmp.Or[io.Writer](command.Stream, p.stdout), p.stderr)
+	start := startKept
+	if command.OwnGit {
+		start = startPlain
+	}
+	var first *leader
+	pipes, err := startPiped(child, cmp.Or[io.Writer](command.Stream, p.stdout), p.stderr, func() (err error) {
+		if err = ctx.Err(); err == nil {
+			first, err = start(child)
+		}
+		return err
+	})
 	if err != nil {
 		cancel()
 		return nil, err
 	}
-	p.pid = child.Process.Pid
-	untie := tieToReferee(child.Process)
+	p.pid = first.process.Pid
+	untie := tieToReferee(first.process)
 	go func() {
 		defer close(p.done)
-		_ = child.Wait() // The state below says all that it would.
+		exitCode := first.await(ctx)
 		timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded)
-		killGroup(child.Process)
+		killGroup(first.process)
 		untie()
+		if command.Daemons == nil {
+			first.endDetached()
+		} else {
+			command.Daemons.add(first)
+		}
 		pipes.drain()
 		p.result = Result{
-			ExitCode: child.ProcessState.ExitCode(), TimedOut: timedOut,
+			ExitCode: exitCode, TimedOut: timedOut,
 			Stdout: p.stdout.String(), Stderr: p.stderr.String(), Truncated: p.stdout.dropped > 0 || p.stderr.dropped > 0,
 		}
 	}()
@@ -142,24 +158,4 @@ func (p *Process) Stop() Result {
 	p.cancel()
 	<-p.done
 	return p.result
-}
-
-var baseVariables = []string{
-	"PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "TMPDIR", "TEMP", "TMP",
-	// Programs on Windows find the system and their caches by these.
-	"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "PATHEXT", "COMSPEC", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES",
-}
-
-// Referee's own secrets, which no command inherits.
-var ownSecrets = []string{"REFEREE_TOKEN", "REFEREE_MODEL_KEY", "REFEREE_DATABASE", "REFEREE_RUN_KEY"}
-
-func environment(command Command) []string {
-	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return slices.Contains(ownSecrets, name) || command.Isolated && !slices.Contains(baseVariables, name)
-	})
-	if folder, err := filepath.Abs(command.Dir); err == nil {
-		inherited = append(inherited, "PWD="+folder)
-	}
-	return append(inherited, command.Env...)
 }

@@ -122,6 +122,14 @@ func (a *attempt) beat(ctx context.Context) {
 	}
 }
 
+type idKey struct{}
+
+// ID gives the id of the run for which Execute was handed a context. It is the same when the run starts over.
+func ID(ctx context.Context) string {
+	id, _ := ctx.Value(idKey{}).(string)
+	return id
+}
+
 func (a *attempt) execute(ctx context.Context, stored []byte) (_ *pb.Report, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -132,6 +140,7 @@ func (a *attempt) execute(ctx context.Context, stored []byte) (_ *pb.Report, err
 	if err != nil {
 		return nil, err
 	}
+	ctx = context.WithValue(ctx, idKey{}, a.run.GetId())
 	return a.config.Execute(ctx, a.run.GetEngine(), request, check.NewStream(func(event *pb.Event) error {
 		// What a stopped engine still says is not recorded, and a run that lost an event goes no further.
 		if ctx.Err() != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/gate/attempts"
 	"github.com/specreferee/referee/internal/generate"
 	"github.com/specreferee/referee/internal/pins"
+	"github.com/specreferee/referee/internal/proc"
 	"github.com/specreferee/referee/internal/run"
 	"github.com/specreferee/referee/internal/validate"
 )
@@ -37,6 +38,9 @@ func newRequest(engine pb.Engine) run.Request {
 }
 
 func (e engines) run(ctx context.Context, request run.Request, events *check.Stream) (*pb.Report, error) {
+	if e.policy.WithholdEnv {
+		ctx = proc.OnServer(ctx, e.policy.PassEnv)
+	}
 	switch request := request.(type) {
 	case *pb.GenerateContractsRequest:
 		return e.generate(ctx, request, events)
@@ -61,6 +65,7 @@ func (e engines) execute(ctx context.Context, engine pb.Engine, encoded []byte, 
 	if err := proto.Unmarshal(encoded, request); err != nil {
 		return nil, err
 	}
+	e.attempts = attempts.OncePerRun(e.attempts, run.ID(ctx))
 	return e.run(ctx, request, events)
 }
 

@@ -16,6 +16,9 @@ type Policy struct {
 	Roots []string
 	// AllowExec lets calls run commands, which amounts to a shell on the server.
 	AllowExec bool
+	// WithholdEnv keeps the server's variables from commands, but for those that tools need and those of PassEnv.
+	WithholdEnv bool
+	PassEnv     []string
 	// Targets holds the addresses that a behavior run may dial.
 	Targets egress.Rules
 	// Git holds the hosts from which a gate may fetch a repository.

@@ -15,6 +15,8 @@ import (
 // Driver runs commands in the private folder, and looks at what they print and write.
 type Driver struct {
 	setting *step.Setting
+	// daemons holds what steps have detached, which later steps may use.
+	daemons proc.Daemons
 
 	// While steps are read: what they have made so far, the run that nothing has
 	// looked at yet, and the stdin steps that have followed it.
@@ -143,5 +145,5 @@ func (d *Driver) End(context.Context, *step.Scene) error {
 	return nil
 }
 
-// Close has nothing to stop: a command and its children end with their step.
-func (*Driver) Close() {}
+// Close ends what steps have detached. Their other children end with the step.
+func (d *Driver) Close() { d.daemons.End() }

@@ -98,7 +98,7 @@ func (d *Driver) prepare(ctx context.Context, scene *step.Scene, r *run) (comman
 	}
 	// The quoting is that of sh, so no other shell will do.
 	command = proc.Command{
-		Args: []string{"sh", "-c", line, shellName}, Dir: d.setting.Folder, Isolated: true,
+		Args: []string{"sh", "-c", line, shellName}, Dir: d.setting.Folder, Isolated: true, Daemons: &d.daemons,
 		Timeout: cmp.Or(d.setting.Timeout, defaultTimeout), MaxOutput: maxOutput,
 	}
 	if command.Env, err = d.environment(calls.tools); err != nil {

@@ -22,7 +22,7 @@ type repository struct{ dir string }
 func (r repository) command(args ...string) proc.Command {
 	return proc.Command{
 		Args: append([]string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, args...),
-		Dir:  r.dir, MaxOutput: 512 << 20,
+		Dir:  r.dir, MaxOutput: 512 << 20, OwnGit: true,
 	}
 }
 

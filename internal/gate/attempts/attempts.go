@@ -20,6 +20,10 @@ type State struct {
 	Repeats int `json:"repeats"`
 	// Findings holds the fingerprints of the last failure, by check id.
 	Findings map[string][]string `json:"findings"`
+	// Runs holds the ids of the latest runs among the failures, where a server keeps runs.
+	Runs []string `json:"runs,omitempty"`
+	// run is the id of the run that is being recorded, if it has one.
+	run string
 }
 
 // Store keeps the state of each task of each folder.
@@ -42,15 +46,42 @@ func (s *State) Record(report *pb.Report) {
 	}
 	switch report.GetVerdict() {
 	case pb.Verdict_VERDICT_FAIL:
-		if !maps.EqualFunc(findings, s.Findings, slices.Equal) {
-			s.Repeats = 0
-		}
-		*s = State{Failures: s.Failures + 1, Repeats: s.Repeats + 1, Findings: findings}
+		s.countFailure(findings)
 	case pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS:
 		if rechecked {
 			*s = State{}
 		}
 	}
+}
+
+func (s *State) countFailure(findings map[string][]string) {
+	// A run starts over if its server dies between counting it and storing its end.
+	if slices.Contains(s.Runs, s.run) {
+		return
+	}
+	if !maps.EqualFunc(findings, s.Findings, slices.Equal) {
+		s.Repeats = 0
+	}
+	s.Failures, s.Repeats, s.Findings = s.Failures+1, s.Repeats+1, findings
+	if s.run != "" {
+		const mostKept = 1000
+		s.Runs = append(s.Runs[max(0, len(s.Runs)+1-mostKept):], s.run)
+	}
+}
+
+// OncePerRun gives a store that counts a run once, however often it starts over.
+func OncePerRun(store Store, run string) Store { return runStore{store, run} }
+
+type runStore struct {
+	store Store
+	run   string
+}
+
+func (r runStore) Update(ctx context.Context, folder, task string, change func(*State)) error {
+	return r.store.Update(ctx, folder, task, func(state *State) {
+		state.run = r.run
+		change(state)
+	})
 }
 
 // NotChosen is the evidence of a check that the caller left out. A pass that

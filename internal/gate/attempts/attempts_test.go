@@ -87,3 +87,20 @@ func TestStateIsKeptUnderHomeUntilAPass(t *testing.T) {
 		t.Error("attempts were counted with nowhere to keep them")
 	}
 }
+
+func TestARunThatStartsOverCountsOnce(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	for i, c := range []struct {
+		run  string
+		want int
+	}{{"a", 1}, {"a", 1}, {"b", 2}, {"a", 2}, {"", 3}, {"", 4}} {
+		err := attempts.OncePerRun(attempts.Files{}, c.run).Update(t.Context(), "folder", "task", func(state *attempts.State) {
+			if state.Record(reportOf('x')); state.Failures != c.want || state.Repeats != c.want {
+				t.Errorf("after step %d: %+v", i, state)
+			}
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}

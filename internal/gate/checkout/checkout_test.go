@@ -144,30 +144,9 @@ func TestCancelledFetchLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestOnlyLeftoversAreSwept(t *testing.T) {
-	asOperator(t, "")
-	mustMake := func() *home {
-		h, err := newHome()
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(h.remove)
-		return h
-	}
-	live, dead := mustMake(), mustMake()
-	cache := filepath.Join(dead.files, "cache")
-	if err := errors.Join(os.MkdirAll(filepath.Join(cache, "module"), 0o700), os.Chmod(cache, 0o500), dead.lock.Close()); err != nil {
-		t.Fatal(err)
-	}
-	mustMake()
-	_, liveErr := os.Stat(live.files)
-	if _, deadErr := os.Stat(dead.dir); liveErr != nil || deadErr == nil {
-		t.Errorf("the live one: %v; the leftover: %v", liveErr, deadErr)
-	}
-}
-
 func TestHideLeavesNoTemporaryPath(t *testing.T) {
-	h := homeAt(filepath.Join(os.TempDir(), homePrefix+"1"))
+	dir := filepath.Join(os.TempDir(), "referee-checkout-1")
+	h := &home{dir: dir, files: filepath.Join(dir, "repository")}
 	code := &Checkout{Dir: h.files + "/app", home: h}
 	finding := &pb.Finding{
 		Message:  "at " + code.Dir + "/a.go:3",
