@@ -28,6 +28,20 @@ type Outcome struct {
 	MoreChecks   int       `json:"more_checks,omitempty" jsonschema:"how many such checks were left out"`
 	Findings     []Finding `json:"findings,omitempty" jsonschema:"defects and remarks, the gravest first"`
 	MoreFindings int       `json:"more_findings,omitempty" jsonschema:"how many findings were left out"`
+
+	Account       string     `json:"account,omitempty" jsonschema:"how many items were judged, left out and unread"`
+	Omissions     []Omission `json:"omissions,omitempty" jsonschema:"the items that were not judged, the unread first"`
+	MoreOmissions int        `json:"more_omissions,omitempty"`
+}
+
+// Omission is an item that was not judged.
+type Omission struct {
+	Name string `json:"name"`
+	Place
+	Disposition string `json:"disposition" jsonschema:"unread blocks, forgone makes a pass conditional, and left-out is at the user's word"`
+	Reason      string `json:"reason"`
+	Cause       string `json:"cause"`
+	Remedy      string `json:"remedy,omitempty"`
 }
 
 // Check is a check that did not pass.
@@ -83,6 +97,13 @@ func outcomeOf(report *pb.Report) Outcome {
 			Place: placeOf(f.GetLocation()), Message: brief(f.GetMessage()), Remedy: brief(f.GetRemedy()),
 		}
 	})
+	out.Account = render.AccountTally(report)
+	out.Omissions, out.MoreOmissions = bounded(report.GetAccount().GetOmissions(), func(o *pb.Omission) Omission {
+		return Omission{
+			Name: brief(o.GetName()), Place: placeOf(o.GetLocation()), Disposition: render.Word(o.GetDisposition()),
+			Reason: render.Word(o.GetReason()), Cause: brief(o.GetCause()), Remedy: brief(o.GetRemedy()),
+		}
+	})
 	return out
 }
 
@@ -98,6 +119,9 @@ func (o Outcome) text() string {
 	}
 	if at := slices.IndexFunc(o.Checks, func(c Check) bool { return c.Status == "BLOCKED" }); at >= 0 {
 		lines = append(lines, o.Checks[at].ID+" is blocked: "+o.Checks[at].Evidence)
+	}
+	if len(o.Omissions) > 0 {
+		lines = append(lines, "Account: "+o.Account+".")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -33,6 +33,7 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 		}
 		writeCode(out, "", b.skeleton)
 	}
+	writeAccountMarkdown(out, report)
 	if details.GetContractDrafted() {
 		writeCode(out, "## Contract Used", strings.Split(strings.TrimSpace(details.GetContract().GetText()), "\n"))
 	}

@@ -23,6 +23,7 @@ func writeBehavior(out *strings.Builder, report *pb.Report, options Options) {
 		}
 	}
 	writeBlockers(out, blockersOf(report))
+	writeAccount(out, report, options)
 	if details.GetStopReason() == assistedOnly {
 		fmt.Fprintf(out, "Verdict: %s (no step was run)\n", options.paint(verdictName(report.GetVerdict())))
 		return

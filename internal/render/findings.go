@@ -59,8 +59,8 @@ func passes(report *pb.Report) bool {
 	return report.GetVerdict() == pb.Verdict_VERDICT_PASS || report.GetVerdict() == pb.Verdict_VERDICT_CONDITIONAL_PASS
 }
 
-// account gives a finding's message, remedy and steps, a line or more each.
-func account(finding *pb.Finding) string {
+// inFull gives a finding's message, remedy and steps, a line or more each.
+func inFull(finding *pb.Finding) string {
 	lines := []string{indented(finding.GetMessage(), "")}
 	if remedy := finding.GetRemedy(); remedy != "" {
 		lines = append(lines, Plain(remedy))

@@ -17,6 +17,9 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 	heading := fmt.Sprintf("Gate %d Verdict", details.GetGate())
 	if report.GetVerdict() == pb.Verdict_VERDICT_PASS && !options.Verbose {
 		fmt.Fprintf(out, "%s: %s (%s; %s)\n", heading, options.paint("PASS"), gateTally(report), Plain(details.GetScope()))
+		for _, group := range omissionGroups(report) {
+			write(out, "  ", Plain(group.describe(false)), "\n")
+		}
 		return
 	}
 	fmt.Fprintf(out, "%s\nScope: %s\n\n", heading, Plain(details.GetScope()))
@@ -27,6 +30,7 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 		writeFindings(out, "Notes", findingsOf(report, check.Note))
 	}
 	writeFindings(out, "Notices", report.GetNotices())
+	writeAccount(out, report, options)
 	fmt.Fprintf(out, "VERDICT: %s (%s)\n", options.paint(verdictName(report.GetVerdict())), gateTally(report))
 	for _, line := range gateSequel(details) {
 		out.WriteString(Plain(line) + "\n")
@@ -56,7 +60,7 @@ func gateTally(report *pb.Report) string {
 	case pb.Verdict_VERDICT_BLOCKED:
 		tally = check.Count(statuses[pb.Status_STATUS_BLOCKED], "check") + " could not be done"
 	case pb.Verdict_VERDICT_CONDITIONAL_PASS:
-		tally = check.Count(len(findingsOf(report, check.Warning)), "warning")
+		tally = conditions(report)
 	}
 	if waived := report.GetGate().GetWaived(); waived > 0 {
 		tally += fmt.Sprintf(", %d waived", waived)

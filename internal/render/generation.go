@@ -18,6 +18,7 @@ func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 		writeFindings(out, result.GetTitle(), findings)
 	}
 	writeFindings(out, "Notices", report.GetNotices())
+	writeAccount(out, report, options)
 	writeChecks(out, report, options)
 	if operations := report.GetGeneration().GetContract().GetOperations(); len(operations) > 0 {
 		out.WriteString("\n")

@@ -38,6 +38,9 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 	for _, obstacle := range obstacles(report) {
 		annotate("error", title, nil, Plain(obstacle))
 	}
+	for _, line := range unreadLines(report) {
+		annotate("warning", title, nil, line)
+	}
 	for result, finding := range everyFinding(report) {
 		level := sarifLevel(finding.GetSeverity())
 		if finding.GetSeverity() == check.Note {
@@ -46,21 +49,28 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 				continue
 			}
 		}
-		annotate(level, finding.GetRule(), finding.GetLocation(), account(finding))
+		annotate(level, finding.GetRule(), finding.GetLocation(), inFull(finding))
 	}
 	return out.String(), nil
 }
 
 // inert breaks up what the log of a GitHub Actions job would obey. The runner ignores indentation.
-func inert(text string) string {
-	if text = strings.ReplaceAll(text, oldCommand, "## ["); !strings.Contains(text, "::") {
+func inert(text string) string { return replaceCommands(text, ": :", "## [") }
+
+// inertHTML does so without changing what a browser shows. A carriage return also ends a line of the log.
+func inertHTML(page string) string {
+	return replaceCommands(strings.ReplaceAll(page, "\r", "&#13;"), "&#58;:", "##&#91;")
+}
+
+func replaceCommands(text, colons, bracket string) string {
+	if text = strings.ReplaceAll(text, oldCommand, bracket); !strings.Contains(text, "::") {
 		return text
 	}
 	var out strings.Builder
 	out.Grow(len(text))
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			line = strings.Replace(line, "::", ": :", 1)
+			line = strings.Replace(line, "::", colons, 1)
 		}
 		out.WriteString(line)
 	}

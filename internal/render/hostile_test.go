@@ -82,6 +82,7 @@ func TestEveryStringStaysTextInEveryFormat(t *testing.T) {
 	code := regexp.MustCompile(`(?s)<code>.*?</code>`)
 	holds := map[string]func(text string) bool{
 		"text":  func(string) bool { return true },
+		"html":  func(text string) bool { return !strings.Contains(text, "<script>alert") },
 		"json":  func(text string) bool { return json.Valid([]byte(text)) },
 		"sarif": func(text string) bool { return sarifError(t, text) == nil },
 		"github": func(text string) bool {
@@ -102,7 +103,8 @@ func TestEveryStringStaysTextInEveryFormat(t *testing.T) {
 	for name, isSound := range holds {
 		for _, report := range filledReports(hostile) {
 			text := printed(t, name, report, render.Options{Verbose: true})
-			if strings.ContainsAny(text, "\x1b\x00\r") || name != "github" && command.MatchString(text) || !isSound(text) {
+			hasControls := strings.ContainsAny(text, "\x00\r") || name != "html" && strings.Contains(text, "\x1b")
+			if hasControls || name != "github" && command.MatchString(text) || !isSound(text) {
 				t.Errorf("%s:\n%.3000q", name, text)
 				break
 			}

@@ -84,7 +84,7 @@ func HTML(report *pb.Report, options Options) (string, error) {
 	p.Findings, p.Notes = pageFindingsOf(report, options)
 	var out strings.Builder
 	err = layout.Execute(&out, p)
-	return out.String(), err
+	return inertHTML(out.String()), err
 }
 
 func policyHash(text string) string {
@@ -130,6 +130,9 @@ func (p *page) describe(report *pb.Report) {
 	default:
 		p.Title = "Report"
 	}
+	p.fact("Account", AccountTally(report))
+	p.fact("Commit", report.GetTree().GetCommit())
+	p.list("Left out and unread", accountLines(report))
 	var files []string
 	for _, file := range report.GetFiles() {
 		files = append(files, file.GetPath())

@@ -42,7 +42,8 @@ type (
 
 // JUnit gives JUnit XML, with a test case for each check. The encoder replaces what XML cannot hold.
 func JUnit(report *pb.Report, options Options) (string, error) {
-	suite := junitSuite{Output: options.junitDetails(report.GetNotices())}
+	remarks := append(accountLines(report), options.junitDetails(report.GetNotices()))
+	suite := junitSuite{Output: strings.TrimSpace(strings.Join(remarks, "\n"))}
 	suite.Name = "referee." + Word(report.GetEngine())
 	for _, result := range report.GetChecks() {
 		suite.add(result, options)
@@ -85,7 +86,7 @@ func (o Options) junitDetails(findings []*pb.Finding) string {
 	for _, finding := range findings {
 		at := finding.GetLocation()
 		place := refusal.Place(&pb.Location{Path: o.fromWorkDir(at.GetPath()), Line: at.GetLine(), Column: at.GetColumn()})
-		entries = append(entries, Plain(place+": "+severityName(finding.GetSeverity())+" "+finding.GetRule())+": "+account(finding))
+		entries = append(entries, Plain(place+": "+severityName(finding.GetSeverity())+" "+finding.GetRule())+": "+inFull(finding))
 	}
 	return strings.Join(entries, "\n\n")
 }

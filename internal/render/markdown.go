@@ -40,6 +40,7 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 		writeMatrix(&out, report.GetMatrix())
 	}
 	writeGaps(&out, report)
+	writeAccountMarkdown(&out, report)
 	var notices, files []string
 	for _, notice := range report.GetNotices() {
 		notices = append(notices, notice.GetMessage()+" ("+refusal.Place(notice.GetLocation())+")")

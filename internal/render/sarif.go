@@ -38,6 +38,9 @@ func SARIF(report *pb.Report, options Options) (string, error) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(Plain(obstacle))})
 	}
 	invocation.ExecutionSuccessful = invocation.Notifications == nil
+	for _, line := range unreadLines(report) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(line)})
+	}
 	run.Invocations = []sarifInvocation{invocation}
 	text, err := json.MarshalIndent(sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}, "", "  ")
 	return inertJSON(string(text)) + "\n", err
@@ -67,7 +70,7 @@ func (o Options) sarifResult(report *pb.Report, finding *pb.Finding) sarifResult
 		)}
 	}
 	result := sarifResult{
-		RuleID: finding.GetRule(), Level: sarifLevel(finding.GetSeverity()), Message: sarifMessage(account(finding)),
+		RuleID: finding.GetRule(), Level: sarifLevel(finding.GetSeverity()), Message: sarifMessage(inFull(finding)),
 		Locations: []sarifLocation{o.sarifLocation(location, 0)},
 	}
 	if fingerprint := finding.GetFingerprint(); fingerprint != "" {

@@ -53,6 +53,7 @@ func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
 		writeFindings(out, "Step "+result.GetStep()+": "+result.GetTitle(), result.GetFindings())
 	}
 	writeFindings(out, "Notices", report.GetNotices())
+	writeAccount(out, report, options)
 	writeChecks(out, report, options)
 
 	fmt.Fprintf(out, "\nVerdict: %s\n", options.paint(verdictName(report.GetVerdict())))

@@ -96,6 +96,7 @@ func writeTrace(out *strings.Builder, report *pb.Report, options Options) {
 		}
 		out.WriteString("\n")
 	}
+	writeAccount(out, report, options)
 	writeChecks(out, report, options)
 	fmt.Fprintf(out, "\nVerdict: %s (%s)\n", options.paint(verdictName(report.GetVerdict())), traceTally(report.GetTrace()))
 }

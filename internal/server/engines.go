@@ -123,5 +123,9 @@ func (e engines) behavior(ctx context.Context, request *pb.ValidateBehaviorReque
 			return nil, err
 		}
 	}
-	return behavior.Engine{Targets: e.policy.Targets, AllowExec: e.policy.AllowExec}.Run(ctx, request, events)
+	report, err := behavior.Engine{Targets: e.policy.Targets, AllowExec: e.policy.AllowExec}.Run(ctx, request, events)
+	if report != nil {
+		report.Tree = request.GetTree()
+	}
+	return report, err
 }

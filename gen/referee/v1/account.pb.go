@@ -175,8 +175,8 @@ const (
 	Reason_REASON_MALFORMED Reason = 8
 	// It could not be opened or decoded, or is past a limit.
 	Reason_REASON_UNREADABLE Reason = 9
-	// It says that it is generated, and the project has no such generator.
-	Reason_REASON_GENERATOR_UNKNOWN Reason = 10
+	// It serves tests, and the product does not import it.
+	Reason_REASON_TEST_SUPPORT Reason = 10
 	// It is another repository, or a link that leads out of the folder.
 	Reason_REASON_OUTSIDE Reason = 11
 	// It stands in a section that Referee does not know.
@@ -210,7 +210,7 @@ var (
 		7:  "REASON_LANGUAGE",
 		8:  "REASON_MALFORMED",
 		9:  "REASON_UNREADABLE",
-		10: "REASON_GENERATOR_UNKNOWN",
+		10: "REASON_TEST_SUPPORT",
 		11: "REASON_OUTSIDE",
 		12: "REASON_UNKNOWN_SECTION",
 		13: "REASON_NOT_UNDERSTOOD",
@@ -222,26 +222,26 @@ var (
 		19: "REASON_NOT_REACHED",
 	}
 	Reason_value = map[string]int32{
-		"REASON_UNSPECIFIED":       0,
-		"REASON_EXCLUDED":          1,
-		"REASON_NOT_CHOSEN":        2,
-		"REASON_GENERATED":         3,
-		"REASON_THIRD_PARTY":       4,
-		"REASON_TEMPLATE":          5,
-		"REASON_RETIRED":           6,
-		"REASON_LANGUAGE":          7,
-		"REASON_MALFORMED":         8,
-		"REASON_UNREADABLE":        9,
-		"REASON_GENERATOR_UNKNOWN": 10,
-		"REASON_OUTSIDE":           11,
-		"REASON_UNKNOWN_SECTION":   12,
-		"REASON_NOT_UNDERSTOOD":    13,
-		"REASON_UNSUPPORTED":       14,
-		"REASON_UNRESOLVED":        15,
-		"REASON_PREREQUISITE":      16,
-		"REASON_UNSAFE":            17,
-		"REASON_STALE":             18,
-		"REASON_NOT_REACHED":       19,
+		"REASON_UNSPECIFIED":     0,
+		"REASON_EXCLUDED":        1,
+		"REASON_NOT_CHOSEN":      2,
+		"REASON_GENERATED":       3,
+		"REASON_THIRD_PARTY":     4,
+		"REASON_TEMPLATE":        5,
+		"REASON_RETIRED":         6,
+		"REASON_LANGUAGE":        7,
+		"REASON_MALFORMED":       8,
+		"REASON_UNREADABLE":      9,
+		"REASON_TEST_SUPPORT":    10,
+		"REASON_OUTSIDE":         11,
+		"REASON_UNKNOWN_SECTION": 12,
+		"REASON_NOT_UNDERSTOOD":  13,
+		"REASON_UNSUPPORTED":     14,
+		"REASON_UNRESOLVED":      15,
+		"REASON_PREREQUISITE":    16,
+		"REASON_UNSAFE":          17,
+		"REASON_STALE":           18,
+		"REASON_NOT_REACHED":     19,
 	}
 )
 
@@ -515,7 +515,9 @@ type Tree struct {
 	// The commit that was checked out. Empty outside git.
 	Commit string `protobuf:"bytes,1,opt,name=commit,proto3" json:"commit,omitempty"`
 	// A digest of the files' names and contents, without ignored files and Referee's own outputs.
-	Digest        string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
+	Digest string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
+	// The name of the folder that the digest is of: the top of the repository or, outside git, the judged folder.
+	Folder        string `protobuf:"bytes,3,opt,name=folder,proto3" json:"folder,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -564,6 +566,13 @@ func (x *Tree) GetDigest() string {
 	return ""
 }
 
+func (x *Tree) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
 var File_referee_v1_account_proto protoreflect.FileDescriptor
 
 const file_referee_v1_account_proto_rawDesc = "" +
@@ -586,10 +595,11 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x06reason\x18\x05 \x01(\x0e2\x12.referee.v1.ReasonR\x06reason\x12\x14\n" +
 	"\x05cause\x18\x06 \x01(\tR\x05cause\x12\x16\n" +
 	"\x06remedy\x18\a \x01(\tR\x06remedy\x12\x1b\n" +
-	"\tcheck_ids\x18\b \x03(\tR\bcheckIds\"6\n" +
+	"\tcheck_ids\x18\b \x03(\tR\bcheckIds\"N\n" +
 	"\x04Tree\x12\x16\n" +
 	"\x06commit\x18\x01 \x01(\tR\x06commit\x12\x16\n" +
-	"\x06digest\x18\x02 \x01(\tR\x06digest*\xc1\x01\n" +
+	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x16\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder*\xc1\x01\n" +
 	"\bItemKind\x12\x19\n" +
 	"\x15ITEM_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eITEM_KIND_FILE\x10\x01\x12\x12\n" +
@@ -603,7 +613,7 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x17DISPOSITION_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14DISPOSITION_LEFT_OUT\x10\x01\x12\x17\n" +
 	"\x13DISPOSITION_FORGONE\x10\x02\x12\x16\n" +
-	"\x12DISPOSITION_UNREAD\x10\x03*\xd3\x03\n" +
+	"\x12DISPOSITION_UNREAD\x10\x03*\xce\x03\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fREASON_EXCLUDED\x10\x01\x12\x15\n" +
@@ -614,8 +624,8 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x0eREASON_RETIRED\x10\x06\x12\x13\n" +
 	"\x0fREASON_LANGUAGE\x10\a\x12\x14\n" +
 	"\x10REASON_MALFORMED\x10\b\x12\x15\n" +
-	"\x11REASON_UNREADABLE\x10\t\x12\x1c\n" +
-	"\x18REASON_GENERATOR_UNKNOWN\x10\n" +
+	"\x11REASON_UNREADABLE\x10\t\x12\x17\n" +
+	"\x13REASON_TEST_SUPPORT\x10\n" +
 	"\x12\x12\n" +
 	"\x0eREASON_OUTSIDE\x10\v\x12\x1a\n" +
 	"\x16REASON_UNKNOWN_SECTION\x10\f\x12\x19\n" +

@@ -66,7 +66,7 @@ type ValidateBehaviorRequest struct {
 	// What to leave out: a clause by its id, or an operation as in "POST /feedback".
 	Exclude []string `protobuf:"bytes,20,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	// The files that the product is built from. The engine sees no source, and only copies this into the report.
-	Tree          *Tree `protobuf:"bytes,21,opt,name=tree,proto3" json:"tree,omitempty"`
+	Tree          *Tree `protobuf:"bytes,19,opt,name=tree,proto3" json:"tree,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -309,7 +309,7 @@ const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x12 \x01(\tR\trequestId\x12\x18\n" +
 	"\aexclude\x18\x14 \x03(\tR\aexclude\x12$\n" +
-	"\x04tree\x18\x15 \x01(\v2\x10.referee.v1.TreeR\x04tree\x1a6\n" +
+	"\x04tree\x18\x13 \x01(\v2\x10.referee.v1.TreeR\x04tree\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +

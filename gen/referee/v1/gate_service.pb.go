@@ -66,7 +66,9 @@ type RunGateRequest struct {
 	// Answers at once with the run, which goes on without the caller.
 	Detach bool `protobuf:"varint,15,opt,name=detach,proto3" json:"detach,omitempty"`
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
-	RequestId     string `protobuf:"bytes,16,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,16,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Files to leave out beside those of the settings, as patterns in the form of .gitignore.
+	Exclude       []string `protobuf:"bytes,17,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -246,6 +248,13 @@ func (x *RunGateRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *RunGateRequest) GetExclude() []string {
+	if x != nil {
+		return x.Exclude
+	}
+	return nil
+}
+
 type isRunGateRequest_Workspace interface {
 	isRunGateRequest_Workspace()
 }
@@ -369,7 +378,7 @@ var File_referee_v1_gate_service_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1dreferee/v1/gate_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\x9b\x04\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\xb5\x04\n" +
 	"\x0eRunGateRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
 	"\x03git\x18\x0e \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12(\n" +
@@ -391,7 +400,8 @@ const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\tdebt_file\x18\r \x01(\tH\x03R\bdebtFile\x88\x01\x01\x12\x16\n" +
 	"\x06detach\x18\x0f \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x10 \x01(\tR\trequestIdB\v\n" +
+	"request_id\x18\x10 \x01(\tR\trequestId\x12\x18\n" +
+	"\aexclude\x18\x11 \x03(\tR\aexcludeB\v\n" +
 	"\tworkspaceB\a\n" +
 	"\x05scopeB\n" +
 	"\n" +

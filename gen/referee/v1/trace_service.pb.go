@@ -37,7 +37,9 @@ type BuildTraceRequest struct {
 	// Answers at once with the run, which goes on without the caller.
 	Detach bool `protobuf:"varint,4,opt,name=detach,proto3" json:"detach,omitempty"`
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
-	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Files to leave out, as patterns in the form of .gitignore.
+	Exclude       []string `protobuf:"bytes,6,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -116,6 +118,13 @@ func (x *BuildTraceRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *BuildTraceRequest) GetExclude() []string {
+	if x != nil {
+		return x.Exclude
+	}
+	return nil
+}
+
 type isBuildTraceRequest_Workspace interface {
 	isBuildTraceRequest_Workspace()
 }
@@ -132,14 +141,15 @@ var File_referee_v1_trace_service_proto protoreflect.FileDescriptor
 const file_referee_v1_trace_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1ereferee/v1/trace_service.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\xb4\x01\n" +
+	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\xce\x01\n" +
 	"\x11BuildTraceRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12,\n" +
 	"\areports\x18\x02 \x03(\v2\x12.referee.v1.ReportR\areports\x12\x17\n" +
 	"\arun_ids\x18\x03 \x03(\tR\x06runIds\x12\x16\n" +
 	"\x06detach\x18\x04 \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x05 \x01(\tR\trequestIdB\v\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\x12\x18\n" +
+	"\aexclude\x18\x06 \x03(\tR\aexcludeB\v\n" +
 	"\tworkspace2P\n" +
 	"\fTraceService\x12@\n" +
 	"\n" +
