@@ -93,7 +93,7 @@ func (f *behaviorFlags) run(c *call) error {
 	if err := f.gather(c, in); err != nil {
 		return err
 	}
-	if err := f.checkOutputs(in); err != nil {
+	if err := f.checkOutputs(c, in); err != nil {
 		return err
 	}
 	if err := cmp.Or(c.reads(in.GetContract()), c.spare(in.read...), c.spare(f.rerunFailed, f.saveContract), c.spare(strings.Fields(f.launch)...)); err != nil {
@@ -162,7 +162,7 @@ func parseTimeout(text string) (seconds int32, inRange bool) {
 func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
 	var saveErr, evidenceErr error
 	if f.saveContract != "" {
-		saveErr = saveDraft(c.ctx, f.saveContract, report)
+		saveErr = saveDraft(c, f.saveContract, report)
 	}
 	if f.evidence != "" {
 		evidenceErr = writeEvidence(f.evidence, report)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"strings"
 
@@ -17,21 +16,18 @@ func (f *behaviorFlags) copyPath() string {
 }
 
 // checkCopy refuses to replace an input, or anything but a copy that nobody has edited.
-func (f *behaviorFlags) checkCopy(in *behaviorInputs) error {
+func (f *behaviorFlags) checkCopy(c *call, in *behaviorInputs) error {
 	path := f.copyPath()
 	for _, input := range append(in.read, f.contract) {
 		if workspace.SameFile(path, input) {
 			return refuse("the copy would overwrite %s, which is an input; choose another --save-contract", input)
 		}
 	}
-	existing, err := workspace.Read(path)
-	if workspace.IsMissing(err) {
-		return nil
-	} else if err != nil {
-		return err
+	if !c.force && !holdsOnly(path, contract.IsUneditedCopy) {
+		return refuse("Referee did not write %s, or it has been edited since; choose another --save-contract, or replace it with --force", path)
 	}
-	if text, _ := workspace.Text(existing); !contract.IsUneditedCopy(text) {
-		return refuse("Referee did not write %s, or it has been edited since; move it, or choose another --save-contract", path)
+	if isFolder(path) {
+		return refuse("--save-contract takes a file, and %s is a folder", path)
 	}
 	return nil
 }
@@ -41,7 +37,7 @@ func (f *behaviorFlags) deliverCopy(c *call, in *behaviorInputs, report *pb.Repo
 	assisted := report.GetBehavior().GetAssistedContract()
 	var saveErr error
 	if assisted != nil {
-		saveErr = f.saveCopy(c.ctx, in, assisted)
+		saveErr = f.saveCopy(c, in, assisted)
 	}
 	if err := cmp.Or(c.print(report), saveErr); err != nil {
 		return err
@@ -55,13 +51,13 @@ func (f *behaviorFlags) deliverCopy(c *call, in *behaviorInputs, report *pb.Repo
 	return exitFor(report)
 }
 
-func (f *behaviorFlags) saveCopy(ctx context.Context, in *behaviorInputs, assisted *pb.Document) error {
-	text, err := contract.AssistedCopy(ctx, in.GetContract(), assisted)
+func (f *behaviorFlags) saveCopy(c *call, in *behaviorInputs, assisted *pb.Document) error {
+	text, err := contract.AssistedCopy(c.ctx, in.GetContract(), assisted)
 	if err != nil {
 		return err
 	}
 	// The model may have taken minutes, in which someone may have edited the last copy.
-	if err := f.checkCopy(in); err != nil {
+	if err := f.checkCopy(c, in); err != nil {
 		return err
 	}
 	assisted.Path = f.copyPath()

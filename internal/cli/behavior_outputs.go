@@ -13,25 +13,32 @@ import (
 )
 
 // checkOutputs refuses, before the target is touched, what could not be written afterwards.
-func (f *behaviorFlags) checkOutputs(in *behaviorInputs) error {
+func (f *behaviorFlags) checkOutputs(c *call, in *behaviorInputs) error {
 	if f.assist {
-		return f.checkCopy(in)
+		return f.checkCopy(c, in)
 	}
 	for _, input := range append(in.read, strings.Fields(f.launch)...) {
 		if workspace.SameFile(f.saveContract, input) {
 			return refuse("the contract would overwrite %s, which is an input; choose another --save-contract", input)
 		}
 	}
+	if err := c.checkDraft(f.saveContract); err != nil {
+		return err
+	}
 	return cmp.Or(checkOutputFile("save-contract", f.saveContract), checkOutputFolder("evidence", f.evidence))
 }
 
 // saveDraft writes the contract that Referee drafted, and points the report at that file.
-func saveDraft(ctx context.Context, path string, report *pb.Report) error {
+func saveDraft(c *call, path string, report *pb.Report) error {
+	if err := c.checkDraft(path); err != nil {
+		return err
+	}
 	details := report.GetBehavior()
-	text, err := relocate(ctx, details.GetContract(), filepath.Dir(path))
+	text, err := relocate(c.ctx, details.GetContract(), filepath.Dir(path))
 	if err != nil {
 		return err
 	}
+	text = sealDraft(text)
 	if err := workspace.Write(path, text); err != nil {
 		return err
 	}

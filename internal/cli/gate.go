@@ -82,7 +82,8 @@ func (f *gateFlags) run(c *call, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(c.judges(dir, request.GetPath()), c.reads(request.GetConfig(), request.GetAcceptance())); err != nil {
+	c.judges(dir, request.GetPath())
+	if err := c.reads(request.GetConfig(), request.GetAcceptance()); err != nil {
 		return err
 	}
 	request.Detach, request.RequestId = c.detach, c.requestID

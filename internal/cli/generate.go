@@ -9,12 +9,11 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/generate"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 type generateFlags struct {
 	out, schemaDraft, describe string
-	check, force, assist       bool
+	check, assist              bool
 }
 
 var schemaDrafts = map[string]pb.SchemaDraft{"2020-12": pb.SchemaDraft_SCHEMA_DRAFT_2020_12, "07": pb.SchemaDraft_SCHEMA_DRAFT_07}
@@ -58,7 +57,7 @@ A later run records what changed, and removes the files that it no longer makes.
 	command.Flags().StringVar(&flags.describe, "describe", "", "generate from this `text` instead of a source")
 	command.Flags().StringVar(&flags.schemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
 	command.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
-	command.Flags().BoolVar(&flags.force, "force", false, "replace files that Referee did not write")
+	command.Flags().BoolVar(&common.force, "force", false, "replace files that a person wrote or edited, or that another source gave")
 	command.Flags().BoolVar(&flags.assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
 	common.addRunFlags(command)
@@ -86,47 +85,43 @@ func (f *generateFlags) run(c *call, source string) error {
 	if err != nil {
 		return err
 	}
-	return f.save(c, report, in.folder, in.folder.staleFiles(report, in.earlier), in.pinsPath)
+	return f.save(c, report, in)
 }
 
 // save brings the disk in line with the report, and refuses before anything is written if that would cost the user a file.
-func (f *generateFlags) save(c *call, report *pb.Report, folder outputFolder, stale []string, pinsPath string) error {
+func (f *generateFlags) save(c *call, report *pb.Report, in *generateInputs) error {
 	for _, file := range report.GetFiles() {
-		if err := c.spare(folder.at(file.GetPath())); err != nil {
+		if err := c.spare(in.folder.at(file.GetPath())); err != nil {
 			return err
 		}
 	}
-	changed, foreign, err := folder.changedFiles(report.GetFiles())
-	switch {
-	case err != nil:
+	plan, err := in.plan(report)
+	if err != nil {
 		return err
-	case f.check:
-		return concludeCheck(c, report, folder, changed, stale)
-	case len(foreign) > 0 && !f.force:
-		return refuse("Referee did not write %s, so nothing was changed; choose another --out, or replace it with --force", strings.Join(foreign, ", "))
 	}
+	if f.check {
+		return concludeCheck(c, report, in.folder, plan.changed, plan.stale)
+	}
+	if err := plan.refuseLosses("choose another --out, or replace the files with --force"); err != nil && !c.force {
+		return err
+	}
+	var proposed *pb.Document
+	if f.assist {
+		proposed = report.GetGeneration().GetPins()
+	}
+	written, removed, err := plan.carryOut(proposed)
+	if err != nil {
+		return err
+	}
+	report.Notices = append(report.Notices, plan.copyNotices()...)
 	var lines []string
-	// The pins go first: from them, the rest can be made again with no model.
-	if proposed := report.GetGeneration().GetPins(); f.assist && proposed != nil {
-		text, err := workspace.Text(proposed)
-		if err == nil {
-			err = workspace.Write(pinsPath, text)
-		}
-		if err != nil {
-			return err
-		}
-		lines = append(lines, "Wrote "+pinsPath)
+	for _, path := range written {
+		lines = append(lines, "Wrote "+path)
 	}
-	if err := folder.update(changed, stale); err != nil {
-		return err
+	for _, path := range removed {
+		lines = append(lines, "Removed "+path)
 	}
-	for _, file := range changed {
-		lines = append(lines, "Wrote "+folder.at(file.GetPath()))
-	}
-	for _, name := range stale {
-		lines = append(lines, "Removed "+folder.at(name))
-	}
-	if err := printWith(c, report, append(lines, folder.unchanged(report, changed)...)); err != nil {
+	if err := printWith(c, report, append(lines, in.folder.unchanged(report, plan.changed)...)); err != nil {
 		return err
 	}
 	return exitFor(report)

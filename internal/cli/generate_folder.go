@@ -28,12 +28,7 @@ func (o outputFolder) earlierFiles(src *pb.Source) (files []*pb.Document) {
 		return nil
 	}
 	defer root.Close()
-	entries, _ := fs.ReadDir(root.FS(), ".")
-	for _, entry := range entries {
-		if !generate.IsSummaryName(entry.Name()) {
-			continue
-		}
-		summary := o.readGenerated(root, entry.Name())
+	for _, summary := range o.summaries() {
 		sourceName, names, found := generate.EarlierRun(summary, src)
 		if !found || o.isAnotherSource(sourceName) {
 			continue
@@ -43,6 +38,25 @@ func (o outputFolder) earlierFiles(src *pb.Source) (files []*pb.Document) {
 			if file := o.readGenerated(root, name); file != nil {
 				files = append(files, file)
 			}
+		}
+	}
+	return files
+}
+
+// summaries reads the summaries and mapping documents of all sources.
+func (o outputFolder) summaries() (files []*pb.Document) {
+	root, err := os.OpenRoot(o.path)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	entries, _ := fs.ReadDir(root.FS(), ".")
+	for _, entry := range entries {
+		if !generate.IsSummaryName(entry.Name()) {
+			continue
+		}
+		if summary := o.readGenerated(root, entry.Name()); summary != nil {
+			files = append(files, summary)
 		}
 	}
 	return files
@@ -64,8 +78,8 @@ func (o outputFolder) isAnotherSource(name string) bool {
 	return o.source != "" && err == nil && !workspace.SameFile(other, o.source)
 }
 
-// changedFiles finds what differs from the disk, and which of those files Referee did not write.
-func (o outputFolder) changedFiles(files []*pb.Document) (changed []*pb.Document, foreign []string, err error) {
+// changedFiles finds what differs from the disk, and gives the files there that it would replace.
+func (o outputFolder) changedFiles(files []*pb.Document) (changed, replaced []*pb.Document, err error) {
 	for _, file := range files {
 		path := o.at(file.GetPath())
 		if workspace.SameFile(path, o.source) {
@@ -84,11 +98,11 @@ func (o outputFolder) changedFiles(files []*pb.Document) (changed []*pb.Document
 			continue
 		}
 		// An empty file holds nobody's work.
-		if changed = append(changed, file); len(existing.GetData()) > 0 && !generate.Wrote(existing.GetData()) {
-			foreign = append(foreign, path)
+		if changed = append(changed, file); len(existing.GetData()) > 0 {
+			replaced = append(replaced, &pb.Document{Path: file.GetPath(), Content: existing.GetContent()})
 		}
 	}
-	return changed, foreign, nil
+	return changed, replaced, nil
 }
 
 // staleFiles takes a server's word only for files that were sent to it as an earlier run's.
@@ -114,6 +128,9 @@ func (o outputFolder) update(changed []*pb.Document, stale []string) error {
 		if err := checkWritable(filepath.Dir(o.at(name))); err != nil {
 			return err
 		}
+	}
+	for _, name := range generate.Subfolders() {
+		workspace.RemoveDrafts(o.at(name))
 	}
 	if err := workspace.WriteAll(o.path, changed); err != nil {
 		return err

@@ -12,6 +12,9 @@ import (
 	"github.com/specreferee/referee/internal/workspace"
 )
 
+// defaultFolder is where the files of a feature spec go, beside it.
+const defaultFolder = "contracts"
+
 // generateInputs is a request, with what is needed to save its result.
 type generateInputs struct {
 	request *pb.GenerateContractsRequest
@@ -19,6 +22,8 @@ type generateInputs struct {
 	// earlier holds what earlier runs of the source wrote.
 	earlier  []*pb.Document
 	pinsPath string
+	// pinsRead is what that file held before the run.
+	pinsRead *pb.Document
 }
 
 // gather reads a source, or takes the description if there is none. It reads no other file until allow has seen the folder.
@@ -71,7 +76,7 @@ func (f *generateFlags) folder(kind pb.SourceKind, sourcePath string) (string, e
 	case f.out != "":
 		return f.out, nil
 	case kind != pb.SourceKind_SOURCE_KIND_USE_CASE:
-		return filepath.Join(filepath.Dir(sourcePath), "contracts"), nil
+		return filepath.Join(filepath.Dir(sourcePath), defaultFolder), nil
 	case project == "":
 		return filepath.Join("work", "contracts"), nil
 	case !filepath.IsLocal(project):
@@ -86,6 +91,7 @@ func (in *generateInputs) addCompanions() (err error) {
 	if in.request.Pins, err = readCompanion(in.pinsPath); err != nil {
 		return err
 	}
+	in.pinsRead = in.request.GetPins()
 	model, err := readCompanion(in.folder.companion(generate.DataModelName))
 	if model != nil {
 		in.request.Files = append(in.request.Files, model)

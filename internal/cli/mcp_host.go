@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
@@ -36,40 +35,27 @@ func (h mcpHost) Generate(ctx context.Context, in mcp.GenerateInput) (*mcp.Gener
 		return nil, err
 	}
 	save := func(report *pb.Report, merged *pb.Document) (written, removed []string, err error) {
-		stale := inputs.folder.staleFiles(report, inputs.earlier)
-		for _, name := range stale {
-			removed = append(removed, inputs.folder.at(name))
-		}
-		written, err = h.save(inputs.folder, report.GetFiles(), stale, merged)
-		return written, removed, err
+		return h.save(inputs, report, merged)
 	}
 	return &mcp.Generation{Request: inputs.request, PinsPath: inputs.pinsPath, Save: save}, nil
 }
 
 // save refuses before anything is written if that would cost the user a file.
-func (h mcpHost) save(out outputFolder, files []*pb.Document, stale []string, merged *pb.Document) (written []string, err error) {
-	for _, file := range files {
-		if err := h.folder.Confine(out.at(file.GetPath())); err != nil {
-			return nil, err
+func (h mcpHost) save(in *generateInputs, report *pb.Report, merged *pb.Document) (written, removed []string, err error) {
+	for _, file := range report.GetFiles() {
+		if err := h.folder.Confine(in.folder.at(file.GetPath())); err != nil {
+			return nil, nil, err
 		}
 	}
-	changed, foreign, err := out.changedFiles(files)
+	plan, err := in.plan(report)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if len(foreign) > 0 {
-		return nil, refuse("Referee did not write %s, so nothing was changed; choose another out", strings.Join(foreign, ", "))
+	if err := plan.refuseLosses("choose another out, or ask a person to run `referee generate --force`"); err != nil {
+		return nil, nil, err
 	}
-	if merged != nil {
-		if err := workspace.Write(merged.GetPath(), merged.GetText()); err != nil {
-			return nil, err
-		}
-		written = append(written, merged.GetPath())
-	}
-	for _, file := range changed {
-		written = append(written, out.at(file.GetPath()))
-	}
-	return written, out.update(changed, stale)
+	report.Notices = append(report.Notices, plan.copyNotices()...)
+	return plan.carryOut(merged)
 }
 
 func (h mcpHost) Validate(ctx context.Context, in mcp.ValidateInput) (*pb.ValidateContractRequest, error) {

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,7 +55,10 @@ func (c *call) chooseFormat(command *cobra.Command) error {
 	if c.format = strings.ToLower(c.format); c.output != "" {
 		c.fileFormat, c.format = c.format, "text"
 	}
-	return checkOutputFile("output", c.output)
+	if err := checkOutputFile("output", c.output); err != nil {
+		return err
+	}
+	return c.checkReplaceable("output", c.output)
 }
 
 // spare refuses an --output that is one of the files that the command reads or writes.
@@ -69,30 +71,6 @@ func (c *call) spare(paths ...string) error {
 		if absolute, _ := filepath.Abs(path); absolute == output || workspace.SameFile(c.output, path) {
 			return refuse("--output would overwrite %s, which this command reads or writes; choose another file", path)
 		}
-	}
-	return nil
-}
-
-// spareFolder keeps --output from the files of a judged folder, any of which may be an input.
-func (c *call) spareFolder(dir string) error {
-	if info, _ := os.Stat(c.output); info == nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	output, _ := filepath.EvalSymlinks(c.output) // The file is there.
-	output, _ = filepath.Abs(output)
-	for at := output; !workspace.SameFile(at, dir); at = filepath.Dir(at) {
-		if at == filepath.Dir(at) {
-			return nil
-		}
-	}
-	file, err := os.Open(output)
-	if err != nil {
-		return refuse("--output: %v", err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, workspace.MaxDocumentBytes))
-	if err != nil || len(text) > 0 && !render.IsReport(string(text)) {
-		return refuse("--output would overwrite %s, which lies in the judged folder and is no report of Referee's; remove it or choose another file", c.output)
 	}
 	return nil
 }
@@ -126,6 +104,9 @@ func (c *call) emit(textIn func(format string) (string, error)) error {
 	}
 	c.options.Color = false
 	text, fileErr := textIn(c.fileFormat)
+	if fileErr == nil {
+		fileErr = c.checkReplaceable("output", c.output) // The file may have been written during the run.
+	}
 	if fileErr == nil {
 		fileErr = workspace.Write(c.output, text)
 	}

@@ -20,7 +20,11 @@ import (
 
 // Main runs the command of this process, and gives its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup, a closed terminal ends nothing.
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
@@ -72,6 +76,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
 	flags.StringVar(&common.format, "format", "text", "the result's `format`: "+strings.Join(reportFormats, ", ")+"; for behavior also "+render.BehaviorFormat)
 	flags.StringVarP(&common.output, "output", "o", "", "write the result to this `file`, in --format or else by its extension, and print the text")
+	flags.BoolVar(&common.force, "force", false, "replace an output file that a person wrote or edited")
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
 	flags.BoolVarP(&common.verbose, "verbose", "v", false, "show what the result would leave out: the checks of a pass, notes, and evidence in full")
 	completeWith(root, "format", render.Names()...)
@@ -82,7 +87,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 // commonFlags are those of every command that runs an engine.
 type commonFlags struct {
 	server, format, output, requestID string
-	quiet, verbose, detach            bool
+	quiet, verbose, detach, force     bool
 }
 
 func completeWith(command *cobra.Command, flag string, values ...string) {

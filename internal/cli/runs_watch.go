@@ -13,7 +13,6 @@ import (
 
 type watchFlags struct {
 	out, evidence string
-	force         bool
 	after         int32
 	patience      time.Duration
 }
@@ -35,7 +34,7 @@ away, it reconnects and goes on from the last event. Ctrl-C leaves the run as it
 	flags.Int32Var(&f.after, "after", 0, "show only the events after this `number`")
 	flags.DurationVar(&f.patience, "reconnect-for", defaultPatience, "give up when the server has not answered for this `duration`")
 	flags.StringVar(&f.out, "out", "", "save a generation's files in this `folder`")
-	flags.BoolVar(&f.force, "force", false, "with --out, replace files that Referee did not write")
+	flags.BoolVar(&common.force, "force", false, "with --out or --output, replace files that a person wrote or edited")
 	flags.StringVar(&f.evidence, "evidence", "", "keep a behavior run's transcripts and screenshots in this `folder`")
 	return command
 }
@@ -44,8 +43,8 @@ func (f *watchFlags) run(c *runsCall) error {
 	switch {
 	case f.after < 0 || f.patience < 0:
 		return refuse("--after and --reconnect-for cannot be negative")
-	case f.force && f.out == "":
-		return refuse("--force goes with --out")
+	case c.force && f.out == "" && c.output == "":
+		return refuse("--force goes with --out or --output")
 	}
 	following := &follower{runs: c.client, shown: newProgress(c.stderr, c.quiet), patience: f.patience, id: c.id, last: f.after}
 	report, err := f.follow(c, following)
@@ -108,5 +107,5 @@ func (f *watchFlags) saveFiles(c *call, report *pb.Report) error {
 	if !slices.ContainsFunc(report.GetFiles(), func(file *pb.Document) bool { return file.GetPath() == src.GetPath() }) {
 		folder.source = src.GetPath()
 	}
-	return (&generateFlags{force: f.force}).save(c, report, folder, folder.staleFiles(report, folder.earlierFiles(src)), "")
+	return (&generateFlags{}).save(c, report, &generateInputs{folder: folder, earlier: folder.earlierFiles(src)})
 }

@@ -35,12 +35,11 @@ func (c *call) reads(documents ...*pb.Document) error {
 }
 
 // judges notes the folder that the report's paths start from. sent is its path in the request.
-func (c *call) judges(dir, sent string) error {
+func (c *call) judges(dir, sent string) {
 	c.options.Base = dir
 	if workspace.SameFile(dir, sent) {
 		c.sources.folder = dir
 	}
-	return c.spareFolder(dir)
 }
 
 // text gives a file with its secrets masked, and every line at its number.

@@ -67,7 +67,8 @@ func runTrace(c *call, dir string, with []string) error {
 			request.Reports = append(request.Reports, report)
 		}
 	}
-	if err := cmp.Or(c.judges(dir, path), c.spare(with...)); err != nil {
+	c.judges(dir, path)
+	if err := c.spare(with...); err != nil {
 		return err
 	}
 	c.policy = server.Policy{Roots: []string{path}}

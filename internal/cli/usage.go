@@ -15,7 +15,7 @@ import (
 func unusedFlags(command *cobra.Command) []string {
 	switch command.Name() {
 	case "serve", "mcp":
-		return []string{"server", "format", "output", "quiet", "verbose"}
+		return []string{"server", "format", "output", "force", "quiet", "verbose"}
 	case "rules":
 		return []string{"server"}
 	}
@@ -88,6 +88,9 @@ func explainFlag(command *cobra.Command, err error) error {
 		}
 	})
 	if near := names.SuggestionsFor(typed); len(near) > 0 {
+		if slices.Contains(near, typed) {
+			near = []string{typed}
+		}
 		return fmt.Errorf("there is no flag %s%s; did you mean --%s?", dashes, typed, strings.Join(near, " or --"))
 	}
 	return fmt.Errorf("there is no flag %s%s", dashes, typed)

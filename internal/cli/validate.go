@@ -78,6 +78,11 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 			return refuse("the report would overwrite %s, which is an input; choose another --report", input.GetPath())
 		}
 	}
+	if reportChosen {
+		if err := c.checkReplaceable("report", f.report); err != nil {
+			return err
+		}
+	}
 	request.Detach, request.RequestId = c.detach, c.requestID
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewContractServiceClient(conn).ValidateContractStream(c.ctx, request)
@@ -92,7 +97,7 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 		if reportChosen {
 			return err
 		}
-		// A read-only checkout can still be judged.
+		// A read-only checkout can still be judged, and so can one where a person's file has the report's name.
 		fmt.Fprintf(c.stderr, "referee: no report was written: %s\n", render.Plain(err.Error()))
 	}
 	return exitFor(report)
@@ -101,6 +106,9 @@ func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
 func (f *validateFlags) writeReport(c *call, report *pb.Report) error {
 	if f.report == "" {
 		return nil
+	}
+	if err := c.checkReplaceable("report", f.report); err != nil {
+		return err
 	}
 	text, err := render.Markdown(report, c.options)
 	if err == nil {

@@ -42,8 +42,13 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 		now.Regenerated, now.Changes = true, o.changes
 		pass.Evidence("%s, %d breaking", check.Count(len(o.changes), "change"), breaking)
 	}
-	comment, err := now.comment()
-	o.files[len(o.files)-1] = workspace.TextDocument(summary.GetPath(), summary.GetText()+now.changesSection()+comment)
+	page := summary.GetText() + now.changesSection()
+	text, err := now.appendTo(page)
+	// A summary that lacks only the seal is up to date.
+	if err == nil && text != found[summary.GetPath()] {
+		text, err = now.sealTo(page)
+	}
+	o.files[len(o.files)-1] = workspace.TextDocument(summary.GetPath(), text)
 	return err
 }
 
@@ -51,7 +56,7 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 func textsOf(files []*pb.Document) map[string]string {
 	texts := map[string]string{}
 	for _, file := range files {
-		texts[file.GetPath()], _ = workspace.Text(file)
+		texts[file.GetPath()] = textOf(file)
 	}
 	return texts
 }
@@ -109,24 +114,29 @@ func (o *output) findEarlier(pass *check.Pass, now *record, found map[string]str
 			before = r
 		}
 		if r.Summary != now.Summary {
-			o.stale = append(o.stale, r.Summary)
+			o.retire(pass, r.Summary, r.stateOf(found[r.Summary]) == Edited)
 		}
 		for name, digest := range r.Files {
-			switch text := found[name]; {
-			case now.Files[name] != "" || !Wrote([]byte(text)):
-			case delta.Digest(text) == digest:
-				o.stale = append(o.stale, name)
-			default:
-				pass.Report(staleFileEdited, &pb.Finding{
-					Message: name + " is no longer generated. It was edited, so it was left in place.",
-					Remedy:  "Delete it if you do not need it.", Subjects: []string{name},
-				})
+			if text := found[name]; now.Files[name] == "" && Wrote([]byte(text)) {
+				o.retire(pass, name, delta.Digest(text) != digest)
 			}
 		}
 	}
 	slices.Sort(o.stale)
 	o.stale = slices.Compact(o.stale)
 	return before
+}
+
+// retire has a file that this run does not make removed, unless it was edited.
+func (o *output) retire(pass *check.Pass, name string, isEdited bool) {
+	if !isEdited {
+		o.stale = append(o.stale, name)
+		return
+	}
+	pass.Report(staleFileEdited, &pb.Finding{
+		Message: name + " is no longer generated. It was edited, so it was left in place.",
+		Remedy:  "Delete it if you do not need it.", Subjects: []string{name},
+	})
 }
 
 func (r *record) changesSection() string {

@@ -33,6 +33,8 @@ type record struct {
 	// Regenerated says that there was an earlier run, and Changes is how this one differs from it.
 	Regenerated bool         `json:"regenerated,omitempty"`
 	Changes     []*pb.Change `json:"changes,omitempty"`
+	// Seal is the digest of the summary's text above the record. A record of release 0.1.0 has none.
+	Seal string `json:"seal,omitempty"`
 }
 
 func newRecord(src *pb.Source, summary string) *record {
@@ -43,10 +45,22 @@ func newRecord(src *pb.Source, summary string) *record {
 	return r
 }
 
-// comment cannot be ended by a name in it, since JSON writes ">" as an escape.
-func (r *record) comment() (string, error) {
+// appendTo ends a page with the record, as a comment. No name can end that, since JSON writes ">" as an escape.
+func (r *record) appendTo(page string) (string, error) {
 	text, err := json.Marshal(r)
-	return openapi.RecordStart + string(text) + recordEnd, err
+	return page + openapi.RecordStart + string(text) + recordEnd, err
+}
+
+// sealTo is appendTo, with the digest by which a later run knows that the page is unedited.
+func (r *record) sealTo(page string) (string, error) {
+	r.Seal = delta.Digest(textOf(workspace.TextDocument(r.Summary, page)))
+	return r.appendTo(page)
+}
+
+// textOf is empty for a file that is not text.
+func textOf(file *pb.Document) string {
+	text, _ := workspace.Text(file)
+	return text
 }
 
 // recordIn gives the record of a summary that an earlier run wrote for this use case, or for any feature spec, or nil.
@@ -54,9 +68,8 @@ func recordIn(summary *pb.Document, src *pb.Source) *record {
 	if !IsSummaryName(summary.GetPath()) {
 		return nil
 	}
-	text, _ := workspace.Text(summary)
-	var r record
-	if !Wrote([]byte(text)) || !openapi.ReadRecord(text, &r) {
+	r := readRecord(textOf(summary))
+	if r == nil {
 		return nil
 	}
 	// Use cases share a folder, and are told apart by id.
@@ -64,6 +77,14 @@ func recordIn(summary *pb.Document, src *pb.Source) *record {
 		return nil
 	}
 	maps.DeleteFunc(r.Files, func(name, _ string) bool { return !r.couldHaveWritten(name) })
+	return r
+}
+
+func readRecord(summary string) *record {
+	var r record
+	if !Wrote([]byte(summary)) || !openapi.ReadRecord(summary, &r) {
+		return nil
+	}
 	return &r
 }
 
@@ -83,6 +104,9 @@ func (r *record) couldHaveWritten(name string) bool {
 			return matches
 		})
 }
+
+// Subfolders names the folders that runs make in an output folder.
+func Subfolders() []string { return []string{"schema", "features"} }
 
 // IsSummaryName reports whether a run could have given its summary or mapping document this name.
 func IsSummaryName(name string) bool {

@@ -23,10 +23,14 @@ var (
 		ID: "generate.low-confidence", Severity: check.Note,
 		Summary: "An operation or status is a guess that a person should review.",
 	}
+	summaryKept = check.Rule{
+		ID: "generate.summary-kept", Severity: check.Warning,
+		Summary: "A summary had no digest to show that it was unedited, so a copy of it was kept.",
+	}
 	outOfDate = check.Rule{ID: "generate.out-of-date", Severity: check.Error, Summary: "A generated file differs from what its source now gives."}
 )
 
 // Rules lists every kind of finding that generation makes.
 func Rules() []check.Rule {
-	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, lowConfidence, outOfDate}
+	return []check.Rule{vagueVerbs, unanchoredExtension, repeatedID, staleFileEdited, summaryKept, lowConfidence, outOfDate}
 }

@@ -72,7 +72,7 @@ func (o *output) writePartial(name string, results []*pb.CheckResult) error {
 	page.WriteString("# Partial Summary\n\nSource: " + markdown.Escape(o.sourceName()) + "\n\n" + o.summary + "\n")
 	writeTable(page, "Finished steps", finished, "Step", "Title", "Result")
 	writeTable(page, "Unfinished steps", unfinished, "Step", "Title", "Reason")
-	comment, err := newRecord(o.src, name).comment()
-	o.addFile(name, page.String()+comment)
+	text, err := newRecord(o.src, name).sealTo(page.String())
+	o.addFile(name, text)
 	return err
 }

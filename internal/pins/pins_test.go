@@ -2,6 +2,7 @@ package pins_test
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -93,12 +94,36 @@ func TestProposalsLeaveEveryOtherLineAlone(t *testing.T) {
 	} {
 		updated, err := pins.WithProposals(t.Context(), workspace.TextDocument("", before), src)
 		text := updated.GetText()
-		if err != nil || !strings.HasPrefix(text, wants[0]) || !strings.HasSuffix(text, wants[1]) || !strings.HasSuffix(apply(t, text), `1.2 ENDPOINT m: "1" x GET /a/{id}:`) {
+		if err != nil || !strings.HasPrefix(text, wants[0]) || !strings.HasSuffix(text, wants[1]) || !strings.Contains(apply(t, text), `1.2 ENDPOINT m: "1" x GET /a/{id}:`) {
 			t.Errorf("%q became %q, %v", before, text, err)
 		}
 	}
 	if _, err := pins.WithProposals(t.Context(), workspace.TextDocument("", "{requirements: {FR-001: rule}}"), src); err == nil {
 		t.Error("flow YAML was rewritten")
+	}
+}
+
+func TestProposalsLoseNoLine(t *testing.T) {
+	src := source()
+	src.Requirements[1].Pin = &pb.Pin{Model: "m", Operations: []*pb.PinnedOperation{{Method: "GET", Path: "/new"}}}
+	id := strconv.Quote(src.Requirements[1].GetId())
+	for _, before := range []string{
+		"proposals:\n  # Checked.\n  FR-009: rule # Why.\n  " + id + ":\n    operations: [GET /mine]\n",
+		"proposals:\n    FR-009: rule # Why.\n    " + id + ": [GET /mine]\n",
+		"proposals: {FR-009: rule, " + id + ": [GET /mine]} # Why.\n",
+	} {
+		updated, err := pins.WithProposals(t.Context(), workspace.TextDocument("", before), src)
+		if err != nil || !strings.Contains(apply(t, updated.GetText()), "GET /new") {
+			t.Fatalf("%q became %q, %v", before, updated.GetText(), err)
+		}
+		for line := range strings.Lines(before) {
+			if !strings.Contains(updated.GetText(), strings.TrimSpace(line)) {
+				t.Errorf("%q is lost from %q", line, updated.GetText())
+			}
+		}
+		if again, _ := pins.WithProposals(t.Context(), updated, src); again.GetText() != updated.GetText() {
+			t.Errorf("the same proposal changed %q to %q", updated.GetText(), again.GetText())
+		}
 	}
 }
 

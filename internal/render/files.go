@@ -27,6 +27,12 @@ var reportOpening = sync.OnceValue(func() *regexp.Regexp {
 		`(?is:<!doctype html>.*?<title>[^<]* · Referee<)`,
 		`# .*\n\n\*\*Verdict:\*\* `,
 		`Gate \d+ Verdict[:\n]`,
+		// What `referee rules` and `referee runs` give.
+		`\{\s*(?:"rules": \[\s*\{\s*"id": "[\w.-]+",\s*"severity"|(?s:"(?:runs|id)": .{0,400}"state": "RUN_STATE_)|\}\s*$)`,
+		`# Rules\n\nEvery finding names its rule\. `,
+		`[a-z]+\.[\w.-]+ +\(?(?:critical|error|warning|note)(?:, \w+\)\n|  )`,
+		`(?i:[| ]*ID[| ]+Engine[| ]+State[| ]+Verdict[| ]+Created)`,
+		`(?:- \*\*)?ID:.*\n(?:- \*\*)?Engine:.*\n(?:- \*\*)?State:`,
 	}, "|") + `)|\nVerdict: (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b.*\n(?:\w.*\n){0,5}$`)
 })
 

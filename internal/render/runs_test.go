@@ -11,6 +11,20 @@ import (
 	"github.com/specreferee/referee/internal/render"
 )
 
+func TestListingsOfRunsAreKnownAsResults(t *testing.T) {
+	run := &pb.Run{Id: "r1", Engine: pb.Engine_ENGINE_GATE, State: pb.RunState_RUN_STATE_QUEUED}
+	for _, format := range []string{"text", "markdown", "json"} {
+		one, _ := render.Run(run, format, render.Options{})
+		many, _ := render.Runs(&pb.ListRunsResponse{Runs: []*pb.Run{run}}, format)
+		none, _ := render.Runs(&pb.ListRunsResponse{}, format)
+		for _, text := range []string{one, many, none} {
+			if !render.IsReport(text) {
+				t.Errorf("not known:\n%s", text)
+			}
+		}
+	}
+}
+
 func TestRunsInEachFormat(t *testing.T) {
 	ended := &pb.Run{
 		Id: "r1", Engine: pb.Engine(99), State: pb.RunState_RUN_STATE_COMPLETED, Verdict: pb.Verdict_VERDICT_CONDITIONAL_PASS, RequestId: "a|b\n\x1b[2J",

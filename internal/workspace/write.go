@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,15 +22,25 @@ func WriteAll(folder string, documents []*pb.Document) error {
 	}
 	defer root.Close()
 
-	drafts := make([]string, len(documents))
+	drafts, releases := make([]string, len(documents)), map[string]func(){}
 	defer func() {
 		for _, draft := range drafts {
 			_ = root.Remove(draft) // Only the drafts of a failed write are still there.
 		}
+		for _, release := range releases {
+			release()
+		}
 	}()
 	for i, document := range documents {
 		name := filepath.FromSlash(document.GetPath())
-		drafts[i] = filepath.Join(filepath.Dir(name), ".referee-"+rand.Text())
+		dir := filepath.Dir(name)
+		if releases[dir] == nil {
+			if err := root.MkdirAll(dir, 0o777); err != nil {
+				return cannot("written", filepath.Join(folder, name), err)
+			}
+			releases[dir] = holdFolder(filepath.Join(folder, dir))
+		}
+		drafts[i] = filepath.Join(dir, draftName())
 		if err := writeDraft(root, name, drafts[i], document.GetText()); err != nil {
 			return cannot("written", filepath.Join(folder, name), err)
 		}
@@ -51,9 +60,6 @@ func writeDraft(root *os.Root, name, draft, text string) error {
 			return errNotRegular
 		}
 		mode = info.Mode().Perm()
-	}
-	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
 	}
 	return root.WriteFile(draft, []byte(text), mode)
 }
