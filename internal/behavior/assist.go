@@ -57,15 +57,15 @@ func Assist(ctx context.Context, request *pb.ValidateBehaviorRequest, events *ch
 const assistedOnly = "assisted"
 
 // isJudged tells a clause that a run would judge from one that it would leave out.
-func (c *clause) isJudged() bool {
-	return !c.IsOutOfScope() && (c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP || c.Steps != nil)
-}
+func (c *clause) isJudged() bool { return c.exclusion == "" }
 
 func (c *clause) leaveUnrun(_ context.Context, pass *check.Pass, r *review) error {
 	switch {
 	case !c.isJudged():
 		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
-		pass.Evidence("the contract does not ask for it to be run")
+		pass.Evidence("%s", c.exclusion)
+	case c.Misplaced != "":
+		pass.Block("%s", c.Misplaced)
 	case slices.ContainsFunc(r.kept, func(draft contract.Draft) bool { return draft.Clause == c.GetId() }):
 		pass.Block("its steps are a model's draft, which awaits review")
 	case len(c.Steps) > 0:
@@ -75,6 +75,7 @@ func (c *clause) leaveUnrun(_ context.Context, pass *check.Pass, r *review) erro
 	default:
 		pass.Block("it has no steps")
 	}
+	c.settle(pass, r.job)
 	return nil
 }
 

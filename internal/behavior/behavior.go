@@ -36,13 +36,15 @@ type job struct {
 	document *pb.Document
 	contract *contract.Contract
 	api      *openapi.Document
-	clauses  []*clause
-	setting  *step.Setting
-	runner   *step.Runner
-	target   *target
+	// clauses are those that the request chose, and unchosen the others.
+	clauses, unchosen []*clause
+	setting           *step.Setting
+	runner            *step.Runner
+	target            *target
 	// stop says why no step may run, and stopReason gives programs a name for that.
 	stop, stopReason string
-	statuses         map[string]pb.Status
+	// passed holds the clauses whose steps ran and held.
+	passed map[string]bool
 }
 
 // Run judges the product. The caller has allowed the request's folder. A refusal comes before the first event.
@@ -85,7 +87,7 @@ func newJob(request *pb.ValidateBehaviorRequest) *job {
 			setting.Secrets.Add(value)
 		}
 	}
-	j := &job{request: request, setting: setting, statuses: map[string]pb.Status{}, target: &target{setting: setting}}
+	j := &job{request: request, setting: setting, passed: map[string]bool{}, target: &target{setting: setting}}
 	j.runner = &step.Runner{Setting: setting, Seed: rand.Int64N(seeds), Restart: j.target.restart}
 	if request.Seed != nil {
 		j.runner.Seed = request.GetSeed()
@@ -117,7 +119,7 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if j.clauses, err = choose(all, j.request.GetOnly()); err != nil {
+	if j.clauses, j.unchosen, err = choose(all, j.request.GetOnly()); err != nil {
 		return err
 	}
 	j.checkBlindness()
@@ -152,6 +154,7 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 		Target:   &pb.Target{Type: target.GetType(), Url: secrets.Text(target.GetUrl()), Launch: secrets.Text(target.GetLaunch())},
 		Contract: workspace.TextDocument(j.document.GetPath(), j.maskedContract()), ContractDrafted: j.request.GetContract() == nil,
 		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), StopReason: j.stopReason, ReadOnly: j.setting.ReadOnly,
+		Excluded: j.request.GetExclude(),
 	}
 	for _, c := range j.clauses {
 		c.Text = secrets.Text(c.GetText())
@@ -163,11 +166,12 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 		report.Checks[i].Attachments = j.clauses[i].attachments(secrets)
 		mask(report.Checks[i], secrets)
 	}
+	j.maskAccount(report.GetAccount())
 	report.Details = &pb.Report_Behavior{Behavior: details}
 	// Signing in is no behavior of the contract.
 	judged := false
 	for _, c := range j.clauses {
-		judged = judged || c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP && j.statuses[c.GetId()] == pb.Status_STATUS_PASS
+		judged = judged || c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP && j.passed[c.GetId()]
 	}
 	if !judged && report.GetVerdict() != pb.Verdict_VERDICT_FAIL {
 		report.Verdict = pb.Verdict_VERDICT_BLOCKED

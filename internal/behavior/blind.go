@@ -32,7 +32,7 @@ func (j *job) checkBlindness() {
 }
 
 func (c *clause) readingSource() *step.Step {
-	if at := slices.IndexFunc(c.steps, func(s *step.Step) bool { return s.ReadsSource() != "" }); at >= 0 && !c.IsOutOfScope() {
+	if at := slices.IndexFunc(c.steps, func(s *step.Step) bool { return s.ReadsSource() != "" }); at >= 0 && c.isJudged() {
 		return c.steps[at]
 	}
 	return nil

@@ -23,14 +23,19 @@ var skeletons = map[pb.TargetType][]string{
 
 func (c *clause) run(ctx context.Context, pass *check.Pass, j *job) error {
 	err := c.judge(ctx, pass, j)
+	c.settle(pass, j)
+	return err
+}
+
+// settle masks a clause's result and enters it in the account.
+func (c *clause) settle(pass *check.Pass, j *job) {
 	pass.Revise(func(result *pb.CheckResult) {
 		if slices.ContainsFunc(result.GetFindings(), check.Fails) {
 			result.Status = pb.Status_STATUS_FAIL
 		}
-		j.statuses[c.GetId()] = result.GetStatus()
 		mask(result, j.setting.Secrets)
+		c.account(pass, j, result.GetStatus(), result.GetEvidence())
 	})
-	return err
 }
 
 func setStatus(pass *check.Pass, status pb.Status) {
@@ -42,12 +47,19 @@ func (c *clause) finding(at *pb.Location, message, remedy string) *pb.Finding {
 }
 
 func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
-	unmet := slices.IndexFunc(c.follows, func(id string) bool { return j.statuses[id] != pb.Status_STATUS_PASS })
+	unmet := slices.IndexFunc(c.follows, func(id string) bool { return !j.passed[id] })
 	isSetup := c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP
 	switch {
 	case !c.isJudged():
 		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
-		pass.Evidence("the contract does not ask for it to be run")
+		pass.Evidence("%s", c.exclusion)
+	case c.withheld != "":
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE) // Unless the run is read-only, the account makes this a warning.
+		pass.Evidence("withheld: %s", c.withheld)
+	case c.Misplaced != "":
+		pass.Block("%s", c.Misplaced)
+		pass.Report(misplaced, c.finding(c.GetLocation(), sentence(c.Misplaced),
+			"Make it a list item of User Tasks, Expected Observable Behavior or Anti-Cheat Probes, or move it under Notes or Out Of Scope."))
 	case j.stop != "":
 		pass.Block("%s", j.stop)
 		if s := c.readingSource(); s != nil {
@@ -118,7 +130,12 @@ func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
 		pass.Report(provesNothing, c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
 	case usesBrowser && requires("video") && !requires("screenshot"):
 		pass.Block("the contract requires a video, and Referee takes only screenshots")
+	case len(outcome.Lenient) == outcome.Held && outcome.Held > 0 && c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP:
+		j.passed[c.GetId()] = true
+		message := "The steps accept success and failure alike; " + strings.Join(slices.Compact(outcome.Lenient), ", ") + "."
+		pass.Report(anyOutcome, c.finding(c.GetLocation(), message, "Expect the one outcome that shows the clause to hold."))
 	default:
+		j.passed[c.GetId()] = true
 		setStatus(pass, pb.Status_STATUS_PASS)
 	}
 	if step.TakesTheTargetsWord(c.steps) {

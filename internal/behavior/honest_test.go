@@ -160,8 +160,12 @@ func TestHonestAPIsInOtherStylesPass(t *testing.T) {
 			for seed := range int64(5) {
 				request := openAPIRequest(t, program, authEnv, seed)
 				launchOnFreePort(t, request, fmt.Sprintf("%q", binary))
-				if report := behaviortest.Run(t, request); report.GetVerdict() != pb.Verdict_VERDICT_PASS {
-					t.Fatal(behaviortest.Describe(report))
+				verdict, unread := "PASS", ""
+				if program == "library" {
+					verdict, unread = "CONDITIONAL_PASS", "PUT /settings FORGONE UNSAFE"
+				}
+				if got := omissions(wantVerdict(t, request, verdict), pb.ItemKind_ITEM_KIND_OPERATION); got != unread {
+					t.Fatalf("the account holds %q", got)
 				}
 			}
 		})

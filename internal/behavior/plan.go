@@ -24,6 +24,10 @@ type clause struct {
 	resource string
 	// missing says which fixture or variable it names that the caller did not supply.
 	missing string
+	// operation is the one that its text starts with, if any.
+	operation check.Item
+	// exclusion says by what word of the user's it is not run, and withheld what harm it could do.
+	exclusion, withheld string
 	// restarted says that nothing is done between its last restart and the step being read.
 	restarted bool
 	// Its evidence is masked when the run ends, and is in no event, since a later clause may show that it holds a secret.
@@ -62,12 +66,9 @@ func (j *job) readClauses() (clauses []*clause, err error) {
 		if shown := j.setting.Secrets.Known(c.GetText()); shown != c.GetText() {
 			c.RequirementIds = slices.DeleteFunc(c.RequirementIds, func(id string) bool { return !strings.Contains(shown, id) })
 		}
-		if c.IsOutOfScope() {
-			c.uses = 0 // It is never run, so it needs no leave.
-		}
 		clauses, earlier[c.GetId()] = append(clauses, c), true
 	}
-	return clauses, nil
+	return clauses, j.exclude(clauses)
 }
 
 // add appends a step, or says what it refers to that is not there.
@@ -92,14 +93,15 @@ func (c *clause) add(s *step.Step, savedBy map[string]string, earlier map[string
 	if s.Saves != "" {
 		savedBy[s.Saves] = c.GetId()
 	}
+	c.withheld = cmp.Or(c.withheld, s.Withholds)
 	c.steps, c.uses, c.resource = append(c.steps, s), c.uses|s.Uses(), cmp.Or(s.Resource(), c.resource)
 	return ""
 }
 
-// choose gives the named clauses, the probes of their resources, and what all those depend on.
-func choose(all []*clause, only []string) ([]*clause, error) {
+// choose gives the named clauses, the probes of their resources, and what all those depend on, and then the rest.
+func choose(all []*clause, only []string) (run, rest []*clause, err error) {
 	if len(only) == 0 {
-		return all, nil
+		return all, nil, nil
 	}
 	chosen, resources := map[string]bool{}, map[string]bool{}
 	byID := map[string]*clause{}
@@ -109,7 +111,7 @@ func choose(all []*clause, only []string) ([]*clause, error) {
 	for _, id := range only {
 		c := byID[strings.ToLower(strings.TrimSpace(id))]
 		if c == nil {
-			return nil, refusal.At(refusal.RequestInvalid, nil, "the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
+			return nil, nil, refusal.At(refusal.RequestInvalid, nil, "the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
 		}
 		chosen[c.GetId()], resources[c.resource] = true, true
 	}
@@ -121,5 +123,12 @@ func choose(all []*clause, only []string) ([]*clause, error) {
 			chosen[id] = chosen[id] || chosen[c.GetId()]
 		}
 	}
-	return slices.DeleteFunc(all, func(c *clause) bool { return !chosen[c.GetId()] }), nil
+	for _, c := range all {
+		if chosen[c.GetId()] {
+			run = append(run, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return run, rest, nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
@@ -77,7 +76,7 @@ func (r *review) offer(ctx context.Context, draft contract.Draft) (cause string)
 		}
 	}
 	// A step that only blocks the clause is no evidence.
-	if !step.Proves(slices.DeleteFunc(c.steps, func(s *step.Step) bool { return strings.HasPrefix(strings.ToLower(s.Text), "blocked") })) {
+	if !step.Proves(slices.DeleteFunc(c.steps, (*step.Step).Blocks)) {
 		return "its steps expect nothing"
 	}
 	if _, err := contract.WithDrafts(ctx, r.masked, []contract.Draft{draft}); err != nil {
@@ -100,6 +99,8 @@ func (r *review) objection(s *step.Step) string {
 	switch at := slices.IndexFunc(variables, func(name string) bool { return !slices.Contains(r.job.contract.Variables, name) }); {
 	case s.ReadsSource() != "":
 		return "would read " + s.ReadsSource()
+	case s.Withholds != "":
+		return "would keep the clause from being run"
 	case at >= 0:
 		return "names the variable " + variables[at] + ", which the contract does not allow"
 	case runs && !r.mayRun:

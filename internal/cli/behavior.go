@@ -18,7 +18,7 @@ import (
 type behaviorFlags struct {
 	contract, openapi, request, url, launch, targetType, authEnv string
 	rerunFailed, saveContract, evidence, timeout                 string
-	only                                                         []string
+	only, exclude                                                []string
 	seed                                                         *int64
 	readOnly, persistent, assist                                 bool
 }
@@ -64,8 +64,9 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.StringVar(&f.authEnv, "auth-env", "", "fill the OpenAPI security scheme from the environment variable of this `name`")
 	flags.Int64Var(&seed, "seed", 0, "replay the fresh values of the run that had this `number` (default: a new one)")
 	flags.StringSliceVar(&f.only, "only", nil, "run just the clauses with these `ids`, what they need and the probes of the same resource")
+	flags.StringSliceVar(&f.exclude, "exclude", nil, "leave out the clauses or operations with these `names`, such as task-2 or 'POST /feedback'")
 	flags.StringVar(&f.rerunFailed, "rerun-failed", "", "run the clauses that failed or were blocked in this JSON `report`")
-	flags.BoolVar(&f.readOnly, "read-only", false, "send only safe HTTP methods")
+	flags.BoolVar(&f.readOnly, "read-only", false, "send the target nothing that can write")
 	flags.BoolVar(&f.persistent, "persistent", false, "probe that the data survives a restart; needs --launch")
 	flags.StringVar(&f.saveContract, "save-contract", "", "keep the contract that was written in this `file`, to edit and run again")
 	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
@@ -144,7 +145,7 @@ func (f *behaviorFlags) inputs() (*behaviorInputs, error) {
 		return nil, refuse("--auth-env takes the name of an environment variable, such as API_TOKEN, and not its value")
 	}
 	return &behaviorInputs{ValidateBehaviorRequest: &pb.ValidateBehaviorRequest{
-		Type: targetType, Url: f.url, Launch: f.launch, AuthEnv: f.authEnv, Seed: f.seed, Only: f.only,
+		Type: targetType, Url: f.url, Launch: f.launch, AuthEnv: f.authEnv, Seed: f.seed, Only: f.only, Exclude: f.exclude,
 		ReadOnly: f.readOnly, Persistent: f.persistent, StepTimeoutSeconds: seconds, Assist: f.assist,
 	}}, nil
 }
@@ -165,7 +166,7 @@ func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
 		saveErr = saveDraft(c, f.saveContract, report)
 	}
 	if f.evidence != "" {
-		evidenceErr = writeEvidence(f.evidence, report)
+		evidenceErr = writeEvidence(f.evidence, report, c.force)
 	}
 	if err := cmp.Or(c.print(report), saveErr, evidenceErr); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -25,7 +24,13 @@ func (f *behaviorFlags) checkOutputs(c *call, in *behaviorInputs) error {
 	if err := c.checkDraft(f.saveContract); err != nil {
 		return err
 	}
-	return cmp.Or(checkOutputFile("save-contract", f.saveContract), checkOutputFolder("evidence", f.evidence))
+	if err := checkOutputFile("save-contract", f.saveContract); err != nil {
+		return err
+	}
+	if err := checkOutputFolder("evidence", f.evidence); err != nil || c.force {
+		return err
+	}
+	return checkEvidence(f.evidence)
 }
 
 // saveDraft writes the contract that Referee drafted, and points the report at that file.
@@ -45,6 +50,11 @@ func saveDraft(c *call, path string, report *pb.Report) error {
 	details.Contract = workspace.TextDocument(path, text)
 	for _, clause := range details.GetClauses() {
 		clause.Location = &pb.Location{Path: path, Line: clause.GetLocation().GetLine()}
+	}
+	for _, omission := range report.GetAccount().GetOmissions() {
+		if omission.GetKind() == pb.ItemKind_ITEM_KIND_CLAUSE {
+			omission.Location = &pb.Location{Path: path, Line: omission.GetLocation().GetLine()}
+		}
 	}
 	for _, result := range report.GetChecks() {
 		for _, finding := range result.GetFindings() {
@@ -96,36 +106,4 @@ func shellWord(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// writeEvidence keeps every attachment where only the user can read it.
-func writeEvidence(folder string, report *pb.Report) error {
-	if err := writePrivately(folder, report); err != nil {
-		return refuse("--evidence: %v", err)
-	}
-	return nil
-}
-
-func writePrivately(folder string, report *pb.Report) error {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
-	// A folder that already holds something keeps the mode that its owner gave it.
-	if entries, err := os.ReadDir(folder); err == nil && len(entries) == 0 {
-		_ = os.Chmod(folder, 0o700) // It may be another user's, and the files are private anyway.
-	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for _, result := range report.GetChecks() {
-		for _, attachment := range result.GetAttachments() {
-			document := attachment.GetDocument()
-			if err := root.WriteFile(document.GetPath(), []byte(cmp.Or(document.GetText(), string(document.GetData()))), 0o600); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

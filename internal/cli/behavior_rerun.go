@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -21,10 +22,13 @@ func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) er
 		return err
 	}
 	if in.read = append(in.read, f.rerunFailed); len(in.GetOnly()) == 0 {
-		in.Only = render.Unpassed(report)
+		if in.Only = render.Unpassed(report); len(in.GetOnly()) > 0 {
+			in.Only = append(in.Only, render.Unproven(report)...) // Or the rerun would pass outright.
+		}
 	}
+	passing := []pb.Verdict{pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS}
 	switch {
-	case len(in.GetOnly()) == 0 && report.GetVerdict() != pb.Verdict_VERDICT_PASS:
+	case len(in.GetOnly()) == 0 && !slices.Contains(passing, report.GetVerdict()):
 		return exit{exitBlocked, "nothing to rerun: " + f.rerunFailed + " is no pass, but no clause in it failed or was blocked"}
 	case len(in.GetOnly()) == 0 || f.contract != "" || f.openapi != "" || f.request != "":
 		return nil
@@ -42,6 +46,7 @@ func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier 
 		in.AuthEnv, in.Persistent = "", false // The draft has them written in.
 	}
 	in.ReadOnly = in.GetReadOnly() || earlier.GetReadOnly()
+	in.Exclude = append(in.Exclude, earlier.GetExcluded()...)
 	var written *pb.Target
 	if parsed, err := contract.Parse(ctx, earlier.GetContract()); err == nil {
 		written = parsed.Target

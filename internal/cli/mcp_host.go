@@ -98,7 +98,7 @@ func (mcpHost) Gate(ctx context.Context, in mcp.GateInput) (*pb.RunGateRequest, 
 func (h mcpHost) Behavior(ctx context.Context, in mcp.BehaviorInput) (*pb.ValidateBehaviorRequest, error) {
 	flags := behaviorFlags{
 		contract: in.Contract, openapi: in.OpenAPI, request: in.Request, url: in.URL, launch: in.Launch, targetType: in.Type,
-		authEnv: in.AuthEnv, only: in.Only, readOnly: in.ReadOnly, persistent: in.Persistent, timeout: in.Timeout, seed: in.Seed,
+		exclude: in.Exclude, authEnv: in.AuthEnv, only: in.Only, readOnly: in.ReadOnly, persistent: in.Persistent, timeout: in.Timeout, seed: in.Seed,
 	}
 	var document *pb.Document
 	if in.ContractText != "" {

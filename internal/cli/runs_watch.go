@@ -34,7 +34,7 @@ away, it reconnects and goes on from the last event. Ctrl-C leaves the run as it
 	flags.Int32Var(&f.after, "after", 0, "show only the events after this `number`")
 	flags.DurationVar(&f.patience, "reconnect-for", defaultPatience, "give up when the server has not answered for this `duration`")
 	flags.StringVar(&f.out, "out", "", "save a generation's files in this `folder`")
-	flags.BoolVar(&common.force, "force", false, "with --out or --output, replace files that a person wrote or edited")
+	flags.BoolVar(&common.force, "force", false, "with --out, --output or --evidence, replace files that a person wrote or edited")
 	flags.StringVar(&f.evidence, "evidence", "", "keep a behavior run's transcripts and screenshots in this `folder`")
 	return command
 }
@@ -43,8 +43,8 @@ func (f *watchFlags) run(c *runsCall) error {
 	switch {
 	case f.after < 0 || f.patience < 0:
 		return refuse("--after and --reconnect-for cannot be negative")
-	case c.force && f.out == "" && c.output == "":
-		return refuse("--force goes with --out or --output")
+	case c.force && f.out == "" && c.output == "" && f.evidence == "":
+		return refuse("--force goes with --out, --output or --evidence")
 	}
 	following := &follower{runs: c.client, shown: newProgress(c.stderr, c.quiet), patience: f.patience, id: c.id, last: f.after}
 	report, err := f.follow(c, following)

@@ -24,6 +24,7 @@ type BehaviorInput struct {
 	Type         string              `json:"type,omitempty" jsonschema:"api, cli, web or artifact, if the contract does not say"`
 	AuthEnv      string              `json:"auth_env,omitempty" jsonschema:"with openapi, the name (never the value) of the environment variable that holds the credential"`
 	Only         []string            `json:"only,omitempty" jsonschema:"run just the clauses with these ids, and what they need"`
+	Exclude      []string            `json:"exclude,omitempty" jsonschema:"clause ids, or operations such as POST /feedback, that the user has said to leave out"`
 	ReadOnly     bool                `json:"read_only,omitempty" jsonschema:"send only safe HTTP methods"`
 	Persistent   bool                `json:"persistent,omitempty" jsonschema:"with openapi and launch, probe that the data survives a restart"`
 	Timeout      string              `json:"timeout,omitempty" jsonschema:"the longest that one step may take, such as 30s"`

@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	ownWordRule = "behavior.own-word"
-	noStepsRule = "behavior.no-steps"
+	// withheldMark starts the evidence of a clause that was not run for the target's safety.
+	withheldMark = "withheld: "
+	ownWordRule  = "behavior.own-word"
+	noStepsRule  = "behavior.no-steps"
 	// assistedOnly is the stop reason of a run that only had steps drafted.
 	assistedOnly = "assisted"
 )
@@ -21,6 +23,16 @@ const (
 func Unpassed(report *pb.Report) (ids []string) {
 	for _, result := range report.GetChecks() {
 		if status := result.GetStatus(); status == pb.Status_STATUS_FAIL || status == pb.Status_STATUS_BLOCKED {
+			ids = append(ids, result.GetId())
+		}
+	}
+	return ids
+}
+
+// Unproven lists the clauses of a behavior report that make a pass conditional.
+func Unproven(report *pb.Report) (ids []string) {
+	for _, result := range report.GetChecks() {
+		if result.GetStatus() == pb.Status_STATUS_WARN {
 			ids = append(ids, result.GetId())
 		}
 	}
@@ -53,8 +65,12 @@ func describeContract(details *pb.BehaviorDetails) string {
 
 func behaviorTally(report *pb.Report) string {
 	statuses := statusCounts(report)
-	return fmt.Sprintf("%d passed, %d failed, %d blocked, %d out of scope", statuses[pb.Status_STATUS_PASS],
+	tally := fmt.Sprintf("%d passed, %d failed, %d blocked, %d out of scope", statuses[pb.Status_STATUS_PASS],
 		statuses[pb.Status_STATUS_FAIL], statuses[pb.Status_STATUS_BLOCKED], statuses[pb.Status_STATUS_OUT_OF_SCOPE])
+	if unproven := statuses[pb.Status_STATUS_WARN]; unproven > 0 {
+		tally += fmt.Sprintf(", %d not proven", unproven)
+	}
+	return tally
 }
 
 // probesOf gives the results of the anti-cheat probes.

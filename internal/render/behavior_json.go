@@ -57,7 +57,7 @@ func BehaviorJSON(report *pb.Report, _ Options) (string, error) {
 		weakestPass = min(weakestPass, confidence(result))
 	}
 	switch report.GetVerdict() {
-	case pb.Verdict_VERDICT_PASS:
+	case pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS:
 		summary.OverallBehavior, summary.OverallConfidence = satisfiesContract, weakestPass
 	case pb.Verdict_VERDICT_FAIL:
 		summary.OverallBehavior, summary.OverallConfidence = "violates_contract", 1
@@ -79,7 +79,7 @@ func BehaviorJSON(report *pb.Report, _ Options) (string, error) {
 
 func summarize(result *pb.CheckResult) clauseSummary {
 	clause := clauseSummary{
-		ContractClause: result.GetId() + ": " + result.GetTitle(), Status: strings.ToLower(StatusName(result.GetStatus())),
+		ContractClause: result.GetId() + ": " + result.GetTitle(), Status: summaryStatus(result),
 		Evidence: result.GetEvidence(), ReproductionSteps: []string{}, Confidence: confidence(result),
 	}
 	for _, finding := range result.GetFindings() {
@@ -94,13 +94,24 @@ func summarize(result *pb.CheckResult) clauseSummary {
 	return clause
 }
 
+// summaryStatus keeps to the four statuses that orchestrators know.
+func summaryStatus(result *pb.CheckResult) string {
+	switch {
+	case result.GetStatus() != pb.Status_STATUS_WARN:
+		return strings.ToLower(StatusName(result.GetStatus()))
+	case strings.HasPrefix(result.GetEvidence(), withheldMark):
+		return "out_of_scope"
+	}
+	return "pass"
+}
+
 // confidence is no estimate: it says whether a status was observed, taken on the target's word, or not reached.
 func confidence(result *pb.CheckResult) float64 {
 	onItsWord := slices.ContainsFunc(result.GetFindings(), func(finding *pb.Finding) bool { return finding.GetRule() == ownWordRule })
 	switch status := result.GetStatus(); {
 	case status == pb.Status_STATUS_BLOCKED:
 		return 0
-	case status == pb.Status_STATUS_PASS && onItsWord:
+	case status == pb.Status_STATUS_PASS && onItsWord, status == pb.Status_STATUS_WARN:
 		return 0.5
 	}
 	return 1
@@ -114,7 +125,11 @@ func (s BehaviorSummary) Statuses() *pb.Report {
 	}
 	for _, clause := range s.Checks {
 		id, _, _ := strings.Cut(clause.ContractClause, ":")
-		report.Checks = append(report.Checks, &pb.CheckResult{Id: id, Status: pb.Status(pb.Status_value["STATUS_"+strings.ToUpper(clause.Status)])})
+		status := pb.Status(pb.Status_value["STATUS_"+strings.ToUpper(clause.Status)])
+		if status == pb.Status_STATUS_OUT_OF_SCOPE && strings.HasPrefix(clause.Evidence, withheldMark) {
+			status = pb.Status_STATUS_WARN
+		}
+		report.Checks = append(report.Checks, &pb.CheckResult{Id: id, Status: status})
 	}
 	return report
 }

@@ -59,7 +59,9 @@ func (d *Driver) readRequest(s *step.Scanner, method string) (*step.Action, erro
 	}
 	makeBody, err := d.readBody(s)
 	isSafe := egress.IsSafe(method)
-	return &step.Action{Uses: step.Network, Repeatable: isSafe, Unsafe: !isSafe, Resource: resourceOf(string(path)), Do: func(ctx context.Context, scene *step.Scene) error {
+	action := &step.Action{Uses: step.Network, Repeatable: isSafe, Unsafe: !isSafe, Resource: resourceOf(string(path))}
+	action.Operation = d.documented.routeOf(method, path)
+	action.Do = func(ctx context.Context, scene *step.Scene) error {
 		address, err := d.address(scene, path)
 		if err != nil {
 			return err
@@ -69,13 +71,15 @@ func (d *Driver) readRequest(s *step.Scanner, method string) (*step.Action, erro
 			d.last, err = d.send(ctx, scene, method, address, sent)
 		}
 		return err
-	}}, err
+	}
+	return action, err
 }
 
 // readGuardedDelete deletes only what a read shows to be the clause's own, since an id may be a lie or be used again.
 func (d *Driver) readGuardedDelete(s *step.Scanner, path step.Template) (*step.Action, error) {
 	template, err := s.JSON()
-	return &step.Action{Uses: step.Network, Unsafe: true, Do: func(ctx context.Context, scene *step.Scene) error {
+	route := d.documented.routeOf(http.MethodDelete, path)
+	return &step.Action{Uses: step.Network, Unsafe: true, Operation: route, Do: func(ctx context.Context, scene *step.Scene) error {
 		address, unfilled := d.address(scene, path)
 		fields, err := scene.FillJSON(template)
 		if err = cmp.Or(unfilled, err); err != nil {

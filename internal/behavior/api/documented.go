@@ -27,6 +27,18 @@ func (d *documented) operation(e *exchange) *openapi.Operation {
 	return d.routes.find(e.method, e.url.EscapedPath())
 }
 
+// routeOf names the operation that a step's path leads to, if the document has one.
+func (d *documented) routeOf(method string, written step.Template) string {
+	if d == nil {
+		return ""
+	}
+	path, _, _ := strings.Cut(string(written), "?")
+	if operation := d.routes.find(method, path); operation != nil {
+		return operation.Route()
+	}
+	return ""
+}
+
 // queryNames lists the query parameters of a request's operation.
 func (d *documented) queryNames(e *exchange) (names []string) {
 	if d == nil || d.operation(e) == nil {

@@ -30,6 +30,8 @@ type Clause struct {
 	*pb.Clause
 	// Steps is nil if it has no steps block.
 	Steps []Line
+	// Misplaced says where a clause of the kind UNREAD stands.
+	Misplaced string
 	// textEnd is the last line of its list item's own text, or 0.
 	textEnd int32
 }
@@ -50,6 +52,7 @@ var sections = []struct {
 	{pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, "Expected Observable Behavior", "behavior"},
 	{pb.ClauseKind_CLAUSE_KIND_PROBE, "Anti-Cheat Probes", "probe"},
 	{pb.ClauseKind_CLAUSE_KIND_EXCLUDED, "Out Of Scope", "excluded"},
+	{pb.ClauseKind_CLAUSE_KIND_UNREAD, "Unread", "unread"},
 }
 
 var requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)

@@ -18,15 +18,20 @@ type reader struct {
 	path  string
 	lines []string
 	// outline holds the sections that the last heading lies in, and section the innermost.
-	outline   []place
-	section   string
+	outline []place
+	section string
+	// heading and level are those of the last heading.
+	heading   string
+	level     int
 	hasTarget bool
 	goal      []string
 	// open is the clause to which a steps block would belong.
 	open *Clause
 	// loose holds the paragraphs and tables of sections with clauses, and listed the sections that have a list.
-	loose  map[string][]*markdown.Block
+	loose  map[string][]*passage
 	listed map[string]bool
+	// pending holds the passages since the last heading or list item.
+	pending []*passage
 	// accounted holds the lines at which a steps block may start.
 	accounted map[int]bool
 }
@@ -39,7 +44,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	}
 	r := &reader{
 		Contract: &Contract{Target: &pb.Target{}}, path: document.GetPath(), lines: strings.Split(strings.TrimRight(text, " \t\n"), "\n"),
-		loose: map[string][]*markdown.Block{}, listed: map[string]bool{}, accounted: map[int]bool{},
+		loose: map[string][]*passage{}, listed: map[string]bool{}, accounted: map[int]bool{},
 	}
 	blocks, err := markdown.Parse(ctx, r.path, asMarkdown(r.lines, len(text)))
 	if err != nil {
@@ -59,8 +64,8 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	if !r.hasTarget {
 		return nil, refusal.In(refusal.DocumentMalformed, r.path, `has no Target section; add "## Target" with "- Type: API", CLI, web app or generated artifact`)
 	}
-	isSetup := func(c *Clause) int { return map[bool]int{true: -1}[c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP] }
-	slices.SortStableFunc(r.Clauses, func(a, b *Clause) int { return isSetup(a) - isSetup(b) })
+	rank := map[pb.ClauseKind]int{pb.ClauseKind_CLAUSE_KIND_SETUP: -1, pb.ClauseKind_CLAUSE_KIND_UNREAD: 1}
+	slices.SortStableFunc(r.Clauses, func(a, b *Clause) int { return rank[a.GetKind()] - rank[b.GetKind()] })
 	r.Variables = append(r.Variables, step.EnvNames(text)...)
 	slices.Sort(r.Variables)
 	r.Variables = slices.Compact(r.Variables)
@@ -95,6 +100,11 @@ func (r *reader) read(block *markdown.Block) error {
 		return r.readAll(block.Children)
 	case isSteps(block):
 		return r.addSteps(block)
+	case block.Kind == markdown.Code && r.section != targetSection && r.section != goalSection && r.section != evidenceSection:
+		r.checkCode(block)
+	case r.section == notesSection && !holdsSteps(block):
+	case r.section == preamble || r.section == unknownSection:
+		return r.readOutside(block)
 	case r.section == targetSection:
 		return r.readTarget(block)
 	case r.section == goalSection:
@@ -102,17 +112,27 @@ func (r *reader) read(block *markdown.Block) error {
 	case r.section == evidenceSection:
 		r.Evidence = append(r.Evidence, markdown.Flatten([]*markdown.Block{block})...)
 	case block.Kind == markdown.Item:
-		r.listed[r.section] = true
+		for _, p := range r.pending {
+			p.leads = true
+		}
+		r.listed[r.section], r.pending = true, nil
 		return r.readItem(block)
 	case block.Kind == markdown.Paragraph:
 		if line := strayItem(block); line != nil && r.listed[r.section] && isJudged(r.section) {
 			return refusal.At(refusal.DocumentMalformed, line.In(r.path), `this line would be no clause; start it as a list item, with "- " or "1. "`)
 		}
-		r.loose[r.section] = append(r.loose[r.section], block)
+		r.addPassages(block)
 	case block.Kind == markdown.Grid:
-		r.loose[r.section] = append(r.loose[r.section], block.Children[1:]...)
+		r.addPassages(block.Children[1:]...)
 	}
 	return nil
+}
+
+func (r *reader) addPassages(blocks ...*markdown.Block) {
+	for _, block := range blocks {
+		p := &passage{Block: block}
+		r.loose[r.section], r.pending = append(r.loose[r.section], p), append(r.pending, p)
+	}
 }
 
 // oddMarker starts a line that people would take for a list item, and Markdown does not.
@@ -131,21 +151,6 @@ func isJudged(section string) bool {
 	return section == "task" || section == "behavior" || section == "probe"
 }
 
-// addLoose makes clauses of the rows and paragraphs of a section that has no list, lest what they ask pass unchecked.
-func (r *reader) addLoose() {
-	for _, section := range sections {
-		if r.listed[section.prefix] || !isJudged(section.prefix) {
-			continue
-		}
-		for _, block := range r.loose[section.prefix] {
-			text := strings.Join(markdown.Flatten([]*markdown.Block{block}), " ")
-			if first, _, _ := strings.Cut(strings.ToLower(text), " "); !slices.Contains([]string{"", "none", "n/a"}, strings.Trim(first, "().,-—")) {
-				r.Add(section.kind, text).Location = block.In(r.path)
-			}
-		}
-	}
-}
-
 func holdsSteps(block *markdown.Block) bool {
 	return isSteps(block) || slices.ContainsFunc(block.Children, holdsSteps)
 }
@@ -154,11 +159,14 @@ func holdsSteps(block *markdown.Block) bool {
 func (r *reader) readItem(item *markdown.Block) error {
 	r.open = nil
 	var details, parts []*markdown.Block
+	hasSteps := holdsSteps(item)
 	for _, child := range item.Children {
 		if holdsSteps(child) {
 			parts = append(parts, child)
 		} else if child.Kind != markdown.Code {
 			details = append(details, child)
+		} else if hasSteps {
+			r.checkCode(child)
 		}
 	}
 	isOnlyHeading := len(parts) > 0 && len(details) == 0 && !slices.ContainsFunc(parts, isSteps)

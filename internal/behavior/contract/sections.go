@@ -81,19 +81,42 @@ type place struct {
 
 // enter follows a heading. One that is not known stays in a section only as its subheading.
 func (r *reader) enter(heading string, level int) {
-	r.open = nil
 	section, inFull := sectionOfHeading(heading)
+	if inFull || level <= r.level {
+		r.pending = nil
+	}
 	for len(r.outline) > 0 && (inFull || r.outline[len(r.outline)-1].level >= level) {
 		r.outline = r.outline[:len(r.outline)-1]
 	}
-	if section != "" {
-		r.outline, r.hasTarget = append(r.outline, place{section, level}), r.hasTarget || section == targetSection
+	if section == "" {
+		section = r.sectionOfOther(heading, level)
 	}
-	if r.section = ""; len(r.outline) > 0 {
-		r.section = r.outline[len(r.outline)-1].section
-	} else {
+	if len(r.outline) == 0 && (section == preamble || section == unknownSection || section == notesSection) {
 		r.Title = cmp.Or(r.Title, heading)
 	}
+	if section != preamble {
+		r.outline = append(r.outline, place{section, level})
+	}
+	r.open, r.section, r.heading, r.level, r.hasTarget = nil, section, heading, level, r.hasTarget || section == targetSection
+}
+
+// sectionOfOther places a heading that names no section.
+func (r *reader) sectionOfOther(heading string, level int) string {
+	parent := unknownSection
+	if len(r.outline) > 0 {
+		parent = r.outline[len(r.outline)-1].section
+	}
+	switch {
+	case r.heading == "" && level == 1:
+		return preamble // It is the title.
+	case isJudged(parent) || parent == "excluded":
+		return parent
+	case demandingHeading().MatchString(heading) && parent != "setup":
+		return unknownSection
+	case parent == unknownSection && len(r.outline) == 0 && notesHeading().MatchString(heading):
+		return notesSection
+	}
+	return parent
 }
 
 // asMarkdown makes headings of the lines that only name a section, though Markdown would not take them for any.
@@ -141,6 +164,9 @@ func asHeading(line string, below []string) string {
 	isBold := text.HasAnyPrefix(words, "**", "__")
 	if !isBold && !unicode.IsLetter(first) {
 		return line
+	}
+	if (isBold || strings.HasSuffix(words, ":")) && len(strings.Fields(words)) <= 3 && demandingHeading().MatchString(words) && opensList(below) {
+		return lowest + line // Or a list of criteria below the goal would be more of its prose.
 	}
 	section, inFull := sectionOf(words)
 	if isBold && section != "" || inFull && (text.HasAnySuffix(words, ":", "：") || unicode.IsUpper(first) && !strings.HasSuffix(words, ".") && opensList(below)) {

@@ -13,18 +13,30 @@ import (
 )
 
 func (op *operation) isSignIn() bool {
-	last := text.Fold(op.path[strings.LastIndexByte(strings.TrimRight(op.path, "/"), '/')+1:])
-	return op.method == http.MethodPost && (op.mentions("login", "signin", "authenticate") && !op.mentions("test", "refresh") ||
-		slices.Contains([]string{"token", "session", "sessions", "auth", "accesstoken", "tokens"}, strings.Trim(last, "/")) && op.takesPassword)
+	names := []string{"login", "signin", "authenticate"}
+	if op.method != http.MethodPost || op.mentions("test", "refresh") {
+		return false
+	}
+	if !op.takesPassword {
+		return op.isCalled(names...)
+	}
+	return !op.isStored && op.mentions(names...) ||
+		slices.Contains(append(names, "token", "tokens", "session", "sessions", "auth", "accesstoken"), strings.Join(op.lastWords, ""))
 }
 
 func (op *operation) isSignUp() bool {
-	return op.method == http.MethodPost && op.takesPassword && !op.isSignIn() && op.mentions("register", "signup", "users", "accounts")
+	return op.method == http.MethodPost && op.takesPassword && !op.isSignIn() && op.mentions("register", "signup", "signups", "users", "accounts")
+}
+
+// endsSession tells what would take away the probes' credential, or their target.
+func (op *operation) endsSession() bool {
+	names := []string{"logout", "signout", "logoff", "refresh", "refreshtoken", "shutdown", "restart"}
+	return op.isCalled(names...) || !op.isSafe() && !op.isStored && !op.documents("201") && op.mentions(names...)
 }
 
 // isSession tells the operations that give or end a credential, which are no resource's.
 func (op *operation) isSession() bool {
-	return op.isSignIn() || op.mentions("logout", "signout", "refresh") || op.isSignUp() && op.mentions("register", "signup") && !strings.HasSuffix(shapeOf(op.path), "s")
+	return op.isSignIn() || op.endsSession() || op.isSignUp() && op.mentions("register", "signup") && !op.isPlural()
 }
 
 func (d *drafter) takesPassword(op *operation) bool {
@@ -165,7 +177,7 @@ func (s *script) credentials(signIn *operation, account *field) string {
 	var filled fields
 	for _, f := range body.record() {
 		own := account.valueOf(f.name)
-		if own == "" && f.required && mentions(f.name, "user", "login", "identi", "email") {
+		if own == "" && f.required && suggests(f.name, "user", "login", "identi", "email") {
 			own = account.valueOf("username", "email")
 		}
 		switch {

@@ -74,9 +74,7 @@ func Draft(document *openapi.Document, options Options) (*contract.Contract, err
 	if err := d.addSetup(); err != nil {
 		return nil, err
 	}
-	for _, op := range d.operations {
-		d.addOperation(op)
-	}
+	d.addOperations()
 	d.addProbes()
 	return d.contract, nil
 }
@@ -111,9 +109,4 @@ func (d *drafter) add(kind pb.ClauseKind, text string, s *script, operations ...
 		text = fmt.Sprintf("%s (%s)", text, strings.Join(slices.Compact(ids), ", "))
 	}
 	d.contract.Add(kind, text+".", s.lines()...)
-}
-
-// exclude lists an operation that is not run, and why.
-func (d *drafter) exclude(op *operation, reason string) {
-	d.add(pb.ClauseKind_CLAUSE_KIND_EXCLUDED, op.Route()+": "+reason, nil, op)
 }

@@ -18,7 +18,8 @@ func (d *drafter) probeInvalid(op *operation) {
 	r := op.resource
 	mediaType, written := d.Media(op.Get("requestBody"))
 	own := d.Read(written)
-	if own == nil || !schema.IsJSON(mediaType) || d.reasonToLeave(op) != "" || op.isSafe() || op.isSignIn() || op.method == http.MethodDelete {
+	cause, _ := d.reasonToLeave(op)
+	if own == nil || !schema.IsJSON(mediaType) || cause != "" || op.isSafe() || op.isSignIn() || op.method == http.MethodDelete {
 		return
 	}
 	s := d.newScript()

@@ -176,6 +176,9 @@ func (s *script) readBack(verb string, it *item, after *operation) bool {
 		s.say("require status != 401 or 403 or 429")
 		s.say("%s body holds %s%s", verb, held, patience(after))
 	case listed != "":
+		if r.listIsNamesake {
+			verb = "require"
+		}
 		s.request(r.list, "")
 		s.say("%s listing holds %s%s", verb, listed, patience(after))
 	case r.read != nil && s.idField(r, r.read) != "":

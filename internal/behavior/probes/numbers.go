@@ -14,11 +14,11 @@ func (s *script) number(w wish, name string, own *schema.Schema) string {
 	switch {
 	case own.Maximum == nil && own.MultipleOf == 0 && own.Minimum == nil && (endsIn(name, "number", "code") || name == "id"):
 		return "{{number." + w.label + "}}"
-	case mentions(name, "year"):
+	case suggests(name, "year"):
 		low, high = 1990, 2020
-	case mentions(name, "stock", "capacity", "balance", "max", "limit", "available", "copies") || strings.HasPrefix(name, "end"):
+	case suggests(name, "stock", "capacity", "balance", "max", "limit", "available", "copies") || strings.HasPrefix(name, "end"):
 		low, high = 50, 80
-	case mentions(name, "quantity", "qty", "rating", "guests", "seats", "priority", "amount", "discount") || strings.HasPrefix(name, "min"):
+	case suggests(name, "quantity", "qty", "rating", "guests", "seats", "priority", "amount", "discount") || strings.HasPrefix(name, "min"):
 		low, high = 1, 4
 	case endsIn(name, "age"):
 		low, high = 21, 60

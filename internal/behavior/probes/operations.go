@@ -9,12 +9,21 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
-// addOperation adds the clause that an operation answers valid data as documented, or says why it is not run.
-func (d *drafter) addOperation(op *operation) {
-	if reason := d.reasonToLeave(op); reason != "" {
-		d.exclude(op, reason)
-		return
+// addOperations gives each operation a clause. Those that cannot be run come last.
+func (d *drafter) addOperations() {
+	var left []unprobed
+	for _, op := range d.operations {
+		if cause, forSafety := d.reasonToLeave(op); cause != "" {
+			left = append(left, unprobed{itemFor(op.Route(), op.Model.GetLocation()), cause, forSafety, op})
+		} else {
+			d.addOperation(op)
+		}
 	}
+	d.addUnprobed(left)
+}
+
+// addOperation adds the clause that an operation answers valid data as documented.
+func (d *drafter) addOperation(op *operation) {
 	s, r := d.newScript(), op.resource
 	switch {
 	case r != nil && op == r.create:
@@ -39,30 +48,6 @@ func (d *drafter) addOperation(op *operation) {
 func (d *drafter) subject(op *operation) *resource {
 	shape := shapeOf(op.path)
 	return d.owners[shape[:strings.LastIndex(shape, "{}")+1]+"}"]
-}
-
-func (d *drafter) reasonToLeave(op *operation) string {
-	r, subject := op.resource, d.subject(op)
-	_, body := d.Media(op.Get("requestBody"))
-	streamed, _ := d.Media(op.Get("responses", "200"))
-	switch {
-	case strings.Contains(streamed, "stream") && !strings.Contains(streamed, "octet") || op.documents("101"):
-		return "its answer has no end"
-	case op.mentions("logout", "signout", "refresh", "callback", "shutdown", "restart") && (r == nil || !op.isSafe()):
-		return "it would end or needs a session of its own"
-	case op.isSafe():
-		return ""
-	case d.ReadOnly:
-		return "the run is read-only"
-	case op.isSignIn() && d.find((*operation).isSignUp) == nil:
-		return "it needs a known user's password"
-	case r != nil && op == r.create, subject != nil && subject.create != nil, op.isSession():
-		return ""
-	case op.method == http.MethodPost && subject == nil && body.Exists() && !strings.Contains(op.path, "{") &&
-		!op.mentions("reset", "purge", "clear", "delete", "remove", "revoke", "wipe", "flush", "password", "bulk", "batch", "import", "restore", "verify", "update"):
-		return ""
-	}
-	return "it would change what the probes did not create"
 }
 
 // call sends any other operation, after making what it acts on.

@@ -15,19 +15,18 @@ func (d *drafter) probe(s *script, operations []*operation, format string, args 
 
 func (d *drafter) addProbes() {
 	var unread []*operation
-	anyRead := false
 	for _, r := range d.resources {
 		switch {
 		case r.create == nil:
 			d.probeListed(r)
 		case d.probeReadBack(r):
-			anyRead = true
 			d.probeListing(r)
 			for _, update := range r.updates {
 				d.probeUpdate(r, update)
 			}
 			d.probeDeletion(r)
 			d.probeRestart(r)
+		case d.probeInParent(r), r.create.isSignUp() && d.find((*operation).isSignIn) != nil: // Signing in reads an account back.
 		default:
 			unread = append(unread, r.create)
 		}
@@ -38,13 +37,9 @@ func (d *drafter) addProbes() {
 		d.probeInvalid(op)
 	}
 	for _, op := range unread {
-		if anyRead {
-			d.exclude(op, "no operation reads back what it stores")
-			continue
-		}
 		s := d.newScript()
 		s.lack("no operation reads back what %s stores, so a mock cannot be told from the real thing; it needs a step that does", op.Route())
-		d.probe(s, []*operation{op}, "What %s is sent is really stored", op.Route())
+		d.probe(s, []*operation{op}, "%s really stores what it is sent", op.Route())
 	}
 }
 
@@ -113,7 +108,7 @@ func (d *drafter) probeDeletion(r *resource) {
 	a, b := s.pair(r, "require", 1)
 	s.readBack("require", a, r.create)
 	// What is cancelled or archived may stay readable, but must change.
-	keeps := mentions(r.remove.Model.GetOperationId()+r.remove.Model.GetSummary(), "cancel", "archive", "deactivate", "soft", "revoke", "trash")
+	keeps := r.remove.keepsItem()
 	if keeps {
 		s.say("save before = body")
 	}
@@ -132,6 +127,44 @@ func (d *drafter) probeDeletion(r *resource) {
 	}
 	s.readBack("expect", b, r.create)
 	d.probe(s, []*operation{r.remove}, "A deletion by %s removes that item and no other", r.remove.Route())
+}
+
+// keepsItem reports whether a deletion says that it only marks an item. The resource's own name, as in /archives, says nothing.
+func (op *operation) keepsItem() bool {
+	own := wordsOf(op.path)
+	said := slices.DeleteFunc(slices.Concat(op.idWords, wordsOf(op.Model.GetSummary())), func(word string) bool {
+		return own.have(word, inflector().Plural(word))
+	})
+	return said.have("cancel", "cancels", "cancelled", "canceled", "cancellation", "archive", "archives", "archived",
+		"deactivate", "deactivates", "deactivated", "soft", "softdelete", "revoke", "revokes", "revoked", "trash", "trashes", "trashed")
+}
+
+// probeInParent reads back what has no read of its own, where its parent shows it: the comments of GET /posts/{id}.
+func (d *drafter) probeInParent(r *resource) bool {
+	parent := d.subject(r.create)
+	if parent == nil || parent == r || parent.read == nil {
+		return false
+	}
+	record := recordIn(d.reply(parent.read), []string{r.name})
+	if record == nil {
+		return false
+	}
+	each := record.Property(r.name).Items
+	if each == nil || each.Properties == nil {
+		return false
+	}
+	s := d.newScript()
+	a, b := s.pair(r, "expect", 1)
+	s.send("require", parent.read, "")
+	for _, made := range []*item{a, b} {
+		shown := made.fields.kept(each)
+		if len(shown) == 0 {
+			return false
+		}
+		s.say("expect body holds %s%s", shown.object(), patience(r.create))
+	}
+	d.probe(s, []*operation{r.create, parent.read}, "Two %s created with different fresh values each show in their %s", r.name, parent.singular)
+	return true
 }
 
 func (d *drafter) probeRestart(r *resource) {

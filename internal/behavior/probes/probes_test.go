@@ -73,7 +73,7 @@ func TestDrafts(t *testing.T) {
 		list + "{type: apiKey, in: query, name: k}}}":                                                      `query k = \{\{env.KEY}}`,
 		list + "{type: apiKey, in: cookie, name: k}}}":                                                     `header Cookie: k=\{\{env.KEY}}`,
 		list + "{type: http, scheme: basic}}}":                                                             `header Authorization: Basic \{\{env.KEY}}`,
-		"paths: {/reset: {post: {" + ok + "}}, /settings: {put: {" + ok + ", " + body + "}}}":              `(?s)Out Of Scope.*POST /reset: it would change.*PUT /settings: it would change`,
+		"paths: {/reset: {post: {" + ok + "}}, /settings: {put: {" + ok + ", " + body + "}}}":              `(?s)POST /reset does.*withheld "it would change.*PUT /settings does.*withheld`,
 		"paths: {/feedback: {post: {" + made + ", " + body + "}}}":                                         `blocked "no operation reads back`,
 		"paths: {'/k/{key}': {get: {" + ok + "}, put: {" + made + ", " + body + "}}}":                      `(?s)save k_1 = .*PUT /k/\{\{k_1}}.*GET /k/\{\{k_1}}.*expect body holds`,
 		"paths: {/logs: {get: {responses: {'200': {description: OK, content: {text/event-stream: {}}}}}}}": "its answer has no end",

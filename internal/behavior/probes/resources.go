@@ -11,6 +11,7 @@ import (
 	"github.com/gertd/go-pluralize"
 
 	"github.com/specreferee/referee/internal/behavior/schema"
+	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/text"
 )
@@ -18,8 +19,10 @@ import (
 type operation struct {
 	*openapi.Operation
 	method, path string
-	// foldedName holds the end of its path and its id.
-	foldedName string
+	// lastWords and idWords are those of the last segment of its path and of its id.
+	lastWords, idWords words
+	// isStored says that the shape of the API shows its path to be a collection or an item, whatever the names suggest.
+	isStored bool
 	// resource is the one that it creates, lists, reads, updates or deletes, if any.
 	resource      *resource
 	takesPassword bool
@@ -34,6 +37,8 @@ type resource struct {
 	parameter string
 	// hasItemPath says that one of its operations takes its id.
 	hasItemPath bool
+	// listIsNamesake says that only a name ties the listing to it, so an item that is missing there proves no fault.
+	listIsNamesake bool
 }
 
 var inflector = sync.OnceValue(pluralize.NewClient)
@@ -52,38 +57,100 @@ func parameterAtEnd(written string) string {
 	return ""
 }
 
-func (op *operation) isSafe() bool {
-	return op.method == http.MethodGet || op.method == http.MethodHead || op.method == http.MethodOptions
-}
+func (op *operation) isSafe() bool { return egress.IsSafe(op.method) }
 
 func (op *operation) documents(status string) bool { return op.Get("responses", status).Exists() }
 
 // mentions reports whether the end of an operation's path or its id has one of some words.
-func (op *operation) mentions(words ...string) bool {
-	return text.ContainsAny(op.foldedName, words...)
+func (op *operation) mentions(terms ...string) bool {
+	return op.lastWords.have(terms...) || op.idWords.have(terms...)
+}
+
+// isCalled reports whether an operation is what a word says, as /auth/login is and /login-banners is not.
+func (op *operation) isCalled(terms ...string) bool {
+	if op.isStored {
+		return false
+	}
+	if slices.Contains(terms, strings.Join(op.lastWords, "")) {
+		return true
+	}
+	// The end of a longer name is too weak a sign against a read or a creation.
+	return !op.isSafe() && !op.documents("201") && (op.lastWords.endIn(terms...) || op.idWords.endIn(terms...) && !op.isPlural())
+}
+
+func (op *operation) isPlural() bool {
+	if len(op.lastWords) == 0 || parameterAtEnd(op.path) != "" {
+		return false
+	}
+	last := op.lastWords[len(op.lastWords)-1]
+	return inflector().Singular(last) != last
 }
 
 func (d *drafter) findResources() {
 	d.owners, d.itemShapes, d.byStem = map[string]*resource{}, map[string]bool{}, map[string]*resource{}
-	hasItems := map[string]bool{}
+	hasItems, posts := map[string]bool{}, map[string]*operation{}
 	for _, source := range d.Operations {
 		op := &operation{Operation: source, method: source.Model.GetMethod(), path: source.Model.GetPath()}
-		op.foldedName, op.takesPassword = text.Fold(path.Base(op.path)+"/"+op.Model.GetOperationId()), d.takesPassword(op)
-		d.operations = append(d.operations, op)
+		op.lastWords, op.idWords, op.takesPassword = wordsOf(path.Base(op.path)), wordsOf(op.Model.GetOperationId()), d.takesPassword(op)
+		if d.operations = append(d.operations, op); op.method == http.MethodPost && parameterAtEnd(op.path) == "" {
+			posts[collectionKey(op)] = op
+		}
 		for shape := shapeOf(op.path); strings.Contains(shape, "{}"); shape = path.Dir(shape) {
 			hasItems[shape], d.itemShapes[shape[:strings.LastIndex(shape, "{}")]] = true, true
 		}
-		if op.method == http.MethodGet && parameterAtEnd(op.path) == "" {
-			hasItems[shapeOf(op.path)+"/{}"] = hasItems[shapeOf(op.path)+"/{}"] || d.isListing(op)
+	}
+	for _, op := range d.operations {
+		if key := collectionKey(op); op.method == http.MethodGet && parameterAtEnd(op.path) == "" {
+			hasItems[key] = hasItems[key] || d.isListing(op, posts[key] != nil)
 		}
 	}
 	for _, op := range d.operations {
-		if key := shapeOf(op.path) + "/{}"; parameterAtEnd(op.path) == "" && !op.isSession() && !op.mentions("search", "bulk", "batch") &&
-			(op.method == http.MethodGet && hasItems[key] || op.method == http.MethodPost && (hasItems[key] || op.documents("201"))) {
+		key, isItem := collectionKey(op), parameterAtEnd(op.path) != ""
+		post := posts[key]
+		hasOwnItems := d.itemShapes[strings.TrimSuffix(key, "{}")]
+		op.isStored = post != nil && hasItems[key] && (post.documents("201") || post.isPlural() || hasOwnItems && len(post.lastWords) > 1)
+		if isItem || op.isSession() || op.isQuestion() {
+			continue
+		}
+		if op.method == http.MethodGet && hasItems[key] || op.method == http.MethodPost && (hasItems[key] || op.documents("201")) {
 			d.resourceAt(key).take(op, false)
 		}
 	}
 	d.findItemOperations()
+	d.joinListings()
+}
+
+// collectionKey gives the shape of an item's path, for that path and for its collection's.
+func collectionKey(op *operation) string {
+	if parameterAtEnd(op.path) != "" {
+		return shapeOf(op.path)
+	}
+	return shapeOf(op.path) + "/{}"
+}
+
+// isQuestion tells a search, or a request about many items at once, from a collection.
+func (op *operation) isQuestion() bool {
+	names := []string{"search", "bulk", "batch"}
+	return op.isCalled(names...) || !op.isStored && !op.documents("201") && op.method == http.MethodPost && op.mentions(names...)
+}
+
+// joinListings lets GET /pots list what POST /shelves/{id}/pots creates, where nothing else reads it.
+func (d *drafter) joinListings() {
+	listings := map[string]*operation{}
+	for _, r := range d.resources {
+		if r.create == nil && r.list != nil && !strings.Contains(r.list.path, "{") {
+			listings[shapeOf(r.list.path)] = r.list
+		}
+	}
+	for _, r := range d.resources {
+		if r.create == nil || r.list != nil || r.read != nil || !strings.Contains(r.create.path, "{") {
+			continue
+		}
+		// The two paths share what comes before the parent's name, such as /v1.
+		parent, _, _ := strings.Cut(r.create.path, "/{")
+		r.list = listings[path.Join(path.Dir(parent), r.name)]
+		r.listIsNamesake = r.list != nil
+	}
 }
 
 // findItemOperations gives each resource the operations on one of its items, after which it is complete.
@@ -107,9 +174,15 @@ func (d *drafter) findItemOperations() {
 	}
 }
 
-func (d *drafter) isListing(op *operation) bool {
+func (d *drafter) isListing(op *operation, takesPosts bool) bool {
 	reply := d.reply(op)
-	return reply == nil || reply.Type == "array" || strings.HasSuffix(shapeOf(op.path), "s") && !op.mentions("settings", "status", "stats", "preferences")
+	if reply == nil || reply.Type == "array" {
+		return true
+	}
+	holdsList := slices.ContainsFunc(reply.Properties, func(p schema.Property) bool { return p.Items != nil && p.Items.Properties != nil })
+	isSingle := op.lastWords.endIn("settings", "stats", "statistics", "preferences")
+	// {"items": […], "total": 2} is a page, unless it has an id of its own, as a cart has.
+	return op.isPlural() && !isSingle || holdsList && takesPosts && reply.Property("id") == nil
 }
 
 func (d *drafter) resourceAt(key string) *resource {
@@ -154,67 +227,4 @@ func (d *drafter) complete(r *resource) {
 	if d.ReadOnly {
 		r.create = nil
 	}
-}
-
-// reply gives the schema of an operation's first successful response.
-func (d *drafter) reply(op *operation) *schema.Schema {
-	if op == nil {
-		return nil
-	}
-	for status, response := range op.Get("responses").Pairs() {
-		if strings.HasPrefix(status.Text(), "2") {
-			_, body := d.Media(response)
-			return d.Read(body)
-		}
-	}
-	return nil
-}
-
-// recordIn finds, through a reply's envelopes, the schema with most of some fields. It is nil if none has any.
-func recordIn(reply *schema.Schema, names []string) (best *schema.Schema) {
-	const widest = 200
-	wanted := map[string]bool{}
-	for _, name := range names {
-		wanted[name] = true
-	}
-	queue, most := []*schema.Schema{reply}, 0
-	for i := 0; i < len(queue) && i < widest; i++ {
-		if queue[i] == nil {
-			continue
-		}
-		queue = append(queue, queue[i].Items)
-		count := 0
-		for _, property := range queue[i].Properties {
-			if wanted[property.Name] {
-				count++
-			} else if property.Properties != nil || property.Items != nil {
-				queue = append(queue, property.Schema)
-			}
-		}
-		if count > most {
-			best, most = queue[i], count
-		}
-	}
-	return best
-}
-
-// referred finds the resource that a field such as authorId or tag_ids names.
-func (d *drafter) referred(field string) (r *resource, isReference bool) {
-	stem, isReference := referenceStem(field)
-	if !isReference {
-		return nil, false
-	}
-	for i := 0; i < len(stem) && r == nil; i++ {
-		r = d.byStem[stem[i:]]
-	}
-	return r, true
-}
-
-func referenceStem(field string) (string, bool) {
-	for _, ending := range []string{"Id", "ID", "_id", "-id", "Ids", "IDs", "_ids", "Uuid", "_uuid"} {
-		if stem, found := strings.CutSuffix(field, ending); found && stem != "" {
-			return text.Fold(stem), true
-		}
-	}
-	return "", false
 }

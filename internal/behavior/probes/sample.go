@@ -59,7 +59,7 @@ func (s *script) sample(w wish, name string, own *schema.Schema) field {
 	case s.itemOf(known) != nil:
 		f.json = s.itemOf(known).id
 	case own.Type == "boolean":
-		f.json = strconv.FormatBool(w.variant%2 == 0 || mentions(name, "accept", "agree", "consent", "active", "enabled", "publi", "visible"))
+		f.json = strconv.FormatBool(w.variant%2 == 0 || suggests(name, "accept", "agree", "consent", "active", "enabled", "publi", "visible"))
 	case own.Type == "integer" || own.Type == "number":
 		f.json, s.invented = s.number(w, name, own), s.invented || isReference
 	default:
@@ -81,14 +81,11 @@ func (s *script) member(w wish, name string, own *schema.Schema) int {
 
 func isState(name string) bool { return endsIn(name, "status", "state", "stage", "role", "visibility") }
 
-func mentions(name string, words ...string) bool { return text.ContainsAny(text.Fold(name), words...) }
-
-func endsIn(name string, words ...string) bool { return text.HasAnySuffix(text.Fold(name), words...) }
-
 // isServers tells the fields that a server fills itself, where no schema of its own says what a request may set.
 func isServers(name string) bool {
 	return slices.Contains([]string{"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position"}, text.Fold(name)) ||
-		isState(name) || endsIn(name, "total", "count", "version", "revision", "etag", "edat", "edon", "edby", "eddate", "edtime", "balance", "lastlogin")
+		isState(name) || isEventTime(name) || endsIn(name, "by") && strings.HasSuffix(text.Fold(name), "edby") ||
+		endsIn(name, "total", "subtotal", "count", "version", "revision", "etag", "balance", "lastlogin")
 }
 
 func (s *script) properties(w wish, object *schema.Schema) (all fields) {
@@ -146,5 +143,6 @@ func (s *script) isWorthSending(w wish, property schema.Property) bool {
 		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") && !slices.ContainsFunc(leaf.Required, func(name string) bool {
 		_, refers := referenceStem(name)
 		return refers || name == "id"
-	}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "superuser", "coupon", "promo", "version", "parent")
+	}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "isadmin",
+		"superuser", "coupon", "coupons", "promo", "promocode", "promotion", "version", "parent", "parents")
 }

@@ -47,8 +47,6 @@ func (d *drafter) newScript() *script {
 
 func (s *script) lines() []string {
 	switch {
-	case s == nil:
-		return nil
 	case s.isUnwritable:
 		return []string{"blocked " + literal(s.lacking+"; save the contract and write these steps by hand")}
 	case s.lacking != "":

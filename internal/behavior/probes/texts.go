@@ -70,14 +70,16 @@ func fits(own *schema.Schema, text string) bool {
 // formatOf reads a format out of a field's name.
 func formatOf(name string) string {
 	switch {
-	case mentions(name, "password"):
+	case suggests(name, "password"):
 		return "password"
 	case strings.HasSuffix(name, "At") || strings.HasSuffix(name, "_at") || endsIn(name, "datetime", "timestamp", "starttime", "endtime"):
 		return "date-time"
 	case name == "date" || strings.HasSuffix(name, "Date") || strings.HasSuffix(name, "_date") || endsIn(name, "birthday", "dateofbirth"):
 		return "date"
-	case endsIn(name, "url", "uri", "website", "link"):
+	case endsIn(name, "url", "uri", "website", "link", "permalink", "imageurl", "avatarurl"):
 		return "uri"
+	case endsIn(name, "telephone", "cellphone"):
+		return "phone"
 	case endsIn(name, "email", "emailaddress"):
 		return "email"
 	}
@@ -91,7 +93,7 @@ func formatOf(name string) string {
 
 // isProse tells a field that takes any words from one whose example shows a form, such as AB-123.
 func isProse(name, example string) bool {
-	return strings.Contains(example, " ") || mentions(name, "name", "title", "descr", "text", "body", "content", "note", "label", "comment", "summary",
+	return strings.Contains(example, " ") || suggests(name, "name", "title", "descr", "text", "body", "content", "note", "label", "comment", "summary",
 		"message", "subject", "slug", "tag", "author", "bio", "login", "handle", "key")
 }
 
@@ -159,14 +161,14 @@ func (s *script) moment(w wish, name string) time.Time {
 	}
 	start := s.Today.UTC().Truncate(24*time.Hour).AddDate(0, 0, 14+4*s.spans[w.label]).Add(10 * time.Hour)
 	switch {
-	case mentions(name, "birth", "born", "dob"):
+	case suggests(name, "birth", "born", "dob"):
 		return start.AddDate(-30, 0, 0)
-	case mentions(name, "end", "until", "due", "expir", "checkout", "deadline", "return", "finish", "close") || name == "to":
-		if mentions(name, "date", "checkout") {
+	case suggests(name, "end", "until", "due", "expir", "checkout", "deadline", "return", "finish", "close") || name == "to":
+		if suggests(name, "date", "checkout") {
 			start = start.AddDate(0, 0, 2)
 		}
 		return start.Add(time.Hour)
-	case endsIn(name, "edat", "edon", "eddate", "timestamp") && !mentions(name, "schedul", "plann", "start"):
+	case (isEventTime(name) || endsIn(name, "timestamp")) && !suggests(name, "schedul", "plann", "start"):
 		return start.AddDate(-1, 0, 0)
 	}
 	return start

@@ -39,7 +39,32 @@ func comparison(s *Scanner, subject *Subject, name string) (_ *Expectation, err 
 	if c.negated {
 		c.says = ""
 	}
-	return &Expectation{Check: c.check, Observation: subject.Observation, Says: c.says, code: subject.Code, given: subject.given}, nil
+	expectation := &Expectation{Check: c.check, Observation: subject.Observation, Says: c.says, code: subject.Code, given: subject.given}
+	if subject.Code {
+		expectation.lenient = c.lenient
+	}
+	return expectation, nil
+}
+
+func (c *claim) lenient(ctx context.Context, scene *Scene) []string {
+	// takes reports whether the claim holds for some code from first to last.
+	takes := func(first, last int) bool {
+		for code := first; code <= last; code++ {
+			if c.judge == nil || c.measured {
+				return true
+			}
+			if holds, _, err := c.judge(scene, number(code)); err == nil && holds != c.negated {
+				return true
+			}
+		}
+		return false
+	}
+	isStatus := strings.EqualFold(c.name, "status")
+	if isStatus && (!takes(200, 204) || !takes(400, 599)) || !isStatus && (!takes(0, 0) || !takes(1, 255)) {
+		return nil
+	}
+	value, _, _ := scene.read(ctx, c.subject) // It has just been read.
+	return []string{c.name + " was " + Text(value)}
 }
 
 func (c *claim) check(ctx context.Context, scene *Scene) error {

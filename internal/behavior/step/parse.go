@@ -23,6 +23,8 @@ type Step struct {
 	// Saves and Needs name the value that it saves and the clause that it follows, if any.
 	Saves, Needs string
 	Restarts     bool
+	// Withholds says what harm the clause could do, for which it is not run.
+	Withholds string
 
 	action *Action
 	// deferred puts the action off to the clause's end.
@@ -79,6 +81,10 @@ func (step *Step) read(s *Scanner, drivers []Driver) (err error) {
 		var reason Template
 		reason, err = s.Quoted()
 		step.blocks = cmp.Or(strings.TrimSpace(string(reason)), "the contract says that it is blocked")
+	case s.Take("withheld"):
+		var reason Template
+		reason, err = s.Quoted()
+		step.Withholds = cmp.Or(strings.TrimSpace(string(reason)), "the contract says that it could harm the target")
 	case s.Take("wait"):
 		step.pause, err = readDuration(s.Peek())
 		s.rest = ""
@@ -156,6 +162,17 @@ func (step *Step) ReadsSource() string { return step.observation().ReadsSource }
 
 // Acts reports whether the step does something to the target, as part of the clause proper.
 func (step *Step) Acts() bool { return step.action != nil && !step.deferred && step.action.Uses != 0 }
+
+// Blocks reports whether the step only says that its clause is blocked.
+func (step *Step) Blocks() bool { return step.blocks != "" }
+
+// Operation names the documented operation that the step sends, if any.
+func (step *Step) Operation() string {
+	if step.action == nil {
+		return ""
+	}
+	return step.action.Operation
+}
 
 // LooksBack reports whether the step judges what an earlier action left, and does not look afresh.
 func (step *Step) LooksBack() bool { return step.expectation != nil && !step.expectation.Live }

@@ -29,6 +29,8 @@ type Outcome struct {
 	Done []string
 	// Held counts the expectations that held.
 	Held int
+	// Lenient says what was seen by each of those that take success and failure alike.
+	Lenient []string
 	// Err is the Failure, Obstacle or breakdown that ended the clause at Last.
 	Err  error
 	Last *Step
@@ -151,6 +153,9 @@ func (r *Runner) perform(ctx context.Context, o *Outcome, step *Step, latest *Ac
 		}
 		if err == nil && !step.required {
 			o.Held++
+			if lenient := step.expectation.lenient; lenient != nil {
+				o.Lenient = append(o.Lenient, lenient(ctx, o.Scene)...)
+			}
 		}
 		return err
 	case step.subject != nil:

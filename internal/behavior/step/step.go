@@ -50,6 +50,8 @@ type Action struct {
 	Unsafe bool
 	// Resource names what it acts on, such as /notes, so that a rerun finds the probes of the same.
 	Resource string
+	// Operation names the operation of the OpenAPI document that it sends, such as POST /notes.
+	Operation string
 	// ReadsSource says what source, diff, test or history it would read, if any.
 	ReadsSource string
 }
@@ -78,6 +80,8 @@ type Expectation struct {
 	Says string
 	// code says that it looks only at a status or exit code.
 	code bool
+	// lenient says what code was seen, if both success and failure would have done.
+	lenient func(context.Context, *Scene) []string
 	// given is as in Subject.
 	given bool
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/specreferee/referee/internal/behavior/step"
 	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/proc"
+	"github.com/specreferee/referee/internal/scratch"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 
 // browser is a running Chromium that can reach only the target.
 type browser struct {
-	folder     string
+	folder     *scratch.Folder
 	proxy      *egress.Proxy
 	pipes      *pipes
 	process    *proc.Process
@@ -55,7 +56,7 @@ func FindBrowser() (string, error) {
 
 func (b *browser) arguments(program string) []string {
 	arguments := []string{
-		program, "--headless", "--user-data-dir=" + b.folder, "--lang=en-US",
+		program, "--headless", "--user-data-dir=" + b.folder.Dir, "--lang=en-US",
 		// Loopback too goes through the proxy, and nothing may go round it by UDP or a look-up.
 		// WebSockets take the entry for socks, whatever kind of proxy it names.
 		"--proxy-server=http=" + b.proxy.Address + ";https=" + b.proxy.Address + ";socks=http://" + b.proxy.SocketAddress,
@@ -97,7 +98,7 @@ func (b *browser) start(ctx context.Context, program string, setting *step.Setti
 	lasting := context.WithoutCancel(ctx)
 	ctx, stop := context.WithTimeout(ctx, startTime)
 	defer stop()
-	if b.folder, err = os.MkdirTemp("", "referee-web-"); err != nil {
+	if b.folder, err = scratch.New(scratch.Web); err != nil {
 		return err
 	}
 	if setting.ReadOnly {
@@ -110,7 +111,7 @@ func (b *browser) start(ctx context.Context, program string, setting *step.Setti
 		return err
 	}
 	b.process, err = proc.Start(lasting, proc.Command{
-		Args: b.arguments(program), Env: []string{"HOME=" + b.folder, "TMPDIR=" + b.folder}, Files: b.pipes.theirs,
+		Args: b.arguments(program), Env: []string{"HOME=" + b.folder.Dir, "TMPDIR=" + b.folder.Dir}, Files: b.pipes.theirs,
 		Isolated: true, Timeout: lifetime, MaxOutput: 16 << 10,
 	})
 	if closeAll(b.pipes.theirs...); err != nil {
@@ -152,8 +153,12 @@ func (b *browser) close() {
 	if b.pipes != nil {
 		_ = b.pipes.connection.Close() // The browser may have closed it.
 	}
+	if b.folder == nil {
+		return
+	}
+	defer b.folder.Remove()
 	// A child that was just killed may still finish a write.
-	for deadline := time.Now().Add(patience); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(patience); os.RemoveAll(b.folder.Dir) != nil && time.Now().Before(deadline); {
 		time.Sleep(interval)
 	}
 }

@@ -6,8 +6,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 	"testing"
+
+	"github.com/specreferee/referee/internal/behavior/web"
+	"github.com/specreferee/referee/internal/testenv"
 )
 
 // socket greets each WebSocket with "Hello", and counts the messages that it gets.
@@ -64,4 +70,35 @@ func TestReadOnlyLetsAPageListenButNotSpeak(t *testing.T) {
 	}
 	free := clause{`open /speak | expect text "Taken"`, pass, ""}
 	verify(t, contractFor(address, free), free)
+}
+
+func TestReadOnlyHoldsUnderTLS(t *testing.T) {
+	needBrowser(t)
+	program, _ := web.FindBrowser()
+	trusting := filepath.Join(t.TempDir(), "browser")
+	script := fmt.Sprintf("#!%s\nexec %q --ignore-certificate-errors \"$@\"\n", testenv.Tool(t, "sh"), program)
+	if err := os.WriteFile(trusting, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("REFEREE_BROWSER", trusting)
+	var writes atomic.Int32
+	mux := pages(map[string]string{"/": "Home", "/post": `<script>navigator.sendBeacon("/write")</script>`,
+		"/speak": `<body><script>const s = new WebSocket("wss://" + location.host + "/socket");
+			s.onopen = () => s.send("delete all"); s.onmessage = (e) => document.body.append(e.data)</script>`})
+	mux.HandleFunc("/write", func(http.ResponseWriter, *http.Request) { writes.Add(1) })
+	mux.Handle("/socket", socket(&writes))
+	server := httptest.NewTLSServer(mux)
+	defer server.Close()
+	clauses := []clause{
+		{`open / | expect text "Home"`, pass, ""},
+		{`open /speak | expect text "Taken"`, blocked, "encrypted WebSocket"},
+		{`open /post | expect text "Never"`, blocked, "POST /write"},
+	}
+	request := contractFor(server.URL, clauses...)
+	request.ReadOnly = true
+	if verify(t, request, clauses...); writes.Load() != 0 {
+		t.Error("the target was written to")
+	}
+	free := clause{`open /speak | expect text "Taken"`, pass, ""}
+	verify(t, contractFor(server.URL, free), free)
 }
