@@ -21,6 +21,7 @@ import (
 func lookInto(t *testing.T, parent string) (files map[string]string, mode fs.FileMode) {
 	t.Helper()
 	entries, _ := os.ReadDir(parent)
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !entry.IsDir() }) // The lock beside it.
 	if len(entries) != 1 {
 		t.Errorf("the temporary folder holds %v", entries)
 		return nil, 0
