@@ -46,7 +46,7 @@ lint_other_languages() (
   copy=$(mktemp -d) || exit
   trap 'rm -r "$copy"' EXIT
   cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
-    cp internal/code/toolchain/python/helper.py internal/code/toolchain/node/{reporter.mjs,syntax.cjs} "$copy" &&
+    cp internal/code/toolchain/python/helper.py internal/code/toolchain/node/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
     cp -R internal/behavior/web/scripts "$copy" &&
     cp internal/render/html/filter.js "$copy/scripts/report-filter.js" &&
     ln -s "$tools/node/node_modules" "$copy" &&
@@ -54,8 +54,8 @@ lint_other_languages() (
     ruff check --target-version py39 helper.py python &&
     ruff format --check helper.py python &&
     mypy --strict helper.py python/src python/tests &&
-    eslint --max-warnings 0 reporter.mjs syntax.cjs &&
-    tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --types node reporter.mjs syntax.cjs &&
+    eslint --max-warnings 0 reporter.mjs syntax.cjs hook.cjs &&
+    tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --types node reporter.mjs syntax.cjs hook.cjs &&
     eslint --max-warnings 0 scripts &&
     tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --module es2022 --moduleResolution bundler \
       --lib es2022,dom,dom.iterable scripts/*.js &&

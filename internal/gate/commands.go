@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -53,10 +54,7 @@ func checkLint(ctx context.Context, pass *check.Pass, j *job) error {
 	linted := j.tools.step(ctx, pass, lintID)
 	counts := map[check.Rule]int{}
 	for _, o := range linted {
-		for _, problem := range o.Problems {
-			if file, _ := j.scan().file(problem.Path); file.generated || j.isLeftOut(problem.Path) {
-				continue
-			}
+		for _, problem := range j.lintProblems(o) {
 			rule := lintError
 			if problem.Warning {
 				rule = lintWarning
@@ -71,6 +69,18 @@ func checkLint(ctx context.Context, pass *check.Pass, j *job) error {
 	}
 	linted.conclude(pass, summary)
 	return nil
+}
+
+// lintProblems leaves out those in files that are not judged, unless the project's own command failed for them alone.
+func (j *job) lintProblems(o outcome) []toolchain.Problem {
+	judged := toolchain.Outcome{Problems: slices.DeleteFunc(slices.Clone(o.Problems), func(problem toolchain.Problem) bool {
+		file, _ := j.scan().file(problem.Path)
+		return file.generated || j.isLeftOut(problem.Path)
+	})}
+	if o.OwnCommandFailed && !judged.HasFailure() {
+		return o.Problems
+	}
+	return judged.Problems
 }
 
 // isLeftOut reports whether a file that a tool named is ignored, vendored or excluded.
@@ -96,7 +106,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 				pass.Report(testFailed, failedTest(test))
 			}
 		}
-		if ran == 0 && o.Blocked == "" && !o.HasFailure() {
+		if ran == 0 && o.Blocked == "" && !o.HasFailure() && !o.Delegates {
 			pass.Report(noTests, &pb.Finding{
 				Message: fmt.Sprintf("No test ran (%s).", o.label()), Remedy: "Write tests for the project, or take the skips off those that it has.",
 				Subjects: []string{o.label()}, Location: &pb.Location{Path: o.unit.home},
@@ -112,6 +122,13 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 	j.tests = outcomesOf(j.scan().tests(), tested.tests())
 	j.blockOnUnread(pass, func(file scanned) bool { return j.isJudged(file) && testcases.MayHoldTests(file.path) })
 	return testcases.CheckHygiene(ctx, pass, j.code, j.scan().tests())
+}
+
+// haveTested reports whether an outer project of the same toolchain has run a unit's tests.
+func (all outcomes) haveTested(u *unit) bool {
+	return slices.ContainsFunc(all, func(o outcome) bool {
+		return o.unit.toolchain.Name() == u.toolchain.Name() && slices.Contains(o.Tested, u.project.Dir)
+	})
 }
 
 func failedTest(test toolchain.TestResult) *pb.Finding {

@@ -46,7 +46,7 @@ func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
 }
 
 func whyNoCoverage(o outcome) string {
-	if o.NoCoverage == "" && len(o.Coverage) == 0 {
+	if o.NoCoverage == "" && len(o.Coverage) == 0 && !o.Delegates {
 		return "the tests gave no coverage"
 	}
 	return o.NoCoverage

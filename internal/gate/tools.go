@@ -126,7 +126,7 @@ func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcome
 		t.turn.Lock()
 		defer t.turn.Unlock()
 		for _, u := range t.units() {
-			if !u.runs(step) || ctx.Err() != nil {
+			if !u.runs(step) || run.outcomes.haveTested(u) || ctx.Err() != nil {
 				continue
 			}
 			found := outcome{unit: u, Outcome: toolchain.Outcome{Blocked: built.obstacleFor(u)}}

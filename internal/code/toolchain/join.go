@@ -18,6 +18,7 @@ func Join(parts ...Outcome) Outcome {
 			tools = append(tools, part.Tool)
 		}
 		tests, coverage = append(tests, part.Tests...), append(coverage, part.Coverage...)
+		joined.OwnCommandFailed = joined.OwnCommandFailed || part.OwnCommandFailed
 		joined.NoCoverage = cmp.Or(joined.NoCoverage, part.NoCoverage)
 	}
 	joined.Tool, joined.Tests, joined.Coverage = strings.Join(tools, ", "), tests, coverage

@@ -34,6 +34,8 @@ type Outcome struct {
 	Blocked string
 	// Problems must hold an error whenever the tool failed and no test is marked failed.
 	Problems []Problem
+	// OwnCommandFailed says that a command which the project wrote failed, so its errors count in whatever file they lie.
+	OwnCommandFailed bool
 	// Output is the tool's own, kept as evidence if the step fails or is blocked.
 	Output string
 
@@ -41,6 +43,10 @@ type Outcome struct {
 	Coverage []FileCoverage
 	// NoCoverage says why tests that ran gave no coverage, and how to mend that.
 	NoCoverage string
+	// Tested holds the folders of the projects inside this one whose tests it has run.
+	Tested []string
+	// Delegates says that the project needs no tests of its own, since those of the projects inside it are its tests.
+	Delegates bool
 }
 
 // HasFailure reports whether the step found an error or a failing test.

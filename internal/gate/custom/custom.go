@@ -160,6 +160,7 @@ func read[T any](r *run, kind string, parse func(*toolchain.Project, []byte) ([]
 
 // finish makes sure that a command which failed does not pass.
 func (r *run) finish() toolchain.Outcome {
+	r.OwnCommandFailed = r.result.ExitCode != 0
 	if r.result.ExitCode != 0 && r.Blocked == "" && !r.HasFailure() {
 		r.Problems = append(r.Problems, toolchain.Failure(r.Tool, r.result))
 	}

@@ -57,15 +57,20 @@ func runGolangci(ctx context.Context, project *toolchain.Project, configFolder s
 	}
 	report := filepath.Join(project.Scratch, "golangci.json")
 	// A configuration may ask for fixes, and the gate edits no source.
-	always := []string{"run", "--fix=false", "--issues-exit-code=1", "--max-issues-per-linter=0", "--max-same-issues=0", "--allow-serial-runners", "--timeout=" + project.Timeout.String()}
+	always := []string{"run", "--fix=false", "--max-issues-per-linter=0", "--max-same-issues=0", "--allow-serial-runners", "--timeout=" + project.Timeout.String()}
 	result, blocked = run(slices.Concat(always, outputFlags(result.Output(), report), patterns(project))...)
 	outcome := toolchain.Outcome{Tool: golangci, Blocked: blocked, Output: result.Output()}
 	content, err := os.ReadFile(report)
 	if err == nil {
 		outcome.Problems, err = golangciProblems(project, configFolder, content)
 	}
-	if blocked == "" && (err != nil || result.ExitCode != 0 && (result.ExitCode != 1 || len(outcome.Problems) == 0)) {
+	switch {
+	case blocked != "":
+	case err != nil || result.ExitCode != 0 && (result.ExitCode != 1 || len(outcome.Problems) == 0):
 		outcome.Blocked = "the linter did not finish: " + toolchain.Failure(golangci, result).Message
+	case result.ExitCode != 0 && !outcome.HasFailure():
+		message := golangci + " exits with 1 for these warnings; mend them, or set run.issues-exit-code to 0"
+		outcome.Problems = append(outcome.Problems, toolchain.Problem{Code: golangci, Message: message})
 	}
 	return outcome
 }

@@ -16,7 +16,10 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	profile, packages := filepath.Join(project.Scratch, "cover.out"), patterns(project)
 	// Go's own limit comes first, so that it names the test that hangs.
 	// A cached result knows nothing of a change to a program or service that its test uses.
-	args := []string{"test", "-json", "-count=1", "-vet=off", "-timeout=" + (project.Timeout * 9 / 10).String(), "-coverpkg=" + strings.Join(packages, ","), "-coverprofile=" + profile}
+	args := []string{"test", "-json", "-count=1", "-coverpkg=" + strings.Join(packages, ","), "-coverprofile=" + profile}
+	if !strings.Contains(os.Getenv("GOFLAGS"), "-timeout") {
+		args = append(args, "-timeout="+(project.Timeout*9/10).String())
+	}
 	run, command := newTestRun(project), goCommand(project, append(args, packages...)...)
 	command.Stream = run
 	result, blocked := project.Run(ctx, installGo, command)

@@ -53,11 +53,21 @@ func TestSampleWithGolangci(t *testing.T) {
 	for want, edits := range map[string][]tooltest.Edit{
 		"PASS golangci-lint":                     nil,
 		"FAIL cmd/shop/main.go:13 *not checked*": {unchecked},
-		"WARN cmd/shop/main.go:13 *not checked*": {unchecked, {File: ".golangci.yml", New: onlyWarns}},
+		"FAIL * | golangci-lint exits with 1*":   {unchecked, {File: ".golangci.yml", New: onlyWarns}},
+		"WARN cmd/shop/main.go:13 *not checked*": {unchecked, {File: ".golangci.yml", New: onlyWarns + "run:\n  issues-exit-code: 0\n"}},
 		"BLOCKED the linter did not finish*":     {{File: ".golangci.yml", New: "version: ["}},
 	} {
 		tooltest.Says(t, Toolchain{}.Lint(t.Context(), tooltest.Sample(t, "go", edits...)), want)
 	}
+}
+
+func TestWhatGoTestVetsFailsTheTests(t *testing.T) {
+	project := tooltest.Files(t, files{
+		"go.mod":    "module example.com/shop\n\ngo 1.22\n",
+		"a.go":      "package shop\n\nimport \"fmt\"\n\nfunc Name() string { return fmt.Sprintf(\"%d\", \"a\") }\n",
+		"a_test.go": "package shop\n\nimport \"testing\"\n\nfunc TestName(t *testing.T) { Name() }\n",
+	})
+	tooltest.FailsAt(t, Toolchain{}.Test(t.Context(), project), "a.go", 5)
 }
 
 func TestWorkspace(t *testing.T) {

@@ -33,7 +33,7 @@ func (r reactor) jacoco(goal string) string {
 
 // underJacoco gives the arguments that run a phase with coverage.
 func (r reactor) underJacoco(phase string) []string {
-	args := []string{r.jacoco("prepare-agent"), phase, "-Djacoco.haltOnFailure=false", "-Djacoco.skip=false"}
+	args := []string{r.jacoco("prepare-agent"), phase, "-Djacoco.skip=false"}
 	if len(r) == 1 {
 		args = append(args, r.jacoco("report"))
 	}

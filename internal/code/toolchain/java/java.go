@@ -44,10 +44,11 @@ func isResource(code *codebase.Codebase, name string) bool {
 
 // Build compiles the main sources of every module.
 func (Toolchain) Build(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
-	for _, m := range readReactor(project.Code, project.Dir) {
+	modules := readReactor(project.Code, project.Dir)
+	for _, m := range modules {
 		m.hideTarget(project)
 	}
-	return maven(ctx, project, nil, withoutLinters("compile")...).conclude(toolchain.Outcome{Tool: "mvn compile"})
+	return maven(ctx, project, nil, modules.withoutLinters("compile")...).conclude(toolchain.Outcome{Tool: "mvn compile"})
 }
 
 // hideTarget keeps a target folder that the gate makes out of git's sight, whatever the project ignores.

@@ -19,15 +19,41 @@ import (
 
 const installMaven = "install a JDK and Maven, as with `apt-get install default-jdk-headless maven` or `brew install maven`"
 
-// Formatters that a pom binds to its build would edit the source.
-var commonFlags = []string{
-	"--batch-mode", "--no-transfer-progress", "-Dstyle.color=never",
-	"-Dspotless.apply.skip=true", "-Dfmt.skip=true", "-Dformatter.skip=true", "-Dimpsort.skip=true",
+var commonFlags = []string{"--batch-mode", "--no-transfer-progress", "-Dstyle.color=never", "-Dspotless.apply.skip=true"}
+
+// formatters have one switch for the goal that edits the source and for the one that checks it.
+var formatters = []struct{ artifact, skip, checkGoal string }{
+	{"fmt-maven-plugin", "-Dfmt.skip=true", "check"},
+	{"formatter-maven-plugin", "-Dformatter.skip=true", "validate"},
+	{"impsort-maven-plugin", "-Dimpsort.skip=true", "check"},
 }
 
-// withoutLinters keeps a linter that the pom binds to an early phase from failing another step than lint.
-func withoutLinters(args ...string) []string {
-	return append(args, "-Dcheckstyle.skip=true", "-Dpmd.skip=true", "-Dcpd.skip=true", "-Dspotbugs.skip=true")
+// withoutFormatters turns each formatter off, unless the poms use it only to check.
+func (r reactor) withoutFormatters() (flags []string) {
+	for _, formatter := range formatters {
+		var goals []string
+		for _, m := range r {
+			for _, declared := range r.uses(m, formatter.artifact) {
+				for _, execution := range declared.Executions {
+					goals = append(goals, execution.Goals...)
+				}
+			}
+		}
+		if !slices.Equal(slices.Compact(goals), []string{formatter.checkGoal}) {
+			flags = append(flags, formatter.skip)
+		}
+	}
+	return flags
+}
+
+// withoutLinters leaves to the lint step the linters that it runs. Any other that is bound to a phase fails that phase.
+func (r reactor) withoutLinters(args ...string) []string {
+	for _, l := range linters {
+		if l.goal(r) != "" {
+			args = append(args, "-D"+l.name+".skip=true")
+		}
+	}
+	return args
 }
 
 // mavenRun is an invocation that has ended.
@@ -39,8 +65,9 @@ type mavenRun struct {
 
 // maven runs the project's wrapper or, if it has none or that cannot fetch its Maven, mvn.
 func maven(ctx context.Context, project *toolchain.Project, env []string, args ...string) mavenRun {
+	args = slices.Concat(args, commonFlags, readReactor(project.Code, project.Dir).withoutFormatters())
 	run := func(program string) mavenRun {
-		result, blocked := project.Run(ctx, installMaven, proc.Command{Args: slices.Concat([]string{program}, args, commonFlags), Env: env})
+		result, blocked := project.Run(ctx, installMaven, proc.Command{Args: append([]string{program}, args...), Env: env})
 		result.Stdout, result.Stderr = toolchain.Plain(result.Stdout), toolchain.Plain(result.Stderr)
 		return mavenRun{result, project, blocked}
 	}

@@ -18,7 +18,11 @@ type module struct {
 		Group    string `xml:"groupId"`
 		Artifact string `xml:"artifactId"`
 	} `xml:"parent"`
-	Modules        []string `xml:"modules>module"`
+	Modules  []string `xml:"modules>module"`
+	Profiles []struct {
+		IsDefault bool     `xml:"activation>activeByDefault"`
+		Modules   []string `xml:"modules>module"`
+	} `xml:"profiles>profile"`
 	Plugins        []plugin `xml:"build>plugins>plugin"`
 	ManagedPlugins []plugin `xml:"build>pluginManagement>plugins>plugin"`
 }
@@ -53,6 +57,11 @@ func readReactor(code *codebase.Codebase, dir string) (all reactor) {
 		seen[m.dir] = true
 		m.text, _ = code.Read(path.Join(m.dir, "pom.xml"))
 		_ = reports.DecodeXML([]byte(m.text), m)
+		for _, profile := range m.Profiles {
+			if profile.IsDefault {
+				m.Modules = append(m.Modules, profile.Modules...)
+			}
+		}
 		for _, name := range m.Modules {
 			if child := code.Relative(m.dir, strings.TrimSuffix(strings.TrimSpace(name), "/pom.xml")); child != "" {
 				pending = append(pending, child)

@@ -171,3 +171,26 @@ func TestSmoke(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyWhatAnotherStepRunsOrWhatEditsIsSkipped(t *testing.T) {
+	goal := func(name string) string {
+		return "<executions><execution><goals><goal>" + name + "</goal></goals></execution></executions>"
+	}
+	for _, c := range []struct {
+		tree      files
+		flag      string
+		isSkipped bool
+	}{
+		{withPlugin("fmt-maven-plugin", goal("format")), "-Dfmt.skip", true},
+		{withPlugin("fmt-maven-plugin", goal("check")), "-Dfmt.skip", false},
+		{withPlugin("maven-checkstyle-plugin", goal("check")), "-Dcheckstyle.skip", true},
+		{nil, "-Dcheckstyle.skip", false},
+		{withPlugin("maven-pmd-plugin", goal("cpd-check")), "-Dcpd.skip", false},
+	} {
+		t.Run(c.flag, func(t *testing.T) {
+			if built := (Toolchain{}).Build(t.Context(), replay(t, c.tree, `echo "$@"`)); strings.Contains(built.Output, c.flag) != c.isSkipped {
+				t.Errorf("%v: %s", c.tree, built.Output)
+			}
+		})
+	}
+}

@@ -15,7 +15,9 @@ const surefireReports = "TEST-*.xml"
 var (
 	// Told to go on after failures, older versions of surefire only log these.
 	forkTrouble = lazy.Regexp(`(?m)^\[ERROR\].*(The forked VM terminated without|There was (?:an error|a timeout)\b.* in the fork|Error occurred in starting fork).*`)
-	testsRan    = lazy.Regexp(`Tests run: [1-9]`)
+	// These would have failed the build, though no report may have a failed test: flakes past their limit, another plugin's tests.
+	ignoredFailure = lazy.Regexp(`(?m)^\[ERROR\] +(There (?:are|were) test failures|There (?:is|are) \d+ flakes?\b.*failOnFlakeCount).*`)
+	testsRan       = lazy.Regexp(`Tests run: [1-9]`)
 )
 
 // Test runs surefire once, under JaCoCo's agent.
@@ -25,12 +27,15 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 		return toolchain.Outcome{Blocked: blocked}
 	}
 	args := append(modules.underJacoco("test"), "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
-	run := maven(ctx, project, nil, withoutLinters(args...)...)
+	run := maven(ctx, project, nil, modules.withoutLinters(args...)...)
 
 	outcome := toolchain.Outcome{Tool: "mvn test"}
 	outcome.Tests, outcome.Blocked = modules.testResults(project)
 	if trouble := forkTrouble().FindString(run.Stdout); trouble != "" {
 		outcome.Problems = []toolchain.Problem{{Code: "surefire", Message: strings.TrimSpace(strings.TrimPrefix(trouble, "[ERROR]"))}}
+	}
+	if ignored := ignoredFailure().FindStringSubmatch(run.Stdout); ignored != nil && !outcome.HasFailure() && len(outcome.Tests) > 0 {
+		outcome.Problems = []toolchain.Problem{{Code: outcome.Tool, Message: ignored[1]}}
 	}
 	if len(outcome.Tests) == 0 && outcome.Blocked == "" && testsRan().MatchString(run.Stdout) {
 		outcome.Blocked = "surefire wrote no XML report under target; let it, or name the command and its reports in .referee.yaml"

@@ -16,7 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/syntax"
 )
 
-// Build checks the types, or else runs the build script, or else checks the syntax.
+// Build checks the types and runs the build script. With neither, it checks the syntax.
 func (Toolchain) Build(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	return open(base).withMembers(ctx, (*project).build)
 }
@@ -26,7 +26,7 @@ func (p *project) build(ctx context.Context) toolchain.Outcome {
 	case p.broken != nil:
 		return toolchain.Outcome{Tool: "package.json", Problems: []toolchain.Problem{*p.broken}}
 	case p.hasTypes():
-		return toolchain.Join(p.checkTypes(ctx, p.Abs("tsconfig.json"), map[string]bool{}), p.checkSyntax(ctx))
+		return p.buildTyped(ctx)
 	case p.Scripts["build"] != "":
 		return p.runBuildScript(ctx, p.Abs("."))
 	case !slices.ContainsFunc(p.files, func(name string) bool { return isSource(name) && isTypeScript(name) }):
@@ -38,20 +38,30 @@ func (p *project) build(ctx context.Context) toolchain.Outcome {
 	return toolchain.Outcome{Tool: "tsc", Blocked: "the TypeScript files have no tsconfig.json and no build script; add one, as with `tsc --init`"}
 }
 
+func (p *project) buildTyped(ctx context.Context) toolchain.Outcome {
+	checked := toolchain.Join(p.checkTypes(ctx, p.Abs("tsconfig.json"), map[string]bool{}), p.checkSyntax(ctx))
+	if checked.HasFailure() || checked.Blocked != "" || p.Scripts["build"] == "" {
+		return checked
+	}
+	// In the tree, compiled tests would be run a second time. But some builds work only there.
+	_, built := p.stage(ctx, true)
+	if built.HasFailure() || built.Blocked != "" {
+		built = p.runBuildScript(ctx, p.Abs("."))
+	}
+	return toolchain.Join(checked, built)
+}
+
 func isTypeScript(name string) bool { return syntax.LanguageOf(name) == syntax.TypeScript }
 
 // hasTypes is false for a workspace root whose tsconfig.json only holds the settings that its members extend.
 func (p *project) hasTypes() bool {
-	return p.Code.Exists(p.File("tsconfig.json")) && (len(p.members) == 0 || p.holdsCode())
+	return p.Code.Exists(p.File("tsconfig.json")) && (!p.hasInner && !p.testsMembers || p.holdsCode())
 }
 
 func (p *project) runBuildScript(ctx context.Context, dir string) toolchain.Outcome {
-	if !proc.Installed("npm") {
-		return toolchain.Outcome{Tool: "npm run build", Blocked: "npm is not installed; " + installNode + " with npm"}
-	}
-	r := p.run(ctx, "npm run build", proc.Command{Args: []string{"npm", "run", "build"}, Dir: dir})
-	if r.result.ExitCode != 0 {
-		if r.Problems = typeErrors(p.Project, r.Output); len(r.Problems) == 0 {
+	r := p.runScript(ctx, "build", dir)
+	if r.Blocked == "" && r.result.ExitCode != 0 {
+		if r.Problems = append(typeErrors(p.Project, r.Output), r.eslintProblems()...); !r.HasFailure() {
 			problem := toolchain.Failure(r.Tool, r.result)
 			if problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, ""); problem.Path != "" {
 				r.Problems = append(r.Problems, problem)

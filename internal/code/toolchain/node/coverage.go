@@ -2,25 +2,12 @@ package node
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/code/toolchain/reports"
 	"github.com/specreferee/referee/internal/syntax"
 )
-
-func (p *project) readCoverage(name string, onlyLoaded bool) (files []toolchain.FileCoverage, missing string) {
-	data, err := os.ReadFile(name)
-	if err == nil && len(data) > 0 {
-		files, err = reports.LCOV(p.Project, data)
-	}
-	if err != nil {
-		return nil, "the test runner wrote no coverage that can be read; see that its settings do not turn coverage off"
-	}
-	return p.complete(files, onlyLoaded), ""
-}
 
 // complete keeps the coverage of product code. For a tool that measures only what is loaded, it
 // adds the other files as uncovered, and counts only the lines on which a statement starts.

@@ -26,9 +26,9 @@ func FuzzOutput(f *testing.F) {
 		mocha, _ := mochaResults(files, data)
 		own, _ := (&project{Project: base}).nodeResults(files, data)
 		linted, _ := eslintProblems(base, data)
-		steps := (&manifest{Scripts: map[string]string{"test": output}}).steps("test")
+		words := (&manifest{Scripts: map[string]string{"test": output}}).words("test")
 		return toolchain.Outcome{
-			Tool: fmt.Sprint(steps, hasRunner(steps)), Tests: slices.Concat(jest, mocha, own),
+			Tool: fmt.Sprint(words), Tests: slices.Concat(jest, mocha, own),
 			Problems: slices.Concat(linted, annotations(base, output), typeErrors(base, output)),
 		}
 	})

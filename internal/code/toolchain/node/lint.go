@@ -15,19 +15,34 @@ import (
 	"github.com/specreferee/referee/internal/proc"
 )
 
-// Lint runs the linters that the project configures, and the type checker if the build did not.
+// Lint runs the lint script, the linters that the project configures and the script leaves out, and the type checker if the build did not.
 func (Toolchain) Lint(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	return open(base).withMembers(ctx, (*project).lint)
 }
 
 func (p *project) lint(ctx context.Context) toolchain.Outcome {
 	var outcomes []toolchain.Outcome
+	var script hookedRun
+	if p.Scripts["lint"] != "" {
+		script = p.runScript(ctx, "lint", p.Abs("."))
+		outcomes = append(outcomes, script.lintOutcome())
+	}
+	if !p.onlyGathers() {
+		outcomes = append(outcomes, p.configuredLinters(ctx, script)...)
+	}
+	if len(outcomes) == 0 {
+		return toolchain.Outcome{Skipped: "the project configures no linter"}
+	}
+	return toolchain.Join(outcomes...)
+}
+
+func (p *project) configuredLinters(ctx context.Context, script hookedRun) (outcomes []toolchain.Outcome) {
 	flat := p.nearest("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", "eslint.config.mts", "eslint.config.cts")
 	legacy := p.nearest(".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yaml", ".eslintrc.yml")
-	if flat != "" || legacy != "" || p.ESLintConfig != nil {
+	if (flat != "" || legacy != "" || p.ESLintConfig != nil) && !script.started("eslint") {
 		outcomes = append(outcomes, p.eslint(ctx, flat == ""))
 	}
-	if p.nearest("biome.json", "biome.jsonc") != "" {
+	if p.nearest("biome.json", "biome.jsonc") != "" && !script.started("biome") {
 		r := p.runTool(ctx, "biome", "lint", "--reporter=github", "--max-diagnostics=none", "--no-errors-on-unmatched", ".")
 		r.Problems = annotations(p.Project, r.result.Stdout)
 		outcomes = append(outcomes, r.finish())
@@ -35,38 +50,38 @@ func (p *project) lint(ctx context.Context) toolchain.Outcome {
 	if text, err := p.Code.Read(p.File("jsconfig.json")); err == nil && !p.hasTypes() && p.dependsOn("typescript") && strings.Contains(text, "checkJs") {
 		outcomes = append(outcomes, p.checkTypes(ctx, p.Abs("jsconfig.json"), map[string]bool{}))
 	}
-	outcomes = append(outcomes, p.otherLinters(ctx)...)
-	if len(outcomes) == 0 {
-		return toolchain.Outcome{Skipped: "the project configures no linter"}
-	}
-	return toolchain.Join(outcomes...)
+	return outcomes
 }
 
 var placedLine = lazy.Regexp(`(?m)^\s*(\S.*?):(\d+):(\d+): (.*?)\r?$`)
 
-// otherLinters runs the linters that need no configuration file, where the lint script names them.
-func (p *project) otherLinters(ctx context.Context) []toolchain.Outcome {
-	var outcomes []toolchain.Outcome
-	for _, s := range p.steps("lint") {
-		if !s.runs("standard", "semistandard", "ts-standard", "xo", "oxlint", "jshint") {
-			continue
-		}
-		s = slices.DeleteFunc(s, func(word string) bool { return strings.HasPrefix(word, "--fix") })
-		if s.runs("oxlint") {
-			s = append(s.without(nil, []string{"--format", "-f"}), "--format=unix")
-		}
-		r := p.run(ctx, s[s.program()], proc.Command{Args: proc.Shell(s.String())})
+// lintOutcome reads what the linters of a lint script found.
+func (r hookedRun) lintOutcome() toolchain.Outcome {
+	p := r.project
+	r.Problems = slices.Concat(r.eslintProblems(), annotations(p.Project, r.result.Stdout), typeErrors(p.Project, r.result.Stdout))
+	if p.names("lint", "standard", "semistandard", "ts-standard", "xo", "oxlint", "jshint") {
 		for _, m := range placedLine().FindAllStringSubmatch(r.result.Stdout, -1) {
-			if name := p.Path(m[1]); p.owns(name) {
+			if name := p.Path(m[1]); p.Code.Has(name) {
 				r.Problems = append(r.Problems, toolchain.Problem{
-					Path: name, Line: number(m[2]), Column: number(m[3]), Code: r.Tool, Message: m[4],
+					Path: name, Line: number(m[2]), Column: number(m[3]), Code: "lint", Message: m[4],
 					Warning: r.result.ExitCode == 0 || strings.Contains(m[4], "[Warning"),
 				})
 			}
 		}
-		outcomes = append(outcomes, r.finish())
 	}
-	return outcomes
+	outcome := r.finish()
+	outcome.OwnCommandFailed = r.result.ExitCode != 0
+	return outcome
+}
+
+func (r hookedRun) eslintProblems() (problems []toolchain.Problem) {
+	for _, noted := range r.tools {
+		if data, err := os.ReadFile(filepath.Join(noted.folder, resultsFile)); err == nil && noted.Tool == "eslint" {
+			found, _ := eslintProblems(noted.place(), data) // Without a report, the script's exit code decides.
+			problems = append(problems, found...)
+		}
+	}
+	return problems
 }
 
 func (p *project) eslint(ctx context.Context, isLegacy bool) toolchain.Outcome {

@@ -13,11 +13,12 @@ import (
 
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 // manifest is what the gate uses of a package.json.
 type manifest struct {
-	Name, Main                    string
+	Name, Main, PackageManager    string
 	Bin, Exports, Workspaces      any
 	Scripts                       map[string]string
 	Dependencies, DevDependencies map[string]string
@@ -94,9 +95,12 @@ func (m *manifest) dependsOn(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return m.Dependencies[name] != "" || m.DevDependencies[name] != "" })
 }
 
-// testScript is empty for the script that npm init writes.
+var onlyTalks = lazy.Regexp(`^\s*(?:echo\b[^&|;]*|true|exit 0)(?:(?:&&|;)\s*exit 0)?\s*$`)
+
+// testScript is empty for the script that npm init writes, and for one that only prints a remark.
 func (m *manifest) testScript() string {
-	if strings.Contains(m.Scripts["test"], "no test specified") {
+	isIdle := onlyTalks().MatchString(m.Scripts["test"]) && m.Scripts["pretest"]+m.Scripts["posttest"] == ""
+	if isIdle || strings.Contains(m.Scripts["test"], "no test specified") {
 		return ""
 	}
 	return strings.TrimSpace(m.Scripts["test"])

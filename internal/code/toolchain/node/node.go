@@ -16,11 +16,11 @@ type Toolchain struct{}
 // Name implements toolchain.Toolchain.
 func (Toolchain) Name() string { return "JavaScript/TypeScript" }
 
-// Detect gives the packages that hold code, less the workspace members that their root tests.
+// Detect gives the packages that hold code or command others that do, less the workspace members that their root tests.
 func (Toolchain) Detect(code *codebase.Codebase) []string {
 	var dirs []string
 	for _, p := range findPackages(code) {
-		if p.testedBy == nil && (p.holdsCode() || p.testsMembers) {
+		if p.testedBy == nil && (p.holdsCode() || p.testsMembers || p.commandsInner()) {
 			dirs = append(dirs, p.dir)
 		}
 	}
@@ -36,7 +36,17 @@ type pkg struct {
 	// testedBy is the workspace root that runs its tests, if it has no test script of its own.
 	testedBy     *pkg
 	testsMembers bool
+	// hasInner says that packages with code lie inside it.
+	hasInner bool
 }
+
+// commandsInner reports whether the package has scripts that may stand for those of the packages inside it.
+func (p *pkg) commandsInner() bool {
+	return p.hasInner && (p.testScript() != "" || len(p.members) > 0 && p.Scripts["build"]+p.Scripts["lint"] != "")
+}
+
+// onlyGathers reports whether all of the package's code is that of other projects.
+func (p *pkg) onlyGathers() bool { return p.hasInner && !p.holdsCode() && !p.testsMembers }
 
 // findPackages gives the packages in the order of their folders.
 func findPackages(code *codebase.Codebase) []*pkg {
@@ -59,7 +69,11 @@ func findPackages(code *codebase.Codebase) []*pkg {
 	}
 	for _, p := range packages {
 		root := enclosing(byDir, p.dir)
-		if root != nil && p.testScript() == "" && root.hasMember(strings.TrimPrefix(p.dir, root.dir+"/")) && hasRunner(root.testSteps()) {
+		if root == nil {
+			continue
+		}
+		root.hasInner = root.hasInner || p.holdsCode()
+		if p.testScript() == "" && root.hasMember(strings.TrimPrefix(p.dir, root.dir+"/")) && root.startsRunner() {
 			p.testedBy, root.testsMembers = root, true
 		}
 	}

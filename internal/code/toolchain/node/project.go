@@ -24,19 +24,27 @@ const (
 type project struct {
 	*toolchain.Project
 	*pkg
-	// members are the workspace members that it tests.
-	members []*project
+	// inner holds the packages inside it, and members those of them that it tests itself.
+	inner, members []*project
 }
 
 func open(base *toolchain.Project) *project {
 	p := &project{Project: base, pkg: &pkg{dir: base.Dir}}
+	byDir := map[string]*project{base.Dir: p}
 	for _, found := range findPackages(base.Code) {
 		if found.dir == base.Dir {
 			p.pkg = found
-		} else if found.testedBy != nil && found.testedBy.dir == base.Dir {
-			member := *base
-			member.Dir = found.dir
-			p.members = append(p.members, &project{Project: &member, pkg: found})
+		} else if base.Dir == "." || strings.HasPrefix(found.dir, base.Dir+"/") {
+			within := *base
+			within.Dir = found.dir
+			byDir[found.dir] = &project{Project: &within, pkg: found}
+			p.inner = append(p.inner, byDir[found.dir])
+		}
+	}
+	for _, inner := range p.inner {
+		if inner.testedBy != nil && byDir[inner.testedBy.dir] != nil {
+			root := byDir[inner.testedBy.dir]
+			root.members = append(root.members, inner)
 		}
 	}
 	return p
@@ -110,11 +118,15 @@ func (p *project) nearest(names ...string) string {
 	}
 }
 
-// environment finds tools as a script does, and keeps the package managers from downloading.
+// searchPath finds tools as a script does.
+func (p *project) searchPath() string {
+	return strings.Join(append(p.upward("node_modules/.bin"), os.Getenv("PATH")), string(os.PathListSeparator))
+}
+
+// environment keeps the package managers from downloading, and from leaving logs.
 func (p *project) environment() []string {
-	folders := append(p.upward("node_modules/.bin"), os.Getenv("PATH"))
 	return []string{
-		"PATH=" + strings.Join(folders, string(os.PathListSeparator)),
+		"PATH=" + p.searchPath(), "npm_config_logs_dir=" + filepath.Join(p.Scratch, "npm-logs"),
 		"npm_config_offline=true", "npm_config_yes=false", "npm_config_update_notifier=false", "COREPACK_ENABLE_NETWORK=0",
 	}
 }
@@ -133,7 +145,7 @@ func (p *project) run(ctx context.Context, tool string, command proc.Command) *r
 		return r
 	}
 	command.Env = append(p.environment(), command.Env...)
-	// The command may hold a whole script, so the tool's name is shown in its place.
+	// The command may name scratch files, so the tool's name is shown in its place.
 	quiet := *p.Project
 	if quiet.Progress = nil; p.Progress != nil {
 		p.Progress(tool)
@@ -147,12 +159,15 @@ func (p *project) runTool(ctx context.Context, tool string, arguments ...string)
 	return p.run(ctx, tool, proc.Command{Args: append([]string{p.find(tool)}, arguments...)})
 }
 
+// notFound is the shell's complaint, for pnpm, which does not pass on its exit code.
+var notFound = lazy.Regexp(`(?m)^(/bin/)?sh: (\d+: |line \d+: )?\S+: (command )?not found$`)
+
 // finish makes sure that a tool which failed does not pass.
 func (r *run) finish() toolchain.Outcome {
 	switch {
 	case r.Blocked != "" || r.result.ExitCode == 0:
 	case r.HasFailure():
-	case r.result.ExitCode == proc.ShellNotFound:
+	case r.result.ExitCode == proc.ShellNotFound, notFound().MatchString(r.result.Stderr):
 		r.Blocked = "a program is not installed (" + toolchain.Failure(r.Tool, r.result).Message + "); " + installDependencies
 	default:
 		r.Problems = append(r.Problems, toolchain.Failure(r.Tool, r.result))

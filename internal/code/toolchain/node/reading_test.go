@@ -34,7 +34,7 @@ func TestDetect(t *testing.T) {
 		"only tooling":     {files{"package.json": named, "eslint.config.js": "", "scripts/release.js": "", "web/static/a.js": ""}, nil},
 		"two packages":     {files{"a/package.json": named, "a/a.js": "", "b/package.json": named, "b/src/b.ts": ""}, []string{"a", "b"}},
 		"marker, fixture":  {files{"package.json": named, "esm/package.json": `{"type": "module"}`, "esm/a.js": "", "test/fixtures/a/package.json": named, "test/fixtures/a/a.js": ""}, []string{"."}},
-		"delegating root":  {files{"package.json": `{"workspaces": ["p/*"], "scripts": {"test": "npm test --workspaces"}}`, "p/a/package.json": named, "p/a/a.js": ""}, []string{"p/a"}},
+		"delegating root":  {files{"package.json": `{"workspaces": ["p/*"], "scripts": {"test": "npm test --workspaces"}}`, "p/a/package.json": named, "p/a/a.js": ""}, []string{".", "p/a"}},
 		"testing root":     {files{"package.json": tested, "pnpm-workspace.yaml": "packages: ['p/*', '!p/c']", "p/a/package.json": named, "p/a/a.js": "", "p/b/package.json": tested, "p/b/b.js": "", "p/c/package.json": named, "p/c/c.js": ""}, []string{".", "p/b", "p/c"}},
 		"broken manifest":  {files{"a/package.json": "{", "a/a.js": ""}, []string{"a"}},
 		"byte order marks": {files{"a/package.json": "\ufeff" + named, "a/a.js": ""}, []string{"a"}},
@@ -45,38 +45,14 @@ func TestDetect(t *testing.T) {
 	}
 }
 
-func TestTestSteps(t *testing.T) {
-	for script, want := range map[string]string{
-		`eslint . && npx jest -t "a && b"`:        `jest: jest -t "a && b"`,
-		`TZ=UTC npm run unit -- --bail || true`:   `vitest: TZ=UTC vitest run --bail`,
-		`tsc; node --test $(find . | sort) | tap`: `: tsc, node: node --test $(find . | sort)`,
-		`node node_modules/jest/bin/jest.js`:      `jest: node node_modules/jest/bin/jest.js`,
-		`react-scripts test`:                      `jest: react-scripts test`,
-		`yarn mocha`:                              `mocha: mocha`,
-		`npm run unit --workspaces`:               `: npm run unit --workspaces`,
-		`npm test`:                                ``,
-		`echo "Error: no test specified"`:         ``,
-	} {
-		var got []string
-		for _, s := range (&pkg{manifest: manifest{Scripts: files{"test": script, "unit": "vitest run"}}}).testSteps() {
-			name, _ := s.runner()
-			got = append(got, name+": "+s.String())
-		}
-		if strings.Join(got, ", ") != want {
-			t.Errorf("%s: got %q, want %q", script, got, want)
-		}
-	}
-}
-
 func TestScopeOfCoverage(t *testing.T) {
 	for config, isOwn := range map[string]bool{
 		`export default {test: {coverage: {include: ["src/a.ts"]}}}`:        true,
 		`export default {test: {coverage: {all: true}, include: ["test"]}}`: false,
 	} {
 		p := open(tooltest.Files(t, files{"package.json": "{}", "src/a.ts": "", "vitest.config.ts": config, "node_modules/@vitest/coverage-v8/a": ""}))
-		command := vitest(p, step{"vitest"}, step{"watch", "--reporter", "verbose", "-u", "src"}, "scratch").command.String()
-		if strings.Contains(command, "--coverage.include=src/**") == isOwn || !strings.HasPrefix(command, "vitest run src '") {
-			t.Errorf("%s: %s", config, command)
+		if scope := strings.Join(p.vitest().Scope, " "); strings.Contains(scope, "--coverage.include=src/**") == isOwn {
+			t.Errorf("%s: %s", config, scope)
 		}
 	}
 }

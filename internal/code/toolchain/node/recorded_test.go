@@ -15,16 +15,24 @@ import (
 )
 
 // replay makes a project whose only tools are shell scripts, which answer as the real ones do.
-// In them, `write FLAG TEXT [FILE]` writes to the place that the last such flag names.
+// In them, `write FLAG TEXT [FILE]` writes to the place that the last such flag names, and
+// `ran TOOL EXIT RESULTS [LCOV]` leaves what the hook and a tool would.
 func replay(t *testing.T, tree, tools files) *toolchain.Project {
 	t.Helper()
 	const write = `#!/bin/sh
 words=$*
 write() { for word in $words; do case $word in $1=*) to=${word#"$1"=};; esac; done; printf '%s\n' "$2" > "$to$3"; }
+ran() {
+	to=${PATH%%/shims:*}/run-1; mkdir -p "$to/coverage"
+	echo "{\"tool\": \"$1\", \"package\": \".\", \"exit\": $2, \"scoped\": ${scoped:-false}}" > "$to/run.json"
+	printf '%s\n' "$3" > "$to/results.json"; [ -z "$4" ] || printf '%s\n' "$4" > "$to/coverage/lcov.info"; exit "$2"
+}
 `
 	bin := t.TempDir()
-	if err := os.Symlink(testenv.Tool(t, "sh"), filepath.Join(bin, "sh")); err != nil {
-		t.Fatal(err)
+	for _, name := range []string{"sh", "mkdir"} {
+		if err := os.Symlink(testenv.Tool(t, name), filepath.Join(bin, name)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	scripts := files{"node": ""}
 	maps.Copy(scripts, tools)
@@ -44,29 +52,30 @@ func tested(script string) files {
 const sumLCOV = "'SF:lib/sum.js\nDA:1,1\nDA:2,1\nDA:3,1\nDA:4,0\nDA:6,1\nend_of_record'"
 
 func TestJestReport(t *testing.T) {
-	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("nyc --all jest"), files{"jest": `write --outputFile '{"testResults": [
+	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("jest"), files{"npm": `scoped=true; ran jest 1 '{"testResults": [
 		{"name": "lib/sum.js", "status": "failed", "message": "Cannot parse", "assertionResults": []},
 		{"name": "a.test.js", "status": "failed", "assertionResults": [{"title": "adds", "ancestorTitles": ["a", "b"], "status": "passed"},
-			{"title": "errs", "status": "failed", "failureMessages": ["Error: no\n    at f (lib/sum.js:3:1)\n    at a.test.js:7:2"]}]}]}'
-		write --coverageDirectory ` + sumLCOV + ` /lcov.info; exit 1`}))
+			{"title": "errs", "status": "failed", "failureMessages": ["Error: no\n    at f (lib/sum.js:3:1)\n    at a.test.js:7:2"]}]}]}' ` + sumLCOV}))
 	wantTests(t, outcome, "a > b/adds passed", "/errs failed at a.test.js:7", "/lib/sum.js failed at lib/sum.js:0")
 	wantCoverage(t, outcome, "lib/sum.js 4/5")
 }
 
 func TestNodeReport(t *testing.T) {
-	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("node a.test.js"), files{"node": `write --test-reporter-destination ` + sumLCOV + `
-		printf '%s\n' '{"type": "test:start", "name": "sum"}' '{"type": "test:pass", "name": "adds", "nesting": 1}' \
-		'{"type": "test:fail", "name": "later", "nesting": 1, "skipped": true}' '{"type": "test:pass", "name": "sum", "suite": true}' \
-		'{"type": "test:stderr", "file": "a.test.js", "message": "a.test.js:9"}' '{"type": "test:pass", "name": "lib/sum.js", "file": "lib/sum.js"}' \
-		'{"type": "test:fail", "name": "a.test.js", "file": "a.test.js"}' > "${to%/*/*}/results.json"; exit 1`}))
+	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("node a.test.js"), files{"npm": `ran 'node --test' 1 '{"type": "test:start", "name": "sum"}
+		{"type": "test:pass", "name": "adds", "nesting": 1}
+		{"type": "test:fail", "name": "later", "nesting": 1, "skipped": true}
+		{"type": "test:pass", "name": "sum", "suite": true}
+		{"type": "test:stderr", "file": "a.test.js", "message": "a.test.js:9"}
+		{"type": "test:pass", "name": "lib/sum.js", "file": "lib/sum.js"}
+		{"type": "test:fail", "name": "a.test.js", "file": "a.test.js"}' ` + sumLCOV}))
 	wantTests(t, outcome, "sum/adds passed", "sum/later skipped", "/a.test.js failed at a.test.js:9")
 	wantCoverage(t, outcome, sumsMeasured)
 }
 
 func TestMochaReport(t *testing.T) {
 	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("mocha -R dot"), files{
-		"mocha": `write --reporter-option=output '{
-		"passes": [{"title": "adds", "fullTitle": "sum adds"}], "failures": [{"title": "errs", "err": {"stack": "Error\n    at a.test.js:2:1"}}]}'; exit 1`,
+		"npm": `ran mocha 1 '{
+		"passes": [{"title": "adds", "fullTitle": "sum adds"}], "failures": [{"title": "errs", "err": {"stack": "Error\n    at a.test.js:2:1"}}]}'`,
 	}))
 	wantTests(t, outcome, "sum/adds passed", "/errs failed at a.test.js:2")
 	if !strings.Contains(outcome.NoCoverage, "c8") {
@@ -124,11 +133,11 @@ func TestWhatCannotBeChecked(t *testing.T) {
 	needsZod := tested("jest")
 	needsZod["package.json"] = `{"devDependencies": {"jest": "29", "zod": "3"}}`
 	for want, c := range map[string]struct{ tree, tools files }{
-		"vitest is not installed; install the project's": {tested("vitest"), nil},
-		"a program is not installed":                     {tested("ava"), nil},
-		"its results cannot be read":                     {tested("cd lib && ava"), files{"ava": ""}},
-		"vitest wrote no results":                        {tested("vitest"), files{"vitest": ""}},
-		"dependencies are not installed (jest, zod)":     {needsZod, files{"jest": "echo Cannot find module zod; exit 1"}},
+		"npm is not installed":                       {tested("vitest"), nil},
+		"a program is not installed":                 {tested("ava"), files{"npm": "exit 127"}},
+		"its results cannot be read":                 {tested("ava"), files{"npm": ""}},
+		"vitest wrote no results":                    {tested("vitest"), files{"npm": "ran vitest 0 ''"}},
+		"dependencies are not installed (jest, zod)": {needsZod, files{"jest": "echo Cannot find module zod; exit 1"}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			if outcome := (Toolchain{}).Test(t.Context(), replay(t, c.tree, c.tools)); !strings.Contains(outcome.Blocked, want) || outcome.HasFailure() {
@@ -139,7 +148,7 @@ func TestWhatCannotBeChecked(t *testing.T) {
 }
 
 func TestSilentFailureFails(t *testing.T) {
-	project := replay(t, tested("prepare && jest"), files{"prepare": "exit 3"})
+	project := replay(t, tested("prepare && jest"), files{"npm": "exit 3"})
 	if outcome := (Toolchain{}).Test(t.Context(), project); !outcome.HasFailure() {
 		t.Errorf("got %+v", outcome)
 	}
@@ -154,8 +163,12 @@ func TestNodeIsMissing(t *testing.T) {
 
 func TestLintScript(t *testing.T) {
 	tree := files{"package.json": `{"scripts": {"lint": "prettier --write . && standard --fix"}}`, "a.js": ""}
-	tooltest.FailsAt(t, Toolchain{}.Lint(t.Context(), replay(t, tree, files{"standard": `[ -n "$1" ] || { echo '  a.js:2:7: Unused.'; exit 1; }`})), "a.js", 2)
-	if outcome := (Toolchain{}).Lint(t.Context(), replay(t, tree, nil)); !strings.Contains(outcome.Blocked, "npm ci") || outcome.HasFailure() {
+	tooltest.FailsAt(t, Toolchain{}.Lint(t.Context(), replay(t, tree, files{"npm": `echo '  a.js:2:7: Unused.'; exit 1`})), "a.js", 2)
+}
+
+func TestLintScriptWithoutItsLinter(t *testing.T) {
+	project := replay(t, files{"package.json": `{"scripts": {"lint": "standard"}}`, "a.js": ""}, files{"npm": "exit 127"})
+	if outcome := (Toolchain{}).Lint(t.Context(), project); !strings.Contains(outcome.Blocked, "npm ci") || outcome.HasFailure() {
 		t.Errorf("got %+v", outcome)
 	}
 }

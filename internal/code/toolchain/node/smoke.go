@@ -27,6 +27,8 @@ func (p *project) smoke(ctx context.Context) toolchain.Outcome {
 	}
 	switch {
 	case len(commands) > 0 || isServer:
+	case p.onlyGathers():
+		return toolchain.Outcome{Skipped: "its code is that of the packages inside it"}
 	case p.isBrowserApp():
 		return toolchain.Outcome{Skipped: "it is an app for the browser"}
 	case entry == "" || !p.isThere(entry) && !p.canCompile() && entry == "index.js": // npm init writes that name.
@@ -47,7 +49,8 @@ func (p *project) smoke(ctx context.Context) toolchain.Outcome {
 		outcomes = append(outcomes, p.at(help, command))
 	}
 	if isServer {
-		start := proc.Command{Args: proc.Shell(p.Scripts["start"]), Dir: dir, Env: p.environment()}
+		manager := p.manager(ctx)
+		start := proc.Command{Args: []string{manager, "run", "start"}, Dir: dir, Env: append(p.environment(), offline[manager]...)}
 		outcomes = append(outcomes, p.at(toolchain.ProbeServer(ctx, p.Project, toolchain.Server{Command: start}), "package.json"))
 	} else if len(commands) == 0 {
 		outcomes = append(outcomes, p.at(p.load(ctx, dir, entry), entry))
@@ -96,8 +99,8 @@ func (p *project) load(ctx context.Context, dir, entry string) toolchain.Outcome
 var listens = lazy.Regexp(`\.listen\(|\bserve\(|Hapi\.server\(`)
 
 func (p *project) isServer() bool {
-	start := p.steps("start")
-	if len(start) == 0 || start[len(start)-1].runs("vite", "react-scripts", "craco", "next", "nuxt", "ng", "astro", "webpack", "parcel", "expo", "electron") {
+	isSite := p.names("start", "vite", "react-scripts", "craco", "next", "nuxt", "ng", "astro", "webpack", "parcel", "expo", "electron")
+	if p.Scripts["start"] == "" || isSite && !p.names("start", "node", "nodemon", "tsx", "ts-node") {
 		return false
 	}
 	return slices.ContainsFunc(p.files, func(name string) bool {

@@ -1,9 +1,10 @@
 package node
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,95 +15,143 @@ import (
 	"github.com/specreferee/referee/internal/syntax"
 )
 
-// Test runs the commands of the test script, and has each runner among them write reports.
+const nameCommand = "name a tests command that writes JUnit XML in .referee.yaml"
+
+// Test runs the test script, and reads the reports of each runner that it starts.
 func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	p := open(base)
-	steps := p.adoptPlainRuns(p.testSteps())
-	switch {
-	case slices.ContainsFunc(steps, func(s step) bool { return s.runs("cd", "export", "set", "source", ".") }):
-		// These commands bear on those after them, so the script cannot be taken apart.
-		return p.testUnread(ctx)
-	case hasRunner(steps):
-		return p.testEach(ctx, steps)
-	case len(steps) > 0 && slices.ContainsFunc(p.files, syntax.IsTestPath):
-		return p.testUnread(ctx)
+	var r hookedRun
+	switch runner := p.defaultRunner(); {
+	case p.testScript() != "":
+		r = p.runScript(ctx, "test", p.Abs("."))
+	case runner == "":
+		return toolchain.Outcome{Tool: "npm test", Coverage: p.complete(nil, true), Delegates: p.onlyGathers()}
+	case runner == "node":
+		r = p.runHooked(ctx, "test", "node --test", proc.Command{Args: []string{"node", "--test"}})
+	case runner == "mocha":
+		r = p.runHooked(ctx, "test", runner, proc.Command{Args: []string{p.find(runner)}})
+	default:
+		r = p.runHooked(ctx, "test", runner, proc.Command{Args: []string{p.find(runner), "--passWithNoTests"}})
 	}
-	return toolchain.Outcome{Tool: "npm test", Coverage: p.complete(nil, true)}
-}
-
-// adoptPlainRuns turns `node test.js` into `node --test test.js` where the file uses Node's runner or plain assertions.
-func (p *project) adoptPlainRuns(steps []step) []step {
-	for i, s := range steps {
-		if name, _ := s.runner(); name == "" && s.runs("node", "tsx") {
-			if text, err := p.Code.Read(p.File(s[len(s)-1])); err == nil && (strings.Contains(text, "node:test") || topLevelAssertion().MatchString(text)) && syntax.IsTestPath(s[len(s)-1]) {
-				steps[i] = slices.Insert(s, len(s)-1, "--test")
-			}
-		}
-	}
-	return steps
-}
-
-func (p *project) testUnread(ctx context.Context) toolchain.Outcome {
-	outcome := p.run(ctx, "npm test", proc.Command{Args: proc.Shell(p.testScript())}).finish()
-	if outcome.Blocked == "" && !outcome.HasFailure() {
-		outcome.Blocked = "the test script exited with 0, but its results cannot be read; " +
-			"have it run vitest, jest, mocha or node --test, or name a tests command that writes JUnit XML in .referee.yaml"
-	}
-	return outcome
-}
-
-func (p *project) testEach(ctx context.Context, steps []step) toolchain.Outcome {
-	var outcomes []toolchain.Outcome
-	for _, s := range steps {
-		if name, at := s.runner(); name != "" {
-			outcomes = append(outcomes, p.runTests(ctx, name, s[:at+1], s[at+1:]))
-		} else if other := p.run(ctx, s.String(), proc.Command{Args: proc.Shell(s.String())}).finish(); other.Blocked != "" || other.HasFailure() {
-			outcomes = append(outcomes, other)
-			break
-		}
-	}
-	outcome := toolchain.Join(outcomes...)
-	outcome.Coverage = merged(outcome.Coverage)
-	return outcome
-}
-
-func (p *project) runTests(ctx context.Context, name string, head, arguments step) toolchain.Outcome {
-	scratch, err := p.scratch()
-	if err == nil {
-		err = errors.Join(os.Mkdir(filepath.Join(scratch, "coverage"), 0o700), os.WriteFile(filepath.Join(scratch, reporterFile), nodeReporter, 0o600))
-	}
-	if err != nil {
-		return cannot(err)
-	}
-	if head.runs(name) && name != "node" && !p.hasTool(name) {
-		return toolchain.Outcome{Tool: name, Blocked: name + " is not installed; " + installDependencies + ", and list it among them"}
-	}
-	call := runners()[name](p, withoutCoverageTool(head), arguments, scratch)
-	r := p.run(ctx, strings.Replace(name, "node", "node --test", 1), proc.Command{Args: proc.Shell(call.command.String())})
 	if r.Blocked != "" {
 		return r.Outcome
 	}
-	data, err := os.ReadFile(filepath.Join(scratch, resultsFile))
-	if err == nil {
-		r.Tests, err = call.read(reports.NewLocator(p.Project), data)
+	if r.result.ExitCode != 0 {
+		r.Problems = slices.DeleteFunc(r.eslintProblems(), func(problem toolchain.Problem) bool { return problem.Warning })
 	}
-	if err != nil && r.result.ExitCode == 0 {
-		r.Blocked = r.Tool + " wrote no results that can be read; name a tests command that writes JUnit XML in .referee.yaml"
+	runners := r.readResults()
+	r.readCoverage()
+	switch {
+	case len(runners) > 0 && p.testScript() != "":
+		r.Tool += " (" + strings.Join(runners, ", ") + ")"
+	case len(runners) == 0 && r.result.ExitCode == 0 && slices.ContainsFunc(p.files, syntax.IsTestPath):
+		r.Blocked = "the test script exited with 0, but its results cannot be read; have it run vitest, jest, mocha or node --test, or " + nameCommand
 	}
-	if r.NoCoverage = call.noCoverage; r.NoCoverage == "" {
-		r.Coverage, r.NoCoverage = p.readCoverage(filepath.Join(scratch, lcovFile), call.onlyLoaded)
-	}
+	r.Delegates = p.onlyGathers()
 	return r.finish()
 }
 
-// withoutCoverageTool takes out c8 or nyc with their flags: they would write into the tree.
-func withoutCoverageTool(head step) step {
-	if !head.runs("c8", "nyc") {
-		return head
+// defaultRunner gives the runner for a package that has no test script, or "".
+func (p *pkg) defaultRunner() string {
+	for _, name := range []string{"vitest", "jest", "mocha"} {
+		if p.dependsOn(name) && (p.holdsCode() || len(p.manifest.members) > 0) {
+			return name
+		}
 	}
-	start := slices.IndexFunc(head, func(word string) bool { return word == "node" || word == "tsx" })
-	if start < 0 {
-		start = len(head) - 1
+	if slices.ContainsFunc(p.files, syntax.IsTestPath) {
+		return "node"
 	}
-	return slices.Concat(head[:head.program()], head[start:])
+	return ""
+}
+
+// startsRunner reports whether the package's tests start a runner, and do not only call on its members.
+func (p *pkg) startsRunner() bool {
+	if p.testScript() == "" {
+		return p.defaultRunner() != ""
+	}
+	return p.names("test", "vitest", "jest", "mocha", "--test", "react-scripts", "craco")
+}
+
+// plainTests gives the files that the test script names and that use Node's runner or plain assertions.
+func (p *project) plainTests() (files []string) {
+	for _, word := range p.words("test") {
+		if !syntax.IsTestPath(word) || !p.Code.Has(p.File(word)) {
+			continue
+		}
+		if text, _ := p.Code.Read(p.File(word)); strings.Contains(text, "node:test") || p.assertsPlainly(p.File(word)) {
+			files = append(files, filepath.ToSlash(realPath(p.Abs(word))))
+		}
+	}
+	return files
+}
+
+// place gives the folder in which the tool ran, against which its paths are read.
+func (t toolRun) place() *toolchain.Project {
+	place := *t.project.Project
+	if filepath.IsLocal(t.Cwd) {
+		place.Dir = path.Join(place.Dir, filepath.ToSlash(t.Cwd))
+	}
+	return &place
+}
+
+// readResults gathers the tests of every runner, and names the runners. A failure counts even if the script hides it.
+func (r hookedRun) readResults() (runners []string) {
+	for _, noted := range r.tools {
+		if noted.tool.read == nil {
+			continue
+		}
+		if !slices.Contains(runners, noted.Tool) {
+			runners = append(runners, noted.Tool)
+		}
+		var own toolchain.Outcome
+		data, err := os.ReadFile(filepath.Join(noted.folder, resultsFile))
+		if err == nil {
+			own.Tests, err = noted.tool.read(reports.NewLocator(noted.place()), data)
+		}
+		r.Tests = append(r.Tests, own.Tests...)
+		switch {
+		case noted.Exit != 0 && !own.HasFailure():
+			result := r.result
+			result.ExitCode = noted.Exit
+			r.Problems = append(r.Problems, toolchain.Failure(noted.Tool, result))
+		case err != nil:
+			r.Blocked = noted.Tool + " wrote no results that can be read; " + nameCommand
+		}
+		inner := noted.project
+		isItsOwnRun := slices.Contains(r.tested, inner.Dir) || inner.testScript() == ""
+		if inner != r.project && len(own.Tests) > 0 && isItsOwnRun && !slices.Contains(r.Tested, inner.Dir) {
+			r.Tested = append(r.Tested, inner.Dir)
+		}
+	}
+	return runners
+}
+
+func (r hookedRun) readCoverage() {
+	const unread = "the test runner wrote no coverage that can be read; see that its settings do not turn coverage off"
+	measured, awaitsWrapper, hasWrapper := map[*project]bool{}, false, false
+	for _, noted := range r.tools {
+		awaitsWrapper = awaitsWrapper || noted.Wrapped
+		if noted.Wrapped || noted.tool.read == nil && !noted.tool.Wraps {
+			continue
+		}
+		data, err := os.ReadFile(filepath.Join(noted.folder, lcovFile))
+		var files []toolchain.FileCoverage
+		if err == nil && len(data) > 0 {
+			files, err = reports.LCOV(noted.place(), data)
+		}
+		if err == nil {
+			onlyLoaded := !noted.Scoped && !noted.tool.ownScope
+			r.Coverage = append(r.Coverage, noted.project.complete(files, onlyLoaded)...)
+			measured[noted.project], hasWrapper = true, hasWrapper || noted.tool.Wraps
+		} else if !noted.tool.Wraps { // Of several runs of c8 or nyc, only the last may write a report.
+			r.NoCoverage = cmp.Or(noted.tool.noCoverage, unread)
+		}
+	}
+	if awaitsWrapper && !hasWrapper {
+		r.NoCoverage = unread
+	}
+	if !measured[r.project] {
+		r.Coverage = append(r.Coverage, r.project.complete(nil, true)...)
+	}
+	r.Coverage = merged(r.Coverage)
 }

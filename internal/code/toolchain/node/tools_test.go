@@ -68,7 +68,7 @@ const (
 func TestJest(t *testing.T) {
 	t.Parallel()
 	project := tooltest.Files(t, files{
-		"package.json": `{"scripts": {"test": "NODE_ENV=test npx jest --coverage -u"}, "jest": {"coverageThreshold": {"global": {"lines": 100}}}}`,
+		"package.json": `{"scripts": {"test": "NODE_ENV=test npx jest -u"}, "jest": {"coverageThreshold": {"global": {"lines": 100}}}}`,
 		"lib/sum.js":   sumSource, "lib/twice.js": unloaded,
 		"lib/sum.test.js": "const { sum } = require('./sum');\ndescribe('sum', () => {\n  it('adds', () => expect(sum(1, 2)).toBe(3));\n" +
 			"  it('errs', () => expect(sum(1, 2)).toBe(4));\n  it.todo('later');\n});\n",

@@ -19,6 +19,7 @@ type manifest struct {
 	scripts []string
 	// requirements holds the names of the distributions that it needs everywhere.
 	requirements []string
+	workspace    workspace
 	// broken is set if pyproject.toml is no TOML.
 	broken *toolchain.Problem
 }
@@ -33,6 +34,7 @@ type pyproject struct {
 	}
 	Groups map[string][]any `toml:"dependency-groups"`
 	Tool   struct {
+		UV     struct{ Workspace workspace }
 		Poetry struct {
 			Scripts, Dependencies map[string]any
 			Group                 map[string]poetryGroup
@@ -63,6 +65,7 @@ func readManifest(project *toolchain.Project) manifest {
 	}
 	_ = toml.Unmarshal([]byte(text), &file) // A value of an unusual type is the build backend's to judge.
 	m.scripts = append(slices.Collect(maps.Values(file.Project.Scripts)), texts(slices.Collect(maps.Values(file.Tool.Poetry.Scripts)))...)
+	m.workspace = file.Tool.UV.Workspace
 	lines := file.requirements()
 	setup := read("setup.py") + "\n" + read("setup.cfg")
 	for _, match := range entryPoint().FindAllStringSubmatch(strings.Join(setupScripts().FindAllString(setup, -1), "\n"), -1) {

@@ -27,7 +27,9 @@ type project struct {
 	// files holds its Python files, relative to its folder, without those of projects inside it.
 	files []string
 	// nested holds the folders of the projects inside it.
-	nested      []string
+	nested []string
+	// allMembers holds those of them that its workspace names.
+	allMembers  []*project
 	interpreter string
 }
 
@@ -40,6 +42,12 @@ func open(base *toolchain.Project) *project {
 		}
 	}
 	slices.Sort(p.nested)
+	for _, dir := range p.nested {
+		if inner := *base; p.workspace.has(dir) {
+			inner.Dir = base.File(dir)
+			p.allMembers = append(p.allMembers, &project{Project: &inner, files: projects[inner.Dir]})
+		}
+	}
 	p.interpreter = p.findInterpreter()
 	return p
 }

@@ -50,11 +50,12 @@ func TestOwnCoverageSettings(t *testing.T) {
 	needs(t, "pytest, pytest_cov")
 	project := tooltest.Files(t, files{
 		"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--cov=shop --cov-report=html --cov-fail-under=100'\nfilterwarnings = ['error']\n" +
-			"[tool.coverage.run]\nparallel = true\nbranch = true\nrelative_files = true\nsource = ['shop']\nomit = ['shop/old.py']\n",
+			"[tool.coverage.run]\nparallel = true\nbranch = true\nrelative_files = true\nsource = ['shop']\nomit = ['shop/old.py', 'shop/tests.py']\n",
 		"shop/__init__.py": "TAX = 2\n", "shop/old.py": "TAX = 1\n", "shop/new.py": "TAX = 3\n", "other.py": "TAX = 4\n",
 		"shop/tests.py": "import unittest\nimport shop\nclass Tax(unittest.TestCase):\n    def test_rate(self):\n        self.assertEqual(shop.TAX, 2)\n",
 	})
-	outcome := tooltest.Passes(t, Toolchain{}.Test(t.Context(), project))
+	outcome := Toolchain{}.Test(t.Context(), project)
+	tooltest.Says(t, outcome, "FAIL pytest exited with 1*Required test coverage of 100% not reached*")
 	if len(outcome.Tests) != 1 || len(outcome.Coverage) != 2 || tooltest.Percent(outcome.Coverage) != 50 || project.Code.Exists("htmlcov") {
 		t.Errorf("got %+v", outcome)
 	}
@@ -107,5 +108,33 @@ func TestStyleIsTheProjectsChoice(t *testing.T) {
 	outcome := Toolchain{}.Lint(t.Context(), tooltest.Files(t, files{"requirements.txt": "", "shop.py": "RATES = dict(tax=2)\nprint(RATE)\n"}))
 	if tooltest.FailsAt(t, outcome, "shop.py", 2); len(outcome.Problems) != 1 {
 		t.Errorf("got %+v", outcome.Problems)
+	}
+}
+
+func TestOwnNamesOfTestFilesAreKept(t *testing.T) {
+	t.Parallel()
+	needs(t, "pytest")
+	const ini, toml = "[pytest]\npython_files = check_*.py\n", "[pytest]\npython_files = ['check_*.py']\n"
+	for name, text := range map[string]string{"pytest.toml": toml, ".pytest.toml": toml, ".pytest.ini": ini, "tox.ini": ini} {
+		project := tooltest.Files(t, files{
+			name: text, "tests.py": "def test_adds():\n    assert True\n", "check_tax.py": "def test_tax():\n    assert False\n",
+		})
+		tooltest.Says(t, Toolchain{}.Test(t.Context(), project), "FAIL check_tax.py:2 *")
+	}
+}
+
+func TestWorkspaceSharesItsTests(t *testing.T) {
+	t.Parallel()
+	needs(t, "pytest, coverage")
+	const test = "from tax import RATE\ndef test_rate():\n    assert RATE == 2\n"
+	for place, delegates := range map[string]bool{"tests/test_tax.py": false, "libs/tax/tests/test_tax.py": true} {
+		outcome := tooltest.Passes(t, Toolchain{}.Test(t.Context(), tooltest.Files(t, files{
+			"pyproject.toml": "[tool.uv.workspace]\nmembers = ['libs/*']\n", "main.py": "NAME = 1\n",
+			"libs/tax/pyproject.toml": "", "libs/tax/src/tax.py": "RATE = 2\n", place: test,
+		})))
+		testedMember := len(outcome.Tested) == 1 && tooltest.Percent(outcome.Coverage) == 50
+		if outcome.Delegates != delegates || testedMember == delegates {
+			t.Errorf("with %s: %+v", place, outcome)
+		}
 	}
 }
