@@ -67,7 +67,7 @@ func checkParity(ctx context.Context, pass *check.Pass, j *job) error {
 	if j.blockOnUnread(pass, func(file scanned) bool { return file.mayHoldRoutes }) {
 		return nil
 	}
-	return parity.Check(ctx, pass, j.code, factsOf(j.scan(), func(file scanned) *outline.Facts { return file.parity }))
+	return parity.Check(ctx, pass, j.code, factsOf(j.scan(), func(file scanned) *outline.Facts { return file.parity }), j.parityWaivers(pass))
 }
 
 func checkAcceptance(ctx context.Context, pass *check.Pass, j *job) error {

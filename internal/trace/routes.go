@@ -10,18 +10,17 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/parity/routing"
 	"github.com/specreferee/referee/internal/openapi"
 )
 
 func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
-	served, hidden := map[*openapi.Operation]*parity.Endpoint{}, map[*openapi.Operation]*pb.Location{}
+	served := map[*openapi.Operation]parity.Served{}
 	matched := map[*contract]bool{}
 	for _, s := range j.sources {
 		for _, c := range s.contracts {
 			if !matched[c] {
-				own, unseen := j.scan.server.Serving(c.Document)
-				maps.Copy(served, own)
-				maps.Copy(hidden, unseen)
+				maps.Copy(served, j.scan.server.Serving(c.Document))
 				matched[c] = true
 			}
 		}
@@ -33,12 +32,13 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 			isComplete = isComplete && r.Operation.GetState() == broken
 		}
 		for _, operation := range r.operations {
-			switch endpoint := served[operation]; {
-			case endpoint != nil:
-				r.endpoints, asked[endpoint] = append(r.endpoints, endpoint), true
-				note(r.Route, holds, endpoint.At, "%s", endpoint.Route)
-			case hidden[operation] != nil:
-				note(r.Route, notChecked, hidden[operation], "%s may be among routes that could not be read", operation.Route())
+			switch found := served[operation]; {
+			case found.Doubt != routing.Certain:
+				asked[found.Endpoint] = true
+				note(r.Route, notChecked, found.At, "%s may be served by a route that %s", operation.Route(), found.Doubt.Cause())
+			case found.Endpoint != nil:
+				r.endpoints, asked[found.Endpoint] = append(r.endpoints, found.Endpoint), true
+				note(r.Route, holds, found.Endpoint.At, "%s", found.Endpoint.Route)
 			case j.scan.unread != "":
 				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.unread)
 			default:

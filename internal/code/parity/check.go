@@ -36,6 +36,8 @@ func Rules() []check.Rule {
 // judge compares the sides of one code base.
 type judge struct {
 	pass    *check.Pass
+	code    *codebase.Codebase
+	waivers Waivers
 	server  *routing.Server
 	served  *routing.Table
 	proxied []string
@@ -46,11 +48,11 @@ type judge struct {
 }
 
 // Check judges the whole code base whatever changed, since a change to one side breaks the other.
-func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*outline.Facts) error {
+func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*outline.Facts, waivers Waivers) error {
 	pages, unreadPage := outline.ScanPages(code)
 	p := evaluate.Link(ctx, slices.Concat(facts, pages))
 	j := &judge{
-		pass: pass, server: routing.Find(ctx, p, code),
+		pass: pass, code: code, waivers: waivers, server: routing.Find(ctx, p, code),
 		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*outline.Class]bool{},
 	}
 	j.served = j.server.Table
@@ -65,72 +67,64 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	hasServer, hasClient := len(j.server.Routes) > 0, slices.ContainsFunc(calls, func(c *clients.Call) bool { return c.Doubt == "" })
-	blocked := ""
-	if len(unread) > 0 && (hasServer || hasClient) {
-		blocked = "a contract was not read: " + unread[0].Error()
-	} else if hasServer || len(contracts) > 0 {
-		blocked = unreadPage
+	framework := ""
+	if !j.hasServer() && len(contracts)+len(unread) > 0 {
+		framework = unreadFramework(ctx, p)
 	}
-	operations := j.judgeContracts(contracts)
-	if !hasServer {
-		j.served = routing.NewTable(operations)
+	hasClient := slices.ContainsFunc(calls, func(c *clients.Call) bool { return c.Doubt == "" })
+	j.noteUnreadContracts(unread, j.hasServer() || hasClient || framework != "")
+	j.judge(contracts, calls, framework)
+	if unreadPage != "" && (j.hasServer() || len(contracts) > 0) {
+		pass.Block("%s", unreadPage)
 	}
-	resolved, total := j.judgeCalls(calls)
-	switch {
-	case blocked != "":
-		pass.Block("%s", blocked)
-		return nil
-	case resolved == 0 && (!hasServer || len(operations) == 0) || len(j.served.Routes) == 0:
-		pass.Revise(func(result *pb.CheckResult) { result.Findings = nil })
-		pass.Skip("fewer than two of server, client and OpenAPI contract")
-		return nil
-	case hasServer && resolved > 0:
-		j.reportUncalled(code)
+	return nil
+}
+
+func (j *judge) hasServer() bool { return len(j.server.Routes) > 0 }
+
+func (j *judge) judge(contracts []*contract, calls []*clients.Call, framework string) {
+	operations, others := j.ownOperations(contracts)
+	if !j.hasServer() {
+		j.noteUnreadServer(operations, framework)
+		var promised []*routing.Route
+		for _, operation := range operations {
+			promised = append(promised, operation.Route)
+		}
+		j.served = routing.NewTable(promised)
+	}
+	resolved, total, unjudged := j.judgeCalls(calls)
+	hasClient := resolved > 0 || slices.ContainsFunc(unjudged, func(o omission) bool { return o.isNeeded })
+	if j.hasServer() || hasClient {
+		j.noteUnjudged(contracts, others)
+	}
+	if !hasClient && (!j.hasServer() || len(operations) == 0) || len(j.served.Routes) == 0 {
+		j.pass.Revise(func(result *pb.CheckResult) {
+			result.Findings = slices.DeleteFunc(result.Findings, func(f *pb.Finding) bool { return strings.HasPrefix(f.GetRule(), "parity.") })
+		})
+		j.pass.Skip("fewer than two of server, client and OpenAPI contract")
+		return
+	}
+	for _, call := range unjudged {
+		j.omit(call)
+	}
+	for _, operation := range operations {
+		if j.hasServer() {
+			j.judgeOperation(operation)
+		} else if framework == "" && operation.match.Route == nil {
+			j.pass.Judged(operationItem(operation.String(), operation.At))
+		}
+	}
+	if j.hasServer() && resolved > 0 {
+		j.reportUncalled()
 	}
 	evidence := []string{check.Count(len(j.server.Routes), "route")}
 	if total > 0 {
-		evidence = append(evidence, "calls resolved "+pass.Measure(resolved, total))
+		evidence = append(evidence, "calls resolved "+j.pass.Measure(resolved, total))
 	}
 	if len(operations) > 0 {
 		evidence = append(evidence, check.Count(len(operations), "contract operation"))
 	}
-	pass.Evidence("%s", strings.Join(evidence, ", "))
-	return nil
-}
-
-func (j *judge) judgeContracts(contracts []*contract) (all []*routing.Route) {
-	hasServer, seen := len(j.server.Routes) > 0, map[string]bool{}
-	for _, c := range contracts {
-		operations, served := c.place(j.served)
-		if hasServer && served == 0 && c.public {
-			continue
-		}
-		for _, operation := range operations {
-			// A contract is often kept as both YAML and JSON.
-			if seen[operation.String()] {
-				continue
-			}
-			seen[operation.String()], all = true, append(all, operation)
-			if r := j.served.Implementing(operation); r != nil {
-				j.compare(operation.String(), r.At, side{"the contract", operation.Bodies()}, side{"the handler", r.Bodies()}, operation.At)
-			} else if hasServer {
-				j.reportUnserved(operation)
-			}
-		}
-	}
-	return all
-}
-
-func (j *judge) reportUnserved(operation *routing.Route) {
-	finding := &pb.Finding{Subjects: []string{operation.String()}, Location: operation.At}
-	if hidden := j.server.Hiding(operation.Path, false); hidden != nil {
-		j.pass.Block("%s may be among the routes at %s, which could not be read", operation, where(hidden.At))
-		return
-	}
-	finding.Message = fmt.Sprintf("The contract has %s, and no route serves it.", operation)
-	finding.Remedy = "Add the route, or take the operation out of the contract." + j.suggest(operation.Path)
-	j.pass.Report(unserved, finding)
+	j.pass.Evidence("%s", strings.Join(evidence, ", "))
 }
 
 func (j *judge) suggest(path routing.Pattern) string {
@@ -142,10 +136,10 @@ func (j *judge) suggest(path routing.Pattern) string {
 
 func where(at *pb.Location) string { return fmt.Sprintf("%s:%d", at.GetPath(), at.GetLine()) }
 
-func (j *judge) reportUncalled(code *codebase.Codebase) {
+func (j *judge) reportUncalled() {
 	for _, r := range j.server.Routes {
 		key := r.Method + where(r.At)
-		if j.called[key] || r.IsChore() || !code.InScope(r.At.GetPath()) {
+		if j.called[key] || r.IsChore() || !j.code.InScope(r.At.GetPath()) {
 			continue
 		}
 		j.called[key] = true

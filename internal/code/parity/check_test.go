@@ -45,7 +45,11 @@ func checkTree(t *testing.T, files map[string]string) *pb.CheckResult {
 			facts = append(facts, found)
 		}
 	}
-	result, err := check.Try(t.Context(), func(pass *check.Pass) error { return Check(t.Context(), pass, code, facts) })
+	waivers := func(path string) string {
+		_, reason, _ := strings.Cut(files[path], UnreadWaiver)
+		return reason
+	}
+	result, err := check.Try(t.Context(), func(pass *check.Pass) error { return Check(t.Context(), pass, code, facts, waivers) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +149,7 @@ func TestStatus(t *testing.T) {
 		"server and contract":    {files{"main.py": server, "openapi.yaml": api}, pb.Status_STATUS_PASS},
 		"client and contract":    {files{"api.ts": client, "openapi.yaml": api}, pb.Status_STATUS_PASS},
 		"all three":              {files{"main.py": server, "api.ts": client, "openapi.yaml": api}, pb.Status_STATUS_PASS},
-		"unresolved call":        {files{"main.py": server, "api.ts": client + "export const next = (page) => fetch(page.next);\n"}, pb.Status_STATUS_PASS},
+		"unresolved call":        {files{"main.py": server, "api.ts": client + "export const next = (page) => fetch(page.next);\n"}, pb.Status_STATUS_WARN},
 		"uncalled route":         {files{"main.py": server + spare, "api.ts": client}, pb.Status_STATUS_WARN},
 		"no route":               {files{"main.py": server, "api.ts": client + "fetch('/films');\n"}, pb.Status_STATUS_FAIL},
 		"wrong method":           {files{"main.py": server, "api.ts": client + "fetch('/books', {method: 'PUT'});\n"}, pb.Status_STATUS_FAIL},

@@ -35,8 +35,13 @@ func isContract(name string) bool {
 		(text.ContainsAny(stem, "openapi", "swagger") || stem == "api" || text.OneOf(path.Base(path.Dir(name)), "contracts", "openapi", "api"))
 }
 
+type unreadContract struct {
+	path string
+	err  error
+}
+
 // loadContracts reads the contracts. It names those that say they are one and cannot be read.
-func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*contract, unread []error) {
+func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*contract, unread []unreadContract) {
 	for _, name := range code.Files {
 		if !isContract(name) {
 			continue
@@ -47,8 +52,8 @@ func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*c
 		}
 		document, err := loadContract(ctx, code, name)
 		if err != nil {
-			unread = append(unread, err)
-		} else if len(document.Operations) > 0 {
+			unread = append(unread, unreadContract{name, err})
+		} else if len(document.Operations)+len(document.Unread) > 0 {
 			contracts = append(contracts, newContract(document))
 		}
 	}
@@ -57,7 +62,10 @@ func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*c
 
 // Contracts reads the OpenAPI documents of a code base, and says why any could not be read.
 func Contracts(ctx context.Context, code *codebase.Codebase) (documents []*openapi.Document, unread []error) {
-	contracts, unread := loadContracts(ctx, code)
+	contracts, broken := loadContracts(ctx, code)
+	for _, c := range broken {
+		unread = append(unread, c.err)
+	}
 	for _, c := range contracts {
 		documents = append(documents, c.Document)
 	}
@@ -108,26 +116,36 @@ func (c *contract) operations(base routing.Pattern) (routes []*routing.Route) {
 
 // place gives the operations below the base path under which the server has most of them.
 // A contract that names no server leaves the base path to the code.
-func (c *contract) place(served *routing.Table) (best []*routing.Route, most int) {
+func (c *contract) place(server *routing.Server) (best []placed, isServed bool) {
 	bases := append(slices.Clone(c.bases), nil)
 	for _, operation := range c.operations(nil) {
-		for _, r := range served.At(operation.Path, true) {
+		for _, r := range server.Table.At(operation.Path, true) {
 			base := r.Path[:max(len(r.Path)-len(operation.Path), 0)]
 			if len(c.bases) == 0 && len(bases) < evaluate.MaxAlternatives && !slices.ContainsFunc(bases, func(known routing.Pattern) bool { return slices.Equal(known, base) }) {
 				bases = append(bases, base)
 			}
 		}
 	}
+	mostCertain, mostPossible := -1, 0
 	for _, base := range bases {
-		operations, count := c.operations(base), 0
-		for _, operation := range operations {
-			if served.Implementing(operation) != nil {
-				count++
-			}
-		}
-		if best == nil || count > most {
-			best, most = operations, count
+		operations, certain, possible := c.match(server, base)
+		if certain > mostCertain || certain == mostCertain && possible > mostPossible {
+			best, mostCertain, mostPossible = operations, certain, possible
 		}
 	}
-	return best, most
+	return best, mostPossible > 0
+}
+
+// match finds the route of each operation below a base path, and counts those that have one and those that may.
+func (c *contract) match(server *routing.Server, base routing.Pattern) (operations []placed, certain, possible int) {
+	for _, operation := range c.operations(base) {
+		match := server.Implementing(routing.Request{Method: operation.Method, Path: operation.Path, OpenStart: len(c.bases) == 0})
+		if operations = append(operations, placed{operation, match, c.public}); match.IsCertain() {
+			certain++
+		}
+		if match.Route != nil && match.Doubt != routing.Unseen {
+			possible++
+		}
+	}
+	return operations, certain, possible
 }

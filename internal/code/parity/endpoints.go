@@ -53,21 +53,25 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.F
 	return s
 }
 
-// Serving gives the endpoint of each of a contract's operations that has one.
-// For those that may be among routes that could not be read, it gives where those are mounted.
-func (s *Server) Serving(document *openapi.Document) (served map[*openapi.Operation]*Endpoint, hidden map[*openapi.Operation]*pb.Location) {
-	served, hidden = map[*openapi.Operation]*Endpoint{}, map[*openapi.Operation]*pb.Location{}
-	operations, _ := newContract(document).place(s.server.Table)
+// Served says what serves an operation.
+type Served struct {
+	// Endpoint is nil if no route that was read can serve it.
+	Endpoint *Endpoint
+	// Doubt is routing.Certain unless only a route that is not wholly known, at At, could serve it.
+	Doubt routing.Doubt
+	At    *pb.Location
+}
+
+// Serving gives what serves each of a contract's operations that may have a route.
+func (s *Server) Serving(document *openapi.Document) map[*openapi.Operation]Served {
+	served := map[*openapi.Operation]Served{}
+	operations, _ := newContract(document).place(s.server)
 	for i, operation := range operations {
-		if r := s.server.Table.Implementing(operation); r != nil && r.Path.Literals() < operation.Path.Literals() && (r.Path.IsSubtree() || r.Path.Literals() == 0) {
-			hidden[document.Operations[i]] = r.At // A catch-all takes the request, whether or not it knows the operation.
-		} else if r != nil {
-			served[document.Operations[i]] = s.byRoute[r]
-		} else if r := s.server.Hiding(operation.Path, false); r != nil {
-			hidden[document.Operations[i]] = r.At
+		if r := operation.match.Route; r != nil {
+			served[document.Operations[i]] = Served{s.byRoute[r], operation.match.Doubt, r.At}
 		}
 	}
-	return served, hidden
+	return served
 }
 
 // Work gives an endpoint's handler, and then the functions of the code base that it calls, up to four calls away.

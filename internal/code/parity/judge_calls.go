@@ -15,18 +15,19 @@ import (
 	"github.com/specreferee/referee/internal/text"
 )
 
-// judgeCalls reports on each call, and counts those whose destination could be told.
-func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int) {
+// judgeCalls reports on each call, counts those whose destination could be told, and gives the others.
+func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int, unjudged []omission) {
 	reached, answered := map[*clients.Call][]*routing.Route{}, map[string]bool{}
 	for _, c := range calls {
 		if c.Doubt == "" {
 			reached[c] = j.reach(c)
-			answered[where(c.At)] = answered[where(c.At)] || routing.Serving(reached[c], c.Method) != nil
+			answered[where(c.At)] = answered[where(c.At)] || j.serving(c, reached[c]).Route != nil
 		}
 	}
 	own := ownBases(calls, reached)
 	for _, c := range calls {
-		r := routing.Serving(reached[c], c.Method)
+		match := j.serving(c, reached[c])
+		r, item := match.Route, callItem(c)
 		if r == nil && (c.Unsure && answered[where(c.At)] || c.Presumed && !own[c.Base]) {
 			continue
 		}
@@ -36,6 +37,14 @@ func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int) {
 			for _, possible := range j.possible(c) {
 				j.called[possible.Method+where(possible.At)] = true
 			}
+			if j.code.InScope(c.At.GetPath()) {
+				unjudged = append(unjudged, omission{item: item, reason: pb.Reason_REASON_UNRESOLVED, cause: doubt})
+			}
+			continue
+		}
+		if r != nil && !match.IsCertain() {
+			j.called[r.Method+where(r.At)] = true
+			unjudged = append(unjudged, doubted(item, match))
 			continue
 		}
 		resolved++
@@ -49,7 +58,25 @@ func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int) {
 			j.report(noRoute, c, fmt.Sprintf("The client calls %s, and no route serves it.", c), "Add the route, or mend the path."+j.suggest(c.Path))
 		}
 	}
-	return resolved, total
+	return resolved, total, unjudged
+}
+
+func (j *judge) serving(c *clients.Call, reached []*routing.Route) routing.Match {
+	path := c.Path
+	// A development proxy may have taken the start off.
+	for _, prefix := range j.proxied {
+		if rest, isProxied := strings.CutPrefix(path.String(), prefix+"/"); isProxied && j.served.At(path, c.Floating) == nil {
+			return routing.Serving(reached, routing.Request{Method: c.Method, Path: strings.Split(rest, "/"), OpenStart: true})
+		}
+	}
+	return routing.Serving(reached, routing.Request{Method: c.Method, Path: path, OpenStart: c.Floating})
+}
+
+func callItem(c *clients.Call) check.Item {
+	if c.Doubt != "" && c.Path.Literals() == 0 {
+		return operationItem("the call at "+where(c.At), c.At)
+	}
+	return operationItem("the call "+c.String(), c.At)
 }
 
 func (j *judge) noteCalled(c *clients.Call, best *routing.Route, reached []*routing.Route) {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
 )
 
 // MaxHops bounds chains of base classes and of modules that export each other.
@@ -194,4 +196,11 @@ func (p *Program) visible(file *outline.Facts, name string) *outline.Variable {
 		return p.inWildcards(file, name, 0)
 	}
 	return nil
+}
+
+// readsSetting tells config.get("api.prefix", ...) and store.get("API_PREFIX", ...) from a look-up in data.
+func (p *Program) readsSetting(call Value) bool {
+	key := p.First(call.Arg(0), call.Env)
+	isNamedSo := text.ContainsAny(strings.ToLower(call.Of.Of.Name()), "config", "settings", "env")
+	return key.Kind == outline.Textual && (isNamedSo || key.Text == strings.ToUpper(key.Text) && !strings.Contains(key.Text, "/"))
 }

@@ -148,6 +148,10 @@ func (p *Program) spellMethod(v, receiver Value) []Spelling {
 	switch v.Origin.Name() {
 	case "toString", "String", "trim", "strip", "rstrip", "lstrip", "removesuffix", "replace", "replaceAll", "toUpperCase", "upper", "as_str", "to_string":
 		return p.SpellAll([]Value{receiver})
+	case "get", "Get", "GetString":
+		if byDefault := v.Arg(1, "default"); byDefault != nil && p.readsSetting(v) {
+			return p.Spell(byDefault, v.Env)
+		}
 	case "format":
 		return p.format(p.SpellAll([]Value{receiver}), v, 0)
 	case "join":

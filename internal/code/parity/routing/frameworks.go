@@ -18,7 +18,7 @@ func (r *routers) goRoutes(reg registration) []registration {
 		reg.handler = handlerOf(r.Program, site.Arg(1))
 	}
 	if text.OneOf(name, "Method", "MethodFunc", "Add", "Match") || name == "Handle" && len(site.Items) > 2 {
-		reg.methods, reg.paths = outline.VerbsOf(r.Texts(site.Arg(0), nil)), r.Texts(site.Arg(1), nil)
+		reg.methods, reg.paths = methodsNamed(r.Texts(site.Arg(0), nil)), r.Texts(site.Arg(1), nil)
 		return []registration{reg}
 	}
 	if !strings.HasPrefix(name, "Handle") {
@@ -42,9 +42,9 @@ func isPackageCall(p *evaluate.Program, site *outline.Expr) bool {
 // handled reads a pattern given to Handle or HandleFunc.
 func (r *routers) handled(reg registration, path string) registration {
 	if method, rest, found := strings.Cut(path, " "); found {
-		reg.methods, path = outline.VerbsOf([]string{method}), strings.TrimSpace(rest)
+		reg.methods, path = methodsNamed([]string{method}), strings.TrimSpace(rest)
 	} else if call := r.confined[reg.site]; call != nil {
-		reg.methods = outline.VerbsOf(r.Texts(outline.Group(outline.Sequence, call.Items...), nil))
+		reg.methods = methodsNamed(r.Texts(outline.Group(outline.Sequence, call.Items...), nil))
 	} else if reg.handler != nil {
 		reg.methods = reg.handler.Verbs
 	}
@@ -67,7 +67,7 @@ func (r *routers) scriptRoutes(reg registration) []registration {
 		if path == nil || method == nil {
 			return nil
 		}
-		reg.paths, reg.methods = r.TextsOf(*path), outline.VerbsOf(r.TextsOf(*method))
+		reg.paths, reg.methods = r.TextsOf(*path), methodsNamed(r.TextsOf(*method))
 	case isRouteChain(r.First(site.Of.Of, nil)):
 		reg.paths = []string{""}
 	case len(site.Items) < 2:
@@ -94,8 +94,11 @@ func (r *routers) axumRoutes(reg registration) (regs []registration) {
 		return nil
 	}
 	for v := r.First(reg.site.Arg(1), nil); v.Kind == outline.Invoke; v = *v.Receiver() {
-		if name := v.Origin.Name(); outline.VerbOf(name) != "" {
-			reg.methods, reg.handler = []string{outline.VerbOf(name)}, handlerOf(r.Program, v.Arg(0))
+		if name := strings.TrimSuffix(v.Origin.Name(), "_service"); outline.VerbOf(name) != "" || isRareVerb(name) || name == "any" {
+			reg.methods, reg.handler = methodsNamed([]string{name}), handlerOf(r.Program, v.Arg(0))
+			regs = append(regs, reg)
+		} else if name == "on" {
+			reg.methods, reg.handler = methodsNamed(r.Texts(v.Arg(0), v.Env)), handlerOf(r.Program, v.Arg(1))
 			regs = append(regs, reg)
 		}
 		if v.Receiver() == nil {
@@ -103,6 +106,7 @@ func (r *routers) axumRoutes(reg registration) (regs []registration) {
 		}
 	}
 	if regs == nil {
+		reg.methods = []string{unknownMethod}
 		return []registration{reg}
 	}
 	return regs

@@ -101,17 +101,10 @@ func (r *Route) takes(path Pattern, floating, loosely bool) bool {
 	return false
 }
 
-// Accepts reports whether a route takes a method. One that is not known is taken.
+// Accepts reports whether a route may take a method.
 func (r *Route) Accepts(method string) bool {
-	return method == "" || r.Method == "" || r.Method == method || method == http.MethodHead && r.Method == http.MethodGet || method == http.MethodOptions
-}
-
-// Serving gives the first of the routes that takes a method, or nil.
-func Serving(routes []*Route, method string) *Route {
-	if at := slices.IndexFunc(routes, func(r *Route) bool { return r.Accepts(method) }); at >= 0 {
-		return routes[at]
-	}
-	return nil
+	isOpen := method == "" || r.Method == "" || r.Method == unknownMethod
+	return isOpen || r.Method == method || method == http.MethodHead && r.Method == http.MethodGet || method == http.MethodOptions
 }
 
 // Nearest suggests the route that a path may have been meant for.
@@ -131,12 +124,4 @@ func (t *Table) Nearest(path Pattern) *Route {
 		}
 	}
 	return best
-}
-
-// Implementing gives the route behind an operation. One that takes a word of the
-// operation's path for an id answers the request, but is another operation.
-func (t *Table) Implementing(operation *Route) *Route {
-	return Serving(slices.DeleteFunc(slices.Clone(t.At(operation.Path, false)), func(r *Route) bool {
-		return !r.floating && !r.Path.IsSubtree() && r.Path.Literals() < operation.Path.Literals()
-	}), operation.Method)
 }

@@ -9,13 +9,17 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/lazy"
 )
 
 func findRouters(ctx context.Context, p *evaluate.Program) *routers {
 	r := &routers{Program: p, mounts: map[any][]mount{}, placed: map[any][]place{}, closed: map[syntax.Language]bool{}}
 	r.confined = map[*outline.Expr]*outline.Expr{}
 	for _, call := range slices.Backward(p.Untyped["Methods"]) {
-		r.confined[call.Of.Of] = call
+		// Other calls, such as Name, may come between.
+		for before := call.Of.Of; before != nil && before.Kind == outline.Invoke; before = before.Of.Of {
+			r.confined[before] = call
+		}
 	}
 	p.EachCall(ctx, func(site *outline.Expr) {
 		if site.Of.Kind == outline.Selector {
@@ -62,16 +66,30 @@ func (r *routers) noteUse(m mount, site *outline.Expr) {
 	if len(args) == 0 || !site.File.IsScript() {
 		return
 	}
-	if first := r.First(args[0], nil); len(args) > 1 && (first.IsText() || first.Kind == outline.Sequence || first.Kind == outline.Selector) {
-		if texts := r.Texts(args[0], nil); first.Kind != outline.Selector && texts[0] != evaluate.Gap || text.ContainsAny(strings.ToLower(first.Name()), "path", "prefix", "url", "base") {
-			m.prefixes, args = texts, args[1:]
-		}
+	if len(args) > 1 && r.isPath(args[0]) {
+		m.prefixes, args = r.Texts(args[0], nil), args[1:]
 	}
 	for _, arg := range args[:len(args)-1] {
 		r.mount(m, arg, 0)
 	}
 	r.mountLast(m, site, site.Last())
 }
+
+// isPath tells a path from middleware. Where its text is not known, its name or its origin must show it.
+func (r *routers) isPath(arg *outline.Expr) bool {
+	v := r.First(arg, nil)
+	switch {
+	case v.Kind == outline.Library && strings.HasPrefix(v.Text, "process.env."):
+		return true
+	case v.IsText(), v.Kind == outline.Sequence, v.Kind == outline.Invoke && v.Receiver() != nil && v.Origin.Name() == "get":
+		return v.Kind != outline.Sequence || r.Texts(arg, nil)[0] != evaluate.Gap
+	case v.Kind == outline.Selector && text.ContainsAny(strings.ToLower(v.Name()), "path", "prefix", "url", "base"):
+		return true
+	}
+	return v.IsOpaque() && pathName().MatchString(arg.Name())
+}
+
+var pathName = lazy.Regexp(`(?i)(path|prefix|url|root|(^|_)base)$`)
 
 // noteCallback reads a call that hands a router for a path to a function.
 func (r *routers) noteCallback(m mount, site *outline.Expr) {

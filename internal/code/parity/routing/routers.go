@@ -15,6 +15,8 @@ type place struct {
 	prefix string
 	// floating says that more may come before the prefix.
 	floating bool
+	// hasPrefix says that the code sets what does, at run time.
+	hasPrefix bool
 }
 
 // mount puts a router below another.
@@ -173,9 +175,9 @@ func (r *routers) received(param *outline.Variable) (places []place) {
 func below(parents []place, paths []string) (places []place) {
 	for _, parent := range parents {
 		for _, path := range paths {
-			next := place{strings.TrimRight(parent.prefix, "/") + "/" + strings.TrimLeft(path, "/"), parent.floating}
+			next := place{strings.TrimRight(parent.prefix, "/") + "/" + strings.TrimLeft(path, "/"), parent.floating, parent.hasPrefix}
 			if rest, unknown := strings.CutPrefix(path, evaluate.Gap); unknown {
-				next = place{rest, true}
+				next = place{rest, true, true}
 			}
 			places = append(places, next)
 		}

@@ -20,10 +20,13 @@ import (
 // Route is what a server answers, or what a contract says that it does.
 type Route struct {
 	// Method is empty where any is taken.
-	Method   string
-	Path     Pattern
-	floating bool
-	At       *pb.Location
+	Method string
+	Path   Pattern
+	// floating says that more may come before the path, and hasPrefix that the code sets what, at run time.
+	floating, hasPrefix bool
+	// gapped says that a segment of the path is set at run time, and is no parameter.
+	gapped bool
+	At     *pb.Location
 	// Bodies gives the declared types of its request and response.
 	Bodies  func() shapes.Bodies
 	Handler *outline.Function
@@ -64,6 +67,18 @@ func (s *Server) Hiding(path Pattern, floating bool) *Route {
 	return nil
 }
 
+// Implementing gives the route behind an operation, or else the unread mount that it may be below.
+func (s *Server) Implementing(operation Request) Match {
+	match := s.Table.Implementing(operation)
+	if match.Route != nil {
+		return match
+	}
+	if hidden := s.Hiding(operation.Path, false); hidden != nil {
+		return Match{hidden, Unseen}
+	}
+	return Match{}
+}
+
 func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *pb.Location) {
 	if len(reg.methods) == 0 {
 		reg.methods = []string{""}
@@ -75,7 +90,11 @@ func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *
 				continue
 			}
 			for _, method := range reg.methods {
-				s.Routes = append(s.Routes, &Route{method, path, placed.floating, at, sync.OnceValue(func() shapes.Bodies { return shapes.Served(p, reg.handler, reg.site) }), reg.handler})
+				s.Routes = append(s.Routes, &Route{
+					Method: method, Path: path, At: at, Handler: reg.handler,
+					floating: placed.floating, hasPrefix: placed.hasPrefix, gapped: strings.Contains(placed.prefix, evaluate.Gap),
+					Bodies: sync.OnceValue(func() shapes.Bodies { return shapes.Served(p, reg.handler, reg.site) }),
+				})
 			}
 		}
 	}
@@ -85,12 +104,12 @@ func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *
 func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Server {
 	s, r := &Server{}, findRouters(ctx, p)
 	p.EachCall(ctx, func(site *outline.Expr) {
-		if site.Of.Kind == outline.Selector && len(site.Items) > 0 && registers(site.Of.Text) && r.placesOf(site.Of.Of) != nil {
+		if site.Of.Kind == outline.Selector && len(site.Items) > 0 && registers(p, site) && r.placesOf(site.Of.Of) != nil {
 			p.Registered[site] = !isPackageCall(p, site)
 			r.register(s, site)
 		}
 	})
-	s.addDeclared(p, springContextPaths(code))
+	s.addDeclared(p, code)
 	s.Table = NewTable(s.Routes)
 	for _, hidden := range r.hidden {
 		for _, placed := range below(r.placesOf(hidden.parent), hidden.prefixes) {
@@ -104,7 +123,16 @@ func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Se
 	return s
 }
 
-func registers(name string) bool {
+// isRareVerb tells the methods whose names routers also use for other things, such as a database's query.
+func isRareVerb(name string) bool {
+	return text.OneOf(strings.ToUpper(name), "QUERY", "TRACE", "CONNECT")
+}
+
+func registers(p *evaluate.Program, site *outline.Expr) bool {
+	name := site.Of.Text
+	if isRareVerb(name) {
+		return strings.HasPrefix(p.Texts(site.Arg(0), nil)[0], "/")
+	}
 	return outline.VerbOf(name) != "" || text.OneOf(name, "all", "Any", "Handle", "HandleFunc", "Method", "MethodFunc", "Add", "Match", "route", "api_route",
 		"add_api_route", "add_url_rule", "websocket")
 }
@@ -136,8 +164,8 @@ func (r *routers) register(s *Server, site *outline.Expr) {
 func (r *routers) registrations(site *outline.Expr) []registration {
 	name, language := site.Of.Text, site.File.Language
 	reg := registration{site: site, paths: r.Texts(site.Arg(0, "path", "rule"), nil), handler: site.Decorates}
-	if verb := outline.VerbOf(name); verb != "" {
-		reg.methods = []string{verb}
+	if outline.VerbOf(name) != "" || isRareVerb(name) {
+		reg.methods = []string{strings.ToUpper(name)}
 	}
 	switch {
 	case language == syntax.Rust:
@@ -146,12 +174,8 @@ func (r *routers) registrations(site *outline.Expr) []registration {
 		return r.goRoutes(reg)
 	case language != syntax.Python:
 		return r.scriptRoutes(reg)
-	case site.Arg(-1, "methods") != nil:
-		reg.methods = outline.VerbsOf(r.Texts(site.Arg(-1, "methods"), nil))
-	case reg.methods == nil && site.Arg(-1, "view_func").Name() != "as_view":
-		reg.methods = []string{"GET"}
 	}
-	return []registration{reg}
+	return r.pythonRoutes(reg)
 }
 
 // handlerOf finds the function in an argument, through whatever is wrapped around it.

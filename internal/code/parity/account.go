@@ -1,0 +1,107 @@
+package parity
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/parity/routing"
+)
+
+// UnreadWaiver is the word by which a referee:ignore comment leaves out what could not be judged in its file.
+const UnreadWaiver = "parity.unread"
+
+// Waivers gives the reason of a file's UnreadWaiver, or "" if it has none.
+type Waivers func(path string) (reason string)
+
+// omission is an operation or a call that was not judged.
+type omission struct {
+	item   check.Item
+	reason pb.Reason
+	// cause and mend are clauses. mend may be empty.
+	cause, mend string
+	// route is the one that may serve it, if any.
+	route    *routing.Route
+	isNeeded bool
+}
+
+func operationItem(name string, at *pb.Location) check.Item {
+	return check.Item{Kind: check.Operation, Name: name, Location: at}
+}
+
+// doubted gives the omission of what only an uncertain route could serve.
+func doubted(item check.Item, match routing.Match) omission {
+	o := omission{
+		item: item, reason: pb.Reason_REASON_UNRESOLVED, route: match.Route, isNeeded: match.Doubt != routing.CatchAll,
+		cause: fmt.Sprintf("only the route at %s could serve it, and that %s", where(match.Route.At), match.Doubt.Cause()),
+		mend:  "Write the route's methods, path and prefix as constants or with default values",
+	}
+	if match.Doubt == routing.CatchAll {
+		o.mend = "Give the operation a route of its own"
+	}
+	return o
+}
+
+// omit puts an omission in the account, as left out if its file or its route's has a waiver.
+func (j *judge) omit(o omission) {
+	path := o.item.Location.GetPath()
+	reason := j.waivers(path)
+	if o.route != nil && reason == "" {
+		path = o.route.At.GetPath()
+		reason = j.waivers(path)
+	}
+	remedy := fmt.Sprintf("put the comment `referee:ignore %s REASON` in %s.", UnreadWaiver, path)
+	if strings.HasSuffix(strings.ToLower(path), ".json") {
+		remedy = fmt.Sprintf("list %s under exclude in .referee.yaml.", path)
+	}
+	if o.mend == "" {
+		remedy = "To leave it out, " + remedy
+	} else {
+		remedy = o.mend + ", or " + remedy
+	}
+	switch {
+	case reason != "":
+		j.pass.LeftOut(o.item, pb.Reason_REASON_EXCLUDED, fmt.Sprintf("%s waives it (%s)", path, reason))
+	case o.isNeeded:
+		j.pass.Unread(o.item, o.reason, o.cause, remedy)
+	default:
+		j.pass.Forgone(o.item, o.reason, o.cause, remedy)
+	}
+}
+
+// noteUnreadContracts blocks the check if there is a side to hold them against.
+func (j *judge) noteUnreadContracts(unread []unreadContract, isNeeded bool) {
+	for _, c := range unread {
+		item, remedy := check.FileItem(c.path), "Mend the contract, or list it under exclude in .referee.yaml."
+		if cause := "it looks like a contract, and " + c.err.Error(); isNeeded {
+			j.pass.Unread(item, pb.Reason_REASON_MALFORMED, cause, remedy)
+		} else if j.code.InScope(c.path) {
+			j.pass.Forgone(item, pb.Reason_REASON_MALFORMED, cause, remedy)
+		}
+	}
+}
+
+// unreadFramework names a server that the code starts with a framework whose routes are not read, and says where.
+func unreadFramework(ctx context.Context, p *evaluate.Program) (found string) {
+	frameworks := map[string]string{
+		"django.urls.path": "Django", "django.urls.re_path": "Django", "starlette.applications.Starlette": "Starlette",
+		"aiohttp.web.Application": "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart", "litestar.Litestar": "Litestar",
+		"falcon.App": "Falcon", "tornado.web.Application": "Tornado", "bottle.Bottle": "Bottle", "connexion.App": "Connexion",
+		"koa": "Koa", "hono.Hono": "Hono", "@hapi/hapi.server": "hapi", "elysia.Elysia": "Elysia", "restify.createServer": "restify",
+		"http.createServer": "node:http", "node:http.createServer": "node:http", "http.ListenAndServe": "its own http.Handler",
+		"fiber.New": "Fiber", "httprouter.New": "httprouter", "actix_web.App.new": "actix-web", "rocket.build": "Rocket", "warp.serve": "warp",
+	}
+	p.EachCall(ctx, func(site *outline.Expr) {
+		if found != "" {
+			return
+		}
+		if callee := p.First(site.Of, nil); callee.Kind == outline.Library && frameworks[callee.Text] != "" {
+			found = fmt.Sprintf("%s (%s)", frameworks[callee.Text], where(site.File.At(site.Line)))
+		}
+	})
+	return found
+}

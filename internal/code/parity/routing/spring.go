@@ -1,0 +1,175 @@
+package routing
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/text"
+)
+
+// spring holds what the paths of Spring's controllers depend on.
+type spring struct {
+	*evaluate.Program
+	// settings holds each project's properties.
+	settings map[string]properties
+	// heirs lists the controllers that take on an interface or a base class.
+	heirs map[*outline.Class][]*outline.Class
+}
+
+type properties map[string]string
+
+func readSpring(p *evaluate.Program, code *codebase.Codebase) *spring {
+	s := &spring{Program: p, settings: map[string]properties{}, heirs: map[*outline.Class][]*outline.Class{}}
+	for _, name := range code.Files {
+		project, file, _ := strings.Cut(name, "src/main/resources/")
+		if text.OneOf(file, "application.properties", "application.yml", "application.yaml") {
+			if s.settings[project] == nil {
+				s.settings[project] = properties{}
+			}
+			written, _ := code.Read(name) // Settings that cannot be read name no prefix.
+			s.settings[project].read(path.Ext(name), written)
+		}
+	}
+	for _, file := range p.Facts {
+		for _, c := range file.Classes {
+			if isController(c) && !file.IsScript() {
+				s.noteHeir(c)
+			}
+		}
+	}
+	return s
+}
+
+func isController(c *outline.Class) bool {
+	return outline.Marked(c.Marks, "RestController", "Controller") != nil
+}
+
+func (s *spring) noteHeir(controller *outline.Class) {
+	for i, owner := range s.Lineage(controller) {
+		if i > 0 {
+			s.heirs[owner] = append(s.heirs[owner], controller)
+		}
+		for _, mark := range owner.Marks {
+			if mark.Name() != "implements" {
+				continue
+			}
+			named := mark.Arg(0)
+			if named.Kind == outline.Generic {
+				named = named.Of
+			}
+			if contract := s.First(named, nil).Class; contract != nil {
+				s.heirs[contract] = append(s.heirs[contract], controller)
+			}
+		}
+	}
+}
+
+var (
+	propertyLine = lazy.Regexp(`(?m)^[ \t]*([\w.-]+)[ \t]*[=:][ \t]*(.*?)\s*?$`)
+	placeholder  = lazy.Regexp(`\$\{([^{}:]*)(:[^{}]*)?\}`)
+)
+
+func (p properties) read(extension, written string) {
+	if extension == ".properties" {
+		for _, match := range propertyLine().FindAllStringSubmatch(written, -1) {
+			p[match[1]] = match[2]
+		}
+		return
+	}
+	// Later documents of the file are those of profiles.
+	var first any
+	if yaml.NewDecoder(strings.NewReader(written)).Decode(&first) == nil {
+		p.flatten("", first)
+	}
+}
+
+func (p properties) flatten(key string, value any) {
+	switch value := value.(type) {
+	case string:
+		p[key] = value
+	case map[string]any:
+		for name, inner := range value {
+			p.flatten(strings.TrimPrefix(key+"."+name, "."), inner)
+		}
+	}
+}
+
+// fill replaces each ${name:default}. One with neither a setting nor a default is known only at run time.
+func (p properties) fill(texts ...string) (filled []string) {
+	const longest = 1 << 10
+	for _, written := range texts {
+		for hops := 0; hops < evaluate.MaxHops && len(written) < longest; hops++ {
+			written = placeholder().ReplaceAllStringFunc(written, p.valueOf)
+		}
+		filled = append(filled, written)
+	}
+	return filled
+}
+
+func (p properties) valueOf(reference string) string {
+	match := placeholder().FindStringSubmatch(reference)
+	if value, isSet := p[match[1]]; isSet {
+		return value
+	}
+	if byDefault, hasDefault := strings.CutPrefix(match[2], ":"); hasDefault {
+		return byDefault
+	}
+	return evaluate.Gap
+}
+
+func (s *spring) settingsOf(c *outline.Class) properties {
+	project, _, _ := strings.Cut(c.File.Path, "src/main/")
+	return s.settings[project]
+}
+
+// places gives where a class's routes end up: an interface or a base class gets its prefix from each controller that takes it on.
+func (s *spring) places(c *outline.Class) (places []place) {
+	controllers := s.heirs[c]
+	if isController(c) {
+		controllers = append([]*outline.Class{c}, controllers...)
+	}
+	for _, controller := range controllers {
+		settings := s.settingsOf(controller)
+		root := cmp.Or(settings["server.servlet.context-path"], settings["server.servlet.contextPath"], settings["server.context-path"],
+			settings["spring.webflux.base-path"])
+		roots := below([]place{{}}, settings.fill(root))
+		places = append(places, below(roots, settings.fill(s.prefixes(controller, c)...))...)
+	}
+	if places == nil {
+		return below([]place{{floating: true}}, s.settingsOf(c).fill(s.prefixes(c, c)...))
+	}
+	return places
+}
+
+func (s *spring) prefixes(controller, c *outline.Class) []string {
+	for _, owner := range append(s.Lineage(controller), c) {
+		if mapping := outline.Marked(owner.Marks, "RequestMapping"); mapping != nil {
+			return s.Texts(mapping.Arg(0, "value", "path"), nil)
+		}
+	}
+	return []string{""}
+}
+
+func (s *Server) addSpring(app *spring, c *outline.Class) {
+	for _, method := range c.Methods {
+		for _, mark := range method.Marks {
+			verb, isMapping := strings.CutSuffix(mark.Name(), "Mapping")
+			if !isMapping || verb != "Request" && outline.VerbOf(verb) == "" {
+				continue
+			}
+			reg := registration{methods: outline.VerbsOf([]string{verb}), handler: method, site: mark}
+			if named := mark.Arg(-1, "method"); verb == "Request" && named != nil {
+				reg.methods = methodsNamed(app.Texts(named, nil))
+			}
+			reg.paths = app.settingsOf(c).fill(app.Texts(mark.Arg(0, "value", "path"), nil)...)
+			s.add(app.Program, app.places(c), reg, c.File.At(mark.Line))
+		}
+	}
+}

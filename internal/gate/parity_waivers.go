@@ -1,0 +1,31 @@
+package gate
+
+import (
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/parity"
+)
+
+// parityWaivers finds the comments that leave out what parity could not judge, and reports each that is used.
+func (j *job) parityWaivers(pass *check.Pass) parity.Waivers {
+	reasons := map[string]string{}
+	return func(path string) string {
+		if reason, isKnown := reasons[path]; isKnown {
+			return reason
+		}
+		reasons[path] = ""
+		for _, w := range j.waiversOf(path) {
+			if w.rule != parity.UnreadWaiver || w.reason == "" {
+				continue
+			}
+			used := j.waive(w, &pb.Finding{
+				Rule: w.rule, Message: "Operations or calls that depend on this file were not judged.",
+				Subjects: []string{w.rule}, Location: &pb.Location{Path: path, Line: int32(w.line)},
+			})
+			pass.Revise(func(result *pb.CheckResult) { result.Findings = append(result.Findings, used) })
+			reasons[path] = w.reason
+			break
+		}
+		return reasons[path]
+	}
+}
