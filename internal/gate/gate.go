@@ -65,7 +65,7 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 		return nil, err
 	}
 	defer temporary.Remove()
-	j.tools = newTools(j.code, j.settings, temporary.Dir)
+	j.tools = newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
 	j.scan = sync.OnceValue(func() *scan { return scanFiles(ctx, j) })
 
 	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)

@@ -91,7 +91,7 @@ func homeOf(chain toolchain.Toolchain, project *toolchain.Project, settings sett
 	return project.Dir
 }
 
-func newTools(code *codebase.Codebase, settings settings, scratch string) *tools {
+func newTools(code *codebase.Codebase, settings settings, scratch string, lints bool) *tools {
 	t := &tools{steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
 	t.secrets.AddFromEnvironment(os.Environ())
 	t.units = sync.OnceValue(func() (units []*unit) {
@@ -108,6 +108,8 @@ func newTools(code *codebase.Codebase, settings settings, scratch string) *tools
 			}
 		}
 		for _, u := range units {
+			_, hasOwnLint := u.configured[lintID]
+			u.project.IsLinted = lints && !hasOwnLint
 			u.alone = !slices.ContainsFunc(units, func(other *unit) bool { return !other.isCustom() && u.overlaps(other) })
 		}
 		return units

@@ -23,6 +23,8 @@ type Project struct {
 	Scratch string
 	// Timeout is the time limit of each command.
 	Timeout time.Duration
+	// IsLinted says that the run has the lint step too, so other steps may leave a linter's findings to it.
+	IsLinted bool
 	// Progress tells whoever follows the run what is starting. It may be nil.
 	Progress func(message string)
 }

@@ -29,9 +29,7 @@ var (
 
 // Lint runs golangci-lint if the project asks for it or it is installed, and otherwise go vet.
 func (Toolchain) Lint(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
-	configFolder := nearest(project.Dir, func(folder string) bool {
-		return slices.ContainsFunc(configNames, func(name string) bool { return project.Code.Exists(path.Join(folder, name)) })
-	})
+	configFolder := golangciFolder(project)
 	if goMod, _ := project.Code.Read(project.File("go.mod")); golangciTool().MatchString(goMod) {
 		return runGolangci(ctx, project, configFolder, "go", "tool", golangci)
 	}
@@ -45,6 +43,13 @@ func (Toolchain) Lint(ctx context.Context, project *toolchain.Project) toolchain
 		}
 	}
 	return vet(ctx, project)
+}
+
+// golangciFolder gives the folder of the project's configuration, or "".
+func golangciFolder(project *toolchain.Project) string {
+	return nearest(project.Dir, func(folder string) bool {
+		return slices.ContainsFunc(configNames, func(name string) bool { return project.Code.Exists(path.Join(folder, name)) })
+	})
 }
 
 func runGolangci(ctx context.Context, project *toolchain.Project, configFolder string, program ...string) toolchain.Outcome {

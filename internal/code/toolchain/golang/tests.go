@@ -20,6 +20,10 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	if !strings.Contains(os.Getenv("GOFLAGS"), "-timeout") {
 		args = append(args, "-timeout="+(project.Timeout*9/10).String())
 	}
+	// A finding of vet keeps a package's tests from running. Lint reports it too, unless a configuration turns it off.
+	if project.IsLinted && golangciFolder(project) == "" {
+		args = append(args, "-vet=off")
+	}
 	run, command := newTestRun(project), goCommand(project, append(args, packages...)...)
 	command.Stream = run
 	result, blocked := project.Run(ctx, installGo, command)

@@ -61,12 +61,13 @@ func TestSampleWithGolangci(t *testing.T) {
 	}
 }
 
-func TestWhatGoTestVetsFailsTheTests(t *testing.T) {
+func TestWithoutLintWhatGoTestVetsFailsTheTests(t *testing.T) {
 	project := tooltest.Files(t, files{
 		"go.mod":    "module example.com/shop\n\ngo 1.22\n",
 		"a.go":      "package shop\n\nimport \"fmt\"\n\nfunc Name() string { return fmt.Sprintf(\"%d\", \"a\") }\n",
 		"a_test.go": "package shop\n\nimport \"testing\"\n\nfunc TestName(t *testing.T) { Name() }\n",
 	})
+	project.IsLinted = false
 	tooltest.FailsAt(t, Toolchain{}.Test(t.Context(), project), "a.go", 5)
 }
 

@@ -48,7 +48,7 @@ func (Toolchain) Build(ctx context.Context, project *toolchain.Project) toolchai
 	for _, m := range modules {
 		m.hideTarget(project)
 	}
-	return maven(ctx, project, nil, modules.withoutLinters("compile")...).conclude(toolchain.Outcome{Tool: "mvn compile"})
+	return maven(ctx, project, nil, modules.withoutLinters(project, "compile")...).conclude(toolchain.Outcome{Tool: "mvn compile"})
 }
 
 // hideTarget keeps a target folder that the gate makes out of git's sight, whatever the project ignores.

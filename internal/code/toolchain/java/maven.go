@@ -47,9 +47,9 @@ func (r reactor) withoutFormatters() (flags []string) {
 }
 
 // withoutLinters leaves to the lint step the linters that it runs. Any other that is bound to a phase fails that phase.
-func (r reactor) withoutLinters(args ...string) []string {
+func (r reactor) withoutLinters(project *toolchain.Project, args ...string) []string {
 	for _, l := range linters {
-		if l.goal(r) != "" {
+		if project.IsLinted && l.goal(r) != "" {
 			args = append(args, "-D"+l.name+".skip=true")
 		}
 	}

@@ -27,7 +27,7 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 		return toolchain.Outcome{Blocked: blocked}
 	}
 	args := append(modules.underJacoco("test"), "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
-	run := maven(ctx, project, nil, modules.withoutLinters(args...)...)
+	run := maven(ctx, project, nil, modules.withoutLinters(project, args...)...)
 
 	outcome := toolchain.Outcome{Tool: "mvn test"}
 	outcome.Tests, outcome.Blocked = modules.testResults(project)

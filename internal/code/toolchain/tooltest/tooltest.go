@@ -49,7 +49,7 @@ func Open(tb testing.TB, dir string) *toolchain.Project {
 	code, err := codebase.Open(tb.Context(), dir, codebase.Options{All: true})
 	must(tb, err)
 	tb.Cleanup(func() { must(tb, code.Close()) })
-	return &toolchain.Project{Code: code, Dir: ".", Scratch: tb.TempDir(), Timeout: 10 * time.Minute}
+	return &toolchain.Project{Code: code, Dir: ".", Scratch: tb.TempDir(), Timeout: 10 * time.Minute, IsLinted: true}
 }
 
 // Sample gives an edited copy of testdata/projects/NAME.
