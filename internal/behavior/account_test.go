@@ -108,7 +108,8 @@ func TestAnOperationThatIsNotProbedNeverPassesOutright(t *testing.T) {
 		}
 		report := wantVerdict(t, request, verdict)
 		saved := &pb.ValidateBehaviorRequest{
-			Basis: &pb.ValidateBehaviorRequest_Contract{Contract: report.GetBehavior().GetContract()}, Files: []*pb.Document{request.GetOpenapi()},
+			Basis: &pb.ValidateBehaviorRequest_Contract{Contract: report.GetBehavior().GetContract()},
+			Files: []*pb.Document{request.GetOpenapi()},
 		}
 		for _, got := range []*pb.Report{report, wantVerdict(t, saved, verdict)} {
 			if got := omissions(got, pb.ItemKind_ITEM_KIND_OPERATION); got != entry {
@@ -128,7 +129,9 @@ func TestWhatTheUserLeavesOutIsInTheAccountAndIsNotSent(t *testing.T) {
 	paths := collection("notes") + collection("tags") + "  /stats: {query: " + answers + "}\n"
 	for want, change := range map[string]func(*pb.ValidateBehaviorRequest){
 		"POST /notes LEFT_OUT NOT_CHOSEN, POST /tags LEFT_OUT NOT_CHOSEN": func(r *pb.ValidateBehaviorRequest) { r.ReadOnly = true },
-		"GET /tags LEFT_OUT EXCLUDED, POST /tags LEFT_OUT EXCLUDED":       func(r *pb.ValidateBehaviorRequest) { r.Exclude = []string{"post /tags"} },
+		"GET /tags LEFT_OUT EXCLUDED, POST /tags LEFT_OUT EXCLUDED": func(r *pb.ValidateBehaviorRequest) {
+			r.Exclude = []string{"post /tags"}
+		},
 		"GET /tags LEFT_OUT NOT_CHOSEN, POST /tags LEFT_OUT NOT_CHOSEN": func(r *pb.ValidateBehaviorRequest) {
 			r.Only = []string{"behavior-1", "behavior-2", "behavior-5"}
 		},
@@ -146,7 +149,7 @@ func TestWhatTheUserLeavesOutIsInTheAccountAndIsNotSent(t *testing.T) {
 }
 
 func TestAStoreThatKeepsNothingFailsUnderAnyName(t *testing.T) {
-	for _, name := range strings.Fields("researchers search-agents saved-search login-banners batches bulk-orders refreshments " +
+	for name := range strings.FieldsSeq("researchers search-agents saved-search login-banners batches bulk-orders refreshments " +
 		"refresh-schedules callbacks restart-policies presets logouts order-statuses inventory") {
 		wantVerdict(t, probing(newStore(t, name), collection("notes")+collection(name)), "FAIL")
 		wantVerdict(t, probing(newStore(t, ""), collection("notes")+collection(name)), "PASS")
@@ -163,6 +166,7 @@ var (
 		"## Speed\nA page must load in a second.\n", "## Limits\n| Case | Result |\n|---|---|\n| Empty | Refused |\n",
 		"## Goal\nSort.\n### Acceptance\n1. It sorts.\n", "## Tasks\n\nNone of the notes may be lost.\n",
 		"## Goal\n**Acceptance criteria**\n- It sorts.\n",
+		"## Results\n- Status: 404 for a stranger\n", "## Journey\n- See the total.\n",
 		"## Flows\n```gherkin\nScenario: Save\n```\n", "## Release notes export\n- It has a title.\n",
 	}
 	notes = []string{
@@ -192,7 +196,8 @@ func TestAClauseThatIsNotRunBlocksAndANoteDoesNot(t *testing.T) {
 func TestAClauseThatTakesAnyStatusWarns(t *testing.T) {
 	m := newMirror(t)
 	for steps, want := range map[string]string{
-		"expect status 2xx or 4xx": "CONDITIONAL_PASS", "expect status != 500": "CONDITIONAL_PASS", "expect status < 500": "CONDITIONAL_PASS",
+		"expect status 2xx or 4xx": "CONDITIONAL_PASS", "expect status != 500": "CONDITIONAL_PASS",
+		"expect status < 500":  "CONDITIONAL_PASS",
 		"expect status exists": "CONDITIONAL_PASS", "expect status 404 or 410": "PASS", "expect status != 200": "CONDITIONAL_PASS",
 		"expect status >= 400": "PASS", "expect status != 500; expect body is empty": "PASS",
 	} {
@@ -216,7 +221,8 @@ func TestNothingThatIsAddedTurnsAVerdictIntoAPass(t *testing.T) {
 		}
 		return text
 	}
-	sections := slices.Concat(misplaced, notes, []string{"## Out Of Scope\n- Colours.\n", "## Probes\n" + item("Good.", "GET /; expect status 200")})
+	sections := slices.Concat(misplaced, notes, []string{"## Out Of Scope\n- Colours.\n",
+		"## Probes\n" + item("Good.", "GET /; expect status 200")})
 	paths := []string{collection("tags"), collection("search"), "  /pots: {" + lists + "}\n", "  /login: {post: " + answers + "}\n"}
 	for added := range unprobeable {
 		if strings.HasPrefix(added, " ") && !strings.Contains(added, "/feedback") {

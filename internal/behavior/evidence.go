@@ -13,7 +13,8 @@ import (
 	"github.com/specreferee/referee/internal/workspace"
 )
 
-// withoutQuotes keeps what the target said out of events. What is secret is known only when the run ends, and an event cannot be taken back.
+// withoutQuotes keeps what the target said out of events.
+// What is secret is known only when the run ends, and an event cannot be taken back.
 func (j *job) withoutQuotes(events *check.Stream) *check.Stream {
 	byID := map[string]*clause{}
 	for _, c := range j.clauses {

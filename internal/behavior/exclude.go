@@ -44,7 +44,7 @@ func (j *job) exclude(all []*clause) error {
 			excluded[id] = true
 		default:
 			return refusal.At(refusal.RequestInvalid, nil,
-				"there is no %q to exclude; give a clause such as task-1, or an operation of the OpenAPI document such as 'POST /notes'", written)
+				"there is no %q to exclude; give a clause such as task-1, or a documented operation such as 'POST /notes'", written)
 		}
 	}
 	isExcluded := func(s *step.Step) bool { return excluded[s.Operation()] }

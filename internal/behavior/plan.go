@@ -111,7 +111,8 @@ func choose(all []*clause, only []string) (run, rest []*clause, err error) {
 	for _, id := range only {
 		c := byID[strings.ToLower(strings.TrimSpace(id))]
 		if c == nil {
-			return nil, nil, refusal.At(refusal.RequestInvalid, nil, "the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
+			return nil, nil, refusal.At(refusal.RequestInvalid, nil,
+				"the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
 		}
 		chosen[c.GetId()], resources[c.resource] = true, true
 	}

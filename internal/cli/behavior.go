@@ -64,7 +64,8 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.StringVar(&f.authEnv, "auth-env", "", "fill the OpenAPI security scheme from the environment variable of this `name`")
 	flags.Int64Var(&seed, "seed", 0, "replay the fresh values of the run that had this `number` (default: a new one)")
 	flags.StringSliceVar(&f.only, "only", nil, "run just the clauses with these `ids`, what they need and the probes of the same resource")
-	flags.StringSliceVar(&f.exclude, "exclude", nil, "leave out the clauses or operations with these `names`, such as task-2 or 'POST /feedback'")
+	flags.StringSliceVar(&f.exclude, "exclude", nil,
+		"leave out the clauses or operations with these `names`, such as task-2 or 'POST /feedback'")
 	flags.StringVar(&f.rerunFailed, "rerun-failed", "", "run the clauses that failed or were blocked in this JSON `report`")
 	flags.BoolVar(&f.readOnly, "read-only", false, "send the target nothing that can write")
 	flags.BoolVar(&f.persistent, "persistent", false, "probe that the data survives a restart; needs --launch")

@@ -36,14 +36,7 @@ func TestProxyReachesOnlyTheTarget(t *testing.T) {
 			}
 			defer proxy.Close()
 			client := target.Client()
-			through := &url.URL{Scheme: "http", Host: proxy.Address}
-			client.Transport.(*http.Transport).Proxy = http.ProxyURL(through)
-			for _, through.User = range []*url.Userinfo{nil, url.UserPassword(egress.ProxyUser, "guess")} {
-				if get(t, client, target.URL+"/?open") == "open" {
-					t.Errorf("the proxy served %q", through.User)
-				}
-			}
-			through.User = url.UserPassword(egress.ProxyUser, proxy.Password)
+			signIn(t, client, proxy, target.URL)
 			for address, want := range map[string]string{target.URL + "/?a=1;b": "a=1;b", other.URL: "no answer", target.URL + "/away": "no answer"} {
 				if got := get(t, client, address); got != want {
 					t.Errorf("%s gave %q, want %q", address, got, want)
@@ -72,4 +65,17 @@ func get(t *testing.T, client *http.Client, address string) string {
 	defer response.Body.Close()
 	body, _ := io.ReadAll(response.Body)
 	return string(body)
+}
+
+// signIn sends a client through a proxy, after seeing that it is refused without the password.
+func signIn(t *testing.T, client *http.Client, proxy *egress.Proxy, target string) {
+	t.Helper()
+	through := &url.URL{Scheme: "http", Host: proxy.Address}
+	client.Transport.(*http.Transport).Proxy = http.ProxyURL(through)
+	for _, through.User = range []*url.Userinfo{nil, url.UserPassword(egress.ProxyUser, "guess")} {
+		if get(t, client, target+"/?open") == "open" {
+			t.Errorf("the proxy served %q", through.User)
+		}
+	}
+	through.User = url.UserPassword(egress.ProxyUser, proxy.Password)
 }

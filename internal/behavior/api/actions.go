@@ -22,7 +22,8 @@ import (
 
 // Methods lists the HTTP methods for which there is a step.
 var Methods = []string{
-	http.MethodGet, http.MethodHead, http.MethodOptions, egress.MethodQuery, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
+	http.MethodGet, http.MethodHead, http.MethodOptions, egress.MethodQuery,
+	http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
 }
 
 // queryParameter tells the step `query NAME = VALUE` from a request by the method of that name.

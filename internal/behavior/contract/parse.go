@@ -161,11 +161,12 @@ func (r *reader) readItem(item *markdown.Block) error {
 	var details, parts []*markdown.Block
 	hasSteps := holdsSteps(item)
 	for _, child := range item.Children {
-		if holdsSteps(child) {
+		switch {
+		case holdsSteps(child):
 			parts = append(parts, child)
-		} else if child.Kind != markdown.Code {
+		case child.Kind != markdown.Code:
 			details = append(details, child)
-		} else if hasSteps {
+		case hasSteps:
 			r.checkCode(child)
 		}
 	}

@@ -165,7 +165,8 @@ func asHeading(line string, below []string) string {
 	if !isBold && !unicode.IsLetter(first) {
 		return line
 	}
-	if (isBold || strings.HasSuffix(words, ":")) && len(strings.Fields(words)) <= 3 && demandingHeading().MatchString(words) && opensList(below) {
+	isLabel := (isBold || strings.HasSuffix(words, ":")) && len(strings.Fields(words)) <= 3
+	if isLabel && demandingHeading().MatchString(words) && opensList(below) {
 		return lowest + line // Or a list of criteria below the goal would be more of its prose.
 	}
 	section, inFull := sectionOf(words)

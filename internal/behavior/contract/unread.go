@@ -18,17 +18,21 @@ const (
 
 var (
 	// notesHeading names, as a whole, a section that asks nothing of the product.
-	notesHeading = lazy.Regexp(`(?i)^\W*(?:\d[\d.]*\s+)?(?:(?:other|additional|further|general|implementation|design|review(?:er)?|revision|change) )?` +
+	notesHeading = lazy.Regexp(`(?i)^\W*(?:\d[\d.]*\s+)?` +
+		`(?:(?:other|additional|further|general|implementation|design|review(?:er)?|revision|change) )?` +
 		`(?:notes?|remarks|comments|background|context|overview|introduction|purpose|about|references?|links|see also|reading|related|` +
 		`glossary|terms|definitions|history|changelog|log|authors?|owners?|contacts?|(?:table of )?contents|prerequisites|assumptions|` +
 		`open questions)\W*$`)
 	// demandingHeading says that even the prose below it is about what must hold.
 	demandingHeading = lazy.Regexp(`(?i)\b(?:acceptance|criteri(?:a|on)|expect(?:ed|ations?)|requirements?|scenarios?|results?|outcomes?|` +
 		`tests?|checks?|cases|rules|constraints|invariants|behaviou?rs?|tasks|probes|stories)\b`)
-	demand     = lazy.Regexp(`(?i)\b(?:must|shall|should|has to|have to|needs? to|(?:is|are) (?:expected|required) to)\b|\b(?:given|when)\b.*\bthen\b`)
-	leadIn     = lazy.Regexp(`(?i)[:：]$|\b(?:following|follows|below|these)\b`)
-	remark     = lazy.Regexp(`(?i)^\W*(?:notes?|nb|tip|hint|background)\s*[:：]|^see\b|^\W*(?:none|n/a|nothing)(?:\W*$|[.,;:(]| [-—(]| (?:yet|so far|for now|needed)\W*$)`)
-	metadata   = lazy.Regexp(`(?i)^(?:authors?|owners?|date|created|(?:last )?updated|version|status|spec|source|ticket|issue|branch|feature|reviewers?)\s*[:：|]`)
+	demand = lazy.Regexp(`(?i)\b(?:must|shall|should|has to|have to|needs? to|(?:is|are) (?:expected|required) to)\b|` +
+		`\b(?:given|when)\b.*\bthen\b`)
+	leadIn = lazy.Regexp(`(?i)[:：]$|\b(?:following|follows|below|these)\b`)
+	remark = lazy.Regexp(`(?i)^\W*(?:notes?|nb|tip|hint|background)\s*[:：]|^see (?:also\b|https?:)|` +
+		`^\W*(?:none|n/a|nothing)(?:\W*$|[.,;:(]| [-—(]| (?:yet|so far|for now|needed)\W*$)`)
+	metadata = lazy.Regexp(`(?i)^(?:authors?|owners?|date|created|(?:last )?updated|version|status|` +
+		`spec|source|ticket|issue|branch|feature|reviewers?)\s*[:：|]`)
 	onlyMarkup = lazy.Regexp(`^(?:\s*<summary>[^<]*|\s*</?\w[^>]*>)+$`)
 	stepLine   = lazy.Regexp(`(?im)^\s*(?:expect|scenario:|then)\s`)
 )
@@ -61,11 +65,11 @@ func (r *reader) readOutside(block *markdown.Block) error {
 	switch text := block.Text.Plain; {
 	case block.Kind == markdown.Grid:
 		for _, row := range block.Children[1:] {
-			if !metadata().MatchString(textOf(row)) {
+			if !r.isMetadata(textOf(row)) {
 				r.addUnread(row, where)
 			}
 		}
-	case metadata().MatchString(text):
+	case r.isMetadata(text):
 	case block.Kind == markdown.Item, block.Kind == markdown.Paragraph && strayItem(block) != nil:
 		r.addUnread(block, where)
 	case block.Kind == markdown.Paragraph && r.section == unknownSection && !strings.HasSuffix(text, ":"):
@@ -74,6 +78,11 @@ func (r *reader) readOutside(block *markdown.Block) error {
 		}
 	}
 	return nil
+}
+
+// isMetadata tells "Status: draft" under the title from "Status: 404" among criteria.
+func (r *reader) isMetadata(text string) bool {
+	return metadata().MatchString(text) && (r.section == preamble || !demandingHeading().MatchString(r.heading))
 }
 
 // checkCode keeps a block of code that holds expectations under another name than steps.

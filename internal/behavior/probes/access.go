@@ -25,7 +25,8 @@ func (op *operation) isSignIn() bool {
 }
 
 func (op *operation) isSignUp() bool {
-	return op.method == http.MethodPost && op.takesPassword && !op.isSignIn() && op.mentions("register", "signup", "signups", "users", "accounts")
+	return op.method == http.MethodPost && op.takesPassword && !op.isSignIn() &&
+		op.mentions("register", "signup", "signups", "users", "accounts")
 }
 
 // endsSession tells what would take away the probes' credential, or their target.

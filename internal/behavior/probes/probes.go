@@ -163,7 +163,8 @@ func (d *drafter) probeInParent(r *resource) bool {
 		}
 		s.say("expect body holds %s%s", shown.object(), patience(r.create))
 	}
-	d.probe(s, []*operation{r.create, parent.read}, "Two %s created with different fresh values each show in their %s", r.name, parent.singular)
+	d.probe(s, []*operation{r.create, parent.read},
+		"Two %s created with different fresh values each show in their %s", r.name, parent.singular)
 	return true
 }
 

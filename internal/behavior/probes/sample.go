@@ -59,7 +59,8 @@ func (s *script) sample(w wish, name string, own *schema.Schema) field {
 	case s.itemOf(known) != nil:
 		f.json = s.itemOf(known).id
 	case own.Type == "boolean":
-		f.json = strconv.FormatBool(w.variant%2 == 0 || suggests(name, "accept", "agree", "consent", "active", "enabled", "publi", "visible"))
+		f.json = strconv.FormatBool(w.variant%2 == 0 ||
+			suggests(name, "accept", "agree", "consent", "active", "enabled", "publi", "visible"))
 	case own.Type == "integer" || own.Type == "number":
 		f.json, s.invented = s.number(w, name, own), s.invented || isReference
 	default:

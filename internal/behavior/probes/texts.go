@@ -93,8 +93,9 @@ func formatOf(name string) string {
 
 // isProse tells a field that takes any words from one whose example shows a form, such as AB-123.
 func isProse(name, example string) bool {
-	return strings.Contains(example, " ") || suggests(name, "name", "title", "descr", "text", "body", "content", "note", "label", "comment", "summary",
-		"message", "subject", "slug", "tag", "author", "bio", "login", "handle", "key")
+	return strings.Contains(example, " ") ||
+		suggests(name, "name", "title", "descr", "text", "body", "content", "note", "label", "comment", "summary",
+			"message", "subject", "slug", "tag", "author", "bio", "login", "handle", "key")
 }
 
 // vary gives an example other digits, so that two items do not clash.

@@ -78,8 +78,9 @@ func (d *drafter) addUnprobed(operations []unprobed) {
 }
 
 // sweeping names what acts on more than it is sent.
-var sweeping = strings.Fields("reset resetall resetdb purge clear clearall clearcache cleardb delete deleteall deletion remove removeall removal " +
-	"revoke revocation wipe flush flushall flushdb truncate drop destroy password passwords bulk batch import imports restore verify verification update")
+var sweeping = strings.Fields("reset resetall resetdb purge clear clearall clearcache cleardb delete deleteall " +
+	"deletion remove removeall removal revoke revocation wipe flush flushall flushdb truncate drop destroy " +
+	"password passwords bulk batch import imports restore verify verification update")
 
 // reasonToLeave says why an operation is not probed, if it is not.
 func (d *drafter) reasonToLeave(op *operation) (cause string, forSafety bool) {

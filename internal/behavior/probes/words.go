@@ -57,5 +57,6 @@ func suggests(name string, stems ...string) bool {
 // isEventTime tells createdAt, updated_on and the like.
 func isEventTime(name string) bool {
 	all := wordsOf(name)
-	return len(all) > 1 && all.endIn("at", "on", "date", "time") && strings.HasSuffix(all[len(all)-2], "ed") || all.endIn("createdat", "updatedat")
+	return len(all) > 1 && all.endIn("at", "on", "date", "time") && strings.HasSuffix(all[len(all)-2], "ed") ||
+		all.endIn("createdat", "updatedat")
 }

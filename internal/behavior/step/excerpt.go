@@ -55,7 +55,8 @@ func shorten(text string, limit int) string {
 		return !unicode.IsSpace(r) && !strings.ContainsRune(`"',<>{}[]`, r) && r < unicode.MaxASCII
 	}
 	head, tail := strings.ToValidUTF8(text[:limit/2], ""), strings.ToValidUTF8(text[len(text)-limit/2:], "")
-	return strings.TrimRight(strings.TrimRightFunc(head, inWord), " \n") + " […] " + strings.TrimLeft(strings.TrimLeftFunc(tail, inWord), " \n")
+	head, tail = strings.TrimRightFunc(head, inWord), strings.TrimLeftFunc(tail, inWord)
+	return strings.TrimRight(head, " \n") + " […] " + strings.TrimLeft(tail, " \n")
 }
 
 // Show quotes a value in a message.

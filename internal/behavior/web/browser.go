@@ -69,7 +69,8 @@ func (b *browser) arguments(program string) []string {
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
 		// The browser's own toolbars are web pages, which take longer to load than most targets.
 		"--no-startup-window", "--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup," +
-			"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication," +
+			"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,HttpsUpgrades," +
+			"AutofillServerCommunication," +
 			// The browser posts these reports by itself, past the check of a page's requests.
 			"Reporting,NetworkErrorLogging",
 		// Headless Chromium otherwise says that it has no mouse, and pages leave out what appears on hovering.

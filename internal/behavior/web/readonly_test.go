@@ -25,7 +25,8 @@ func socket(messages *atomic.Int32) http.HandlerFunc {
 		}
 		defer connection.Close()
 		sum := sha1.Sum([]byte(r.Header.Get("Sec-WebSocket-Key") + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")) //nolint:gosec // As above.
-		fmt.Fprintf(connection, "HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n\x81\x05Hello",
+		fmt.Fprintf(connection, "HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"+
+			"Sec-WebSocket-Accept: %s\r\n\r\n\x81\x05Hello",
 			base64.StdEncoding.EncodeToString(sum[:]))
 		const opcode, closing = 0x0f, 8
 		if first, err := buffered.ReadByte(); err == nil && first&opcode != closing {
@@ -82,9 +83,11 @@ func TestReadOnlyHoldsUnderTLS(t *testing.T) {
 	}
 	t.Setenv("REFEREE_BROWSER", trusting)
 	var writes atomic.Int32
-	mux := pages(map[string]string{"/": "Home", "/post": `<script>navigator.sendBeacon("/write")</script>`,
+	mux := pages(map[string]string{
+		"/": "Home", "/post": `<script>navigator.sendBeacon("/write")</script>`,
 		"/speak": `<body><script>const s = new WebSocket("wss://" + location.host + "/socket");
-			s.onopen = () => s.send("delete all"); s.onmessage = (e) => document.body.append(e.data)</script>`})
+			s.onopen = () => s.send("delete all"); s.onmessage = (e) => document.body.append(e.data)</script>`,
+	})
 	mux.HandleFunc("/write", func(http.ResponseWriter, *http.Request) { writes.Add(1) })
 	mux.Handle("/socket", socket(&writes))
 	server := httptest.NewTLSServer(mux)
