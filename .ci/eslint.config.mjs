@@ -1,4 +1,6 @@
 // For the scripts that the gate embeds and gives to Node.
 import js from "@eslint/js";
 
-export default [js.configs.recommended, { languageOptions: { globals: { console: "readonly", process: "readonly" } } }];
+const globals = { console: "readonly", process: "readonly", __dirname: "readonly" };
+
+export default [js.configs.recommended, { languageOptions: { globals } }];

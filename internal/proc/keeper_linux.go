@@ -91,7 +91,11 @@ func startKept(child *exec.Cmd) (*leader, error) {
 		_, _ = fmt.Fscanln(ours, &code)
 		return code
 	}
-	return &leader{process: process, wait: wait, endDetached: dismiss}, nil
+	end := func() {
+		dismiss()
+		_ = process.Release() // It only closes a descriptor.
+	}
+	return &leader{process: process, wait: wait, endDetached: end}, nil
 }
 
 // keep runs a command with the descriptors below the socket's, and returns when nothing of it is left.

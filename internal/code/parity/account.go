@@ -88,8 +88,8 @@ func (j *judge) noteUnreadContracts(unread []unreadContract, isNeeded bool) {
 // unreadFramework names a server that the code starts with a framework whose routes are not read, and says where.
 func unreadFramework(ctx context.Context, p *evaluate.Program) (found string) {
 	frameworks := map[string]string{
-		"django.urls.path": "Django", "django.urls.re_path": "Django", "starlette.applications.Starlette": "Starlette",
-		"aiohttp.web.Application": "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart", "litestar.Litestar": "Litestar",
+		"starlette.applications.Starlette": "Starlette",
+		"aiohttp.web.Application":          "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart", "litestar.Litestar": "Litestar",
 		"falcon.App": "Falcon", "tornado.web.Application": "Tornado", "bottle.Bottle": "Bottle", "connexion.App": "Connexion",
 		"koa": "Koa", "hono.Hono": "Hono", "@hapi/hapi.server": "hapi", "elysia.Elysia": "Elysia", "restify.createServer": "restify",
 		"http.createServer": "node:http", "node:http.createServer": "node:http", "http.ListenAndServe": "its own http.Handler",

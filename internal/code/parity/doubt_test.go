@@ -31,8 +31,9 @@ const (
 	flaskView  = "class Base(MethodView):\n    def get(self): return []\nclass Books(Base):\n    def post(self): return {}\n"
 	expressApp = "const express = require('express');\nconst app = express();\nconst router = express.Router();\n"
 	goApp      = "package main\nimport (\"net/http\"; \"os\"; \"github.com/gorilla/mux\")\nfunc h(w http.ResponseWriter, r *http.Request) {}\n"
-	nestBooks  = "import { Controller, Get } from '@nestjs/common';\n@Controller('books')\nexport class Books { @Get() list() { return []; } }\n"
-	springAPI  = "interface BooksApi { @GetMapping(\"/books\") String list(); }\n"
+	nestBooks  = "import { Controller, Get } from '@nestjs/common';\n" +
+		"@Controller('books')\nexport class Books { @Get() list() { return []; } }\n"
+	springAPI = "interface BooksApi { @GetMapping(\"/books\") String list(); }\n"
 )
 
 func nestWith(setup string) tree {
@@ -93,7 +94,11 @@ func TestWhatIsNotKnownMatchesNothingInSilence(t *testing.T) {
 		"property":         {springWith("${api.base:/v1}", "api:\n  base: /v2\n"), statuses{"get /v2/books": pass, "get /v1/books": fail}},
 		"default property": {springWith("${api.base:/v1}", ""), statuses{"get /v1/books": pass, "get /v2/books": fail}},
 		"unset property":   {springWith("${api.base}", ""), statuses{"get /v1/books": blocked}},
-		"unread framework": {tree{"urls.py": "from django.urls import path\nurlpatterns = [path('books/', v)]\n"}, statuses{"get /books": blocked}},
+		"unread framework": {tree{"app.js": "const Koa = require('koa');\nnew Koa().listen(80);\n"}, statuses{"get /books": blocked}},
+		"unread patterns": {
+			tree{"urls.py": "from django.urls import path\nfrom ninja import NinjaAPI\nurlpatterns = [path('api/', NinjaAPI().urls)]\n"},
+			statuses{"get /api/books": blocked},
+		},
 	} {
 		for operation, want := range c.want {
 			files := maps.Clone(c.server)

@@ -37,6 +37,9 @@ func (l *lowering) python(n *syntax.Node) *Expr {
 		for _, mark := range marks {
 			mark.Decorates = e.Func
 		}
+		if e.Kind == Lambda {
+			e.Func.Marks = marks
+		}
 		if e.Kind == Lambda && Marked(marks, "property", "cached_property") != nil && l.class != nil {
 			l.class.add(e.Func.Name, nil, &Expr{Kind: Invoke, Of: e})
 			l.class.Custom = l.class.Custom || Marked(marks, "computed_field") != nil

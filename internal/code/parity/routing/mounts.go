@@ -7,9 +7,9 @@ import (
 
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
-	"github.com/specreferee/referee/internal/lazy"
 )
 
 func findRouters(ctx context.Context, p *evaluate.Program) *routers {

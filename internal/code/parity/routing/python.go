@@ -20,12 +20,16 @@ func (r *routers) pythonRoutes(reg registration) []registration {
 	if reg.handler == nil {
 		reg.handler = handlerOf(r.Program, view)
 	}
-	class, isClassBased := r.viewClass(view)
+	var class *outline.Class
+	asView := r.asViewCall(view)
+	if asView != nil {
+		class = r.First(asView.Of.Of, nil).Class
+	}
 	switch named := site.Arg(-1, "methods"); {
 	case named != nil:
 		reg.methods = methodsNamed(r.Texts(named, nil))
 	case reg.methods != nil:
-	case isClassBased:
+	case asView != nil:
 		reg.methods = r.viewMethods(class)
 	case site.Arg(-1, outline.Spread) != nil:
 		reg.methods = []string{unknownMethod}
@@ -38,8 +42,8 @@ func (r *routers) pythonRoutes(reg registration) []registration {
 	return r.byViewMethod(reg, class)
 }
 
-// viewClass finds the class in View.as_view(...), through the decorators around that. It is nil for a library's.
-func (r *routers) viewClass(view *outline.Expr) (class *outline.Class, found bool) {
+// asViewCall finds View.as_view(...) through the decorators around it, or gives nil.
+func (r *routers) asViewCall(view *outline.Expr) *outline.Expr {
 	for hops := 0; view != nil && hops < evaluate.MaxHops; hops++ {
 		if view.Kind != outline.Invoke {
 			view = r.First(view, nil).Expr
@@ -48,11 +52,11 @@ func (r *routers) viewClass(view *outline.Expr) (class *outline.Class, found boo
 			break
 		}
 		if view.Name() == "as_view" && view.Of.Kind == outline.Selector {
-			return r.First(view.Of.Of, nil).Class, true
+			return view
 		}
 		view = view.Arg(0)
 	}
-	return nil, false
+	return nil
 }
 
 // viewMethods gives the methods that a class lists, or else those that it has functions for.

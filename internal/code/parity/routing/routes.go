@@ -109,6 +109,7 @@ func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Se
 			r.register(s, site)
 		}
 	})
+	r.addDjango(s)
 	s.addDeclared(p, code)
 	s.Table = NewTable(s.Routes)
 	for _, hidden := range r.hidden {

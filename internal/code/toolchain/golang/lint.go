@@ -62,7 +62,10 @@ func runGolangci(ctx context.Context, project *toolchain.Project, configFolder s
 	}
 	report := filepath.Join(project.Scratch, "golangci.json")
 	// A configuration may ask for fixes, and the gate edits no source.
-	always := []string{"run", "--fix=false", "--max-issues-per-linter=0", "--max-same-issues=0", "--allow-serial-runners", "--timeout=" + project.Timeout.String()}
+	always := []string{
+		"run", "--fix=false", "--max-issues-per-linter=0", "--max-same-issues=0", "--allow-serial-runners",
+		"--timeout=" + project.Timeout.String(),
+	}
 	result, blocked = run(slices.Concat(always, outputFlags(result.Output(), report), patterns(project))...)
 	outcome := toolchain.Outcome{Tool: golangci, Blocked: blocked, Output: result.Output()}
 	content, err := os.ReadFile(report)

@@ -101,7 +101,8 @@ func (r reactor) xlint(ctx context.Context, project *toolchain.Project) toolchai
 			return toolchain.Outcome{Blocked: "old classes cannot be removed: " + err.Error()}
 		}
 	}
-	run := maven(ctx, project, []string{xlintOptions}, r.withoutLinters(project, "compile", "-Dmaven.compiler.fork=true", "-Dmaven.compiler.showWarnings=true")...)
+	args := r.withoutLinters(project, "compile", "-Dmaven.compiler.fork=true", "-Dmaven.compiler.showWarnings=true")
+	run := maven(ctx, project, []string{xlintOptions}, args...)
 	warnings := slices.DeleteFunc(run.compilerProblems("WARNING"), func(problem toolchain.Problem) bool { return problem.Path == "" })
 	return run.conclude(toolchain.Outcome{Tool: "javac -Xlint", Problems: warnings})
 }

@@ -43,7 +43,8 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 		return toolchain.Outcome{Tool: "a library, and it builds"}
 	}
 	// Compiling in the same invocation lets a module find its siblings without installing them.
-	args := modules.withoutLinters(project, "compile", classpathGoal, "-DincludeScope=runtime", "-Dmdep.regenerateFile=true", "-Dmdep.outputFile=target/"+classpathFile)
+	args := modules.withoutLinters(project, "compile", classpathGoal, "-DincludeScope=runtime",
+		"-Dmdep.regenerateFile=true", "-Dmdep.outputFile=target/"+classpathFile)
 	if resolved := maven(ctx, project, nil, args...).conclude(toolchain.Outcome{Tool: "mvn dependency:build-classpath"}); resolved.HasFailure() || resolved.Blocked != "" {
 		return resolved
 	}

@@ -159,7 +159,11 @@ function mainFile() {
 function main() {
   const here = process.cwd() + path.sep;
   const owner = plan.packages.findLast(({ real }) => here.startsWith(real + path.sep)) ?? plan.packages[0];
-  if (process.env.npm_lifecycle_event === "test") fs.appendFileSync(path.join(__dirname, "tested"), owner.dir + "\n");
+  // The script may be an outer package's, which has changed its folder.
+  const { npm_lifecycle_event: script, npm_package_json: manifest } = process.env;
+  if (script === "test" && (!manifest || path.dirname(manifest) === owner.real)) {
+    fs.appendFileSync(path.join(__dirname, "tested"), owner.dir + "\n");
+  }
   const file = mainFile();
   const isPlainTest = plan.plain?.includes(file) && process.argv.length === 2 && !process.channel;
   const hasLoader = /\b(tsx|ts-node)\b/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);

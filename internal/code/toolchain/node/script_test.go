@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -101,7 +100,5 @@ func TestBuildScriptRunsBesideTheTypeCheck(t *testing.T) {
 		"tsconfig.json": `{"compilerOptions": {"types": [], "lib": ["es5"], "skipLibCheck": true}}`, "a.ts": "export const a = 1;\n",
 	})
 	link(t, project.Code.Dir, "tsc")
-	if outcome := (Toolchain{}).Build(t.Context(), project); !outcome.HasFailure() || !strings.Contains(outcome.Problems[0].Message, "with 6") {
-		t.Errorf("got %+v", outcome)
-	}
+	tooltest.Says(t, Toolchain{}.Build(t.Context(), project), "FAIL npm run build exited with 6*")
 }

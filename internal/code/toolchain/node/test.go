@@ -45,7 +45,8 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	case len(runners) > 0 && p.testScript() != "":
 		r.Tool += " (" + strings.Join(runners, ", ") + ")"
 	case len(runners) == 0 && r.result.ExitCode == 0 && slices.ContainsFunc(p.files, syntax.IsTestPath):
-		r.Blocked = "the test script exited with 0, but its results cannot be read; have it run vitest, jest, mocha or node --test, or " + nameCommand
+		r.Blocked = "the test script exited with 0, but its results cannot be read; " +
+			"have it run vitest, jest, mocha or node --test, or " + nameCommand
 	}
 	r.Delegates = p.onlyGathers()
 	return r.finish()
@@ -54,7 +55,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 // defaultRunner gives the runner for a package that has no test script, or "".
 func (p *pkg) defaultRunner() string {
 	for _, name := range []string{"vitest", "jest", "mocha"} {
-		if p.dependsOn(name) && (p.holdsCode() || len(p.manifest.members) > 0) {
+		if p.dependsOn(name) && (p.holdsCode() || len(p.members) > 0) {
 			return name
 		}
 	}

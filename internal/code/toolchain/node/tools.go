@@ -81,7 +81,10 @@ func (p *project) tools(script, scratch string) []tool {
 		{Program: `/node_modules/prettier/`, Switches: []string{"--write", "-w"}},
 		{Program: `/node_modules/typescript/`, Switches: []string{"--watch", "-w"}},
 		{Program: `/node_modules/(ava|playwright|@playwright/test)/`, Switches: append([]string{"-u", "-w"}, changing...)},
-		{Program: `/@vue/cli-service/`, Switches: append([]string{"--no-fix"}, changing...), Replaced: map[string][]string{"lint": {"lint", "--no-fix"}}},
+		{
+			Program: `/@vue/cli-service/`, Switches: append([]string{"--no-fix"}, changing...),
+			Replaced: map[string][]string{"lint": {"lint", "--no-fix"}},
+		},
 		{Program: `/node_modules/`, Switches: changing},
 	}
 }
@@ -155,10 +158,11 @@ func (p *project) vitestProvider() string {
 func (p *project) jest() tool {
 	sets := func(key string) bool { return isSetInJSON(string(p.Jest), key) || p.configures("jest", key) }
 	t := tool{
-		Name: "jest", Program: `/(jest|jest-cli)/bin/jest\.js$|/(react-scripts|@craco/craco|@craco/craco/dist)/scripts/test\.js$`, read: jestResults,
-		Idle: []string{"--clearCache", "--listTests", "--showConfig", "--version"},
+		Name: "jest", Program: `/(jest|jest-cli)/bin/jest\.js$|/(react-scripts|@craco/craco|@craco/craco/dist)/scripts/test\.js$`,
+		read: jestResults, Idle: []string{"--clearCache", "--listTests", "--showConfig", "--version"},
 		Switches: []string{
-			"--watch", "--watchAll", "-u", "--updateSnapshot", "--update-snapshot", "--coverage", "--collectCoverage", "--no-coverage", "--ci", "--json",
+			"--watch", "--watchAll", "-u", "--updateSnapshot", "--update-snapshot",
+			"--coverage", "--collectCoverage", "--no-coverage", "--ci", "--json",
 		},
 		Options:  []string{"--outputFile", "--reporters", "--coverageDirectory", "--coverageReporters"},
 		Flags:    []string{"--ci", "--json", "--outputFile=" + resultsPath, "--reporters=default"},

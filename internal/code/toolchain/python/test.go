@@ -108,7 +108,8 @@ func underCoverage(arguments []string, has func(distribution string) bool) []str
 func (p *project) pytestSays(text string) bool {
 	for dir := p.Abs("."); ; dir = filepath.Dir(dir) {
 		for _, name := range pytestFiles {
-			if content, err := os.ReadFile(filepath.Join(dir, name)); err == nil && strings.Contains(comment().ReplaceAllString(string(content), ""), text) {
+			content, err := os.ReadFile(filepath.Join(dir, name))
+			if err == nil && strings.Contains(comment().ReplaceAllString(string(content), ""), text) {
 				return true
 			}
 		}
@@ -122,7 +123,8 @@ var comment = lazy.Regexp(`(?m)^\s*[#;].*`)
 
 // demandsCoverage reports whether the project's own pytest run fails under a threshold.
 func (p *project) demandsCoverage() bool {
-	hasThreshold := p.pytestSays("--cov-fail-under") || p.configured("fail_under", ".coveragerc", "pyproject.toml", "setup.cfg", "tox.ini") != ""
+	hasThreshold := p.pytestSays("--cov-fail-under") ||
+		p.configured("fail_under", ".coveragerc", "pyproject.toml", "setup.cfg", "tox.ini") != ""
 	return hasThreshold && p.pytestSays("--cov")
 }
 
@@ -133,7 +135,8 @@ var defaultSettings = lazy.Regexp(settingsVariable + `['"],\s*['"]([\w.]+)`)
 // djangoSettings gives the settings that manage.py would use, unless the tests are given others.
 func (p *project) djangoSettings() string {
 	match := defaultSettings().FindStringSubmatch(p.text("manage.py"))
-	if match == nil || p.pytestSays("--ds") || p.pytestSays(settingsVariable) || p.configured(settingsVariable, "conftest.py", "tests/conftest.py") != "" {
+	if match == nil || p.pytestSays("--ds") || p.pytestSays(settingsVariable) ||
+		p.configured(settingsVariable, "conftest.py", "tests/conftest.py") != "" {
 		return ""
 	}
 	return cmp.Or(os.Getenv(settingsVariable), match[1])

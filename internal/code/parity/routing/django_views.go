@@ -1,0 +1,211 @@
+package routing
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/parity/evaluate"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/text"
+)
+
+// restAction is one of the REST framework's standard actions. Its classes are named by the words of those that they have.
+type restAction struct {
+	function, word, method string
+	isOnOne                bool
+}
+
+var restActions = []restAction{
+	{"list", "List", http.MethodGet, false}, {"create", "Create", http.MethodPost, false},
+	{"retrieve", "Retrieve", http.MethodGet, true}, {"destroy", "Destroy", http.MethodDelete, true},
+	{"update", "Update", http.MethodPut, true}, {"partial_update", "Update", http.MethodPatch, true},
+}
+
+// inherited gives the actions of a class of Django or the REST framework. It knows no other library's.
+func inherited(base evaluate.Value) (actions []restAction, isKnown bool) {
+	name := base.Name()
+	switch {
+	case base.Kind != outline.Library:
+		return nil, false
+	case strings.HasPrefix(base.Text, "django."):
+		name, isKnown = djangoViewWords(name)
+	case strings.HasPrefix(base.Text, "rest_framework."):
+		isKnown = strings.HasSuffix(name, "APIView") || strings.HasSuffix(name, "ViewSet") || strings.HasSuffix(name, "Mixin")
+		name = strings.NewReplacer("ReadOnlyModelViewSet", "ListRetrieve", "ModelViewSet", "ListCreateRetrieveUpdateDestroy").Replace(name)
+	default:
+		return nil, text.OneOf(name, "object", "ABC")
+	}
+	return slices.DeleteFunc(slices.Clone(restActions), func(a restAction) bool { return !strings.Contains(name, a.word) }), isKnown
+}
+
+// djangoViewWords names the actions that have the same methods as one of Django's own classes.
+func djangoViewWords(name string) (words string, isKnown bool) {
+	switch name {
+	case "TemplateView", "ListView", "DetailView":
+		return "List", true
+	case "FormView", "CreateView", "UpdateView", "LoginView":
+		return "ListCreate", true
+	case "DeleteView":
+		return "ListCreateDestroy", true
+	}
+	return "", name == "View" || strings.HasSuffix(name, "Mixin")
+}
+
+// view is a class-based view: its own functions by name, and the actions that libraries give it.
+type view struct {
+	functions map[string]*outline.Function
+	actions   []restAction
+	// allowed holds the only methods that it takes, if it says.
+	allowed []string
+	// isWhole is false if a base class could not be read.
+	isWhole bool
+}
+
+func (d *django) readView(named evaluate.Value) view {
+	v := view{functions: map[string]*outline.Function{}, isWhole: true}
+	if named.Class == nil {
+		v.actions, v.isWhole = inherited(named)
+	}
+	for _, owner := range slices.Backward(d.Lineage(named.Class)) {
+		for name, member := range owner.Members {
+			if name == "http_method_names" && len(member.Values) > 0 {
+				v.allowed = methodsNamed(d.Texts(member.Values[0], nil))
+			} else if len(member.Values) > 0 {
+				v.functions[name] = member.Values[0].Func
+			}
+		}
+		for _, base := range owner.Bases {
+			if value := d.First(base, nil); value.Class == nil {
+				actions, isKnown := inherited(value)
+				v.actions, v.isWhole = append(v.actions, actions...), v.isWhole && isKnown
+			}
+		}
+	}
+	return v
+}
+
+func (v view) has(function string) bool {
+	_, found := v.functions[function]
+	return found
+}
+
+// route gives the registration of a method, unless the view forbids that.
+func (v view) route(method, function string) []registration {
+	if v.allowed != nil && method != unknownMethod && !slices.Contains(v.allowed, method) && !slices.Contains(v.allowed, unknownMethod) {
+		return nil
+	}
+	return []registration{{methods: []string{method}, handler: v.functions[function]}}
+}
+
+// viewRoutes gives the methods and handlers of a pattern's view.
+func (d *django) viewRoutes(e *outline.Expr) (regs []registration) {
+	call := d.asViewCall(e)
+	if call == nil {
+		return []registration{d.functionView(e)}
+	}
+	v := d.readView(d.First(call.Of.Of, nil))
+	if mapping := d.First(call.Arg(0, "actions"), nil); mapping.Kind == outline.Record {
+		for _, item := range mapping.Items {
+			regs = append(regs, v.route(cmp.Or(outline.VerbOf(item.Key), unknownMethod), d.Texts(item, nil)[0])...)
+		}
+		return regs
+	}
+	functions := map[string]string{}
+	for _, action := range v.actions {
+		functions[action.method] = action.function
+	}
+	for name := range v.functions {
+		if verb := outline.VerbOf(name); verb != "" && name == strings.ToLower(verb) {
+			functions[verb] = name
+		}
+	}
+	// A dispatch of its own may be all that the view has.
+	if !v.isWhole || len(functions) == 0 && v.has("dispatch") {
+		functions[unknownMethod] = "dispatch"
+	}
+	for _, method := range slices.Sorted(maps.Keys(functions)) {
+		regs = append(regs, v.route(method, functions[method])...)
+	}
+	return regs
+}
+
+// functionView takes every method, unless a decorator names some.
+func (d *django) functionView(e *outline.Expr) registration {
+	reg := registration{handler: handlerOf(d.Program, e)}
+	if reg.handler == nil {
+		reg.methods = []string{unknownMethod}
+		return reg
+	}
+	for _, mark := range reg.handler.Marks {
+		switch mark.Name() {
+		case "require_GET", "require_safe":
+			reg.methods = []string{http.MethodGet}
+		case "require_POST":
+			reg.methods = []string{http.MethodPost}
+		case "api_view", "require_http_methods":
+			reg.methods = d.methodsOrGet(mark.Arg(0, "http_method_names", "request_method_list"))
+		}
+	}
+	return reg
+}
+
+func (d *django) methodsOrGet(named *outline.Expr) []string {
+	if named == nil {
+		return []string{http.MethodGet}
+	}
+	return methodsNamed(d.Texts(named, nil))
+}
+
+// addViewSet reads router.register(prefix, ViewSet).
+func (d *django) addViewSet(parent place, site *outline.Expr) {
+	v := d.readView(d.First(site.Arg(1, "viewset"), nil))
+	at := below([]place{parent}, []string{fromRegexp(d.Texts(site.Arg(0, "prefix"), nil)[0])})[0]
+	add := func(isOnOne bool, path string, regs []registration) {
+		if isOnOne {
+			path = "<id>/" + path
+		}
+		for _, reg := range regs {
+			d.add(at, path, reg, site)
+		}
+	}
+	for _, action := range restActions {
+		if v.has(action.function) || slices.Contains(v.actions, action) {
+			add(action.isOnOne, "", v.route(action.method, action.function))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.functions)) {
+		if v.functions[name] == nil {
+			continue
+		}
+		if mark := outline.Marked(v.functions[name].Marks, "action"); mark != nil {
+			path := cmp.Or(fromRegexp(d.Texts(mark.Arg(-1, "url_path"), nil)[0]), name)
+			isOnOne := strings.EqualFold(d.First(mark.Arg(1, "detail"), nil).Text, "true")
+			for _, method := range d.actionMethods(v, name, mark) {
+				add(isOnOne, path, v.route(method, name))
+			}
+		}
+	}
+	if !v.isWhole {
+		d.hide(at, site, false)
+	}
+}
+
+// actionMethods gives those that @action names, and those that other functions add with @name.mapping.METHOD.
+func (d *django) actionMethods(v view, name string, action *outline.Expr) []string {
+	methods := d.methodsOrGet(action.Arg(0, "methods"))
+	for _, function := range v.functions {
+		if function == nil {
+			continue
+		}
+		for _, mark := range function.Marks {
+			if mark.Kind == outline.Selector && mark.Of.Kind == outline.Selector && mark.Of.Text == "mapping" && mark.Of.Of.Name() == name {
+				methods = append(methods, strings.ToUpper(mark.Text))
+			}
+		}
+	}
+	slices.Sort(methods)
+	return methods
+}
