@@ -19,6 +19,7 @@ const (
 	Task        = pb.ItemKind_ITEM_KIND_TASK
 	Clause      = pb.ItemKind_ITEM_KIND_CLAUSE
 	Operation   = pb.ItemKind_ITEM_KIND_OPERATION
+	Scenario    = pb.ItemKind_ITEM_KIND_SCENARIO
 	GivenReport = pb.ItemKind_ITEM_KIND_REPORT
 )
 

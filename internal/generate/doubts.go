@@ -56,7 +56,7 @@ func (job *featureJob) whyNoContract() string {
 	}
 	unread := 0
 	for _, reading := range job.readings {
-		if isUnread(reading) && !reading.Requirement.GetRepeatedId() {
+		if reading.Standing() == infer.Unread && !reading.Requirement.GetRepeatedId() {
 			unread++
 		}
 	}

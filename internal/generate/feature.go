@@ -67,6 +67,7 @@ func announceSpec(_ context.Context, pass *check.Pass, job *featureJob) error {
 	for _, finding := range job.pinFindings {
 		pass.Report(check.Rule{ID: finding.GetRule(), Severity: finding.GetSeverity()}, finding)
 	}
+	accountForSource(pass, job.src)
 	pass.Evidence("%s, %s", counts, check.Count(len(job.src.GetScenarios()), "scenario"))
 	return nil
 }
@@ -78,6 +79,7 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 	}
 	job.fields = fields.OfEntities(job.src, job.readings)
 	for _, reading := range job.readings {
+		accountForRequirement(pass, reading)
 		if len(reading.Routes) == 0 {
 			job.leaveUnresolved(pass, reading)
 		} else {
@@ -141,7 +143,9 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 	for _, reading := range job.readings {
 		if requirement := reading.Requirement; len(reading.Routes) == 0 && !requirement.GetRepeatedId() {
 			description := strings.Join(append([]string{requirement.GetText()}, requirement.GetDetails()...), " ")
-			rules = append(rules, ordered.Of("fr_id", requirement.GetId()).Set("description", cmp.Or(job.quote(description), "The spec gives no text.")))
+			rule := ordered.Of("fr_id", requirement.GetId()).Set("description", cmp.Or(job.quote(description), "The spec gives no text."))
+			// Validation takes the contract's word for a rule, and Referee must not give that word for what it could not read.
+			rules = append(rules, rule.SetIf(reading.Standing() == infer.Unread, "unread", true))
 		}
 	}
 	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", job.sourceName()), new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
@@ -179,6 +183,7 @@ func writeFeatures(_ context.Context, pass *check.Pass, job *featureJob) error {
 		job.skip(pass, "features/", "the spec has no acceptance scenarios")
 		return nil
 	}
+	accountForScenarios(pass, job.src)
 	job.files = append(job.files, gherkin.Files(job.src, marker)...)
 	pass.Evidence("%s", check.Count(len(job.src.GetScenarios()), "scenario"))
 	return nil

@@ -131,7 +131,8 @@ func TestEntityNamesGiveDistinctFilesInsideTheFolder(t *testing.T) {
 }
 
 func TestNoEndpointsGiveNoContract(t *testing.T) {
-	report := run(t, request(featureSpec(orderEntity, "The CLI MUST print orders to stdout", "Users can list orders with `--all`")))
+	report := run(t, request(featureSpec(orderEntity, "The CLI MUST print orders to stdout", "Users can list orders with `--all`",
+		"An error MUST give exit code 2")))
 	summary := file(report, "contracts-summary.md").GetText()
 	if file(report, "openapi.yaml") != nil || file(report, "Order.json") == nil || !strings.Contains(summary, "no HTTP interface") {
 		t.Error(summary)

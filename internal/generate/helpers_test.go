@@ -104,10 +104,22 @@ func failedSteps(report *pb.Report) (steps []string, messages string) {
 	return steps, messages
 }
 
+// mustPass holds a contract to a pass, but for what generation itself said that it could not read.
 func mustPass(t failer, source *pb.Document, generated *pb.Report) {
 	t.Helper()
 	verdict := judge(t, source, file(generated, "openapi.yaml"), file(generated, ".md"))
-	if steps, messages := failedSteps(verdict); verdict.GetVerdict() != pb.Verdict_VERDICT_PASS {
+	steps, messages := failedSteps(verdict)
+	unread := map[string]bool{}
+	for _, omission := range generated.GetAccount().GetOmissions() {
+		unread[omission.GetName()] = omission.GetDisposition() == pb.Disposition_DISPOSITION_FORGONE
+	}
+	for _, omission := range verdict.GetAccount().GetOmissions() {
+		if omission.GetDisposition() != pb.Disposition_DISPOSITION_LEFT_OUT && !unread[omission.GetName()] {
+			t.Fatalf("only validation could not read %v", omission)
+		}
+	}
+	isHeldBack := len(unread) > 0 && messages == "" && strings.Join(steps, "") == "2"
+	if verdict.GetVerdict() != pb.Verdict_VERDICT_PASS && !isHeldBack {
 		t.Fatalf("the contract fails steps %v:%s", steps, messages)
 	}
 }

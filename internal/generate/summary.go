@@ -30,6 +30,9 @@ func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
 	writeTable(page, "Pinned requirements", job.pinnedRows(), "Requirement", "Pinned as", "By")
 	writeList(page, "Warnings", job.pinWarnings())
 	job.writePinsToPaste(page)
+	if rows := unreadPassages(job.src); len(rows) > 0 {
+		writeTable(page, "Unread passages", rows, "Line", "Reason", "Text")
+	}
 	writeList(page, "Unparsed sections", unparsed)
 	writeList(page, "Skipped", job.skips)
 	job.addFile(summaryName, page.String())

@@ -68,10 +68,5 @@ func needsPin(reading infer.Reading) bool {
 	case len(reading.Routes) > 0:
 		return slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return route.Doubtful || route.Confidence == infer.Low })
 	}
-	return requirement.GetPin() == nil && (requirement.GetConfidence() == infer.Low || isUnread(reading))
-}
-
-// isUnread reports whether a requirement has no route for want of a reading, and not because of what it says.
-func isUnread(reading infer.Reading) bool {
-	return !strings.HasPrefix(reading.Reason, "domain rule") && !strings.HasPrefix(reading.Reason, "out of scope")
+	return requirement.GetPin() == nil && (requirement.GetConfidence() == infer.Low || reading.Standing() == infer.Unread)
 }

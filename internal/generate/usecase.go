@@ -49,6 +49,7 @@ func useCaseStages() []check.Check[*useCaseJob] {
 func announceUseCase(_ context.Context, pass *check.Pass, job *useCaseJob) error {
 	counts := check.Count(len(job.src.GetInteractions()), "interaction") + ", " + check.Count(len(job.src.GetExtensions()), "extension")
 	pass.Progress("%s: use case %s, %s", job.src.GetPath(), job.src.GetId(), counts)
+	accountForSource(pass, job.src)
 	pass.Evidence("%s", counts)
 	return nil
 }
@@ -58,6 +59,7 @@ func mapInteractions(ctx context.Context, pass *check.Pass, job *useCaseJob) err
 	shared := conditionsOf(job.src.GetPreconditions(), job.src.GetSuccessPostconditions())
 	var vague []*pb.Interaction
 	for _, interaction := range job.src.GetInteractions() {
+		pass.Judged(check.Item{Kind: check.Requirement, Name: interaction.GetId(), Location: interaction.GetLocation()})
 		route, isConsumer := routes[interaction]
 		if !isConsumer || ctx.Err() != nil {
 			continue

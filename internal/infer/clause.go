@@ -18,6 +18,8 @@ const (
 	reasonStray      = "domain rule: what it acts on is no resource of this spec"
 	reasonScope      = "out of scope"
 	reasonLanguage   = "not in English, and no method and path is spelled out"
+	reasonUnclear    = "it offers callers something, and no operation could be read from its words"
+	reasonUnknown    = "none of its words is known"
 	reasonRepeated   = "repeated id: only the first requirement with it is processed"
 )
 
@@ -37,7 +39,7 @@ func clauseOf(sentence english.Words) (clause, string) {
 	if english.Negation.Has(subject.At(0)) || english.Negation.Has(rest.At(0)) {
 		return clause{}, reasonForbids
 	}
-	if english.List("sign.interface").In(subject) {
+	if english.List("sign.interface").In(subject) && !isActor(subject) {
 		return clause{}, reasonInterface
 	}
 	if subject.Is(0, "only") || rest.Is(0, "only") {

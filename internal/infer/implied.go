@@ -27,11 +27,13 @@ type design struct {
 // isPlain reports whether a spec is a short list of operations, to which nothing is added.
 func isPlain(readings []Reading) bool {
 	const few, short = 8, 15
-	stated := 0
+	read, stated := 0, 0
 	for _, reading := range readings {
-		stated += min(len(reading.Routes), 1)
+		if reading.Standing() != Unread {
+			read, stated = read+1, stated+min(len(reading.Routes), 1)
+		}
 	}
-	return len(readings) < few || len(readings) < short && 2*stated >= len(readings)
+	return read < few || read < short && 2*stated >= read
 }
 
 // imply runs before pins are applied, so that a pin removes an implied route and does not move it.

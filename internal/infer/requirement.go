@@ -52,6 +52,7 @@ func ReadRequirements(src *pb.Source) []Reading {
 		}
 	} else if !leansLocal {
 		imply(readings, triggers, entities)
+		markUnclear(readings)
 	}
 	applyPins(readings)
 	unify(readings)
@@ -68,7 +69,7 @@ func readRequirement(requirement *pb.Requirement, words english.Words, entities 
 	case requirement.GetRepeatedId():
 		reading.Reason = reasonRepeated
 		return reading
-	case english.List("sign.out-of-scope").In(english.Split(requirement.GetSection())):
+	case english.List("sign.out-of-scope").Titles(english.Split(requirement.GetSection())):
 		reading.Reason = reasonScope
 		return reading
 	}

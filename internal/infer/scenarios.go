@@ -63,7 +63,7 @@ func (t trigger) spelledRoutes() (routes []Route) {
 // expectsNoRoute reports whether the scenario may call a path or method to show that there is none.
 func (t trigger) expectsNoRoute() bool {
 	return slices.ContainsFunc(t.scenario.GetSteps(), func(step *pb.ScenarioStep) bool {
-		return strings.Contains(step.GetText(), "404") || strings.Contains(step.GetText(), "405")
+		return english.Split(step.GetText()).Has("404", "405")
 	})
 }
 

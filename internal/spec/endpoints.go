@@ -10,15 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/markdown"
 )
 
-var (
-	apiTitle = lazy.Regexp(`(?i)\b(?:apis?|endpoints?|routes?|rest|http|rutas|rotas|endpunkte)\b|エンドポイント|接口|端点|端點|엔드포인트`)
-	// foreignTitle heads routes that the feature does not offer.
-	foreignTitle = lazy.Regexp(`(?i)out.of.scope|not in scope|non-?goal|exclu|dependenc|assumption|\b(?:examples?|samples?|usage|future|deferred|later|` +
-		`external|third.party|upstream|downstream|consumed|existing|current|legacy|deprecated|removed|alternatives?|background|problem|risks?|references?$)\b|` +
-		`スコープ外|対象外|依存|例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|abhängig|beispiel|dependên|dépendance|ejemplo|exemp|fuera de|fora d`)
-	// foreignLead is the same of a line, where fewer words tell.
-	foreignLead = lazy.Regexp(`(?i)out.of.scope|not in scope|\b(?:examples?|deferred|future|deprecated|removed|external|third.party|upstream|depends)\b`)
-)
+var apiTitle = lazy.Regexp(`(?i)\b(?:apis?|endpoints?|routes?|rest|http|rutas|rotas|endpunkte)\b|エンドポイント|接口|端点|端點|엔드포인트`)
 
 // endpointReader keeps the routes that a spec spells out beside its requirements.
 type endpointReader struct {
@@ -26,6 +18,8 @@ type endpointReader struct {
 	known routeSet
 	byID  map[string]*pb.Requirement
 	added int
+	// doubtful are the lines with routes that may be another system's.
+	doubtful []routeLine
 }
 
 func (r *featureReader) readEndpoints() {
@@ -39,20 +33,31 @@ func (r *featureReader) readEndpoints() {
 		}
 	}
 	r.walk(e.visit)
+	for _, line := range e.doubtful {
+		if e.known.addAll(line.text) {
+			r.skip(skippedRoute, "", line.text, line.Position)
+		}
+	}
 }
 
 func (e *endpointReader) visit(s *section) bool {
 	titled := spelledRoute().MatchString(s.title.Plain)
-	isDocumentTitle := s.level == 1 && len(s.parent.children) == 1
+	if isDocumentTitle := s.level == 1 && len(s.parent.children) == 1; s.parent != nil && !isDocumentTitle {
+		if s.routes = s.parent.routes; !titled {
+			s.routes = max(s.routes, ownershipOf(s.title.Plain))
+		}
+	}
 	switch {
 	case s.topic == topicCitations, s.topic == topicEdgeCases, s.topic == topicAcceptance, s.requirementID != "", isScenarioTitle(s):
 		return false
+	case s.routes == foreignRoutes:
+		return false
+	case titled && s.routes == doubtfulRoutes:
+		e.doubtful = append(e.doubtful, routeLine{s.Position, s.title.Plain})
 	case titled:
 		e.add(s.title.Plain, e.firstRequirementIn(s), s, s.Position, s.blocks)
-	case foreignTitle().MatchString(s.title.Plain) && !isDocumentTitle:
-		return false
 	}
-	e.readBlocks(s.blocks, s, isAboutAPI(s))
+	e.readBlocks(s.blocks, s, isAboutAPI(s), s.routes)
 	return true
 }
 
@@ -70,29 +75,42 @@ func (e *endpointReader) firstRequirementIn(s *section) string {
 }
 
 // readBlocks takes any route in a section about the API, and elsewhere one that opens its line.
-func (e *endpointReader) readBlocks(blocks []*markdown.Block, in *section, anywhere bool) {
-	foreign := false // The paragraph above leads into a list of other routes.
+func (e *endpointReader) readBlocks(blocks []*markdown.Block, in *section, anywhere bool, around ownership) {
+	listed := around // What the paragraph above says of the list that it leads into.
 	for _, block := range blocks {
 		if block.Kind == markdown.Paragraph {
-			foreign = strings.HasSuffix(block.Text.Plain, ":") && foreignLead().MatchString(block.Text.Plain)
+			if listed = around; strings.HasSuffix(block.Text.Plain, ":") {
+				listed = max(around, ownershipOf(block.Text.Plain))
+			}
 		}
-		if foreign || e.requirementOf[block] != "" || foreignLead().MatchString(block.Text.Lead()) {
+		if e.requirementOf[block] != "" {
+			continue
+		}
+		whose := max(listed, ownershipOf(block.Text.Lead()))
+		if whose == foreignRoutes {
 			continue
 		}
 		for _, line := range routeLines(block) {
 			at := spelledRoute().FindStringIndex(line.text)
-			if at != nil && (anywhere || opensLine(line.text[:at[0]])) && !foreignLead().MatchString(line.text[:at[0]]) && !setAside().MatchString(line.text) {
+			if at == nil || !anywhere && !opensLine(line.text[:at[0]]) || setAside().MatchString(line.text) {
+				continue
+			}
+			switch max(whose, ownershipOf(line.text[:at[0]])) {
+			case ownRoutes:
 				e.add(line.text, "", in, line.Position, block.Children)
+			case doubtfulRoutes:
+				e.doubtful = append(e.doubtful, line)
 			}
 		}
 		if block.Kind != markdown.Cells {
-			e.readBlocks(block.Children, in, anywhere)
+			e.readBlocks(block.Children, in, anywhere, whose)
 		}
 	}
 }
 
 // setAside is a note beside a route that it is not to be built.
-var setAside = lazy.Regexp(`(?i)[(\[|] ?(?:out.of.scope|deferred|future|removed|external)\b`)
+var setAside = lazy.Regexp(`(?i)[(\[|] ?(?:out.of.scope|deferred|future|removed|external)` +
+	`(?: ?(?:$|[)\]|:,;–—-])| (?:to|in|until|for|work|release|version|phase|api|service|v?\d+)\b)`)
 
 // opensLine reports whether the words before a route are only marks, or other cells of its row.
 func opensLine(before string) bool {

@@ -22,6 +22,7 @@ type featureReader struct {
 	requirementOf map[*markdown.Block]string // The id that an item or a row declares.
 	declaredIDs   map[string]string          // The ids as written, by their folded form.
 	hasSeenNote   bool                       // Only the first "Note" among the entities may be one.
+	latest        outlineState               // The last scenario that was kept.
 }
 
 func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (*pb.Source, error) {
@@ -29,22 +30,18 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 	if err != nil {
 		return nil, err
 	}
-	blocks, retired := withoutRetired(blocks)
+	var retired retirement
+	blocks = retired.drop(blocks)
 	src := &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC, Path: path}
 	r := featureReader{ctx: ctx, src: src, root: outline(blocks), requirementOf: map[*markdown.Block]string{}, declaredIDs: map[string]string{}}
-	r.readDeclaredRequirements()
-	for _, requirement := range slices.Backward(src.GetRequirements()) {
-		r.declaredIDs[FoldID(requirement.GetId())] = requirement.GetId()
-	}
-	if len(src.GetRequirements()) == 0 {
-		r.readUnnumberedRequirements()
-	}
+	r.readRequirements()
 	if r.readEntities(); len(src.GetEntities()) == 0 {
 		r.readGlossaries()
 	}
 	r.readScenarios(r.root, setting{})
 	r.readEndpoints()
 	r.walk(r.readEdgeCases)
+	r.noteSkipped(text, retired.blocks)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -55,7 +52,7 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 	}
 	src.Title = cmp.Or(r.title(), titleLabel().ReplaceAllString(frontMatterTitle, ""), titleFromPath(path))
 	src.UnparsedSections, _ = r.unparsed(r.root)
-	for _, heading := range retired {
+	for _, heading := range retired.headings {
 		title := strings.TrimSpace(heading.Text.Plain + " " + heading.Text.Struck)
 		src.UnparsedSections = append(src.UnparsedSections, &pb.Passage{Text: title, Location: heading.In(path)})
 	}

@@ -26,6 +26,8 @@ func (l *scenarioList) readCode(block *markdown.Block) {
 	if !declared && (!plain || !inPlace || !hasOutcomeLine(block.Text)) {
 		if l.open != nil {
 			l.addAll([]*markdown.Block{block})
+		} else if plain && isPlainlyScenario(markdown.Text{Plain: fromFirstGiven(block.Text.Plain)}) {
+			l.skip(skippedCode, "", oneLine(block.Text.Plain), block.Position)
 		}
 		return
 	}
@@ -36,13 +38,19 @@ func (l *scenarioList) readCode(block *markdown.Block) {
 	}
 	fence := fencedGherkin{scenarioList: l}
 	for i, line := range block.Text.Lines {
-		fence.readLine(oneLine(block.Text.Line(i).Plain), line.Position)
+		words := block.Text.Line(i).Plain
+		if !strings.HasPrefix(words, "|") { // The spaces in a cell are part of its value.
+			words = oneLine(words)
+		}
+		fence.readLine(words, line.Position)
 	}
 	if !l.single {
 		l.finish()
 	}
 	l.expected = expected
 }
+
+func fromFirstGiven(code string) string { return oneLine(code[max(strings.Index(code, "Given "), 0):]) }
 
 func hasOutcomeLine(code markdown.Text) bool {
 	for line := range strings.Lines(code.Plain) {
@@ -74,7 +82,7 @@ func (f *fencedGherkin) readLine(line string, at markdown.Position) {
 		f.inDocString = !f.inDocString
 	case f.inDocString && f.open != nil:
 		f.add(noKeyword, line)
-	case line == "" || line[0] == '#':
+	case line == "" || line[0] == '#' || f.isTableRule(line):
 	case line[0] == '@':
 		f.tags = append(f.tags, f.citedIn(line)...)
 	case gherkinGroup().MatchString(line):
@@ -90,6 +98,12 @@ func (f *fencedGherkin) readLine(line string, at markdown.Position) {
 	default:
 		f.readStep(line, at)
 	}
+}
+
+// isTableRule reports whether a line is the |---| under the header of examples, which Markdown has and Gherkin does not.
+func (f *fencedGherkin) isTableRule(line string) bool {
+	steps := f.open.GetSteps()
+	return len(steps) > 1 && strings.Trim(line, "|-: ") == "" && strings.Contains(line, "-") && isExamplesStep(steps[len(steps)-2])
 }
 
 func (f *fencedGherkin) addBackground(line string, at markdown.Position) {

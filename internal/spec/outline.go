@@ -31,6 +31,7 @@ type section struct {
 
 	requirementID string // The requirement that the title declares.
 	read          bool   // Something was taken from it.
+	routes        ownership
 }
 
 func (s *section) isLabel() bool { return s.level >= storyLabelLevel }

@@ -13,7 +13,6 @@ var (
 	// userStory captures "As a rider, I want …" without its label.
 	userStory         = lazy.Regexp(`(?i)^(?:user story ?[:：] ?|objective ?[:：] ?)?(as (?:an?|the) .{1,100}\b(?:I|we) (?:want|need|would like|can)\b.*)`)
 	foreignObligation = lazy.Regexp(`(?i)\b(?:muss|müssen|deben?|doit|doivent|devem?|devono|moet|moeten)\b|должн|должен|必须|必須|なければならない|해야 (?:한다|합니다)`)
-	asideTitle        = lazy.Regexp(`(?i)assumption|dependenc|background|motivation|problem|future|alternatives|risks`)
 )
 
 var storyParts = lazy.Regexp(`(?i)^as (.+?),? (?:I|we) (?:(?:want|need|would like) to (?:be able to )?|can )(.+?)(?:,? (?:so|in order) .*|\.)?$`)
@@ -36,7 +35,7 @@ func statesRequirement(sentence string, in *section) bool {
 	if obligation().MatchString(sentence) || foreignObligation().MatchString(sentence) || userStory().MatchString(sentence) {
 		return true
 	}
-	if in.level > 1 && asideTitle().MatchString(in.title.Plain) || strings.HasSuffix(sentence, "?") {
+	if in.isAside() || strings.HasSuffix(sentence, "?") {
 		return false
 	}
 	words := english.Split(sentence)

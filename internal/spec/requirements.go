@@ -1,23 +1,49 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 )
 
-// readDeclaredRequirements takes FR and REQ ids, or in a spec without those
-// whatever ids its requirements sections use.
-func (r *featureReader) readDeclaredRequirements() {
-	for _, wanted := range []func(declaration, *section) bool{isFunctional, isOtherRequirement} {
-		c := candidates{wanted: wanted}
-		r.walk(c.visit)
-		if r.declare(c.found); len(r.src.GetRequirements()) > 0 {
-			return
-		}
+// readRequirements uses the first convention that yields any: FR and REQ ids, whatever ids the requirements
+// sections use, and then the forms with no ids. A lone id elsewhere does not displace what those sections hold.
+func (r *featureReader) readRequirements() {
+	functional := r.candidatesOf(isFunctional)
+	isStray := len(functional) == 1 && !functional[0].section.isUnder(topicRequirements) && !firstID().MatchString(functional[0].id)
+	if !isStray {
+		r.declare(functional)
 	}
+	if len(r.src.GetRequirements()) == 0 {
+		r.declare(r.candidatesOf(isOtherRequirement))
+	}
+	r.readUnnumbered(r.readRequirementHeading, r.readRequirementList)
+	if isStray {
+		r.addStray(functional[0])
+	}
+	r.readUnnumbered(r.readObligations)
+}
+
+// firstID is one that a spec starts its own numbers with.
+var firstID = lazy.Regexp(`\D0*1$`)
+
+// addStray adds a lone id to the requirements of another convention, and is no surer than they are.
+func (r *featureReader) addStray(c *candidate) {
+	others := r.src.GetRequirements()
+	added := r.addCandidate(c)
+	for _, other := range others {
+		added.Confidence, added.RepeatedId = other.GetConfidence(), added.GetRepeatedId() || FoldID(other.GetId()) == FoldID(c.id)
+	}
+}
+
+func (r *featureReader) candidatesOf(wanted func(declaration, *section) bool) []*candidate {
+	c := candidates{wanted: wanted}
+	r.walk(c.visit)
+	return withoutCitations(c.found)
 }
 
 func isFunctional(d declaration, in *section) bool {
@@ -36,7 +62,7 @@ func (r *featureReader) declare(found []*candidate) {
 		requirement *pb.Requirement
 	}
 	firsts := map[string]first{}
-	for _, c := range withoutCitations(found) {
+	for _, c := range found {
 		earlier, repeated := firsts[FoldID(c.id)]
 		elsewhere := c.section.topic != topicRequirements
 		switch {
@@ -108,4 +134,5 @@ func (r *featureReader) own(c *candidate) {
 	} else {
 		r.requirementOf[c.block] = c.id
 	}
+	r.declaredIDs[FoldID(c.id)] = cmp.Or(r.declaredIDs[FoldID(c.id)], c.id)
 }

@@ -17,51 +17,85 @@ var (
 	// retiredOpening is what follows struck-out words to say that nothing takes their place.
 	retiredOpening = lazy.Regexp(`(?i)^\PL*(?:` + retiredWords + `|deprecated|moved|merged|no longer)`)
 	// retiredGroup is a part of an OpenSpec change that states no requirement.
-	retiredGroup = lazy.Regexp(`(?i)^(?:removed|renamed|withdrawn|retired) requirements?\b`)
+	retiredGroup = lazy.Regexp(`(?i)^(?:removed|renamed|withdrawn|retired) requirements?(?:$| ?[^\pL ]| (?:in|from|since)\b)`)
+	// retiredAsAdjective opens a statement about things that are gone: "Deleted: notes MUST …", "Removed (soft) items MUST …".
+	retiredAsAdjective = lazy.Regexp(`(?i)^(?:(?:deleted|dropped|replaced)\b|(?:` + retiredWords + `) ?\([^()]*\) \pL).*\b(?:must|shall|can)\b`)
+	// remarkColumn heads the cells that speak of the requirement itself, and not of a state that it names.
+	remarkColumn = lazy.Regexp(`(?i)^(?:status|state|notes?|comments?|remarks?|priority|changes?|状態|状态|備考|备注|상태|estado|statut)?$`)
 )
 
-// withoutRetired drops what a spec strikes out or marks as removed, with all
-// that stands under it, and gives the headings among that.
-func withoutRetired(blocks []*markdown.Block) (live, headings []*markdown.Block) {
+// retirement gathers what a spec strikes out or marks as removed.
+type retirement struct {
+	// headings are the retired ones, and blocks is all that was dropped.
+	headings, blocks []*markdown.Block
+}
+
+// drop gives the blocks that are neither retired nor under something that is.
+func (r *retirement) drop(blocks []*markdown.Block) (live []*markdown.Block) {
 	level := 0 // That of the retired heading above.
 	for _, block := range blocks {
 		if block.Kind == markdown.Heading && block.Level <= level {
 			level = 0
 		}
+		isShort := block.Kind == markdown.Item || block.Kind == markdown.Paragraph && len(block.Text.Lines) < 2
 		switch {
-		case level > 0:
+		case level > 0, isShort && isRetired(block.Text):
+			r.blocks = append(r.blocks, block)
 		case block.Kind == markdown.Heading && (isRetired(block.Text) || retiredGroup().MatchString(withoutNumbering(block.Text.Plain))):
-			level, headings = block.Level, append(headings, block)
+			level, r.headings, r.blocks = block.Level, append(r.headings, block), append(r.blocks, block)
 		case block.Kind == markdown.Grid:
-			block.Children = append(block.Children[:1], slices.DeleteFunc(block.Children[1:], isRetiredRow)...)
+			r.dropRows(block)
 			live = append(live, block)
-		case block.Kind == markdown.Item && isRetired(block.Text), block.Kind == markdown.Paragraph && len(block.Text.Lines) < 2 && isRetired(block.Text):
 		default:
-			block.Children, _ = withoutRetired(block.Children)
+			block.Children = r.drop(block.Children)
 			live = append(live, block)
 		}
 	}
-	return live, headings
+	return live
+}
+
+func (r *retirement) dropRows(table *markdown.Block) {
+	header, rows := table.Children[0].Texts(), table.Children[1:]
+	table.Children = table.Children[:1:1]
+	for _, row := range rows {
+		if isRetiredRow(header, row) {
+			r.blocks = append(r.blocks, row)
+		} else {
+			table.Children = append(table.Children, row)
+		}
+	}
+}
+
+func isRetiredNote(text string) bool {
+	return retiredNote().MatchString(text) && !retiredAsAdjective().MatchString(text)
 }
 
 func isRetired(text markdown.Text) bool {
 	d, declares := parseDeclaration(text)
 	switch {
-	case declares && (retiredNote().MatchString(d.text) || slices.ContainsFunc(d.notes, retiredNote().MatchString)):
+	case declares && (isRetiredNote(d.text) || slices.ContainsFunc(d.notes, isRetiredNote)):
 		return true
 	case text.Struck == "":
 		return false
 	case !declares:
 		d.text = text.Plain
 	}
-	return !strings.ContainsFunc(d.text, unicode.IsLetter) || retiredOpening().MatchString(d.text) || (!declares && startsWithID(text.Struck))
+	saysSo := retiredOpening().MatchString(d.text) && !obligation().MatchString(d.text)
+	return !strings.ContainsFunc(d.text, unicode.IsLetter) || saysSo || (!declares && startsWithID(text.Struck))
 }
 
-func isRetiredRow(row *markdown.Block) bool {
+func isRetiredRow(header []string, row *markdown.Block) bool {
 	first := row.Children[0].Text
-	_, declares := parseDeclaration(first)
-	return isRetired(first) || declares && slices.ContainsFunc(row.Children[1:], func(cell *markdown.Block) bool {
+	if _, declares := parseDeclaration(first); !declares || isRetired(first) {
+		return isRetired(first)
+	}
+	for i := 1; i < len(row.Children); i++ {
+		cell := row.Children[i].Text
+		isAboutIt := i == 1 || remarkColumn().MatchString(header[i]) || statementColumn().MatchString(header[i])
 		// A struck-out word or two is an old priority or status, not the statement.
-		return retiredNote().MatchString(cell.Text.Plain) || (isRetired(cell.Text) && strings.Count(cell.Text.Struck, " ") > 1)
-	})
+		if isAboutIt && isRetiredNote(cell.Plain) || isRetired(cell) && strings.Count(cell.Struck, " ") > 1 {
+			return true
+		}
+	}
+	return false
 }

@@ -10,6 +10,7 @@ import (
 
 // setting is what the surroundings say about the scenarios in some blocks.
 type setting struct {
+	section       *section
 	story         story
 	requirementID string
 	name          string
@@ -34,6 +35,7 @@ func (r *featureReader) readScenarios(s *section, in setting) {
 		in.requirementID = s.requirementID
 	}
 	in.expected, in.single, in.name = s.topic == topicAcceptance && (s.ownTopic || !s.isLabel() || !s.parent.isLabel()), false, ""
+	in.section = s
 	blocks, children := s.blocks, s.children
 	if match := scenarioHeading().FindStringSubmatch(withoutNumbering(s.title.Plain)); match != nil && !groupsScenarios(s) {
 		in.single, in.name = true, strings.TrimRight(match[1], " :：")

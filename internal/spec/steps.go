@@ -31,6 +31,11 @@ func (l *scenarioList) finish() {
 	if len(scenario.GetSteps()) > 0 && (l.expected || l.single || isWhole(scenario.GetSteps(), l.bold)) {
 		l.cite(scenario)
 		l.found = append(l.found, scenario)
+		l.follow(scenario)
+		l.latest.in = l.section
+	} else if steps := scenario.GetSteps(); hasPart(steps, then) && hasPart(steps, given) || l.stepwise && hasPart(steps, then) {
+		at := scenario.GetLocation()
+		l.skip(skippedSteps, "", steps[0].GetText(), markdown.Position{Line: at.GetLine(), Column: at.GetColumn()})
 	}
 }
 
@@ -106,6 +111,9 @@ func (l *scenarioList) addClauses(c clauses) {
 // addAll makes steps of every word in the blocks.
 func (l *scenarioList) addAll(blocks []*markdown.Block) {
 	for _, block := range blocks {
+		if block.Kind == markdown.Grid && l.addExamples(block) {
+			continue
+		}
 		if block.Kind != markdown.Item && block.Kind != markdown.Paragraph {
 			for _, line := range markdown.Flatten([]*markdown.Block{block}) {
 				l.add(noKeyword, line)
@@ -121,6 +129,9 @@ func (l *scenarioList) addAll(blocks []*markdown.Block) {
 
 // readTable reads a scenario from each row, where the columns are keywords or scenarios are expected.
 func (l *scenarioList) readTable(table *markdown.Block) {
+	if l.addExamples(table) {
+		return
+	}
 	header := table.Children[0].Texts()
 	parts := make([]pb.StepKeyword, len(header))
 	keyed := false

@@ -8,10 +8,12 @@ import (
 	"github.com/specreferee/referee/internal/markdown"
 )
 
-// readUnnumberedRequirements finds the requirements of a spec that gives no
-// ids, by the first convention that yields any.
-func (r *featureReader) readUnnumberedRequirements() {
-	for _, convention := range []func(*section) bool{r.readRequirementHeading, r.readRequirementList, r.readObligations} {
+// readUnnumbered finds the requirements of a spec that has given none so far, by the first convention that yields any.
+func (r *featureReader) readUnnumbered(conventions ...func(*section) bool) {
+	if len(r.src.GetRequirements()) > 0 {
+		return
+	}
+	for _, convention := range conventions {
 		if len(r.src.GetRequirements()) == 0 {
 			r.walk(convention)
 		}

@@ -2,7 +2,10 @@ package spec
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/infer/english"
 	"github.com/specreferee/referee/internal/lazy"
 )
 
@@ -20,6 +23,7 @@ const (
 )
 
 // topicWords is in order of precedence: "Requirements Traceability" is about citations.
+// Each phrase starts a word, or with a * before it may end a compound.
 var topicWords = []struct {
 	topic topic
 	words string
@@ -35,16 +39,17 @@ var topicWords = []struct {
 	{topicAcceptance, "acceptance scenario|acceptance criteri|acceptance test|test scenario|受け入れシナリオ|受入シナリオ|受け入れ基準|受入基準|受け入れ条件|受入条件|" +
 		"验收场景|验收标准|验收条件|驗收場景|驗收情境|驗收標準|인수 시나리오|수용 시나리오|수락 시나리오|인수 조건|인수 기준|수용 기준|수락 기준|akzeptanzszenari|akzeptanzkriteri|" +
 		"abnahmekriteri|abnahmeszenari|de aceptación|de aceitação|de aceite|d'acceptation|d’acceptation|di accettazione|приемки|приёмки"},
-	{topicEntities, "key entit|core entit|domain entit|data entit|main entit|data model|domain model|エンティティ|データモデル|实体|實體|数据模型|資料模型|" +
-		"엔티티|엔터티|핵심 개체|데이터 모델|entitäten|datenmodell|entidades|modelo de datos|modelo de dados|entités|entità|сущности"},
-	{topicRequirements, "requirements|functional requirement|要件|需求|功能要求|요구사항|요구 사항|anforderungen|requisitos|requerimientos|exigences|requisiti|требования"},
+	{topicEntities, "key entitie|key entity|core entitie|core entity|domain entitie|domain entity|data entitie|data entity|main entitie|main entity|" +
+		"data model|domain model|エンティティ|データモデル|实体|實體|数据模型|資料模型|" +
+		"엔티티|엔터티|핵심 개체|데이터 모델|entitäten|kernentitäten|schlüsselentitäten|hauptentitäten|*datenmodell|entidades|modelo de datos|modelo de dados|entités|entità|сущности"},
+	{topicRequirements, "requirements|functional requirement|要件|需求|功能要求|요구사항|요구 사항|*anforderungen|requisitos|requerimientos|exigences|requisiti|требования"},
 }
 
 func topicOf(title string) topic {
 	title = strings.ToLower(title)
 	for _, entry := range topicWords {
 		for word := range strings.SplitSeq(entry.words, "|") {
-			if strings.Contains(title, word) {
+			if after, found := cutPhrase(title, word); found && (entry.topic != topicCitations || !namesSubject(after)) {
 				return entry.topic
 			}
 		}
@@ -57,6 +62,22 @@ func topicOf(title string) topic {
 		return topicAcceptance
 	}
 	return topicNone
+}
+
+// cutPhrase gives what follows a phrase of topicWords in a title.
+func cutPhrase(title, phrase string) (after string, found bool) {
+	phrase, endsCompound := strings.CutPrefix(phrase, "*")
+	before, after, found := strings.Cut(title, phrase)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(phrase)
+	return after, found && (endsCompound || !unicode.Is(unicode.Latin, last) || !unicode.Is(unicode.Latin, first))
+}
+
+// namesSubject reports whether the rest of a title makes a feature of the words before it: "Checklist sharing".
+func namesSubject(rest string) bool {
+	next := english.Split(shortTitle(rest)).At(0)
+	return strings.HasPrefix(rest, " ") && english.IsContent(next) && next[0] >= 'a' && next[0] <= 'z' &&
+		!english.List("heading-filler").HasNoun(next) && !english.List("record-filler").HasNoun(next) && !strings.HasSuffix(next, "ed")
 }
 
 var numbering = lazy.Regexp(`^[^\pL\pN` + "`" + `.]*(?:\d+(?:\.\d+)*[.)]? +)?`)

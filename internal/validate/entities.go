@@ -37,7 +37,7 @@ func checkEntities(pass *check.Pass, j *job) {
 		})
 	}
 	total := len(j.source.GetEntities())
-	pass.Evidence("%s of key entities have a schema", pass.Measure(total-pass.Findings(), total))
+	pass.Evidence("%s", share(pass, total-pass.Findings(), total, "key entities", "have a schema"))
 }
 
 // maxSimilarSearches keeps the step linear, since each search reads every schema's name.

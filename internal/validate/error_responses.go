@@ -19,7 +19,7 @@ type tally struct {
 }
 
 func (t *tally) evidence(pass *check.Pass, what string) {
-	pass.Evidence("%s of %s have an error response%s", pass.Measure(t.carried, t.total), what,
+	pass.Evidence("%s%s", share(pass, t.carried, t.total, what, "have an error response"),
 		listing("; left until the defects of other steps are mended: ", t.deferred))
 }
 

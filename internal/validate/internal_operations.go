@@ -28,7 +28,7 @@ func checkInternalOperations(pass *check.Pass, j *job) {
 			complete++
 		}
 	}
-	pass.Evidence("%s of provider interactions are documented", pass.Measure(complete, providers))
+	pass.Evidence("%s", share(pass, complete, providers, "provider interactions", "are documented"))
 	if providers > 0 && len(missing) == providers {
 		reportNoneDocumented(pass, j, missing)
 		return
@@ -86,7 +86,7 @@ func checkDescription(pass *check.Pass, j *job, entry openapi.Value, id string) 
 func checkDomainRules(pass *check.Pass, j *job) {
 	var rules, complete int
 	for _, reading := range j.readings {
-		if j.isEndpoint(reading) {
+		if j.isEndpoint(reading) || j.webhookIDs[spec.FoldID(reading.Requirement.GetId())] {
 			continue
 		}
 		rules++
@@ -102,5 +102,5 @@ func checkDomainRules(pass *check.Pass, j *job) {
 			complete++
 		}
 	}
-	pass.Evidence("%s of domain rules are documented", pass.Measure(complete, rules))
+	pass.Evidence("%s", share(pass, complete, rules, "domain rules", "are documented"))
 }

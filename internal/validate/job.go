@@ -28,6 +28,10 @@ type job struct {
 	// readings holds the first requirement of each id, in the spec's order.
 	readings     []infer.Reading
 	requirements map[string]infer.Reading
+	// guesses are the readings that the contract is not held to.
+	guesses []infer.Reading
+	// webhookIDs holds the ids that webhooks name.
+	webhookIDs map[string]bool
 	// operationsOf holds the operations that name an interaction or a requirement.
 	operationsOf map[string][]*openapi.Operation
 	// documented holds the entries of x-internal-operations or x-domain-rules.
@@ -95,6 +99,12 @@ func (j *job) indexContract() {
 			}
 		}
 	}
+	j.webhookIDs = map[string]bool{}
+	for _, webhook := range j.contract.Webhooks {
+		for _, id := range j.sourceIDs(webhook) {
+			j.webhookIDs[spec.FoldID(id)] = true
+		}
+	}
 	j.documented = map[string]openapi.Value{}
 	terms := j.terms()
 	for _, entry := range j.contract.Root.Get(terms.listKey).Items() {
@@ -116,7 +126,11 @@ func (j *job) dropGuesses() {
 	j.readings = slices.DeleteFunc(j.readings, func(reading infer.Reading) bool {
 		id := spec.FoldID(reading.Requirement.GetId())
 		_, isListed := j.documented[id]
-		return isGuess(reading) && !isListed && j.operationsOf[id] == nil && reading.Requirement.GetPin() == nil
+		isDropped := isGuess(reading) && !isListed && j.operationsOf[id] == nil && reading.Requirement.GetPin() == nil
+		if isDropped {
+			j.guesses = append(j.guesses, reading)
+		}
+		return isDropped
 	})
 }
 

@@ -121,9 +121,13 @@ func checkMapping(pass *check.Pass, j *job) string {
 			Subjects: []string{j.mapping.expected}, Location: &pb.Location{Path: j.mapping.expected},
 		})
 		return "no mapping document"
+	case len(j.mapping.rows) == 0 && len(j.contract.Operations) > 0:
+		pass.Unread(check.FileItem(j.mapping.found), pb.Reason_REASON_NOT_UNDERSTOOD, "it has no table row that names an operation",
+			"Give it a table with Method and Path columns, or check the annotations alone with --no-mapping.")
+		return "no mapping rows"
 	}
 	operations := map[string]*openapi.Operation{}
-	for _, operation := range j.contract.Operations {
+	for _, operation := range slices.Concat(j.contract.Webhooks, j.contract.Operations) {
 		operations[routeKey(operation.Model.GetMethod(), operation.Model.GetPath())] = operation
 		operations[operation.Model.GetOperationId()] = operation
 	}

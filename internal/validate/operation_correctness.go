@@ -29,20 +29,23 @@ func checkOperations(ctx context.Context, pass *check.Pass, j *job) error {
 			places = append(places, operation.At("x-method-inference"))
 		}
 	}
+	for _, webhook := range j.contract.Webhooks {
+		checkNames(pass, j, webhook, byID)
+	}
 	total := len(j.contract.Operations)
-	share := pass.Measure(len(uncertain), total)
+	if total == 0 {
+		pass.Evidence("no operations")
+		return nil
+	}
+	ratio := pass.Measure(len(uncertain), total)
 	if len(uncertain)*100 > total*maxUncertainPercent {
 		pass.Report(methodsUncertain, &pb.Finding{
-			Message:  fmt.Sprintf("%s of operations have x-method-inference: low, and at most %d%% may%s.", share, maxUncertainPercent, listing(": ", uncertain)),
+			Message:  fmt.Sprintf("%s of operations have x-method-inference: low, and at most %d%% may%s.", ratio, maxUncertainPercent, listing(": ", uncertain)),
 			Remedy:   "Give their descriptions in the source a clear verb and generate again, or review each method and raise its x-method-inference.",
 			Subjects: uncertain, Location: places[0], RelatedLocations: places[1:],
 		})
 	}
-	if total == 0 {
-		pass.Evidence("no operations")
-	} else {
-		pass.Evidence("%s; low method confidence: %s%s", check.Count(pass.Findings(), "defect"), share, listing("; review ", uncertain))
-	}
+	pass.Evidence("%s; low method confidence: %s%s", check.Count(pass.Findings(), "defect"), ratio, listing("; review ", uncertain))
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 )
 
 func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
+	accountForSource(pass, j)
 	rows := j.demands()
 	var unmapped []string
 	for _, row := range rows {
@@ -23,7 +24,7 @@ func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 			reportUnmetPin(pass, j.requirements[spec.FoldID(row.GetSourceId())].Requirement, row)
 		}
 	}
-	evidence := pass.Measure(len(rows)-len(unmapped), len(rows)) + " of " + j.terms().demand + "s have an operation"
+	evidence := share(pass, len(rows)-len(unmapped), len(rows), j.terms().demand+"s", "have an operation")
 	pass.Evidence("%s%s", evidence, listing("; unmapped: ", unmapped))
 	return nil
 }

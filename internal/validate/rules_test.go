@@ -1,6 +1,7 @@
 package validate_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,6 +70,8 @@ type editCase struct {
 	NoMappingFile bool `yaml:"noMappingFile"`
 	Pins          string
 	Want          []string
+	// Verdict is for a case whose findings do not decide it, and Omitted names what its account then lists.
+	Verdict, Omitted string
 }
 
 func TestEachRuleOnEditedContracts(t *testing.T) {
@@ -125,7 +128,16 @@ func (c editCase) run(t *testing.T, files fixture) {
 		t.Errorf("missing findings: %q", wanted)
 	}
 	fails := slices.ContainsFunc(c.Want, func(want string) bool { return !strings.HasPrefix(want, "notice") })
-	if (report.GetVerdict() == pb.Verdict_VERDICT_PASS) == fails {
-		t.Errorf("verdict %v", report.GetVerdict())
+	verdict := cmp.Or(c.Verdict, "PASS")
+	if fails {
+		verdict = "FAIL"
+	}
+	if report.GetVerdict().String() != "VERDICT_"+verdict || !strings.Contains(report.GetAccount().String(), c.Omitted) {
+		t.Errorf("verdict %v, account %v", report.GetVerdict(), report.GetAccount())
+	}
+	for _, result := range report.GetChecks() {
+		if ratio := result.GetRatio(); ratio != nil && ratio.GetTotal() == 0 {
+			t.Errorf("step %s gives a share of nothing", result.GetStep())
+		}
 	}
 }

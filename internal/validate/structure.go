@@ -19,6 +19,7 @@ func checkStructure(ctx context.Context, pass *check.Pass, j *job) error {
 	root := j.contract.Root
 	operations := check.Count(len(j.contract.Operations), "operation")
 	pass.Progress("checking %s (%s) against OpenAPI 3.1", j.contractPath, operations)
+	accountForContract(pass, j)
 	checkVersion(pass, j)
 	checkRequiredParts(pass, j)
 	reportDangling(pass, j, false)

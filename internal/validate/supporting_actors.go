@@ -31,7 +31,7 @@ func checkSupportingActors(pass *check.Pass, j *job) {
 			})
 		}
 	}
-	pass.Evidence("%s of supporting actors are visible", pass.Measure(len(actors)-pass.Findings(), len(actors)))
+	pass.Evidence("%s", share(pass, len(actors)-pass.Findings(), len(actors), "supporting actors", "are visible"))
 }
 
 // prose gathers texts, a line each, so that no name matches across two.

@@ -3,6 +3,7 @@ package validate
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 )
 
 func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
-	traced := 0
-	for _, operation := range j.contract.Operations {
+	traced, operations := 0, slices.Concat(j.contract.Operations, j.contract.Webhooks)
+	for _, operation := range operations {
 		before := pass.Findings()
 		checkLink(pass, j, operation)
 		if j.isUseCase() {
@@ -24,8 +25,7 @@ func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
 			traced++
 		}
 	}
-	share := pass.Measure(traced, len(j.contract.Operations))
-	pass.Evidence("%s of operations trace to the source; %s", share, checkMapping(pass, j))
+	pass.Evidence("%s; %s", share(pass, traced, len(operations), "operations", "trace to the source"), checkMapping(pass, j))
 	return nil
 }
 

@@ -41,6 +41,8 @@ const (
 	ItemKind_ITEM_KIND_OPERATION ItemKind = 6
 	// A gate or behavior report that was given as evidence.
 	ItemKind_ITEM_KIND_REPORT ItemKind = 7
+	// An acceptance scenario of a spec.
+	ItemKind_ITEM_KIND_SCENARIO ItemKind = 8
 )
 
 // Enum value maps for ItemKind.
@@ -54,6 +56,7 @@ var (
 		5: "ITEM_KIND_CLAUSE",
 		6: "ITEM_KIND_OPERATION",
 		7: "ITEM_KIND_REPORT",
+		8: "ITEM_KIND_SCENARIO",
 	}
 	ItemKind_value = map[string]int32{
 		"ITEM_KIND_UNSPECIFIED": 0,
@@ -64,6 +67,7 @@ var (
 		"ITEM_KIND_CLAUSE":      5,
 		"ITEM_KIND_OPERATION":   6,
 		"ITEM_KIND_REPORT":      7,
+		"ITEM_KIND_SCENARIO":    8,
 	}
 )
 
@@ -599,7 +603,7 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x04Tree\x12\x16\n" +
 	"\x06commit\x18\x01 \x01(\tR\x06commit\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x16\n" +
-	"\x06folder\x18\x03 \x01(\tR\x06folder*\xc1\x01\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder*\xd9\x01\n" +
 	"\bItemKind\x12\x19\n" +
 	"\x15ITEM_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eITEM_KIND_FILE\x10\x01\x12\x12\n" +
@@ -608,7 +612,8 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x0eITEM_KIND_TASK\x10\x04\x12\x14\n" +
 	"\x10ITEM_KIND_CLAUSE\x10\x05\x12\x17\n" +
 	"\x13ITEM_KIND_OPERATION\x10\x06\x12\x14\n" +
-	"\x10ITEM_KIND_REPORT\x10\a*u\n" +
+	"\x10ITEM_KIND_REPORT\x10\a\x12\x16\n" +
+	"\x12ITEM_KIND_SCENARIO\x10\b*u\n" +
 	"\vDisposition\x12\x1b\n" +
 	"\x17DISPOSITION_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14DISPOSITION_LEFT_OUT\x10\x01\x12\x17\n" +

@@ -396,8 +396,10 @@ type Source struct {
 	EdgeCases []*Passage `protobuf:"bytes,16,rep,name=edge_cases,json=edgeCases,proto3" json:"edge_cases,omitempty"`
 	// The headings of the sections from which nothing was read.
 	UnparsedSections []*Passage `protobuf:"bytes,17,rep,name=unparsed_sections,json=unparsedSections,proto3" json:"unparsed_sections,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// What looks like a requirement or a scenario, and is not among those above.
+	Skipped       []*SkippedText `protobuf:"bytes,18,rep,name=skipped,proto3" json:"skipped,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Source) Reset() {
@@ -549,6 +551,104 @@ func (x *Source) GetUnparsedSections() []*Passage {
 	return nil
 }
 
+func (x *Source) GetSkipped() []*SkippedText {
+	if x != nil {
+		return x.Skipped
+	}
+	return nil
+}
+
+// A part of a feature spec that the reader passed over.
+type SkippedText struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A requirement or a scenario.
+	Kind ItemKind `protobuf:"varint,1,opt,name=kind,proto3,enum=referee.v1.ItemKind" json:"kind,omitempty"`
+	// The id that it starts with, if any.
+	Id string `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	// Its words, in the form of Passage.text.
+	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	// REASON_RETIRED where the spec itself sets it aside. With any other, it is unread.
+	Reason Reason `protobuf:"varint,4,opt,name=reason,proto3,enum=referee.v1.Reason" json:"reason,omitempty"`
+	// Why it was passed over, for people.
+	Cause string `protobuf:"bytes,5,opt,name=cause,proto3" json:"cause,omitempty"`
+	// Where it starts.
+	Location      *Location `protobuf:"bytes,6,opt,name=location,proto3" json:"location,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SkippedText) Reset() {
+	*x = SkippedText{}
+	mi := &file_referee_v1_source_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SkippedText) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SkippedText) ProtoMessage() {}
+
+func (x *SkippedText) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_source_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SkippedText.ProtoReflect.Descriptor instead.
+func (*SkippedText) Descriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *SkippedText) GetKind() ItemKind {
+	if x != nil {
+		return x.Kind
+	}
+	return ItemKind_ITEM_KIND_UNSPECIFIED
+}
+
+func (x *SkippedText) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *SkippedText) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *SkippedText) GetReason() Reason {
+	if x != nil {
+		return x.Reason
+	}
+	return Reason_REASON_UNSPECIFIED
+}
+
+func (x *SkippedText) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+func (x *SkippedText) GetLocation() *Location {
+	if x != nil {
+		return x.Location
+	}
+	return nil
+}
+
 // A piece of a source's text.
 type Passage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -562,7 +662,7 @@ type Passage struct {
 
 func (x *Passage) Reset() {
 	*x = Passage{}
-	mi := &file_referee_v1_source_proto_msgTypes[1]
+	mi := &file_referee_v1_source_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -574,7 +674,7 @@ func (x *Passage) String() string {
 func (*Passage) ProtoMessage() {}
 
 func (x *Passage) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[1]
+	mi := &file_referee_v1_source_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -587,7 +687,7 @@ func (x *Passage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Passage.ProtoReflect.Descriptor instead.
 func (*Passage) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Passage) GetText() string {
@@ -621,7 +721,7 @@ type Actor struct {
 
 func (x *Actor) Reset() {
 	*x = Actor{}
-	mi := &file_referee_v1_source_proto_msgTypes[2]
+	mi := &file_referee_v1_source_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -633,7 +733,7 @@ func (x *Actor) String() string {
 func (*Actor) ProtoMessage() {}
 
 func (x *Actor) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[2]
+	mi := &file_referee_v1_source_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -646,7 +746,7 @@ func (x *Actor) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Actor.ProtoReflect.Descriptor instead.
 func (*Actor) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Actor) GetName() string {
@@ -702,7 +802,7 @@ type Requirement struct {
 
 func (x *Requirement) Reset() {
 	*x = Requirement{}
-	mi := &file_referee_v1_source_proto_msgTypes[3]
+	mi := &file_referee_v1_source_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -714,7 +814,7 @@ func (x *Requirement) String() string {
 func (*Requirement) ProtoMessage() {}
 
 func (x *Requirement) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[3]
+	mi := &file_referee_v1_source_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -727,7 +827,7 @@ func (x *Requirement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Requirement.ProtoReflect.Descriptor instead.
 func (*Requirement) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{3}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Requirement) GetId() string {
@@ -803,7 +903,7 @@ type Pin struct {
 
 func (x *Pin) Reset() {
 	*x = Pin{}
-	mi := &file_referee_v1_source_proto_msgTypes[4]
+	mi := &file_referee_v1_source_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -815,7 +915,7 @@ func (x *Pin) String() string {
 func (*Pin) ProtoMessage() {}
 
 func (x *Pin) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[4]
+	mi := &file_referee_v1_source_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -828,7 +928,7 @@ func (x *Pin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pin.ProtoReflect.Descriptor instead.
 func (*Pin) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{4}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Pin) GetKind() RequirementKind {
@@ -874,7 +974,7 @@ type PinnedOperation struct {
 
 func (x *PinnedOperation) Reset() {
 	*x = PinnedOperation{}
-	mi := &file_referee_v1_source_proto_msgTypes[5]
+	mi := &file_referee_v1_source_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -886,7 +986,7 @@ func (x *PinnedOperation) String() string {
 func (*PinnedOperation) ProtoMessage() {}
 
 func (x *PinnedOperation) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[5]
+	mi := &file_referee_v1_source_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -899,7 +999,7 @@ func (x *PinnedOperation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PinnedOperation.ProtoReflect.Descriptor instead.
 func (*PinnedOperation) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *PinnedOperation) GetMethod() string {
@@ -944,7 +1044,7 @@ type PinnedField struct {
 
 func (x *PinnedField) Reset() {
 	*x = PinnedField{}
-	mi := &file_referee_v1_source_proto_msgTypes[6]
+	mi := &file_referee_v1_source_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +1056,7 @@ func (x *PinnedField) String() string {
 func (*PinnedField) ProtoMessage() {}
 
 func (x *PinnedField) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[6]
+	mi := &file_referee_v1_source_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -969,7 +1069,7 @@ func (x *PinnedField) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PinnedField.ProtoReflect.Descriptor instead.
 func (*PinnedField) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{6}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *PinnedField) GetName() string {
@@ -1043,7 +1143,7 @@ type Interaction struct {
 
 func (x *Interaction) Reset() {
 	*x = Interaction{}
-	mi := &file_referee_v1_source_proto_msgTypes[7]
+	mi := &file_referee_v1_source_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1055,7 +1155,7 @@ func (x *Interaction) String() string {
 func (*Interaction) ProtoMessage() {}
 
 func (x *Interaction) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[7]
+	mi := &file_referee_v1_source_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1068,7 +1168,7 @@ func (x *Interaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Interaction.ProtoReflect.Descriptor instead.
 func (*Interaction) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{7}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Interaction) GetId() string {
@@ -1156,7 +1256,7 @@ type Flow struct {
 
 func (x *Flow) Reset() {
 	*x = Flow{}
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1168,7 +1268,7 @@ func (x *Flow) String() string {
 func (*Flow) ProtoMessage() {}
 
 func (x *Flow) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1181,7 +1281,7 @@ func (x *Flow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flow.ProtoReflect.Descriptor instead.
 func (*Flow) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Flow) GetId() string {
@@ -1222,7 +1322,7 @@ type FlowStep struct {
 
 func (x *FlowStep) Reset() {
 	*x = FlowStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1234,7 +1334,7 @@ func (x *FlowStep) String() string {
 func (*FlowStep) ProtoMessage() {}
 
 func (x *FlowStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1247,7 +1347,7 @@ func (x *FlowStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FlowStep.ProtoReflect.Descriptor instead.
 func (*FlowStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *FlowStep) GetNumber() int32 {
@@ -1299,7 +1399,7 @@ type Extension struct {
 
 func (x *Extension) Reset() {
 	*x = Extension{}
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1311,7 +1411,7 @@ func (x *Extension) String() string {
 func (*Extension) ProtoMessage() {}
 
 func (x *Extension) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1324,7 +1424,7 @@ func (x *Extension) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Extension.ProtoReflect.Descriptor instead.
 func (*Extension) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Extension) GetId() string {
@@ -1388,7 +1488,7 @@ type Entity struct {
 
 func (x *Entity) Reset() {
 	*x = Entity{}
-	mi := &file_referee_v1_source_proto_msgTypes[11]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1400,7 +1500,7 @@ func (x *Entity) String() string {
 func (*Entity) ProtoMessage() {}
 
 func (x *Entity) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[11]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1413,7 +1513,7 @@ func (x *Entity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entity.ProtoReflect.Descriptor instead.
 func (*Entity) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Entity) GetName() string {
@@ -1474,7 +1574,7 @@ type Scenario struct {
 
 func (x *Scenario) Reset() {
 	*x = Scenario{}
-	mi := &file_referee_v1_source_proto_msgTypes[12]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1486,7 +1586,7 @@ func (x *Scenario) String() string {
 func (*Scenario) ProtoMessage() {}
 
 func (x *Scenario) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[12]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1499,7 +1599,7 @@ func (x *Scenario) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scenario.ProtoReflect.Descriptor instead.
 func (*Scenario) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Scenario) GetName() string {
@@ -1564,7 +1664,7 @@ type ScenarioStep struct {
 
 func (x *ScenarioStep) Reset() {
 	*x = ScenarioStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[13]
+	mi := &file_referee_v1_source_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1576,7 +1676,7 @@ func (x *ScenarioStep) String() string {
 func (*ScenarioStep) ProtoMessage() {}
 
 func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[13]
+	mi := &file_referee_v1_source_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1589,7 +1689,7 @@ func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScenarioStep.ProtoReflect.Descriptor instead.
 func (*ScenarioStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ScenarioStep) GetKeyword() StepKeyword {
@@ -1611,7 +1711,7 @@ var File_referee_v1_source_proto protoreflect.FileDescriptor
 const file_referee_v1_source_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/source.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\"\xf6\x05\n" +
+	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/document.proto\"\xa9\x06\n" +
 	"\x06Source\x12*\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x16.referee.v1.SourceKindR\x04kind\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x0e\n" +
@@ -1633,7 +1733,15 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\tscenarios\x18\x0f \x03(\v2\x14.referee.v1.ScenarioR\tscenarios\x122\n" +
 	"\n" +
 	"edge_cases\x18\x10 \x03(\v2\x13.referee.v1.PassageR\tedgeCases\x12@\n" +
-	"\x11unparsed_sections\x18\x11 \x03(\v2\x13.referee.v1.PassageR\x10unparsedSections\"O\n" +
+	"\x11unparsed_sections\x18\x11 \x03(\v2\x13.referee.v1.PassageR\x10unparsedSections\x121\n" +
+	"\askipped\x18\x12 \x03(\v2\x17.referee.v1.SkippedTextR\askipped\"\xcf\x01\n" +
+	"\vSkippedText\x12(\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x14.referee.v1.ItemKindR\x04kind\x12\x0e\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x12*\n" +
+	"\x06reason\x18\x04 \x01(\x0e2\x12.referee.v1.ReasonR\x06reason\x12\x14\n" +
+	"\x05cause\x18\x05 \x01(\tR\x05cause\x120\n" +
+	"\blocation\x18\x06 \x01(\v2\x14.referee.v1.LocationR\blocation\"O\n" +
 	"\aPassage\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x120\n" +
 	"\blocation\x18\x02 \x01(\v2\x14.referee.v1.LocationR\blocation\"{\n" +
@@ -1771,7 +1879,7 @@ func file_referee_v1_source_proto_rawDescGZIP() []byte {
 }
 
 var file_referee_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_referee_v1_source_proto_goTypes = []any{
 	(SourceKind)(0),         // 0: referee.v1.SourceKind
 	(Confidence)(0),         // 1: referee.v1.Confidence
@@ -1780,55 +1888,62 @@ var file_referee_v1_source_proto_goTypes = []any{
 	(Outcome)(0),            // 4: referee.v1.Outcome
 	(StepKeyword)(0),        // 5: referee.v1.StepKeyword
 	(*Source)(nil),          // 6: referee.v1.Source
-	(*Passage)(nil),         // 7: referee.v1.Passage
-	(*Actor)(nil),           // 8: referee.v1.Actor
-	(*Requirement)(nil),     // 9: referee.v1.Requirement
-	(*Pin)(nil),             // 10: referee.v1.Pin
-	(*PinnedOperation)(nil), // 11: referee.v1.PinnedOperation
-	(*PinnedField)(nil),     // 12: referee.v1.PinnedField
-	(*Interaction)(nil),     // 13: referee.v1.Interaction
-	(*Flow)(nil),            // 14: referee.v1.Flow
-	(*FlowStep)(nil),        // 15: referee.v1.FlowStep
-	(*Extension)(nil),       // 16: referee.v1.Extension
-	(*Entity)(nil),          // 17: referee.v1.Entity
-	(*Scenario)(nil),        // 18: referee.v1.Scenario
-	(*ScenarioStep)(nil),    // 19: referee.v1.ScenarioStep
-	(*Location)(nil),        // 20: referee.v1.Location
+	(*SkippedText)(nil),     // 7: referee.v1.SkippedText
+	(*Passage)(nil),         // 8: referee.v1.Passage
+	(*Actor)(nil),           // 9: referee.v1.Actor
+	(*Requirement)(nil),     // 10: referee.v1.Requirement
+	(*Pin)(nil),             // 11: referee.v1.Pin
+	(*PinnedOperation)(nil), // 12: referee.v1.PinnedOperation
+	(*PinnedField)(nil),     // 13: referee.v1.PinnedField
+	(*Interaction)(nil),     // 14: referee.v1.Interaction
+	(*Flow)(nil),            // 15: referee.v1.Flow
+	(*FlowStep)(nil),        // 16: referee.v1.FlowStep
+	(*Extension)(nil),       // 17: referee.v1.Extension
+	(*Entity)(nil),          // 18: referee.v1.Entity
+	(*Scenario)(nil),        // 19: referee.v1.Scenario
+	(*ScenarioStep)(nil),    // 20: referee.v1.ScenarioStep
+	(ItemKind)(0),           // 21: referee.v1.ItemKind
+	(Reason)(0),             // 22: referee.v1.Reason
+	(*Location)(nil),        // 23: referee.v1.Location
 }
 var file_referee_v1_source_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Source.kind:type_name -> referee.v1.SourceKind
-	8,  // 1: referee.v1.Source.actors:type_name -> referee.v1.Actor
-	9,  // 2: referee.v1.Source.requirements:type_name -> referee.v1.Requirement
-	13, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
-	14, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
-	16, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
-	17, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
-	18, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
-	7,  // 8: referee.v1.Source.edge_cases:type_name -> referee.v1.Passage
-	7,  // 9: referee.v1.Source.unparsed_sections:type_name -> referee.v1.Passage
-	20, // 10: referee.v1.Passage.location:type_name -> referee.v1.Location
-	20, // 11: referee.v1.Actor.location:type_name -> referee.v1.Location
-	1,  // 12: referee.v1.Requirement.confidence:type_name -> referee.v1.Confidence
-	20, // 13: referee.v1.Requirement.location:type_name -> referee.v1.Location
-	10, // 14: referee.v1.Requirement.pin:type_name -> referee.v1.Pin
-	2,  // 15: referee.v1.Pin.kind:type_name -> referee.v1.RequirementKind
-	11, // 16: referee.v1.Pin.operations:type_name -> referee.v1.PinnedOperation
-	20, // 17: referee.v1.Pin.location:type_name -> referee.v1.Location
-	3,  // 18: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
-	20, // 19: referee.v1.Interaction.location:type_name -> referee.v1.Location
-	15, // 20: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
-	4,  // 21: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
-	20, // 22: referee.v1.Extension.location:type_name -> referee.v1.Location
-	20, // 23: referee.v1.Entity.location:type_name -> referee.v1.Location
-	12, // 24: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
-	19, // 25: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
-	20, // 26: referee.v1.Scenario.location:type_name -> referee.v1.Location
-	5,  // 27: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
-	28, // [28:28] is the sub-list for method output_type
-	28, // [28:28] is the sub-list for method input_type
-	28, // [28:28] is the sub-list for extension type_name
-	28, // [28:28] is the sub-list for extension extendee
-	0,  // [0:28] is the sub-list for field type_name
+	9,  // 1: referee.v1.Source.actors:type_name -> referee.v1.Actor
+	10, // 2: referee.v1.Source.requirements:type_name -> referee.v1.Requirement
+	14, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
+	15, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
+	17, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
+	18, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
+	19, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
+	8,  // 8: referee.v1.Source.edge_cases:type_name -> referee.v1.Passage
+	8,  // 9: referee.v1.Source.unparsed_sections:type_name -> referee.v1.Passage
+	7,  // 10: referee.v1.Source.skipped:type_name -> referee.v1.SkippedText
+	21, // 11: referee.v1.SkippedText.kind:type_name -> referee.v1.ItemKind
+	22, // 12: referee.v1.SkippedText.reason:type_name -> referee.v1.Reason
+	23, // 13: referee.v1.SkippedText.location:type_name -> referee.v1.Location
+	23, // 14: referee.v1.Passage.location:type_name -> referee.v1.Location
+	23, // 15: referee.v1.Actor.location:type_name -> referee.v1.Location
+	1,  // 16: referee.v1.Requirement.confidence:type_name -> referee.v1.Confidence
+	23, // 17: referee.v1.Requirement.location:type_name -> referee.v1.Location
+	11, // 18: referee.v1.Requirement.pin:type_name -> referee.v1.Pin
+	2,  // 19: referee.v1.Pin.kind:type_name -> referee.v1.RequirementKind
+	12, // 20: referee.v1.Pin.operations:type_name -> referee.v1.PinnedOperation
+	23, // 21: referee.v1.Pin.location:type_name -> referee.v1.Location
+	3,  // 22: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
+	23, // 23: referee.v1.Interaction.location:type_name -> referee.v1.Location
+	16, // 24: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
+	4,  // 25: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
+	23, // 26: referee.v1.Extension.location:type_name -> referee.v1.Location
+	23, // 27: referee.v1.Entity.location:type_name -> referee.v1.Location
+	13, // 28: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
+	20, // 29: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
+	23, // 30: referee.v1.Scenario.location:type_name -> referee.v1.Location
+	5,  // 31: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
+	32, // [32:32] is the sub-list for method output_type
+	32, // [32:32] is the sub-list for method input_type
+	32, // [32:32] is the sub-list for extension type_name
+	32, // [32:32] is the sub-list for extension extendee
+	0,  // [0:32] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_source_proto_init() }
@@ -1836,15 +1951,16 @@ func file_referee_v1_source_proto_init() {
 	if File_referee_v1_source_proto != nil {
 		return
 	}
+	file_referee_v1_account_proto_init()
 	file_referee_v1_document_proto_init()
-	file_referee_v1_source_proto_msgTypes[6].OneofWrappers = []any{}
+	file_referee_v1_source_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_source_proto_rawDesc), len(file_referee_v1_source_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/spec"
 )
 
 // examples is the table of a scenario outline, its header first.
 type examples struct {
 	name string
+	// rows hold the cells with Gherkin's escapes.
 	rows [][]string
+	// remarks are the words around it.
+	remarks []string
 }
 
 // cutExamples parts a scenario outline into its steps and its tables. Steps
@@ -30,32 +34,38 @@ func cutExamples(steps []*pb.ScenarioStep) ([]*pb.ScenarioStep, []examples) {
 		}
 		if name, opens := examplesName(step); opens {
 			tables = append(tables, examples{name: name})
-		} else if strings.Trim(step.GetText(), "|-: ") != "" {
-			tables[len(tables)-1].rows = append(tables[len(tables)-1].rows, cells(step.GetText()))
+		} else if table := &tables[len(tables)-1]; strings.HasPrefix(step.GetText(), "|") {
+			table.rows = append(table.rows, cells(step.GetText()))
+		} else {
+			table.remarks = append(table.remarks, step.GetText())
 		}
 	}
 	placeholders := placeholdersIn(steps[:start])
-	if slices.ContainsFunc(tables, func(table examples) bool { return !table.fills(placeholders) }) {
+	isUnfit := func(table examples) bool { return len(table.rows) > 0 && !table.fills(placeholders) }
+	if slices.ContainsFunc(tables, isUnfit) || len(tables[len(tables)-1].rows) == 0 {
 		return steps, nil
 	}
 	return steps[:start], tables
 }
 
 func examplesName(step *pb.ScenarioStep) (name string, opens bool) {
-	label, name, _ := strings.Cut(strings.Replace(oneLine(step.GetText()), "：", ":", 1), ":")
-	labels := []string{"examples", "scenarios", "例", "例子", "예", "beispiele", "ejemplos", "exemplos", "exemples", "esempi", "примеры"}
-	return name, step.GetKeyword() == pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED && slices.Contains(labels, strings.ToLower(label))
+	name, opens = spec.ExamplesName(oneLine(step.GetText()))
+	return name, opens && step.GetKeyword() == pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED
 }
 
-// cells reads a row of Gherkin, which has outer bars, or of a Markdown table, which has lost them.
-func cells(row string) []string {
-	row = oneLine(row)
-	if len(row) > 1 && row[0] == '|' && row[len(row)-1] == '|' {
-		row = row[1 : len(row)-1]
+// cells cuts a row of Gherkin at the bars that are not escaped.
+func cells(row string) (found []string) {
+	start := 1
+	for i := start; i < len(row); i++ {
+		switch row[i] {
+		case '\\':
+			i++
+		case '|':
+			found, start = append(found, strings.TrimSpace(row[start:i])), i+1
+		}
 	}
-	found := strings.Split(row, "|")
-	for i, cell := range found {
-		found[i] = strings.TrimSpace(cell)
+	if rest := strings.TrimSpace(row[start:]); rest != "" {
+		found = append(found, rest)
 	}
 	return found
 }
@@ -78,8 +88,16 @@ func (e examples) fills(placeholders map[string]bool) bool {
 }
 
 func (e examples) write(out *strings.Builder) {
-	out.WriteString("\n    Examples:" + e.name + "\n")
+	// A label with no table of its own only introduces the next.
+	if len(e.rows) > 0 {
+		out.WriteString("\n    " + strings.TrimSpace("Examples: "+e.name) + "\n")
+	} else if e.name != "" {
+		out.WriteString("\n    # " + e.name + "\n")
+	}
 	for _, row := range e.rows {
-		out.WriteString("      | " + strings.ReplaceAll(strings.Join(row, " | "), `\`, `\\`) + " |\n")
+		out.WriteString("      | " + strings.Join(row, " | ") + " |\n")
+	}
+	for _, remark := range e.remarks {
+		out.WriteString("    # " + oneLine(remark) + "\n")
 	}
 }

@@ -102,6 +102,52 @@ func (l List) In(words Words) bool {
 	return false
 }
 
+// Titles reports whether a heading, or a part of it between marks, says an entry of the list and
+// nothing more: "Deferred requirements" and "Payments (deferred)" do, and "Deferred payments" does not.
+func (l List) Titles(heading Words) bool {
+	start := 0
+	for i := range len(heading) + 1 {
+		if i < len(heading) && !heading.Is(i, "(", ")", "[", "]", ":", ".", "-", "–", "—", "|") {
+			continue
+		}
+		if l.isAllOf(heading[start:i]) {
+			return true
+		}
+		start = i + 1
+	}
+	return false
+}
+
+func (l List) isAllOf(words Words) bool {
+	const longestEntry = 3
+	found := false
+	for i := 0; i < len(words); i++ {
+		length := min(longestEntry, len(words)-i)
+		for length > 0 && !l.isEntry(words[i:i+length]) {
+			length--
+		}
+		if length > 0 {
+			found, i = true, i+length-1
+		} else if !isFiller(words[i].Text) {
+			return false
+		}
+	}
+	return found
+}
+
+func (l List) isEntry(words Words) bool {
+	phrase := words[0].Text
+	for _, word := range words[1:] {
+		phrase += " " + word.Text
+	}
+	return l.Has(phrase) || l.Has(strings.TrimSuffix(phrase, "s"))
+}
+
+func isFiller(word string) bool {
+	return !IsContent(word) || strings.ContainsAny(word, "0123456789") ||
+		List("heading-filler").HasNoun(word) || List("sign.aside").HasNoun(word) || List("sign.foreign").HasNoun(word)
+}
+
 // The lists of grammar words.
 const (
 	Determiner   List = "determiner"

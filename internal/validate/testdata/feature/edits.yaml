@@ -32,4 +32,36 @@
 - {name: proposal unmet, pins: 'proposals: {FR-001: [GET /recipes]}'}
 - {name: rule pinned as an endpoint, pins: 'requirements: {FR-003: endpoint}', want: ['2 operation-missing @ FR-003']}
 - {name: stale pin, pins: 'requirements: {FR-003: {kind: rule, digest: old}}', want: ['notice pins.stale @ FR-003']}
-- {name: route outside the requirements, edit: [['80 characters.', "80 characters.\n\n## Endpoints\n\n- `GET /tags` lists the tags"]]}
+- {name: route outside the requirements, edit: [['80 characters.', "80 characters.\n\n## Endpoints\n\n- `GET /tags` lists the tags"]], verdict: CONDITIONAL_PASS, omitted: API-001}
+- {name: served route outside the requirements, edit: [['80 characters.', "80 characters.\n\n## Endpoints\n\n- `POST /recipes` adds one"]]}
+- name: endpoint with no id
+  edit: [['80 characters.', "80 characters.\n- Users MUST be able to list recipes."]]
+  verdict: BLOCKED
+  omitted: line 8
+- name: the same out of scope
+  edit: [['80 characters.', "80 characters.\n\n## Out of Scope\n\n- Users MUST be able to list recipes."]]
+- name: rule with no id
+  edit: [['80 characters.', "80 characters.\n- A name MUST be unique."]]
+  verdict: CONDITIONAL_PASS
+- name: endpoint with a repeated id
+  edit: [['80 characters.', "80 characters.\n- **FR-002**: Users MUST be able to list recipes."]]
+  verdict: BLOCKED
+  omitted: FR-002 (line 8)
+- name: rule that generation could not read
+  edit: [['A recipe name MUST NOT exceed 80 characters.', 'El sistema DEBE listar las recetas.'], ['short.}', 'short., unread: true}']]
+  verdict: BLOCKED
+  omitted: FR-003
+- name: the same with a pin
+  edit: [['A recipe name MUST NOT exceed 80 characters.', 'El sistema DEBE listar las recetas.'], ['short.}', 'short., unread: true}']]
+  pins: 'requirements: {FR-003: rule}'
+- name: webhook that nothing asks for
+  edit: [['components:', "webhooks:\n  made:\n    post: {operationId: recipeMade, summary: Tells of it}\ncomponents:"]]
+  want: ['6 annotation-missing @ recipeMade']
+- name: webhook that serves a rule
+  edit:
+    - ['components:', "webhooks:\n  made:\n    post: {operationId: recipeMade, summary: Tells of it, x-fr-id: FR-003}\ncomponents:"]
+    - ['  - {fr_id: FR-003, description: Names are short.}', '  []']
+- name: path item that leads nowhere
+  edit: [['paths:', "paths:\n  /tags: {$ref: tags.yaml}"]]
+  want: ['1 reference-dangling @ tags.yaml']
+  omitted: /tags

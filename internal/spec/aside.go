@@ -1,0 +1,47 @@
+package spec
+
+import (
+	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
+)
+
+// ownership is what a heading or a lead-in says of the routes after it.
+type ownership int
+
+const (
+	ownRoutes ownership = iota
+	// doubtfulRoutes follow a word such as "external" among others, which may as well name a resource.
+	doubtfulRoutes
+	// foreignRoutes are not the feature's to offer.
+	foreignRoutes
+)
+
+var foreignWords = lazy.Regexp(`(?i)スコープ外|対象外|依存|(?:使用|実行|利用|示|範|范)例|^例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|` +
+	`\b(?:abhängigkeit|beispiel|dependência|dependencia|dépendance|ejemplo|exempl[eo]|fuera de|fora d)`)
+
+func ownershipOf(lead string) ownership {
+	if lead == "" {
+		return ownRoutes
+	}
+	words := english.Split(withoutNumbering(shortTitle(lead)))
+	namesResource := english.List("sign.aside-noun").Has(words.At(0)) && words.Is(1, "api", "endpoints", "routes")
+	switch {
+	case namesResource:
+		return ownRoutes
+	case english.List("sign.aside").Titles(words), english.List("sign.foreign").Titles(words), foreignWords().MatchString(lead):
+		return foreignRoutes
+	case english.List("sign.foreign").In(words):
+		return doubtfulRoutes
+	}
+	return ownRoutes
+}
+
+// isAside reports whether a title is over prose that demands nothing, such as assumptions.
+func (s *section) isAside() bool {
+	return s.level > 1 && english.List("sign.aside").Titles(english.Split(shortTitle(s.title.Plain)))
+}
+
+// isOutOfScope reports whether the title of s, or of a section above it, sets what it holds aside.
+func (s *section) isOutOfScope() bool {
+	return s != nil && (english.List("sign.out-of-scope").Titles(english.Split(shortTitle(s.title.Plain))) || s.parent.isOutOfScope())
+}

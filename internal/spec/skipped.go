@@ -1,0 +1,204 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/markdown"
+)
+
+// omission is a way in which the reader passes over a text.
+type omission struct {
+	kind   pb.ItemKind
+	reason pb.Reason
+	cause  string
+}
+
+const requirementKind, scenarioKind = pb.ItemKind_ITEM_KIND_REQUIREMENT, pb.ItemKind_ITEM_KIND_SCENARIO
+
+var (
+	skippedRetired    = omission{requirementKind, pb.Reason_REASON_RETIRED, "the spec strikes it out or marks it as removed"}
+	skippedOutOfScope = omission{requirementKind, pb.Reason_REASON_RETIRED, "the spec puts it out of scope"}
+	skippedUnnumbered = omission{requirementKind, pb.Reason_REASON_MALFORMED, "it has no id of the form that the other requirements have"}
+	skippedElsewhere  = omission{requirementKind, pb.Reason_REASON_UNKNOWN_SECTION, "it does not stand where requirements are declared"}
+	skippedHidden     = omission{requirementKind, pb.Reason_REASON_MALFORMED, "the markup around it keeps it from being read as a requirement"}
+	skippedRoute      = omission{requirementKind, pb.Reason_REASON_UNKNOWN_SECTION, "the words above it may mean that the route is another system's"}
+	skippedSteps      = omission{scenarioKind, pb.Reason_REASON_UNKNOWN_SECTION, "it lacks a Given or a When, and is not under Acceptance Scenarios"}
+	skippedCode       = omission{scenarioKind, pb.Reason_REASON_MALFORMED, "it is in a block of code that is not marked as gherkin"}
+	skippedProse      = omission{scenarioKind, pb.Reason_REASON_NOT_UNDERSTOOD, "its section has no list and no Given, When or Then"}
+)
+
+func (r *featureReader) skip(how omission, id, text string, at markdown.Position) {
+	r.src.Skipped = append(r.src.Skipped, &pb.SkippedText{
+		Kind: how.kind, Reason: how.reason, Cause: how.cause, Id: id, Text: text, Location: at.In(r.src.GetPath()),
+	})
+}
+
+// leftovers looks through what the reader has not taken for anything that it should have.
+type leftovers struct {
+	*featureReader
+	// taken holds the texts that were read, and ids those that are accounted for, with their groups: FR-1 for FR-1.2.
+	taken, ids map[string]bool
+	// lines holds those on which something that was read starts.
+	lines map[int32]bool
+}
+
+func (r *featureReader) noteSkipped(text string, retired []*markdown.Block) {
+	l := leftovers{r, map[string]bool{}, map[string]bool{}, map[int32]bool{}}
+	l.index()
+	l.noteRetired(retired)
+	r.walk(l.visit)
+	l.scanMarkup(text)
+	slices.SortStableFunc(r.src.GetSkipped(), func(a, b *pb.SkippedText) int {
+		return cmp.Compare(a.GetLocation().GetLine(), b.GetLocation().GetLine())
+	})
+}
+
+func (l leftovers) index() {
+	for _, requirement := range l.src.GetRequirements() {
+		l.isNew(requirement.GetId())
+		l.lines[requirement.GetLocation().GetLine()] = true
+		for _, detail := range requirement.GetDetails() {
+			l.taken[detail] = true
+		}
+	}
+	for _, scenario := range l.src.GetScenarios() {
+		l.lines[scenario.GetLocation().GetLine()] = true
+	}
+	for _, skipped := range l.src.GetSkipped() {
+		l.lines[skipped.GetLocation().GetLine()] = true
+	}
+}
+
+// isNew notes an id, and reports whether it was unknown.
+func (l leftovers) isNew(id string) bool {
+	id = FoldID(id)
+	known := l.ids[id]
+	for end := len(id); end > 0; end = strings.LastIndexAny(id[:end], ".-") {
+		l.ids[id[:end]] = true
+	}
+	return !known
+}
+
+func (l leftovers) noteRetired(blocks []*markdown.Block) {
+	for _, block := range blocks {
+		words := strings.TrimSpace(block.Text.Struck + " " + block.Text.Plain)
+		d, declares := parseDeclaration(block.Text)
+		if !declares {
+			d, declares = parseDeclaration(markdown.Text{Plain: words})
+		}
+		if declares && d.functional && l.isNew(d.id) {
+			l.skip(skippedRetired, d.id, d.text, block.Position)
+		} else if !declares && block.Kind == markdown.Heading && namesSomething(markdown.Text{Plain: words}) {
+			l.skip(skippedRetired, "", words, block.Position)
+		}
+		l.noteRetired(block.Children)
+	}
+}
+
+func (l leftovers) visit(s *section) bool {
+	if s.requirementID != "" || isScenarioTitle(s) {
+		return false
+	}
+	goesOn := slices.ContainsFunc(s.children, func(child *section) bool { return child.topic == topicAcceptance })
+	if s.topic == topicAcceptance && s.ownTopic && !s.read && !goesOn && len(s.blocks) > 0 && s.blocks[0].Text.Plain != "" {
+		l.skip(skippedProse, "", oneLine(s.blocks[0].Text.Plain), s.blocks[0].Position)
+	}
+	if title := withoutNumbering(s.title.Plain); !s.read && (namedRequirement().MatchString(title) || numberedRequirement().MatchString(title)) {
+		if s.topic != topicQualities && !s.holdsAnythingRead() {
+			l.note(skippedUnnumbered, "", strings.Join(append([]string{title}, markdown.Flatten(s.blocks)...), " "), s, s.Position)
+			return false
+		}
+	}
+	l.visitBlocks(s.blocks, s)
+	return true
+}
+
+func (s *section) holdsAnythingRead() bool {
+	return s.topic != topicAcceptance && !isScenarioTitle(s) && (s.read || slices.ContainsFunc(s.children, (*section).holdsAnythingRead))
+}
+
+func (l leftovers) visitBlocks(blocks []*markdown.Block, in *section) {
+	for _, block := range blocks {
+		text := block.Text
+		if block.Kind == markdown.Cells {
+			text = markdown.Text{Plain: strings.Join(block.Texts(), " | ")}
+		}
+		if block.Kind == markdown.Code || l.requirementOf[block] != "" || l.lines[block.Line] || l.taken[text.Plain] {
+			continue
+		}
+		if !l.visitText(text, block, in) && block.Kind != markdown.Cells {
+			l.visitBlocks(block.Children, in)
+		}
+	}
+}
+
+var (
+	// capitalObligation is the word as specs write it in requirements alone.
+	capitalObligation = lazy.Regexp(`\b(?:MUST|SHALL)\b`)
+	// oddID is an id as the reader does not take it: FR 7, F.R.7, REQ#7.
+	oddID = lazy.Regexp(`^\PL*((?i:F\.?R|REQ|RF)[ .#:]{1,2}\d+(?:\.\d+)*)\b`)
+)
+
+// visitText reports whether a text is accounted for by what it does.
+func (l leftovers) visitText(text markdown.Text, block *markdown.Block, in *section) bool {
+	d, declares := parseDeclaration(text)
+	switch {
+	case declares && d.functional:
+		if isFunctional(d, in) && (in.isOutOfScope() || statesRequirement(d.text, in)) && l.isNew(d.id) {
+			l.note(skippedElsewhere, d.id, d.text, in, block.Position)
+		}
+		l.isNew(d.id)
+		return true
+	case declares && isQualityID(d.id), in.topic != topicRequirements && in.topic != topicNone:
+		return declares
+	}
+	how, id := skippedElsewhere, ""
+	if declares && d.marked {
+		id = d.id
+	}
+	if in.topic == topicRequirements {
+		how = skippedUnnumbered
+	}
+	if match := oddID().FindStringSubmatch(text.Plain); match != nil {
+		id = match[1]
+	}
+	var looksLikeOne bool
+	switch {
+	case strings.HasSuffix(text.Plain, ":") && id == "":
+	case in.topic == topicRequirements && block.Kind != markdown.Paragraph:
+		looksLikeOne = id != "" || statesRequirement(text.Plain, in)
+	case id != "":
+		looksLikeOne = statesRequirement(text.Plain, in)
+	case in.topic == topicRequirements || block.Kind == markdown.Item:
+		looksLikeOne = capitalObligation().MatchString(text.Plain)
+	}
+	if looksLikeOne && !in.isRemark() && !l.holdsRequirement(block.Children) {
+		l.note(how, id, text.Plain, in, block.Position)
+		return true
+	}
+	return false
+}
+
+func (l leftovers) holdsRequirement(blocks []*markdown.Block) bool {
+	return slices.ContainsFunc(blocks, func(block *markdown.Block) bool { return l.requirementOf[block] != "" })
+}
+
+// isRemark reports whether a section is one whose obligations are no functional requirements.
+func (s *section) isRemark() bool {
+	if s == nil || s.level <= 1 || s.ownTopic && s.topic == topicRequirements {
+		return false
+	}
+	return s.isAside() || english.List("sign.remark").Titles(english.Split(shortTitle(s.title.Plain))) || s.parent.isRemark()
+}
+
+func (l leftovers) note(how omission, id, text string, in *section, at markdown.Position) {
+	if in.isOutOfScope() {
+		how = skippedOutOfScope
+	}
+	l.skip(how, id, text, at)
+}
