@@ -100,7 +100,9 @@ func OriginOf(report *pb.Report) Origin {
 }
 
 // IsWhole reports whether the run is known, and did not break.
-func (o Origin) IsWhole() bool { return o.record != nil && !strings.HasSuffix(o.record.Summary, partialSuffix) }
+func (o Origin) IsWhole() bool {
+	return o.record != nil && !strings.HasSuffix(o.record.Summary, partialSuffix)
+}
 
 // Source gives the file name of the run's source.
 func (o Origin) Source() string { return o.record.Source }
@@ -132,7 +134,9 @@ func (o Origin) SharesSource(other Origin) bool {
 }
 
 // hasOwnTitle is false for a spec that is titled by its file's name.
-func (r *record) hasOwnTitle() bool { return r.Title != strings.TrimSuffix(r.Source, path.Ext(r.Source)) }
+func (r *record) hasOwnTitle() bool {
+	return r.Title != strings.TrimSuffix(r.Source, path.Ext(r.Source))
+}
 
 // traits are the requirements' words, and the names of what was made of them.
 func (r *record) traits() map[string]bool {

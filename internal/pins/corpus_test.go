@@ -45,7 +45,9 @@ func TestCorpusPinsReproducePublishedOperations(t *testing.T) {
 				Files: files, Pins: pinned,
 			}, nil))
 			for _, result := range verdict.GetChecks() {
-				if result.GetStatus() != pb.Status_STATUS_PASS {
+				// Text that the reader passed over has no id to pin, and makes step 2's pass conditional.
+				isConditional := result.GetId() == "path-completeness" && result.GetStatus() == pb.Status_STATUS_WARN
+				if result.GetStatus() != pb.Status_STATUS_PASS && !isConditional {
 					t.Errorf("step %s: %v", result.GetStep(), result.GetFindings())
 				}
 			}

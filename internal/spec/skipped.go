@@ -158,7 +158,7 @@ func (l leftovers) visitText(text markdown.Text, block *markdown.Block, in *sect
 		return declares
 	}
 	how, id := skippedElsewhere, ""
-	if declares && d.marked {
+	if declares && d.marked && len(text.Lead()) <= len(d.id)+len(":") { // A longer lead is a label, such as "E2E tests".
 		id = d.id
 	}
 	if in.topic == topicRequirements {

@@ -12,8 +12,8 @@ var (
 	htmlTag     = lazy.Regexp(`</?[a-zA-Z][^<>]*>|\*+`)
 )
 
-// scanMarkup finds the requirements that never became blocks: those in HTML, and those after a comment or a fence
-// that is not closed. What a closed one holds is an example, or is meant to be hidden.
+// scanMarkup finds the requirements that never became blocks: those in HTML tags, and those after a comment or a
+// fence that is not closed. What a closed one holds is an example, or is meant to be hidden.
 func (l leftovers) scanMarkup(text string) {
 	text = htmlComment().ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
 	type sighting struct {

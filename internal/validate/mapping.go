@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/markdown"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/spec"
@@ -19,6 +20,8 @@ type mapping struct {
 	// found is its path, or empty if there is none at expected.
 	found, expected string
 	rows            []mappingRow
+	// isUnread says that it names routes, and none in a row that could be read.
+	isUnread bool
 }
 
 // mappingRow is what one row claims of an operation. Empty cells claim nothing.
@@ -51,8 +54,11 @@ func loadMapping(request *pb.ValidateContractRequest, usualPath string) (mapping
 	for _, table := range tables {
 		m.rows = append(m.rows, operationRows(table)...)
 	}
+	m.isUnread = len(m.rows) == 0 && namedRoute().MatchString(text)
 	return m, err
 }
+
+var namedRoute = lazy.Regexp("\\b(?:GET|POST|PUT|PATCH|DELETE)[ `|*]+/")
 
 // titleFillers drops the words that add nothing to a column's title. It builds its table at the first use.
 var titleFillers = strings.NewReplacer("source", "", "http", "", "mapped", "")
@@ -121,10 +127,12 @@ func checkMapping(pass *check.Pass, j *job) string {
 			Subjects: []string{j.mapping.expected}, Location: &pb.Location{Path: j.mapping.expected},
 		})
 		return "no mapping document"
-	case len(j.mapping.rows) == 0 && len(j.contract.Operations) > 0:
-		pass.Unread(check.FileItem(j.mapping.found), pb.Reason_REASON_NOT_UNDERSTOOD, "it has no table row that names an operation",
+	case j.mapping.isUnread:
+		pass.Unread(check.FileItem(j.mapping.found), pb.Reason_REASON_NOT_UNDERSTOOD, "it names routes, and none in a table that can be read",
 			"Give it a table with Method and Path columns, or check the annotations alone with --no-mapping.")
 		return "no mapping rows"
+	case len(j.mapping.rows) == 0:
+		return "the mapping document names no operation"
 	}
 	operations := map[string]*openapi.Operation{}
 	for _, operation := range slices.Concat(j.contract.Webhooks, j.contract.Operations) {

@@ -63,6 +63,15 @@ func TestMappingIsFoundAmongTheFilesOrWaived(t *testing.T) {
 	}
 }
 
+func TestAMappingThatCannotBeReadBlocks(t *testing.T) {
+	for text, want := range map[string]pb.Verdict{"# Map\n": pb.Verdict_VERDICT_PASS, "- GET /gone: INT-09\n": pb.Verdict_VERDICT_BLOCKED} {
+		files := loadFixture(t, "use-case")
+		if files["mapping.md"] = text; files.validate(t).GetVerdict() != want {
+			t.Errorf("%q: want %s", text, want)
+		}
+	}
+}
+
 func TestSecretsAndAddressesAreMasked(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("a1", 18)
 	files := loadFixture(t, "use-case")

@@ -20,22 +20,22 @@ func TestOutlinesRunOnceForEachExample(t *testing.T) {
 			"### Scenario Outline: Fees\n- **Given** a <kind> bike\n- **When** it is hired\n- **Then** it costs <fee>\n\n" +
 				"**Examples**:\n\n| kind | fee |\n|-|-|\n| road | 2 |\n| cargo | 5 |", both,
 		},
-		"Gherkin's escapes": {fenced("Examples:\n| kind | fee |\n| a\\|b  c\\\\ | 2\\n |\n"), "a a|b  c\\ bike/it is hired/it costs 2\n"},
+		"Gherkin's escapes":  {fenced("Examples:\n| kind | fee |\n| a\\|b  c\\\\ | 2\\n |\n"), "a a|b  c\\ bike/it is hired/it costs 2\n"},
 		"Markdown's escapes": {titled + "Examples:\n\n" + table + `| a\|b | C:\x\\y |`, `a a|b bike/it is hired/it costs C:\x\y`},
 		"empty and dashed cells": {
 			titled + "Examples:\n\n" + table + "| - | - |\n| | |\n| road | |",
 			"a - bike/it is hired/it costs -\na  bike/it is hired/it costs \na road bike/it is hired/it costs ",
 		},
-		"under a heading":      {titled + "#### Examples\n\n" + road + "#### Examples: Heavy\n\n" + cargo, both},
-		"beside the title":     {titled + "### Examples\n\n#### Light\n\n" + road + "#### Heavy\n\n" + cargo, both},
-		"one label for two":    {titled + "Examples:\n\nLight ones.\n\n" + road + cargo + "Fees are in euros.", both},
-		"no label":             {titled + road + cargo, both},
-		"label on a step":      {strings.TrimSuffix(titled, "\n") + "Examples:\n\n" + road + cargo, both},
-		"after an item":        {"## Acceptance Scenarios\n\n" + items + "**Examples**:\n\n" + road + cargo, both},
-		"after a plain label":  {"## Acceptance Scenarios\n\n" + items + "Examples:\n\n" + road + cargo, both},
-		"ragged":        {fenced("Examples:\n| kind | fee |\n| road |\n"), unfilled + "| kind | fee |/| road |"},
-		"other columns": {fenced("Examples:\n| size |\n| 3 |\n"), unfilled + "| size |/| 3 |"},
-		"more steps":    {fenced("Examples:\nAnd it rolls\n"), unfilled + "it rolls"},
+		"under a heading":     {titled + "#### Examples\n\n" + road + "#### Examples: Heavy\n\n" + cargo, both},
+		"beside the title":    {titled + "### Examples\n\n#### Light\n\n" + road + "#### Heavy\n\n" + cargo, both},
+		"one label for two":   {titled + "Examples:\n\nLight ones.\n\n" + road + cargo + "Fees are in euros.", both},
+		"no label":            {titled + road + cargo, both},
+		"label on a step":     {strings.TrimSuffix(titled, "\n") + "Examples:\n\n" + road + cargo, both},
+		"after an item":       {"## Acceptance Scenarios\n\n" + items + "**Examples**:\n\n" + road + cargo, both},
+		"after a plain label": {"## Acceptance Scenarios\n\n" + items + "Examples:\n\n" + road + cargo, both},
+		"ragged":              {fenced("Examples:\n| kind | fee |\n| road |\n"), unfilled + "| kind | fee |/| road |"},
+		"other columns":       {fenced("Examples:\n| size |\n| 3 |\n"), unfilled + "| size |/| 3 |"},
+		"more steps":          {fenced("Examples:\nAnd it rolls\n"), unfilled + "it rolls"},
 	} {
 		var runs []string
 		for _, pickle := range readBack(t, read(t, c.text)) {
