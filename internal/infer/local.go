@@ -2,14 +2,15 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/infer/english"
 	"github.com/specreferee/referee/internal/lazy"
 )
 
-// commandSyntax is a flag such as --json, or a command that someone runs. A dash typed as two hyphens is neither.
-var commandSyntax = lazy.Regexp("(?:^|[ `(])--[a-z][a-z0-9-]*(?:$|[ `=,.;)])|\\bruns `")
+// commandFlag is a flag such as --json, and not a dash typed as two hyphens.
+var commandFlag = lazy.Regexp("(?:^|[ `(])--[a-z][a-z0-9-]*(?:$|[ `=,.;)])")
 
 // localSigns gathers what speaks for a program with no HTTP interface.
 type localSigns struct {
@@ -20,14 +21,17 @@ type localSigns struct {
 }
 
 func (s *localSigns) note(text string, words english.Words) (found bool) {
-	found = english.List("sign.command-line").In(words) || commandSyntax().MatchString(text)
-	s.isPlain = s.isPlain || found
+	hasFlag := strings.Contains(text, "--") && commandFlag().MatchString(text)
+	found = hasFlag || strings.Contains(text, " runs `") || english.List("sign.command-line").In(words)
+	if s.isPlain = s.isPlain || found; !english.List("sign.local").In(words) {
+		return found
+	}
 	for _, word := range words {
 		if english.List("sign.local").HasNoun(word.Text) {
-			found, s.weak[english.Singular(word.Text)] = true, true
+			s.weak[english.Singular(word.Text)] = true
 		}
 	}
-	return found
+	return true
 }
 
 // isLocalProgram reports whether a spec describes a command, library or game rather than a service, and whether it

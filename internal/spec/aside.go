@@ -1,8 +1,9 @@
 package spec
 
 import (
+	"strings"
+
 	"github.com/specreferee/referee/internal/infer/english"
-	"github.com/specreferee/referee/internal/lazy"
 )
 
 // ownership is what a heading or a lead-in says of the routes after it.
@@ -16,8 +17,19 @@ const (
 	foreignRoutes
 )
 
-var foreignWords = lazy.Regexp(`(?i)スコープ外|対象外|依存|(?:使用|実行|利用|示|範|范)例|^例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|` +
-	`\b(?:abhängigkeit|beispiel|dependência|dependencia|dépendance|ejemplo|exempl[eo]|fuera de|fora d)`)
+// foreignWords head such routes in other languages.
+const foreignWords = "スコープ外|対象外|依存|使用例|実行例|利用例|示例|範例|范例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|" +
+	"*abhängigkeit|*beispiel|dependência|dependencia|dépendance|ejemplo|exemple|exemplo|fuera de|fora d"
+
+func hasForeignWord(lead string) bool {
+	lead = strings.ToLower(lead)
+	for word := range strings.SplitSeq(foreignWords, "|") {
+		if _, found := cutPhrase(lead, word); found {
+			return true
+		}
+	}
+	return strings.HasPrefix(lead, "例")
+}
 
 func ownershipOf(lead string) ownership {
 	if lead == "" {
@@ -28,7 +40,7 @@ func ownershipOf(lead string) ownership {
 	switch {
 	case namesResource:
 		return ownRoutes
-	case english.List("sign.aside").Titles(words), english.List("sign.foreign").Titles(words), foreignWords().MatchString(lead):
+	case english.List("sign.aside").Titles(words), english.List("sign.foreign").Titles(words), hasForeignWord(lead):
 		return foreignRoutes
 	case english.List("sign.foreign").In(words):
 		return doubtfulRoutes

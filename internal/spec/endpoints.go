@@ -88,6 +88,7 @@ func (e *endpointReader) readBlocks(blocks []*markdown.Block, in *section, anywh
 		}
 		whose := max(listed, ownershipOf(block.Text.Lead()))
 		if whose == foreignRoutes {
+			e.setAside[block] = true
 			continue
 		}
 		for _, line := range routeLines(block) {

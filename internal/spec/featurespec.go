@@ -20,6 +20,7 @@ type featureReader struct {
 	root *section
 
 	requirementOf map[*markdown.Block]string // The id that an item or a row declares.
+	setAside      map[*markdown.Block]bool   // Its lead-in sets it aside.
 	declaredIDs   map[string]string          // The ids as written, by their folded form.
 	hasSeenNote   bool                       // Only the first "Note" among the entities may be one.
 	latest        outlineState               // The last scenario that was kept.
@@ -33,7 +34,10 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 	var retired retirement
 	blocks = retired.drop(blocks)
 	src := &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC, Path: path}
-	r := featureReader{ctx: ctx, src: src, root: outline(blocks), requirementOf: map[*markdown.Block]string{}, declaredIDs: map[string]string{}}
+	r := featureReader{
+		ctx: ctx, src: src, root: outline(blocks),
+		requirementOf: map[*markdown.Block]string{}, setAside: map[*markdown.Block]bool{}, declaredIDs: map[string]string{},
+	}
 	r.readRequirements()
 	if r.readEntities(); len(src.GetEntities()) == 0 {
 		r.readGlossaries()

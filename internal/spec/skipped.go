@@ -128,7 +128,7 @@ func (l leftovers) visitBlocks(blocks []*markdown.Block, in *section) {
 		if block.Kind == markdown.Cells {
 			text = markdown.Text{Plain: strings.Join(block.Texts(), " | ")}
 		}
-		if block.Kind == markdown.Code || l.requirementOf[block] != "" || l.lines[block.Line] || l.taken[text.Plain] {
+		if block.Kind == markdown.Code || l.requirementOf[block] != "" || l.setAside[block] || l.lines[block.Line] || l.taken[text.Plain] {
 			continue
 		}
 		if !l.visitText(text, block, in) && block.Kind != markdown.Cells {
@@ -193,7 +193,8 @@ func (s *section) isRemark() bool {
 	if s == nil || s.level <= 1 || s.ownTopic && s.topic == topicRequirements {
 		return false
 	}
-	return s.isAside() || english.List("sign.remark").Titles(english.Split(shortTitle(s.title.Plain))) || s.parent.isRemark()
+	isForeign := s.routes == foreignRoutes && !s.isOutOfScope()
+	return isForeign || s.isAside() || english.List("sign.remark").Titles(english.Split(shortTitle(s.title.Plain))) || s.parent.isRemark()
 }
 
 func (l leftovers) note(how omission, id, text string, in *section, at markdown.Position) {

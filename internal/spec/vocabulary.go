@@ -68,9 +68,12 @@ func topicOf(title string) topic {
 func cutPhrase(title, phrase string) (after string, found bool) {
 	phrase, endsCompound := strings.CutPrefix(phrase, "*")
 	before, after, found := strings.Cut(title, phrase)
+	if !found {
+		return "", false
+	}
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(phrase)
-	return after, found && (endsCompound || !unicode.Is(unicode.Latin, last) || !unicode.Is(unicode.Latin, first))
+	return after, endsCompound || !unicode.Is(unicode.Latin, last) || !unicode.Is(unicode.Latin, first)
 }
 
 // namesSubject reports whether the rest of a title makes a feature of the words before it: "Checklist sharing".
