@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"slices"
 	"context"
 	"fmt"
 	"strings"
@@ -40,36 +41,48 @@ func doubted(item check.Item, match routing.Match) omission {
 		cause: fmt.Sprintf("only the route at %s could serve it, and that %s", where(match.Route.At), match.Doubt.Cause()),
 		mend:  "Write the route's methods, path and prefix as constants or with default values",
 	}
-	if match.Doubt == routing.CatchAll {
+	switch match.Doubt {
+	case routing.CatchAll:
 		o.mend = "Give the operation a route of its own"
+	case routing.Unseen:
+		o.cause = fmt.Sprintf("it may be among the routes at %s, which could not be read", where(match.Route.At))
+		o.mend = "Declare the route in the code base's own source"
 	}
 	return o
 }
 
-// omit puts an omission in the account, as left out if its file or its route's has a waiver.
-func (j *judge) omit(o omission) {
-	path := o.item.Location.GetPath()
-	reason := j.waivers(path)
-	if o.route != nil && reason == "" {
-		path = o.route.At.GetPath()
-		reason = j.waivers(path)
+// files gives those in which a waiver leaves the omission out.
+func (o omission) files() []string {
+	if o.route == nil {
+		return []string{o.item.Location.GetPath()}
 	}
-	remedy := fmt.Sprintf("put the comment `referee:ignore %s REASON` in %s.", UnreadWaiver, path)
-	if strings.HasSuffix(strings.ToLower(path), ".json") {
-		remedy = fmt.Sprintf("list %s under exclude in .referee.yaml.", path)
+	return slices.Compact([]string{o.route.At.GetPath(), o.item.Location.GetPath()})
+}
+
+func (o omission) remedy() string {
+	takingComments := slices.DeleteFunc(o.files(), func(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".json") })
+	wayOut := fmt.Sprintf("put the comment `referee:ignore %s REASON` in %s.", UnreadWaiver, strings.Join(takingComments, " or "))
+	if len(takingComments) == 0 {
+		wayOut = fmt.Sprintf("list %s under exclude in .referee.yaml.", o.item.Location.GetPath())
 	}
 	if o.mend == "" {
-		remedy = "To leave it out, " + remedy
-	} else {
-		remedy = o.mend + ", or " + remedy
+		return "To leave it out, " + wayOut
 	}
-	switch {
-	case reason != "":
-		j.pass.LeftOut(o.item, pb.Reason_REASON_EXCLUDED, fmt.Sprintf("%s waives it (%s)", path, reason))
-	case o.isNeeded:
-		j.pass.Unread(o.item, o.reason, o.cause, remedy)
-	default:
-		j.pass.Forgone(o.item, o.reason, o.cause, remedy)
+	return o.mend + ", or " + wayOut
+}
+
+// omit puts an omission in the account.
+func (j *judge) omit(o omission) {
+	for _, path := range o.files() {
+		if reason := j.waivers(path); reason != "" {
+			j.pass.LeftOut(o.item, pb.Reason_REASON_EXCLUDED, fmt.Sprintf("%s waives it (%s)", path, reason))
+			return
+		}
+	}
+	if o.isNeeded {
+		j.pass.Unread(o.item, o.reason, o.cause, o.remedy())
+	} else {
+		j.pass.Forgone(o.item, o.reason, o.cause, o.remedy())
 	}
 }
 

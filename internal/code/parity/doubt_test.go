@@ -94,6 +94,10 @@ func TestWhatIsNotKnownMatchesNothingInSilence(t *testing.T) {
 		"property":         {springWith("${api.base:/v1}", "api:\n  base: /v2\n"), statuses{"get /v2/books": pass, "get /v1/books": fail}},
 		"default property": {springWith("${api.base:/v1}", ""), statuses{"get /v1/books": pass, "get /v2/books": fail}},
 		"unset property":   {springWith("${api.base}", ""), statuses{"get /v1/books": blocked}},
+		"generated interface": {
+			tree{"Books.java": "@RestController class Books implements BooksApi { @Override public ResponseEntity<Book> list() {} }\n"},
+			statuses{"get /books": blocked},
+		},
 		"unread framework": {tree{"app.js": "const Koa = require('koa');\nnew Koa().listen(80);\n"}, statuses{"get /books": blocked}},
 		"unread patterns": {
 			tree{"urls.py": "from django.urls import path\nfrom ninja import NinjaAPI\nurlpatterns = [path('api/', NinjaAPI().urls)]\n"},

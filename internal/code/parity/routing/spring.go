@@ -3,6 +3,7 @@ package routing
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -60,15 +61,20 @@ func (s *spring) noteHeir(controller *outline.Class) {
 			if mark.Name() != "implements" {
 				continue
 			}
-			named := mark.Arg(0)
-			if named.Kind == outline.Generic {
-				named = named.Of
-			}
-			if contract := s.First(named, nil).Class; contract != nil {
+			if contract := s.implemented(mark); contract != nil {
 				s.heirs[contract] = append(s.heirs[contract], controller)
 			}
 		}
 	}
+}
+
+// implemented gives the interface that an implements clause names, or nil if it is not in the code base.
+func (s *spring) implemented(clause *outline.Expr) *outline.Class {
+	named := clause.Arg(0)
+	if named.Kind == outline.Generic {
+		named = named.Of
+	}
+	return s.First(named, nil).Class
 }
 
 var (
@@ -157,7 +163,24 @@ func (s *spring) prefixes(controller, c *outline.Class) []string {
 	return []string{""}
 }
 
+// inheritsUnreadRoutes tells a controller whose mappings are in an interface outside the code base, as one that the build generates is.
+func (s *spring) inheritsUnreadRoutes(c *outline.Class) bool {
+	lacksInterface := slices.ContainsFunc(c.Marks, func(mark *outline.Expr) bool {
+		return mark.Name() == "implements" && s.implemented(mark) == nil
+	})
+	return isController(c) && lacksInterface && slices.ContainsFunc(c.Methods, func(method *outline.Function) bool {
+		isMapped := slices.ContainsFunc(method.Marks, func(mark *outline.Expr) bool { return strings.HasSuffix(mark.Name(), "Mapping") })
+		return !isMapped && outline.Marked(method.Marks, "Override") != nil && method.Result.Name() == "ResponseEntity"
+	})
+}
+
 func (s *Server) addSpring(app *spring, c *outline.Class) {
+	if app.inheritsUnreadRoutes(c) {
+		for _, placed := range app.places(c) {
+			subtree := Patterns(placed.prefix + "/*")[0]
+			s.unseen = append(s.unseen, &Route{Path: subtree, floating: placed.floating, At: c.File.At(c.Methods[0].Line)})
+		}
+	}
 	for _, method := range c.Methods {
 		for _, mark := range method.Marks {
 			verb, isMapping := strings.CutSuffix(mark.Name(), "Mapping")
