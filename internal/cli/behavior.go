@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -11,13 +13,15 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/server"
+	"github.com/specreferee/referee/internal/workspace"
 )
 
 type behaviorFlags struct {
 	contract, openapi, request, url, launch, targetType, authEnv string
-	rerunFailed, saveContract, evidence, timeout                 string
+	rerunFailed, saveContract, evidence, timeout, tree           string
 	only, exclude                                                []string
 	seed                                                         *int64
 	readOnly, persistent, assist                                 bool
@@ -71,6 +75,7 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.BoolVar(&f.persistent, "persistent", false, "probe that the data survives a restart; needs --launch")
 	flags.StringVar(&f.saveContract, "save-contract", "", "keep the contract that was written in this `file`, to edit and run again")
 	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
+	flags.StringVar(&f.tree, "tree", "", "stamp the report with the files of this `folder`, for a trace (default: the working folder)")
 	flags.StringVar(&f.timeout, "timeout", "", "the longest `duration` of one step (default: 10s for a request or a page, 60s for a command)")
 	flags.BoolVar(&f.assist, "assist", false, "have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
 	completeWith(command, "type", targetTypes...)
@@ -106,6 +111,11 @@ func (f *behaviorFlags) run(c *call) error {
 	}
 	c.policy = server.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
 	in.Detach, in.RequestId = c.detach, c.requestID
+	if f.tree != "" && !isFolder(f.tree) {
+		return refuse("--tree: %s is no folder", f.tree)
+	}
+	tree := codebase.ReadTree(c.ctx, cmp.Or(f.tree, productFolder(cmp.Or(f.openapi, in.GetContract().GetPath()))))
+	in.Tree = tree.Stamp()
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewBehaviorServiceClient(conn).ValidateBehavior(c.ctx, in.ValidateBehaviorRequest)
 	})
@@ -115,10 +125,23 @@ func (f *behaviorFlags) run(c *call) error {
 	if f.assist {
 		return f.deliverCopy(c, in, report)
 	}
+	report.Tree = tree.AfterRun(c.ctx).Stamp()
 	if details := report.GetBehavior(); in.repeatsDraft && details != nil {
 		details.Contract, details.ContractDrafted = in.GetContract(), true // So that this report can be rerun in its turn.
 	}
 	return f.deliver(c, report)
+}
+
+// productFolder gives the working folder or, where that is in no repository, the repository of the contract.
+func productFolder(contractPath string) string {
+	isRepository := func(folder string) bool {
+		_, err := os.Stat(filepath.Join(folder, ".git"))
+		return err == nil
+	}
+	if around := workspace.Around(contractPath); !isRepository(workspace.Around("any")) && isRepository(around) {
+		return around
+	}
+	return "."
 }
 
 // inputs starts the request with what the flags alone say.

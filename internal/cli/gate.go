@@ -22,7 +22,7 @@ const (
 type gateFlags struct {
 	mode, base, config, acceptance, spec, task, debtFile, fixCommand string
 	git, commit                                                      string
-	only, skip                                                       []string
+	only, skip, exclude                                              []string
 	all                                                              bool
 	gate, maxRetries                                                 int32
 }
@@ -60,6 +60,7 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	flags.BoolVar(&f.all, "all", false, "judge every file")
 	flags.StringSliceVar(&f.only, "only", nil, "run just the checks with these `ids`, and what they need")
 	flags.StringSliceVar(&f.skip, "skip", nil, "leave the checks with these `ids` out of the verdict")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the files that match this `pattern`, as in .gitignore (repeatable)")
 	flags.StringVar(&f.config, "config", "", "use this `file` in place of "+config.FileName)
 	flags.StringVar(&f.acceptance, "acceptance", "", "take the criteria from this acceptance `file` or feature spec")
 	flags.StringVar(&f.spec, "spec", "", "take the criteria from the spec with this `id`, in .autopus/specs/ID/acceptance.md")
@@ -119,7 +120,7 @@ func (f *gateFlags) request(c *call, dir string) (*pb.RunGateRequest, error) {
 		return nil, refuse("--max-retries and --gate take a number from 1")
 	}
 	request := &pb.RunGateRequest{
-		Mode: mode, Only: f.only, Skip: f.skip,
+		Mode: mode, Only: f.only, Skip: f.skip, Exclude: f.exclude,
 		Task: f.task, MaxRetries: f.maxRetries, Gate: f.gate, DebtFile: new(string),
 	}
 	if err := f.addWorkspace(c, request, dir); err != nil {

@@ -89,7 +89,7 @@ func (h mcpHost) confineReferences(ctx context.Context, path string) error {
 
 func (mcpHost) Gate(ctx context.Context, in mcp.GateInput) (*pb.RunGateRequest, error) {
 	flags := gateFlags{
-		mode: in.Mode, base: in.Base, all: in.All, only: in.Only, skip: in.Skip, acceptance: in.Acceptance, task: in.Task,
+		mode: in.Mode, base: in.Base, all: in.All, only: in.Only, skip: in.Skip, exclude: in.Exclude, acceptance: in.Acceptance, task: in.Task,
 		maxRetries: defaultMaxRetries, gate: defaultGate, debtFile: gate.DefaultDebtFile,
 	}
 	return flags.request(localCall(ctx), in.Dir)

@@ -19,13 +19,13 @@ import (
 )
 
 func newTrace(common *commonFlags) *cobra.Command {
-	var with []string
+	var with, exclude []string
 	command := &cobra.Command{
 		Use:   "trace [DIR]",
 		Short: "Follow each requirement to its operation, route, handler, tests and behavior",
 		Long: `Finds the specs, use cases, contracts, routes and tests of a repository, and shows for each
 requirement which links hold. It runs nothing: tests and behavior are "not checked" unless
---with gives a gate and a behavior report. Those are taken as given, so make them on the same commit.`,
+--with gives a gate and a behavior report. A report of other files than the present ones proves nothing.`,
 		Example: `  referee trace
   referee gate --all --format json > gate.json
   referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000 --format json > behavior.json
@@ -37,15 +37,16 @@ requirement which links hold. It runs nothing: tests and behavior are "not check
 			if err != nil {
 				return err
 			}
-			return runTrace(c, cmp.Or(strings.Join(args, ""), "."), with)
+			return runTrace(c, cmp.Or(strings.Join(args, ""), "."), with, exclude)
 		}),
 	}
 	command.Flags().StringArrayVar(&with, "with", nil, "take evidence from this gate or behavior `report`: a JSON file or, with --server, a run id (repeatable)")
+	command.Flags().StringArrayVar(&exclude, "exclude", nil, "leave out the files that match this `pattern`, as in .gitignore (repeatable)")
 	common.addRunFlags(command)
 	return command
 }
 
-func runTrace(c *call, dir string, with []string) error {
+func runTrace(c *call, dir string, with, exclude []string) error {
 	if strings.HasSuffix(dir, ".json") && isFile(dir) {
 		return refuse("%s: is a file; each report needs a --with of its own", dir)
 	}
@@ -53,7 +54,9 @@ func runTrace(c *call, dir string, with []string) error {
 	if err != nil {
 		return err
 	}
-	request := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: validText(path)}, Detach: c.detach, RequestId: c.requestID}
+	request := &pb.BuildTraceRequest{
+		Workspace: &pb.BuildTraceRequest_Path{Path: validText(path)}, Exclude: exclude, Detach: c.detach, RequestId: c.requestID,
+	}
 	for _, name := range with {
 		report, err := readEvidence(name)
 		switch isRun := workspace.IsMissing(err) && uuid.Validate(name) == nil; {

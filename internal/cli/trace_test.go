@@ -3,6 +3,7 @@ package cli_test
 import (
 	"net"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/cli"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/testenv"
 )
 
@@ -49,6 +51,17 @@ func probeOrders(t *testing.T, want int) string {
 func savedReport(t *testing.T, report string) string {
 	t.Helper()
 	return testenv.NewTree(t, "report.json", report).Dir + "/report.json"
+}
+
+// restamped passes a report off as one of the present files, so that a test sees what one break does by itself.
+func restamped(t *testing.T, path string) string {
+	t.Helper()
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	digest := codebase.ReadTree(t.Context(), ".").Stamp().GetDigest()
+	return savedReport(t, regexp.MustCompile(`sha256:\w+`).ReplaceAllString(string(saved), digest))
 }
 
 // editOrders changes a file until the test ends.
@@ -119,7 +132,7 @@ func TestTheExampleIsTracedGreenAndEachBreakTurnsOnlyItsCellsRed(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			editOrders(t, c.file, c.from, c.to)
-			gate, behavior := gate, behavior
+			gate, behavior := restamped(t, gate), restamped(t, behavior)
 			if c.regate {
 				gate = gateOrders(t, 1)
 			}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/render"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -28,7 +28,7 @@ func checkOutputFile(flag, path string) error {
 
 // checkReplaceable refuses a flag's file if it holds anything but an earlier result, unless --force is given.
 func (f *commonFlags) checkReplaceable(flag, path string) error {
-	if f.force || holdsOnly(path, render.IsReport) {
+	if f.force || holdsOnly(path, check.IsReport) {
 		return nil
 	}
 	return refuse("--%s would overwrite %s, which is no report of Referee's; choose another file, or replace it with --force", flag, path)

@@ -75,7 +75,7 @@ func checkLint(ctx context.Context, pass *check.Pass, j *job) error {
 func (j *job) lintProblems(o outcome) []toolchain.Problem {
 	judged := toolchain.Outcome{Problems: slices.DeleteFunc(slices.Clone(o.Problems), func(problem toolchain.Problem) bool {
 		file, _ := j.scan().file(problem.Path)
-		return file.generated || j.isLeftOut(problem.Path)
+		return file.generator != "" || j.isLeftOut(problem.Path)
 	})}
 	if o.OwnCommandFailed && !judged.HasFailure() {
 		return o.Problems
@@ -120,7 +120,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 	}
 	tested.conclude(pass, summary)
 	j.tests = outcomesOf(j.scan().tests(), tested.tests())
-	j.blockOnUnread(pass, func(file scanned) bool { return j.isJudged(file) && testcases.MayHoldTests(file.path) })
+	j.accountForTests(pass)
 	return testcases.CheckHygiene(ctx, pass, j.code, j.scan().tests())
 }
 

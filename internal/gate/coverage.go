@@ -9,6 +9,8 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
@@ -28,6 +30,9 @@ func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
 		return nil
 	}
 	threshold := j.settings.CoverageThreshold()
+	j.accountForUnmeasured(pass, files, func(unmeasured int) bool {
+		return slices.ContainsFunc(tested, func(o outcome) bool { return o.unit.isCustom() }) && !reaches(covered, total+unmeasured, threshold)
+	})
 	evidence := fmt.Sprintf("%s, and %g%% is needed%s", pass.Measure(covered, total), threshold, j.changedCoverage(files))
 	switch {
 	case reaches(covered, total, threshold):
@@ -63,12 +68,40 @@ func (j *job) coveredFiles(tested outcomes) []toolchain.FileCoverage {
 	for _, o := range tested {
 		for _, file := range o.Coverage {
 			source, _ := j.scan().file(file.Path)
-			if known, ok := byPath[file.Path]; j.code.Has(file.Path) && !source.generated && !source.test && (!ok || file.Covered > known.Covered) {
+			if known, ok := byPath[file.Path]; j.code.Has(file.Path) && source.generator == "" && !source.test && (!ok || file.Covered > known.Covered) {
 				byPath[file.Path] = file
 			}
 		}
 	}
 	return slices.Collect(maps.Values(byPath))
+}
+
+// accountForUnmeasured names the code in scope that no report has. A toolchain counts what no test loads as uncovered, so there
+// the project's own settings left it out. A configured command may not, so its figure is in doubt if those lines could sink it.
+func (j *job) accountForUnmeasured(pass *check.Pass, files []toolchain.FileCoverage, couldSink func(lines int) bool) {
+	isMeasured, support := map[string]bool{}, stubs.Support(j.scan().stubs())
+	for _, file := range files {
+		isMeasured[file.Path] = true
+	}
+	var unmeasured []scanned
+	lines := 0
+	for _, file := range j.inScope() {
+		switch {
+		case isMeasured[file.path]:
+			pass.Judged(check.FileItem(file.path))
+		case file.test || support[file.path] || file.leaveOutIfGenerated(pass):
+		case file.stubs.HasFunctions() || file.foreign != "" || file.unavailable != "":
+			unmeasured, lines = append(unmeasured, file), lines+file.lines
+		}
+	}
+	const cause, remedy = "no coverage report measures it", "Have the tests load and measure it. " + codebase.HowToExclude
+	for _, file := range unmeasured {
+		if item := check.FileItem(file.path); couldSink(lines) {
+			pass.Unread(item, pb.Reason_REASON_PREREQUISITE, cause, remedy)
+		} else if j.code.Change != nil {
+			pass.Forgone(item, pb.Reason_REASON_PREREQUISITE, cause, remedy)
+		}
+	}
 }
 
 func (j *job) changedCoverage(files []toolchain.FileCoverage) string {
@@ -85,6 +118,9 @@ func (j *job) changedCoverage(files []toolchain.FileCoverage) string {
 				changed.Count++
 			}
 		}
+	}
+	if changed.GetTotal() == 0 {
+		return "; no changed line is measured"
 	}
 	return "; changed lines " + check.FormatRatio(&changed)
 }

@@ -10,10 +10,12 @@ import (
 
 func checkFileSize(_ context.Context, pass *check.Pass, j *job) error {
 	measured, longest := 0, 0
-	for _, file := range j.scan().files {
-		if file.generated || !j.code.InScope(file.path) {
+	j.accountForOmissions(pass)
+	for _, file := range j.inScope() {
+		if file.leaveOutIfGenerated(pass) || file.lines == 0 && file.unavailable != "" && file.blockIfUnparsed(pass) {
 			continue
 		}
+		pass.Judged(check.FileItem(file.path))
 		measured, longest = measured+1, max(longest, file.lines)
 		rule := fileLong
 		if file.lines > j.settings.MaxLines {
@@ -21,9 +23,13 @@ func checkFileSize(_ context.Context, pass *check.Pass, j *job) error {
 		} else if file.lines < j.settings.WarnLines {
 			continue
 		}
+		remedy := "Split it into files of one job each."
+		if file.claimsGenerated {
+			remedy = "It says that it is generated, and the project neither has nor names its generator. Name that in a build script, or exclude the file."
+		}
 		pass.Report(rule, &pb.Finding{
 			Message: fmt.Sprintf("The file has %d lines, and the limit is %d.", file.lines, j.settings.MaxLines),
-			Remedy:  "Split it into files of one job each.", Subjects: []string{file.path}, Location: &pb.Location{Path: file.path, Line: 1},
+			Remedy:  remedy, Subjects: []string{file.path}, Location: &pb.Location{Path: file.path, Line: 1},
 		})
 	}
 	if measured == 0 {
@@ -31,6 +37,5 @@ func checkFileSize(_ context.Context, pass *check.Pass, j *job) error {
 		return nil
 	}
 	pass.Evidence("%s; the longest has %s", check.Count(measured, "file"), check.Count(longest, "line"))
-	j.blockOnUnread(pass, func(file scanned) bool { return file.lines == 0 && !file.generated && j.code.InScope(file.path) })
 	return nil
 }

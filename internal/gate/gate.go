@@ -14,15 +14,17 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/attempts"
+	"github.com/specreferee/referee/internal/gate/config"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/scratch"
+	"github.com/specreferee/referee/internal/syntax"
 )
 
 const (
 	defaultGate       = 2
 	defaultMaxRetries = 3
 	// DefaultDebtFile is where warnings are kept, inside the code base.
-	DefaultDebtFile = ".aura/tech-debt.md"
+	DefaultDebtFile = codebase.DefaultDebtFile
 )
 
 // Engine runs gates.
@@ -42,6 +44,8 @@ type job struct {
 	scan    func() *scan
 	waivers waiverLog
 	tests   []*pb.TestOutcome
+	// tree is the files as the run found them.
+	tree *codebase.Tree
 }
 
 // Run judges the folder at the request's path, which the caller has allowed.
@@ -52,7 +56,7 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 		return nil, err
 	}
 	var err error
-	options := codebase.Options{Base: request.GetBase(), All: request.GetAll(), Unjudged: []string{j.debtFile(), DefaultDebtFile}}
+	options := codebase.Options{Base: request.GetBase(), All: request.GetAll(), IsRead: isSettingsOrCriteria}
 	if j.code, err = codebase.Open(ctx, request.GetPath(), options); err != nil {
 		return nil, err
 	}
@@ -68,6 +72,7 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 	j.tools = newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
 	j.scan = sync.OnceValue(func() *scan { return scanFiles(ctx, j) })
 
+	j.tree = codebase.ReadTree(ctx, j.code.Dir)
 	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)
 	if err != nil {
 		return nil, err
@@ -75,7 +80,14 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 	return report, e.conclude(ctx, j, report)
 }
 
+func isSettingsOrCriteria(path string) bool {
+	return config.IsFile(path) || acceptance.IsCriteriaFile(path)
+}
+
 func (j *job) readRequest() (err error) {
+	if err := codebase.CheckExclusions(j.request.GetExclude()); err != nil {
+		return err
+	}
 	if _, known := pb.GateMode_name[int32(j.request.GetMode())]; !known {
 		return refusal.At(refusal.RequestInvalid, nil, "there is no mode %d", j.request.GetMode())
 	}
@@ -85,7 +97,7 @@ func (j *job) readRequest() (err error) {
 	if file := j.debtFile(); file != "" && !filepath.IsLocal(file) {
 		return refusal.In(refusal.RequestInvalid, file, "the debt file must be a relative path inside the code base")
 	}
-	if isSource(j.debtFile()) {
+	if syntax.IsSource(j.debtFile()) {
 		return refusal.In(refusal.RequestInvalid, j.debtFile(), "is source code, which the gate never edits; choose a text file for the debt")
 	}
 	j.chosen, err = choose(j.request.GetOnly(), j.request.GetSkip())
@@ -112,7 +124,8 @@ func (j *job) prepare(ctx context.Context) (err error) {
 			return refusal.In(refusal.DocumentMalformed, j.settings.file, "projects names the folder %s, which does not exist", folder)
 		}
 	}
-	j.code.Exclude(j.settings.Exclude)
+	j.code.Exclude(j.settings.file, j.settings.Exclude)
+	j.code.Exclude("the request", j.request.GetExclude())
 	if j.chosen[acceptanceID] {
 		j.criteria, err = acceptance.Load(ctx, j.code, acceptance.Choice{File: j.request.GetAcceptance(), Spec: j.request.GetSpec()})
 	}
@@ -142,6 +155,7 @@ func (e Engine) conclude(ctx context.Context, j *job, report *pb.Report) error {
 	}
 	report.Details = &pb.Report_Gate{Gate: details}
 	report.Notices = check.Settle(append(j.idleWaivers(), j.keepDebt(report)...))
+	report.Tree = j.tree.AfterRun(ctx).Stamp()
 	return e.update(ctx, j, func(state *attempts.State) {
 		if state.Record(report); report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
 			details.Attempt, details.Escalation = int32(state.Failures), state.Escalation(int(details.GetMaxRetries()))

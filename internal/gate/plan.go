@@ -93,7 +93,7 @@ func (j *job) plan() []check.Check[*job] {
 			return err
 		}
 	}
-	if j.settings.changed {
+	if j.settings.changed || j.settings.unvouched {
 		checks = append(checks, check.Check[*job]{Step: "+", ID: "configuration", Title: "Configuration", Run: checkConfiguration})
 	}
 	return checks

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -16,18 +15,20 @@ import (
 	"github.com/specreferee/referee/internal/syntax"
 )
 
-// Source files that are measured, though no check parses them.
-var otherSourceExtensions = []string{".c", ".cc", ".cpp", ".cs", ".h", ".hpp", ".kt", ".php", ".rb", ".scala", ".svelte", ".swift", ".vue"}
-
 // scan is what the checks keep of every source file, in path order.
 type scan struct{ files []scanned }
 
 // scanned is what they keep of one. The tree is dropped at once, so memory
 // grows with the facts and not with the code.
 type scanned struct {
-	path        string
-	lines       int
-	generated   bool
+	path  string
+	lines int
+	// generator says what writes the file, if people do not.
+	generator string
+	// claimsGenerated says that its header or name says so, rightly or not.
+	claimsGenerated bool
+	// foreign names its language, if that is not parsed.
+	foreign     string
 	test        bool
 	errorLine   int
 	unavailable string
@@ -42,12 +43,8 @@ type scanned struct {
 	migrations *migrations.Facts
 }
 
-func isSource(name string) bool {
-	return syntax.LanguageOf(name) != "" || slices.Contains(otherSourceExtensions, strings.ToLower(path.Ext(name)))
-}
-
 func scanFiles(ctx context.Context, j *job) *scan {
-	sources := slices.DeleteFunc(slices.Clone(j.code.Files), func(name string) bool { return !isSource(name) })
+	sources := slices.DeleteFunc(slices.Clone(j.code.Files), func(name string) bool { return !j.code.IsSource(name) })
 	return &scan{iter.Map(sources, func(name *string) scanned {
 		if ctx.Err() != nil {
 			return scanned{}
@@ -59,7 +56,8 @@ func scanFiles(ctx context.Context, j *job) *scan {
 func (j *job) scanFile(name string) scanned {
 	file := j.code.Parse(name)
 	s := scanned{
-		path: name, lines: countLines(file.Text), generated: file.IsGenerated, test: file.IsTest,
+		path: name, lines: countLines(file.Text), test: file.IsTest, foreign: file.Foreign,
+		generator: file.Generator, claimsGenerated: syntax.IsGenerated(name, file.Text),
 		errorLine: file.ErrorLine, unavailable: file.Unavailable,
 	}
 	if j.chosen[migrationsID] {
@@ -71,7 +69,7 @@ func (j *job) scanFile(name string) scanned {
 	}
 	s.waivers = waiversIn(file)
 	hasCriteria := j.criteria != nil
-	if j.chosen[stubKeywordsID] || j.chosen[stubBodiesID] || hasCriteria {
+	if j.chosen[stubKeywordsID] || j.chosen[stubBodiesID] || j.chosen[coverageID] || hasCriteria {
 		s.stubs = stubs.Scan(file)
 	}
 	if j.chosen[testsID] || hasCriteria {

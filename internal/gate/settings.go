@@ -17,6 +17,8 @@ type settings struct {
 	// file is the name that the code base gives its configuration, and changed says that the change touches it.
 	file    string
 	changed bool
+	// unvouched says that the settings loosen the rules, and may be the change's own.
+	unvouched bool
 }
 
 // loadSettings takes the caller's file, else the base's, else the working one:
@@ -41,11 +43,20 @@ func loadSettings(ctx context.Context, code *codebase.Codebase, given *pb.Docume
 			}
 		}
 	}
-	s.Config, err = config.Parse(ctx, cmp.Or(given, ruling))
-	return s, err
+	if s.Config, err = config.Parse(ctx, cmp.Or(given, ruling)); err != nil {
+		return s, err
+	}
+	s.unvouched = code.LacksBase && given == nil && s.Loosens()
+	return s, nil
 }
 
 func checkConfiguration(_ context.Context, pass *check.Pass, j *job) error {
+	if j.settings.unvouched {
+		pass.Unread(check.FileItem(j.settings.file), pb.Reason_REASON_PREREQUISITE,
+			"it loosens the rules, and without the default branch nothing shows whether the change wrote it",
+			"Fetch the default branch with its history (fetch-depth: 0 in actions/checkout). To trust the file, pass --all or --config.")
+		return nil
+	}
 	pass.Report(configChanged, &pb.Finding{
 		Message:  "The change touches " + j.settings.file + ", which sets the rules that it is judged by.",
 		Remedy:   "Have a person review the new settings. They apply once the base has them.",

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/behavior/contract"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -28,6 +30,7 @@ type BehaviorInput struct {
 	ReadOnly     bool                `json:"read_only,omitempty" jsonschema:"send only safe HTTP methods"`
 	Persistent   bool                `json:"persistent,omitempty" jsonschema:"with openapi and launch, probe that the data survives a restart"`
 	Timeout      string              `json:"timeout,omitempty" jsonschema:"the longest that one step may take, such as 30s"`
+	Dir          string              `json:"dir,omitempty" jsonschema:"the code base that the product is built from, as trace will be given it; by default the whole folder"`
 	Seed         *int64              `json:"seed,omitempty" jsonschema:"replay the fresh values of the run that had this seed"`
 }
 
@@ -56,7 +59,7 @@ func (s *session) behavior(ctx context.Context, shown *progress, in BehaviorInpu
 	case len(in.Steps) > 0 && given(in.OpenAPI, in.Request) > 0:
 		return nil, refuse("steps go with contract or contract_text")
 	}
-	if err := s.folder.localize(&in.Contract, &in.OpenAPI); err != nil {
+	if err := s.folder.localize(&in.Contract, &in.OpenAPI, &in.Dir); err != nil {
 		return nil, err
 	}
 	request, err := s.host.Behavior(ctx, in)
@@ -67,13 +70,14 @@ func (s *session) behavior(ctx context.Context, shown *progress, in BehaviorInpu
 	if err != nil {
 		return nil, err
 	}
-	s.latest.Delete(pb.Engine_ENGINE_BEHAVIOR) // An older result must not stand in for one that never came.
+	tree := codebase.ReadTree(ctx, cmp.Or(in.Dir, "."))
 	report, err := run(ctx, shown, pb.NewBehaviorServiceClient(s.service).ValidateBehavior, request)
 	if err != nil {
 		return nil, err
 	}
+	report.Tree = tree.AfterRun(ctx).Stamp()
 	pointAtClauses(report, clauseLines)
-	s.latest.Store(report.GetEngine(), report)
+	s.evidence.addBehavior(report)
 	return &behaviorResult{Outcome: outcomeOf(report), Seed: report.GetBehavior().GetSeed()}, nil
 }
 

@@ -20,6 +20,7 @@ type GateInput struct {
 	All        bool     `json:"all,omitempty" jsonschema:"judge every file, changed or not"`
 	Only       []string `json:"only,omitempty" jsonschema:"run just the checks with these ids, and what they need"`
 	Skip       []string `json:"skip,omitempty" jsonschema:"leave the checks with these ids out of the verdict"`
+	Exclude    []string `json:"exclude,omitempty" jsonschema:"patterns of files to leave out, as in .gitignore; the result names them"`
 	Acceptance string   `json:"acceptance,omitempty" jsonschema:"the acceptance file or feature spec whose criteria need tests"`
 	Task       string   `json:"task,omitempty" jsonschema:"count calls with this id as attempts at one task; the third failure in a row escalates"`
 }
@@ -66,12 +67,11 @@ func (s *session) gate(ctx context.Context, shown *progress, in GateInput) (*gat
 	if err != nil {
 		return nil, err
 	}
-	s.latest.Delete(pb.Engine_ENGINE_GATE) // An older result must not stand in for one that never came.
 	report, err := run(ctx, shown, pb.NewGateServiceClient(s.service).RunGate, request)
 	if err != nil {
 		return nil, err
 	}
-	s.latest.Store(report.GetEngine(), report)
+	s.evidence.addGate(request, report)
 	details := report.GetGate()
 	out := &gateResult{Outcome: outcomeOf(report), DebtFile: details.GetDebtFile()}
 	if details.GetEscalation() != pb.Escalation_ESCALATION_UNSPECIFIED {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"google.golang.org/grpc"
@@ -40,8 +39,7 @@ type session struct {
 	service grpc.ClientConnInterface
 	// generating is held by one generation at a time, since each rewrites the pins that it read.
 	generating chan struct{}
-	// latest holds the last *pb.Report of each pb.Engine that gives a trace its evidence.
-	latest sync.Map
+	evidence   evidence
 }
 
 // Serve answers one client on standard input and output, until it leaves or ctx ends.

@@ -17,7 +17,8 @@ import (
 type TraceInput struct {
 	Dir           string   `json:"dir,omitempty" jsonschema:"the repository, to which the result's files are relative; by default the whole folder"`
 	Reports       []string `json:"reports,omitempty" jsonschema:"gate and behavior reports, as the files that --format json gives"`
-	IgnoreSession bool     `json:"ignore_session,omitempty" jsonschema:"leave out the latest gate and behavior results of this session"`
+	Exclude       []string `json:"exclude,omitempty" jsonschema:"patterns of files to leave out, as in .gitignore; the result names them"`
+	IgnoreSession bool     `json:"ignore_session,omitempty" jsonschema:"leave out the gate and behavior results of this session"`
 }
 
 type traceResult struct {
@@ -47,8 +48,8 @@ func traceTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "trace", Title: "Trace requirements",
 		Description: "Says which requirements are really done, by following each to its operation, route, handler, tests and observed behavior. " +
-			"It runs nothing: the evidence for tests and behavior is the latest gate and behavior results of this session and any reports, " +
-			"so call those tools again after changing the code. A link without evidence is not checked, and never done.",
+			"It runs nothing: the evidence for tests and behavior is the gate and behavior results of this session and any reports, " +
+			"which prove nothing once a file has changed. A link without evidence is not checked, and never done.",
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 	}
 }
@@ -66,10 +67,8 @@ func (s *session) trace(ctx context.Context, shown *progress, in TraceInput) (*t
 	if err != nil {
 		return nil, err
 	}
-	for _, engine := range []pb.Engine{pb.Engine_ENGINE_GATE, pb.Engine_ENGINE_BEHAVIOR} {
-		if report, found := s.latest.Load(engine); found && !in.IgnoreSession {
-			request.Reports = append(request.Reports, report.(*pb.Report))
-		}
+	if request.Exclude = in.Exclude; !in.IgnoreSession {
+		request.Reports = append(request.Reports, s.evidence.reports()...)
 	}
 	report, err := run(ctx, shown, pb.NewTraceServiceClient(s.service).BuildTrace, request)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/render"
 )
 
@@ -118,14 +119,14 @@ func TestAResultIsToldFromAFileThatSomeoneWrote(t *testing.T) {
 			if report.GetGate() == nil && report.GetTrace() == nil {
 				continue
 			}
-			if text := printed(t, name, report, render.Options{}); !render.IsReport(text) {
+			if text := printed(t, name, report, render.Options{}); !check.IsReport(text) {
 				t.Errorf("%s:\n%.1500s", name, text)
 				break
 			}
 		}
 	}
 	for _, text := range []string{"# Referee\n\n```\nVerdict: PASS\n```\n", `{"name": "referee"}`, "<!doctype html><title>Shop</title>", "<project/>"} {
-		if render.IsReport(text) {
+		if check.IsReport(text) {
 			t.Errorf("%q was taken for a report", text)
 		}
 	}

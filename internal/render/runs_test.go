@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/render"
 )
 
@@ -18,7 +19,7 @@ func TestListingsOfRunsAreKnownAsResults(t *testing.T) {
 		many, _ := render.Runs(&pb.ListRunsResponse{Runs: []*pb.Run{run}}, format)
 		none, _ := render.Runs(&pb.ListRunsResponse{}, format)
 		for _, text := range []string{one, many, none} {
-			if !render.IsReport(text) {
+			if !check.IsReport(text) {
 				t.Errorf("not known:\n%s", text)
 			}
 		}

@@ -31,7 +31,8 @@ func (e engines) trace(ctx context.Context, request *pb.BuildTraceRequest, event
 		}
 		reports = append(reports, report)
 	}
-	return trace.Run(ctx, &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: folder}, Reports: reports}, events)
+	resolved := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: folder}, Reports: reports, Exclude: request.GetExclude()}
+	return trace.Run(ctx, resolved, events)
 }
 
 // evidenceOf gives the report of a completed gate or behavior run.

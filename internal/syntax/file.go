@@ -20,8 +20,11 @@ type File struct {
 	Text     string
 	// IsTest says that the file as a whole is test code, by its path.
 	IsTest bool
-	// IsGenerated says that a tool wrote the file.
+	// Foreign names the file's programming language, if it is one that is not parsed.
+	Foreign string
+	// IsGenerated says that a tool wrote the file. Parse takes the file's word, and the code base checks it and sets Generator.
 	IsGenerated bool
+	Generator   string
 	// IsMinified says that it is a bundle, which repeats its sources or is a library, and is not parsed.
 	IsMinified bool
 	Comments   []Comment
@@ -50,9 +53,12 @@ type Comment struct {
 // Parse parses a file. One in a language that LanguageOf does not know gets no tree.
 func Parse(path, text string) *File {
 	file := &File{Path: path, Language: LanguageOf(path), Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
+	if file.Foreign = ForeignLanguageOf(path); !IsSource(path) {
+		file.Language, file.Foreign = LanguageOfScript(text)
+	}
 	switch {
 	case file.Language == "":
-	case isMinified(path, text) && file.Language != Go:
+	case isMinified(path, text):
 		file.IsMinified, file.Unavailable = true, "it is minified"
 	case len(text) > file.sizeLimit():
 		file.Unavailable = fmt.Sprintf("it is larger than the limit of %d MiB for %s source", file.sizeLimit()>>20, file.Language)

@@ -24,7 +24,7 @@ type contract struct {
 // findContracts gives each source the contracts that name it or lie in its folder, or else those that belong to none.
 func (j *job) findContracts(ctx context.Context) {
 	documents, unread := parity.Contracts(ctx, j.code)
-	j.unread, j.hasUnreadContract = append(j.unread, unread...), len(unread) > 0
+	j.unreadContracts = unread
 	var common []*contract
 	candidates := newOwners(j.sources)
 	for _, document := range documents {

@@ -21,7 +21,7 @@ func (o outcomes) of(file *testcases.Facts, test *testcases.Test) []pb.Status {
 
 func (j *job) outcomes() outcomes {
 	all, find := outcomes{}, j.fileFinder()
-	for _, report := range j.gates {
+	for _, report := range j.gates.fresh() {
 		for _, outcome := range report.GetGate().GetTests() {
 			if file, found := find(outcome.GetPath()); found {
 				key := [2]string{file, outcome.GetName()}
@@ -65,6 +65,8 @@ func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 			note(r.Tests, notChecked, nil, "no test names it")
 		}
 	}
+	j.gates.account(pass)
+	j.reportFailed(pass, j.gates)
 	j.conclude(pass, func(r *row) *pb.Link { return r.Tests }, "of requirements have passing tests")
 	return nil
 }
@@ -90,8 +92,8 @@ func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, reported outc
 		note(r.Tests, notChecked, test.location(), "%s ran none of its subtests", name)
 	case seen[pb.Status_STATUS_PASS]:
 		note(r.Tests, holds, test.location(), "%s passed", name)
-	case len(j.gates) == 0:
-		note(r.Tests, notChecked, test.location(), "%s has no result; give a gate report", name)
+	case j.gates.whyNone("gate") != "":
+		note(r.Tests, notChecked, test.location(), "%s has no result; %s", name, j.gates.whyNone("gate"))
 	default:
 		note(r.Tests, notChecked, test.location(), "%s has no result in the gate report", name)
 	}
@@ -104,7 +106,8 @@ func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, reported outc
 // observation is a clause of a behavior report, with its result.
 type observation struct {
 	*pb.Clause
-	result *pb.CheckResult
+	result  *pb.CheckResult
+	isStale bool
 }
 
 // observations gives each row the clauses that cite it.
@@ -128,7 +131,7 @@ func (j *job) observations() map[*row][]observation {
 			sources, routes := bySource.passage(clause.GetText()), byRoute.passage(clause.GetText())
 			for _, id := range clause.GetRequirementIds() {
 				r := cmp.Or(bySource.meant(idKey(id), sources, sourcesInWhole), byRoute.meant(idKey(id), routes, routesInWhole))
-				byRow[r] = append(byRow[r], observation{clause, results[clause.GetId()]})
+				byRow[r] = append(byRow[r], observation{clause, results[clause.GetId()], report.stale != ""})
 			}
 		}
 	}
@@ -139,18 +142,25 @@ func checkBehavior(_ context.Context, pass *check.Pass, j *job) error {
 	observed := j.observations()
 	for _, r := range j.rows {
 		for _, o := range observed[r] {
-			judgeClause(pass, r, o)
+			if !o.isStale {
+				judgeClause(pass, r, o)
+			}
 		}
+		hasFailed := func(o observation) bool { return o.result.GetStatus() == pb.Status_STATUS_FAIL }
 		switch {
 		case r.Behavior.GetState() != notNeeded:
+		case slices.ContainsFunc(observed[r], hasFailed):
+			note(r.Behavior, notChecked, nil, "a clause that cites it failed before the files changed; run it again")
 		case !r.isEndpoint && !r.isOffline:
 			note(r.Behavior, notNeeded, nil, "a rule, which its tests show")
-		case len(j.behavior) == 0:
-			note(r.Behavior, notChecked, nil, "give a behavior report")
+		case j.behavior.whyNone("behavior") != "":
+			note(r.Behavior, notChecked, nil, "%s", j.behavior.whyNone("behavior"))
 		default:
 			note(r.Behavior, notChecked, nil, "no clause that was run cites it")
 		}
 	}
+	j.behavior.account(pass)
+	j.reportFailed(pass, j.behavior)
 	j.conclude(pass, func(r *row) *pb.Link { return r.Behavior }, "of observable requirements were seen to work")
 	return nil
 }

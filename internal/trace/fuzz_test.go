@@ -26,7 +26,7 @@ func FuzzReaders(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, task := range tickedIn("tasks.md", blocks) {
+		for _, task := range tasksIn("tasks.md", blocks) {
 			if line := int(task.at.GetLine()); line < 1 || line > strings.Count(text, "\n")+1 {
 				t.Errorf("%s is at line %d", task.id, line)
 			}

@@ -13,7 +13,8 @@ import (
 
 func try(tb testing.TB, tree testenv.Tree, reports ...*pb.Report) (*pb.Report, error) {
 	tb.Helper()
-	return trace.Run(tb.Context(), &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: tree.Dir}, Reports: reports}, check.NewStream(func(*pb.Event) error { return nil }))
+	request := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: tree.Dir}, Reports: stamped(tb, tree, reports)}
+	return trace.Run(tb.Context(), request, check.NewStream(func(*pb.Event) error { return nil }))
 }
 
 func run(tb testing.TB, tree testenv.Tree, reports ...*pb.Report) *pb.Report {

@@ -13,6 +13,7 @@ import (
 	"github.com/specreferee/referee/internal/infer/english"
 	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/pins"
 )
 
 // index finds the operations of some contracts by what links them to a requirement.
@@ -52,7 +53,7 @@ func resourceOf(written string) string {
 func (j *job) indexOf(s *source) *index {
 	x := &index{
 		byID: map[*source]map[string][]*openapi.Operation{}, byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
-		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{}, loose: map[string][]string{}, isUnread: j.hasUnreadContract,
+		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{}, loose: map[string][]string{}, isUnread: len(j.unreadContracts) > 0,
 	}
 	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
@@ -104,6 +105,7 @@ func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation
 }
 
 func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
+	j.accountForSources(pass)
 	var common *index
 	for _, s := range j.sources {
 		x := common
@@ -117,9 +119,7 @@ func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
 			x.link(pass, r)
 		}
 	}
-	if j.conclude(pass, func(r *row) *pb.Link { return r.Operation }, "of endpoint requirements have their operations"); len(j.unread) > 0 {
-		pass.Block("%v", j.unread[0])
-	}
+	j.conclude(pass, func(r *row) *pb.Link { return r.Operation }, "of endpoint requirements have their operations")
 	return nil
 }
 
@@ -141,9 +141,15 @@ func (x *index) link(pass *check.Pass, r *row) {
 	for _, operation := range r.operations {
 		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
 	}
+	pass.Judged(r.item())
 	switch rule := x.rules[idKey(r.GetId())]; {
 	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:
 		r.isEndpoint = true
+	case r.reading.Requirement != nil && r.reading.Standing() == infer.Unread:
+		r.isEndpoint = true // It may be one, so its route and its behavior are not checked either.
+		note(r.Operation, notChecked, nil, "it could not be read")
+		pass.Unread(r.item(), pb.Reason_REASON_NOT_UNDERSTOOD, r.reading.Reason,
+			"Name its id in an operation's x-fr-id, or pin it in "+pins.FileName+" as an operation or a rule.")
 	case !isPinned && (rule != nil || !r.isEndpoint):
 		r.isEndpoint = false
 		note(r.Operation, notNeeded, rule, "a rule, which needs no operation")

@@ -25,7 +25,7 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
-	asked, isComplete := map[*parity.Endpoint]bool{}, len(j.unread) == 0
+	asked, isComplete := map[*parity.Endpoint]bool{}, len(j.unreadSources())+len(j.unreadContracts) == 0
 	for _, r := range j.rows {
 		if r.isEndpoint && len(r.operations) == 0 {
 			note(r.Route, notChecked, nil, "no operation is linked")
@@ -62,6 +62,7 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func checkHandlers(_ context.Context, pass *check.Pass, j *job) error {
+	j.accountForCode(pass)
 	for _, r := range j.rows {
 		switch r.Route.GetState() {
 		case broken:

@@ -13,9 +13,13 @@ var (
 	testBroken       = check.Rule{ID: "trace.test-broken", Severity: check.Error, Summary: "A test that names a requirement failed, is skipped or asserts nothing."}
 	behaviorFailed   = check.Rule{ID: "trace.behavior-failed", Severity: check.Error, Summary: "A behavior clause that cites a requirement failed."}
 	taskFileMissing  = check.Rule{ID: "trace.task-file-missing", Severity: check.Error, Summary: "A ticked task names a file that does not exist."}
+	reportFails      = check.Rule{ID: "trace.report-failed", Severity: check.Error, Summary: "A gate or behavior report of these files has the verdict FAIL."}
 )
 
 // Rules lists every rule that the trace reports by.
 func Rules() []check.Rule {
-	return []check.Rule{operationMissing, linkSuggested, contractStale, enumDiffers, routeMissing, routeUnasked, handlerStub, testBroken, behaviorFailed, taskFileMissing}
+	return []check.Rule{
+		operationMissing, linkSuggested, contractStale, enumDiffers, routeMissing, routeUnasked, handlerStub, testBroken, behaviorFailed,
+		taskFileMissing, reportFails,
+	}
 }

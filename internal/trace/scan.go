@@ -2,7 +2,7 @@ package trace
 
 import (
 	"context"
-	"path"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,6 +27,7 @@ type scan struct {
 	unread string
 	// tests holds the tests that name each id.
 	tests map[string][]namingTest
+	files []scanned
 }
 
 // span is the lines from a function's comment to its name.
@@ -45,22 +46,28 @@ func (t namingTest) location() *pb.Location {
 }
 
 type scanned struct {
+	path string
+	// reason and cause are set for a file that was not read whole.
+	reason pb.Reason
+	cause  string
+	// mayHideRoutes says that such a file may have some.
+	mayHideRoutes bool
+
 	routes    *outline.Facts
 	stubs     *stubs.Facts
 	functions []span
 	tests     []namingTest
-	unread    string
 }
 
 func scanCode(ctx context.Context, code *codebase.Codebase) *scan {
-	names := slices.DeleteFunc(slices.Clone(code.Files), func(name string) bool { return syntax.LanguageOf(name) == "" })
+	names := slices.DeleteFunc(slices.Clone(code.Files), func(name string) bool { return !code.IsSource(name) })
 	files := iter.Map(names, func(name *string) scanned {
 		if ctx.Err() != nil {
 			return scanned{}
 		}
 		return scanFile(code.Parse(*name))
 	})
-	s := &scan{functions: map[string][]span{}, tests: map[string][]namingTest{}}
+	s := &scan{functions: map[string][]span{}, tests: map[string][]namingTest{}, files: files}
 	var routes []*outline.Facts
 	var bodies []*stubs.Facts
 	for i, file := range files {
@@ -70,27 +77,37 @@ func scanCode(ctx context.Context, code *codebase.Codebase) *scan {
 		if file.stubs != nil {
 			bodies = append(bodies, file.stubs)
 		}
-		if s.functions[names[i]] = file.functions; file.unread != "" {
-			s.unread = names[i] + " was not read: " + file.unread
+		if s.functions[names[i]] = file.functions; file.mayHideRoutes {
+			s.unread = file.path + " was not read: " + file.cause
 		}
 		for _, test := range file.tests {
 			s.tests[test.id] = append(s.tests[test.id], test)
 		}
 	}
 	s.server, s.declaresStub = parity.ReadServer(ctx, code, routes), stubs.Declared(bodies)
-	if at := slices.IndexFunc(code.Files, isForeign); at >= 0 && len(s.server.Endpoints) == 0 {
-		s.unread = code.Files[at] + " is in a language whose routes are not read"
+	isForeign := func(file scanned) bool {
+		return file.reason == pb.Reason_REASON_LANGUAGE && !syntax.IsTestPath(file.path)
+	}
+	if at := slices.IndexFunc(files, isForeign); at >= 0 && len(s.server.Endpoints) == 0 {
+		s.unread = names[at] + " is in a language whose routes are not read"
 	}
 	return s
 }
 
-func isForeign(name string) bool {
-	return slices.Contains([]string{".cs", ".fs", ".rb", ".php", ".kt", ".scala", ".ex", ".swift", ".dart", ".clj"}, path.Ext(name))
-}
-
-func scanFile(file *syntax.File) (s scanned) {
-	if file.Unavailable != "" {
-		return scanned{unread: map[bool]string{false: file.Unavailable}[file.IsGenerated]}
+func scanFile(file *syntax.File) scanned {
+	s := scanned{path: file.Path}
+	switch {
+	case file.IsGenerated:
+		s.reason, s.cause = pb.Reason_REASON_GENERATED, file.Generator
+	case file.Foreign != "":
+		s.reason, s.cause = pb.Reason_REASON_LANGUAGE, "Referee does not parse "+file.Foreign
+	case file.Unavailable != "":
+		s.reason, s.cause, s.mayHideRoutes = pb.Reason_REASON_UNREADABLE, file.Unavailable, true
+	case file.ErrorLine > 0:
+		s.reason, s.cause = pb.Reason_REASON_MALFORMED, fmt.Sprintf("line %d cannot be parsed", file.ErrorLine)
+	}
+	if file.Unavailable != "" || file.Language == "" {
+		return s
 	}
 	s.routes, s.tests = outline.Scan(file), testsNamingIDs(file)
 	inline := inlineHandlers(file)
@@ -120,7 +137,12 @@ func testsNamingIDs(file *syntax.File) (found []namingTest) {
 			last = test.Line
 		}
 		text := strings.Join(own[:max(min(last-max(test.FirstLine, 1)+1, len(own)), 0)], "\n")
-		for _, id := range append(idsIn(test.Name, true), idsIn(text, false)...) {
+		ids := append(idsIn(test.Name, true), idsIn(text, false)...)
+		if len(ids) > 0 {
+			disowned := disownedIn(file, test, last)
+			ids = slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(disowned, id) })
+		}
+		for _, id := range ids {
 			for _, runnable := range test.Runnable() {
 				if one := (namingTest{Test: runnable, id: id}); !seen[one] {
 					found, seen[one] = append(found, namingTest{runnable, facts, id, text}), true
@@ -129,6 +151,22 @@ func testsNamingIDs(file *syntax.File) (found []namingTest) {
 		}
 	}
 	return found
+}
+
+// disownedIn gives the ids of which a test's own comments or tags say that they are not done, or not tested there.
+func disownedIn(file *syntax.File, test *testcases.Test, lastLine int) (ids []string) {
+	var prose strings.Builder
+	first, _ := slices.BinarySearchFunc(file.Comments, test.FirstLine, func(comment syntax.Comment, line int) int { return comment.Line - line })
+	for i := first; i < len(file.Comments) && file.Comments[i].Line <= lastLine; i++ {
+		if i > first && file.Comments[i].Line > file.Comments[i-1].EndLine+1 {
+			prose.WriteString("\n")
+		}
+		prose.WriteString(file.Comments[i].Text + "\n")
+	}
+	for _, tag := range test.Tags {
+		prose.WriteString("\n" + tag.Text + "\n")
+	}
+	return idsIn(strings.Join(testcases.Disowned(prose.String()), ""), false)
 }
 
 // wasJudged reports whether a handler could have been found to be a stub.

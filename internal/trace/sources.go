@@ -13,7 +13,6 @@ import (
 	"github.com/specreferee/referee/internal/infer"
 	"github.com/specreferee/referee/internal/openapi"
 	"github.com/specreferee/referee/internal/pins"
-	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/spec"
 	"github.com/specreferee/referee/internal/workspace"
 )
@@ -48,6 +47,19 @@ func (r *row) finding(at *pb.Location, message, remedy string, subjects ...strin
 	return finding
 }
 
+func (r *row) links() []*pb.Link {
+	return []*pb.Link{r.Operation, r.Route, r.Handler, r.Tests, r.Behavior}
+}
+
+// state is that of the row's worst link so far.
+func (r *row) state() pb.LinkState {
+	state := notNeeded
+	for _, link := range r.links() {
+		state = worse(state, link.GetState())
+	}
+	return state
+}
+
 func (s *source) isUseCase() bool { return s.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE }
 
 func (s *source) sharesContracts() bool { return len(s.contracts) > 0 && s.contracts[0].owners > 1 }
@@ -59,52 +71,6 @@ func (s *source) name() string {
 		stem = path.Base(path.Dir(s.GetPath()))
 	}
 	return cmp.Or(s.GetId(), stem)
-}
-
-func isSpecName(base string) bool {
-	return slices.Contains([]string{"spec.md", "requirements.md", "description.md"}, strings.ToLower(base))
-}
-
-// sourceAt says whether a file's name makes it a source for sure, or only perhaps.
-func sourceAt(name string) (isSure, mayBe bool) {
-	lower := "/" + strings.ToLower(name)
-	base, extension := path.Base(lower), path.Ext(lower)
-	switch {
-	case strings.Contains(lower, "template") && base != "spec.md", strings.Contains(lower, "/templates/"), strings.Contains(lower, "/archive/"),
-		strings.Contains(lower, "/checklists/"), strings.Contains(base, "openapi"), strings.HasSuffix(base, "-mapping.md"), strings.HasSuffix(base, "-validation.md"),
-		!slices.Contains([]string{".md", ".yaml", ".yml", ".json"}, extension):
-		return false, false
-	case base == "spec.md" || strings.HasPrefix(base, "uc-"):
-		return true, true
-	}
-	return false, isSpecName(base) && (strings.Contains(lower, "spec") || strings.Contains(lower, "/contracts/")) || strings.HasSuffix(base, ".spec.md") ||
-		strings.Contains(lower, "use-cases/") && base != "readme.md" || path.Base(path.Dir(lower)) == "specs" && extension == ".md" && base != "readme.md"
-}
-
-func (j *job) discover(ctx context.Context) error {
-	for _, name := range j.code.Files {
-		isSure, mayBe := sourceAt(name)
-		if !mayBe {
-			continue
-		}
-		s, err := j.readSource(ctx, name)
-		if err != nil && (isSure || s != nil) {
-			j.unread = append(j.unread, err)
-		} else if err == nil && len(s.rows) > 0 {
-			j.sources, j.rows = append(j.sources, s), append(j.rows, s.rows...)
-		}
-	}
-	if len(j.sources) == 0 {
-		none := refusal.At(refusal.DocumentMissing, nil, "no requirements were found; a trace looks for spec.md, requirements.md under specs/, specs/*.md and UC-* use cases")
-		return cmp.Or(append(j.unread, ctx.Err(), none)...)
-	}
-	for _, r := range j.rows {
-		key := idKey(r.GetId())
-		j.byID[key] = append(j.byID[key], r)
-	}
-	j.bySource = newNamer(j.byID, func(r *row) []string { return []string{r.source.name()} })
-	j.findContracts(ctx)
-	return ctx.Err()
 }
 
 // readSource gives a source with the error too, where only a companion is at fault.

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -17,9 +16,8 @@ import (
 
 func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 	var tasks []task
-	var unread error
 	for _, name := range j.code.Files {
-		if !strings.EqualFold(path.Base(name), "tasks.md") || strings.Contains("/"+name, "/archive/") || strings.Contains("/"+name, "/templates/") {
+		if !strings.EqualFold(path.Base(name), "tasks.md") || j.archiveAround(name) != "" || j.isBesideBlankForm(name) {
 			continue
 		}
 		text, err := j.code.Read(name)
@@ -27,7 +25,17 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 		if err == nil {
 			blocks, err = markdown.Parse(ctx, name, text)
 		}
-		tasks, unread = append(tasks, tickedIn(name, blocks)...), cmp.Or(unread, err)
+		if err != nil {
+			pass.Unread(check.FileItem(name), pb.Reason_REASON_UNREADABLE, causeOf(name, err), howToExclude)
+		}
+		for _, t := range tasksIn(name, blocks) {
+			if item := (check.Item{Kind: check.Task, Name: t.id, Location: t.at}); t.isOpen {
+				pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "it is not ticked, so it is not claimed to be done")
+			} else {
+				pass.Judged(item)
+				tasks = append(tasks, t)
+			}
+		}
 	}
 	known := j.knownFiles(tasks)
 	for _, t := range tasks {
@@ -40,12 +48,9 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
-	switch {
-	case unread != nil:
-		pass.Block("%v", unread)
-	case len(tasks) == 0:
+	if len(tasks) == 0 {
 		pass.Skip("no tasks.md has a ticked task")
-	default:
+	} else {
 		pass.Evidence("%s, %s missing", check.Count(len(tasks), "ticked task"), check.Count(pass.Findings(), "file"))
 	}
 	return ctx.Err()

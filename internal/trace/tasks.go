@@ -18,19 +18,21 @@ import (
 const bullets = markdown.TypedBullets + " "
 
 var (
-	boxPattern    = lazy.Regexp(`^[` + bullets + `]*(?:[\[［][ xX×✓✔✅]{0,3}[\]］]|[☐☑☒✅])`)
-	tickedPattern = lazy.Regexp(`^(?:\[ ?[xX×✓✔✅]\x{fe0f}? ?\]|[☑☒✅]\x{fe0f}?)\s*\**\[?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)?`)
-	filePattern   = lazy.Regexp(`^(?:\.?[\pL\pM\d_@()\[\]+-][\pL\pM\d_@.()\[\]+-]*/)*[\pL\pM\d_.\[\]+-]*[\pL\pM\d_\]]\.(?:go|[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
+	boxPattern = lazy.Regexp(`^[` + bullets + `]*(?:[\[［][ xX×✓✔✅]{0,3}[\]］]|[☐☑☒✅])`)
+	// taskPattern gives a task's box, if that is empty, and its id.
+	taskPattern = lazy.Regexp(`^(?:(\[[ ~/-]?\]|☐)|\[ ?[xX×✓✔✅]\x{fe0f}? ?\]|[☑☒✅]\x{fe0f}?)\s*\**\[?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)?`)
+	filePattern = lazy.Regexp(`^(?:\.?[\pL\pM\d_@()\[\]+-][\pL\pM\d_@.()\[\]+-]*/)*[\pL\pM\d_.\[\]+-]*[\pL\pM\d_\]]\.(?:go|[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
 	// A task with such a remark only may make its files.
 	hedgePattern     = lazy.Regexp(`(?i)(?:\(|\] |[-–—:] )(?:skipped|n/a|not needed|optional|removed|deleted|renamed|moved|merged|replaced|superseded)\b|\b(?:if needed|or similar)\b`)
 	takesAwayPattern = lazy.Regexp(`^(?:(delet|remov|drop|deprecat)|renam|mov|replac|merg|consolidat|split|migrat|convert)(?:e|ed|ped)?$`)
 )
 
-// task is a ticked task, with the files that it says are there once it is done, and those that it takes away.
+// task is an item of a tasks file, with the files that it says are there once it is done, and those that it takes away.
 type task struct {
 	id             string
 	at             *pb.Location
 	text           string
+	isOpen         bool
 	promised, gone []string
 }
 
@@ -40,7 +42,7 @@ var typed = sync.OnceValue(func() *strings.Replacer {
 		"“", `"`, "”", `"`, "‘", "'", "’", "'", `\`, "/")
 })
 
-func tickedIn(name string, blocks []*markdown.Block) (tasks []task) {
+func tasksIn(name string, blocks []*markdown.Block) (tasks []task) {
 	for _, block := range blocks {
 		// Boxes without Markdown's bullets are lines of one block, so each such line starts a task.
 		lines := block.Text.Lines
@@ -56,21 +58,21 @@ func tickedIn(name string, blocks []*markdown.Block) (tasks []task) {
 			if first.Offset == 0 {
 				at = block.In(name)
 			}
-			tasks = appendTicked(tasks, strings.TrimLeft(block.Text.Plain[first.Offset:end], bullets), at)
+			tasks = appendTask(tasks, strings.TrimLeft(block.Text.Plain[first.Offset:end], bullets), at)
 		}
-		tasks = append(tasks, tickedIn(name, block.Children)...)
+		tasks = append(tasks, tasksIn(name, block.Children)...)
 	}
 	return tasks
 }
 
-func appendTicked(tasks []task, line string, at *pb.Location) []task {
+func appendTask(tasks []task, line string, at *pb.Location) []task {
 	line = typed().Replace(norm.NFC.String(line))
-	head := tickedPattern().FindStringSubmatch(line)
+	head := taskPattern().FindStringSubmatch(line)
 	if head == nil {
 		return tasks
 	}
-	t := task{at: at, text: strings.TrimLeft(line[len(head[0]):], "]:. ")}
-	t.id = cmp.Or(head[1], check.Excerpt(t.text, 40))
+	t := task{at: at, isOpen: head[1] != "", text: strings.TrimLeft(line[len(head[0]):], "]:. ")}
+	t.id = cmp.Or(head[2], check.Excerpt(t.text, 40))
 	if t.promised, t.gone = filesOf(t.text); hedgePattern().MatchString(line) {
 		t.promised = nil
 	}

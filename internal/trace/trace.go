@@ -13,7 +13,6 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/redact"
-	"github.com/specreferee/referee/internal/refusal"
 )
 
 // job is what the checks of one trace share.
@@ -22,36 +21,38 @@ type job struct {
 	sources         []*source
 	rows            []*row
 	scan            *scan
-	gates, behavior []*pb.Report
+	gates, behavior reports
+	stamp           *pb.Tree
 	// byID holds the rows that have each id, in the form of idKey.
 	byID map[string][]*row
 	// bySource tells apart the rows of one id by the names of their sources.
-	bySource *namer
-	// unread says why a source or a contract could not be read.
-	unread            []error
-	hasUnreadContract bool
-	notices           []*pb.Finding
+	bySource        *namer
+	untraced        []untraced
+	unreadContracts []error
+	notices         []*pb.Finding
 }
 
 // Run traces the folder at the request's path, which the caller has allowed. The caller
 // has also put the reports of the request's runs among its reports. A refusal comes before the first event.
 func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Stream) (_ *pb.Report, err error) {
 	j := &job{byID: map[string][]*row{}}
-	for _, report := range request.GetReports() {
-		switch {
-		case report.GetGate() != nil:
-			j.gates = append(j.gates, report)
-		case report.GetBehavior() != nil:
-			j.behavior = append(j.behavior, report)
-		default:
-			return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior reports, and one is of %s", report.GetEngine())
-		}
+	if err := checkEngines(request.GetReports()); err != nil {
+		return nil, err
+	}
+	if err := codebase.CheckExclusions(request.GetExclude()); err != nil {
+		return nil, err
 	}
 	if j.code, err = codebase.Open(ctx, request.GetPath(), codebase.Options{All: true}); err != nil {
 		return nil, err
 	}
 	defer j.code.Close()
+	j.code.Exclude("the request", request.GetExclude())
 	var readers conc.WaitGroup
+	readers.Go(func() {
+		tree := codebase.ReadTree(ctx, j.code.Dir)
+		j.stamp = tree.Stamp()
+		j.sortReports(request.GetReports(), tree)
+	})
 	readers.Go(func() { j.scan = scanCode(ctx, j.code) })
 	err = j.discover(ctx)
 	if readers.Wait(); err != nil {
@@ -71,6 +72,7 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 		return nil, err
 	}
 	report.Details, report.Notices = &pb.Report_Trace{Trace: j.details()}, check.Settle(j.notices)
+	report.Tree = j.stamp
 	return report, nil
 }
 
@@ -84,9 +86,8 @@ func (j *job) details() *pb.TraceDetails {
 		details.Sources = append(details.Sources, traced)
 	}
 	for _, r := range j.rows {
-		r.Text, r.State = redact.Text(r.GetText()), pb.LinkState_LINK_STATE_NOT_NEEDED
-		for _, link := range []*pb.Link{r.Operation, r.Route, r.Handler, r.Tests, r.Behavior} {
-			r.State = worse(r.GetState(), link.GetState())
+		r.Text, r.State = redact.Text(r.GetText()), r.state()
+		for _, link := range r.links() {
 			link.Summary = summarize(link)
 		}
 		details.Rows = append(details.Rows, r.TraceRow)

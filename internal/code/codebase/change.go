@@ -30,18 +30,22 @@ type Change struct {
 // ChangedFile says what changed in a file.
 type ChangedFile struct {
 	// Added says that the base has no such file.
-	Added bool
+	Added       bool
+	isUntracked bool
 	// spans holds the first and last line of each run of new lines, in order.
 	spans [][2]int
 }
 
 // HasLine reports whether the change wrote a line. A nil file has none.
-func (f *ChangedFile) HasLine(line int) bool {
+func (f *ChangedFile) HasLine(line int) bool { return f.HasAnyLine(line, line) }
+
+// HasAnyLine reports whether the change wrote one of the lines from first to last.
+func (f *ChangedFile) HasAnyLine(first, last int) bool {
 	if f == nil {
 		return false
 	}
-	at := sort.Search(len(f.spans), func(i int) bool { return f.spans[i][1] >= line })
-	return f.Added || at < len(f.spans) && f.spans[at][0] <= line
+	at := sort.Search(len(f.spans), func(i int) bool { return f.spans[i][1] >= first })
+	return f.Added || at < len(f.spans) && f.spans[at][0] <= last
 }
 
 // Commit is one commit of a change.
@@ -51,7 +55,9 @@ type Commit struct {
 	Files []string
 }
 
-var plainDiff = []string{"diff", "--relative", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules"}
+var plainDiff = []string{
+	"diff", "--relative", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=untracked", "--submodule=short",
+}
 
 func (c *Codebase) readChange(ctx context.Context, git repository, base string) (*Change, error) {
 	change := &Change{Base: base, Files: map[string]*ChangedFile{}, git: git}
@@ -62,7 +68,7 @@ func (c *Codebase) readChange(ctx context.Context, git repository, base string) 
 	for pair := range slices.Chunk(entries, 2) {
 		if status, name := pair[0], pair[1]; status != "D" {
 			change.Files[name] = &ChangedFile{Added: status == "A"}
-		} else if !slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return slices.Contains(foreignFolders, folder) }) {
+		} else if c.foreignAround(path.Dir(name)) == "" {
 			change.Deleted = append(change.Deleted, name)
 		}
 	}
@@ -71,7 +77,7 @@ func (c *Codebase) readChange(ctx context.Context, git repository, base string) 
 		return nil, err
 	}
 	for _, name := range untracked {
-		change.Files[name] = &ChangedFile{Added: true}
+		change.Files[strings.TrimSuffix(name, "/")] = &ChangedFile{Added: true, isUntracked: true}
 	}
 	args := slices.Concat(plainDiff, []string{"--unified=0", "--inter-hunk-context=0", "--no-prefix", "--diff-filter=M", base, "--", "."})
 	for name, file := range change.Files {

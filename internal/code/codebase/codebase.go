@@ -19,15 +19,22 @@ import (
 type Codebase struct {
 	// Dir is absolute, with no link in it.
 	Dir string
-	// Files is sorted, and leaves out ignored, vendored, excluded and testdata
-	// files. Generated ones are in it: syntax.IsGenerated tells them.
+	// Files is sorted, and leaves out ignored files and Omissions. Generated ones are in it: Parse tells them.
 	Files []string
 	// Change is nil when every file is in scope.
 	Change *Change
 	// Scope says which files are in scope and why, for the report.
 	Scope string
+	// LacksBase says that the work may well be a change, and that the history does not show of what.
+	LacksBase bool
 
 	root *os.Root
+	// omitted holds the omissions by path, with no slash at the end.
+	omitted    map[string]Omission
+	exclusions []Exclusion
+	// foreign keeps the answers of foreignAround, which is asked only while the code base is opened.
+	foreign    map[string]string
+	generators func() *generators
 }
 
 // Options chooses the scope.
@@ -36,20 +43,13 @@ type Options struct {
 	Base string
 	// All puts every file in scope.
 	All bool
-	// Unjudged names files that the gate itself writes, which are no change.
-	Unjudged []string
+	// IsRead names the files beside code that a check reads. Any other untracked file is litter, and makes no change by itself.
+	IsRead func(path string) bool
 }
 
 // Open lists the code in a folder and finds what changed. Close it afterwards.
 func Open(ctx context.Context, dir string, options Options) (*Codebase, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	c := &Codebase{Dir: dir}
-	if err == nil {
-		c.root, err = os.OpenRoot(dir)
-	}
+	c, err := openFolder(dir)
 	if err != nil {
 		return nil, refusal.At(refusal.RequestInvalid, nil, "cannot open the folder: %v", err)
 	}
@@ -57,6 +57,18 @@ func Open(ctx context.Context, dir string, options Options) (*Codebase, error) {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+func openFolder(dir string) (*Codebase, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	c := &Codebase{Dir: dir, omitted: map[string]Omission{}, foreign: map[string]string{}}
+	if err == nil {
+		c.root, err = os.OpenRoot(dir)
+	}
+	return c, err
 }
 
 // Close releases the folder.
@@ -100,13 +112,22 @@ func (c *Codebase) Read(path string) (string, error) {
 // Parse reads and parses a source file. Why it could not is in the file's Unavailable.
 func (c *Codebase) Parse(path string) *syntax.File {
 	text, err := c.Read(path)
+	var file *syntax.File
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		return &syntax.File{
-			Path: path, Language: syntax.LanguageOf(path), IsTest: syntax.IsTestPath(path),
-			IsGenerated: syntax.IsGenerated(path, ""), Unavailable: refused.Message,
+		file = &syntax.File{
+			Path: path, Language: syntax.LanguageOf(path), Foreign: syntax.ForeignLanguageOf(path),
+			IsTest: syntax.IsTestPath(path), Unavailable: refused.Message,
 		}
+	} else {
+		file = syntax.Parse(path, text)
 	}
-	return syntax.Parse(path, text)
+	if file.IsMinified {
+		file.Generator = "it is a minified bundle"
+	} else {
+		file.Generator = c.whyGenerated(path, text)
+	}
+	file.IsGenerated = file.Generator != ""
+	return file
 }
 
 // Relative turns a path that a tool printed in the folder from, which is

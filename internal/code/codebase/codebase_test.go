@@ -37,7 +37,7 @@ func TestOnlyTheProjectsOwnFilesAreListed(t *testing.T) {
 	}
 	check := func(wantScope string) {
 		code := open(t, tree.Dir, codebase.Options{})
-		code.Exclude([]string{"/old/", "*.tmp.go"})
+		code.Exclude("the test", []string{"/old/", "*.tmp.go"})
 		expect(t, code.Files, "a.go rs/Cargo.toml target/e.go x/old/h.go")
 		if code.Change != nil || !code.InScope("a.go") || !strings.Contains(code.Scope, wantScope) {
 			t.Errorf("scope %q", code.Scope)
@@ -76,9 +76,13 @@ func TestChangeHoldsCommittedStagedUnstagedAndUntrackedWork(t *testing.T) {
 	}
 }
 
-func TestTheGatesOwnFileIsNoChange(t *testing.T) {
-	tree := testenv.NewTree(t, "a.go", "").Commit("first").Write("debt.md", "")
-	if code := open(t, tree.Dir, codebase.Options{Unjudged: []string{"debt.md"}}); !code.InScope("a.go") {
+func TestLitterIsNoChange(t *testing.T) {
+	tree := testenv.NewTree(t, "a.go", "", "gate.json", "{}").Commit("first")
+	tree.Write(codebase.DefaultDebtFile, "x", "gate.json", "", "out.txt", "x", "empty.go", "")
+	if code := open(t, tree.Dir, codebase.Options{}); !code.InScope("a.go") {
+		t.Errorf("scope %q", code.Scope)
+	}
+	if code := open(t, tree.Write("b.go", "package b").Dir, codebase.Options{}); code.InScope("a.go") {
 		t.Errorf("scope %q", code.Scope)
 	}
 }

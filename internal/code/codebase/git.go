@@ -4,15 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/proc"
-	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/workspace"
 )
 
@@ -99,73 +95,4 @@ func (b *bounded) Write(chunk []byte) (int, error) {
 		b.content = append(b.content, chunk...)
 	}
 	return len(chunk), nil
-}
-
-var errIgnored = errors.New("git ignores the folder")
-
-func (c *Codebase) survey(ctx context.Context, options Options) error {
-	git := repository{c.Dir}
-	names, err := git.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err == nil && len(names) == 0 {
-		err = errIgnored
-	}
-	if err != nil {
-		if options.Base != "" && ctx.Err() == nil {
-			return refusal.At(refusal.RequestInvalid, nil, "cannot compare with %s: %v", options.Base, err)
-		}
-		if c.Scope = "every file (not in git)"; c.Exists(".git") && !errors.Is(err, errIgnored) {
-			c.Scope = fmt.Sprintf("every file, ignored ones too (%v)", err)
-		}
-		return c.walk(ctx)
-	}
-	if c.keep(names); options.All {
-		c.Scope = "every file"
-		return nil
-	}
-	return c.findChange(ctx, git, options)
-}
-
-func (c *Codebase) findChange(ctx context.Context, git repository, options Options) error {
-	candidates := []string{options.Base}
-	if options.Base == "" {
-		candidates = []string{"origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk"}
-	}
-	for _, name := range candidates {
-		commit, err := git.run(ctx, "merge-base", "--end-of-options", name, "HEAD")
-		if err != nil {
-			continue
-		}
-		change, err := c.readChange(ctx, git, strings.TrimSpace(commit))
-		if err != nil {
-			return err
-		}
-		changed := 0
-		for path := range change.Files {
-			if c.Has(path) && !slices.Contains(options.Unjudged, path) {
-				changed++
-			}
-		}
-		if changed+len(change.Deleted) == 0 && options.Base == "" {
-			c.Scope = "every file (nothing changed against " + name + ")"
-			return nil
-		}
-		c.Change, c.Scope = change, describeChange(change, changed, name)
-		return nil
-	}
-	if options.Base != "" && ctx.Err() == nil {
-		return refusal.At(refusal.RequestInvalid, nil, "the base %s is no revision that shares history with HEAD; a shallow clone may need git fetch --unshallow", options.Base)
-	}
-	c.Scope = "every file (no default branch to compare with)"
-	return ctx.Err()
-}
-
-func describeChange(change *Change, changed int, baseName string) string {
-	text := check.Count(changed, "file") + " changed"
-	if len(change.Deleted) > 0 {
-		text += fmt.Sprintf(" and %d deleted", len(change.Deleted))
-	}
-	if strings.HasPrefix(change.Base, baseName) {
-		return fmt.Sprintf("%s against %.12s", text, change.Base)
-	}
-	return fmt.Sprintf("%s against %s (%.12s)", text, baseName, change.Base)
 }

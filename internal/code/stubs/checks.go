@@ -10,7 +10,8 @@ import (
 )
 
 func inScope(code *codebase.Codebase, facts []*Facts) []*Facts {
-	return slices.DeleteFunc(slices.Clone(facts), func(file *Facts) bool { return !file.judged || !code.InScope(file.path) })
+	support := Support(facts)
+	return slices.DeleteFunc(slices.Clone(facts), func(file *Facts) bool { return !file.judged || support[file.path] || !code.InScope(file.path) })
 }
 
 // CheckKeywords is layer 1. It leaves to layer 2 the functions that layer 2 reports.

@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,17 +9,6 @@ import (
 	"github.com/specreferee/referee/internal/syntax"
 	"github.com/specreferee/referee/internal/text"
 )
-
-// isSupport reports whether a file, by its path, holds test doubles or helps tests.
-func isSupport(name string) bool {
-	folder, base := path.Split(name)
-	for part := range strings.SplitSeq(folder, "/") {
-		if words.TestPath.Has(words.Split(part)...) || strings.HasSuffix(part, "test") && part != "latest" && part != "contest" {
-			return true
-		}
-	}
-	return words.TestPath.In(words.Split(base))
-}
 
 // isDouble reports whether the function or its type is named as a stand-in.
 func (s *subject) isDouble() bool {

@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -21,7 +22,26 @@ type Facts struct {
 	classes   []class
 	// variants names the functions of a Go file that is built only for some platforms.
 	variants []string
+	// unparsed holds the parts that a syntax error keeps from being judged.
+	unparsed []Lines
+
+	isNamedAsSupport bool
+	supportImports   []string
 }
+
+// Lines is a part of a file.
+type Lines struct{ First, Last int }
+
+// Unparsed gives the functions, and the parts that may be functions, that a syntax error keeps from being judged.
+func (f *Facts) Unparsed() []Lines {
+	if f == nil {
+		return nil
+	}
+	return f.unparsed
+}
+
+// HasFunctions reports whether a file that is neither a test nor generated has any.
+func (f *Facts) HasFunctions() bool { return f != nil && f.functions > 0 }
 
 // suspect is a function that breaks a rule, unless another file explains it.
 type suspect struct {
@@ -55,19 +75,26 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 			facts.variants = append(facts.variants, function.Owner+"."+function.Name)
 		}
 	}
-	if file.IsTest || file.IsGenerated || isSupport(file.Path) {
+	if file.IsTest || file.IsGenerated {
 		if facts.classes == nil && facts.variants == nil {
 			return nil
 		}
 		return facts
 	}
-	facts.judged = true
+	facts.judged, facts.unparsed = true, unparsedParts(file)
+	if facts.isNamedAsSupport = IsNamedAsSupport(file.Path); !facts.isNamedAsSupport {
+		facts.supportImports = supportImports(file)
+	}
 	functions = append(slices.Clone(functions), nameless(file)...)
 	slices.SortStableFunc(functions, func(a, b *syntax.Function) int { return a.Line - b.Line })
 	facts.mentions = outsideTests(mentionsIn(file), functions)
 	comments, peers := commentsByFunction(file, functions), peersIn(functions)
 	for _, function := range functions {
-		if !function.InTest && !isBroken(file, function) {
+		switch {
+		case function.InTest:
+		case isBroken(file, function):
+			facts.unparsed = append(facts.unparsed, Lines{function.Line, function.EndLine})
+		default:
 			facts.functions++
 			s := newSubject(file, function, comments[function])
 			s.hasPeers = peers.share(function)
@@ -109,6 +136,20 @@ func isBroken(file *syntax.File, function *syntax.Function) bool {
 		return function.Node.Broken
 	}
 	return file.ErrorLine != 0 && function.EndLine >= file.ErrorLine || !function.Go.Body.Rbrace.IsValid()
+}
+
+// unparsedParts gives what the parser made nothing of. A part without a bracket holds no function.
+func unparsedParts(file *syntax.File) (parts []Lines) {
+	if file.Go != nil && file.ErrorLine > 0 {
+		return []Lines{{file.ErrorLine, math.MaxInt32}}
+	}
+	file.Root.Walk(func(node *syntax.Node) bool {
+		if node.Is("ERROR") && strings.Contains(node.Text, "(") {
+			parts = append(parts, Lines{node.Line, node.EndLine})
+		}
+		return node.Broken
+	})
+	return parts
 }
 
 func outsideTests(mentions []mention, functions []*syntax.Function) []mention {

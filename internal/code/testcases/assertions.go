@@ -24,14 +24,6 @@ var assertingCalls = []string{
 	"unwrap", "unwrap_err", "panic", "unreachable", "andExpect", "andExpectAll", "statusCode", "until", "waitFor",
 }
 
-var tautologies = []string{
-	"assertTrue", "assert1", "assert1==1", "assert!(true)", "assert_eq!(1,1)", "assert(true)", "assert.ok(true)", "assertTrue(true)",
-	"self.assertTrue(True)", "Assertions.assertTrue(true)", "Assert.assertTrue(true)", "expect(true).toBe(true)",
-	"expect(true).toBeTruthy()", "expect(true).toEqual(true)", "expect(1).toBe(1)", "assertEquals(1,1)",
-}
-
-const longestTautology = 40
-
 // callee gives the name that a node calls and what it is called on. The name is empty for any other node.
 func callee(node *syntax.Node) (receiver, name string) {
 	var whole string
@@ -75,10 +67,9 @@ func assertsOr(body *syntax.Node, helper func(receiver, name string) bool) bool 
 			found = node.Is("throw_statement", "raise_statement", "try_expression") ||
 				node.Is("property_identifier") && node.Text == "should" ||
 				node.Is("identifier") && node.Parent.Is("token_tree") && (namesAssertion(node.Text) || node.Text == "unwrap")
-		case len(node.Text) <= longestTautology && slices.Contains(tautologies, strings.Join(strings.Fields(node.Text), "")):
+		case cannotFail(node):
 			return false
-		case name == "expect" && receiver == "" && node.Parent.Is("expression_statement") && len(node.Get("arguments").All()) == 1:
-			// Without a matcher it compares nothing.
+		case lacksMatcher(node, receiver, name):
 		default:
 			found = name == "" || isAssertion(node, receiver, name) || helper(receiver, name)
 		}
@@ -88,6 +79,9 @@ func assertsOr(body *syntax.Node, helper func(receiver, name string) bool) bool 
 }
 
 func isAssertion(call *syntax.Node, receiver, name string) bool {
+	if receiver == "expect" && (name == "assertions" || name == "hasAssertions") {
+		return false // It only counts the others.
+	}
 	return namesAssertion(name) || slices.Contains(assertingCalls, name) ||
 		text.HasAnyPrefix(name, "getBy", "findByText", "findByRole", "findByTestId", "getAllBy") && (receiver == "" || receiver == "screen") ||
 		text.HasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") || receiver == "t" && !text.HasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||

@@ -3,8 +3,6 @@ package acceptance
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -61,15 +59,18 @@ func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error 
 			if err := ctx.Err(); err != nil {
 				return err
 			}
+			pass.Judged(check.Item{Kind: check.Requirement, Name: one.id, Location: &pb.Location{Path: s.path}})
 			if finding := j.judge(pass, one); finding != nil {
 				open, missing = append(open, finding), append(missing, c.label(one))
 			}
 		}
 		total += len(s.criteria)
 		rule := uncovered
+		spec := check.Item{Kind: check.Spec, Name: s.path, Location: &pb.Location{Path: s.path}}
+		pass.Judged(spec)
 		switch reached := float64(len(s.criteria)-len(open))*100 >= threshold*float64(len(s.criteria)); {
 		case len(s.criteria) == 0:
-			blocked = s.path + ": " + noCriteria
+			pass.Unread(spec, pb.Reason_REASON_NOT_UNDERSTOOD, noCriteria, codebase.HowToExclude)
 		case reached:
 			rule.Severity = check.Warning
 		case j.blocked != "":
@@ -89,7 +90,7 @@ func reportDeleted(pass *check.Pass, change *codebase.Change) {
 		return
 	}
 	for _, name := range change.Deleted {
-		if isCriteria, _ := path.Match(criteriaFiles, name); isCriteria {
+		if IsCriteriaFile(name) {
 			pass.Report(deleted, &pb.Finding{
 				Message: "The change deletes these acceptance criteria.", Remedy: "Restore the file, or have a person confirm that the spec is withdrawn.",
 				Subjects: []string{name}, Location: &pb.Location{Path: name},
@@ -107,8 +108,7 @@ func (c *Criteria) label(one *criterion) string {
 
 func sumUp(pass *check.Pass, total int, missing []string, blocked string) {
 	if total == 0 {
-		pass.Block("%s", blocked)
-		return
+		return // The account says why.
 	}
 	evidence := pass.Measure(total-len(missing), total)
 	if len(missing) > 0 {
@@ -120,12 +120,8 @@ func sumUp(pass *check.Pass, total int, missing []string, blocked string) {
 }
 
 func whyNone(code *codebase.Codebase) string {
-	count := len(glob(code, criteriaFiles))
-	switch {
-	case count == 0:
-		return "no criteria file; name one with --acceptance FILE"
-	case code.Change != nil:
+	if code.Change != nil && len(glob(code, criteriaFiles)) > 0 {
 		return "the change touches no spec with criteria; choose one with --spec ID"
 	}
-	return fmt.Sprintf("%d specs have criteria; choose one with --spec ID", count)
+	return "no criteria file; name one with --acceptance FILE"
 }

@@ -25,6 +25,12 @@ const (
 	criteriaFiles = specsFolder + "/*/[aA][cC][cC][eE][pP][tT][aA][nN][cC][eE].[mM][dD]"
 )
 
+// IsCriteriaFile reports whether a path is that of a spec's criteria.
+func IsCriteriaFile(name string) bool {
+	matches, _ := path.Match(criteriaFiles, name) // The pattern is well formed.
+	return matches
+}
+
 // Choice says where the criteria are. With nothing set, the change decides.
 type Choice struct {
 	// File is an acceptance file or a feature spec.
@@ -89,8 +95,9 @@ func choose(ctx context.Context, code *codebase.Codebase, choice Choice, files [
 		files = files[at : at+1]
 	case code.Change != nil:
 		files = touched(code.Change, files)
-	case len(files) > 1:
-		return nil, nil
+	}
+	if choice.Spec == "" {
+		files = slices.DeleteFunc(slices.Clone(files), code.IsExcluded)
 	}
 	var chosen []*sheet
 	for _, name := range files {

@@ -35,7 +35,7 @@ func TestTheChangeChoosesTheSpec(t *testing.T) {
 		status   pb.Status
 		evidence string
 	}{
-		{nil, pb.Status_STATUS_SKIP, "3 specs have criteria; choose one with --spec"},
+		{nil, pb.Status_STATUS_FAIL, "0/2 = 0%; uncovered: SPEC-1 S1, SPEC-2 S1"},
 		{[]string{"main.go"}, pb.Status_STATUS_SKIP, "the change touches no spec"},
 		{[]string{".autopus/specs/SPEC-2/plan.md"}, pb.Status_STATUS_FAIL, "0/1 = 0%; uncovered: S1"},
 		{[]string{ours, theirs}, pb.Status_STATUS_FAIL, "0/2 = 0%; uncovered: SPEC-1 S1, SPEC-2 S1"},

@@ -3,6 +3,7 @@ package acceptance
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/lazy"
@@ -50,11 +51,16 @@ type scanner struct {
 	named map[*sheet]bool
 	// holders gives the innermost holder of each line.
 	holders []holder
+	// disowned holds the ids of which a test or function says itself that they are not done.
+	disowned map[disclaimer]bool
+}
+
+type disclaimer struct {
+	holder
+	*entry
 }
 
 var (
-	// disowning matches a line that names a criterion to say that it is not met here.
-	disowning = lazy.Regexp(`\b(TODO|FIXME)\b|(?i:\b(not|never|un)[ -]?(yet )?(implement|cover|test)(ed)?\b|out of scope)`)
 	// deadTest matches a test that is commented out.
 	deadTest = lazy.Regexp(`(?m)^[\s/*#]*((x?it|x?test|describe|t\.Run)(\.\w+)*\(["'` + "`" + `]|func Test\w*\(|(async )?def test\w*\(|#\[(\w+::)?test\]|@Test\s*$)`)
 	// claiming matches the words before an id that make it a mark.
@@ -66,7 +72,7 @@ func (c *Criteria) Scan(file *syntax.File) *Facts {
 	if c == nil || file.IsGenerated || file.Unavailable != "" {
 		return nil
 	}
-	s := &scanner{index: c.index, file: file, specs: map[holder][]mention{}, named: map[*sheet]bool{}}
+	s := &scanner{index: c.index, file: file, specs: map[holder][]mention{}, named: map[*sheet]bool{}, disowned: map[disclaimer]bool{}}
 	facts := &Facts{path: file.Path, tests: testcases.Scan(file)}
 	for _, found := range s.find(file.Path) {
 		if found.spec != nil {
@@ -86,7 +92,9 @@ func (c *Criteria) Scan(file *syntax.File) *Facts {
 		s.readDocstrings()
 	}
 	for _, id := range s.ids {
-		facts.marks = append(facts.marks, s.resolve(id)...)
+		if !s.disowned[disclaimer{id.holder, id.entry}] {
+			facts.marks = append(facts.marks, s.resolve(id)...)
+		}
 	}
 	if len(facts.marks) == 0 {
 		return nil
@@ -125,7 +133,9 @@ func (s *scanner) readDocstrings() {
 
 // read notes the mentions in a text. Without an owner, each belongs to what holds its line.
 func (s *scanner) read(text string, number int, owner *holder, isName bool) {
-	for line := range strings.Lines(plainHyphens(text)) {
+	text = plainHyphens(text)
+	disowned := sync.OnceValue(func() []string { return testcases.Disowned(text) })
+	for line := range strings.Lines(text) {
 		hits := s.find(line)
 		for i, found := range hits {
 			m := mention{entry: found.entry, line: number}
@@ -137,7 +147,10 @@ func (s *scanner) read(text string, number int, owner *holder, isName bool) {
 			switch m.tied = tiedSpec(line, hits, i); {
 			case found.spec != nil:
 				s.noteSpec(m)
-			case len(found.chosen) > 0 && m.holder != holder{} && (isName || m.isMeant(line, found.token)):
+			case len(found.chosen) == 0 || m.holder == holder{}:
+			case !isName && slices.Contains(disowned(), line):
+				s.disowned[disclaimer{m.holder, m.entry}] = true
+			case isName || m.isMeant(line, found.token):
 				s.ids = append(s.ids, m)
 			}
 		}
@@ -152,9 +165,6 @@ func (s *scanner) noteSpec(m mention) {
 // isMeant reports whether prose claims a criterion. An id as short as S3 is
 // also a variable or a product, so in an implementation it needs a sign.
 func (m mention) isMeant(line string, at token) bool {
-	if disowning().MatchString(line) {
-		return false
-	}
 	id, before := line[at.start:at.end], line[:at.start]
 	if len(family(id)) > 1 {
 		return true

@@ -58,6 +58,13 @@ func (c *Config) CoverageThreshold() float64 {
 	}[c.Mode]
 }
 
+// Loosens reports whether the settings could let through what the defaults would stop.
+func (c *Config) Loosens() bool {
+	usual := Default()
+	return len(c.Exclude)+len(c.Projects) > 0 || c.CoverageThreshold() < usual.CoverageThreshold() ||
+		c.Acceptance < usual.Acceptance || c.MaxLines > usual.MaxLines
+}
+
 // ModeNames lists the modes as people write them.
 var ModeNames = []string{"eco", "pro", "max", "spec"}
 

@@ -27,3 +27,6 @@ func Find(read func(name string) (*pb.Document, error)) (found *pb.Document, _ e
 	}
 	return found, nil
 }
+
+// IsFile reports whether a path of the code base is that of the settings.
+func IsFile(path string) bool { return path == FileName || path == otherName }

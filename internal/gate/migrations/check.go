@@ -1,7 +1,6 @@
 package migrations
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +24,6 @@ type judge struct {
 	// touched holds the folder and version of each of those, and each folder by itself.
 	touched map[[2]string]bool
 	lore    *lore
-	// unjudged is the first migration that could not be read, of those that matter.
-	unjudged *migration
 }
 
 // Check judges the migrations in scope against their whole folders.
@@ -56,9 +53,8 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 			judged, tools[m.tool] = judged+1, true
 		}
 	}
+	j.accountForUnknown(all)
 	switch {
-	case j.unjudged != nil:
-		pass.Block("%s cannot be judged: %s", j.unjudged.path, j.unjudged.unreadable)
 	case judged > 0:
 		pass.Evidence("%s (%s)", check.Count(judged, "migration"), strings.Join(slices.Sorted(maps.Keys(tools)), ", "))
 	case pass.Findings() > 0:
@@ -137,6 +133,7 @@ func (j *judge) judgeFolder(ctx context.Context, folder []*migration) []*migrati
 	}
 	var oneWay []*migration
 	for _, m := range judged {
+		j.accountFor(m)
 		j.judgeWayDown(m)
 		j.judgeLosses(ctx, m)
 		if m.forwardOnly {
@@ -156,9 +153,6 @@ func (j *judge) judgeFolder(ctx context.Context, folder []*migration) []*migrati
 }
 
 func (j *judge) judgeWayDown(m *migration) {
-	if m.unreadable != "" {
-		j.unjudged = cmp.Or(j.unjudged, m)
-	}
 	if m.mismatch != "" {
 		finding := &pb.Finding{
 			Location: at(m.path, 0), Subjects: []string{m.version}, Message: m.mismatch,

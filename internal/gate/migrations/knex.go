@@ -23,7 +23,7 @@ func scanKnex(file *syntax.File) *migration {
 	}
 	m := &migration{tool: knex, folder: path.Dir(file.Path), path: file.Path, version: version}
 	p.follow(up, p.knexCall)
-	m.takeUp(&p.up)
+	m.takeProgram(p)
 	m.needsFunction("down()", up, down)
 	return m
 }

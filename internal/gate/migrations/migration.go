@@ -54,6 +54,8 @@ type migration struct {
 	mismatch string
 	// unreadable says why the migration could not be judged in full.
 	unreadable string
+	// computedLine is that of a statement of the way up whose SQL is known only when it runs, or 0.
+	computedLine int
 }
 
 // reference names another migration. Only Django has apps.
@@ -82,6 +84,11 @@ func (m *migration) takeUp(up *script) {
 	} else {
 		m.losses = up.findLosses()
 	}
+}
+
+func (m *migration) takeProgram(p *program) {
+	m.takeUp(&p.up)
+	m.computedLine = p.computedLine
 }
 
 func (m *migration) isInGraph() bool { return m.tool == alembic || m.tool == django }

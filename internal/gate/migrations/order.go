@@ -1,7 +1,6 @@
 package migrations
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -71,7 +70,7 @@ func (j *judge) judgeHeads(folder []*migration) {
 		return
 	}
 	if index := slices.IndexFunc(graph, func(m *migration) bool { return m.unreadable != "" }); index >= 0 {
-		j.unjudged = cmp.Or(j.unjudged, graph[index])
+		j.accountFor(graph[index])
 		return
 	}
 	heads := findHeads(graph)

@@ -34,7 +34,7 @@ func scanAlembic(file *syntax.File) *migration {
 	}
 	up, down := p.names["upgrade"], p.names["downgrade"]
 	p.follow(up, p.pythonCall)
-	m.takeUp(&p.up)
+	m.takeProgram(p)
 	if len(m.parents) < 2 {
 		m.needsFunction("downgrade()", up, down)
 	}
@@ -101,7 +101,7 @@ func scanDjango(file *syntax.File) *migration {
 		}
 		return !node.Is("keyword_argument") || node.Get("name").String() != "state_operations"
 	})
-	m.takeUp(&p.up)
+	m.takeProgram(p)
 	return m
 }
 

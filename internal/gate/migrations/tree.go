@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/lazy"
 	"github.com/specreferee/referee/internal/syntax"
 )
 
@@ -14,6 +15,8 @@ type program struct {
 	names    map[string]*syntax.Node
 	followed map[*syntax.Node]bool
 	up       script
+	// computedLine is that of the first statement whose SQL is known only when it runs.
+	computedLine int
 }
 
 var functionKinds = []string{"function_definition", "function_declaration", "function_expression", "arrow_function", "method_definition"}
@@ -100,11 +103,22 @@ func (p *program) addSQL(node *syntax.Node) {
 	}
 	if node = p.resolve(node); node.Is("list", "tuple", "array") {
 		for _, element := range node.Children {
-			p.up.add(p.text(element, 0), element.Line)
+			p.addStatement(element)
 		}
 	} else if node != nil {
-		p.up.add(p.text(node, 0), node.Line)
+		p.addStatement(node)
 	}
+}
+
+// queryBuilders make statements that destroy no table and no column.
+var queryBuilders = lazy.Regexp(`\b(?:insert|update|select|delete|where|values)\(|\.noop$`)
+
+func (p *program) addStatement(node *syntax.Node) {
+	statement := p.text(node, 0)
+	if strings.HasPrefix(strings.TrimSpace(statement), unknownName) && !queryBuilders().MatchString(node.Text) {
+		p.computedLine = cmp.Or(p.computedLine, node.Line)
+	}
+	p.up.add(statement, node.Line)
 }
 
 // loopValues gives the list that a loop's variable runs over, and any other name as it is.

@@ -1,0 +1,91 @@
+package stubs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/text"
+)
+
+// supportName gives the folder or file name that says that a file serves tests, such as mocks, or nothing.
+func supportName(name string) string {
+	folder, base := path.Split(name)
+	for part := range strings.SplitSeq(folder, "/") {
+		parts := words.Split(part)
+		// Go names such a package as it does httptest.
+		if words.TestPath.Has(parts...) || parts.Last() == "test" || strings.HasSuffix(part, "test") && path.Ext(base) == ".go" {
+			return part
+		}
+	}
+	if stem := strings.TrimSuffix(base, path.Ext(base)); words.TestPath.In(words.Split(stem)) {
+		return stem
+	}
+	return ""
+}
+
+// IsNamedAsSupport reports whether a file's path says that it serves tests.
+func IsNamedAsSupport(name string) bool { return supportName(name) != "" }
+
+// supportImports gives the imports of a file that may be of test support.
+func supportImports(file *syntax.File) (imports []string) {
+	add := func(written string) {
+		if strings.Contains(strings.ToLower(written), "test") || words.TestPath.In(words.Split(written)) {
+			imports = append(imports, strings.Clone(written))
+		}
+	}
+	if file.Go != nil {
+		for _, imported := range file.Go.Imports {
+			add(strings.Trim(imported.Path.Value, `"`))
+		}
+	}
+	for _, node := range file.Root.All() {
+		switch {
+		case node.Is("import_statement", "export_statement") && node.Get("source") != nil:
+			add(node.Get("source").Text)
+		case node.Is("import_statement", "import_from_statement", "import_declaration", "use_declaration"),
+			node.Is("lexical_declaration", "variable_declaration") && node.At(0).Get("value", "function").String() == "require":
+			add(node.Text)
+		}
+	}
+	return imports
+}
+
+// isImportOf reports whether an import names a file, or for Go its package.
+func isImportOf(written, name string) bool {
+	if path.Ext(name) == ".go" {
+		return strings.HasSuffix(written, "/"+path.Dir(name))
+	}
+	module := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	if slices.Contains([]string{"index", "__init__", "mod"}, module) {
+		module = path.Base(path.Dir(name))
+	}
+	segments := "/" + strings.Join(strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune("/.:,;(){}'\"` \t\n", r) }), "/") + "/"
+	has := func(part string) bool { return strings.Contains(segments, "/"+strings.ReplaceAll(part, ".", "/")+"/") }
+	return has(module) && has(supportName(name)) && !text.ContainsAny(segments, "/unittest/", "/mockito/")
+}
+
+// Support gives the files that serve tests alone. A name is not enough: what the product imports is part of it.
+func Support(facts []*Facts) map[string]bool {
+	imports := map[string]bool{}
+	for _, file := range facts {
+		for _, written := range file.supportImports {
+			imports[written] = true
+		}
+	}
+	support := map[string]bool{}
+	for _, file := range facts {
+		if !file.isNamedAsSupport {
+			continue
+		}
+		support[file.path] = true
+		for written := range imports {
+			if isImportOf(written, file.path) {
+				delete(support, file.path)
+			}
+		}
+	}
+	return support
+}
