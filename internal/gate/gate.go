@@ -15,6 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/gate/acceptance"
 	"github.com/specreferee/referee/internal/gate/attempts"
 	"github.com/specreferee/referee/internal/gate/config"
+	"github.com/specreferee/referee/internal/gate/migrations"
 	"github.com/specreferee/referee/internal/refusal"
 	"github.com/specreferee/referee/internal/scratch"
 	"github.com/specreferee/referee/internal/syntax"
@@ -56,7 +57,7 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 		return nil, err
 	}
 	var err error
-	options := codebase.Options{Base: request.GetBase(), All: request.GetAll(), IsRead: isSettingsOrCriteria}
+	options := codebase.Options{Base: request.GetBase(), All: request.GetAll(), IsRead: isReadBesideCode}
 	if j.code, err = codebase.Open(ctx, request.GetPath(), options); err != nil {
 		return nil, err
 	}
@@ -80,8 +81,9 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 	return report, e.conclude(ctx, j, report)
 }
 
-func isSettingsOrCriteria(path string) bool {
-	return config.IsFile(path) || acceptance.IsCriteriaFile(path)
+// isReadBesideCode reports whether a check reads a file that is no source code.
+func isReadBesideCode(path string) bool {
+	return config.IsFile(path) || acceptance.IsCriteriaFile(path) || migrations.IsSQLMigration(path)
 }
 
 func (j *job) readRequest() (err error) {

@@ -70,7 +70,27 @@ func TestFromSpecToTrace(t *testing.T) {
 	a.write("gate.json", `{"engine": "ENGINE_GATE", "gate": {}}`)
 	a.want(a.call("trace", args{"reports": []string{"gate.json"}, "ignore_session": true}), `"gate_reports":1`, `"behavior_reports":0`)
 	a.wantRefusal("gate", args{"only": []string{"no-such-check"}}, "no-such-check")
-	a.want(a.call("trace", args{}), `"gate_reports":0`)
+	a.want(a.call("trace", args{}), `"gate_reports":1`, `"disposition":"forgone"`, `"reason":"stale"`)
+}
+
+func TestAnUnrelatedPassErasesNoFailure(t *testing.T) {
+	a := start(t, nil)
+	sorts := func(clause, want string) args {
+		return args{"contract_text": "## Target\n- Type: CLI\n- Launch or access: `sort`\n\n## User Tasks\n1. " + clause +
+			"\n   ```steps\n   stdin \"2000\"\n   run sort\n   expect stdout contains \"" + want + "\"\n   ```\n"}
+	}
+	const broken = `"link":"behavior","state":"broken"`
+	a.want(a.call("behavior", sorts("It is capped (FR-003).", "1300")), `"verdict":"FAIL"`)
+	a.want(a.call("behavior", sorts("It prints.", "2000")), `"verdict":"PASS"`)
+	a.want(a.call("trace", args{}), broken)
+	a.want(a.call("behavior", sorts("It is capped (FR-003).", "2000")), `"verdict":"PASS"`)
+	a.want(a.call("trace", args{}), broken)
+
+	a.write("cap.txt", "1300")
+	a.want(a.call("behavior", sorts("It prints.", "2000")), `"verdict":"PASS"`)
+	a.want(a.call("trace", args{}), "failed before the files changed")
+	a.want(a.call("behavior", sorts("It is capped (FR-003).", "2000")), `"verdict":"PASS"`)
+	a.want(a.call("trace", args{}), "reports: 2 judged")
 }
 
 func TestProgressRisesToItsTotal(t *testing.T) {

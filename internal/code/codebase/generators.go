@@ -28,7 +28,7 @@ var (
 	// ownGenerator matches the name of a program that a project keeps to write its code.
 	ownGenerator = lazy.Regexp(`(?:gen|generate|generator)(?:/main|[_-][\w-]+)?\.\w+$|(?:^|/)mk\w+\.\w+$`)
 	// writingLine matches a line of a build script that writes a file.
-	writingLine  = lazy.Regexp(`(?im)^.*(?:generat|codegen|\bgen\b|\s--?o(?:ut[\w-]*)?[ =]|\s>\s).*$`)
+	writingLine  = lazy.Regexp(`(?im)^.*(?:(?:^|[^.\w])(?:gen\b|generat)|codegen|\s--?o(?:ut[\w-]*)?[ =]|\s>\s).*$`)
 	namedTool    = lazy.Regexp(`\b(?:by|using|with|via)\b:?(.*?)(?:\.\s|[;,]|do not edit|$)`)
 	protobufTool = lazy.Regexp(`protoc|protobuf|protocol buffer|grpc`)
 )
@@ -141,7 +141,7 @@ func (c *Codebase) findGenerators(files []string) *generators {
 			g.protos[strings.TrimSuffix(base, extension)] = true
 		case buildFile().MatchString(base) || strings.HasPrefix(lower, ".github/workflows/"):
 			written := read(name)
-			add(written+" "+base+" "+stemOf(base), g.names)
+			add(written+" "+strings.ReplaceAll(written, ".", " ")+" "+base+" "+stemOf(base), g.names)
 			add(strings.Join(writingLine().FindAllString(written, -1), " "), g.outputs)
 		case syntax.IsSource(base) && (ownGenerator().MatchString(lower) || text.ContainsAny("/"+lower, "/scripts/", "/tools/", "/hack/", "/cmd/")):
 			if written := read(name); !syntax.IsGenerated(name, written) {

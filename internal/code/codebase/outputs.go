@@ -23,7 +23,8 @@ var (
 func (c *Codebase) isOutput(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	switch {
-	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile), extension == ".log", evidenceName().MatchString(path.Base(name)):
+	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile), extension == ".log",
+		strings.HasPrefix(path.Base(name), ".referee-"), evidenceName().MatchString(path.Base(name)):
 		return true
 	case !slices.Contains([]string{"", ".out", ".txt", ".md", ".markdown", ".json", ".sarif", ".xml", ".html", ".htm"}, extension):
 		return false

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func (c *Codebase) holdsWork(change *Change, options Options) bool {
 }
 
 func (c *Codebase) isWrittenCode(name string) bool {
-	if !c.IsSource(name) && !strings.EqualFold(path.Ext(name), ".sql") {
+	if !c.IsSource(name) {
 		return false
 	}
 	text, err := c.Read(name)

@@ -69,7 +69,7 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	}
 	framework := ""
 	if !j.hasServer() && len(contracts)+len(unread) > 0 {
-		framework = unreadFramework(ctx, p)
+		framework = cmp.Or(unreadFramework(ctx, p), unreadServerLanguage(code))
 	}
 	hasClient := slices.ContainsFunc(calls, func(c *clients.Call) bool { return c.Doubt == "" })
 	j.noteUnreadContracts(unread, j.hasServer() || hasClient || framework != "")

@@ -2,9 +2,12 @@ package parity
 
 import (
 	"fmt"
+	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/routing"
+	"github.com/specreferee/referee/internal/syntax"
 )
 
 // placed is an operation of a contract, with the route that serves it.
@@ -74,6 +77,17 @@ func (j *judge) noteUnjudged(contracts []*contract, others []placed) {
 			}
 		}
 	}
+}
+
+// unreadServerLanguage names a language of the code in scope that servers are written in, and that is not parsed.
+func unreadServerLanguage(code *codebase.Codebase) string {
+	serverLanguages := []string{"C#", "Clojure", "Elixir", "Erlang", "F#", "Haskell", "Kotlin", "PHP", "Ruby", "Scala"}
+	for _, name := range code.Files {
+		if language := syntax.ForeignLanguageOf(name); slices.Contains(serverLanguages, language) && code.InScope(name) && !syntax.IsTestPath(name) {
+			return language
+		}
+	}
+	return ""
 }
 
 // noteUnreadServer accounts for operations whose server is in the code base, and could not be read.

@@ -85,3 +85,31 @@ func TestHalfWrittenFilesGiveSoundLines(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssertionThatCannotFailIsNone(t *testing.T) {
+	for body, want := range map[string]bool{
+		"expect(fare(2)).toBeTruthy":            false,
+		"expect(fare(2)).not.toBe":              false,
+		"await expect(fare(2)).rejects":         false,
+		"await expect(fare(2))":                 false,
+		"expect(fare(2)).to.equal":              false,
+		"expect.assertions(1)":                  false,
+		"expect(fare(2)).toBeTruthy()":          true,
+		"await expect(fare(2)).rejects.toBe(1)": true,
+		"expect(fare(2)).to.be.true":            true,
+		"await get('/').expect(200)":            true,
+	} {
+		facts := Scan(syntax.Parse("a.test.js", "test('a', async () => { "+body+"; })"))
+		if facts.Tests[0].Asserts != want {
+			t.Errorf("%s: got %v", body, !want)
+		}
+	}
+	for name, text := range map[string]string{
+		"test_a.py":  "def test_a():\n    assert (fare(2) > 0, 'no fare')\n    pytest.raises(ValueError)\n",
+		"ATest.java": "class ATest { @Test void a() { assertThat(fare(2)); } }",
+	} {
+		if tests := Scan(syntax.Parse(name, text)).Tests; tests[len(tests)-1].Asserts {
+			t.Errorf("%s asserts", name)
+		}
+	}
+}

@@ -50,3 +50,8 @@ func looksLikeMigration(name string) bool {
 	isLiquibase := strings.Contains(name, "db/changelog/") && slices.Contains([]string{".xml", ".yaml", ".yml", ".json", ".sql"}, extension)
 	return isLiquibase || isCode && isNumbered && slices.Contains([]string{"migrations", "migration", "migrate", "drizzle"}, folder)
 }
+
+// IsSQLMigration reports whether a file's name and place make it a migration in SQL.
+func IsSQLMigration(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".sql") && (inMigrationFolder(name) || strings.HasSuffix(name, ".up.sql"))
+}
