@@ -91,6 +91,8 @@ func wantVerdict(t *testing.T, request *pb.ValidateBehaviorRequest, want string)
 // unprobeable gives, for what may be added to a document, its entry in the account.
 var unprobeable = map[string]string{
 	"  /feedback: {" + creates + "}\n":                              "POST /feedback UNREAD UNSUPPORTED",
+	"  /bulk-delete: {" + creates + "}\n":                           "POST /bulk-delete FORGONE UNSAFE",
+	"  /restart-server: {" + creates + "}\n":                        "POST /restart-server FORGONE UNSAFE",
 	"  /settings: {put: " + answers + "}\n":                         "PUT /settings FORGONE UNSAFE",
 	"  /logout: {get: " + answers + "}\n":                           "GET /logout FORGONE UNSAFE",
 	"  /files: {additionalOperations: {COPY: " + answers + "}}\n":   "COPY /files UNREAD UNSUPPORTED",

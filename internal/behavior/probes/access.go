@@ -32,7 +32,7 @@ func (op *operation) isSignUp() bool {
 // endsSession tells what would take away the probes' credential, or their target.
 func (op *operation) endsSession() bool {
 	names := []string{"logout", "signout", "logoff", "refresh", "refreshtoken", "shutdown", "restart"}
-	return op.isCalled(names...) || !op.isSafe() && !op.isStored && !op.documents("201") && op.mentions(names...)
+	return op.isCalled(names...) || !op.isSafe() && !op.isStored && (!op.documents("201") || !op.isPlural()) && op.mentions(names...)
 }
 
 // isSession tells the operations that give or end a credential, which are no resource's.

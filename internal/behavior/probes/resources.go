@@ -130,8 +130,10 @@ func collectionKey(op *operation) string {
 
 // isQuestion tells a search, or a request about many items at once, from a collection.
 func (op *operation) isQuestion() bool {
-	names := []string{"search", "bulk", "batch"}
-	return op.isCalled(names...) || !op.isStored && !op.documents("201") && op.method == http.MethodPost && op.mentions(names...)
+	if op.isStored || op.method != http.MethodPost {
+		return op.isCalled("search", "bulk", "batch")
+	}
+	return op.isCalled("search") || op.mentions("search") && !op.documents("201") || op.mentions("bulk", "batch")
 }
 
 // joinListings lets GET /pots list what POST /shelves/{id}/pots creates, where nothing else reads it.
