@@ -79,10 +79,14 @@ func (o outputFolder) isOfOtherSource(before, now generate.Origin) bool {
 		return false
 	case before.Source() != now.Source() && o.isAnotherSource(before.Source()):
 		return true
-	case before.Source() == now.Source() && o.source != "" && workspace.SameFile(o.path, filepath.Join(filepath.Dir(o.source), defaultFolder)):
+	case before.Source() == now.Source() && o.isBesideSource():
 		return false // The folder beside a spec is that spec's, however it was rewritten.
 	}
 	return !before.SharesSource(now)
+}
+
+func (o outputFolder) isBesideSource() bool {
+	return o.source != "" && workspace.SameFile(o.path, filepath.Join(filepath.Dir(o.source), defaultFolder))
 }
 
 // freeName gives a name for a copy of a file.

@@ -35,7 +35,8 @@ func accountForRequirement(pass *check.Pass, reading infer.Reading) {
 	case requirement.GetRepeatedId():
 		pass.Forgone(item, reading.Cause(), reading.Reason, "Give it an id of its own.")
 	case standing == infer.Unread:
-		pass.Forgone(item, reading.Cause(), reading.Reason, "Spell out its method and path, or pin it in "+pins.FileName+"; the summary has a pin to paste.")
+		pass.Forgone(item, reading.Cause(), reading.Reason,
+			"Spell out its method and path, or pin it in "+pins.FileName+"; the summary has a pin to paste.")
 	default:
 		pass.Judged(item)
 	}

@@ -81,11 +81,13 @@ func TestOneStrayWordSwitchesNothingOff(t *testing.T) {
 
 func TestNothingUnreadableOrUnrelatedCostsAnOperationOrMakesAPass(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		requirements := append(someOf(t, "Users can rate a poem", "Users can update a note", "A title MUST be short", "列出所有笔记"), noteRequirements...)
+		others := someOf(t, "Users can rate a poem", "Users can update a note", "A title MUST be short", "列出所有笔记")
+		requirements := slices.Concat(others, noteRequirements)
 		source := featureSpec(noteEntity, requirements...)
 		before, added := run(t, request(source)), ""
 		for i := range rapid.IntRange(1, 16).Draw(t, "unreadable requirements") {
-			added += fmt.Sprintf("- **FR-1%02d**: %s\n", i, oneOf(t, "El sistema DEBE listar los hornos", "系统必须保存数据", "Das muss der Nutzer -- sofort"))
+			added += fmt.Sprintf("- **FR-1%02d**: %s\n", i,
+				oneOf(t, "El sistema DEBE listar los hornos", "系统必须保存数据", "Das muss der Nutzer -- sofort"))
 		}
 		added = oneOf(t, added, "") + "\n" + strings.Join(someOf(t,
 			"The CLI is deprecated -- a library comes in the future.", "## Deferred\n\nA command for the terminal.", "## Background\n\nRemoved.",

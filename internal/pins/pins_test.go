@@ -94,7 +94,8 @@ func TestProposalsLeaveEveryOtherLineAlone(t *testing.T) {
 	} {
 		updated, err := pins.WithProposals(t.Context(), workspace.TextDocument("", before), src)
 		text := updated.GetText()
-		if err != nil || !strings.HasPrefix(text, wants[0]) || !strings.HasSuffix(text, wants[1]) || !strings.Contains(apply(t, text), `1.2 ENDPOINT m: "1" x GET /a/{id}:`) {
+		if err != nil || !strings.HasPrefix(text, wants[0]) || !strings.HasSuffix(text, wants[1]) ||
+			!strings.Contains(apply(t, text), `1.2 ENDPOINT m: "1" x GET /a/{id}:`) {
 			t.Errorf("%q became %q, %v", before, text, err)
 		}
 	}

@@ -47,7 +47,8 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 	}
 	updated := workspace.TextDocument(f.path, strings.Join(slices.Concat(before, section, added, after), ""))
 	if _, err := parse(ctx, updated); err != nil {
-		return nil, refusal.In(refusal.DocumentMalformed, f.path, "proposals cannot be added; write its sections as block YAML, each starting at the margin")
+		return nil, refusal.In(refusal.DocumentMalformed, f.path,
+			"proposals cannot be added; write its sections as block YAML, each starting at the margin")
 	}
 	return updated, nil
 }

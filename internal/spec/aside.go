@@ -19,7 +19,7 @@ const (
 
 // foreignWords head such routes in other languages.
 const foreignWords = "スコープ外|対象外|依存|使用例|実行例|利用例|示例|範例|范例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|" +
-	"*abhängigkeit|*beispiel|dependência|dependencia|dépendance|ejemplo|exemple|exemplo|fuera de|fora d"
+	"*abhängigkeit|*beispiel|dependência|dependencia|dépendance|ejemplo|exempl|fuera de|fora d"
 
 func hasForeignWord(lead string) bool {
 	lead = strings.ToLower(lead)

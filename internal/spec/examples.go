@@ -11,7 +11,8 @@ import (
 
 // The examples of an outline are its last steps, with no keyword: a label, and then each row as Gherkin writes it.
 
-var examplesLabel = lazy.Regexp(`^(?i:examples?|scenarios|例子?|예|beispiele|ejemplos|exemplos|exemples|esempi|примеры)(?:$| ?[:：](.*)| ?([(（–—-].*))`)
+var examplesLabel = lazy.Regexp(`^(?i:examples?|scenarios|例子?|예|beispiele|ejemplos|exemplos|exemples|esempi|примеры)` +
+	`(?:$| ?[:：](.*)| ?([(（–—-].*))`)
 
 // ExamplesName reads the label above a table of examples.
 func ExamplesName(label string) (name string, isLabel bool) {

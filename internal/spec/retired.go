@@ -19,7 +19,8 @@ var (
 	// retiredGroup is a part of an OpenSpec change that states no requirement.
 	retiredGroup = lazy.Regexp(`(?i)^(?:removed|renamed|withdrawn|retired) requirements?(?:$| ?[^\pL ]| (?:in|from|since)\b)`)
 	// retiredAsAdjective opens a statement about things that are gone: "Deleted: notes MUST …", "Removed (soft) items MUST …".
-	retiredAsAdjective = lazy.Regexp(`(?i)^(?:(?:deleted|dropped|replaced)\b|(?:` + retiredWords + `) ?\([^()]*\) \pL).*\b(?:must|shall|can)\b`)
+	retiredAsAdjective = lazy.Regexp(`(?i)^(?:(?:deleted|dropped|replaced)\b|(?:` + retiredWords + `) ?\([^()]*\) \pL)` +
+		`.*\b(?:must|shall|can)\b`)
 	// remarkColumn heads the cells that speak of the requirement itself, and not of a state that it names.
 	remarkColumn = lazy.Regexp(`(?i)^(?:status|state|notes?|comments?|remarks?|priority|changes?|状態|状态|備考|备注|상태|estado|statut)?$`)
 )

@@ -25,9 +25,9 @@ var (
 	skippedOutOfScope = omission{requirementKind, pb.Reason_REASON_RETIRED, "the spec puts it out of scope"}
 	skippedUnnumbered = omission{requirementKind, pb.Reason_REASON_MALFORMED, "it has no id of the form that the other requirements have"}
 	skippedElsewhere  = omission{requirementKind, pb.Reason_REASON_UNKNOWN_SECTION, "it does not stand where requirements are declared"}
-	skippedHidden     = omission{requirementKind, pb.Reason_REASON_MALFORMED, "the markup around it keeps it from being read as a requirement"}
-	skippedRoute      = omission{requirementKind, pb.Reason_REASON_UNKNOWN_SECTION, "the words above it may mean that the route is another system's"}
-	skippedSteps      = omission{scenarioKind, pb.Reason_REASON_UNKNOWN_SECTION, "it lacks a Given or a When, and is not under Acceptance Scenarios"}
+	skippedHidden     = omission{requirementKind, pb.Reason_REASON_MALFORMED, "the markup around it keeps it from being read"}
+	skippedRoute      = omission{requirementKind, pb.Reason_REASON_UNKNOWN_SECTION, "by its heading, the route may be another system's"}
+	skippedSteps      = omission{scenarioKind, pb.Reason_REASON_UNKNOWN_SECTION, "it lacks a Given or a When"}
 	skippedCode       = omission{scenarioKind, pb.Reason_REASON_MALFORMED, "it is in a block of code that is not marked as gherkin"}
 	skippedProse      = omission{scenarioKind, pb.Reason_REASON_NOT_UNDERSTOOD, "its section has no list and no Given, When or Then"}
 )
@@ -108,7 +108,8 @@ func (l leftovers) visit(s *section) bool {
 	if s.topic == topicAcceptance && s.ownTopic && !s.read && !goesOn && len(s.blocks) > 0 && s.blocks[0].Text.Plain != "" {
 		l.skip(skippedProse, "", oneLine(s.blocks[0].Text.Plain), s.blocks[0].Position)
 	}
-	if title := withoutNumbering(s.title.Plain); !s.read && (namedRequirement().MatchString(title) || numberedRequirement().MatchString(title)) {
+	title := withoutNumbering(s.title.Plain)
+	if !s.read && (namedRequirement().MatchString(title) || numberedRequirement().MatchString(title)) {
 		if s.topic != topicQualities && !s.holdsAnythingRead() {
 			l.note(skippedUnnumbered, "", strings.Join(append([]string{title}, markdown.Flatten(s.blocks)...), " "), s, s.Position)
 			return false

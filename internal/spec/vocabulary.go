@@ -39,10 +39,13 @@ var topicWords = []struct {
 	{topicAcceptance, "acceptance scenario|acceptance criteri|acceptance test|test scenario|受け入れシナリオ|受入シナリオ|受け入れ基準|受入基準|受け入れ条件|受入条件|" +
 		"验收场景|验收标准|验收条件|驗收場景|驗收情境|驗收標準|인수 시나리오|수용 시나리오|수락 시나리오|인수 조건|인수 기준|수용 기준|수락 기준|akzeptanzszenari|akzeptanzkriteri|" +
 		"abnahmekriteri|abnahmeszenari|de aceptación|de aceitação|de aceite|d'acceptation|d’acceptation|di accettazione|приемки|приёмки"},
-	{topicEntities, "key entitie|key entity|core entitie|core entity|domain entitie|domain entity|data entitie|data entity|main entitie|main entity|" +
+	{topicEntities, "key entitie|key entity|core entitie|core entity|domain entitie|domain entity|" +
+		"data entitie|data entity|main entitie|main entity|" +
 		"data model|domain model|エンティティ|データモデル|实体|實體|数据模型|資料模型|" +
-		"엔티티|엔터티|핵심 개체|데이터 모델|entitäten|kernentitäten|schlüsselentitäten|hauptentitäten|*datenmodell|entidades|modelo de datos|modelo de dados|entités|entità|сущности"},
-	{topicRequirements, "requirements|functional requirement|要件|需求|功能要求|요구사항|요구 사항|*anforderungen|requisitos|requerimientos|exigences|requisiti|требования"},
+		"엔티티|엔터티|핵심 개체|데이터 모델|entitäten|kernentitäten|schlüsselentitäten|hauptentitäten|*datenmodell|" +
+		"entidades|modelo de datos|modelo de dados|entités|entità|сущности"},
+	{topicRequirements, "requirements|functional requirement|要件|需求|功能要求|요구사항|요구 사항|*anforderungen|" +
+		"requisitos|requerimientos|exigences|requisiti|требования"},
 }
 
 func topicOf(title string) topic {

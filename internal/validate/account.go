@@ -43,7 +43,8 @@ func accountForContract(pass *check.Pass, j *job) {
 func accountForSource(pass *check.Pass, j *job) {
 	source := check.Item{Kind: check.Spec, Name: j.source.GetPath(), Location: &pb.Location{Path: j.source.GetPath()}}
 	if pass.Judged(source); len(j.source.GetRequirements())+len(j.source.GetInteractions()) == 0 {
-		pass.Unread(source, pb.Reason_REASON_NOT_UNDERSTOOD, "no requirement could be read from it", "List its requirements as FR-001 and so on.")
+		pass.Unread(source, pb.Reason_REASON_NOT_UNDERSTOOD, "no requirement could be read from it",
+			"List its requirements as FR-001 and so on.")
 	}
 	for _, interaction := range j.source.GetInteractions() {
 		pass.Judged(check.Item{Kind: check.Requirement, Name: interaction.GetId(), Location: interaction.GetLocation()})
@@ -70,7 +71,8 @@ func accountForSource(pass *check.Pass, j *job) {
 	}
 	for _, requirement := range j.source.GetRequirements() {
 		if requirement.GetRepeatedId() {
-			passedOver(itemOf(requirement), requirement.GetText(), pb.Reason_REASON_MALFORMED, "an earlier requirement has its id", "Give it an id of its own.")
+			passedOver(itemOf(requirement), requirement.GetText(), pb.Reason_REASON_MALFORMED,
+				"an earlier requirement has its id", "Give it an id of its own.")
 		}
 	}
 	for _, skipped := range j.source.GetSkipped() {
@@ -116,5 +118,7 @@ func (j *job) routeKeys() func() map[string]bool {
 
 // hasRoutes reports whether the contract has every route that a reading states.
 func hasRoutes(reading infer.Reading, keys map[string]bool) bool {
-	return !slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return !route.Implied && !keys[routeKey(route.Method, route.Path)] })
+	return !slices.ContainsFunc(reading.Routes, func(route infer.Route) bool {
+		return !route.Implied && !keys[routeKey(route.Method, route.Path)]
+	})
 }

@@ -136,10 +136,11 @@ func (l List) isAllOf(words Words) bool {
 }
 
 func (l List) isEntry(words Words) bool {
-	phrase := words[0].Text
-	for _, word := range words[1:] {
-		phrase += " " + word.Text
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
 	}
+	phrase := strings.Join(texts, " ")
 	return l.Has(phrase) || l.Has(strings.TrimSuffix(phrase, "s"))
 }
 

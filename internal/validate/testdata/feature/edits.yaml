@@ -32,7 +32,10 @@
 - {name: proposal unmet, pins: 'proposals: {FR-001: [GET /recipes]}'}
 - {name: rule pinned as an endpoint, pins: 'requirements: {FR-003: endpoint}', want: ['2 operation-missing @ FR-003']}
 - {name: stale pin, pins: 'requirements: {FR-003: {kind: rule, digest: old}}', want: ['notice pins.stale @ FR-003']}
-- {name: route outside the requirements, edit: [['80 characters.', "80 characters.\n\n## Endpoints\n\n- `GET /tags` lists the tags"]], verdict: CONDITIONAL_PASS, omitted: API-001}
+- name: route outside the requirements
+  edit: [['80 characters.', "80 characters.\n\n## Endpoints\n\n- `GET /tags` lists the tags"]]
+  verdict: CONDITIONAL_PASS
+  omitted: API-001
 - {name: served route outside the requirements, edit: [['80 characters.', "80 characters.\n\n## Endpoints\n\n- `POST /recipes` adds one"]]}
 - name: endpoint with no id
   edit: [['80 characters.', "80 characters.\n- Users MUST be able to list recipes."]]
