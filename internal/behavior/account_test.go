@@ -223,8 +223,10 @@ func TestNothingThatIsAddedTurnsAVerdictIntoAPass(t *testing.T) {
 		}
 		return text
 	}
-	sections := slices.Concat(misplaced, notes, []string{"## Out Of Scope\n- Colours.\n",
-		"## Probes\n" + item("Good.", "GET /; expect status 200")})
+	sections := slices.Concat(misplaced, notes, []string{
+		"## Out Of Scope\n- Colours.\n",
+		"## Probes\n" + item("Good.", "GET /; expect status 200"),
+	})
 	paths := []string{collection("tags"), collection("search"), "  /pots: {" + lists + "}\n", "  /login: {post: " + answers + "}\n"}
 	for added := range unprobeable {
 		if strings.HasPrefix(added, " ") && !strings.Contains(added, "/feedback") {
