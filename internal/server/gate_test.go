@@ -65,3 +65,17 @@ func TestGateIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAGatesCommandsInheritOnlyWhatIsPassed(t *testing.T) {
+	testenv.Tool(t, "sh")
+	t.Setenv("PGPASSWORD", "horse")
+	t.Setenv("SHOP_MODE", "quick")
+	tree := testenv.NewTree(t, ".referee.yaml", "commands:\n  build: echo \"$PGPASSWORD,$SHOP_MODE\" > seen.txt\n")
+	r := serveWith(t, server.Policy{Roots: []string{tree.Dir}, AllowExec: true, WithholdEnv: true, PassEnv: []string{"SHOP_*"}})
+	request := gateRequest(".")
+	request.Only = []string{"build"}
+	_, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), request))
+	if seen := tree.Read("seen.txt"); err != nil || seen != ",quick\n" {
+		t.Errorf("the command saw %q (%v)", seen, err)
+	}
+}

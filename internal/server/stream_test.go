@@ -36,7 +36,12 @@ func auditStream(t *testing.T, events []*pb.Event) *pb.Report {
 	for i, announced := range planned {
 		want := proto.CloneOf(report.GetChecks()[i])
 		want.Attachments = nil // Only the report has them.
-		if result := results[announced.GetId()]; !proto.Equal(result, want) {
+		result := results[announced.GetId()]
+		if report.GetEngine() == pb.Engine_ENGINE_BEHAVIOR { // Only the report quotes the target.
+			result = &pb.CheckResult{Id: result.GetId(), Status: result.GetStatus()}
+			want = &pb.CheckResult{Id: want.GetId(), Status: want.GetStatus()}
+		}
+		if !proto.Equal(result, want) {
 			t.Errorf("result %v differs from the plan or the report", result)
 		}
 	}

@@ -1,9 +1,9 @@
 package parity
 
 import (
-	"slices"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"

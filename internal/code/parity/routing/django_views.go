@@ -19,9 +19,12 @@ type restAction struct {
 }
 
 var restActions = []restAction{
-	{"list", "List", http.MethodGet, false}, {"create", "Create", http.MethodPost, false},
-	{"retrieve", "Retrieve", http.MethodGet, true}, {"destroy", "Destroy", http.MethodDelete, true},
-	{"update", "Update", http.MethodPut, true}, {"partial_update", "Update", http.MethodPatch, true},
+	{"list", "List", http.MethodGet, false},
+	{"create", "Create", http.MethodPost, false},
+	{"retrieve", "Retrieve", http.MethodGet, true},
+	{"destroy", "Destroy", http.MethodDelete, true},
+	{"update", "Update", http.MethodPut, true},
+	{"partial_update", "Update", http.MethodPatch, true},
 }
 
 // inherited gives the actions of a class of Django or the REST framework. It knows no other library's.
