@@ -79,6 +79,7 @@ func TestANameAloneTakesNoCodeFromTheChecks(t *testing.T) {
 	for _, files := range [][]string{
 		{"shop/vendor/pay.py", pythonStub},
 		{"shop/protest/pay.py", pythonStub},
+		{"shop/ab_testing.py", pythonStub},
 		{"shop/mock_exam.py", pythonStub, "shop/app.py", "from .mock_exam import issue_refund\n"},
 		{"src/fixtures/pay.ts", "export function issueRefund(o) { throw new Error('not implemented') }", "src/app.ts", "import './fixtures/pay'"},
 		{"attest/pay.go", refund, "main.go", "package main\n\nimport _ \"shop/attest\"\n"},
@@ -104,12 +105,15 @@ func TestCodeOfAnotherRepositoryOrFolderIsUnread(t *testing.T) {
 }
 
 func TestASyntaxErrorBlocksWhereItHidesChangedCode(t *testing.T) {
-	const broken = "def total(a):\n    return a +* 1\n"
+	const broken = "def save_order(order):\n    pass ?\n"
 	tree := testenv.NewTree(t, "a.py", broken).Commit("first")
 	expectAccount(t, judge(t, tree, "stub-bodies"), "BLOCKED a.py=unread:malformed")
 	expectAccount(t, judge(t, tree.Write("a.py", broken+"\n\nLIMIT = 2\n"), "stub-bodies"), "CONDITIONAL_PASS")
-	tree.Write("a.py", "def total(a):\n    # referee:ignore file.unparsed it is new syntax\n    return a +* 1\n").Commit("agreed")
+	tree.Write("a.py", "def save_order(order):\n    # referee:ignore file.unparsed it is new syntax\n    pass ?\n").Commit("agreed")
 	expectAccount(t, judge(t, tree, "stub-bodies"), "PASS a.py=left_out:excluded")
+
+	const page = "export function Review({ order }) {\n  return <p>Review & apply\n<b>{total(order)}</b></p>\n}\n"
+	expectAccount(t, judge(t, testenv.NewTree(t, "a.tsx", page), "stub-bodies"), "CONDITIONAL_PASS")
 }
 
 func TestMigrationsThatCannotBeReadBlock(t *testing.T) {

@@ -54,7 +54,10 @@ func nameAndPlace(omission *pb.Omission) string {
 	if omission.GetLocation().GetPath() == omission.GetName() {
 		return place
 	}
-	return strings.TrimSuffix(omission.GetName()+" ("+place+")", " ()")
+	if strings.HasSuffix(omission.GetName(), place) {
+		return omission.GetName()
+	}
+	return omission.GetName() + " (" + place + ")"
 }
 
 func (g *omissionGroup) describe(isWhole bool) string {

@@ -166,7 +166,6 @@ func checkBehavior(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func judgeClause(pass *check.Pass, r *row, o observation) {
-	takesItsWord := slices.ContainsFunc(o.result.GetFindings(), func(finding *pb.Finding) bool { return finding.GetSeverity() == check.Warning })
 	switch status := o.result.GetStatus(); {
 	case status == pb.Status_STATUS_OUT_OF_SCOPE:
 	case status == pb.Status_STATUS_FAIL:
@@ -175,9 +174,19 @@ func judgeClause(pass *check.Pass, r *row, o observation) {
 			"Make this hold: "+o.GetText(), o.GetId()))
 	case status != pb.Status_STATUS_PASS && status != pb.Status_STATUS_WARN:
 		note(r.Behavior, notChecked, o.GetLocation(), "%s was blocked: %s", o.GetId(), o.result.GetEvidence())
-	case takesItsWord || status == pb.Status_STATUS_WARN:
-		note(r.Behavior, notChecked, o.GetLocation(), "%s passed only on the product's own word", o.GetId())
+	case slices.ContainsFunc(o.result.GetFindings(), isWarning) || status == pb.Status_STATUS_WARN:
+		note(r.Behavior, notChecked, o.GetLocation(), "%s does not show it: %s", o.GetId(), whyWeak(o.result))
 	default:
 		note(r.Behavior, holds, o.GetLocation(), "%s passed", o.GetId())
 	}
+}
+
+func isWarning(finding *pb.Finding) bool { return finding.GetSeverity() == check.Warning }
+
+// whyWeak says why a clause that did not fail is no evidence, as when it took the product's own word.
+func whyWeak(result *pb.CheckResult) string {
+	if at := slices.IndexFunc(result.GetFindings(), isWarning); at >= 0 {
+		return result.GetFindings()[at].GetMessage()
+	}
+	return result.GetEvidence()
 }

@@ -28,8 +28,13 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 		if err != nil {
 			pass.Unread(check.FileItem(name), pb.Reason_REASON_UNREADABLE, causeOf(name, err), howToExclude)
 		}
+		seen := map[string]bool{}
 		for _, t := range tasksIn(name, blocks) {
-			if item := (check.Item{Kind: check.Task, Name: t.id, Location: t.at}); t.isOpen {
+			item := check.Item{Kind: check.Task, Name: t.id, Location: t.at}
+			if seen[t.id] {
+				item.Name = fmt.Sprintf("%s at line %d", t.id, t.at.GetLine())
+			}
+			if seen[t.id] = true; t.isOpen {
 				pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "it is not ticked, so it is not claimed to be done")
 			} else {
 				pass.Judged(item)

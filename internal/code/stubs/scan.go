@@ -90,15 +90,20 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 	facts.mentions = outsideTests(mentionsIn(file), functions)
 	comments, peers := commentsByFunction(file, functions), peersIn(functions)
 	for _, function := range functions {
-		switch {
-		case function.InTest:
-		case isBroken(file, function):
-			facts.unparsed = append(facts.unparsed, Lines{function.Line, function.EndLine})
-		default:
-			facts.functions++
+		if function.InTest {
+			continue
+		}
+		isWhole, suspects := !isBroken(file, function), len(facts.suspects)
+		if isWhole || function.Node != nil {
 			s := newSubject(file, function, comments[function])
 			s.hasPeers = peers.share(function)
 			facts.judge(s, isFallback(constraint))
+		}
+		// A body that does work is no stub, whatever else it holds. One that seems not to may do so where it was not parsed.
+		if !isWhole && (function.Node == nil || len(facts.suspects) > suspects) {
+			facts.suspects, facts.unparsed = facts.suspects[:suspects], append(facts.unparsed, Lines{function.Line, function.EndLine})
+		} else {
+			facts.functions++
 		}
 	}
 	return facts

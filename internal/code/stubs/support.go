@@ -20,7 +20,10 @@ func supportName(name string) string {
 			return part
 		}
 	}
-	if stem := strings.TrimSuffix(base, path.Ext(base)); words.TestPath.In(words.Split(stem)) {
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	isWholePart := slices.ContainsFunc(strings.Split(stem, "."), func(part string) bool { return words.TestPath.Has(words.Split(part)...) })
+	// As one word of several, testing or stories says nothing: ab_testing and user_stories are features.
+	if found := words.TestPath.Find(words.Split(stem)); isWholePart || found != "testing" && text.HasAnyPrefix(found, "mock", "fake", "test") {
 		return stem
 	}
 	return ""
