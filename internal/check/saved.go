@@ -21,7 +21,7 @@ var (
 		`(?i:[| ]*ID[| ]+Engine[| ]+State[| ]+Verdict[| ]+Created)`,
 		`(?:- \*\*)?ID:.*\n(?:- \*\*)?Engine:.*\n(?:- \*\*)?State:`,
 	}, "|") + `)`)
-	reportEnding = lazy.Regexp(`\nVerdict: (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b.*\n(?:\w.*\n){0,5}$`)
+	reportEnding = lazy.Regexp(`\nVerdict: (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b.*\n(?:\w.*\n){0,6}$`)
 )
 
 // IsReport tells a saved result of Referee's, in any format, from a file that someone wrote.

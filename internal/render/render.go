@@ -85,7 +85,7 @@ func severityName(severity pb.Severity) string {
 
 // conclusion says what a validated contract needs next.
 func conclusion(report *pb.Report) string {
-	if report.GetVerdict() == pb.Verdict_VERDICT_PASS {
+	if passes(report) {
 		return "The contract is ready for human review."
 	}
 	return "The contract requires remediation."

@@ -45,11 +45,9 @@ func write(out *strings.Builder, texts ...string) {
 }
 
 func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
-	var failed []string
+	steps := map[pb.Status][]string{}
 	for _, result := range report.GetChecks() {
-		if result.GetStatus() != pb.Status_STATUS_PASS {
-			failed = append(failed, Plain(result.GetStep()))
-		}
+		steps[result.GetStatus()] = append(steps[result.GetStatus()], Plain(result.GetStep()))
 		writeFindings(out, "Step "+result.GetStep()+": "+result.GetTitle(), result.GetFindings())
 	}
 	writeFindings(out, "Notices", report.GetNotices())
@@ -58,7 +56,11 @@ func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
 
 	fmt.Fprintf(out, "\nVerdict: %s\n", options.paint(verdictName(report.GetVerdict())))
 	fmt.Fprintf(out, "Traceability coverage: %s\n", check.FormatRatio(report.GetMatrix().GetCoverage()))
-	fmt.Fprintf(out, "Steps: %d passed, %d failed\n", len(report.GetChecks())-len(failed), len(failed))
+	failed, blocked := steps[pb.Status_STATUS_FAIL], steps[pb.Status_STATUS_BLOCKED]
+	fmt.Fprintf(out, "Steps: %d passed, %d failed\n", len(report.GetChecks())-len(failed)-len(blocked), len(failed))
+	if len(blocked) > 0 {
+		fmt.Fprintf(out, "Blocked steps: %s\n", strings.Join(blocked, ", "))
+	}
 	if len(failed) > 0 {
 		fmt.Fprintf(out, "Failed steps: %s\n", strings.Join(failed, ", "))
 	}

@@ -7,6 +7,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/spec"
 )
 
 func specItem(path string) check.Item {
@@ -25,6 +26,15 @@ func (j *job) accountForSources(pass *check.Pass) {
 			if at := reading.Requirement.GetLocation(); reading.Requirement.GetRepeatedId() {
 				item := check.Item{Kind: check.Requirement, Name: fmt.Sprintf("%s at line %d", reading.Requirement.GetId(), at.GetLine()), Location: at}
 				pass.Unread(item, pb.Reason_REASON_MALFORMED, "an earlier requirement has its id, so nothing can name it", "Give it an id of its own.")
+			}
+		}
+		for _, skipped := range s.GetSkipped() {
+			switch item := (check.Item{Kind: skipped.GetKind(), Name: spec.SkippedName(skipped), Location: skipped.GetLocation()}); {
+			case skipped.GetKind() != check.Requirement: // Scenarios are not traced.
+			case skipped.GetReason() == pb.Reason_REASON_RETIRED:
+				pass.LeftOut(item, skipped.GetReason(), skipped.GetCause())
+			default:
+				pass.Unread(item, skipped.GetReason(), skipped.GetCause(), spec.SkippedRemedy(skipped))
 			}
 		}
 		for _, c := range s.contracts {

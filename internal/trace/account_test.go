@@ -66,7 +66,7 @@ func TestARequirementThatWasNotReadIsNotCalledARule(t *testing.T) {
 	tree := project(t, specPath, specHead+creates+lists+"- **FR-002**: El sistema DEBE ofrecer un endpoint para listar los hornos.\n")
 	report := run(t, tree, evidence()...)
 	expect(t, report, "+++++ +++++ ?????")
-	expectAccount(t, report, "BLOCKED FR-002=unread:not_understood")
+	expectAccount(t, report, "BLOCKED FR-002=unread:language")
 	expect(t, run(t, tree.Write("specs/001-orders/referee.pins.yaml", "requirements:\n  FR-002: rule\n"), evidence()...), "+++++ +++++ ---?-")
 }
 

@@ -148,7 +148,7 @@ func (x *index) link(pass *check.Pass, r *row) {
 	case r.reading.Requirement != nil && r.reading.Standing() == infer.Unread:
 		r.isEndpoint = true // It may be one, so its route and its behavior are not checked either.
 		note(r.Operation, notChecked, nil, "it could not be read")
-		pass.Unread(r.item(), pb.Reason_REASON_NOT_UNDERSTOOD, r.reading.Reason,
+		pass.Unread(r.item(), r.reading.Cause(), r.reading.Reason,
 			"Name its id in an operation's x-fr-id, or pin it in "+pins.FileName+" as an operation or a rule.")
 	case !isPinned && (rule != nil || !r.isEndpoint):
 		r.isEndpoint = false
