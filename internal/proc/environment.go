@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/specreferee/referee/internal/lazy"
 )
@@ -18,21 +19,12 @@ var (
 		// Programs on Windows find the system and their caches by these.
 		"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "PATHEXT", "COMSPEC", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES",
 	}
-	// toolVariables say where tools, their caches and their mirrors are.
-	toolVariables = []string{
-		"LOGNAME", "SHELL", "TERM", "LANGUAGE", "LC_*", "XDG_*_HOME", "XDG_*_DIRS", "SOURCE_DATE_EPOCH",
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR", "*_CA_BUNDLE",
-		"CC", "CXX", "AR", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "*LIBRARY_PATH", "PKG_CONFIG_PATH", "SDKROOT", "DEVELOPER_DIR",
-		"GOROOT", "GOPATH", "GOBIN", "GOENV", "GOFLAGS", "GOCACHE", "GOMODCACHE", "GOTMPDIR", "GOPROXY", "GONOPROXY", "GOPRIVATE", "GOSUMDB",
-		"GONOSUMDB", "GOINSECURE", "GOTOOLCHAIN", "GOEXPERIMENT", "GOWORK", "GOMAXPROCS", "CGO_*", "GOLANGCI_LINT_CACHE",
-		"NODE_PATH", "NODE_OPTIONS", "NODE_EXTRA_CA_CERTS", "NPM_CONFIG_REGISTRY", "NPM_CONFIG_CACHE", "NPM_CONFIG_PREFIX",
-		"PNPM_HOME", "COREPACK_HOME", "VOLTA_HOME", "NVM_DIR", "PLAYWRIGHT_BROWSERS_PATH", "ASDF_DIR", "ASDF_DATA_DIR", "MISE_DATA_DIR",
-		"PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION",
-		"PIP_INDEX_URL", "PIP_CERT", "UV_INDEX_URL", "UV_DEFAULT_INDEX", "UV_CACHE_DIR",
-		"CARGO_HOME", "CARGO_TARGET_DIR", "CARGO_BUILD_*", "CARGO_NET_*", "CARGO_HTTP_CAINFO", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN",
-		"RUSTFLAGS", "RUSTDOCFLAGS", "RUSTC", "RUSTC_WRAPPER",
-		"JAVA_HOME", "JAVA_TOOL_OPTIONS", "MAVEN_HOME", "M2_HOME", "MAVEN_OPTS", "MAVEN_ARGS", "GRADLE_USER_HOME",
-		"DOTNET_ROOT", "GEM_HOME", "GEM_PATH",
+	// credentialVariables may hold a credential, or lead to one or to a database. The first are libpq's.
+	credentialVariables = []string{
+		"PG[A-Z]*", "REFEREE_*", "AWS_*", "AZURE_*", "GOOGLE_*", "VAULT_*", "KUBECONFIG", "NETRC", "*ASKPASS", "GIT_SSH*", "GIT_CONFIG_*",
+		"*PASSWORD*", "*PASSWD*", "*PASSPHRASE*", "*_PASS", "*_PWD", "*SECRET*", "*TOKEN*", "*CREDENTIAL*", "*KEY", "*KEYS", "*KEY_*", "*_PAT",
+		"*AUTH", "*AUTH_*", "*AUTHORIZATION*", "*COOKIE*", "*SESSION*", "*JWT*", "*SALT", "*WEBHOOK*", "*DSN", "*DATABASE*", "DB_*", "*_DB_*",
+		"*CONNECTION*",
 	}
 	// ownSecrets are Referee's, and no command inherits them.
 	ownSecrets = []string{"REFEREE_TOKEN", "REFEREE_MODEL_KEY", "REFEREE_DATABASE", "REFEREE_RUN_KEY"}
@@ -47,8 +39,8 @@ var (
 
 type passedKey struct{}
 
-// OnServer gives a context whose commands inherit only the variables that tools need, and those
-// that are passed by name or pattern. No list could name all the secrets that a server may hold.
+// OnServer gives a context whose commands inherit no variable that may hold one of the
+// server's credentials, by its name or its value, but for those that are passed by name or pattern.
 func OnServer(ctx context.Context, passed []string) context.Context {
 	patterns := []string{}
 	for _, pattern := range passed {
@@ -79,7 +71,7 @@ func inherits(ctx context.Context, command Command, entry string) bool {
 	case isAmong(name, repositoryVariables):
 		return false
 	}
-	return !isOnServer || isAmong(name, passed) || isAmong(name, toolVariables) && !holdsCredentials(value)
+	return !isOnServer || isAmong(name, passed) || !isAmong(name, credentialVariables) && !holdsCredentials(value)
 }
 
 func isAmong(name string, patterns []string) bool {
@@ -89,7 +81,16 @@ func isAmong(name string, patterns []string) bool {
 	})
 }
 
-var credentials = lazy.Regexp(`(?i)(://|:)[^/\s,]*@|(password|token|secret)\w*=`)
+var (
+	credentials = lazy.Regexp(`(?i)(://|:)[^/\s,]*@|(password|token|secret|key|sig)\w*=`)
+	randomWord  = lazy.Regexp(`[A-Za-z0-9]{20,}`)
+)
 
-// holdsCredentials tells a proxy's address with its user, and options such as -Dhttp.proxyPassword=.
-func holdsCredentials(value string) bool { return credentials().MatchString(value) }
+// holdsCredentials tells an address with its user, options such as -Dhttp.proxyPassword=, and what looks like a key.
+func holdsCredentials(value string) bool {
+	isKey := func(word string) bool {
+		return strings.ContainsAny(word, "0123456789") && strings.ContainsFunc(word, unicode.IsLetter)
+	}
+	isPlace := filepath.IsAbs(value) || strings.Contains(value, "://")
+	return credentials().MatchString(value) || !isPlace && slices.ContainsFunc(randomWord().FindAllString(value, -1), isKey)
+}

@@ -30,7 +30,9 @@ func TestWhatAServersCommandInherits(t *testing.T) {
 	}{
 		{"PGPASSWORD", "horse", false, true},
 		{"DATABASE_URL", "postgres://db/shop", false, true},
-		{"ANY_OTHER", "value", false, true},
+		{"STRIPE_KEY", "horse", false, true},
+		{"PAYMENTS", "k3Jx9QmZ2pLw8RtY5vBn", false, true},
+		{"ANY_OTHER", "value", true, true},
 		{"JAVA_HOME", "/opt/java", true, true},
 		{"GOPROXY", "https://mirror.example.com,direct", true, true},
 		{"PIP_INDEX_URL", "https://token@mirror.example.com", false, true},

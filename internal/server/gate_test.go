@@ -66,11 +66,11 @@ func TestGateIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 	}
 }
 
-func TestAGatesCommandsInheritOnlyWhatIsPassed(t *testing.T) {
+func TestAGatesCommandsInheritOnlyTheCredentialsThatArePassed(t *testing.T) {
 	testenv.Tool(t, "sh")
 	t.Setenv("PGPASSWORD", "horse")
-	t.Setenv("SHOP_MODE", "quick")
-	tree := testenv.NewTree(t, ".referee.yaml", "commands:\n  build: echo \"$PGPASSWORD,$SHOP_MODE\" > seen.txt\n")
+	t.Setenv("SHOP_KEY", "quick")
+	tree := testenv.NewTree(t, ".referee.yaml", "commands:\n  build: echo \"$PGPASSWORD,$SHOP_KEY\" > seen.txt\n")
 	r := serveWith(t, server.Policy{Roots: []string{tree.Dir}, AllowExec: true, WithholdEnv: true, PassEnv: []string{"SHOP_*"}})
 	request := gateRequest(".")
 	request.Only = []string{"build"}

@@ -16,7 +16,7 @@ type Policy struct {
 	Roots []string
 	// AllowExec lets calls run commands, which amounts to a shell on the server.
 	AllowExec bool
-	// WithholdEnv keeps the server's variables from commands, but for those that tools need and those of PassEnv.
+	// WithholdEnv keeps from commands the variables that may hold the server's credentials, but for those of PassEnv.
 	WithholdEnv bool
 	PassEnv     []string
 	// Targets holds the addresses that a behavior run may dial.

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/egress"
 	"github.com/specreferee/referee/internal/run"
 	"github.com/specreferee/referee/internal/server"
@@ -55,8 +56,10 @@ func TestATraceNeedsOnlyARootAndTheReadScope(t *testing.T) {
 
 func TestATraceTakesTheReportsOfCompletedRuns(t *testing.T) {
 	target, _ := leakyTarget(t)
-	r := serveWith(t, server.Policy{Roots: []string{tracedRoot(t)}, AllowExec: true, Targets: egress.Rules{target}})
-	gate, probe := r.detach(t, token, gateRequest(".")), r.detach(t, token, behaviorRequest(target, "It answers (FR-001).", "GET /", "expect status 418"))
+	root, probing := tracedRoot(t), behaviorRequest(target, "It answers (FR-001).", "GET /", "expect status 418")
+	r := serveWith(t, server.Policy{Roots: []string{root}, AllowExec: true, Targets: egress.Rules{target}})
+	probing.Tree = codebase.ReadTree(t.Context(), root).Stamp()
+	gate, probe := r.detach(t, token, gateRequest(".")), r.detach(t, token, probing)
 	r.watch(t, gate)
 	r.watch(t, probe)
 	request := traceOf(".", gate, probe, gate)

@@ -108,7 +108,7 @@ type server struct {
 // newServer prepares a server, which the caller starts.
 func newServer(tb testing.TB, database string, args ...string) *server {
 	tb.Helper()
-	args = append([]string{"serve", "--listen", "127.0.0.1:0", "--database", database, "--pass-env", "BUSY_FILE"}, args...)
+	args = append([]string{"serve", "--listen", "127.0.0.1:0", "--database", database}, args...)
 	s := &server{tb: tb, home: tb.TempDir(), args: args}
 	s.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "TMPDIR=" + s.home, "REFEREE_TOKEN=" + token, "BUSY_FILE=" + s.busyFile()}
 	s.conn = s.connect()
