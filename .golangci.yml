@@ -35,7 +35,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: _test\.go$|^internal/(proc|testenv)/
+      - path: _test\.go$|^internal/(base/proc|dev/testenv)/
         linters: [forbidigo]
   settings:
     gocognit:
@@ -49,120 +49,150 @@ linters:
           msg: only the proc package starts processes
         - pattern: ^(log\.Fatal|fmt\.Print)
           msg: return errors and write to the writer that you were given
-    # Imports point downward only; docs/architecture.md has the layers.
+    # Each folder imports only those below it, and no engine another. docs/architecture.md has the tree.
+    # In lax mode the longer prefix wins, so a folder that no list allows is denied.
     depguard:
       rules:
         base:
-          files:
-            - "**/internal/workspace/**"
-            - "**/internal/proc/**"
-            - "**/internal/scratch/**"
-            - "**/internal/egress/**"
-            - "**/internal/redact/**"
-            - "**/internal/refusal/**"
-            - "**/internal/yamltree/**"
-            - "**/internal/markdown/**"
-            - "**/internal/version/**"
-            - "**/internal/text/**"
-            - "**/internal/lazy/**"
-            - "**/internal/heap/**"
-            - "!$test"
+          list-mode: lax
+          files: ["**/internal/base/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
           deny:
-            - pkg: github.com/specreferee/referee/internal/spec
-            - pkg: github.com/specreferee/referee/internal/infer
-            - pkg: github.com/specreferee/referee/internal/pins
-            - pkg: github.com/specreferee/referee/internal/datamodel
-            - pkg: github.com/specreferee/referee/internal/openapi
-            - pkg: github.com/specreferee/referee/internal/syntax
-            - pkg: github.com/specreferee/referee/internal/check
-            - pkg: github.com/specreferee/referee/internal/code
-            - pkg: github.com/specreferee/referee/internal/generate
-            - pkg: github.com/specreferee/referee/internal/validate
-            - pkg: github.com/specreferee/referee/internal/gate
-            - pkg: github.com/specreferee/referee/internal/behavior
-            - pkg: github.com/specreferee/referee/internal/trace
-            - pkg: github.com/specreferee/referee/internal/render
-            - pkg: github.com/specreferee/referee/internal/assist
-            - pkg: github.com/specreferee/referee/internal/rules
-            - pkg: github.com/specreferee/referee/internal/run
-            - pkg: github.com/specreferee/referee/internal/server
-            - pkg: github.com/specreferee/referee/internal/mcp
-            - pkg: github.com/specreferee/referee/internal/cli
-        readers:
-          files:
-            - "**/internal/spec/**"
-            - "**/internal/infer/**"
-            - "**/internal/pins/**"
-            - "**/internal/datamodel/**"
-            - "**/internal/openapi/**"
-            - "**/internal/syntax/**"
-            - "**/internal/check/**"
-            - "**/internal/code/**"
-            - "!$test"
+            - pkg: github.com/specreferee/referee/internal
+        check:
+          list-mode: lax
+          files: ["**/internal/check/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
           deny:
-            - pkg: github.com/specreferee/referee/internal/generate
-            - pkg: github.com/specreferee/referee/internal/validate
-            - pkg: github.com/specreferee/referee/internal/gate
-            - pkg: github.com/specreferee/referee/internal/behavior
-            - pkg: github.com/specreferee/referee/internal/trace
-            - pkg: github.com/specreferee/referee/internal/render
-            - pkg: github.com/specreferee/referee/internal/assist
-            - pkg: github.com/specreferee/referee/internal/rules
-            - pkg: github.com/specreferee/referee/internal/run
-            - pkg: github.com/specreferee/referee/internal/server
-            - pkg: github.com/specreferee/referee/internal/mcp
-            - pkg: github.com/specreferee/referee/internal/cli
-        engines:
-          files:
-            - "**/internal/generate/**"
-            - "**/internal/validate/**"
-            - "**/internal/gate/**"
-            - "**/internal/behavior/**"
-            - "**/internal/trace/**"
-            - "**/internal/render/**"
-            - "**/internal/assist/**"
-            - "!**/assisttest/**"
-            - "!$test"
+            - pkg: github.com/specreferee/referee/internal
+        spec:
+          list-mode: lax
+          files: ["**/internal/spec/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
           deny:
-            - pkg: github.com/specreferee/referee/internal/rules
-            - pkg: github.com/specreferee/referee/internal/run
-            - pkg: github.com/specreferee/referee/internal/server
-            - pkg: github.com/specreferee/referee/internal/mcp
-            - pkg: github.com/specreferee/referee/internal/cli
-            - pkg: github.com/specreferee/referee/internal/generate$
-            - pkg: github.com/specreferee/referee/internal/validate$
-            - pkg: github.com/specreferee/referee/internal/gate$
-            - pkg: github.com/specreferee/referee/internal/behavior$
-            - pkg: github.com/specreferee/referee/internal/trace$
-            - pkg: github.com/specreferee/referee/internal/render$
-            - pkg: github.com/specreferee/referee/internal/assist$
+            - pkg: github.com/specreferee/referee/internal
+        code:
+          list-mode: lax
+          files: ["**/internal/code/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        generate:
+          list-mode: lax
+          files: ["**/internal/engine/generate/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine/generate
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        validate:
+          list-mode: lax
+          files: ["**/internal/engine/validate/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine/validate
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        gate:
+          list-mode: lax
+          files: ["**/internal/engine/gate/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine/gate
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        behavior:
+          list-mode: lax
+          files: ["**/internal/engine/behavior/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine/behavior
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        trace:
+          list-mode: lax
+          files: ["**/internal/engine/trace/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine/trace
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        assist:
+          list-mode: lax
+          files: ["**/internal/engine/assist/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine/assist
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        service:
+          list-mode: lax
+          files: ["**/internal/service/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine
+            - github.com/specreferee/referee/internal/service
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        door:
+          list-mode: lax
+          files: ["**/internal/door/**", "!$test", "!**/*test/*.go"]
+          allow:
+            - github.com/specreferee/referee/internal/base
+            - github.com/specreferee/referee/internal/check
+            - github.com/specreferee/referee/internal/spec
+            - github.com/specreferee/referee/internal/code
+            - github.com/specreferee/referee/internal/engine
+            - github.com/specreferee/referee/internal/service
+            - github.com/specreferee/referee/internal/door
+          deny:
+            - pkg: github.com/specreferee/referee/internal
+        only-doors:
+          files: ["**/internal/**", "!**/internal/door/**", "!**/internal/dev/**", "!$test"]
+          deny:
             - pkg: google.golang.org/grpc
-        runs:
-          files:
-            - "**/internal/run/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/specreferee/referee/internal/generate$
-            - pkg: github.com/specreferee/referee/internal/validate$
-            - pkg: github.com/specreferee/referee/internal/gate$
-            - pkg: github.com/specreferee/referee/internal/behavior$
-            - pkg: github.com/specreferee/referee/internal/trace$
-            - pkg: github.com/specreferee/referee/internal/server
-            - pkg: github.com/specreferee/referee/internal/mcp
-            - pkg: github.com/specreferee/referee/internal/cli
-        catalogue:
-          files:
-            - "**/internal/rules/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/specreferee/referee/internal/run
-            - pkg: github.com/specreferee/referee/internal/server
-            - pkg: github.com/specreferee/referee/internal/mcp
-            - pkg: github.com/specreferee/referee/internal/cli
-        services:
-          files:
-            - "**/internal/server/**"
-            - "**/internal/mcp/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/specreferee/referee/internal/cli
+            - pkg: github.com/grpc-ecosystem
+            - pkg: github.com/spf13/cobra
+            - pkg: github.com/modelcontextprotocol

@@ -22,11 +22,11 @@ bench:
 	.ci/bench
 
 bench-engines:
-	go test -p 1 ./internal/generate ./internal/gate ./internal/behavior ./internal/trace -run '^$$' -benchtime 5x \
+	go test -p 1 ./internal/engine/generate ./internal/engine/gate ./internal/engine/behavior ./internal/engine/trace -run '^$$' -benchtime 5x \
 		-bench 'LargestSpec|FileLevelChecks|WholeGate|FiftyOperations|FiveHundredRequirements'
 
 bench-server:
-	go test ./internal/run/faults -run '^$$' -bench . -benchtime 1x
+	go test ./internal/dev/faults -run '^$$' -bench . -benchtime 1x
 
 fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while read -r file target; do \
@@ -67,13 +67,13 @@ dist:
 
 dist-check:
 	.ci/dist-check
-	CGO_ENABLED=0 go test ./internal/gate -run '^TestWithoutCgo'
+	CGO_ENABLED=0 go test ./internal/engine/gate -run '^TestWithoutCgo'
 
 # Records what this release promises. docs/releases.md says when.
 release-baseline:
 	$(BUF) build --exclude-source-info --output .ci/released-api.binpb
-	go test ./internal/cli -count=1 -run '^TestSurface' -record
-	go test ./internal/version -count=1 -record
+	go test ./internal/door/cli -count=1 -run '^TestSurface' -record
+	go test ./internal/base/version -count=1 -record
 
 # Needs Node.js, Python, a JDK and Maven. Writes only under work/clients.
 clients:

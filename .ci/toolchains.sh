@@ -46,9 +46,9 @@ lint_other_languages() (
   copy=$(mktemp -d) || exit
   trap 'rm -r "$copy"' EXIT
   cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
-    cp internal/code/toolchain/python/helper.py internal/code/toolchain/node/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
-    cp -R internal/behavior/web/scripts "$copy" &&
-    cp internal/render/html/filter.js "$copy/scripts/report-filter.js" &&
+    cp internal/code/lang/python/helper.py internal/code/lang/javascript/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
+    cp -R internal/engine/behavior/web/scripts "$copy" &&
+    cp internal/door/render/html/filter.js "$copy/scripts/report-filter.js" &&
     ln -s "$tools/node/node_modules" "$copy" &&
     cd "$copy" &&
     ruff check --target-version py39 helper.py python &&

@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"github.com/specreferee/referee/internal/cli"
-	_ "github.com/specreferee/referee/internal/heap" // It must act before main does.
+	_ "github.com/specreferee/referee/internal/base/heap" // It must act before main does.
+	"github.com/specreferee/referee/internal/door/cli"
 )
 
 func main() {

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/specreferee/referee/internal/behavior/behaviortest"
-	"github.com/specreferee/referee/internal/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviortest"
 )
 
 // shellBlock may have a comment above it: "in FOLDER" runs it in a git copy of that folder, and "not run: WHY" spares it.

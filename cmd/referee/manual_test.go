@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specreferee/referee/internal/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 // manual gives the text of the README and of each page, by its path in the checkout.
@@ -60,7 +60,7 @@ func anchors(page string) (names []string) {
 
 // This reaches the commands in running text, and in the blocks that cannot be run.
 func TestTheManualNamesOnlyFlagsThatExist(t *testing.T) {
-	surface, err := os.ReadFile(testenv.Root("internal", "cli", "testdata", "surface.txt"))
+	surface, err := os.ReadFile(testenv.Root("internal", "door", "cli", "testdata", "surface.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}

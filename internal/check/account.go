@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/base/redact"
 )
 
 // Short names for the kinds of item.

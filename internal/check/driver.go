@@ -8,8 +8,8 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/redact"
-	"github.com/specreferee/referee/internal/version"
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/version"
 )
 
 // Try runs one check by itself, with no events.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/base/redact"
 )
 
 // Settle makes findings ready for a report: masked, ordered by place, without

@@ -3,7 +3,7 @@ package check
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/base/lazy"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/redact"
+	"github.com/specreferee/referee/internal/base/redact"
 )
 
 // Stream numbers a run's events and hands them on, one at a time. A nil Stream

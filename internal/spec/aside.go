@@ -3,7 +3,7 @@ package spec
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // ownership is what a heading or a lead-in says of the routes after it.

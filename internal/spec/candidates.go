@@ -1,8 +1,8 @@
 package spec
 
 import (
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // candidate is a place where an id opens a heading, an item, a paragraph or a table row.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // clauses is a text cut at its keywords.

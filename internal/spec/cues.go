@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // cue is a keyword at its place in a text.

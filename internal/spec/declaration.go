@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // The forms of an id: FR-001, FR-001a, FR-AUTH-01, FR1, FR-1.1, FR-A1, FR-1-NEW.

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec/description"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 // DescribedPath is the path of the source that Describe gives.

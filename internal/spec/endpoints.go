@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 var apiTitle = lazy.Regexp(`(?i)\b(?:apis?|endpoints?|routes?|rest|http|rutas|rotas|endpunkte)\b|エンドポイント|接口|端点|端點|엔드포인트`)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // maxBackgroundLines is the longest background that is repeated in each

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/text"
-	"github.com/specreferee/referee/internal/yamltree"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/base/yamltree"
 )
 
 // fields reads the typed fields of one mapping in a use case. The first fault

@@ -9,9 +9,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 func FuzzRead(f *testing.F) {

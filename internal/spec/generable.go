@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/base/refusal"
 )
 
 // CheckGenerable refuses a use case that a contract can be judged against but

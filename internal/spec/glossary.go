@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/infer/english"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // objectReach is how many words after a verb may name what it acts on.

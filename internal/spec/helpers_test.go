@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 func read(t *testing.T, text string) *pb.Source {

@@ -3,7 +3,7 @@ package spec
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 // topKeys is what the outermost keys of some YAML say about it.

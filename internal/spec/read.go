@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/markdown"
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/workspace"
-	"github.com/specreferee/referee/internal/yamltree"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/base/yamltree"
 )
 
 // Read gives the source that a document holds, whose kind it tells from the

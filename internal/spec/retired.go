@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 const retiredWords = `removed|deleted|dropped|withdrawn|obsolete|retired|superseded|replaced|廃止|削除済み?|已删除|已废弃|已移除|삭제됨|폐기|entfällt|entfernt|eliminado|removido|supprimé`

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 func BenchmarkScale(b *testing.B) {

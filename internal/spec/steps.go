@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // start opens a scenario. The block that it starts in may be nil.

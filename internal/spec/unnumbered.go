@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // readUnnumbered finds the requirements of a spec that has given none so far, by the first convention that yields any.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/yamltree"
+	"github.com/specreferee/referee/internal/base/yamltree"
 )
 
 const useCaseWorkType = "USE_CASE"

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 const useCase = `id: UC-BIKE-001

@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/specreferee/referee/internal/infer/english"
-	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // topic is what a heading says its section is about.

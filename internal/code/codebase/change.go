@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/workspace"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
 )
 
 // Change is all that differs from the base: committed, staged, unstaged and untracked.

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/workspace"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Codebase is a folder of code. Its paths are relative to Dir, with forward

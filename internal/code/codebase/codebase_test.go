@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 func open(t *testing.T, dir string, options codebase.Options) *codebase.Codebase {

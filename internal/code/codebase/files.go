@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Folders that tools fill, wherever they are.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // generators is what a project shows of the tools that write its code.

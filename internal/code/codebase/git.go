@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/specreferee/referee/internal/proc"
-	"github.com/specreferee/referee/internal/workspace"
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/workspace"
 )
 
 // repository runs git in a folder, and writes nothing to it.

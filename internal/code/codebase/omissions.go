@@ -13,8 +13,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/refusal"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // HowToExclude is the remedy for a file that a check cannot read.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/lazy"
 )
 
 // DefaultDebtFile is where the gate keeps warnings, inside the code base.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/refusal"
 )
 
 var errIgnored = errors.New("git ignores the folder")

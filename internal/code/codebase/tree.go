@@ -17,8 +17,8 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/workspace"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Outside git nothing says what belongs to the project, and the folder may be a whole home folder. Past these it gets no digest.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 func digest(t *testing.T, dir string) string {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/shapes"
-	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 func (c *contract) bodiesOf(operation *openapi.Operation) (b shapes.Bodies) {

@@ -14,9 +14,9 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/shapes"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/openapi"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // contract is an OpenAPI document of the code base.

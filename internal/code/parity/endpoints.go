@@ -10,7 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/openapi"
+	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // Endpoint is a route of a code base.

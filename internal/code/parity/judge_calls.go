@@ -11,8 +11,8 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/routing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // judgeCalls reports on each call, counts those whose destination could be told, and gives the others.

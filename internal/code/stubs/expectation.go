@@ -7,7 +7,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // breaksPromise reports whether a body that does no real work falls short of its name.

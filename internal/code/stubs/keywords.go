@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // mention is a keyword in a comment, a string or a name.

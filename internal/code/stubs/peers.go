@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/specreferee/referee/internal/code/stubs/body"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // peers shows the interfaces that a file's types have in common, where nothing declares them.

@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // method is a method of a class, in one language.

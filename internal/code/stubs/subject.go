@@ -8,7 +8,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // subject is a function under judgement.

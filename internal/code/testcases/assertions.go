@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // namesAssertion reports whether a function's name says that it can fail a test.

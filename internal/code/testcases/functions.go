@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // addDeclared keeps a test that is a function, or a group that is a class or a module.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 func TestHygieneOfAChange(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 var tautologies = []string{

@@ -3,7 +3,7 @@ package testcases
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
+	"github.com/specreferee/referee/internal/base/lazy"
 )
 
 // disowning matches a line that names a requirement to say that it is not met, or not shown here.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/syntax"
 )
 
 // Run holds the results of a run of the tests, for looking up.

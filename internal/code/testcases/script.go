@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // placeholder matches what a runner or a format fills in in a title.

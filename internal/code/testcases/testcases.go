@@ -8,7 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Facts holds the tests of one file.

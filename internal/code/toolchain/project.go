@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/proc"
 )
 
 // Project is one folder that a toolchain builds.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/specreferee/referee/internal/proc"
+	"github.com/specreferee/referee/internal/base/proc"
 )
 
 // startLimit is how long a program gets to print its help or to listen, unless its command has a limit.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // maxPrefixes bounds the requests that look for a mounted health route.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/proc"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/proc"
 )
 
 // Server is a program that should listen and answer.

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
-	"github.com/specreferee/referee/internal/proc"
 )
 
 const routesVariable = "SMOKE_TEST_ROUTES"

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
-	"github.com/specreferee/referee/internal/proc"
 )
 
 func script(text string) proc.Command { return proc.Command{Args: []string{"sh", "-c", text, "shop"}} }

@@ -3,7 +3,7 @@ package description
 import (
 	"slices"
 
-	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // maxActions bounds the actions of one statement, each of which repeats words of it.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/specreferee/referee/internal/infer/english"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // Draft is a description in the parts of a feature spec.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // maxNameWords is the length of the longest name of a thing.

@@ -3,9 +3,9 @@ package description
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/infer/english"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/markdown"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // maxLeadWords bounds a line that is repeated before each item of its list.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // maxFacts bounds the sentences and the states that are kept for one thing.

@@ -14,8 +14,8 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/shapes"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Call is a request that a client makes to what may be this code base's server.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Bounds on one evaluation, which keep the whole linear in the size of the code.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // modules finds the files that an import names, without the build's own

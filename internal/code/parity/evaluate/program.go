@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Program links the outlines of all files, and evaluates expressions across them.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // Gap stands in a spelling for a part that is known only at run time.

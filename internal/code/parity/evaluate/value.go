@@ -1,8 +1,8 @@
 package evaluate
 
 import (
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // Value is an expression followed as far as the code base tells. What a library

@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // lowering turns a syntax tree into an outline, binding names as it goes.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 // goFile outlines a file that may serve or call HTTP. Of any other it keeps

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // java lowers Java's declarations, or gives nil. Spring needs no method bodies.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // python lowers what is particular to Python, or gives nil.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // rust lowers what is particular to Rust, or gives nil.

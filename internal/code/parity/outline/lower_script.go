@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // script lowers what is particular to JavaScript and TypeScript, or gives nil.

@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // lower outlines a node of a tree-sitter tree. It never gives nil.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Facts is the outline of one file: how its values are made and passed on, in

@@ -5,11 +5,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/text"
 )
 
 var scriptPattern = lazy.Regexp(`(?is)<script\b[^>]*>(.*?)</script>`)

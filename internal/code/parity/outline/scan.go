@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Scan outlines a file. It gives nil for tests, bundles and files with nothing to keep.

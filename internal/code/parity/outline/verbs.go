@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 // VerbOf gives the request method that a word names, or "".

@@ -3,11 +3,11 @@ package routing
 import (
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // django follows Django's lists of URL patterns down from the root.

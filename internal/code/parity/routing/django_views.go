@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // restAction is one of the REST framework's standard actions. Its classes are named by the words of those that they have.

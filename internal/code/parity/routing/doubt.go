@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // Doubt says why a route may or may not be the one that serves a request.

@@ -3,9 +3,9 @@ package routing
 import (
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // goRoutes reads net/http, chi, gin, echo and gorilla/mux.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 func findRouters(ctx context.Context, p *evaluate.Program) *routers {

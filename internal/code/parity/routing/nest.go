@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // nest holds what a NestJS application puts before its controllers' paths.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // Pattern is a path in segments, in one form for all frameworks.

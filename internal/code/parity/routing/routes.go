@@ -12,9 +12,9 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/shapes"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/syntax"
-	"github.com/specreferee/referee/internal/text"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Route is what a server answers, or what a contract says that it does.

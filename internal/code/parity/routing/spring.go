@@ -8,11 +8,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
-	"github.com/specreferee/referee/internal/lazy"
-	"github.com/specreferee/referee/internal/text"
 )
 
 // spring holds what the paths of Spring's controllers depend on.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // callee is the chain of names that leads to a function.

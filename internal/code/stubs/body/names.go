@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // reference gives the value of a name or of a member. To read state is only a glance.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 func readGo(file *syntax.File, function *ast.FuncDecl) source {

@@ -3,7 +3,7 @@ package body
 import (
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // text reads a literal, which may be a string with values put into it.

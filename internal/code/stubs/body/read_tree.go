@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // readTree reads Python, JavaScript, TypeScript, Rust and Java, whose grammars

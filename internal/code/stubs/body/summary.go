@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // Summary is what a body does. Once Works is set, only Ending is complete.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
-	"github.com/specreferee/referee/internal/syntax"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // walker runs a body in the abstract.

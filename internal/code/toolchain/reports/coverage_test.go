@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
-	"github.com/specreferee/referee/internal/proc"
-	"github.com/specreferee/referee/internal/workspace"
 )
 
 func shop(t *testing.T) *toolchain.Project {

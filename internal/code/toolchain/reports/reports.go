@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/workspace"
+	"github.com/specreferee/referee/internal/base/workspace"
 )
 
 func asText(content []byte) (string, error) {

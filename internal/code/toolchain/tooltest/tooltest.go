@@ -10,7 +10,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 // Edit replaces the first Old in a file with New. With no Old, New is the whole file.

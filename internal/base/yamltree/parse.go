@@ -1,0 +1,132 @@
+package yamltree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+)
+
+// MaxDepth is the deepest nesting that a document may have.
+const MaxDepth = 200
+
+var errTooDeep = errors.New("too deep")
+
+// Parse reads the one YAML or JSON document in text. An empty text gives a nil
+// Node. The error is a refusal, or the context's.
+func Parse(ctx context.Context, path, text string) (*Node, error) {
+	root, err := parseEither(ctx, path, text)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+// parseEither gives JSON its own parser, since YAML's rejects some valid JSON
+// (surrogate pairs, long keys) and needs several times the memory for it.
+func parseEither(ctx context.Context, path, text string) (*Node, error) {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		if root := parseInParts(ctx, text, partBytes); root != nil {
+			return root, nil
+		}
+		return parseYAML(ctx, path, text)
+	}
+	root, err := parseJSON(ctx, path, text)
+	refused, _ := errors.AsType[*refusal.Error](err)
+	if refused == nil || refused.Reason != refusal.DocumentMalformed || strings.HasSuffix(strings.ToLower(path), ".json") {
+		return root, err
+	}
+	return parseYAML(ctx, path, text) // YAML's flow style starts with a brace too.
+}
+
+func parseYAML(ctx context.Context, path, text string) (*Node, error) {
+	root, err := load(ctx, path, text)
+	if root == nil {
+		return nil, err
+	}
+	// With a slip in every key, a whole file reads as one string.
+	if root.Kind == yaml.ScalarNode && root.Style == 0 {
+		if slip := slipNear(text, root.Line); slip != "" {
+			return nil, refusal.At(refusal.DocumentMalformed, place(path, root), "not valid YAML: no key is found%s", slip)
+		}
+	}
+	return flatten(flattener{path: path, budget: aliasAllowance}, root)
+}
+
+// load gives the library's tree of the one document in text, or nil if there is none.
+func load(ctx context.Context, path, text string) (*yaml.Node, error) {
+	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+		if depth > MaxDepth {
+			return errTooDeep
+		}
+		return nil
+	}))
+	loader, err := yaml.NewLoader(cancellable{ctx, strings.NewReader(text)}, yaml.WithPlugin(limits))
+	if err != nil {
+		return nil, err
+	}
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		if err := loader.Load(&document); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if err != nil {
+			return nil, yamlRefusal(path, text, err)
+		}
+		if len(document.Content) == 0 || kindOf(document.Content[0]) == Null {
+			continue
+		}
+		if root != nil {
+			return nil, refusal.At(refusal.DocumentMalformed, place(path, &document),
+				"a second YAML document starts here; keep one to a file%s", slipNear(text, document.Line))
+		}
+		root = document.Content[0]
+	}
+}
+
+func place(path string, node *yaml.Node) *pb.Location {
+	return &pb.Location{Path: path, Line: int32(node.Line), Column: int32(node.Column)}
+}
+
+func yamlRefusal(path, text string, err error) error {
+	cause, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return refusal.In(refusal.DocumentMalformed, path, "not valid YAML: %v", err)
+	}
+	location := &pb.Location{Path: path, Line: int32(cause.Mark.Line), Column: int32(cause.Mark.Column)}
+	if errors.Is(err, errTooDeep) || cause.Message == errTooDeep.Error() {
+		return tooDeep(location)
+	}
+	message := cause.Message
+	if cause.ContextMsg != "" && cause.ContextMark.Line != cause.Mark.Line {
+		message += fmt.Sprintf(" (%s from line %d)", cause.ContextMsg, cause.ContextMark.Line)
+	}
+	return refusal.At(refusal.DocumentMalformed, location, "not valid YAML: %s%s", message, slipNear(text, cause.Mark.Line))
+}
+
+func tooDeep(location *pb.Location) error {
+	return refusal.At(refusal.LimitExceeded, location, "nesting is deeper than the limit of %d levels", MaxDepth)
+}
+
+// cancellable ends a parse, which takes no context, at its next read.
+type cancellable struct {
+	ctx    context.Context
+	reader io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.reader.Read(p)
+}

@@ -1,0 +1,125 @@
+package java
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/code/toolchain"
+)
+
+const (
+	classpathGoal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+	classpathFile = "referee-classpath.txt"
+)
+
+var (
+	mainMethod  = lazy.Regexp(`(?m)^(?:[^*/"\n]*[ \t{])?static\s+(?:\w+\s+)*void\s+main\s*\(\s*(?:final\s+)?String`)
+	packageLine = lazy.Regexp(`(?m)^\s*package\s+([\w.]+)\s*;`)
+	listening   = lazy.Regexp(`(?m)^[^*/"\n]*(?:HttpServer\.create|Javalin\.create|new ServerSocket\(|createHttpServer\(|Undertow\.builder|ServerBuilder\.forPort|Micronaut\.run)`)
+)
+
+// entryPoint is a class with a main method.
+type entryPoint struct {
+	module      *module
+	class, file string
+	line        int
+	isServer    bool
+}
+
+// Smoke starts each main class, as a server or with --help. A library that built passes.
+func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
+	modules := readReactor(project.Code, project.Dir)
+	var entries []entryPoint
+	for _, m := range modules {
+		entries = append(entries, modules.entryPoints(project, m)...)
+	}
+	if len(entries) == 0 {
+		return toolchain.Outcome{Tool: "a library, and it builds"}
+	}
+	// Compiling in the same invocation lets a module find its siblings without installing them.
+	args := modules.withoutLinters(project, "compile", classpathGoal, "-DincludeScope=runtime",
+		"-Dmdep.regenerateFile=true", "-Dmdep.outputFile=target/"+classpathFile)
+	if resolved := maven(ctx, project, nil, args...).conclude(toolchain.Outcome{Tool: "mvn dependency:build-classpath"}); resolved.HasFailure() || resolved.Blocked != "" {
+		return resolved
+	}
+	defer modules.clear(project, classpathFile)
+	var outcomes []toolchain.Outcome
+	for _, entry := range entries {
+		outcomes = append(outcomes, entry.start(ctx, project).At(entry.file, entry.line))
+	}
+	return toolchain.Merge(outcomes...)
+}
+
+// entryPoints gives the main classes that a module's pom names or, if it names none, all of them.
+func (r reactor) entryPoints(project *toolchain.Project, m *module) (entries []entryPoint) {
+	moduleListens := false
+	for _, name := range m.sources(project) {
+		text, _ := project.Code.Read(name) // The static checks name a file that cannot be read.
+		listens := listening().MatchString(text)
+		moduleListens = moduleListens || listens
+		at := mainMethod().FindStringIndex(text)
+		if at == nil {
+			continue
+		}
+		entry := entryPoint{module: m, file: name, class: strings.TrimSuffix(path.Base(name), ".java"), line: strings.Count(text[:at[0]], "\n") + 1}
+		if match := packageLine().FindStringSubmatch(text); match != nil {
+			entry.class = match[1] + "." + entry.class
+		}
+		entry.isServer = listens || strings.Contains(text, "SpringApplication") && r.hasSpringWeb()
+		entries = append(entries, entry)
+	}
+	unnamed := func(entry entryPoint) bool { return !strings.Contains(m.text, ">"+entry.class+"<") }
+	if named := slices.DeleteFunc(slices.Clone(entries), unnamed); len(named) > 0 {
+		entries = named
+	}
+	if len(entries) == 1 && moduleListens {
+		entries[0].isServer = true
+	}
+	return entries
+}
+
+func (r reactor) hasSpringWeb() bool {
+	return slices.ContainsFunc([]string{"-starter-web", "-starter-data-rest", "-starter-jersey", "-starter-gateway"}, r.mentions)
+}
+
+func (m *module) sources(project *toolchain.Project) []string {
+	return slices.DeleteFunc(m.within(project).Files(), func(name string) bool {
+		return path.Ext(name) != ".java" || !strings.HasPrefix(name, path.Join(m.dir, "src/main")+"/")
+	})
+}
+
+func (e entryPoint) start(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
+	dependencies, err := os.ReadFile(e.module.target(project, classpathFile))
+	if _, unbuilt := os.Stat(e.module.target(project, "classes")); err != nil || unbuilt != nil {
+		return toolchain.Outcome{Blocked: "the classes of " + e.class + " are not under target; name the smoke command in .referee.yaml"}
+	}
+	classpath := append([]string{e.module.target(project, "classes")}, filepath.SplitList(strings.TrimSpace(string(dependencies)))...)
+	module := e.module.within(project)
+	command := proc.Command{
+		Args: []string{javaProgram(), e.class}, Dir: module.RunFolder("."),
+		Env: []string{"CLASSPATH=" + strings.Join(classpath, string(os.PathListSeparator))},
+	}
+	if e.isServer {
+		server := toolchain.Server{Command: command, AnyProtocol: true, HealthPaths: toolchain.HealthPaths(project, e.module.sources(project))}
+		// Spring Boot reads these. Without a context path, its routes are where the source says.
+		server.Command.Env = append(slices.Clip(command.Env), "SERVER_PORT={port}", "SERVER_SERVLET_CONTEXT_PATH=/", "SPRING_WEBFLUX_BASE_PATH=/")
+		if served := toolchain.ProbeServer(ctx, project, server); !served.WantsArguments() {
+			return served
+		}
+	}
+	return toolchain.ProbeHelp(ctx, project, command)
+}
+
+// javaProgram is the one that Maven compiled with.
+func javaProgram() string {
+	if program := filepath.Join(os.Getenv("JAVA_HOME"), "bin", "java"); filepath.IsAbs(program) && proc.Installed(program) {
+		return program
+	}
+	return "java"
+}

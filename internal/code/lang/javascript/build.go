@@ -1,0 +1,170 @@
+package javascript
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
+)
+
+// Build checks the types and runs the build script. With neither, it checks the syntax.
+func (Toolchain) Build(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
+	return open(base).withMembers(ctx, (*project).build)
+}
+
+func (p *project) build(ctx context.Context) toolchain.Outcome {
+	switch {
+	case p.broken != nil:
+		return toolchain.Outcome{Tool: "package.json", Problems: []toolchain.Problem{*p.broken}}
+	case p.hasTypes():
+		return p.buildTyped(ctx)
+	case p.Scripts["build"] != "":
+		return p.runBuildScript(ctx, p.Abs("."))
+	case !slices.ContainsFunc(p.files, func(name string) bool { return isSource(name) && isTypeScript(name) }):
+		return p.checkSyntax(ctx)
+	}
+	if config := p.nearest("tsconfig.json"); config != "" {
+		return p.checkTypes(ctx, filepath.Join(p.Code.Dir, config), map[string]bool{})
+	}
+	return toolchain.Outcome{Tool: "tsc", Blocked: "the TypeScript files have no tsconfig.json and no build script; add one, as with `tsc --init`"}
+}
+
+func (p *project) buildTyped(ctx context.Context) toolchain.Outcome {
+	checked := toolchain.Join(p.checkTypes(ctx, p.Abs("tsconfig.json"), map[string]bool{}), p.checkSyntax(ctx))
+	if checked.HasFailure() || checked.Blocked != "" || p.Scripts["build"] == "" {
+		return checked
+	}
+	// In the tree, compiled tests would be run a second time. But some builds work only there.
+	_, built := p.stage(ctx, true)
+	if built.HasFailure() || built.Blocked != "" {
+		built = p.runBuildScript(ctx, p.Abs("."))
+	}
+	return toolchain.Join(checked, built)
+}
+
+func isTypeScript(name string) bool { return syntax.LanguageOf(name) == syntax.TypeScript }
+
+// hasTypes is false for a workspace root whose tsconfig.json only holds the settings that its members extend.
+func (p *project) hasTypes() bool {
+	return p.Code.Exists(p.File("tsconfig.json")) && (!p.hasInner && !p.testsMembers || p.holdsCode())
+}
+
+func (p *project) runBuildScript(ctx context.Context, dir string) toolchain.Outcome {
+	r := p.runScript(ctx, "build", dir)
+	if r.Blocked == "" && r.result.ExitCode != 0 {
+		if r.Problems = append(typeErrors(p.Project, r.Output), r.eslintProblems()...); !r.HasFailure() {
+			problem := toolchain.Failure(r.Tool, r.result)
+			if problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, ""); problem.Path != "" {
+				r.Problems = append(r.Problems, problem)
+			}
+		}
+	}
+	return r.finish()
+}
+
+// checkTypes runs the compiler on a configuration and on those that it refers to. `tsc --build` would write into the tree.
+func (p *project) checkTypes(ctx context.Context, config string, seen map[string]bool) toolchain.Outcome {
+	seen[config] = true
+	compiler := "tsc"
+	if p.dependsOn("vue-tsc") {
+		compiler = "vue-tsc"
+	}
+	scratch, err := p.scratch()
+	if err != nil {
+		return cannot(err)
+	}
+	r := p.runTool(ctx, compiler, "--noEmit", "--project", config, "--pretty", "false", "--emitDeclarationOnly", "false",
+		"--incremental", "--tsBuildInfoFile", filepath.Join(scratch, "tsbuildinfo"))
+	r.Problems = typeErrors(p.Project, r.result.Stdout)
+	if slices.ContainsFunc(r.Problems, func(problem toolchain.Problem) bool { return problem.Code == "TS6305" }) {
+		r.Problems, r.Blocked = nil, "a project that tsconfig.json refers to is not built; run `tsc --build` first"
+	}
+	outcomes := []toolchain.Outcome{r.finish()}
+	for _, reference := range p.references(ctx, compiler, config) {
+		if !seen[reference] {
+			outcomes = append(outcomes, p.checkTypes(ctx, reference, seen))
+		}
+	}
+	return toolchain.Join(outcomes...)
+}
+
+// references lets the compiler read the file, which may have comments. Its faults were reported by the check.
+func (p *project) references(ctx context.Context, compiler, config string) []string {
+	if text, err := p.Code.Read(p.Path(config)); err != nil || !strings.Contains(text, `"references"`) {
+		return nil
+	}
+	var shown struct{ References []struct{ Path string } }
+	_ = json.Unmarshal([]byte(p.runTool(ctx, compiler, "--showConfig", "--project", config).result.Stdout), &shown)
+	var configs []string
+	for _, reference := range shown.References {
+		name := filepath.Join(filepath.Dir(config), reference.Path)
+		if filepath.Ext(name) != ".json" {
+			name = filepath.Join(name, "tsconfig.json")
+		}
+		configs = append(configs, name)
+	}
+	return configs
+}
+
+var typeError = lazy.Regexp(`(?m)^(?:(\S.*)\((\d+),(\d+)\): )?error (TS\d+): (.*(?:\n  .*)*)`)
+
+func typeErrors(project *toolchain.Project, output string) []toolchain.Problem {
+	var problems []toolchain.Problem
+	for _, match := range typeError().FindAllStringSubmatch(output, -1) {
+		problem := toolchain.Problem{Line: number(match[2]), Column: number(match[3]), Code: match[4], Message: strings.TrimSpace(match[5])}
+		if match[1] != "" {
+			problem.Path = project.Path(match[1])
+		}
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+// number reads digits that a pattern matched, and gives 0 for none.
+func number(digits string) int {
+	value, _ := strconv.Atoi(digits)
+	return value
+}
+
+//go:embed syntax.cjs
+var syntaxScript string
+
+// checkSyntax has one Node process compile the JavaScript files without running them.
+func (p *project) checkSyntax(ctx context.Context) toolchain.Outcome {
+	names := slices.DeleteFunc(slices.Clone(p.files), func(name string) bool { return isTypeScript(name) || !isSource(name) })
+	if len(names) == 0 && p.hasTypes() {
+		return toolchain.Outcome{}
+	}
+	r := p.run(ctx, "node --check", proc.Command{
+		Args:  []string{"node", "--experimental-vm-modules", "--no-warnings", "--input-type=commonjs", "--eval", syntaxScript},
+		Stdin: strings.Join(names, "\n"),
+	})
+	for line := range strings.Lines(r.result.Stdout) {
+		var problem toolchain.Problem
+		if json.Unmarshal([]byte(line), &problem) == nil {
+			if problem.Path = p.File(problem.Path); !isValidJSX(p.Code.Parse(problem.Path)) {
+				r.Problems = append(r.Problems, problem)
+			}
+		}
+	}
+	return r.finish()
+}
+
+// isValidJSX reports whether a file is sound but for JSX, which Node cannot read.
+func isValidJSX(file *syntax.File) bool {
+	hasJSX := false
+	file.Root.Walk(func(node *syntax.Node) bool {
+		hasJSX = hasJSX || strings.HasPrefix(node.Kind, "jsx_")
+		return !hasJSX
+	})
+	return hasJSX && file.ErrorLine == 0
+}

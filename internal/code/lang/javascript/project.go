@@ -1,0 +1,199 @@
+package javascript
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/code/toolchain"
+)
+
+const (
+	installNode         = "install Node.js 20.11 or later"
+	installDependencies = "install the project's dependencies with `npm ci` (or pnpm or yarn install)"
+)
+
+// project is a package, with the means to run tools in it.
+type project struct {
+	*toolchain.Project
+	*pkg
+	// inner holds the packages inside it, and members those of them that it tests itself.
+	inner, members []*project
+}
+
+func open(base *toolchain.Project) *project {
+	p := &project{Project: base, pkg: &pkg{dir: base.Dir}}
+	byDir := map[string]*project{base.Dir: p}
+	for _, found := range findPackages(base.Code) {
+		if found.dir == base.Dir {
+			p.pkg = found
+		} else if base.Dir == "." || strings.HasPrefix(found.dir, base.Dir+"/") {
+			within := *base
+			within.Dir = found.dir
+			byDir[found.dir] = &project{Project: &within, pkg: found}
+			p.inner = append(p.inner, byDir[found.dir])
+		}
+	}
+	for _, inner := range p.inner {
+		if inner.testedBy != nil && byDir[inner.testedBy.dir] != nil {
+			root := byDir[inner.testedBy.dir]
+			root.members = append(root.members, inner)
+		}
+	}
+	return p
+}
+
+// withMembers takes a step in the package and in each of its members.
+func (p *project) withMembers(ctx context.Context, step func(*project, context.Context) toolchain.Outcome) toolchain.Outcome {
+	outcomes := []toolchain.Outcome{step(p, ctx)}
+	for _, member := range p.members {
+		outcomes = append(outcomes, step(member, ctx))
+	}
+	return toolchain.Join(outcomes...)
+}
+
+// sources gives the product code of the package and its members, as paths of the code base.
+func (p *project) sources() []string {
+	var sources []string
+	for _, name := range p.files {
+		if isSource(name) {
+			sources = append(sources, p.File(name))
+		}
+	}
+	for _, member := range p.members {
+		sources = append(sources, member.sources()...)
+	}
+	return sources
+}
+
+// upward gives where name would be in the project's folder and in each above it, as Node looks for modules.
+func (p *project) upward(name string) []string {
+	var places []string
+	for dir := p.Abs("."); ; dir = filepath.Dir(dir) {
+		if places = append(places, filepath.Join(dir, name)); dir == filepath.Dir(dir) {
+			return places
+		}
+	}
+}
+
+// find gives the path of a tool, or its bare name if it is not installed.
+func (p *project) find(tool string) string {
+	for _, place := range append(p.upward("node_modules/.bin/"+tool), tool) {
+		if found, err := exec.LookPath(place); err == nil {
+			return found
+		}
+	}
+	return tool
+}
+
+func (p *project) hasTool(tool string) bool { return p.find(tool) != tool }
+
+func (p *project) hasModule(name string) bool {
+	return slices.ContainsFunc(p.upward("node_modules/"+name), exists)
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// nearest gives the first of the files in the project's folder, or else in the closest one above it in the code base.
+func (p *project) nearest(names ...string) string {
+	for dir := p.Dir; ; dir = path.Dir(dir) {
+		for _, name := range names {
+			if p.Code.Exists(path.Join(dir, name)) {
+				return path.Join(dir, name)
+			}
+		}
+		if dir == "." {
+			return ""
+		}
+	}
+}
+
+// searchPath finds tools as a script does.
+func (p *project) searchPath() string {
+	return strings.Join(append(p.upward("node_modules/.bin"), os.Getenv("PATH")), string(os.PathListSeparator))
+}
+
+// environment keeps the package managers from downloading, and from leaving logs.
+func (p *project) environment() []string {
+	return []string{
+		"PATH=" + p.searchPath(), "npm_config_logs_dir=" + filepath.Join(p.Scratch, "npm-logs"),
+		"npm_config_offline=true", "npm_config_yes=false", "npm_config_update_notifier=false", "COREPACK_ENABLE_NETWORK=0",
+	}
+}
+
+// run is a tool that has ended, and the outcome that is read from it.
+type run struct {
+	toolchain.Outcome
+	project *project
+	result  proc.Result
+}
+
+func (p *project) run(ctx context.Context, tool string, command proc.Command) *run {
+	r := &run{project: p, Outcome: toolchain.Outcome{Tool: tool}}
+	if !proc.Installed("node") {
+		r.Blocked = "node is not installed; " + installNode
+		return r
+	}
+	command.Env = append(p.environment(), command.Env...)
+	// The command may name scratch files, so the tool's name is shown in its place.
+	quiet := *p.Project
+	if quiet.Progress = nil; p.Progress != nil {
+		p.Progress(tool)
+	}
+	r.result, r.Blocked = quiet.Run(ctx, installDependencies+", and list it among them", command)
+	r.Output = r.result.Output()
+	return r
+}
+
+func (p *project) runTool(ctx context.Context, tool string, arguments ...string) *run {
+	return p.run(ctx, tool, proc.Command{Args: append([]string{p.find(tool)}, arguments...)})
+}
+
+// notFound is the shell's complaint, for pnpm, which does not pass on its exit code.
+var notFound = lazy.Regexp(`(?m)^(/bin/)?sh: (\d+: |line \d+: )?\S+: (command )?not found$`)
+
+// finish makes sure that a tool which failed does not pass.
+func (r *run) finish() toolchain.Outcome {
+	switch {
+	case r.Blocked != "" || r.result.ExitCode == 0:
+	case r.HasFailure():
+	case r.result.ExitCode == proc.ShellNotFound, notFound().MatchString(r.result.Stderr):
+		r.Blocked = "a program is not installed (" + toolchain.Failure(r.Tool, r.result).Message + "); " + installDependencies
+	default:
+		r.Problems = append(r.Problems, toolchain.Failure(r.Tool, r.result))
+	}
+	return r.project.excuse(r.Outcome)
+}
+
+var unresolved = lazy.Regexp(`(?i)(cannot|could not|couldn't|failed to) (find|resolve|load)|not found|TS7026|TS2875`)
+
+// excuse turns a failure to find a module into BLOCKED while declared dependencies are not installed.
+func (p *project) excuse(outcome toolchain.Outcome) toolchain.Outcome {
+	if !outcome.HasFailure() || !unresolved().MatchString(fmt.Sprint(outcome.Output, outcome.Problems, outcome.Tests)) {
+		return outcome
+	}
+	missing := slices.DeleteFunc(p.declared(), p.hasModule)
+	if len(missing) == 0 {
+		return outcome
+	}
+	const shown = 5
+	blocked := fmt.Sprintf("dependencies are not installed (%s); %s", strings.Join(missing[:min(len(missing), shown)], ", "), installDependencies)
+	return toolchain.Outcome{Tool: outcome.Tool, Output: outcome.Output, Blocked: blocked}
+}
+
+// scratch makes a fresh folder, so that no run reads another's reports.
+func (p *project) scratch() (string, error) { return os.MkdirTemp(p.Scratch, "node") }
+
+func cannot(err error) toolchain.Outcome {
+	return toolchain.Outcome{Blocked: "the scratch folder cannot be written: " + err.Error()}
+}

@@ -1,0 +1,140 @@
+package javascript
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
+)
+
+var errNoResults = errors.New("the report lists no results")
+
+// jestResults reads the JSON report that jest and vitest share.
+func jestResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, error) {
+	var report struct {
+		TestResults []struct {
+			Name, Status, Message string
+			AssertionResults      []struct {
+				Title, Status                   string
+				AncestorTitles, FailureMessages []string
+			}
+		}
+	}
+	if err := json.Unmarshal(data, &report); err != nil || report.TestResults == nil {
+		return nil, cmp.Or(err, errNoResults)
+	}
+	var tests []toolchain.TestResult
+	for _, file := range report.TestResults {
+		name, isExplained := files.File(file.Name), false
+		for _, result := range file.AssertionResults {
+			test := toolchain.TestResult{Name: result.Title, Suite: strings.Join(result.AncestorTitles, " > "), Path: name, Status: toolchain.Skipped}
+			switch result.Status {
+			case "passed":
+				test.Status = toolchain.Passed
+			case "failed":
+				test, isExplained = failed(files, test, strings.Join(result.FailureMessages, "\n")), true
+			}
+			tests = append(tests, test)
+		}
+		if file.Status == "failed" && !isExplained {
+			tests = append(tests, failed(files, toolchain.TestResult{Name: name, Path: name}, file.Message))
+		}
+	}
+	// Files end in any order.
+	slices.SortStableFunc(tests, func(a, b toolchain.TestResult) int { return strings.Compare(a.Path, b.Path) })
+	return tests, nil
+}
+
+func mochaResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, error) {
+	type result struct {
+		Title, FullTitle, File string
+		Err                    struct{ Message, Stack string }
+	}
+	var report struct{ Passes, Pending, Failures []result }
+	if err := json.Unmarshal(data, &report); err != nil || report.Passes == nil {
+		return nil, cmp.Or(err, errNoResults)
+	}
+	var tests []toolchain.TestResult
+	add := func(results []result, status toolchain.TestStatus) {
+		for _, r := range results {
+			test := toolchain.TestResult{Name: r.Title, Suite: strings.TrimSpace(strings.TrimSuffix(r.FullTitle, r.Title)), Status: status}
+			test.Path = files.File(r.File)
+			if status == toolchain.Failed {
+				test = failed(files, test, cmp.Or(r.Err.Stack, r.Err.Message))
+			}
+			tests = append(tests, test)
+		}
+	}
+	add(report.Passes, toolchain.Passed)
+	add(report.Pending, toolchain.Skipped)
+	add(report.Failures, toolchain.Failed)
+	return tests, nil
+}
+
+// nodeEvent is a line that reporter.mjs wrote.
+type nodeEvent struct {
+	Type, Name, File, FailureType, Message, Stack string
+	Nesting                                       int
+	Skipped, Suite                                bool
+}
+
+func (p *project) nodeResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, error) {
+	var tests []toolchain.TestResult
+	var titles []string
+	stderr := map[string][]string{}
+	for line := range strings.Lines(string(data)) {
+		var event nodeEvent
+		if err := json.Unmarshal([]byte(line), &event); err != nil {
+			return nil, err
+		}
+		titles = titles[:max(0, min(event.Nesting, len(titles)))]
+		test := toolchain.TestResult{Name: event.Name, Suite: strings.Join(titles, " > "), Path: files.File(event.File), Status: toolchain.Passed}
+		// Node reports a file that crashed or has no tests as a test of that name.
+		isFile := event.Nesting == 0 && event.File != "" && strings.HasSuffix(event.File, event.Name) && files.File(event.Name) == test.Path && syntax.LanguageOf(event.Name) != ""
+		if isFile {
+			test.Name = test.Path
+		}
+		switch {
+		case event.Type == "test:start":
+			titles = append(titles, event.Name)
+		case event.Type == "test:stderr":
+			stderr[test.Path] = append(stderr[test.Path], event.Message)
+		case event.Skipped:
+			test.Status = toolchain.Skipped
+			tests = append(tests, test)
+		case event.Type == "test:pass":
+			if !event.Suite && (!isFile || p.assertsPlainly(test.Path)) {
+				tests = append(tests, test)
+			}
+		case isFile:
+			tests = append(tests, failed(files, test, cmp.Or(strings.Join(stderr[test.Path], ""), event.Message)))
+		case event.FailureType != "subtestsFailed" || !event.Suite:
+			tests = append(tests, failed(files, test, cmp.Or(event.Stack, event.Message)))
+		}
+	}
+	return tests, nil
+}
+
+var topLevelAssertion = lazy.Regexp(`(?m)^(?:await )?assert(?:\.\w+)*\(`)
+
+// assertsPlainly reports whether a file that declares no tests is one itself.
+func (p *project) assertsPlainly(name string) bool {
+	text, _ := p.Code.Read(name) // What cannot be read asserts nothing.
+	return topLevelAssertion().MatchString(text)
+}
+
+// failed marks a test as failed, with the message and the place that a stack trace gives.
+func failed(files *reports.Locator, test toolchain.TestResult, trace string) toolchain.TestResult {
+	trace = toolchain.Plain(trace)
+	message, _, _ := strings.Cut(trace, "\n    at ")
+	test.Status, test.Message = toolchain.Failed, strings.TrimSpace(message)
+	test.FailurePath, test.FailureLine = files.Place(trace, test.Path)
+	test.FailurePath = cmp.Or(test.FailurePath, test.Path)
+	return test
+}

@@ -1,0 +1,185 @@
+package python
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/code/toolchain"
+)
+
+// helperScript does what only the project's own interpreter can.
+//
+//go:embed helper.py
+var helperScript string
+
+// project is a Python project, with the means to run tools in it.
+type project struct {
+	*toolchain.Project
+	manifest
+	// files holds its Python files, relative to its folder, without those of projects inside it.
+	files []string
+	// nested holds the folders of the projects inside it.
+	nested []string
+	// allMembers holds those of them that its workspace names.
+	allMembers  []*project
+	interpreter string
+}
+
+func open(base *toolchain.Project) *project {
+	projects := findProjects(base.Code)
+	p := &project{Project: base, files: projects[base.Dir], manifest: readManifest(base)}
+	for dir := range projects {
+		if dir != base.Dir && (base.Dir == "." || strings.HasPrefix(dir, base.Dir+"/")) {
+			p.nested = append(p.nested, strings.TrimPrefix(dir, base.Dir+"/"))
+		}
+	}
+	slices.Sort(p.nested)
+	for _, dir := range p.nested {
+		if inner := *base; p.workspace.has(dir) {
+			inner.Dir = base.File(dir)
+			p.allMembers = append(p.allMembers, &project{Project: &inner, files: projects[inner.Dir]})
+		}
+	}
+	p.interpreter = p.findInterpreter()
+	return p
+}
+
+// upward gives the project's folder and those above it in the code base.
+func (p *project) upward() []string {
+	dirs := []string{p.Dir}
+	for dir := p.Dir; dir != "."; dirs = append(dirs, dir) {
+		dir = path.Dir(dir)
+	}
+	return dirs
+}
+
+func (p *project) findInterpreter() string {
+	var environments, candidates []string
+	for _, dir := range p.upward() {
+		environments = append(environments, filepath.Join(p.Code.Dir, dir, ".venv"), filepath.Join(p.Code.Dir, dir, "venv"))
+	}
+	if active := os.Getenv("VIRTUAL_ENV"); active != "" {
+		environments = append(environments, active)
+	}
+	for _, dir := range environments {
+		candidates = append(candidates, filepath.Join(dir, "bin", "python"), filepath.Join(dir, "Scripts", "python"))
+	}
+	if found := firstProgram(append(candidates, "python3", "python")...); found != "" {
+		return found
+	}
+	return "python3"
+}
+
+func firstProgram(candidates ...string) string {
+	for _, candidate := range candidates {
+		if found, err := exec.LookPath(candidate); err == nil {
+			return found
+		}
+	}
+	return ""
+}
+
+// find gives the path of a tool that is beside the interpreter or on PATH, or nothing.
+func (p *project) find(tool string) string {
+	return firstProgram(filepath.Join(filepath.Dir(p.interpreter), tool), tool)
+}
+
+// hasSrcLayout is false where src is itself a package.
+func (p *project) hasSrcLayout() bool {
+	return p.Code.Exists(p.File("src")) && !p.Code.Has(p.File("src/__init__.py"))
+}
+
+// python gives a command of the interpreter.
+func (p *project) python(arguments ...string) proc.Command {
+	return proc.Command{Args: append([]string{p.interpreter}, arguments...), Env: p.environment()}
+}
+
+// environment puts the source ahead of any installed copy of it, and keeps the tools' files out of the tree.
+func (p *project) environment(others ...string) []string {
+	folders := []string{p.Abs(".")}
+	if p.hasSrcLayout() {
+		folders = append(folders, p.Abs("src"))
+	}
+	for _, folder := range others {
+		folders = append(folders, p.Abs(folder))
+	}
+	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+	separator := string(os.PathListSeparator)
+	return []string{
+		"PYTHONPATH=" + strings.Join(folders, separator), "PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8",
+		"COVERAGE_FILE=" + filepath.Join(p.Scratch, "coverage-data"), "npm_config_offline=true",
+	}
+}
+
+// run is a tool that has ended, and the outcome that is read from it.
+type run struct {
+	toolchain.Outcome
+	result proc.Result
+}
+
+func (p *project) run(ctx context.Context, tool string, command proc.Command) *run {
+	r := &run{Outcome: toolchain.Outcome{Tool: tool}}
+	// The command may name a scratch file, so the tool's name is shown in its place.
+	quiet := *p.Project
+	if quiet.Progress = nil; p.Progress != nil {
+		p.Progress(tool)
+	}
+	r.result, r.Blocked = quiet.Run(ctx, "install Python 3.9 or later", command)
+	r.Output = r.result.Output()
+	return r
+}
+
+// finish makes sure that a tool which failed does not pass.
+func (r *run) finish() toolchain.Outcome {
+	if r.Blocked == "" && r.result.ExitCode != 0 && !r.HasFailure() {
+		r.Problems = append(r.Problems, toolchain.Failure(r.Tool, r.result))
+	}
+	return r.Outcome
+}
+
+// helper gives the command that runs a job of helper.py.
+func (p *project) helper(job string, arguments ...string) (proc.Command, error) {
+	script := filepath.Join(p.Scratch, "referee_helper.py")
+	// Steps may run side by side, so the file appears whole or not at all.
+	draft, err := os.MkdirTemp(p.Scratch, "helper")
+	if draft = filepath.Join(draft, "draft"); err == nil {
+		err = os.WriteFile(draft, []byte(helperScript), 0o600)
+	}
+	if err == nil {
+		err = os.Rename(draft, script)
+	}
+	return p.python(append([]string{script, job}, arguments...)...), err
+}
+
+// ask gives a job of helper.py its input, and reads its answer. It gives the reason if that fails.
+func (p *project) ask(ctx context.Context, job string, input []string, answer any) (blocked string) {
+	command, err := p.helper(job)
+	if err != nil {
+		return "the scratch folder cannot be written: " + err.Error()
+	}
+	// The project's modules must not stand in for the standard ones.
+	command.Stdin, command.Env = strings.Join(input, "\n"), append(command.Env, "PYTHONPATH="+os.Getenv("PYTHONPATH"))
+	r := p.run(ctx, "python", command)
+	lastLine := r.result.Stdout[strings.LastIndex(strings.TrimSpace(r.result.Stdout), "\n")+1:]
+	if r.Blocked == "" && (r.result.ExitCode != 0 || json.Unmarshal([]byte(lastLine), answer) != nil) {
+		return toolchain.Failure(r.Tool, r.result).Message
+	}
+	return r.Blocked
+}
+
+// install says how to add packages to the project's interpreter.
+func (p *project) install(arguments string) string {
+	python := filepath.Base(p.interpreter)
+	if own := p.Path(p.interpreter); own != "" && filepath.IsAbs(p.interpreter) {
+		python = own
+	}
+	return "`" + python + " -m pip install " + arguments + "`"
+}

@@ -1,0 +1,100 @@
+// Package python compiles, tests, lints and starts Python projects.
+package python
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/syntax"
+)
+
+// Toolchain is the toolchain of Python projects.
+type Toolchain struct{}
+
+// Name implements toolchain.Toolchain.
+func (Toolchain) Name() string { return "Python" }
+
+// Detect gives the folders that have a manifest and code, and those with tests and no manifest.
+func (Toolchain) Detect(code *codebase.Codebase) []string {
+	return slices.Sorted(maps.Keys(findProjects(code)))
+}
+
+var (
+	manifests        = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"}
+	foreignManifests = []string{"go.mod", "tsconfig.json", "Cargo.toml", "pom.xml"}
+	// Top-level folders and files that serve the developers, and are not the product.
+	sideFolders = []string{"scripts", "tools", "hack", "docs", "doc", "examples", "benchmarks"}
+	sideFiles   = []string{"setup.py", "noxfile.py", "manage.py", "fabfile.py", "gunicorn.conf.py"}
+)
+
+// findProjects gives each project's Python files, relative to its folder.
+func findProjects(code *codebase.Codebase) map[string][]string {
+	projects := map[string][]string{}
+	for _, name := range code.Files {
+		if slices.Contains(manifests, path.Base(name)) && !syntax.IsTestPath(path.Dir(name)+"/any.py") {
+			projects[path.Dir(name)] = nil
+		}
+	}
+	for _, name := range code.Files {
+		if _, isOwned := owner(projects, name); !isOwned && isTestModule(name) {
+			projects[rootOfTests(name)] = nil
+		}
+	}
+	for _, name := range code.Files {
+		if dir, isOwned := owner(projects, name); isOwned && path.Ext(name) == ".py" {
+			projects[dir] = append(projects[dir], strings.TrimPrefix(name, dir+"/"))
+		}
+	}
+	maps.DeleteFunc(projects, func(dir string, files []string) bool { return !isProject(code, dir, files) })
+	return projects
+}
+
+func owner(projects map[string][]string, name string) (string, bool) {
+	for name != "." {
+		name = path.Dir(name)
+		if _, found := projects[name]; found {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+func isTestModule(name string) bool {
+	base := path.Base(name)
+	return path.Ext(base) == ".py" && (strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py")
+}
+
+// rootOfTests gives the folder above a test's tests folder, or else its own.
+func rootOfTests(name string) string {
+	folders := strings.Split(path.Dir(name), "/")
+	if at := slices.IndexFunc(folders, func(folder string) bool { return folder == "tests" || folder == "test" }); at >= 0 {
+		folders = folders[:at]
+	}
+	return path.Clean(path.Join(folders...))
+}
+
+// isProject is false for a few scripts with their requirements, as for a docs site or beside another language's code.
+func isProject(code *codebase.Codebase, dir string, files []string) bool {
+	has := func(name string) bool { return code.Has(path.Join(dir, name)) }
+	switch {
+	case slices.ContainsFunc(files, isTestModule):
+		return true
+	case !slices.ContainsFunc(files, isSource):
+		return false
+	case has("pyproject.toml") || has("setup.py"):
+		return true
+	}
+	top, _, _ := strings.Cut(dir, "/")
+	return !slices.Contains(sideFolders, top) && (top == "." || top[0] != '.') && !slices.ContainsFunc(foreignManifests, has)
+}
+
+// isSource tells product code from tests, migrations and the developers' scripts.
+func isSource(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	return !syntax.IsTestPath(name) && !syntax.IsGenerated(name, "") && !strings.HasPrefix(name, ".") &&
+		!slices.Contains(sideFolders, top) && !slices.Contains(sideFiles, name) &&
+		!strings.Contains("/"+name, "/migrations/") && !strings.Contains("/"+name, "/alembic/")
+}

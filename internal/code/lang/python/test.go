@@ -1,0 +1,188 @@
+package python
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
+)
+
+// noTestsCollected is pytest's exit code for a run without tests.
+const noTestsCollected = 5
+
+// Test runs pytest, under coverage.py if that is installed.
+func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
+	p := open(base)
+	var missing []string
+	if blocked := p.ask(ctx, "missing", []string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}, &missing); blocked != "" {
+		return toolchain.Outcome{Tool: "pytest", Blocked: blocked}
+	}
+	has := func(name string) bool { return !slices.Contains(missing, name) }
+	if !has("pytest") {
+		return toolchain.Outcome{Tool: "pytest", Blocked: "pytest is not installed; install it with " + p.install("pytest coverage")}
+	}
+	report := filepath.Join(p.Scratch, "junit.xml")
+	command := p.python(p.pytestArguments(report, has)...)
+	command.Env = p.environment(p.memberFolders()...)
+	if settings := p.djangoSettings(); settings != "" {
+		if !has("pytest-django") {
+			return toolchain.Outcome{Tool: "pytest", Blocked: "Django's tests need pytest-django; install it with " + p.install("pytest-django")}
+		}
+		command.Env = append(command.Env, settingsVariable+"="+settings)
+	}
+	r := p.run(ctx, "pytest", command)
+	if r.Blocked != "" {
+		return r.Outcome
+	}
+	if r.result.ExitCode == noTestsCollected {
+		r.result.ExitCode = 0
+	}
+	data, err := os.ReadFile(report)
+	if err == nil {
+		r.Tests, err = p.results(data)
+	}
+	switch {
+	case err != nil && r.result.ExitCode == 0:
+		r.Blocked = "pytest wrote no results that can be read; see that no test ends the process"
+	case err != nil: // It stopped before any test, as for an error in conftest.py.
+		problem := toolchain.Failure(r.Tool, r.result)
+		problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, "")
+		r.Problems = append(r.Problems, problem)
+	case has("coverage"):
+		r.Coverage, r.NoCoverage = p.coverage(ctx)
+	default:
+		r.NoCoverage = "coverage.py is not installed; install it with " + p.install("coverage")
+	}
+	for _, member := range p.members(false) {
+		r.Tested = append(r.Tested, member.Dir)
+	}
+	r.Delegates = len(p.members(true)) > 0
+	return p.excuse(ctx, r.finish())
+}
+
+func (p *project) pytestArguments(report string, has func(distribution string) bool) []string {
+	arguments := []string{
+		"-m", "pytest", "--junitxml=" + report, "--continue-on-collection-errors", "--rootdir=" + p.Abs("."),
+		"-o", "junit_family=xunit1", "-o", "cache_dir=" + filepath.Join(p.Scratch, "pytest-cache"),
+	}
+	if has("pytest-cov") && p.demandsCoverage() {
+		for _, kind := range []string{"html", "xml", "json", "lcov", "annotate"} {
+			if p.pytestSays("--cov-report="+kind) || p.pytestSays("--cov-report "+kind) {
+				arguments = append(arguments, "--cov-report="+kind+":"+filepath.Join(p.Scratch, "coverage-"+kind))
+			}
+		}
+	} else {
+		arguments = underCoverage(arguments, has)
+	}
+	// unittest and Django also find tests.py.
+	if slices.ContainsFunc(p.files, func(name string) bool { return filepath.Base(name) == "tests.py" }) && !p.pytestSays("python_files") {
+		arguments = append(arguments, "-o", "python_files=test_*.py *_test.py tests.py")
+	}
+	for _, dir := range p.nested {
+		arguments = append(arguments, "--ignore="+dir)
+	}
+	return arguments
+}
+
+// underCoverage has coverage.py alone measure: the plugin would write the project's reports, and workers would go unmeasured.
+func underCoverage(arguments []string, has func(distribution string) bool) []string {
+	if has("coverage") {
+		arguments = append([]string{"-m", "coverage", "run", "--source=."}, arguments...)
+	}
+	if has("pytest-cov") {
+		arguments = append(arguments, "--no-cov")
+	}
+	if has("pytest-xdist") && has("coverage") {
+		arguments = append(arguments, "--numprocesses=0")
+	}
+	return arguments
+}
+
+// pytestSays reports whether pytest's settings hold a text. pytest also looks for them above the code base.
+func (p *project) pytestSays(text string) bool {
+	for dir := p.Abs("."); ; dir = filepath.Dir(dir) {
+		for _, name := range pytestFiles {
+			content, err := os.ReadFile(filepath.Join(dir, name))
+			if err == nil && strings.Contains(comment().ReplaceAllString(string(content), ""), text) {
+				return true
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			return strings.Contains(os.Getenv("PYTEST_ADDOPTS"), text)
+		}
+	}
+}
+
+var comment = lazy.Regexp(`(?m)^\s*[#;].*`)
+
+// demandsCoverage reports whether the project's own pytest run fails under a threshold.
+func (p *project) demandsCoverage() bool {
+	hasThreshold := p.pytestSays("--cov-fail-under") ||
+		p.configured("fail_under", ".coveragerc", "pyproject.toml", "setup.cfg", "tox.ini") != ""
+	return hasThreshold && p.pytestSays("--cov")
+}
+
+const settingsVariable = "DJANGO_SETTINGS_MODULE"
+
+var defaultSettings = lazy.Regexp(settingsVariable + `['"],\s*['"]([\w.]+)`)
+
+// djangoSettings gives the settings that manage.py would use, unless the tests are given others.
+func (p *project) djangoSettings() string {
+	match := defaultSettings().FindStringSubmatch(p.text("manage.py"))
+	if match == nil || p.pytestSays("--ds") || p.pytestSays(settingsVariable) ||
+		p.configured(settingsVariable, "conftest.py", "tests/conftest.py") != "" {
+		return ""
+	}
+	return cmp.Or(os.Getenv(settingsVariable), match[1])
+}
+
+var pytestFiles = []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"}
+
+// results reads pytest's report. The message of a collection error says only that it is one, so its cause is added.
+func (p *project) results(data []byte) ([]toolchain.TestResult, error) {
+	tests, err := reports.JUnit(p.Project, data)
+	var report struct {
+		Cases []struct {
+			Name  string `xml:"name,attr"`
+			Error string `xml:"error"`
+		} `xml:"testsuite>testcase"`
+	}
+	if err != nil || reports.DecodeXML(data, &report) != nil {
+		return nil, err
+	}
+	causes := map[string]string{}
+	for _, c := range report.Cases {
+		if at := strings.LastIndex(c.Error, "\nE "); at >= 0 {
+			causes[c.Name], _, _ = strings.Cut(strings.TrimSpace(c.Error[at+len("\nE "):]), "\n")
+		}
+	}
+	for i, test := range tests {
+		if test.Message == "collection failure" && causes[test.Name] != "" {
+			tests[i].Message += ": " + causes[test.Name]
+		}
+	}
+	return tests, nil
+}
+
+// coverage asks for each source file by name, so that one which no test imports counts too.
+func (p *project) coverage(ctx context.Context) (files []toolchain.FileCoverage, missing string) {
+	sources := p.sources()
+	for _, member := range p.members(false) {
+		for _, name := range member.sources() {
+			sources = append(sources, strings.TrimPrefix(member.File(name), p.Dir+"/"))
+		}
+	}
+	if blocked := p.ask(ctx, "measure", sources, &files); blocked != "" {
+		return nil, "coverage.py gave no report: " + blocked
+	}
+	for i := range files {
+		files[i].Path = p.File(files[i].Path)
+	}
+	return slices.DeleteFunc(files, func(file toolchain.FileCoverage) bool { return file.Total == 0 }), ""
+}

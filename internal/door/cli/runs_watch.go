@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/door/render"
+)
+
+type watchFlags struct {
+	out, evidence string
+	after         int32
+	patience      time.Duration
+}
+
+func newRunsWatch(common *commonFlags) *cobra.Command {
+	var f watchFlags
+	command := &cobra.Command{
+		Use:   "watch ID",
+		Short: "Follow a run to its end, print its report and exit with its code",
+		Long: `Follows a run to its end, prints its report and exits with its code. If the server goes
+away, it reconnects and goes on from the last event. Ctrl-C leaves the run as it is.`,
+		Example: `  referee runs watch "$id"
+  referee runs watch "$id" --out contracts
+  referee runs watch "$id" --after 12 --reconnect-for 10m`,
+		Args: exactlyOne("run id", ""),
+		RunE: withRuns(common, f.run),
+	}
+	flags := command.Flags()
+	flags.Int32Var(&f.after, "after", 0, "show only the events after this `number`")
+	flags.DurationVar(&f.patience, "reconnect-for", defaultPatience, "give up when the server has not answered for this `duration`")
+	flags.StringVar(&f.out, "out", "", "save a generation's files in this `folder`")
+	flags.BoolVar(&common.force, "force", false, "with --out, --output or --evidence, replace files that a person wrote or edited")
+	flags.StringVar(&f.evidence, "evidence", "", "keep a behavior run's transcripts and screenshots in this `folder`")
+	return command
+}
+
+func (f *watchFlags) run(c *runsCall) error {
+	switch {
+	case f.after < 0 || f.patience < 0:
+		return refuse("--after and --reconnect-for cannot be negative")
+	case c.force && f.out == "" && c.output == "" && f.evidence == "":
+		return refuse("--force goes with --out, --output or --evidence")
+	}
+	following := &follower{runs: c.client, shown: newProgress(c.stderr, c.quiet), patience: f.patience, id: c.id, last: f.after}
+	report, err := f.follow(c, following)
+	switch {
+	case err != nil && c.ctx.Err() != nil:
+		return exit{exitBlocked, "stopped watching; " + following.wayBack()}
+	case err != nil:
+		return err
+	case f.out != "":
+		return f.saveFiles(c.call, report)
+	case f.evidence != "":
+		return (&behaviorFlags{evidence: f.evidence}).deliver(c.call, report)
+	}
+	if err := c.print(report); err != nil {
+		return err
+	}
+	if report.GetGeneration() != nil && len(report.GetFiles()) > 0 {
+		c.tell("To save the files, add: --out DIR")
+	}
+	return exitFor(report)
+}
+
+func (f *watchFlags) follow(c *runsCall, following *follower) (*pb.Report, error) {
+	defer following.shown.clear()
+	run, err := following.get(c.ctx)
+	if err == nil {
+		err = c.adopt(run)
+	}
+	if err == nil {
+		err = f.checkOutputs(run.GetEngine())
+	}
+	if err != nil {
+		return nil, err
+	}
+	if following.lostAt = (time.Time{}); run.GetState() == pb.RunState_RUN_STATE_QUEUED {
+		following.shown.note("The run waits for a worker")
+	}
+	finished, err := following.watch(c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	return reportOf(finished)
+}
+
+// checkOutputs refuses, before the wait, what could not be written after it.
+func (f *watchFlags) checkOutputs(engine pb.Engine) error {
+	switch {
+	case f.out != "" && engine != pb.Engine_ENGINE_GENERATE:
+		return refuse("--out saves the files of a generate run, and this is a %s run", render.Word(engine))
+	case f.evidence != "" && engine != pb.Engine_ENGINE_BEHAVIOR:
+		return refuse("--evidence keeps what a behavior run saw, and this is a %s run", render.Word(engine))
+	}
+	return cmp.Or(checkOutputFolder("out", f.out), checkOutputFolder("evidence", f.evidence))
+}
+
+func (f *watchFlags) saveFiles(c *call, report *pb.Report) error {
+	src := report.GetGeneration().GetSource()
+	folder := outputFolder{path: f.out}
+	// A description is itself among the files, and has no source on disk to protect.
+	if !slices.ContainsFunc(report.GetFiles(), func(file *pb.Document) bool { return file.GetPath() == src.GetPath() }) {
+		folder.source = src.GetPath()
+	}
+	return (&generateFlags{}).save(c, report, &generateInputs{folder: folder, earlier: folder.earlierFiles(src)})
+}

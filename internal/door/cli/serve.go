@@ -1,0 +1,211 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"io"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/scratch"
+	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/engine/assist"
+	"github.com/specreferee/referee/internal/service/run"
+	"github.com/specreferee/referee/internal/service/run/store"
+)
+
+type serveFlags struct {
+	listen, tlsCert, tlsKey string
+	tokens, logFormat       string
+	maxCalls, maxWatchers   int
+	insecure                bool
+	grace                   time.Duration
+	policy                  server.Policy
+	database                string
+	runs                    run.Config
+}
+
+func newServe() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Answer gRPC and REST on one port",
+		Long: `Answers gRPC and REST on one port until it gets SIGINT or SIGTERM.
+
+Every call but a health check needs a bearer token: REFEREE_TOKEN, or else one that
+the server makes and keeps in a private file, where the CLI finds it. --tokens adds
+others that may do less, each on a line such as "ci read,exec TOKEN".
+
+Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
+		Example: `  referee serve
+  referee --server 127.0.0.1:7420 validate contracts/openapi.yaml --source spec.md
+  referee serve --workspace-root ~/work --allow-exec
+  referee serve --allow-target 127.0.0.1:3000
+  referee serve --listen :7420 --tls-cert server.crt --tls-key server.key`,
+		Args: noArguments,
+		RunE: runs(func(command *cobra.Command, _ []string) error { return flags.run(command) }),
+	}
+	command.Flags().StringVar(&flags.listen, "listen", defaultServer, "the `address` to listen on")
+	command.Flags().StringVar(&flags.tlsCert, "tls-cert", "", "serve TLS with this certificate `file`")
+	command.Flags().StringVar(&flags.tlsKey, "tls-key", "", "the `file` with the certificate's key")
+	command.Flags().BoolVar(&flags.insecure, "insecure", false, "allow an address that is not loopback without TLS")
+	command.Flags().DurationVar(&flags.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
+	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
+	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
+	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil, "let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
+	command.Flags().StringArrayVar(&flags.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
+	command.Flags().StringArrayVar(&flags.policy.PassEnv, "pass-env", nil,
+		"let a gate's commands inherit the variable of this `name`, which may hold * (repeatable)")
+	command.Flags().StringVar(&flags.database, "database", "",
+		"keep runs in this SQLite `file` or postgres:// URL (default: $REFEREE_DATABASE, else a file in the user's data folder)")
+	command.Flags().IntVar(&flags.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")
+	command.Flags().IntVar(&flags.runs.MaxQueued, "max-queued", run.DefaultMaxQueued, "refuse new runs while this `number` wait")
+	command.Flags().DurationVar(&flags.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
+	command.Flags().DurationVar(&flags.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
+	command.Flags().StringVar(&flags.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
+	command.Flags().IntVar(&flags.maxCalls, "max-calls", server.DefaultMaxCalls, "refuse calls while this `number` are worked on outside the queue")
+	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", server.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
+	command.Flags().StringVar(&flags.logFormat, "log-format", "text", "the log's `format`: text or json")
+	return command
+}
+
+func (f *serveFlags) completePolicy() (err error) {
+	if err := f.policy.Targets.Validate(); err != nil {
+		return refuse("--allow-target: %v", err)
+	}
+	f.policy.WithholdEnv = true
+	for _, name := range f.policy.PassEnv {
+		if name == "" || strings.ContainsAny(name, "=, ") {
+			return refuse("--pass-env takes the name of one variable, without its value")
+		}
+	}
+	if f.policy.Model = assist.FromEnvironment(); f.policy.Model.URL != "" {
+		if _, err := f.policy.Model.Open(); err != nil {
+			return err
+		}
+	}
+	for i, root := range f.policy.Roots {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			return refuse("--workspace-root takes a folder, and %s is none", root)
+		}
+		if f.policy.Roots[i], err = filepath.Abs(root); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *serveFlags) run(command *cobra.Command) (err error) {
+	if err := f.completePolicy(); err != nil {
+		return err
+	}
+	if f.maxCalls < 1 || f.maxWatchers < 1 || max(f.maxCalls, f.maxWatchers) > 1_000_000 {
+		return refuse("--max-calls and --max-watchers take a number from 1 to 1000000")
+	}
+	f.database = cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))
+	config := server.Config{Policy: f.policy, Grace: f.grace, MaxCalls: f.maxCalls, MaxWatchers: f.maxWatchers}
+	if config.Log, err = f.newLog(command.ErrOrStderr()); err != nil {
+		return err
+	}
+	if config.TLS, err = f.transport(); err != nil {
+		return err
+	}
+	var tokenOrigin string
+	if config.Token, tokenOrigin, err = serverToken(); err != nil {
+		return err
+	}
+	if config.Tokens, err = scopedTokens(f.tokens, config.Token); err != nil {
+		return err
+	}
+	if config.Store, err = f.openDatabase(command.Context()); err != nil {
+		return err
+	}
+	defer config.Store.Close()
+	config.Runs, config.Runs.Secret = f.runs, cmp.Or(os.Getenv("REFEREE_RUN_KEY"), config.Token)
+	listener, err := new(net.ListenConfig).Listen(command.Context(), "tcp", f.listen)
+	if err != nil {
+		return refuse("%v; choose another --listen", err)
+	}
+	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
+	go scratch.Sweep()
+	return server.Serve(command.Context(), listener, config)
+}
+
+// mask hides the database's password, and whatever else looks like a secret, in another program's words.
+func (f *serveFlags) mask(text string) string {
+	var secrets redact.Secrets
+	if address, err := url.Parse(f.database); err == nil {
+		password, _ := address.User.Password()
+		secrets.Add(password, address.Query().Get("password"))
+	}
+	return secrets.Text(text)
+}
+
+func (f *serveFlags) newLog(out io.Writer) (*slog.Logger, error) {
+	options := &slog.HandlerOptions{ReplaceAttr: func(_ []string, attribute slog.Attr) slog.Attr {
+		if key := attribute.Key; key == "cause" || key == "error" || key == "err" {
+			return slog.String(key, f.mask(attribute.Value.String()))
+		}
+		return attribute
+	}}
+	switch strings.ToLower(f.logFormat) {
+	case "text":
+		return slog.New(slog.NewTextHandler(out, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(out, options)), nil
+	}
+	return nil, notOneOf("log-format", f.logFormat, "text", "json")
+}
+
+func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
+	if f.runs.Workers < 0 || f.runs.MaxQueued < 1 || f.runs.Keep < time.Second || f.runs.Lease < time.Second {
+		return nil, refuse("--workers takes a number from 0, --max-queued one from 1, and --keep-runs and --lease a time from 1s")
+	}
+	address := f.database
+	if address == "" {
+		home, _ := os.UserHomeDir() // Without one, XDG_DATA_HOME must say.
+		address = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
+		if !filepath.IsAbs(address) {
+			return nil, refuse("there is no data folder for the runs; give --database, or an absolute XDG_DATA_HOME")
+		}
+	}
+	if isFolder(f.database) && !strings.Contains(f.database, "://") {
+		return nil, refuse("--database takes a file or a postgres:// URL, and %s is a folder", f.mask(f.database))
+	}
+	db, err := store.Open(ctx, address)
+	if err != nil {
+		return nil, refuse("the database cannot be used: %s", f.mask(err.Error()))
+	}
+	return db, nil
+}
+
+func (f *serveFlags) transport() (*tls.Config, error) {
+	if _, _, err := net.SplitHostPort(f.listen); err != nil {
+		return nil, refuse("--listen takes host:port, not %q", f.listen)
+	}
+	if (f.tlsCert == "") != (f.tlsKey == "") {
+		return nil, refuse("--tls-cert and --tls-key go together: give the certificate's file and its key's")
+	}
+	if f.tlsCert == "" {
+		if !f.insecure && !server.IsLoopback(f.listen) {
+			return nil, refuse("%s is not a loopback address, so the token would cross the network in the clear; "+
+				"give --tls-cert and --tls-key, or --insecure", f.listen)
+		}
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(f.tlsCert, f.tlsKey)
+	if err != nil {
+		return nil, refuse("cannot load the TLS certificate: %v", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
+}

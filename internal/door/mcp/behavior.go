@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/engine/behavior/contract"
+)
+
+// BehaviorInput holds the arguments of the behavior tool.
+type BehaviorInput struct {
+	Contract     string              `json:"contract,omitempty" jsonschema:"a behavior contract, a Markdown file; give one of contract, contract_text, openapi and request"`
+	ContractText string              `json:"contract_text,omitempty" jsonschema:"a behavior contract's text, read as if it lay at the top of the folder"`
+	OpenAPI      string              `json:"openapi,omitempty" jsonschema:"an OpenAPI file, from which a contract is written"`
+	Request      string              `json:"request,omitempty" jsonschema:"what the product should do, in plain words, from which a contract is written"`
+	Steps        map[string][]string `json:"steps,omitempty" jsonschema:"steps, one line each, by the id (such as task-1) of a clause of the contract that has none; they hold for this call, and the file stays as it is"`
+	URL          string              `json:"url,omitempty" jsonschema:"where the API or web app answers; loopback, unless the server was started with --allow-target"`
+	Launch       string              `json:"launch,omitempty" jsonschema:"the command that starts the API or web app, or that names the CLI"`
+	Type         string              `json:"type,omitempty" jsonschema:"api, cli, web or artifact, if the contract does not say"`
+	AuthEnv      string              `json:"auth_env,omitempty" jsonschema:"with openapi, the name (never the value) of the environment variable that holds the credential"`
+	Only         []string            `json:"only,omitempty" jsonschema:"run just the clauses with these ids, and what they need"`
+	Exclude      []string            `json:"exclude,omitempty" jsonschema:"clause ids, or operations such as POST /feedback, that the user has said to leave out"`
+	ReadOnly     bool                `json:"read_only,omitempty" jsonschema:"send only safe HTTP methods"`
+	Persistent   bool                `json:"persistent,omitempty" jsonschema:"with openapi and launch, probe that the data survives a restart"`
+	Timeout      string              `json:"timeout,omitempty" jsonschema:"the longest that one step may take, such as 30s"`
+	Dir          string              `json:"dir,omitempty" jsonschema:"the code base that the product is built from, as trace will be given it; by default the whole folder"`
+	Seed         *int64              `json:"seed,omitempty" jsonschema:"replay the fresh values of the run that had this seed"`
+}
+
+type behaviorResult struct {
+	Outcome
+	Seed int64 `json:"seed" jsonschema:"gives the same fresh values again"`
+}
+
+func behaviorTool() *sdk.Tool {
+	return &sdk.Tool{
+		Name: "behavior", Title: "Judge running behavior",
+		Description: `Judges a running API, CLI, web app or generated file from outside, against a behavior contract. It runs the contract's commands, and creates, changes and deletes data on the target.
+A contract is Markdown: "## Target" with "- Type: API" and "- URL: ...", then list items (clauses) under "## User Tasks", each with an indented code block of language steps. A clause that cites FR-001 is evidence for it in a trace; one without steps is BLOCKED.
+Put fresh values in and read them back another way. Steps, one a line:
+API: POST /notes {"title": "{{random}}"} | expect status 201 | save note = $.id | GET /notes/{{note}} | expect $.title == "{{random}}" | header NAME: VALUE
+CLI: write in.txt "text" | run COMMAND | expect exit 0 | expect stdout contains "text" | expect file out.txt exists
+Web: open / | fill "Label" with "text" | click "Save" | reload | expect text "text"`,
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
+	}
+}
+
+func (s *session) behavior(ctx context.Context, shown *progress, in BehaviorInput) (*behaviorResult, error) {
+	switch {
+	case given(in.Contract, in.ContractText, in.OpenAPI, in.Request) != 1:
+		return nil, refuse("give one of contract, contract_text, openapi and request")
+	case len(in.Steps) > 0 && given(in.OpenAPI, in.Request) > 0:
+		return nil, refuse("steps go with contract or contract_text")
+	}
+	if err := s.folder.localize(&in.Contract, &in.OpenAPI, &in.Dir); err != nil {
+		return nil, err
+	}
+	request, err := s.host.Behavior(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	clauseLines, err := addSteps(ctx, request, in.Steps)
+	if err != nil {
+		return nil, err
+	}
+	tree := codebase.ReadTree(ctx, cmp.Or(in.Dir, "."))
+	report, err := run(ctx, shown, pb.NewBehaviorServiceClient(s.service).ValidateBehavior, request)
+	if err != nil {
+		return nil, err
+	}
+	report.Tree = tree.AfterRun(ctx).Stamp()
+	pointAtClauses(report, clauseLines)
+	s.evidence.addBehavior(report)
+	return &behaviorResult{Outcome: outcomeOf(report), Seed: report.GetBehavior().GetSeed()}, nil
+}
+
+// addSteps puts steps under the clauses of a request's contract, and gives where each clause stood before that.
+func addSteps(ctx context.Context, request *pb.ValidateBehaviorRequest, steps map[string][]string) (map[string]*pb.Location, error) {
+	places := map[string]*pb.Location{}
+	if len(steps) == 0 {
+		return places, nil
+	}
+	document := request.GetContract()
+	parsed, err := contract.Parse(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	var drafts []contract.Draft
+	for _, clause := range parsed.Clauses {
+		id := clause.GetId()
+		places[id] = clause.GetLocation()
+		switch {
+		case len(steps[id]) == 0:
+		case len(clause.Steps) > 0:
+			return nil, refuse("%s has steps already, which steps cannot replace", id)
+		case !clause.TakesSteps():
+			return nil, refuse("%s can take no steps until it is a list item", id)
+		default:
+			drafts = append(drafts, contract.Draft{Clause: id, Model: author, Steps: steps[id]})
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(steps)) {
+		if places[id] == nil {
+			return nil, refuse("the contract has no clause %q; a call without steps lists those that need some", id)
+		}
+	}
+	text, err := contract.WithDrafts(ctx, document, drafts)
+	request.Basis = &pb.ValidateBehaviorRequest_Contract{Contract: workspace.TextDocument(document.GetPath(), text)}
+	return places, err
+}
+
+// pointAtClauses takes a report's places back to the file, whose lines the added steps have shifted.
+func pointAtClauses(report *pb.Report, places map[string]*pb.Location) {
+	for _, clause := range report.GetBehavior().GetClauses() {
+		if place := places[clause.GetId()]; place != nil {
+			clause.Location = place
+		}
+	}
+	for _, result := range report.GetChecks() {
+		for _, finding := range result.GetFindings() {
+			if place := places[result.GetId()]; place != nil {
+				finding.Location = place
+			}
+		}
+	}
+}

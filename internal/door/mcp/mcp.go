@@ -1,0 +1,101 @@
+// Package mcp offers the engines to a coding agent, as tools of the Model Context Protocol.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"google.golang.org/grpc"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/version"
+)
+
+// Host turns a tool's input into a request, as the command line would. The paths
+// of an input have been confined; those that it finds by itself are the host's to confine.
+type Host interface {
+	Generate(context.Context, GenerateInput) (*Generation, error)
+	Validate(context.Context, ValidateInput) (*pb.ValidateContractRequest, error)
+	Gate(context.Context, GateInput) (*pb.RunGateRequest, error)
+	Behavior(context.Context, BehaviorInput) (*pb.ValidateBehaviorRequest, error)
+	Trace(context.Context, TraceInput) (*pb.BuildTraceRequest, error)
+	// Explain words an error of the host or of the service.
+	Explain(error) string
+}
+
+const instructions = `Referee gives deterministic verdicts on work built from written specs.
+The usual order is generate, validate, write the code and its tests, gate, behavior, trace.
+FAIL is a normal result: mend its findings and call again. BLOCKED means that something could not be checked, and is no pass.
+Paths are relative to the folder that the server was started in, and none may lead out of it.`
+
+type session struct {
+	host    Host
+	folder  *Folder
+	service grpc.ClientConnInterface
+	// generating is held by one generation at a time, since each rewrites the pins that it read.
+	generating chan struct{}
+	evidence   evidence
+}
+
+// Serve answers one client on standard input and output, until it leaves or ctx ends.
+func Serve(ctx context.Context, folder *Folder, host Host, service grpc.ClientConnInterface) error {
+	s := &session{host: host, folder: folder, service: service, generating: make(chan struct{}, 1)}
+	server := sdk.NewServer(&sdk.Implementation{Name: "referee", Title: "Referee", Version: version.Number}, &sdk.ServerOptions{Instructions: instructions})
+	sdk.AddTool(server, generateTool(), handler(ctx, host, s.generate))
+	sdk.AddTool(server, validateTool(), handler(ctx, host, s.validate))
+	sdk.AddTool(server, gateTool(), handler(ctx, host, s.gate))
+	sdk.AddTool(server, behaviorTool(), handler(ctx, host, s.behavior))
+	sdk.AddTool(server, traceTool(), handler(ctx, host, s.trace))
+	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
+		return nameLimit(err)
+	}
+	return nil
+}
+
+// nameLimit gives a refusal for a message past the SDK's limits, whose errors have no type to tell them by.
+// Such a message's id is never read, so it cannot be answered, and the session ends.
+func nameLimit(err error) error {
+	switch cause := fmt.Sprint(err); {
+	case strings.Contains(cause, "maximum line length"):
+		return refusal.At(refusal.LimitExceeded, nil, "a message is larger than the limit of %d MiB; pass a large document as a file", sdk.DefaultMaxLineLength>>20)
+	case strings.Contains(cause, "max depth"), strings.Contains(cause, "maximum nesting depth"):
+		return refusal.At(refusal.LimitExceeded, nil, "a message's nesting is deeper than the limit of 1000 levels")
+	}
+	return err
+}
+
+// result is a tool's structured result, which can also be told in a few lines.
+type result interface{ text() string }
+
+// handler ends a tool's work with its request or with the server, and words what comes of it.
+func handler[In any, Out result](serving context.Context, host Host, work func(context.Context, *progress, In) (Out, error)) sdk.ToolHandlerFor[In, Out] {
+	return func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(serving, cancel)()
+		out, err := work(ctx, &progress{client: request.Session, token: request.Params.GetProgressToken()}, in)
+		if err != nil {
+			return nil, out, errors.New(redact.Text(host.Explain(err)))
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: out.text()}}}, out, nil
+	}
+}
+
+func refuse(format string, args ...any) error {
+	return refusal.At(refusal.RequestInvalid, nil, format, args...)
+}
+
+// given counts the alternatives that the caller filled in.
+func given(alternatives ...string) (count int) {
+	for _, value := range alternatives {
+		if value != "" {
+			count++
+		}
+	}
+	return count
+}

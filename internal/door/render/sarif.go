@@ -1,0 +1,120 @@
+package render
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/check"
+)
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+// SARIF gives a SARIF 2.1.0 log. What could not be checked makes its run unsuccessful.
+func SARIF(report *pb.Report, options Options) (string, error) {
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Properties: sarifProperties{Verdict: verdictName(report.GetVerdict())}}
+	run.Tool.Driver = sarifDriver{Name: "Referee", Version: report.GetRefereeVersion(), Rules: []sarifRule{}}
+	// Code scanning takes a log for the successor of the last with this id, and closes what it no longer finds.
+	run.AutomationDetails.ID = "referee/" + Word(report.GetEngine()) + "/"
+	indexes := map[string]int{}
+	for result, finding := range everyFinding(report) {
+		index, known := indexes[finding.GetRule()]
+		if !known {
+			index = len(indexes)
+			indexes[finding.GetRule()] = index
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, options.sarifRule(finding))
+		}
+		entry := options.sarifResult(report, finding)
+		entry.RuleIndex, entry.Properties = index, sarifProperties{Check: result.GetId(), Subjects: finding.GetSubjects()}
+		run.Results = append(run.Results, entry)
+	}
+	var invocation sarifInvocation
+	for _, obstacle := range obstacles(report) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(Plain(obstacle))})
+	}
+	invocation.ExecutionSuccessful = invocation.Notifications == nil
+	for _, line := range unreadLines(report) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(line)})
+	}
+	run.Invocations = []sarifInvocation{invocation}
+	text, err := json.MarshalIndent(sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}, "", "  ")
+	return inertJSON(string(text)) + "\n", err
+}
+
+func (o Options) sarifRule(finding *pb.Finding) sarifRule {
+	rule := check.Rule{ID: finding.GetRule(), Severity: finding.GetSeverity(), Summary: finding.GetRule()}
+	if o.Rules != nil {
+		if known, ok := o.Rules(rule.ID); ok {
+			rule = known
+		}
+	}
+	help := rule.Summary
+	if o.Help != nil {
+		help = cmp.Or(o.Help(rule.ID), help)
+	}
+	described := sarifRule{ID: rule.ID, ShortDescription: sarifText{rule.Summary}, FullDescription: sarifText{rule.Summary}, Help: sarifText{help}}
+	described.DefaultConfiguration.Level = sarifLevel(rule.Severity)
+	return described
+}
+
+func (o Options) sarifResult(report *pb.Report, finding *pb.Finding) sarifResult {
+	location := finding.GetLocation()
+	if location.GetPath() == "" { // Code scanning refuses a result with no place.
+		location = &pb.Location{Path: cmp.Or(
+			report.GetValidation().GetContractPath(), report.GetGeneration().GetSource().GetPath(), report.GetBehavior().GetContract().GetPath(),
+		)}
+	}
+	result := sarifResult{
+		RuleID: finding.GetRule(), Level: sarifLevel(finding.GetSeverity()), Message: sarifMessage(inFull(finding)),
+		Locations: []sarifLocation{o.sarifLocation(location, 0)},
+	}
+	if fingerprint := finding.GetFingerprint(); fingerprint != "" {
+		result.PartialFingerprints = map[string]string{"referee/v1": fingerprint}
+	}
+	for i, related := range finding.GetRelatedLocations() {
+		result.RelatedLocations = append(result.RelatedLocations, o.sarifLocation(related, i+1))
+	}
+	return result
+}
+
+func (o Options) sarifLocation(location *pb.Location, id int) sarifLocation {
+	path := o.fromWorkDir(location.GetPath())
+	uri := url.URL{Path: path}
+	if filepath.IsAbs(path) {
+		uri = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
+	}
+	place := sarifLocation{ID: id}
+	place.Physical.Artifact.URI = strings.ReplaceAll(strings.ReplaceAll(uri.String(), "[", "%5B"), "]", "%5D")
+	if location.GetLine() > 0 {
+		place.Physical.Region = &sarifRegion{location.GetLine(), max(location.GetColumn(), 0)}
+	}
+	return place
+}
+
+func sarifLevel(severity pb.Severity) string {
+	switch severity {
+	case check.Note:
+		return "note"
+	case check.Warning:
+		return "warning"
+	}
+	return "error"
+}
+
+var (
+	sarifPlaceholder = lazy.Regexp(`\{\d+\}`)
+	sarifLinkEscapes = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`) })
+)
+
+// sarifMessage escapes only text that would read as a link or a placeholder, since many viewers show the escapes.
+func sarifMessage(text string) sarifText {
+	if strings.Contains(text, "](") {
+		text = sarifLinkEscapes().Replace(text)
+	}
+	return sarifText{sarifPlaceholder().ReplaceAllString(text, "{$0}")}
+}

@@ -1,0 +1,27 @@
+package server
+
+import (
+	"context"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/gate"
+)
+
+var errExec = refusal.At(refusal.ExecForbidden, nil, "this call runs commands, and the server was not started with --allow-exec")
+
+func (e engines) gate(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	if request.GetGit() != nil {
+		return e.gateCommit(ctx, request, events)
+	}
+	if !e.policy.AllowExec {
+		return nil, errExec
+	}
+	folder, err := e.policy.resolve(request.GetPath())
+	if err != nil {
+		return nil, err
+	}
+	request.Workspace = &pb.RunGateRequest_Path{Path: folder}
+	return gate.Engine{Attempts: e.attempts}.Run(ctx, request, events)
+}

@@ -1,0 +1,79 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/service/run/store"
+)
+
+const (
+	pingInterval     = time.Second
+	databasePatience = 3 * time.Second
+)
+
+// readiness is the gRPC health service, which /readyz asks too.
+type readiness struct {
+	*health.Server
+	// serving ends when the drain begins.
+	serving context.Context
+}
+
+func newReadiness(serving context.Context) readiness {
+	r := readiness{health.NewServer(), serving}
+	r.SetServingStatus(pb.ContractService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
+	r.SetServingStatus(pb.TraceService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
+	r.setDatabase(true)
+	return r
+}
+
+// setDatabase gives the health of the whole server, and of each service that cannot work without the database.
+func (r readiness) setDatabase(answers bool) {
+	state := healthpb.HealthCheckResponse_NOT_SERVING
+	if answers {
+		state = healthpb.HealthCheckResponse_SERVING
+	}
+	for _, name := range []string{"", pb.GateService_ServiceDesc.ServiceName, pb.BehaviorService_ServiceDesc.ServiceName, pb.RunService_ServiceDesc.ServiceName} {
+		r.SetServingStatus(name, state)
+	}
+}
+
+// follow keeps the health true to the database until the drain begins.
+func (r readiness) follow(db *store.Store) {
+	for {
+		select {
+		case <-r.serving.Done():
+			r.Shutdown()
+			return
+		case <-time.After(pingInterval):
+			ctx, cancel := context.WithTimeout(r.serving, databasePatience)
+			r.setDatabase(db.Ping(ctx) == nil)
+			cancel()
+		}
+	}
+}
+
+// Watch ends with the drain, which would otherwise wait out its grace for a load balancer's stream.
+func (r readiness) Watch(request *healthpb.HealthCheckRequest, stream healthpb.Health_WatchServer) error {
+	ctx, cancel := context.WithCancel(stream.Context())
+	defer cancel()
+	defer context.AfterFunc(r.serving, cancel)()
+	if err := r.Server.Watch(request, healthStream{stream, ctx}); r.serving.Err() == nil {
+		return err
+	}
+	_ = stream.Send(&healthpb.HealthCheckResponse{Status: healthpb.HealthCheckResponse_NOT_SERVING}) // The status says so too.
+	return status.Error(codes.Unavailable, "the server is stopping")
+}
+
+type healthStream struct {
+	healthpb.Health_WatchServer
+	ctx context.Context
+}
+
+func (s healthStream) Context() context.Context { return s.ctx }

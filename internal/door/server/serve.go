@@ -1,0 +1,144 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/reflection"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/service/run"
+	"github.com/specreferee/referee/internal/service/run/store"
+)
+
+// Config is what the operator decides.
+type Config struct {
+	Policy
+	// Token is the main bearer token, which has every scope, and Tokens are the others.
+	Token  string
+	Tokens []Token
+	// MaxCalls bounds the inline calls and admissions under way, and MaxWatchers the calls that follow a run.
+	MaxCalls, MaxWatchers int
+	// KeepAlive is how often a stream of server-sent events gets a comment.
+	KeepAlive time.Duration
+	// TLS is nil for plain text.
+	TLS *tls.Config
+	// Grace is how long calls under way may go on after the stop begins.
+	Grace time.Duration
+	Log   *slog.Logger
+	// Store is the open database, and Runs says how this server takes part in its runs.
+	Store *store.Store
+	Runs  run.Config
+}
+
+// Serve answers gRPC and REST on the listener until ctx ends, and then lets
+// the calls under way finish.
+func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	config.MaxCalls, config.MaxWatchers = cmp.Or(config.MaxCalls, DefaultMaxCalls), cmp.Or(config.MaxWatchers, DefaultMaxWatchers)
+	d := &dispatcher{engines: engines{policy: config.Policy, attempts: config.Store.Attempts()}}
+	started := make(chan struct{})
+	d.engines.findRun = func(ctx context.Context, id string) (*pb.Run, error) {
+		<-started // A worker may take a queued trace before Start has returned.
+		return d.runs.Get(ctx, id)
+	}
+	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way").inTurns(), newLimit(config.MaxWatchers, "watchers")
+	seen, tokens := observer{config.Log, newMetrics(config.Store, d)}, newKeyring(config.Token, config.Tokens)
+	config.Runs.Execute, config.Runs.Ended, config.Runs.Log = d.engines.execute, seen.runEnded, config.Log
+	config.Runs.Trim = dropEarlierOutput
+	var err error
+	if d.runs, err = run.Start(config.Store, config.Runs); err != nil {
+		return err
+	}
+	close(started)
+	defer d.runs.Stop(ctx)
+	var following sync.WaitGroup
+	defer following.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	health := newReadiness(ctx)
+	following.Go(func() { health.follow(config.Store) })
+
+	service := newService(d, chain(seen, errorMapper{config.Log}, guard{tokens, d})...)
+	grpc_health_v1.RegisterHealthServer(service.grpc, health)
+	reflection.Register(service.grpc)
+	if _, err := service.connect(); err != nil {
+		return err
+	}
+	defer service.Stop()
+	handler, err := newDoor(ctx, service, tokens, seen, cmp.Or(config.KeepAlive, defaultKeepAlive))
+	if err != nil {
+		return err
+	}
+
+	port := newHTTPServer(handler, config)
+	failed := make(chan error, 1)
+	go func() {
+		if config.TLS != nil {
+			failed <- port.ServeTLS(listener, "", "")
+		} else {
+			failed <- port.Serve(listener)
+		}
+	}()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return drain(ctx, port, d, config)
+	}
+}
+
+// drain closes the port, and gives the calls and runs under way their grace.
+func drain(ctx context.Context, port *http.Server, d *dispatcher, config Config) error {
+	config.Log.Info("draining", "grace", config.Grace.String())
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), config.Grace)
+	defer cancel()
+	var draining sync.WaitGroup
+	draining.Go(func() { d.runs.Stop(grace) })
+	err := port.Shutdown(grace)
+	if draining.Wait(); err != nil {
+		// Watchers have just been told to go elsewhere.
+		const lastWords = time.Second
+		moment, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		defer cancel()
+		err = port.Shutdown(moment)
+	}
+	if err != nil {
+		config.Log.Warn("cancelling the calls that outlasted the grace period", "grace", config.Grace.String())
+	}
+	d.isHangingUp.Store(true)
+	return port.Close()
+}
+
+func newHTTPServer(handler http.Handler, config Config) *http.Server {
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
+	protocols.SetHTTP2(true)
+	protocols.SetUnencryptedHTTP2(true)
+	return &http.Server{
+		Handler:   handler,
+		Protocols: &protocols,
+		// A gRPC client puts all its calls on one connection. It should meet the server's limits, not wait at HTTP/2's.
+		HTTP2:             &http.HTTP2Config{MaxConcurrentStreams: 2 * (config.MaxCalls + config.MaxWatchers + DefaultMaxCalls)},
+		TLSConfig:         config.TLS,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       5 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
+	}
+}
+
+// IsLoopback reports whether a host:port is on this machine alone. It looks up
+// no name, so only localhost and literal addresses count.
+func IsLoopback(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	ip, notIP := netip.ParseAddr(host)
+	return err == nil && (strings.ToLower(host) == "localhost" || notIP == nil && ip.Unmap().IsLoopback())
+}

@@ -1,0 +1,55 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/trace"
+)
+
+// maxTracedRuns bounds the reports that one small request makes the server load.
+const maxTracedRuns = 100
+
+func (e engines) trace(ctx context.Context, request *pb.BuildTraceRequest, events *check.Stream) (*pb.Report, error) {
+	folder, err := e.policy.resolve(request.GetPath())
+	if err != nil {
+		return nil, err
+	}
+	ids := slices.Compact(slices.Sorted(slices.Values(request.GetRunIds())))
+	if len(ids) > maxTracedRuns {
+		return nil, refusal.At(refusal.LimitExceeded, nil, "a trace takes at most %d run ids, not %d", maxTracedRuns, len(ids))
+	}
+	reports := slices.Clone(request.GetReports())
+	for _, id := range ids {
+		report, err := e.evidenceOf(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, report)
+	}
+	resolved := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: folder}, Reports: reports, Exclude: request.GetExclude()}
+	return trace.Run(ctx, resolved, events)
+}
+
+// evidenceOf gives the report of a completed gate or behavior run.
+func (e engines) evidenceOf(ctx context.Context, id string) (*pb.Report, error) {
+	if e.findRun == nil {
+		return nil, refusal.At(refusal.RequestInvalid, nil, "only a server keeps runs; give the report itself in place of the run id %.80q", id)
+	}
+	found, err := e.findRun(ctx, id)
+	switch engine := found.GetEngine(); {
+	case err != nil:
+		return nil, err
+	case engine != pb.Engine_ENGINE_GATE && engine != pb.Engine_ENGINE_BEHAVIOR:
+		return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior runs, and %s is a %s run", id, strings.ToLower(strings.TrimPrefix(engine.String(), "ENGINE_")))
+	case found.GetEndTime() == nil:
+		return nil, refusal.At(refusal.RequestInvalid, nil, "the run %s has not ended; wait for it with `referee runs watch %[1]s`", id)
+	case found.GetReport() == nil:
+		return nil, refusal.At(refusal.RequestInvalid, nil, "the run %s ended without a report: %s", id, found.GetFailure().GetMessage())
+	}
+	return found.GetReport(), nil
+}

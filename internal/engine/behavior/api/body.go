@@ -1,0 +1,130 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+)
+
+// body is what a request sends.
+type body struct {
+	content   []byte
+	mediaType string
+	// fields is the same as a JSON value, where it has that form.
+	fields any
+}
+
+const jsonType = "application/json"
+
+type bodyMaker func(*step.Scene) (body, error)
+
+// readBody reads what follows a request's path: nothing, JSON, or a word for another form and its content.
+func (d *Driver) readBody(s *step.Scanner) (bodyMaker, error) {
+	switch {
+	case s.Done():
+		return func(*step.Scene) (body, error) { return body{}, nil }, nil
+	case s.Take("raw"):
+		template, err := s.Quoted()
+		return func(scene *step.Scene) (body, error) {
+			text, err := scene.Fill(template, step.AsText)
+			return body{content: []byte(text), mediaType: jsonType}, err
+		}, err
+	case s.Take("file"):
+		template, err := s.Text()
+		return func(scene *step.Scene) (body, error) {
+			name, unfilled := scene.Fill(template, step.AsText)
+			content, err := d.fixture(name)
+			return body{content: content, mediaType: cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream")}, cmp.Or(unfilled, err)
+		}, err
+	case s.Take("form"):
+		return readFields(s, encodeForm)
+	case s.Take("multipart"):
+		return readFields(s, d.encodeParts)
+	}
+	template, err := s.JSON()
+	return func(scene *step.Scene) (body, error) {
+		text, err := scene.Fill(template, step.InJSON)
+		fields, _ := step.Decode(text)
+		return body{[]byte(text), jsonType, fields}, err
+	}, err
+}
+
+func readFields(s *step.Scanner, encode func(map[string]any) (body, error)) (bodyMaker, error) {
+	if !strings.HasPrefix(s.Peek(), "{") {
+		return nil, errors.New("a form's fields are written as a JSON object")
+	}
+	template, err := s.JSON()
+	return func(scene *step.Scene) (body, error) {
+		value, err := scene.FillJSON(template)
+		if err != nil {
+			return body{}, err
+		}
+		fields, _ := value.(map[string]any)
+		return encode(fields)
+	}, err
+}
+
+// formValues gives each item of a list as a value of its own.
+func formValues(value any) (texts []string) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		texts = append(texts, step.Text(item))
+	}
+	return texts
+}
+
+func encodeForm(fields map[string]any) (body, error) {
+	values := url.Values{}
+	for name, value := range fields {
+		values[name] = formValues(value)
+	}
+	return body{[]byte(values.Encode()), "application/x-www-form-urlencoded", fields}, nil
+}
+
+// encodeParts takes a value that starts with @ for a file, as curl does.
+func (d *Driver) encodeParts(fields map[string]any) (body, error) {
+	var out bytes.Buffer
+	writer := multipart.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		for _, text := range formValues(fields[name]) {
+			file, isFile := strings.CutPrefix(text, "@")
+			if !isFile {
+				_ = writer.WriteField(name, text) // Writing to memory does not fail.
+				continue
+			}
+			content, err := d.fixture(file)
+			if err != nil {
+				return body{}, err
+			}
+			part, _ := writer.CreateFormFile(name, path.Base(file))
+			_, _ = part.Write(content)
+		}
+	}
+	err := writer.Close()
+	return body{out.Bytes(), writer.FormDataContentType(), fields}, err
+}
+
+func (d *Driver) fixture(name string) ([]byte, error) {
+	root, err := os.OpenRoot(d.setting.Folder)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil, step.Block("there is no fixture %s; name it under the Target's allowed fixtures", name)
+	}
+	return root.ReadFile(name)
+}

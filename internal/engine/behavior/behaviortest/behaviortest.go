@@ -1,0 +1,114 @@
+// Package behaviortest runs the behavior engine for tests.
+package behaviortest
+
+import (
+	"fmt"
+	"net"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/egress"
+	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/dev/testenv"
+	"github.com/specreferee/referee/internal/engine/behavior" //nolint:depguard // Only tests import this package, and it runs that engine for them.
+	"github.com/specreferee/referee/internal/engine/behavior/api"
+	"github.com/specreferee/referee/internal/engine/behavior/command"
+	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+	"github.com/specreferee/referee/internal/engine/behavior/web"
+)
+
+// Engine may run commands and dial loopback, and nothing else.
+func Engine() behavior.Engine {
+	return behavior.Engine{Targets: egress.Rules{"127.0.0.1"}, AllowExec: true}
+}
+
+// Contract makes a request from a contract's text, in which ~~~ stands for a fence.
+func Contract(text string) *pb.ValidateBehaviorRequest {
+	document := workspace.TextDocument("contract.md", strings.ReplaceAll(text, "~~~", "```"))
+	return &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Contract{Contract: document}}
+}
+
+// Run gives the report of a request that must not be refused.
+func Run(tb testing.TB, request *pb.ValidateBehaviorRequest) *pb.Report {
+	tb.Helper()
+	report, err := Engine().Run(tb.Context(), request, nil)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return report
+}
+
+// With lists the clauses that ended in a status.
+func With(report *pb.Report, status pb.Status) (ids []string) {
+	for _, result := range report.GetChecks() {
+		if result.GetStatus() == status {
+			ids = append(ids, result.GetId())
+		}
+	}
+	return ids
+}
+
+// Describe gives the seed and each clause that failed or was blocked, for a test's message.
+func Describe(report *pb.Report) string {
+	lines := []string{fmt.Sprintf("%v with seed %d", report.GetVerdict(), report.GetBehavior().GetSeed())}
+	for _, result := range report.GetChecks() {
+		if status := result.GetStatus(); status == pb.Status_STATUS_FAIL || status == pb.Status_STATUS_BLOCKED {
+			lines = append(lines, fmt.Sprintf("%s %v %s: %s", result.GetId(), status, result.GetTitle(), result.GetEvidence()))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Build compiles the Go program in a folder under testdata/behavior, and gives the path of the binary.
+func Build(tb testing.TB, name string) string {
+	tb.Helper()
+	binary := filepath.Join(tb.TempDir(), name)
+	result, err := proc.Run(tb.Context(), proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", binary, "."}, Dir: testenv.Root("testdata", "behavior", name)})
+	if err != nil || result.ExitCode != 0 {
+		tb.Fatalf("building %s: %v %s", name, err, result.Output())
+	}
+	return binary
+}
+
+// FreeAddress gives a loopback address on which nothing listens.
+func FreeAddress(tb testing.TB) string {
+	tb.Helper()
+	listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// ReadBack checks that a draft's text reads as the same clauses, and that each of its steps can be read. It runs none.
+func ReadBack(tb testing.TB, draft *contract.Contract) *contract.Contract {
+	tb.Helper()
+	text := draft.Markdown()
+	read, err := contract.Parse(tb.Context(), workspace.TextDocument("draft.md", text))
+	if err != nil || len(read.Clauses) != len(draft.Clauses) {
+		tb.Fatalf("the %d clauses were not read back (%v) from\n%s", len(draft.Clauses), err, text)
+	}
+	written := map[string]int{}
+	for _, clause := range draft.Clauses {
+		written[clause.GetId()] = len(clause.Steps)
+	}
+	setting := &step.Setting{Secrets: &redact.Secrets{}}
+	drivers := []step.Driver{api.New(setting, nil), command.New(setting), web.New(setting)}
+	for _, clause := range read.Clauses {
+		if len(clause.Steps) != written[clause.GetId()] {
+			tb.Fatalf("the steps of %s were not read back from\n%s", clause.GetId(), text)
+		}
+		for _, line := range clause.Steps {
+			if _, err := step.Parse(line.Text, line.At, drivers); err != nil {
+				tb.Fatalf("%q: %v", line.Text, err)
+			}
+		}
+	}
+	return read
+}

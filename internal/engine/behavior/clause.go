@@ -1,0 +1,154 @@
+package behavior
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+)
+
+// skeletons are steps to fill in, for a clause that has none.
+var skeletons = map[pb.TargetType][]string{
+	pb.TargetType_TARGET_TYPE_API: {
+		`POST /PATH {"FIELD": "{{random}}"}`, "expect status 201", "save id = $.id", "GET /PATH/{{id}}", `expect $.FIELD == "{{random}}"`,
+	},
+	pb.TargetType_TARGET_TYPE_CLI:      {"run PROGRAM {{random}}", "expect exit 0", `expect stdout contains "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_WEB_APP:  {"open /", `fill "LABEL" with "{{random}}"`, `click "BUTTON"`, "reload", `expect text "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_ARTIFACT: {`write INPUT "{{random}}"`, "run PROGRAM INPUT", "expect exit 0", `expect file OUTPUT contains "{{random}}"`},
+}
+
+func (c *clause) run(ctx context.Context, pass *check.Pass, j *job) error {
+	err := c.judge(ctx, pass, j)
+	c.settle(pass, j)
+	return err
+}
+
+// settle masks a clause's result and enters it in the account.
+func (c *clause) settle(pass *check.Pass, j *job) {
+	pass.Revise(func(result *pb.CheckResult) {
+		if slices.ContainsFunc(result.GetFindings(), check.Fails) {
+			result.Status = pb.Status_STATUS_FAIL
+		}
+		mask(result, j.setting.Secrets)
+		c.account(pass, j, result.GetStatus(), result.GetEvidence())
+	})
+}
+
+func setStatus(pass *check.Pass, status pb.Status) {
+	pass.Revise(func(result *pb.CheckResult) { result.Status = status })
+}
+
+func (c *clause) finding(at *pb.Location, message, remedy string) *pb.Finding {
+	return &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{c.GetId()}, c.GetRequirementIds()...), Location: at}
+}
+
+func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
+	unmet := slices.IndexFunc(c.follows, func(id string) bool { return !j.passed[id] })
+	isSetup := c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP
+	switch {
+	case !c.isJudged():
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
+		pass.Evidence("%s", c.exclusion)
+	case c.withheld != "":
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE) // Unless the run is read-only, the account makes this a warning.
+		pass.Evidence("withheld: %s", c.withheld)
+	case c.Misplaced != "":
+		pass.Block("%s", c.Misplaced)
+		pass.Report(misplaced, c.finding(c.GetLocation(), sentence(c.Misplaced),
+			"Make it a list item of User Tasks, Expected Observable Behavior or Anti-Cheat Probes, or move it under Notes or Out Of Scope."))
+	case j.stop != "":
+		pass.Block("%s", j.stop)
+		if s := c.readingSource(); s != nil {
+			pass.Report(needsSource, c.finding(s.At, "The step would read "+s.ReadsSource()+".", "Say what a user would see instead: output, a response, a page or a generated file."))
+		}
+	case len(c.steps) == 0:
+		pass.Block("it has no steps")
+		finding := c.finding(c.GetLocation(), "The clause is only prose.", "Put a ```steps block under it, starting from this skeleton.")
+		finding.ReproductionSteps = slices.Clone(skeletons[j.contract.Target.GetType()])
+		pass.Report(noSteps, finding)
+	case !isSetup && !step.Proves(c.steps):
+		pass.Evidence("its steps expect nothing")
+		pass.Report(provesNothing, c.finding(c.GetLocation(), "The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
+	case c.missing != "":
+		pass.Block("%s", c.missing)
+	case unmet >= 0:
+		pass.Block("it needs %s, which did not pass", c.follows[unmet])
+	default:
+		return c.perform(ctx, pass, j)
+	}
+	j.runner.Skip(c.steps)
+	return nil
+}
+
+func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
+	outcome := &step.Outcome{Scene: &step.Scene{}, Err: j.target.ready(ctx, pass, c.uses)}
+	if outcome.Err == nil {
+		outcome = j.runner.Run(ctx, c.GetId(), c.follows, c.steps)
+	} else {
+		j.runner.Skip(c.steps)
+	}
+	c.transcript, c.pictures = outcome.Transcript, outcome.Pictures
+	c.quotesTarget = outcome.Err != nil
+	at := c.GetLocation()
+	if outcome.Last != nil {
+		at = outcome.Last.At
+	}
+	if failure, failed := errors.AsType[*step.Failure](outcome.Err); failed {
+		rule := contradicted
+		if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_PROBE {
+			rule = fakeState
+		}
+		finding := c.finding(at, sentence(failure.Message), "Make this hold: "+c.GetText())
+		finding.ReproductionSteps = outcome.Done
+		pass.Report(rule, finding)
+		pass.Evidence("%s", failure.Message)
+	} else if obstacle, blocked := errors.AsType[*step.Obstacle](outcome.Err); blocked {
+		finding := c.finding(at, sentence(obstacle.Message), "")
+		finding.ReproductionSteps = outcome.Done
+		pass.Report(obstructed, finding)
+		pass.Block("%s", obstacle.Message)
+	} else if outcome.Err != nil {
+		return outcome.Err
+	} else {
+		c.weigh(pass, j, outcome)
+	}
+	return nil
+}
+
+// weigh judges the evidence of a clause whose steps all passed.
+func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
+	requires := func(kind string) bool {
+		return slices.ContainsFunc(j.contract.Evidence, func(line string) bool { return strings.Contains(strings.ToLower(line), kind) })
+	}
+	pass.Evidence("%s held", check.Count(outcome.Held, "expectation"))
+	switch usesBrowser := c.uses&step.Browser != 0; {
+	case usesBrowser && requires("screenshot") && len(outcome.Pictures) == 0:
+		pass.Report(provesNothing, c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
+	case usesBrowser && requires("video") && !requires("screenshot"):
+		pass.Block("the contract requires a video, and Referee takes only screenshots")
+	case len(outcome.Lenient) == outcome.Held && outcome.Held > 0 && c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP:
+		j.passed[c.GetId()] = true
+		message := "The steps accept success and failure alike; " + strings.Join(slices.Compact(outcome.Lenient), ", ") + "."
+		pass.Report(anyOutcome, c.finding(c.GetLocation(), message, "Expect the one outcome that shows the clause to hold."))
+	default:
+		j.passed[c.GetId()] = true
+		setStatus(pass, pb.Status_STATUS_PASS)
+	}
+	if step.TakesTheTargetsWord(c.steps) {
+		pass.Report(ownWord, c.finding(c.GetLocation(), "The only evidence is the target's own success text.",
+			"Put a {{random}} value in, and read it back another way: a listing, a reload or the file itself."))
+	}
+}
+
+// sentence gives a message a full stop, and a capital unless it starts with a name from the contract.
+func sentence(message string) string {
+	first, _, _ := strings.Cut(message, " ")
+	if slices.Contains([]string{"the", "there", "it", "no", "a", "nothing", "another", "what"}, first) {
+		message = strings.ToUpper(message[:1]) + message[1:]
+	}
+	return strings.TrimSuffix(message, ".") + "."
+}

@@ -1,0 +1,148 @@
+package command
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+)
+
+// file is what was found at a path. A folder's text lists its names.
+type file struct {
+	content
+	name string
+	size int64
+}
+
+func leavesFolder(name string) bool { return !filepath.IsLocal(strings.TrimPrefix(name, "~/")) }
+
+// filePath gives a path in the private folder, in which ~ is the commands' home.
+func filePath(scene *step.Scene, template step.Template) (string, error) {
+	name, err := scene.Fill(template, step.AsText)
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		name = path.Join(homeFolder, rest)
+	}
+	return path.Clean(name), err
+}
+
+func (d *Driver) observing(template step.Template) step.Observation {
+	observation := step.Observation{Live: true}
+	if name := string(template); name != "" && leavesFolder(name) {
+		observation.ReadsSource = name + ", which is outside the private folder"
+	}
+	return observation
+}
+
+func (d *Driver) readFile(s *step.Scanner) (subject *step.Subject, err error) {
+	template, err := s.Text()
+	if err != nil {
+		return nil, err
+	}
+	measuring := func(measure func(*file) any) *step.Subject {
+		return &step.Subject{Read: func(_ context.Context, scene *step.Scene) (any, bool, error) {
+			f, err := d.look(scene, template)
+			if f == nil {
+				return nil, false, err
+			}
+			return measure(f), true, nil
+		}}
+	}
+	ahead := step.NewScanner(s.Peek())
+	_ = ahead.Take("not") || ahead.Take("does not")
+	if s.Take("size") || ahead.Take("exists") || ahead.Take("exist") {
+		subject = measuring(func(f *file) any { return number(f.size) })
+	} else {
+		subject, err = readContent(s, "the file "+string(template), func(scene *step.Scene) (*content, error) {
+			f, err := d.look(scene, template)
+			if f == nil {
+				return nil, err
+			}
+			return &f.content, nil
+		})
+	}
+	subject.Observation = d.observing(template)
+	return subject, err
+}
+
+// look reads a file and puts its summary into the evidence. It gives nil if there is none.
+func (d *Driver) look(scene *step.Scene, template step.Template) (*file, error) {
+	name, err := filePath(scene, template)
+	if err != nil {
+		return nil, err
+	}
+	f, err := d.load(name)
+	summary := "file " + name + ": "
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		summary += "not there"
+	case err != nil:
+		return nil, step.Block("the file %s cannot be read: %v", scene.Show(name), err)
+	default:
+		summary += d.summary(f)
+	}
+	if !slices.Contains(scene.Transcript[max(0, len(scene.Transcript)-1):], summary) {
+		scene.Note("%s", summary)
+	}
+	return f, nil
+}
+
+func (d *Driver) summary(f *file) string {
+	kind, _, _ := strings.Cut(http.DetectContentType([]byte(f.text[:min(len(f.text), 512)])), ";")
+	switch {
+	case f.partial:
+		return fmt.Sprintf("%d bytes of %s, too long to read whole", f.size, kind)
+	case !strings.HasPrefix(kind, "text/"):
+		return fmt.Sprintf("%d bytes of %s, SHA-256 %.6x…", f.size, kind, sha256.Sum256([]byte(f.text)))
+	}
+	return fmt.Sprintf("%d bytes\n%s", f.size, d.excerpt(f.text))
+}
+
+func (d *Driver) load(name string) (*file, error) {
+	root, err := os.OpenRoot(d.setting.Folder)
+	if err != nil {
+		return nil, errors.New("the private folder is gone")
+	}
+	defer root.Close()
+	// A program may announce a file by its full path.
+	for _, folder := range []string{d.setting.Folder, realPath(d.setting.Folder)} {
+		name = strings.TrimPrefix(name, folder+"/")
+	}
+	info, err := root.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return nil, errors.New("it is no plain file")
+	}
+	opened, err := root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	if info.IsDir() {
+		names, err := opened.Readdirnames(0)
+		slices.Sort(names)
+		text := strings.Join(names, "\n")
+		return &file{name: name, size: int64(len(text)), content: content{text: text}}, err
+	}
+	data, err := io.ReadAll(io.LimitReader(opened, maxOutput))
+	return &file{name: name, size: info.Size(), content: content{string(data), info.Size() > maxOutput}}, err
+}
+
+func realPath(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}

@@ -1,0 +1,108 @@
+// Package contract reads and writes behavior contracts.
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+)
+
+// Contract is a behavior contract. Its steps are text: package step reads them.
+type Contract struct {
+	Title, Goal string
+	Target      *pb.Target
+	// OpenAPI names the document that says how responses should look, if there is one.
+	OpenAPI string
+	// Fixtures and Variables are the files and environment variables that it allows.
+	Fixtures, Variables []string
+	// Clauses come in the order in which they run: the setup, and then as written.
+	Clauses  []*Clause
+	Evidence []string
+
+	counts map[pb.ClauseKind]int
+}
+
+// Clause is a list item with its steps.
+type Clause struct {
+	*pb.Clause
+	// Steps is nil if it has no steps block.
+	Steps []Line
+	// Misplaced says where a clause of the kind UNREAD stands.
+	Misplaced string
+	// textEnd is the last line of its list item's own text, or 0.
+	textEnd int32
+}
+
+// Line is a step as it is written, over one line or several.
+type Line struct {
+	Text string
+	At   *pb.Location
+}
+
+// sections gives each kind of clause its heading and the start of its ids.
+var sections = []struct {
+	kind            pb.ClauseKind
+	heading, prefix string
+}{
+	{pb.ClauseKind_CLAUSE_KIND_SETUP, "Setup", "setup"},
+	{pb.ClauseKind_CLAUSE_KIND_TASK, "User Tasks", "task"},
+	{pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, "Expected Observable Behavior", "behavior"},
+	{pb.ClauseKind_CLAUSE_KIND_PROBE, "Anti-Cheat Probes", "probe"},
+	{pb.ClauseKind_CLAUSE_KIND_EXCLUDED, "Out Of Scope", "excluded"},
+	{pb.ClauseKind_CLAUSE_KIND_UNREAD, "Unread", "unread"},
+}
+
+var requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)
+
+// Add appends a clause, and gives it the next id of its kind.
+func (c *Contract) Add(kind pb.ClauseKind, text string, steps ...string) *Clause {
+	clause := &Clause{Clause: &pb.Clause{Kind: kind, Text: text}}
+	if c.counts == nil {
+		c.counts = map[pb.ClauseKind]int{}
+	}
+	c.counts[kind]++
+	for _, section := range sections {
+		if section.kind == kind {
+			clause.Id = fmt.Sprintf("%s-%d", section.prefix, c.counts[kind])
+		}
+	}
+	cited := map[string]bool{}
+	for _, id := range requirementID().FindAllString(text, -1) {
+		if standard, _, _ := strings.Cut(id, "-"); !cited[id] && !slices.Contains([]string{"UTF", "ISO", "SHA", "RFC", "AES"}, standard) {
+			clause.RequirementIds, cited[id] = append(clause.RequirementIds, id), true
+		}
+	}
+	for _, step := range steps {
+		clause.Steps = append(clause.Steps, Line{Text: step})
+	}
+	c.Clauses = append(c.Clauses, clause)
+	return clause
+}
+
+// The words that take a clause out of scope count where they mark it, and not where they are its subject matter.
+const (
+	decision  = `(?:(?:product[ -])?owner(?:['’]s)?|product)[ -]decision`
+	outside   = `out[ -]of[ -]scope`
+	markStart = `(?:^|[(\[:;—–.]\s*| - )(?:(?:an?|the) )?`
+	saidToBe  = `\b(?:is|are|as|needs?|requires?|awaits?|awaiting|pending|left to|up to) (?:(?:an?|the) )?`
+	markEnd   = `(?: (?:needed|required|pending))?\s*(?:$|[()\]:;.,—–]|- )`
+)
+
+var (
+	scopeMark  = lazy.Regexp(`(?i)(?:` + markStart + `(?:` + decision + `|` + outside + `|owner (?:decides|to decide))|` + saidToBe + decision + `)` + markEnd)
+	scopeProse = lazy.Regexp(`(?i)\b(?:owner (?:decides|to decide)|` + decision + `) (?:whether|if|on)\b|\b(?:is|are) ` + outside + `\.?$`)
+)
+
+// IsOutOfScope reports whether the contract excludes a clause, or leaves it to the
+// owner. One with steps is meant to run, unless it is plainly marked.
+func (c *Clause) IsOutOfScope() bool {
+	if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_EXCLUDED {
+		return true
+	}
+	text := strings.ToLower(c.GetText())
+	return (strings.Contains(text, "deci") || strings.Contains(text, "scope")) &&
+		(scopeMark().MatchString(text) || c.Steps == nil && scopeProse().MatchString(text))
+}

@@ -1,0 +1,110 @@
+package contract
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
+)
+
+// Draft is a model's steps for a clause.
+type Draft struct {
+	Clause, Model string
+	Steps         []string
+}
+
+// Brief is what a model is told of a contract, with secrets masked.
+type Brief struct {
+	Text                  string
+	Type                  pb.TargetType
+	Variables, Operations []string
+	// Open holds the clauses that await steps.
+	Open []*pb.Clause
+	// Offer keeps a draft, or says why not. Drafts must come in the order of Open.
+	Offer func(Draft) (cause string)
+	// Mask takes the contract's secrets out of a text.
+	Mask func(string) string
+}
+
+// The comment that opens a drafted block has the model's name between these.
+const (
+	draftedBy  = "# Drafted by "
+	draftedEnd = "; review before running."
+)
+
+var itemMarkers = lazy.Regexp(`^(?:[ \t>]*(?:[-*+` + markdown.TypedBullets + `]|\d+[.)])[ \t]+)+`)
+
+// TakesSteps reports whether a block can stand under a clause. None can under a paragraph or a table's row.
+func (c *Clause) TakesSteps() bool { return c.textEnd > 0 }
+
+// WithDrafts gives a contract's text with a block under each drafted clause, and every other line as it was.
+// It refuses drafts that would be read as anything but those steps of those clauses.
+func WithDrafts(ctx context.Context, document *pb.Document, drafts []Draft) (string, error) {
+	before, err := Parse(ctx, document)
+	if err != nil {
+		return "", err
+	}
+	text, _ := workspace.Text(document) // It has been parsed.
+	lines, placed := strings.Split(text, "\n"), 0
+	byClause := map[string]Draft{}
+	for _, draft := range drafts {
+		byClause[draft.Clause] = draft
+	}
+	for _, clause := range before.Clauses {
+		draft, isDrafted := byClause[clause.GetId()]
+		if !isDrafted || !clause.TakesSteps() {
+			continue
+		}
+		indent := "\n" + strings.Map(blankMarker, itemMarkers().FindString(lines[clause.GetLocation().GetLine()-1]))
+		block := slices.Concat([]string{"```steps", draftedBy + draft.Model + draftedEnd}, draft.Steps, []string{"```"})
+		lines[clause.textEnd-1] += indent + strings.Join(block, indent)
+		for _, step := range draft.Steps {
+			clause.Steps = append(clause.Steps, Line{Text: step})
+		}
+		placed++
+	}
+	text = strings.Join(lines, "\n")
+	after, err := Parse(ctx, workspace.TextDocument(document.GetPath(), text))
+	if err != nil || placed < len(drafts) || !slices.EqualFunc(before.Clauses, after.Clauses, saysTheSame) {
+		return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "the drafted steps would not be read as they were written")
+	}
+	return text, nil
+}
+
+func blankMarker(r rune) rune {
+	if r == '\t' || r == '>' {
+		return r
+	}
+	return ' '
+}
+
+func saysTheSame(a, b *Clause) bool {
+	return a.GetId() == b.GetId() && a.GetText() == b.GetText() && slices.EqualFunc(a.Steps, b.Steps, func(a, b Line) bool { return a.Text == b.Text })
+}
+
+// DraftsIn gives the drafts that a copy has for the clauses of a contract that have no steps.
+func (c *Contract) DraftsIn(ctx context.Context, assisted *pb.Document) (drafts []Draft, err error) {
+	copied, err := Parse(ctx, assisted)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := workspace.Text(assisted) // It has been parsed.
+	lines := strings.Split(text, "\n")
+	for i, clause := range copied.Clauses[:min(len(copied.Clauses), len(c.Clauses))] {
+		if len(clause.Steps) == 0 || len(c.Clauses[i].Steps) > 0 {
+			continue
+		}
+		_, model, _ := strings.Cut(lines[clause.Steps[0].At.GetLine()-2], draftedBy)
+		draft := Draft{Clause: clause.GetId(), Model: strings.TrimSuffix(model, draftedEnd)}
+		for _, step := range clause.Steps {
+			draft.Steps = append(draft.Steps, step.Text)
+		}
+		drafts = append(drafts, draft)
+	}
+	return drafts, nil
+}

@@ -1,0 +1,193 @@
+package contract
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+)
+
+type reader struct {
+	*Contract
+	path  string
+	lines []string
+	// outline holds the sections that the last heading lies in, and section the innermost.
+	outline []place
+	section string
+	// heading and level are those of the last heading.
+	heading   string
+	level     int
+	hasTarget bool
+	goal      []string
+	// open is the clause to which a steps block would belong.
+	open *Clause
+	// loose holds the paragraphs and tables of sections with clauses, and listed the sections that have a list.
+	loose  map[string][]*passage
+	listed map[string]bool
+	// pending holds the passages since the last heading or list item.
+	pending []*passage
+	// accounted holds the lines at which a steps block may start.
+	accounted map[int]bool
+}
+
+// Parse reads a contract. The error is a refusal, or the context's.
+func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
+	text, err := workspace.Text(document)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{
+		Contract: &Contract{Target: &pb.Target{}}, path: document.GetPath(), lines: strings.Split(strings.TrimRight(text, " \t\n"), "\n"),
+		loose: map[string][]*passage{}, listed: map[string]bool{}, accounted: map[int]bool{},
+	}
+	blocks, err := markdown.Parse(ctx, r.path, asMarkdown(r.lines, len(text)))
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkFences(blocks, new(int)); err != nil {
+		return nil, err
+	}
+	if err := r.readAll(blocks); err != nil {
+		return nil, err
+	}
+	if err := r.checkAllRead(text); err != nil {
+		return nil, err
+	}
+	r.addLoose()
+	r.Goal = strings.Join(r.goal, " ")
+	if !r.hasTarget {
+		return nil, refusal.In(refusal.DocumentMalformed, r.path, `has no Target section; add "## Target" with "- Type: API", CLI, web app or generated artifact`)
+	}
+	rank := map[pb.ClauseKind]int{pb.ClauseKind_CLAUSE_KIND_SETUP: -1, pb.ClauseKind_CLAUSE_KIND_UNREAD: 1}
+	slices.SortStableFunc(r.Clauses, func(a, b *Clause) int { return rank[a.GetKind()] - rank[b.GetKind()] })
+	r.Variables = append(r.Variables, step.EnvNames(text)...)
+	slices.Sort(r.Variables)
+	r.Variables = slices.Compact(r.Variables)
+	return r.Contract, nil
+}
+
+func (r *reader) readAll(blocks []*markdown.Block) error {
+	for _, block := range blocks {
+		if err := r.read(block); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isSectionItem tells a list item such as "2. **User Tasks**".
+func isSectionItem(block *markdown.Block) bool {
+	if block.Kind != markdown.Item || block.Text.Lead() == "" {
+		return false
+	}
+	_, inFull := sectionOf(block.Text.Plain)
+	return inFull
+}
+
+func (r *reader) read(block *markdown.Block) error {
+	const lowest = 6
+	switch {
+	case block.Kind == markdown.Heading:
+		r.enter(block.Text.Plain, block.Level)
+	case isSectionItem(block):
+		r.enter(block.Text.Plain, lowest)
+		return r.readAll(block.Children)
+	case isSteps(block):
+		return r.addSteps(block)
+	case block.Kind == markdown.Code && r.section != targetSection && r.section != goalSection && r.section != evidenceSection:
+		r.checkCode(block)
+	case r.section == notesSection && !holdsSteps(block):
+	case r.section == preamble || r.section == unknownSection:
+		return r.readOutside(block)
+	case r.section == targetSection:
+		return r.readTarget(block)
+	case r.section == goalSection:
+		r.goal = append(r.goal, markdown.Flatten([]*markdown.Block{block})...)
+	case r.section == evidenceSection:
+		r.Evidence = append(r.Evidence, markdown.Flatten([]*markdown.Block{block})...)
+	case block.Kind == markdown.Item:
+		for _, p := range r.pending {
+			p.leads = true
+		}
+		r.listed[r.section], r.pending = true, nil
+		return r.readItem(block)
+	case block.Kind == markdown.Paragraph:
+		if line := strayItem(block); line != nil && r.listed[r.section] && isJudged(r.section) {
+			return refusal.At(refusal.DocumentMalformed, line.In(r.path), `this line would be no clause; start it as a list item, with "- " or "1. "`)
+		}
+		r.addPassages(block)
+	case block.Kind == markdown.Grid:
+		r.addPassages(block.Children[1:]...)
+	}
+	return nil
+}
+
+func (r *reader) addPassages(blocks ...*markdown.Block) {
+	for _, block := range blocks {
+		p := &passage{Block: block}
+		r.loose[r.section], r.pending = append(r.loose[r.section], p), append(r.pending, p)
+	}
+}
+
+// oddMarker starts a line that people would take for a list item, and Markdown does not.
+var oddMarker = lazy.Regexp(`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
+
+func strayItem(paragraph *markdown.Block) *markdown.LineStart {
+	for _, line := range paragraph.Text.Lines {
+		if oddMarker().MatchString(paragraph.Text.Plain[line.Offset:]) {
+			return &line
+		}
+	}
+	return nil
+}
+
+func isJudged(section string) bool {
+	return section == "task" || section == "behavior" || section == "probe"
+}
+
+func holdsSteps(block *markdown.Block) bool {
+	return isSteps(block) || slices.ContainsFunc(block.Children, holdsSteps)
+}
+
+// readItem makes a clause of a list item. An item below it is part of its prose, unless that has steps of its own.
+func (r *reader) readItem(item *markdown.Block) error {
+	r.open = nil
+	var details, parts []*markdown.Block
+	hasSteps := holdsSteps(item)
+	for _, child := range item.Children {
+		switch {
+		case holdsSteps(child):
+			parts = append(parts, child)
+		case child.Kind != markdown.Code:
+			details = append(details, child)
+		case hasSteps:
+			r.checkCode(child)
+		}
+	}
+	isOnlyHeading := len(parts) > 0 && len(details) == 0 && !slices.ContainsFunc(parts, isSteps)
+	for _, section := range sections {
+		if section.prefix == r.section && !isOnlyHeading {
+			r.open = r.Add(section.kind, strings.Join(append([]string{item.Text.Plain}, markdown.Flatten(details)...), " "))
+			r.open.Location = item.In(r.path)
+			for _, line := range item.Text.Lines {
+				r.open.textEnd = line.Line
+			}
+		}
+	}
+	own := r.open
+	for _, part := range parts {
+		if isSteps(part) {
+			r.open = own
+		}
+		if err := r.read(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}

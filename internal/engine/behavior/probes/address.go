@@ -1,0 +1,140 @@
+package probes
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/engine/behavior/schema"
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+)
+
+// address fills an operation's path and required query. It first adds the steps that get the ids, and those that set required headers.
+func (s *script) address(op *operation) string {
+	declared, query := map[string]*schema.Schema{}, []string{}
+	var headers []string
+	for _, parameter := range op.Parameters() {
+		name, place := s.Lookup(parameter, "name").Text(), s.Lookup(parameter, "in").Text()
+		own := *cmp.Or(s.Read(s.Lookup(parameter, "schema")), &schema.Schema{Type: "string"})
+		if example := s.Lookup(parameter, "example"); example.Exists() {
+			own.Example = schema.Plain(example.Node)
+		}
+		switch isRequired, _ := s.Lookup(parameter, "required").Bool(); {
+		case place == "path":
+			declared[name] = &own
+		case place == "query" && isRequired:
+			query = append(query, url.QueryEscape(name)+"="+s.requiredQuery(name, &own))
+		case place == "query" && own.Maximum != nil && op.resource != nil && op == op.resource.list && isPageSize(name):
+			query = append(query, fmt.Sprintf("%s=%d", url.QueryEscape(name), int(min(*own.Maximum, 100))))
+		case place == "header" && isRequired && !slices.Contains([]string{"authorization", "accept", "contenttype", "ifmatch"}, text.Fold(name)):
+			headers = append(headers, "header "+s.parameterName(name)+": "+s.headerValue(s.parameter(name, &own)))
+		}
+	}
+	filled := s.fillPath(op.path, declared)
+	s.steps = append(s.steps, headers...)
+	return strings.TrimSuffix(s.base+filled+"?"+strings.Join(query, "&"), "?")
+}
+
+func (s *script) requiredQuery(name string, own *schema.Schema) string {
+	if known, _ := s.referred(name); known != nil {
+		return inURL(s.parameter(name, own))
+	}
+	return s.madeUpOnce(name, name, own)
+}
+
+// headerValue lets only the probes' own placeholders through.
+func (s *script) headerValue(json string) string {
+	if strings.Contains(json, "{{") && !strings.Contains(json, `\u007b`) {
+		return bare(json)
+	}
+	return s.verbatim(bare(json))
+}
+
+func isPageSize(name string) bool {
+	return slices.Contains([]string{"limit", "pagesize", "perpage", "size", "maxresults"}, text.Fold(name))
+}
+
+// bare takes the quotes off a JSON text.
+func bare(json string) string {
+	value, _ := step.Decode(json)
+	if text, isText := value.(string); isText {
+		return text
+	}
+	return strings.Trim(json, `[]"`)
+}
+
+// inURL writes a value for a URL. Placeholders are escaped when they are filled.
+func inURL(json string) string {
+	if !strings.Contains(json, "{{") || strings.Contains(json, `\u007b`) {
+		return strings.ReplaceAll(url.QueryEscape(bare(json)), "+", "%20")
+	}
+	return strings.ReplaceAll(bare(json), " ", "%20")
+}
+
+// parameter prefers what the document suggests, since a parameter chooses among things that exist.
+func (s *script) parameter(name string, own *schema.Schema) string {
+	if known, _ := s.referred(name); known == nil && !strings.Contains(text.Fold(name), "idempotency") {
+		for _, suggested := range append([]any{own.Default, own.Example}, own.Enum...) {
+			if suggested != nil {
+				return literal(suggested)
+			}
+		}
+	}
+	if own.Type == "integer" && slices.Contains([]string{"page", "offset", "skip"}, name) {
+		return map[bool]string{true: "1", false: "0"}[name == "page"]
+	}
+	return s.sample(wish{label: s.label(name)}, name, own).json
+}
+
+// madeUpOnce gives a parameter the same value throughout the clause, so that its requests are about the same thing.
+func (s *script) madeUpOnce(key, name string, own *schema.Schema) string {
+	if s.madeUp[key] == "" {
+		s.madeUp[key] = inURL(s.parameter(name, own))
+	}
+	return s.madeUp[key]
+}
+
+func (s *script) fillPath(written string, declared map[string]*schema.Schema) string {
+	var filled strings.Builder
+	written = "/" + strings.TrimPrefix(written, "/")
+	for rest := written; rest != ""; {
+		before, opened, hasParameter := strings.Cut(rest, "{")
+		if filled.WriteString(inPath(before)); !hasParameter {
+			break
+		}
+		lead := written[:len(written)-len(opened)-1]
+		folder, start := path.Split(lead)
+		var name string
+		name, rest, _ = strings.Cut(opened, "}")
+		key := shapeOf(path.Join(folder, "{id}"))
+		if strings.Contains(start, "{") {
+			key = lead // The second parameter of {base}...{head} is no item's id.
+		}
+		own := cmp.Or(declared[name], &schema.Schema{Type: "string"})
+		if found := s.itemOf(s.owners[key]); found != nil {
+			filled.WriteString(found.id)
+		} else {
+			filled.WriteString(s.madeUpOnce(key, name, own))
+			s.invented = s.invented || own.Enum == nil
+		}
+	}
+	return filled.String()
+}
+
+// inPath escapes what would end a step's path, or keep it from ending.
+func inPath(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune(`[]}"\`, r) {
+			out.WriteString(url.PathEscape(string(r)))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,112 @@
+// Package probes writes a behavior contract from an OpenAPI document: a clause
+// for each operation, and anti-cheat probes for each resource.
+package probes
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/schema"
+	"github.com/specreferee/referee/internal/spec/openapi"
+)
+
+// Options says what to probe, and how.
+type Options struct {
+	// Path names the OpenAPI document.
+	Path   string
+	Target *pb.Target
+	// AuthEnv names the variable that fills the security scheme.
+	AuthEnv              string
+	ReadOnly, Persistent bool
+	// Seed and Today decide the values that no placeholder gives: numbers, dates and texts with a pattern.
+	Seed  int64
+	Today time.Time
+}
+
+type drafter struct {
+	Options
+	*schema.Reader
+	contract   *contract.Contract
+	operations []*operation
+	// resources are in the document's order, and owners finds one by the shape of a path that ends in its id.
+	resources []*resource
+	owners    map[string]*resource
+	// byStem finds one that can be created or listed by its folded singular.
+	byStem map[string]*resource
+	// itemShapes holds the shape of each path's start that a parameter follows.
+	itemShapes map[string]bool
+	// base is the path that the document's server puts before each of its own.
+	base string
+	// signIn holds the steps that get a credential again after a restart.
+	signIn        []string
+	hasCredential bool
+	random        *rand.Rand
+	spanCount     int
+}
+
+// Draft writes the contract. The error is a refusal.
+func Draft(document *openapi.Document, options Options) (*contract.Contract, error) {
+	if !strings.HasPrefix(document.Root.Get("openapi").Text(), "3") || len(document.Operations) == 0 {
+		return nil, refusal.In(refusal.DocumentMalformed, options.Path, "is no OpenAPI 3 document with operations")
+	}
+	if len(document.Dangling) > 0 && document.Dangling[0].Operation != nil {
+		return nil, refusal.At(refusal.DocumentMalformed, document.Dangling[0].Ref.Location(), "the reference leads nowhere: %s", document.Dangling[0].Cause)
+	}
+	if options.Target.GetUrl() == "" {
+		return nil, refusal.At(refusal.RequestInvalid, nil, "give --url, the URL at which the API answers; the document's own servers are never called unasked")
+	}
+	title := cmp.Or(document.Root.Get("info", "title").Text(), "the API")
+	d := &drafter{Options: options, Reader: schema.NewReader(document), random: rand.New(rand.NewPCG(uint64(options.Seed), 0))}
+	d.contract = &contract.Contract{
+		Title: "Behavior of " + title, Goal: "Each operation does what the OpenAPI document says, and what is stored is really there.", OpenAPI: options.Path,
+		Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: options.Target.GetUrl(), Launch: options.Target.GetLaunch()},
+	}
+	d.base = d.basePath()
+	d.findResources()
+	if err := d.addSetup(); err != nil {
+		return nil, err
+	}
+	d.addOperations()
+	d.addProbes()
+	return d.contract, nil
+}
+
+// basePath is that of the first server, unless the target's URL has a path of its own.
+func (d *drafter) basePath() string {
+	if _, address, _ := strings.Cut("//"+d.Target.GetUrl(), "://"); strings.Contains(strings.TrimRight(address, "/"), "/") {
+		return ""
+	}
+	for _, server := range d.Root.Get("servers").Items() {
+		written := server.Get("url").Text()
+		for name, variable := range server.Get("variables").Pairs() {
+			written = strings.ReplaceAll(written, "{"+name.Text()+"}", variable.Get("default").Text())
+		}
+		if address, err := url.Parse(written); err == nil && strings.HasPrefix(address.Path, "/") {
+			return strings.TrimRight(address.EscapedPath(), "/")
+		}
+		break
+	}
+	return ""
+}
+
+// add appends a clause that cites the requirements behind some operations.
+func (d *drafter) add(kind pb.ClauseKind, text string, s *script, operations ...*operation) {
+	var ids []string
+	for _, op := range operations {
+		if op != nil {
+			ids = slices.Concat(ids, op.Model.GetRequirementIds(), strings.Fields(op.Model.GetInteractionId()))
+		}
+	}
+	if slices.Sort(ids); len(ids) > 0 {
+		text = fmt.Sprintf("%s (%s)", text, strings.Join(slices.Compact(ids), ", "))
+	}
+	d.contract.Add(kind, text+".", s.lines()...)
+}

@@ -1,0 +1,149 @@
+package probes
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/engine/behavior/schema"
+)
+
+// wish says what sort of value is wanted.
+type wish struct {
+	label string
+	// variant makes the values of two items, or of an item and its update, differ.
+	variant   int
+	operation *operation
+	// shared says that requests and responses have one schema, so some of its fields are the server's to fill.
+	shared bool
+	// earlier holds the values that an update replaces.
+	earlier fields
+	depth   int
+}
+
+const (
+	maxDepth = 6
+	// maxValues bounds what one clause makes, since schemas that nest or refer to each other multiply.
+	maxValues = 10_000
+)
+
+func (s *script) sample(w wish, name string, own *schema.Schema) field {
+	if s.values++; s.values > maxValues {
+		s.giveUp("its data would pass the limit of %d values", maxValues)
+		return field{name: name, json: "null", schema: own}
+	}
+	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" || own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
+	known, isReference := s.referred(name)
+	if w.depth++; w.depth > maxDepth {
+		s.lack("the schema of %s requires itself without end", name)
+		return field{name: name, json: "null", schema: own}
+	}
+	switch {
+	case len(own.Enum) > 0:
+		f.json = literal(own.Enum[s.member(w, name, own)])
+	case own.Type == "object":
+		f.fields = s.properties(w, own)
+		f.json = f.fields.object()
+	case own.Type == "array":
+		for i := 0; i == 0 || i < own.MinItems && s.values <= maxValues; i++ {
+			each := w
+			each.label, each.variant = w.label+"_"+strconv.Itoa(i), w.variant+i
+			f.items = append(f.items, s.sample(each, name, cmp.Or(own.Items, &schema.Schema{})))
+		}
+		f.json = f.items.list()
+	case s.itemOf(known) != nil && own.Type == "string":
+		f.json = `"` + s.itemOf(known).id + `"`
+	case s.itemOf(known) != nil:
+		f.json = s.itemOf(known).id
+	case own.Type == "boolean":
+		f.json = strconv.FormatBool(w.variant%2 == 0 ||
+			suggests(name, "accept", "agree", "consent", "active", "enabled", "publi", "visible"))
+	case own.Type == "integer" || own.Type == "number":
+		f.json, s.invented = s.number(w, name, own), s.invented || isReference
+	default:
+		f.json, s.invented = s.text(w, name, own), s.invented || isReference
+	}
+	return f
+}
+
+// member starts an item in its first state and moves it to the second, as most life cycles allow.
+func (s *script) member(w wish, name string, own *schema.Schema) int {
+	switch {
+	case !isState(name):
+		return (w.variant + 1) % len(own.Enum)
+	case w.earlier != nil && !w.shared:
+		return 1 % len(own.Enum)
+	}
+	return max(slices.IndexFunc(own.Enum, func(member any) bool { return literal(member) == literal(own.Default) }), 0)
+}
+
+func isState(name string) bool { return endsIn(name, "status", "state", "stage", "role", "visibility") }
+
+// isServers tells the fields that a server fills itself, where no schema of its own says what a request may set.
+func isServers(name string) bool {
+	return slices.Contains([]string{"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position"}, text.Fold(name)) ||
+		isState(name) || isEventTime(name) || endsIn(name, "by") && strings.HasSuffix(text.Fold(name), "edby") ||
+		endsIn(name, "total", "subtotal", "count", "version", "revision", "etag", "balance", "lastlogin")
+}
+
+func (s *script) properties(w wish, object *schema.Schema) (all fields) {
+	earlier := map[string]field{}
+	for _, f := range w.earlier {
+		earlier[f.name] = f
+	}
+	for _, property := range object.Properties {
+		if s.values > maxValues {
+			break
+		}
+		isRequired, isServers := object.Requires(property.Name), w.shared && isServers(property.Name)
+		if property.ReadOnly || !isRequired && (isServers && len(object.Properties) > 1 || !s.isWorthSending(w, property)) {
+			continue
+		}
+		inner := w
+		f, wasSent := earlier[property.Name]
+		if f.fields != nil {
+			inner.earlier = f.fields
+		}
+		if property.Type == "object" {
+			inner.label += "_" + strconv.Itoa(len(all))
+		}
+		// Two references to one resource, as in a transfer, mean two items.
+		if known, _ := s.referred(property.Name); known != nil && known.create != nil && s.inUse[known] != nil &&
+			slices.ContainsFunc(all, func(f field) bool { return strings.Contains(f.json, s.inUse[known].id) }) {
+			delete(s.inUse, known)
+		}
+		if !wasSent || w.operation.resource == nil || !isIdentity(w.operation.resource, property.Name) {
+			f = s.sample(inner, property.Name, property.Schema)
+		}
+		f.required, f.ignored = isRequired, isServers || property.Name == "id"
+		f.fleeting = f.fleeting || f.ignored
+		all = append(all, f)
+	}
+	for _, name := range object.Required {
+		if object.Property(name) == nil {
+			all = append(all, s.sample(w, name, &schema.Schema{}))
+		}
+	}
+	return all
+}
+
+// isIdentity tells the fields that name an item, which an update leaves as they are.
+func isIdentity(r *resource, name string) bool {
+	return text.Fold(name) == text.Fold(r.parameter) || slices.Contains([]string{"id", "username", "sku", "isbn", "key"}, text.Fold(name))
+}
+
+// isWorthSending leaves out optional fields that could get valid data refused, or hide the item.
+func (s *script) isWorthSending(w wish, property schema.Property) bool {
+	const deepest = 3
+	_, isReference := referenceStem(property.Name)
+	leaf := cmp.Or(property.Items, property.Schema)
+	return !isReference && w.depth < deepest && !leaf.Loose && leaf.Format != "binary" && (leaf.Type != "object" || leaf.Properties != nil) &&
+		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") && !slices.ContainsFunc(leaf.Required, func(name string) bool {
+		_, refers := referenceStem(name)
+		return refers || name == "id"
+	}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "isadmin",
+		"superuser", "coupon", "coupons", "promo", "promocode", "promotion", "version", "parent", "parents")
+}

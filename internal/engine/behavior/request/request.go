@@ -1,0 +1,97 @@
+// Package request writes a short behavior contract from a user's request.
+package request
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/step"
+)
+
+const (
+	api      = pb.TargetType_TARGET_TYPE_API
+	cli      = pb.TargetType_TARGET_TYPE_CLI
+	web      = pb.TargetType_TARGET_TYPE_WEB_APP
+	artifact = pb.TargetType_TARGET_TYPE_ARTIFACT
+
+	maxRequest = 64 << 10
+)
+
+// draft is a contract being written.
+type draft struct {
+	*contract.Contract
+	text string
+	// spelled holds, in order, what the clauses with steps do and expect.
+	spelled []*fact
+	// made lists the files that the steps so far write or announce.
+	made []string
+	// routes lists each method and path that the request names, with steps or without.
+	routes [][2]string
+}
+
+// Draft gives a clause for each sentence, with steps for what it spells out, and the probes that its words allow.
+func Draft(text string, target *pb.Target, readOnly bool) (*contract.Contract, error) {
+	if len(text) > maxRequest {
+		return nil, refusal.At(refusal.LimitExceeded, nil, "the request is larger than the limit of %d KiB; write a contract instead", maxRequest>>10)
+	}
+	all := sentences(text)
+	target, err := settle(target, all)
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{Contract: &contract.Contract{Title: "Behavior contract", Target: target}, text: text}
+	d.Variables = step.EnvNames(text)
+	var readings []*reading
+	for _, s := range all {
+		r := d.read(s)
+		// "It prints …" tells more of what the sentence before did, and doing that twice may give another result.
+		if last := len(readings) - 1; last >= 0 && r.continues(readings[last]) {
+			readings[last].join(r)
+		} else {
+			readings = append(readings, r)
+		}
+	}
+	for _, r := range readings {
+		d.Add(pb.ClauseKind_CLAUSE_KIND_TASK, r.text, d.stepsOf(r)...)
+	}
+	d.addProbes(readOnly)
+	return d.Contract, nil
+}
+
+var (
+	namedURL      = lazy.Regexp("https?://[\\w.:\\[\\]-]*[\\w\\]]")
+	apiWords      = lazy.Regexp(`\b(?:GET|POST|PUT|PATCH|DELETE) +/|(?i:\b(?:api|endpoints?)\b)`)
+	webWords      = lazy.Regexp(`(?i)\b(?:click\w*|buttons?|browser|web ?(?:app|site|page)|reload\w*|(?:the|home|a) page|homepage|form)\b`)
+	artifactWords = lazy.Regexp(`(?i)\b(?:generat|writ|creat|produc|export)\w* (?:\w+ ){0,3}` + "[`\"]?" + fileName)
+)
+
+// settle fills in the type. Only the caller names a target: an address in the request's prose is not dialled.
+func settle(given *pb.Target, all []sentence) (*pb.Target, error) {
+	var text strings.Builder
+	for _, s := range all {
+		text.WriteString(s.text + " ")
+	}
+	url, launch, words := given.GetUrl(), given.GetLaunch(), text.String()
+	inferred := cli
+	switch {
+	case url == "" && launch == "":
+		return nil, refusal.At(refusal.RequestInvalid, nil, "a request needs a target: give --url %s for an API or a web app, or --launch with a CLI's program",
+			cmp.Or(namedURL().FindString(words), "URL"))
+	case url != "" && (len(webWords().FindAllString(words, -1)) > len(apiWords().FindAllString(words, -1)) || strings.HasSuffix(url, ".html")):
+		inferred = web
+	case url != "" || methodAndPath().MatchString(words) && !strings.Contains(words, launch):
+		inferred = api
+	case artifactWords().MatchString(words):
+		inferred = artifact
+	}
+	target := &pb.Target{Type: cmp.Or(given.GetType(), inferred), Url: url, Launch: launch}
+	if isServed := slices.Contains([]pb.TargetType{api, web}, target.GetType()); isServed && url == "" {
+		return nil, refusal.At(refusal.RequestInvalid, nil, "a request about an API or a web app needs its address; give --url")
+	}
+	return target, nil
+}

@@ -1,0 +1,182 @@
+// Package gate decides whether a change to a code base may go on.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/scratch"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/engine/gate/acceptance"
+	"github.com/specreferee/referee/internal/engine/gate/attempts"
+	"github.com/specreferee/referee/internal/engine/gate/migrations"
+)
+
+const (
+	defaultGate       = 2
+	defaultMaxRetries = 3
+	// DefaultDebtFile is where warnings are kept, inside the code base.
+	DefaultDebtFile = codebase.DefaultDebtFile
+)
+
+// Engine runs gates.
+type Engine struct {
+	Attempts attempts.Store
+}
+
+// job is what the checks of one run share.
+type job struct {
+	request  *pb.RunGateRequest
+	code     *codebase.Codebase
+	settings settings
+	chosen   map[string]bool
+	criteria *acceptance.Criteria
+	tools    *tools
+	// scan reads the source files, once, for whichever check asks first.
+	scan    func() *scan
+	waivers waiverLog
+	tests   []*pb.TestOutcome
+	// tree is the files as the run found them.
+	tree *codebase.Tree
+}
+
+// Run judges the folder at the request's path, which the caller has allowed.
+// A refusal comes before the first event.
+func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	j := &job{request: request}
+	if err := j.readRequest(); err != nil {
+		return nil, err
+	}
+	var err error
+	options := codebase.Options{Base: request.GetBase(), All: request.GetAll(), IsRead: isReadBesideCode}
+	if j.code, err = codebase.Open(ctx, request.GetPath(), options); err != nil {
+		return nil, err
+	}
+	defer j.code.Close()
+	if err := cmp.Or(j.prepare(ctx), e.update(ctx, j, func(*attempts.State) {})); err != nil {
+		return nil, err
+	}
+	temporary, err := scratch.New(scratch.Gate)
+	if err != nil {
+		return nil, err
+	}
+	defer temporary.Remove()
+	j.tools = newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
+	j.scan = sync.OnceValue(func() *scan { return scanFiles(ctx, j) })
+
+	j.tree = codebase.ReadTree(ctx, j.code.Dir)
+	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)
+	if err != nil {
+		return nil, err
+	}
+	return report, e.conclude(ctx, j, report)
+}
+
+// isReadBesideCode reports whether a check reads a file that is no source code.
+func isReadBesideCode(path string) bool {
+	return config.IsFile(path) || acceptance.IsCriteriaFile(path) || migrations.IsSQLMigration(path)
+}
+
+func (j *job) readRequest() (err error) {
+	if err := codebase.CheckExclusions(j.request.GetExclude()); err != nil {
+		return err
+	}
+	if _, known := pb.GateMode_name[int32(j.request.GetMode())]; !known {
+		return refusal.At(refusal.RequestInvalid, nil, "there is no mode %d", j.request.GetMode())
+	}
+	if j.request.GetMaxRetries() < 0 || j.request.GetGate() < 0 {
+		return refusal.At(refusal.RequestInvalid, nil, "the gate's number and the most retries cannot be negative")
+	}
+	if file := j.debtFile(); file != "" && !filepath.IsLocal(file) {
+		return refusal.In(refusal.RequestInvalid, file, "the debt file must be a relative path inside the code base")
+	}
+	if syntax.IsSource(j.debtFile()) {
+		return refusal.In(refusal.RequestInvalid, j.debtFile(), "is source code, which the gate never edits; choose a text file for the debt")
+	}
+	j.chosen, err = choose(j.request.GetOnly(), j.request.GetSkip())
+	return err
+}
+
+func (j *job) debtFile() string {
+	if j.request.DebtFile == nil {
+		return DefaultDebtFile
+	}
+	if j.request.GetDebtFile() == "" {
+		return ""
+	}
+	return filepath.ToSlash(filepath.Clean(j.request.GetDebtFile()))
+}
+
+func (j *job) prepare(ctx context.Context) (err error) {
+	if j.settings, err = loadSettings(ctx, j.code, j.request.GetConfig()); err != nil {
+		return err
+	}
+	j.settings.SetMode(j.request.GetMode())
+	for _, folder := range slices.Sorted(maps.Keys(j.settings.Projects)) {
+		if !j.code.Exists(folder) {
+			return refusal.In(refusal.DocumentMalformed, j.settings.file, "projects names the folder %s, which does not exist", folder)
+		}
+	}
+	j.code.Exclude(j.settings.file, j.settings.Exclude)
+	j.code.Exclude("the request", j.request.GetExclude())
+	if j.chosen[acceptanceID] {
+		j.criteria, err = acceptance.Load(ctx, j.code, acceptance.Choice{File: j.request.GetAcceptance(), Spec: j.request.GetSpec()})
+	}
+	return err
+}
+
+// update changes the state of the request's task. Without a task, every run is a first attempt.
+func (e Engine) update(ctx context.Context, j *job, change func(*attempts.State)) error {
+	if j.request.GetTask() == "" {
+		change(&attempts.State{})
+		return nil
+	}
+	return e.Attempts.Update(ctx, j.code.Dir, j.request.GetTask(), change)
+}
+
+func (e Engine) conclude(ctx context.Context, j *job, report *pb.Report) error {
+	// A caller who asks for one check, which turns out not to apply, has nothing to mend.
+	if !slices.ContainsFunc(report.GetChecks(), func(result *pb.CheckResult) bool { return result.GetStatus() != pb.Status_STATUS_SKIP }) {
+		report.Verdict = pb.Verdict_VERDICT_PASS
+	}
+	details := &pb.GateDetails{
+		Gate: cmp.Or(j.request.GetGate(), defaultGate), MaxRetries: cmp.Or(j.request.GetMaxRetries(), defaultMaxRetries),
+		Scope: j.code.Scope, Mode: j.settings.Mode, Waived: int32(len(j.waivers.used)), Tests: j.tests,
+	}
+	if j.code.Change != nil {
+		details.BaseCommit = j.code.Change.Base
+	}
+	report.Details = &pb.Report_Gate{Gate: details}
+	report.Notices = check.Settle(append(j.idleWaivers(), j.keepDebt(report)...))
+	report.Tree = j.tree.AfterRun(ctx).Stamp()
+	return e.update(ctx, j, func(state *attempts.State) {
+		if state.Record(report); report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
+			details.Attempt, details.Escalation = int32(state.Failures), state.Escalation(int(details.GetMaxRetries()))
+			details.FixRequest = fixRequest(report, details.GetAttempt())
+		}
+	})
+}
+
+func fixRequest(report *pb.Report, attempt int32) *pb.FixRequest {
+	request := &pb.FixRequest{Type: "gate_fix", GateRetry: attempt}
+	for _, result := range report.GetChecks() {
+		for _, finding := range result.GetFindings() {
+			if check.Fails(finding) {
+				request.Issues = append(request.Issues, &pb.FixIssue{
+					File: finding.GetLocation().GetPath(), Line: finding.GetLocation().GetLine(), Issue: finding.GetMessage(),
+					Action: finding.GetRemedy(), Check: result.GetId(), Subjects: finding.GetSubjects(),
+				})
+			}
+		}
+	}
+	return request
+}

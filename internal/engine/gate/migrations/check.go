@@ -1,0 +1,171 @@
+package migrations
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/syntax"
+)
+
+// judge holds one run of the check.
+type judge struct {
+	pass *check.Pass
+	code *codebase.Codebase
+	// before holds, by path, the base's version of the migrations that were edited or deleted.
+	before map[string]*migration
+	// touched holds the folder and version of each of those, and each folder by itself.
+	touched map[[2]string]bool
+	lore    *lore
+}
+
+// Check judges the migrations in scope against their whole folders.
+func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
+	files := &reader{read: code.Read, hasOwnRunner: slices.ContainsFunc(facts, func(f *Facts) bool { return f.runsUpFiles })}
+	all, err := files.find(ctx, code.Files)
+	if err != nil {
+		return err
+	}
+	for _, fact := range facts {
+		if fact.migration != nil && code.Has(fact.migration.path) {
+			all = append(all, fact.migration)
+		}
+	}
+	slices.SortFunc(all, func(a, b *migration) int { return strings.Compare(a.path, b.path) })
+	folders := map[string][]*migration{}
+	for _, m := range all {
+		folders[m.folder] = append(folders[m.folder], m)
+	}
+	j := &judge{pass: pass, code: code, before: map[string]*migration{}, touched: map[[2]string]bool{}, lore: &lore{code: code}}
+	if err := j.readBase(ctx, all, folders); err != nil {
+		return err
+	}
+	judged, tools := 0, map[string]bool{}
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		for _, m := range j.judgeFolder(ctx, folders[folder]) {
+			judged, tools[m.tool] = judged+1, true
+		}
+	}
+	j.accountForUnknown(all)
+	switch {
+	case judged > 0:
+		pass.Evidence("%s (%s)", check.Count(judged, "migration"), strings.Join(slices.Sorted(maps.Keys(tools)), ", "))
+	case pass.Findings() > 0:
+		pass.Evidence("migrations were deleted")
+	case len(all) > 0:
+		pass.Skip("no migration changed")
+	default:
+		pass.Skip("no migrations found")
+	}
+	return ctx.Err()
+}
+
+// readBase finds what the change did to the migrations of the base, and warns of it.
+func (j *judge) readBase(ctx context.Context, all []*migration, folders map[string][]*migration) error {
+	change := j.code.Change
+	if change == nil {
+		return nil
+	}
+	names := slices.DeleteFunc(slices.Clone(change.Deleted), func(name string) bool {
+		return !inMigrationFolder(name) && folders[path.Dir(name)] == nil && !strings.HasSuffix(name, ".sql")
+	})
+	for _, m := range all {
+		for _, name := range []string{m.path, m.downPath} {
+			if file := change.Files[name]; file != nil && !file.Added {
+				names = append(names, name)
+			}
+		}
+	}
+	read := func(name string) (string, error) {
+		if text, found := change.ReadBase(ctx, name); found {
+			return text, nil
+		}
+		return "", errors.New("the base's version cannot be read")
+	}
+	earlier, err := (&reader{read: read}).find(ctx, names)
+	for _, name := range names {
+		if syntax.LanguageOf(name) == "" {
+			continue
+		}
+		text, _ := read(name)
+		if facts := Scan(syntax.Parse(name, text)); facts != nil && facts.migration != nil {
+			earlier = append(earlier, facts.migration)
+		}
+	}
+	for _, m := range earlier {
+		j.before[m.path], j.touched[[2]string{m.folder, m.version}], j.touched[[2]string{m.folder}] = m, true, true
+		j.warnOfEdit(m)
+	}
+	return err
+}
+
+func (j *judge) warnOfEdit(m *migration) {
+	if m.tool == flyway && m.version == "" {
+		return
+	}
+	verb := "deletes"
+	if j.code.Has(m.path) {
+		verb = "edits"
+	}
+	j.pass.Report(edited, &pb.Finding{
+		Location: at(m.path, 0), Subjects: []string{m.version},
+		Message: fmt.Sprintf("the change %s a migration that the base has; a database that has run it will not follow", verb),
+		Remedy:  "restore the file, and make the change in a new migration",
+	})
+}
+
+func (j *judge) inScope(m *migration) bool {
+	return j.code.InScope(m.path) || j.code.InScope(m.downPath) || m.version != "" && j.touched[[2]string{m.folder, m.version}]
+}
+
+// judgeFolder gives the migrations that it judged.
+func (j *judge) judgeFolder(ctx context.Context, folder []*migration) []*migration {
+	judged := slices.DeleteFunc(slices.Clone(folder), func(m *migration) bool { return !j.inScope(m) })
+	if len(judged) == 0 && !j.touched[[2]string{folder[0].folder}] {
+		return nil
+	}
+	var oneWay []*migration
+	for _, m := range judged {
+		j.accountFor(m)
+		j.judgeWayDown(m)
+		j.judgeLosses(ctx, m)
+		if m.forwardOnly {
+			oneWay = append(oneWay, m)
+		}
+	}
+	if len(oneWay) > 0 {
+		j.pass.Report(forwardOnly, &pb.Finding{
+			Location: at(oneWay[0].path, 0), Subjects: []string{oneWay[0].tool},
+			Message: fmt.Sprintf("%s in %s cannot be undone: there is no way down with %s", check.Count(len(oneWay), "migration"), oneWay[0].folder, oneWay[0].tool),
+			Remedy:  "have a backup, or a further migration that undoes the change, ready before you deploy",
+		})
+	}
+	j.judgeVersions(folder)
+	j.judgeHeads(folder)
+	return judged
+}
+
+func (j *judge) judgeWayDown(m *migration) {
+	if m.mismatch != "" {
+		finding := &pb.Finding{
+			Location: at(m.path, 0), Subjects: []string{m.version}, Message: m.mismatch,
+			Remedy: "give the up and down files the same version and name",
+		}
+		if m.downPath != "" {
+			finding.RelatedLocations = []*pb.Location{at(m.downPath, 0)}
+		}
+		j.pass.Report(pairMismatch, finding)
+	}
+	for _, gap := range m.gaps {
+		j.pass.Report(noWayDown, &pb.Finding{
+			Location: at(gap.path, gap.line), Subjects: []string{m.version, gap.subject}, Message: gap.message, Remedy: gap.remedy,
+		})
+	}
+}

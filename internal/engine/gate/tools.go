@@ -1,0 +1,152 @@
+package gate
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/code/lang/golang"
+	"github.com/specreferee/referee/internal/code/lang/java"
+	"github.com/specreferee/referee/internal/code/lang/javascript"
+	"github.com/specreferee/referee/internal/code/lang/python"
+	"github.com/specreferee/referee/internal/code/lang/rust"
+	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/engine/gate/custom"
+)
+
+var toolchains = []toolchain.Toolchain{golang.Toolchain{}, javascript.Toolchain{}, python.Toolchain{}, rust.Toolchain{}, java.Toolchain{}}
+
+// tools runs each step of the projects at most once, for whichever check asks first.
+type tools struct {
+	units   func() []*unit
+	steps   map[string]*stepRun
+	secrets redact.Secrets
+	// Commands take turns. Side by side they would fight over build folders
+	// and ports, and make the user's tests flaky.
+	turn sync.Mutex
+}
+
+type stepRun struct {
+	once     sync.Once
+	outcomes outcomes
+}
+
+// unit is a project with the toolchain that serves it. In a folder with
+// commands from .referee.yaml, those are one unit and take their steps from the others.
+type unit struct {
+	toolchain  toolchain.Toolchain
+	project    *toolchain.Project
+	configured map[string]config.Command
+	// home is the file that defines the project, for the findings that name no other.
+	home string
+	// alone says that no toolchain serves the folder or any above or below it, so the commands answer for every step.
+	alone bool
+}
+
+func (u *unit) isCustom() bool {
+	_, ok := u.toolchain.(custom.Toolchain)
+	return ok
+}
+
+func (u *unit) overlaps(other *unit) bool {
+	holds := func(outer, inner string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
+	return holds(u.project.Dir, other.project.Dir) || holds(other.project.Dir, u.project.Dir)
+}
+
+func (u *unit) runs(step string) bool {
+	_, configured := u.configured[step]
+	return u.alone || configured == u.isCustom()
+}
+
+func homeOf(chain toolchain.Toolchain, project *toolchain.Project, settings settings) string {
+	var manifests []string
+	switch chain.(type) {
+	case golang.Toolchain:
+		manifests = []string{"go.mod", "go.work"}
+	case javascript.Toolchain:
+		manifests = []string{"package.json"}
+	case python.Toolchain:
+		manifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"}
+	case rust.Toolchain:
+		manifests = []string{"Cargo.toml"}
+	case java.Toolchain:
+		manifests = []string{"pom.xml"}
+	default:
+		return settings.file
+	}
+	for _, name := range manifests {
+		if project.Code.Exists(project.File(name)) {
+			return project.File(name)
+		}
+	}
+	return project.Dir
+}
+
+func newTools(code *codebase.Codebase, settings settings, scratch string, lints bool) *tools {
+	t := &tools{steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
+	t.secrets.AddFromEnvironment(os.Environ())
+	t.units = sync.OnceValue(func() (units []*unit) {
+		add := func(chain toolchain.Toolchain, folder string) {
+			project := &toolchain.Project{Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units)))}
+			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(chain, project, settings)})
+		}
+		for _, folder := range slices.Sorted(maps.Keys(settings.Projects)) {
+			add(custom.Toolchain{Commands: settings.Projects[folder]}, folder)
+		}
+		for _, chain := range toolchains {
+			for _, folder := range chain.Detect(code) {
+				add(chain, folder)
+			}
+		}
+		for _, u := range units {
+			_, hasOwnLint := u.configured[lintID]
+			u.project.IsLinted = lints && !hasOwnLint
+			u.alone = !slices.ContainsFunc(units, func(other *unit) bool { return !other.isCustom() && u.overlaps(other) })
+		}
+		return units
+	})
+	return t
+}
+
+// step gives what a step found in each project.
+func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcomes {
+	run := t.steps[step]
+	run.once.Do(func() {
+		var built outcomes
+		if step != buildID {
+			built = t.step(ctx, pass, buildID)
+		}
+		t.turn.Lock()
+		defer t.turn.Unlock()
+		for _, u := range t.units() {
+			if !u.runs(step) || run.outcomes.haveTested(u) || ctx.Err() != nil {
+				continue
+			}
+			found := outcome{unit: u, Outcome: toolchain.Outcome{Blocked: built.obstacleFor(u)}}
+			if found.Blocked == "" {
+				u.project.Progress = func(message string) { pass.Progress("%s: %s", found.label(), t.secrets.Known(message)) }
+				found.Outcome = u.run(ctx, step)
+			}
+			run.outcomes = append(run.outcomes, found.masked(&t.secrets))
+		}
+	})
+	return run.outcomes
+}
+
+func (u *unit) run(ctx context.Context, step string) toolchain.Outcome {
+	if err := os.MkdirAll(u.project.Scratch, 0o700); err != nil {
+		return toolchain.Outcome{Blocked: "there is no room for the tools' reports: " + err.Error()}
+	}
+	return map[string]func(context.Context, *toolchain.Project) toolchain.Outcome{
+		buildID: u.toolchain.Build, testsID: u.toolchain.Test, lintID: u.toolchain.Lint, smokeID: u.toolchain.Smoke,
+	}[step](ctx, u.project)
+}

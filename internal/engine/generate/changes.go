@@ -1,0 +1,161 @@
+package generate
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/generate/delta"
+	"github.com/specreferee/referee/internal/spec/pins"
+)
+
+// recordChanges compares the run with the one before, and ends the summary, which is the last file.
+func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
+	summary, made := o.files[len(o.files)-1], textsOf(o.files[:len(o.files)-1])
+	now, err := o.describe(ctx, summary.GetPath(), made)
+	if err != nil {
+		return err
+	}
+	found := textsOf(o.earlier)
+	before := o.findEarlier(pass, now, found)
+	switch {
+	case before == nil:
+		pass.Evidence("no earlier run")
+	case maps.Equal(before.Files, now.Files) && before.Equal(now.Parts):
+		// Unchanged input changes no byte, so the last change stays on record.
+		now.Regenerated, now.Changes = before.Regenerated, before.Changes
+		pass.Evidence("none")
+	default:
+		if o.changes, err = delta.Between(ctx, before.with(found), now.with(made)); err != nil {
+			return err
+		}
+		breaking := 0
+		for _, change := range o.changes {
+			if change.Name, change.Detail = quote(change.GetName()), quote(change.GetDetail()); change.GetBreaking() {
+				breaking++
+			}
+		}
+		now.Regenerated, now.Changes = true, o.changes
+		pass.Evidence("%s, %d breaking", check.Count(len(o.changes), "change"), breaking)
+	}
+	page := summary.GetText() + now.changesSection()
+	text, err := now.appendTo(page)
+	// A summary that lacks only the seal is up to date.
+	if err == nil && text != found[summary.GetPath()] {
+		text, err = now.sealTo(page)
+	}
+	o.files[len(o.files)-1] = workspace.TextDocument(summary.GetPath(), text)
+	return err
+}
+
+// textsOf leaves a file that is not text empty.
+func textsOf(files []*pb.Document) map[string]string {
+	texts := map[string]string{}
+	for _, file := range files {
+		texts[file.GetPath()] = textOf(file)
+	}
+	return texts
+}
+
+func (o *output) describe(ctx context.Context, summary string, made map[string]string) (*record, error) {
+	r := newRecord(o.src, summary)
+	r.Files, r.Requirements, r.Schemas, r.Scenarios = delta.Digests{}, delta.Digests{}, delta.Digests{}, delta.Digests{}
+	for _, requirement := range o.src.GetRequirements() {
+		if !requirement.GetRepeatedId() {
+			r.Requirements[requirement.GetId()] = strings.TrimPrefix(pins.Digest(requirement), "sha256:")
+		}
+	}
+	for name, text := range made {
+		r.Files[name] = delta.Digest(text)
+		if schema, isSchema := schemaIn(name); isSchema {
+			r.Schemas[schema] = r.Files[name]
+		} else if strings.HasSuffix(name, ".feature") {
+			for scenario, digest := range delta.Scenarios(text) {
+				r.Scenarios[quote(scenario)] = digest
+			}
+		}
+	}
+	var err error
+	if o.contract != nil {
+		r.Operations, err = delta.Operations(ctx, made[o.contract.GetPath()])
+	}
+	return r, err
+}
+
+func schemaIn(file string) (name string, isSchema bool) {
+	return strings.CutPrefix(strings.TrimSuffix(file, ".json"), "schema/")
+}
+
+// with gives the run for a comparison, with what is left of its files.
+func (r *record) with(texts map[string]string) delta.Run {
+	run := delta.Run{Parts: r.Parts, SchemaTexts: map[string]string{}}
+	for name := range r.Files {
+		if schema, isSchema := schemaIn(name); isSchema {
+			run.SchemaTexts[schema] = texts[name]
+		} else if strings.HasSuffix(name, "openapi.yaml") {
+			run.Contract = texts[name]
+		}
+	}
+	return run
+}
+
+// findEarlier gives the record to compare with, and notes the files that earlier runs left behind.
+func (o *output) findEarlier(pass *check.Pass, now *record, found map[string]string) (before *record) {
+	for _, file := range o.earlier {
+		r := recordIn(file, o.src)
+		if r == nil || r.isOfAnotherSpec(now) {
+			continue
+		}
+		if r.Summary == now.Summary || before == nil && !strings.HasSuffix(r.Summary, partialSuffix) {
+			before = r
+		}
+		if r.Summary != now.Summary {
+			o.retire(pass, r.Summary, r.stateOf(found[r.Summary]) == Edited)
+		}
+		for name, digest := range r.Files {
+			if text := found[name]; now.Files[name] == "" && Wrote([]byte(text)) {
+				o.retire(pass, name, delta.Digest(text) != digest)
+			}
+		}
+	}
+	slices.Sort(o.stale)
+	o.stale = slices.Compact(o.stale)
+	return before
+}
+
+// retire has a file that this run does not make removed, unless it was edited.
+func (o *output) retire(pass *check.Pass, name string, isEdited bool) {
+	if !isEdited {
+		o.stale = append(o.stale, name)
+		return
+	}
+	pass.Report(staleFileEdited, &pb.Finding{
+		Message: name + " is no longer generated. It was edited, so it was left in place.",
+		Remedy:  "Delete it if you do not need it.", Subjects: []string{name},
+	})
+}
+
+func (r *record) changesSection() string {
+	const heading = "Changes since the last run"
+	if !r.Regenerated {
+		return "\n## " + heading + "\n\nNo earlier run is on record.\n"
+	}
+	var rows [][]string
+	for _, change := range r.Changes {
+		effect := ""
+		if change.GetBreaking() {
+			effect = "BREAKING"
+		}
+		rows = append(rows, []string{
+			strings.ToLower(strings.TrimPrefix(change.GetPart().String(), "CHANGED_PART_")), change.GetName(),
+			strings.ToLower(strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_")), effect, change.GetDetail(),
+		})
+	}
+	var page strings.Builder
+	writeTable(&page, heading, rows, "Part", "Name", "Change", "Effect", "Detail")
+	return page.String()
+}

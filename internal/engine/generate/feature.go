@@ -1,0 +1,195 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/generate/gherkin"
+	"github.com/specreferee/referee/internal/engine/generate/ordered"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/fields"
+)
+
+type featureJob struct {
+	output
+	dialect  string
+	api      *contract
+	readings []infer.Reading
+	entities infer.Entities
+	names    map[*pb.Entity]string
+	fields   map[*pb.Entity]*fields.Set
+	// pinFindings are about the pins that are stale or unused.
+	pinFindings []*pb.Finding
+	byRoute     map[string]*operation
+	// requirements are those that bear on each operation.
+	requirements map[*operation][]*endpoint
+	// derived gives the schemas that are no entity's own, by the name asked for.
+	derived map[string]string
+	// The summary's lists.
+	doubts [][]string
+	skips  []string
+}
+
+func newFeatureJob(src *pb.Source, dialect string) *featureJob {
+	return &featureJob{
+		output: output{src: src}, dialect: dialect, api: newContract("x-source-requirement"),
+		entities: infer.IndexEntities(src), names: infer.SchemaNames(src),
+		requirements: map[*operation][]*endpoint{}, derived: map[string]string{}, byRoute: map[string]*operation{},
+	}
+}
+
+func featureStages() []check.Check[*featureJob] {
+	return []check.Check[*featureJob]{
+		{ID: "source", Step: "1", Title: "Source", Run: announceSpec},
+		{ID: "operations", Step: "2", Title: "Operations", Run: mapRequirements},
+		{ID: "schemas", Step: "3", Title: "Schemas", Run: writeSchemas},
+		{ID: "features", Step: "4", Title: "Features", Run: writeFeatures},
+		{ID: "summary", Step: "5", Title: "Summary", Run: writeSummary},
+	}
+}
+
+func announceSpec(_ context.Context, pass *check.Pass, job *featureJob) error {
+	var names []string
+	for _, entity := range job.src.GetEntities() {
+		names = append(names, entity.GetName())
+	}
+	counts := check.Count(len(job.src.GetRequirements()), "requirement") + ", " + check.Count(len(names), "entity", "entities")
+	listed := ""
+	if len(names) > 0 {
+		listed = " (" + strings.Join(names, ", ") + ")"
+	}
+	pass.Progress("%s: %s%s", job.src.GetPath(), counts, listed)
+	for _, finding := range job.pinFindings {
+		pass.Report(check.Rule{ID: finding.GetRule(), Severity: finding.GetSeverity()}, finding)
+	}
+	accountForSource(pass, job.src)
+	pass.Evidence("%s, %s", counts, check.Count(len(job.src.GetScenarios()), "scenario"))
+	return nil
+}
+
+func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) error {
+	job.readings = infer.ReadRequirements(job.src)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	job.fields = fields.OfEntities(job.src, job.readings)
+	for _, reading := range job.readings {
+		accountForRequirement(pass, reading)
+		if len(reading.Routes) == 0 {
+			job.leaveUnresolved(pass, reading)
+		} else {
+			job.mapRequirement(reading)
+		}
+	}
+	job.summary = fmt.Sprintf("%s: %d mapped, %d unresolved", check.Count(len(job.readings), "FR"), len(job.rows), len(job.unresolved))
+	if len(job.api.operations) == 0 {
+		job.skip(pass, "openapi.yaml", job.whyNoContract())
+		return nil
+	}
+	pass.Evidence("%s from %s", check.Count(len(job.api.operations), "operation"), check.Count(len(job.rows), "requirement"))
+	job.reportDoubts(pass)
+	return job.writeContract(ctx)
+}
+
+func (job *featureJob) mapRequirement(reading infer.Reading) {
+	requirement, demands := reading.Requirement, newEndpoint(reading)
+	row := &pb.MatrixRow{SourceId: requirement.GetId(), Text: demands.text, Location: requirement.GetLocation()}
+	for _, route := range reading.Routes {
+		op := job.byRoute[route.Key()]
+		if op == nil {
+			op = job.api.add(route, english.Capitalize(route.Name.String()))
+			job.byRoute[route.Key()] = op
+		}
+		// The surest requirement speaks for the operation.
+		op.Doubtful, op.Confidence = op.Doubtful && route.Doubtful, min(op.Confidence, route.Confidence)
+		op.public.MethodInference = op.Confidence
+		op.public.RequirementIds = append(op.public.RequirementIds, requirement.GetId())
+		for _, name := range route.Query {
+			field := fields.Named(english.NameOf(name))
+			field.Key = name
+			op.query.Add(field)
+		}
+		job.requirements[op] = append(job.requirements[op], demands)
+		row.Operations = append(row.Operations, op.public)
+	}
+	job.rows = append(job.rows, row)
+}
+
+func (job *featureJob) leaveUnresolved(pass *check.Pass, reading infer.Reading) {
+	requirement := reading.Requirement
+	job.unresolved = append(job.unresolved, &pb.UnresolvedRequirement{Id: requirement.GetId(), Reason: reading.Reason, Location: requirement.GetLocation()})
+	if requirement.GetRepeatedId() {
+		pass.Report(repeatedID, &pb.Finding{
+			Message: requirement.GetId() + " is the id of an earlier requirement, so this one was not processed.",
+			Remedy:  "Give it an id of its own.", Subjects: []string{requirement.GetId()}, Location: requirement.GetLocation(),
+		})
+	}
+}
+
+func (job *featureJob) writeContract(ctx context.Context) error {
+	policy := job.prepareShapes()
+	for _, op := range job.api.operations {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		job.shape(op, policy)
+	}
+	var rules []*ordered.Map
+	for _, reading := range job.readings {
+		if requirement := reading.Requirement; len(reading.Routes) == 0 && !requirement.GetRepeatedId() {
+			description := strings.Join(append([]string{requirement.GetText()}, requirement.GetDetails()...), " ")
+			rule := ordered.Of("fr_id", requirement.GetId()).Set("description", cmp.Or(job.quote(description), "The spec gives no text."))
+			// Validation takes the contract's word for a rule, and Referee must not give that word for what it could not read.
+			rules = append(rules, rule.SetIf(reading.Standing() == infer.Unread, "unread", true))
+		}
+	}
+	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", job.sourceName()), new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
+}
+
+func (job *featureJob) refer(entity *pb.Entity) *ordered.Map { return reference(job.names[entity]) }
+
+func (job *featureJob) entitySchema(entity *pb.Entity, refer referrer) *ordered.Map {
+	return ordered.Of("title", entity.GetName()).Merge(objectSchema(job.quote(entity.GetDescription()), job.fields[entity].All, refer))
+}
+
+func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error {
+	if len(job.src.GetEntities()) == 0 {
+		job.skip(pass, "schema/", "the spec names no key entities")
+		return nil
+	}
+	sibling := func(entity *pb.Entity) *ordered.Map { return ordered.Of("$ref", job.names[entity]+".json") }
+	for _, entity := range job.src.GetEntities() {
+		name := "schema/" + job.names[entity] + ".json"
+		text, err := ordered.Of("$schema", job.dialect).Set("$comment", marker).Merge(job.entitySchema(entity, sibling)).JSON()
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		job.addFile(name, text)
+		if len(job.fields[entity].All) == 0 {
+			job.doubts = append(job.doubts, []string{entity.GetName(), name, "no field could be read", job.quote(entity.GetDescription())})
+		}
+	}
+	pass.Evidence("%s", check.Count(len(job.src.GetEntities()), "schema"))
+	return nil
+}
+
+func writeFeatures(_ context.Context, pass *check.Pass, job *featureJob) error {
+	if len(job.src.GetScenarios()) == 0 {
+		job.skip(pass, "features/", "the spec has no acceptance scenarios")
+		return nil
+	}
+	accountForScenarios(pass, job.src)
+	job.files = append(job.files, gherkin.Files(job.src, marker)...)
+	pass.Evidence("%s", check.Count(len(job.src.GetScenarios()), "scenario"))
+	return nil
+}
+
+func (job *featureJob) skip(pass *check.Pass, name, reason string) {
+	job.skips = append(job.skips, name+" was not written: "+reason+".")
+	pass.Skip("%s", reason)
+}

@@ -1,0 +1,178 @@
+package generate
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/fields"
+)
+
+// policy is what a spec's domain rules and edge cases add to its operations.
+type policy struct {
+	security string
+	// served has the entities that have operations of their own.
+	served map[*pb.Entity]bool
+	// known has the topics of the operations, and of their resources.
+	known map[topic]bool
+	// failures has the surest cause of each status.
+	failures map[topic]map[int]failure
+	// listings has under nil what holds for every list.
+	listings map[*pb.Entity]*fields.Set
+}
+
+// topic is what a rule is about. An empty part stands for any.
+type topic struct{ noun, verb string }
+
+type failure struct {
+	// A failure comes from a requirement, or from an edge case, which has no id.
+	requirementID, edgeCase string
+	confidence              pb.Confidence
+}
+
+func (op *operation) topic() topic {
+	switch {
+	case op.Kind == infer.SignIn || op.Kind == infer.SignUp || op.Kind == infer.SignOut:
+		return topic{verb: string(op.Kind)}
+	case op.Kind == infer.Act && len(op.Name) > 0:
+		return topic{op.Resource.Head(), op.Name[0]}
+	}
+	return topic{op.Resource.Head(), string(op.Kind)}
+}
+
+func (job *featureJob) readPolicy() *policy {
+	p := &policy{served: map[*pb.Entity]bool{}, known: map[topic]bool{}, failures: map[topic]map[int]failure{}, listings: map[*pb.Entity]*fields.Set{}}
+	for _, op := range job.api.operations {
+		p.served[job.entities.Find(op.Resource)] = true
+		p.known[op.topic()], p.known[topic{noun: op.topic().noun}] = true, true
+	}
+	for _, reading := range job.readings {
+		if len(reading.Routes) == 0 {
+			p.security = cmp.Or(p.security, statedScheme(reading.Words))
+			p.readRule(reading)
+		}
+	}
+	if p.known[topic{verb: string(infer.SignIn)}] {
+		p.security = cmp.Or(p.security, bearerScheme)
+	}
+	cases := &pb.Source{Entities: job.src.GetEntities()}
+	for _, edgeCase := range job.src.GetEdgeCases() {
+		cases.Requirements = append(cases.Requirements, &pb.Requirement{Text: edgeCase.GetText()})
+	}
+	for _, reading := range infer.ReadRequirements(cases) {
+		p.readEdgeCase(reading)
+	}
+	return p
+}
+
+func (p *policy) readRule(rule infer.Reading) {
+	var entity *pb.Entity
+	if len(rule.Entities) > 0 {
+		entity = rule.Entities[0]
+	}
+	if entity != nil || rule.Words.Has("all", "every", "any", "each") && rule.Words.Has("list", "lists", "collection", "collections", "endpoints") {
+		p.listings[entity] = cmp.Or(p.listings[entity], &fields.Set{})
+		readListing(p.listings[entity], rule.Words)
+	}
+	topics, cause := p.topicsOf(rule.Words), failure{requirementID: rule.Requirement.GetId(), confidence: infer.High}
+	statuses := rule.ErrorStatuses
+	switch {
+	case len(statuses) > 0:
+		if len(topics) == 0 && entity == nil {
+			topics = []topic{{}}
+		}
+	case english.List("sign.refusal").In(rule.Words):
+		status, sure := infer.FailureStatus(rule.Requirement.GetText())
+		statuses, cause.confidence = []int{status}, max(sure, infer.Medium)
+	case rule.Words.Has("unique", "uniqueness") && !rule.Words.Has("id", "identifier", "ids", "identifiers", "generate", "assign"):
+		statuses, cause.confidence = []int{http.StatusConflict}, infer.Medium
+		topics = slices.DeleteFunc(topics, func(about topic) bool { return about.noun == "" })
+		for i := range topics {
+			topics[i].verb = string(infer.Create)
+		}
+	}
+	p.add(topics, statuses, cause)
+}
+
+// readEdgeCase takes the statuses that a case states, or else the one for its question, unless its answer is no failure.
+func (p *policy) readEdgeCase(edge infer.Reading) {
+	text := edge.Requirement.GetText()
+	topics, cause := p.topicsOf(edge.Words), failure{edgeCase: text, confidence: infer.High}
+	if len(edge.ErrorStatuses) > 0 {
+		p.add(topics, edge.ErrorStatuses, cause)
+		return
+	}
+	question, answer, asked := strings.Cut(text, "?")
+	said := english.Split(answer)
+	if !asked {
+		said = edge.Words
+	}
+	refused := english.List("sign.refusal").In(said) || said.Has("error", "rejected", "refused", "denied", "blocked", "fails")
+	status, sure := infer.FailureStatus(question)
+	if status < http.StatusInternalServerError && sure != infer.Low && (refused || len(said) == 0 && sure == infer.High) {
+		cause.confidence = infer.Medium
+		p.add(p.topicsOf(english.Split(question)), []int{status}, cause)
+	}
+}
+
+// topicsOf gives the first resource that the words name, with each of its operations whose verb they use.
+func (p *policy) topicsOf(words english.Words) (topics []topic) {
+	noun := ""
+	for _, word := range words.Name() {
+		// People are named as those who act far more often than as what is acted on.
+		if word = english.Singular(word); p.known[topic{noun: word}] && (noun == "" || english.Actor.Has(noun)) {
+			noun = word
+		}
+	}
+	for i := range words {
+		verb := words.VerbAt(i)
+		if verb.Class == "" || english.Auxiliary.Has(words.At(i-1)) || words.Is(i-1, "already") || english.Singular(words.At(i)) == noun {
+			continue // "is paid" is a state.
+		}
+		for _, about := range []topic{{noun, verb.Class}, {noun, verb.Base}, {verb: verb.Class}} {
+			if p.known[about] && !slices.Contains(topics, about) {
+				topics = append(topics, about)
+			}
+		}
+	}
+	if len(topics) == 0 && noun != "" {
+		return []topic{{noun: noun}}
+	}
+	return topics
+}
+
+func (p *policy) add(topics []topic, statuses []int, cause failure) {
+	for _, about := range topics {
+		if p.failures[about] == nil {
+			p.failures[about] = map[int]failure{}
+		}
+		for _, status := range statuses {
+			if known, ok := p.failures[about][status]; !ok || cause.confidence < known.confidence {
+				p.failures[about][status] = cause
+			}
+		}
+	}
+}
+
+func (p *policy) apply(op *operation, entity *pb.Entity) {
+	own := op.topic()
+	for _, about := range []topic{own, {noun: own.noun}, {}} {
+		for _, status := range slices.Sorted(maps.Keys(p.failures[about])) {
+			guardsAccess := status == http.StatusUnauthorized || status == http.StatusForbidden
+			if op.responses[status] == nil && suits(status, op.Route) && (about == own || !guardsAccess || !op.precedesSignIn()) {
+				cause := p.failures[about][status]
+				op.fail(status, quote(cause.edgeCase), cause.requirementID, cause.confidence)
+			}
+		}
+	}
+	for _, listing := range []*fields.Set{p.listings[entity], p.listings[nil]} {
+		if listing != nil {
+			op.addListing(*listing)
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package generate
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/engine/generate/ordered"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/fields"
+)
+
+// endpoint is a requirement with routes, and what it demands of each of them.
+type endpoint struct {
+	infer.Reading
+	text, security          string
+	open, forAdministrators bool
+	listing                 fields.Set
+	// suited has the stated error statuses that suit at least one route.
+	suited map[int]bool
+	// given has what it has callers send, by the noun that the list follows.
+	given map[string][]*fields.Field
+}
+
+func newEndpoint(reading infer.Reading) *endpoint {
+	e := &endpoint{
+		Reading: reading, text: quote(reading.Requirement.GetText()),
+		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{}, given: fields.Given(reading.Words),
+		forAdministrators: isForAdministrators(reading.Words),
+	}
+	readListing(&e.listing, reading.Words)
+	for _, status := range reading.ErrorStatuses {
+		e.suited[status] = slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return suits(status, route) })
+	}
+	return e
+}
+
+// excerpt shortens a long requirement where it is quoted once for each of its routes.
+func excerpt(text string, routes int) string {
+	const longest = 2000
+	if routes == 1 || len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest], "") + "…"
+}
+
+// prepareShapes settles the operations' ids, adds the entities' schemas, and gives the rules that shape operations.
+func (job *featureJob) prepareShapes() *policy {
+	pinned, addressed := map[string]string{}, map[*pb.Entity]bool{}
+	for _, reading := range job.readings {
+		for _, route := range reading.Routes {
+			pinned[route.Key()] = cmp.Or(pinned[route.Key()], route.OperationID)
+			if strings.HasSuffix(route.Path, "}") || route.Kind == infer.Create || route.Kind == infer.Act {
+				addressed[job.entities.Find(route.Resource)] = true
+			}
+		}
+	}
+	job.api.pinIDs(pinned)
+	for _, entity := range job.src.GetEntities() {
+		job.api.setSchema(job.api.schemaNames.Take(job.names[entity]), job.readShape(entity, addressed[entity]))
+	}
+	return job.readPolicy()
+}
+
+// shape gives an operation what its own requirements and the spec's rules say of it.
+func (job *featureJob) shape(op *operation, rules *policy) {
+	entity := job.entities.Find(op.Resource)
+	if owner := job.ownerOf(op, nil); entity == nil && owner != nil {
+		entity = job.entities.Named(slices.Concat(infer.EntityName(owner), op.Resource)) // The lines of an order are order lines.
+	}
+	var texts []string
+	open := op.precedesSignIn()
+	for _, requirement := range job.requirements[op] {
+		texts = append(texts, excerpt(requirement.text, len(requirement.Routes)))
+		if requirement.security != "" && !open {
+			op.security = requirement.security
+		}
+		open = open || requirement.open
+		op.addStatedErrors(requirement)
+		op.addListing(requirement.listing)
+	}
+	op.description = strings.Join(texts, "\n\n")
+	op.trace = ordered.Of("x-fr-id", oneOrList(op.public.GetRequirementIds()))
+	if op.security == "" && !open {
+		op.security = rules.security
+	}
+	result := job.addCustomaryRequest(op, rules)
+	if op.custom() == noCustom {
+		job.addRequest(op, entity, rules)
+	}
+	job.addSuccess(op, entity, result)
+	rules.apply(op, entity)
+	job.typeFilters(op, entity)
+	op.addUsualErrors()
+	if op.security != "" && !slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return !e.forAdministrators }) {
+		op.failOnce(http.StatusForbidden, "", infer.Medium)
+	}
+	op.idType = job.idType(entity)
+}
+
+// idType is the schema of an entity's id, or nil.
+func (job *featureJob) idType(entity *pb.Entity) *ordered.Map {
+	if entity == nil {
+		return nil
+	}
+	if id := job.fields[entity].Find(idName()); id != nil && id.Entity == nil && !id.List && (id.Type == "string" || id.Type == "integer") {
+		return valueSchema(&fields.Field{Type: id.Type, Format: id.Format}, nil)
+	}
+	return nil
+}
+
+// addSuccess answers with the result, if there is one, or else with the resource.
+func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *ordered.Map) {
+	status := http.StatusOK
+	switch custom := op.custom(); {
+	case custom == signIn || custom == refresh:
+	case custom == forgotPassword || custom == resetPassword || custom == changePassword || op.Method == http.MethodOptions:
+		status = http.StatusNoContent
+	case op.Kind == infer.Create || op.Kind == infer.SignUp:
+		status = http.StatusCreated
+	case op.Method == http.MethodDelete || op.Kind == infer.SignOut:
+		status = http.StatusNoContent
+	}
+	for _, reading := range job.requirements[op] {
+		for _, stated := range reading.SuccessStatuses {
+			switch {
+			case len(reading.Routes) > 1 && (stated != http.StatusAccepted || op.Method == http.MethodGet):
+			case slices.Contains([]int{http.StatusOK, http.StatusCreated, http.StatusAccepted, http.StatusNoContent}, stated):
+				status = stated
+			case op.responses[stated] == nil:
+				op.respond(stated, "", reading.Requirement.GetId(), nil)
+			}
+		}
+	}
+	if status == http.StatusNoContent {
+		result = nil
+	} else if result == nil {
+		if result = job.schemaOf(op, entity); op.Many {
+			result = listOf(result)
+		}
+	}
+	op.respond(status, "", "", result)
+}
+
+// addStatedErrors adds the statuses of a requirement that suit this one of its
+// operations, and those that suit none of them.
+func (op *operation) addStatedErrors(requirement *endpoint) {
+	for _, status := range requirement.ErrorStatuses {
+		if suits(status, op.Route) || !requirement.suited[status] {
+			op.failOnce(status, requirement.Requirement.GetId(), infer.High)
+		}
+	}
+}
+
+// addUsualErrors adds what follows from an operation's form.
+func (op *operation) addUsualErrors() {
+	if op.body != nil {
+		op.failOnce(http.StatusBadRequest, "", infer.Medium)
+	}
+	if op.security != "" || op.custom() == signIn || op.custom() == refresh {
+		op.failOnce(http.StatusUnauthorized, "", infer.Medium)
+	}
+	if len(op.Parameters()) > 0 {
+		op.failOnce(http.StatusNotFound, "", infer.Medium)
+	}
+}
+
+func (op *operation) failOnce(status int, source string, confidence pb.Confidence) {
+	if op.responses[status] == nil {
+		op.fail(status, "", source, confidence)
+	}
+}
+
+// suits reports whether a route could answer with an error status.
+func suits(status int, route infer.Route) bool {
+	writes := route.Method != http.MethodGet && route.Method != http.MethodHead && route.Method != http.MethodOptions
+	switch status {
+	case http.StatusNotFound, http.StatusGone:
+		return strings.Contains(route.Path, "{")
+	case http.StatusConflict, http.StatusPreconditionFailed, http.StatusPreconditionRequired:
+		return writes
+	case http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType:
+		return writes && route.Method != http.MethodDelete && route.Kind != infer.Act
+	}
+	return true
+}

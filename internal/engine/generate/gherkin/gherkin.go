@@ -1,0 +1,89 @@
+// Package gherkin writes a source's acceptance scenarios as a feature file.
+package gherkin
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/workspace"
+)
+
+// Files gives the feature file of a source, whose first line is header as a
+// comment. A source without scenarios has none.
+func Files(src *pb.Source, header string) []*pb.Document {
+	if len(src.GetScenarios()) == 0 {
+		return nil
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "# %s\nFeature: %s\n", oneLine(header), cmp.Or(oneLine(src.GetTitle()), "Acceptance scenarios"))
+	names, story := newNamer(), ""
+	for _, scenario := range src.GetScenarios() {
+		if next := storyLine(scenario); next != story {
+			if story = next; story != "" {
+				fmt.Fprintf(&out, "\n  # %s\n", story)
+			}
+		}
+		writeScenario(&out, scenario, names.name(scenario))
+	}
+	return []*pb.Document{workspace.TextDocument("features/"+fileName(src.GetTitle())+".feature", out.String())}
+}
+
+func storyLine(scenario *pb.Scenario) string {
+	if scenario.GetStoryTitle() == "" {
+		return ""
+	}
+	return oneLine("Story " + scenario.GetStoryId() + ": " + scenario.GetStoryTitle())
+}
+
+// writeScenario needs no escapes: Gherkin reads the rest of a line that starts
+// with a keyword as it stands.
+func writeScenario(out *strings.Builder, scenario *pb.Scenario, name string) {
+	out.WriteString("\n")
+	if tags := tagsOf(scenario); len(tags) > 0 {
+		fmt.Fprintf(out, "  %s\n", strings.Join(tags, " "))
+	}
+	steps, tables := cutExamples(scenario.GetSteps())
+	if len(tables) > 0 {
+		fmt.Fprintf(out, "  Scenario Outline: %s\n", name)
+	} else {
+		fmt.Fprintf(out, "  Scenario: %s\n", name)
+	}
+	for _, step := range steps {
+		if text := oneLine(step.GetText()); text != "" {
+			fmt.Fprintf(out, "    %s %s\n", keyword(step.GetKeyword()), text)
+		}
+	}
+	for _, table := range tables {
+		table.write(out)
+	}
+}
+
+func tagsOf(scenario *pb.Scenario) []string {
+	var tags []string
+	for _, value := range append([]string{scenario.GetStoryId(), scenario.GetPriority()}, scenario.GetRequirementIds()...) {
+		if words := strings.FieldsFunc(oneLine(value), func(r rune) bool { return r == ' ' || r == '@' || r == '#' }); len(words) > 0 {
+			tags = append(tags, "@"+strings.Join(words, "-"))
+		}
+	}
+	return tags
+}
+
+func keyword(part pb.StepKeyword) string {
+	switch part {
+	case pb.StepKeyword_STEP_KEYWORD_GIVEN:
+		return "Given"
+	case pb.StepKeyword_STEP_KEYWORD_WHEN:
+		return "When"
+	case pb.StepKeyword_STEP_KEYWORD_THEN:
+		return "Then"
+	case pb.StepKeyword_STEP_KEYWORD_AND:
+		return "And"
+	case pb.StepKeyword_STEP_KEYWORD_BUT:
+		return "But"
+	}
+	return "*"
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

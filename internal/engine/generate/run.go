@@ -1,0 +1,141 @@
+// Package generate derives contracts from a use case, a feature spec or a
+// description. It touches no disk: the files come back in the report.
+package generate
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/datamodel"
+	"github.com/specreferee/referee/internal/spec/pins"
+)
+
+const (
+	// DataModelName is the name of the data model beside a source.
+	DataModelName = "data-model.md"
+	// descriptionName is the feature spec that a description is saved as.
+	descriptionName = "description.md"
+)
+
+// Run generates the contracts of a source. A refusal comes before the first event.
+func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.Stream) (*pb.Report, error) {
+	dialect, known := dialectOf(req.GetSchemaDraft())
+	if !known {
+		return nil, refusal.At(refusal.RequestInvalid, nil, "schema_draft %d is unknown; use SCHEMA_DRAFT_2020_12 or SCHEMA_DRAFT_07", req.GetSchemaDraft())
+	}
+	src, described, err := ReadSource(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
+		if err := spec.CheckGenerable(src); err != nil {
+			return nil, err
+		}
+		job := newUseCaseJob(src)
+		job.earlier = req.GetFiles()
+		return runStages(ctx, events, useCaseStages(), job, &job.output, job.stem()+mappingSuffix)
+	}
+	// The data model comes first, so that a pin may name an entity that only it declares.
+	if err := datamodel.Refine(ctx, src, dataModelIn(req.GetFiles())); err != nil {
+		return nil, err
+	}
+	pinFindings, err := pins.Apply(ctx, src, pins.Choose(req.GetPins(), req.GetFiles()))
+	if err != nil {
+		return nil, err
+	}
+	job := newFeatureJob(src, dialect)
+	if job.earlier, job.pinFindings = req.GetFiles(), pinFindings; described != nil {
+		job.files = append(job.files, described)
+	}
+	return runStages(ctx, events, featureStages(), job, &job.output, summaryName)
+}
+
+// Identify gives as much of a request's source as decides its output folder and its EarlierRun.
+func Identify(ctx context.Context, req *pb.GenerateContractsRequest) (*pb.Source, error) {
+	if isDescription(req) {
+		return &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC}, nil
+	}
+	return spec.Identify(ctx, req.GetSource())
+}
+
+func isDescription(req *pb.GenerateContractsRequest) bool {
+	_, described := req.GetInput().(*pb.GenerateContractsRequest_Description)
+	return described
+}
+
+// ReadSource reads a request's source. For a description, it also gives the feature spec that stands for it.
+func ReadSource(ctx context.Context, req *pb.GenerateContractsRequest) (src *pb.Source, described *pb.Document, err error) {
+	if !isDescription(req) {
+		src, err = spec.Read(ctx, req.GetSource())
+		return src, nil, err
+	}
+	_, text, err := spec.Describe(ctx, redact.Text(req.GetDescription()))
+	if err != nil {
+		return nil, nil, err
+	}
+	// The marked file is read again, so that every location is one in the file as it is saved.
+	described = workspace.TextDocument(descriptionName, markSpec(text))
+	src, err = spec.Read(ctx, described)
+	return src, described, err
+}
+
+func dataModelIn(files []*pb.Document) *pb.Document {
+	for _, file := range files {
+		if strings.EqualFold(baseName(file.GetPath()), DataModelName) {
+			return file
+		}
+	}
+	return nil
+}
+
+// output is what the stages of either kind of source gather for the report.
+type output struct {
+	src *pb.Source
+	// earlier has what the output folder held before the run.
+	earlier    []*pb.Document
+	files      []*pb.Document
+	contract   *pb.Contract
+	rows       []*pb.MatrixRow
+	unresolved []*pb.UnresolvedRequirement
+	summary    string
+	changes    []*pb.Change
+	stale      []string
+	quoted     map[string]string
+}
+
+func (o *output) addFile(name, text string) {
+	o.files = append(o.files, workspace.TextDocument(name, text))
+}
+
+func (o *output) sourceName() string { return sourceName(o.src) }
+
+// sourceName is the source's base name, so that no byte depends on where it lies.
+func sourceName(src *pb.Source) string {
+	if src.GetPath() == "" {
+		return "spec.md"
+	}
+	return baseName(src.GetPath())
+}
+
+func baseName(name string) string { return path.Base(strings.ReplaceAll(name, `\`, "/")) }
+
+// quote gives the source's prose on one line, with secrets masked.
+func quote(text string) string { return redact.Text(strings.Join(strings.Fields(text), " ")) }
+
+// quote is for prose that several files repeat, since masking is slow.
+func (o *output) quote(text string) string {
+	if o.quoted == nil {
+		o.quoted = map[string]string{}
+	}
+	if _, known := o.quoted[text]; !known {
+		o.quoted[text] = quote(text)
+	}
+	return o.quoted[text]
+}

@@ -1,0 +1,76 @@
+package generate
+
+import (
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/engine/generate/ordered"
+	"github.com/specreferee/referee/internal/spec/infer/fields"
+)
+
+// referrer gives the $ref of an entity, which differs between a contract and a schema file.
+type referrer func(*pb.Entity) *ordered.Map
+
+func dialectOf(draft pb.SchemaDraft) (uri string, known bool) {
+	switch draft {
+	case pb.SchemaDraft_SCHEMA_DRAFT_UNSPECIFIED, pb.SchemaDraft_SCHEMA_DRAFT_2020_12:
+		return "https://json-schema.org/draft/2020-12/schema", true
+	case pb.SchemaDraft_SCHEMA_DRAFT_07:
+		return "http://json-schema.org/draft-07/schema#", true
+	}
+	return "", false
+}
+
+func reference(name string) *ordered.Map { return ordered.Of("$ref", "#/components/schemas/"+name) }
+
+func listOf(items *ordered.Map) *ordered.Map { return ordered.Of("type", "array").Set("items", items) }
+
+func errorSchema() *ordered.Map {
+	return ordered.Of("type", "object").Set("required", []string{"error", "code"}).Set("properties",
+		ordered.Of("error", ordered.Of("type", "string").Set("description", "What went wrong, for a person.")).
+			Set("code", ordered.Of("type", "string").Set("description", "What went wrong, for a program.")))
+}
+
+// objectSchema uses only keywords that drafts 07 and 2020-12 share.
+func objectSchema(description string, all []*fields.Field, refer referrer) *ordered.Map {
+	properties := &ordered.Map{}
+	var required []string
+	for _, field := range all {
+		properties.Set(field.Key, valueSchema(field, refer).
+			SetIf(field.ReadOnly, "readOnly", true).
+			SetIf(field.IsSecret() && !field.ReadOnly, "writeOnly", true).
+			SetIf(field.Source != "", "description", quote(field.Source)))
+		if field.Required {
+			required = append(required, field.Key)
+		}
+	}
+	return ordered.Of("type", "object").
+		SetIf(description != "", "description", description).
+		SetIf(len(all) == 0, "x-confidence", "low").
+		SetIf(len(required) > 0, "required", required).
+		SetIf(len(all) > 0, "properties", properties)
+}
+
+func valueSchema(field *fields.Field, refer referrer) *ordered.Map {
+	schema := ordered.Of("type", field.Type).
+		SetIf(field.Nullable && !field.List && len(field.Enum) == 0, "type", []string{field.Type, "null"}).
+		SetIf(field.Format != "", "format", field.Format).
+		SetIf(len(field.Enum) > 0, "enum", field.Enum)
+	if field.Entity != nil {
+		schema = refer(field.Entity)
+	}
+	low, high := "minLength", "maxLength"
+	switch {
+	case field.List:
+		schema, low, high = listOf(schema), "minItems", "maxItems"
+	case field.IsNumeric() && field.AboveMin:
+		low, high = "exclusiveMinimum", "maximum"
+	case field.IsNumeric():
+		low, high = "minimum", "maximum"
+	}
+	if field.Min != nil {
+		schema.Set(low, *field.Min).SetIf(field.AboveMin && !field.IsNumeric(), low, *field.Min+1)
+	}
+	if field.Max != nil {
+		schema.Set(high, *field.Max)
+	}
+	return schema
+}

@@ -1,0 +1,161 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/generate/ordered"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+)
+
+// maxStemPart bounds the id and the slug in a file's name.
+const maxStemPart = 80
+
+type useCaseJob struct {
+	output
+	api        *contract
+	operations map[*pb.Interaction]*operation
+	// internalFailures are the extensions that a provider's own entry carries.
+	internalFailures map[*pb.Interaction][]string
+	resources        map[string]*resource
+	resourceOrder    []*resource
+	// The rows of the mapping document's tables.
+	errorRows, schemaRows [][]string
+	warnings              []string
+}
+
+func newUseCaseJob(src *pb.Source) *useCaseJob {
+	return &useCaseJob{
+		output: output{src: src}, api: newContract("x-source-extension"),
+		operations: map[*pb.Interaction]*operation{}, internalFailures: map[*pb.Interaction][]string{}, resources: map[string]*resource{},
+	}
+}
+
+func useCaseStages() []check.Check[*useCaseJob] {
+	return []check.Check[*useCaseJob]{
+		{ID: "source", Step: "1", Title: "Source", Run: announceUseCase},
+		{ID: "operations", Step: "2", Title: "Operations", Run: mapInteractions},
+		{ID: "errors", Step: "3", Title: "Error responses", Run: mapExtensions},
+		{ID: "schemas", Step: "4", Title: "Schemas", Run: writeUseCaseContract},
+		{ID: "summary", Step: "5", Title: "Mapping document", Run: writeMapping},
+	}
+}
+
+func announceUseCase(_ context.Context, pass *check.Pass, job *useCaseJob) error {
+	counts := check.Count(len(job.src.GetInteractions()), "interaction") + ", " + check.Count(len(job.src.GetExtensions()), "extension")
+	pass.Progress("%s: use case %s, %s", job.src.GetPath(), job.src.GetId(), counts)
+	accountForSource(pass, job.src)
+	pass.Evidence("%s", counts)
+	return nil
+}
+
+func mapInteractions(ctx context.Context, pass *check.Pass, job *useCaseJob) error {
+	routes := infer.InteractionRoutes(job.src)
+	shared := conditionsOf(job.src.GetPreconditions(), job.src.GetSuccessPostconditions())
+	var vague []*pb.Interaction
+	for _, interaction := range job.src.GetInteractions() {
+		pass.Judged(check.Item{Kind: check.Requirement, Name: interaction.GetId(), Location: interaction.GetLocation()})
+		route, isConsumer := routes[interaction]
+		if !isConsumer || ctx.Err() != nil {
+			continue
+		}
+		op := job.api.add(route, english.Capitalize(quote(interaction.GetRequestDescription())))
+		op.public.InteractionId = interaction.GetId()
+		op.trace = ordered.Of("x-source-interaction", interaction.GetId()).
+			Set("x-source-step", int(interaction.GetSourceStep())).Set("x-source-flow", interaction.GetSourceFlow())
+		job.shape(op, interaction, shared)
+		job.operations[interaction] = op
+		job.rows = append(job.rows, &pb.MatrixRow{
+			SourceId: interaction.GetId(), Text: quote(interaction.GetRequestDescription()), Location: interaction.GetLocation(),
+			SourceStep: interaction.GetSourceStep(), SourceFlow: interaction.GetSourceFlow(), Operations: []*pb.Operation{op.public},
+		})
+		if route.Confidence == infer.Low {
+			vague = append(vague, interaction)
+		}
+	}
+	job.reportVague(pass, vague, len(routes))
+	job.summary = fmt.Sprintf("%s: %s, %d internal", check.Count(len(job.src.GetInteractions()), "interaction"),
+		check.Count(len(routes), "operation"), len(job.src.GetInteractions())-len(routes))
+	pass.Evidence("%s", job.summary)
+	return nil
+}
+
+func (job *useCaseJob) reportVague(pass *check.Pass, vague []*pb.Interaction, total int) {
+	const remedy = "Start request_description with what the actor does, such as creates, views, updates or cancels."
+	var ids []string
+	for _, interaction := range vague {
+		ids = append(ids, interaction.GetId())
+		job.warn(pass, lowConfidence, &pb.Finding{
+			Message: fmt.Sprintf("%s has no clear verb in %q, so POST is a guess.", interaction.GetId(), quote(interaction.GetRequestDescription())),
+			Remedy:  remedy, Subjects: []string{interaction.GetId()}, Location: interaction.GetLocation(),
+		})
+	}
+	if len(vague)*5 > total {
+		ratio := check.FormatRatio(&pb.Ratio{Count: int32(len(vague)), Total: int32(total)})
+		job.warn(pass, vagueVerbs, &pb.Finding{
+			Message: fmt.Sprintf("The contract will not pass validation: %s of its operations have no clear verb (%s), and the limit is 20%%.", ratio, strings.Join(ids, ", ")),
+			Remedy:  remedy, Subjects: ids, Location: vague[0].GetLocation(),
+		})
+	}
+}
+
+// warn reports a finding, and keeps it for the mapping document.
+func (job *useCaseJob) warn(pass *check.Pass, rule check.Rule, finding *pb.Finding) {
+	job.warnings = append(job.warnings, finding.GetMessage()+" "+finding.GetRemedy())
+	pass.Report(rule, finding)
+}
+
+func writeUseCaseContract(_ context.Context, pass *check.Pass, job *useCaseJob) error {
+	primary, supporting := job.actors()
+	// Supporting actors are named once: on the first resource, else on the first internal operation.
+	for _, r := range job.resourceOrder {
+		description := "The " + r.noun.String() + " of " + job.src.GetId() + "." + supporting
+		job.api.schemas.Set(r.schema, objectSchema(description, r.fields.All, nil))
+		job.addSchemaRow(r.schema, r.fields.All, strings.Join(r.interactions, ", "))
+		supporting = ""
+	}
+	var internal []*ordered.Map
+	for _, interaction := range job.src.GetInteractions() {
+		if job.operations[interaction] != nil {
+			continue
+		}
+		failures := job.internalFailures[interaction]
+		internal = append(internal, ordered.Of("interaction_id", interaction.GetId()).
+			Set("source_step", int(interaction.GetSourceStep())).Set("source_flow", interaction.GetSourceFlow()).
+			Set("description", quote(interaction.GetRequestDescription())+supporting).
+			SetIf(len(failures) > 0, "x-source-extension", oneOrList(failures)))
+		supporting = ""
+	}
+	info := ordered.Of("x-source-use-case", job.src.GetId()).SetIf(primary != "", "x-primary-actor", primary)
+	err := job.api.write(&job.output, job.stem()+".openapi.yaml", info, new(ordered.Map).SetIf(len(internal) > 0, "x-internal-operations", internal))
+	pass.Evidence("%s", check.Count(job.api.schemas.Len(), "schema"))
+	return err
+}
+
+// actors gives the primary actor's name, and a sentence that names the others.
+func (job *useCaseJob) actors() (primary, supporting string) {
+	var names []string
+	for _, actor := range job.src.GetActors() {
+		if actor.GetPrimary() {
+			primary = actor.GetName()
+		} else {
+			names = append(names, actor.GetName())
+		}
+	}
+	if len(names) > 0 {
+		supporting = " Supporting actors: " + strings.Join(names, ", ") + "."
+	}
+	return primary, supporting
+}
+
+// stem gives ID-slug, in characters that are safe in any file name.
+func (job *useCaseJob) stem() string {
+	id := strings.Join(strings.FieldsFunc(job.src.GetId(), func(r rune) bool { return r != '_' && len(english.NameOf(string(r))) == 0 || r > 'z' }), "-")
+	slug := english.NameOf(strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(job.src.GetTitle()))).Kebab()
+	return strings.Trim(cmp.Or(id[:min(len(id), maxStemPart)], "use-case")+"-"+slug[:min(len(slug), maxStemPart)], "-")
+}

@@ -1,0 +1,106 @@
+package trace
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/openapi"
+)
+
+type contract struct {
+	*openapi.Document
+	path string
+	// owners counts the sources that it is taken to serve.
+	owners int
+	// schemas holds its named schemas by their folded names.
+	schemas map[string][]openapi.Value
+}
+
+// findContracts gives each source the contracts that name it or lie in its folder, or else those that belong to none.
+func (j *job) findContracts(ctx context.Context) {
+	documents, unread := parity.Contracts(ctx, j.code)
+	j.unreadContracts = unread
+	var common []*contract
+	candidates := newOwners(j.sources)
+	for _, document := range documents {
+		c := &contract{Document: document, path: document.Root.Location().GetPath(), schemas: map[string][]openapi.Value{}}
+		for name, schema := range c.Root.Get("components", "schemas").Pairs() {
+			folded := text.Fold(name.Text())
+			c.schemas[folded] = append(c.schemas[folded], schema)
+		}
+		if owner := candidates.of(c); owner != nil {
+			owner.contracts, c.owners = append(owner.contracts, c), 1
+		} else if !c.Root.Get("info", "x-source-use-case").Exists() {
+			common = append(common, c)
+		}
+	}
+	sharers := 0
+	for _, s := range j.sources {
+		if s.contracts == nil {
+			s.contracts = common
+			sharers++
+		}
+	}
+	for _, c := range common {
+		c.owners = sharers
+	}
+}
+
+// owners finds the source that a contract belongs to.
+type owners struct {
+	useCases map[string]*source
+	// byFolder holds the specs. byEnding holds them by each ending of their paths, and byTitle by that and their titles.
+	byFolder, byEnding map[string][]*source
+	byTitle            map[[2]string][]*source
+}
+
+func newOwners(sources []*source) *owners {
+	o := &owners{map[string]*source{}, map[string][]*source{}, map[string][]*source{}, map[[2]string][]*source{}}
+	for _, s := range slices.Backward(sources) {
+		o.useCases[spec.FoldID(s.GetId())] = s
+	}
+	for _, s := range sources {
+		if s.isUseCase() {
+			continue
+		}
+		folder := path.Dir(s.GetPath())
+		o.byFolder[folder] = append(o.byFolder[folder], s)
+		for ending := range endings(s.GetPath()) {
+			titled := [2]string{ending, s.GetTitle()}
+			o.byEnding[ending], o.byTitle[titled] = append(o.byEnding[ending], s), append(o.byTitle[titled], s)
+		}
+	}
+	return o
+}
+
+// of prefers the nearest spec in a folder above the contract, and then the only one that it names.
+func (o *owners) of(c *contract) *source {
+	info := c.Root.Get("info")
+	if useCase := info.Get("x-source-use-case").Text(); useCase != "" {
+		return o.useCases[spec.FoldID(useCase)]
+	}
+	named := openapi.CleanPath(info.Get("x-source-spec").Text())
+	for folder := c.path; folder != path.Dir(folder); {
+		folder = path.Dir(folder)
+		beside := o.byFolder[folder]
+		at := slices.IndexFunc(beside, func(s *source) bool { return strings.HasSuffix("/"+s.GetPath(), "/"+named) })
+		if at < 0 {
+			at = slices.IndexFunc(beside, func(s *source) bool { return isSpecName(path.Base(s.GetPath())) })
+		}
+		if at >= 0 {
+			return beside[at]
+		}
+	}
+	if titled := o.byTitle[[2]string{named, info.Get("title").Text()}]; len(titled) > 0 {
+		return titled[len(titled)-1]
+	}
+	if namesakes := o.byEnding[named]; len(namesakes) == 1 {
+		return namesakes[0]
+	}
+	return nil
+}

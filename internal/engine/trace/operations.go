@@ -1,0 +1,180 @@
+package trace
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+	"github.com/specreferee/referee/internal/spec/openapi"
+	"github.com/specreferee/referee/internal/spec/pins"
+)
+
+// index finds the operations of some contracts by what links them to a requirement.
+type index struct {
+	// byID holds those that each source may take for its own.
+	byID                map[*source]map[string][]*openapi.Operation
+	byRoute, byResource map[string][]*openapi.Operation
+	// shared holds an operation for each id that may be another source's.
+	shared map[string]*openapi.Operation
+	rules  map[string]*pb.Location
+	// loose holds, by method, the letters of the operations with neither x-fr-id nor x-source-interaction.
+	loose map[string][]string
+	// isOffline says that nothing shows an HTTP interface, and isUnread that a contract could not be read.
+	isOffline, isUnread bool
+}
+
+func annotations(operation *openapi.Operation) []string {
+	return append(slices.Clone(operation.Model.GetRequirementIds()), strings.Fields(operation.Model.GetInteractionId())...)
+}
+
+// routeKey leaves out /api and /v1, which a contract may have in its server's address.
+func routeKey(method, written string) string {
+	return method + " " + basePattern().ReplaceAllString(infer.Shape(strings.TrimSuffix(written, "/"))+"/", "/")
+}
+
+var (
+	basePattern = lazy.Regexp(`^(?:/api)?(?:/v1)?/`)
+	httpPattern = lazy.Regexp(`\b(?:APIs?|HTTPS?|REST\w*|[Ee]ndpoints?|GET|POST|PUT|PATCH|DELETE)\b`)
+)
+
+// resourceOf gives the last fixed word of a path, in the singular.
+func resourceOf(written string) string {
+	fixed := strings.TrimRight(strings.ReplaceAll(infer.Shape(written), "{}", ""), "/")
+	return english.NameOf(path.Base(fixed)).Singular().Head()
+}
+
+func (j *job) indexOf(s *source) *index {
+	x := &index{
+		byID: map[*source]map[string][]*openapi.Operation{}, byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
+		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{}, loose: map[string][]string{}, isUnread: len(j.unreadContracts) > 0,
+	}
+	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
+		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
+	for _, c := range s.contracts {
+		for _, operation := range c.Operations {
+			x.add(j, s, c, operation)
+		}
+		for _, entry := range c.Root.Get("x-domain-rules").Items() {
+			for _, id := range entry.Get("fr_id").IDs() {
+				if c.owners == 1 || len(j.byID[idKey(id)]) == 1 {
+					x.rules[idKey(id)] = entry.Location()
+				}
+			}
+		}
+	}
+	return x
+}
+
+func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation) {
+	prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
+	var ids []string
+	for _, id := range annotations(operation) {
+		ids = append(ids, idKey(id))
+	}
+	if ids == nil {
+		resource := resourceOf(operation.Model.GetPath())
+		ids, x.byResource[resource] = idsIn(prose, false), append(x.byResource[resource], operation)
+		method := methodKey(operation.Model.GetMethod())
+		x.loose[method] = append(x.loose[method], letters(operation.Model.GetPath()+operation.Model.GetSummary()+operation.Get("operationId").Text()))
+	}
+	around := j.bySource.passage(prose)
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		owner := s
+		if c.owners > 1 { // An id may then be any one's.
+			r := j.bySource.meant(id, around)
+			if r == nil {
+				x.shared[id] = operation
+				continue
+			}
+			owner = r.source
+		}
+		if x.byID[owner] == nil {
+			x.byID[owner] = map[string][]*openapi.Operation{}
+		}
+		x.byID[owner][id] = append(x.byID[owner][id], operation)
+	}
+	key := routeKey(operation.Model.GetMethod(), operation.Model.GetPath())
+	x.byRoute[key] = append(x.byRoute[key], operation)
+}
+
+func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
+	j.accountForSources(pass)
+	var common *index
+	for _, s := range j.sources {
+		x := common
+		if !s.sharesContracts() {
+			x = j.indexOf(s)
+		} else if common == nil {
+			common = j.indexOf(s)
+			x = common
+		}
+		for _, r := range s.rows {
+			x.link(pass, r)
+		}
+	}
+	j.conclude(pass, func(r *row) *pb.Link { return r.Operation }, "of endpoint requirements have their operations")
+	return nil
+}
+
+func (x *index) link(pass *check.Pass, r *row) {
+	pin := r.reading.Requirement.GetPin()
+	isPinned := pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == ""
+	r.operations = slices.Clone(x.byID[r.source][idKey(r.GetId())])
+	for _, route := range r.reading.Routes {
+		found := x.byRoute[routeKey(route.Method, route.Path)]
+		switch {
+		case route.Pinned && isPinned && found == nil && x.isUnread:
+			note(r.Operation, notChecked, nil, "a contract could not be read")
+		case route.Pinned && isPinned && found == nil:
+			r.reportMissing(pass, "the pinned operation "+route.Method+" "+route.Path+" is not in the contract")
+		case route.Pinned && isPinned, route.Spelled && !route.Pinned && !route.Implied && len(x.loose) > 0:
+			r.operations = append(r.operations, slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
+		}
+	}
+	for _, operation := range r.operations {
+		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
+	}
+	pass.Judged(r.item())
+	switch rule := x.rules[idKey(r.GetId())]; {
+	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:
+		r.isEndpoint = true
+	case r.reading.Requirement != nil && r.reading.Standing() == infer.Unread:
+		r.isEndpoint = true // It may be one, so its route and its behavior are not checked either.
+		note(r.Operation, notChecked, nil, "it could not be read")
+		pass.Unread(r.item(), r.reading.Cause(), r.reading.Reason,
+			"Name its id in an operation's x-fr-id, or pin it in "+pins.FileName+" as an operation or a rule.")
+	case !isPinned && (rule != nil || !r.isEndpoint):
+		r.isEndpoint = false
+		note(r.Operation, notNeeded, rule, "a rule, which needs no operation")
+	case x.isOffline && !isPinned:
+		r.isEndpoint, r.isOffline = false, true
+		note(r.Operation, notNeeded, nil, "the project has no HTTP interface")
+	case x.isUnread:
+		note(r.Operation, notChecked, nil, "a contract could not be read")
+	case x.shared[idKey(r.GetId())] != nil:
+		operation := x.shared[idKey(r.GetId())]
+		note(r.Operation, notChecked, operation.Model.GetLocation(), "%s has this id, and so do other specs; a pin would link it", operation.Route())
+	case x.suggest(pass, r):
+	case !isPinned && r.isGuess():
+		note(r.Operation, notChecked, nil, "it may ask for an endpoint, and no operation names it; link one, or pin it as a rule")
+	case len(r.source.contracts) == 0:
+		r.reportMissing(pass, "its source has no contract")
+	case len(x.loose) == 0 || isPinned && len(x.byID[r.source]) > 0 || slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
+		r.reportMissing(pass, "no operation names it")
+	default:
+		note(r.Operation, notChecked, nil, "no operation names it or looks like it; cite its id in one, or pin it")
+	}
+}
+
+func (r *row) reportMissing(pass *check.Pass, why string) {
+	note(r.Operation, broken, nil, "%s", why)
+	pass.Report(operationMissing, r.finding(r.GetLocation(), fmt.Sprintf("%s asks for an endpoint, and %s.", r.GetId(), why),
+		"Generate the contract again, or add the operation with the id in x-fr-id. If it needs none, pin it as a rule."))
+}

@@ -1,0 +1,97 @@
+package trace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/parity/routing"
+	"github.com/specreferee/referee/internal/spec/openapi"
+)
+
+func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
+	served := map[*openapi.Operation]parity.Served{}
+	matched := map[*contract]bool{}
+	for _, s := range j.sources {
+		for _, c := range s.contracts {
+			if !matched[c] {
+				maps.Copy(served, j.scan.server.Serving(c.Document))
+				matched[c] = true
+			}
+		}
+	}
+	asked, isComplete := map[*parity.Endpoint]bool{}, len(j.unreadSources())+len(j.unreadContracts) == 0
+	for _, r := range j.rows {
+		if r.isEndpoint && len(r.operations) == 0 {
+			note(r.Route, notChecked, nil, "no operation is linked")
+			isComplete = isComplete && r.Operation.GetState() == broken
+		}
+		for _, operation := range r.operations {
+			switch found := served[operation]; {
+			case found.Doubt != routing.Certain:
+				asked[found.Endpoint] = true
+				note(r.Route, notChecked, found.At, "%s may be served by a route that %s", operation.Route(), found.Doubt.Cause())
+			case found.Endpoint != nil:
+				r.endpoints, asked[found.Endpoint] = append(r.endpoints, found.Endpoint), true
+				note(r.Route, holds, found.Endpoint.At, "%s", found.Endpoint.Route)
+			case j.scan.unread != "":
+				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.unread)
+			default:
+				note(r.Route, broken, nil, "no route serves %s", operation.Route())
+				pass.Report(routeMissing, r.finding(operation.Model.GetLocation(), fmt.Sprintf("No route serves %s, which %s asks for.", operation.Route(), r.GetId()),
+					"Add the route. Routes are read from the frameworks that the gate's parity check knows.", operation.Route()))
+			}
+		}
+	}
+	for _, endpoint := range j.scan.server.Endpoints {
+		// While links are only suggested, any route may be one of theirs.
+		if !asked[endpoint] && !endpoint.IsChore && isComplete {
+			pass.Report(routeUnasked, &pb.Finding{
+				Message: fmt.Sprintf("No requirement asks for %s.", endpoint.Route), Remedy: "Write the requirement, link it with x-fr-id or a pin, or remove the route.",
+				Subjects: []string{endpoint.Route}, Location: endpoint.At,
+			})
+		}
+	}
+	j.conclude(pass, func(r *row) *pb.Link { return r.Route }, "of endpoint requirements have their routes")
+	return nil
+}
+
+func checkHandlers(_ context.Context, pass *check.Pass, j *job) error {
+	j.accountForCode(pass)
+	for _, r := range j.rows {
+		switch r.Route.GetState() {
+		case broken:
+			note(r.Handler, broken, nil, "there is no handler without a route")
+		case notChecked:
+			note(r.Handler, notChecked, nil, "no route is linked")
+		}
+		for _, endpoint := range r.endpoints {
+			j.judgeHandler(pass, r, endpoint)
+		}
+	}
+	j.conclude(pass, func(r *row) *pb.Link { return r.Handler }, "of endpoint requirements have handlers that are no stubs")
+	return nil
+}
+
+func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) {
+	work := j.scan.server.Work(endpoint)
+	at := slices.IndexFunc(work, func(callee parity.Callee) bool { return j.scan.isStub(callee.At) })
+	switch {
+	case work == nil:
+		note(r.Handler, notChecked, endpoint.At, "the handler of %s could not be followed", endpoint.Route)
+	case at < 0 && !j.scan.wasJudged(work[0]):
+		note(r.Handler, notChecked, work[0].At, "the handler of %s was not judged: it is a lambda, or its file is generated or has a syntax error", endpoint.Route)
+	case at < 0:
+		note(r.Handler, holds, work[0].At, "%s", cmp.Or(work[0].Name, "an inline handler"))
+	default:
+		name, role := cmp.Or(work[at].Name, "an inline function"), map[bool]string{true: "handles", false: "is called by the handler of"}[at == 0]
+		note(r.Handler, broken, work[at].At, "%s is a stub", name)
+		pass.Report(handlerStub, r.finding(work[at].At, fmt.Sprintf("The stub %s %s %s, which %s asks for.", name, role, endpoint.Route, r.GetId()),
+			"Implement it; `referee gate --all --only stub-bodies` says what is wrong.", name))
+	}
+}

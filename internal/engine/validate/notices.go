@@ -1,0 +1,67 @@
+package validate
+
+import (
+	"fmt"
+	"path"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/openapi"
+)
+
+// notices lists what a reviewer should know, though it fails no step.
+func (j *job) notices() []*pb.Finding {
+	notices := j.pinNotices
+	terms := j.terms()
+	claim := j.contract.Root.Get("info", terms.sourceKey)
+	claimed, actual := claim.Text(), j.source.GetId()
+	if !j.isUseCase() {
+		claimed, actual = path.Base(openapi.CleanPath(claimed)), path.Base(openapi.CleanPath(j.source.GetPath()))
+	}
+	if claim.Text() != "" && spec.FoldID(claimed) != spec.FoldID(actual) {
+		notices = append(notices, otherSource.Finding(&pb.Finding{
+			Message:  fmt.Sprintf("info.%s names %s, but the contract was validated against %s.", terms.sourceKey, claim.Text(), actual),
+			Remedy:   "Check that this is the source that you meant.",
+			Subjects: []string{claim.Text(), actual}, Location: claim.Location(),
+		}))
+	}
+	if len(j.contract.Operations) > 0 && len(j.operationsOf) == 0 {
+		notices = append(notices, unannotated.Finding(&pb.Finding{
+			Message:  fmt.Sprintf("No operation has an %s, so the coverage counts missing links, not missing endpoints.", terms.linkKey),
+			Remedy:   "Start with step 6: linking the operations mends most of step 2 as well.",
+			Subjects: []string{terms.linkKey}, Location: j.keyOrRoot("paths"),
+		}))
+	}
+	for id, entry := range j.documented {
+		if _, known := j.requirements[id]; !known && j.interactions[id] == nil {
+			written := entry.Get(terms.entryKey).IDs()
+			notices = append(notices, entryUnknown.Finding(&pb.Finding{
+				Message: fmt.Sprintf("%s has an entry%s, and the source has no such %s.", terms.listKey, listing(" for ", written), terms.item),
+				Remedy:  "Correct the id, or remove the entry.", Subjects: written, Location: entry.Location(),
+			}))
+		}
+	}
+	return append(notices, j.readingNotices()...)
+}
+
+func (j *job) readingNotices() []*pb.Finding {
+	var notices []*pb.Finding
+	for _, reading := range j.readings {
+		id := reading.Requirement.GetId()
+		_, listedAsRule := j.documented[spec.FoldID(id)]
+		finding := &pb.Finding{Subjects: []string{id}, Location: reading.Requirement.GetLocation()}
+		switch isEndpoint, readsAsEndpoint := j.isEndpoint(reading), reading.NamesOperation(); {
+		case readsAsEndpoint && !isEndpoint:
+			route := reading.Routes[0]
+			finding.Message = fmt.Sprintf("The contract lists %s as a domain rule, but it reads as an endpoint (%s %s).", id, route.Method, route.Path)
+			finding.Remedy = "The contract's word stands. Check that no operation is missing."
+		case len(reading.Routes) == 0 && isEndpoint && !listedAsRule:
+			finding.Message = fmt.Sprintf("An operation names %s, but it does not read as an endpoint.", id)
+			finding.Remedy = "The contract's word stands. Check that the operation serves it."
+		default:
+			continue
+		}
+		notices = append(notices, readingDiffers.Finding(finding))
+	}
+	return notices
+}

@@ -1,0 +1,120 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/infer"
+)
+
+func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
+	accountForSource(pass, j)
+	rows := j.demands()
+	var unmapped []string
+	for _, row := range rows {
+		if len(row.GetOperations()) == 0 {
+			unmapped = append(unmapped, row.GetSourceId())
+			pass.Report(operationMissing, unmappedFinding(j, row))
+		} else {
+			reportUnmetPin(pass, j.requirements[spec.FoldID(row.GetSourceId())].Requirement, row)
+		}
+	}
+	evidence := share(pass, len(rows)-len(unmapped), len(rows), j.terms().demand+"s", "have an operation")
+	pass.Evidence("%s%s", evidence, listing("; unmapped: ", unmapped))
+	return nil
+}
+
+// reportUnmetPin holds a contract to a person's pin. A model's proposal decides no verdict.
+func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.MatrixRow) {
+	has := map[string]bool{}
+	for _, operation := range row.GetOperations() {
+		has[routeKey(operation.GetMethod(), infer.Shape(operation.GetPath()))] = true
+	}
+	for _, pinned := range requirement.GetPin().GetOperations() {
+		if route := pinned.GetMethod() + " " + pinned.GetPath(); requirement.GetPin().GetModel() == "" && !has[routeKey(pinned.GetMethod(), infer.Shape(pinned.GetPath()))] {
+			pass.Report(pinUnmet, &pb.Finding{
+				Message:  fmt.Sprintf("%s is pinned to %s, and no such operation names it.", requirement.GetId(), route),
+				Remedy:   fmt.Sprintf("Add the operation, with x-fr-id: %s, or change the pin.", requirement.GetId()),
+				Subjects: []string{requirement.GetId(), route}, Location: requirement.GetPin().GetLocation(),
+			})
+		}
+	}
+}
+
+func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
+	id, terms := row.GetSourceId(), j.terms()
+	var expected []string
+	for _, route := range j.hints().routes[spec.FoldID(id)] {
+		expected = append(expected, route.Method+" "+route.Path)
+	}
+	finding := &pb.Finding{
+		Message:  fmt.Sprintf("No operation names %s in %s%s: %s", id, terms.linkKey, listing("; expected ", expected), quote(row.GetText())),
+		Remedy:   fmt.Sprintf("Add the operation, with %s: %s.", terms.linkKey, id),
+		Subjects: []string{id},
+		Location: row.GetLocation(),
+	}
+	var candidates []string
+	for _, operation := range j.hints().operationsFor[spec.FoldID(id)] {
+		candidates = append(candidates, operation.Route())
+		finding.RelatedLocations = append(finding.RelatedLocations, operation.Model.GetLocation())
+	}
+	switch {
+	case len(candidates) > 0:
+		finding.Remedy = fmt.Sprintf("It looks like %s: if so, add %s: %s there.", strings.Join(candidates, " and "), terms.linkKey, id)
+	case !j.isUseCase():
+		finding.Remedy = "Name it in the x-fr-id of the operation that serves it or, if it needs none, list it under x-domain-rules."
+	}
+	return finding
+}
+
+// demands lists what needs an operation, with the operations that it has.
+func (j *job) demands() []*pb.MatrixRow {
+	var rows []*pb.MatrixRow
+	for _, interaction := range j.source.GetInteractions() {
+		if interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+			rows = append(rows, &pb.MatrixRow{
+				SourceId: interaction.GetId(), Text: interaction.GetRequestDescription(), Location: interaction.GetLocation(),
+				SourceStep: interaction.GetSourceStep(), SourceFlow: interaction.GetSourceFlow(),
+			})
+		}
+	}
+	for _, reading := range j.readings {
+		if requirement := reading.Requirement; j.isEndpoint(reading) {
+			rows = append(rows, &pb.MatrixRow{SourceId: requirement.GetId(), Text: requirement.GetText(), Location: requirement.GetLocation()})
+		}
+	}
+	for _, row := range rows {
+		for _, operation := range j.operationsNaming(row.GetSourceId()) {
+			row.Operations = append(row.Operations, operation.Model)
+		}
+	}
+	return rows
+}
+
+// matrix masks the operations' models in place, so it comes after the steps.
+func (j *job) matrix() *pb.TraceabilityMatrix {
+	matrix := &pb.TraceabilityMatrix{Rows: j.demands(), Coverage: &pb.Ratio{}}
+	for _, row := range matrix.GetRows() {
+		row.Text = redact.Text(row.GetText())
+		for _, operation := range row.GetOperations() {
+			operation.Summary, operation.Path = redact.Text(operation.GetSummary()), redact.Text(operation.GetPath())
+			operation.OperationId = redact.Text(operation.GetOperationId())
+		}
+		matrix.Coverage.Total++
+		matrix.Coverage.Count += int32(min(len(row.GetOperations()), 1))
+	}
+	return matrix
+}
+
+// listing gives the items after their introduction, or nothing if there are none.
+func listing(introduction string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return introduction + strings.Join(items, ", ")
+}

@@ -1,0 +1,92 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/openapi"
+)
+
+func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
+	traced, operations := 0, slices.Concat(j.contract.Operations, j.contract.Webhooks)
+	for _, operation := range operations {
+		before := pass.Findings()
+		checkLink(pass, j, operation)
+		if j.isUseCase() {
+			checkStepAndFlow(pass, j, operation)
+		}
+		if pass.Findings() == before {
+			traced++
+		}
+	}
+	pass.Evidence("%s; %s", share(pass, traced, len(operations), "operations", "trace to the source"), checkMapping(pass, j))
+	return nil
+}
+
+func checkLink(pass *check.Pass, j *job, operation *openapi.Operation) {
+	terms, ids := j.terms(), j.sourceIDs(operation)
+	if len(ids) == 0 {
+		remedy := fmt.Sprintf("Add %s with the id of the %s that it serves, or remove an operation that nothing asks for.", terms.linkKey, terms.item)
+		if likely := j.hints().idsFor[operation]; len(likely) > 0 {
+			remedy = fmt.Sprintf("It seems to serve %s: if so, name that in %s.", strings.Join(likely, ", "), terms.linkKey)
+		}
+		reportMissingAnnotation(pass, j, operation, terms.linkKey, remedy)
+	}
+	for _, id := range ids {
+		_, isRequirement := j.requirements[spec.FoldID(id)]
+		if !isRequirement && j.interactions[spec.FoldID(id)] == nil {
+			pass.Report(annotationWrong, &pb.Finding{
+				Message:  fmt.Sprintf("%s names %s in %s, but %s has no such %s.", operation.Route(), id, terms.linkKey, j.source.GetPath(), terms.item),
+				Remedy:   fmt.Sprintf("Correct the id, or remove the operation if its %s is gone.", terms.item),
+				Subjects: []string{operation.Route(), id}, Location: operation.At(terms.linkKey),
+			})
+		}
+	}
+}
+
+func checkStepAndFlow(pass *check.Pass, j *job, operation *openapi.Operation) {
+	interaction := j.interactionOf(operation)
+	step, flow := operation.Get("x-source-step"), operation.Get("x-source-flow")
+	number, isInteger := step.Int()
+	for _, annotation := range []struct {
+		key, form, wanted string
+		value             openapi.Value
+		wellFormed, equal bool
+	}{
+		{"x-source-step", "an integer", strconv.Itoa(int(interaction.GetSourceStep())), step, isInteger, number == interaction.GetSourceStep()},
+		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", spec.FoldID(flow.Text()) == spec.FoldID(interaction.GetSourceFlow())},
+	} {
+		remedy := fmt.Sprintf("Set %s to that of the operation's interaction.", annotation.key)
+		if interaction != nil {
+			remedy = fmt.Sprintf("Set %s: %s.", annotation.key, annotation.wanted)
+		}
+		var problem string
+		switch {
+		case annotation.value.Text() == "" && annotation.value.Len() == 0:
+			reportMissingAnnotation(pass, j, operation, annotation.key, remedy)
+		case !annotation.wellFormed:
+			problem = fmt.Sprintf("is %s, not %s", annotation.value.Describe(), annotation.form)
+		case interaction != nil && !annotation.equal:
+			problem = fmt.Sprintf("is %s, but %s has %s", annotation.value.Text(), interaction.GetId(), annotation.wanted)
+		}
+		if problem != "" {
+			pass.Report(annotationWrong, &pb.Finding{
+				Message: fmt.Sprintf("The %s of %s %s.", annotation.key, operation.Route(), problem), Remedy: remedy,
+				Subjects: append(j.subjects(operation), annotation.key), Location: operation.At(annotation.key),
+			})
+		}
+	}
+}
+
+func reportMissingAnnotation(pass *check.Pass, j *job, operation *openapi.Operation, key, remedy string) {
+	pass.Report(annotationMissing, &pb.Finding{
+		Message: operation.Route() + " has no " + key + ".", Remedy: remedy + spellingHint(operation.Value, key),
+		Subjects: append(j.subjects(operation), key), Location: operation.At(key),
+	})
+}

@@ -1,0 +1,74 @@
+// Package validate judges an OpenAPI contract against the use case or feature
+// spec that it was made from, in nine steps.
+package validate
+
+import (
+	"cmp"
+	"context"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/check"
+)
+
+// stepsFor gives the nine steps. Their ids are the same for both kinds of source.
+func stepsFor(j *job) []check.Check[*job] {
+	steps := []check.Check[*job]{
+		{Step: "1", ID: "structure", Title: "Structure", Run: checkStructure},
+		{Step: "2", ID: "path-completeness", Title: "Path completeness", Run: checkPathCompleteness},
+		{Step: "3", ID: "operation-correctness", Title: "Operation correctness", Run: checkOperations},
+		{Step: "4", ID: "schema-completeness", Title: "Schema completeness", Run: checkSchemas},
+		{Step: "5", ID: "error-responses", Title: "Error responses", Run: byKind(checkFailureExtensions, checkStatedStatuses)},
+		{Step: "6", ID: "trace-annotations", Title: "Trace annotations", Run: checkTrace},
+		{Step: "7", ID: "prototype-label", Title: "Prototype label", Run: checkPrototypeLabel},
+		{Step: "8", ID: "internal-operations", Title: "Internal operations", Run: byKind(checkInternalOperations, checkDomainRules)},
+		{Step: "9", ID: "supporting-actors", Title: "Supporting actors", Run: byKind(checkSupportingActors, checkEntities)},
+	}
+	if !j.isUseCase() {
+		steps[7].Title, steps[8].Title = "Domain rules", "Key entities"
+	}
+	return steps
+}
+
+// Run validates a contract. A refusal comes before the first event.
+func Run(ctx context.Context, request *pb.ValidateContractRequest, events *check.Stream) (*pb.Report, error) {
+	j, err := load(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	report, err := check.Run(ctx, events, pb.Engine_ENGINE_VALIDATE, stepsFor(j), j)
+	if err != nil {
+		return nil, err
+	}
+	report.Matrix = j.matrix()
+	report.Notices = check.Settle(j.notices())
+	details := &pb.ValidationDetails{
+		ContractPath:  j.contractPath,
+		SourcePath:    j.source.GetPath(),
+		SourceKind:    j.source.GetKind(),
+		MappingPath:   j.mapping.found,
+		MappingWaived: j.mapping.waived,
+	}
+	for _, criterion := range request.GetSuccessCriteria() {
+		details.SuccessCriteria = append(details.SuccessCriteria, redact.Text(criterion))
+	}
+	report.Details = &pb.Report_Validation{Validation: details}
+	return report, nil
+}
+
+// byKind makes a step of its two forms.
+func byKind(forUseCase, forFeatureSpec func(*check.Pass, *job)) func(context.Context, *check.Pass, *job) error {
+	return func(_ context.Context, pass *check.Pass, j *job) error {
+		if j.isUseCase() {
+			forUseCase(pass, j)
+		} else {
+			forFeatureSpec(pass, j)
+		}
+		return nil
+	}
+}
+
+// named gives a document that came without a path a name for findings to use.
+func named(document *pb.Document, fallback string) *pb.Document {
+	return &pb.Document{Path: cmp.Or(document.GetPath(), fallback), Content: document.GetContent()}
+}

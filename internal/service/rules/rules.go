@@ -1,0 +1,77 @@
+// Package rules is the catalogue of every engine's rules, with why each matters and what to do.
+package rules
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/assist"
+	"github.com/specreferee/referee/internal/engine/behavior"
+	"github.com/specreferee/referee/internal/engine/gate"
+	"github.com/specreferee/referee/internal/engine/generate"
+	"github.com/specreferee/referee/internal/engine/trace"
+	"github.com/specreferee/referee/internal/engine/validate"
+	"github.com/specreferee/referee/internal/spec/pins"
+)
+
+// Entry is a rule as the catalogue explains it.
+type Entry struct {
+	ID       string `json:"id"`
+	Severity string `json:"severity"`
+	// Group is the engine that reports by the rule, or the part that several share.
+	Group   string `json:"group"`
+	Summary string `json:"summary"`
+	Help    string `json:"help"`
+	rule    check.Rule
+}
+
+// PinOverruled belongs to no engine: `referee mcp` reports by it.
+var PinOverruled = check.Rule{ID: "pins.overruled", Severity: check.Warning, Summary: "An agent passed a pin for a requirement that a person has pinned."}
+
+// helpText has a line for each rule: its id, a colon and its help.
+//
+//go:embed help.txt
+var helpText string
+
+var helps = sync.OnceValue(func() map[string]string {
+	byID := map[string]string{}
+	for line := range strings.Lines(helpText) {
+		id, help, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		byID[id] = help
+	}
+	return byID
+})
+
+var catalogue = sync.OnceValue(func() (entries []Entry) {
+	add := func(group string, rules []check.Rule) {
+		for _, rule := range slices.SortedFunc(slices.Values(rules), func(a, b check.Rule) int { return strings.Compare(a.ID, b.ID) }) {
+			severity := strings.ToLower(strings.TrimPrefix(rule.Severity.String(), "SEVERITY_"))
+			entries = append(entries, Entry{rule.ID, severity, group, rule.Summary, Help(rule.ID), rule})
+		}
+	}
+	add("generate", generate.Rules())
+	add("validate", validate.Rules())
+	add("pins", append(pins.Rules(), PinOverruled))
+	add("assist", assist.Rules())
+	add("gate", gate.Rules())
+	add("behavior", behavior.Rules())
+	add("trace", trace.Rules())
+	return entries
+})
+
+// All lists the rules by group, and then by id.
+func All() []Entry { return slices.Clone(catalogue()) }
+
+// Lookup finds the rule with an id.
+func Lookup(id string) (check.Rule, bool) {
+	if i := slices.IndexFunc(catalogue(), func(entry Entry) bool { return entry.ID == id }); i >= 0 {
+		return catalogue()[i].rule, true
+	}
+	return check.Rule{}, false
+}
+
+// Help says why a rule matters and what to do. It is empty for an unknown id.
+func Help(id string) string { return helps()[id] }

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/specreferee/referee/internal/dev/testenv"
+)
+
+func TestEveryRuleHasHelpAndAllHelpHasARule(t *testing.T) {
+	seen := map[string]bool{}
+	for _, entry := range All() {
+		if seen[entry.ID] || entry.Summary == "" || entry.Severity == "unspecified" || !strings.HasSuffix(entry.Help, ".") {
+			t.Errorf("%s is listed twice, or lacks a summary, a severity or its line in help.txt", entry.ID)
+		}
+		seen[entry.ID] = true
+	}
+	for id := range helps() {
+		if _, known := Lookup(id); !known {
+			t.Errorf("help.txt explains %q, which no engine has", id)
+		}
+	}
+	if lines := strings.Count(helpText, "\n"); lines != len(helps()) {
+		t.Errorf("help.txt has %d lines for %d rules", lines, len(helps()))
+	}
+}
+
+func TestTheReferenceIsCurrent(t *testing.T) {
+	page, err := os.ReadFile(testenv.Root("docs", "rules.md"))
+	if err != nil || string(page) != Markdown(All()) {
+		t.Errorf("run: go run ./cmd/referee rules -o docs/rules.md (%v)", err)
+	}
+}
+
+func TestFind(t *testing.T) {
+	for name, want := range map[string]string{
+		"migration.destructive": "migration.destructive (error, gate)\n\nA migration destroys",
+		"PINS.*":                "pins.overruled  warning   An agent",
+		"validate":              "contract.actor-invisible ",
+	} {
+		if got := Text(Find(name)); !strings.HasPrefix(got, want) {
+			t.Errorf("%q gave %s", name, got)
+		}
+	}
+	var back struct{ Rules []Entry }
+	text, _ := JSON(Find("stub.empty"))
+	if err := json.Unmarshal([]byte(text), &back); err != nil || len(back.Rules) != 1 || back.Rules[0].Help != Help("stub.empty") {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
+
+func TestNear(t *testing.T) {
+	for name, want := range map[string]string{"stub.emtpy": "stub.empty", "always-yes": "stub.always-yes", "stubs": "stub.always-yes", "Test.Failed": "tests.failed"} {
+		if got := Near(name); !slices.Contains(got, want) {
+			t.Errorf("%q gave %v", name, got)
+		}
+	}
+	if got := Near("zzz"); len(got) > 0 {
+		t.Errorf("got %v", got)
+	}
+}

@@ -1,0 +1,34 @@
+package run
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/sha256"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+)
+
+// isSealed tells the engine whose requests carry credentials, which are never stored in the clear.
+func isSealed(engine pb.Engine) bool { return engine == pb.Engine_ENGINE_BEHAVIOR }
+
+func (m *Manager) sealer() cipher.AEAD {
+	// None of these can fail with a key of this length.
+	const keyBytes = 32
+	key, _ := hkdf.Key(sha256.New, []byte(m.config.Secret), nil, "referee run requests", keyBytes)
+	block, _ := aes.NewCipher(key)
+	sealer, _ := cipher.NewGCMWithRandomNonce(block)
+	return sealer
+}
+
+func (m *Manager) unseal(run *pb.Run, stored []byte) ([]byte, error) {
+	if !isSealed(run.GetEngine()) {
+		return stored, nil
+	}
+	request, err := m.sealer().Open(nil, nil, stored, []byte(run.GetId()))
+	if err != nil {
+		return nil, refusal.At(refusal.RequestInvalid, nil, "the worker cannot read the request; servers that share a database need the same REFEREE_RUN_KEY")
+	}
+	return request, nil
+}

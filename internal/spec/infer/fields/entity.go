@@ -1,0 +1,215 @@
+package fields
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+)
+
+const leads english.List = "field-lead"
+
+type entityReader struct {
+	entities infer.Entities
+	self     *pb.Entity
+	set      *Set
+}
+
+// ofEntity reads an entity's fields from its description and the items under it.
+func ofEntity(entity *pb.Entity, entities infer.Entities) *Set {
+	reader := entityReader{entities: entities, self: entity, set: &Set{}}
+	reader.prose(english.Split(entity.GetDescription()))
+	declared := &Set{}
+	for _, detail := range entity.GetDetails() {
+		if declaration, ok := parseDeclaration(detail); ok {
+			declared.Add(reader.declared(declaration))
+		} else {
+			reader.detail(detail)
+		}
+	}
+	return withoutDigests(merge(declared, reader.set))
+}
+
+// dashesAsColons builds its table at the first use.
+var dashesAsColons = strings.NewReplacer(" - ", ": ", " — ", ": ", " – ", ": ")
+
+// detail reads "title: at most 200 characters", "Attributes: a, b" and plain sentences.
+func (r entityReader) detail(text string) {
+	words := english.Split(dashesAsColons.Replace(text))
+	parts := splitOutsideBrackets(words, ":")
+	label := parts[0].WithoutAsides()
+	switch head := label.At(len(label) - 1); {
+	case english.List("not-field").HasNoun(head):
+	case leads.Has(head) || len(label) > maxNameWords || len(parts) == 1 && slices.ContainsFunc(label, isNoContent):
+		r.prose(words)
+	case head == "states" || head == "statuses":
+		r.add(slices.Concat(english.Split("status"), words.From(len(parts[0]))), text)
+	default:
+		r.add(words, text)
+	}
+}
+
+func isNoContent(word english.Word) bool { return !english.IsContent(word.Text) }
+
+func (r entityReader) prose(words english.Words) {
+	for _, sentence := range splitOutsideBrackets(words, ".", ";") {
+		if sentence.Is(0, "states", "statuses", "status") && sentence.Is(1, ":") {
+			r.add(slices.Concat(english.Split("status"), sentence[1:]), "")
+			continue
+		}
+		if at := sentence.Index(func(word string) bool { return word == "belongs" }); at >= 0 {
+			r.owner(sentence.From(at + 2))
+		}
+		for _, item := range splitOutsideBrackets(listIn(sentence), ",", "and") {
+			r.add(item, "")
+		}
+	}
+}
+
+// owner reads the rest of "belongs to a customer".
+func (r entityReader) owner(words english.Words) {
+	for words.Is(0, "exactly", "single") || english.Determiner.Has(words.At(0)) {
+		words = words[1:]
+	}
+	if entity := r.entities.Find(words[:contentRun(words)].Name()); entity != nil {
+		r.set.Add(Named(append(infer.EntityName(entity), "id")))
+	}
+}
+
+// listIn gives the part of a sentence that lists fields.
+func listIn(sentence english.Words) english.Words {
+	start, depth := -1, 0
+	for i, word := range sentence {
+		depth += bracket(word.Text)
+		if depth == 0 && word.Text == "," && start >= 0 {
+			break
+		}
+		if depth == 0 && (leads.Has(word.Text) && !sentence.Is(i-1, "associated", "not", "shared") || word.Text == ":") {
+			start = i + 1
+		}
+	}
+	if start >= 0 {
+		return withoutPurpose(sentence[start:])
+	}
+	// A bare list: "id, name, createdAt".
+	if items := splitOutsideBrackets(sentence.WithoutAsides(), ","); len(items) > 2 && len(items[0]) <= 2 && len(items[1]) <= 3 {
+		return sentence
+	}
+	return nil
+}
+
+func bracket(word string) int {
+	switch word {
+	case "(", "[", "{":
+		return 1
+	case ")", "]", "}":
+		return -1
+	}
+	return 0
+}
+
+func splitOutsideBrackets(words english.Words, marks ...string) []english.Words {
+	return slices.Collect(partsOutsideBrackets(words, marks...))
+}
+
+func partsOutsideBrackets(words english.Words, marks ...string) iter.Seq[english.Words] {
+	return func(yield func(english.Words) bool) {
+		start, depth := 0, 0
+		for i, word := range words {
+			depth = max(depth+bracket(word.Text), 0)
+			if depth == 0 && words.Is(i, marks...) && !words.Is(i-1, "e.g", "i.e") && !words.Is(i-2, "between") {
+				if !yield(words[start:i]) {
+					return
+				}
+				start = i + 1
+			}
+		}
+		yield(words[start:])
+	}
+}
+
+func contentRun(words english.Words) int {
+	if end := slices.IndexFunc(words, isNoContent); end >= 0 {
+		return end
+	}
+	return len(words)
+}
+
+// add reads one item, such as "an optional note (at most 200 characters)".
+func (r entityReader) add(item english.Words, source string) {
+	lead, rest := splitLead(item)
+	end := contentRun(rest)
+	if rest.Is(end, "at") && !rest.Is(end+1, "least", "most") && end > 0 {
+		end++
+	}
+	name := rest[:end].Name()
+	if r.addTimestamps(name, rest[end:]) {
+		return
+	}
+	name = r.tidy(name)
+	if !isFieldName(rest[:end], name) || isClause(rest[:end]) || english.Auxiliary.Has(rest.At(end)) || english.Modal.Has(rest.At(end)) || english.Determiner.Has(rest.At(end)) {
+		return
+	}
+	field := Named(name)
+	if raw := rest[0].Raw; end == 1 && strings.Contains(raw, "_") && strings.EqualFold(raw, strings.Join(name, "_")) {
+		field.Key = raw
+	}
+	if entity := r.entities.Named(name); entity != nil && entity != r.self {
+		field.Entity, field.List = entity, english.IsPlural(name.Head()) && name.Pascal() != infer.SchemaName(entity.GetName())
+	} else if entity := r.entities.Find(name); entity != nil && entity != r.self && field.List {
+		field.Entity = entity
+	}
+	field.List = field.List || lead.Has("list", "collection", "array", "more", "many", "multiple")
+	if field.Entity == nil && field.List && field.Type == "string" && english.List("type.object").Has(english.Singular(name.Head())) {
+		field.Type = "object"
+	}
+	field.Required = name.String() == "id" || lead.Has("required", "mandatory")
+	field.Source = source
+	if lead.Has("more", "least") && lead.Has("one") {
+		field.List, field.Required, field.Min = true, true, number("1")
+	}
+	for _, remark := range remarks(rest[end:]) {
+		field.refine(remark)
+	}
+	r.set.Add(field)
+}
+
+// splitLead parts the words before an item's name from the rest.
+func splitLead(item english.Words) (lead, rest english.Words) {
+	i := 0
+	for english.Determiner.Has(item.At(i)) && !item.Is(i, "no") || item.Is(i, "of", "or", "more", "at", "least", "zero", "many", "multiple",
+		"optional", "required", "mandatory", "unique", "associated", "current", "optionally", "own", "other", "relevant", "complete", "custom", "random", "various") ||
+		item.Is(i, "list", "collection", "set", "array") && item.Is(i+1, "of") {
+		i++
+	}
+	return item[:i], item[i:]
+}
+
+func isFieldName(words english.Words, name english.Name) bool {
+	if len(name) == 0 || len(name) > maxNameWords+1 || len(words) > maxNameWords-1 || name[0][0] <= '9' || !words.IsEnglish() {
+		return false
+	}
+	// A verb starts a remark: "used to ...", "belongs to ...".
+	first := words.At(0)
+	return !english.List("not-field").HasNoun(name.Head()) && !words.Is(0, "used", "belongs", "represents", "linked", "stored") && !leads.Has(first) ||
+		english.List("type.object").Has(first) || first == "note" || first == "notes"
+}
+
+// remarks gives what is said after a name: each aside, and what stands outside them.
+func remarks(words english.Words) []english.Words {
+	if words.Is(0, "(", "[") {
+		depth := 0
+		for i, word := range words {
+			if depth += bracket(word.Text); depth == 0 {
+				return append(splitOutsideBrackets(words[1:i], ";"), words[i+1:])
+			}
+		}
+	}
+	if open := words.Index(func(word string) bool { return word == "(" }); open > 0 {
+		return append([]english.Words{words[:open]}, remarks(words[open:])...)
+	}
+	return []english.Words{words}
+}

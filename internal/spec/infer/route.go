@@ -1,0 +1,151 @@
+package infer
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+)
+
+// Short names for the confidences.
+const (
+	High   = pb.Confidence_CONFIDENCE_HIGH
+	Medium = pb.Confidence_CONFIDENCE_MEDIUM
+	Low    = pb.Confidence_CONFIDENCE_LOW
+)
+
+// Route is the operation that a piece of prose asks for.
+type Route struct {
+	// Method is in capitals.
+	Method, Path string
+	// Name is the words of its operationId: "create order".
+	Name english.Name
+	// Kind is empty where the text has no clear verb.
+	Kind Kind
+	// Resource is what it acts on, in the singular.
+	Resource english.Name
+	// Many says that it reads a collection.
+	Many bool
+	// Query names the parameters of a spelled-out query string.
+	Query []string
+	// Confidence rates the choice of method.
+	Confidence pb.Confidence
+	// Spelled says that the source gives the path in as many words.
+	Spelled bool
+	// Pinned says that a pin gives it, and OperationID is the id that the pin gives it, if any.
+	Pinned      bool
+	OperationID string
+	// Doubtful says that the text may not mean this operation at all.
+	Doubtful bool
+	// Implied says that the requirement does not ask for it outright: a designer would add it, or a
+	// scenario shows it. A contract may do without it.
+	Implied bool
+
+	// unasked says that the system does it, and the text names no caller.
+	unasked bool
+}
+
+// Key is the same for routes that OpenAPI cannot tell apart.
+func (r Route) Key() string { return r.Method + " " + Shape(r.Path) }
+
+// Parameters names the path's parameters, in order.
+func (r Route) Parameters() []string {
+	var names []string
+	for _, after := range strings.Split(r.Path, "{")[1:] {
+		name, _, _ := strings.Cut(after, "}")
+		names = append(names, name)
+	}
+	return names
+}
+
+// Shape gives a path without the names of its parameters.
+func Shape(path string) string {
+	parts := strings.Split(path, "{")
+	for i := 1; i < len(parts); i++ {
+		_, parts[i], _ = strings.Cut(parts[i], "}")
+	}
+	return strings.Join(parts, "{}")
+}
+
+// target is what a route acts on.
+type target struct {
+	resource, parent english.Name
+	// noun is what the path calls the resource, if not by its name.
+	noun            english.Name
+	many, singleton bool
+}
+
+func (t target) called() english.Name {
+	if len(t.noun) > 0 {
+		return t.noun
+	}
+	return t.resource
+}
+
+func (t target) paths() (collection, item string) {
+	noun := t.called()
+	if t.singleton {
+		return "/" + noun.Kebab(), "/" + noun.Kebab()
+	}
+	if len(t.parent) > 0 {
+		collection = "/" + t.parent.Plural().Kebab() + "/{" + t.parent.Camel() + "Id}"
+	}
+	collection += "/" + noun.Plural().Kebab()
+	return collection, collection + "/{id}"
+}
+
+// routeFor gives the conventional route for a verb and its object.
+func routeFor(verb string, kind Kind, on target) Route {
+	collection, item := on.paths()
+	route := Route{Method: http.MethodPost, Path: item, Kind: kind.firm(), Resource: on.resource, Confidence: High}
+	if kind.expected() == "" {
+		route.Confidence = Medium
+	}
+	noun := on.called()
+	switch route.Kind {
+	case Read, Search:
+		route.Method = http.MethodGet
+		route.Many = !on.singleton && verb != "download" && (on.many || verb == "list" || verb == "browse" || kind == Search && verb != "export")
+		verb = readingVerb(verb, route.Many)
+		if route.Many {
+			route.Path, noun = collection, noun.Plural()
+		}
+		if verb == "export" || verb == "download" {
+			route.Path += "/" + verb
+		}
+	case Create:
+		route.Path, verb = collection, "create"
+	case Change:
+		route.Method, route.Confidence = http.MethodPatch, Medium
+		if verb == "replace" {
+			route.Method = http.MethodPut
+		} else {
+			verb = "update"
+		}
+	case Remove:
+		route.Method, verb = http.MethodDelete, "delete"
+	case End:
+		route.Method = http.MethodDelete
+	case Act:
+		route.Path += "/" + english.NameOf(verb).Kebab()
+	case SignIn, SignOut, SignUp:
+		verb = map[Kind]string{SignIn: "login", SignOut: "logout", SignUp: "register"}[kind]
+		route.Path, route.Resource, noun = "/auth/"+verb, english.Name{"session"}, nil
+	default:
+		route.Path, route.Kind, route.Confidence, verb = collection, "", Low, "submit"
+	}
+	route.Name = slices.Concat(english.NameOf(verb), on.parent, noun)
+	return route
+}
+
+func readingVerb(verb string, many bool) string {
+	switch {
+	case verb == "search" || verb == "export" || verb == "download":
+		return verb
+	case many:
+		return "list"
+	}
+	return "get"
+}

@@ -1,0 +1,163 @@
+package pins
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/base/yamltree"
+)
+
+// version is that of the file's format.
+const version = 1
+
+// The keys of the file. People own the first two sections, and assistance rewrites the third.
+const (
+	requirementsKey = "requirements"
+	entitiesKey     = "entities"
+	proposalsKey    = "proposals"
+)
+
+type file struct {
+	path, text   string
+	root         *yamltree.Node
+	requirements []requirementPin
+	entities     []entityPin
+}
+
+type requirementPin struct {
+	*pb.Pin
+	id, digest string
+}
+
+type entityPin struct {
+	name     string
+	fields   []*pb.PinnedField
+	location *pb.Location
+}
+
+func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
+	if f = (&file{path: cmp.Or(document.GetPath(), FileName)}); document.GetContent() == nil {
+		return f, nil
+	}
+	if f.text, err = workspace.Text(document); err != nil {
+		return nil, err
+	}
+	f.text = yamltree.Mend(f.text)
+	if f.root, err = yamltree.Parse(ctx, f.path, f.text); err != nil {
+		return nil, err
+	}
+	sections, err := f.keys(f.root, "version", requirementsKey, entitiesKey, proposalsKey)
+	if err != nil {
+		return nil, err
+	}
+	if number, _ := sections["version"].Int(); sections["version"] != nil && number != version && sections["version"].Text() != strconv.Itoa(version) {
+		return nil, f.refuse(sections["version"], "this release reads version %d of pins; a newer Referee may have written them", version)
+	}
+	return f, cmp.Or(f.each(sections[requirementsKey], f.readRequirement), f.each(sections[proposalsKey], f.readProposal), f.each(sections[entitiesKey], f.readEntity))
+}
+
+func (f *file) refuse(at *yamltree.Node, format string, args ...any) error {
+	return refusal.At(refusal.DocumentMalformed, at.Location(f.path), format, args...)
+}
+
+func (f *file) each(mapping *yamltree.Node, read func(key, value *yamltree.Node) error) error {
+	if !mapping.IsNull() && !mapping.IsMap() {
+		return f.refuse(mapping, "names with their values must stand here, not %s", mapping.Describe())
+	}
+	for key, value := range mapping.Pairs() {
+		if err := read(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keys reads a mapping whose keys, however they are spelled, must be among some.
+func (f *file) keys(mapping *yamltree.Node, known ...string) (map[string]*yamltree.Node, error) {
+	values := map[string]*yamltree.Node{}
+	return values, f.each(mapping, func(key, value *yamltree.Node) error {
+		name := text.Fold(key.Text())
+		if values[name] != nil {
+			return f.refuse(key, "%q repeats a key above it in another spelling; keep one", key.Text())
+		}
+		if values[name] = value; !slices.Contains(known, name) {
+			return f.refuse(key, "%q is no key here; the keys are %s", key.Text(), strings.Join(known, ", "))
+		}
+		return nil
+	})
+}
+
+func (f *file) readProposal(key, value *yamltree.Node) error {
+	err := f.readRequirement(key, value)
+	if err == nil {
+		last := f.requirements[len(f.requirements)-1]
+		last.Model = cmp.Or(last.GetModel(), "a model")
+	}
+	return err
+}
+
+var kinds = map[string]pb.RequirementKind{
+	"endpoint": pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT, "rule": pb.RequirementKind_REQUIREMENT_KIND_RULE,
+	"domainrule": pb.RequirementKind_REQUIREMENT_KIND_RULE,
+}
+
+func (f *file) readRequirement(key, value *yamltree.Node) (err error) {
+	values := map[string]*yamltree.Node{"operations": value}
+	if kinds[text.Fold(value.Text())] != 0 {
+		values = map[string]*yamltree.Node{"kind": value}
+	} else if value.IsMap() {
+		if values, err = f.keys(value, "kind", "operations", "digest", "model"); err != nil {
+			return err
+		}
+	}
+	pin := &pb.Pin{Kind: kinds[text.Fold(values["kind"].Text())], Model: values["model"].Text(), Location: key.Location(f.path)}
+	if pin.Operations, err = f.readOperations(values["operations"]); err != nil {
+		return err
+	}
+	if values["kind"] == nil && len(pin.GetOperations()) > 0 {
+		pin.Kind = pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT
+	}
+	switch {
+	case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_UNSPECIFIED:
+		return f.refuse(cmp.Or(values["kind"], key), "the pin for %s needs operations, or a kind: endpoint or rule", key.Text())
+	case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_RULE && len(pin.GetOperations()) > 0:
+		return f.refuse(key, "%s is pinned as a rule, so it can have no operations", key.Text())
+	}
+	f.requirements = append(f.requirements, requirementPin{pin, key.Text(), values["digest"].Text()})
+	return nil
+}
+
+func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOperation, err error) {
+	items := []*yamltree.Node{list}
+	if list.IsList() || list.IsNull() {
+		items = nil
+	}
+	for _, item := range list.Items() {
+		items = append(items, item)
+	}
+	for _, item := range items {
+		written := item.Text()
+		if item.IsMap() {
+			values, err := f.keys(item, "method", "path", "operationid")
+			if err != nil {
+				return nil, err
+			}
+			written = values["method"].Text() + " " + values["path"].Text() + " " + values["operationid"].Text()
+		}
+		operation, err := ParseOperation(written)
+		if err != nil && item == list && !strings.Contains(written, "/") {
+			return nil, f.refuse(item, "%v, or a kind: endpoint or rule", err)
+		} else if err != nil {
+			return nil, f.refuse(item, "%v", err)
+		}
+		operations = append(operations, operation)
+	}
+	return operations, nil
+}

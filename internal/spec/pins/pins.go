@@ -1,0 +1,116 @@
+// Package pins reads and writes referee.pins.yaml, which settles what a feature spec's prose leaves open.
+package pins
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec"
+)
+
+// FileName is the name of the pins beside a source.
+const FileName = "referee.pins.yaml"
+
+var (
+	stale  = check.Rule{ID: "pins.stale", Severity: check.Warning, Summary: "A requirement's text has changed since it was pinned."}
+	unused = check.Rule{ID: "pins.unused", Severity: check.Note, Summary: "A pin names a requirement or an entity that the source lacks."}
+)
+
+// Rules lists the rules that Apply reports by.
+func Rules() []check.Rule { return []check.Rule{stale, unused} }
+
+// Choose gives a request's pins: those that it names, or else the file of that name among its files, or nil.
+func Choose(named *pb.Document, files []*pb.Document) *pb.Document {
+	at := slices.IndexFunc(files, func(file *pb.Document) bool {
+		return strings.EqualFold(path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")), FileName)
+	})
+	if named != nil || at < 0 {
+		return named
+	}
+	return files[at]
+}
+
+// Digest identifies a requirement's text, however it is wrapped or spaced.
+func Digest(requirement *pb.Requirement) string {
+	words := strings.Fields(requirement.GetText() + " " + strings.Join(requirement.GetDetails(), " "))
+	sum := sha256.Sum256([]byte(strings.Join(words, " ")))
+	return "sha256:" + hex.EncodeToString(sum[:6])
+}
+
+// Apply puts pins on a source's requirements and entities, and gives a finding
+// for each that is stale or unused. The document may be nil. The error is a refusal.
+func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings []*pb.Finding, err error) {
+	file, err := parse(ctx, document)
+	if err != nil || src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
+		return nil, err
+	}
+	requirements := map[string]*pb.Requirement{}
+	for _, requirement := range src.GetRequirements() {
+		if !requirement.GetRepeatedId() {
+			requirements[spec.FoldID(requirement.GetId())] = requirement
+		}
+	}
+	for _, entry := range file.requirements {
+		requirement := requirements[spec.FoldID(entry.id)]
+		switch {
+		case requirement == nil:
+			findings = append(findings, unusedPin("requirement", entry.id, entry.GetLocation()))
+			continue
+		case entry.digest != "" && entry.digest != Digest(requirement):
+			findings = append(findings, stalePin(entry, requirement))
+			// A model judged another text. A person's word stands until they change it.
+			if entry.GetModel() != "" {
+				continue
+			}
+		}
+		if requirement.GetPin() == nil || entry.GetModel() == "" {
+			requirement.Pin = entry.Pin
+		}
+	}
+	return append(findings, pinEntities(src, file.entities)...), nil
+}
+
+func pinEntities(src *pb.Source, entries []entityPin) (findings []*pb.Finding) {
+	fold := func(name string) string { return text.Fold(norm.NFC.String(name)) }
+	entities := map[string]*pb.Entity{}
+	for _, entity := range slices.Backward(src.GetEntities()) {
+		entities[fold(entity.GetName())] = entity
+	}
+	for _, entry := range entries {
+		entity := entities[fold(entry.name)]
+		if entity == nil {
+			findings = append(findings, unusedPin("entity", entry.name, entry.location))
+			continue
+		}
+		entity.PinnedFields = append(entity.PinnedFields, entry.fields...)
+	}
+	return findings
+}
+
+func unusedPin(kind, name string, at *pb.Location) *pb.Finding {
+	return unused.Finding(&pb.Finding{
+		Message: fmt.Sprintf("The source has no %s %s, so its pin does nothing.", kind, name), Remedy: "Mend the name, or delete the pin.",
+		Subjects: []string{name}, Location: at,
+	})
+}
+
+func stalePin(entry requirementPin, requirement *pb.Requirement) *pb.Finding {
+	effect, remedy := "still holds", fmt.Sprintf("Check the pin against the new text, and set its digest to %s.", Digest(requirement))
+	if entry.GetModel() != "" {
+		effect, remedy = "was not used", "Generate with --assist again, or delete the pin."
+	}
+	return stale.Finding(&pb.Finding{
+		Message: fmt.Sprintf("The pin for %s is stale: the requirement's text has changed. It %s.", requirement.GetId(), effect), Remedy: remedy,
+		Subjects: []string{requirement.GetId()}, Location: entry.GetLocation(), RelatedLocations: []*pb.Location{requirement.GetLocation()},
+	})
+}
