@@ -15,38 +15,19 @@ type Check[In any] struct {
 	ID    string
 	Step  string
 	Title string
+	// Needs holds the ids of the checks whose work it cannot do without. Choosing it chooses them.
+	Needs []string
+	// Facts names what it reads of each source file. The engine makes those that its chosen checks name, once.
+	Facts []Fact
+	// Waivable says that a comment in the code may set one of its findings aside.
+	Waivable bool
 	// Run reports what it finds to the pass. An error is a breakdown of
 	// Referee or a cancellation, never a defect of the input.
 	Run func(ctx context.Context, pass *Pass, in In) error
 }
 
-// Rule is one kind of finding.
-type Rule struct {
-	// ID is public, like a check's.
-	ID       string
-	Severity pb.Severity
-	// Summary says in a sentence what a finding of this rule means.
-	Summary string
-}
-
-// Short names for a rule's severity.
-const (
-	Critical = pb.Severity_SEVERITY_CRITICAL
-	Error    = pb.Severity_SEVERITY_ERROR
-	Warning  = pb.Severity_SEVERITY_WARNING
-	Note     = pb.Severity_SEVERITY_NOTE
-)
-
-// Finding stamps a finding with the rule's id and severity.
-func (r Rule) Finding(finding *pb.Finding) *pb.Finding {
-	finding.Rule, finding.Severity = r.ID, r.Severity
-	return finding
-}
-
-// Fails reports whether a finding fails its check.
-func Fails(finding *pb.Finding) bool {
-	return finding.GetSeverity() == Critical || finding.GetSeverity() == Error
-}
+// Fact is a kind of thing that is read from each source file. The package code/facts has them.
+type Fact interface{ FactName() string }
 
 // Pass collects the result of one run of one check.
 type Pass struct {
@@ -97,6 +78,12 @@ func (p *Pass) Block(format string, args ...any) {
 
 // Skip says that the check does not apply, and why.
 func (p *Pass) Skip(format string, args ...any) {
-	p.result.Status = pb.Status_STATUS_SKIP
+	p.result.Status, p.result.SkipReason = pb.Status_STATUS_SKIP, pb.SkipReason_SKIP_REASON_NOT_APPLICABLE
 	p.Evidence(format, args...)
+}
+
+// SkipUnchosen says that the caller left the check out.
+func (p *Pass) SkipUnchosen() {
+	p.Skip("not chosen")
+	p.result.SkipReason = pb.SkipReason_SKIP_REASON_NOT_CHOSEN
 }

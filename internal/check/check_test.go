@@ -83,3 +83,25 @@ func TestFormatRatio(t *testing.T) {
 		}
 	}
 }
+
+func TestASkipSaysWhyAndAFindingWhichRequirements(t *testing.T) {
+	cites := check.Check[int]{Run: func(_ context.Context, pass *check.Pass, _ int) error {
+		pass.Skip("nothing to judge")
+		pass.Report(check.Rule{Severity: check.Error}, &pb.Finding{Subjects: []string{"GET /notes", "FR-001"}})
+		return nil
+	}}
+	unchosen := check.Check[int]{Run: func(_ context.Context, pass *check.Pass, _ int) error {
+		pass.SkipUnchosen()
+		return nil
+	}}
+	source := &pb.Source{Requirements: []*pb.Requirement{{Id: "FR-001"}}}
+	report, err := check.Run(t.Context(), nil, pb.Engine_ENGINE_GATE, check.Citing(source, []check.Check[int]{cites, unchosen, ending("skip")}), 0)
+	var got []string
+	for _, result := range report.GetChecks() {
+		got = append(got, result.GetSkipReason().String())
+	}
+	want := []string{"SKIP_REASON_UNSPECIFIED", "SKIP_REASON_NOT_CHOSEN", "SKIP_REASON_NOT_APPLICABLE"}
+	if err != nil || !slices.Equal(got, want) || !slices.Equal(report.GetChecks()[0].GetFindings()[0].GetRequirementIds(), []string{"FR-001"}) {
+		t.Errorf("got %v, %v", report, err)
+	}
+}

@@ -79,7 +79,9 @@ func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*P
 	pass.closeAccount()
 	result.Findings = Settle(result.GetFindings())
 	result.Evidence = redact.Text(result.GetEvidence())
-	result.Status = status(result)
+	if result.Status = status(result); result.GetStatus() != pb.Status_STATUS_SKIP {
+		result.SkipReason = pb.SkipReason_SKIP_REASON_UNSPECIFIED
+	}
 	return pass, events.emit(&pb.Event{Kind: &pb.Event_Check{Check: result}})
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -49,4 +50,29 @@ func compare(a, b *pb.Finding) int {
 		slices.Compare(a.GetSubjects(), b.GetSubjects()),
 		strings.Compare(a.GetMessage(), b.GetMessage()),
 	)
+}
+
+// Citing gives checks whose findings name, as their requirement ids, those of their subjects that a source declares.
+func Citing[In any](source *pb.Source, checks []Check[In]) []Check[In] {
+	declared := map[string]bool{}
+	for _, requirement := range source.GetRequirements() {
+		declared[requirement.GetId()] = true
+	}
+	for _, interaction := range source.GetInteractions() {
+		declared[interaction.GetId()] = true
+	}
+	for i, c := range checks {
+		checks[i].Run = func(ctx context.Context, pass *Pass, in In) error {
+			err := c.Run(ctx, pass, in)
+			for _, finding := range pass.result.GetFindings() {
+				for _, subject := range finding.GetSubjects() {
+					if declared[subject] {
+						finding.RequirementIds = append(finding.RequirementIds, redact.Text(subject))
+					}
+				}
+			}
+			return err
+		}
+	}
+	return checks
 }

@@ -21,6 +21,59 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Why a check was skipped.
+type SkipReason int32
+
+const (
+	// It was not.
+	SkipReason_SKIP_REASON_UNSPECIFIED SkipReason = 0
+	// The caller left it out.
+	SkipReason_SKIP_REASON_NOT_CHOSEN SkipReason = 1
+	// There is nothing of its kind to judge.
+	SkipReason_SKIP_REASON_NOT_APPLICABLE SkipReason = 2
+)
+
+// Enum value maps for SkipReason.
+var (
+	SkipReason_name = map[int32]string{
+		0: "SKIP_REASON_UNSPECIFIED",
+		1: "SKIP_REASON_NOT_CHOSEN",
+		2: "SKIP_REASON_NOT_APPLICABLE",
+	}
+	SkipReason_value = map[string]int32{
+		"SKIP_REASON_UNSPECIFIED":    0,
+		"SKIP_REASON_NOT_CHOSEN":     1,
+		"SKIP_REASON_NOT_APPLICABLE": 2,
+	}
+)
+
+func (x SkipReason) Enum() *SkipReason {
+	p := new(SkipReason)
+	*p = x
+	return p
+}
+
+func (x SkipReason) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (SkipReason) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_check_proto_enumTypes[0].Descriptor()
+}
+
+func (SkipReason) Type() protoreflect.EnumType {
+	return &file_referee_v1_check_proto_enumTypes[0]
+}
+
+func (x SkipReason) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use SkipReason.Descriptor instead.
+func (SkipReason) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_check_proto_rawDescGZIP(), []int{0}
+}
+
 // How a check ended.
 type Status int32
 
@@ -74,11 +127,11 @@ func (x Status) String() string {
 }
 
 func (Status) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_check_proto_enumTypes[0].Descriptor()
+	return file_referee_v1_check_proto_enumTypes[1].Descriptor()
 }
 
 func (Status) Type() protoreflect.EnumType {
-	return &file_referee_v1_check_proto_enumTypes[0]
+	return &file_referee_v1_check_proto_enumTypes[1]
 }
 
 func (x Status) Number() protoreflect.EnumNumber {
@@ -87,7 +140,7 @@ func (x Status) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Status.Descriptor instead.
 func (Status) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_check_proto_rawDescGZIP(), []int{0}
+	return file_referee_v1_check_proto_rawDescGZIP(), []int{1}
 }
 
 // How much a finding weighs.
@@ -135,11 +188,11 @@ func (x Severity) String() string {
 }
 
 func (Severity) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_check_proto_enumTypes[1].Descriptor()
+	return file_referee_v1_check_proto_enumTypes[2].Descriptor()
 }
 
 func (Severity) Type() protoreflect.EnumType {
-	return &file_referee_v1_check_proto_enumTypes[1]
+	return &file_referee_v1_check_proto_enumTypes[2]
 }
 
 func (x Severity) Number() protoreflect.EnumNumber {
@@ -148,7 +201,7 @@ func (x Severity) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Severity.Descriptor instead.
 func (Severity) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_check_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_check_proto_rawDescGZIP(), []int{2}
 }
 
 // The outcome of one validation step, gate check, behavior clause or stage of generation.
@@ -170,7 +223,9 @@ type CheckResult struct {
 	Ratio *Ratio `protobuf:"bytes,7,opt,name=ratio,proto3" json:"ratio,omitempty"`
 	// Longer evidence, such as a command's output or a screenshot.
 	// They come with the report, and not in the check's own event.
-	Attachments   []*Attachment `protobuf:"bytes,8,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	Attachments []*Attachment `protobuf:"bytes,8,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	// Why it was skipped. Set only with STATUS_SKIP.
+	SkipReason    SkipReason `protobuf:"varint,9,opt,name=skip_reason,json=skipReason,proto3,enum=referee.v1.SkipReason" json:"skip_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -261,6 +316,13 @@ func (x *CheckResult) GetAttachments() []*Attachment {
 	return nil
 }
 
+func (x *CheckResult) GetSkipReason() SkipReason {
+	if x != nil {
+		return x.SkipReason
+	}
+	return SkipReason_SKIP_REASON_UNSPECIFIED
+}
+
 // One defect or remark.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -282,8 +344,10 @@ type Finding struct {
 	RelatedLocations []*Location `protobuf:"bytes,8,rep,name=related_locations,json=relatedLocations,proto3" json:"related_locations,omitempty"`
 	// The steps that show it again, in order.
 	ReproductionSteps []string `protobuf:"bytes,9,rep,name=reproduction_steps,json=reproductionSteps,proto3" json:"reproduction_steps,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The requirements, interactions or criteria that it bears on, as their source writes them.
+	RequirementIds []string `protobuf:"bytes,10,rep,name=requirement_ids,json=requirementIds,proto3" json:"requirement_ids,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Finding) Reset() {
@@ -379,6 +443,13 @@ func (x *Finding) GetReproductionSteps() []string {
 	return nil
 }
 
+func (x *Finding) GetRequirementIds() []string {
+	if x != nil {
+		return x.RequirementIds
+	}
+	return nil
+}
+
 // Evidence too long for one line. Secrets in it are masked.
 type Attachment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -448,7 +519,7 @@ var File_referee_v1_check_proto protoreflect.FileDescriptor
 const file_referee_v1_check_proto_rawDesc = "" +
 	"\n" +
 	"\x16referee/v1/check.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x17referee/v1/matrix.proto\"\xa3\x02\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x17referee/v1/matrix.proto\"\xdc\x02\n" +
 	"\vCheckResult\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12*\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x12.referee.v1.StatusR\x06status\x12\x1a\n" +
@@ -457,7 +528,9 @@ const file_referee_v1_check_proto_rawDesc = "" +
 	"\x04step\x18\x05 \x01(\tR\x04step\x12\x14\n" +
 	"\x05title\x18\x06 \x01(\tR\x05title\x12'\n" +
 	"\x05ratio\x18\a \x01(\v2\x11.referee.v1.RatioR\x05ratio\x128\n" +
-	"\vattachments\x18\b \x03(\v2\x16.referee.v1.AttachmentR\vattachments\"\xe3\x02\n" +
+	"\vattachments\x18\b \x03(\v2\x16.referee.v1.AttachmentR\vattachments\x127\n" +
+	"\vskip_reason\x18\t \x01(\x0e2\x16.referee.v1.SkipReasonR\n" +
+	"skipReason\"\x8c\x03\n" +
 	"\aFinding\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x120\n" +
 	"\bseverity\x18\x02 \x01(\x0e2\x14.referee.v1.SeverityR\bseverity\x12\x18\n" +
@@ -467,13 +540,20 @@ const file_referee_v1_check_proto_rawDesc = "" +
 	"\blocation\x18\x06 \x01(\v2\x14.referee.v1.LocationR\blocation\x12 \n" +
 	"\vfingerprint\x18\a \x01(\tR\vfingerprint\x12A\n" +
 	"\x11related_locations\x18\b \x03(\v2\x14.referee.v1.LocationR\x10relatedLocations\x12-\n" +
-	"\x12reproduction_steps\x18\t \x03(\tR\x11reproductionSteps\"s\n" +
+	"\x12reproduction_steps\x18\t \x03(\tR\x11reproductionSteps\x12'\n" +
+	"\x0frequirement_ids\x18\n" +
+	" \x03(\tR\x0erequirementIds\"s\n" +
 	"\n" +
 	"Attachment\x12\x14\n" +
 	"\x05title\x18\x01 \x01(\tR\x05title\x12\x1d\n" +
 	"\n" +
 	"media_type\x18\x02 \x01(\tR\tmediaType\x120\n" +
-	"\bdocument\x18\x03 \x01(\v2\x14.referee.v1.DocumentR\bdocument*\x91\x01\n" +
+	"\bdocument\x18\x03 \x01(\v2\x14.referee.v1.DocumentR\bdocument*e\n" +
+	"\n" +
+	"SkipReason\x12\x1b\n" +
+	"\x17SKIP_REASON_UNSPECIFIED\x10\x00\x12\x1a\n" +
+	"\x16SKIP_REASON_NOT_CHOSEN\x10\x01\x12\x1e\n" +
+	"\x1aSKIP_REASON_NOT_APPLICABLE\x10\x02*\x91\x01\n" +
 	"\x06Status\x12\x16\n" +
 	"\x12STATUS_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSTATUS_PASS\x10\x01\x12\x0f\n" +
@@ -503,32 +583,34 @@ func file_referee_v1_check_proto_rawDescGZIP() []byte {
 	return file_referee_v1_check_proto_rawDescData
 }
 
-var file_referee_v1_check_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_referee_v1_check_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_referee_v1_check_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_referee_v1_check_proto_goTypes = []any{
-	(Status)(0),         // 0: referee.v1.Status
-	(Severity)(0),       // 1: referee.v1.Severity
-	(*CheckResult)(nil), // 2: referee.v1.CheckResult
-	(*Finding)(nil),     // 3: referee.v1.Finding
-	(*Attachment)(nil),  // 4: referee.v1.Attachment
-	(*Ratio)(nil),       // 5: referee.v1.Ratio
-	(*Location)(nil),    // 6: referee.v1.Location
-	(*Document)(nil),    // 7: referee.v1.Document
+	(SkipReason)(0),     // 0: referee.v1.SkipReason
+	(Status)(0),         // 1: referee.v1.Status
+	(Severity)(0),       // 2: referee.v1.Severity
+	(*CheckResult)(nil), // 3: referee.v1.CheckResult
+	(*Finding)(nil),     // 4: referee.v1.Finding
+	(*Attachment)(nil),  // 5: referee.v1.Attachment
+	(*Ratio)(nil),       // 6: referee.v1.Ratio
+	(*Location)(nil),    // 7: referee.v1.Location
+	(*Document)(nil),    // 8: referee.v1.Document
 }
 var file_referee_v1_check_proto_depIdxs = []int32{
-	0, // 0: referee.v1.CheckResult.status:type_name -> referee.v1.Status
-	3, // 1: referee.v1.CheckResult.findings:type_name -> referee.v1.Finding
-	5, // 2: referee.v1.CheckResult.ratio:type_name -> referee.v1.Ratio
-	4, // 3: referee.v1.CheckResult.attachments:type_name -> referee.v1.Attachment
-	1, // 4: referee.v1.Finding.severity:type_name -> referee.v1.Severity
-	6, // 5: referee.v1.Finding.location:type_name -> referee.v1.Location
-	6, // 6: referee.v1.Finding.related_locations:type_name -> referee.v1.Location
-	7, // 7: referee.v1.Attachment.document:type_name -> referee.v1.Document
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	1, // 0: referee.v1.CheckResult.status:type_name -> referee.v1.Status
+	4, // 1: referee.v1.CheckResult.findings:type_name -> referee.v1.Finding
+	6, // 2: referee.v1.CheckResult.ratio:type_name -> referee.v1.Ratio
+	5, // 3: referee.v1.CheckResult.attachments:type_name -> referee.v1.Attachment
+	0, // 4: referee.v1.CheckResult.skip_reason:type_name -> referee.v1.SkipReason
+	2, // 5: referee.v1.Finding.severity:type_name -> referee.v1.Severity
+	7, // 6: referee.v1.Finding.location:type_name -> referee.v1.Location
+	7, // 7: referee.v1.Finding.related_locations:type_name -> referee.v1.Location
+	8, // 8: referee.v1.Attachment.document:type_name -> referee.v1.Document
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_check_proto_init() }
@@ -543,7 +625,7 @@ func file_referee_v1_check_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_check_proto_rawDesc), len(file_referee_v1_check_proto_rawDesc)),
-			NumEnums:      2,
+			NumEnums:      3,
 			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -125,7 +125,9 @@ type Location struct {
 	// The line, counted from 1; 0 stands for the whole file.
 	Line int32 `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
 	// The column, counted from 1; 0 stands for the whole line.
-	Column        int32 `protobuf:"varint,3,opt,name=column,proto3" json:"column,omitempty"`
+	Column int32 `protobuf:"varint,3,opt,name=column,proto3" json:"column,omitempty"`
+	// The last line of the place, where it is known; 0 otherwise.
+	EndLine       int32 `protobuf:"varint,4,opt,name=end_line,json=endLine,proto3" json:"end_line,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -181,6 +183,13 @@ func (x *Location) GetColumn() int32 {
 	return 0
 }
 
+func (x *Location) GetEndLine() int32 {
+	if x != nil {
+		return x.EndLine
+	}
+	return 0
+}
+
 var File_referee_v1_document_proto protoreflect.FileDescriptor
 
 const file_referee_v1_document_proto_rawDesc = "" +
@@ -191,11 +200,12 @@ const file_referee_v1_document_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x14\n" +
 	"\x04text\x18\x02 \x01(\tH\x00R\x04text\x12\x14\n" +
 	"\x04data\x18\x03 \x01(\fH\x00R\x04dataB\t\n" +
-	"\acontent\"J\n" +
+	"\acontent\"e\n" +
 	"\bLocation\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04line\x18\x02 \x01(\x05R\x04line\x12\x16\n" +
-	"\x06column\x18\x03 \x01(\x05R\x06columnBf\n" +
+	"\x06column\x18\x03 \x01(\x05R\x06column\x12\x19\n" +
+	"\bend_line\x18\x04 \x01(\x05R\aendLineBf\n" +
 	"\x1acom.specreferee.referee.v1B\rDocumentProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (

@@ -19,19 +19,26 @@ import (
 )
 
 var (
-	noRoute      = check.Rule{ID: "parity.no-route", Severity: check.Error, Summary: "A client calls a path that has no route."}
-	wrongMethod  = check.Rule{ID: "parity.wrong-method", Severity: check.Error, Summary: "A client calls a path with a method that its routes do not take."}
-	unserved     = check.Rule{ID: "parity.operation-unserved", Severity: check.Error, Summary: "An operation of a contract has no route."}
-	fieldMissing = check.Rule{ID: "parity.field-missing", Severity: check.Error, Summary: "One side requires a field that the other lacks."}
-	fieldType    = check.Rule{ID: "parity.field-type", Severity: check.Error, Summary: "The two sides give a field different types."}
-	uncalled     = check.Rule{ID: "parity.route-uncalled", Severity: check.Warning, Summary: "No client calls a route."}
-	unresolved   = check.Rule{ID: "parity.call-unresolved", Severity: check.Note, Summary: "Where a call leads could not be told."}
+	noRoute = rules.Error("parity.no-route", "A client calls a path that has no route.",
+		"The call will get a 404. Add the route or correct the path.")
+	wrongMethod = rules.Error("parity.wrong-method", "A client calls a path with a method that its routes do not take.",
+		"The call will get a 405 or a 404. Use the route's method, or add a route for this one.")
+	unserved = rules.Error("parity.operation-unserved", "An operation of a contract has no route.",
+		"The contract promises something that the server does not serve. Add the route, or remove the operation.")
+	fieldMissing = rules.Error("parity.field-missing", "One side requires a field that the other lacks.",
+		"The request will be refused, or the reader will get no value. Add the field, or use one name on both sides.")
+	fieldType = rules.Error("parity.field-type", "The two sides give a field different types.",
+		"The value will be refused or misread at run time. Use one type on both sides.")
+	uncalled = rules.Warning("parity.route-uncalled", "No client calls a route.",
+		"The route may be dead, or its client unwritten. Call it or remove it, unless its clients lie elsewhere.")
+	unresolved = rules.Note("parity.call-unresolved", "Where a call leads could not be told.",
+		"The call was not compared with any route. Check it yourself, or write its path as a literal or a constant.")
 )
 
+var rules check.RuleSet
+
 // Rules lists the rules that the check reports by.
-func Rules() []check.Rule {
-	return []check.Rule{noRoute, wrongMethod, unserved, fieldMissing, fieldType, uncalled, unresolved}
-}
+func Rules() []check.Rule { return rules }
 
 // judge compares the sides of one code base.
 type judge struct {

@@ -67,7 +67,8 @@ func CheckBodies(pass *check.Pass, code *codebase.Codebase, facts []*Facts, cite
 			if s.owner != "" {
 				subjects = append(subjects, s.owner)
 			}
-			pass.Report(s.rule, &pb.Finding{Message: s.message, Remedy: remedy + ".", Subjects: subjects, Location: &pb.Location{Path: file.path, Line: int32(s.line)}})
+			at := &pb.Location{Path: file.path, Line: int32(s.line), EndLine: int32(s.endLine)}
+			pass.Report(s.rule, &pb.Finding{Message: s.message, Remedy: remedy + ".", Subjects: subjects, Location: at})
 		}
 	}
 	pass.Evidence("%s in %s", check.Count(stubs, "stub"), check.Count(functions, "function"))

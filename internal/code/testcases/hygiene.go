@@ -14,13 +14,18 @@ import (
 )
 
 var (
-	noAssertion  = check.Rule{ID: "tests.no-assertion", Severity: check.Warning, Summary: "A test asserts nothing."}
-	newlySkipped = check.Rule{ID: "tests.newly-skipped", Severity: check.Warning, Summary: "The change skips a test."}
-	deleted      = check.Rule{ID: "tests.deleted", Severity: check.Warning, Summary: "The change deletes a test."}
+	noAssertion = rules.Warning("tests.no-assertion", "A test asserts nothing.",
+		"The test adds coverage, and passes whatever the result. Assert on what the code gives or does.")
+	newlySkipped = rules.Warning("tests.newly-skipped", "The change skips a test.",
+		"A skipped test protects nothing. Fix it and run it again.")
+	deleted = rules.Warning("tests.deleted", "The change deletes a test.",
+		"A change can pass by deleting the test that it breaks. Restore the test, unless what it tested is gone too.")
 )
 
+var rules check.RuleSet
+
 // Rules lists the rules of CheckHygiene.
-func Rules() []check.Rule { return []check.Rule{noAssertion, newlySkipped, deleted} }
+func Rules() []check.Rule { return rules }
 
 // declared is a test with its file.
 type declared struct {
@@ -60,7 +65,9 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 	for _, test := range tests {
 		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
 		if !test.Asserts && test.Skip != AlwaysSkipped && !test.isRow && !saidOfParent && !test.file.broken {
-			pass.Report(noAssertion, test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove."))
+			finding := test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove.")
+			finding.Location.EndLine = int32(test.EndLine)
+			pass.Report(noAssertion, finding)
 		}
 	}
 	if code.Change != nil {

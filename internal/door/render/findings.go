@@ -81,3 +81,11 @@ func (o Options) fromWorkDir(path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// lastLine gives the end of a place that spans several lines, or 0.
+func lastLine(location *pb.Location) int32 {
+	if location.GetEndLine() > location.GetLine() {
+		return location.GetEndLine()
+	}
+	return 0
+}

@@ -24,7 +24,9 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 			if at.GetLine() > 0 {
 				fmt.Fprintf(&out, ",line=%d", at.GetLine())
 			}
-			if at.GetLine() > 0 && at.GetColumn() > 0 {
+			if at.GetLine() > 0 && lastLine(at) > 0 {
+				fmt.Fprintf(&out, ",endLine=%d", lastLine(at))
+			} else if at.GetLine() > 0 && at.GetColumn() > 0 {
 				fmt.Fprintf(&out, ",col=%d", at.GetColumn())
 			}
 		}

@@ -35,8 +35,6 @@ type Options struct {
 	Named []string
 	// WorkDir is the working folder, within which an absolute path is shown as a relative one.
 	WorkDir string
-	// Help says why a rule matters and what to do. It may be nil.
-	Help func(id string) string
 }
 
 // A Format turns a report into the text of one output format.

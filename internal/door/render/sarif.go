@@ -53,10 +53,7 @@ func (o Options) sarifRule(finding *pb.Finding) sarifRule {
 			rule = known
 		}
 	}
-	help := rule.Summary
-	if o.Help != nil {
-		help = cmp.Or(o.Help(rule.ID), help)
-	}
+	help := cmp.Or(rule.Help, rule.Summary)
 	described := sarifRule{ID: rule.ID, ShortDescription: sarifText{rule.Summary}, FullDescription: sarifText{rule.Summary}, Help: sarifText{help}}
 	described.DefaultConfiguration.Level = sarifLevel(rule.Severity)
 	return described
@@ -91,7 +88,7 @@ func (o Options) sarifLocation(location *pb.Location, id int) sarifLocation {
 	place := sarifLocation{ID: id}
 	place.Physical.Artifact.URI = strings.ReplaceAll(strings.ReplaceAll(uri.String(), "[", "%5B"), "]", "%5D")
 	if location.GetLine() > 0 {
-		place.Physical.Region = &sarifRegion{location.GetLine(), max(location.GetColumn(), 0)}
+		place.Physical.Region = &sarifRegion{location.GetLine(), max(location.GetColumn(), 0), lastLine(location)}
 	}
 	return place
 }

@@ -68,8 +68,10 @@ func TestSARIFDescribesAFinding(t *testing.T) {
 	finding.Fingerprint, finding.Remedy = "f00d", ""
 	finding.RelatedLocations = []*pb.Location{{Path: "/work/a:b.go"}, {Path: "/else/c.go"}, {Path: "[id]/é #%.ts"}}
 	run := sarifRun(t, report, render.Options{
-		Base: "my app", WorkDir: "/work", Help: func(string) string { return "Do this." },
-		Rules: func(id string) (check.Rule, bool) { return check.Rule{ID: id, Summary: "It means that."}, true },
+		Base: "my app", WorkDir: "/work",
+		Rules: func(id string) (check.Rule, bool) {
+			return check.Rule{ID: id, Summary: "It means that.", Help: "Do this."}, true
+		},
 	})
 	result, rule := run.Results[0], run.Tool.Driver.Rules[0]
 	got := []string{*rule.ShortDescription.Text, *rule.Help.Text, *result.Message.Text, result.PartialFingerprints["referee/v1"]}

@@ -68,6 +68,7 @@ type (
 	sarifRegion struct {
 		StartLine   int32 `json:"startLine"`
 		StartColumn int32 `json:"startColumn,omitempty"`
+		EndLine     int32 `json:"endLine,omitempty"`
 	}
 	sarifText struct {
 		Text string `json:"text"`

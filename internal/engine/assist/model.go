@@ -12,14 +12,17 @@ import (
 
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
-	"github.com/specreferee/referee/internal/check"
 )
 
 var (
-	failed   = check.Rule{ID: "assist.failed", Severity: check.Warning, Summary: "The model gave no usable answer."}
-	dropped  = check.Rule{ID: "assist.dropped", Severity: check.Warning, Summary: "A model's proposal did not pass its checks."}
-	proposed = check.Rule{ID: "assist.proposed", Severity: check.Note, Summary: "A model's proposals were kept, for a person to review."}
-	unasked  = check.Rule{ID: "assist.not-asked", Severity: check.Note, Summary: "There was nothing to ask a model."}
+	failed = rules.Warning("assist.failed", "The model gave no usable answer.",
+		"The result is what it would be without a model. Check `REFEREE_MODEL_URL`, `REFEREE_MODEL` and the key, and run again.")
+	dropped = rules.Warning("assist.dropped", "A model's proposal did not pass its checks.",
+		"A proposal is used only if it passes Referee's own checks. Write the pin or the steps yourself, or ask again.")
+	proposed = rules.Note("assist.proposed", "A model's proposals were kept, for a person to review.",
+		"Later runs follow what was saved, and a model can be wrong. Review it before you commit it.")
+	unasked = rules.Note("assist.not-asked", "There was nothing to ask a model.",
+		"Nothing was left open, so nothing was sent to the model. Leave out `--assist`.")
 )
 
 // Settings say where a model answers, as the operator wrote them.

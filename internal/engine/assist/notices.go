@@ -43,5 +43,7 @@ func (n *notices) settled() []*pb.Finding {
 	return check.Settle(n.list)
 }
 
+var rules check.RuleSet
+
 // Rules lists every kind of notice that assistance gives.
-func Rules() []check.Rule { return []check.Rule{failed, dropped, proposed, unasked} }
+func Rules() []check.Rule { return rules }

@@ -24,6 +24,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var noClauses = rules.Note("behavior.no-clauses", "The contract has nothing to run.",
+	"An empty contract shows nothing. Add tasks with steps, or have a contract written with `--openapi` or `--request`.")
+
 // Engine runs behavior contracts, within what its owner allows.
 type Engine struct {
 	Targets   egress.Rules
@@ -184,3 +187,8 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 	}
 	return report
 }
+
+var rules check.RuleSet
+
+// Rules lists every rule that the engine reports by.
+func Rules() []check.Rule { return rules }

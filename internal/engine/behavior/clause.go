@@ -11,6 +11,28 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
+var (
+	contradicted = rules.Error("behavior.contradicted", "The product does not do what a clause says.",
+		"A user would meet this fault. Follow the steps to reproduce it and fix the product, or correct the clause if it is wrong.")
+	fakeState = rules.Critical("behavior.probe-failed", "The product fails an anti-cheat probe.",
+		"The product may only look as if it works, with canned answers or data that is not kept. Replay the run with its `--seed`, and "+
+			"make the operation do its work.")
+	provesNothing = rules.Error("behavior.no-expectation", "A clause's steps expect nothing, or gave too little evidence.",
+		"Such steps would pass on a broken product too. Add an expectation about what the user should see.")
+	ownWord = rules.Warning("behavior.own-word", "A clause's only evidence is the product's own text that it succeeded.",
+		"A product can say that it saved and save nothing. Add a step that reads the result back.")
+	anyOutcome = rules.Warning("behavior.any-outcome", "A clause's steps accept success and failure alike.",
+		"Such steps pass on a route that is gone too. Expect the one status or exit code that shows the clause to hold.")
+	misplaced = rules.Note("behavior.misplaced", "What reads as a clause stands where none is run.",
+		"It would otherwise pass unchecked. Make it a list item of a section with clauses, or move it under Notes or Out Of Scope.")
+	noSteps = rules.Note("behavior.no-steps", "A clause is only prose, so it could not be run.",
+		"Referee does not guess what prose means. Fill in the steps that the report outlines, or draft them with `--assist`.")
+	obstructed = rules.Note("behavior.blocked", "Access, a credential, a fixture, a browser or valid data is missing.",
+		"A clause that could not run has not passed. Supply what the finding names, and rerun the clause.")
+	needsSource = rules.Note("behavior.source-required", "A step would read source files, diffs, tests or git history.",
+		"Behavior is judged from outside, as a user sees it. Rewrite the step to use the product, and leave the code to `referee gate`.")
+)
+
 // skeletons are steps to fill in, for a clause that has none.
 var skeletons = map[pb.TargetType][]string{
 	pb.TargetType_TARGET_TYPE_API: {
@@ -43,7 +65,8 @@ func setStatus(pass *check.Pass, status pb.Status) {
 }
 
 func (c *clause) finding(at *pb.Location, message, remedy string) *pb.Finding {
-	return &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{c.GetId()}, c.GetRequirementIds()...), Location: at}
+	ids := c.GetRequirementIds()
+	return &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{c.GetId()}, ids...), RequirementIds: ids, Location: at}
 }
 
 func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {

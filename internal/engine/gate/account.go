@@ -12,6 +12,13 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
+var (
+	fileUnparsed = rules.Warning("file.unparsed", "A source file could not be parsed, wholly or in part.",
+		"Stubs and routes in the unread part may be missed. Fix the syntax, or review that part yourself.")
+	markedGenerated = rules.Warning("gate.marked-generated", "The change marks a file that people wrote as generated.",
+		"Generated files are not scanned, so the mark could hide faults. Remove it unless a tool now writes the file.")
+)
+
 // inScope gives the source files that file-level checks judge.
 func (j *job) inScope() []scanned {
 	return slices.DeleteFunc(slices.Clone(j.scan().files), func(file scanned) bool { return !j.code.InScope(file.path) })

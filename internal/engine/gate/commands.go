@@ -13,6 +13,19 @@ import (
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
+var (
+	buildError = rules.Error("build.error", "The project does not build.",
+		"Code that does not build cannot be tested or run. Fix the first error, since the others often follow from it.")
+	lintError = rules.Error("lint.error", "The linter or type checker reports an error.",
+		"The project's own standards are broken. Fix the code as the tool's message says.")
+	lintWarning = rules.Warning("lint.warning", "The linter or type checker reports a warning.",
+		"It does not block the change, and is kept as debt. Fix it as the tool's message says.")
+	smokeFailed = rules.Error("smoke.failed", "An entry point does not start or answer.",
+		"Tests can pass on a program that does not start. Fix the start-up, or name the right smoke command in `.referee.yaml`.")
+	smokeUnsure = rules.Warning("smoke.unconfirmed", "A server starts, and has no health path to confirm that it works.",
+		"A server can listen and still not work. Add a health route, or name a smoke command in `.referee.yaml`.")
+)
+
 func checkBuild(ctx context.Context, pass *check.Pass, j *job) error {
 	built := j.tools.step(ctx, pass, buildID)
 	built.conclude(pass, built.reportErrors(pass, buildError, "Mend the error, so that the project builds."))

@@ -14,6 +14,9 @@ import (
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
+var coverageLow = rules.Error("coverage.low", "Total coverage is below the threshold, and so is this file's.",
+	"Code that no test runs can break unseen. Add tests, starting with the files that have the most uncovered code.")
+
 func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
 	tested := j.tools.step(ctx, pass, testsID)
 	if missing := cmp.Or(tested.blocked(), tested.join(whyNoCoverage)); missing != "" {

@@ -11,6 +11,9 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+var debtUnwritten = rules.Note("gate.debt-unwritten", "The debt file could not be written.",
+	"The warnings of this run are not kept. Choose a writable `--debt-file`, or give an empty one to keep none.")
+
 const (
 	debtHeading = "## Gate warnings"
 	// debtMark starts the comment by which an entry is recognised, however it was edited or moved.

@@ -8,6 +8,13 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+var (
+	fileLong = rules.Warning("file.long", "A source file is near the limit on lines.",
+		"The next change may take the file past the limit. Split it while that is easy.")
+	fileTooLong = rules.Error("file.too-long", "A source file is past the limit on lines.",
+		"A long file is hard to review and usually has several jobs. Split it by job.")
+)
+
 func checkFileSize(_ context.Context, pass *check.Pass, j *job) error {
 	measured, longest := 0, 0
 	j.accountForOmissions(pass)

@@ -8,7 +8,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
 )
 
 const (
@@ -84,7 +83,7 @@ func (j *job) plan() []check.Check[*job] {
 	for i, c := range checks {
 		checks[i].Run = func(ctx context.Context, pass *check.Pass, j *job) error {
 			if !j.chosen[c.ID] {
-				pass.Skip(attempts.NotChosen)
+				pass.SkipUnchosen()
 				return nil
 			}
 			err := c.Run(ctx, pass, j)

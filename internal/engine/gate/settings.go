@@ -11,6 +11,9 @@ import (
 	"github.com/specreferee/referee/internal/code/config"
 )
 
+var configChanged = rules.Warning("gate.config-changed", "The change touches .referee.yaml.",
+	"A change could pass by loosening its own gate. Have a person review the new settings.")
+
 // settings is the configuration in force.
 type settings struct {
 	*config.Config

@@ -11,6 +11,15 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
+var (
+	waiverAdded = rules.Warning("gate.waiver-added", "The change waives a finding.",
+		"A change could pass by excusing itself. Have a person review the reason.")
+	waiverUsed = rules.Note("gate.waived", "A comment waives a finding.",
+		"The finding no longer bears on the verdict. Remove the comment when its reason no longer holds.")
+	waiverIdle = rules.Note("gate.waiver-idle", "A referee:ignore comment has no reason, or waives nothing.",
+		"The comment has no effect, and misleads readers. Give it a check's id and a reason, or remove it.")
+)
+
 const waiverMark = "referee:ignore"
 
 // What a tool found is that tool's to waive, and a gap in acceptance nobody's.

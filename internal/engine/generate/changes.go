@@ -13,6 +13,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/pins"
 )
 
+var staleFileEdited = rules.Warning("generate.stale-file-edited", "A file that is no longer generated was edited, so it was not removed.",
+	"The file describes something that the source no longer has. Move what you want to keep, and delete it.")
+
 // recordChanges compares the run with the one before, and ends the summary, which is the last file.
 func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 	summary, made := o.files[len(o.files)-1], textsOf(o.files[:len(o.files)-1])

@@ -15,6 +15,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/fields"
 )
 
+var repeatedID = rules.Warning("generate.requirement-id-repeated", "A requirement has the id of an earlier one, and was not processed.",
+	"The later requirement is missing from the contract. Give it an id of its own.")
+
 type featureJob struct {
 	output
 	dialect  string

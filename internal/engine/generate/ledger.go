@@ -11,6 +11,10 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var summaryKept = rules.Warning("generate.summary-kept",
+	"A summary had no digest to show that it was unedited, so a copy of it was kept.",
+	"Release 0.1.0 wrote no digest of a summary, so an edit there cannot be told. Look at the copy, and delete it.")
+
 // FileState is what the records of an output folder prove about a file in it.
 type FileState int
 

@@ -7,6 +7,9 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+var outOfDate = rules.Error("generate.out-of-date", "A generated file differs from what its source now gives.",
+	"Whoever reads the file works from an older source. Generate again without `--check`, and commit the result.")
+
 // FailAsOutdated fails a report whose files differ from those on disk, so that no format shows a clean run.
 // pathOf says where a file lies.
 func FailAsOutdated(report *pb.Report, changed []*pb.Document, stale []string, pathOf func(name string) string) {

@@ -29,7 +29,7 @@ func runStages[Job any](ctx context.Context, events *check.Stream, stages []chec
 			return ctx.Err()
 		}
 	}
-	report, err := check.Run(ctx, events, pb.Engine_ENGINE_GENERATE, stages, job)
+	report, err := check.Run(ctx, events, pb.Engine_ENGINE_GENERATE, check.Citing(out.src, stages), job)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,10 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
+var vagueVerbs = rules.Warning("generate.vague-verbs",
+	"More than 20% of a use case's requests have no clear verb, so its contract will not pass validation.",
+	"HTTP methods are chosen by the verbs. Reword the requests with verbs such as create, list, update or delete.")
+
 // maxStemPart bounds the id and the slug in a file's name.
 const maxStemPart = 80
 

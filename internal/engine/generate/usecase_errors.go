@@ -12,6 +12,10 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
+var unanchoredExtension = rules.Warning("generate.extension-unanchored",
+	"A failure is anchored to a step with no interaction, so the contract will not pass validation.",
+	"No operation can carry the failure's response. Anchor the extension to a step that has an interaction.")
+
 func mapExtensions(ctx context.Context, pass *check.Pass, job *useCaseJob) error {
 	carriers := spec.Carriers(job.src)
 	failures, carried := 0, 0

@@ -17,6 +17,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var enumDiffers = rules.Error("trace.enum-differs", "The spec and the contract list different values for a field.",
+	"One side will refuse values that the other allows. Make the lists the same.")
+
 func checkEnums(_ context.Context, pass *check.Pass, j *job) error {
 	compared, unpaired := 0, ""
 	for _, s := range j.sources {

@@ -12,6 +12,14 @@ import (
 	"github.com/specreferee/referee/internal/code/testcases"
 )
 
+var (
+	testBroken = rules.Error("trace.test-broken", "A test that names a requirement failed, is skipped or asserts nothing.",
+		"The test is no evidence that the requirement is met. Make it run, assert and pass, and make the gate report again.")
+	behaviorFailed = rules.Error("trace.behavior-failed", "A behavior clause that cites a requirement failed.",
+		"The running product does not meet the requirement. Reproduce the clause from the behavior report, fix the product and make the"+
+			" report again.")
+)
+
 // outcomes holds the statuses that were reported for each file and test.
 type outcomes map[[2]string][]pb.Status
 

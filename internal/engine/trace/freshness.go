@@ -13,6 +13,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/pins"
 )
 
+var contractStale = rules.Error("trace.contract-stale", "A requirement was added, changed or removed since its contract was made.",
+	"The contract describes an older spec, and so may the code. Run `referee generate` again and review the changes.")
+
 const regenerate = "Generate the contract again, or bring it up to date by hand, and check the code against the change."
 
 func checkFreshness(_ context.Context, pass *check.Pass, j *job) error {

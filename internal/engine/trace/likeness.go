@@ -13,6 +13,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/pins"
 )
 
+var linkSuggested = rules.Note("trace.link-suggested", "An operation looks like a requirement's, and nothing links them.",
+	"A likeness is no evidence, so the link does not count. If it is right, add `x-fr-id` to the operation, or the suggested pin.")
+
 // suggest offers, as a pin, the operations without annotations that look like a requirement's.
 func (x *index) suggest(pass *check.Pass, r *row) bool {
 	pin := &pb.Pin{}

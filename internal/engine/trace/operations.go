@@ -16,6 +16,10 @@ import (
 	"github.com/specreferee/referee/internal/spec/pins"
 )
 
+var operationMissing = rules.Error("trace.operation-missing", "An endpoint requirement has no operation.",
+	"The requirement cannot be followed to any code. Add its operation to the contract, or link an existing one with `x-fr-id` or a"+
+		" pin.")
+
 // index finds the operations of some contracts by what links them to a requirement.
 type index struct {
 	// byID holds those that each source may take for its own.

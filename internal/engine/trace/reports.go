@@ -11,6 +11,9 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
+var reportFails = rules.Error("trace.report-failed", "A gate or behavior report of these files has the verdict FAIL.",
+	"The evidence speaks against the work. Mend what the report found, and make it again.")
+
 // given is a gate or behavior report that the caller offers as evidence.
 type given struct {
 	*pb.Report

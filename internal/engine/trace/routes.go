@@ -14,6 +14,15 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	routeMissing = rules.Error("trace.route-missing", "A requirement's operation has no route.",
+		"The contract promises something that the code does not serve. Add the route, or correct its method or path.")
+	routeUnasked = rules.Warning("trace.route-unasked", "No requirement asks for a route.",
+		"The route is either unspecified work or left over. Write its requirement or remove it.")
+	handlerStub = rules.Error("trace.handler-stub", "A route's handler, or a function that it calls, is a stub.",
+		"The route answers without doing the work. Implement the function that the finding names.")
+)
+
 func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 	served := map[*openapi.Operation]parity.Served{}
 	matched := map[*contract]bool{}

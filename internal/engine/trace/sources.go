@@ -41,7 +41,7 @@ type row struct {
 
 func (r *row) finding(at *pb.Location, message, remedy string, subjects ...string) *pb.Finding {
 	finding := &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{r.GetId()}, subjects...), Location: at, Fingerprint: r.source.GetPath()}
-	if at != r.GetLocation() {
+	if finding.RequirementIds = []string{r.GetId()}; at != r.GetLocation() {
 		finding.RelatedLocations = []*pb.Location{r.GetLocation()}
 	}
 	return finding

@@ -14,6 +14,9 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+var taskFileMissing = rules.Error("trace.task-file-missing", "A ticked task names a file that does not exist.",
+	"The task is marked as done, and its work is not there. Write the file, correct the path or untick the task.")
+
 func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 	var tasks []task
 	for _, name := range j.code.Files {

@@ -150,3 +150,8 @@ func (j *job) conclude(pass *check.Pass, pick func(*row) *pb.Link, what string) 
 		pass.Evidence("%s %s", pass.Measure(counts[holds], needed), what)
 	}
 }
+
+var rules check.RuleSet
+
+// Rules lists every rule that the trace reports by.
+func Rules() []check.Rule { return rules }

@@ -7,6 +7,9 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+var referenceDangling = rules.Error("contract.reference-dangling", "A $ref leads nowhere.",
+	"Tools cannot load the contract, and what the reference stands for is unchecked. Correct the `$ref` or add its target.")
+
 // reportDangling reports the references that operations reach, or the others.
 // Those with one cause, such as one missing file, are one defect.
 func reportDangling(pass *check.Pass, j *job, reachedByOperations bool) {

@@ -10,6 +10,9 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var entitySchemaMissing = rules.Error("contract.entity-schema-missing", "A key entity has no schema.",
+	"Clients have no shape for data that the spec calls central. Add a schema of that name under `components.schemas`.")
+
 // checkEntities is step 9 for a feature spec. A schema is an entity's by its
 // key or its title, whatever their letter case and punctuation.
 func checkEntities(pass *check.Pass, j *job) {

@@ -11,6 +11,16 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
+var (
+	anchorUnmatched = rules.Error("contract.anchor-unmatched", "A failure extension is anchored to a step with no interaction.",
+		"The failure belongs to no operation, so no response can stand for it. In the use case, anchor the extension to a step that has"+
+			" an interaction.")
+	errorResponseMissing = rules.Error("contract.error-response-missing", "A failure that the source states has no error response.",
+		"Clients will not expect a failure that the source promises. Add a response with a fitting 4xx or 5xx status to the operation.")
+	errorSchemaWrong = rules.Error("contract.error-schema-wrong", "An error response does not use ErrorResponse.",
+		"With one shape for errors, a client handles them all in one place. Refer to `#/components/schemas/ErrorResponse`.")
+)
+
 // tally counts the failures of a source by what became of them.
 type tally struct {
 	total, carried int

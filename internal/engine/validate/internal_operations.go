@@ -10,6 +10,16 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	entryMissing = rules.Error("contract.entry-missing", "A provider interaction or domain rule is not documented.",
+		"Work that has no endpoint is easily left unbuilt. Add an entry to `x-internal-operations` or `x-domain-rules`.")
+	entryIncomplete = rules.Error("contract.entry-incomplete",
+		"An entry of x-internal-operations or x-domain-rules lacks a field or has a wrong one.",
+		"The entry cannot be traced to the source or built from. Add or correct the field that the finding names.")
+	noneDocumented = rules.Critical("contract.none-documented", "No provider interaction at all is documented.",
+		"All of the system's internal work is absent from the contract. List each provider interaction in `x-internal-operations`.")
+)
+
 func checkInternalOperations(pass *check.Pass, j *job) {
 	var providers, complete int
 	var missing []*pb.Interaction

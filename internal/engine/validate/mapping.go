@@ -14,6 +14,14 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	mappingMissing = rules.Error("contract.mapping-missing", "There is no mapping document.",
+		"Reviewers follow the source to the contract by it. Generate it, name it with `--mapping`, or do without it with "+
+			"`--no-mapping`.")
+	mappingContradicts = rules.Error("contract.mapping-contradicts", "A row of the mapping document disagrees with the contract.",
+		"Reviewers who read the mapping would be misled. Correct whichever is wrong, or generate both again.")
+)
+
 // mapping is the document that tabulates operations against their sources.
 type mapping struct {
 	waived bool

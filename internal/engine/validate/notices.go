@@ -9,6 +9,17 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	otherSource = rules.Note("contract.other-source", "The contract says that it was made from another source.",
+		"The findings may come from comparing the wrong files. Check `--source`.")
+	unannotated = rules.Note("contract.unannotated", "No operation names its source, so nothing can be traced yet.",
+		"Coverage reads as zero until operations name their source. Add `x-fr-id` or `x-source-interaction` to each.")
+	readingDiffers = rules.Note("contract.reading-differs", "The contract classes a requirement otherwise than its prose suggests.",
+		"Either the contract or Referee's reading of the prose is wrong. Check the requirement, and settle it with a pin.")
+	entryUnknown = rules.Note("contract.entry-unknown", "An entry documents an id that the source lacks.",
+		"The source has probably changed since the contract was made. Remove the entry or correct its id.")
+)
+
 // notices lists what a reviewer should know, though it fails no step.
 func (j *job) notices() []*pb.Finding {
 	notices := j.pinNotices

@@ -12,6 +12,20 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	summaryMissing = rules.Error("contract.summary-missing", "An operation has no summary.",
+		"Reviewers and generated documentation know an operation by its summary. Add one line that says what it does.")
+	operationIDMissing = rules.Error("contract.operation-id-missing", "An operation has no operationId.",
+		"Generated clients name their methods by it. Give the operation a unique `operationId`.")
+	operationIDRepeated = rules.Error("contract.operation-id-repeated", "Two operations share an operationId.",
+		"Generated clients would have two methods of one name. Rename one of them.")
+	methodMismatch = rules.Error("contract.method-mismatch", "The method contradicts what the source asks for.",
+		"Clients, caches and retries go by the method, so a wrong one can repeat or lose a change. Use the method that fits the action,"+
+			" or reword the source.")
+	methodsUncertain = rules.Error("contract.methods-uncertain", "More than 20% of operations have x-method-inference: low.",
+		"Too much of the contract is a guess. Give each request in the source a clear verb, and generate again.")
+)
+
 const maxUncertainPercent = 20
 
 func checkOperations(ctx context.Context, pass *check.Pass, j *job) error {

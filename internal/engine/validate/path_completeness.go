@@ -12,6 +12,13 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
+var (
+	operationMissing = rules.Error("contract.operation-missing", "A consumer interaction or endpoint requirement has no operation.",
+		"Something that the source promises cannot be called. Add the operation with the id of its source, or generate again.")
+	pinUnmet = rules.Error("contract.pin-unmet", "An operation that a person pinned to a requirement is missing, or does not name it.",
+		"The contract departs from a decision that a person recorded. Generate again, or change the pin in `referee.pins.yaml`.")
+)
+
 func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 	accountForSource(pass, j)
 	rows := j.demands()

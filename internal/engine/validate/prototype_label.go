@@ -7,6 +7,10 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+var prototypeLabelMissing = rules.Critical("contract.prototype-label-missing", "info lacks x-prototype: true.",
+	"The label keeps an unreviewed contract from being taken for a final one. Add `x-prototype: true` to `info`; this cannot be "+
+		"waived.")
+
 // Other tools match this message, so its wording is fixed.
 const prototypeMessage = "Contract is missing info.x-prototype: true. This label is required until a human reviewer validates " +
 	"the contract's semantic correctness. Do not distribute this contract without the PROTOTYPE label."

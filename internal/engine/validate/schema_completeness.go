@@ -14,6 +14,13 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	inputMissing = rules.Error("contract.input-missing", "An operation that needs input declares none.",
+		"A client cannot tell what to send. Add a request body or parameters.")
+	successMissing = rules.Error("contract.success-missing", "An operation has no success response with a schema, and no 204.",
+		"A client cannot tell what comes back. Add a 2xx response with a schema, or a 204.")
+)
+
 func checkSchemas(_ context.Context, pass *check.Pass, j *job) error {
 	reportDangling(pass, j, true)
 	accepted := sync.OnceValue(j.acceptedRequirements)

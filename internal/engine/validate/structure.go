@@ -15,6 +15,15 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	versionUnsupported = rules.Error("contract.version-unsupported", "The openapi field is not a 3.1.x version.",
+		"Schemas mean different things in other versions of OpenAPI. Convert the contract to 3.1.")
+	fieldMissing = rules.Error("contract.field-missing", "A part that every contract needs is absent or empty.",
+		"Tools and readers rely on this part. Add the field that the finding names.")
+	notConformant = rules.Error("contract.not-conformant", "An object departs from OpenAPI 3.1.",
+		"Generators and gateways may refuse or misread the contract. Change the object as the finding says.")
+)
+
 func checkStructure(ctx context.Context, pass *check.Pass, j *job) error {
 	root := j.contract.Root
 	operations := check.Count(len(j.contract.Operations), "operation")

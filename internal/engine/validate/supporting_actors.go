@@ -13,6 +13,10 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var actorInvisible = rules.Error("contract.actor-invisible", "A supporting actor is named nowhere that counts.",
+	"Readers cannot see that the service depends on this actor. Name it in the description of a schema or an operation, or in an "+
+		"entry of `x-internal-operations`.")
+
 func checkSupportingActors(pass *check.Pass, j *job) {
 	actors := slices.DeleteFunc(slices.Clone(j.source.GetActors()), (*pb.Actor).GetPrimary)
 	unseen := map[string]bool{}

@@ -13,6 +13,14 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
+var (
+	annotationMissing = rules.Error("contract.annotation-missing", "An operation lacks an annotation that traces it to the source.",
+		"Without it, nobody can tell why the operation exists. Add the annotation that the finding names, or generate the contract "+
+			"again.")
+	annotationWrong = rules.Error("contract.annotation-wrong", "An annotation names nothing in the source, or disagrees with it.",
+		"A wrong trace hides what is not covered. Correct the annotation, or generate again if the source has changed.")
+)
+
 func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
 	traced, operations := 0, slices.Concat(j.contract.Operations, j.contract.Webhooks)
 	for _, operation := range operations {

@@ -36,7 +36,7 @@ func Run(ctx context.Context, request *pb.ValidateContractRequest, events *check
 	if err != nil {
 		return nil, err
 	}
-	report, err := check.Run(ctx, events, pb.Engine_ENGINE_VALIDATE, stepsFor(j), j)
+	report, err := check.Run(ctx, events, pb.Engine_ENGINE_VALIDATE, check.Citing(j.source, stepsFor(j)), j)
 	if err != nil {
 		return nil, err
 	}
@@ -72,3 +72,8 @@ func byKind(forUseCase, forFeatureSpec func(*check.Pass, *job)) func(context.Con
 func named(document *pb.Document, fallback string) *pb.Document {
 	return &pb.Document{Path: cmp.Or(document.GetPath(), fallback), Content: document.GetContent()}
 }
+
+var rules check.RuleSet
+
+// Rules lists every rule that validation reports by.
+func Rules() []check.Rule { return rules }

@@ -2,7 +2,6 @@
 package rules
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -29,27 +28,14 @@ type Entry struct {
 }
 
 // PinOverruled belongs to no engine: `referee mcp` reports by it.
-var PinOverruled = check.Rule{ID: "pins.overruled", Severity: check.Warning, Summary: "An agent passed a pin for a requirement that a person has pinned."}
-
-// helpText has a line for each rule: its id, a colon and its help.
-//
-//go:embed help.txt
-var helpText string
-
-var helps = sync.OnceValue(func() map[string]string {
-	byID := map[string]string{}
-	for line := range strings.Lines(helpText) {
-		id, help, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		byID[id] = help
-	}
-	return byID
-})
+var PinOverruled = new(check.RuleSet).Warning("pins.overruled", "An agent passed a pin for a requirement that a person has pinned.",
+	"A person's pin wins, so the agent's was not used. Ask that person to change theirs, or leave it as it is.")
 
 var catalogue = sync.OnceValue(func() (entries []Entry) {
 	add := func(group string, rules []check.Rule) {
 		for _, rule := range slices.SortedFunc(slices.Values(rules), func(a, b check.Rule) int { return strings.Compare(a.ID, b.ID) }) {
 			severity := strings.ToLower(strings.TrimPrefix(rule.Severity.String(), "SEVERITY_"))
-			entries = append(entries, Entry{rule.ID, severity, group, rule.Summary, Help(rule.ID), rule})
+			entries = append(entries, Entry{rule.ID, severity, group, rule.Summary, rule.Help, rule})
 		}
 	}
 	add("generate", generate.Rules())
@@ -72,6 +58,3 @@ func Lookup(id string) (check.Rule, bool) {
 	}
 	return check.Rule{}, false
 }
-
-// Help says why a rule matters and what to do. It is empty for an unknown id.
-func Help(id string) string { return helps()[id] }

@@ -10,21 +10,13 @@ import (
 	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
-func TestEveryRuleHasHelpAndAllHelpHasARule(t *testing.T) {
+func TestEveryRuleHasHelp(t *testing.T) {
 	seen := map[string]bool{}
 	for _, entry := range All() {
 		if seen[entry.ID] || entry.Summary == "" || entry.Severity == "unspecified" || !strings.HasSuffix(entry.Help, ".") {
-			t.Errorf("%s is listed twice, or lacks a summary, a severity or its line in help.txt", entry.ID)
+			t.Errorf("%s is listed twice, or lacks a summary, a severity or its help", entry.ID)
 		}
 		seen[entry.ID] = true
-	}
-	for id := range helps() {
-		if _, known := Lookup(id); !known {
-			t.Errorf("help.txt explains %q, which no engine has", id)
-		}
-	}
-	if lines := strings.Count(helpText, "\n"); lines != len(helps()) {
-		t.Errorf("help.txt has %d lines for %d rules", lines, len(helps()))
 	}
 }
 
@@ -47,7 +39,7 @@ func TestFind(t *testing.T) {
 	}
 	var back struct{ Rules []Entry }
 	text, _ := JSON(Find("stub.empty"))
-	if err := json.Unmarshal([]byte(text), &back); err != nil || len(back.Rules) != 1 || back.Rules[0].Help != Help("stub.empty") {
+	if err := json.Unmarshal([]byte(text), &back); err != nil || len(back.Rules) != 1 || back.Rules[0].Help != Find("stub.empty")[0].Help {
 		t.Errorf("got %s, %v", text, err)
 	}
 }

@@ -22,12 +22,16 @@ import (
 const FileName = "referee.pins.yaml"
 
 var (
-	stale  = check.Rule{ID: "pins.stale", Severity: check.Warning, Summary: "A requirement's text has changed since it was pinned."}
-	unused = check.Rule{ID: "pins.unused", Severity: check.Note, Summary: "A pin names a requirement or an entity that the source lacks."}
+	stale = rules.Warning("pins.stale", "A requirement's text has changed since it was pinned.",
+		"The decision was made about other words. Check that the pin still fits, and renew or remove it.")
+	unused = rules.Note("pins.unused", "A pin names a requirement or an entity that the source lacks.",
+		"The pin has no effect. Correct its id or remove it.")
 )
 
+var rules check.RuleSet
+
 // Rules lists the rules that Apply reports by.
-func Rules() []check.Rule { return []check.Rule{stale, unused} }
+func Rules() []check.Rule { return rules }
 
 // Choose gives a request's pins: those that it names, or else the file of that name among its files, or nil.
 func Choose(named *pb.Document, files []*pb.Document) *pb.Document {

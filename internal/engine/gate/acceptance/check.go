@@ -16,16 +16,20 @@ import (
 const DefaultThreshold = 90
 
 var (
-	uncovered = check.Rule{
-		ID: "acceptance.uncovered", Severity: check.Error,
-		Summary: "No passing test or marked implementation covers a criterion. It is a warning while the threshold is reached.",
-	}
-	deleted = check.Rule{ID: "acceptance.deleted", Severity: check.Warning, Summary: "The change deletes a spec's criteria."}
-	covered = check.Rule{ID: "acceptance.covered", Severity: check.Note, Summary: "A test or an implementation covers a criterion."}
+	uncovered = rules.Error("acceptance.uncovered",
+		"No passing test or marked implementation covers a criterion. It is a warning while the threshold is reached.",
+		"Nothing shows that this part of the spec was built. Name the criterion's id in a passing test that asserts it, or in a comment"+
+			" on the function that implements it.")
+	deleted = rules.Warning("acceptance.deleted", "The change deletes a spec's criteria.",
+		"Criteria that are gone can no longer fail. Restore the file, or confirm in review that the feature was dropped.")
+	covered = rules.Note("acceptance.covered", "A test or an implementation covers a criterion.",
+		"This is the evidence behind the check's figure. Read it to see that the test or function really does what the criterion says.")
 )
 
+var rules check.RuleSet
+
 // Rules lists the rules of Check.
-func Rules() []check.Rule { return []check.Rule{uncovered, covered, deleted} }
+func Rules() []check.Rule { return rules }
 
 // Input is what Check judges.
 type Input struct {

@@ -75,7 +75,7 @@ func (j *judge) claimsFor(c *criterion) []claim {
 // judge reports what covers a criterion, or gives the finding that nothing does.
 func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 	place := &pb.Location{Path: c.sheet.path, Line: int32(c.line)}
-	finding := &pb.Finding{Location: place, Subjects: []string{c.id}}
+	finding := &pb.Finding{Location: place, Subjects: []string{c.id}, RequirementIds: []string{c.id}}
 	var proofs []claim
 	var reason string
 	for _, one := range j.claimsFor(c) {
@@ -103,7 +103,7 @@ func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 		}
 		pass.Report(covered, &pb.Finding{
 			Location: proof.place(), RelatedLocations: []*pb.Location{place}, Subjects: []string{kind + " " + proof.name},
-			Message: fmt.Sprintf("%s is covered by %s %s", c.citation(), kind, proof.name),
+			Message: fmt.Sprintf("%s is covered by %s %s", c.citation(), kind, proof.name), RequirementIds: []string{c.id},
 		})
 	}
 	if len(proofs) > 0 {

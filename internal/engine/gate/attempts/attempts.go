@@ -42,7 +42,8 @@ func (s *State) Record(report *pb.Report) {
 			}
 		}
 		slices.Sort(findings[result.GetId()])
-		rechecked = rechecked && (len(s.Findings[result.GetId()]) == 0 || result.GetEvidence() != NotChosen)
+		// A pass that leaves out what failed last time resets no count.
+		rechecked = rechecked && (len(s.Findings[result.GetId()]) == 0 || result.GetSkipReason() != pb.SkipReason_SKIP_REASON_NOT_CHOSEN)
 	}
 	switch report.GetVerdict() {
 	case pb.Verdict_VERDICT_FAIL:
@@ -83,10 +84,6 @@ func (r runStore) Update(ctx context.Context, folder, task string, change func(*
 		change(state)
 	})
 }
-
-// NotChosen is the evidence of a check that the caller left out. A pass that
-// leaves out what failed last time resets no count.
-const NotChosen = "not chosen"
 
 // Escalation says whether a person must take over.
 func (s *State) Escalation(maxRetries int) pb.Escalation {

@@ -19,7 +19,7 @@ func reportOf(run rune) *pb.Report {
 	case 'B':
 		report.Verdict = pb.Verdict_VERDICT_BLOCKED
 	case 'S':
-		result.Evidence = attempts.NotChosen
+		result.SkipReason = pb.SkipReason_SKIP_REASON_NOT_CHOSEN
 	default:
 		report.Verdict, result.Findings = pb.Verdict_VERDICT_FAIL, []*pb.Finding{{Severity: pb.Severity_SEVERITY_ERROR, Fingerprint: string(run)}}
 	}

@@ -15,6 +15,17 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
+var (
+	noWayDown = rules.Error("migration.no-way-down", "A migration cannot be undone, though its tool provides for that.",
+		"A bad release could not be rolled back. Write the down migration.")
+	pairMismatch = rules.Error("migration.pair-mismatch", "A down file has no up file of the same version and name.",
+		"The tool will not find the way down when it is needed. Give both files the same version and name.")
+	forwardOnly = rules.Warning("migration.forward-only", "The migrations of a folder have no way down by design.",
+		"A bad release cannot be rolled back by the tool. Keep each migration compatible with the release before it.")
+	edited = rules.Warning("migration.edited", "A migration that the base has was edited or deleted.",
+		"Databases that have run it will not run it again, and will differ from new ones. Restore it, and add a new migration.")
+)
+
 // judge holds one run of the check.
 type judge struct {
 	pass *check.Pass

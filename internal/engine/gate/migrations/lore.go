@@ -12,6 +12,16 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
+var (
+	destructive = rules.Error("migration.destructive", "A migration destroys data on the way up, and no commit documents it.",
+		"Lost data does not come back with a rollback. Keep the data, or document the loss in a commit message.")
+	documentedLoss = rules.Warning("migration.destructive-documented",
+		"A migration destroys data on the way up, and a commit documents it.",
+		"The loss is intended, and still cannot be undone. See that there is a backup before you deploy.")
+	tableRebuilt = rules.Warning("migration.table-rebuilt", "A table is replaced by a copy, which loses whatever the copy leaves out.",
+		"Columns, rows, indexes and triggers that are not copied are lost. Compare the copy with the old table.")
+)
+
 var loreTrailer = lazy.Regexp(`(?i)\n(?:Constraint|Reversibility|Directive):[ \t]*\S`)
 
 // lore holds the commits that have a Lore trailer. They are read when first needed.

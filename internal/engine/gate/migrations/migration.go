@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -167,3 +168,8 @@ func sortKey(version string) string {
 func inMigrationFolder(name string) bool {
 	return strings.Contains(strings.ToLower(path.Dir(name)), "migrat")
 }
+
+var rules check.RuleSet
+
+// Rules lists the kinds of finding of this check.
+func Rules() []check.Rule { return rules }

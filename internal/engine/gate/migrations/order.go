@@ -9,6 +9,15 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
+var (
+	versionTwice = rules.Error("migration.duplicate-version", "Two migrations in a folder have one version.",
+		"The tool may refuse both, or skip one. Give the newer migration a later version.")
+	severalHeads = rules.Error("migration.multiple-heads", "An Alembic history or a Django app does not end in exactly one migration.",
+		"The tool cannot tell in what order to migrate. Add a merge migration, or put one branch after the other.")
+	outOfOrder = rules.Warning("migration.out-of-order", "A new migration sorts before the latest one of the base.",
+		"Databases that are up to date may skip or refuse it. Give it a version after the latest.")
+)
+
 func (j *judge) isNew(m *migration) bool {
 	return j.code.Change != nil && j.code.Change.Files[m.path] != nil && j.code.Change.Files[m.path].Added
 }
