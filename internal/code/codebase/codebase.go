@@ -33,8 +33,9 @@ type Codebase struct {
 	omitted    map[string]Omission
 	exclusions []Exclusion
 	// foreign keeps the answers of foreignAround, which is asked only while the code base is opened.
-	foreign    map[string]string
-	generators func() *generators
+	foreign       map[string]string
+	generators    func() *generators
+	listedOutputs func() map[string]string
 }
 
 // Options chooses the scope.

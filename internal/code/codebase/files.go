@@ -17,7 +17,7 @@ import (
 
 // Folders that tools fill, wherever they are.
 var cacheFolders = []string{
-	".git", "node_modules", "bower_components", "site-packages", "__pycache__",
+	".git", "node_modules", "bower_components", "site-packages", "__pycache__", "htmlcov",
 	".venv", ".tox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".next", ".nuxt", ".svelte-kit", ".yarn",
 }
 
@@ -25,8 +25,7 @@ var cacheFolders = []string{
 var markedFolders = map[string][]string{
 	"target":   {"../Cargo.toml", "../pom.xml"},
 	"dist":     {"../package.json", "../pyproject.toml", "../setup.py"},
-	"coverage": {"lcov.info", "lcov-report"},
-	"htmlcov":  {"status.json"},
+	"coverage": {"lcov.info", "lcov-report", "prettify.js"},
 	"build":    {"lib/../../setup.py", "../build.gradle"},
 	"venv":     {"pyvenv.cfg"},
 	"env":      {"pyvenv.cfg"},
@@ -121,6 +120,7 @@ func (c *Codebase) keep(candidates []string) {
 	// A generator may be excluded later, and still writes what it writes.
 	all := slices.Clone(c.Files)
 	c.generators = sync.OnceValue(func() *generators { return c.findGenerators(all) })
+	c.listedOutputs = sync.OnceValue(func() map[string]string { return c.findListedOutputs(all) })
 }
 
 // walk lists the files and links where git cannot. It does not enter the folders that skip names.

@@ -13,9 +13,11 @@ import (
 
 // generators is what a project shows of the tools that write its code.
 type generators struct {
-	// names holds the names of its files and folders, and the words of its manifests, build scripts and go:generate lines.
+	// names holds the words of its manifests and build scripts, and the names of its programs and settings files.
 	names map[string]bool
-	// outputs holds the words of the commands that write files, and of its own generators, among which are the files' names.
+	// writers holds the words of its go:generate lines and of the commands that write files, and the names of its own generators.
+	writers map[string]bool
+	// outputs holds those words and the words in its own generators, among which are the names of the files that they write.
 	outputs map[string]bool
 	// protos holds the stems of its .proto files.
 	protos map[string]bool
@@ -28,8 +30,13 @@ var (
 	// ownGenerator matches the name of a program that a project keeps to write its code.
 	ownGenerator = lazy.Regexp(`(?:gen|generate|generator)(?:/main|[_-][\w-]+)?\.\w+$|(?:^|/)mk\w+\.\w+$`)
 	// writingLine matches a line of a build script that writes a file.
-	writingLine  = lazy.Regexp(`(?im)^.*(?:(?:^|[^.\w])(?:gen\b|generat)|codegen|\s--?o(?:ut[\w-]*)?[ =]|\s>\s).*$`)
-	namedTool    = lazy.Regexp(`\b(?:by|using|with|via)\b:?(.*?)(?:\.\s|[;,]|do not edit|$)`)
+	writingLine = lazy.Regexp(`(?im)^.*(?:(?:^|[^.\w])(?:gen\b|generat)|codegen|\s--?o(?:ut[\w-]*)?[ =]|\s>\s).*$`)
+	namedTool   = lazy.Regexp(`\b(?:by|using|with|via)\b:?(.*?)(?:\.\s|[;,]|do not edit|$)`)
+	// generatorName tells a generator from the other things that a manifest names.
+	generatorName = lazy.Regexp(`gen(?:erat|$|[-_])|^gen[a-z]{3}|^(?:sqlc|sqlboiler|swag|prisma|stringer|wire|mockery|moq|orval|openapi|swagger|templ|` +
+		`ent$|thrift|flat|antlr|tanstack|hey-api|drizzle|kysely|supabase|relay|convex|payload|diesel|jooq|peg|pigeon|goyacc|ragel|` +
+		`counterfeiter|easyjson|enumer|json-schema|quicktype|kubb|nswag|kiota|stainless|speakeasy|fern|avro|cython|swig)`)
+	prismaOutput = lazy.Regexp(`(?m)^\s*output\s*=\s*"([^"]+)"`)
 	protobufTool = lazy.Regexp(`protoc|protobuf|protocol buffer|grpc`)
 )
 
@@ -41,6 +48,14 @@ var notNames = strings.Fields(`a an and auto automatically bash build cmd code c
 // whyGenerated says what writes a file, or nothing if people do. A header or a name is
 // only a claim, which holds if the project has or names the generator.
 func (c *Codebase) whyGenerated(name, written string) string {
+	if strings.HasPrefix(path.Base(name), ".pnp.") && c.Exists(path.Join(path.Dir(name), "yarn.lock")) {
+		return "Yarn writes it"
+	}
+	for listed := name; listed != "."; listed = path.Dir(listed) {
+		if tool := c.listedOutputs()[listed]; tool != "" {
+			return tool + " writes it"
+		}
+	}
 	if !syntax.IsGenerated(name, written) {
 		return ""
 	}
@@ -57,7 +72,7 @@ func (c *Codebase) whyGenerated(name, written string) string {
 		return ""
 	default:
 		for _, tool := range toolsIn(header) {
-			if known.names[tool] && tool != base && tool != stemOf(base) {
+			if isNamed := known.writers[tool] || known.names[tool] && generatorName().MatchString(tool); isNamed && tool != base && tool != stemOf(base) {
 				return tool + " writes it"
 			}
 		}
@@ -121,7 +136,7 @@ func stemOf(base string) string {
 }
 
 func (c *Codebase) findGenerators(files []string) *generators {
-	g := &generators{names: map[string]bool{}, outputs: map[string]bool{}, protos: map[string]bool{}}
+	g := &generators{names: map[string]bool{}, writers: map[string]bool{}, outputs: map[string]bool{}, protos: map[string]bool{}}
 	add := func(written string, sets ...map[string]bool) {
 		for _, word := range wordsOf(written) {
 			for _, set := range sets {
@@ -135,29 +150,58 @@ func (c *Codebase) findGenerators(files []string) *generators {
 	}
 	for _, name := range files {
 		lower := strings.ToLower(name)
-		base := path.Base(lower)
+		base, isScript := path.Base(lower), text.ContainsAny("/"+lower, "/scripts/", "/tools/", "/hack/")
 		switch extension := path.Ext(base); {
 		case extension == ".proto":
 			g.protos[strings.TrimSuffix(base, extension)] = true
 		case buildFile().MatchString(base) || strings.HasPrefix(lower, ".github/workflows/"):
 			written := read(name)
-			add(written+" "+strings.ReplaceAll(written, ".", " ")+" "+base+" "+stemOf(base), g.names)
-			add(strings.Join(writingLine().FindAllString(written, -1), " "), g.outputs)
-		case syntax.IsSource(base) && (ownGenerator().MatchString(lower) || text.ContainsAny("/"+lower, "/scripts/", "/tools/", "/hack/", "/cmd/")):
-			if written := read(name); !syntax.IsGenerated(name, written) {
-				add(base+" "+stemOf(base)+" "+path.Base(path.Dir(lower)), g.names)
-				add(goGenerateLines(written), g.names, g.outputs)
-				if ownGenerator().MatchString(lower) {
-					add(written, g.outputs)
-				}
+			undotted := strings.ReplaceAll(written, ".", " ")
+			add(undotted+" "+strings.ReplaceAll(undotted, "-", " ")+" "+stemOf(base), g.names)
+			add(strings.Join(writingLine().FindAllString(written, -1), " "), g.writers, g.outputs)
+			if extension == ".sh" {
+				add(base+" "+stemOf(base), g.writers)
 			}
-		case extension == ".go":
-			add(goGenerateLines(read(name)), g.names, g.outputs)
+		case syntax.IsSource(base) && (extension == ".go" || ownGenerator().MatchString(lower) || isScript):
+			written := read(name)
+			if syntax.IsGenerated(name, written) {
+				break // A file cannot vouch for itself.
+			}
+			add(goGenerateLines(written), g.writers, g.outputs)
+			add(path.Base(path.Dir(lower)), g.names)
+			if isScript || ownGenerator().MatchString(lower) {
+				add(base+" "+stemOf(base), g.writers)
+			}
+			if ownGenerator().MatchString(lower) {
+				add(written, g.outputs)
+			}
 		case slices.Contains([]string{".yaml", ".yml", ".toml"}, extension) || strings.Contains(base, ".config."):
 			add(stemOf(base), g.names) // The settings of a tool, such as sqlc.yaml.
 		}
 	}
 	return g
+}
+
+// findListedOutputs gives the generator of each file or folder that one lists as its own.
+func (c *Codebase) findListedOutputs(files []string) map[string]string {
+	listed := map[string]string{}
+	for _, name := range files {
+		folder, isList := strings.CutSuffix("/"+name, "/.openapi-generator/FILES")
+		if !isList && path.Ext(name) != ".prisma" {
+			continue
+		}
+		written, _ := c.Read(name) // What cannot be read lists nothing.
+		if isList {
+			for line := range strings.Lines(written) {
+				listed[path.Join(".", folder, strings.TrimSpace(line))] = "OpenAPI Generator"
+			}
+			delete(listed, path.Join(".", folder))
+		}
+		for _, match := range prismaOutput().FindAllStringSubmatch(written, -1) {
+			listed[path.Join(path.Dir(name), match[1])] = "Prisma"
+		}
+	}
+	return listed
 }
 
 func goGenerateLines(written string) string {

@@ -23,10 +23,10 @@ var (
 func (c *Codebase) isOutput(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	switch {
-	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile), extension == ".log",
+	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile),
 		strings.HasPrefix(path.Base(name), ".referee-"), evidenceName().MatchString(path.Base(name)):
 		return true
-	case !slices.Contains([]string{"", ".out", ".txt", ".md", ".markdown", ".json", ".sarif", ".xml", ".html", ".htm"}, extension):
+	case !slices.Contains([]string{"", ".log", ".out", ".txt", ".md", ".markdown", ".json", ".sarif", ".xml", ".html", ".htm"}, extension):
 		return false
 	}
 	text, err := c.Read(name)

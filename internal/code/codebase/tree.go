@@ -160,7 +160,7 @@ func (c *Codebase) listLoose(ctx context.Context) (names []string, err error) {
 // isLeftByARun names what a running product or its tests commonly write, though nobody told git to ignore it.
 func isLeftByARun(name string) bool {
 	extension, _, _ := strings.Cut(path.Ext(name), "-") // As in app.db-wal.
-	return slices.Contains([]string{".db", ".sqlite", ".sqlite3", ".pid", ".pyc", ".coverage", ".tsbuildinfo", ".DS_Store"}, extension)
+	return slices.Contains([]string{".log", ".db", ".sqlite", ".sqlite3", ".pid", ".pyc", ".coverage", ".tsbuildinfo", ".DS_Store"}, extension)
 }
 
 func (c *Codebase) digestOf(ctx context.Context, name string, known fileDigest) fileDigest {

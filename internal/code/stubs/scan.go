@@ -75,14 +75,15 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 			facts.variants = append(facts.variants, function.Owner+"."+function.Name)
 		}
 	}
-	if file.IsTest || file.IsGenerated {
+	isHelper := mayBeImportedFromTests(file)
+	if file.IsTest && !isHelper || file.IsGenerated {
 		if facts.classes == nil && facts.variants == nil {
 			return nil
 		}
 		return facts
 	}
 	facts.judged, facts.unparsed = true, unparsedParts(file)
-	if facts.isNamedAsSupport = IsNamedAsSupport(file.Path); !facts.isNamedAsSupport {
+	if facts.isNamedAsSupport = isHelper || IsNamedAsSupport(file.Path); !facts.isNamedAsSupport {
 		facts.supportImports = supportImports(file)
 	}
 	functions = append(slices.Clone(functions), nameless(file)...)
@@ -90,7 +91,7 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 	facts.mentions = outsideTests(mentionsIn(file), functions)
 	comments, peers := commentsByFunction(file, functions), peersIn(functions)
 	for _, function := range functions {
-		if function.InTest {
+		if function.InTest && !isHelper {
 			continue
 		}
 		isWhole, suspects := !isBroken(file, function), len(facts.suspects)

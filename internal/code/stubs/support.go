@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -12,11 +13,14 @@ import (
 
 // supportName gives the folder or file name that says that a file serves tests, such as mocks, or nothing.
 func supportName(name string) string {
+	if syntax.IsServed(name) {
+		return ""
+	}
 	folder, base := path.Split(name)
 	for part := range strings.SplitSeq(folder, "/") {
 		parts := words.Split(part)
 		// Go names such a package as it does httptest.
-		if words.TestPath.Has(parts...) || parts.Last() == "test" || strings.HasSuffix(part, "test") && path.Ext(base) == ".go" {
+		if words.TestPath.Has(parts...) || parts.Last() == "test" || part == "tests" || strings.HasSuffix(part, "test") && path.Ext(base) == ".go" {
 			return part
 		}
 	}
@@ -26,8 +30,19 @@ func supportName(name string) string {
 	if found := words.TestPath.Find(words.Split(stem)); isWholePart || found != "testing" && text.HasAnyPrefix(found, "mock", "fake", "test") {
 		return stem
 	}
+	if syntax.IsTestPath(name) {
+		return stem
+	}
 	return ""
 }
+
+// mayBeImportedFromTests reports whether a file is named as a test is and declares none, in a language whose product code can import it.
+func mayBeImportedFromTests(file *syntax.File) bool {
+	canImport := file.Language == syntax.Python || file.Language == syntax.JavaScript || file.Language == syntax.TypeScript
+	return file.IsTest && canImport && !declaresTest().MatchString(file.Text)
+}
+
+var declaresTest = lazy.Regexp(`(?m)^\s*(?:(?:async )?def test|(?:it|test|describe)[(.])`)
 
 // IsNamedAsSupport reports whether a file's path says that it serves tests.
 func IsNamedAsSupport(name string) bool { return supportName(name) != "" }

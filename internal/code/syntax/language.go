@@ -62,6 +62,15 @@ func IsTestPath(name string) bool {
 	case Java:
 		return under("src/test", "src/it") || !under("src/main") && (strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests"))
 	}
+	if IsServed(name) {
+		return false
+	}
 	return under("test", "tests", "__tests__", "__mocks__", "e2e", "cypress") || stem == "test" ||
 		text.HasAnySuffix(stem, ".test", ".spec", "-test", "_test", ".e2e-spec", ".cy")
+}
+
+// IsServed reports whether Next.js serves a file for where it lies, whatever its folders are called.
+func IsServed(name string) bool {
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return strings.Contains("/"+name, "/app/") && (stem == "route" || stem == "page")
 }

@@ -67,9 +67,8 @@ func assertsOr(body *syntax.Node, helper func(receiver, name string) bool) bool 
 			found = node.Is("throw_statement", "raise_statement", "try_expression") ||
 				node.Is("property_identifier") && node.Text == "should" ||
 				node.Is("identifier") && node.Parent.Is("token_tree") && (namesAssertion(node.Text) || node.Text == "unwrap")
-		case cannotFail(node):
+		case cannotFail(node), lacksMatcher(node, receiver, name):
 			return false
-		case lacksMatcher(node, receiver, name):
 		default:
 			found = name == "" || isAssertion(node, receiver, name) || helper(receiver, name)
 		}

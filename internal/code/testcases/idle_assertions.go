@@ -9,21 +9,43 @@ import (
 )
 
 var tautologies = []string{
-	"assertTrue", "assert1", "assert1==1", "assert!(true)", "assert_eq!(1,1)", "assert(true)", "assert.ok(true)", "assertTrue(true)",
-	"self.assertTrue(True)", "Assertions.assertTrue(true)", "Assert.assertTrue(true)", "expect(true).toBe(true)",
-	"expect(true).toBeTruthy()", "expect(true).toEqual(true)", "expect(1).toBe(1)", "assertEquals(1,1)",
+	"assert!(true)", "assert_eq!(1,1)", "assert(true)", "assert.ok(true)", "assertTrue(true)", "self.assertTrue(True)",
+	"Assertions.assertTrue(true)", "Assert.assertTrue(true)", "assertEquals(1,1)",
 }
 
 const longestTautology = 40
 
-// cannotFail reports whether an assertion holds whatever the code does.
+// cannotFail reports whether an assertion holds or fails whatever the code does.
 func cannotFail(node *syntax.Node) bool {
 	if len(node.Text) <= longestTautology && slices.Contains(tautologies, strings.Join(strings.Fields(node.Text), "")) {
 		return true
 	}
-	// In Python, assert (condition, "message") asserts a tuple, which is true.
-	return node.Is("assert_statement") && node.At(0).Is("tuple", "string")
+	if claim := node.At(0); node.Is("assert_statement") {
+		last := claim.At(len(claim.All()) - 1)
+		// In Python, assert (condition, "message") asserts a tuple, which is true.
+		return claim.Is("tuple") || isConstant(claim) && !claim.Is("false") || claim.Get("operator").String() == "or" && last.Is("true") ||
+			claim.Is("comparison_operator") && len(claim.All()) == 3 && isSameName(claim.At(0), last)
+	}
+	start := node.Get("function", "object")
+	if !start.Is("call_expression") || start.Get("function").String() != "expect" {
+		return false
+	}
+	actual, expected := start.Get("arguments").At(0), node.Get("arguments")
+	return isConstant(actual) && isConstant(expected) || isSameName(actual, expected.At(0))
 }
+
+func isConstant(node *syntax.Node) bool {
+	names := 0
+	node.Walk(func(part *syntax.Node) bool {
+		if part.Is("identifier", "this", "shorthand_property_identifier") {
+			names++
+		}
+		return names == 0
+	})
+	return names == 0
+}
+
+func isSameName(a, b *syntax.Node) bool { return a.Is("identifier") && a.Text == b.String() }
 
 // needsCalling matches the last name of a chain that compares nothing unless it is called or goes on. Chai's .true and .empty do.
 var needsCalling = lazy.Regexp(`^(?:to[A-Z]\w*|not|resolves|rejects|to|be|been|is|that|and|has|have|with|deep|a|an|eq|eql|equals?|` +

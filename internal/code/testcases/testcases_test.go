@@ -93,6 +93,10 @@ func TestAnAssertionThatCannotFailIsNone(t *testing.T) {
 		"await expect(fare(2)).rejects":         false,
 		"await expect(fare(2))":                 false,
 		"expect(fare(2)).to.equal":              false,
+		"expect(verifyToken(0)).toBeTruthy":     false,
+		"expect(fare).toBe(fare)":               false,
+		"expect(1).toBeDefined()":               false,
+		"expect(1).toBe(fare(2))":               true,
 		"expect.assertions(1)":                  false,
 		"expect(fare(2)).toBeTruthy()":          true,
 		"await expect(fare(2)).rejects.toBe(1)": true,
@@ -106,6 +110,7 @@ func TestAnAssertionThatCannotFailIsNone(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"test_a.py":  "def test_a():\n    assert (fare(2) > 0, 'no fare')\n    pytest.raises(ValueError)\n",
+		"test_b.py":  "def test_b():\n    assert fare(2) or True\n    assert x == x\n    assert 1 + 1 == 2\n",
 		"ATest.java": "class ATest { @Test void a() { assertThat(fare(2)); } }",
 	} {
 		if tests := Scan(syntax.Parse(name, text)).Tests; tests[len(tests)-1].Asserts {

@@ -73,7 +73,7 @@ func (j *job) accountForProductCode(pass *check.Pass) {
 	for _, file := range j.inScope() {
 		item := check.FileItem(file.path)
 		switch {
-		case file.leaveOutIfGenerated(pass), file.test:
+		case file.leaveOutIfGenerated(pass), file.test && (support[file.path] || !file.stubs.HasFunctions()):
 		case support[file.path], file.stubs == nil && stubs.IsNamedAsSupport(file.path):
 			pass.LeftOut(item, pb.Reason_REASON_TEST_SUPPORT, "its name says that it serves tests")
 		case file.blockIfUnparsed(pass):
@@ -126,13 +126,23 @@ func (j *job) wasWrittenByHand(ctx context.Context, path string) bool {
 }
 
 // accountForTests says what became of each test file. The tests' own runner judges those that are not parsed.
-func (j *job) accountForTests(pass *check.Pass) {
+func (j *job) accountForTests(pass *check.Pass, tested outcomes) {
+	hasRun := map[string]bool{}
+	for _, test := range j.tests {
+		hasRun[test.GetPath()] = true
+	}
+	// A configured command may name its tests in any way, and a run that broke says so itself.
+	isComplete := len(j.tests) > 0 && !slices.ContainsFunc(tested, func(o outcome) bool { return o.unit.isCustom() || o.Blocked != "" })
 	for _, file := range j.inScope() {
 		switch item := check.FileItem(file.path); {
 		case !file.test && syntax.LanguageOf(file.path) != syntax.Rust, file.leaveOutIfGenerated(pass):
 		case file.foreign != "":
 			pass.Forgone(item, pb.Reason_REASON_LANGUAGE, "Referee does not parse "+file.foreign, codebase.HowToExclude)
-		case !file.blockIfUnparsed(pass):
+		case file.blockIfUnparsed(pass):
+		case isComplete && file.tests != nil && !hasRun[file.path]:
+			pass.Forgone(item, pb.Reason_REASON_NOT_REACHED, "the project's test command ran none of its tests",
+				"Have the command run them. "+codebase.HowToExclude)
+		default:
 			pass.Judged(item)
 		}
 	}

@@ -133,7 +133,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 	}
 	tested.conclude(pass, summary)
 	j.tests = outcomesOf(j.scan().tests(), tested.tests())
-	j.accountForTests(pass)
+	j.accountForTests(pass, tested)
 	return testcases.CheckHygiene(ctx, pass, j.code, j.scan().tests())
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec"
@@ -37,6 +38,7 @@ func (j *job) accountForSources(pass *check.Pass) {
 				pass.Unread(item, skipped.GetReason(), skipped.GetCause(), spec.SkippedRemedy(skipped))
 			}
 		}
+		j.accountForNonFunctional(pass, s.GetPath())
 		for _, c := range s.contracts {
 			pass.Judged(check.FileItem(c.path))
 		}
@@ -57,6 +59,16 @@ func (j *job) accountForSources(pass *check.Pass) {
 	}
 	for _, r := range j.rows {
 		pass.Expect(r.item())
+	}
+}
+
+var nonFunctional = lazy.Regexp(`(?m)^[\s>*#|+-]*(NFR-?[\w.-]*\d)`)
+
+func (j *job) accountForNonFunctional(pass *check.Pass, path string) {
+	text, _ := j.code.Read(path) // It was read a moment ago.
+	for _, match := range nonFunctional().FindAllStringSubmatch(text, -1) {
+		item := check.Item{Kind: check.Requirement, Name: match[1], Location: &pb.Location{Path: path}}
+		pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "the spec calls it non-functional, and a trace follows the functional ones")
 	}
 }
 

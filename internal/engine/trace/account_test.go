@@ -23,6 +23,7 @@ func TestAFeatureIsTracedWhateverItsName(t *testing.T) {
 		"openspec/specs/archive/spec.md", "openspec/specs/archive/export/spec.md", "openspec/specs/templates/spec.md", "specs/archive/spec.md",
 		".kiro/specs/email-templates/requirements.md", ".kiro/specs/checklists/requirements.md", "specs/template-editor.md",
 		"specs/input-validation.md", "specs/field-mapping.md", "specs/openapi-import.md", "openspec/changes/add/specs/archive/spec.md",
+		"specs/002-b/spec.mdx", "specs/002-b/feature.md",
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := run(t, project(t, name, specHead+isRule), evidence()...)
@@ -46,6 +47,7 @@ func TestWhatIsNotTracedIsAccountedFor(t *testing.T) {
 		{".kiro/specs/kiln/requirements.md", "\x00", "BLOCKED .kiro/specs/kiln/requirements.md=unread:malformed"},
 		{specPath, specHead + creates + lists + swap(isRule, "002", "010"), "BLOCKED FR-010 at line 13=unread:malformed"},
 		{"specs/001-orders/tasks.md", "- [x] T001 Write main.go\n- [ ] T002 Write more.go\n", "PASS T002=left_out:not_chosen"},
+		{specPath, specHead + creates + lists + "- **NFR-001**: It is quick\n", "PASS NFR-001=left_out:not_chosen"},
 		{"web/Orders.vue", "<template/>", "CONDITIONAL_PASS web/Orders.vue=forgone:language"},
 	} {
 		t.Run(c[0], func(t *testing.T) { expectAccount(t, run(t, project(t, c[0], c[1]), evidence()...), c[2]) })

@@ -37,11 +37,30 @@ const (
 )
 
 func isSpecName(base string) bool {
-	return slices.Contains([]string{"spec.md", "requirements.md", "description.md"}, strings.ToLower(base))
+	return slices.Contains([]string{"spec.md", "requirements.md", "description.md"}, plainName(base))
+}
+
+// plainName gives a name in lower case, with .md for each extension of Markdown.
+func plainName(name string) string {
+	if name = strings.ToLower(name); path.Ext(name) == ".markdown" || path.Ext(name) == ".mdx" {
+		return strings.TrimSuffix(name, path.Ext(name)) + ".md"
+	}
+	return name
+}
+
+var declaresRequirement = lazy.Regexp(`(?m)^\W*(?:FR|REQ)-\d`)
+
+// isLoneSpec reports whether a file of any name stands for the spec of a feature's folder.
+func (j *job) isLoneSpec(name string) bool {
+	if folder := path.Dir(name); path.Ext(plainName(name)) != ".md" || path.Base(path.Dir(folder)) != "specs" || j.hasSpecIn(folder) {
+		return false
+	}
+	text, _ := j.code.Read(name) // What cannot be read declares nothing.
+	return declaresRequirement().MatchString(text)
 }
 
 func namingOf(name string) naming {
-	lower := "/" + strings.ToLower(name)
+	lower := "/" + plainName(name)
 	base, extension := path.Base(lower), path.Ext(lower)
 	isData := slices.Contains([]string{".yaml", ".yml", ".json"}, extension)
 	switch {
@@ -125,7 +144,7 @@ func (j *job) isCompanion(name string) bool {
 
 func (j *job) discover(ctx context.Context) error {
 	for _, name := range j.code.Files {
-		if naming := namingOf(name); naming != noSource && !j.isCompanion(name) {
+		if naming := namingOf(name); (naming != noSource || j.isLoneSpec(name)) && !j.isCompanion(name) {
 			j.take(ctx, name, naming)
 		}
 	}

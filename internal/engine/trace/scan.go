@@ -163,6 +163,9 @@ func disownedIn(file *syntax.File, test *testcases.Test, lastLine int) (ids []st
 		}
 		prose.WriteString(file.Comments[i].Text + "\n")
 	}
+	if strings.Contains(test.Name, "TODO") {
+		prose.WriteString("\n" + test.Name + "\n")
+	}
 	for _, tag := range test.Tags {
 		prose.WriteString("\n" + tag.Text + "\n")
 	}

@@ -108,13 +108,13 @@ func eslintTool(script string) tool {
 func (p *project) vitest() tool {
 	t := tool{
 		Name: "vitest", Program: `/vitest/(vitest\.mjs|dist/cli\.js)$`, read: jestResults, Idle: []string{"bench", "list", "--version"},
-		Switches: []string{"--run", "--watch", "-w", "--ui", "--update", "-u", "--coverage", "--no-coverage", "--coverage.enabled"},
+		Switches: []string{"--run", "--watch", "-w", "--ui", "--update", "--no-update", "-u", "--coverage", "--no-coverage", "--coverage.enabled"},
 		Options: []string{
 			"--reporter", "--outputFile", "--outputFile.json", "--coverage.reporter", "--coverage.reportsDirectory",
 			"--coverage.reportOnFailure", "--coverage.thresholds.autoUpdate",
 		},
 		Replaced: map[string][]string{"watch": {"run"}},
-		Flags:    []string{"--run", "--reporter=json", "--reporter=dot", "--outputFile.json=" + resultsPath},
+		Flags:    []string{"--run", "--no-update", "--reporter=json", "--reporter=dot", "--outputFile.json=" + resultsPath},
 		Measures: p.configures("vite", "coverage", "enabled"), HasThresholds: p.configures("vite", "coverage", "thresholds"),
 		ownScope: p.configures("vite", "coverage", "include"),
 	}
@@ -165,7 +165,7 @@ func (p *project) jest() tool {
 			"--coverage", "--collectCoverage", "--no-coverage", "--ci", "--json",
 		},
 		Options:  []string{"--outputFile", "--reporters", "--coverageDirectory", "--coverageReporters"},
-		Flags:    []string{"--ci", "--json", "--outputFile=" + resultsPath, "--reporters=default"},
+		Flags:    []string{"--ci", "--updateSnapshot=false", "--json", "--outputFile=" + resultsPath, "--reporters=default"},
 		Coverage: []string{"--coverage", "--coverageDirectory=" + coveragePath, "--coverageReporters=lcovonly"},
 		Lenient:  []string{"--coverageThreshold={}"},
 		Measures: sets("collectCoverage"), HasThresholds: sets("coverageThreshold"), ownScope: sets("collectCoverageFrom"),

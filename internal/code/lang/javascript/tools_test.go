@@ -40,6 +40,17 @@ func TestSample(t *testing.T) {
 	}.Run(t)
 }
 
+func TestSettingsCannotHaveSnapshotsUpdated(t *testing.T) {
+	t.Parallel()
+	const test = "import { test, expect } from 'vitest';\ntest('a', () => { expect(3).toMatchInlineSnapshot(`4`) });\n"
+	project := scripted(t, files{"test": "vitest run"}, files{"a.test.mjs": test, "vitest.config.mjs": "export default { test: { update: true } }"})
+	link(t, project.Code.Dir, "vitest")
+	outcome := Toolchain{}.Test(t.Context(), project)
+	if after, _ := project.Code.Read("a.test.mjs"); !outcome.HasFailure() || after != test {
+		t.Errorf("got %+v, and the test is now %q", outcome, after)
+	}
+}
+
 // wantTests compares the tests, each as its suite, name, status and, if it failed, place.
 func wantTests(t *testing.T, outcome toolchain.Outcome, want ...string) {
 	t.Helper()

@@ -149,8 +149,8 @@ func TestStatusAndEvidence(t *testing.T) {
 	result := judged(t, criteria, in)
 	gap, match := result.GetFindings()[0], result.GetFindings()[1]
 	if result.GetStatus() != pb.Status_STATUS_FAIL || result.GetEvidence() != "1/2 = 50%; uncovered: AC-2" ||
-		gap.GetRule() != Rules()[0].ID || gap.GetLocation().GetLine() != 2 || !strings.Contains(gap.GetRemedy(), "TestRefusedOverdueLoan") ||
-		match.GetRule() != Rules()[1].ID || match.GetLocation().GetPath() != "a_test.go" {
+		gap.GetRule() != uncovered.ID || gap.GetLocation().GetLine() != 2 || !strings.Contains(gap.GetRemedy(), "TestRefusedOverdueLoan") ||
+		match.GetRule() != covered.ID || match.GetLocation().GetPath() != "a_test.go" {
 		t.Errorf("got %v", result)
 	}
 	in.Threshold = 50
