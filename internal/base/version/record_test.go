@@ -18,7 +18,7 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/server"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
+	"github.com/specreferee/referee/internal/service/attempts"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
@@ -83,7 +83,7 @@ func (r release) recordPins() {
 }
 
 func (r release) recordFailure(counts attempts.Store) {
-	r.must(counts.Update(r.Context(), taskFolder, task, func(state *attempts.State) { state.Record(failure()) }))
+	r.must(counts.Update(r.Context(), taskFolder, task, func(state *attempts.State) { state.Record(failure(), "") }))
 }
 
 func (r release) recordEndedRun() {

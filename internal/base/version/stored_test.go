@@ -25,7 +25,7 @@ import (
 	"github.com/specreferee/referee/internal/base/version"
 	"github.com/specreferee/referee/internal/door/cli"
 	"github.com/specreferee/referee/internal/door/server"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
+	"github.com/specreferee/referee/internal/service/attempts"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
@@ -94,7 +94,7 @@ func (r release) checkDatabase() {
 
 func (r release) checkAttempts(counts attempts.Store) {
 	r.must(counts.Update(r.Context(), taskFolder, task, func(state *attempts.State) {
-		if state.Record(failure()); state.Failures != 2 || state.Repeats != 2 {
+		if state.Record(failure(), ""); state.Failures != 2 || state.Repeats != 2 {
 			r.Errorf("the same failure again gives %+v", state)
 		}
 	}))

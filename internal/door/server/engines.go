@@ -14,9 +14,9 @@ import (
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
 	"github.com/specreferee/referee/internal/engine/generate"
 	"github.com/specreferee/referee/internal/engine/validate"
+	"github.com/specreferee/referee/internal/service/attempts"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
@@ -65,7 +65,6 @@ func (e engines) execute(ctx context.Context, engine pb.Engine, encoded []byte, 
 	if err := proto.Unmarshal(encoded, request); err != nil {
 		return nil, err
 	}
-	e.attempts = attempts.OncePerRun(e.attempts, run.ID(ctx))
 	return e.run(ctx, request, events)
 }
 

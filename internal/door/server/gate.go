@@ -7,6 +7,8 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/gate"
+	"github.com/specreferee/referee/internal/service/attempts"
+	"github.com/specreferee/referee/internal/service/run"
 )
 
 var errExec = refusal.At(refusal.ExecForbidden, nil, "this call runs commands, and the server was not started with --allow-exec")
@@ -23,5 +25,11 @@ func (e engines) gate(ctx context.Context, request *pb.RunGateRequest, events *c
 		return nil, err
 	}
 	request.Workspace = &pb.RunGateRequest_Path{Path: folder}
-	return gate.Engine{Attempts: e.attempts}.Run(ctx, request, events)
+	return e.attemptGate(ctx, folder, request, events)
+}
+
+// attemptGate counts the run under a folder or, since each checkout has another folder, a repository's name.
+func (e engines) attemptGate(ctx context.Context, under string, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	task := attempts.Task{Store: e.attempts, Folder: under, Name: request.GetTask()}
+	return task.Attempt(ctx, run.ID(ctx), func() (*pb.Report, error) { return gate.Run(ctx, request, events) })
 }

@@ -9,9 +9,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/gate"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
-	"github.com/specreferee/referee/internal/engine/gate/checkout"
+	"github.com/specreferee/referee/internal/service/checkout"
 )
 
 func (p Policy) gitSource(given *pb.GitSource) (checkout.Source, error) {
@@ -41,7 +39,7 @@ func (e engines) gateCommit(ctx context.Context, request *pb.RunGateRequest, eve
 	local := proto.CloneOf(request)
 	local.Workspace, local.DebtFile = &pb.RunGateRequest_Path{Path: code.Dir}, new("")
 	events = events.Revised(func(event *pb.Event) *pb.Event { return code.Hide(event).(*pb.Event) })
-	report, err := gate.Engine{Attempts: namedAttempts{e.attempts, source.Name()}}.Run(ctx, local, events)
+	report, err := e.attemptGate(ctx, source.Name(), local, events)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		return nil, refusal.At(refused.Reason, code.Hide(refused.Location).(*pb.Location), "%s", code.HideText(refused.Message))
 	}
@@ -49,14 +47,4 @@ func (e engines) gateCommit(ctx context.Context, request *pb.RunGateRequest, eve
 		return nil, err
 	}
 	return code.Hide(report).(*pb.Report), nil
-}
-
-// namedAttempts counts under a repository's name, since each checkout has another folder.
-type namedAttempts struct {
-	store attempts.Store
-	name  string
-}
-
-func (n namedAttempts) Update(ctx context.Context, _, task string, change func(*attempts.State)) error {
-	return n.store.Update(ctx, n.name, task, change)
 }

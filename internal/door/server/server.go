@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
+	"github.com/specreferee/referee/internal/service/attempts"
 )
 
 // MaxRequestBytes is the size past which a whole request is refused.

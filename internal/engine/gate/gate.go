@@ -17,7 +17,6 @@ import (
 	"github.com/specreferee/referee/internal/code/config"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/engine/gate/acceptance"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
 	"github.com/specreferee/referee/internal/engine/gate/migrations"
 )
 
@@ -27,11 +26,6 @@ const (
 	// DefaultDebtFile is where warnings are kept, inside the code base.
 	DefaultDebtFile = codebase.DefaultDebtFile
 )
-
-// Engine runs gates.
-type Engine struct {
-	Attempts attempts.Store
-}
 
 // job is what the checks of one run share.
 type job struct {
@@ -51,7 +45,7 @@ type job struct {
 
 // Run judges the folder at the request's path, which the caller has allowed.
 // A refusal comes before the first event.
-func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+func Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
 	j := &job{request: request}
 	if err := j.readRequest(); err != nil {
 		return nil, err
@@ -62,7 +56,7 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 		return nil, err
 	}
 	defer j.code.Close()
-	if err := cmp.Or(j.prepare(ctx), e.update(ctx, j, func(*attempts.State) {})); err != nil {
+	if err := j.prepare(ctx); err != nil {
 		return nil, err
 	}
 	temporary, err := scratch.New(scratch.Gate)
@@ -78,7 +72,8 @@ func (e Engine) Run(ctx context.Context, request *pb.RunGateRequest, events *che
 	if err != nil {
 		return nil, err
 	}
-	return report, e.conclude(ctx, j, report)
+	j.conclude(ctx, report)
+	return report, nil
 }
 
 // isReadBesideCode reports whether a check reads a file that is no source code.
@@ -134,16 +129,7 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-// update changes the state of the request's task. Without a task, every run is a first attempt.
-func (e Engine) update(ctx context.Context, j *job, change func(*attempts.State)) error {
-	if j.request.GetTask() == "" {
-		change(&attempts.State{})
-		return nil
-	}
-	return e.Attempts.Update(ctx, j.code.Dir, j.request.GetTask(), change)
-}
-
-func (e Engine) conclude(ctx context.Context, j *job, report *pb.Report) error {
+func (j *job) conclude(ctx context.Context, report *pb.Report) {
 	// A caller who asks for one check, which turns out not to apply, has nothing to mend.
 	if !slices.ContainsFunc(report.GetChecks(), func(result *pb.CheckResult) bool { return result.GetStatus() != pb.Status_STATUS_SKIP }) {
 		report.Verdict = pb.Verdict_VERDICT_PASS
@@ -158,16 +144,13 @@ func (e Engine) conclude(ctx context.Context, j *job, report *pb.Report) error {
 	report.Details = &pb.Report_Gate{Gate: details}
 	report.Notices = check.Settle(append(j.idleWaivers(), j.keepDebt(report)...))
 	report.Tree = j.tree.AfterRun(ctx).Stamp()
-	return e.update(ctx, j, func(state *attempts.State) {
-		if state.Record(report); report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
-			details.Attempt, details.Escalation = int32(state.Failures), state.Escalation(int(details.GetMaxRetries()))
-			details.FixRequest = fixRequest(report, details.GetAttempt())
-		}
-	})
+	if report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
+		details.FixRequest = fixRequest(report)
+	}
 }
 
-func fixRequest(report *pb.Report, attempt int32) *pb.FixRequest {
-	request := &pb.FixRequest{Type: "gate_fix", GateRetry: attempt}
+func fixRequest(report *pb.Report) *pb.FixRequest {
+	request := &pb.FixRequest{Type: "gate_fix"}
 	for _, result := range report.GetChecks() {
 		for _, finding := range result.GetFindings() {
 			if check.Fails(finding) {

@@ -8,7 +8,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/engine/gate"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
 )
 
 const (
@@ -45,7 +44,7 @@ func goProject(t *testing.T) testenv.Tree {
 func try(tb testing.TB, dir string, request *pb.RunGateRequest) (*pb.Report, error) {
 	tb.Helper()
 	request.Workspace = &pb.RunGateRequest_Path{Path: dir}
-	return gate.Engine{Attempts: attempts.Files{}}.Run(tb.Context(), request, nil)
+	return gate.Run(tb.Context(), request, nil)
 }
 
 func judge(t *testing.T, tree testenv.Tree, only ...string) *pb.Report {

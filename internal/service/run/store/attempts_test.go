@@ -1,7 +1,7 @@
 package store
 
 import (
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
+	"github.com/specreferee/referee/internal/service/attempts"
 )
 
 func testAttempts(t database) {

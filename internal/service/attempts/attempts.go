@@ -10,20 +10,18 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
-// breakerRepeats is how often running the same failure trips the circuit breaker.
+// breakerRepeats is how many repeats of the same failure trip the circuit breaker.
 const breakerRepeats = 3
 
 // State is what is kept of a task between runs. The zero value is a task with no failure.
 type State struct {
 	Failures int `json:"failures"`
-	// Repeats counts how often running the last failure has occurred.
+	// Repeats counts how often in a row the last failure has occurred.
 	Repeats int `json:"repeats"`
 	// Findings holds the fingerprints of the last failure, by check id.
 	Findings map[string][]string `json:"findings"`
 	// Runs holds the ids of the latest runs among the failures, where a server keeps runs.
 	Runs []string `json:"runs,omitempty"`
-	// run is the id of the run that is being recorded, if it has one.
-	run string
 }
 
 // Store keeps the state of each task of each folder.
@@ -32,8 +30,9 @@ type Store interface {
 	Update(ctx context.Context, folder, task string, change func(*State)) error
 }
 
-// Record counts a run. A blocked run says nothing of the work, so it counts for nothing.
-func (s *State) Record(report *pb.Report) {
+// Record counts a run, whose id is empty unless a server keeps it.
+// A blocked run says nothing of the work, so it counts for nothing.
+func (s *State) Record(report *pb.Report, runID string) {
 	findings, rechecked := map[string][]string{}, true
 	for _, result := range report.GetChecks() {
 		for _, finding := range result.GetFindings() {
@@ -47,7 +46,7 @@ func (s *State) Record(report *pb.Report) {
 	}
 	switch report.GetVerdict() {
 	case pb.Verdict_VERDICT_FAIL:
-		s.countFailure(findings)
+		s.countFailure(findings, runID)
 	case pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS:
 		if rechecked {
 			*s = State{}
@@ -55,34 +54,19 @@ func (s *State) Record(report *pb.Report) {
 	}
 }
 
-func (s *State) countFailure(findings map[string][]string) {
+func (s *State) countFailure(findings map[string][]string, runID string) {
 	// A run starts over if its server dies between counting it and storing its end.
-	if slices.Contains(s.Runs, s.run) {
+	if slices.Contains(s.Runs, runID) {
 		return
 	}
 	if !maps.EqualFunc(findings, s.Findings, slices.Equal) {
 		s.Repeats = 0
 	}
 	s.Failures, s.Repeats, s.Findings = s.Failures+1, s.Repeats+1, findings
-	if s.run != "" {
+	if runID != "" {
 		const mostKept = 1000
-		s.Runs = append(s.Runs[max(0, len(s.Runs)+1-mostKept):], s.run)
+		s.Runs = append(s.Runs[max(0, len(s.Runs)+1-mostKept):], runID)
 	}
-}
-
-// OncePerRun gives a store that counts a run once, however often it starts over.
-func OncePerRun(store Store, run string) Store { return runStore{store, run} }
-
-type runStore struct {
-	store Store
-	run   string
-}
-
-func (r runStore) Update(ctx context.Context, folder, task string, change func(*State)) error {
-	return r.store.Update(ctx, folder, task, func(state *State) {
-		state.run = r.run
-		change(state)
-	})
 }
 
 // Escalation says whether a person must take over.
@@ -94,4 +78,37 @@ func (s *State) Escalation(maxRetries int) pb.Escalation {
 		return pb.Escalation_ESCALATION_RETRIES_EXHAUSTED
 	}
 	return pb.Escalation_ESCALATION_UNSPECIFIED
+}
+
+// Task is a piece of work in a folder or repository. Without a name, every run is a first attempt.
+type Task struct {
+	Store        Store
+	Folder, Name string
+}
+
+// Attempt runs a gate, and adds to a failure's report its number and whether to escalate.
+func (t Task) Attempt(ctx context.Context, runID string, gate func() (*pb.Report, error)) (*pb.Report, error) {
+	// A store that cannot be used refuses the call before the work.
+	if err := t.update(ctx, func(*State) {}); err != nil {
+		return nil, err
+	}
+	report, err := gate()
+	if err != nil {
+		return nil, err
+	}
+	return report, t.update(ctx, func(state *State) {
+		state.Record(report, runID)
+		if details := report.GetGate(); details.GetFixRequest() != nil {
+			details.Attempt, details.FixRequest.GateRetry = int32(state.Failures), int32(state.Failures)
+			details.Escalation = state.Escalation(int(details.GetMaxRetries()))
+		}
+	})
+}
+
+func (t Task) update(ctx context.Context, change func(*State)) error {
+	if t.Name == "" {
+		change(&State{})
+		return nil
+	}
+	return t.Store.Update(ctx, t.Folder, t.Name, change)
 }

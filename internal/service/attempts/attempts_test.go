@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/engine/gate/attempts"
+	"github.com/specreferee/referee/internal/service/attempts"
 )
 
 // reportOf reads a letter as a run: a pass, a block, a pass that skips the check, or a failure of that name.
@@ -31,7 +31,7 @@ func TestEscalation(t *testing.T) {
 	for runs, want := range map[string]pb.Escalation{"xyy": none, "xyxy": exhausted, "xxx": breaker, "xxPx": none, "xBBx": none, "xxBx": breaker, "xxSx": breaker} {
 		var state attempts.State
 		for _, run := range runs {
-			state.Record(reportOf(run))
+			state.Record(reportOf(run), "")
 		}
 		if got := state.Escalation(4); got != want {
 			t.Errorf("%s: got %v", runs, got)
@@ -94,8 +94,8 @@ func TestARunThatStartsOverCountsOnce(t *testing.T) {
 		run  string
 		want int
 	}{{"a", 1}, {"a", 1}, {"b", 2}, {"a", 2}, {"", 3}, {"", 4}} {
-		err := attempts.OncePerRun(attempts.Files{}, c.run).Update(t.Context(), "folder", "task", func(state *attempts.State) {
-			if state.Record(reportOf('x')); state.Failures != c.want || state.Repeats != c.want {
+		err := attempts.Files{}.Update(t.Context(), "folder", "task", func(state *attempts.State) {
+			if state.Record(reportOf('x'), c.run); state.Failures != c.want || state.Repeats != c.want {
 				t.Errorf("after step %d: %+v", i, state)
 			}
 		})
