@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -14,7 +15,17 @@ const (
 	floor = 32 << 20
 	// These are the runtime's own: its floor, and the percent by which the heap grows between collections.
 	goFloor, goGrowth = 4 << 20, 100
+	// slowGrowth is the percent for a job that keeps much of what it makes.
+	slowGrowth = 30
 )
+
+var slowJobs atomic.Int32
+
+// GrowSlowly collects a large heap more often, until done is called. It suits a job that keeps facts about every file.
+func GrowSlowly() (done func()) {
+	slowJobs.Add(1)
+	return func() { slowJobs.Add(-1) }
+}
 
 // A user's GOGC comes first.
 func init() {
@@ -33,5 +44,9 @@ func retune(liveBytes uint64) {
 }
 
 func growthFor(liveBytes uint64) int {
-	return max(goGrowth, int(100*floor/max(liveBytes, goFloor))-100)
+	live := max(liveBytes, goFloor)
+	if slowJobs.Load() > 0 && live > floor {
+		return slowGrowth
+	}
+	return max(goGrowth, int(100*floor/live)-100)
 }

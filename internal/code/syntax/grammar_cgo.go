@@ -5,6 +5,7 @@ package syntax
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"sort"
 	"strings"
 	"sync"
@@ -58,6 +59,8 @@ func (f *File) parseWithGrammar() {
 	defer tree.Close()
 	cursor := sitter.NewTreeCursor(tree.RootNode())
 	defer cursor.Close()
+	// The binding keeps every node that the cursor met, and its finalizer would hold them through one more collection.
+	runtime.SetFinalizer(cursor, nil)
 	c := copier{file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lines: lineStarts(f.Text)}
 	if f.Root = c.copy(nil, tree.RootNode().HasError(), 0); c.tooDeep {
 		f.refuseAsTooDeep()

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/heap"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/check"
@@ -46,6 +47,7 @@ type job struct {
 // Run judges the folder at the request's path, which the caller has allowed.
 // A refusal comes before the first event.
 func Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	defer heap.GrowSlowly()()
 	j := &job{request: request}
 	if err := j.readRequest(); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/heap"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -35,6 +36,7 @@ type job struct {
 // Run traces the folder at the request's path, which the caller has allowed. The caller
 // has also put the reports of the request's runs among its reports. A refusal comes before the first event.
 func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Stream) (_ *pb.Report, err error) {
+	defer heap.GrowSlowly()()
 	j := &job{byID: map[string][]*row{}}
 	if err := checkEngines(request.GetReports()); err != nil {
 		return nil, err

@@ -16,7 +16,9 @@ type lowering struct {
 	// shallow leaves out the bodies of functions.
 	shallow bool
 	// pending are the names that may be declared further down.
-	pending []reference
+	pending   []reference
+	variables []*Variable
+	functions []*Function
 }
 
 type scope struct {
@@ -66,6 +68,7 @@ func (l *lowering) finish() {
 			ref.name.Variable.Values = append(ref.name.Variable.Values, ref.value)
 		}
 	}
+	l.shareLeaves()
 }
 
 func (l *lowering) declare(name string, typ, value *Expr) *Variable {
@@ -80,7 +83,7 @@ func (l *lowering) declare(name string, typ, value *Expr) *Variable {
 	if l.scope.names == nil {
 		l.scope.names = map[string]*Variable{}
 	}
-	l.scope.names[v.Name] = v
+	l.scope.names[v.Name], l.variables = v, append(l.variables, v)
 	return v
 }
 
@@ -125,7 +128,7 @@ func (l *lowering) call(callee *Expr, args []*Expr, line int) *Expr {
 // function outlines a function, whose parameters and body fill lowers.
 func (l *lowering) function(name string, line int, fill func(*Function)) *Expr {
 	fn := &Function{Name: strings.Clone(name), Line: int32(line), File: l.facts, Outer: l.fn}
-	l.fn = fn
+	l.fn, l.functions = fn, append(l.functions, fn)
 	leave := l.enter()
 	fill(fn)
 	leave()
