@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/contract"
 )
 
@@ -43,7 +44,7 @@ func saveDraft(c *call, path string, report *pb.Report) error {
 	if err != nil {
 		return err
 	}
-	text = sealDraft(text)
+	text = check.Seal("draft", text)
 	if err := workspace.Write(path, text); err != nil {
 		return err
 	}

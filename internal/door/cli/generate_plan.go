@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,6 +42,9 @@ func (in *generateInputs) plan(report *pb.Report) (*savePlan, error) {
 	if len(doomed) > 0 {
 		p.weigh(doomed, generate.OriginOf(report))
 	}
+	if slices.Contains(p.stale, "openapi.yaml") && report.GetVerdict() != pb.Verdict_VERDICT_PASS {
+		p.losses["the spec was not wholly read, and %s would be removed"] = []string{in.folder.at("openapi.yaml")}
+	}
 	return p, nil
 }
 
@@ -65,7 +67,8 @@ func (p *savePlan) weigh(doomed []*pb.Document, now generate.Origin) {
 		case isOther[origin]:
 			why = strings.ReplaceAll(fmt.Sprintf("another source, %s (%s),", origin.Source(), origin.Title()), "%", "%%") + " gave %s"
 		case state == generate.Unsealed:
-			p.copies = append(p.copies, workspace.TextDocument(p.folder.freeName(file.GetPath()), string(file.GetData())))
+			name := filepath.Base(backupPath(p.folder.at(file.GetPath())))
+			p.copies = append(p.copies, workspace.TextDocument(name, string(file.GetData())))
 		}
 		if why != "" {
 			p.losses[why] = append(p.losses[why], p.folder.at(file.GetPath()))
@@ -81,6 +84,8 @@ func (o outputFolder) isOfOtherSource(before, now generate.Origin) bool {
 		return true
 	case before.Source() == now.Source() && o.isBesideSource():
 		return false // The folder beside a spec is that spec's, however it was rewritten.
+	case before.Source() == now.Source() && o.isBesideNamesake():
+		return true
 	}
 	return !before.SharesSource(now)
 }
@@ -89,15 +94,10 @@ func (o outputFolder) isBesideSource() bool {
 	return o.source != "" && workspace.SameFile(o.path, filepath.Join(filepath.Dir(o.source), defaultFolder))
 }
 
-// freeName gives a name for a copy of a file.
-func (o outputFolder) freeName(name string) string {
-	free := name + ".bak"
-	for number := 2; ; number++ {
-		if _, err := os.Lstat(o.at(free)); err != nil {
-			return free
-		}
-		free = fmt.Sprintf("%s.%d.bak", name, number)
-	}
+// isBesideNamesake reports whether the folder is the default one of another spec with the source's name.
+func (o outputFolder) isBesideNamesake() bool {
+	namesake := outputFolder{o.path, filepath.Join(o.path, "..", filepath.Base(o.source))}
+	return o.source != "" && isFile(namesake.source) && namesake.isBesideSource()
 }
 
 // refuseLosses names the files that saving would cost someone.

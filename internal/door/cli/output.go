@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
@@ -96,6 +97,9 @@ func (c *call) formatted(report *pb.Report, name string) (string, error) {
 // emit prints a result, and writes it to the file of --output if there is one.
 func (c *call) emit(textIn func(format string) (string, error)) error {
 	text, err := textIn(c.format)
+	if c.isWhole {
+		text = check.Seal("report", text) // It is the file that --report would write.
+	}
 	if err == nil {
 		_, err = io.WriteString(c.stdout, text)
 	}
@@ -105,10 +109,7 @@ func (c *call) emit(textIn func(format string) (string, error)) error {
 	c.options.Color = false
 	text, fileErr := textIn(c.fileFormat)
 	if fileErr == nil {
-		fileErr = c.checkReplaceable("output", c.output) // The file may have been written during the run.
-	}
-	if fileErr == nil {
-		fileErr = workspace.Write(c.output, text)
+		fileErr = c.saveReport("output", c.output, text)
 	}
 	if fileErr == nil {
 		c.tell("Output: " + c.output)

@@ -107,12 +107,9 @@ func (f *validateFlags) writeReport(c *call, report *pb.Report) error {
 	if f.report == "" {
 		return nil
 	}
-	if err := c.checkReplaceable("report", f.report); err != nil {
-		return err
-	}
 	text, err := render.Markdown(report, c.options)
 	if err == nil {
-		err = workspace.Write(f.report, text)
+		err = c.saveReport("report", f.report, text)
 	}
 	if err == nil {
 		c.tell("Report: " + f.report)

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
@@ -26,12 +28,72 @@ func checkOutputFile(flag, path string) error {
 	return checkWritable(filepath.Dir(path))
 }
 
-// checkReplaceable refuses a flag's file if it holds anything but an earlier result, unless --force is given.
+// checkReplaceable refuses a flag's file if it holds anything but an unedited result, unless --force is given.
 func (f *commonFlags) checkReplaceable(flag, path string) error {
-	if f.force || holdsOnly(path, check.IsReport) {
+	const advice = "choose another file, or replace it with --force"
+	switch earlier := regularFileText(path); {
+	case f.force, check.IsUnedited("report", earlier):
+		return nil
+	case check.IsSealed("report", earlier):
+		return refuse("--%s would overwrite %s, which someone has edited; %s", flag, path, advice)
+	case !holdsOnly(path, check.IsReport):
+		return refuse("--%s would overwrite %s, which is no report of Referee's; %s", flag, path, advice)
+	}
+	return nil
+}
+
+// saveReport writes a flag's file. It seals a report for people, and keeps a copy of an earlier one that has no seal.
+func (c *call) saveReport(flag, path, text string) error {
+	if err := c.checkReplaceable(flag, path); err != nil { // The file may have been written during the run.
+		return err
+	}
+	if earlier := regularFileText(path); !c.force && isForPeople(earlier) && earlier != text && !check.IsSealed("report", earlier) {
+		kept := backupPath(path)
+		if err := workspace.Write(kept, earlier); err != nil {
+			return err
+		}
+		c.tell("The earlier report had no digest to show that it was unedited, so it was kept as " + kept)
+	}
+	if isForPeople(text) {
+		text = check.Seal("report", text)
+	}
+	return workspace.Write(path, text)
+}
+
+// isForPeople tells text, Markdown and HTML from JSON, XML and workflow commands, which have no room for a seal.
+func isForPeople(report string) bool {
+	report = strings.TrimPrefix(report, "\ufeff")
+	return report != "" && !strings.HasPrefix(report, "{") && !strings.HasPrefix(report, "<?xml") && !strings.HasPrefix(report, "::")
+}
+
+// regularFileText is empty for a device, a pipe and a file that cannot be read.
+func regularFileText(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+// backupPath gives a free path for a copy of a file.
+func backupPath(path string) string {
+	free := path + ".bak"
+	for number := 2; ; number++ {
+		if _, err := os.Lstat(free); err != nil {
+			return free
+		}
+		free = fmt.Sprintf("%s.%d.bak", path, number)
+	}
+}
+
+func isUneditedDraft(text string) bool { return check.IsUnedited("draft", text) }
+
+// checkDraft refuses to save a drafted contract over a person's work.
+func (f *commonFlags) checkDraft(path string) error {
+	if f.force || holdsOnly(path, isUneditedDraft) {
 		return nil
 	}
-	return refuse("--%s would overwrite %s, which is no report of Referee's; choose another file, or replace it with --force", flag, path)
+	return refuse("Referee did not write %s, or it has been edited since; choose another --save-contract, or replace it with --force", path)
 }
 
 // holdsOnly reports whether writing to a path would replace nothing, or only a text that isOurs accepts.

@@ -115,17 +115,14 @@ func (o Origin) Source() string { return o.record.Source }
 func (o Origin) Title() string { return o.record.Title }
 
 // SharesSource reports whether two whole runs are of one source, which may have been edited or renamed between them.
-// Records hold no folder, so where name and title leave a doubt, most of what the runs made must be alike.
+// Records hold no folder, and two specs may share a name and a title, so most of what the runs made must be alike.
 func (o Origin) SharesSource(other Origin) bool {
 	a, b := o.record, other.record
-	isTitled := a.hasOwnTitle() && b.hasOwnTitle()
 	switch {
 	case a.UseCase != "" || b.UseCase != "":
 		return a.UseCase == b.UseCase
-	case isTitled && a.isOfAnotherSpec(b):
+	case a.hasOwnTitle() && b.hasOwnTitle() && a.isOfAnotherSpec(b):
 		return false
-	case isTitled && a.Source == b.Source && a.Title == b.Title:
-		return true
 	}
 	first, second := a.traits(), b.traits()
 	shared := 0
