@@ -18,6 +18,7 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/attempts"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -97,7 +98,7 @@ func (r release) recordEndedRun() {
 func (r release) recordQueuedRun() {
 	target := httptest.NewServer(http.NotFoundHandler())
 	defer target.Close()
-	ctx, conn, _ := r.serve(server.Config{Policy: server.Policy{Targets: []string{target.URL}}})
+	ctx, conn, _ := r.serve(server.Config{Policy: service.Policy{Targets: []string{target.URL}}})
 	contract := workspace.TextDocument("behavior.md", "## Target\n- Type: API\n\n## User Tasks\n- It answers.\n\n      GET /\n      expect status 404\n")
 	r.receive(pb.NewBehaviorServiceClient(conn).ValidateBehavior(ctx, &pb.ValidateBehaviorRequest{
 		Basis: &pb.ValidateBehaviorRequest_Contract{Contract: contract}, Url: target.URL, Detach: true,

@@ -2,11 +2,7 @@
 package workspace
 
 import (
-	"bytes"
-	"io"
 	"strings"
-	"unicode/utf8"
-	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,18 +21,12 @@ func Text(document *pb.Document) (string, error) {
 		return "", tooLarge(document.GetPath())
 	}
 	text := strings.TrimPrefix(document.GetText(), "\ufeff")
-	if data := document.GetData(); len(data) > 0 && utf8.Valid(data) {
-		// A document's bytes are never changed, so its text can share them.
-		// Several readers ask for it, and a copy for each would take the refusal of a large one past 200 MB.
-		text = strings.TrimPrefix(unsafe.String(&data[0], len(data)), "\ufeff")
-	} else if len(data) > 0 {
-		var decoded strings.Builder
-		decoded.Grow(len(data))
-		decoder := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-		if _, err := io.CopyBuffer(&decoded, decoder, make([]byte, min(len(data), 4<<10))); err != nil {
+	if data := document.GetData(); len(data) > 0 {
+		decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+		if err != nil {
 			return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "cannot be read as text: %v", err)
 		}
-		text = decoded.String()
+		text = string(decoded)
 	}
 	if strings.Contains(text, "\x00") {
 		return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "holds NUL bytes, so it is not text; save it as UTF-8")

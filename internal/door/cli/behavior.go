@@ -15,8 +15,8 @@ import (
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/service"
 )
 
 type behaviorFlags struct {
@@ -109,7 +109,7 @@ func (f *behaviorFlags) run(c *call) error {
 	for _, value := range in.GetEnv() {
 		c.sources.secrets.Add(value)
 	}
-	c.policy = server.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
+	c.policy = service.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
 	in.Detach, in.RequestId = c.detach, c.requestID
 	if f.tree != "" && !isFolder(f.tree) {
 		return refuse("--tree: %s is no folder", f.tree)

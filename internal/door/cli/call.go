@@ -16,6 +16,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/rules"
 )
 
@@ -33,7 +34,7 @@ type call struct {
 	// isWhole says that the Markdown on standard output is the report itself, not cut to fit a comment.
 	isWhole bool
 	// policy is what the service may do when it runs in this process.
-	policy server.Policy
+	policy service.Policy
 	// hasFixedTime says that SOURCE_DATE_EPOCH dates the report.
 	hasFixedTime bool
 }

@@ -17,17 +17,18 @@ import (
 
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist"
+	"github.com/specreferee/referee/internal/service"
 )
 
 // connect reaches the server at address or, without one, starts the service in this process.
-func connect(address string, policy server.Policy, stderr io.Writer) (conn *grpc.ClientConn, release func(), err error) {
+func connect(address string, policy service.Policy, stderr io.Writer) (conn *grpc.ClientConn, release func(), err error) {
 	if address == "" {
 		policy.Model = assist.FromEnvironment()
-		service, err := server.Start(slog.New(slog.NewTextHandler(stderr, nil)), policy)
+		local, err := server.Start(slog.New(slog.NewTextHandler(stderr, nil)), policy)
 		if err != nil {
 			return nil, nil, err
 		}
-		return service.Conn, service.Stop, nil
+		return local.Conn, local.Stop, nil
 	}
 	hostPort, useTLS, err := parseServer(address)
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/config"
-	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/gate"
+	"github.com/specreferee/referee/internal/service"
 )
 
 const (
@@ -88,7 +88,7 @@ func (f *gateFlags) run(c *call, dir string) error {
 		return err
 	}
 	request.Detach, request.RequestId = c.detach, c.requestID
-	c.policy = server.Policy{Roots: []string{request.GetPath()}, AllowExec: true}
+	c.policy = service.Policy{Roots: []string{request.GetPath()}, AllowExec: true}
 	judge := func() (*pb.Report, error) {
 		return c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 			return pb.NewGateServiceClient(conn).RunGate(c.ctx, request)

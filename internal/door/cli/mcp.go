@@ -5,7 +5,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/door/mcp"
-	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 )
 
 func newMCP() *cobra.Command {
@@ -26,13 +26,13 @@ folder that it is started in. The tools gate and behavior run that folder's code
 			if err != nil {
 				return err
 			}
-			policy := server.Policy{Roots: []string{folder.Path}, AllowExec: true, Targets: append(targets, "localhost", "127.0.0.0/8", "::1/128")}
-			service, release, err := connect("", policy, command.ErrOrStderr())
+			policy := service.Policy{Roots: []string{folder.Path}, AllowExec: true, Targets: append(targets, "localhost", "127.0.0.0/8", "::1/128")}
+			conn, release, err := connect("", policy, command.ErrOrStderr())
 			if err != nil {
 				return err
 			}
 			defer release()
-			return mcp.Serve(command.Context(), folder, mcpHost{folder}, service)
+			return mcp.Serve(command.Context(), folder, mcpHost{folder}, conn)
 		}),
 	}
 	command.Flags().StringArrayVar((*[]string)(&targets), "allow-target", nil, "besides loopback, let behavior dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")

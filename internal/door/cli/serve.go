@@ -20,6 +20,7 @@ import (
 	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
@@ -30,7 +31,7 @@ type serveFlags struct {
 	maxCalls, maxWatchers   int
 	insecure                bool
 	grace                   time.Duration
-	policy                  server.Policy
+	policy                  service.Policy
 	database                string
 	runs                    run.Config
 }
@@ -73,8 +74,8 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().DurationVar(&flags.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
 	command.Flags().DurationVar(&flags.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
 	command.Flags().StringVar(&flags.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
-	command.Flags().IntVar(&flags.maxCalls, "max-calls", server.DefaultMaxCalls, "refuse calls while this `number` are worked on outside the queue")
-	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", server.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
+	command.Flags().IntVar(&flags.maxCalls, "max-calls", service.DefaultMaxCalls, "refuse calls while this `number` are worked on outside the queue")
+	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", service.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
 	command.Flags().StringVar(&flags.logFormat, "log-format", "text", "the log's `format`: text or json")
 	return command
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/base/yamltree"
 	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 )
 
 func newTrace(common *commonFlags) *cobra.Command {
@@ -74,7 +75,7 @@ func runTrace(c *call, dir string, with, exclude []string) error {
 	if err := c.spare(with...); err != nil {
 		return err
 	}
-	c.policy = server.Policy{Roots: []string{path}}
+	c.policy = service.Policy{Roots: []string{path}}
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewTraceServiceClient(conn).BuildTrace(c.ctx, request)
 	})

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist/assisttest"
+	"github.com/specreferee/referee/internal/service"
 )
 
 func TestOnlyTheOperatorsModelAssists(t *testing.T) {
 	endpoint := assisttest.Start(t, assisttest.Says(`{"proposals": [{"requirement": "FR-005", "kind": "endpoint",
 		"operations": [{"method": "GET", "path": "/totals", "operation_id": "listTotals"}]}]}`))
-	with, without := serveWith(t, server.Policy{Model: endpoint.Settings}), serve(t)
+	with, without := serveWith(t, service.Policy{Model: endpoint.Settings}), serve(t)
 	for _, route := range []string{"/v1/contracts:generate", "/v1/contracts:generateStream"} {
 		request, before := exampleRequest(t), len(endpoint.Calls())
 		if status, _ := with.post(t, route, request); status != http.StatusOK || len(endpoint.Calls()) > before {

@@ -13,7 +13,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 )
 
 const planted = "plumtreeorchard"
@@ -53,14 +53,14 @@ func TestBehaviorIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 	root, allowed := t.TempDir(), egress.Rules{url}
 	for _, c := range []struct {
 		name                string
-		policy              server.Policy
+		policy              service.Policy
 		launch, dir, reason string
 	}{
-		{"no target", server.Policy{}, "", "", "TARGET_FORBIDDEN"},
-		{"another port", server.Policy{Targets: egress.Rules{other}}, "", "", "TARGET_FORBIDDEN"},
-		{"no commands", server.Policy{Targets: allowed, Roots: []string{root}}, "true", root, "EXEC_FORBIDDEN"},
-		{"no root", server.Policy{Targets: allowed, AllowExec: true}, "true", root, "WORKSPACE_FORBIDDEN"},
-		{"outside the root", server.Policy{Targets: allowed, AllowExec: true, Roots: []string{root}}, "true", t.TempDir(), "WORKSPACE_FORBIDDEN"},
+		{"no target", service.Policy{}, "", "", "TARGET_FORBIDDEN"},
+		{"another port", service.Policy{Targets: egress.Rules{other}}, "", "", "TARGET_FORBIDDEN"},
+		{"no commands", service.Policy{Targets: allowed, Roots: []string{root}}, "true", root, "EXEC_FORBIDDEN"},
+		{"no root", service.Policy{Targets: allowed, AllowExec: true}, "true", root, "WORKSPACE_FORBIDDEN"},
+		{"outside the root", service.Policy{Targets: allowed, AllowExec: true, Roots: []string{root}}, "true", t.TempDir(), "WORKSPACE_FORBIDDEN"},
 	} {
 		r := serveWith(t, c.policy)
 		request := behaviorRequest(url, "It answers.", "GET /", "expect status 200")
@@ -77,7 +77,7 @@ func TestBehaviorIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 func TestBehaviorNeverReadsTheServersEnvironment(t *testing.T) {
 	t.Setenv("PLANTED", planted)
 	url, requests := leakyTarget(t)
-	r := serveWith(t, server.Policy{Targets: egress.Rules{url}})
+	r := serveWith(t, service.Policy{Targets: egress.Rules{url}})
 	for _, events := range r.bothStreams(t, behaviorRequest(url, "It answers.", "GET /{{env.PLANTED}}", "expect status 200")) {
 		if report := auditStream(t, events); report.GetVerdict() != pb.Verdict_VERDICT_BLOCKED || requests.Load() > 0 {
 			t.Errorf("%d requests, and %v", requests.Load(), report)
@@ -87,7 +87,7 @@ func TestBehaviorNeverReadsTheServersEnvironment(t *testing.T) {
 
 func TestNoEventHoldsASecret(t *testing.T) {
 	url, _ := leakyTarget(t)
-	r := serveWith(t, server.Policy{Targets: egress.Rules{url}})
+	r := serveWith(t, service.Policy{Targets: egress.Rules{url}})
 	for expected, verdict := range map[string]pb.Verdict{"{{env.PLANTED}}": pb.Verdict_VERDICT_PASS, "other": pb.Verdict_VERDICT_FAIL} {
 		request := behaviorRequest(url, "Ask for "+planted, "GET /"+planted, `expect $.motto == "`+expected+`"`)
 		request.Env = map[string]string{"PLANTED": planted}
@@ -103,7 +103,7 @@ func TestARedirectLeadsToNoTargetThatIsNotAllowed(t *testing.T) {
 	other, requests := leakyTarget(t)
 	target := httptest.NewServer(http.RedirectHandler(other, http.StatusFound))
 	defer target.Close()
-	r, request := serveWith(t, server.Policy{Targets: egress.Rules{target.URL}}), behaviorRequest(target.URL, "It answers.", "GET /", "expect status 200")
+	r, request := serveWith(t, service.Policy{Targets: egress.Rules{target.URL}}), behaviorRequest(target.URL, "It answers.", "GET /", "expect status 200")
 	for _, events := range append(r.bothStreams(t, request), r.watch(t, r.detach(t, token, request))) {
 		if report := auditStream(t, events); report.GetVerdict() == pb.Verdict_VERDICT_PASS || !strings.Contains(report.String(), "302") || requests.Load() > 0 {
 			t.Errorf("%d requests, and %v", requests.Load(), report)

@@ -42,7 +42,7 @@ func bufferBody(r *http.Request) error {
 	if err != nil {
 		return refusal.At(refusal.RequestInvalid, nil, "the body cannot be read: %v", err)
 	}
-	r.Body = heldBody{bytes.NewBuffer(body)}
+	r.Body = io.NopCloser(bytes.NewBuffer(body))
 	return CheckNesting(body)
 }
 
@@ -78,7 +78,7 @@ func CheckNesting(body []byte) error {
 	for at, depth := 0, 0; at < len(body); at++ {
 		switch body[at] {
 		case '"':
-			at = literalEnd(body, at) - 1
+			at = stringEnd(body, at) - 1
 		case '}', ']':
 			depth--
 		case '{', '[':
@@ -88,6 +88,19 @@ func CheckNesting(body []byte) error {
 		}
 	}
 	return nil
+}
+
+// stringEnd gives the offset after the JSON string that opens at start.
+func stringEnd(body []byte, start int) int {
+	for at := start + 1; at < len(body); at++ {
+		switch body[at] {
+		case '\\':
+			at++
+		case '"':
+			return at + 1
+		}
+	}
+	return len(body)
 }
 
 // announcesTooMuch looks at the length before a gRPC call's first message, and leaves it to be read.

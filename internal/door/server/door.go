@@ -19,6 +19,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/service"
 )
 
 // door is the one handler of the port. It judges a request by its headers, so
@@ -47,29 +48,23 @@ func answerWithRefusal(_ any, stream grpc.ServerStream) error {
 	return stream.Context().Value(refusalKey{}).(error)
 }
 
-func newDoor(ctx context.Context, service *Service, tokens keyring, seen observer, keepAlive time.Duration) (*door, error) {
+func newDoor(ctx context.Context, local *Local, tokens keyring, seen observer, keepAlive time.Duration) (*door, error) {
 	gateway := runtime.NewServeMux(
 		// The zero options refuse unknown fields and write canonical JSON, unlike the gateway's defaults.
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, leanJSON{&runtime.JSONPb{}}),
-		runtime.WithHealthEndpointAt(grpc_health_v1.NewHealthClient(service.Conn), "/readyz"),
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{}),
+		runtime.WithHealthEndpointAt(grpc_health_v1.NewHealthClient(local.Conn), "/readyz"),
 		runtime.WithErrorHandler(writeError),
 		runtime.WithForwardResponseOption(announce),
 		// Authorization is forwarded whatever this says.
 		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
 		runtime.WithOutgoingHeaderMatcher(func(name string) (string, bool) { return name, name == RunIDHeader }),
 	)
-	err := errors.Join(
-		pb.RegisterContractServiceHandler(ctx, gateway, service.Conn),
-		pb.RegisterGateServiceHandler(ctx, gateway, service.Conn),
-		pb.RegisterTraceServiceHandler(ctx, gateway, service.Conn),
-		pb.RegisterRunServiceHandler(ctx, gateway, service.Conn),
-		pb.RegisterBehaviorServiceHandler(ctx, gateway, service.Conn),
-	)
+	err := registerREST(ctx, gateway, local.Conn)
 	return &door{
 		tokens:    tokens,
 		observer:  seen,
 		keepAlive: keepAlive,
-		grpc:      service.grpc,
+		grpc:      local.grpc,
 		gateway:   gateway,
 		turnAway:  grpc.NewServer(grpc.UnknownServiceHandler(answerWithRefusal)),
 	}, err
@@ -109,7 +104,7 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"status":"SERVING"}`+"\n") // No one is there to tell.
 	case r.URL.Path == "/metrics":
-		if err := token.require(ScopeRead); err != nil {
+		if err := token.Require(service.ScopeRead); err != nil {
 			refuse(http.StatusForbidden, err)
 		} else {
 			d.observer.metrics.page.ServeHTTP(w, r)

@@ -18,6 +18,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 )
 
@@ -46,6 +47,9 @@ func (m errorMapper) toStatus(err error) error {
 	}
 	if errors.Is(err, run.ErrUnavailable) {
 		return status.Error(codes.Unavailable, err.Error())
+	}
+	if errors.Is(err, service.ErrAborted) {
+		return status.Error(codes.Aborted, err.Error())
 	}
 	if _, isStatus := status.FromError(err); isStatus {
 		return err

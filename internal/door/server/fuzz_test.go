@@ -30,7 +30,7 @@ func FuzzTokens(f *testing.F) {
 			t.Errorf("%v is no refusal with a line of the file", err)
 		}
 		ring := newKeyring(main, tokens)
-		for _, token := range append(tokens, Token{mainTokenName, main, allScopes}) {
+		for _, token := range append(tokens, mainToken(main)) {
 			if found := ring.find("Bearer " + token.Secret); !reflect.DeepEqual(found, &token) || len(token.Secret) < shortestToken {
 				t.Errorf("%v is found as %v", token, found)
 			}

@@ -10,7 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/dev/testenv"
-	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 )
 
 func gateRequest(path string) *pb.RunGateRequest {
@@ -19,7 +19,7 @@ func gateRequest(path string) *pb.RunGateRequest {
 
 func TestGateRunsUnderTheRootOverGRPCAndREST(t *testing.T) {
 	root := testenv.NewTree(t, "app/pay.py", "def charge(card, cents):\n    raise NotImplementedError\n").Dir
-	r := serveWith(t, server.Policy{Roots: []string{t.TempDir(), root}, AllowExec: true})
+	r := serveWith(t, service.Policy{Roots: []string{t.TempDir(), root}, AllowExec: true})
 	events, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), gateRequest("app")))
 	if err != nil {
 		t.Fatal(err)
@@ -38,13 +38,13 @@ func TestGateIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 	if err := os.Symlink(outer, filepath.Join(root, "link")); err != nil {
 		t.Fatal(err)
 	}
-	open := server.Policy{Roots: []string{root}, AllowExec: true}
+	open := service.Policy{Roots: []string{root}, AllowExec: true}
 	for _, c := range []struct {
-		policy       server.Policy
+		policy       service.Policy
 		path, reason string
 	}{
-		{server.Policy{Roots: []string{root}}, ".", "EXEC_FORBIDDEN"},
-		{server.Policy{AllowExec: true}, root, "WORKSPACE_FORBIDDEN"},
+		{service.Policy{Roots: []string{root}}, ".", "EXEC_FORBIDDEN"},
+		{service.Policy{AllowExec: true}, root, "WORKSPACE_FORBIDDEN"},
 		{open, "..", "WORKSPACE_FORBIDDEN"},
 		{open, root + "-two", "WORKSPACE_FORBIDDEN"},
 		{open, "link", "WORKSPACE_FORBIDDEN"},
@@ -71,7 +71,7 @@ func TestAGatesCommandsInheritOnlyTheCredentialsThatArePassed(t *testing.T) {
 	t.Setenv("PGPASSWORD", "horse")
 	t.Setenv("SHOP_KEY", "quick")
 	tree := testenv.NewTree(t, ".referee.yaml", "commands:\n  build: echo \"$PGPASSWORD,$SHOP_KEY\" > seen.txt\n")
-	r := serveWith(t, server.Policy{Roots: []string{tree.Dir}, AllowExec: true, WithholdEnv: true, PassEnv: []string{"SHOP_*"}})
+	r := serveWith(t, service.Policy{Roots: []string{tree.Dir}, AllowExec: true, WithholdEnv: true, PassEnv: []string{"SHOP_*"}})
 	request := gateRequest(".")
 	request.Only = []string{"build"}
 	_, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), request))

@@ -13,7 +13,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/dev/testenv"
-	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 )
 
 // hostChange serves a repository whose branch adds a stub beside an older one, and gives that branch's head.
@@ -38,7 +38,7 @@ func commitRequest(source *pb.GitSource) *pb.RunGateRequest {
 
 func TestGateJudgesACommitAndCountsItsAttempts(t *testing.T) {
 	source, temporary := hostChange(t), t.TempDir()
-	r := serveWith(t, server.Policy{AllowExec: true, Git: []string{source.GetUrl()}})
+	r := serveWith(t, service.Policy{AllowExec: true, Git: []string{source.GetUrl()}})
 	t.Setenv("TMPDIR", temporary)
 	ctx := withToken(t.Context(), token)
 	for i, base := range []string{"", "release", "origin/release"} {
@@ -70,7 +70,7 @@ func TestGateOfACommitKeepsNoDebt(t *testing.T) {
 	request := commitRequest(source)
 	request.Only = []string{"file-size"}
 	request.Config = &pb.Document{Path: "strict.yaml", Content: &pb.Document_Text{Text: "thresholds: {warn_lines: 1}"}}
-	r := serveWith(t, server.Policy{AllowExec: true, Git: []string{"127.0.0.1"}})
+	r := serveWith(t, service.Policy{AllowExec: true, Git: []string{"127.0.0.1"}})
 	events, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), request))
 	if err != nil {
 		t.Fatal(err)
@@ -82,15 +82,15 @@ func TestGateOfACommitKeepsNoDebt(t *testing.T) {
 
 func TestGateRefusesACommitOverGRPCAndREST(t *testing.T) {
 	source := hostChange(t)
-	open := server.Policy{AllowExec: true, Git: []string{"127.0.0.1"}}
+	open := service.Policy{AllowExec: true, Git: []string{"127.0.0.1"}}
 	for _, c := range []struct {
-		policy               server.Policy
+		policy               service.Policy
 		commit, base, reason string
 		code                 int
 	}{
-		{server.Policy{Git: open.Git}, source.GetCommit(), "", "EXEC_FORBIDDEN", http.StatusForbidden},
-		{server.Policy{AllowExec: true}, source.GetCommit(), "", "GIT_FORBIDDEN", http.StatusForbidden},
-		{server.Policy{AllowExec: true, Git: []string{"git.example.com"}}, source.GetCommit(), "", "GIT_FORBIDDEN", http.StatusForbidden},
+		{service.Policy{Git: open.Git}, source.GetCommit(), "", "EXEC_FORBIDDEN", http.StatusForbidden},
+		{service.Policy{AllowExec: true}, source.GetCommit(), "", "GIT_FORBIDDEN", http.StatusForbidden},
+		{service.Policy{AllowExec: true, Git: []string{"git.example.com"}}, source.GetCommit(), "", "GIT_FORBIDDEN", http.StatusForbidden},
 		{open, strings.Repeat("a", 40), "", "does not give the commit", http.StatusBadRequest},
 		{open, source.GetCommit(), "absent", "the base absent", http.StatusBadRequest},
 	} {

@@ -22,6 +22,7 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
@@ -39,10 +40,10 @@ type running struct {
 
 func serve(t *testing.T) *running {
 	t.Helper()
-	return serveWith(t, server.Policy{})
+	return serveWith(t, service.Policy{})
 }
 
-func serveWith(t *testing.T, policy server.Policy) *running {
+func serveWith(t *testing.T, policy service.Policy) *running {
 	t.Helper()
 	return serveAs(t, server.Config{Policy: policy, Runs: run.Config{Workers: 2}})
 }

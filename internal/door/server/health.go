@@ -9,7 +9,7 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
 
@@ -27,19 +27,16 @@ type readiness struct {
 
 func newReadiness(serving context.Context) readiness {
 	r := readiness{health.NewServer(), serving}
-	r.SetServingStatus(pb.ContractService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
-	r.SetServingStatus(pb.TraceService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
 	r.setDatabase(true)
 	return r
 }
 
-// setDatabase gives the health of the whole server, and of each service that cannot work without the database.
 func (r readiness) setDatabase(answers bool) {
-	state := healthpb.HealthCheckResponse_NOT_SERVING
-	if answers {
-		state = healthpb.HealthCheckResponse_SERVING
-	}
-	for _, name := range []string{"", pb.GateService_ServiceDesc.ServiceName, pb.BehaviorService_ServiceDesc.ServiceName, pb.RunService_ServiceDesc.ServiceName} {
+	for name, isHealthy := range service.Health(answers) {
+		state := healthpb.HealthCheckResponse_NOT_SERVING
+		if isHealthy {
+			state = healthpb.HealthCheckResponse_SERVING
+		}
 		r.SetServingStatus(name, state)
 	}
 }

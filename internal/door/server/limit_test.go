@@ -18,6 +18,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 )
 
@@ -44,7 +45,7 @@ func TestCallsBeyondTheLimitAreBusy(t *testing.T) {
 		w.WriteHeader(http.StatusBadRequest)
 	}))
 	defer model.Close()
-	r := serveAs(t, server.Config{MaxCalls: 1, Policy: server.Policy{Model: assist.Settings{URL: model.URL, Name: "slow"}}})
+	r := serveAs(t, server.Config{MaxCalls: 1, Policy: service.Policy{Model: assist.Settings{URL: model.URL, Name: "slow"}}})
 	slow := exampleRequest(t)
 	slow.Assist = true
 	stream, err := r.open(withToken(t.Context(), token), slow)

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
 
@@ -19,7 +20,7 @@ type metrics struct {
 	callSeconds, runSeconds *prometheus.HistogramVec
 }
 
-func newMetrics(db *store.Store, d *dispatcher) *metrics {
+func newMetrics(db *store.Store, svc *service.Service) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), runCounts{
 		db:   db,
@@ -27,8 +28,8 @@ func newMetrics(db *store.Store, d *dispatcher) *metrics {
 		isUp: prometheus.NewDesc("referee_database_up", "1 if the database answered this scrape.", nil, nil),
 	})
 	in := promauto.With(registry)
-	in.NewGaugeFunc(prometheus.GaugeOpts{Name: "referee_calls_in_flight", Help: "Inline calls and admissions under way."}, d.calls.inUse)
-	in.NewGaugeFunc(prometheus.GaugeOpts{Name: "referee_watchers", Help: "Calls that follow a run."}, d.watchers.inUse)
+	in.NewGaugeFunc(prometheus.GaugeOpts{Name: "referee_calls_in_flight", Help: "Inline calls and admissions under way."}, svc.Calls)
+	in.NewGaugeFunc(prometheus.GaugeOpts{Name: "referee_watchers", Help: "Calls that follow a run."}, svc.Watchers)
 	return &metrics{
 		page:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
 		calls: in.NewCounterVec(prometheus.CounterOpts{Name: "referee_calls_total", Help: "Calls that have ended."}, []string{"method", "code"}),

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 )
 
@@ -34,8 +35,8 @@ func TestCallsAndRunsAreLoggedAndCounted(t *testing.T) {
 	defer log.Close()
 	url, asked, release := heldTarget(t)
 	r := serveAs(t, server.Config{
-		Policy: server.Policy{Targets: egress.Rules{url}}, Runs: run.Config{Workers: 1}, Log: slog.New(slog.NewTextHandler(log, nil)),
-		Tokens: []server.Token{{Name: "qa", Secret: planted, Scopes: []server.Scope{server.ScopeProbe}}},
+		Policy: service.Policy{Targets: egress.Rules{url}}, Runs: run.Config{Workers: 1}, Log: slog.New(slog.NewTextHandler(log, nil)),
+		Tokens: []server.Token{{User: service.User{Name: "qa", Scopes: []service.Scope{service.ScopeProbe}}, Secret: planted}},
 	})
 	id := r.detach(t, planted, heldRequest(url))
 	<-asked

@@ -19,6 +19,7 @@ import (
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 )
 
@@ -52,7 +53,7 @@ func TestLeavingCancelsARunAndItsProcesses(t *testing.T) {
 	testenv.Tool(t, "sh")
 	for _, form := range []string{"gRPC", "REST"} {
 		tree := testenv.NewTree(t, "pid", "")
-		r := serveWith(t, server.Policy{AllowExec: true})
+		r := serveWith(t, service.Policy{AllowExec: true})
 		request := behaviorRequest("", "It waits.", "run sleep 600 & echo $! > "+filepath.Join(tree.Dir, "pid")+"; wait", "expect exit 0")
 		request.Type, request.Launch, request.StepTimeoutSeconds = pb.TargetType_TARGET_TYPE_CLI, "sleep", 600
 		ctx, leave := context.WithCancel(withToken(t.Context(), token))
@@ -76,7 +77,7 @@ func isRunning(t *testing.T, pid string) bool {
 
 func TestDrainLetsARunFinishAndSendsOtherWatchersAway(t *testing.T) {
 	url, asked, release := heldTarget(t)
-	config := server.Config{Policy: server.Policy{Targets: egress.Rules{url}}, Runs: run.Config{Workers: 1}}
+	config := server.Config{Policy: service.Policy{Targets: egress.Rules{url}}, Runs: run.Config{Workers: 1}}
 	config.Store = openStore(t, filepath.Join(t.TempDir(), "runs.db"))
 	r, ctx := serveAs(t, config), withToken(t.Context(), token)
 	working, _ := r.open(ctx, heldRequest(url))
@@ -109,7 +110,7 @@ func TestDrainLetsARunFinishAndSendsOtherWatchersAway(t *testing.T) {
 
 func TestARunThatOutlastsTheGraceIsInterrupted(t *testing.T) {
 	url, asked, _ := heldTarget(t)
-	r := serveAs(t, server.Config{Policy: server.Policy{Targets: egress.Rules{url}}, Grace: time.Millisecond, Runs: run.Config{Workers: 1}})
+	r := serveAs(t, server.Config{Policy: service.Policy{Targets: egress.Rules{url}}, Grace: time.Millisecond, Runs: run.Config{Workers: 1}})
 	stream, _ := r.open(withToken(t.Context(), token), heldRequest(url))
 	<-asked
 	r.stop()
@@ -128,7 +129,7 @@ func exampleRun(t *testing.T, requestID string) *pb.GenerateContractsRequest {
 
 func TestGateAttemptsAreCountedAcrossServers(t *testing.T) {
 	root := testenv.NewTree(t, "pay.py", "def charge(card, cents):\n    raise NotImplementedError\n").Dir
-	config := server.Config{Policy: server.Policy{Roots: []string{root}, AllowExec: true}, Runs: run.Config{Workers: 1}}
+	config := server.Config{Policy: service.Policy{Roots: []string{root}, AllowExec: true}, Runs: run.Config{Workers: 1}}
 	config.Store = openStore(t, filepath.Join(t.TempDir(), "runs.db"))
 	request := gateRequest(".")
 	request.Task = "T-1"

@@ -15,14 +15,14 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/reflection"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
 
 // Config is what the operator decides.
 type Config struct {
-	Policy
+	Policy service.Policy
 	// Token is the main bearer token, which has every scope, and Tokens are the others.
 	Token  string
 	Tokens []Token
@@ -43,23 +43,15 @@ type Config struct {
 // Serve answers gRPC and REST on the listener until ctx ends, and then lets
 // the calls under way finish.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
-	config.MaxCalls, config.MaxWatchers = cmp.Or(config.MaxCalls, DefaultMaxCalls), cmp.Or(config.MaxWatchers, DefaultMaxWatchers)
-	d := &dispatcher{engines: engines{policy: config.Policy, attempts: config.Store.Attempts()}}
-	started := make(chan struct{})
-	d.engines.findRun = func(ctx context.Context, id string) (*pb.Run, error) {
-		<-started // A worker may take a queued trace before Start has returned.
-		return d.runs.Get(ctx, id)
-	}
-	d.calls, d.watchers = newLimit(config.MaxCalls, "calls under way").inTurns(), newLimit(config.MaxWatchers, "watchers")
-	seen, tokens := observer{config.Log, newMetrics(config.Store, d)}, newKeyring(config.Token, config.Tokens)
-	config.Runs.Execute, config.Runs.Ended, config.Runs.Log = d.engines.execute, seen.runEnded, config.Log
-	config.Runs.Trim = dropEarlierOutput
-	var err error
-	if d.runs, err = run.Start(config.Store, config.Runs); err != nil {
+	config.MaxCalls = cmp.Or(config.MaxCalls, service.DefaultMaxCalls)
+	config.MaxWatchers = cmp.Or(config.MaxWatchers, service.DefaultMaxWatchers)
+	svc := service.NewShared(config.Policy, config.MaxCalls, config.MaxWatchers)
+	seen, tokens := observer{config.Log, newMetrics(config.Store, svc)}, newKeyring(config.Token, config.Tokens)
+	config.Runs.Ended, config.Runs.Log = seen.runEnded, config.Log
+	if err := svc.StartRuns(config.Store, config.Runs); err != nil {
 		return err
 	}
-	close(started)
-	defer d.runs.Stop(ctx)
+	defer svc.Runs().Stop(ctx)
 	var following sync.WaitGroup
 	defer following.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -67,14 +59,15 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	health := newReadiness(ctx)
 	following.Go(func() { health.follow(config.Store) })
 
-	service := newService(d, chain(seen, errorMapper{config.Log}, guard{tokens, d})...)
-	grpc_health_v1.RegisterHealthServer(service.grpc, health)
-	reflection.Register(service.grpc)
-	if _, err := service.connect(); err != nil {
+	grpcServer := newGRPCServer(svc, seen, errorMapper{config.Log}, guard{tokens, svc})
+	grpc_health_v1.RegisterHealthServer(grpcServer, health)
+	reflection.Register(grpcServer)
+	local, err := connect(grpcServer)
+	if err != nil {
 		return err
 	}
-	defer service.Stop()
-	handler, err := newDoor(ctx, service, tokens, seen, cmp.Or(config.KeepAlive, defaultKeepAlive))
+	defer local.Stop()
+	handler, err := newDoor(ctx, local, tokens, seen, cmp.Or(config.KeepAlive, defaultKeepAlive))
 	if err != nil {
 		return err
 	}
@@ -92,17 +85,17 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
-		return drain(ctx, port, d, config)
+		return drain(ctx, port, svc, config)
 	}
 }
 
 // drain closes the port, and gives the calls and runs under way their grace.
-func drain(ctx context.Context, port *http.Server, d *dispatcher, config Config) error {
+func drain(ctx context.Context, port *http.Server, svc *service.Service, config Config) error {
 	config.Log.Info("draining", "grace", config.Grace.String())
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), config.Grace)
 	defer cancel()
 	var draining sync.WaitGroup
-	draining.Go(func() { d.runs.Stop(grace) })
+	draining.Go(func() { svc.Runs().Stop(grace) })
 	err := port.Shutdown(grace)
 	if draining.Wait(); err != nil {
 		// Watchers have just been told to go elsewhere.
@@ -114,7 +107,7 @@ func drain(ctx context.Context, port *http.Server, d *dispatcher, config Config)
 	if err != nil {
 		config.Log.Warn("cancelling the calls that outlasted the grace period", "grace", config.Grace.String())
 	}
-	d.isHangingUp.Store(true)
+	svc.HangUp()
 	return port.Close()
 }
 
@@ -127,7 +120,7 @@ func newHTTPServer(handler http.Handler, config Config) *http.Server {
 		Handler:   handler,
 		Protocols: &protocols,
 		// A gRPC client puts all its calls on one connection. It should meet the server's limits, not wait at HTTP/2's.
-		HTTP2:             &http.HTTP2Config{MaxConcurrentStreams: 2 * (config.MaxCalls + config.MaxWatchers + DefaultMaxCalls)},
+		HTTP2:             &http.HTTP2Config{MaxConcurrentStreams: 2 * (config.MaxCalls + config.MaxWatchers + service.DefaultMaxCalls)},
 		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       5 * time.Minute,

@@ -8,24 +8,13 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/service"
 )
 
-// Scope is a kind of thing that a token may do. None implies another.
-type Scope string
-
-// The scopes.
-const (
-	ScopeRead  Scope = "read"
-	ScopeExec  Scope = "exec"
-	ScopeProbe Scope = "probe"
-)
-
-var allScopes = []Scope{ScopeRead, ScopeExec, ScopeProbe}
-
-// Token is a bearer token, with the name that stands for it in the log.
+// Token is a bearer token, with the user that it stands for.
 type Token struct {
-	Name, Secret string
-	Scopes       []Scope
+	service.User
+	Secret string
 }
 
 const (
@@ -33,6 +22,10 @@ const (
 	shortestToken = 16
 	longestName   = 64
 )
+
+func mainToken(secret string) Token {
+	return Token{service.User{Name: mainTokenName, Scopes: service.AllScopes}, secret}
+}
 
 // ParseTokens reads lines of "NAME SCOPE,SCOPE TOKEN" for the tokens beside the main one.
 // A refusal quotes nothing, since a token may stand in any column of a bad line.
@@ -64,9 +57,9 @@ func parseToken(fields []string) (token Token, fault string) {
 	if len(fields) != 3 {
 		return token, "a line has three words: a name, scopes joined by commas, and the token"
 	}
-	token = Token{Name: fields[0], Secret: fields[2]}
+	token = Token{service.User{Name: fields[0]}, fields[2]}
 	for scope := range strings.SplitSeq(strings.ToLower(fields[1]), ",") {
-		if token.Scopes = append(token.Scopes, Scope(scope)); !slices.Contains(allScopes, Scope(scope)) {
+		if token.Scopes = append(token.Scopes, service.Scope(scope)); !slices.Contains(service.AllScopes, service.Scope(scope)) {
 			return token, "the second word may hold only the scopes read, exec and probe, joined by commas"
 		}
 	}
@@ -81,22 +74,12 @@ func parseToken(fields []string) (token Token, fault string) {
 	return token, fault
 }
 
-// require refuses a token that lacks one of the scopes.
-func (t *Token) require(scopes ...Scope) error {
-	for _, scope := range scopes {
-		if !slices.Contains(t.Scopes, scope) {
-			return refusal.At(refusal.ScopeMissing, nil, "this call needs the scope %s, which %q does not have", scope, t.Name)
-		}
-	}
-	return nil
-}
-
 // keyring finds a token by its digest, so the time that takes tells nothing of a secret.
 type keyring map[[sha256.Size]byte]*Token
 
 func newKeyring(mainSecret string, others []Token) keyring {
 	ring := keyring{}
-	for _, token := range append(slices.Clone(others), Token{mainTokenName, mainSecret, allScopes}) {
+	for _, token := range append(slices.Clone(others), mainToken(mainSecret)) {
 		ring[sha256.Sum256([]byte(token.Secret))] = &token
 	}
 	return ring

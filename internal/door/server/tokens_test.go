@@ -15,12 +15,13 @@ import (
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist/assisttest"
+	"github.com/specreferee/referee/internal/service"
 )
 
 func TestTokensFile(t *testing.T) {
 	const one, two, main = "first-0123456789", "other-0123456789", "chief-0123456789"
 	got, err := server.ParseTokens("tokens", "# name scopes token\r\n\r\nci\tRead,exec  "+one+"\r\nqa probe "+two, main)
-	if want := "[{ci " + one + " [read exec]} {qa " + two + " [probe]}]"; fmt.Sprint(got) != want || err != nil {
+	if want := "[{{ci [read exec]} " + one + "} {{qa [probe]} " + two + "}]"; fmt.Sprint(got) != want || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for line, fault := range map[string]string{
@@ -49,11 +50,11 @@ func serveScoped(t *testing.T) (r *running, target string) {
 	t.Helper()
 	target, _ = leakyTarget(t)
 	model := assisttest.Start(t, assisttest.Says("{}")).Settings
-	config := server.Config{Policy: server.Policy{Roots: []string{t.TempDir()}, AllowExec: true, Targets: egress.Rules{target}, Model: model}}
+	config := server.Config{Policy: service.Policy{Roots: []string{t.TempDir()}, AllowExec: true, Targets: egress.Rules{target}, Model: model}}
 	for _, secret := range []string{"read", "exec", "probe", "read,exec", "read,probe", "exec,probe"} {
-		scoped := server.Token{Name: "ci", Secret: secret}
+		scoped := server.Token{User: service.User{Name: "ci"}, Secret: secret}
 		for scope := range strings.SplitSeq(secret, ",") {
-			scoped.Scopes = append(scoped.Scopes, server.Scope(scope))
+			scoped.Scopes = append(scoped.Scopes, service.Scope(scope))
 		}
 		config.Tokens = append(config.Tokens, scoped)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/run"
 )
 
@@ -29,8 +30,9 @@ func tracedRoot(t *testing.T) string {
 
 func TestATraceNeedsOnlyARootAndTheReadScope(t *testing.T) {
 	root := tracedRoot(t)
-	r := serveAs(t, server.Config{Policy: server.Policy{Roots: []string{root}}, Tokens: []server.Token{
-		{Name: "reader", Secret: "read", Scopes: []server.Scope{server.ScopeRead}}, {Name: "prober", Secret: "probe", Scopes: []server.Scope{server.ScopeProbe}},
+	r := serveAs(t, server.Config{Policy: service.Policy{Roots: []string{root}}, Tokens: []server.Token{
+		{User: service.User{Name: "reader", Scopes: []service.Scope{service.ScopeRead}}, Secret: "read"},
+		{User: service.User{Name: "prober", Scopes: []service.Scope{service.ScopeProbe}}, Secret: "probe"},
 	}})
 	events, err := receiveAll(r.open(withToken(t.Context(), "read"), traceOf(".")))
 	if err != nil {
@@ -57,7 +59,7 @@ func TestATraceNeedsOnlyARootAndTheReadScope(t *testing.T) {
 func TestATraceTakesTheReportsOfCompletedRuns(t *testing.T) {
 	target, _ := leakyTarget(t)
 	root, probing := tracedRoot(t), behaviorRequest(target, "It answers (FR-001).", "GET /", "expect status 418")
-	r := serveWith(t, server.Policy{Roots: []string{root}, AllowExec: true, Targets: egress.Rules{target}})
+	r := serveWith(t, service.Policy{Roots: []string{root}, AllowExec: true, Targets: egress.Rules{target}})
 	probing.Tree = codebase.ReadTree(t.Context(), root).Stamp()
 	gate, probe := r.detach(t, token, gateRequest(".")), r.detach(t, token, probing)
 	r.watch(t, gate)
@@ -76,7 +78,7 @@ func TestATraceTakesTheReportsOfCompletedRuns(t *testing.T) {
 }
 
 func TestATraceRefusesARunThatIsNoEvidence(t *testing.T) {
-	r := serveAs(t, server.Config{Policy: server.Policy{Roots: []string{tracedRoot(t)}, AllowExec: true}, Runs: run.Config{Workers: 0}})
+	r := serveAs(t, server.Config{Policy: service.Policy{Roots: []string{tracedRoot(t)}, AllowExec: true}, Runs: run.Config{Workers: 0}})
 	queued, cancelled, generation := r.detach(t, token, gateRequest(".")), r.detach(t, token, gateRequest(".")), r.detach(t, token, exampleRequest(t))
 	if _, err := pb.NewRunServiceClient(r.conn).CancelRun(withToken(t.Context(), token), &pb.CancelRunRequest{Id: cancelled}); err != nil {
 		t.Fatal(err)

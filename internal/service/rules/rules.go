@@ -8,11 +8,8 @@ import (
 
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/assist"
-	"github.com/specreferee/referee/internal/engine/behavior"
-	"github.com/specreferee/referee/internal/engine/gate"
-	"github.com/specreferee/referee/internal/engine/generate"
-	"github.com/specreferee/referee/internal/engine/trace"
-	"github.com/specreferee/referee/internal/engine/validate"
+	"github.com/specreferee/referee/internal/service"
+	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
 
@@ -38,13 +35,11 @@ var catalogue = sync.OnceValue(func() (entries []Entry) {
 			entries = append(entries, Entry{rule.ID, severity, group, rule.Summary, rule.Help, rule})
 		}
 	}
-	add("generate", generate.Rules())
-	add("validate", validate.Rules())
+	for _, engine := range service.Engines {
+		add(run.EngineName(engine.ID), engine.Rules())
+	}
 	add("pins", append(pins.Rules(), PinOverruled))
 	add("assist", assist.Rules())
-	add("gate", gate.Rules())
-	add("behavior", behavior.Rules())
-	add("trace", trace.Rules())
 	return entries
 })
 

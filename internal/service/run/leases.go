@@ -42,8 +42,8 @@ func (m *Manager) revoke(ctx context.Context, lease store.Lease, why string) err
 	var event *pb.Event
 	switch {
 	case !lease.Claimed:
-	case lease.Engine == pb.Engine_ENGINE_BEHAVIOR:
-		event = interrupted("%s; a behavior run changes its target, so it is not run again", why)
+	case !m.config.Handling[lease.Engine].MayRestart:
+		event = interrupted("%s; a %s run changes its target, so it is not run again", why, EngineName(lease.Engine))
 	case lease.Attempt >= maxAttempts:
 		event = interrupted("%s, at the last of %d attempts", why, maxAttempts)
 	default:

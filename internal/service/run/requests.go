@@ -52,7 +52,7 @@ func (m *Manager) Submit(ctx context.Context, engine pb.Engine, request Request,
 	if err != nil {
 		return nil, false, err
 	}
-	if isSealed(engine) {
+	if m.config.Handling[engine].HoldsSecrets {
 		submission.Request = m.sealer().Seal(nil, nil, submission.Request, []byte(submission.ID))
 	}
 	// A caller who leaves during the commit must still learn of the run, or no one would cancel it.
@@ -77,8 +77,8 @@ func (m *Manager) digest(engine pb.Engine, request Request) string {
 	if env := asked.Descriptor().Fields().ByName("env"); env != nil {
 		asked.Clear(env)
 	}
-	if m.config.Trim != nil {
-		m.config.Trim(asked.Interface().(Request))
+	if trim := m.config.Handling[engine].Trim; trim != nil {
+		trim(asked.Interface().(Request))
 	}
 	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(asked.Interface()) // It came in encoded.
 	sum := sha256.Sum256(append(encoded, byte(engine)))

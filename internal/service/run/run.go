@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,12 +41,21 @@ type Config struct {
 	// Secret seals the requests that may hold credentials. Servers that share a database need the same.
 	Secret string
 	// Execute does a run's work, from its encoded request.
-	Execute func(ctx context.Context, engine pb.Engine, request []byte, events *check.Stream) (*pb.Report, error)
-	// Trim, if set, takes out of a copy of a request whatever else may differ in a repeat of it.
-	Trim func(Request)
+	Execute  func(ctx context.Context, engine pb.Engine, request []byte, events *check.Stream) (*pb.Report, error)
+	Handling map[pb.Engine]Handling
 	// Ended, if set, is told of each run that this server brings to an end.
 	Ended func(run *pb.Run, finished *pb.Finished, took time.Duration)
 	Log   *slog.Logger
+}
+
+// Handling is how the runs of one engine are treated.
+type Handling struct {
+	// MayRestart lets a run start over if its server dies. It is off for an engine that changes its target.
+	MayRestart bool
+	// HoldsSecrets keeps the requests from being stored in the clear.
+	HoldsSecrets bool
+	// Trim, if set, takes out of a copy of a request whatever may differ in a repeat of it.
+	Trim func(Request)
 }
 
 // Manager is one server's part in the runs of a database.
@@ -143,4 +153,9 @@ type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
+
+// EngineName gives "gate" for the gate.
+func EngineName(engine pb.Engine) string {
+	return strings.ToLower(strings.TrimPrefix(engine.String(), "ENGINE_"))
 }

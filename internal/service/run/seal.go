@@ -10,9 +10,6 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 )
 
-// isSealed tells the engine whose requests carry credentials, which are never stored in the clear.
-func isSealed(engine pb.Engine) bool { return engine == pb.Engine_ENGINE_BEHAVIOR }
-
 func (m *Manager) sealer() cipher.AEAD {
 	// None of these can fail with a key of this length.
 	const keyBytes = 32
@@ -23,7 +20,7 @@ func (m *Manager) sealer() cipher.AEAD {
 }
 
 func (m *Manager) unseal(run *pb.Run, stored []byte) ([]byte, error) {
-	if !isSealed(run.GetEngine()) {
+	if !m.config.Handling[run.GetEngine()].HoldsSecrets {
 		return stored, nil
 	}
 	request, err := m.sealer().Open(nil, nil, stored, []byte(run.GetId()))

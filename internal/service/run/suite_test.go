@@ -88,6 +88,7 @@ func (f fleet) start(config Config) *Manager {
 	if config.Log == nil {
 		config.Log = slog.New(slog.NewTextHandler(f.Output(), nil))
 	}
+	config.Handling = map[pb.Engine]Handling{gate: {MayRestart: true}, behavior: {HoldsSecrets: true}}
 	m, err := Start(db, config)
 	f.must(err)
 	f.Cleanup(func() {

@@ -1,21 +1,31 @@
-package server
+package service
 
 import (
 	"context"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/trace"
+	"github.com/specreferee/referee/internal/service/run"
 )
+
+var traceEngine = Engine{
+	ID:      pb.Engine_ENGINE_TRACE,
+	Request: &pb.BuildTraceRequest{},
+	Methods: []string{pb.TraceService_BuildTrace_FullMethodName},
+	Scope:   ScopeRead,
+	Queue:   run.Handling{MayRestart: true},
+	Rules:   trace.Rules,
+	judge:   judgeWith(worker.trace),
+}
 
 // maxTracedRuns bounds the reports that one small request makes the server load.
 const maxTracedRuns = 100
 
-func (e engines) trace(ctx context.Context, request *pb.BuildTraceRequest, events *check.Stream) (*pb.Report, error) {
-	folder, err := e.policy.resolve(request.GetPath())
+func (w worker) trace(ctx context.Context, request *pb.BuildTraceRequest, events *check.Stream) (*pb.Report, error) {
+	folder, err := w.policy.resolve(request.GetPath())
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +35,7 @@ func (e engines) trace(ctx context.Context, request *pb.BuildTraceRequest, event
 	}
 	reports := slices.Clone(request.GetReports())
 	for _, id := range ids {
-		report, err := e.evidenceOf(ctx, id)
+		report, err := w.evidenceOf(ctx, id)
 		if err != nil {
 			return nil, err
 		}
@@ -36,16 +46,16 @@ func (e engines) trace(ctx context.Context, request *pb.BuildTraceRequest, event
 }
 
 // evidenceOf gives the report of a completed gate or behavior run.
-func (e engines) evidenceOf(ctx context.Context, id string) (*pb.Report, error) {
-	if e.findRun == nil {
+func (w worker) evidenceOf(ctx context.Context, id string) (*pb.Report, error) {
+	if w.runs == nil {
 		return nil, refusal.At(refusal.RequestInvalid, nil, "only a server keeps runs; give the report itself in place of the run id %.80q", id)
 	}
-	found, err := e.findRun(ctx, id)
+	found, err := w.runs.Get(ctx, id)
 	switch engine := found.GetEngine(); {
 	case err != nil:
 		return nil, err
 	case engine != pb.Engine_ENGINE_GATE && engine != pb.Engine_ENGINE_BEHAVIOR:
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior runs, and %s is a %s run", id, strings.ToLower(strings.TrimPrefix(engine.String(), "ENGINE_")))
+		return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior runs, and %s is a %s run", id, run.EngineName(engine))
 	case found.GetEndTime() == nil:
 		return nil, refusal.At(refusal.RequestInvalid, nil, "the run %s has not ended; wait for it with `referee runs watch %[1]s`", id)
 	case found.GetReport() == nil:

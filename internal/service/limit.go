@@ -1,4 +1,4 @@
-package server
+package service
 
 import (
 	"runtime"
@@ -8,7 +8,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 )
 
-// What a Config means by zero.
+// The limits of a server that sets none.
 const (
 	DefaultMaxCalls    = 256
 	DefaultMaxWatchers = 5000

@@ -1,0 +1,41 @@
+package service
+
+import (
+	"context"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/behavior"
+	"github.com/specreferee/referee/internal/service/run"
+)
+
+var behaviorEngine = Engine{
+	ID:          pb.Engine_ENGINE_BEHAVIOR,
+	Request:     &pb.ValidateBehaviorRequest{},
+	Methods:     []string{pb.BehaviorService_ValidateBehavior_FullMethodName},
+	Scope:       ScopeProbe,
+	IsAlwaysRun: true,
+	Queue:       run.Handling{HoldsSecrets: true},
+	Rules:       behavior.Rules,
+	judge:       judgeWith(worker.behavior),
+}
+
+func (w worker) behavior(ctx context.Context, request *pb.ValidateBehaviorRequest, events *check.Stream) (_ *pb.Report, err error) {
+	if request.GetAssist() {
+		model, err := w.policy.Model.Open()
+		if err != nil {
+			return nil, err
+		}
+		return behavior.Assist(ctx, request, events, model.DraftSteps)
+	}
+	if request.GetDir() != "" {
+		if request.Dir, err = w.policy.resolve(request.GetDir()); err != nil {
+			return nil, err
+		}
+	}
+	report, err := behavior.Engine{Targets: w.policy.Targets, AllowExec: w.policy.AllowExec}.Run(ctx, request, events)
+	if report != nil {
+		report.Tree = request.GetTree()
+	}
+	return report, err
+}

@@ -1,0 +1,44 @@
+package service
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/generate"
+	"github.com/specreferee/referee/internal/service/run"
+	"github.com/specreferee/referee/internal/spec/pins"
+)
+
+var generateEngine = Engine{
+	ID:      pb.Engine_ENGINE_GENERATE,
+	Request: &pb.GenerateContractsRequest{},
+	Methods: []string{pb.ContractService_GenerateContracts_FullMethodName, pb.ContractService_GenerateContractsStream_FullMethodName},
+	Scope:   ScopeRead,
+	Queue:   run.Handling{MayRestart: true, Trim: dropEarlierOutput},
+	Rules:   generate.Rules,
+	judge:   judgeWith(worker.generate),
+}
+
+func (w worker) generate(ctx context.Context, request *pb.GenerateContractsRequest, events *check.Stream) (*pb.Report, error) {
+	if !request.GetAssist() {
+		return generate.Run(ctx, request, events)
+	}
+	model, err := w.policy.Model.Open()
+	if err != nil {
+		return nil, err
+	}
+	return model.Generate(ctx, request, events, generate.Run)
+}
+
+// dropEarlierOutput lets a generation be repeated after its first run has written its files.
+func dropEarlierOutput(request run.Request) {
+	generation := request.(*pb.GenerateContractsRequest)
+	generation.Files = slices.DeleteFunc(generation.GetFiles(), func(file *pb.Document) bool {
+		name := strings.ToLower(path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")))
+		return name != pins.FileName && name != generate.DataModelName
+	})
+}
