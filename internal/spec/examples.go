@@ -80,7 +80,7 @@ func (l *scenarioList) addExamples(table *markdown.Block) bool {
 	}
 	add(gherkinRow(header))
 	for _, row := range table.Children[1:] {
-		add(gherkinRow(row.Texts()))
+		add(gherkinRow(row.Values()))
 	}
 	l.section.read = true
 	return true

@@ -37,17 +37,46 @@ func (l *scenarioList) readCode(block *markdown.Block) {
 		l.finish()
 	}
 	fence := fencedGherkin{scenarioList: l}
-	for i, line := range block.Text.Lines {
-		words := block.Text.Line(i).Plain
-		if !strings.HasPrefix(words, "|") { // The spaces in a cell are part of its value.
+	code := block.Text
+	for i := 0; i < len(code.Lines); i++ {
+		words, at := code.Line(i).Plain, code.Lines[i].Position
+		switch {
+		case IsDocString(words):
+			words, i = docStringAt(code, i)
+		case !strings.HasPrefix(words, "|"): // The spaces in a cell are part of its value.
 			words = oneLine(words)
 		}
-		fence.readLine(words, line.Position)
+		fence.readLine(words, at)
 	}
 	if !l.single {
 		l.finish()
 	}
 	l.expected = expected
+}
+
+// IsDocString reports whether the text of a step with no keyword is the doc string of the step before it.
+func IsDocString(text string) bool {
+	return strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "```")
+}
+
+// docStringAt gives the doc string that a line opens, with its delimiters and less its indent, and the index of its last line.
+func docStringAt(code markdown.Text, first int) (text string, last int) {
+	written := func(i int) string {
+		line, _, _ := strings.Cut(code.Plain[code.Lines[i].Offset:], "\n")
+		return line
+	}
+	opening := code.Line(first).Plain
+	delimiter, lines := opening[:len(`"""`)], []string{opening}
+	before := code.Plain[:code.Lines[first].Offset+strings.Index(written(first), delimiter)]
+	indent := len(before) - strings.LastIndexByte(before, '\n') - 1
+	if strings.Contains(opening[len(delimiter):], delimiter) { // It is typed on one line.
+		return delimiter + "\n" + strings.Trim(opening, delimiter) + "\n" + delimiter, first
+	}
+	for last = first + 1; last < len(code.Lines) && !strings.HasPrefix(code.Line(last).Plain, delimiter); last++ {
+		line := written(last)
+		lines = append(lines, line[min(indent, len(line)-len(strings.TrimLeft(line, " \t"))):])
+	}
+	return strings.Join(append(lines, delimiter), "\n"), last
 }
 
 func fromFirstGiven(code string) string { return oneLine(code[max(strings.Index(code, "Given "), 0):]) }
@@ -67,7 +96,6 @@ type fencedGherkin struct {
 	*scenarioList
 	background   []string
 	inBackground bool
-	inDocString  bool
 	titled       bool // The open scenario has a title line in this block.
 	tags         []string
 }
@@ -78,10 +106,6 @@ func (f *fencedGherkin) readLine(line string, at markdown.Position) {
 		name, titled = match[1], true
 	}
 	switch {
-	case strings.HasPrefix(line, `"""`):
-		f.inDocString = !f.inDocString
-	case f.inDocString && f.open != nil:
-		f.add(noKeyword, line)
 	case line == "" || line[0] == '#' || f.isTableRule(line):
 	case line[0] == '@':
 		f.tags = append(f.tags, f.citedIn(line)...)
@@ -139,6 +163,8 @@ func (f *fencedGherkin) readStep(line string, at markdown.Position) {
 func (f *fencedGherkin) addLine(line string) {
 	first, isStep := cueAt(line, 0)
 	switch whole := cutClauses(markdown.Text{Plain: line}); {
+	case IsDocString(line) || strings.HasPrefix(line, "|"):
+		f.add(noKeyword, line)
 	case isWhole(whole.steps, false) && whole.intro == "":
 		f.addClauses(whole)
 	case isStep:

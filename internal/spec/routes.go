@@ -4,10 +4,11 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/spec/infer"
 )
 
 const (
-	routeMethod = `(?:GET|POST|PUT|PATCH|DELETE|HEAD)`
+	routeMethod = `(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|` + infer.OtherMethods + `)`
 	routePath   = `/[\w{:<][\w.~:/{}<>-]*`
 )
 

@@ -45,7 +45,8 @@ func TestScenarioForms(t *testing.T) {
 		{"code in a step", "1. **Given** a, **When** b, **Then** c\n   ```json\n   {\n    }\n   ```", abc + " *:{ }"},
 		{
 			"fenced", "FR-1: x\n\nSee:\n```gherkin\nFeature: F\n words\n Background:\n  Given z\n # note\n @FR-1\n Scenario Outline: Late\n  When <b>\n  Then c\n" +
-				"  \"\"\"\n  # kept\n  \"\"\"\n  | b |\n Example: Early\n  When e\n```", "[Late] G:z W:<b> T:c *:# kept *:| b | FR-1\n[Early] G:z W:e",
+				"  \"\"\"\n  # kept\n  \"\"\"\n  | b |\n Example: Early\n  When e\n```",
+			"[Late] G:z W:<b> T:c *:\"\"\"\n# kept\n\"\"\" *:| b | FR-1\n[Early] G:z W:e",
 		},
 		{"plain fence", label + "```\nGiven a\nWhen b\nThen c\n\nGiven d, when e, then f\n```", abc + "\n" + def},
 		{"Japanese", "1. **前提** 晴れ、**実行** 借りる、\n**結果** 開く", "G:晴れ W:借りる T:開く"},

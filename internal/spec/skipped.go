@@ -8,6 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -175,14 +176,33 @@ func (l leftovers) visitText(text markdown.Text, block *markdown.Block, in *sect
 		looksLikeOne = id != "" || statesRequirement(text.Plain, in)
 	case id != "":
 		looksLikeOne = statesRequirement(text.Plain, in)
-	case in.topic == topicRequirements || block.Kind == markdown.Item:
-		looksLikeOne = capitalObligation().MatchString(text.Plain)
+	case capitalObligation().MatchString(text.Plain) && (in.topic == topicRequirements || block.Kind == markdown.Item):
+		looksLikeOne = true
+	case obligation().MatchString(text.Plain) && !in.isInStory():
+		looksLikeOne = slices.ContainsFunc(append(block.Texts(), block.Text.Plain), demandsOperation)
 	}
 	if looksLikeOne && !in.isRemark() && !l.holdsRequirement(block.Children) {
 		l.note(how, id, text.Plain, in, block.Position)
 		return true
 	}
 	return false
+}
+
+// demandsOperation reports whether a sentence of a text says that callers must be able to do something.
+func demandsOperation(text string) bool {
+	return slices.ContainsFunc(sentences(markdown.Text{Plain: text}), func(span markdown.Span) bool {
+		sentence := text[span.Start:span.End]
+		if !obligation().MatchString(sentence) {
+			return false
+		}
+		reading := infer.ReadAlone(sentence)
+		return reading.OffersOperation() || reading.Standing() == infer.Unread && capitalObligation().MatchString(sentence)
+	})
+}
+
+// isInStory reports whether a section is part of a user story, whose prose the requirements restate.
+func (s *section) isInStory() bool {
+	return s != nil && (storyHeading().MatchString(withoutNumbering(s.title.Plain)) || s.parent.isInStory())
 }
 
 func (l leftovers) holdsRequirement(blocks []*markdown.Block) bool {

@@ -37,6 +37,7 @@ type Block struct {
 	Level    int    // Of a heading.
 	Language string // Of fenced code, in lower case.
 	Text     Text
+	Written  string // Of a table's cell that has markup: the cell as the file has it.
 	Children []*Block
 }
 

@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"context"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -46,6 +47,20 @@ func appendTables(tables []Table, path string, blocks []*Block) []Table {
 		tables = append(tables, table)
 	}
 	return tables
+}
+
+// Values gives a row's cells as data: with their marks and inner spaces, and only their backslash escapes undone.
+func (b *Block) Values() []string {
+	values := b.Texts()
+	for i, cell := range b.Children {
+		switch {
+		case strings.HasPrefix(cell.Written, "`"):
+			values[i] = strings.ReplaceAll(cell.Written, `\|`, "|") // Code has no other escape.
+		case cell.Written != "":
+			values[i] = string(util.UnescapePunctuations([]byte(cell.Written)))
+		}
+	}
+	return values
 }
 
 // tablePart is a table, a row or a cell in the syntax tree.
@@ -97,7 +112,7 @@ func (f *file) fillTablePart(block *Block, part *tablePart) {
 		return
 	}
 	if part.kind == Paragraph {
-		block.Text = f.inline(part)
+		block.Text, block.Written = f.inline(part), string(part.Lines().Value(f.source))
 		return
 	}
 	block.Children = f.appendBlocks(nil, part)

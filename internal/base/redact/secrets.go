@@ -3,11 +3,14 @@ package redact
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // minSecretLength keeps values such as "1" and "true" from masking all of a text.
@@ -33,17 +36,49 @@ func (s *Secrets) Add(values ...string) {
 			continue
 		}
 		s.values[value] = true
-		quoted, _ := json.Marshal(value) // A string always marshals.
-		// Most JSON writers leave <, > and & alone, and some escape a slash.
-		plain := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(value)
-		for _, form := range []string{
-			plain, strings.ReplaceAll(plain, "/", `\/`),
-			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1]),
-			base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)),
-		} {
+		for _, form := range formsOf(value) {
 			s.forms.add(form)
 		}
 	}
+}
+
+// formsOf escapes a value up to three times, since a JSON body may be echoed in a JSON string, which a report then quotes.
+func formsOf(value string) []string {
+	forms := []string{value}
+	for _, escape := range []func(string) []string{escapes, escapes, func(text string) []string { return []string{inJSON(text)} }} {
+		for _, form := range forms {
+			forms = append(forms, escape(form)...)
+		}
+		slices.Sort(forms)
+		forms = slices.Compact(forms)
+	}
+	return append(forms, base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)))
+}
+
+// inJSON escapes only what JSON demands.
+var inJSON = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace
+
+// escapes gives a text as URLs, HTML and each sort of JSON writer have it.
+func escapes(text string) []string {
+	quoted, _ := json.Marshal(text) // A string always marshals.
+	plain, htmlSafe := inJSON(text), string(quoted[1:len(quoted)-1])
+	slashed := strings.ReplaceAll(plain, "/", `\/`)
+	return []string{
+		plain, htmlSafe, slashed, inASCII(plain, `\u%04x`), inASCII(plain, `\u%04X`), inASCII(slashed, `\u%04x`),
+		url.QueryEscape(text), url.PathEscape(text), html.EscapeString(text),
+	}
+}
+
+func inASCII(text, format string) string {
+	var out strings.Builder
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if unit < utf8.RuneSelf {
+			out.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&out, format, unit)
+		}
+	}
+	return out.String()
 }
 
 // AddFromEnvironment makes known the values of the NAME=value entries whose names sound secret.

@@ -23,3 +23,19 @@ func TestKnownSecretsAreMaskedAsEachJSONWriterEscapesThem(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestKnownSecretsAreMaskedInJSONWithinJSON(t *testing.T) {
+	for secret, echoes := range map[string][]string{
+		`ab"cd`: {`ab\\\"cd`, `ab\\\\\\\"cd`, `ab%5C%22cd`},
+		`ab\cd`: {`ab\\\\cd`},
+		"abé😀":  {`ab\u00e9\ud83d\ude00`, `ab\\u00E9\\uD83D\\uDE00`},
+	} {
+		var secrets redact.Secrets
+		secrets.Add(secret)
+		for _, echo := range echoes {
+			if got := secrets.Known(echo); got != redact.Mask {
+				t.Errorf("%s: got %s", echo, got)
+			}
+		}
+	}
+}

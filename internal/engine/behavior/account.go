@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/behavior/probes"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
@@ -42,8 +43,12 @@ func (c *clause) account(pass *check.Pass, j *job, status pb.Status, evidence st
 	case c.withheld != "" && j.setting.ReadOnly:
 		c.leaveOut(pass, pb.Reason_REASON_NOT_CHOSEN, "the run is read-only")
 	case c.withheld != "":
+		reason := pb.Reason_REASON_UNSAFE
+		if c.withheld == probes.NotReadBack {
+			reason = pb.Reason_REASON_UNSUPPORTED
+		}
 		for _, item := range c.items() {
-			pass.Forgone(item, pb.Reason_REASON_UNSAFE, c.withheld, "Write steps in place of its withheld step. "+c.howToExclude())
+			pass.Forgone(item, reason, c.withheld, "Write steps in place of its withheld step. "+c.howToExclude())
 		}
 	case status == pb.Status_STATUS_BLOCKED:
 		for _, item := range c.items() {

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/behavior/probes"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
@@ -129,7 +130,11 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 		finding.ReproductionSteps = outcome.Done
 		pass.Report(rule, finding)
 		pass.Evidence("%s", failure.Message)
-	} else if obstacle, blocked := errors.AsType[*step.Obstacle](outcome.Err); blocked {
+	} else if obstacle, blocked := errors.AsType[*step.Obstacle](outcome.Err); blocked && c.canDoWithout(j, outcome) {
+		c.withheld = probes.NotReadBack
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
+		pass.Evidence("%s", obstacle.Message)
+	} else if blocked {
 		finding := c.finding(at, sentence(obstacle.Message), "")
 		finding.ReproductionSteps = outcome.Done
 		pass.Report(obstructed, finding)
@@ -140,6 +145,11 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 		c.weigh(pass, j, outcome)
 	}
 	return nil
+}
+
+// canDoWithout reports whether a step that could not be done only makes a pass conditional.
+func (c *clause) canDoWithout(j *job, outcome *step.Outcome) bool {
+	return probes.IsProbeOfEffect(c.GetText()) && outcome.Last != nil && !j.setting.ReadOnly
 }
 
 // weigh judges the evidence of a clause whose steps all passed.

@@ -31,6 +31,32 @@ func (j *job) nameOperations(all []*clause) (operations map[string]check.Item) {
 	return operations
 }
 
+// withNewOperations adds an unread clause for each operation that the document has gained since Referee wrote the contract.
+// A contract that a person wrote may leave operations alone.
+func (j *job) withNewOperations(all []*clause) []*clause {
+	if j.api == nil || j.request.GetContract() == nil {
+		return all
+	}
+	j.nameOperations(all)
+	known, isDrafted := map[string]bool{}, false
+	for _, c := range all {
+		known[c.operation.Name] = true
+		isDrafted = isDrafted || c.operation.Name != "" && probes.IsOperationClause(c.GetText())
+		for _, s := range c.steps {
+			known[s.Operation()] = true
+		}
+	}
+	for _, operation := range probes.Inventory(j.api) {
+		if isDrafted && !known[operation.Name] {
+			added := j.contract.Add(pb.ClauseKind_CLAUSE_KIND_UNREAD, operation.Name+" has no clause.")
+			added.Location = operation.Location
+			added.Misplaced = "the OpenAPI document has this operation, and the contract does not; save the contract anew, or add a clause"
+			all = append(all, &clause{Clause: added})
+		}
+	}
+	return all
+}
+
 // exclude marks the clauses that the contract or the request leaves out. No request of an excluded operation is sent.
 func (j *job) exclude(all []*clause) error {
 	operations, excluded := j.nameOperations(all), map[string]bool{}

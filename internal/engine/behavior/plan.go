@@ -68,6 +68,7 @@ func (j *job) readClauses() (clauses []*clause, err error) {
 		}
 		clauses, earlier[c.GetId()] = append(clauses, c), true
 	}
+	clauses = j.withNewOperations(clauses)
 	return clauses, j.exclude(clauses)
 }
 

@@ -37,6 +37,9 @@ func accountForRequirement(pass *check.Pass, reading infer.Reading) {
 	case standing == infer.Unread:
 		pass.Forgone(item, reading.Cause(), reading.Reason,
 			"Spell out its method and path, or pin it in "+pins.FileName+"; the summary has a pin to paste.")
+	case reading.UnreadRoute != "":
+		pass.Forgone(item, pb.Reason_REASON_UNSUPPORTED, "a contract cannot be made with the method of "+reading.UnreadRoute,
+			"Pin its other operations in "+pins.FileName+".")
 	default:
 		pass.Judged(item)
 	}

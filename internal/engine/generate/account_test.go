@@ -27,26 +27,40 @@ func omissions(report *pb.Report) string {
 
 func TestWhatIsNotReadIsAccountedFor(t *testing.T) {
 	for added, want := range map[string]string{
-		"- **FR-009**: A title MUST be short":                            "",
-		"- **FR-009**: El sistema DEBE listar las notas":                 "FR-009 FORGONE LANGUAGE",
-		"- **FR-009**: Järjestelmän täytyy näyttää kaikki omat muistiot": "FR-009 FORGONE LANGUAGE",
-		"- **FR-009**: Users MUST be able to frobnicate a note":          "FR-009 FORGONE NOT_UNDERSTOOD",
-		"- **FR-001**: Users can update a note":                          "FR-001 (line 8) FORGONE MALFORMED",
-		"- FR 9: Users can update a note":                                "FR 9 (line 8) FORGONE MALFORMED",
-		"- Users can update a note":                                      "the text on line 8 FORGONE MALFORMED",
-		"## Extras\n- Users MUST be able to update a note":               "the text on line 9 FORGONE UNKNOWN_SECTION",
-		"## Assumptions\n- Users MUST have a browser":                    "",
-		"## Open Questions\n- FR-009: Users can update a note":           "FR-009 (line 9) FORGONE UNKNOWN_SECTION",
-		"## Out of Scope\n- FR-009: Users can update a note":             "FR-009 (line 9) LEFT_OUT RETIRED",
-		"- ~~**FR-009**: Users can update a note~~":                      "FR-009 (line 8) LEFT_OUT RETIRED",
-		"<p><b>FR-009</b>: Users MUST update it</p>":                     "FR-009 (line 8) FORGONE MALFORMED",
-		"```\n- **FR-009**: Users MUST update it":                        "FR-009 (line 9) FORGONE MALFORMED",
-		"```\n- **FR-009**: Users MUST update it\n```":                   "",
-		"<!-- - **FR-009**: Users MUST update it -->":                    "",
-		"## External Users API\n- `GET /guests`":                         "the text on line 9 FORGONE UNKNOWN_SECTION",
-		"## Flows\n- Given a note, then it is shown":                     "the text on line 9 FORGONE UNKNOWN_SECTION",
-		"## Flows\n```\nGiven a note\nWhen it opens\nThen it shows\n```": "the text on line 9 FORGONE MALFORMED",
-		"## Acceptance Scenarios\nA saved note shows in the list.":       "the text on line 9 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: A title MUST be short":                                             "",
+		"- **FR-009**: El sistema DEBE listar las notas":                                  "FR-009 FORGONE LANGUAGE",
+		"- **FR-009**: Järjestelmän täytyy näyttää kaikki omat muistiot":                  "FR-009 FORGONE LANGUAGE",
+		"- **FR-009**: Users MUST be able to frobnicate a note":                           "FR-009 FORGONE NOT_UNDERSTOOD",
+		"- **FR-001**: Users can update a note":                                           "FR-001 (line 8) FORGONE MALFORMED",
+		"- FR 9: Users can update a note":                                                 "FR 9 (line 8) FORGONE MALFORMED",
+		"- Users can update a note":                                                       "the text on line 8 FORGONE MALFORMED",
+		"## Extras\n- Users MUST be able to update a note":                                "the text on line 9 FORGONE UNKNOWN_SECTION",
+		"- **FR-009**: The API MUST expose `QUERY /notes`":                                "FR-009 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: Users can search with `FIND /notes`":                               "FR-009 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: The API MUST expose GET /notes and PURGE /notes":                   "FR-009 FORGONE UNSUPPORTED",
+		"## API\n- `QUERY /notes`":                                                        "API-001 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: Benutzer können Notizen löschen.":                                  "FR-009 FORGONE LANGUAGE",
+		"- **FR-009**: Käyttäjä poistaa muistion.":                                        "FR-009 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: A note MUST be editable by its owner":                              "FR-009 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: Updating a note MUST be possible":                                  "FR-009 FORGONE NOT_UNDERSTOOD",
+		"- **FR-009**: A note MUST be durable":                                            "",
+		"- **FR-009**: Users MUST NOT wait, but MUST be able to frobnicate a note":        "FR-009 FORGONE NOT_UNDERSTOOD",
+		"## Extras\nUsers MUST be able to update a note.":                                 "the text on line 9 FORGONE UNKNOWN_SECTION",
+		"## Extras\n- Users must be able to update a note.":                               "the text on line 9 FORGONE UNKNOWN_SECTION",
+		"## Extras\n| What | Who |\n|-|-|\n| Users MUST be able to update a note | all |": "the text on line 11 FORGONE UNKNOWN_SECTION",
+		"## Extras\nThe team must agree on a name.":                                       "",
+		"## Assumptions\n- Users MUST have a browser":                                     "",
+		"## Open Questions\n- FR-009: Users can update a note":                            "FR-009 (line 9) FORGONE UNKNOWN_SECTION",
+		"## Out of Scope\n- FR-009: Users can update a note":                              "FR-009 (line 9) LEFT_OUT RETIRED",
+		"- ~~**FR-009**: Users can update a note~~":                                       "FR-009 (line 8) LEFT_OUT RETIRED",
+		"<p><b>FR-009</b>: Users MUST update it</p>":                                      "FR-009 (line 8) FORGONE MALFORMED",
+		"```\n- **FR-009**: Users MUST update it":                                         "FR-009 (line 9) FORGONE MALFORMED",
+		"```\n- **FR-009**: Users MUST update it\n```":                                    "",
+		"<!-- - **FR-009**: Users MUST update it -->":                                     "",
+		"## External Users API\n- `GET /guests`":                                          "the text on line 9 FORGONE UNKNOWN_SECTION",
+		"## Flows\n- Given a note, then it is shown":                                      "the text on line 9 FORGONE UNKNOWN_SECTION",
+		"## Flows\n```\nGiven a note\nWhen it opens\nThen it shows\n```":                  "the text on line 9 FORGONE MALFORMED",
+		"## Acceptance Scenarios\nA saved note shows in the list.":                        "the text on line 9 FORGONE NOT_UNDERSTOOD",
 	} {
 		report := run(t, request(edited(featureSpec(noteEntity, noteRequirements...), "\n### Key", added+"\n\n### Key")))
 		isConditional := report.GetVerdict() == pb.Verdict_VERDICT_CONDITIONAL_PASS
@@ -62,6 +76,9 @@ func TestOneStrayWordSwitchesNothingOff(t *testing.T) {
 		{"create a note", "create a note, as the CLI does"},
 		{"create a note", "create a note with `--draft`"},
 		{"Shop", "Shop SDK"},
+		{"Shop", "Notes service for CLI and mobile clients", "Users can delete", "Mobile and CLI users can delete"},
+		{"Shop", "Notes REST API", "a note\n", "a note, which is logged to stdout\n", "list notes", "list notes with `--all`"},
+		{"Users can delete", "Users MUST NOT lose data, and MUST be able to delete"},
 		{"Shop", "Shop Terminal", "a note\n", "a note at a terminal\n"},
 		{"## Requirements", "## Requirements\n### Deferred notes"},
 		{"## Requirements", "## Checklist sharing", "**FR-", "FR-", "**: Users", ": Users"},
@@ -104,4 +121,14 @@ func TestNothingUnreadableOrUnrelatedCostsAnOperationOrMakesAPass(t *testing.T) 
 			t.Fatalf("%s became a pass after\n%s", before.GetVerdict(), added)
 		}
 	})
+}
+
+func TestAServerIsNoCommandAndADoubtLeavesOperationsUnread(t *testing.T) {
+	for subject, want := range map[string]string{"The server": noteRoutes, "The system": ""} {
+		local := []string{subject + " MUST log to stdout", subject + " MUST take `--port`", subject + " MUST end with exit code 1"}
+		report := run(t, request(featureSpec(noteEntity, slices.Concat(noteRequirements, local)...)))
+		if isUnread := strings.Count(omissions(report), "FORGONE") == len(noteRequirements); routes(report) != want || isUnread != (want == "") {
+			t.Errorf("%s: got %q, %q", subject, routes(report), omissions(report))
+		}
+	}
 }

@@ -31,6 +31,7 @@ func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 			reportUnmetPin(pass, j.requirements[spec.FoldID(row.GetSourceId())].Requirement, row)
 		}
 	}
+	reportSpelledRoutes(pass, j)
 	evidence := share(pass, len(rows)-len(unmapped), len(rows), j.terms().demand+"s", "have an operation")
 	pass.Evidence("%s%s", evidence, listing("; unmapped: ", unmapped))
 	return nil

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -8,19 +9,22 @@ import (
 
 // Why a requirement has no route.
 const (
-	reasonRule       = "domain rule"
-	reasonForbids    = "domain rule: it forbids something"
-	reasonBackground = "domain rule: background work that no caller asks for"
-	reasonInterface  = "domain rule: it concerns the user interface"
-	reasonForeign    = "domain rule: the route that it names is not one that this system offers"
-	reasonLocal      = "domain rule: the spec describes a program with no HTTP interface"
-	reasonOutbound   = "domain rule: it concerns a call to another system"
-	reasonStray      = "domain rule: what it acts on is no resource of this spec"
-	reasonScope      = "out of scope"
-	reasonLanguage   = "not in English, and no method and path is spelled out"
-	reasonUnclear    = "it offers callers something, and no operation could be read from its words"
-	reasonUnknown    = "none of its words is known"
-	reasonRepeated   = "repeated id: only the first requirement with it is processed"
+	reasonRule        = "domain rule"
+	reasonForbids     = "domain rule: it forbids something"
+	reasonBackground  = "domain rule: background work that no caller asks for"
+	reasonInterface   = "domain rule: it concerns the user interface"
+	reasonForeign     = "domain rule: the route that it names is not one that this system offers"
+	reasonLocal       = "domain rule: the spec describes a program with no HTTP interface"
+	reasonOutbound    = "domain rule: it concerns a call to another system"
+	reasonStray       = "domain rule: what it acts on is no resource of this spec"
+	reasonScope       = "out of scope"
+	reasonLanguage    = "not in English, and no method and path is spelled out"
+	reasonUnclear     = "it offers callers something, and no operation could be read from its words"
+	reasonUnknown     = "none of its words is known"
+	reasonFewWords    = "its few words are not known"
+	reasonMethod      = "it spells out a route whose method a contract cannot be made with"
+	reasonLikelyLocal = "the spec seems to describe a program with no HTTP interface, so no operation was made"
+	reasonRepeated    = "repeated id: only the first requirement with it is processed"
 )
 
 // clause is the part of a sentence that says what can be done.
@@ -68,6 +72,28 @@ func clauseOf(sentence english.Words) (clause, string) {
 		return clause{}, reasonRule
 	}
 	return clause{words: rest, offered: subject.Has("api", "endpoint"), bySystem: true}, ""
+}
+
+// laterClauses gives, each with its subject, what a sentence goes on to demand: "..., and MUST be able to delete a note".
+func laterClauses(sentence english.Words) (clauses []english.Words) {
+	const longestSubject = 3
+	subject, rest := splitAtModal(mainClause(sentence))
+	for i := 1; i < len(rest) && len(clauses) < reach && !english.Subordinator.Has(rest.At(i)); i++ {
+		if !rest.Is(i, "and", "but", "yet") {
+			continue
+		}
+		later := rest[i+1:]
+		switch modal := later[:min(len(later), longestSubject+1)].Index(english.Modal.Has); {
+		case modal == 0:
+			clauses = append(clauses, slices.Concat(subject, later))
+		case modal == 1 && later.Is(0, "they"):
+			clauses = append(clauses, slices.Concat(subject, later[1:]))
+		case modal > 0 && (isActor(later[:modal]) || isSystem(later[:modal])):
+			subject = later[:modal]
+			clauses = append(clauses, later)
+		}
+	}
+	return clauses
 }
 
 func isRequest(condition english.Words) bool {

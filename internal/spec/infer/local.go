@@ -22,7 +22,7 @@ type localSigns struct {
 
 func (s *localSigns) note(text string, words english.Words) (found bool) {
 	hasFlag := strings.Contains(text, "--") && commandFlag().MatchString(text)
-	found = hasFlag || strings.Contains(text, " runs `") || english.List("sign.command-line").In(words)
+	found = hasFlag || strings.Contains(text, " runs `") || english.List("sign.command-line").In(withoutCallers(words))
 	if s.isPlain = s.isPlain || found; !english.List("sign.local").In(words) {
 		return found
 	}
@@ -34,36 +34,88 @@ func (s *localSigns) note(text string, words english.Words) (found bool) {
 	return true
 }
 
-// isLocalProgram reports whether a spec describes a command, library or game rather than a service, and whether it
-// at least leans that way. That takes several texts, and more than one word such as "terminal", however often it is used.
-func isLocalProgram(src *pb.Source, readings []Reading, triggers []trigger) (is, leans bool) {
+// withoutCallers drops the "CLI" of "CLI users", which says who calls the program and not what it is.
+func withoutCallers(words english.Words) english.Words {
+	if !words.Has("cli", "command-line") {
+		return words
+	}
+	var kept english.Words
+	for i, word := range words {
+		if !words.Is(i, "cli", "command-line") || !english.Actor.HasNoun(words.At(i+1)) {
+			kept = append(kept, word)
+		}
+	}
+	return kept
+}
+
+// locality is how surely a spec describes a command, library or game rather than a service.
+type locality int
+
+const (
+	notLocal locality = iota
+	leansLocal
+	likelyLocal
+	surelyLocal
+)
+
+// localityOf needs several texts, and more than one word such as "terminal", however often it is used.
+// A spelled-out route, or a title that names a service, outranks them all.
+func localityOf(src *pb.Source, readings []Reading, triggers []trigger) locality {
 	const enough = 3
+	title := english.Split(src.GetTitle())
 	signs := localSigns{weak: map[string]bool{}}
+	hasLocalTitle := signs.note(src.GetTitle(), title)
+	if english.List("sign.service").Has(subjectHead(title.WithoutAsides())) || !hasLocalTitle && title.Has("rest", "restful", "http") {
+		return notLocal
+	}
 	local, web := 0, 0
 	weigh := func(text string, words english.Words) {
-		if signs.note(text, words) {
+		// A server takes flags and writes to stdout too.
+		subject, _ := splitAtModal(words)
+		switch {
+		case english.List("sign.service").Has(subjectHead(subject)):
+			web++
+		case signs.note(text, words):
 			local++
-		} else if english.List("sign.web").In(words) {
+		case english.List("sign.web").In(words):
 			web++
 		}
 	}
 	for _, reading := range readings {
-		if slices.ContainsFunc(reading.Routes, func(route Route) bool { return route.Spelled }) {
-			return false, false
+		if reading.Reason == reasonMethod || slices.ContainsFunc(reading.Routes, func(route Route) bool { return route.Spelled }) {
+			return notLocal
 		}
 		weigh(reading.Requirement.GetText(), reading.Words)
 	}
 	for _, t := range triggers {
 		if len(t.spelledRoutes()) > 0 {
-			return false, false
+			return notLocal
 		}
 		weigh(t.text, t.words)
 	}
-	if signs.note(src.GetTitle(), english.Split(src.GetTitle())) && local > 0 {
+	isOverwhelming := local >= 10*web && (hasLocalTitle && local >= 2 || 3*local >= 2*len(readings))
+	if hasLocalTitle && local > 0 {
 		local += max(len(readings), enough)
 	}
-	if local < enough || !signs.isPlain && len(signs.weak) < 2 {
-		return false, false
+	switch {
+	case local < enough || local <= web || !signs.isPlain && len(signs.weak) < 2:
+		return notLocal
+	case local <= 2*web || local*5 < len(readings):
+		return leansLocal
+	case isOverwhelming:
+		return surelyLocal
 	}
-	return local > 2*web && local*5 >= len(readings), local > web
+	return likelyLocal
+}
+
+// dropRoutes leaves a local program no operation. Unless it surely is one, what asked for an operation is unread.
+func dropRoutes(readings []Reading, how locality) {
+	for i := range readings {
+		switch reading := &readings[i]; {
+		case len(reading.Routes) > 0 && how != surelyLocal:
+			reading.Routes, reading.Reason = nil, reasonLikelyLocal
+		case len(reading.Routes) > 0 || reading.Reason == reasonRule:
+			reading.Routes, reading.Reason = nil, reasonLocal
+		}
+	}
 }

@@ -10,7 +10,11 @@ const reasonPinned = "domain rule: a pin says so"
 // applyPins puts what pins settle in place of what was inferred.
 func applyPins(readings []Reading) {
 	for i := range readings {
-		switch pin := readings[i].Requirement.GetPin(); {
+		pin := readings[i].Requirement.GetPin()
+		if pin != nil {
+			readings[i].UnreadRoute = ""
+		}
+		switch {
 		case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_RULE:
 			readings[i].Routes, readings[i].Reason = nil, reasonPinned
 		case len(pin.GetOperations()) > 0:

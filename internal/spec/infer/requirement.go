@@ -17,6 +17,8 @@ type Reading struct {
 	Routes []Route
 	// Reason says why there is no route.
 	Reason string
+	// UnreadRoute is a route that it spells out with a method that OpenAPI 3.1 lacks.
+	UnreadRoute string
 	// ErrorStatuses are the 4xx and 5xx statuses that it states by number, in ascending order.
 	ErrorStatuses []int
 	// SuccessStatuses are the 2xx and 3xx statuses that it states.
@@ -44,15 +46,15 @@ func ReadRequirements(src *pb.Source) []Reading {
 	for i, requirement := range src.GetRequirements() {
 		readings[i] = readRequirement(requirement, texts[i], entities)
 	}
-	if local, leansLocal := isLocalProgram(src, readings, triggers); local {
-		for i := range readings {
-			if len(readings[i].Routes) > 0 || readings[i].Reason == reasonRule {
-				readings[i].Routes, readings[i].Reason = nil, reasonLocal
-			}
-		}
-	} else if !leansLocal {
+	how := localityOf(src, readings, triggers)
+	if how == notLocal {
 		imply(readings, triggers, entities)
+	}
+	if how != surelyLocal {
 		markUnclear(readings)
+	}
+	if how >= likelyLocal {
+		dropRoutes(readings, how)
 	}
 	applyPins(readings)
 	unify(readings)
@@ -84,6 +86,10 @@ func readRequirement(requirement *pb.Requirement, words english.Words, entities 
 	}
 	reading.Accepted = slices.Contains(reading.SuccessStatuses, http.StatusAccepted)
 	reading.Routes, reading.Reason = requirementRoutes(requirement.GetText(), fullText(requirement), entities)
+	reading.UnreadRoute = routeWithOtherMethod(fullText(requirement))
+	if reading.UnreadRoute != "" && !slices.ContainsFunc(reading.Routes, func(route Route) bool { return route.Spelled }) {
+		reading.Routes, reading.Reason = nil, reasonMethod
+	}
 	for i := range reading.Routes {
 		route := &reading.Routes[i]
 		route.Doubtful = route.Doubtful || !route.Spelled && requirement.GetConfidence() == Low
@@ -106,6 +112,11 @@ func requirementRoutes(statement, whole string, entities *catalog) (routes []Rou
 		found, why := clauseOf(sentence)
 		reader := proseReader{clause: found, entities: entities}
 		routes, reason = append(routes, reader.routes()...), cmp.Or(reason, why)
+		for _, later := range laterClauses(sentence) {
+			if reader.clause, _ = clauseOf(later); reader.offered {
+				routes = append(routes, reader.routes()...)
+			}
+		}
 	}
 	if atPath := pathRoutes(statement, words, routes); len(atPath) > 0 {
 		return atPath, ""

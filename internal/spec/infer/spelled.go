@@ -9,6 +9,10 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
+// OtherMethods is an expression for the methods of HTTP and its extensions that no contract is made with.
+const OtherMethods = `QUERY|PURGE|TRACE|CONNECT|SEARCH|REPORT|MOVE|LOCK|UNLOCK|LINK|UNLINK|MERGE|BAN|PROPFIND|PROPPATCH|MKCOL|` +
+	`COPY|SUBSCRIBE|UNSUBSCRIBE`
+
 const (
 	methodPattern = `(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)`
 	pathPattern   = `(/(?:[\w.~:/-]|\{[\w.-]+\}|<[\w:-]+>)*)(\?[\w=&{}<>.,:|-]*)?`
@@ -18,7 +22,25 @@ var (
 	// withMethods matches "GET /x", "GET/POST `/x`" and "a POST request to /x".
 	withMethods = lazy.Regexp(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern + ")*)s?`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) (?:the )?)?[`(]?" + pathPattern)
 	barePath    = lazy.Regexp("(?:^|[ `(])" + pathPattern)
+	// withOtherMethod also matches any word in capitals, and a method in lower case, that opens a span of code.
+	withOtherMethod = lazy.Regexp(`(?:\b(` + OtherMethods + `)|` + "`" + `([A-Z]{3,}|get|post|put|patch|delete))` +
+		"`?:? +(?:requests? to )?`?" + pathPattern)
+	knownMethod = lazy.Regexp(`^` + methodPattern + `$`)
 )
+
+// routeWithOtherMethod gives the first route of the system's own that spelledRoutes does not read, or "".
+func routeWithOtherMethod(text string) string {
+	if !strings.Contains(text, " /") && !strings.Contains(text, "`/") {
+		return ""
+	}
+	for _, match := range withOtherMethod().FindAllStringSubmatchIndex(text, -1) {
+		method := text[max(match[2], match[4]):max(match[3], match[5])]
+		if !knownMethod().MatchString(method) && isOwn(leadIn(text, match[0])) {
+			return method + " " + strings.TrimRight(text[match[6]:match[7]], ".:")
+		}
+	}
+	return ""
+}
 
 // spelledRoutes gives the routes that a text writes out with their methods,
 // and whether it has any that are forbidden or belong to another system.

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -30,7 +31,7 @@ func (r Reading) Standing() Standing {
 		return Endpoint
 	}
 	switch r.Reason {
-	case reasonLanguage, reasonUnknown, reasonUnclear, reasonRepeated:
+	case reasonLanguage, reasonUnknown, reasonFewWords, reasonUnclear, reasonMethod, reasonLikelyLocal, reasonRepeated:
 		return Unread
 	case reasonPinned:
 		return PinnedRule
@@ -58,35 +59,72 @@ func ReadAlone(text string) Reading {
 
 // markUnclear finds the requirements that are rules only for want of a reading.
 func markUnclear(readings []Reading) {
+	const phrase, sentence = 2, 5
 	for i := range readings {
 		reading := &readings[i]
 		switch {
 		case reading.Reason == reasonForeign && !english.List("sign.calling").In(reading.Words):
 			reading.Reason = reasonUnclear
-		case reading.Reason != reasonRule && reading.Reason != reasonStray:
-		case isAllUnknown(reading.Words):
+		case !slices.Contains([]string{reasonRule, reasonStray, reasonForbids, reasonBackground, reasonOutbound}, reading.Reason):
+		case unknownWords(reading.Words) >= sentence:
 			reading.Reason = reasonUnknown
-		case slices.ContainsFunc(english.Split(reading.Requirement.GetText()).WithoutAsides().Sentences(), offersSomething):
+		case unknownWords(reading.Words) >= phrase:
+			reading.Reason = reasonFewWords
+		case slices.ContainsFunc(english.Split(reading.Requirement.GetText()).WithoutAsides().Sentences(), offersInSomeClause):
 			reading.Reason = reasonUnclear
 		}
 	}
 }
 
-// isAllUnknown holds for a sentence in a language that the vocabulary has no word of.
-func isAllUnknown(words english.Words) bool {
-	const sentence = 5
+// unknownWords counts the words of a text in a language that the vocabulary has no word of. It is 0 for any other.
+func unknownWords(words english.Words) int {
 	unknown := 0
 	for i, word := range words {
 		isGrammar := len(word.Text) > 2 && !english.IsContent(word.Text)
 		if isGrammar || words.Is(i, "is", "of") || words.VerbAt(i).Class != "" || english.Actor.HasNoun(word.Text) {
-			return false
+			return 0
 		}
 		if english.IsContent(word.Text) {
 			unknown++
 		}
 	}
-	return unknown >= sentence
+	return unknown
 }
+
+func offersInSomeClause(sentence english.Words) bool {
+	return slices.ContainsFunc(append(laterClauses(sentence), sentence), func(words english.Words) bool {
+		return offersSomething(words) || offersWithoutCaller(words)
+	})
+}
+
+// offersWithoutCaller reads "a note must be deletable", "a note can be deleted" and "deleting a note must be possible".
+func offersWithoutCaller(sentence english.Words) bool {
+	main := mainClause(sentence)
+	subject, rest := splitAtModal(main)
+	if !rest.Is(0, "be") || subject.Is(0, "only") || english.Negation.Has(subject.At(0)) || english.List("sign.interface").In(sentence) {
+		return false
+	}
+	state := rest.SkipAdverbs(1)
+	if rest.Is(state, "able") && rest.Is(state+1, "to") && rest.Is(state+2, "be") {
+		return settlesMethod(rest.VerbAt(state + 3))
+	}
+	if rest.Is(state, "possible", "supported", "allowed", "permitted", "offered") {
+		for i := range subject {
+			if _, isAction := verbOrNoun(subject, i); isAction {
+				return true
+			}
+		}
+	}
+	if root, found := strings.CutSuffix(rest.At(state), "able"); found && root != "" {
+		// The root of "cancellable" has a letter too many, and that of "deletable" one too few.
+		return slices.ContainsFunc([]string{root, root + "e", root[:len(root)-1], strings.TrimSuffix(root, "i") + "y"}, func(verb string) bool {
+			return settlesMethod(english.Split(verb).VerbAt(0))
+		})
+	}
+	return main.Is(len(subject), "can") && settlesMethod(rest.VerbAt(state))
+}
+
+func settlesMethod(verb english.Verb) bool { return kindOf(verb).expected() != "" }
 
 // offersSomething reports whether a sentence says outright that a caller can do a thing, or that there is an endpoint.
 func offersSomething(sentence english.Words) bool {

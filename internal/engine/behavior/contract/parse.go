@@ -32,6 +32,8 @@ type reader struct {
 	listed map[string]bool
 	// pending holds the passages since the last heading or list item.
 	pending []*passage
+	// bare is the last heading, while nothing stands under it.
+	bare *markdown.Block
 	// accounted holds the lines at which a steps block may start.
 	accounted map[int]bool
 }
@@ -59,6 +61,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	if err := r.checkAllRead(text); err != nil {
 		return nil, err
 	}
+	r.checkBareHeading()
 	r.addLoose()
 	r.Goal = strings.Join(r.goal, " ")
 	if !r.hasTarget {
@@ -92,9 +95,19 @@ func isSectionItem(block *markdown.Block) bool {
 
 func (r *reader) read(block *markdown.Block) error {
 	const lowest = 6
+	if block.Kind == markdown.Heading && block.Level <= r.level || isSectionItem(block) {
+		r.checkBareHeading()
+	}
+	if block.Kind != markdown.Rule {
+		r.bare = nil
+	}
+	if !isSectionItem(block) {
+		r.checkDescription(block)
+	}
 	switch {
 	case block.Kind == markdown.Heading:
 		r.enter(block.Text.Plain, block.Level)
+		r.bare = block
 	case isSectionItem(block):
 		r.enter(block.Text.Plain, lowest)
 		return r.readAll(block.Children)
@@ -164,6 +177,8 @@ func (r *reader) readItem(item *markdown.Block) error {
 		switch {
 		case holdsSteps(child):
 			parts = append(parts, child)
+		case len(parts) > 0 && r.isAfterthought(child, parts[0]):
+			r.addUnread(child, "it stands after the steps of its clause, and has none of its own")
 		case child.Kind != markdown.Code:
 			details = append(details, child)
 		case hasSteps:

@@ -33,8 +33,10 @@ var (
 		`^\W*(?:none|n/a|nothing)(?:\W*$|[.,;:(]| [-—(]| (?:yet|so far|for now|needed)\W*$)`)
 	metadata = lazy.Regexp(`(?i)^(?:authors?|owners?|date|created|(?:last )?updated|version|status|` +
 		`spec|source|ticket|issue|branch|feature|reviewers?)\s*[:：|]`)
-	onlyMarkup = lazy.Regexp(`^(?:\s*<summary>[^<]*|\s*</?\w[^>]*>)+$`)
-	stepLine   = lazy.Regexp(`(?im)^\s*(?:expect|scenario:|then)\s`)
+	onlyMarkup   = lazy.Regexp(`^(?:\s*<summary>[^<]*|\s*</?\w[^>]*>)+$`)
+	evidenceWord = lazy.Regexp(`(?i)\b(?:evidence|proof|screenshots?|videos?|recordings?|transcripts?|logs?|captured?|attach(?:ed)?|` +
+		`redacted|masked|excerpts?|summar(?:y|ies))\b`)
+	stepLine = lazy.Regexp(`(?im)^\s*(?:expect|scenario:|then)\s`)
 )
 
 func textOf(block *markdown.Block) string {
@@ -78,6 +80,47 @@ func (r *reader) readOutside(block *markdown.Block) error {
 		}
 	}
 	return nil
+}
+
+// checkBareHeading keeps a heading that has nothing under it and is a clause itself.
+func (r *reader) checkBareHeading() {
+	const sentence = 4
+	if r.bare == nil || r.section == notesSection || r.section == "excluded" || r.section == preamble {
+		return
+	}
+	words := r.bare.Text.Plain
+	section, _ := sectionOfHeading(words)
+	if section == "" && (demand().MatchString(words) || isJudged(r.section) && len(strings.Fields(words)) >= sentence) {
+		r.addUnread(r.bare, "it is a heading with nothing under it")
+	}
+}
+
+// checkDescription keeps a demand on the product that is listed where a contract only describes. A goal in prose is none.
+func (r *reader) checkDescription(block *markdown.Block) {
+	if r.section != goalSection && r.section != evidenceSection && r.section != targetSection || block.Kind == markdown.Code {
+		return
+	}
+	text := block.Text.Plain
+	if block.Kind == markdown.Cells {
+		text = textOf(block)
+	}
+	switch {
+	case block.Kind == markdown.Heading, block.Kind == markdown.Paragraph && r.section != evidenceSection:
+	case r.section == evidenceSection && evidenceWord().MatchString(text):
+	case r.section == targetSection && (block.Kind == markdown.Cells || labelPattern().MatchString(text)):
+	case demand().MatchString(text):
+		r.addUnread(block, `it stands under "`+r.heading+`", where nothing is run`)
+	default:
+		for _, child := range block.Children {
+			r.checkDescription(child)
+		}
+	}
+}
+
+// isAfterthought tells a further demand below a clause's steps. A model's draft goes above the prose that it covers.
+func (r *reader) isAfterthought(block, steps *markdown.Block) bool {
+	return isJudged(r.section) && !strings.Contains(steps.Text.Plain, draftedBy) && !remark().MatchString(block.Text.Plain) &&
+		(block.Kind == markdown.Item || block.Kind != markdown.Code && demand().MatchString(textOf(block)))
 }
 
 // isMetadata tells "Status: draft" under the title from "Status: 404" among criteria.

@@ -43,6 +43,8 @@ type drafter struct {
 	byStem map[string]*resource
 	// itemShapes holds the shape of each path's start that a parameter follows.
 	itemShapes map[string]bool
+	// reads finds a GET by the shape of its path.
+	reads map[string]*operation
 	// base is the path that the document's server puts before each of its own.
 	base string
 	// signIn holds the steps that get a credential again after a restart.

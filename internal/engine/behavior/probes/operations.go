@@ -9,6 +9,17 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
+// The clause of an operation has its name, and then one of these.
+const (
+	answersAsDocumented = " answers valid data as documented"
+	doesAsDocumented    = " does what is documented"
+)
+
+// IsOperationClause reports whether a text is worded as the clause that Draft gives each operation.
+func IsOperationClause(text string) bool {
+	return strings.Contains(text, answersAsDocumented) || strings.Contains(text, doesAsDocumented)
+}
+
 // addOperations gives each operation a clause. Those that cannot be run come last.
 func (d *drafter) addOperations() {
 	var left []unprobed
@@ -41,7 +52,7 @@ func (d *drafter) addOperation(op *operation) {
 	default:
 		s.call(op)
 	}
-	d.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, op.Route()+" answers valid data as documented", s, op)
+	d.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, op.Route()+answersAsDocumented, s, op)
 }
 
 // subject gives the resource of the last id in an operation's path.

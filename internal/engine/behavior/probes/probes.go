@@ -28,13 +28,14 @@ func (d *drafter) addProbes() {
 			d.probeRestart(r)
 		case d.probeInParent(r), r.create.isSignUp() && d.find((*operation).isSignIn) != nil: // Signing in reads an account back.
 		default:
-			unread = append(unread, r.create)
+			unread, r.create.isProbed = append(unread, r.create), true
 		}
 		d.probeUnknownID(r)
 		d.probeGuard(r)
 	}
 	for _, op := range d.operations {
 		d.probeInvalid(op)
+		d.probeOtherWrite(op)
 	}
 	for _, op := range unread {
 		s := d.newScript()
@@ -96,6 +97,7 @@ func (d *drafter) probeUpdate(r *resource, update *operation) {
 	s.readBack("require", a, r.create)
 	s.update(update, a)
 	if s.readBack("expect", a, update) && s.readBack("expect", b, update) {
+		update.isProbed = len(s.shown(a, r.read))+len(s.shown(a, r.list)) > 0
 		d.probe(s, []*operation{update}, "An update by %s is there on the next read, and changes no other item", update.Route())
 	}
 }
@@ -126,6 +128,7 @@ func (d *drafter) probeDeletion(r *resource) {
 		s.say("expect listing lacks %s%s", listed, patience(r.remove))
 	}
 	s.readBack("expect", b, r.create)
+	r.remove.isProbed = true
 	d.probe(s, []*operation{r.remove}, "A deletion by %s removes that item and no other", r.remove.Route())
 }
 

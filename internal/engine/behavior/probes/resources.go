@@ -26,6 +26,8 @@ type operation struct {
 	// resource is the one that it creates, lists, reads, updates or deletes, if any.
 	resource      *resource
 	takesPassword bool
+	// isProbed says that a probe looks for what it writes.
+	isProbed bool
 }
 
 // resource is a kind of thing that an API keeps. Any of its operations may be missing.
@@ -88,12 +90,16 @@ func (op *operation) isPlural() bool {
 
 func (d *drafter) findResources() {
 	d.owners, d.itemShapes, d.byStem = map[string]*resource{}, map[string]bool{}, map[string]*resource{}
+	d.reads = map[string]*operation{}
 	hasItems, posts := map[string]bool{}, map[string]*operation{}
 	for _, source := range d.Operations {
 		op := &operation{Operation: source, method: source.Model.GetMethod(), path: source.Model.GetPath()}
 		op.lastWords, op.idWords, op.takesPassword = wordsOf(path.Base(op.path)), wordsOf(op.Model.GetOperationId()), d.takesPassword(op)
 		if d.operations = append(d.operations, op); op.method == http.MethodPost && parameterAtEnd(op.path) == "" {
 			posts[collectionKey(op)] = op
+		}
+		if op.method == http.MethodGet {
+			d.reads[shapeOf(op.path)] = op
 		}
 		for shape := shapeOf(op.path); strings.Contains(shape, "{}"); shape = path.Dir(shape) {
 			hasItems[shape], d.itemShapes[shape[:strings.LastIndex(shape, "{}")]] = true, true
@@ -109,7 +115,7 @@ func (d *drafter) findResources() {
 		post := posts[key]
 		hasOwnItems := d.itemShapes[strings.TrimSuffix(key, "{}")]
 		op.isStored = post != nil && hasItems[key] && (post.documents("201") || post.isPlural() || hasOwnItems && len(post.lastWords) > 1)
-		if isItem || op.isSession() || op.isQuestion() {
+		if isItem || op.isSession() || d.isQuestion(op) {
 			continue
 		}
 		if op.method == http.MethodGet && hasItems[key] || op.method == http.MethodPost && (hasItems[key] || op.documents("201")) {
@@ -129,11 +135,13 @@ func collectionKey(op *operation) string {
 }
 
 // isQuestion tells a search, or a request about many items at once, from a collection.
-func (op *operation) isQuestion() bool {
+func (d *drafter) isQuestion(op *operation) bool {
 	if op.isStored || op.method != http.MethodPost {
 		return op.isCalled("search", "bulk", "batch")
 	}
-	return op.isCalled("search") || op.mentions("search") && !op.documents("201") || op.mentions("bulk", "batch")
+	// Some frameworks answer any POST with 201, so that alone shows no creation.
+	creates := op.documents("201") && (!op.isCalled("search") || d.reply(op).Property("id") != nil)
+	return (op.isCalled("search") || op.mentions("search")) && !creates || op.mentions("bulk", "batch")
 }
 
 // joinListings lets GET /pots list what POST /shelves/{id}/pots creates, where nothing else reads it.

@@ -73,7 +73,7 @@ func (d *drafter) addUnprobed(operations []unprobed) {
 		} else {
 			s.say("blocked %s", literal(u.cause+"; write these steps by hand, or exclude it"))
 		}
-		d.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, u.Name+" does what is documented", s, u.source)
+		d.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, u.Name+doesAsDocumented, s, u.source)
 	}
 }
 

@@ -46,3 +46,24 @@ func TestOutlinesRunOnceForEachExample(t *testing.T) {
 		}
 	}
 }
+
+func TestCellsAndArgumentsKeepTheirValues(t *testing.T) {
+	const outline = "### Scenario Outline: Marks\n- **Given** <text>\n- **When** saved\n- **Then** shown\n\n| text |\n|-|\n| "
+	for _, cell := range []string{"a_b_c *x*", "[a](http://b)", `"  two  spaces "`, "__init__", "&amp;", "<b>hi</b>"} {
+		if runs := readBack(t, read(t, outline+cell+" |\n")); len(runs) != 1 || stepsOf(runs[0])[0] != cell {
+			t.Errorf("%s: got %v", cell, runs)
+		}
+	}
+	const fenced = "```gherkin\nScenario: Send\n  When I send\n    \"\"\"json\n    {\n      \"a\":  1\n\n    # Then }\n    \"\"\"\n" +
+		"  Then the rows are\n    | k | v |\n    | 1 | a\\|b |\n```"
+	steps := readBack(t, read(t, fenced))[0].Steps
+	if len(steps) != 2 {
+		t.Fatalf("got %d steps", len(steps))
+	}
+	if got := steps[0].Argument.DocString.Content; got != "{\n  \"a\":  1\n\n# Then }" {
+		t.Errorf("got %q", got)
+	}
+	if got := steps[1].Argument.DataTable.Rows[1].Cells[1].Value; got != "a|b" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/spec"
 )
 
 // Files gives the feature file of a source, whose first line is header as a
@@ -50,14 +51,37 @@ func writeScenario(out *strings.Builder, scenario *pb.Scenario, name string) {
 	} else {
 		fmt.Fprintf(out, "  Scenario: %s\n", name)
 	}
-	for _, step := range steps {
-		if text := oneLine(step.GetText()); text != "" {
-			fmt.Fprintf(out, "    %s %s\n", keyword(step.GetKeyword()), text)
+	for i := 0; i < len(steps); i++ {
+		if text := oneLine(steps[i].GetText()); text != "" {
+			fmt.Fprintf(out, "    %s %s\n", keyword(steps[i].GetKeyword()), text)
+			if _, isLabel := examplesName(steps[i]); !isLabel && !strings.HasPrefix(text, "|") {
+				i += writeArgument(out, steps[i+1:])
+			}
 		}
 	}
 	for _, table := range tables {
 		table.write(out)
 	}
+}
+
+// writeArgument writes the doc string or the data table that some steps start with, and gives how many it took.
+func writeArgument(out *strings.Builder, steps []*pb.ScenarioStep) (taken int) {
+	const indent = "      "
+	for _, step := range steps {
+		text := step.GetText()
+		switch {
+		case step.GetKeyword() != pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED:
+			return taken
+		case taken == 0 && spec.IsDocString(text) && strings.HasSuffix(text, "\n"+text[:len(`"""`)]):
+			out.WriteString(indent + strings.ReplaceAll(text, "\n", "\n"+indent) + "\n")
+			return 1
+		case !strings.HasPrefix(text, "|") || strings.Contains(text, "\n") || len(cells(text)) != len(cells(steps[0].GetText())):
+			return taken
+		}
+		out.WriteString(indent + "| " + strings.Join(cells(text), " | ") + " |\n")
+		taken++
+	}
+	return taken
 }
 
 func tagsOf(scenario *pb.Scenario) []string {
