@@ -5,6 +5,7 @@ package refusal
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
@@ -60,4 +61,12 @@ func Place(location *pb.Location) string {
 		place = strconv.AppendInt(append(place, ':'), int64(number), 10)
 	}
 	return string(place)
+}
+
+// Invalid refuses a request or an argument, for a cause with no place.
+func Invalid(format string, args ...any) error { return At(RequestInvalid, nil, format, args...) }
+
+// NotOneOf refuses a flag's value.
+func NotOneOf(flag, value string, choices ...string) error {
+	return Invalid("--%s is one of %s, not %q", flag, strings.Join(choices, ", "), value)
 }

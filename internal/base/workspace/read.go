@@ -116,3 +116,26 @@ func cannot(verb, path string, err error) error {
 	}
 	return refusal.In(refusal.RequestInvalid, path, "cannot be %s: %v", verb, err)
 }
+
+// IsFolder reports whether a path names a folder, or ends with a separator.
+func IsFolder(path string) bool {
+	if path == "" {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1])
+}
+
+// IsFile reports whether something other than a folder is at a path.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// ReadOptional gives nil where there is no file.
+func ReadOptional(path string) (*pb.Document, error) {
+	if !IsFile(path) {
+		return nil, nil // Whatever hides the folder is reported where it is written to.
+	}
+	return Read(path)
+}

@@ -14,6 +14,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/service"
@@ -51,7 +53,7 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		seconds, err := strconv.ParseInt(epoch, 10, 64)
 		if err != nil {
-			return nil, refuse("SOURCE_DATE_EPOCH must be a number of seconds, not %q", epoch)
+			return nil, refusal.Invalid("SOURCE_DATE_EPOCH must be a number of seconds, not %q", epoch)
 		}
 		c.options.Time, c.hasFixedTime = time.Unix(seconds, 0), true
 	}
@@ -105,4 +107,14 @@ func (c *call) tell(line string) {
 		}
 	}
 	_, _ = io.WriteString(out, render.Plain(line)+"\n") // The verdict does not hang on it.
+}
+
+func (c *call) gatherer() inputs.Gatherer {
+	switch hostPort, _, _ := parseServer(c.server); {
+	case c.server == "":
+		return inputs.Gatherer{Service: inputs.InProcess}
+	case server.IsLoopback(hostPort):
+		return inputs.Gatherer{Service: inputs.OnThisMachine}
+	}
+	return inputs.Gatherer{Service: inputs.Elsewhere}
 }

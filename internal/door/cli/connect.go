@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
 
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist"
 	"github.com/specreferee/referee/internal/service"
@@ -64,7 +65,7 @@ func parseServer(address string) (hostPort string, useTLS bool, err error) {
 		hostPort += ":443"
 	}
 	if _, _, err := net.SplitHostPort(hostPort); err != nil || strings.ContainsAny(hostPort, "/@") || hasScheme && scheme != "http" && scheme != "https" {
-		return "", false, refuse("--server takes host:port, http://host:port or https://host:port")
+		return "", false, refusal.Invalid("--server takes host:port, http://host:port or https://host:port")
 	}
 	return hostPort, scheme == "https" || !hasScheme && !server.IsLoopback(hostPort), nil
 }

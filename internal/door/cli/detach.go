@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
@@ -25,9 +26,9 @@ func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
 	case f.requestID != "" && f.server == "":
 		return needsServer("--request-id")
 	case !utf8.ValidString(f.requestID):
-		return refuse("--request-id must be UTF-8 text")
+		return refusal.Invalid("--request-id must be UTF-8 text")
 	case f.requestID != "" && isGiven(command, "fix-command"):
-		return refuse("--fix-command judges again after each fix, and a repeat of --request-id would only give the first run; use one of them")
+		return refusal.Invalid("--fix-command judges again after each fix, and a repeat of --request-id would only give the first run; use one of them")
 	case !f.detach:
 		return nil
 	}
@@ -41,7 +42,7 @@ func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
 		{"force", "use `referee runs watch ID --out DIR --force`"},
 	} {
 		if isGiven(command, conflict.flag) {
-			return refuse("--detach does not wait for the result, so it cannot go with --%s; %s", conflict.flag, conflict.advice)
+			return refusal.Invalid("--detach does not wait for the result, so it cannot go with --%s; %s", conflict.flag, conflict.advice)
 		}
 	}
 	return nil
@@ -53,7 +54,7 @@ func isGiven(command *cobra.Command, name string) bool {
 }
 
 func needsServer(flag string) error {
-	return refuse("%s needs a server; start `referee serve`, and name it with --server", flag)
+	return refusal.Invalid("%s needs a server; start `referee serve`, and name it with --server", flag)
 }
 
 func (c *call) printRunID(stream eventStream) error {
@@ -63,7 +64,7 @@ func (c *call) printRunID(stream eventStream) error {
 	}
 	id := event.GetDetached().GetId()
 	if id == "" {
-		return refuse("the server does not keep runs, so it cannot take --detach; upgrade it")
+		return refusal.Invalid("the server does not keep runs, so it cannot take --detach")
 	}
 	if _, err := fmt.Fprintln(c.stdout, render.Plain(id)); err != nil {
 		return err

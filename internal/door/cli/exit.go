@@ -56,7 +56,7 @@ func reportOf(finished *pb.Finished) (*pb.Report, error) {
 		return nil, exit{exitRefused, cmp.Or(cause, "the run was refused")}
 	case pb.RunState_RUN_STATE_CANCELLED, pb.RunState_RUN_STATE_INTERRUPTED:
 		return nil, exit{exitBlocked, "the run was " + render.Word(state) + ": " + cause}
-	case pb.RunState_RUN_STATE_COMPLETED, pb.RunState_RUN_STATE_UNSPECIFIED: // An older server sends no state.
+	case pb.RunState_RUN_STATE_COMPLETED:
 		if finished.GetReport() != nil {
 			return finished.GetReport(), nil
 		}
@@ -122,9 +122,4 @@ func explain(err error, command *cobra.Command) (code int, message string) {
 		return known.code, render.Plain(known.message)
 	}
 	return exitRefused, fmt.Sprintf("%v\nRun '%s --help' for usage.", err, command.CommandPath())
-}
-
-// refuse ends a command whose flags or settings cannot be used.
-func refuse(format string, args ...any) error {
-	return exit{exitRefused, fmt.Sprintf(format, args...)}
 }

@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/config"
@@ -80,7 +81,7 @@ func (l *fixLoop) fix(details *pb.GateDetails) error {
 	}
 	// Any other exit code is the fixer's own affair: the gate decides whether it helped.
 	if result.ExitCode == proc.ShellCannotRun || result.ExitCode == proc.ShellNotFound {
-		return refuse("the fix command could not be run: %s", result.Output())
+		return refusal.Invalid("the fix command could not be run: %s", result.Output())
 	}
 	if output := result.Output(); output != "" && !l.quiet {
 		fmt.Fprintln(l.stderr, output)

@@ -8,8 +8,10 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/door/inputs"
+	"github.com/specreferee/referee/internal/door/outputs"
 	"github.com/specreferee/referee/internal/engine/gate"
 	"github.com/specreferee/referee/internal/service"
 )
@@ -20,11 +22,8 @@ const (
 )
 
 type gateFlags struct {
-	mode, base, config, acceptance, spec, task, debtFile, fixCommand string
-	git, commit                                                      string
-	only, skip, exclude                                              []string
-	all                                                              bool
-	gate, maxRetries                                                 int32
+	inputs.Gate
+	fixCommand string
 }
 
 func newGate(common *commonFlags) *cobra.Command {
@@ -51,26 +50,27 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 			if err := f.checkGit(c, command); err != nil {
 				return err
 			}
-			return f.run(c, cmp.Or(strings.Join(args, ""), "."))
+			f.Dir = cmp.Or(strings.Join(args, ""), ".")
+			return f.run(c)
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.mode, "mode", "", "the coverage `mode`: eco 70% (default), pro 80%, spec 85% or max 90%")
-	flags.StringVar(&f.base, "base", "", "judge what changed since this `revision` (default: the default branch)")
-	flags.BoolVar(&f.all, "all", false, "judge every file")
-	flags.StringSliceVar(&f.only, "only", nil, "run just the checks with these `ids`, and what they need")
-	flags.StringSliceVar(&f.skip, "skip", nil, "leave the checks with these `ids` out of the verdict")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the files that match this `pattern`, as in .gitignore (repeatable)")
-	flags.StringVar(&f.config, "config", "", "use this `file` in place of "+config.FileName)
-	flags.StringVar(&f.acceptance, "acceptance", "", "take the criteria from this acceptance `file` or feature spec")
-	flags.StringVar(&f.spec, "spec", "", "take the criteria from the spec with this `id`, in .autopus/specs/ID/acceptance.md")
-	flags.StringVar(&f.task, "task", "", "count runs with this `id` as attempts at one task")
-	flags.Int32Var(&f.maxRetries, "max-retries", defaultMaxRetries, "escalate at this `number` of failures in a row")
+	flags.StringVar(&f.Mode, "mode", "", "the coverage `mode`: eco 70% (default), pro 80%, spec 85% or max 90%")
+	flags.StringVar(&f.Base, "base", "", "judge what changed since this `revision` (default: the default branch)")
+	flags.BoolVar(&f.All, "all", false, "judge every file")
+	flags.StringSliceVar(&f.Only, "only", nil, "run just the checks with these `ids`, and what they need")
+	flags.StringSliceVar(&f.Skip, "skip", nil, "leave the checks with these `ids` out of the verdict")
+	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out the files that match this `pattern`, as in .gitignore (repeatable)")
+	flags.StringVar(&f.Config, "config", "", "use this `file` in place of "+config.FileName)
+	flags.StringVar(&f.Acceptance, "acceptance", "", "take the criteria from this acceptance `file` or feature spec")
+	flags.StringVar(&f.Spec, "spec", "", "take the criteria from the spec with this `id`, in .autopus/specs/ID/acceptance.md")
+	flags.StringVar(&f.Task, "task", "", "count runs with this `id` as attempts at one task")
+	flags.Int32Var(&f.MaxRetries, "max-retries", defaultMaxRetries, "escalate at this `number` of failures in a row")
 	flags.StringVar(&f.fixCommand, "fix-command", "", "after a failure, run this `command` with the fix request on its standard input, and judge again")
-	flags.Int32Var(&f.gate, "gate", defaultGate, "the gate's `number`, for the heading")
-	flags.StringVar(&f.debtFile, "debt-file", gate.DefaultDebtFile, "keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
-	flags.StringVar(&f.git, "git", "", "have the server fetch the repository at this `URL`; DIR is then a folder in it")
-	flags.StringVar(&f.commit, "commit", "", "with --git, the full `hash` of the commit to judge")
+	flags.Int32Var(&f.Number, "gate", defaultGate, "the gate's `number`, for the heading")
+	flags.StringVar(&f.DebtFile, "debt-file", gate.DefaultDebtFile, "keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
+	flags.StringVar(&f.Git, "git", "", "have the server fetch the repository at this `URL`; DIR is then a folder in it")
+	flags.StringVar(&f.Commit, "commit", "", "with --git, the full `hash` of the commit to judge")
 	completeWith(command, "mode", config.ModeNames...)
 	completeWith(command, "only", gate.CheckIDs()...)
 	completeWith(command, "skip", gate.CheckIDs()...)
@@ -78,12 +78,18 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	return command
 }
 
-func (f *gateFlags) run(c *call, dir string) error {
-	request, err := f.request(c, dir)
+func (f *gateFlags) run(c *call) error {
+	if f.MaxRetries < 1 || f.Number < 1 {
+		return refusal.Invalid("--max-retries and --gate take a number from 1")
+	}
+	request, debtPath, err := c.gatherer().Gate(f.Gate)
 	if err != nil {
 		return err
 	}
-	c.judges(dir, request.GetPath())
+	if debtPath != "" && c.detach {
+		return refusal.Invalid("--detach does not wait for the result, so it cannot keep a --debt-file that the server does not write")
+	}
+	c.judges(f.Dir, request.GetPath())
 	if err := c.reads(request.GetConfig(), request.GetAcceptance()); err != nil {
 		return err
 	}
@@ -95,57 +101,31 @@ func (f *gateFlags) run(c *call, dir string) error {
 		})
 	}
 	if f.fixCommand != "" {
-		judge = (&fixLoop{call: c, command: f.fixCommand, dir: dir, request: request, judge: judge}).run
+		judge = (&fixLoop{call: c, command: f.fixCommand, dir: f.Dir, request: request, judge: judge}).run
 	}
 	report, err := judge()
 	if err != nil {
 		return err
 	}
-	debtErr := f.keepDebtOutside(dir, report)
-	if err := cmp.Or(c.print(report), debtErr); err != nil {
+	debtErr := outputs.KeepDebt(debtPath, report)
+	if err := c.printDespite(report, debtErr); err != nil {
 		return err
 	}
 	return exitFor(report)
 }
 
-func (f *gateFlags) request(c *call, dir string) (*pb.RunGateRequest, error) {
-	mode, known := config.ParseMode(f.mode)
-	if !known && f.mode != "" {
-		return nil, notOneOf("mode", f.mode, config.ModeNames...)
+// checkGit refuses an empty --git too, for which the working folder would be judged instead.
+func (f *gateFlags) checkGit(c *call, command *cobra.Command) error {
+	switch flags := command.Flags(); {
+	case !flags.Changed("git") && !flags.Changed("commit"):
+	case f.Git == "" || f.Commit == "":
+		return refusal.Invalid("--git and --commit go together: give the repository's URL and the commit's full hash")
+	case c.server == "":
+		return needsServer("--git")
+	case f.fixCommand != "":
+		return refusal.Invalid("--fix-command changes the files here, and --git judges a commit that cannot change; use one of them")
+	case !flags.Changed("debt-file"):
+		f.DebtFile = "" // The server's checkout does not outlast the run.
 	}
-	if f.spec != "" && isFile(f.spec) {
-		return nil, refuse("--spec takes the id of a spec in .autopus/specs; give the file %s with --acceptance", f.spec)
-	}
-	if f.maxRetries < 1 || f.gate < 1 {
-		return nil, refuse("--max-retries and --gate take a number from 1")
-	}
-	request := &pb.RunGateRequest{
-		Mode: mode, Only: f.only, Skip: f.skip, Exclude: f.exclude,
-		Task: f.task, MaxRetries: f.maxRetries, Gate: f.gate, DebtFile: new(string),
-	}
-	if err := f.addWorkspace(c, request, dir); err != nil {
-		return nil, err
-	}
-	if f.all {
-		request.Scope = &pb.RunGateRequest_All{All: true}
-	} else if f.base != "" {
-		request.Scope = &pb.RunGateRequest_Base{Base: f.base}
-	}
-	return request, f.addDocuments(request)
-}
-
-func (f *gateFlags) addDocuments(request *pb.RunGateRequest) (err error) {
-	if f.config != "" {
-		if request.Config, err = workspace.Read(f.config); err != nil {
-			return err
-		}
-	}
-	if f.spec != "" {
-		request.Criteria = &pb.RunGateRequest_Spec{Spec: f.spec}
-	} else if f.acceptance != "" {
-		criteria := &pb.RunGateRequest_Acceptance{}
-		criteria.Acceptance, err = workspace.Read(f.acceptance)
-		request.Criteria = criteria
-	}
-	return err
+	return nil
 }

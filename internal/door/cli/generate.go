@@ -7,16 +7,17 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/door/inputs"
+	"github.com/specreferee/referee/internal/door/outputs"
 	"github.com/specreferee/referee/internal/engine/generate"
 )
 
 type generateFlags struct {
-	out, schemaDraft, describe string
-	check, assist              bool
+	inputs.Generate
+	check bool
 }
-
-var schemaDrafts = map[string]pb.SchemaDraft{"2020-12": pb.SchemaDraft_SCHEMA_DRAFT_2020_12, "07": pb.SchemaDraft_SCHEMA_DRAFT_07}
 
 func newGenerate(common *commonFlags) *cobra.Command {
 	var flags generateFlags
@@ -44,37 +45,41 @@ A later run records what changed, and removes the files that it no longer makes.
 		},
 		RunE: runs(func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("describe") && len(args) > 0 {
-				return refuse("give a source or --describe, not both; put a description in quotes")
+				return refusal.Invalid("give a source or --describe, not both; put a description in quotes")
 			}
 			c, err := newCall(command, common)
 			if err != nil {
 				return err
 			}
-			return flags.run(c, strings.Join(args, ""))
+			flags.Source = strings.Join(args, "")
+			return flags.run(c)
 		}),
 	}
-	command.Flags().StringVar(&flags.out, "out", "", "write the generated files to this `folder`")
-	command.Flags().StringVar(&flags.describe, "describe", "", "generate from this `text` instead of a source")
-	command.Flags().StringVar(&flags.schemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
+	command.Flags().StringVar(&flags.Out, "out", "", "write the generated files to this `folder`")
+	command.Flags().StringVar(&flags.Description, "describe", "", "generate from this `text` instead of a source")
+	command.Flags().StringVar(&flags.SchemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
 	command.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
 	command.Flags().BoolVar(&common.force, "force", false, "replace files that a person wrote or edited, or that another source gave")
-	command.Flags().BoolVar(&flags.assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
+	command.Flags().BoolVar(&flags.Assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
 	common.addRunFlags(command)
 	return command
 }
 
-func (f *generateFlags) run(c *call, source string) error {
-	in, err := f.gather(c.ctx, source, func(folder outputFolder) error {
+func (f *generateFlags) run(c *call) error {
+	if f.Assist && f.check {
+		return refusal.Invalid("--assist saves pins and --check writes nothing; use one of them")
+	}
+	in, err := c.gatherer().Generate(c.ctx, f.Generate, func(folder string) error {
 		if f.check || c.detach {
 			return nil
 		}
-		return checkOutputFolder("out", folder.path)
+		return outputs.CheckFolder("out", folder)
 	})
 	if err != nil {
 		return err
 	}
-	request := in.request
+	request := in.Request
 	if err := c.reads(append(request.GetFiles(), request.GetSource(), request.GetPins())...); err != nil {
 		return err
 	}
@@ -85,35 +90,29 @@ func (f *generateFlags) run(c *call, source string) error {
 	if err != nil {
 		return err
 	}
-	return f.save(c, report, in)
+	return f.save(c, report, &in.Generation)
 }
 
 // save brings the disk in line with the report, and refuses before anything is written if that would cost the user a file.
-func (f *generateFlags) save(c *call, report *pb.Report, in *generateInputs) error {
-	for _, file := range report.GetFiles() {
-		if err := c.spare(in.folder.at(file.GetPath())); err != nil {
-			return err
-		}
-	}
-	plan, err := in.plan(report)
+func (f *generateFlags) save(c *call, report *pb.Report, in *outputs.Generation) error {
+	plan, err := in.Plan(report, c.spare)
 	if err != nil {
 		return err
 	}
 	if f.check {
-		return concludeCheck(c, report, in.folder, plan.changed, plan.stale)
+		return concludeCheck(c, report, plan)
 	}
-	if err := plan.refuseLosses("choose another --out, or replace the files with --force"); err != nil && !c.force {
+	if err := plan.RefuseLosses("choose another --out, or replace the files with --force"); err != nil && !c.force {
 		return err
 	}
 	var proposed *pb.Document
-	if f.assist {
+	if f.Assist {
 		proposed = report.GetGeneration().GetPins()
 	}
-	written, removed, err := plan.carryOut(proposed)
+	written, removed, err := plan.Save(proposed)
 	if err != nil {
 		return err
 	}
-	report.Notices = append(report.Notices, plan.copyNotices()...)
 	var lines []string
 	for _, path := range written {
 		lines = append(lines, "Wrote "+path)
@@ -121,29 +120,29 @@ func (f *generateFlags) save(c *call, report *pb.Report, in *generateInputs) err
 	for _, path := range removed {
 		lines = append(lines, "Removed "+path)
 	}
-	if err := printWith(c, report, append(lines, in.folder.unchanged(report, plan.changed)...)); err != nil {
+	if err := printWith(c, report, append(lines, unchanged(report, plan)...)); err != nil {
 		return err
 	}
 	return exitFor(report)
 }
 
-func concludeCheck(c *call, report *pb.Report, folder outputFolder, changed []*pb.Document, stale []string) error {
-	isOutdated := exitFor(report).code == exitPass && len(changed)+len(stale) > 0
+func concludeCheck(c *call, report *pb.Report, plan *outputs.Plan) error {
+	isOutdated := exitFor(report).code == exitPass && len(plan.Changed)+len(plan.Stale) > 0
 	if isOutdated {
-		generate.FailAsOutdated(report, changed, stale, folder.at)
+		generate.FailAsOutdated(report, plan.Changed, plan.Stale, plan.Folder.At)
 	}
-	if err := printWith(c, report, folder.unchanged(report, changed)); err != nil {
+	if err := printWith(c, report, unchanged(report, plan)); err != nil {
 		return err
 	}
 	if isOutdated {
-		return exit{exitFail, "the files in " + folder.path + " are out of date; generate again without --check"}
+		return exit{exitFail, "the files in " + plan.Folder.Path + " are out of date; generate again without --check"}
 	}
 	return exitFor(report)
 }
 
-func (o outputFolder) unchanged(report *pb.Report, changed []*pb.Document) []string {
-	if count := len(report.GetFiles()) - len(changed); count > 0 {
-		return []string{"Up to date: " + check.Count(count, "file") + " in " + o.path}
+func unchanged(report *pb.Report, plan *outputs.Plan) []string {
+	if count := len(report.GetFiles()) - len(plan.Changed); count > 0 {
+		return []string{"Up to date: " + check.Count(count, "file") + " in " + plan.Folder.Path}
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/specreferee/referee/internal/base/egress"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/door/mcp"
 	"github.com/specreferee/referee/internal/service"
 )
@@ -20,7 +21,7 @@ folder that it is started in. The tools gate and behavior run that folder's code
 		Args: noArguments,
 		RunE: runs(func(command *cobra.Command, _ []string) error {
 			if err := targets.Validate(); err != nil {
-				return refuse("--allow-target: %v", err)
+				return refusal.Invalid("--allow-target: %v", err)
 			}
 			folder, err := mcp.WorkingFolder()
 			if err != nil {
@@ -32,7 +33,7 @@ folder that it is started in. The tools gate and behavior run that folder's code
 				return err
 			}
 			defer release()
-			return mcp.Serve(command.Context(), folder, mcpHost{folder}, conn)
+			return mcp.Serve(command.Context(), folder, conn)
 		}),
 	}
 	command.Flags().StringArrayVar((*[]string)(&targets), "allow-target", nil, "besides loopback, let behavior dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")

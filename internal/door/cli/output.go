@@ -10,25 +10,46 @@ import (
 	"github.com/spf13/cobra"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/door/outputs"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
-var (
-	// generalFormats can show what is not a report.
-	generalFormats = []string{"text", "markdown", "json"}
-	reportFormats  = []string{"text", "markdown", "json", "sarif", "junit", "github", "html"}
-)
-
-func formatsOf(command *cobra.Command) []string {
-	switch command.Name() {
-	case "list", "cancel", "rules":
-		return generalFormats
-	case "behavior", "get", "watch":
-		return append(slices.Clone(reportFormats), render.BehaviorFormat)
+// formatsOf names the formats that a command's results can have.
+func formatsOf(command string) (names []string) {
+	engine, _ := parseEnum[pb.Engine]("", command) // Zero for a command that is no engine.
+	for _, format := range render.Formats {
+		suits := format.Takes(engine)
+		switch command {
+		case "list", "cancel", "rules":
+			suits = format.IsGeneral
+		case "get", "watch":
+			suits = true // The run's engine is not known yet.
+		}
+		if suits {
+			names = append(names, format.Name)
+		}
 	}
-	return reportFormats
+	return names
+}
+
+// formatHelp lists the formats, and says which are for one engine.
+func formatHelp() string {
+	help := "the result's `format`: " + strings.Join(formatsOf(""), ", ")
+	for _, format := range render.Formats {
+		if format.Engine != pb.Engine_ENGINE_UNSPECIFIED {
+			help += "; for " + render.Word(format.Engine) + " also " + format.Name
+		}
+	}
+	return help
+}
+
+// chosenFormat is the format of --output if there is one, else that of standard output.
+func (c *call) chosenFormat() render.Format {
+	format, _ := render.ByName(cmp.Or(c.fileFormat, c.format)) // chooseFormat has checked it.
+	return format
 }
 
 // chooseFormat settles what goes to standard output, and what to the file of --output.
@@ -43,23 +64,23 @@ func (c *call) chooseFormat(command *cobra.Command) error {
 	if command.Flags().Lookup("out") != nil {
 		advice = "; the folder for generated files is --out"
 	}
-	switch formats := formatsOf(command); {
+	switch formats := formatsOf(command.Name()); {
 	case c.output != "" && c.detach:
-		return refuse("--detach does not wait for the result, so it cannot go with --output; use `referee runs watch ID --output FILE`")
-	case isFolder(c.output):
-		return refuse("--output takes a file, and %s is a folder%s", c.output, advice)
+		return refusal.Invalid("--detach does not wait for the result, so it cannot go with --output; use `referee runs watch ID --output FILE`")
+	case workspace.IsFolder(c.output):
+		return refusal.Invalid("--output takes a file, and %s is a folder%s", c.output, advice)
 	case c.output != "" && c.format == "":
-		return refuse("--output: the extension of %s names no format; add --format%s", c.output, advice)
+		return refusal.Invalid("--output: the extension of %s names no format; add --format%s", c.output, advice)
 	case !slices.Contains(formats, strings.ToLower(c.format)):
-		return notOneOf("format", c.format, formats...)
+		return refusal.NotOneOf("format", c.format, formats...)
 	}
 	if c.format = strings.ToLower(c.format); c.output != "" {
 		c.fileFormat, c.format = c.format, "text"
 	}
-	if err := checkOutputFile("output", c.output); err != nil {
+	if err := outputs.CheckFile("output", c.output); err != nil {
 		return err
 	}
-	return c.checkReplaceable("output", c.output)
+	return outputs.CheckReplaceable("output", c.output, c.force)
 }
 
 // spare refuses an --output that is one of the files that the command reads or writes.
@@ -70,7 +91,7 @@ func (c *call) spare(paths ...string) error {
 	output, _ := filepath.Abs(c.output)
 	for _, path := range paths {
 		if absolute, _ := filepath.Abs(path); absolute == output || workspace.SameFile(c.output, path) {
-			return refuse("--output would overwrite %s, which this command reads or writes; choose another file", path)
+			return refusal.Invalid("--output would overwrite %s, which this command reads or writes; choose another file", path)
 		}
 	}
 	return nil
@@ -81,17 +102,22 @@ func (c *call) print(report *pb.Report) error {
 	return c.emit(func(name string) (string, error) { return c.formatted(report, name) })
 }
 
-func (c *call) formatted(report *pb.Report, name string) (string, error) {
-	format, err := render.ByName(name)
-	if err != nil {
-		return "", err
+// printDespite shows a report although a file could not be saved, and then gives that error.
+func (c *call) printDespite(report *pb.Report, saveErr error) error {
+	if err := c.print(report); err != nil {
+		return err
 	}
+	return saveErr
+}
+
+func (c *call) formatted(report *pb.Report, name string) (string, error) {
+	format, _ := render.ByName(name) // chooseFormat has checked it.
 	if c.isWhole && name == c.format {
-		format = render.Markdown
+		format.Print = render.Markdown
 	}
 	options := c.options
 	options.Source = func(path string) (string, bool) { return c.sources.text(report, path) }
-	return format(report, options)
+	return format.Print(report, options)
 }
 
 // emit prints a result, and writes it to the file of --output if there is one.
@@ -109,7 +135,7 @@ func (c *call) emit(textIn func(format string) (string, error)) error {
 	c.options.Color = false
 	text, fileErr := textIn(c.fileFormat)
 	if fileErr == nil {
-		fileErr = c.saveReport("output", c.output, text)
+		fileErr = outputs.SaveReport("output", c.output, text, c.force, c.tell)
 	}
 	if fileErr == nil {
 		c.tell("Output: " + c.output)

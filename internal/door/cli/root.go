@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -74,7 +73,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	common := &commonFlags{}
 	flags := root.PersistentFlags()
 	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
-	flags.StringVar(&common.format, "format", "text", "the result's `format`: "+strings.Join(reportFormats, ", ")+"; for behavior also "+render.BehaviorFormat)
+	flags.StringVar(&common.format, "format", "text", formatHelp())
 	flags.StringVarP(&common.output, "output", "o", "", "write the result to this `file`, in --format or else by its extension, and print the text")
 	flags.BoolVar(&common.force, "force", false, "replace an output file that a person wrote or edited")
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/service/rules"
 )
 
@@ -37,9 +38,9 @@ func printRules(c *call, name string) error {
 	entries := rules.Find(name)
 	if len(entries) == 0 {
 		if near := rules.Near(name); len(near) > 0 {
-			return refuse("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
+			return refusal.Invalid("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
 		}
-		return refuse("there is no rule %q; `referee rules` lists them", name)
+		return refusal.Invalid("there is no rule %q; `referee rules` lists them", name)
 	}
 	return c.emit(func(format string) (string, error) {
 		switch format {

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +10,8 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
@@ -51,11 +52,9 @@ func withRuns(common *commonFlags, work func(*runsCall) error) func(*cobra.Comma
 			return err
 		}
 		defer release()
-		return work(&runsCall{call: c, client: pb.NewRunServiceClient(conn), id: validText(strings.TrimSpace(strings.Join(args, "")))})
+		return work(&runsCall{call: c, client: pb.NewRunServiceClient(conn), id: inputs.ValidText(strings.TrimSpace(strings.Join(args, "")))})
 	})
 }
-
-func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
 func newRunsGet(common *commonFlags) *cobra.Command {
 	return &cobra.Command{
@@ -104,21 +103,21 @@ func (c *runsCall) printRun(run *pb.Run) error {
 	if err := c.adopt(run); err != nil {
 		return err
 	}
-	if run.GetReport() == nil && !slices.Contains(generalFormats, cmp.Or(c.fileFormat, c.format)) {
+	if run.GetReport() == nil && !c.chosenFormat().IsGeneral {
 		return exit{exitBlocked, "the run has no report: its state is " + render.Word(run.GetState())}
 	}
-	return c.emit(func(format string) (string, error) {
-		if slices.Contains(generalFormats, format) {
-			return render.Run(run, format, c.options)
+	return c.emit(func(name string) (string, error) {
+		if format, _ := render.ByName(name); format.IsGeneral {
+			return render.Run(run, name, c.options)
 		}
-		return c.formatted(run.GetReport(), format)
+		return c.formatted(run.GetReport(), name)
 	})
 }
 
 // adopt checks that the format suits a run, and dates its report by when it ended.
 func (c *runsCall) adopt(run *pb.Run) error {
-	if cmp.Or(c.fileFormat, c.format) == render.BehaviorFormat && run.GetEngine() != pb.Engine_ENGINE_BEHAVIOR {
-		return refuse("--format %s is only for a behavior run; use --format json", render.BehaviorFormat)
+	if format := c.chosenFormat(); !format.Takes(run.GetEngine()) {
+		return refusal.Invalid("--format %s is only for a %s run; use --format json", format.Name, render.Word(format.Engine))
 	}
 	if run.GetEndTime() != nil && !c.hasFixedTime {
 		c.options.Time = run.GetEndTime().AsTime()

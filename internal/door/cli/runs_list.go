@@ -9,6 +9,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
@@ -72,12 +74,12 @@ func (f *listFlags) run(c *runsCall) error {
 
 func (f *listFlags) request() (*pb.ListRunsRequest, error) {
 	if f.limit < 0 {
-		return nil, refuse("--limit takes a number from 0")
+		return nil, refusal.Invalid("--limit takes a number from 0")
 	}
 	engine, engineErr := parseEnum[pb.Engine]("engine", f.engine)
 	state, stateErr := parseEnum[pb.RunState]("state", f.state)
 	verdict, verdictErr := parseEnum[pb.Verdict]("verdict", f.verdict)
-	request := &pb.ListRunsRequest{Engine: engine, State: state, Verdict: verdict, RequestId: validText(f.requestID), PageToken: validText(f.pageToken)}
+	request := &pb.ListRunsRequest{Engine: engine, State: state, Verdict: verdict, RequestId: inputs.ValidText(f.requestID), PageToken: inputs.ValidText(f.pageToken)}
 	return request, cmp.Or(engineErr, stateErr, verdictErr)
 }
 
@@ -99,7 +101,7 @@ func parseEnum[E enum](flag, text string) (E, error) {
 	words := enumWords[E]()
 	index := slices.Index(words, strings.ReplaceAll(strings.ToLower(text), "_", "-"))
 	if index < 0 && text != "" {
-		return 0, notOneOf(flag, text, words...)
+		return 0, refusal.NotOneOf(flag, text, words...)
 	}
 	return E(index + 1), nil
 }

@@ -1,13 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/door/outputs"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
@@ -42,9 +43,9 @@ away, it reconnects and goes on from the last event. Ctrl-C leaves the run as it
 func (f *watchFlags) run(c *runsCall) error {
 	switch {
 	case f.after < 0 || f.patience < 0:
-		return refuse("--after and --reconnect-for cannot be negative")
+		return refusal.Invalid("--after and --reconnect-for cannot be negative")
 	case c.force && f.out == "" && c.output == "" && f.evidence == "":
-		return refuse("--force goes with --out, --output or --evidence")
+		return refusal.Invalid("--force goes with --out, --output or --evidence")
 	}
 	following := &follower{runs: c.client, shown: newProgress(c.stderr, c.quiet), patience: f.patience, id: c.id, last: f.after}
 	report, err := f.follow(c, following)
@@ -93,19 +94,22 @@ func (f *watchFlags) follow(c *runsCall, following *follower) (*pb.Report, error
 func (f *watchFlags) checkOutputs(engine pb.Engine) error {
 	switch {
 	case f.out != "" && engine != pb.Engine_ENGINE_GENERATE:
-		return refuse("--out saves the files of a generate run, and this is a %s run", render.Word(engine))
+		return refusal.Invalid("--out saves the files of a generate run, and this is a %s run", render.Word(engine))
 	case f.evidence != "" && engine != pb.Engine_ENGINE_BEHAVIOR:
-		return refuse("--evidence keeps what a behavior run saw, and this is a %s run", render.Word(engine))
+		return refusal.Invalid("--evidence keeps what a behavior run saw, and this is a %s run", render.Word(engine))
 	}
-	return cmp.Or(checkOutputFolder("out", f.out), checkOutputFolder("evidence", f.evidence))
+	if err := outputs.CheckFolder("out", f.out); err != nil {
+		return err
+	}
+	return outputs.CheckFolder("evidence", f.evidence)
 }
 
 func (f *watchFlags) saveFiles(c *call, report *pb.Report) error {
 	src := report.GetGeneration().GetSource()
-	folder := outputFolder{path: f.out}
+	folder := outputs.Folder{Path: f.out}
 	// A description is itself among the files, and has no source on disk to protect.
 	if !slices.ContainsFunc(report.GetFiles(), func(file *pb.Document) bool { return file.GetPath() == src.GetPath() }) {
-		folder.source = src.GetPath()
+		folder.Source = src.GetPath()
 	}
-	return (&generateFlags{}).save(c, report, &generateInputs{folder: folder, earlier: folder.earlierFiles(src)})
+	return (&generateFlags{}).save(c, report, &outputs.Generation{Folder: folder, Earlier: folder.EarlierFiles(src)})
 }

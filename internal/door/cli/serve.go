@@ -17,7 +17,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/scratch"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist"
 	"github.com/specreferee/referee/internal/service"
@@ -82,12 +84,12 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 
 func (f *serveFlags) completePolicy() (err error) {
 	if err := f.policy.Targets.Validate(); err != nil {
-		return refuse("--allow-target: %v", err)
+		return refusal.Invalid("--allow-target: %v", err)
 	}
 	f.policy.WithholdEnv = true
 	for _, name := range f.policy.PassEnv {
 		if name == "" || strings.ContainsAny(name, "=, ") {
-			return refuse("--pass-env takes the name of one variable, without its value")
+			return refusal.Invalid("--pass-env takes the name of one variable, without its value")
 		}
 	}
 	if f.policy.Model = assist.FromEnvironment(); f.policy.Model.URL != "" {
@@ -97,7 +99,7 @@ func (f *serveFlags) completePolicy() (err error) {
 	}
 	for i, root := range f.policy.Roots {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			return refuse("--workspace-root takes a folder, and %s is none", root)
+			return refusal.Invalid("--workspace-root takes a folder, and %s is none", root)
 		}
 		if f.policy.Roots[i], err = filepath.Abs(root); err != nil {
 			return err
@@ -111,7 +113,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 		return err
 	}
 	if f.maxCalls < 1 || f.maxWatchers < 1 || max(f.maxCalls, f.maxWatchers) > 1_000_000 {
-		return refuse("--max-calls and --max-watchers take a number from 1 to 1000000")
+		return refusal.Invalid("--max-calls and --max-watchers take a number from 1 to 1000000")
 	}
 	f.database = cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))
 	config := server.Config{Policy: f.policy, Grace: f.grace, MaxCalls: f.maxCalls, MaxWatchers: f.maxWatchers}
@@ -135,7 +137,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	config.Runs, config.Runs.Secret = f.runs, cmp.Or(os.Getenv("REFEREE_RUN_KEY"), config.Token)
 	listener, err := new(net.ListenConfig).Listen(command.Context(), "tcp", f.listen)
 	if err != nil {
-		return refuse("%v; choose another --listen", err)
+		return refusal.Invalid("%v; choose another --listen", err)
 	}
 	config.Log.Info("listening", "address", listener.Addr().String(), "tls", config.TLS != nil, "token_from", tokenOrigin)
 	go scratch.Sweep()
@@ -165,48 +167,48 @@ func (f *serveFlags) newLog(out io.Writer) (*slog.Logger, error) {
 	case "json":
 		return slog.New(slog.NewJSONHandler(out, options)), nil
 	}
-	return nil, notOneOf("log-format", f.logFormat, "text", "json")
+	return nil, refusal.NotOneOf("log-format", f.logFormat, "text", "json")
 }
 
 func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
 	if f.runs.Workers < 0 || f.runs.MaxQueued < 1 || f.runs.Keep < time.Second || f.runs.Lease < time.Second {
-		return nil, refuse("--workers takes a number from 0, --max-queued one from 1, and --keep-runs and --lease a time from 1s")
+		return nil, refusal.Invalid("--workers takes a number from 0, --max-queued one from 1, and --keep-runs and --lease a time from 1s")
 	}
 	address := f.database
 	if address == "" {
 		home, _ := os.UserHomeDir() // Without one, XDG_DATA_HOME must say.
 		address = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
 		if !filepath.IsAbs(address) {
-			return nil, refuse("there is no data folder for the runs; give --database, or an absolute XDG_DATA_HOME")
+			return nil, refusal.Invalid("there is no data folder for the runs; give --database, or an absolute XDG_DATA_HOME")
 		}
 	}
-	if isFolder(f.database) && !strings.Contains(f.database, "://") {
-		return nil, refuse("--database takes a file or a postgres:// URL, and %s is a folder", f.mask(f.database))
+	if workspace.IsFolder(f.database) && !strings.Contains(f.database, "://") {
+		return nil, refusal.Invalid("--database takes a file or a postgres:// URL, and %s is a folder", f.mask(f.database))
 	}
 	db, err := store.Open(ctx, address)
 	if err != nil {
-		return nil, refuse("the database cannot be used: %s", f.mask(err.Error()))
+		return nil, refusal.Invalid("the database cannot be used: %s", f.mask(err.Error()))
 	}
 	return db, nil
 }
 
 func (f *serveFlags) transport() (*tls.Config, error) {
 	if _, _, err := net.SplitHostPort(f.listen); err != nil {
-		return nil, refuse("--listen takes host:port, not %q", f.listen)
+		return nil, refusal.Invalid("--listen takes host:port, not %q", f.listen)
 	}
 	if (f.tlsCert == "") != (f.tlsKey == "") {
-		return nil, refuse("--tls-cert and --tls-key go together: give the certificate's file and its key's")
+		return nil, refusal.Invalid("--tls-cert and --tls-key go together: give the certificate's file and its key's")
 	}
 	if f.tlsCert == "" {
 		if !f.insecure && !server.IsLoopback(f.listen) {
-			return nil, refuse("%s is not a loopback address, so the token would cross the network in the clear; "+
+			return nil, refusal.Invalid("%s is not a loopback address, so the token would cross the network in the clear; "+
 				"give --tls-cert and --tls-key, or --insecure", f.listen)
 		}
 		return nil, nil
 	}
 	certificate, err := tls.LoadX509KeyPair(f.tlsCert, f.tlsKey)
 	if err != nil {
-		return nil, refuse("cannot load the TLS certificate: %v", err)
+		return nil, refusal.Invalid("cannot load the TLS certificate: %v", err)
 	}
 	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }

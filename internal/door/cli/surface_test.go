@@ -57,28 +57,39 @@ func TestSurfaceIsAsPromised(t *testing.T) {
 	s.addChecks()
 	s.addTools()
 	s.addRoutes()
-	for _, name := range render.Names() {
-		s.add("format %s", name)
+	for _, format := range render.Formats {
+		s.add("format %s", format.Name)
 	}
 	for _, rule := range rules.All() {
 		s.add("rule %s", rule.ID)
 	}
-	current := slices.Sorted(maps.Keys(s.lines))
-	if *recordSurface {
-		s.must(os.WriteFile(surfaceFile, []byte(strings.Join(current, "\n")+"\n"), 0o600))
-	}
-	text, err := os.ReadFile(surfaceFile)
+	promised, err := os.ReadFile(surfaceFile)
 	s.must(err)
-	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
-	for _, line := range promised {
-		if !s.lines[line] {
-			t.Errorf("this was promised, and is gone or changed; users' scripts would break, so put it back:\n\t%s", line)
+	changelog, err := os.ReadFile(testenv.Root("docs", "changelog.md"))
+	s.must(err)
+	for _, line := range s.unannounced(string(promised), string(changelog)) {
+		t.Errorf("this is gone or changed; put it back, or quote it in docs/changelog.md with its upgrade step:\n\t`%s`", line)
+	}
+	if *recordSurface && !t.Failed() {
+		s.must(os.WriteFile(surfaceFile, []byte(strings.Join(slices.Sorted(maps.Keys(s.lines)), "\n")+"\n"), 0o600))
+	}
+}
+
+// unannounced gives the promised lines that are gone, and that the changelog does not quote.
+func (s surface) unannounced(promised, changelog string) (lines []string) {
+	for line := range strings.Lines(promised) {
+		if line = strings.TrimSpace(line); !s.lines[line] && !strings.Contains(changelog, "`"+line+"`") {
+			lines = append(lines, line)
 		}
 	}
-	for _, line := range current {
-		if !slices.Contains(promised, line) {
-			t.Errorf("this is new; to promise it, add the line to internal/door/cli/%s:\n\t%s", surfaceFile, line)
-		}
+	return lines
+}
+
+func TestOnlyAnUnannouncedRemovalBreaksAPromise(t *testing.T) {
+	s := surface{t, map[string]bool{"format kept": true, "format new": true}}
+	got := s.unannounced("format kept\r\nformat announced\nformat lost\n", "Removed: `format announced`, `format lost-too`.")
+	if !slices.Equal(got, []string{"format lost"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

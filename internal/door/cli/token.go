@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/door/server"
 )
@@ -19,7 +20,7 @@ const tokenVariable = "REFEREE_TOKEN"
 func tokenFromEnvironment() (string, error) {
 	token := strings.TrimSpace(os.Getenv(tokenVariable))
 	if strings.ContainsFunc(token, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return "", refuse("%s may hold only printable ASCII characters", tokenVariable)
+		return "", refusal.Invalid("%s may hold only printable ASCII characters", tokenVariable)
 	}
 	return token, nil
 }
@@ -27,7 +28,7 @@ func tokenFromEnvironment() (string, error) {
 func tokenFile() (string, error) {
 	folder, err := os.UserConfigDir()
 	if err != nil {
-		return "", refuse("there is no folder for the token (%v); set %s", err, tokenVariable)
+		return "", refusal.Invalid("there is no folder for the token (%v); set %s", err, tokenVariable)
 	}
 	return filepath.Join(folder, "referee", "token"), nil
 }
@@ -43,7 +44,7 @@ func clientToken(hostPort string) (string, error) {
 		return "", err
 	}
 	if token, err = readToken(path); errors.Is(err, fs.ErrNotExist) {
-		return "", refuse("there is no token for %s: set %s to the server's token", hostPort, tokenVariable)
+		return "", refusal.Invalid("there is no token for %s: set %s to the server's token", hostPort, tokenVariable)
 	}
 	return token, err
 }
@@ -59,7 +60,7 @@ func serverToken() (token, origin string, err error) {
 	}
 	if token, err = readToken(path); errors.Is(err, fs.ErrNotExist) {
 		if err := createToken(path); err != nil && !errors.Is(err, fs.ErrExist) {
-			return "", "", refuse("cannot save a token (%v); set %s", err, tokenVariable)
+			return "", "", refusal.Invalid("cannot save a token (%v); set %s", err, tokenVariable)
 		}
 		token, err = readToken(path)
 	}
@@ -73,7 +74,7 @@ func scopedTokens(path, mainToken string) ([]server.Token, error) {
 	}
 	content, err := os.ReadFile(path) // It may be a pipe from a keeper of secrets.
 	if err != nil {
-		return nil, refuse("--tokens: %v", err)
+		return nil, refusal.Invalid("--tokens: %v", err)
 	}
 	text, err := workspace.Text(&pb.Document{Path: path, Content: &pb.Document_Data{Data: content}})
 	if err != nil {
@@ -101,11 +102,11 @@ func readToken(path string) (string, error) {
 	}
 	// Windows has no such modes; there the user's own folder keeps others out.
 	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-		return "", refuse("%s can be read by other users; delete it to get a new token, or run chmod 600 on it", path)
+		return "", refusal.Invalid("%s can be read by other users; delete it to get a new token, or run chmod 600 on it", path)
 	}
 	content, err := os.ReadFile(path)
 	if token := strings.TrimSpace(string(content)); token != "" {
 		return token, nil
 	}
-	return "", errors.Join(refuse("%s holds no token that can be read; delete it to get a new one", path), err)
+	return "", errors.Join(refusal.Invalid("%s holds no token that can be read; delete it to get a new one", path), err)
 }

@@ -2,20 +2,16 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/base/yamltree"
-	"github.com/specreferee/referee/internal/door/render"
-	"github.com/specreferee/referee/internal/door/server"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/service"
 )
 
@@ -48,34 +44,30 @@ requirement which links hold. It runs nothing: tests and behavior are "not check
 }
 
 func runTrace(c *call, dir string, with, exclude []string) error {
-	if strings.HasSuffix(dir, ".json") && isFile(dir) {
-		return refuse("%s: is a file; each report needs a --with of its own", dir)
+	if strings.HasSuffix(dir, ".json") && workspace.IsFile(dir) {
+		return refusal.Invalid("%s: is a file; each report needs a --with of its own", dir)
 	}
-	path, err := workspacePath(c, dir)
+	args := inputs.Trace{Dir: dir, Exclude: exclude}
+	for _, name := range with {
+		if uuid.Validate(name) == nil && !workspace.IsFile(name) {
+			args.RunIDs = append(args.RunIDs, name)
+		} else {
+			args.Reports = append(args.Reports, name)
+		}
+	}
+	if len(args.RunIDs) > 0 && c.server == "" {
+		return needsServer("--with RUN_ID")
+	}
+	request, err := c.gatherer().Trace(args)
 	if err != nil {
 		return err
 	}
-	request := &pb.BuildTraceRequest{
-		Workspace: &pb.BuildTraceRequest_Path{Path: validText(path)}, Exclude: exclude, Detach: c.detach, RequestId: c.requestID,
-	}
-	for _, name := range with {
-		report, err := readEvidence(name)
-		switch isRun := workspace.IsMissing(err) && uuid.Validate(name) == nil; {
-		case isRun && c.server == "":
-			return needsServer("--with RUN_ID")
-		case isRun:
-			request.RunIds = append(request.RunIds, name)
-		case err != nil:
-			return err
-		default:
-			request.Reports = append(request.Reports, report)
-		}
-	}
-	c.judges(dir, path)
+	request.Detach, request.RequestId = c.detach, c.requestID
+	c.judges(dir, request.GetPath())
 	if err := c.spare(with...); err != nil {
 		return err
 	}
-	c.policy = service.Policy{Roots: []string{path}}
+	c.policy = service.Policy{Roots: []string{request.GetPath()}}
 	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
 		return pb.NewTraceServiceClient(conn).BuildTrace(c.ctx, request)
 	})
@@ -86,50 +78,4 @@ func runTrace(c *call, dir string, with, exclude []string) error {
 		return err
 	}
 	return exitFor(report)
-}
-
-// readEvidence reads a gate or behavior report, or a run that has one, which a newer release may have written.
-func readEvidence(path string) (*pb.Report, error) {
-	text, err := readSavedJSON(path)
-	if err != nil {
-		return nil, err
-	}
-	var outer struct {
-		Report  json.RawMessage `json:"report"`
-		Overall json.RawMessage `json:"overall_behavior"`
-	}
-	if json.Unmarshal(text, &outer) == nil && outer.Report != nil {
-		text = outer.Report
-	}
-	if outer.Overall != nil {
-		return nil, refuse("%s: --format %s leaves out what a trace needs; make the report with --format json", path, render.BehaviorFormat)
-	}
-	report := &pb.Report{}
-	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, report); err != nil {
-		return nil, refuse("%s: is not a JSON report; make one with `referee gate --format json` or `referee behavior --format json`", path)
-	}
-	if report.GetGate() == nil && report.GetBehavior() == nil {
-		return nil, refuse("%s: is not the report of `referee gate` or `referee behavior`, which are all that a trace takes", path)
-	}
-	for _, result := range report.GetChecks() {
-		result.Attachments = nil // Screenshots and transcripts are most of a report's size, and a trace reads none.
-	}
-	return report, nil
-}
-
-// readSavedJSON reads what a shell saved of a command's output, in whatever encoding.
-func readSavedJSON(path string) ([]byte, error) {
-	document, err := workspace.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	decoded, err := workspace.Text(document)
-	if err != nil {
-		return nil, err
-	}
-	text := []byte(decoded)
-	if server.CheckNesting(text) != nil {
-		return nil, refusal.In(refusal.LimitExceeded, path, "nesting is deeper than the limit of %d levels", yamltree.MaxDepth)
-	}
-	return text, nil
 }

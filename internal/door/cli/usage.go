@@ -148,7 +148,3 @@ func exclusive(pairs ...[2]string) func(*cobra.Command, []string) error {
 		return nil
 	}
 }
-
-func notOneOf(flag, value string, choices ...string) error {
-	return refuse("--%s is one of %s, not %q", flag, strings.Join(choices, ", "), value)
-}

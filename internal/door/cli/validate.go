@@ -1,27 +1,23 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/door/inputs"
+	"github.com/specreferee/referee/internal/door/outputs"
 	"github.com/specreferee/referee/internal/door/render"
-	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/spec/openapi"
-	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 type validateFlags struct {
-	source, mapping, report string
-	noMapping               bool
-	criteria                []string
+	inputs.Validate
+	report string
 }
 
 func newValidate(common *commonFlags) *cobra.Command {
@@ -42,44 +38,48 @@ neither file. The full report is written to NAME-validation.md beside the contra
 			if err != nil {
 				return err
 			}
-			return flags.run(c, args[0], command.Flags().Changed("report"))
+			flags.Contract = args[0]
+			return flags.run(c, command.Flags().Changed("report"))
 		}),
 	}
-	command.Flags().StringVar(&flags.source, "source", "", "the use case or feature spec `file` that the contract was made from")
-	command.Flags().StringVar(&flags.mapping, "mapping", "", "the mapping `file` (default: NAME-mapping.md or contracts-summary.md beside the contract)")
-	command.Flags().BoolVar(&flags.noMapping, "no-mapping", false, "check the annotations alone in step 6")
+	command.Flags().StringVar(&flags.Source, "source", "", "the use case or feature spec `file` that the contract was made from")
+	command.Flags().StringVar(&flags.Mapping, "mapping", "", "the mapping `file` (default: NAME-mapping.md or contracts-summary.md beside the contract)")
+	command.Flags().BoolVar(&flags.NoMapping, "no-mapping", false, "check the annotations alone in step 6")
 	command.Flags().StringVar(&flags.report, "report", "", "write the Markdown report to this `file`; - prints it and '' writes none")
-	command.Flags().StringArrayVar(&flags.criteria, "success-criteria", nil, "`text` to quote in the report for the reviewer (repeatable)")
+	command.Flags().StringArrayVar(&flags.SuccessCriteria, "success-criteria", nil, "`text` to quote in the report for the reviewer (repeatable)")
 	common.addRunFlags(command)
 	return command
 }
 
-func (f *validateFlags) run(c *call, contract string, reportChosen bool) error {
+func (f *validateFlags) run(c *call, reportChosen bool) error {
 	if f.report == "-" {
 		if c.format != "text" && c.format != "markdown" {
-			return refuse("--report - and --format %s both want standard output; send the report to a file", c.format)
+			return refusal.Invalid("--report - and --format %s both want standard output; send the report to a file", c.format)
 		}
 		f.report, c.format, c.isWhole = "", "markdown", true
 	} else if !reportChosen && !c.detach {
-		f.report = openapi.ReportPath(contract)
-	} else if err := checkOutputFile("report", f.report); err != nil {
+		f.report = openapi.ReportPath(f.Contract)
+	} else if err := outputs.CheckFile("report", f.report); err != nil {
 		return err
 	}
-	request, err := f.request(c.ctx, contract)
+	request, err := c.gatherer().Validate(c.ctx, f.Validate)
 	if err != nil {
 		return err
 	}
-	inputs := append(request.GetFiles(), request.GetContract(), request.GetSource(), request.GetMapping(), request.GetPins())
-	if err := cmp.Or(c.reads(inputs...), c.spare(f.report)); err != nil {
+	read := append(request.GetFiles(), request.GetContract(), request.GetSource(), request.GetMapping(), request.GetPins())
+	if err := c.reads(read...); err != nil {
 		return err
 	}
-	for _, input := range inputs {
+	if err := c.spare(f.report); err != nil {
+		return err
+	}
+	for _, input := range read {
 		if workspace.SameFile(f.report, input.GetPath()) {
-			return refuse("the report would overwrite %s, which is an input; choose another --report", input.GetPath())
+			return refusal.Invalid("the report would overwrite %s, which is an input; choose another --report", input.GetPath())
 		}
 	}
 	if reportChosen {
-		if err := c.checkReplaceable("report", f.report); err != nil {
+		if err := outputs.CheckReplaceable("report", f.report, c.force); err != nil {
 			return err
 		}
 	}
@@ -109,85 +109,10 @@ func (f *validateFlags) writeReport(c *call, report *pb.Report) error {
 	}
 	text, err := render.Markdown(report, c.options)
 	if err == nil {
-		err = c.saveReport("report", f.report, text)
+		err = outputs.SaveReport("report", f.report, text, c.force, c.tell)
 	}
 	if err == nil {
 		c.tell("Report: " + f.report)
 	}
 	return err
-}
-
-func (f *validateFlags) request(ctx context.Context, contractPath string) (*pb.ValidateContractRequest, error) {
-	contract, err := workspace.ReadText(contractPath)
-	if workspace.IsMissing(err) {
-		return nil, refuse("%s: the contract does not exist; `referee generate SOURCE` makes one", contractPath)
-	} else if err != nil {
-		return nil, err
-	}
-	if isMarkdown(contractPath) {
-		return nil, refuse("%s: a contract is YAML or JSON, not Markdown; give a use case or feature spec with --source", contractPath)
-	}
-	if f.source == "" {
-		return nil, refuse("validation needs both files, the contract and its source; name the use case or feature spec with --source")
-	}
-	source, err := workspace.ReadText(f.source)
-	if workspace.IsMissing(err) {
-		return nil, refuse("%s: the source does not exist; validation needs both files, the contract and its source", f.source)
-	} else if err != nil {
-		return nil, err
-	}
-	request := &pb.ValidateContractRequest{
-		ContractInput:   &pb.ValidateContractRequest_Contract{Contract: contract},
-		SourceInput:     &pb.ValidateContractRequest_Source{Source: source},
-		SuccessCriteria: f.criteria,
-	}
-	if request.Files, err = referencedFiles(ctx, contract); err != nil {
-		return nil, err
-	}
-	if request.Pins, err = readCompanion(companion(filepath.Dir(f.source), pins.FileName)); err != nil {
-		return nil, err
-	}
-	return request, f.addMapping(request)
-}
-
-func (f *validateFlags) addMapping(request *pb.ValidateContractRequest) error {
-	if f.noMapping {
-		request.MappingInput = &pb.ValidateContractRequest_NoMapping{NoMapping: true}
-		return nil
-	}
-	if f.mapping != "" {
-		mapping, err := workspace.Read(f.mapping)
-		if workspace.IsMissing(err) {
-			mapping, err = &pb.Document{Path: f.mapping}, nil // Its absence is a gap, for step 6 to report.
-		}
-		request.MappingInput = &pb.ValidateContractRequest_Mapping{Mapping: mapping}
-		return err
-	}
-	// The service tells the kind of source, so it gets the mapping document of either.
-	for _, kind := range []pb.SourceKind{pb.SourceKind_SOURCE_KIND_USE_CASE, pb.SourceKind_SOURCE_KIND_FEATURE_SPEC} {
-		mapping, err := workspace.Read(openapi.MappingPath(request.GetContract().GetPath(), kind))
-		if err == nil {
-			request.Files = append(request.Files, mapping)
-		} else if !workspace.IsMissing(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
-
-// referencedFiles reads what a contract's references name, as far as its workspace has it.
-func referencedFiles(ctx context.Context, contract *pb.Document) ([]*pb.Document, error) {
-	root, size := workspace.Around(contract.GetPath()), 0
-	return openapi.Gather(ctx, contract, func(name string) (*pb.Document, error) {
-		file, err := workspace.ReadWithin(root, filepath.FromSlash(name))
-		if size += len(file.GetData()); size > server.MaxRequestBytes {
-			return nil, refuse("the files that %s refers to pass the limit of %d MiB for a request", contract.GetPath(), server.MaxRequestBytes>>20)
-		}
-		if workspace.IsTooLarge(err) {
-			return nil, err
-		}
-		return file, nil
-	})
 }

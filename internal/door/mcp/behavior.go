@@ -9,13 +9,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/engine/behavior/contract"
 )
 
-// BehaviorInput holds the arguments of the behavior tool.
-type BehaviorInput struct {
+// behaviorInput holds the arguments of the behavior tool.
+type behaviorInput struct {
 	Contract     string              `json:"contract,omitempty" jsonschema:"a behavior contract, a Markdown file; give one of contract, contract_text, openapi and request"`
 	ContractText string              `json:"contract_text,omitempty" jsonschema:"a behavior contract's text, read as if it lay at the top of the folder"`
 	OpenAPI      string              `json:"openapi,omitempty" jsonschema:"an OpenAPI file, from which a contract is written"`
@@ -52,30 +53,34 @@ Web: open / | fill "Label" with "text" | click "Save" | reload | expect text "te
 	}
 }
 
-func (s *session) behavior(ctx context.Context, shown *progress, in BehaviorInput) (*behaviorResult, error) {
+func (s *session) behavior(ctx context.Context, shown *progress, in behaviorInput) (*behaviorResult, error) {
 	switch {
 	case given(in.Contract, in.ContractText, in.OpenAPI, in.Request) != 1:
-		return nil, refuse("give one of contract, contract_text, openapi and request")
+		return nil, refusal.Invalid("give one of contract, contract_text, openapi and request")
 	case len(in.Steps) > 0 && given(in.OpenAPI, in.Request) > 0:
-		return nil, refuse("steps go with contract or contract_text")
+		return nil, refusal.Invalid("steps go with contract or contract_text")
 	}
 	if err := s.folder.localize(&in.Contract, &in.OpenAPI, &in.Dir); err != nil {
 		return nil, err
 	}
-	request, err := s.host.Behavior(ctx, in)
+	call, err := s.gather.Behavior(ctx, inputs.Behavior{
+		Contract: in.Contract, ContractText: in.ContractText, OpenAPI: in.OpenAPI, Request: in.Request,
+		URL: in.URL, Launch: in.Launch, Type: in.Type, AuthEnv: in.AuthEnv, Timeout: in.Timeout, Tree: cmp.Or(in.Dir, "."),
+		Only: in.Only, Exclude: in.Exclude, Seed: in.Seed, ReadOnly: in.ReadOnly, Persistent: in.Persistent,
+	})
 	if err != nil {
 		return nil, err
 	}
+	request := call.ValidateBehaviorRequest
 	clauseLines, err := addSteps(ctx, request, in.Steps)
 	if err != nil {
 		return nil, err
 	}
-	tree := codebase.ReadTree(ctx, cmp.Or(in.Dir, "."))
 	report, err := run(ctx, shown, pb.NewBehaviorServiceClient(s.service).ValidateBehavior, request)
 	if err != nil {
 		return nil, err
 	}
-	report.Tree = tree.AfterRun(ctx).Stamp()
+	call.Complete(ctx, report)
 	pointAtClauses(report, clauseLines)
 	s.evidence.addBehavior(report)
 	return &behaviorResult{Outcome: outcomeOf(report), Seed: report.GetBehavior().GetSeed()}, nil
@@ -99,16 +104,16 @@ func addSteps(ctx context.Context, request *pb.ValidateBehaviorRequest, steps ma
 		switch {
 		case len(steps[id]) == 0:
 		case len(clause.Steps) > 0:
-			return nil, refuse("%s has steps already, which steps cannot replace", id)
+			return nil, refusal.Invalid("%s has steps already, which steps cannot replace", id)
 		case !clause.TakesSteps():
-			return nil, refuse("%s can take no steps until it is a list item", id)
+			return nil, refusal.Invalid("%s can take no steps until it is a list item", id)
 		default:
 			drafts = append(drafts, contract.Draft{Clause: id, Model: author, Steps: steps[id]})
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(steps)) {
 		if places[id] == nil {
-			return nil, refuse("the contract has no clause %q; a call without steps lists those that need some", id)
+			return nil, refusal.Invalid("the contract has no clause %q; a call without steps lists those that need some", id)
 		}
 	}
 	text, err := contract.WithDrafts(ctx, document, drafts)

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/door/inputs"
 )
 
 // evidence keeps a session's gate and behavior results for its traces. A result stays
@@ -34,7 +35,7 @@ func (e *evidence) addGate(request *pb.RunGateRequest, report *pb.Report) {
 		isOutdone := earlier.report.GetVerdict() != pb.Verdict_VERDICT_FAIL && len(report.GetGate().GetTests()) > 0
 		return isOutdone || !isSameTree(earlier.report, report) || proto.Equal(earlier.request, request)
 	})
-	e.gates = append(e.gates, gateCall{request, withoutAttachments(report)})
+	e.gates = append(e.gates, gateCall{request, inputs.WithoutAttachments(report)})
 }
 
 func (e *evidence) addBehavior(report *pb.Report) {
@@ -46,7 +47,7 @@ func (e *evidence) addBehavior(report *pb.Report) {
 			kept = append(kept, rest)
 		}
 	}
-	kept = append(kept, withoutAttachments(report))
+	kept = append(kept, inputs.WithoutAttachments(report))
 	e.behavior = kept
 }
 
@@ -93,14 +94,6 @@ func clausesOf(report *pb.Report) func(yield func(*pb.Clause, *pb.CheckResult) b
 			}
 		}
 	}
-}
-
-// withoutAttachments drops screenshots and transcripts, which are most of a report's size and which a trace does not read.
-func withoutAttachments(report *pb.Report) *pb.Report {
-	for _, result := range report.GetChecks() {
-		result.Attachments = nil
-	}
-	return report
 }
 
 func (e *evidence) reports() (all []*pb.Report) {

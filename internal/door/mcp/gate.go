@@ -8,12 +8,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/engine/gate"
 )
 
-// GateInput holds the arguments of the gate tool.
-type GateInput struct {
+// gateInput holds the arguments of the gate tool.
+type gateInput struct {
 	Dir        string   `json:"dir,omitempty" jsonschema:"the code base, to which the result's files are relative; by default the whole folder"`
 	Mode       string   `json:"mode,omitempty" jsonschema:"the coverage needed: eco 70% (default), pro 80%, spec 85% or max 90%"`
 	Base       string   `json:"base,omitempty" jsonschema:"judge what changed since this git revision; by default the default branch"`
@@ -55,15 +57,18 @@ func gateTool() *sdk.Tool {
 	}
 }
 
-func (s *session) gate(ctx context.Context, shown *progress, in GateInput) (*gateResult, error) {
+func (s *session) gate(ctx context.Context, shown *progress, in gateInput) (*gateResult, error) {
 	if in.All && in.Base != "" {
-		return nil, refuse("give base or all, not both")
+		return nil, refusal.Invalid("give base or all, not both")
 	}
 	in.Dir = cmp.Or(in.Dir, ".")
 	if err := s.folder.localize(&in.Dir, &in.Acceptance); err != nil {
 		return nil, err
 	}
-	request, err := s.host.Gate(ctx, in)
+	request, _, err := s.gather.Gate(inputs.Gate{
+		Dir: in.Dir, Mode: in.Mode, Base: in.Base, All: in.All, Only: in.Only, Skip: in.Skip, Exclude: in.Exclude,
+		Acceptance: in.Acceptance, Task: in.Task, DebtFile: gate.DefaultDebtFile,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -9,25 +9,19 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/door/inputs"
+	"github.com/specreferee/referee/internal/door/outputs"
 )
 
-// GenerateInput holds the arguments of the generate tool.
-type GenerateInput struct {
+// generateInput holds the arguments of the generate tool.
+type generateInput struct {
 	Source      string `json:"source,omitempty" jsonschema:"the feature spec or use case, a Markdown file; give this or description"`
 	Description string `json:"description,omitempty" jsonschema:"the feature in plain words, where there is no source"`
 	Out         string `json:"out,omitempty" jsonschema:"the folder to write to; by default contracts/ beside a feature spec, and work/contracts/ for a use case"`
 	SchemaDraft string `json:"schema_draft,omitempty" jsonschema:"the JSON Schema draft: 2020-12 (default) or 07"`
 	Pins        string `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec, such as {requirements: {FR-001: ['POST /orders/{id}/cancel cancelOrder'], FR-002: rule}}; a rule needs no operation"`
-}
-
-// Generation is a request for contracts, with the way to keep what comes of it.
-type Generation struct {
-	Request *pb.GenerateContractsRequest
-	// PinsPath is where the source's pins belong.
-	PinsPath string
-	// Save writes a report's files, and the pins unless they are nil.
-	Save func(report *pb.Report, pins *pb.Document) (written, removed []string, err error)
 }
 
 type generateResult struct {
@@ -57,9 +51,9 @@ func generateTool() *sdk.Tool {
 	}
 }
 
-func (s *session) generate(ctx context.Context, shown *progress, in GenerateInput) (*generateResult, error) {
+func (s *session) generate(ctx context.Context, shown *progress, in generateInput) (*generateResult, error) {
 	if given(in.Source, in.Description) != 1 {
-		return nil, refuse("give one of source and description")
+		return nil, refusal.Invalid("give one of source and description")
 	}
 	select {
 	case s.generating <- struct{}{}:
@@ -70,7 +64,8 @@ func (s *session) generate(ctx context.Context, shown *progress, in GenerateInpu
 	if err := s.folder.localize(&in.Source, &in.Out); err != nil {
 		return nil, err
 	}
-	job, err := s.host.Generate(ctx, in)
+	args := inputs.Generate{Source: in.Source, Description: in.Description, Out: in.Out, SchemaDraft: in.SchemaDraft}
+	job, err := s.gather.Generate(ctx, args, outputs.CheckWritable)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +81,14 @@ func (s *session) generate(ctx context.Context, shown *progress, in GenerateInpu
 	if err != nil {
 		return nil, err
 	}
-	written, removed, err := job.Save(report, merged)
+	plan, err := job.Plan(report, s.folder.Confine)
+	if err != nil {
+		return nil, err
+	}
+	if err := plan.RefuseLosses("choose another out, or ask a person to run `referee generate --force`"); err != nil {
+		return nil, err
+	}
+	written, removed, err := plan.Save(merged)
 	if err != nil {
 		return nil, err
 	}

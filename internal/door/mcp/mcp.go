@@ -9,24 +9,13 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/status"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/version"
+	"github.com/specreferee/referee/internal/door/inputs"
 )
-
-// Host turns a tool's input into a request, as the command line would. The paths
-// of an input have been confined; those that it finds by itself are the host's to confine.
-type Host interface {
-	Generate(context.Context, GenerateInput) (*Generation, error)
-	Validate(context.Context, ValidateInput) (*pb.ValidateContractRequest, error)
-	Gate(context.Context, GateInput) (*pb.RunGateRequest, error)
-	Behavior(context.Context, BehaviorInput) (*pb.ValidateBehaviorRequest, error)
-	Trace(context.Context, TraceInput) (*pb.BuildTraceRequest, error)
-	// Explain words an error of the host or of the service.
-	Explain(error) string
-}
 
 const instructions = `Referee gives deterministic verdicts on work built from written specs.
 The usual order is generate, validate, write the code and its tests, gate, behavior, trace.
@@ -34,7 +23,7 @@ FAIL is a normal result: mend its findings and call again. BLOCKED means that so
 Paths are relative to the folder that the server was started in, and none may lead out of it.`
 
 type session struct {
-	host    Host
+	gather  inputs.Gatherer
 	folder  *Folder
 	service grpc.ClientConnInterface
 	// generating is held by one generation at a time, since each rewrites the pins that it read.
@@ -43,14 +32,14 @@ type session struct {
 }
 
 // Serve answers one client on standard input and output, until it leaves or ctx ends.
-func Serve(ctx context.Context, folder *Folder, host Host, service grpc.ClientConnInterface) error {
-	s := &session{host: host, folder: folder, service: service, generating: make(chan struct{}, 1)}
+func Serve(ctx context.Context, folder *Folder, service grpc.ClientConnInterface) error {
+	s := &session{gather: inputs.Gatherer{Confine: folder.Confine}, folder: folder, service: service, generating: make(chan struct{}, 1)}
 	server := sdk.NewServer(&sdk.Implementation{Name: "referee", Title: "Referee", Version: version.Number}, &sdk.ServerOptions{Instructions: instructions})
-	sdk.AddTool(server, generateTool(), handler(ctx, host, s.generate))
-	sdk.AddTool(server, validateTool(), handler(ctx, host, s.validate))
-	sdk.AddTool(server, gateTool(), handler(ctx, host, s.gate))
-	sdk.AddTool(server, behaviorTool(), handler(ctx, host, s.behavior))
-	sdk.AddTool(server, traceTool(), handler(ctx, host, s.trace))
+	sdk.AddTool(server, generateTool(), handler(ctx, s.generate))
+	sdk.AddTool(server, validateTool(), handler(ctx, s.validate))
+	sdk.AddTool(server, gateTool(), handler(ctx, s.gate))
+	sdk.AddTool(server, behaviorTool(), handler(ctx, s.behavior))
+	sdk.AddTool(server, traceTool(), handler(ctx, s.trace))
 	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
 		return nameLimit(err)
 	}
@@ -73,21 +62,17 @@ func nameLimit(err error) error {
 type result interface{ text() string }
 
 // handler ends a tool's work with its request or with the server, and words what comes of it.
-func handler[In any, Out result](serving context.Context, host Host, work func(context.Context, *progress, In) (Out, error)) sdk.ToolHandlerFor[In, Out] {
+func handler[In any, Out result](serving context.Context, work func(context.Context, *progress, In) (Out, error)) sdk.ToolHandlerFor[In, Out] {
 	return func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(serving, cancel)()
 		out, err := work(ctx, &progress{client: request.Session, token: request.Params.GetProgressToken()}, in)
 		if err != nil {
-			return nil, out, errors.New(redact.Text(host.Explain(err)))
+			return nil, out, errors.New(redact.Text(status.Convert(err).Message()))
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: out.text()}}}, out, nil
 	}
-}
-
-func refuse(format string, args ...any) error {
-	return refusal.At(refusal.RequestInvalid, nil, format, args...)
 }
 
 // given counts the alternatives that the caller filled in.

@@ -54,13 +54,13 @@ func propose(ctx context.Context, src *pb.Source, text string) error {
 	case err != nil:
 		return err
 	case src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE:
-		return refuse("pins do not apply to a use case, whose interactions give its operations")
+		return refusal.Invalid("pins do not apply to a use case, whose interactions give its operations")
 	case len(faults) > 0:
 		return refusal.At(refusal.RequestInvalid, faults[0].GetLocation(), "%s %s", faults[0].GetMessage(), faults[0].GetRemedy())
 	case slices.ContainsFunc(src.GetEntities(), func(entity *pb.Entity) bool { return len(entity.GetPinnedFields()) > 0 }):
-		return refuse("only requirements can be pinned here; an entity's fields go in the source, or under entities in %s", pins.FileName)
+		return refusal.Invalid("only requirements can be pinned here; an entity's fields go in the source, or under entities in %s", pins.FileName)
 	case !slices.ContainsFunc(src.GetRequirements(), func(requirement *pb.Requirement) bool { return requirement.GetPin() != nil }):
-		return refuse("the pins name no requirement")
+		return refusal.Invalid("the pins name no requirement")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/door/render"
 )
@@ -36,7 +37,7 @@ func run[Request any](ctx context.Context, shown *progress, call rpc[Request], r
 		case finished == nil:
 			shown.show(ctx, event)
 		case finished.GetReport() == nil:
-			return nil, refuse("the run ended without a report: %s", render.Failure(finished.GetFailure()))
+			return nil, refusal.Invalid("the run ended without a report: %s", render.Failure(finished.GetFailure()))
 		default:
 			return finished.GetReport(), nil
 		}

@@ -10,11 +10,12 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
 )
 
-// TraceInput holds the arguments of the trace tool.
-type TraceInput struct {
+// traceInput holds the arguments of the trace tool.
+type traceInput struct {
 	Dir           string   `json:"dir,omitempty" jsonschema:"the repository, to which the result's files are relative; by default the whole folder"`
 	Reports       []string `json:"reports,omitempty" jsonschema:"gate and behavior reports, as the files that --format json gives"`
 	Exclude       []string `json:"exclude,omitempty" jsonschema:"patterns of files to leave out, as in .gitignore; the result names them"`
@@ -54,7 +55,7 @@ func traceTool() *sdk.Tool {
 	}
 }
 
-func (s *session) trace(ctx context.Context, shown *progress, in TraceInput) (*traceResult, error) {
+func (s *session) trace(ctx context.Context, shown *progress, in traceInput) (*traceResult, error) {
 	in.Dir = cmp.Or(in.Dir, ".")
 	paths := []*string{&in.Dir}
 	for i := range in.Reports {
@@ -63,11 +64,11 @@ func (s *session) trace(ctx context.Context, shown *progress, in TraceInput) (*t
 	if err := s.folder.localize(paths...); err != nil {
 		return nil, err
 	}
-	request, err := s.host.Trace(ctx, in)
+	request, err := s.gather.Trace(inputs.Trace{Dir: in.Dir, Reports: in.Reports, Exclude: in.Exclude})
 	if err != nil {
 		return nil, err
 	}
-	if request.Exclude = in.Exclude; !in.IgnoreSession {
+	if !in.IgnoreSession {
 		request.Reports = append(request.Reports, s.evidence.reports()...)
 	}
 	report, err := run(ctx, shown, pb.NewTraceServiceClient(s.service).BuildTrace, request)

@@ -6,10 +6,12 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/door/inputs"
 )
 
-// ValidateInput holds the arguments of the validate tool.
-type ValidateInput struct {
+// validateInput holds the arguments of the validate tool.
+type validateInput struct {
 	Contract  string `json:"contract" jsonschema:"the OpenAPI 3.1 file"`
 	Source    string `json:"source" jsonschema:"the feature spec or use case that the contract was made from"`
 	Mapping   string `json:"mapping,omitempty" jsonschema:"the mapping document; by default NAME-mapping.md or contracts-summary.md beside the contract"`
@@ -25,14 +27,14 @@ func validateTool() *sdk.Tool {
 	}
 }
 
-func (s *session) validate(ctx context.Context, shown *progress, in ValidateInput) (*Outcome, error) {
+func (s *session) validate(ctx context.Context, shown *progress, in validateInput) (*Outcome, error) {
 	if in.NoMapping && in.Mapping != "" {
-		return nil, refuse("give mapping or no_mapping, not both")
+		return nil, refusal.Invalid("give mapping or no_mapping, not both")
 	}
 	if err := s.folder.localize(&in.Contract, &in.Source, &in.Mapping); err != nil {
 		return nil, err
 	}
-	request, err := s.host.Validate(ctx, in)
+	request, err := s.gather.Validate(ctx, inputs.Validate{Contract: in.Contract, Source: in.Source, Mapping: in.Mapping, NoMapping: in.NoMapping})
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func passedOnItsWord() *pb.Report {
 func TestBehaviorFormats(t *testing.T) {
 	for name, c := range map[string]struct {
 		report       *pb.Report
-		format       render.Format
+		format       func(*pb.Report, render.Options) (string, error)
 		has, hasNone []string
 	}{
 		"text": {failedBehavior(), render.Text, []string{

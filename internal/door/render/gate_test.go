@@ -54,11 +54,11 @@ Check 6a-L2: stub at src/billing/refund.go:47
 		"warnings":        {warned, "text", false, "VERDICT: CONDITIONAL_PASS (1 warning)\nThe warnings are kept in debt.md.\n"},
 		"blocked":         {gateReport(pb.Verdict_VERDICT_BLOCKED, pb.Status_STATUS_BLOCKED, &pb.GateDetails{}), "text", false, "VERDICT: BLOCKED (1 check could not be done)\n"},
 	} {
-		format, err := render.ByName(c.format)
-		if err != nil {
-			t.Fatal(err)
+		format, found := render.ByName(c.format)
+		if !found {
+			t.Fatalf("no format %s", c.format)
 		}
-		if got, err := format(c.report, render.Options{Verbose: c.verbose}); err != nil || !strings.Contains(got, c.want) {
+		if got, err := format.Print(c.report, render.Options{Verbose: c.verbose}); err != nil || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %v\n%s", name, err, got)
 		}
 	}

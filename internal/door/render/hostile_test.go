@@ -65,11 +65,11 @@ func filledReports(text string) (reports []*pb.Report) {
 
 func printed(t *testing.T, name string, report *pb.Report, options render.Options) string {
 	t.Helper()
-	format, err := render.ByName(name)
-	if err != nil {
-		t.Fatal(err)
+	format, found := render.ByName(name)
+	if !found {
+		t.Fatalf("no format %s", name)
 	}
-	text, err := format(report, options)
+	text, err := format.Print(report, options)
 	if err != nil {
 		t.Fatal(err)
 	}

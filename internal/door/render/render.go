@@ -4,9 +4,6 @@ package render
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,22 +32,6 @@ type Options struct {
 	Named []string
 	// WorkDir is the working folder, within which an absolute path is shown as a relative one.
 	WorkDir string
-}
-
-// A Format turns a report into the text of one output format.
-type Format func(report *pb.Report, options Options) (string, error)
-
-var formats = map[string]Format{"text": Text, "markdown": PullRequest, "json": JSON, "sarif": SARIF, "junit": JUnit, "github": GitHub, "html": HTML, BehaviorFormat: BehaviorJSON}
-
-// Names lists the formats.
-func Names() []string { return slices.Sorted(maps.Keys(formats)) }
-
-// ByName finds a format.
-func ByName(name string) (Format, error) {
-	if format, ok := formats[strings.ToLower(name)]; ok {
-		return format, nil
-	}
-	return nil, fmt.Errorf("there is no format %q; choose from %s", name, strings.Join(Names(), ", "))
 }
 
 // JSON gives the canonical protobuf JSON of the report.

@@ -58,7 +58,7 @@ func largeBehavior(findings int) *pb.Report {
 }
 
 func BenchmarkScale(b *testing.B) {
-	formats := map[string]render.Format{"report": render.Markdown}
+	formats := map[string]render.Format{"report": {Print: render.Markdown}}
 	for _, name := range render.Names() {
 		formats[name], _ = render.ByName(name)
 	}
@@ -72,7 +72,7 @@ func BenchmarkScale(b *testing.B) {
 					report := shape.build(1000 * times)
 					b.ReportAllocs()
 					for b.Loop() {
-						if _, err := formats[name](report, render.Options{}); err != nil {
+						if _, err := formats[name].Print(report, render.Options{}); err != nil {
 							b.Fatal(err)
 						}
 					}

@@ -1,4 +1,4 @@
-package cli
+package outputs
 
 import (
 	"errors"
@@ -12,18 +12,23 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/generate"
 )
 
-// outputFolder is where generation writes. The source is empty for a description.
-type outputFolder struct{ path, source string }
+// DefaultFolder is where the files of a feature spec go, beside it.
+const DefaultFolder = "contracts"
 
-func (o outputFolder) at(name string) string { return filepath.Join(o.path, filepath.FromSlash(name)) }
+// Folder is where generation writes. The source is empty for a description.
+type Folder struct{ Path, Source string }
 
-// earlierFiles reads what earlier runs of the source wrote. What cannot be read is left out.
-func (o outputFolder) earlierFiles(src *pb.Source) (files []*pb.Document) {
-	root, err := os.OpenRoot(o.path)
+// At gives the path of a generated file.
+func (o Folder) At(name string) string { return filepath.Join(o.Path, filepath.FromSlash(name)) }
+
+// EarlierFiles reads what earlier runs of the source wrote. What cannot be read is left out.
+func (o Folder) EarlierFiles(src *pb.Source) (files []*pb.Document) {
+	root, err := os.OpenRoot(o.Path)
 	if err != nil {
 		return nil
 	}
@@ -44,8 +49,8 @@ func (o outputFolder) earlierFiles(src *pb.Source) (files []*pb.Document) {
 }
 
 // summaries reads the summaries and mapping documents of all sources.
-func (o outputFolder) summaries() (files []*pb.Document) {
-	root, err := os.OpenRoot(o.path)
+func (o Folder) summaries() (files []*pb.Document) {
+	root, err := os.OpenRoot(o.Path)
 	if err != nil {
 		return nil
 	}
@@ -63,31 +68,31 @@ func (o outputFolder) summaries() (files []*pb.Document) {
 }
 
 // readGenerated gives a file that has the marker and is not the source, or nil.
-func (o outputFolder) readGenerated(root *os.Root, name string) *pb.Document {
+func (o Folder) readGenerated(root *os.Root, name string) *pb.Document {
 	file, err := workspace.ReadIn(root, name)
-	if err != nil || !generate.Wrote(file.GetData()) || workspace.SameFile(o.at(name), o.source) {
+	if err != nil || !generate.Wrote(file.GetData()) || workspace.SameFile(o.At(name), o.Source) {
 		return nil
 	}
 	return file
 }
 
 // isAnotherSource tells a source that was copied, id and all, from one that was renamed.
-func (o outputFolder) isAnotherSource(name string) bool {
-	other := filepath.Join(filepath.Dir(o.source), filepath.Base(name))
+func (o Folder) isAnotherSource(name string) bool {
+	other := filepath.Join(filepath.Dir(o.Source), filepath.Base(name))
 	_, err := os.Stat(other)
-	return o.source != "" && err == nil && !workspace.SameFile(other, o.source)
+	return o.Source != "" && err == nil && !workspace.SameFile(other, o.Source)
 }
 
 // changedFiles finds what differs from the disk, and gives the files there that it would replace.
-func (o outputFolder) changedFiles(files []*pb.Document) (changed, replaced []*pb.Document, err error) {
+func (o Folder) changedFiles(files []*pb.Document) (changed, replaced []*pb.Document, err error) {
 	for _, file := range files {
-		path := o.at(file.GetPath())
-		if workspace.SameFile(path, o.source) {
-			return nil, nil, refuse("%s would be overwritten, and it is the source; choose another --out", path)
+		path := o.At(file.GetPath())
+		if workspace.SameFile(path, o.Source) {
+			return nil, nil, refusal.Invalid("%s would be overwritten, and it is the source; choose another --out", path)
 		}
 		// Reading a named pipe would wait for ever.
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-			return nil, nil, refuse("%s is not a regular file; move it, or choose another --out", path)
+			return nil, nil, refusal.Invalid("%s is not a regular file; move it, or choose another --out", path)
 		}
 		existing, err := workspace.Read(path)
 		if err != nil && !workspace.IsMissing(err) {
@@ -106,7 +111,7 @@ func (o outputFolder) changedFiles(files []*pb.Document) (changed, replaced []*p
 }
 
 // staleFiles takes a server's word only for files that were sent to it as an earlier run's.
-func (o outputFolder) staleFiles(report *pb.Report, earlier []*pb.Document) []string {
+func (o Folder) staleFiles(report *pb.Report, earlier []*pb.Document) []string {
 	// Some file systems ignore letter case and the form of accents, so an old name may be a new file's.
 	fold := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 	sent, made := map[string]bool{}, map[string]string{}
@@ -118,31 +123,31 @@ func (o outputFolder) staleFiles(report *pb.Report, earlier []*pb.Document) []st
 	}
 	return slices.DeleteFunc(slices.Clone(report.GetGeneration().GetStaleFiles()), func(name string) bool {
 		remade, isAlike := made[fold(name)]
-		return !sent[name] || isAlike && workspace.SameFile(o.at(remade), o.at(name))
+		return !sent[name] || isAlike && workspace.SameFile(o.At(remade), o.At(name))
 	})
 }
 
 // update writes files and removes stale ones, once it is sure that it may do both.
-func (o outputFolder) update(changed []*pb.Document, stale []string) error {
+func (o Folder) update(changed []*pb.Document, stale []string) error {
 	for _, name := range stale {
-		if err := checkWritable(filepath.Dir(o.at(name))); err != nil {
+		if err := CheckWritable(filepath.Dir(o.At(name))); err != nil {
 			return err
 		}
 	}
 	for _, name := range generate.Subfolders() {
-		workspace.RemoveDrafts(o.at(name))
+		workspace.RemoveDrafts(o.At(name))
 	}
-	if err := workspace.WriteAll(o.path, changed); err != nil {
+	if err := workspace.WriteAll(o.Path, changed); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(o.path)
+	root, err := os.OpenRoot(o.Path)
 	if err != nil {
-		return refuse("%v", err)
+		return refusal.Invalid("%v", err)
 	}
 	defer root.Close()
 	for _, name := range stale {
 		if err := root.Remove(filepath.FromSlash(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return refuse("%s cannot be removed: %v", o.at(name), errors.Unwrap(err))
+			return refusal.Invalid("%s cannot be removed: %v", o.At(name), errors.Unwrap(err))
 		}
 		if info, err := root.Lstat(path.Dir(name)); err == nil && info.IsDir() && path.Dir(name) != "." {
 			_ = root.Remove(path.Dir(name)) // It stays unless it is empty.

@@ -1,4 +1,4 @@
-package cli
+package outputs
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/refusal"
 )
 
 // evidenceRecord is the file, in a folder of evidence, that holds the digest of each file that Referee wrote there.
@@ -30,8 +31,8 @@ func readEvidenceRecord(folder fs.FS) map[string]string {
 	return digests
 }
 
-// checkEvidence refuses a folder in which a file that a run may write holds someone's work.
-func checkEvidence(folder string) error {
+// CheckEvidence refuses a folder in which a file that a run may write holds someone's work.
+func CheckEvidence(folder string) error {
 	entries, _ := os.ReadDir(folder) // What is not there has nothing to lose.
 	if len(entries) == 0 {
 		return nil
@@ -43,21 +44,21 @@ func checkEvidence(folder string) error {
 		}
 		path := filepath.Join(folder, entry.Name())
 		if content, err := os.ReadFile(path); err != nil || evidenceDigest(content) != digests[entry.Name()] {
-			return refuse("Referee did not write %s, or it has been edited since; move it, choose another --evidence, or give --force", path)
+			return refusal.Invalid("Referee did not write %s, or it has been edited since; move it, choose another --evidence, or give --force", path)
 		}
 	}
 	return nil
 }
 
-// writeEvidence keeps every attachment where only the user can read it.
-func writeEvidence(folder string, report *pb.Report, force bool) error {
+// WriteEvidence keeps every attachment where only the user can read it.
+func WriteEvidence(folder string, report *pb.Report, force bool) error {
 	if !force {
-		if err := checkEvidence(folder); err != nil {
+		if err := CheckEvidence(folder); err != nil {
 			return err
 		}
 	}
 	if err := writePrivately(folder, report); err != nil {
-		return refuse("--evidence: %v", err)
+		return refusal.Invalid("--evidence: %v", err)
 	}
 	return nil
 }

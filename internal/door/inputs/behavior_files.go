@@ -1,7 +1,6 @@
-package cli
+package inputs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -18,52 +17,11 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/behavior/contract"
-	"github.com/specreferee/referee/internal/engine/behavior/request"
-	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-// behaviorInputs is a request, as it is gathered from this machine.
-type behaviorInputs struct {
-	*pb.ValidateBehaviorRequest
-	// read lists the files that no output may replace.
-	read []string
-	// repeatsDraft says that the contract is a draft out of an earlier report.
-	repeatsDraft bool
-}
-
-// gather adds the documents, files, variables and folder that the run needs.
-func (f *behaviorFlags) gather(c *call, in *behaviorInputs) (err error) {
-	needs := &contract.Contract{Variables: step.EnvNames(f.request + " " + f.launch)}
-	switch {
-	case f.request != "":
-		in.Basis = &pb.ValidateBehaviorRequest_Request{Request: f.request}
-		// The service refuses a request that cannot be drafted. Here only the files that it names matter.
-		if draft, unread := request.Draft(f.request, &pb.Target{Type: in.GetType(), Url: in.GetUrl(), Launch: in.GetLaunch()}, in.GetReadOnly()); unread == nil {
-			err = in.addFixtures(".", draft.Fixtures)
-		}
-	case f.openapi != "":
-		var document *pb.Document
-		document, err = in.addOpenAPI(c.ctx, f.openapi, filepath.ToSlash(f.openapi))
-		in.Basis = &pb.ValidateBehaviorRequest_Openapi{Openapi: document}
-	default:
-		needs, err = in.addContract(c.ctx, f.contract)
-	}
-	if err != nil {
-		return err
-	}
-	if err := in.addVariables(append(needs.Variables, in.GetAuthEnv())); err != nil {
-		return err
-	}
-	// A server with no workspace root can still judge a target that is already running.
-	if !f.assist && (c.server == "" || cmp.Or(in.GetLaunch(), needs.Target.GetLaunch()) != "") {
-		in.Dir, err = workspacePath(c, filepath.Dir(in.GetContract().GetPath()))
-	}
-	return err
-}
-
 // addContract adds what a contract names. It reads the contract too, unless a report has supplied it.
-func (in *behaviorInputs) addContract(ctx context.Context, name string) (*contract.Contract, error) {
+func (in *BehaviorCall) addContract(ctx context.Context, name string) (*contract.Contract, error) {
 	if in.GetContract() == nil {
 		document, err := workspace.Read(name)
 		if err != nil {
@@ -87,7 +45,7 @@ func (in *behaviorInputs) addContract(ctx context.Context, name string) (*contra
 func explainUnreadable(document *pb.Document, err error) error {
 	name := document.GetPath()
 	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
-		return refuse("%s: a behavior contract is Markdown; give an OpenAPI document with --openapi", name)
+		return refusal.Invalid("%s: a behavior contract is Markdown; give an OpenAPI document with --openapi", name)
 	}
 	refused, is := errors.AsType[*refusal.Error](err)
 	if !is {
@@ -105,7 +63,7 @@ func explainUnreadable(document *pb.Document, err error) error {
 }
 
 // addNamedOpenAPI leaves out a document that is not there, which blocks only the steps that need it.
-func (in *behaviorInputs) addNamedOpenAPI(ctx context.Context, folder, name string) error {
+func (in *BehaviorCall) addNamedOpenAPI(ctx context.Context, folder, name string) error {
 	if name == "" {
 		return nil
 	}
@@ -129,37 +87,41 @@ func findOpenAPI(folder, name string) string {
 
 // addOpenAPI reads the document at place, and adds the files that it refers to.
 // All are named as if it lay at name, which is where the service looks.
-func (in *behaviorInputs) addOpenAPI(ctx context.Context, place, name string) (*pb.Document, error) {
+func (in *BehaviorCall) addOpenAPI(ctx context.Context, place, name string) (*pb.Document, error) {
+	if err := in.gatherer.confine(place); err != nil {
+		return nil, err
+	}
 	document, err := workspace.Read(place)
 	if err != nil {
 		return nil, err
 	}
-	files, err := referencedFiles(ctx, document)
+	files, err := in.gatherer.referencedFiles(ctx, document)
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range files {
-		in.read = append(in.read, file.GetPath())
+		in.Read = append(in.Read, file.GetPath())
 		if relative, err := filepath.Rel(filepath.Dir(place), file.GetPath()); err == nil {
 			file.Path = path.Join(path.Dir(openapi.CleanPath(name)), filepath.ToSlash(relative))
 		}
 	}
-	in.Files, in.read, document.Path = append(in.Files, files...), append(in.read, place), name
+	in.Files, in.Read, document.Path = append(in.Files, files...), append(in.Read, place), name
 	return document, nil
 }
 
-// addFixtures leaves out what is missing or leads out of the folder; the service then blocks the clauses that need it.
-func (in *behaviorInputs) addFixtures(folder string, names []string) error {
+// addFixtures reads only within the folder.
+// It leaves out what is missing or leads out of it; the service then blocks the clauses that need it.
+func (in *BehaviorCall) addFixtures(folder string, names []string) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return refuse("%s: no such folder", folder)
+		return refusal.Invalid("%s: no such folder", folder)
 	}
 	defer root.Close()
 	size := 0
 	add := func(name string, _ fs.DirEntry, _ error) error {
 		file, err := workspace.ReadIn(root, name)
 		if size += len(file.GetData()); size > server.MaxRequestBytes {
-			return refuse("the fixtures pass the limit of %d MiB for a request", server.MaxRequestBytes>>20)
+			return refusal.Invalid("the fixtures pass the limit of %d MiB for a request", server.MaxRequestBytes>>20)
 		}
 		if workspace.IsTooLarge(err) {
 			return err
@@ -176,12 +138,12 @@ func (in *behaviorInputs) addFixtures(folder string, names []string) error {
 	return nil
 }
 
-func (in *behaviorInputs) addVariables(names []string) error {
+func (in *BehaviorCall) addVariables(names []string) error {
 	in.Env = map[string]string{}
 	for _, name := range names {
 		value, isSet := os.LookupEnv(name)
 		if !utf8.ValidString(value) {
-			return refuse("the value of $%s is not UTF-8 text", name)
+			return refusal.Invalid("the value of $%s is not UTF-8 text", name)
 		}
 		if isSet {
 			in.Env[name] = value

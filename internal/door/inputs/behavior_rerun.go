@@ -1,9 +1,10 @@
-package cli
+package inputs
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,17 +12,24 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/engine/behavior/contract"
 )
 
+// The errors for an earlier report in which no clause failed or was blocked.
+var (
+	ErrAllPassed     = errors.New("the report is a pass")
+	ErrNoClauseFails = errors.New("the report is no pass, but no clause in it failed or was blocked")
+)
+
 // chooseFailed limits the run to what did not pass in an earlier report.
-func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) error {
-	report, err := readBehaviorReport(f.rerunFailed)
+func (in *BehaviorCall) chooseFailed(ctx context.Context, args *Behavior) error {
+	report, err := readBehaviorReport(args.RerunFailed)
 	if err != nil {
 		return err
 	}
-	if in.read = append(in.read, f.rerunFailed); len(in.GetOnly()) == 0 {
+	if in.Read = append(in.Read, args.RerunFailed); len(in.GetOnly()) == 0 {
 		if in.Only = render.Unpassed(report); len(in.GetOnly()) > 0 {
 			in.Only = append(in.Only, render.Unproven(report)...) // Or the rerun would pass outright.
 		}
@@ -29,19 +37,21 @@ func (f *behaviorFlags) chooseFailed(ctx context.Context, in *behaviorInputs) er
 	passing := []pb.Verdict{pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS}
 	switch {
 	case len(in.GetOnly()) == 0 && !slices.Contains(passing, report.GetVerdict()):
-		return exit{exitBlocked, "nothing to rerun: " + f.rerunFailed + " is no pass, but no clause in it failed or was blocked"}
-	case len(in.GetOnly()) == 0 || f.contract != "" || f.openapi != "" || f.request != "":
+		return ErrNoClauseFails
+	case len(in.GetOnly()) == 0:
+		return ErrAllPassed
+	case args.Contract != "" || args.OpenAPI != "" || args.Request != "":
 		return nil
 	case report.GetBehavior() == nil:
-		return refuse("%s: does not say which contract was run; name it too, or rerun from a report of --format json", f.rerunFailed)
+		return refusal.Invalid("%s: does not say which contract was run; name it too, or rerun from a report of --format json", args.RerunFailed)
 	}
-	return f.repeat(ctx, in, report.GetBehavior())
+	return in.repeat(ctx, args, report.GetBehavior())
 }
 
 // repeat takes the contract and the target from a report. A contract that the
 // user wrote is read again: it may have been mended, and the report's copy is masked.
-func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier *pb.BehaviorDetails) error {
-	if f.contract = earlier.GetContract().GetPath(); earlier.GetContractDrafted() {
+func (in *BehaviorCall) repeat(ctx context.Context, args *Behavior, earlier *pb.BehaviorDetails) error {
+	if args.Contract = earlier.GetContract().GetPath(); earlier.GetContractDrafted() {
 		in.Basis, in.repeatsDraft = &pb.ValidateBehaviorRequest_Contract{Contract: earlier.GetContract()}, true
 		in.AuthEnv, in.Persistent = "", false // The draft has them written in.
 	}
@@ -63,7 +73,7 @@ func (f *behaviorFlags) repeat(ctx context.Context, in *behaviorInputs, earlier 
 		in.Launch = cmp.Or(in.GetLaunch(), ran.GetLaunch())
 	}
 	if strings.Contains(in.GetUrl()+in.GetLaunch(), redact.Mask) {
-		return refuse("%s: has a secret masked in its target; give --url or --launch again", f.rerunFailed)
+		return refusal.Invalid("%s: has a secret masked in its target; give --url or --launch again", args.RerunFailed)
 	}
 	return nil
 }
@@ -80,7 +90,7 @@ func readBehaviorReport(path string) (*pb.Report, error) {
 	}
 	report := &pb.Report{}
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, report); err != nil || report.GetBehavior() == nil {
-		return nil, refuse("%s: is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
+		return nil, refusal.Invalid("%s: is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
 	}
 	return report, nil
 }

@@ -1,4 +1,4 @@
-package cli
+package outputs
 
 import (
 	"context"
@@ -7,40 +7,50 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/contract"
 )
 
-// checkOutputs refuses, before the target is touched, what could not be written afterwards.
-func (f *behaviorFlags) checkOutputs(c *call, in *behaviorInputs) error {
-	if f.assist {
-		return f.checkCopy(c, in)
-	}
-	for _, input := range append(in.read, strings.Fields(f.launch)...) {
-		if workspace.SameFile(f.saveContract, input) {
-			return refuse("the contract would overwrite %s, which is an input; choose another --save-contract", input)
-		}
-	}
-	if err := c.checkDraft(f.saveContract); err != nil {
-		return err
-	}
-	if err := checkOutputFile("save-contract", f.saveContract); err != nil {
-		return err
-	}
-	if err := checkOutputFolder("evidence", f.evidence); err != nil || c.force {
-		return err
-	}
-	return checkEvidence(f.evidence)
+// CheckDraft refuses to save a drafted contract over a person's work.
+func CheckDraft(path string, force bool) error {
+	return checkContract(path, force, func(text string) bool { return check.IsUnedited("draft", text) })
 }
 
-// saveDraft writes the contract that Referee drafted, and points the report at that file.
-func saveDraft(c *call, path string, report *pb.Report) error {
-	if err := c.checkDraft(path); err != nil {
+// CheckCopy refuses to save a contract with a model's steps over a person's work.
+func CheckCopy(path string, force bool) error {
+	return checkContract(path, force, contract.IsUneditedCopy)
+}
+
+func checkContract(path string, force bool, isUnedited func(text string) bool) error {
+	if force || holdsOnly(path, isUnedited) {
+		return nil
+	}
+	return refusal.Invalid("Referee did not write %s, or it has been edited since; choose another --save-contract, or replace it with --force", path)
+}
+
+// SaveCopy writes the copy of a contract into which a model has drafted steps.
+func SaveCopy(ctx context.Context, path string, original, assisted *pb.Document, force bool) error {
+	text, err := contract.AssistedCopy(ctx, original, assisted)
+	if err != nil {
+		return err
+	}
+	// The model may have taken minutes, in which someone may have edited the last copy.
+	if err := CheckCopy(path, force); err != nil {
+		return err
+	}
+	assisted.Path = path
+	return workspace.Write(path, text)
+}
+
+// SaveDraft writes the contract that Referee drafted, and points the report at that file.
+func SaveDraft(ctx context.Context, path string, report *pb.Report, force bool) error {
+	if err := CheckDraft(path, force); err != nil {
 		return err
 	}
 	details := report.GetBehavior()
-	text, err := relocate(c.ctx, details.GetContract(), filepath.Dir(path))
+	text, err := relocate(ctx, details.GetContract(), filepath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -79,7 +89,7 @@ func relocate(ctx context.Context, document *pb.Document, folder string) (string
 		draft.OpenAPI = filepath.ToSlash(filepath.Join(back, draft.OpenAPI))
 	}
 	if launch := draft.Target.GetLaunch(); launch != "" {
-		draft.Target.Launch = "cd " + shellWord(filepath.ToSlash(back)) + " && " + launch
+		draft.Target.Launch = "cd " + ShellWord(filepath.ToSlash(back)) + " && " + launch
 	}
 	return draft.Markdown(), nil
 }
@@ -87,7 +97,7 @@ func relocate(ctx context.Context, document *pb.Document, folder string) (string
 // wayBack makes a folder, and gives the path from it to the working folder. Links are followed, as ".." would.
 func wayBack(folder string) (string, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return "", refuse("--save-contract: %v", err)
+		return "", refusal.Invalid("--save-contract: %v", err)
 	}
 	ends := []string{folder, "."}
 	for i, end := range ends {
@@ -102,7 +112,8 @@ func wayBack(folder string) (string, error) {
 	return filepath.Rel(ends[0], ends[1])
 }
 
-func shellWord(word string) string {
+// ShellWord quotes a word for a shell, if it needs that.
+func ShellWord(word string) string {
 	if !strings.ContainsAny(word, " \t'\"\\$`&|;<>()*?[]#~!{}") {
 		return word
 	}

@@ -1,4 +1,4 @@
-package cli
+package outputs
 
 import (
 	"os"
@@ -18,7 +18,7 @@ func TestOnlyAnUneditedDraftIsReplaced(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if err := (&commonFlags{}).checkDraft(path); (err == nil) != isFree || (&commonFlags{force: true}).checkDraft(path) != nil {
+		if err := CheckDraft(path, false); (err == nil) != isFree || CheckDraft(path, true) != nil {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}

@@ -1,4 +1,5 @@
-package cli
+// Package outputs writes what a call gives to this machine, and replaces nobody's work.
+package outputs
 
 import (
 	"errors"
@@ -10,49 +11,51 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/gate"
 )
 
-// checkOutputFile refuses, before the work, a flag's file that could not be written after it.
-func checkOutputFile(flag, path string) error {
+// CheckFile refuses, before the work, a flag's file that could not be written after it.
+func CheckFile(flag, path string) error {
 	if path == "" {
 		return nil
 	}
-	if isFolder(path) {
-		return refuse("--%s takes a file, and %s is a folder", flag, path)
+	if workspace.IsFolder(path) {
+		return refusal.Invalid("--%s takes a file, and %s is a folder", flag, path)
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil // A device or a pipe needs no folder.
 	}
-	return checkWritable(filepath.Dir(path))
+	return CheckWritable(filepath.Dir(path))
 }
 
-// checkReplaceable refuses a flag's file if it holds anything but an unedited result, unless --force is given.
-func (f *commonFlags) checkReplaceable(flag, path string) error {
+// CheckReplaceable refuses a flag's file if it holds anything but an unedited result, unless --force is given.
+func CheckReplaceable(flag, path string, force bool) error {
 	const advice = "choose another file, or replace it with --force"
 	switch earlier := regularFileText(path); {
-	case f.force, check.IsUnedited("report", earlier):
+	case force, check.IsUnedited("report", earlier):
 		return nil
 	case check.IsSealed("report", earlier):
-		return refuse("--%s would overwrite %s, which someone has edited; %s", flag, path, advice)
+		return refusal.Invalid("--%s would overwrite %s, which someone has edited; %s", flag, path, advice)
 	case !holdsOnly(path, check.IsReport):
-		return refuse("--%s would overwrite %s, which is no report of Referee's; %s", flag, path, advice)
+		return refusal.Invalid("--%s would overwrite %s, which is no report of Referee's; %s", flag, path, advice)
 	}
 	return nil
 }
 
-// saveReport writes a flag's file. It seals a report for people, and keeps a copy of an earlier one that has no seal.
-func (c *call) saveReport(flag, path, text string) error {
-	if err := c.checkReplaceable(flag, path); err != nil { // The file may have been written during the run.
+// SaveReport writes a flag's file. It seals a report for people, and keeps a copy of an earlier one that has no seal.
+func SaveReport(flag, path, text string, force bool, tell func(line string)) error {
+	if err := CheckReplaceable(flag, path, force); err != nil { // The file may have been written during the run.
 		return err
 	}
-	if earlier := regularFileText(path); !c.force && isForPeople(earlier) && earlier != text && !check.IsSealed("report", earlier) {
+	if earlier := regularFileText(path); !force && isForPeople(earlier) && earlier != text && !check.IsSealed("report", earlier) {
 		kept := backupPath(path)
 		if err := workspace.Write(kept, earlier); err != nil {
 			return err
 		}
-		c.tell("The earlier report had no digest to show that it was unedited, so it was kept as " + kept)
+		tell("The earlier report had no digest to show that it was unedited, so it was kept as " + kept)
 	}
 	if isForPeople(text) {
 		text = check.Seal("report", text)
@@ -86,16 +89,6 @@ func backupPath(path string) string {
 	}
 }
 
-func isUneditedDraft(text string) bool { return check.IsUnedited("draft", text) }
-
-// checkDraft refuses to save a drafted contract over a person's work.
-func (f *commonFlags) checkDraft(path string) error {
-	if f.force || holdsOnly(path, isUneditedDraft) {
-		return nil
-	}
-	return refuse("Referee did not write %s, or it has been edited since; choose another --save-contract, or replace it with --force", path)
-}
-
 // holdsOnly reports whether writing to a path would replace nothing, or only a text that isOurs accepts.
 func holdsOnly(path string, isOurs func(text string) bool) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
@@ -115,40 +108,38 @@ func holdsOnly(path string, isOurs func(text string) bool) bool {
 	return err == nil && isOurs(text)
 }
 
-// checkOutputFolder refuses, before the work, a flag's folder that could not be written after it.
-func checkOutputFolder(flag, path string) error {
+// CheckFolder refuses, before the work, a flag's folder that could not be written after it.
+func CheckFolder(flag, path string) error {
 	if path == "" {
 		return nil
 	}
-	if isFile(path) {
-		return refuse("--%s takes a folder, and %s is a file", flag, path)
+	if workspace.IsFile(path) {
+		return refusal.Invalid("--%s takes a folder, and %s is a file", flag, path)
 	}
-	return checkWritable(path)
+	return CheckWritable(path)
 }
 
-// checkWritable tries the folder, or the nearest one above it if it is yet to be made.
-func checkWritable(folder string) error {
+// CheckWritable tries the folder, or the nearest one above it if it is yet to be made.
+func CheckWritable(folder string) error {
 	for at := folder; ; at = filepath.Dir(at) {
 		err := workspace.TryWriting(at)
 		if err == nil {
 			return nil
 		}
 		if !errors.Is(err, fs.ErrNotExist) || at == filepath.Dir(at) {
-			return refuse("%s: cannot be written: %v", folder, errors.Unwrap(err))
+			return refusal.Invalid("%s: cannot be written: %v", folder, errors.Unwrap(err))
 		}
 	}
 }
 
-// isFolder holds for a path that only ends as a folder's does, too.
-func isFolder(path string) bool {
-	if path == "" {
-		return false
+// KeepDebt adds the warnings of a conditional pass to a file that the service may not write. An empty path keeps none.
+func KeepDebt(path string, report *pb.Report) error {
+	if path == "" || report.GetVerdict() != pb.Verdict_VERDICT_CONDITIONAL_PASS {
+		return nil
 	}
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1])
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
+	existing, err := workspace.Read(path)
+	if err = gate.AddDebt(report, existing, err, func(text string) error { return workspace.Write(path, text) }); err == nil {
+		report.GetGate().DebtFile = path
+	}
+	return err
 }
