@@ -26,7 +26,7 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/door/render"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/gate"
 	"github.com/specreferee/referee/internal/service/rules"
 )
@@ -148,7 +148,7 @@ func (s surface) addChecks() {
 	for _, section := range []string{"Setup", "User Tasks", "Expected Observable Behavior", "Anti-Cheat Probes", "Out Of Scope"} {
 		text += "\n## " + section + "\n- It works.\n"
 	}
-	parsed, err := contract.Parse(s.Context(), workspace.TextDocument("behavior.md", text))
+	parsed, err := behaviordoc.Parse(s.Context(), workspace.TextDocument("behavior.md", text))
 	s.must(err)
 	for _, clause := range parsed.Clauses {
 		s.add("check behavior %s", clause.GetId())

@@ -13,7 +13,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/request"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
@@ -76,7 +76,7 @@ func (in *BehaviorCall) Complete(ctx context.Context, report *pb.Report) {
 }
 
 func (in *BehaviorCall) addNeeds(ctx context.Context, args Behavior) (err error) {
-	needs := &contract.Contract{Variables: step.EnvNames(args.Request + " " + args.Launch)}
+	needs := &behaviordoc.Contract{Variables: step.EnvNames(args.Request + " " + args.Launch)}
 	switch {
 	case args.Request != "":
 		in.Basis = &pb.ValidateBehaviorRequest_Request{Request: args.Request}
@@ -106,7 +106,7 @@ func (in *BehaviorCall) addNeeds(ctx context.Context, args Behavior) (err error)
 
 // request starts the request with what the arguments alone say.
 func (args Behavior) request() (*pb.ValidateBehaviorRequest, error) {
-	targetType, known := contract.ParseType(args.Type)
+	targetType, known := behaviordoc.ParseType(args.Type)
 	seconds, inRange := parseTimeout(args.Timeout)
 	switch drafts := args.OpenAPI != "" || args.Request != ""; {
 	case !known && args.Type != "":

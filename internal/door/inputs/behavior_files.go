@@ -16,12 +16,12 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/door/server"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // addContract adds what a contract names. It reads the contract too, unless a report has supplied it.
-func (in *BehaviorCall) addContract(ctx context.Context, name string) (*contract.Contract, error) {
+func (in *BehaviorCall) addContract(ctx context.Context, name string) (*behaviordoc.Contract, error) {
 	if in.GetContract() == nil {
 		document, err := workspace.Read(name)
 		if err != nil {
@@ -29,7 +29,7 @@ func (in *BehaviorCall) addContract(ctx context.Context, name string) (*contract
 		}
 		in.Basis = &pb.ValidateBehaviorRequest_Contract{Contract: document}
 	}
-	parsed, err := contract.Parse(ctx, in.GetContract())
+	parsed, err := behaviordoc.Parse(ctx, in.GetContract())
 	if err != nil {
 		return nil, explainUnreadable(in.GetContract(), err)
 	}

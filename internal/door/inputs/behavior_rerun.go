@@ -14,7 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/door/render"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 )
 
 // The errors for an earlier report in which no clause failed or was blocked.
@@ -58,7 +58,7 @@ func (in *BehaviorCall) repeat(ctx context.Context, args *Behavior, earlier *pb.
 	in.ReadOnly = in.GetReadOnly() || earlier.GetReadOnly()
 	in.Exclude = append(in.Exclude, earlier.GetExcluded()...)
 	var written *pb.Target
-	if parsed, err := contract.Parse(ctx, earlier.GetContract()); err == nil {
+	if parsed, err := behaviordoc.Parse(ctx, earlier.GetContract()); err == nil {
 		written = parsed.Target
 	}
 	// Where the target differs from the contract's, a flag chose it.

@@ -12,7 +12,8 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/door/inputs"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
+	"github.com/specreferee/referee/internal/spec/drafting"
 )
 
 // behaviorInput holds the arguments of the behavior tool.
@@ -93,11 +94,11 @@ func addSteps(ctx context.Context, request *pb.ValidateBehaviorRequest, steps ma
 		return places, nil
 	}
 	document := request.GetContract()
-	parsed, err := contract.Parse(ctx, document)
+	parsed, err := behaviordoc.Parse(ctx, document)
 	if err != nil {
 		return nil, err
 	}
-	var drafts []contract.Draft
+	var drafts []drafting.Draft
 	for _, clause := range parsed.Clauses {
 		id := clause.GetId()
 		places[id] = clause.GetLocation()
@@ -108,7 +109,7 @@ func addSteps(ctx context.Context, request *pb.ValidateBehaviorRequest, steps ma
 		case !clause.TakesSteps():
 			return nil, refusal.Invalid("%s can take no steps until it is a list item", id)
 		default:
-			drafts = append(drafts, contract.Draft{Clause: id, Model: author, Steps: steps[id]})
+			drafts = append(drafts, drafting.Draft{Clause: id, Model: author, Steps: steps[id]})
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(steps)) {
@@ -116,7 +117,7 @@ func addSteps(ctx context.Context, request *pb.ValidateBehaviorRequest, steps ma
 			return nil, refusal.Invalid("the contract has no clause %q; a call without steps lists those that need some", id)
 		}
 	}
-	text, err := contract.WithDrafts(ctx, document, drafts)
+	text, err := behaviordoc.WithDrafts(ctx, document, drafts)
 	request.Basis = &pb.ValidateBehaviorRequest_Contract{Contract: workspace.TextDocument(document.GetPath(), text)}
 	return places, err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 )
 
 // CheckDraft refuses to save a drafted contract over a person's work.
@@ -81,7 +81,7 @@ func relocate(ctx context.Context, document *pb.Document, folder string) (string
 	if err != nil || back == "." {
 		return document.GetText(), err
 	}
-	draft, err := contract.Parse(ctx, document)
+	draft, err := behaviordoc.Parse(ctx, document)
 	if err != nil {
 		return "", err
 	}

@@ -11,7 +11,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/spec/drafting"
 )
 
 //go:embed steps.txt
@@ -44,7 +44,7 @@ type draft struct {
 
 // DraftSteps asks for the steps of a brief's clauses, and offers them to the brief in the
 // contract's order. The notices say what became of them. The error is the context's.
-func (m *Model) DraftSteps(ctx context.Context, brief contract.Brief) ([]*pb.Finding, error) {
+func (m *Model) DraftSteps(ctx context.Context, brief drafting.Brief) ([]*pb.Finding, error) {
 	var told notices
 	open := brief.Open[:min(len(brief.Open), mostClauses)]
 	if len(open) == 0 {
@@ -54,7 +54,7 @@ func (m *Model) DraftSteps(ctx context.Context, brief contract.Brief) ([]*pb.Fin
 	if left := len(brief.Open) - len(open); left > 0 {
 		told.add(unasked, "Run --assist on the copy.", "One call takes %d clauses, which leaves out %d.", mostClauses, left)
 	}
-	data := stepsData{Contract: m.secrets.Text(brief.Text), TargetType: contract.TypeName(brief.Type), Variables: brief.Variables}
+	data := stepsData{Contract: m.secrets.Text(brief.Text), TargetType: brief.TargetType, Variables: brief.Variables}
 	for _, operation := range brief.Operations {
 		data.Operations = append(data.Operations, m.secrets.Text(operation))
 	}
@@ -71,7 +71,7 @@ func (m *Model) DraftSteps(ctx context.Context, brief contract.Brief) ([]*pb.Fin
 	return told.settled(), ctx.Err()
 }
 
-func (m *Model) offer(brief contract.Brief, open []*pb.Clause, drafts []draft, told *notices) {
+func (m *Model) offer(brief drafting.Brief, open []*pb.Clause, drafts []draft, told *notices) {
 	steps := map[string][]string{}
 	for _, d := range drafts {
 		id := strings.ToLower(strings.TrimSpace(d.Clause))
@@ -91,7 +91,7 @@ func (m *Model) offer(brief contract.Brief, open []*pb.Clause, drafts []draft, t
 		}
 		cause := m.flawOf(lines)
 		if cause == "" {
-			cause = brief.Offer(contract.Draft{Clause: clause.GetId(), Model: m.name, Steps: lines})
+			cause = brief.Offer(drafting.Draft{Clause: clause.GetId(), Model: m.name, Steps: lines})
 		}
 		if cause == "" {
 			kept++

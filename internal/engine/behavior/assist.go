@@ -10,12 +10,13 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
+	"github.com/specreferee/referee/internal/spec/drafting"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // Drafter has a model draft steps for a brief, and gives notices of what became of them.
-type Drafter func(context.Context, contract.Brief) ([]*pb.Finding, error)
+type Drafter func(context.Context, drafting.Brief) ([]*pb.Finding, error)
 
 // Assist has steps drafted for the clauses without any, into a masked copy of the
 // contract. It runs, launches and dials nothing, so it needs no leave and gives BLOCKED.
@@ -28,13 +29,13 @@ func Assist(ctx context.Context, request *pb.ValidateBehaviorRequest, events *ch
 	if err != nil {
 		return nil, j.maskRefusal(err)
 	}
-	notices, err := draft(ctx, j.brief(func(offered contract.Draft) string { return r.offer(ctx, offered) }))
+	notices, err := draft(ctx, j.brief(func(offered drafting.Draft) string { return r.offer(ctx, offered) }))
 	if err != nil {
 		return nil, err
 	}
 	var assisted *pb.Document
 	if len(r.kept) > 0 {
-		text, err := contract.WithDrafts(ctx, r.masked, r.kept)
+		text, err := behaviordoc.WithDrafts(ctx, r.masked, r.kept)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +67,7 @@ func (c *clause) leaveUnrun(_ context.Context, pass *check.Pass, r *review) erro
 		pass.Evidence("%s", c.exclusion)
 	case c.Misplaced != "":
 		pass.Block("%s", c.Misplaced)
-	case slices.ContainsFunc(r.kept, func(draft contract.Draft) bool { return draft.Clause == c.GetId() }):
+	case slices.ContainsFunc(r.kept, func(draft drafting.Draft) bool { return draft.Clause == c.GetId() }):
 		pass.Block("its steps are a model's draft, which awaits review")
 	case len(c.Steps) > 0:
 		pass.Block("assistance runs no steps")
@@ -79,9 +80,12 @@ func (c *clause) leaveUnrun(_ context.Context, pass *check.Pass, r *review) erro
 	return nil
 }
 
-func (j *job) brief(offer func(contract.Draft) string) contract.Brief {
+func (j *job) brief(offer func(drafting.Draft) string) drafting.Brief {
 	mask := j.setting.Secrets.Text
-	brief := contract.Brief{Text: j.maskedContract(), Type: j.contract.Target.GetType(), Variables: j.contract.Variables, Offer: offer, Mask: mask}
+	brief := drafting.Brief{
+		Text: j.maskedContract(), TargetType: behaviordoc.TypeName(j.contract.Target.GetType()),
+		Variables: j.contract.Variables, Offer: offer, Mask: mask,
+	}
 	for _, c := range j.clauses {
 		if c.isJudged() && len(c.Steps) == 0 && c.TakesSteps() {
 			brief.Open = append(brief.Open, &pb.Clause{Id: c.GetId(), Text: mask(c.GetText()), Location: c.GetLocation()})

@@ -17,8 +17,8 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/api"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/command"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/engine/behavior/web"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -37,7 +37,7 @@ type Engine struct {
 type job struct {
 	request  *pb.ValidateBehaviorRequest
 	document *pb.Document
-	contract *contract.Contract
+	contract *behaviordoc.Contract
 	api      *openapi.Document
 	// clauses are those that the request chose, and unchosen the others.
 	clauses, unchosen []*clause

@@ -11,7 +11,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/probes"
 	wording "github.com/specreferee/referee/internal/engine/behavior/request"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -36,7 +36,7 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 	} else if request.GetPersistent() || request.GetAuthEnv() != "" {
 		return refusal.At(refusal.RequestInvalid, nil, "a contract runs as written; --persistent and --auth-env are for one that Referee writes")
 	}
-	if j.contract, err = contract.Parse(ctx, j.document); err != nil {
+	if j.contract, err = behaviordoc.Parse(ctx, j.document); err != nil {
 		return err
 	}
 	target := j.contract.Target
@@ -50,7 +50,7 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 	return err
 }
 
-func (j *job) draft(ctx context.Context, target *pb.Target) (_ *contract.Contract, err error) {
+func (j *job) draft(ctx context.Context, target *pb.Target) (_ *behaviordoc.Contract, err error) {
 	request := j.request
 	if request.GetPersistent() && target.GetLaunch() == "" {
 		return nil, refusal.At(refusal.RequestInvalid, nil, "a probe that data survives a restart needs the command that starts the target; give --launch")

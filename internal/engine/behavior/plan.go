@@ -9,13 +9,13 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
 // clause is a clause with its steps read.
 type clause struct {
-	*contract.Clause
+	*behaviordoc.Clause
 	steps []*step.Step
 	uses  step.Means
 	// follows lists the setup and the clauses that it needs; borrows those whose saved values it uses.

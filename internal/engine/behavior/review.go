@@ -10,15 +10,16 @@ import (
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
+	"github.com/specreferee/referee/internal/spec/drafting"
 )
 
 // review checks a model's drafts as a run would read them.
 type review struct {
 	job    *job
 	masked *pb.Document
-	kept   []contract.Draft
+	kept   []drafting.Draft
 	// ahead holds the clauses that it has not come to, and savedBy and earlier what those before them leave.
 	ahead   []*clause
 	savedBy map[string]string
@@ -56,7 +57,7 @@ func (r *review) reach(id string) *clause {
 	return r.ahead[0]
 }
 
-func (r *review) offer(ctx context.Context, draft contract.Draft) (cause string) {
+func (r *review) offer(ctx context.Context, draft drafting.Draft) (cause string) {
 	c, secrets := &clause{Clause: r.reach(draft.Clause).Clause}, r.job.setting.Secrets
 	savedBy := maps.Clone(r.savedBy)
 	for i, text := range draft.Steps {
@@ -79,7 +80,7 @@ func (r *review) offer(ctx context.Context, draft contract.Draft) (cause string)
 	if !step.Proves(slices.DeleteFunc(c.steps, (*step.Step).Blocks)) {
 		return "its steps expect nothing"
 	}
-	if _, err := contract.WithDrafts(ctx, r.masked, []contract.Draft{draft}); err != nil {
+	if _, err := behaviordoc.WithDrafts(ctx, r.masked, []drafting.Draft{draft}); err != nil {
 		return "its steps would not be read from the contract as they were written"
 	}
 	r.kept, r.savedBy = append(r.kept, draft), savedBy

@@ -16,8 +16,8 @@ import (
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/engine/behavior" //nolint:depguard // Only tests import this package, and it runs that engine for them.
 	"github.com/specreferee/referee/internal/engine/behavior/api"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/command"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/engine/behavior/web"
 )
@@ -87,10 +87,10 @@ func FreeAddress(tb testing.TB) string {
 }
 
 // ReadBack checks that a draft's text reads as the same clauses, and that each of its steps can be read. It runs none.
-func ReadBack(tb testing.TB, draft *contract.Contract) *contract.Contract {
+func ReadBack(tb testing.TB, draft *behaviordoc.Contract) *behaviordoc.Contract {
 	tb.Helper()
 	text := draft.Markdown()
-	read, err := contract.Parse(tb.Context(), workspace.TextDocument("draft.md", text))
+	read, err := behaviordoc.Parse(tb.Context(), workspace.TextDocument("draft.md", text))
 	if err != nil || len(read.Clauses) != len(draft.Clauses) {
 		tb.Fatalf("the %d clauses were not read back (%v) from\n%s", len(draft.Clauses), err, text)
 	}

@@ -13,7 +13,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
@@ -34,7 +34,7 @@ type Options struct {
 type drafter struct {
 	Options
 	*schema.Reader
-	contract   *contract.Contract
+	contract   *behaviordoc.Contract
 	operations []*operation
 	// resources are in the document's order, and owners finds one by the shape of a path that ends in its id.
 	resources []*resource
@@ -55,7 +55,7 @@ type drafter struct {
 }
 
 // Draft writes the contract. The error is a refusal.
-func Draft(document *openapi.Document, options Options) (*contract.Contract, error) {
+func Draft(document *openapi.Document, options Options) (*behaviordoc.Contract, error) {
 	if !strings.HasPrefix(document.Root.Get("openapi").Text(), "3") || len(document.Operations) == 0 {
 		return nil, refusal.In(refusal.DocumentMalformed, options.Path, "is no OpenAPI 3 document with operations")
 	}
@@ -67,7 +67,7 @@ func Draft(document *openapi.Document, options Options) (*contract.Contract, err
 	}
 	title := cmp.Or(document.Root.Get("info", "title").Text(), "the API")
 	d := &drafter{Options: options, Reader: schema.NewReader(document), random: rand.New(rand.NewPCG(uint64(options.Seed), 0))}
-	d.contract = &contract.Contract{
+	d.contract = &behaviordoc.Contract{
 		Title: "Behavior of " + title, Goal: "Each operation does what the OpenAPI document says, and what is stored is really there.", OpenAPI: options.Path,
 		Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: options.Target.GetUrl(), Launch: options.Target.GetLaunch()},
 	}

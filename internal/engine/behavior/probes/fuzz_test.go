@@ -10,8 +10,8 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviortest"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
 	"github.com/specreferee/referee/internal/engine/behavior/probes"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -32,7 +32,7 @@ paths:
   "/{a}~": {get: {responses: {'200': {}}}}
 `
 
-func draftFrom(tb testing.TB, text string) (*contract.Contract, error) {
+func draftFrom(tb testing.TB, text string) (*behaviordoc.Contract, error) {
 	tb.Helper()
 	document, err := openapi.Load(tb.Context(), workspace.TextDocument("api.yaml", text), nil)
 	if err != nil {

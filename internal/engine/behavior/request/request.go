@@ -9,7 +9,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/refusal"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // draft is a contract being written.
 type draft struct {
-	*contract.Contract
+	*behaviordoc.Contract
 	text string
 	// spelled holds, in order, what the clauses with steps do and expect.
 	spelled []*fact
@@ -35,7 +35,7 @@ type draft struct {
 }
 
 // Draft gives a clause for each sentence, with steps for what it spells out, and the probes that its words allow.
-func Draft(text string, target *pb.Target, readOnly bool) (*contract.Contract, error) {
+func Draft(text string, target *pb.Target, readOnly bool) (*behaviordoc.Contract, error) {
 	if len(text) > maxRequest {
 		return nil, refusal.At(refusal.LimitExceeded, nil, "the request is larger than the limit of %d KiB; write a contract instead", maxRequest>>10)
 	}
@@ -44,7 +44,7 @@ func Draft(text string, target *pb.Target, readOnly bool) (*contract.Contract, e
 	if err != nil {
 		return nil, err
 	}
-	d := &draft{Contract: &contract.Contract{Title: "Behavior contract", Target: target}, text: text}
+	d := &draft{Contract: &behaviordoc.Contract{Title: "Behavior contract", Target: target}, text: text}
 	d.Variables = step.EnvNames(text)
 	var readings []*reading
 	for _, s := range all {

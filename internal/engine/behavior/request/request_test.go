@@ -6,13 +6,13 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviortest"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
 	"github.com/specreferee/referee/internal/engine/behavior/request"
 )
 
-func outline(c *contract.Contract) string {
-	parts := append([]string{contract.TypeName(c.Target.GetType())}, c.Fixtures...)
+func outline(c *behaviordoc.Contract) string {
+	parts := append([]string{behaviordoc.TypeName(c.Target.GetType())}, c.Fixtures...)
 	for _, clause := range c.Clauses {
 		var steps []string
 		for _, line := range clause.Steps {

@@ -1,4 +1,4 @@
-package contract_test
+package behaviordoc_test
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 )
 
 const clean = `## Target
@@ -30,7 +30,7 @@ const clean = `## Target
 - And more.
 `
 
-func summary(c *contract.Contract) string {
+func summary(c *behaviordoc.Contract) string {
 	return strings.ToLower(fmt.Sprint(c.Target.GetType(), c.Target.GetUrl(), c.Fixtures, c.Variables, outline(c)))
 }
 
@@ -80,7 +80,7 @@ func TestAContractReadsTheSameHoweverItIsTyped(t *testing.T) {
 	}
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
 		data, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(strings.ToUpper(strings.ReplaceAll(clean, "'", "`"))))
-		if got, err := contract.Parse(t.Context(), &pb.Document{Content: &pb.Document_Data{Data: data}}); err != nil || summary(got) != summary(want) {
+		if got, err := behaviordoc.Parse(t.Context(), &pb.Document{Content: &pb.Document_Data{Data: data}}); err != nil || summary(got) != summary(want) {
 			t.Errorf("in UTF-16 and capitals: %v, %v", got, err)
 		}
 	}

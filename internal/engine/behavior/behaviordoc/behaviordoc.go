@@ -1,5 +1,5 @@
-// Package contract reads and writes behavior contracts.
-package contract
+// Package behaviordoc reads and writes behavior contracts, which are Markdown documents.
+package behaviordoc
 
 import (
 	"fmt"

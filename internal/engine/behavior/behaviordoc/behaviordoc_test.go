@@ -1,4 +1,4 @@
-package contract_test
+package behaviordoc_test
 
 import (
 	"fmt"
@@ -8,18 +8,18 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 )
 
 const target = "## Target\n- Type: API\n"
 
 // parse reads a contract in which ' stands for a backtick.
-func parse(t *testing.T, text string) (*contract.Contract, error) {
+func parse(t *testing.T, text string) (*behaviordoc.Contract, error) {
 	t.Helper()
-	return contract.Parse(t.Context(), workspace.TextDocument("c.md", strings.ReplaceAll(text, "'", "`")))
+	return behaviordoc.Parse(t.Context(), workspace.TextDocument("c.md", strings.ReplaceAll(text, "'", "`")))
 }
 
-func outline(c *contract.Contract) string {
+func outline(c *behaviordoc.Contract) string {
 	var clauses []string
 	for _, clause := range c.Clauses {
 		text := clause.GetId() + " " + clause.GetText()
@@ -109,7 +109,7 @@ func TestTargetInEachLayout(t *testing.T) {
 		c, err := parse(t, "## Target\n"+text)
 		if err != nil {
 			t.Errorf("%q: %v", text, err)
-		} else if got := fmt.Sprint(contract.TypeName(c.Target.GetType()), " ", c.Target.GetLaunch(), " ", c.Target.GetUrl(), " ", c.Fixtures, c.Variables); got != want {
+		} else if got := fmt.Sprint(behaviordoc.TypeName(c.Target.GetType()), " ", c.Target.GetLaunch(), " ", c.Target.GetUrl(), " ", c.Fixtures, c.Variables); got != want {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}
@@ -123,7 +123,7 @@ func TestOnlyAMarkTakesAClauseOutOfScope(t *testing.T) {
 		"This is not an owner decision.": false, "The owner decides who may edit, and others get a 403.": false,
 	} {
 		for _, steps := range [][]string{nil, {"x"}} {
-			if got := new(contract.Contract).Add(pb.ClauseKind_CLAUSE_KIND_TASK, text, steps...).IsOutOfScope(); got != want {
+			if got := new(behaviordoc.Contract).Add(pb.ClauseKind_CLAUSE_KIND_TASK, text, steps...).IsOutOfScope(); got != want {
 				t.Errorf("%q with steps %q: got %v", text, steps, got)
 			}
 		}
@@ -135,13 +135,13 @@ func TestMarkdownKeepsHostileTextAsText(t *testing.T) {
 		"## Out Of Scope", "**Out Of Scope**", "Out Of Scope:", "User Tasks", "```steps", "~~~steps", "<!-- a", "1. a", "- a", "a | b &amp; [c](d) \\", "_a_ `b` FR-007",
 		"a\n## Target\n- Launch: `b`",
 	} {
-		written := &contract.Contract{
+		written := &behaviordoc.Contract{
 			Title: text, Goal: text, Evidence: []string{text}, Fixtures: []string{"Makefile", "a b.csv"}, Variables: []string{"key"}, OpenAPI: "a.yaml",
 			Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_WEB_APP, Launch: "run " + text, Url: "http://127.0.0.1:1/a_b_"},
 		}
 		written.Add(pb.ClauseKind_CLAUSE_KIND_TASK, text, "put "+strings.TrimSuffix(text, ` \`), "expect x")
 		written.Add(pb.ClauseKind_CLAUSE_KIND_PROBE, text)
-		read, err := contract.Parse(t.Context(), workspace.TextDocument("c.md", written.Markdown()))
+		read, err := behaviordoc.Parse(t.Context(), workspace.TextDocument("c.md", written.Markdown()))
 		if err != nil {
 			t.Errorf("%q: %v", text, err)
 		} else if read.Markdown() != written.Markdown() || outline(read) != strings.ReplaceAll(outline(written), "\n", " ") {

@@ -1,4 +1,4 @@
-package contract
+package behaviordoc
 
 import (
 	"context"
@@ -10,26 +10,8 @@ import (
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/spec/drafting"
 )
-
-// Draft is a model's steps for a clause.
-type Draft struct {
-	Clause, Model string
-	Steps         []string
-}
-
-// Brief is what a model is told of a contract, with secrets masked.
-type Brief struct {
-	Text                  string
-	Type                  pb.TargetType
-	Variables, Operations []string
-	// Open holds the clauses that await steps.
-	Open []*pb.Clause
-	// Offer keeps a draft, or says why not. Drafts must come in the order of Open.
-	Offer func(Draft) (cause string)
-	// Mask takes the contract's secrets out of a text.
-	Mask func(string) string
-}
 
 // The comment that opens a drafted block has the model's name between these.
 const (
@@ -44,14 +26,14 @@ func (c *Clause) TakesSteps() bool { return c.textEnd > 0 }
 
 // WithDrafts gives a contract's text with a block under each drafted clause, and every other line as it was.
 // It refuses drafts that would be read as anything but those steps of those clauses.
-func WithDrafts(ctx context.Context, document *pb.Document, drafts []Draft) (string, error) {
+func WithDrafts(ctx context.Context, document *pb.Document, drafts []drafting.Draft) (string, error) {
 	before, err := Parse(ctx, document)
 	if err != nil {
 		return "", err
 	}
 	text, _ := workspace.Text(document) // It has been parsed.
 	lines, placed := strings.Split(text, "\n"), 0
-	byClause := map[string]Draft{}
+	byClause := map[string]drafting.Draft{}
 	for _, draft := range drafts {
 		byClause[draft.Clause] = draft
 	}
@@ -88,7 +70,7 @@ func saysTheSame(a, b *Clause) bool {
 }
 
 // DraftsIn gives the drafts that a copy has for the clauses of a contract that have no steps.
-func (c *Contract) DraftsIn(ctx context.Context, assisted *pb.Document) (drafts []Draft, err error) {
+func (c *Contract) DraftsIn(ctx context.Context, assisted *pb.Document) (drafts []drafting.Draft, err error) {
 	copied, err := Parse(ctx, assisted)
 	if err != nil {
 		return nil, err
@@ -100,7 +82,7 @@ func (c *Contract) DraftsIn(ctx context.Context, assisted *pb.Document) (drafts 
 			continue
 		}
 		_, model, _ := strings.Cut(lines[clause.Steps[0].At.GetLine()-2], draftedBy)
-		draft := Draft{Clause: clause.GetId(), Model: strings.TrimSuffix(model, draftedEnd)}
+		draft := drafting.Draft{Clause: clause.GetId(), Model: strings.TrimSuffix(model, draftedEnd)}
 		for _, step := range clause.Steps {
 			draft.Steps = append(draft.Steps, step.Text)
 		}

@@ -1,4 +1,4 @@
-package contract_test
+package behaviordoc_test
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/engine/behavior/contract"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 )
 
 func FuzzParse(f *testing.F) {
@@ -23,8 +23,8 @@ func FuzzParse(f *testing.F) {
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\r\ufeff") {
 			t.Skip()
 		}
-		read := func(text string) (*contract.Contract, error) {
-			return contract.Parse(t.Context(), workspace.TextDocument("c.md", text))
+		read := func(text string) (*behaviordoc.Contract, error) {
+			return behaviordoc.Parse(t.Context(), workspace.TextDocument("c.md", text))
 		}
 		lines := int32(strings.Count(text, "\n") + 1)
 		c, err := read(text)
@@ -42,7 +42,7 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func checkPlaces(t *testing.T, c *contract.Contract, lines int32) {
+func checkPlaces(t *testing.T, c *behaviordoc.Contract, lines int32) {
 	t.Helper()
 	ids := map[string]bool{}
 	for _, clause := range c.Clauses {
