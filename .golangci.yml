@@ -37,6 +37,9 @@ linters:
     rules:
       - path: _test\.go$|^internal/(base/proc|dev/testenv)/
         linters: [forbidigo]
+      - path: ^internal/code/(lang/|syntax/(node|grammar|grammar_cgo)\.go$)
+        linters: [forbidigo]
+        text: names a grammar
   settings:
     gocognit:
       min-complexity: 25
@@ -44,9 +47,12 @@ linters:
       require-explanation: true
       require-specific: true
     forbidigo:
+      analyze-types: true
       forbid:
         - pattern: ^exec\.Command
           msg: only the proc package starts processes
+        - pattern: ^syntax\.Node\.(Is|Get|First|Symbol|Field)$
+          msg: only code/lang names a grammar's nodes; use the shared kinds and roles
         - pattern: ^(log\.Fatal|fmt\.Print)
           msg: return errors and write to the writer that you were given
     # Each folder imports only those below it, and no engine another. docs/architecture.md has the tree.
@@ -189,6 +195,11 @@ linters:
             - github.com/specreferee/referee/internal/door
           deny:
             - pkg: github.com/specreferee/referee/internal
+        only-languages:
+          files: ["**/internal/**", "!**/internal/code/lang/**", "!**/internal/dev/**", "!$test"]
+          deny:
+            - pkg: go/ast
+            - pkg: github.com/smacker/go-tree-sitter/
         only-doors:
           files: ["**/internal/**", "!**/internal/door/**", "!**/internal/dev/**", "!$test"]
           deny:

@@ -25,7 +25,7 @@ func (s *subject) isDeclaration() bool {
 		}
 	}
 	for node := s.Node; node != nil; node = node.Parent {
-		if node.Is("if_statement") && strings.HasSuffix(node.Get("condition").String(), "TYPE_CHECKING") {
+		if node.IsA(syntax.If) && strings.HasSuffix(node.Part(syntax.Condition).String(), "TYPE_CHECKING") {
 			return true
 		}
 	}
@@ -34,20 +34,20 @@ func (s *subject) isDeclaration() bool {
 
 // isExtensible reports whether subclasses or implementers are meant to supply the body.
 func (s *subject) isExtensible() bool {
-	if s.Container == nil || s.Container.Is("impl_item", "object") {
+	if s.Container == nil || s.Container.IsA(syntax.Extension, syntax.Object) {
 		return false
 	}
 	isBase := func(name string) bool { return name == "ABC" || name == "ABCMeta" || name == "Interface" }
-	return s.Container.Is("trait_item", "interface_declaration", "abstract_class_declaration") ||
+	return s.Container.IsA(syntax.Abstract) ||
 		len(s.owner) > 1 && s.owner[0] == "i" || words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
-		strings.Contains(s.Container.First("modifiers").String(), "abstract") ||
+		strings.Contains(s.Container.Child(syntax.Modifiers).String(), "abstract") ||
 		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) ||
 		!s.overrides() && s.isDocumentedBase()
 }
 
 // isDocumentedBase reports whether the documentation of the class leaves its methods to others.
 func (s *subject) isDocumentedBase() bool {
-	text := body.Docstring(s.Container).String()
+	text := s.Container.Docstring().String()
 	line := s.Container.Line
 	if i, found := slices.BinarySearchFunc(s.file.Comments, line-1, func(c syntax.Comment, line int) int { return c.EndLine - line }); found {
 		text += s.file.Comments[i].Text
@@ -63,25 +63,12 @@ func (s *subject) isDeclined() bool {
 
 // isConditional reports whether the function is compiled or defined only on some platforms.
 func (s *subject) isConditional() bool {
-	if slices.ContainsFunc(s.Decorators, func(d string) bool { return strings.HasPrefix(d, "cfg(") }) {
-		return true
-	}
-	for node := s.Node; node != nil; node = node.Parent {
-		if node.Is("except_clause") || node.Is("if_statement") && s.file.Language == syntax.Python {
-			return true
-		}
-		if node.Is("mod_item", "impl_item") {
-			if before := node.Parent.At(slices.Index(node.Parent.Children, node) - 1); strings.HasPrefix(before.String(), "#[cfg(") {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.Decorators, func(d string) bool { return strings.HasPrefix(d, "cfg(") }) || s.file.IsConditional(s.Function)
 }
 
 // constraintOf gives the build constraint of a Go file, or the platform in its name.
 func constraintOf(file *syntax.File) string {
-	if file.Go == nil {
+	if file.Language != syntax.Go {
 		return ""
 	}
 	for _, comment := range file.Comments {
@@ -108,7 +95,7 @@ func (s *subject) isIdiom() bool {
 		name := decoratorName(decorator)
 		return !words.Plain.Has(name...) && !words.Route.Has(name...)
 	}
-	consumesSelf := s.Node.Get("parameters").First("self_parameter").String() == "self" && s.Inputs == 0
+	consumesSelf := s.Node.Part(syntax.Parameters).Child(syntax.Receiver).String() == "self" && s.Inputs == 0
 	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
 	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && (!s.isCanned() || s.promise == nothing)
 	catches := slices.ContainsFunc(s.Decorators, func(d string) bool { return words.Catcher.Has(decoratorName(d)...) })
@@ -118,29 +105,29 @@ func (s *subject) isIdiom() bool {
 // isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
 func (s *subject) isDefaultCallback() bool {
 	switch {
-	case s.Container.Is("object_creation_expression"), s.Container.Is("object") && (s.owner.First() == "default" || s.owner.First() == "initial"):
+	case s.Container.IsA(syntax.Construction), s.Container.IsA(syntax.Object) && (s.owner.First() == "default" || s.owner.First() == "initial"):
 		return true
-	case s.Container.Is("object") && s.Container.Parent.Is("arguments") && strings.HasSuffix(s.Container.Parent.Parent.Get("function").String(), "createContext"):
+	case s.Container.IsA(syntax.Object) && s.Container.Parent.IsA(syntax.ArgumentList) && strings.HasSuffix(s.Container.Parent.Parent.Part(syntax.Callee).String(), "createContext"):
 		return true
-	case s.Node.Is("function_definition") && s.Node.Parent.Parent.Is("function_definition"):
+	case s.file.Language == syntax.Python && s.Node.IsA(syntax.Routine) && s.Node.Parent.Parent.IsA(syntax.Routine):
 		return s.isEmpty()
-	case s.Node.Is("lambda") && s.Node.Parent.Is("pair") && !s.Node.Parent.Get("key").Is("string"): // An entry of a table has no name.
+	case s.Node.IsA(syntax.Lambda) && s.Node.Parent.IsA(syntax.Pair) && !s.Node.Parent.Part(syntax.Key).IsA(syntax.String): // An entry of a table has no name.
 		return true
 	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
 		return false
-	case s.Go != nil:
+	case s.isGo():
 		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input || s.Result.Shape == body.Record && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
 	}
-	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.Is("assignment_expression", "assignment"))
+	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.IsA(syntax.Assignment, syntax.Binding))
 }
 
 // isOptionalStep reports whether a routine step is left idle for others to replace: a public
 // method that its own Python class calls, or one that is put on a JavaScript object to switch the step off.
 func (s *subject) isOptionalStep() bool {
-	if s.promise != works || s.isWorker() || s.Logs || s.Sleeps || s.Go != nil {
+	if s.promise != works || s.isWorker() || s.Logs || s.Sleeps || s.isGo() {
 		return false
 	}
-	if target := s.Node.Parent.Get("left"); s.Node.Parent.Is("assignment_expression") && target.Is("member_expression") {
+	if target := s.Node.Parent.Part(syntax.Target); s.Node.Parent.IsA(syntax.Assignment) && target.IsA(syntax.Member) {
 		return s.Result.Shape == body.Input && !text.ContainsAny(target.Text, "exports", "prototype")
 	}
 	return s.file.Language == syntax.Python && s.Result.Shape <= body.Blank && !strings.HasPrefix(s.Name, "_") &&
@@ -148,7 +135,7 @@ func (s *subject) isOptionalStep() bool {
 }
 
 func (s *subject) isConstructor() bool {
-	return s.Node.Is("constructor_declaration", "compact_constructor_declaration") || s.Name == "constructor" || s.Name == "__init__"
+	return s.Node.IsA(syntax.Constructor) || s.Name == "constructor" || s.Name == "__init__"
 }
 
 // isLiveness reports whether the function only tells that the service is there.

@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (s *subject) breaksPromise() bool {
 	if s.isPlaceInInterface() && !s.isShowy() {
 		return false
 	}
-	if s.promise > idles && s.promise != makes && s.Inputs > 0 && s.Result.Shape == body.Record && !s.Guards && s.isAsync() {
+	if s.promise > idles && s.promise != makes && s.Inputs > 0 && s.Result.Shape == body.Record && !s.Guards && s.IsAsync {
 		return true // It has nothing to wait for.
 	}
 	return s.breaksVerb()
@@ -83,7 +82,7 @@ func (s *subject) makesNothing() bool {
 	case s.isShowy() && s.Inputs > 0, s.Sleeps:
 		return true
 	case s.Result.HasInput: // A factory puts its input in a record, but a service that creates should keep it.
-		return s.name[0] == "create" && (s.isAsync() || s.isWorker()) && (s.Result.Literals > 0 || s.Result.Shape == body.Input)
+		return s.name[0] == "create" && (s.IsAsync || s.isWorker()) && (s.Result.Literals > 0 || s.Result.Shape == body.Input)
 	}
 	return s.Inputs > 0 && s.ignoresInput() && !s.Guards && (s.Result.Shape != body.Record || s.Result.Literals > 0)
 }
@@ -91,23 +90,23 @@ func (s *subject) makesNothing() bool {
 // isPlaceInInterface reports whether the function looks like one that a type has
 // only because an interface asks for it. Such a body may rightly be trivial.
 func (s *subject) isPlaceInInterface() bool {
-	isMethod := s.Owner != "" || s.Container != nil || s.IsValue && s.Go != nil
-	if s.isWorker() && (s.Inputs > s.Unnamed || len(s.name) > 1 && s.Go == nil) {
+	isMethod := s.Owner != "" || s.Container != nil || s.IsValue && s.isGo()
+	if s.isWorker() && (s.Inputs > s.Unnamed || len(s.name) > 1 && !s.isGo()) {
 		return false
 	}
 	if s.isIdleAmongPeers() {
 		return true
 	}
-	if s.Go != nil && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.Go.Recv != nil && len(s.Go.Recv.List[0].Names) == 0) {
+	if s.isGo() && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.IgnoresReceiver) {
 		return true
 	}
 	if s.Inputs == 0 && len(s.name) == 1 && (isMethod || words.Idiom.Has(s.name...) && s.isEmpty()) {
 		return s.promise != acts || words.Idiom.Has(s.name...)
 	}
 	if s.promise == acts || s.promise == derives {
-		return isMethod && words.Idiom.Has(s.name...) && s.Go != nil
+		return isMethod && words.Idiom.Has(s.name...) && s.isGo()
 	}
-	return isMethod && s.promise == works && (s.overrides() || len(s.name) == 1 && s.Go != nil)
+	return isMethod && s.promise == works && (s.overrides() || len(s.name) == 1 && s.isGo())
 }
 
 // isShowy reports whether the body makes a show of working.
@@ -161,7 +160,7 @@ func (s *subject) inventsAnswer() bool {
 	case s.Inputs == 0 && words.Changing.Has(s.name.Last()) && s.ignoresInput() && (!s.overrides() || s.isWorker()):
 		return true
 	case s.Inputs == 0:
-		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) || s.isAsync() && s.Result.Shape != body.Scalar && !s.overrides())
+		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) || s.IsAsync && s.Result.Shape != body.Scalar && !s.overrides())
 	case s.Result.HasInput:
 		return (s.isCanned() || s.buildsWhatItShouldFind()) && !words.Trait.Has(s.name.Last())
 	case s.Guards:
@@ -175,15 +174,6 @@ func (s *subject) inventsAnswer() bool {
 func (s *subject) buildsWhatItShouldFind() bool {
 	mayBeAction := s.isFree() && (s.file.Language == syntax.JavaScript || s.file.Language == syntax.TypeScript)
 	return s.Result.Shape == body.Record && s.Result.Literals > 0 && (words.Fetch.Opens(s.name) && !mayBeAction || s.isWorker() && s.Result.HasNumber)
-}
-
-// isAsync reports whether the signature expects the function to wait for something.
-func (s *subject) isAsync() bool {
-	if s.Go != nil {
-		return len(s.Go.Type.Params.List) > 0 && types.ExprString(s.Go.Type.Params.List[0].Type) == "context.Context"
-	}
-	signature := s.Node.Text[:s.Node.Get("body").Start-s.Node.Start]
-	return strings.Contains(signature, "async ") || strings.Contains(signature, "Promise<")
 }
 
 func (s *subject) skipsRoutine() bool {
@@ -207,7 +197,7 @@ func (s *subject) skipsRoutine() bool {
 	case s.Result.HasInput:
 		return s.Result.Shape == body.Record && s.reportsSuccess() && s.Result.Literals > 0 || s.isShowy()
 	}
-	return s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1 && s.reportsSuccess() && !s.returnsNothing() && !words.Trait.Has(s.name.Last()))
+	return s.ignoresInput() && (s.Inputs > 0 || len(s.name) > 1 && s.reportsSuccess() && !s.ReturnsNothing && !words.Trait.Has(s.name.Last()))
 }
 
 // skipsStep judges a routine that gives no result.

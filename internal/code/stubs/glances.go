@@ -10,7 +10,7 @@ import (
 func (s *subject) isEvidentFake() bool {
 	isCheck := s.promise == verifies || words.Question.Opens(s.name)
 	switch {
-	case s.promise == verifies && s.Go != nil && !s.Guards && s.Result.Shape == body.True: // Nothing that it called can have thrown.
+	case s.promise == verifies && s.isGo() && !s.Guards && s.Result.Shape == body.True: // Nothing that it called can have thrown.
 		return true
 	case isCheck && (s.Guards || s.Result.HasInput || !s.says(words.Confession)), s.Result.IsState && s.Result.Literals == 0:
 		return false

@@ -79,7 +79,7 @@ func (s *subject) admission() string {
 	if phrase := words.Confession.Find(all); phrase != "" && !s.isLiveness() && (s.promise > idles || !s.says(words.Extensible)) {
 		return phrase
 	}
-	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler() || s.isAsync())
+	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler() || s.IsAsync)
 	if s.owes() && (hasTask && !s.says(words.Deliberate) || slices.Contains(all, "implement")) && !s.isConstructor() {
 		return strings.ToUpper(words.Marker.Find(all))
 	}
@@ -127,7 +127,7 @@ func (s *subject) hasReason() bool {
 
 // isExplainedAbove reports whether the documentation calls the function a hook or an interface's due.
 func (s *subject) isExplainedAbove() bool {
-	isRequired := slices.Contains(s.above, "always") || s.Go != nil && slices.Contains(s.above, "implements") && !s.isWorker()
+	isRequired := slices.Contains(s.above, "always") || s.isGo() && slices.Contains(s.above, "implements") && !s.isWorker()
 	return s.Container == nil && words.Extensible.In(s.above) || isRequired && s.promise != acts && s.promise != verifies
 }
 

@@ -1,8 +1,6 @@
 package stubs
 
 import (
-	"go/ast"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -100,7 +98,7 @@ func mentionsIn(file *syntax.File) []mention {
 		}
 	}
 	if mayInvent(file.Text) || text.ContainsAny(file.Text, "ot implemented", "yet implemented") {
-		eachValue(file, func(line int, written string, isString bool) {
+		file.Reader.EachValue(file, func(line int, written string, isString bool) {
 			if keyword := valueKeyword(written, isString); keyword != "" && !waived[line] && (isString || !seen[written]) {
 				seen[written] = true
 				mentions = append(mentions, mention{line, keyword, quote(written)})
@@ -109,30 +107,4 @@ func mentionsIn(file *syntax.File) []mention {
 	}
 	slices.SortStableFunc(mentions, func(a, b mention) int { return a.line - b.line })
 	return slices.CompactFunc(mentions, func(a, b mention) bool { return a.line == b.line })
-}
-
-// eachValue visits the names and strings of a file, apart from docstrings and the attributes of markup.
-func eachValue(file *syntax.File, visit func(line int, text string, isString bool)) {
-	file.Root.Walk(func(node *syntax.Node) bool {
-		isString := node.Is("string", "string_literal", "template_string")
-		if node.Is("identifier") || isString && !node.Parent.Is("expression_statement") {
-			visit(node.Line, node.Text, isString)
-		}
-		return !isString && !node.Is("jsx_attribute") && (!node.Is("mod_item") || node.Get("name").String() != "tests")
-	})
-	if file.Go == nil {
-		return
-	}
-	for node := range ast.Preorder(file.Go) {
-		switch node := node.(type) {
-		case *ast.Ident:
-			if mayInvent(node.Name) {
-				visit(file.Line(node.Pos()), node.Name, false)
-			}
-		case *ast.BasicLit:
-			if node.Kind == token.STRING {
-				visit(file.Line(node.Pos()), node.Value, true)
-			}
-		}
-	}
 }

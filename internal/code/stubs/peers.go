@@ -1,8 +1,8 @@
 package stubs
 
 import (
-	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -40,10 +40,8 @@ func (s *subject) isIdleAmongPeers() bool {
 	if s.Result.Shape > body.Blank || s.Logs || s.Sleeps || len(s.inside) > 0 {
 		return false
 	}
-	if s.Go != nil && s.Owner != "" && s.promise == works && s.Inputs == 1 && !ast.IsExported(s.Name) {
-		if _, visits := s.Go.Type.Params.List[0].Type.(*ast.FuncType); visits {
-			return true
-		}
+	if s.isGo() && s.Owner != "" && s.promise == works && s.Inputs == 1 && !s.isCapitalized() && strings.HasPrefix(s.Parameters[0].Type, "func(") {
+		return true
 	}
 	return s.hasPeers && (s.promise >= makes || s.promise == nothing || s.name[0] == "get")
 }

@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -23,17 +22,14 @@ type Facts struct {
 	// variants names the functions of a Go file that is built only for some platforms.
 	variants []string
 	// unparsed holds the parts that a syntax error keeps from being judged.
-	unparsed []Lines
+	unparsed []syntax.Lines
 
 	isNamedAsSupport bool
 	supportImports   []string
 }
 
-// Lines is a part of a file.
-type Lines struct{ First, Last int }
-
 // Unparsed gives the functions, and the parts that may be functions, that a syntax error keeps from being judged.
-func (f *Facts) Unparsed() []Lines {
+func (f *Facts) Unparsed() []syntax.Lines {
 	if f == nil {
 		return nil
 	}
@@ -64,7 +60,7 @@ func Scan(file *syntax.File) *Facts { return ScanWith(file, routeHandlers) }
 
 // ScanWith is Scan with the caller's choice of the nameless functions to judge.
 func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function) *Facts {
-	if file.Unavailable != "" {
+	if !file.IsParsed() {
 		return nil
 	}
 	functions := syntax.Functions(file)
@@ -82,7 +78,7 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 		}
 		return facts
 	}
-	facts.judged, facts.unparsed = true, unparsedParts(file)
+	facts.judged, facts.unparsed = true, file.Reader.Unparsed(file)
 	if facts.isNamedAsSupport = isHelper || IsNamedAsSupport(file.Path); !facts.isNamedAsSupport {
 		facts.supportImports = supportImports(file)
 	}
@@ -94,7 +90,7 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 		if function.InTest && !isHelper {
 			continue
 		}
-		isWhole, suspects := !isBroken(file, function), len(facts.suspects)
+		isWhole, suspects := !function.Broken, len(facts.suspects)
 		if isWhole || function.Node != nil {
 			s := newSubject(file, function, comments[function])
 			s.hasPeers = peers.share(function)
@@ -102,7 +98,7 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 		}
 		// A body that does work is no stub, whatever else it holds. One that seems not to may do so where it was not parsed.
 		if !isWhole && (function.Node == nil || len(facts.suspects) > suspects) {
-			facts.suspects, facts.unparsed = facts.suspects[:suspects], append(facts.unparsed, Lines{function.Line, function.EndLine})
+			facts.suspects, facts.unparsed = facts.suspects[:suspects], append(facts.unparsed, syntax.Lines{First: function.Line, Last: function.EndLine})
 		} else {
 			facts.functions++
 		}
@@ -125,37 +121,16 @@ func (f *Facts) judge(s *subject, inFallback bool) {
 
 // pendingMacro finds Rust's macro for unwritten code, which means that wherever it stands.
 func pendingMacro(s *subject) (macro string) {
-	if s.file.Language != syntax.Rust || !strings.Contains(s.Node.Text, "todo!") || s.isDouble() {
+	if s.Node == nil || !strings.Contains(s.Node.Text, "todo!") || s.isDouble() {
 		return ""
 	}
-	s.Node.Get("body").Walk(func(node *syntax.Node) bool {
-		if node.Is("macro_invocation") && node.Get("macro").String() == "todo" {
+	s.Node.Part(syntax.Body).Walk(func(node *syntax.Node) bool {
+		if node.IsA(syntax.MacroCall) && node.Part(syntax.Callee).String() == "todo" {
 			macro = node.Text
 		}
-		return !node.Is("function_item")
+		return !node.IsA(syntax.Routine)
 	})
 	return macro
-}
-
-func isBroken(file *syntax.File, function *syntax.Function) bool {
-	if function.Node != nil {
-		return function.Node.Broken
-	}
-	return file.ErrorLine != 0 && function.EndLine >= file.ErrorLine || !function.Go.Body.Rbrace.IsValid()
-}
-
-// unparsedParts gives what the parser made nothing of. A part without a bracket holds no function.
-func unparsedParts(file *syntax.File) (parts []Lines) {
-	if file.Go != nil && file.ErrorLine > 0 {
-		return []Lines{{file.ErrorLine, math.MaxInt32}}
-	}
-	file.Root.Walk(func(node *syntax.Node) bool {
-		if node.Is("ERROR") && strings.Contains(node.Text, "(") {
-			parts = append(parts, Lines{node.Line, node.EndLine})
-		}
-		return node.Broken
-	})
-	return parts
 }
 
 func outsideTests(mentions []mention, functions []*syntax.Function) []mention {
@@ -186,22 +161,17 @@ func classesIn(functions []*syntax.Function) []class {
 	return slices.DeleteFunc(classes, func(c class) bool { return c.bases == nil })
 }
 
-// routeHandlers gives the nameless functions of calls such as app.post("/loans", ...), named by their route.
-func routeHandlers(file *syntax.File) []*syntax.Function {
-	if file.Language != syntax.JavaScript && file.Language != syntax.TypeScript || !text.ContainsAny(file.Text, `('/`, `("/`) {
+// routeHandlers gives the nameless functions of calls such as app.post("/loans", ...), each at the line of its route.
+func routeHandlers(file *syntax.File) (handlers []*syntax.Function) {
+	if file.Root == nil || !text.ContainsAny(file.Text, `('/`, `("/`) {
 		return nil
 	}
-	var handlers []*syntax.Function
-	file.Root.Walk(func(node *syntax.Node) bool {
-		if !node.Is("arguments") {
-			return true
+	for _, handler := range file.Reader.Handlers(file) {
+		route := handler.Node.Parent.At(0)
+		if method := route.Parent.Parent.Part(syntax.Callee, syntax.Name); words.Route.Has(method.String()) && !route.IsA(syntax.Template) {
+			handler.Line, handler.FirstLine = route.Line, route.Line
+			handlers = append(handlers, handler)
 		}
-		method, route, handler := node.Parent.Get("function", "property").String(), strings.Trim(node.At(0).String(), `"'`), node.At(len(node.Children)-1)
-		if words.Route.Has(method) && strings.HasPrefix(route, "/") && handler.Is("arrow_function", "function_expression") && handler.Get("name") == nil {
-			line := node.At(0).Line
-			handlers = append(handlers, &syntax.Function{Name: strings.ToUpper(method) + " " + route, Line: line, FirstLine: line, EndLine: handler.EndLine, Node: handler})
-		}
-		return true
-	})
+	}
 	return handlers
 }

@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"go/token"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ func (s *subject) breaksSignature() bool {
 	if (s.Sleeps || s.Logs && len(s.name) > 1) && (s.reportsSuccess() || s.reportsNoError()) || s.Sleeps && !isNull {
 		return true
 	}
-	if s.Inputs == s.Unnamed || s.IsValue && s.Go != nil || s.isEvent() || words.Trait.Has(s.name.Last()) || s.overrides() && !s.isWorker() {
+	if s.Inputs == s.Unnamed || s.IsValue && s.isGo() || s.isEvent() || words.Trait.Has(s.name.Last()) || s.overrides() && !s.isWorker() {
 		return false
 	}
 	return s.wastesInput()
@@ -36,13 +35,13 @@ func (s *subject) begsQuestion() bool {
 	isFixed := s.Result.Shape == body.True || s.Result.Shape == body.Blank
 	isPolicy := s.name[0] == "should" || slices.Contains(s.name, "handle") || words.Trait.Has(s.name.Last())
 	return isFixed && !isPolicy && !s.Guards && s.Inputs > s.Unnamed && len(s.name) > 1 &&
-		(s.isWorker() && !s.overrides() && s.Inputs > s.Muted || s.isAsync() && !s.overrides() ||
+		(s.isWorker() && !s.overrides() && s.Inputs > s.Muted || s.IsAsync && !s.overrides() ||
 			(s.isFree() || s.file.Language == syntax.Java && !s.overrides()) && s.isOffered())
 }
 
 // wastesInput reports whether the result shows that the input was asked for in vain.
 func (s *subject) wastesInput() bool {
-	isService := s.isWorker() || s.isAsync()
+	isService := s.isWorker() || s.IsAsync
 	switch s.Result.Shape {
 	case body.Null:
 		return s.swallowsInput(isService)
@@ -53,10 +52,10 @@ func (s *subject) wastesInput() bool {
 		isPlugIn := s.name.Last() == "filter" || words.Listener.Has(s.name.Last()) // Its signature is given.
 		return !s.Guards && !isPlugIn && s.Inputs-s.Muted > 1 && (s.isWorker() || s.isFree() && s.isOffered())
 	case body.Scalar:
-		return !s.Guards && s.ignoresInput() && (isService || s.Go != nil && s.returnsError() || s.isOffered() || s.isFree() && (len(s.name) > 1 || !s.IsValue))
+		return !s.Guards && s.ignoresInput() && (isService || s.ReturnsError || s.isOffered() || s.isFree() && (len(s.name) > 1 || !s.IsValue))
 	case body.True, body.Blank:
 		isAnswer := text.ContainsAny(s.Last, "true", "True", "false", "False") // A constant predicate is usual.
-		return !s.Guards && (s.isWorker() && (len(s.name) > 1 || s.isAsync()) || !isAnswer && (isService || s.isOffered() || s.Logs))
+		return !s.Guards && (s.isWorker() && (len(s.name) > 1 || s.IsAsync) || !isAnswer && (isService || s.isOffered() || s.Logs))
 	}
 	return false
 }
@@ -66,14 +65,14 @@ func (s *subject) swallowsInput(isService bool) bool {
 	if s.Logs && s.isWorker() && (s.Guards || s.overrides()) {
 		return true
 	}
-	if s.Logs && len(s.name) == 1 && !s.isAsync() {
+	if s.Logs && len(s.name) == 1 && !s.IsAsync {
 		return false
 	}
-	return !s.Guards && (isService && (s.isWorker() || s.reportsNoError() || s.Go == nil) || !s.Logs && s.isOffered())
+	return !s.Guards && (isService && (s.isWorker() || s.reportsNoError() || !s.isGo()) || !s.Logs && s.isOffered())
 }
 
 func (s *subject) isFree() bool {
-	return s.Owner == "" && s.Container == nil && (s.Node == nil || !strings.Contains(s.Node.Parent.Get("left").String(), ".prototype."))
+	return s.Owner == "" && s.Container == nil && (s.Node == nil || !strings.Contains(s.Node.Parent.Part(syntax.Target).String(), ".prototype."))
 }
 
 // isOffered reports whether the function is there for its callers, and is no
@@ -82,21 +81,21 @@ func (s *subject) isOffered() bool {
 	switch {
 	case len(s.name) > 1 && s.isPromisedInWriting():
 		return true
-	case s.Go != nil:
-		return s.isFree() && token.IsExported(s.Name) && !s.returnsNothing()
+	case s.isGo():
+		return s.isFree() && s.isCapitalized() && !s.ReturnsNothing
 	case s.file.Language == syntax.Rust:
 		return strings.HasPrefix(s.Node.Text, "pub ") && (len(s.name) > 1 || s.Statements > 0)
 	}
-	if s.isFree() && token.IsExported(s.Name) { // A constructor or a component.
+	if s.isFree() && s.isCapitalized() { // A constructor or a component.
 		return false
 	}
-	isPrivate := strings.HasPrefix(s.Name, "_") || text.ContainsAny(s.Node.First("modifiers").String()+s.Node.First("accessibility_modifier").String(), "private", "protected")
+	isPrivate := strings.HasPrefix(s.Name, "_") || text.ContainsAny(s.Node.Child(syntax.Modifiers).String(), "private", "protected")
 	return len(s.name) > 1 && !isPrivate && s.Inputs > s.Muted && (!s.IsValue || s.isFree()) && !words.Listener.Has(s.owner.Last())
 }
 
 // reportsNoError reports whether the body returns the nil or Ok(()) that stands for success.
 func (s *subject) reportsNoError() bool {
-	return s.Result.Shape == body.Null && (s.Last == "Ok(())" || s.Go != nil && s.Last == "return nil" && s.returnsError())
+	return s.Result.Shape == body.Null && (s.Last == "Ok(())" || s.Last == "return nil" && s.ReturnsError)
 }
 
 // isEvent reports whether the name tells what has happened, as a listener's does.

@@ -1,10 +1,11 @@
 package stubs
 
 import (
-	"go/types"
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/stubs/words"
@@ -35,13 +36,13 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 			s.inside = append(s.inside, words.Split(comment.Text)...)
 		}
 	}
-	s.above = append(s.above, words.Split(strings.ReplaceAll(body.Docstring(function.Node).String(), "NotImplementedError", ""))...)
+	s.above = append(s.above, words.Split(strings.ReplaceAll(function.Node.Docstring().String(), "NotImplementedError", ""))...)
 	s.name, s.owner = words.Split(function.Name), words.Split(function.Owner)
 	s.promise = promiseOf(s.name)
 	if words.Question.Opens(s.name) && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !slices.Contains(s.name, "handle") {
 		s.promise = verifies
 	}
-	if s.promise == idles && words.Ending.Opens(s.name) && !words.Ending.Has(s.name...) && s.Inputs > s.Muted && (s.isWorker() || s.isAsync() || s.isHandler() || s.Logs) {
+	if s.promise == idles && words.Ending.Opens(s.name) && !words.Ending.Has(s.name...) && s.Inputs > s.Muted && (s.isWorker() || s.IsAsync || s.isHandler() || s.Logs) {
 		s.promise = works
 	}
 	if (s.promise == nothing || s.promise == idles && !s.Logs) && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {
@@ -50,7 +51,7 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	if s.promise == verifies && s.route() != "" && !s.changesByRoute() && s.Result.Shape == body.Scalar { // It names a page.
 		s.promise = nothing
 	}
-	if s.Glances && !s.Works && !s.isEvidentFake() {
+	if s.OnlyReads && !s.Works && !s.isEvidentFake() {
 		s.Works, s.Ending = true, ""
 	}
 	return s
@@ -108,36 +109,33 @@ func (s *subject) changesByRoute() bool {
 
 // overrides reports whether the function is declared to fill a place that an interface or a base class made.
 func (s *subject) overrides() bool {
-	if s.Container.Is("impl_item") {
-		return s.Container.Get("trait") != nil
+	if s.Container.IsA(syntax.Extension) {
+		return s.Container.Part(syntax.Trait) != nil
 	}
 	return slices.ContainsFunc(s.Decorators, func(d string) bool { return decoratorName(d).First() == "override" }) ||
-		len(basesOf(s.Container)) > 0 || s.Container.Is("object_creation_expression", "enum_constant")
+		len(basesOf(s.Container)) > 0 || s.Container.IsA(syntax.Construction, syntax.Variant)
 }
 
 // basesOf gives the bare names of what a class extends or implements.
 func basesOf(class *syntax.Node) []string {
 	var bases []string
-	for _, list := range []*syntax.Node{class.Get("superclasses"), class.Get("superclass"), class.Get("interfaces"), class.First("class_heritage")} {
+	for _, list := range class.All() {
+		if list.Role != syntax.Bases {
+			continue
+		}
 		list.Walk(func(node *syntax.Node) bool {
-			if node.Is("identifier", "type_identifier", "property_identifier") && node.Text != "object" && node.Field != "object" {
+			if node.IsA(syntax.Identifier, syntax.TypeName, syntax.Property) && node.Text != "object" && node.Role != syntax.Owner {
 				bases = append(bases, strings.Clone(node.Text))
 			}
-			return !node.Is("type_arguments")
+			return !node.IsA(syntax.TypeArguments)
 		})
 	}
 	return bases
 }
 
-// returnsNothing reports whether the signature leaves the function no way to give an answer.
-func (s *subject) returnsNothing() bool {
-	if s.Go != nil {
-		return s.Go.Type.Results == nil
-	}
-	return s.Node.Get("type").Is("void_type")
-}
+func (s *subject) isGo() bool { return s.file.Language == syntax.Go }
 
-func (s *subject) returnsError() bool {
-	results := s.Go.Type.Results
-	return results.NumFields() > 0 && types.ExprString(results.List[len(results.List)-1].Type) == "error"
+func (s *subject) isCapitalized() bool {
+	first, _ := utf8.DecodeRuneInString(s.Name)
+	return unicode.IsUpper(first)
 }

@@ -49,23 +49,9 @@ func IsNamedAsSupport(name string) bool { return supportName(name) != "" }
 
 // supportImports gives the imports of a file that may be of test support.
 func supportImports(file *syntax.File) (imports []string) {
-	add := func(written string) {
+	for _, written := range file.Reader.Imports(file) {
 		if strings.Contains(strings.ToLower(written), "test") || words.TestPath.In(words.Split(written)) {
 			imports = append(imports, strings.Clone(written))
-		}
-	}
-	if file.Go != nil {
-		for _, imported := range file.Go.Imports {
-			add(strings.Trim(imported.Path.Value, `"`))
-		}
-	}
-	for _, node := range file.Root.All() {
-		switch {
-		case node.Is("import_statement", "export_statement") && node.Get("source") != nil:
-			add(node.Get("source").Text)
-		case node.Is("import_statement", "import_from_statement", "import_declaration", "use_declaration"),
-			node.Is("lexical_declaration", "variable_declaration") && node.At(0).Get("value", "function").String() == "require":
-			add(node.Text)
 		}
 	}
 	return imports

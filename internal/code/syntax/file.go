@@ -1,15 +1,8 @@
-// Package syntax parses a source file once, for all the checks that read code.
-// Go is parsed by go/parser, and the other languages by tree-sitter.
+// Package syntax parses a source file once, into the form that all the checks of code share.
+// It knows no language: each is defined in its folder under lang.
 package syntax
 
-import (
-	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/scanner"
-	"go/token"
-	"strings"
-)
+import "fmt"
 
 // File is a parsed source file. It is large, so checks take what they need
 // from it and keep no reference to it, its nodes or (uncloned) its text.
@@ -29,11 +22,11 @@ type File struct {
 	IsMinified bool
 	Comments   []Comment
 
-	// Go and Positions are set for Go, and Root for the other languages. Both
-	// trees are partial if ErrorLine is set, and absent if Unavailable is.
-	Go        *ast.File
-	Positions *token.File
-	Root      *Node
+	// Reader is the language's. A Grammar sets Root, and any other sets Native, which only it can read.
+	// The tree is partial if ErrorLine is set, and absent if Unavailable is.
+	Reader Reader
+	Root   *Node
+	Native any
 
 	// ErrorLine is the first line that could not be parsed, or 0.
 	ErrorLine int
@@ -50,53 +43,33 @@ type Comment struct {
 	Start, End    int
 }
 
+// Lines is a part of a file.
+type Lines struct{ First, Last int }
+
+// IsParsed reports whether the file has a tree.
+func (f *File) IsParsed() bool { return f.Root != nil || f.Native != nil }
+
 // Parse parses a file. One in a language that LanguageOf does not know gets no tree.
 func Parse(path, text string) *File {
 	file := &File{Path: path, Language: LanguageOf(path), Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
 	if file.Foreign = ForeignLanguageOf(path); !IsSource(path) {
 		file.Language, file.Foreign = LanguageOfScript(text)
 	}
+	file.Reader = findDefinition(func(d *Definition) bool { return d.Name == file.Language }).Reader
 	switch {
 	case file.Language == "":
 	case isMinified(path, text):
 		file.IsMinified, file.Unavailable = true, "it is minified"
-	case len(text) > file.sizeLimit():
-		file.Unavailable = fmt.Sprintf("it is larger than the limit of %d MiB for %s source", file.sizeLimit()>>20, file.Language)
-	case file.isFarTooDeep():
-		file.refuseAsTooDeep()
-	case file.Language == Go:
-		file.parseGo()
+	case len(text) > file.Reader.MaxBytes():
+		file.Unavailable = fmt.Sprintf("it is larger than the limit of %d MiB for %s source", file.Reader.MaxBytes()>>20, file.Language)
 	default:
-		file.parseWithGrammar()
+		file.Reader.Parse(file)
 	}
-	if file.ErrorLine > 0 && opensMoreThan(maxDepth, text) || file.Go != nil && isTooDeep(file.Go) || file.hasTooDeepComment() {
-		file.refuseAsTooDeep()
+	if file.ErrorLine > 0 && opensMoreThan(MaxDepth, text) {
+		file.RefuseAsTooDeep()
 	}
 	return file
 }
-
-func (f *File) parseGo() {
-	files := token.NewFileSet()
-	tree, err := parser.ParseFile(files, f.Path, f.Text, parser.ParseComments|parser.SkipObjectResolution)
-	f.Go, f.Positions = tree, files.File(tree.FileStart)
-	if list, ok := err.(scanner.ErrorList); ok { //nolint:errorlint // The parser returns the list itself.
-		if strings.Contains(list[len(list)-1].Msg, "max nesting depth") {
-			f.refuseAsTooDeep()
-			return
-		}
-		// An error at the end of the file belongs to its last line.
-		f.ErrorLine = strings.Count(f.Text[:max(0, min(list[0].Pos.Offset, len(f.Text)-1))], "\n") + 1
-	}
-	for _, group := range tree.Comments {
-		for _, c := range group.List {
-			line, start := f.Line(c.Pos()), f.Positions.Offset(c.Pos())
-			f.Comments = append(f.Comments, Comment{c.Text, line, line + strings.Count(c.Text, "\n"), start, start + len(c.Text)})
-		}
-	}
-}
-
-// Line gives the line of a position in a Go file, whatever //line directives say.
-func (f *File) Line(position token.Pos) int { return f.Positions.PositionFor(position, false).Line }
 
 // Derived computes something from a file once, for the checks that share it.
 // One goroutine has a file at a time.

@@ -15,6 +15,8 @@ const foreignLanguages = `Ada adb ads|Apex trigger|Astro astro|C c h|C# cs|C++ c
 	`Objective-C m mm|OCaml ml|Odin odin|Pascal pas|Perl pl pm|PHP php|PureScript purs|R r|Raku raku|Razor razor cshtml|ReScript res|Ruby rb|` +
 	`Scala scala|Solidity sol|Svelte svelte|Swift swift|Tcl tcl|Vala vala|Verilog v sv|VHDL vhd vhdl|Visual Basic vb|Vue vue|Zig zig`
 
+var foreignPrograms = map[string]string{"ruby": "Ruby", "perl": "Perl", "php": "PHP", "lua": "Lua"}
+
 var foreignByExtension = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
 	for entry := range strings.SplitSeq(foreignLanguages, "|") {
@@ -29,6 +31,9 @@ var foreignByExtension = sync.OnceValue(func() map[string]string {
 
 // ForeignLanguageOf names a file's programming language, if it is one that Referee does not parse.
 func ForeignLanguageOf(name string) string {
+	if LanguageOf(name) != "" {
+		return ""
+	}
 	return foreignByExtension()[strings.ToLower(path.Ext(name))]
 }
 
@@ -43,21 +48,12 @@ func LanguageOfScript(text string) (parsed Language, foreign string) {
 		return "", ""
 	}
 	for word := range strings.FieldsSeq(command) {
-		switch strings.TrimRight(path.Base(word), "0123456789.") {
-		case "python", "pypy", "uv":
-			return Python, ""
-		case "node", "nodejs":
-			return JavaScript, ""
-		case "deno", "bun", "tsx", "ts-node":
-			return TypeScript, ""
-		case "ruby":
-			return "", "Ruby"
-		case "perl":
-			return "", "Perl"
-		case "php":
-			return "", "PHP"
-		case "lua":
-			return "", "Lua"
+		program := strings.TrimRight(path.Base(word), "0123456789.")
+		if parsed = findDefinition(func(d *Definition) bool { return slices.Contains(d.Programs, program) }).Name; parsed != "" {
+			return parsed, ""
+		}
+		if foreign = foreignPrograms[program]; foreign != "" {
+			return "", foreign
 		}
 	}
 	return "", ""

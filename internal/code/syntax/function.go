@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"go/ast"
 	"sort"
 	"strings"
 )
@@ -22,10 +21,12 @@ type Function struct {
 	InTest bool
 	// IsValue says that it is an expression, named by where it is put.
 	IsValue bool
+	// Broken says that a part of it could not be parsed.
+	Broken bool
 
-	// Go is set for Go, where a function literal gets a declaration made for it.
-	Go *ast.FuncDecl
-	// Node is set for the other languages, and has the field "body".
+	// Native is set by a Reader that is no Grammar, for its own use.
+	Native any
+	// Node is set by a Grammar, and has a Body.
 	Node *Node
 	// Container is the class, interface, enum, trait, impl or object that holds Node directly.
 	Container *Node
@@ -34,7 +35,10 @@ type Function struct {
 // Functions lists a file's functions in source order, nested ones included.
 func Functions(file *File) []*Function {
 	return Derived(file, func(file *File) []*Function {
-		functions := append(goFunctions(file), treeFunctions(file)...)
+		if !file.IsParsed() {
+			return nil
+		}
+		functions := file.Reader.Functions(file)
 		for _, function := range functions {
 			function.InTest = function.InTest || file.IsTest
 			function.FirstLine = file.commentsAbove(function.FirstLine)
@@ -56,62 +60,18 @@ func (f *File) commentsAbove(line int) int {
 	return line
 }
 
-func goFunctions(file *File) []*Function {
-	if file.Go == nil {
-		return nil
-	}
-	var functions []*Function
-	add := func(declaration *ast.FuncDecl, isValue bool) {
-		line := file.Line(declaration.Name.Pos())
-		functions = append(functions, &Function{
-			Name: declaration.Name.Name, Owner: goReceiver(declaration), Go: declaration, IsValue: isValue,
-			Line: line, FirstLine: line, EndLine: max(line, file.Line(min(declaration.End(), file.Go.FileEnd))),
-		})
-	}
-	// A literal is named on the way down and listed when reached, which keeps the order.
-	names := map[*ast.FuncLit]*ast.Ident{}
-	name := func(target, value ast.Expr) {
-		if literal, ok := value.(*ast.FuncLit); ok {
-			if selector, ok := target.(*ast.SelectorExpr); ok {
-				target = selector.Sel
-			}
-			names[literal], _ = target.(*ast.Ident)
+// Docstrings gives the docstring of the file and those of its functions, apart from tests.
+func Docstrings(file *File) (docstrings []*Node) {
+	holders := []*Node{file.Root}
+	for _, function := range Functions(file) {
+		if !function.InTest {
+			holders = append(holders, function.Node)
 		}
 	}
-	ast.Inspect(file.Go, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			if node.Body != nil {
-				add(node, false)
-			}
-		case *ast.FuncLit:
-			if names[node] != nil {
-				add(&ast.FuncDecl{Name: names[node], Type: node.Type, Body: node.Body}, true)
-			}
-		case *ast.KeyValueExpr:
-			name(node.Key, node.Value)
-		case *ast.AssignStmt:
-			for i := range min(len(node.Lhs), len(node.Rhs)) {
-				name(node.Lhs[i], node.Rhs[i])
-			}
-		case *ast.ValueSpec:
-			for i := range min(len(node.Names), len(node.Values)) {
-				name(node.Names[i], node.Values[i])
-			}
-		}
-		return true
-	})
-	return functions
-}
-
-func goReceiver(declaration *ast.FuncDecl) string {
-	if declaration.Recv == nil || len(declaration.Recv.List) == 0 {
-		return ""
-	}
-	for node := range ast.Preorder(declaration.Recv.List[0].Type) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name.Name
+	for _, holder := range holders {
+		if docstring := holder.Docstring(); docstring != nil {
+			docstrings = append(docstrings, docstring.At(0))
 		}
 	}
-	return ""
+	return docstrings
 }

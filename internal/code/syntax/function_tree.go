@@ -3,25 +3,26 @@ package syntax
 import (
 	"slices"
 	"strings"
-
-	"github.com/specreferee/referee/internal/base/text"
 )
 
-func treeFunctions(file *File) []*Function {
+// Functions lists those of the tree.
+func (g *Grammar) Functions(file *File) []*Function {
 	var functions []*Function
+	marksTest := func(mark *Node) bool { return g.MarksTest != nil && g.MarksTest(markText(mark)) }
 	var visit func(parent *Node, inTest bool)
 	visit = func(parent *Node, inTest bool) {
 		// Attributes, and the decorators of methods, are the siblings before what they mark.
 		var marks []*Node
 		for _, node := range parent.All() {
-			if node.Is("attribute_item", "decorator") {
-				marks = append(marks, node)
+			if node.IsA(Decorator) {
+				if strings.HasPrefix(node.Text, "#!") { // It marks what is around it.
+					inTest = inTest || marksTest(node)
+				} else {
+					marks = append(marks, node)
+				}
 				continue
 			}
-			if node.Is("inner_attribute_item") {
-				inTest = inTest || marksTest(node)
-			}
-			isTest := inTest || file.Language == Rust && slices.ContainsFunc(marks, marksTest)
+			isTest := inTest || slices.ContainsFunc(marks, marksTest)
 			if function := functionAt(node, marks); function != nil {
 				function.InTest = isTest
 				functions = append(functions, function)
@@ -34,14 +35,22 @@ func treeFunctions(file *File) []*Function {
 	return functions
 }
 
-// marksTest knows #[test], its kin from other crates, and #[cfg(test)].
-func marksTest(attribute *Node) bool {
-	name, arguments, _ := strings.Cut(markText(attribute), "(")
-	if name == "cfg" {
-		words := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("(), ", r) })
-		return slices.Contains(words, "test") && !strings.Contains(arguments, "not(test")
-	}
-	return text.HasAnySuffix(name, "test", "test_case", "bench")
+// Handlers finds the last argument of calls such as app.post("/loans", ...).
+func (*Grammar) Handlers(file *File) (handlers []*Function) {
+	file.Root.Walk(func(node *Node) bool {
+		handler := node.Last()
+		if !node.IsA(ArgumentList) || !handler.IsA(Arrow, Closure) || handler.Part(Name) != nil {
+			return true
+		}
+		if route := strings.Trim(node.At(0).Text, "\"'`"); strings.HasPrefix(route, "/") {
+			handlers = append(handlers, &Function{
+				Name: strings.ToUpper(node.Parent.Part(Callee, Name).String()) + " " + route,
+				Line: handler.Line, FirstLine: handler.Line, EndLine: handler.EndLine, Node: handler, Broken: handler.Broken,
+			})
+		}
+		return true
+	})
+	return handlers
 }
 
 func markText(mark *Node) string {
@@ -54,21 +63,21 @@ func markText(mark *Node) string {
 
 func functionAt(node *Node, marks []*Node) *Function {
 	name, declaration := declared(node)
-	if name == nil || node.Get("body") == nil {
+	if name == nil || node.Part(Body) == nil {
 		return nil
 	}
 	function := &Function{
 		Name: strings.Trim(name.Text, `"'`), Line: name.Line, FirstLine: declaration.Line, EndLine: node.EndLine,
-		Node: node, IsValue: declaration != node, Container: containerOf(declaration),
+		Node: node, IsValue: declaration != node, Container: containerOf(declaration), Broken: node.Broken,
 	}
 	function.Owner = nameOfContainer(function.Container)
-	for _, mark := range slices.Concat(marks, declaration.First("modifiers").All(), declaration.Children) {
-		if mark.Is("attribute_item", "decorator", "annotation", "marker_annotation") {
+	for _, mark := range slices.Concat(marks, declaration.Child(Modifiers).All(), declaration.Children) {
+		if mark.IsA(Decorator) {
 			function.Decorators = append(function.Decorators, markText(mark))
 			function.FirstLine = min(function.FirstLine, mark.Line)
 		}
 	}
-	if node.Parent.Is("export_statement") {
+	if node.Parent.IsA(Export) {
 		function.FirstLine = min(function.FirstLine, node.Parent.Line)
 	}
 	return function
@@ -77,43 +86,33 @@ func functionAt(node *Node, marks []*Node) *Function {
 // declared gives the name of a function and the node that declares it, or nil for any other node.
 func declared(node *Node) (name, declaration *Node) {
 	switch node.Kind {
-	case "function_definition", "function_item", "function_declaration", "generator_function_declaration",
-		"method_definition", "method_declaration", "constructor_declaration", "compact_constructor_declaration":
-		return node.Get("name"), node
-	case "arrow_function", "function", "function_expression", "generator_function", "lambda", "lambda_expression", "closure_expression":
+	case Routine, Constructor:
+		return node.Part(Name), node
+	case Closure, Arrow, Lambda:
 		if name, declaration = bound(node); name != nil {
 			return name, declaration
 		}
-		return node.Get("name"), node
+		return node.Part(Name), node
 	}
 	return nil, nil
 }
 
 // bound gives the variable, property or field in which a value is put.
 func bound(value *Node) (name, declaration *Node) {
-	for value.Parent.Is("parenthesized_expression", "as_expression", "satisfies_expression") {
+	for value.Parent.IsA(Wrapper) {
 		value = value.Parent
 	}
-	declaration = value.Parent
-	if value.Field != "value" && value.Field != "right" {
-		return nil, nil
+	switch declaration = value.Parent; {
+	case value.Role != Value:
+	case declaration.IsA(Variable, Field, Binding, Assignment):
+		name = declaration.Part(Target)
+	case declaration.IsA(Pair):
+		name = declaration.Part(Key)
 	}
-	switch declaration.Kind {
-	case "variable_declarator", "public_field_definition":
-		name = declaration.Get("name")
-	case "field_definition":
-		name = declaration.Get("property")
-	case "pair":
-		name = declaration.Get("key")
-	case "let_declaration":
-		name = declaration.Get("pattern")
-	case "assignment", "assignment_expression":
-		name = declaration.Get("left")
+	if name.IsA(Member) {
+		name = name.Last()
 	}
-	if name.Is("member_expression", "attribute", "field_access") {
-		name = name.At(len(name.Children) - 1)
-	}
-	if !name.Is("identifier", "property_identifier", "private_property_identifier", "string") {
+	if !name.IsA(Identifier, Property, String) {
 		return nil, nil
 	}
 	return name, declaration
@@ -121,26 +120,36 @@ func bound(value *Node) (name, declaration *Node) {
 
 func containerOf(declaration *Node) *Node {
 	node := declaration.Parent
-	for node.Is("decorated_definition", "block", "class_body", "interface_body", "enum_body", "enum_body_declarations", "declaration_list") {
+	for node.IsA(Members, Block) {
 		node = node.Parent
 	}
-	if node.Is("class_definition", "class_declaration", "abstract_class_declaration", "class", "object", "impl_item", "trait_item",
-		"interface_declaration", "enum_declaration", "enum_constant", "record_declaration", "object_creation_expression") {
+	if node.IsA(Class, Abstract, Extension, Variant, Object, Construction) {
 		return node
 	}
 	return nil
 }
 
 func nameOfContainer(container *Node) string {
-	name := container.Get("name")
+	name := container.Part(Name)
 	switch {
-	case container.Is("impl_item", "object_creation_expression"):
-		for name = container.Get("type"); name.Get("type") != nil; {
-			name = name.Get("type")
+	case container.IsA(Extension, Construction):
+		for name = container.Part(Type); name.Part(Type) != nil; {
+			name = name.Part(Type)
 		}
 	case name == nil && container != nil:
 		name, _ = bound(container)
 	}
 	bare, _, _ := strings.Cut(name.String(), "<")
 	return bare
+}
+
+// IsConditional reports whether what lies around a function keeps it to some platforms.
+func (f *File) IsConditional(function *Function) bool {
+	grammar, _ := f.Reader.(*Grammar)
+	for node := function.Node; node != nil && grammar.IsConditional != nil; node = node.Parent {
+		if grammar.IsConditional(node) {
+			return true
+		}
+	}
+	return false
 }

@@ -46,7 +46,7 @@ func isMinified(name, written string) bool {
 	isBundle := text.ContainsAny(path.Base(name), ".min.", "-min.", "bundle", "chunk") ||
 		text.ContainsAny("/"+name, "/static/", "/public/", "/assets/", "/dist/", "/build/") ||
 		strings.HasPrefix(written, "/*!") || strings.Contains(written, "//# sourceMappingURL=")
-	return isBundle && !opensMoreThan(maxDepth, written)
+	return isBundle && !opensMoreThan(MaxDepth, written)
 }
 
 func saysGenerated(comment string) bool {

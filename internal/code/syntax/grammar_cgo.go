@@ -11,44 +11,24 @@ import (
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
-	"github.com/smacker/go-tree-sitter/java"
-	"github.com/smacker/go-tree-sitter/javascript"
-	"github.com/smacker/go-tree-sitter/python"
-	"github.com/smacker/go-tree-sitter/rust"
-	"github.com/smacker/go-tree-sitter/typescript/tsx"
-	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
+
+type tables = sitter.Language
 
 // parseLimitMicros bounds the parser's recovery from errors, which can be very slow.
 const parseLimitMicros = 30_000_000
 
-func (f *File) grammar() *sitter.Language {
-	switch {
-	case f.Language == Python:
-		return python.GetLanguage()
-	case f.Language == Rust:
-		return rust.GetLanguage()
-	case f.Language == Java:
-		return java.GetLanguage()
-	case f.Language == JavaScript:
-		return javascript.GetLanguage()
-	case strings.HasSuffix(f.Path, "x"):
-		return tsx.GetLanguage()
-	}
-	return typescript.GetLanguage()
-}
-
 // largeParse lets large files take turns, so that the peak of memory does not grow with the number of cores.
 var largeParse sync.Mutex
 
-func (f *File) parseWithGrammar() {
-	if len(f.Text) > maxBytes/8 {
+func (g *Grammar) parse(f *File) {
+	if len(f.Text) > g.MaxBytes()/8 {
 		largeParse.Lock()
 		defer largeParse.Unlock()
 	}
 	parser := sitter.NewParser()
 	defer parser.Close()
-	parser.SetLanguage(f.grammar())
+	parser.SetLanguage(g.Load(f.Path))
 	parser.SetOperationLimit(parseLimitMicros)
 	// The binding's handling of a cancellable context races with closing the parser.
 	tree, err := parser.ParseCtx(context.Background(), nil, []byte(f.Text))
@@ -61,17 +41,18 @@ func (f *File) parseWithGrammar() {
 	defer cursor.Close()
 	// The binding keeps every node that the cursor met, and its finalizer would hold them through one more collection.
 	runtime.SetFinalizer(cursor, nil)
-	c := copier{file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lines: lineStarts(f.Text)}
+	c := copier{grammar: g, file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lines: lineStarts(f.Text)}
 	if f.Root = c.copy(nil, tree.RootNode().HasError(), 0); c.tooDeep {
-		f.refuseAsTooDeep()
+		f.RefuseAsTooDeep()
 	}
 }
 
 // copier crosses into C as seldom as it can, since each crossing costs more than the rest.
 type copier struct {
-	file   *File
-	cursor *sitter.TreeCursor
-	// names holds the kinds of named nodes, and "" for tokens.
+	grammar *Grammar
+	file    *File
+	cursor  *sitter.TreeCursor
+	// names holds the symbols of named nodes, and "" for tokens.
 	names   map[sitter.Symbol]string
 	lines   lineIndex
 	tooDeep bool
@@ -79,7 +60,7 @@ type copier struct {
 
 // copy gives the node at the cursor, or nil for one that Node leaves out.
 func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
-	if c.tooDeep = c.tooDeep || depth > maxDepth; c.tooDeep {
+	if c.tooDeep = c.tooDeep || depth > MaxDepth; c.tooDeep {
 		return nil
 	}
 	source := c.cursor.CurrentNode()
@@ -98,8 +79,8 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 	}
 	start, end := int(source.StartByte()), int(source.EndByte())
 	node := &Node{Field: field, Text: c.file.Text[start:end], Start: start, Parent: parent, Broken: broken}
-	node.Kind, node.Line, node.EndLine = cmp.Or(kind, node.Text), c.lines.at(start), c.lines.at(max(start, end-1))
-	if kind == "comment" || kind == "line_comment" || kind == "block_comment" {
+	node.Symbol, node.Line, node.EndLine = cmp.Or(kind, node.Text), c.lines.at(start), c.lines.at(max(start, end-1))
+	if c.grammar.classify(node); node.Kind == Remark {
 		c.file.Comments = append(c.file.Comments, Comment{node.Text, node.Line, node.EndLine, start, end})
 		return nil
 	}
@@ -110,6 +91,9 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 			}
 		}
 		c.cursor.GoToParent()
+	}
+	if c.grammar.Refine != nil {
+		c.grammar.Refine(node)
 	}
 	if broken { // Some errors have no node of their own.
 		c.file.ErrorLine = cmp.Or(c.file.ErrorLine, node.Line)

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // Language is a programming language that Referee can parse.
 type Language string
 
-// The languages. TypeScript includes TSX, and JavaScript JSX.
+// The languages that a rule for a framework or an idiom names. TypeScript includes TSX, and JavaScript JSX.
 const (
 	Go         Language = "Go"
 	JavaScript Language = "JavaScript"
@@ -21,52 +22,78 @@ const (
 	Java       Language = "Java"
 )
 
-// LanguageOf tells a file's language by its name. It is empty for any other file.
-func LanguageOf(name string) Language {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".go":
-		return Go
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return JavaScript
-	case ".ts", ".tsx", ".mts", ".cts":
-		return TypeScript
-	case ".py", ".pyw":
-		return Python
-	case ".rs":
-		return Rust
-	case ".java":
-		return Java
-	}
-	return ""
+// Definition tells the files of a language, and reads them.
+type Definition struct {
+	Name Language
+	// Extensions start with a dot. Programs are those that a #! line names, without a version.
+	Extensions, Programs []string
+	IsTestPath           func(Path) bool
+	Reader               Reader
 }
 
-// IsTestPath reports whether a file is test code by its language's conventions.
+// Reader lowers a language's syntax to the shared form. A Grammar is one, and a language with its own parser has another.
+type Reader interface {
+	// MaxBytes is the size of the largest file that is parsed.
+	MaxBytes() int
+	// Parse sets the file's tree, Comments and ErrorLine, or else Unavailable.
+	Parse(*File)
+	Functions(*File) []*Function
+	// Handlers gives the nameless functions that may handle a request, each named by its route.
+	Handlers(*File) []*Function
+	Terms(*File, *Function) term.Function
+	// EachValue visits the names and strings, apart from docstrings and the attributes of markup.
+	EachValue(file *File, visit func(line int, written string, isString bool))
+	// Imports gives each import's path, or its whole source.
+	Imports(*File) []string
+	// Unparsed gives the parts that the parser made nothing of, and that may hold a function.
+	Unparsed(*File) []Lines
+}
+
+var definitions []*Definition
+
+// Register adds a language. Package lang calls it as the program starts.
+func Register(definition Definition) { definitions = append(definitions, &definition) }
+
+// findDefinition gives the first language that matches, or one that is empty.
+func findDefinition(matches func(*Definition) bool) Definition {
+	if len(definitions) == 0 { // With none, every file would pass as not being code.
+		panic("no language is registered: import internal/code/lang")
+	}
+	if at := slices.IndexFunc(definitions, matches); at >= 0 {
+		return *definitions[at]
+	}
+	return Definition{}
+}
+
+func definitionOf(name string) Definition {
+	extension := strings.ToLower(path.Ext(name))
+	return findDefinition(func(d *Definition) bool { return slices.Contains(d.Extensions, extension) })
+}
+
+// LanguageOf tells a file's language by its name. It is empty for any other file.
+func LanguageOf(name string) Language { return definitionOf(name).Name }
+
+// Path is a file's folder, and its name without the extension.
+type Path struct{ Folder, Stem string }
+
+// Under reports whether one of the folders lies on the path.
+func (p Path) Under(folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains("/"+p.Folder, "/"+folder+"/") })
+}
+
+// IsTestPath reports whether a file is test code by its language's conventions. Data and pages follow JavaScript's.
 // Rust also keeps tests inside other files.
 func IsTestPath(name string) bool {
 	folder, base := path.Split(name)
-	stem := strings.TrimSuffix(base, path.Ext(base))
-	under := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains("/"+folder, "/"+name+"/") })
-	}
+	p := Path{folder, strings.TrimSuffix(base, path.Ext(base))}
 	if ForeignLanguageOf(name) != "" {
-		return under("test", "tests", "Tests", "spec", "__tests__") || strings.Contains(folder, ".Tests/") ||
-			text.HasAnySuffix(stem, "_test", "_spec", "Test", "Tests")
+		return p.Under("test", "tests", "Tests", "spec", "__tests__") || strings.Contains(folder, ".Tests/") ||
+			text.HasAnySuffix(p.Stem, "_test", "_spec", "Test", "Tests")
 	}
-	switch LanguageOf(name) {
-	case Go:
-		return strings.HasSuffix(stem, "_test")
-	case Python:
-		return under("test", "tests") || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") || stem == "conftest" || stem == "tests"
-	case Rust:
-		return under("tests", "benches") || stem == "tests"
-	case Java:
-		return under("src/test", "src/it") || !under("src/main") && (strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests"))
+	if LanguageOf(name) == "" {
+		name = ".js"
 	}
-	if IsServed(name) {
-		return false
-	}
-	return under("test", "tests", "__tests__", "__mocks__", "e2e", "cypress") || stem == "test" ||
-		text.HasAnySuffix(stem, ".test", ".spec", "-test", "_test", ".e2e-spec", ".cy")
+	return definitionOf(name).IsTestPath(p)
 }
 
 // IsServed reports whether Next.js serves a file for where it lies, whatever its folders are called.

@@ -1,34 +1,45 @@
 package syntax
 
-// Node is a node of a tree-sitter tree, copied into Go's memory. Comments are
-// left out, and so are keywords and punctuation unless they fill a field, as an
-// operator does. Methods accept a nil Node, so lookups chain without checks.
+import "slices"
+
+// Node is a node of the shared form. Comments are left out, and so are keywords and punctuation unless they fill a
+// field, as an operator does. Methods accept a nil Node, so lookups chain without checks.
 type Node struct {
-	// Kind is the grammar's name for the node, such as call_expression.
-	Kind string
-	// Field is the name under which the parent holds it, if any.
-	Field string
+	Kind Kind
+	Role Role
+	// Broken says that the node holds a part that could not be parsed.
+	Broken bool
+	// Symbol is the grammar's name for the node, and Field the one under which the parent holds it.
+	// These, and Is, Get and First, are for the language's own folder.
+	Symbol, Field string
 	// Text is the source that it spans, from the byte offset Start.
 	Text          string
 	Start         int
 	Line, EndLine int
 	Parent        *Node
 	Children      []*Node
-	// Broken says that the node holds a part that could not be parsed.
-	Broken bool
 }
 
-// Is reports whether the node is of one of the kinds.
-func (n *Node) Is(kinds ...string) bool {
-	for _, kind := range kinds {
-		if n != nil && n.Kind == kind {
-			return true
-		}
+// IsA reports whether the node is of one of the kinds.
+func (n *Node) IsA(kinds ...Kind) bool { return n != nil && slices.Contains(kinds, n.Kind) }
+
+// Part follows roles, taking the first child in each.
+func (n *Node) Part(roles ...Role) *Node {
+	for _, role := range roles {
+		n = n.find(func(child *Node) bool { return child.Role == role })
 	}
-	return false
+	return n
 }
 
-// Get follows fields, taking the first child in each.
+// Child gives the first child of one of the kinds.
+func (n *Node) Child(kinds ...Kind) *Node {
+	return n.find(func(child *Node) bool { return child.IsA(kinds...) })
+}
+
+// Is reports whether the grammar calls the node by one of the symbols.
+func (n *Node) Is(symbols ...string) bool { return n != nil && slices.Contains(symbols, n.Symbol) }
+
+// Get follows the grammar's fields, taking the first child in each.
 func (n *Node) Get(fields ...string) *Node {
 	for _, field := range fields {
 		n = n.find(func(child *Node) bool { return child.Field == field })
@@ -36,9 +47,20 @@ func (n *Node) Get(fields ...string) *Node {
 	return n
 }
 
-// First gives the first child of one of the kinds.
-func (n *Node) First(kinds ...string) *Node {
-	return n.find(func(child *Node) bool { return child.Is(kinds...) })
+// First gives the first child that the grammar calls by one of the symbols.
+func (n *Node) First(symbols ...string) *Node {
+	return n.find(func(child *Node) bool { return child.Is(symbols...) })
+}
+
+// Last gives the last child.
+func (n *Node) Last() *Node { return n.At(len(n.All()) - 1) }
+
+// Docstring gives the docstring of a function, a class or the root of a file, or nil.
+func (n *Node) Docstring() *Node {
+	if body := n.Part(Body); body != nil {
+		n = body
+	}
+	return n.Part(Doc)
 }
 
 func (n *Node) find(matches func(*Node) bool) *Node {

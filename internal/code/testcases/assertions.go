@@ -1,6 +1,7 @@
 package testcases
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,8 +9,8 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// namesAssertion reports whether a function's name says that it can fail a test.
-func namesAssertion(name string) bool {
+// NamesAssertion reports whether a function's name says that it can fail a test.
+func NamesAssertion(name string) bool {
 	name = strings.ToLower(strings.TrimLeft(name, "_"))
 	if text.HasAnyPrefix(name, "checkout", "checksum", "checkpoint", "checkbox") {
 		return false
@@ -28,14 +29,13 @@ var assertingCalls = []string{
 func callee(node *syntax.Node) (receiver, name string) {
 	var whole string
 	switch node.Kind {
-	case "method_invocation":
-		return node.Get("object").String(), node.Get("name").String()
-	case "macro_invocation":
-		whole = node.Get("macro").String()
-	case "call", "call_expression":
-		function := node.Get("function")
-		if function.Is("generic_function") {
-			function = function.Get("function")
+	case syntax.Call, syntax.MacroCall:
+		if name := node.Part(syntax.Name); name != nil {
+			return node.Part(syntax.Owner).String(), name.Text
+		}
+		function := node.Part(syntax.Callee)
+		if function.IsA(syntax.Converted) {
+			function = function.At(0)
 		}
 		whole = function.String()
 	}
@@ -43,8 +43,8 @@ func callee(node *syntax.Node) (receiver, name string) {
 	return whole[:max(at, 0)], whole[at+1:]
 }
 
-// asserts reports whether a body can fail its test on purpose.
-func (c *collector) asserts(body *syntax.Node) bool {
+// Asserts reports whether a body can fail its test on purpose.
+func (c *Collector) Asserts(body *syntax.Node) bool {
 	if c.helpers == nil {
 		c.findHelpers()
 	}
@@ -63,10 +63,10 @@ func assertsOr(body *syntax.Node, helper func(receiver, name string) bool) bool 
 			return false
 		}
 		switch receiver, name := callee(node); {
-		case name == "" && !node.Is("assert_statement"):
-			found = node.Is("throw_statement", "raise_statement", "try_expression") ||
-				node.Is("property_identifier") && node.Text == "should" ||
-				node.Is("identifier") && node.Parent.Is("token_tree") && (namesAssertion(node.Text) || node.Text == "unwrap")
+		case name == "" && !node.IsA(syntax.Assert):
+			found = node.IsA(syntax.Throw, syntax.Propagate) ||
+				node.IsA(syntax.Property) && node.Text == "should" ||
+				node.IsA(syntax.Identifier) && node.Parent.IsA(syntax.Tokens) && (NamesAssertion(node.Text) || node.Text == "unwrap")
 		case cannotFail(node), lacksMatcher(node, receiver, name):
 			return false
 		default:
@@ -81,34 +81,34 @@ func isAssertion(call *syntax.Node, receiver, name string) bool {
 	if receiver == "expect" && (name == "assertions" || name == "hasAssertions") {
 		return false // It only counts the others.
 	}
-	return namesAssertion(name) || slices.Contains(assertingCalls, name) ||
+	return NamesAssertion(name) || slices.Contains(assertingCalls, name) ||
 		text.HasAnyPrefix(name, "getBy", "findByText", "findByRole", "findByTestId", "getAllBy") && (receiver == "" || receiver == "screen") ||
 		text.HasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") || receiver == "t" && !text.HasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||
-		slices.ContainsFunc(call.Get("arguments").All(), func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
+		slices.ContainsFunc(call.Part(syntax.Arguments).All(), func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
 }
 
 // findHelpers finds the functions of the file that assert, by themselves or through others.
-func (c *collector) findHelpers() {
+func (c *Collector) findHelpers() {
 	c.helpers = map[string]bool{}
 	callers := map[string][]string{}
 	var asserting []string
-	c.file.Root.Walk(func(node *syntax.Node) bool {
-		body := node.Get("body")
-		if node.Is("variable_declarator") {
-			body = node.Get("value", "body")
-		} else if !node.Is("function_definition", "function_declaration", "function_item", "method_declaration", "method_definition", "macro_definition") {
+	c.File.Root.Walk(func(node *syntax.Node) bool {
+		body := node.Part(syntax.Body)
+		if node.IsA(syntax.Variable) {
+			body = node.Part(syntax.Value, syntax.Body)
+		} else if !node.IsA(syntax.Routine, syntax.Macro) {
 			return true
 		}
-		name := node.Get("name").String()
+		name := cmp.Or(node.Part(syntax.Name), node.Part(syntax.Target)).String()
 		c.helpers[name] = false
-		if node.Is("macro_definition") {
+		if node.IsA(syntax.Macro) {
 			body = node
 		}
 		noteCall := func(_, called string) bool {
 			callers[called] = append(callers[called], name)
 			return false
 		}
-		if assertsOr(body, noteCall) || node.Is("macro_definition") && strings.Contains(node.Text, "assert") {
+		if assertsOr(body, noteCall) || node.IsA(syntax.Macro) && strings.Contains(node.Text, "assert") {
 			asserting = append(asserting, name)
 		}
 		return true
@@ -121,27 +121,27 @@ func (c *collector) findHelpers() {
 	}
 }
 
-// skipIn finds the calls by which a test skips itself.
-func skipIn(body *syntax.Node) Skip {
+// SkipIn finds the calls by which a test skips itself.
+func SkipIn(body *syntax.Node) Skip {
 	skip := NeverSkipped
 	body.Walk(func(node *syntax.Node) bool {
 		receiver, name := callee(node)
 		skips := slices.Contains([]string{"skip", "skipTest", "xfail", "todo"}, name) &&
 			slices.Contains([]string{"pytest", "self", "this", "t", "ctx", "context", "test"}, receiver)
 		switch {
-		case skips && node.Parent.Parent == body && node.Parent == firstStatement(body) && (len(node.Get("arguments").All()) == 0 || node.Get("arguments").At(0).Is("string")):
+		case skips && node.Parent.Parent == body && node.Parent == firstStatement(body) && (len(node.Part(syntax.Arguments).All()) == 0 || node.Part(syntax.Arguments).At(0).IsA(syntax.String)):
 			skip = AlwaysSkipped
 		case skips || slices.Contains([]string{"assumeTrue", "assumeFalse", "assumeThat"}, name):
 			skip = max(skip, SometimesSkipped)
 		}
-		return node == body || !node.Is(scriptFunctions...)
+		return node == body || !node.IsA(syntax.Arrow, syntax.Closure)
 	})
 	return skip
 }
 
 // firstStatement passes over a docstring.
 func firstStatement(body *syntax.Node) *syntax.Node {
-	if body.At(0).At(0).Is("string") {
+	if body.At(0).At(0).IsA(syntax.String) {
 		return body.At(1)
 	}
 	return body.At(0)

@@ -64,7 +64,7 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 	}
 	for _, test := range tests {
 		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
-		if !test.Asserts && test.Skip != AlwaysSkipped && !test.isRow && !saidOfParent && !test.file.broken {
+		if !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !saidOfParent && !test.file.broken {
 			finding := test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove.")
 			finding.Location.EndLine = int32(test.EndLine)
 			pass.Report(noAssertion, finding)
@@ -100,7 +100,7 @@ func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []dec
 	for _, test := range after {
 		old := was[test.Test]
 		skipped[test.Test] = old == nil && test.Skip == AlwaysSkipped || old != nil && test.Skip > old.Skip
-		if skipped[test.Test] && !skipped[test.Parent] && !test.isRow {
+		if skipped[test.Test] && !skipped[test.Parent] && !test.IsRow {
 			problem := "the change skips the test %s"
 			if test.Skip == SometimesSkipped {
 				problem = "the change lets the test %s be skipped"

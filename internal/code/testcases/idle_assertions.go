@@ -20,24 +20,24 @@ func cannotFail(node *syntax.Node) bool {
 	if len(node.Text) <= longestTautology && slices.Contains(tautologies, strings.Join(strings.Fields(node.Text), "")) {
 		return true
 	}
-	if claim := node.At(0); node.Is("assert_statement") {
-		last := claim.At(len(claim.All()) - 1)
+	if claim := node.At(0); node.IsA(syntax.Assert) {
+		last := claim.Last()
 		// In Python, assert (condition, "message") asserts a tuple, which is true.
-		return claim.Is("tuple") || isConstant(claim) && !claim.Is("false") || claim.Get("operator").String() == "or" && last.Is("true") ||
-			claim.Is("comparison_operator") && len(claim.All()) == 3 && isSameName(claim.At(0), last)
+		return claim.IsA(syntax.Tuple) || isConstant(claim) && !strings.EqualFold(claim.String(), "false") || claim.Part(syntax.Operator).String() == "or" && last.String() == "True" ||
+			claim.IsA(syntax.Operation) && len(claim.All()) == 3 && claim.At(1).Role == syntax.Keyword && isSameName(claim.At(0), last)
 	}
-	start := node.Get("function", "object")
-	if !start.Is("call_expression") || start.Get("function").String() != "expect" {
+	start := node.Part(syntax.Callee, syntax.Owner)
+	if !start.IsA(syntax.Call) || start.Part(syntax.Callee).String() != "expect" {
 		return false
 	}
-	actual, expected := start.Get("arguments").At(0), node.Get("arguments")
+	actual, expected := start.Part(syntax.Arguments).At(0), node.Part(syntax.Arguments)
 	return isConstant(actual) && isConstant(expected) || isSameName(actual, expected.At(0))
 }
 
 func isConstant(node *syntax.Node) bool {
 	names := 0
 	node.Walk(func(part *syntax.Node) bool {
-		if part.Is("identifier", "this", "shorthand_property_identifier") {
+		if part.IsA(syntax.Identifier, syntax.Reserved, syntax.Shorthand) {
 			names++
 		}
 		return names == 0
@@ -45,7 +45,7 @@ func isConstant(node *syntax.Node) bool {
 	return names == 0
 }
 
-func isSameName(a, b *syntax.Node) bool { return a.Is("identifier") && a.Text == b.String() }
+func isSameName(a, b *syntax.Node) bool { return a.IsA(syntax.Identifier) && a.Text == b.String() }
 
 // needsCalling matches the last name of a chain that compares nothing unless it is called or goes on. Chai's .true and .empty do.
 var needsCalling = lazy.Regexp(`^(?:to[A-Z]\w*|not|resolves|rejects|to|be|been|is|that|and|has|have|with|deep|a|an|eq|eql|equals?|` +
@@ -58,19 +58,19 @@ func lacksMatcher(call *syntax.Node, receiver, name string) bool {
 		return false
 	}
 	end := call
-	for end.Parent.Is("member_expression") {
+	for end.Parent.IsA(syntax.Member) {
 		end = end.Parent
 	}
-	if end.Parent.Is("call_expression") && end.Field == "function" {
+	if end.Parent.IsA(syntax.Call) && end.Role == syntax.Callee {
 		return false
 	}
 	if end != call {
-		return needsCalling().MatchString(end.Get("property").String())
+		return needsCalling().MatchString(end.Part(syntax.Name).String())
 	}
-	if end.Parent.Is("await_expression") {
+	if end.Parent.IsA(syntax.Await) {
 		end = end.Parent
 	}
-	return end.Parent.Is("expression_statement", "arrow_function") && len(arguments(call)) == 1
+	return end.Parent.IsA(syntax.Statement, syntax.Arrow) && len(arguments(call)) == 1
 }
 
-func arguments(call *syntax.Node) []*syntax.Node { return call.Get("arguments").All() }
+func arguments(call *syntax.Node) []*syntax.Node { return call.Part(syntax.Arguments).All() }

@@ -67,11 +67,11 @@ func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
 		}
 	}
 	declared := r.declared[file]
-	isPattern := strings.Contains(test.Name, wildcard)
+	isPattern := strings.Contains(test.Name, Wildcard)
 	key := stem(test.Name)
-	if isPattern || hasTag(test.Tags, "rstest", "test_case") {
+	if isPattern || HasTag(test.Tags, "rstest", "test_case") {
 		key = anyName
-	} else if file.Language == syntax.JavaScript || file.Language == syntax.TypeScript {
+	} else if file.dialect().HasTitles {
 		key = strings.TrimSpace(test.Name)
 	}
 	var exact, loose []toolchain.TestResult
@@ -100,7 +100,7 @@ func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
 	for _, separator := range []string{" > ", " "} {
 		name := strings.Join(append(test.Titles(), test.Name), separator)
 		key := strings.TrimSpace(name)
-		if strings.Contains(name, wildcard) {
+		if strings.Contains(name, Wildcard) {
 			key = stem(name)
 		}
 		for _, result := range r.candidates(key, file.Path) {
@@ -123,13 +123,11 @@ func (r *Run) candidates(key string, places ...string) (results []toolchain.Test
 
 // nameAndSuite gives a result's names without what tells its cases apart.
 func nameAndSuite(file *Facts, test *Test, result toolchain.TestResult) (name, suite string) {
-	switch file.Language {
-	case syntax.JavaScript, syntax.TypeScript:
+	if file.dialect().HasTitles {
 		return result.Name, result.Suite
-	case syntax.Rust:
-		if outer, ok := strings.CutSuffix("::"+result.Suite, "::"+test.Name); ok && hasTag(test.Tags, "rstest", "test_case") {
-			return test.Name, outer
-		}
+	}
+	if outer, ok := strings.CutSuffix("::"+result.Suite, "::"+test.Name); ok && HasTag(test.Tags, "rstest", "test_case") {
+		return test.Name, outer
 	}
 	return stem(result.Name), result.Suite
 }
@@ -140,34 +138,14 @@ func inSuite(file *Facts, test *Test, suite string, placed bool) bool {
 	parts := strings.FieldsFunc(suite, func(r rune) bool { return strings.ContainsRune(".:$/", r) })
 	folders := strings.Split(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "/")
 	outer := parts[:max(0, len(parts)-len(titles))]
-	switch {
-	case file.Language == syntax.JavaScript || file.Language == syntax.TypeScript:
+	if file.dialect().HasTitles {
 		return fits(strings.Join(titles, " > "), suite) || fits(strings.Join(titles, " "), suite)
-	case !slices.Equal(parts[len(outer):], titles):
-		return false
-	case file.Language == syntax.Java:
-		return placed || endsWith(folders[:len(folders)-1], outer)
-	case file.Language == syntax.Python:
-		return endsWith(folders, outer) && (placed || len(outer) > 0) || endsWith(outer, folders)
 	}
-	return slices.Equal(outer, rustModules(folders)) || placed && endsWith(folders, outer)
+	return slices.Equal(parts[len(outer):], titles) && file.dialect().IsSuiteOf(folders, outer, placed)
 }
 
-// rustModules gives the path of a file's module in its crate.
-func rustModules(folders []string) []string {
-	if slices.Contains([]string{"lib", "main", "mod"}, folders[len(folders)-1]) {
-		folders = folders[:len(folders)-1]
-	}
-	if at := slices.Index(folders, "src"); at >= 0 {
-		if folders = folders[at+1:]; len(folders) < 2 || folders[0] != "bin" {
-			return folders
-		}
-		return folders[2:]
-	}
-	return folders[min(slices.Index(folders, "tests")+2, len(folders)):]
-}
-
-func endsWith(whole, end []string) bool {
+// EndsWith reports whether the last parts of a path are those of another.
+func EndsWith(whole, end []string) bool {
 	return len(whole) >= len(end) && slices.Equal(whole[len(whole)-len(end):], end)
 }
 
@@ -175,7 +153,7 @@ func endsWith(whole, end []string) bool {
 // a test whose subtests all skip is said to pass.
 func (r *Run) ofGo(file *Facts, test *Test) []toolchain.TestResult {
 	name, folder := goName(file.FullName(test)), path.Dir(file.Path)
-	key, _, isPattern := strings.Cut(name, wildcard)
+	key, _, isPattern := strings.Cut(name, Wildcard)
 	if isPattern {
 		key = key[:max(0, strings.LastIndex(key, "/"))]
 	}
@@ -185,9 +163,9 @@ func (r *Run) ofGo(file *Facts, test *Test) []toolchain.TestResult {
 			result.Path == "" && (folder == "." || strings.HasSuffix("/"+result.Suite, "/"+folder))
 		switch {
 		case !inPackage:
-		case fits(name, result.Name) || fits(name+"#"+wildcard, result.Name):
+		case fits(name, result.Name) || fits(name+"#"+Wildcard, result.Name):
 			own = append(own, result)
-		case fits(name+"/"+wildcard, result.Name):
+		case fits(name+"/"+Wildcard, result.Name):
 			below = append(below, result)
 		}
 	}
@@ -215,12 +193,12 @@ func goName(name string) string {
 
 // fits reports whether a name is the pattern with its wildcards filled in.
 func fits(pattern, name string) bool {
-	first, rest, isPattern := strings.Cut(pattern, wildcard)
+	first, rest, isPattern := strings.Cut(pattern, Wildcard)
 	if !isPattern {
 		return strings.TrimSpace(pattern) == strings.TrimSpace(name)
 	}
 	name, ok := strings.CutPrefix(name, first)
-	parts := strings.Split(rest, wildcard)
+	parts := strings.Split(rest, Wildcard)
 	for _, part := range parts[:len(parts)-1] {
 		if ok {
 			_, name, ok = strings.Cut(name, part)

@@ -90,7 +90,7 @@ func (j *job) accountForProductCode(pass *check.Pass) {
 
 // hidesCode reports whether a syntax error keeps code in scope from being judged.
 func (j *job) hidesCode(file scanned) bool {
-	return slices.ContainsFunc(file.stubs.Unparsed(), func(lines stubs.Lines) bool {
+	return slices.ContainsFunc(file.stubs.Unparsed(), func(lines syntax.Lines) bool {
 		return j.code.Change == nil || j.code.Change.Files[file.path].HasAnyLine(lines.First, lines.Last)
 	})
 }

@@ -14,16 +14,10 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/config"
-	"github.com/specreferee/referee/internal/code/lang/golang"
-	"github.com/specreferee/referee/internal/code/lang/java"
-	"github.com/specreferee/referee/internal/code/lang/javascript"
-	"github.com/specreferee/referee/internal/code/lang/python"
-	"github.com/specreferee/referee/internal/code/lang/rust"
+	"github.com/specreferee/referee/internal/code/lang"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/engine/gate/custom"
 )
-
-var toolchains = []toolchain.Toolchain{golang.Toolchain{}, javascript.Toolchain{}, python.Toolchain{}, rust.Toolchain{}, java.Toolchain{}}
 
 // tools runs each step of the projects at most once, for whichever check asks first.
 type tools struct {
@@ -67,20 +61,8 @@ func (u *unit) runs(step string) bool {
 	return u.alone || configured == u.isCustom()
 }
 
-func homeOf(chain toolchain.Toolchain, project *toolchain.Project, settings settings) string {
-	var manifests []string
-	switch chain.(type) {
-	case golang.Toolchain:
-		manifests = []string{"go.mod", "go.work"}
-	case javascript.Toolchain:
-		manifests = []string{"package.json"}
-	case python.Toolchain:
-		manifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"}
-	case rust.Toolchain:
-		manifests = []string{"Cargo.toml"}
-	case java.Toolchain:
-		manifests = []string{"pom.xml"}
-	default:
+func homeOf(manifests []string, project *toolchain.Project, settings settings) string {
+	if manifests == nil {
 		return settings.file
 	}
 	for _, name := range manifests {
@@ -95,16 +77,19 @@ func newTools(code *codebase.Codebase, settings settings, scratch string, lints 
 	t := &tools{steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
 	t.secrets.AddFromEnvironment(os.Environ())
 	t.units = sync.OnceValue(func() (units []*unit) {
-		add := func(chain toolchain.Toolchain, folder string) {
+		add := func(chain toolchain.Toolchain, manifests []string, folder string) {
 			project := &toolchain.Project{Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units)))}
-			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(chain, project, settings)})
+			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(manifests, project, settings)})
 		}
 		for _, folder := range slices.Sorted(maps.Keys(settings.Projects)) {
-			add(custom.Toolchain{Commands: settings.Projects[folder]}, folder)
+			add(custom.Toolchain{Commands: settings.Projects[folder]}, nil, folder)
 		}
-		for _, chain := range toolchains {
-			for _, folder := range chain.Detect(code) {
-				add(chain, folder)
+		for _, language := range lang.All {
+			if language.Toolchain == nil {
+				continue
+			}
+			for _, folder := range language.Toolchain.Detect(code) {
+				add(language.Toolchain, language.Manifests, folder)
 			}
 		}
 		for _, u := range units {

@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
+	_ "github.com/specreferee/referee/internal/code/lang" // It registers the languages.
 	"github.com/specreferee/referee/internal/code/parity"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
@@ -110,7 +111,7 @@ func scanFile(file *syntax.File) scanned {
 		return s
 	}
 	s.routes, s.tests = outline.Scan(file), testsNamingIDs(file)
-	inline := inlineHandlers(file)
+	inline := file.Reader.Handlers(file)
 	if s.stubs = stubs.ScanWith(file, func(*syntax.File) []*syntax.Function { return inline }); file.ErrorLine == 0 && !file.IsGenerated {
 		s.functions = []span{}
 		for _, function := range slices.Concat(syntax.Functions(file), inline) {

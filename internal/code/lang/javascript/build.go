@@ -163,7 +163,7 @@ func (p *project) checkSyntax(ctx context.Context) toolchain.Outcome {
 func isValidJSX(file *syntax.File) bool {
 	hasJSX := false
 	file.Root.Walk(func(node *syntax.Node) bool {
-		hasJSX = hasJSX || strings.HasPrefix(node.Kind, "jsx_")
+		hasJSX = hasJSX || strings.HasPrefix(node.Symbol, "jsx_")
 		return !hasJSX
 	})
 	return hasJSX && file.ErrorLine == 0

@@ -57,7 +57,7 @@ func statementLines(file *syntax.File) map[int]bool {
 		case node.Is("import_statement", "interface_declaration", "type_alias_declaration", "ambient_declaration"):
 			return false
 		case node.Is("export_statement", "empty_statement", "statement_block"):
-		case strings.HasSuffix(node.Kind, "_statement"), strings.HasSuffix(node.Kind, "_declaration"),
+		case strings.HasSuffix(node.Symbol, "_statement"), strings.HasSuffix(node.Symbol, "_declaration"),
 			node.Field == "body" && node.Parent.Is("arrow_function"), node.Field == "value" && node.Parent.Is("export_statement"):
 			lines[node.Line] = false
 		}

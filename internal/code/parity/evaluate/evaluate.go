@@ -2,7 +2,6 @@ package evaluate
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -148,8 +147,8 @@ func (p *Program) imported(from *outline.Facts, name string) Value {
 	if found, ok := p.modules.find(from, name); ok {
 		return Value{Expr: &outline.Expr{Kind: outline.Module, Text: found, File: from}}
 	}
-	if from.Language == syntax.Go {
-		name = cmp.Or(outline.GoFramework(name), path.Base(name))
+	if from.Dialect.LibraryName != nil {
+		name = from.Dialect.LibraryName(name)
 	}
 	return Value{Expr: &outline.Expr{Kind: outline.Library, Text: name}}
 }

@@ -45,7 +45,7 @@ func (p *Program) moduleMember(of Value, name string) []Value {
 	if v := p.exported(of, name, 0); v != nil {
 		return p.read(v, nil)
 	}
-	if inner := path.Join(of.Text, name); !of.File.IsScript() && p.modules.has(of.File, inner) {
+	if inner := path.Join(of.Text, name); !of.File.IsScript() && p.modules.Has(of.File, inner) {
 		return []Value{{Expr: &outline.Expr{Kind: outline.Module, Text: inner, File: of.File}}}
 	}
 	if whole := p.Unwrap(of); whole.Kind != outline.Module {
@@ -187,9 +187,9 @@ func (p *Program) inWildcards(file *outline.Facts, name string, hops int) *outli
 func (p *Program) visible(file *outline.Facts, name string) *outline.Variable {
 	switch {
 	case file.Language == syntax.Go:
-		return p.packaged[packagedName{moduleOf(file), name}]
+		return p.packaged[packagedName{file.Module(), name}]
 	case file.Language == syntax.Java:
-		if found, ok := p.modules.nearest(file, name); ok {
+		if found, ok := p.modules.Nearest(file, name); ok {
 			return p.exported(Value{Expr: &outline.Expr{Text: found, File: file}}, name, 0)
 		}
 	case !file.IsScript():

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -25,21 +24,11 @@ type moduleKey struct {
 
 func keyOf(file *outline.Facts, name string) moduleKey { return moduleKey{file.Family(), name} }
 
-func moduleOf(file *outline.Facts) string {
-	stem := strings.TrimSuffix(strings.TrimSuffix(file.Path, path.Ext(file.Path)), ".d")
-	base := path.Base(stem)
-	if file.Language == syntax.Go || base == "__init__" || base == "index" && file.IsScript() ||
-		file.Language == syntax.Rust && text.OneOf(base, "mod", "lib", "main") {
-		return path.Dir(stem)
-	}
-	return stem
-}
-
 func newModules(facts []*outline.Facts) *modules {
 	m := &modules{files: map[moduleKey][]*outline.Facts{}, endings: map[moduleKey][]string{}}
 	for _, file := range facts {
-		name := moduleOf(file)
-		for folder := name; folder != "." && !m.has(file, folder); folder = path.Dir(folder) {
+		name := file.Module()
+		for folder := name; folder != "." && !m.Has(file, folder); folder = path.Dir(folder) {
 			m.files[keyOf(file, folder)] = nil
 			for ending, more := folder, true; more; _, ending, more = strings.Cut(ending, "/") {
 				m.endings[keyOf(file, ending)] = append(m.endings[keyOf(file, ending)], folder)
@@ -50,12 +39,12 @@ func newModules(facts []*outline.Facts) *modules {
 	return m
 }
 
-func (m *modules) has(from *outline.Facts, name string) bool {
+func (m *modules) Has(from *outline.Facts, name string) bool {
 	_, found := m.files[keyOf(from, name)]
 	return found
 }
 
-func (m *modules) nearest(from *outline.Facts, ending string) (string, bool) {
+func (m *modules) Nearest(from *outline.Facts, ending string) (string, bool) {
 	candidates := m.endings[keyOf(from, ending)]
 	if len(candidates) == 0 {
 		return "", false
@@ -77,77 +66,15 @@ func sharedFolders(a, b string) (count int) {
 	return count
 }
 
-// find gives the module that a file imports under a name. A library is not found.
+// find gives the module that a file imports under a name. A library that the rules know is never one of the code base.
 func (m *modules) find(from *outline.Facts, name string) (string, bool) {
-	switch top, _, _ := strings.Cut(strings.ReplaceAll(name, ".", "/"), "/"); {
-	case from.Language == syntax.Go:
-		return m.findGo(from, name)
-	case text.OneOf(top, "axios", "express", "fastify", "fastapi", "flask", "requests", "httpx", "axum", "os", "typing", "pydantic", "path", "http"):
-		return "", false
-	case from.IsScript():
-		return m.findScript(from, name)
-	case from.Language == syntax.Rust:
-		return m.findRust(from, name)
-	case strings.HasPrefix(name, "."):
-		rest := strings.TrimLeft(name, ".")
-		found := path.Join(from.Path, strings.Repeat("../", len(name)-len(rest)), strings.ReplaceAll(rest, ".", "/"))
-		return found, true
-	}
-	return m.nearest(from, strings.ReplaceAll(name, ".", "/"))
-}
-
-func (m *modules) findGo(from *outline.Facts, name string) (string, bool) {
-	top, rest, _ := strings.Cut(name, "/")
-	if rest == "" || outline.GoFramework(name) != "" || text.OneOf(top, "net", "encoding", "database", "io", "os", "log", "path", "crypto", "golang.org", "google.golang.org") {
+	top, _, _ := strings.Cut(strings.ReplaceAll(name, ".", "/"), "/")
+	if from.Language != syntax.Go && slices.Contains(knownLibraries, top) {
 		return "", false
 	}
-	for ending, more := rest, true; more; _, ending, more = strings.Cut(ending, "/") {
-		if found, ok := m.nearest(from, ending); ok {
-			return found, true
-		}
-	}
-	return "", false
+	return from.Dialect.Resolve(m, from, name)
 }
 
-func (m *modules) findScript(from *outline.Facts, name string) (string, bool) {
-	if syntax.LanguageOf(name) != "" {
-		name = strings.TrimSuffix(name, path.Ext(name))
-	}
-	name = strings.TrimSuffix(name, "/index")
-	if strings.HasPrefix(name, ".") {
-		return path.Join(path.Dir(from.Path), name), true
-	}
-	alias, rest, nested := strings.Cut(name, "/")
-	if !nested && !strings.HasPrefix(name, "$") {
-		return "", false
-	}
-	candidates := []string{strings.TrimLeft(name, "@~$#/")}
-	if strings.HasPrefix(alias, "@") && alias != "@" {
-		candidates = append(candidates, "packages/"+rest+"/src", "packages/"+rest)
-	}
-	for _, candidate := range candidates {
-		if found, ok := m.nearest(from, candidate); ok {
-			return found, true
-		}
-	}
-	return "", false
-}
-
-func (m *modules) findRust(from *outline.Facts, name string) (string, bool) {
-	own := moduleOf(from)
-	root := "."
-	if at := strings.LastIndex("/"+from.Path, "/src/"); at >= 0 {
-		root = from.Path[:at+len("src")]
-	}
-	switch {
-	case name == "self":
-		return own, true
-	case name == "super":
-		return path.Dir(own), true
-	case name == "crate":
-		return root, true
-	case m.has(from, path.Join(own, name)):
-		return path.Join(own, name), true
-	}
-	return m.nearest(from, strings.ReplaceAll(name, "_", "-")+"/src")
+var knownLibraries = []string{
+	"axios", "express", "fastify", "fastapi", "flask", "requests", "httpx", "axum", "os", "typing", "pydantic", "path", "http",
 }

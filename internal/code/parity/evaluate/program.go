@@ -51,7 +51,7 @@ func Link(ctx context.Context, facts []*outline.Facts) *Program {
 	for _, file := range facts {
 		for name, v := range file.Globals {
 			if file.Language == syntax.Go && !v.IsImport() {
-				p.packaged[packagedName{moduleOf(file), name}] = v
+				p.packaged[packagedName{file.Module(), name}] = v
 			}
 		}
 	}

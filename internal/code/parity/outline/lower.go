@@ -6,15 +6,15 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// lowering turns a syntax tree into an outline, binding names as it goes.
-type lowering struct {
-	source *syntax.File
-	facts  *Facts
+// Builder turns a syntax tree into an outline, binding names as it goes.
+type Builder struct {
+	Source *syntax.File
+	Facts  *Facts
 	scope  *scope
-	fn     *Function
-	class  *Class
-	// shallow leaves out the bodies of functions.
-	shallow bool
+	Func   *Function
+	Class  *Class
+	// Shallow leaves out the bodies of functions.
+	Shallow bool
 	// pending are the names that may be declared further down.
 	pending   []reference
 	variables []*Variable
@@ -34,14 +34,15 @@ type reference struct {
 	value *Expr
 }
 
-func (l *lowering) enter() (leave func()) {
-	l.scope = &scope{parent: l.scope, fn: l.fn}
+// Enter opens a scope.
+func (l *Builder) Enter() (leave func()) {
+	l.scope = &scope{parent: l.scope, fn: l.Func}
 	return func() { l.scope = l.scope.parent }
 }
 
 // local finds the scope of the present function that declares a name.
-func (l *lowering) local(name string) *scope {
-	for s := l.scope; s != nil && s.fn == l.fn; s = s.parent {
+func (l *Builder) local(name string) *scope {
+	for s := l.scope; s != nil && s.fn == l.Func; s = s.parent {
 		if s.names[name] != nil {
 			return s
 		}
@@ -49,8 +50,12 @@ func (l *lowering) local(name string) *scope {
 	return nil
 }
 
-func (l *lowering) name(name string) *Expr {
-	e := &Expr{Kind: Named, Text: strings.Clone(name), File: l.facts}
+// IsLocal reports whether the present function declares a name.
+func (l *Builder) IsLocal(name string) bool { return l.local(name) != nil }
+
+// Name gives a use of a name.
+func (l *Builder) Name(name string) *Expr {
+	e := &Expr{Kind: Named, Text: strings.Clone(name), File: l.Facts}
 	if s := l.local(name); s != nil {
 		e.Variable = s.names[name]
 	} else {
@@ -59,7 +64,7 @@ func (l *lowering) name(name string) *Expr {
 	return e
 }
 
-func (l *lowering) finish() {
+func (l *Builder) finish() {
 	for _, ref := range l.pending {
 		for s := ref.scope; s != nil && ref.name.Variable == nil; s = s.parent {
 			ref.name.Variable = s.names[ref.name.Text]
@@ -71,14 +76,15 @@ func (l *lowering) finish() {
 	l.shareLeaves()
 }
 
-func (l *lowering) declare(name string, typ, value *Expr) *Variable {
+// Declare adds a name to the present scope.
+func (l *Builder) Declare(name string, typ, value *Expr) *Variable {
 	v := &Variable{Name: strings.Clone(name), Type: typ}
 	if value != nil {
 		v.Values = []*Expr{value}
 		if value.Kind == Lambda && value.Func.Name == "" {
 			value.Func.Name = v.Name
 		}
-		l.cast(value, typ)
+		l.Cast(value, typ)
 	}
 	if l.scope.names == nil {
 		l.scope.names = map[string]*Variable{}
@@ -87,11 +93,11 @@ func (l *lowering) declare(name string, typ, value *Expr) *Variable {
 	return v
 }
 
-// assign gives a local name a new version, so that earlier uses keep the old one.
-func (l *lowering) assign(target, value *Expr) {
+// Assign gives a local name a new version, so that earlier uses keep the old one.
+func (l *Builder) Assign(target, value *Expr) {
 	switch s := l.local(target.Text); {
 	case target.Kind == Selector:
-		l.facts.Stores = append(l.facts.Stores, Store{target, value})
+		l.Facts.Stores = append(l.Facts.Stores, Store{target, value})
 	case target.Kind != Named:
 	case s == nil:
 		l.pending = append(l.pending, reference{target, l.scope, value})
@@ -104,72 +110,78 @@ func (l *lowering) assign(target, value *Expr) {
 	}
 }
 
-func (l *lowering) cast(value, typ *Expr) *Expr {
+// Cast notes that a value has a type, if there is one.
+func (l *Builder) Cast(value, typ *Expr) *Expr {
 	if typ == nil {
 		return value
 	}
 	e := &Expr{Kind: Cast, Of: value, Type: typ}
-	l.facts.Casts = append(l.facts.Casts, e)
-	if l.fn != nil {
-		l.fn.Casts = append(l.fn.Casts, e)
+	l.Facts.Casts = append(l.Facts.Casts, e)
+	if l.Func != nil {
+		l.Func.Casts = append(l.Func.Casts, e)
 	}
 	return e
 }
 
-func (l *lowering) call(callee *Expr, args []*Expr, line int) *Expr {
-	e := &Expr{Kind: Invoke, Of: callee, Items: args, Line: int32(line), File: l.facts, Func: l.fn}
-	l.facts.Calls = append(l.facts.Calls, e)
-	if l.fn != nil {
-		l.fn.Calls = append(l.fn.Calls, e)
+// Call notes a call.
+func (l *Builder) Call(callee *Expr, args []*Expr, line int) *Expr {
+	e := &Expr{Kind: Invoke, Of: callee, Items: args, Line: int32(line), File: l.Facts, Func: l.Func}
+	l.Facts.Calls = append(l.Facts.Calls, e)
+	if l.Func != nil {
+		l.Func.Calls = append(l.Func.Calls, e)
 	}
 	return e
 }
 
-// function outlines a function, whose parameters and body fill lowers.
-func (l *lowering) function(name string, line int, fill func(*Function)) *Expr {
-	fn := &Function{Name: strings.Clone(name), Line: int32(line), File: l.facts, Outer: l.fn}
-	l.fn, l.functions = fn, append(l.functions, fn)
-	leave := l.enter()
+// Function outlines a function, whose parameters and body fill lowers.
+func (l *Builder) Function(name string, line int, fill func(*Function)) *Expr {
+	fn := &Function{Name: strings.Clone(name), Line: int32(line), File: l.Facts, Outer: l.Func}
+	l.Func, l.functions = fn, append(l.functions, fn)
+	leave := l.Enter()
 	fill(fn)
 	leave()
-	l.fn = fn.Outer
+	l.Func = fn.Outer
 	return &Expr{Kind: Lambda, Func: fn}
 }
 
-func (l *lowering) param(name string, typ, byDefault *Expr) *Variable {
-	v := l.declare(name, typ, byDefault)
-	v.Owner, v.Index = l.fn, len(l.fn.Params)
-	l.fn.Params = append(l.fn.Params, v)
+// Param declares the next parameter of the present function.
+func (l *Builder) Param(name string, typ, byDefault *Expr) *Variable {
+	v := l.Declare(name, typ, byDefault)
+	v.Owner, v.Index = l.Func, len(l.Func.Params)
+	l.Func.Params = append(l.Func.Params, v)
 	return v
 }
 
-func (l *lowering) returns(value *Expr) {
-	if l.fn != nil {
-		l.fn.Returns = append(l.fn.Returns, value)
-		l.cast(value, l.fn.Result)
+// Returns notes a value that the present function returns.
+func (l *Builder) Returns(value *Expr) {
+	if l.Func != nil {
+		l.Func.Returns = append(l.Func.Returns, value)
+		l.Cast(value, l.Func.Result)
 	}
 }
 
-func (l *lowering) newClass(name string) *Class {
-	c := &Class{name: strings.Clone(name), Members: map[string]*Variable{}, File: l.facts}
-	l.facts.Classes = append(l.facts.Classes, c)
+// NewClass adds a class without declaring its name.
+func (l *Builder) NewClass(name string) *Class {
+	c := &Class{name: strings.Clone(name), Members: map[string]*Variable{}, File: l.Facts}
+	l.Facts.Classes = append(l.Facts.Classes, c)
 	return c
 }
 
-// inClass declares a class and runs fill inside it.
-func (l *lowering) inClass(name string, fill func(*Class)) *Expr {
-	c, outer := l.newClass(name), l.class
+// InClass declares a class and runs fill inside it.
+func (l *Builder) InClass(name string, fill func(*Class)) *Expr {
+	c, outer := l.NewClass(name), l.Class
 	e := &Expr{Kind: Declared, Class: c}
 	if name != "" {
-		l.declare(name, nil, e)
+		l.Declare(name, nil, e)
 	}
-	l.class = c
+	l.Class = c
 	fill(c)
-	l.class = outer
+	l.Class = outer
 	return &Expr{Kind: Declared, Class: c}
 }
 
-func (c *Class) add(name string, typ, value *Expr) {
+// Add adds a member.
+func (c *Class) Add(name string, typ, value *Expr) {
 	v := &Variable{Name: strings.Clone(name), Type: typ, Index: len(c.Members)}
 	if value != nil {
 		v.Values = []*Expr{value}
@@ -181,19 +193,21 @@ func (c *Class) add(name string, typ, value *Expr) {
 	c.Members[v.Name] = v
 }
 
-func (l *lowering) this() *Expr {
-	if l.class == nil {
+// This gives the object of the present method.
+func (l *Builder) This() *Expr {
+	if l.Class == nil {
 		return &Expr{}
 	}
-	return &Expr{Kind: Self, Func: l.fn, Type: &Expr{Kind: Declared, Class: l.class}}
+	return &Expr{Kind: Self, Func: l.Func, Type: &Expr{Kind: Declared, Class: l.Class}}
 }
 
-func (l *lowering) module(name string) *Expr {
-	return &Expr{Kind: Imported, Text: strings.Clone(name), File: l.facts}
+// Module gives an import.
+func (l *Builder) Module(name string) *Expr {
+	return &Expr{Kind: Imported, Text: strings.Clone(name), File: l.Facts}
 }
 
-// literal keeps a text. Of a long one, which is no URL, it keeps only that it is text.
-func (l *lowering) literal(text string) *Expr {
+// Literal keeps a text. Of a long one, which is no URL, it keeps only that it is text.
+func (l *Builder) Literal(text string) *Expr {
 	const longest = 300
 	if len(text) > longest {
 		return &Expr{Kind: Joined, Items: []*Expr{{}}}
@@ -201,14 +215,16 @@ func (l *lowering) literal(text string) *Expr {
 	return &Expr{Kind: Textual, Text: strings.Clone(text)}
 }
 
-func dot(of *Expr, name string) *Expr {
+// Dot reads of.name.
+func Dot(of *Expr, name string) *Expr {
 	return &Expr{Kind: Selector, Of: of, Text: strings.Clone(name)}
 }
 
 // Group makes an expression of a kind that has only items.
 func Group(k Kind, items ...*Expr) *Expr { return &Expr{Kind: k, Items: items} }
 
-func keyed(key string, e *Expr) *Expr {
+// Keyed gives an item under a key.
+func Keyed(key string, e *Expr) *Expr {
 	item := *e
 	if e.Kind == Named || e.Kind == Invoke { // These are known by their address.
 		item = Expr{Kind: Cast, Of: e}
@@ -217,10 +233,10 @@ func keyed(key string, e *Expr) *Expr {
 	return &item
 }
 
-// index reads of[at].
-func index(of, at *Expr) *Expr {
+// Index reads of[at].
+func Index(of, at *Expr) *Expr {
 	if at.Kind == Textual {
-		return dot(of, at.Text)
+		return Dot(of, at.Text)
 	}
 	return &Expr{Kind: Element, Of: of}
 }

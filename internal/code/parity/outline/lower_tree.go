@@ -1,92 +1,90 @@
 package outline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// lower outlines a node of a tree-sitter tree. It never gives nil.
-func (l *lowering) lower(n *syntax.Node) *Expr {
+// Lower outlines a node. It never gives nil.
+func (l *Builder) Lower(n *syntax.Node) *Expr {
 	if n == nil {
 		return &Expr{}
 	}
-	var e *Expr
-	switch l.facts.Language {
-	case syntax.Python:
-		e = l.python(n)
-	case syntax.Rust:
-		e = l.rust(n)
-	case syntax.Java:
-		e = l.java(n)
-	default:
-		e = l.script(n)
+	if e := l.Facts.Dialect.Lower(l, n); e != nil {
+		return e
 	}
-	if e == nil {
-		e = l.common(n)
-	}
-	return e
+	return l.common(n)
 }
 
-// maybe lowers a node that may be missing.
-func (l *lowering) maybe(n *syntax.Node) *Expr {
+// Maybe lowers a node that may be missing.
+func (l *Builder) Maybe(n *syntax.Node) *Expr {
 	if n == nil {
 		return nil
 	}
-	return l.lower(n)
+	return l.Lower(n)
 }
 
-func (l *lowering) all(n *syntax.Node) []*Expr {
+// All lowers the children.
+func (l *Builder) All(n *syntax.Node) []*Expr {
 	items := make([]*Expr, 0, len(n.All()))
 	for _, child := range n.All() {
-		items = append(items, l.lower(child))
+		items = append(items, l.Lower(child))
 	}
 	return items
 }
 
-// common lowers what the grammars have in common.
-func (l *lowering) common(n *syntax.Node) *Expr {
+// common lowers the shared kinds.
+func (l *Builder) common(n *syntax.Node) *Expr {
 	switch n.Kind {
-	case "identifier", "type_identifier", "predefined_type", "primitive_type", "integral_type", "floating_point_type", "boolean_type":
-		return l.name(n.Text)
-	case "string", "template_string", "string_literal", "raw_string_literal":
+	case syntax.Identifier, syntax.TypeName, syntax.BuiltinType:
+		return l.Name(n.Text)
+	case syntax.String, syntax.Template, syntax.RawString:
 		return l.quoted(n)
-	case "number", "integer", "float", "integer_literal", "decimal_integer_literal":
+	case syntax.Number:
 		return &Expr{Kind: Numeric, Text: strings.Clone(n.Text)}
-	case "true", "false", "boolean_literal":
+	case syntax.Boolean:
 		return &Expr{Kind: Boolean, Text: strings.Clone(n.Text)}
-	case "null", "undefined", "none", "null_literal":
+	case syntax.Null:
 		return &Expr{Kind: Absent}
-	case "parenthesized_expression", "await_expression", "await", "non_null_expression", "satisfies_expression", "try_expression",
-		"type_annotation", "type", "parenthesized_type", "literal_type", "readonly_type", "expression_statement", "decorator":
-		return l.lower(n.At(0))
-	case "array", "list", "tuple", "set", "array_expression", "element_value_array_initializer":
-		return Group(Sequence, l.all(n)...)
-	case "spread_element", "list_splat", "dictionary_splat":
-		return keyed(Spread, l.lower(n.At(0)))
-	case "binary_expression", "binary_operator", "boolean_operator":
-		return operation(n.Get("operator").String(), l.lower(n.Get("left")), l.lower(n.Get("right")))
-	case "call_expression", "call":
-		e := l.call(l.lower(n.Get("function")), l.all(n.Get("arguments")), nameLine(n.Get("function")))
-		e.Type = l.maybe(n.Get("type_arguments").At(0))
+	case syntax.Wrapper, syntax.Await, syntax.Propagate, syntax.Statement, syntax.Decorator:
+		return l.Lower(n.At(0))
+	case syntax.List, syntax.Tuple:
+		return Group(Sequence, l.All(n)...)
+	case syntax.Strings:
+		return Group(Joined, l.All(n)...)
+	case syntax.Dictionary, syntax.Object:
+		return l.entries(n)
+	case syntax.NamedArgument:
+		return Keyed(n.Part(syntax.Key).String(), l.Lower(n.Part(syntax.Value)))
+	case syntax.Member:
+		return Dot(l.Lower(n.Part(syntax.Owner)), n.Last().String())
+	case syntax.Spread:
+		return Keyed(Spread, l.Lower(n.At(0)))
+	case syntax.Binary:
+		return operation(n.Part(syntax.Operator).String(), l.Lower(n.Part(syntax.Target)), l.Lower(n.Part(syntax.Value)))
+	case syntax.Call:
+		e := l.Call(l.Lower(n.Part(syntax.Callee)), l.All(n.Part(syntax.Arguments)), nameLine(n.Part(syntax.Callee)))
+		e.Type = l.Maybe(n.Child(syntax.TypeArguments).At(0))
 		return e
-	case "assignment_expression", "augmented_assignment_expression", "augmented_assignment":
-		value := l.lower(n.Get("right"))
-		if n.Get("operator").String() == "+=" {
-			value = Group(Joined, l.lower(n.Get("left")), value)
+	case syntax.Assignment, syntax.Update:
+		value := l.Lower(n.Part(syntax.Value))
+		if n.Part(syntax.Operator).String() == "+=" {
+			value = Group(Joined, l.Lower(n.Part(syntax.Target)), value)
 		}
-		l.assign(l.lower(n.Get("left")), value)
+		l.Assign(l.Lower(n.Part(syntax.Target)), value)
 		return value
-	case "return_statement", "return_expression":
-		l.returns(l.lower(n.At(0)))
-	case "generic_type":
-		return &Expr{Kind: Generic, Of: l.lower(n.At(0)), Items: l.all(n.First("type_arguments", "type_parameter"))}
-	case "array_type":
-		return Group(Sequence, l.lower(n.At(0)))
-	case "union_type":
-		return Group(Choice, l.all(n)...)
+	case syntax.Return:
+		l.Returns(l.Lower(n.At(0)))
+	case syntax.GenericType:
+		return &Expr{Kind: Generic, Of: l.Lower(n.At(0)), Items: l.All(n.Child(syntax.TypeArguments))}
+	case syntax.ArrayType:
+		return Group(Sequence, l.Lower(n.At(0)))
+	case syntax.UnionType:
+		return Group(Choice, l.All(n)...)
 	default:
-		l.all(n)
+		l.All(n)
 	}
 	return &Expr{}
 }
@@ -108,25 +106,25 @@ func operation(operator string, left, right *Expr) *Expr {
 	case "|":
 		return Group(Choice, left, right)
 	case "%":
-		return &Expr{Kind: Invoke, Of: dot(left, "format"), Items: []*Expr{right}}
+		return &Expr{Kind: Invoke, Of: Dot(left, "format"), Items: []*Expr{right}}
 	}
 	return &Expr{}
 }
 
 // quoted lowers a string, with whatever is interpolated into it.
-func (l *lowering) quoted(n *syntax.Node) *Expr {
+func (l *Builder) quoted(n *syntax.Node) *Expr {
 	var parts []*Expr
 	for _, part := range n.All() {
 		switch part.Kind {
-		case "string_fragment", "string_content", "escape_sequence":
-			parts = append(parts, l.literal(part.Text))
-		case "template_substitution", "interpolation":
-			parts = append(parts, l.lower(part.At(0)))
+		case syntax.StringPart, syntax.Escape:
+			parts = append(parts, l.Literal(part.Text))
+		case syntax.Interpolation:
+			parts = append(parts, l.Lower(part.At(0)))
 		}
 	}
 	switch {
 	case len(parts) == 0:
-		return l.literal(strings.Trim(strings.TrimLeft(n.Text, "rfbu#"), "\"'`#"))
+		return l.Literal(strings.Trim(strings.TrimLeft(n.Text, "rfbu#"), "\"'`#"))
 	case len(parts) == 1 && parts[0].Kind == Textual:
 		return parts[0]
 	}
@@ -134,32 +132,54 @@ func (l *lowering) quoted(n *syntax.Node) *Expr {
 }
 
 // entries lowers an object or dictionary literal.
-func (l *lowering) entries(n *syntax.Node) *Expr {
+func (l *Builder) entries(n *syntax.Node) *Expr {
 	e := &Expr{Kind: Record}
 	for _, entry := range n.All() {
-		key := entry.Get("key")
+		key := entry.Part(syntax.Key)
 		switch {
-		case entry.Is("shorthand_property_identifier"):
-			e.Items = append(e.Items, keyed(entry.Text, l.name(entry.Text)))
-		case entry.Is("method_definition"):
-			e.Items = append(e.Items, keyed(entry.Get("name").String(), l.scriptFunction(entry)))
-		case key.Is("property_identifier", "string"):
-			e.Items = append(e.Items, keyed(unquote(key), l.lower(entry.Get("value"))))
+		case entry.IsA(syntax.Shorthand):
+			e.Items = append(e.Items, Keyed(entry.Text, l.Name(entry.Text)))
+		case entry.IsA(syntax.Routine):
+			e.Items = append(e.Items, Keyed(entry.Part(syntax.Name).String(), l.Lower(entry)))
+		case key.IsA(syntax.Property, syntax.String):
+			e.Items = append(e.Items, Keyed(Unquote(key), l.Lower(entry.Part(syntax.Value))))
 		default:
-			e.Items = append(e.Items, keyed(Spread, l.lower(entry)))
+			e.Items = append(e.Items, Keyed(Spread, l.Lower(entry)))
 		}
 	}
 	return e
 }
 
-func unquote(n *syntax.Node) string { return strings.Trim(n.String(), "\"'`") }
+// Unquote gives the text between a string's quotes.
+func Unquote(n *syntax.Node) string { return strings.Trim(n.String(), "\"'`") }
 
-// marks lowers the decorators or annotations among the children.
-func (l *lowering) marks(n *syntax.Node) (marks []*Expr) {
+// Marks lowers the decorators or annotations among the children.
+func (l *Builder) Marks(n *syntax.Node) (marks []*Expr) {
 	for _, child := range n.All() {
-		if child.Is("decorator", "annotation", "marker_annotation") {
-			marks = append(marks, l.lower(child))
+		if child.IsA(syntax.Decorator) {
+			marks = append(marks, l.Lower(child))
 		}
 	}
 	return marks
+}
+
+// Bind declares a name, or each name in a pattern as unknown.
+func (l *Builder) Bind(pattern *syntax.Node, typ, value *Expr) {
+	if pattern.IsA(syntax.Identifier, syntax.TypeName) {
+		l.Declare(pattern.Text, typ, value)
+		return
+	}
+	l.Cast(cmp.Or(value, &Expr{}), typ)
+	for _, part := range pattern.All() {
+		l.Bind(part, nil, &Expr{})
+	}
+}
+
+// InModule declares a module that is written inside the file.
+func (l *Builder) InModule(name string, body *syntax.Node) {
+	leave, c := l.Enter(), l.NewClass(name)
+	l.scope.names = c.Members
+	l.Lower(body)
+	leave()
+	l.Declare(name, nil, &Expr{Kind: Declared, Class: c})
 }

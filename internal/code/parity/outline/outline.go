@@ -15,6 +15,7 @@ import (
 type Facts struct {
 	Path      string
 	Language  syntax.Language
+	Dialect   *Dialect
 	Generated bool
 	Globals   map[string]*Variable
 	// Wildcards are the modules whose every name the file imports or exports.

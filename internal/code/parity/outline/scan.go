@@ -11,17 +11,17 @@ import (
 
 // Scan outlines a file. It gives nil for tests, bundles and files with nothing to keep.
 func Scan(file *syntax.File) *Facts {
-	if file.IsTest || file.Go == nil && file.Root == nil || isBundle(file) || IsScaffolding(file.Path) {
+	if file.IsTest || !file.IsParsed() || isBundle(file) || IsScaffolding(file.Path) {
 		return nil
 	}
-	facts := &Facts{Path: file.Path, Language: file.Language, Generated: file.IsGenerated, Globals: map[string]*Variable{}}
-	l := &lowering{facts: facts, scope: &scope{names: facts.Globals}, source: file}
-	if file.Go != nil {
-		l.goFile(file.Go)
+	facts := &Facts{Path: file.Path, Language: file.Language, Dialect: dialects[file.Language], Generated: file.IsGenerated, Globals: map[string]*Variable{}}
+	l := &Builder{Facts: facts, scope: &scope{names: facts.Globals}, Source: file}
+	if facts.Dialect.LowerFile != nil {
+		facts.Dialect.LowerFile(l)
 	} else {
-		l.shallow = !text.ContainsAny(file.Text, `"/`, `'/`, "`/", "}/", "api", "Api", "API", "fetch", "axios", "http", "oute", "equest", "lient",
+		l.Shallow = !text.ContainsAny(file.Text, `"/`, `'/`, "`/", "}/", "api", "Api", "API", "fetch", "axios", "http", "oute", "equest", "lient",
 			"lueprint", "register", ".use(", "json", "Json")
-		l.lower(file.Root)
+		l.Lower(file.Root)
 		facts.Proxied = proxiedPrefixes(file)
 		facts.WrapsReplies = text.ContainsAny(file.Text, "useGlobalInterceptors", "APP_INTERCEPTOR", "ResponseBodyAdvice")
 	}

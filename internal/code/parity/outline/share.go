@@ -11,9 +11,9 @@ type leaf struct {
 type leaves map[leaf]*Expr
 
 // shareLeaves makes equal names one expression. They are half of an outline, and the outlines of all files are kept at once.
-func (l *lowering) shareLeaves() {
+func (l *Builder) shareLeaves() {
 	known := leaves{}
-	for _, call := range l.facts.Calls {
+	for _, call := range l.Facts.Calls {
 		known.shareParts(call)
 	}
 	for _, v := range l.variables {

@@ -29,9 +29,9 @@ func VerbsOf(words []string) (verbs []string) {
 
 var verbPattern = lazy.Regexp(`(?:Method|["'])((?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS))\b`)
 
-// acceptedVerbs reads the methods to which a handler's body confines itself.
+// AcceptedVerbs reads the methods to which a handler's body confines itself.
 // One that only branches on the method, or first hands the request on, accepts all.
-func acceptedVerbs(body string) (verbs []string) {
+func AcceptedVerbs(body string) (verbs []string) {
 	first := max(strings.Index(body, ".Method"), strings.Index(body, ".method"))
 	if first < 0 || text.ContainsAny(body[:first], "(w, r", "(w, req", "(req, res") || !text.ContainsAny(body, "405", "MethodNotAllowed") {
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // callee is the chain of names that leads to a function.
@@ -35,37 +36,37 @@ func (c callee) logs() bool {
 	return c.is(words.Print) && (len(c) == 1 || words.Printer.Has(c[0])) || len(c) == 1 && c[0] == "error"
 }
 
-func (w *walker) call(t *term) Value {
-	c := callee(t.path())
+func (w *walker) call(t *term.Term) Value {
+	c := callee(t.Path())
 	_, onLocal := w.locals[c[0]]
 	switch {
-	case c.name() == "HandlerFunc" && len(t.parts) == 1 && t.parts[0].kind == closure:
-		return w.value(t.parts[0])
+	case c.name() == "HandlerFunc" && len(t.Parts) == 1 && t.Parts[0].Kind == term.Closure:
+		return w.value(t.Parts[0])
 	case w.answers(t, c):
 		return w.answer(t)
 	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), (onLocal && strings.HasPrefix(c[0], "req") || c[0] == "request" && w.language == syntax.Python) && c.is(words.Receive):
 		return w.receive(t)
 	case onLocal && forwards(t) && w.depth == 0:
 		w.Passes = true
-	case len(c) == 1 && onLocal && w.depth == 0 && words.Callback.Has(c[0]) && len(t.parts) > 0 && t.parts[0].text == "null":
-		w.end(together(w.values(t.parts)))
+	case len(c) == 1 && onLocal && w.depth == 0 && words.Callback.Has(c[0]) && len(t.Parts) > 0 && t.Parts[0].Text == "null":
+		w.end(together(w.values(t.Parts)))
 	case len(c) == 1 && onLocal:
 		return w.work()
 	case len(c) == 1 && c.is(words.Abort):
 		w.fail(t)
-	case c[0] == "fmt" && len(t.parts) > 0 && t.parts[0].kind == member && t.parts[0].path()[0] == "os", c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
+	case c[0] == "fmt" && len(t.Parts) > 0 && t.Parts[0].Kind == term.Member && t.Parts[0].Path()[0] == "os", c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
 		w.log(t)
 	case c.is(words.Sleep):
-		w.sleep(t.parts)
-	case c.is(words.Incidental), len(c) == 1 && c[0] == "close" && len(t.parts) == 1 && w.isBuiltHere(t.parts[0]):
-	case slices.Equal(c, callee{"Array", "from"}) && len(t.parts) == 2 && t.parts[0].kind == record && t.parts[1].kind == closure:
-		return w.generate(t.parts[1])
+		w.sleep(t.Parts)
+	case c.is(words.Incidental), len(c) == 1 && c[0] == "close" && len(t.Parts) == 1 && w.isBuiltHere(t.Parts[0]):
+	case slices.Equal(c, callee{"Array", "from"}) && len(t.Parts) == 2 && t.Parts[0].Kind == term.Record && t.Parts[1].Kind == term.Closure:
+		return w.generate(t.Parts[1])
 	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
-		return Value{Shape: Failure, Wording: t.wording()}
+		return Value{Shape: Failure, Wording: t.Wording()}
 	case !onLocal && c.through(words.Random):
-		return w.draw(t)
+		return w.randomValue(t)
 	case !onLocal && c.through(words.Clock):
-		return w.tell(t)
+		return w.clockValue(t)
 	default:
 		return w.build(t, c)
 	}
@@ -73,32 +74,32 @@ func (w *walker) call(t *term) Value {
 }
 
 // build follows the calls that only make, wrap or look at a value.
-func (w *walker) build(t *term, c callee) Value {
-	if t.target.kind == member && !w.isQualifier(t.target.target) && !c.is(words.Quantity) && c[0] != "toast" && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
+func (w *walker) build(t *term.Term, c callee) Value {
+	if t.Target.Kind == term.Member && !w.isQualifier(t.Target.Target) && !c.is(words.Quantity) && c[0] != "toast" && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
 		return w.method(t, c)
 	}
 	switch {
 	case c.is(words.Wrap), len(c) == 1 && c[0] == "of":
-		return together(w.values(t.parts))
+		return together(w.values(t.Parts))
 	case c.is(words.Convert):
-		return w.convert(together(w.values(t.parts)))
+		return w.convert(together(w.values(t.Parts)))
 	case c.is(words.Format):
-		return with(Text, w.values(t.parts)...)
+		return with(Text, w.values(t.Parts)...)
 	case c.is(words.Inspect):
-		return inspect(c, w.values(t.parts))
+		return inspect(c, w.values(t.Parts))
 	case c.name() == "make":
-		size := with(Blank, w.values(t.parts)...)
+		size := with(Blank, w.values(t.Parts)...)
 		return Value{Shape: Blank, HasInput: size.HasInput}
 	case c.is(words.Collect), isCapitalized(c[0]) && c.through(words.Collect):
 		return w.chain(t)
 	case w.language != syntax.Go && isCapitalized(c.name()):
-		return w.construct(strings.Join(c, "."), t.parts)
+		return w.construct(strings.Join(c, "."), t.Parts)
 	case w.language == syntax.Rust && len(c) == 2 && c.name() == "default":
 		return Value{Shape: Blank}
 	case isMaker(c):
 		return w.made(t, c)
 	}
-	return w.glance(t, c)
+	return w.harmlessCall(t, c)
 }
 
 // inspect gives what a look at values finds.
@@ -111,21 +112,21 @@ func inspect(c callee, values []Value) Value {
 
 func (w *walker) convert(value Value) Value {
 	if value.HasInput && value.Shape != Record {
-		w.Glances = true
+		w.OnlyReads = true
 		return with(max(Part, value.Shape), value)
 	}
 	return value
 }
 
 // chain gives what a builder, or a maker of collections or responses, is given.
-func (w *walker) chain(t *term) Value {
+func (w *walker) chain(t *term.Term) Value {
 	arguments := w.arguments(t)
 	if len(arguments) == 1 && arguments[0].Shape == Input {
-		return remade(callee(t.path()), arguments[0])
+		return remade(callee(t.Path()), arguments[0])
 	}
 	result := collection(arguments)
-	if root := t.path()[0]; strings.Contains(root, "Response") {
-		result.Wording += strings.Join(t.path()[1:], " ")
+	if root := t.Path()[0]; strings.Contains(root, "Response") {
+		result.Wording += strings.Join(t.Path()[1:], " ")
 	}
 	return result
 }
@@ -138,22 +139,22 @@ func remade(c callee, input Value) Value {
 }
 
 // isQualifier tells a package or a class from a value.
-func (w *walker) isQualifier(t *term) bool {
-	path := t.path()
-	if _, isLocal := w.locals[path[0]]; isLocal || t.kind != name && t.kind != member {
+func (w *walker) isQualifier(t *term.Term) bool {
+	path := t.Path()
+	if _, isLocal := w.locals[path[0]]; isLocal || t.Kind != term.Name && t.Kind != term.Member {
 		return false
 	}
-	return isCapitalized(t.text) && t.text != strings.ToUpper(t.text) && w.language != syntax.Go ||
+	return isCapitalized(t.Text) && t.Text != strings.ToUpper(t.Text) && w.language != syntax.Go ||
 		slices.Contains([]string{"fmt", "strings", "strconv", "json", "JSON", "serde_json", "math", "filepath", "re", "utf8"}, path[0])
 }
 
-func (w *walker) construct(class string, arguments []*term) Value {
+func (w *walker) construct(class string, arguments []*term.Term) Value {
 	c := callee{class}
 	switch {
-	case class == "Promise" && len(arguments) == 1 && arguments[0].kind == closure:
-		return together(w.values(arguments[0].parts))
+	case class == "Promise" && len(arguments) == 1 && arguments[0].Kind == term.Closure:
+		return together(w.values(arguments[0].Parts))
 	case isFailureName(class):
-		return Value{Shape: Failure, Wording: class + group(record, arguments...).wording()}
+		return Value{Shape: Failure, Wording: class + term.Group(term.Record, arguments...).Wording()}
 	case class == "Date" && len(arguments) == 0:
 		return Value{Shape: Scalar, IsTimed: true}
 	case c.is(words.Random):
@@ -173,11 +174,11 @@ func (w *walker) construct(class string, arguments []*term) Value {
 }
 
 // arguments gives the arguments of every call along a chain.
-func (w *walker) arguments(t *term) []Value {
+func (w *walker) arguments(t *term.Term) []Value {
 	var values []Value
-	for ; t != nil; t = t.target {
-		if t.kind == call {
-			values = append(values, w.values(t.parts)...)
+	for ; t != nil; t = t.Target {
+		if t.Kind == term.Call {
+			values = append(values, w.values(t.Parts)...)
 		}
 	}
 	return values

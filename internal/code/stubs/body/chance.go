@@ -1,18 +1,22 @@
 package body
 
-import "slices"
+import (
+	"slices"
 
-// draw gives a random value. A pick among literals is made up, even if input says how many to pick.
-func (w *walker) draw(t *term) Value {
+	"github.com/specreferee/referee/internal/code/syntax/term"
+)
+
+// randomValue gives a random value. A pick among literals is made up, even if input says how many to pick.
+func (w *walker) randomValue(t *term.Term) Value {
 	arguments := slices.DeleteFunc(w.arguments(t), func(argument Value) bool { return argument.IsSize })
 	if len(arguments) > 1 && arguments[0].Shape == Record && !arguments[0].HasInput {
 		arguments = arguments[:1]
 	}
-	return with(Scalar, append(arguments, Value{IsRandom: true})...).drawn()
+	return with(Scalar, append(arguments, Value{IsRandom: true})...).workedOut()
 }
 
-// drawn marks a random or timed value that input bears on as worked out.
-func (v Value) drawn() Value {
+// workedOut marks a random or timed value that input bears on as worked out.
+func (v Value) workedOut() Value {
 	if v.HasInput {
 		v.Shape = Derived
 	}
@@ -20,13 +24,13 @@ func (v Value) drawn() Value {
 	return v
 }
 
-// tell gives a reading of the clock, in whatever zone.
-func (w *walker) tell(t *term) Value {
+// clockValue gives a reading of the clock, in whatever zone.
+func (w *walker) clockValue(t *term.Term) Value {
 	values := []Value{{IsTimed: true}}
-	for ; t != nil; t = t.target {
-		if t.kind == call && t.target.text != "now" {
-			values = append(values, w.values(t.parts)...)
+	for ; t != nil; t = t.Target {
+		if t.Kind == term.Call && t.Target.Text != "now" {
+			values = append(values, w.values(t.Parts)...)
 		}
 	}
-	return with(Scalar, values...).drawn()
+	return with(Scalar, values...).workedOut()
 }

@@ -5,22 +5,23 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // reference gives the value of a name or of a member. To read state is only a glance.
-func (w *walker) reference(t *term) Value {
-	if t.kind == member && t.target.kind != name && t.target.kind != member {
-		return w.partOf(w.value(t.target))
+func (w *walker) reference(t *term.Term) Value {
+	if t.Kind == term.Member && t.Target.Kind != term.Name && t.Target.Kind != term.Member {
+		return w.partOf(w.value(t.Target))
 	}
-	path := t.path()
+	path := t.Path()
 	if local, ok := w.locals[path[0]]; ok {
-		if t.kind == name && t.text == "err" && w.depth > 0 && local.Shape >= Part {
+		if t.Kind == term.Name && t.Text == "err" && w.depth > 0 && local.Shape >= Part {
 			return Value{Shape: Failure, HasInput: true}
 		}
-		if t.kind == name {
+		if t.Kind == term.Name {
 			return local
 		}
-		if t.text == "length" {
+		if t.Text == "length" {
 			return sizeOf(local)
 		}
 		return w.partOf(local)
@@ -30,10 +31,10 @@ func (w *walker) reference(t *term) Value {
 	case path[0] == "":
 		return w.work()
 	case path[0] == "Boolean":
-		return literalValue(strings.ToLower(t.text))
-	case isFailureName(t.text) && (isCapitalized(t.text) || t.kind == name), isFailureName(path[0]) && isCapitalized(path[0]):
+		return literalValue(strings.ToLower(t.Text))
+	case isFailureName(t.Text) && (isCapitalized(t.Text) || t.Kind == term.Name), isFailureName(path[0]) && isCapitalized(path[0]):
 		return Value{Shape: Failure, Wording: whole}
-	case words.Invented.Opens(words.Split(t.text)), t.kind == name && words.Invention.Opens(words.Split(t.text)):
+	case words.Invented.Opens(words.Split(t.Text)), t.Kind == term.Name && words.Invention.Opens(words.Split(t.Text)):
 		return Value{Shape: Record, Literals: 1, Wording: whole}
 	case words.Random.Has(path[0]):
 		return Value{Shape: Scalar, IsRandom: true}
@@ -67,46 +68,46 @@ func (w *walker) isConstant(path []string) bool {
 }
 
 // assign keeps the value of a local. To change anything else is work.
-func (w *walker) assign(operator string, target *term, value Value) {
-	if target.kind == record {
-		for _, part := range target.parts {
+func (w *walker) assign(operator string, target *term.Term, value Value) {
+	if target.Kind == term.Record {
+		for _, part := range target.Parts {
 			w.assign(operator, part, value)
 		}
 		return
 	}
-	_, isLocal := w.locals[target.text]
+	_, isLocal := w.locals[target.Text]
 	switch {
-	case target.kind == name && target.text == "_":
-	case operator == counts && target.kind == name && isLocal && w.inLoop && w.depth == 1:
-		w.locals[target.text] = Value{Shape: Part, HasInput: true, IsSize: true}
-	case operator == counts:
+	case target.Kind == term.Name && target.Text == "_":
+	case operator == term.Counts && target.Kind == term.Name && isLocal && w.inLoop && w.depth == 1:
+		w.locals[target.Text] = Value{Shape: Part, HasInput: true, IsSize: true}
+	case operator == term.Counts:
 		w.work()
-	case target.kind == name && (isLocal || operator == declares) && w.depth == 0 && (operator == declares || len(operator) <= 1):
-		w.locals[target.text] = value
-	case target.kind == name && operator == declares && !isLocal,
-		operator == overwrites && w.depth == 0 && value.Shape == Input && w.locals[target.text].Shape == Blank:
-		w.locals[target.text] = value
-	case target.kind == member:
-		w.fill(target.target, value)
-	case target.kind == operation && len(target.parts) == 2:
-		w.fill(target.parts[0], value)
+	case target.Kind == term.Name && (isLocal || operator == term.Declares) && w.depth == 0 && (operator == term.Declares || len(operator) <= 1):
+		w.locals[target.Text] = value
+	case target.Kind == term.Name && operator == term.Declares && !isLocal,
+		operator == term.Overwrites && w.depth == 0 && value.Shape == Input && w.locals[target.Text].Shape == Blank:
+		w.locals[target.Text] = value
+	case target.Kind == term.Member:
+		w.fill(target.Target, value)
+	case target.Kind == term.Operation && len(target.Parts) == 2:
+		w.fill(target.Parts[0], value)
 	default:
 		w.work()
 	}
 }
 
 // fill puts values into a local that was built here.
-func (w *walker) fill(holder *term, values ...Value) {
+func (w *walker) fill(holder *term.Term, values ...Value) {
 	isRandom := with(Record, values...).IsRandom
 	w.invents = w.invents || isRandom
 	if !w.isBuiltHere(holder) || w.depth > 0 && !isRandom {
 		w.work()
 		return
 	}
-	w.locals[holder.text] = collection(append(values, w.locals[holder.text]))
+	w.locals[holder.Text] = collection(append(values, w.locals[holder.Text]))
 }
 
-func (w *walker) isBuiltHere(t *term) bool {
-	local, ok := w.locals[t.text]
-	return ok && t.kind == name && (local.Shape == Record || local.Shape == Blank)
+func (w *walker) isBuiltHere(t *term.Term) bool {
+	local, ok := w.locals[t.Text]
+	return ok && t.Kind == term.Name && (local.Shape == Record || local.Shape == Blank)
 }

@@ -8,14 +8,16 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // Summary is what a body does. Once Works is set, only Ending is complete.
 type Summary struct {
+	term.Signature
 	// Works says that it calls or changes something outside itself.
 	Works bool
-	// Glances says that it reads something outside itself, or makes a call that by its name has no effect.
-	Glances bool
+	// OnlyReads says that it reads something outside itself, or makes a call that by its name has no effect.
+	OnlyReads bool
 	// Inputs counts the parameters that carry input, and Unnamed those of them that have no name.
 	Inputs, Unnamed int
 	// Muted counts those whose name starts with an underscore, to say that they are unused.
@@ -36,32 +38,20 @@ type Summary struct {
 	Last string
 }
 
-// The operators of assignments that make their names local, copy into what a name holds, and add one.
-const (
-	counts     = "++"
-	declares   = ":="
-	overwrites = "copy"
-)
-
 // Summarize follows the body of a function.
 func Summarize(file *syntax.File, function *syntax.Function) Summary {
-	var code source
-	if function.Go != nil {
-		code = readGo(file, function.Go)
-	} else {
-		code = readTree(file.Language, function.Node)
-	}
+	code := file.Reader.Terms(file, function)
 	w := &walker{language: file.Language, locals: map[string]Value{}}
-	w.Statements = code.count
-	w.declare(code.parameters)
-	for i := 0; i < code.count && !w.Works && !w.ended; i++ {
-		w.Last = code.text(i)
-		w.value(code.statement(i))
+	w.Signature, w.Statements = code.Signature, code.Count
+	w.declare(code.Parameters)
+	for i := 0; i < code.Count && !w.Works && !w.ended; i++ {
+		w.Last = code.Text(i)
+		w.value(code.Statement(i))
 	}
 	w.Chooses = w.Chooses || w.agrees && w.Result.Shape != True
-	w.Works = w.Works || w.Glances && (w.Chooses || w.Passes || w.Result.Shape >= Part)
+	w.Works = w.Works || w.OnlyReads && (w.Chooses || w.Passes || w.Result.Shape >= Part)
 	if w.Works {
-		w.Last = code.text(code.count - 1)
+		w.Last = code.Text(code.Count - 1)
 		w.Ending = lastWords(code)
 	} else if w.Result.Shape == Failure || !w.Chooses {
 		w.Ending = w.Result.Wording
@@ -70,26 +60,26 @@ func Summarize(file *syntax.File, function *syntax.Function) Summary {
 }
 
 // lastWords gives the wording of the failure that ends a working body, unless a way leads past it.
-func lastWords(code source) string {
-	last := code.text(code.count - 1)
+func lastWords(code term.Function) string {
+	last := code.Text(code.Count - 1)
 	if !strings.Contains(last, "mplemented") && !strings.HasPrefix(last, "todo!") {
 		return ""
 	}
-	if code.count > 1 {
-		before := code.text(code.count - 2)
-		if strings.Contains(before, "return") && !strings.Contains(before, "err != nil") || slices.Contains([]kind{opaque, loop}, code.statement(code.count-2).kind) {
+	if code.Count > 1 {
+		before := code.Text(code.Count - 2)
+		if strings.Contains(before, "return") && !strings.Contains(before, "err != nil") || slices.Contains([]term.Kind{term.Opaque, term.Loop}, code.Statement(code.Count-2).Kind) {
 			return ""
 		}
 	}
-	ending := code.statement(code.count - 1)
-	for (ending.kind == block || ending.kind == give) && len(ending.parts) > 0 {
-		ending = ending.parts[len(ending.parts)-1]
+	ending := code.Statement(code.Count - 1)
+	for (ending.Kind == term.Block || ending.Kind == term.Return) && len(ending.Parts) > 0 {
+		ending = ending.Parts[len(ending.Parts)-1]
 	}
-	if ending.kind == throw && code.count > 1 && len(ending.parts) == 1 && slices.ContainsFunc(ending.parts[0].parts, func(t *term) bool { return t.kind == name }) {
+	if ending.Kind == term.Throw && code.Count > 1 && len(ending.Parts) == 1 && slices.ContainsFunc(ending.Parts[0].Parts, func(t *term.Term) bool { return t.Kind == term.Name }) {
 		return "" // The body worked out a reason.
 	}
-	if ending.kind == throw || isFailureName(ending.text) || ending.kind == call && (callee(ending.path()).is(words.Abort) || callee(ending.path()).is(words.Failure)) {
-		return ending.wording()
+	if ending.Kind == term.Throw || isFailureName(ending.Text) || ending.Kind == term.Call && (callee(ending.Path()).is(words.Abort) || callee(ending.Path()).is(words.Failure)) {
+		return ending.Wording()
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // walker runs a body in the abstract.
@@ -26,17 +27,17 @@ type walker struct {
 	agrees bool
 }
 
-func (w *walker) declare(parameters []parameter) {
+func (w *walker) declare(parameters []term.Parameter) {
 	for _, p := range parameters {
-		switch bare := strings.TrimLeft(p.name, "_"); {
-		case words.Writer.Has(bare) && len(parameters) > 1 || len(p.typeName) > len("Response") && words.Writer.Has(lastTwo(words.Split(p.typeName))...):
-			w.writer = p.name
-			w.locals[p.name] = Value{Shape: Part, HasInput: true}
-		case words.Ambient.Has(bare) || p.typeName == "context.Context":
+		switch bare := strings.TrimLeft(p.Name, "_"); {
+		case words.Writer.Has(bare) && len(parameters) > 1 || len(p.Type) > len("Response") && words.Writer.Has(lastTwo(words.Split(p.Type))...):
+			w.writer = p.Name
+			w.locals[p.Name] = Value{Shape: Part, HasInput: true}
+		case words.Ambient.Has(bare) || p.Type == "context.Context":
 		default:
-			w.locals[p.name] = Value{Shape: Input, HasInput: true}
+			w.locals[p.Name] = Value{Shape: Input, HasInput: true}
 			w.Inputs++
-			if bare != p.name {
+			if bare != p.Name {
 				w.Muted++
 			}
 			if bare == "" {
@@ -53,7 +54,7 @@ func (w *walker) work() Value {
 	return Value{Shape: Derived}
 }
 
-func (w *walker) values(terms []*term) []Value {
+func (w *walker) values(terms []*term.Term) []Value {
 	values := make([]Value, 0, len(terms))
 	for _, t := range terms {
 		if !w.Works {
@@ -63,47 +64,47 @@ func (w *walker) values(terms []*term) []Value {
 	return values
 }
 
-func (w *walker) value(t *term) Value {
-	switch t.kind {
-	case literal:
-		return literalValue(t.text)
-	case name, member:
+func (w *walker) value(t *term.Term) Value {
+	switch t.Kind {
+	case term.Literal:
+		return literalValue(t.Text)
+	case term.Name, term.Member:
 		return w.reference(t)
-	case call:
+	case term.Call:
 		return w.call(t)
-	case construct:
-		return w.construct(t.text, t.parts)
-	case record:
-		return collection(w.values(t.parts))
-	case template:
-		return with(Text, append(w.values(t.parts), literalValue(t.text))...)
-	case operation:
-		if t.text == "delete" {
+	case term.Construct:
+		return w.construct(t.Text, t.Parts)
+	case term.Record:
+		return collection(w.values(t.Parts))
+	case term.Template:
+		return with(Text, append(w.values(t.Parts), literalValue(t.Text))...)
+	case term.Operation:
+		if t.Text == "delete" {
 			return w.work()
 		}
-		return operate(t.text, w.values(t.parts))
-	case block:
-		return w.block(t.parts)
-	case branch:
+		return operate(t.Text, w.values(t.Parts))
+	case term.Block:
+		return w.block(t.Parts)
+	case term.Branch:
 		return w.branch(t)
-	case closure:
+	case term.Closure:
 		if w.middleware(t); !w.Passes {
 			return w.work()
 		}
-	case mapping:
+	case term.Mapping:
 		return w.mapping(t)
-	case cut:
-		return w.partOf(w.value(t.target))
-	case loop:
+	case term.Slice:
+		return w.partOf(w.value(t.Target))
+	case term.Loop:
 		return w.loop(t)
-	case assign:
-		if t.discards() {
+	case term.Assign:
+		if t.Discards() {
 			break
 		}
-		w.assign(t.text, t.target, together(w.values(t.parts)))
-	case give:
-		w.end(together(w.values(t.parts)))
-	case throw:
+		w.assign(t.Text, t.Target, together(w.values(t.Parts)))
+	case term.Return:
+		w.end(together(w.values(t.Parts)))
+	case term.Throw:
 		w.fail(t)
 	default:
 		return w.work()
@@ -111,11 +112,11 @@ func (w *walker) value(t *term) Value {
 	return Value{}
 }
 
-func (w *walker) block(statements []*term) Value {
+func (w *walker) block(statements []*term.Term) Value {
 	var last Value
 	for i, value := range w.values(statements) {
 		last = value
-		if statement := statements[i]; statement.kind == call && words.Checker.Opens(words.Split(callee(statement.path()).name())) {
+		if statement := statements[i]; statement.Kind == term.Call && words.Checker.Opens(words.Split(callee(statement.Path()).name())) {
 			w.Guards = true
 		} else if w.dropsObject(statement, value) {
 			w.work()
@@ -125,8 +126,8 @@ func (w *walker) block(statements []*term) Value {
 }
 
 // dropsObject reports whether an object is made and dropped, and so made for what its constructor does.
-func (w *walker) dropsObject(statement *term, value Value) bool {
-	isMade := statement.kind == construct || statement.kind == call && statement.path()[0] != "resolve"
+func (w *walker) dropsObject(statement *term.Term, value Value) bool {
+	isMade := statement.Kind == term.Construct || statement.Kind == term.Call && statement.Path()[0] != "resolve"
 	return isMade && w.language != syntax.Rust && (value.Shape == Record || value.Shape == Derived)
 }
 
@@ -150,14 +151,14 @@ func operate(operator string, operands []Value) Value {
 	return result
 }
 
-func (w *walker) branch(t *term) Value {
-	condition := w.value(t.target)
+func (w *walker) branch(t *term.Term) Value {
+	condition := w.value(t.Target)
 	if !condition.HasInput && !condition.IsRandom {
 		return w.work()
 	}
 	slept, inLoop := w.Sleeps, w.inLoop
 	w.depth, w.inLoop = w.depth+1, false
-	arms := w.values(t.parts)
+	arms := w.values(t.Parts)
 	w.depth, w.inLoop = w.depth-1, inLoop
 	if condition.IsState && w.Sleeps != slept { // It waits when there is cause to.
 		return w.work()
@@ -168,7 +169,7 @@ func (w *walker) branch(t *term) Value {
 	return Value{IsRandom: condition.IsRandom}
 }
 
-func (w *walker) fail(t *term) { w.end(Value{Shape: Failure, Wording: t.wording()}) }
+func (w *walker) fail(t *term.Term) { w.end(Value{Shape: Failure, Wording: t.Wording()}) }
 
 // end takes a result, which inside a branch is only one of several.
 func (w *walker) end(result Value) {

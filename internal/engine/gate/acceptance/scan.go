@@ -88,8 +88,8 @@ func (c *Criteria) Scan(file *syntax.File) *Facts {
 			}
 		}
 	}
-	if file.Language == syntax.Python {
-		s.readDocstrings()
+	for _, docstring := range syntax.Docstrings(file) {
+		s.read(docstring.Text, docstring.Line, nil, false)
 	}
 	for _, id := range s.ids {
 		if !s.disowned[disclaimer{id.holder, id.entry}] {
@@ -114,20 +114,6 @@ func (s *scanner) readComments() {
 			s.ids = s.ids[:known]
 		}
 		rest = rest[count:]
-	}
-}
-
-func (s *scanner) readDocstrings() {
-	read := func(body *syntax.Node) {
-		if text := body.At(0).At(0); text.Is("string") {
-			s.read(text.Text, text.Line, nil, false)
-		}
-	}
-	read(s.file.Root)
-	for _, function := range syntax.Functions(s.file) {
-		if !function.InTest {
-			read(function.Node.Get("body"))
-		}
 	}
 }
 

@@ -30,7 +30,7 @@ func scanKnex(file *syntax.File) *migration {
 
 func (p *program) knexCall(call *syntax.Node) {
 	line := call.Line
-	if property := call.Get("function", "property"); property != nil {
+	if property := call.Part(syntax.Callee, syntax.Name); property != nil {
 		line = property.Line
 	}
 	switch name, names := callName(call), p.texts(arguments(call)...); name {
@@ -64,7 +64,7 @@ func (p *program) enclosingTable(call *syntax.Node) []string {
 
 // queriedTable reads the chain of calls around one, such as knex("orders").where(...).del().
 func (p *program) queriedTable(call *syntax.Node) (table string, whole bool) {
-	for call.Parent.Is("member_expression") && isCall(call.Parent.Parent) {
+	for call.Parent.IsA(syntax.Member) && isCall(call.Parent.Parent) {
 		call = call.Parent.Parent
 	}
 	table = unknownName

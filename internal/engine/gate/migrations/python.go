@@ -83,8 +83,8 @@ func (p *program) pythonCall(call *syntax.Node) {
 // enclosingBatch gives the batch_alter_table call on whose result a call is made.
 func enclosingBatch(call *syntax.Node) *syntax.Node {
 	for outer := call.Parent; outer != nil; outer = outer.Parent {
-		opened := outer.First("with_clause").At(0).Get("value")
-		if callName(opened.At(0)) == "batch_alter_table" && opened.Get("alias").String() == receiverOf(call).String() {
+		opened := outer.Part(syntax.Start).At(0).Part(syntax.Value)
+		if callName(opened.At(0)) == "batch_alter_table" && opened.Part(syntax.Target).String() == receiverOf(call).String() {
 			return opened.At(0)
 		}
 	}
@@ -99,7 +99,7 @@ func scanDjango(file *syntax.File) *migration {
 		if isCall(node) {
 			p.djangoOperation(m, node)
 		}
-		return !node.Is("keyword_argument") || node.Get("name").String() != "state_operations"
+		return !node.IsA(syntax.NamedArgument) || node.Part(syntax.Key).String() != "state_operations"
 	})
 	m.takeProgram(p)
 	return m
@@ -117,7 +117,7 @@ func (p *program) references(name string) []reference {
 
 func (p *program) djangoOperation(m *migration, call *syntax.Node) {
 	needsReverse := func(keyword string) {
-		if reverse := argument(call, 1, keyword); reverse == nil || reverse.Is("none") {
+		if reverse := argument(call, 1, keyword); reverse == nil || reverse.IsA(syntax.Null) {
 			name := strings.Clone(callName(call))
 			m.lacksReverse(call.Line, name, "pass "+keyword+"; use "+name+".noop if there is nothing to undo")
 		}

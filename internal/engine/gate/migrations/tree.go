@@ -19,27 +19,25 @@ type program struct {
 	computedLine int
 }
 
-var functionKinds = []string{"function_definition", "function_declaration", "function_expression", "arrow_function", "method_definition"}
+var functionKinds = []syntax.Kind{syntax.Routine, syntax.Closure, syntax.Arrow}
 
 func newProgram(root *syntax.Node) *program {
 	p := &program{names: map[string]*syntax.Node{}, followed: map[*syntax.Node]bool{}}
 	root.Walk(func(node *syntax.Node) bool {
 		p.bind(node)
-		return !node.Is(functionKinds...)
+		return !node.IsA(functionKinds...)
 	})
 	return p
 }
 
 func (p *program) bind(node *syntax.Node) {
-	name, value := node.Get("name"), node
+	name, value := node.Part(syntax.Name), node
 	switch node.Kind {
-	case "function_definition", "function_declaration", "method_definition":
-	case "assignment", "assignment_expression":
-		name, value = node.Get("left"), node.Get("right")
-	case "variable_declarator", "public_field_definition":
-		value = node.Get("value")
-	case "pair":
-		if name, value = node.Get("key"), node.Get("value"); name.String() != "up" && name.String() != "down" {
+	case syntax.Routine:
+	case syntax.Binding, syntax.Assignment, syntax.Variable, syntax.Field:
+		name, value = node.Part(syntax.Target), node.Part(syntax.Value)
+	case syntax.Pair:
+		if name, value = node.Part(syntax.Key), node.Part(syntax.Value); name.String() != "up" && name.String() != "down" {
 			return
 		}
 	default:
@@ -52,7 +50,7 @@ func (p *program) bind(node *syntax.Node) {
 
 // resolve gives what a name is bound to, and any other node as it is.
 func (p *program) resolve(node *syntax.Node) *syntax.Node {
-	if bound := p.names[node.String()]; node.Is("identifier") && bound != nil {
+	if bound := p.names[node.String()]; node.IsA(syntax.Identifier) && bound != nil {
 		return bound
 	}
 	return node
@@ -68,8 +66,8 @@ func (p *program) follow(function *syntax.Node, visit func(call *syntax.Node)) {
 		p.bind(node)
 		if isCall(node) {
 			visit(node)
-			for _, named := range append(arguments(node), node.Get("function")) {
-				if helper := p.resolve(named); helper != named && helper.Is(functionKinds...) {
+			for _, named := range append(arguments(node), node.Part(syntax.Callee)) {
+				if helper := p.resolve(named); helper != named && helper.IsA(functionKinds...) {
 					p.follow(helper, visit)
 				}
 			}
@@ -82,26 +80,26 @@ var idleCallees = []string{"print", "console", "log", "logger", "logging", "warn
 
 // works reports whether a function does anything but log, or refuse outright.
 func works(function *syntax.Node) bool {
-	if !function.Is(functionKinds...) {
-		return function != nil && !function.Is("null", "undefined")
+	if !function.IsA(functionKinds...) {
+		return function != nil && !function.IsA(syntax.Null)
 	}
 	found := false
-	function.Get("body").Walk(func(node *syntax.Node) bool {
+	function.Part(syntax.Body).Walk(func(node *syntax.Node) bool {
 		if isCall(node) {
-			receiver, _, _ := strings.Cut(node.Get("function").String(), ".")
+			receiver, _, _ := strings.Cut(node.Part(syntax.Callee).String(), ".")
 			found = found || !slices.Contains(idleCallees, receiver)
 		}
-		return !found && !node.Is("raise_statement", "throw_statement")
+		return !found && !node.IsA(syntax.Throw)
 	})
 	return found
 }
 
 // addSQL appends the SQL that an expression gives: a string, a list of them, or a name for either.
 func (p *program) addSQL(node *syntax.Node) {
-	if node.Is("identifier") && node.Parent != nil {
+	if node.IsA(syntax.Identifier) && node.Parent != nil {
 		node = p.loopValues(node)
 	}
-	if node = p.resolve(node); node.Is("list", "tuple", "array") {
+	if node = p.resolve(node); node.IsA(syntax.List, syntax.Tuple) {
 		for _, element := range node.Children {
 			p.addStatement(element)
 		}
@@ -124,8 +122,8 @@ func (p *program) addStatement(node *syntax.Node) {
 // loopValues gives the list that a loop's variable runs over, and any other name as it is.
 func (p *program) loopValues(name *syntax.Node) *syntax.Node {
 	for outer := name.Parent; outer != nil; outer = outer.Parent {
-		if outer.Is("for_statement", "for_in_statement") && outer.Get("left").String() == name.Text {
-			return outer.Get("right")
+		if outer.IsA(syntax.Loop) && outer.Part(syntax.Target).String() == name.Text {
+			return outer.Part(syntax.Value)
 		}
 	}
 	return name
@@ -138,25 +136,27 @@ const deepestName = 3
 func (p *program) text(node *syntax.Node, depth int) string {
 	var parts []string
 	switch {
-	case node.Is("string_content", "string_fragment"):
+	case node.IsA(syntax.StringPart):
 		return strings.NewReplacer(`\n`, " ", `\t`, " ", `\'`, "'", `\"`, `"`, "\\\n", "\n").Replace(node.Text)
-	case node.Is("escape_sequence"):
+	case node.IsA(syntax.Escape):
 		return strings.NewReplacer("n", " ", "t", " ").Replace(node.Text[1:])
-	case node.Is("string_start", "string_end"):
+	case node.IsA(syntax.Nothing):
 		return ""
-	case node.Is("identifier") && depth < deepestName && p.names[node.Text] != nil:
+	case node.IsA(syntax.Identifier) && depth < deepestName && p.names[node.Text] != nil:
 		return p.text(p.names[node.Text], depth+1)
 	case isCall(node) && slices.Contains([]string{"format", "strip", "trim", "bindparams"}, callName(node)):
 		return p.text(receiverOf(node), depth)
-	case isCall(node) && node.Get("arguments").Is("template_string"):
-		return p.text(node.Get("arguments"), depth)
-	case isCall(node) && slices.Contains([]string{"text", "DDL", "dedent"}, callName(node)), node.Is("tuple"):
-		return p.text(cmp.Or(node.Get("arguments"), node).At(0), depth)
-	case node.Is("binary_operator", "binary_expression"):
-		if parts = append(parts, p.text(node.Get("left"), depth)); node.Get("operator").String() == "+" {
-			parts = append(parts, p.text(node.Get("right"), depth))
+	case isCall(node) && node.Part(syntax.Arguments).IsA(syntax.Template):
+		return p.text(node.Part(syntax.Arguments), depth)
+	case isCall(node) && slices.Contains([]string{"text", "DDL", "dedent"}, callName(node)), node.IsA(syntax.Tuple):
+		return p.text(cmp.Or(node.Part(syntax.Arguments), node).At(0), depth)
+	case node.IsA(syntax.Wrapper):
+		return p.text(node.At(0), depth)
+	case node.IsA(syntax.Binary):
+		if parts = append(parts, p.text(node.Part(syntax.Target), depth)); node.Part(syntax.Operator).String() == "+" {
+			parts = append(parts, p.text(node.Part(syntax.Value), depth))
 		}
-	case node.Is("string", "template_string", "concatenated_string", "parenthesized_expression", "interpolation", "template_substitution"):
+	case node.IsA(syntax.String, syntax.Template, syntax.Strings, syntax.Interpolation):
 		for _, child := range node.Children {
 			parts = append(parts, p.text(child, depth))
 		}
@@ -171,7 +171,7 @@ func (p *program) texts(nodes ...*syntax.Node) []string {
 	var texts []string
 	for _, node := range nodes {
 		elements := []*syntax.Node{node}
-		if list := p.resolve(node); list.Is("list", "tuple", "array") {
+		if list := p.resolve(node); list.IsA(syntax.List, syntax.Tuple) {
 			elements = list.Children
 		}
 		for _, element := range elements {
@@ -181,26 +181,29 @@ func (p *program) texts(nodes ...*syntax.Node) []string {
 	return texts
 }
 
-func isCall(node *syntax.Node) bool { return node.Is("call", "call_expression") }
+func isCall(node *syntax.Node) bool { return node.IsA(syntax.Call) }
 
 func lastName(node *syntax.Node) string {
-	return cmp.Or(node.Get("attribute"), node.Get("property"), node).String()
+	if node.IsA(syntax.Member) {
+		node = node.Last()
+	}
+	return node.String()
 }
 
-func callName(call *syntax.Node) string { return lastName(call.Get("function")) }
+func callName(call *syntax.Node) string { return lastName(call.Part(syntax.Callee)) }
 
-func receiverOf(call *syntax.Node) *syntax.Node { return call.Get("function", "object") }
+func receiverOf(call *syntax.Node) *syntax.Node { return call.Part(syntax.Callee, syntax.Owner) }
 
 // arguments gives a call's arguments that have no keyword.
 func arguments(call *syntax.Node) []*syntax.Node {
-	return slices.DeleteFunc(slices.Clone(call.Get("arguments").All()), func(node *syntax.Node) bool { return node.Is("keyword_argument") })
+	return slices.DeleteFunc(slices.Clone(call.Part(syntax.Arguments).All()), func(node *syntax.Node) bool { return node.IsA(syntax.NamedArgument) })
 }
 
 // argument gives a call's argument by its position or its keyword.
 func argument(call *syntax.Node, position int, keyword string) *syntax.Node {
-	for index, node := range call.Get("arguments").All() {
-		if isKeyword := node.Is("keyword_argument"); isKeyword && node.Get("name").String() == keyword {
-			return node.Get("value")
+	for index, node := range call.Part(syntax.Arguments).All() {
+		if isKeyword := node.IsA(syntax.NamedArgument); isKeyword && node.Part(syntax.Key).String() == keyword {
+			return node.Part(syntax.Value)
 		} else if !isKeyword && index == position {
 			return node
 		}

@@ -1,21 +1,30 @@
-package testcases
+package javascript
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-// placeholder matches what a runner or a format fills in in a title.
-var placeholder = lazy.Regexp(`%[-+#.\d]*[a-zA-Z#$]|\$[\w.#]+`)
+type testReader struct {
+	*testcases.Collector
+	// focused holds the tests and groups that are marked "only".
+	focused map[*testcases.Test]bool
+}
+
+func readTests(collector *testcases.Collector) {
+	c := testReader{collector, map[*testcases.Test]bool{}}
+	c.readScript(c.File.Root, nil)
+	c.skipUnfocused()
+}
 
 var scriptFunctions = []string{"arrow_function", "function_expression", "function", "generator_function"}
 
 // readScript reads describe, it and test calls of JavaScript and TypeScript.
-func (c *collector) readScript(root *syntax.Node, parent *Test) {
+func (c testReader) readScript(root *syntax.Node, parent *testcases.Test) {
 	root.Walk(func(node *syntax.Node) bool {
 		if !node.Is("call_expression") {
 			return true
@@ -42,43 +51,40 @@ func chain(callee *syntax.Node) (names []string, arguments []*syntax.Node) {
 	return names, arguments
 }
 
-func (c *collector) scriptTest(call *syntax.Node, parent *Test) (*Test, *syntax.Node) {
+func (c testReader) scriptTest(call *syntax.Node, parent *testcases.Test) (*testcases.Test, *syntax.Node) {
 	names, given := chain(call.Get("function"))
 	if parent != nil && !parent.IsGroup && len(names) == 2 && names[0] == "t" && names[1] == "test" {
 		names = names[1:]
 	}
-	test := &Test{Parent: parent, Line: call.Line, EndLine: call.EndLine, Tags: tagsOf(given, "arguments", "template_string")}
+	test := &testcases.Test{Parent: parent, Line: call.Line, EndLine: call.EndLine, Tags: testcases.TagsOf(given, syntax.ArgumentList, syntax.Template)}
 	arguments := call.Get("arguments")
 	title, callback := arguments.At(0), arguments.First(scriptFunctions...)
-	if !test.readModifiers(names) || title == nil {
+	if !readModifiers(test, names) || title == nil {
 		return nil, nil
 	}
 	hasCode := slices.ContainsFunc(arguments.All()[1:], func(argument *syntax.Node) bool { return !argument.Is("object", "number") })
-	if !title.Is("string", "template_string") && (title == callback || callback == nil || test.Skip != NeverSkipped && parent != nil && !parent.IsGroup) {
+	if !title.Is("string", "template_string") && (title == callback || callback == nil || test.Skip != testcases.NeverSkipped && parent != nil && !parent.IsGroup) {
 		return nil, nil // Such as test.skip(condition, "reason").
 	}
 	if test.Name = scriptTitle(title); slices.Contains(names, "each") || slices.Contains(names, "for") {
-		test.Name = placeholder().ReplaceAllString(test.Name, wildcard)
+		test.Name = testcases.WithWildcards(test.Name)
 	}
-	test.readOptions(arguments.First("object"))
+	readOptions(test, arguments.First("object"))
 	if !hasCode {
-		test.Skip = AlwaysSkipped
+		test.Skip = testcases.AlwaysSkipped
 	}
 	if !test.IsGroup {
-		test.Asserts = callback == nil || c.asserts(callback.Get("body"))
-		test.Skip = max(test.Skip, skipIn(callback.Get("body")))
+		test.Asserts = callback == nil || c.Asserts(callback.Get("body"))
+		test.Skip = max(test.Skip, testcases.SkipIn(callback.Get("body")))
 	}
 	if slices.Contains(names, "only") || names[0] == "fit" || names[0] == "fdescribe" {
-		if c.focused == nil {
-			c.focused = map[*Test]bool{}
-		}
 		c.focused[test] = true
 	}
-	return c.add(test, call.Start, callback.String()), callback
+	return c.Add(test, call.Start, callback.String()), callback
 }
 
 // readModifiers reports whether the names of a callee declare a test or a group.
-func (t *Test) readModifiers(names []string) bool {
+func readModifiers(t *testcases.Test, names []string) bool {
 	switch names[0] {
 	case "describe", "suite", "context", "fdescribe", "xdescribe", "xcontext":
 		t.IsGroup = true
@@ -87,16 +93,16 @@ func (t *Test) readModifiers(names []string) bool {
 		return false
 	}
 	if names[0][0] == 'x' {
-		t.Skip = AlwaysSkipped
+		t.Skip = testcases.AlwaysSkipped
 	}
 	for _, name := range names[1:] {
 		switch name {
 		case "describe":
 			t.IsGroup = true
 		case "skip", "todo", "fixme", "fails", "failing", "fail":
-			t.Skip = AlwaysSkipped
+			t.Skip = testcases.AlwaysSkipped
 		case "skipIf", "runIf":
-			t.Skip = max(t.Skip, SometimesSkipped)
+			t.Skip = max(t.Skip, testcases.SometimesSkipped)
 		case "only", "each", "for", "concurrent", "sequential", "serial", "parallel", "shuffle":
 		default:
 			return false
@@ -105,15 +111,15 @@ func (t *Test) readModifiers(names []string) bool {
 	return true
 }
 
-func (t *Test) readOptions(options *syntax.Node) {
+func readOptions(t *testcases.Test, options *syntax.Node) {
 	for _, pair := range options.All() {
-		t.Tags = append(t.Tags, Tag{pair.Text, pair.Line})
+		t.Tags = append(t.Tags, testcases.Tag{Text: pair.Text, Line: pair.Line})
 		switch value := pair.Get("value"); {
 		case !slices.Contains([]string{"skip", "todo", "fails"}, pair.Get("key").String()) || value.Is("false"):
 		case value.Is("true", "string"):
-			t.Skip = AlwaysSkipped
+			t.Skip = testcases.AlwaysSkipped
 		default:
-			t.Skip = max(t.Skip, SometimesSkipped)
+			t.Skip = max(t.Skip, testcases.SometimesSkipped)
 		}
 	}
 }
@@ -123,7 +129,7 @@ func scriptTitle(title *syntax.Node) string {
 		return scriptTitle(title.Get("left")) + scriptTitle(title.Get("right"))
 	}
 	if !title.Is("string", "template_string") {
-		return wildcard
+		return testcases.Wildcard
 	}
 	var name strings.Builder
 	next := 1
@@ -132,7 +138,7 @@ func scriptTitle(title *syntax.Node) string {
 			name.WriteString(title.Text[next : part.Start-title.Start])
 			next = part.Start - title.Start + len(part.Text)
 			if part.Is("template_substitution") {
-				name.WriteString(wildcard)
+				name.WriteString(testcases.Wildcard)
 			} else if text, err := strconv.Unquote(`"` + part.Text + `"`); err == nil {
 				name.WriteString(text)
 			} else {
@@ -144,16 +150,16 @@ func scriptTitle(title *syntax.Node) string {
 }
 
 // skipUnfocused marks what an "only" elsewhere in the file may keep from running.
-func (c *collector) skipUnfocused() {
+func (c testReader) skipUnfocused() {
 	if len(c.focused) == 0 {
 		return
 	}
-	for _, test := range c.tests {
+	for _, test := range c.Tests {
 		if c.focused[test.Parent] {
 			c.focused[test] = true
 		}
 		if !c.focused[test] && !test.IsGroup {
-			test.Skip = max(test.Skip, SometimesSkipped)
+			test.Skip = max(test.Skip, testcases.SometimesSkipped)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package outline
+package rust
 
 import (
 	"cmp"
@@ -7,58 +7,56 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// rust lowers what is particular to Rust, or gives nil.
-func (l *lowering) rust(n *syntax.Node) *Expr {
-	switch n.Kind {
+type outliner struct{ *outline.Builder }
+
+// lowerOutline lowers what is particular to Rust, or gives nil.
+func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
+	l := outliner{builder}
+	switch n.Symbol {
 	case "crate", "super", "self":
-		return l.name(n.Text)
-	case "scoped_identifier", "scoped_type_identifier":
-		return dot(l.lower(n.Get("path")), n.Get("name").String())
-	case "field_expression":
-		return dot(l.lower(n.Get("value")), n.Get("field").String())
+		return l.Name(n.Text)
+	case "scoped_type_identifier":
+		return outline.Dot(l.Lower(n.Get("path")), n.Get("name").String())
 	case "reference_expression", "reference_type", "generic_function":
-		return l.lower(cmp.Or(n.Get("value"), n.Get("type"), n.Get("function")))
+		return l.Lower(cmp.Or(n.Get("value"), n.Get("type"), n.Get("function")))
 	case "tuple_type":
-		return &Expr{Kind: Generic, Of: &Expr{}, Items: l.all(n)}
+		return &outline.Expr{Kind: outline.Generic, Of: &outline.Expr{}, Items: l.All(n)}
 	case "macro_invocation":
 		return l.rustFormat(n)
 	case "source_file", "declaration_list", "block":
 		return l.rustItems(n)
 	case "let_declaration", "const_item", "static_item", "type_item":
-		l.bind(cmp.Or(n.Get("pattern"), n.Get("name")), l.maybe(n.Get("type")), l.maybe(n.Get("value")))
+		l.Bind(cmp.Or(n.Get("pattern"), n.Get("name")), l.Maybe(n.Get("type")), l.Maybe(n.Get("value")))
 	case "use_declaration":
 		l.rustUse(n.Get("argument"), nil)
 	case "function_item":
 		e := l.rustFunction(n)
 		if owner := n.Parent.Parent; owner.Is("impl_item") {
-			e.Func.Receiver = l.lower(owner.Get("type"))
-			l.facts.Methods = append(l.facts.Methods, e.Func)
+			e.Func.Receiver = l.Lower(owner.Get("type"))
+			l.Facts.Methods = append(l.Facts.Methods, e.Func)
 		} else {
-			l.declare(e.Func.Name, nil, e)
+			l.Declare(e.Func.Name, nil, e)
 		}
 	case "mod_item":
 		if n.Get("body") != nil {
-			leave, c := l.enter(), l.newClass(n.Get("name").String())
-			l.scope.names = c.Members
-			l.lower(n.Get("body"))
-			leave()
-			l.declare(c.name, nil, &Expr{Kind: Declared, Class: c})
+			l.InModule(n.Get("name").String(), n.Get("body"))
 		}
 	default:
 		return nil
 	}
-	return &Expr{}
+	return &outline.Expr{}
 }
 
 // rustItems lowers a list of items or statements but for tests, and gives the last.
-func (l *lowering) rustItems(n *syntax.Node) *Expr {
+func (l outliner) rustItems(n *syntax.Node) *outline.Expr {
 	if n.Is("block") {
-		defer l.enter()()
+		defer l.Enter()()
 	}
-	last, attributes := &Expr{}, ""
+	last, attributes := &outline.Expr{}, ""
 	for _, item := range n.All() {
 		switch {
 		case item.Is("attribute_item"):
@@ -66,36 +64,36 @@ func (l *lowering) rustItems(n *syntax.Node) *Expr {
 			continue
 		case text.ContainsAny(attributes, "cfg(test)", "test]"):
 		case item.Is("struct_item"):
-			l.inClass(item.Get("name").String(), func(c *Class) { l.rustStruct(c, item, attributes) })
+			l.InClass(item.Get("name").String(), func(c *outline.Class) { l.rustStruct(c, item, attributes) })
 		default:
-			last = l.lower(item)
+			last = l.Lower(item)
 		}
 		attributes = ""
 	}
 	return last
 }
 
-func (l *lowering) rustFormat(n *syntax.Node) *Expr {
+func (l outliner) rustFormat(n *syntax.Node) *outline.Expr {
 	tokens := n.First("token_tree")
 	if n.Get("macro").String() != "format" || !tokens.At(0).Is("string_literal") {
-		return &Expr{}
+		return &outline.Expr{}
 	}
-	e, next := &Expr{Kind: Joined}, 1
-	for i, part := range strings.Split(strings.ReplaceAll(unquote(tokens.At(0)), "}", "{"), "{") {
+	e, next := &outline.Expr{Kind: outline.Joined}, 1
+	for i, part := range strings.Split(strings.ReplaceAll(outline.Unquote(tokens.At(0)), "}", "{"), "{") {
 		switch {
 		case i%2 == 0:
-			e.Items = append(e.Items, l.literal(part))
+			e.Items = append(e.Items, l.Literal(part))
 		case part == "":
-			e.Items = append(e.Items, l.lower(tokens.At(next)))
+			e.Items = append(e.Items, l.Lower(tokens.At(next)))
 			next++
 		default:
-			e.Items = append(e.Items, l.name(part))
+			e.Items = append(e.Items, l.Name(part))
 		}
 	}
 	return e
 }
 
-func (l *lowering) rustUse(n *syntax.Node, path []string) {
+func (l outliner) rustUse(n *syntax.Node, path []string) {
 	extend := func(by *syntax.Node) []string {
 		return slices.Concat(path, strings.Split(by.String(), "::"))
 	}
@@ -114,28 +112,28 @@ func (l *lowering) rustUse(n *syntax.Node, path []string) {
 		if last := full[len(full)-1]; len(full) > 1 && text.OneOf(last, "self", "*") {
 			full = full[:len(full)-1]
 		}
-		e := l.module(full[0])
+		e := l.Module(full[0])
 		for _, name := range full[1:] {
-			e = dot(e, name)
+			e = outline.Dot(e, name)
 		}
 		if n.Is("use_wildcard") {
-			l.facts.Wildcards = append(l.facts.Wildcards, e)
+			l.Facts.Wildcards = append(l.Facts.Wildcards, e)
 		} else {
-			l.declare(cmp.Or(n.Get("alias").String(), full[len(full)-1]), nil, e)
+			l.Declare(cmp.Or(n.Get("alias").String(), full[len(full)-1]), nil, e)
 		}
 	}
 }
 
-func (l *lowering) rustFunction(n *syntax.Node) *Expr {
-	return l.function(n.Get("name").String(), n.Line, func(fn *Function) {
+func (l outliner) rustFunction(n *syntax.Node) *outline.Expr {
+	return l.Function(n.Get("name").String(), n.Line, func(fn *outline.Function) {
 		for _, p := range n.Get("parameters").All() {
 			if p.Is("parameter") {
-				l.param(p.Get("pattern").String(), l.lower(p.Get("type")), nil)
+				l.Param(p.Get("pattern").String(), l.Lower(p.Get("type")), nil)
 			}
 		}
-		fn.Result = l.maybe(n.Get("return_type"))
+		fn.Result = l.Maybe(n.Get("return_type"))
 		if text.ContainsAny(n.Text, "Router", ".route(", ".nest(", ".merge(") {
-			l.returns(l.lower(n.Get("body")))
+			l.Returns(l.Lower(n.Get("body")))
 		}
 	})
 }
@@ -149,7 +147,7 @@ func renamedBy(attributes string) string {
 	return ""
 }
 
-func (l *lowering) rustStruct(c *Class, n *syntax.Node, attributes string) {
+func (l outliner) rustStruct(c *outline.Class, n *syntax.Node, attributes string) {
 	casing := renamedBy(attributes)
 	c.Custom = !text.ContainsAny(attributes, "Serialize", "Deserialize") || !text.OneOf(casing, "", "camelCase", "snake_case") ||
 		!n.Get("body").Is("field_declaration_list") || text.ContainsAny(attributes+n.Text, "flatten", "transparent", "alias", "from =", "into =", "with =", "rename(", "rename_all(")
@@ -163,9 +161,9 @@ func (l *lowering) rustStruct(c *Class, n *syntax.Node, attributes string) {
 		if casing == "camelCase" {
 			name = camelCase(name)
 		}
-		f := Field{Name: strings.Clone(cmp.Or(renamedBy(own), name)), Type: l.lower(item.Get("type")), Need: Required}
+		f := outline.Field{Name: strings.Clone(cmp.Or(renamedBy(own), name)), Type: l.Lower(item.Get("type")), Need: outline.Required}
 		if f.Type.Name() == "Option" || text.ContainsAny(own+attributes, "default", "skip") {
-			f.Need = Optional
+			f.Need = outline.Optional
 		}
 		c.Fields, own = append(c.Fields, f), ""
 	}

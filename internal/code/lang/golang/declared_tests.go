@@ -1,4 +1,4 @@
-package testcases
+package golang
 
 import (
 	"go/ast"
@@ -8,25 +8,32 @@ import (
 	"unicode/utf8"
 
 	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-func (c *collector) readGo() {
-	var suites *Test
-	for _, declaration := range c.file.Go.Decls {
+type testReader struct {
+	*testcases.Collector
+	file source
+}
+
+func readTests(collector *testcases.Collector) {
+	c := testReader{collector, sourceOf(collector.File)}
+	var suites *testcases.Test
+	for _, declaration := range c.file.tree.Decls {
 		function, ok := declaration.(*ast.FuncDecl)
 		if !ok || function.Body == nil || !isGoTestName(function.Name.Name) {
 			continue
 		}
-		test := &Test{Name: function.Name.Name}
+		test := &testcases.Test{Name: function.Name.Name}
 		handle := function.Type.Params
 		switch {
 		case function.Recv != nil && handle.NumFields() == 0:
 			// A suite's method runs as a subtest of whichever test starts the suite.
 			if suites == nil {
-				suites = c.add(&Test{Name: "Test" + wildcard, IsGroup: true}, 0, "")
+				suites = c.Add(&testcases.Test{Name: "Test" + testcases.Wildcard, IsGroup: true}, 0, "")
 			}
 			test.Parent, handle = suites, function.Recv
-		case function.Recv != nil || handle.NumFields() != 1 || strings.HasSuffix(c.source(handle.List[0].Type), ".M"):
+		case function.Recv != nil || handle.NumFields() != 1 || strings.HasSuffix(c.file.textOf(handle.List[0].Type), ".M"):
 			continue
 		}
 		body := goBody{function.Body, firstName(handle), function.Recv != nil}
@@ -51,26 +58,22 @@ func firstName(fields *ast.FieldList) string {
 	return fields.List[0].Names[0].Name
 }
 
-func (c *collector) source(node ast.Node) string {
-	return c.file.Text[c.file.Positions.Offset(node.Pos()):c.file.Positions.Offset(node.End())]
-}
-
-func (c *collector) addGo(test *Test, node ast.Node, body goBody) *Test {
-	test.Line, test.EndLine = c.file.Line(node.Pos()), c.file.Line(node.End())
-	text := c.source(node)
+func (c testReader) addGo(test *testcases.Test, node ast.Node, body goBody) *testcases.Test {
+	test.Line, test.EndLine = c.file.line(node.Pos()), c.file.line(node.End())
+	text := c.file.textOf(node)
 	if body.block != nil {
-		text = c.source(body.block)
+		text = c.file.textOf(body.block)
 		test.Asserts = test.Asserts || body.asserts()
 		if strings.Contains(text, ".Skip") {
 			test.Skip = body.skip()
 		}
 	}
-	return c.add(test, c.file.Positions.Offset(node.Pos()), text)
+	return c.Add(test, c.file.positions.Offset(node.Pos()), text)
 }
 
 // readSubtests reads the calls of t.Run in a body, which lies in the function scope.
-func (c *collector) readSubtests(body goBody, parent *Test, scope *ast.BlockStmt) {
-	if body.block == nil || !strings.Contains(c.source(body.block), ".Run(") {
+func (c testReader) readSubtests(body goBody, parent *testcases.Test, scope *ast.BlockStmt) {
+	if body.block == nil || !strings.Contains(c.file.textOf(body.block), ".Run(") {
 		return
 	}
 	ast.PreorderStack(body.block, nil, func(node ast.Node, stack []ast.Node) bool {
@@ -85,11 +88,11 @@ func (c *collector) readSubtests(body goBody, parent *Test, scope *ast.BlockStmt
 				inner.handle, inner.isSuite = body.handle, true
 			}
 		}
-		test := c.addGo(&Test{Name: goTitle(call.Args[0]), Parent: parent, Asserts: inner.block == nil}, call, inner)
+		test := c.addGo(&testcases.Test{Name: goTitle(call.Args[0]), Parent: parent, Asserts: inner.block == nil}, call, inner)
 		c.readSubtests(inner, test, scope)
-		if test.Name == wildcard {
+		if test.Name == testcases.Wildcard {
 			for _, row := range c.rows(call.Args[0], stack, scope) {
-				c.addGo(&Test{Name: row.name, Parent: parent, Asserts: test.Asserts, Skip: test.Skip}, row.node, goBody{}).isRow = true
+				c.addGo(&testcases.Test{Name: row.name, Parent: parent, Asserts: test.Asserts, Skip: test.Skip}, row.node, goBody{}).IsRow = true
 			}
 		}
 		return false
@@ -152,9 +155,9 @@ func (b goBody) callAsserts(call *ast.CallExpr) bool {
 	}
 	switch callee := call.Fun.(type) {
 	case *ast.Ident:
-		return callee.Name == "panic" || namesAssertion(callee.Name)
+		return callee.Name == "panic" || testcases.NamesAssertion(callee.Name)
 	case *ast.SelectorExpr:
-		return namesAssertion(callee.Sel.Name)
+		return testcases.NamesAssertion(callee.Sel.Name)
 	}
 	return false
 }
@@ -169,13 +172,13 @@ func isGoTautology(call *ast.CallExpr) bool {
 	return ok && value.Name == "true"
 }
 
-func (b goBody) skip() Skip {
-	skip := NeverSkipped
+func (b goBody) skip() testcases.Skip {
+	skip := testcases.NeverSkipped
 	ast.PreorderStack(b.block, nil, func(node ast.Node, stack []ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok && text.HasAnyPrefix(b.method(call), "Skip") && b.method(call) != "Skipped" {
-			skip = max(skip, SometimesSkipped)
+			skip = max(skip, testcases.SometimesSkipped)
 			if _, isStatement := stack[len(stack)-1].(*ast.ExprStmt); isStatement && len(stack) == 2 && !b.returnsBefore(call.Pos()) {
-				skip = AlwaysSkipped
+				skip = testcases.AlwaysSkipped
 			}
 		}
 		_, isInner := node.(*ast.FuncLit)

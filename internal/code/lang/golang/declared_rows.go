@@ -1,10 +1,12 @@
-package testcases
+package golang
 
 import (
 	"go/ast"
 	"go/token"
 	"slices"
 	"strconv"
+
+	"github.com/specreferee/referee/internal/code/testcases"
 )
 
 // goTitle gives the name that an expression makes for a subtest.
@@ -18,10 +20,10 @@ func goTitle(expression ast.Expr) string {
 		return goTitle(expression.X) + goTitle(expression.Y)
 	case *ast.CallExpr:
 		if callee, ok := expression.Fun.(*ast.SelectorExpr); ok && callee.Sel.Name == "Sprintf" && len(expression.Args) > 0 {
-			return placeholder().ReplaceAllString(goTitle(expression.Args[0]), wildcard)
+			return testcases.WithWildcards(goTitle(expression.Args[0]))
 		}
 	}
-	return wildcard
+	return testcases.Wildcard
 }
 
 type row struct {
@@ -30,7 +32,7 @@ type row struct {
 }
 
 // rows gives the named rows of the table that a subtest's title is taken from.
-func (c *collector) rows(title ast.Expr, stack []ast.Node, scope *ast.BlockStmt) []row {
+func (c testReader) rows(title ast.Expr, stack []ast.Node, scope *ast.BlockStmt) []row {
 	field := ""
 	if selector, ok := title.(*ast.SelectorExpr); ok {
 		title, field = selector.X, selector.Sel.Name
@@ -52,7 +54,7 @@ func (c *collector) rows(title ast.Expr, stack []ast.Node, scope *ast.BlockStmt)
 					value = pair.Key
 				}
 			}
-			if name := goTitle(fieldOf(value, field, table.Type)); name != wildcard && name != "" {
+			if name := goTitle(fieldOf(value, field, table.Type)); name != testcases.Wildcard && name != "" {
 				rows = append(rows, row{name, element})
 			}
 		}
@@ -68,7 +70,7 @@ func sameName(a, b ast.Expr) bool {
 }
 
 // table finds the literal that a loop ranges over, in the function or else in the file.
-func (c *collector) table(source ast.Expr, scope *ast.BlockStmt) *ast.CompositeLit {
+func (c testReader) table(source ast.Expr, scope *ast.BlockStmt) *ast.CompositeLit {
 	table, _ := source.(*ast.CompositeLit)
 	visit := func(node ast.Node) bool {
 		switch node := node.(type) {
@@ -88,7 +90,7 @@ func (c *collector) table(source ast.Expr, scope *ast.BlockStmt) *ast.CompositeL
 	if table == nil {
 		ast.Inspect(scope, visit)
 	}
-	for _, declaration := range c.file.Go.Decls {
+	for _, declaration := range c.file.tree.Decls {
 		if group, ok := declaration.(*ast.GenDecl); ok && table == nil && group.Tok == token.VAR {
 			ast.Inspect(group, visit)
 		}

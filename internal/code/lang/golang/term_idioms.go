@@ -1,9 +1,11 @@
-package body
+package golang
 
 import (
 	"go/ast"
 	"go/types"
 	"strings"
+
+	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // isLockPair reports whether the statements open with a lock and its deferred release, which is no work in itself.
@@ -26,41 +28,41 @@ func isContextCheck(s *ast.IfStmt) bool {
 }
 
 // goAppend reads list = append(list, item) as other languages' list.append(item), or gives nil.
-func goAppend(s *ast.AssignStmt) *term {
+func goAppend(s *ast.AssignStmt) *term.Term {
 	grow, isCall := s.Rhs[0].(*ast.CallExpr)
 	list, isName := s.Lhs[0].(*ast.Ident)
 	if !isCall || !isName || len(grow.Args) < 2 || types.ExprString(grow.Fun) != "append" || types.ExprString(grow.Args[0]) != list.Name {
 		return nil
 	}
-	return &term{kind: call, target: &term{kind: member, text: "append", target: goExpression(list)}, parts: each(grow.Args[1:], goExpression)}
+	return &term.Term{Kind: term.Call, Target: &term.Term{Kind: term.Member, Text: "append", Target: goExpression(list)}, Parts: term.Each(grow.Args[1:], goExpression)}
 }
 
 // goSelect reads a wait for a timer, which the context may cut short, as a sleep.
-func goSelect(s *ast.SelectStmt) *term {
-	t := group(block)
+func goSelect(s *ast.SelectStmt) *term.Term {
+	t := term.Group(term.Block)
 	for _, clause := range s.Body.List {
 		arm, _ := clause.(*ast.CommClause)
 		wait, ok := arm.Comm.(*ast.ExprStmt)
 		switch {
 		case ok && strings.HasPrefix(types.ExprString(wait.X), "<-time.After("):
-			t.parts = append(append(t.parts, goExpression(wait.X)), each(arm.Body, goStatement)...)
+			t.Parts = append(append(t.Parts, goExpression(wait.X)), term.Each(arm.Body, goStatement)...)
 		case !ok || types.ExprString(wait.X) != "<-ctx.Done()":
-			return group(opaque)
+			return term.Group(term.Opaque)
 		}
 	}
-	if len(t.parts) == 0 {
-		return group(opaque)
+	if len(t.Parts) == 0 {
+		return term.Group(term.Opaque)
 	}
 	return t
 }
 
 // goCopy reads copy(to, from) as an assignment, or gives nil.
-func goCopy(s *ast.ExprStmt) *term {
+func goCopy(s *ast.ExprStmt) *term.Term {
 	copying, isCall := s.X.(*ast.CallExpr)
 	if !isCall || len(copying.Args) != 2 || types.ExprString(copying.Fun) != "copy" {
 		return nil
 	}
-	return &term{kind: assign, text: overwrites, target: goExpression(copying.Args[0]), parts: []*term{goExpression(copying.Args[1])}}
+	return &term.Term{Kind: term.Assign, Text: term.Overwrites, Target: goExpression(copying.Args[0]), Parts: []*term.Term{goExpression(copying.Args[1])}}
 }
 
 // isFillable reports whether the zero value of a type is a slice or, by its name, a structure.

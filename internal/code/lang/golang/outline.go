@@ -1,4 +1,4 @@
-package outline
+package golang
 
 import (
 	"go/ast"
@@ -10,27 +10,35 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 )
 
-// goFile outlines a file that may serve or call HTTP. Of any other it keeps
+type outliner struct {
+	*outline.Builder
+	file source
+}
+
+// outlineFile outlines a file that may serve or call HTTP. Of any other it keeps
 // only the paths and JSON types that such a file may name.
-func (l *lowering) goFile(file *ast.File) {
-	written := l.source.Text
-	l.shallow = !slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
-		return spec.Path.Value == `"net/http"` || GoFramework(strings.Trim(spec.Path.Value, `"`)) != ""
-	}) && (l.facts.Generated || !text.ContainsAny(written, `"/api`, `"/v1`, `GET("/`, `POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("`+"/", `Func("GET /`, `Func("POST /`))
-	if l.shallow && !text.ContainsAny(written, `json:"`, `= "/`, `= "http`) {
+func outlineFile(builder *outline.Builder) {
+	l := outliner{builder, sourceOf(builder.Source)}
+	file := l.file.tree
+	written := l.Source.Text
+	l.Shallow = !slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		return spec.Path.Value == `"net/http"` || routerOf(strings.Trim(spec.Path.Value, `"`)) != ""
+	}) && (l.Facts.Generated || !text.ContainsAny(written, `"/api`, `"/v1`, `GET("/`, `POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("`+"/", `Func("GET /`, `Func("POST /`))
+	if l.Shallow && !text.ContainsAny(written, `json:"`, `= "/`, `= "http`) {
 		return
 	}
 	for _, spec := range file.Imports {
 		imported := strings.Trim(spec.Path.Value, `"`)
 		name := path.Base(imported)
 		if _, err := strconv.Atoi(strings.TrimPrefix(name, "v")); err == nil && spec.Name == nil {
-			l.declare(path.Base(path.Dir(imported)), nil, l.module(imported))
+			l.Declare(path.Base(path.Dir(imported)), nil, l.Module(imported))
 		} else if spec.Name != nil {
 			name = spec.Name.Name
 		}
-		l.declare(name, nil, l.module(imported))
+		l.Declare(name, nil, l.Module(imported))
 	}
 	for _, declaration := range file.Decls {
 		if fn, ok := declaration.(*ast.FuncDecl); ok {
@@ -41,35 +49,35 @@ func (l *lowering) goFile(file *ast.File) {
 	}
 }
 
-func (l *lowering) goDeclare(declaration *ast.FuncDecl) {
+func (l outliner) goDeclare(declaration *ast.FuncDecl) {
 	name := declaration.Name.Name
-	if l.shallow && !strings.HasSuffix(name, "arshalJSON") {
+	if l.Shallow && !strings.HasSuffix(name, "arshalJSON") {
 		return
 	}
 	e := l.goFunction(name, declaration.Recv, declaration.Type, declaration.Body)
 	if e.Func.Receiver != nil {
-		l.facts.Methods = append(l.facts.Methods, e.Func)
+		l.Facts.Methods = append(l.Facts.Methods, e.Func)
 	} else {
-		l.declare(name, nil, e)
+		l.Declare(name, nil, e)
 	}
 }
 
-func (l *lowering) goSpecs(declaration *ast.GenDecl) {
+func (l outliner) goSpecs(declaration *ast.GenDecl) {
 	for _, spec := range declaration.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			l.declare(spec.Name.Name, nil, l.goExpr(spec.Type))
+			l.Declare(spec.Name.Name, nil, l.goExpr(spec.Type))
 		case *ast.ValueSpec:
 			for i, name := range spec.Names {
-				var typ, value *Expr
+				var typ, value *outline.Expr
 				if spec.Type != nil {
 					typ = l.goExpr(spec.Type)
 				}
-				if i < len(spec.Values) && (!l.shallow || isGoText(spec.Values[i])) {
+				if i < len(spec.Values) && (!l.Shallow || isGoText(spec.Values[i])) {
 					value = l.goExpr(spec.Values[i])
 				}
-				if value != nil || !l.shallow {
-					l.declare(name.Name, typ, value)
+				if value != nil || !l.Shallow {
+					l.Declare(name.Name, typ, value)
 				}
 			}
 		}
@@ -84,34 +92,34 @@ func isGoText(e ast.Expr) bool {
 	return ok && literal.Kind == token.STRING
 }
 
-func (l *lowering) goFunction(name string, receiver *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) *Expr {
-	return l.function(name, l.source.Line(signature.Pos()), func(fn *Function) {
+func (l outliner) goFunction(name string, receiver *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) *outline.Expr {
+	return l.Function(name, l.file.line(signature.Pos()), func(fn *outline.Function) {
 		if receiver.NumFields() > 0 {
 			fn.Receiver = l.goExpr(receiver.List[0].Type)
 			for _, own := range receiver.List[0].Names {
-				l.declare(own.Name, nil, &Expr{Kind: Self, Func: fn, Type: fn.Receiver})
+				l.Declare(own.Name, nil, &outline.Expr{Kind: outline.Self, Func: fn, Type: fn.Receiver})
 			}
 		}
 		for _, p := range signature.Params.List {
 			typ := l.goExpr(p.Type)
 			for _, name := range p.Names {
-				l.param(name.Name, typ, nil)
+				l.Param(name.Name, typ, nil)
 			}
 		}
 		if signature.Results.NumFields() > 0 {
 			fn.Result = l.goExpr(signature.Results.List[0].Type)
 		}
-		if body != nil && !l.shallow {
-			if l.source.ErrorLine == 0 {
-				fn.Verbs = acceptedVerbs(l.source.Text[l.source.Positions.Offset(body.Pos()):l.source.Positions.Offset(body.End())])
+		if body != nil && !l.Shallow {
+			if l.Source.ErrorLine == 0 {
+				fn.Verbs = outline.AcceptedVerbs(l.file.textOf(body))
 			}
 			l.goStatements(body)
 		}
 	})
 }
 
-func (l *lowering) goStatements(parent ast.Node) {
-	defer l.enter()()
+func (l outliner) goStatements(parent ast.Node) {
+	defer l.Enter()()
 	ast.Inspect(parent, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.BlockStmt, *ast.IfStmt, *ast.CaseClause:
@@ -120,10 +128,10 @@ func (l *lowering) goStatements(parent ast.Node) {
 			}
 			l.goStatements(n)
 		case *ast.RangeStmt:
-			defer l.enter()()
+			defer l.Enter()()
 			over := l.goExpr(n.X)
 			if name, ok := n.Value.(*ast.Ident); ok {
-				l.declare(name.Name, nil, &Expr{Kind: Element, Of: over})
+				l.Declare(name.Name, nil, &outline.Expr{Kind: outline.Element, Of: over})
 			}
 			l.goStatements(n.Body)
 		case *ast.GenDecl:
@@ -132,7 +140,7 @@ func (l *lowering) goStatements(parent ast.Node) {
 			l.goAssign(n)
 		case *ast.ReturnStmt:
 			if results := l.goExprs(n.Results); len(results) > 0 {
-				l.fn.Returns = append(l.fn.Returns, results[0])
+				l.Func.Returns = append(l.Func.Returns, results[0])
 			}
 		case ast.Expr:
 			l.goExpr(n)
@@ -143,27 +151,27 @@ func (l *lowering) goStatements(parent ast.Node) {
 	})
 }
 
-func (l *lowering) goAssign(n *ast.AssignStmt) {
+func (l outliner) goAssign(n *ast.AssignStmt) {
 	values := l.goExprs(n.Rhs)
 	for i, target := range n.Lhs {
-		value := &Expr{}
+		value := &outline.Expr{}
 		if i < len(values) {
 			value = values[i]
 		}
 		switch name, isName := target.(*ast.Ident); {
 		case isName && n.Tok == token.DEFINE:
-			l.declare(name.Name, nil, value)
+			l.Declare(name.Name, nil, value)
 		case isName && text.OneOf(name.Name, "_", "err"):
 		case n.Tok == token.ADD_ASSIGN:
-			l.assign(l.goExpr(target), Group(Joined, l.goExpr(target), value))
+			l.Assign(l.goExpr(target), outline.Group(outline.Joined, l.goExpr(target), value))
 		default:
-			l.assign(l.goExpr(target), value)
+			l.Assign(l.goExpr(target), value)
 		}
 	}
 }
 
-func (l *lowering) goStruct(n *ast.StructType) *Expr {
-	c := l.newClass("")
+func (l outliner) goStruct(n *ast.StructType) *outline.Expr {
+	c := l.NewClass("")
 	tagged, validated := false, false
 	for _, f := range n.Fields.List {
 		var tag reflect.StructTag
@@ -176,7 +184,7 @@ func (l *lowering) goStruct(n *ast.StructType) *Expr {
 			c.Bases, c.Custom = append(c.Bases, typ), c.Custom || tag.Get("json") != ""
 		}
 		for _, name := range f.Names {
-			c.add(name.Name, typ, nil)
+			c.Add(name.Name, typ, nil)
 			if name.IsExported() && tag.Get("json") != "-" {
 				_, isPointer := f.Type.(*ast.StarExpr)
 				c.Fields = append(c.Fields, goField(name.Name, typ, tag.Get("json"), rules, isPointer))
@@ -184,27 +192,27 @@ func (l *lowering) goStruct(n *ast.StructType) *Expr {
 		}
 	}
 	for i := range c.Fields {
-		if validated && c.Fields[i].Need == Expected {
-			c.Fields[i].Need = Optional
+		if validated && c.Fields[i].Need == outline.Expected {
+			c.Fields[i].Need = outline.Optional
 		}
 	}
 	c.Custom = c.Custom || !tagged && len(c.Fields) > 0
-	return &Expr{Kind: Declared, Class: c}
+	return &outline.Expr{Kind: outline.Declared, Class: c}
 }
 
-func goField(name string, typ *Expr, jsonTag, rules string, isPointer bool) Field {
+func goField(name string, typ *outline.Expr, jsonTag, rules string, isPointer bool) outline.Field {
 	renamed, options, _ := strings.Cut(jsonTag, ",")
 	if renamed != "" {
 		name = renamed
 	}
-	f := Field{Name: strings.Clone(name), Type: typ, Need: Expected}
+	f := outline.Field{Name: strings.Clone(name), Type: typ, Need: outline.Expected}
 	if strings.Contains(options, "string") {
 		f.Type = nil
 	}
 	if own, _, _ := strings.Cut(rules, "dive"); slices.Contains(strings.Split(own, ","), "required") {
-		f.Need = Required
+		f.Need = outline.Required
 	} else if isPointer || strings.Contains(options, "omit") {
-		f.Need = Optional
+		f.Need = outline.Optional
 	}
 	return f
 }

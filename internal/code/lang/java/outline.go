@@ -1,0 +1,109 @@
+package java
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/syntax"
+)
+
+type outliner struct{ *outline.Builder }
+
+// lowerOutline lowers Java's declarations, or gives nil. Spring needs no method bodies.
+func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
+	l := outliner{builder}
+	switch n.Symbol {
+	case "scoped_type_identifier":
+		return outline.Dot(l.Lower(n.At(0)), n.At(1).String())
+	case "annotation", "marker_annotation":
+		name := n.Get("name")
+		return &outline.Expr{Kind: outline.Invoke, Of: l.Name(cmp.Or(name.Get("name"), name).String()), Items: l.All(n.Get("arguments")), Line: int32(n.Line), File: l.Facts}
+	case "import_declaration":
+		l.javaImport(n)
+	case "class_declaration", "record_declaration", "interface_declaration":
+		return l.InClass(n.Get("name").String(), func(c *outline.Class) { l.javaClass(c, n) })
+	case "field_declaration", "constant_declaration":
+		for _, declarator := range n.All() {
+			if declarator.Is("variable_declarator") && l.Class != nil {
+				l.javaField(n, declarator)
+			}
+		}
+	case "method_declaration":
+		l.javaMethod(n)
+	case "method_invocation":
+		l.All(n)
+	case "constructor_declaration", "enum_declaration", "static_initializer":
+	default:
+		return nil
+	}
+	return &outline.Expr{}
+}
+
+func (l outliner) javaImport(n *syntax.Node) {
+	path := n.First("scoped_identifier")
+	owner, name := path.Get("scope").String(), path.Get("name").String()
+	switch {
+	case n.First("asterisk") != nil:
+	case strings.HasPrefix(n.Text, "import static"):
+		l.Declare(name, nil, outline.Dot(outline.Dot(l.Module(owner), path.Get("scope", "name").String()), name))
+	default:
+		l.Declare(name, nil, outline.Dot(l.Module(path.String()), name))
+	}
+}
+
+func (l outliner) javaClass(c *outline.Class, n *syntax.Node) {
+	c.Marks = l.Marks(n.First("modifiers"))
+	c.Bases = l.All(n.Get("superclass"))
+	c.Custom = n.Is("interface_declaration") ||
+		text.ContainsAny(n.Text, "@JsonNaming", "@JsonValue", "@JsonSerialize", "@JsonDeserialize", "@JsonUnwrapped", "@JsonAny", "@JsonAlias", "@JsonCreator", "@JsonTypeInfo")
+	for _, contract := range l.All(n.Get("interfaces").First("type_list")) {
+		c.Marks = append(c.Marks, &outline.Expr{Kind: outline.Invoke, Of: &outline.Expr{Kind: outline.Named, Text: "implements"}, Items: []*outline.Expr{contract}})
+	}
+	for _, component := range n.Get("parameters").All() {
+		l.javaField(component, component)
+	}
+	l.All(n.Get("body"))
+}
+
+func (l outliner) javaField(n, declarator *syntax.Node) {
+	name, typ, value := declarator.Get("name").String(), l.Lower(n.Get("type")), l.Maybe(declarator.Get("value"))
+	l.Class.Add(name, typ, value)
+	if strings.Contains(n.First("modifiers").String(), "static") || n.Is("constant_declaration") {
+		l.Declare(name, nil, value)
+		return
+	}
+	marks := l.Marks(n.First("modifiers"))
+	f := outline.Field{Name: strings.Clone(name), Type: typ, Need: outline.Expected}
+	if renamed := outline.Marked(marks, "JsonProperty"); renamed != nil && renamed.Arg(0, "value") != nil {
+		f.Name = cmp.Or(renamed.Arg(0, "value").Text, f.Name)
+	}
+	if value != nil {
+		f.Need = outline.Optional
+	} else if outline.Marked(marks, "NotNull", "NotBlank", "NotEmpty") != nil {
+		f.Need = outline.Required
+	}
+	if outline.Marked(marks, "JsonIgnore") == nil {
+		l.Class.Fields = append(l.Class.Fields, f)
+	}
+}
+
+func (l outliner) javaMethod(n *syntax.Node) {
+	e := l.Function(n.Get("name").String(), n.Line, func(fn *outline.Function) {
+		fn.Marks, fn.Result = l.Marks(n.First("modifiers")), l.Lower(n.Get("type"))
+		for _, p := range n.Get("parameters").All() {
+			l.Param(p.Get("name").String(), l.Lower(p.Get("type")), nil).Marks = l.Marks(p.First("modifiers"))
+		}
+	})
+	if l.Class == nil {
+		return
+	}
+	l.Class.Add(e.Func.Name, nil, e)
+	// A getter is a property too, with or without a field behind it.
+	if property := strings.TrimPrefix(strings.TrimPrefix(e.Func.Name, "get"), "is"); property != e.Func.Name && property != "" && len(e.Func.Params) == 0 {
+		if property = strings.ToLower(property[:1]) + property[1:]; l.Class.Members[property] == nil {
+			l.Class.Fields = append(l.Class.Fields, outline.Field{Name: property, Type: e.Func.Result})
+		}
+	}
+}

@@ -1,0 +1,32 @@
+// Package lang lists the languages. To import it is to register them with the packages that read code.
+package lang
+
+import (
+	"github.com/specreferee/referee/internal/code/lang/golang"
+	"github.com/specreferee/referee/internal/code/lang/java"
+	"github.com/specreferee/referee/internal/code/lang/javascript"
+	"github.com/specreferee/referee/internal/code/lang/python"
+	"github.com/specreferee/referee/internal/code/lang/rust"
+	"github.com/specreferee/referee/internal/code/language"
+	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/testcases"
+)
+
+// All holds the languages in the order in which their toolchains run.
+var All = []language.Language{
+	golang.Language,
+	javascript.Language,
+	javascript.TypeScript,
+	python.Language,
+	rust.Language,
+	java.Language,
+}
+
+func init() {
+	for _, l := range All {
+		syntax.Register(l.Syntax)
+		testcases.Register(l.Syntax.Name, l.Tests)
+		outline.Register(l.Syntax.Name, l.Outline)
+	}
+}

@@ -1,0 +1,57 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/testcases"
+)
+
+type testReader struct{ *testcases.Collector }
+
+// readRust reads the test functions of a file or a module.
+func (c testReader) readRust(block *syntax.Node, parent *testcases.Test) {
+	items, first := block.All(), 0
+	for i, node := range items {
+		if node.Is("attribute_item") {
+			continue
+		}
+		test := &testcases.Test{Parent: parent, IsGroup: node.Is("mod_item"), Tags: testcases.TagsOf(items[first:i], syntax.Decorator)}
+		switch {
+		case test.IsGroup:
+			c.readRust(node.Get("body"), c.AddDeclared(test, node, items[first].Start))
+		case node.Is("function_item") && testcases.HasTag(test.Tags, "test", "rstest", "test_case"):
+			if testcases.HasTag(test.Tags, "ignore") {
+				test.Skip = testcases.AlwaysSkipped
+			} else if testcases.TagHolds(test.Tags, "cfg_attr", "ignore") {
+				test.Skip = testcases.SometimesSkipped
+			}
+			test.Asserts = testcases.HasTag(test.Tags, "should_panic") || node.Get("return_type") != nil && !onlyReturnsOk(node.Get("body"))
+			c.AddDeclared(test, node, items[first].Start)
+		}
+		first = i + 1
+	}
+}
+
+func onlyReturnsOk(body *syntax.Node) bool {
+	return strings.Contains(body.At(len(body.All())-1).String(), "Ok(())")
+}
+
+func isSuiteOf(file, outer []string, isPlaced bool) bool {
+	return slices.Equal(outer, rustModules(file)) || isPlaced && testcases.EndsWith(file, outer)
+}
+
+// rustModules gives the path of a file's module in its crate.
+func rustModules(folders []string) []string {
+	if slices.Contains([]string{"lib", "main", "mod"}, folders[len(folders)-1]) {
+		folders = folders[:len(folders)-1]
+	}
+	if at := slices.Index(folders, "src"); at >= 0 {
+		if folders = folders[at+1:]; len(folders) < 2 || folders[0] != "bin" {
+			return folders
+		}
+		return folders[2:]
+	}
+	return folders[min(slices.Index(folders, "tests")+2, len(folders)):]
+}
