@@ -7,13 +7,11 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // BasicFlow is the id of a use case's main flow.
 const BasicFlow = "basic_flow"
-
-// FoldID gives the form in which ids are compared, without regard to letter case or the sort of hyphen.
-func FoldID(id string) string { return strings.ToUpper(normalID(strings.TrimSpace(id))) }
 
 // Carriers gives, for every extension, the interactions that answer for it:
 // the consumers at its anchor step, else the nearest earlier consumer of the
@@ -25,7 +23,7 @@ func Carriers(src *pb.Source) map[*pb.Extension][]*pb.Interaction {
 	for _, interaction := range src.GetInteractions() {
 		atStep[interaction.GetSourceStep()] = append(atStep[interaction.GetSourceStep()], interaction)
 		if isConsumer(interaction) {
-			flow := FoldID(interaction.GetSourceFlow())
+			flow := ids.Key(interaction.GetSourceFlow())
 			consumers[flow] = append(consumers[flow], interaction)
 		}
 	}
@@ -53,7 +51,7 @@ func carriersAmong(matched []*pb.Interaction, consumers map[string][]*pb.Interac
 	var waiting []*pb.Interaction
 	seen := map[string]bool{}
 	for _, provider := range matched {
-		id := FoldID(provider.GetSourceFlow())
+		id := ids.Key(provider.GetSourceFlow())
 		flow := consumers[id]
 		earlier := sort.Search(len(flow), func(i int) bool { return flow[i].GetSourceStep() >= provider.GetSourceStep() })
 		if earlier > 0 && !seen[id] {

@@ -47,6 +47,9 @@ func startsWithID(text string) bool {
 	return match != nil && match[1] != ""
 }
 
+// inCapitals gives an id or a fixed word without regard to letter case or the sort of hyphen.
+func inCapitals(word string) string { return strings.ToUpper(normalID(strings.TrimSpace(word))) }
+
 func normalID(id string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '‑' || r == '‐' || r == '–' {
@@ -102,7 +105,7 @@ func cutSeparator(text string) (rest string, notes []string, found bool) {
 // isQualityID reports whether an id is that of a non-functional requirement,
 // a success criterion, a story, a test or the like.
 func isQualityID(id string) bool {
-	for part := range strings.FieldsFuncSeq(FoldID(id), func(r rune) bool { return !unicode.IsLetter(r) }) {
+	for part := range strings.FieldsFuncSeq(inCapitals(id), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		if part == "NFR" || part == "NF" || part == "RNF" {
 			return true
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/yamltree"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // fields reads the typed fields of one mapping in a use case. The first fault
@@ -128,10 +129,10 @@ func (f fields) entries(name, noun string) []fields {
 		}
 		id := entry.required("id")
 		entry.owner, entry.id, entry.place = noun, id, 0
-		if line, repeated := firstLine[FoldID(id)]; repeated {
+		if line, repeated := firstLine[ids.Key(id)]; repeated {
 			entry.refuse(item, "repeats the id on line %d; give each %s its own", line, noun)
 		}
-		firstLine[FoldID(id)] = item.Line
+		firstLine[ids.Key(id)] = item.Line
 		entries = append(entries, entry)
 	}
 	return entries

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // CheckGenerable refuses a use case that a contract can be judged against but
@@ -46,7 +47,7 @@ func stepsByFlow(src *pb.Source) map[string]map[int32]bool {
 		for _, step := range flow.GetSteps() {
 			numbers[step.GetNumber()] = true
 		}
-		steps[FoldID(flow.GetId())] = numbers
+		steps[ids.Key(flow.GetId())] = numbers
 	}
 	return steps
 }
@@ -56,7 +57,7 @@ func checkInteraction(interaction *pb.Interaction, steps map[string]map[int32]bo
 	if err := checkID(at, owner, interaction.GetId(), ",; `"); err != nil {
 		return err
 	}
-	numbers, known := steps[FoldID(interaction.GetSourceFlow())]
+	numbers, known := steps[ids.Key(interaction.GetSourceFlow())]
 	if !known {
 		return refusal.At(refusal.SourceInvalid, at, "%s has the source_flow %q, but the use case has no such flow",
 			owner, interaction.GetSourceFlow())

@@ -8,6 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // readRequirements uses the first convention that yields any: FR and REQ ids, whatever ids the requirements
@@ -36,7 +37,7 @@ func (r *featureReader) addStray(c *candidate) {
 	others := r.src.GetRequirements()
 	added := r.addCandidate(c)
 	for _, other := range others {
-		added.Confidence, added.RepeatedId = other.GetConfidence(), added.GetRepeatedId() || FoldID(other.GetId()) == FoldID(c.id)
+		added.Confidence, added.RepeatedId = other.GetConfidence(), added.GetRepeatedId() || ids.Key(other.GetId()) == ids.Key(c.id)
 	}
 }
 
@@ -47,7 +48,7 @@ func (r *featureReader) candidatesOf(wanted func(declaration, *section) bool) []
 }
 
 func isFunctional(d declaration, in *section) bool {
-	return d.functional && (in.topic != topicQualities || strings.Contains(FoldID(d.id), "FR"))
+	return d.functional && (in.topic != topicQualities || strings.Contains(inCapitals(d.id), "FR"))
 }
 
 func isOtherRequirement(d declaration, in *section) bool {
@@ -63,7 +64,7 @@ func (r *featureReader) declare(found []*candidate) {
 	}
 	firsts := map[string]first{}
 	for _, c := range found {
-		earlier, repeated := firsts[FoldID(c.id)]
+		earlier, repeated := firsts[ids.Key(c.id)]
 		elsewhere := c.section.topic != topicRequirements
 		switch {
 		case elsewhere && repeated && (c.form != earlier.form || c.section.topic != earlier.section.topic):
@@ -73,7 +74,7 @@ func (r *featureReader) declare(found []*candidate) {
 		case repeated:
 			r.addCandidate(c).RepeatedId = true
 		default:
-			firsts[FoldID(c.id)] = first{c, r.addCandidate(c)}
+			firsts[ids.Key(c.id)] = first{c, r.addCandidate(c)}
 		}
 	}
 }
@@ -83,9 +84,9 @@ func withoutCitations(found []*candidate) []*candidate {
 	found = filter(found, func(c *candidate) bool { return c != nil && c.standing() > 0 })
 	best := map[string]int{}
 	for _, c := range found {
-		best[FoldID(c.id)] = max(best[FoldID(c.id)], c.standing())
+		best[ids.Key(c.id)] = max(best[ids.Key(c.id)], c.standing())
 	}
-	return filter(found, func(c *candidate) bool { return c.standing() == best[FoldID(c.id)] })
+	return filter(found, func(c *candidate) bool { return c.standing() == best[ids.Key(c.id)] })
 }
 
 // standing is 0 for what is no declaration even if the id has no other.
@@ -134,5 +135,5 @@ func (r *featureReader) own(c *candidate) {
 	} else {
 		r.requirementOf[c.block] = c.id
 	}
-	r.declaredIDs[FoldID(c.id)] = cmp.Or(r.declaredIDs[FoldID(c.id)], c.id)
+	r.declaredIDs[ids.Key(c.id)] = cmp.Or(r.declaredIDs[ids.Key(c.id)], c.id)
 }

@@ -77,7 +77,7 @@ func (l leftovers) index() {
 
 // isNew notes an id, and reports whether it was unknown.
 func (l leftovers) isNew(id string) bool {
-	id = FoldID(id)
+	id = inCapitals(id)
 	known := l.ids[id]
 	for end := len(id); end > 0; end = strings.LastIndexAny(id[:end], ".-") {
 		l.ids[id[:end]] = true

@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // start opens a scenario. The block that it starts in may be nil.
@@ -63,13 +64,13 @@ func (r *featureReader) citedIn(text string) []string {
 	if !strings.ContainsAny(text, "0123456789") {
 		return nil
 	}
-	var ids []string
+	var named []string
 	for _, cited := range citedID().FindAllString(text, -1) {
-		if id, declared := r.declaredIDs[FoldID(cited)]; declared {
-			ids = append(ids, id)
+		if id, declared := r.declaredIDs[ids.Key(cited)]; declared {
+			named = append(named, id)
 		}
 	}
-	return ids
+	return named
 }
 
 func (l *scenarioList) lastStep() *pb.ScenarioStep {

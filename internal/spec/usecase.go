@@ -43,7 +43,7 @@ func readUseCase(path string, root *yamltree.Node) (*pb.Source, error) {
 
 // enumValue makes "use-case" and "Use Case" equal to USE_CASE.
 func enumValue(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(FoldID(text), "-", "_"), " ", "_")
+	return strings.ReplaceAll(strings.ReplaceAll(inCapitals(text), "-", "_"), " ", "_")
 }
 
 func readActors(f fields) []*pb.Actor {
@@ -105,7 +105,7 @@ func readExtension(f fields) *pb.Extension {
 		extension.Outcome = pb.Outcome_OUTCOME_FAILURE
 	case strings.EqualFold(outcome, "success"):
 		extension.Outcome = pb.Outcome_OUTCOME_SUCCESS
-	case FoldID(kind) == "REJOIN" && hasStep:
+	case inCapitals(kind) == "REJOIN" && hasStep:
 		extension.Outcome, extension.RejoinStep = pb.Outcome_OUTCOME_REJOIN, rejoinStep
 	default:
 		f.refuse(f.get("outcome"), "has the outcome %q, which must be failure, success or rejoin:N", outcome)
@@ -122,7 +122,7 @@ func readInteraction(f fields) *pb.Interaction {
 	if inBasicFlow(interaction) {
 		interaction.SourceFlow = BasicFlow
 	}
-	switch role := f.required("actor_role"); FoldID(role) {
+	switch role := f.required("actor_role"); inCapitals(role) {
 	case "CONSUMER":
 		interaction.ActorRole = pb.ActorRole_ACTOR_ROLE_CONSUMER
 	case "PROVIDER":

@@ -100,7 +100,7 @@ func TestUnusableBaseIsRefused(t *testing.T) {
 func TestPathsStayInsideTheCodeBase(t *testing.T) {
 	code := open(t, filepath.Join(testenv.NewTree(t, "secret.go", "package s", "app/a.go", "package a").Dir, "app"), codebase.Options{})
 	expect(t, []string{code.Relative("web", "../a.go"), code.Relative(".", filepath.Join(code.Dir, "b", "c")), code.Relative(".", "../secret.go")}, "a.go b/c ")
-	if code.Parse("../secret.go").Unavailable == "" || code.Parse("a.go").Go == nil {
+	if code.Parse("../secret.go").Unavailable == "" || code.Parse("a.go").Native == nil {
 		t.Error("only a.go may be read")
 	}
 }

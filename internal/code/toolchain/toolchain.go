@@ -6,6 +6,8 @@ import (
 	"context"
 	"slices"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
@@ -75,6 +77,17 @@ const (
 	Failed
 	Skipped
 )
+
+// Proto gives the status as a report has it.
+func (s TestStatus) Proto() pb.Status {
+	switch s {
+	case Passed:
+		return pb.Status_STATUS_PASS
+	case Failed:
+		return pb.Status_STATUS_FAIL
+	}
+	return pb.Status_STATUS_SKIP
+}
 
 // TestResult is one test that the runner reported.
 type TestResult struct {

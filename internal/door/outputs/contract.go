@@ -20,7 +20,7 @@ func CheckDraft(path string, force bool) error {
 
 // CheckCopy refuses to save a contract with a model's steps over a person's work.
 func CheckCopy(path string, force bool) error {
-	return checkContract(path, force, contract.IsUneditedCopy)
+	return checkContract(path, force, behaviordoc.IsUneditedCopy)
 }
 
 func checkContract(path string, force bool, isUnedited func(text string) bool) error {
@@ -32,7 +32,7 @@ func checkContract(path string, force bool, isUnedited func(text string) bool) e
 
 // SaveCopy writes the copy of a contract into which a model has drafted steps.
 func SaveCopy(ctx context.Context, path string, original, assisted *pb.Document, force bool) error {
-	text, err := contract.AssistedCopy(ctx, original, assisted)
+	text, err := behaviordoc.AssistedCopy(ctx, original, assisted)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
 
@@ -35,12 +35,12 @@ func (m *Model) pin(src *pb.Source, proposals []proposal, told *notices) (kept i
 	requirements, answered := map[string]*pb.Requirement{}, map[*pb.Requirement]bool{}
 	for _, requirement := range src.GetRequirements() {
 		if !requirement.GetRepeatedId() {
-			requirements[spec.FoldID(requirement.GetId())] = requirement
+			requirements[ids.Key(requirement.GetId())] = requirement
 		}
 	}
 	room := mostOperationsInAll
 	for _, p := range proposals {
-		requirement := requirements[spec.FoldID(p.Requirement)]
+		requirement := requirements[ids.Key(p.Requirement)]
 		if requirement == nil {
 			told.drop(m.quote(p.Requirement, 60), nil, "the source has no such requirement")
 			continue

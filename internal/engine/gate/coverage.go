@@ -10,9 +10,15 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
+
+var coverageCheck = check.Check[*job]{
+	Step: "4", ID: "coverage", Title: "Coverage", Run: checkCoverage,
+	Needs: []string{buildID, testsID}, Facts: []check.Fact{facts.Stubs},
+}
 
 var coverageLow = rules.Error("coverage.low", "Total coverage is below the threshold, and so is this file's.",
 	"Code that no test runs can break unseen. Add tests, starting with the files that have the most uncovered code.")
@@ -70,8 +76,8 @@ func (j *job) coveredFiles(tested outcomes) []toolchain.FileCoverage {
 	byPath := map[string]toolchain.FileCoverage{}
 	for _, o := range tested {
 		for _, file := range o.Coverage {
-			source, _ := j.scan().file(file.Path)
-			if known, ok := byPath[file.Path]; j.code.Has(file.Path) && source.generator == "" && !source.test && (!ok || file.Covered > known.Covered) {
+			source := cmp.Or(j.facts.File(file.Path), &facts.File{})
+			if known, ok := byPath[file.Path]; j.code.Has(file.Path) && source.Generator == "" && !source.IsTest && (!ok || file.Covered > known.Covered) {
 				byPath[file.Path] = file
 			}
 		}
@@ -82,24 +88,24 @@ func (j *job) coveredFiles(tested outcomes) []toolchain.FileCoverage {
 // accountForUnmeasured names the code in scope that no report has. A toolchain counts what no test loads as uncovered, so there
 // the project's own settings left it out. A configured command may not, so its figure is in doubt if those lines could sink it.
 func (j *job) accountForUnmeasured(pass *check.Pass, files []toolchain.FileCoverage, couldSink func(lines int) bool) {
-	isMeasured, support := map[string]bool{}, stubs.Support(j.scan().stubs())
+	isMeasured, support := map[string]bool{}, stubs.Support(facts.Stubs.All(j.facts))
 	for _, file := range files {
 		isMeasured[file.Path] = true
 	}
-	var unmeasured []scanned
+	var unmeasured []*facts.File
 	lines := 0
 	for _, file := range j.inScope() {
 		switch {
-		case isMeasured[file.path]:
-			pass.Judged(check.FileItem(file.path))
-		case file.test || support[file.path] || file.leaveOutIfGenerated(pass):
-		case file.stubs.HasFunctions() || file.foreign != "" || file.unavailable != "":
-			unmeasured, lines = append(unmeasured, file), lines+file.lines
+		case isMeasured[file.Path]:
+			pass.Judged(check.FileItem(file.Path))
+		case file.IsTest || support[file.Path] || leaveOutIfGenerated(pass, file):
+		case facts.Stubs.Of(file).HasFunctions() || file.Foreign != "" || file.Unavailable != "":
+			unmeasured, lines = append(unmeasured, file), lines+file.Lines
 		}
 	}
 	const cause, remedy = "no coverage report measures it", "Have the tests load and measure it. " + codebase.HowToExclude
 	for _, file := range unmeasured {
-		if item := check.FileItem(file.path); couldSink(lines) {
+		if item := check.FileItem(file.Path); couldSink(lines) {
 			pass.Unread(item, pb.Reason_REASON_PREREQUISITE, cause, remedy)
 		} else if j.code.Change != nil {
 			pass.Forgone(item, pb.Reason_REASON_PREREQUISITE, cause, remedy)

@@ -10,6 +10,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/parity"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
@@ -84,7 +85,7 @@ func judgeSource(t *testing.T, code *codebase.Codebase, criteria *acceptance.Cri
 		}
 		bodies := listOf(stubs.Scan(file))
 		stubs.CheckKeywords(pass, code, bodies)
-		stubs.CheckBodies(pass, code, bodies, criteria.Cite(listOf(criteria.Scan(file))))
+		stubs.CheckBodies(pass, code, bodies, criteria.Cite(links.Gather(listOf(criteria.Linker().Scan(file)))))
 		return errors.Join(
 			testcases.CheckHygiene(t.Context(), pass, code, listOf(testcases.Scan(file))),
 			migrations.Check(t.Context(), pass, code, listOf(migrations.Scan(file))),

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/heap"
@@ -16,6 +15,8 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/engine/gate/acceptance"
 	"github.com/specreferee/referee/internal/engine/gate/migrations"
@@ -36,10 +37,10 @@ type job struct {
 	chosen   map[string]bool
 	criteria *acceptance.Criteria
 	tools    *tools
-	// scan reads the source files, once, for whichever check asks first.
-	scan    func() *scan
-	waivers waiverLog
-	tests   []*pb.TestOutcome
+	facts    *facts.Store
+	links    func() links.Links
+	waivers  waiverLog
+	tests    []*pb.TestOutcome
 	// tree is the files as the run found them.
 	tree *codebase.Tree
 }
@@ -67,8 +68,7 @@ func Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) 
 	}
 	defer temporary.Remove()
 	j.tools = newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
-	j.scan = sync.OnceValue(func() *scan { return scanFiles(ctx, j) })
-
+	j.readFacts(ctx)
 	j.tree = codebase.ReadTree(ctx, j.code.Dir)
 	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)
 	if err != nil {
@@ -125,7 +125,7 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	}
 	j.code.Exclude(j.settings.file, j.settings.Exclude)
 	j.code.Exclude("the request", j.request.GetExclude())
-	if j.chosen[acceptanceID] {
+	if j.chosen[acceptanceCheck.ID] {
 		j.criteria, err = acceptance.Load(ctx, j.code, acceptance.Choice{File: j.request.GetAcceptance(), Spec: j.request.GetSpec()})
 	}
 	return err

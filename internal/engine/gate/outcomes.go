@@ -122,3 +122,20 @@ func (o outcome) finding(problem toolchain.Problem, remedy string) *pb.Finding {
 		Fingerprint: strings.Join(strings.FieldsFunc(problem.Message, unicode.IsDigit), ""),
 	}
 }
+
+// reportErrors gives a count of them for the evidence, if there are any.
+func (all outcomes) reportErrors(pass *check.Pass, rule check.Rule, remedy string) string {
+	count := 0
+	for _, o := range all {
+		for _, problem := range o.Problems {
+			if !problem.Warning {
+				count++
+				pass.Report(rule, o.finding(problem, remedy))
+			}
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return check.Count(count, "error")
+}

@@ -4,44 +4,42 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/stubs"
+	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/engine/gate/acceptance"
+	"github.com/specreferee/referee/internal/engine/gate/migrations"
 )
 
+// The ids that other checks refer to.
 const (
-	buildID        = "build"
-	testsID        = "tests"
-	lintID         = "lint"
-	coverageID     = "coverage"
-	fileSizeID     = "file-size"
-	stubKeywordsID = "stub-keywords"
-	stubBodiesID   = "stub-bodies"
-	smokeID        = "smoke"
-	parityID       = "contract-parity"
-	acceptanceID   = "acceptance"
-	migrationsID   = "migrations"
+	buildID    = "build"
+	testsID    = "tests"
+	lintID     = "lint"
+	smokeID    = "smoke"
+	fileSizeID = "file-size"
 )
 
 func catalogue() []check.Check[*job] {
 	return []check.Check[*job]{
-		{Step: "1", ID: buildID, Title: "Build", Run: checkBuild},
-		{Step: "2", ID: testsID, Title: "Tests", Run: checkTests},
-		{Step: "3", ID: lintID, Title: "Lint", Run: checkLint},
-		{Step: "4", ID: coverageID, Title: "Coverage", Run: checkCoverage},
-		{Step: "5", ID: fileSizeID, Title: "File size", Run: checkFileSize},
-		{Step: "6a-L1", ID: stubKeywordsID, Title: "Stub keywords", Run: checkStubKeywords},
-		{Step: "6a-L2", ID: stubBodiesID, Title: "Stub bodies", Run: checkStubBodies},
-		{Step: "6b", ID: smokeID, Title: "Smoke", Run: checkSmoke},
-		{Step: "6c", ID: parityID, Title: "Contract parity", Run: checkParity},
-		{Step: "7", ID: acceptanceID, Title: "Acceptance", Run: checkAcceptance},
-		{Step: "8", ID: migrationsID, Title: "Migrations", Run: checkMigrations},
+		buildCheck, testsCheck, lintCheck, coverageCheck, fileSizeCheck, stubKeywordsCheck, stubBodiesCheck, smokeCheck, parityCheck,
+		acceptanceCheck, migrationsCheck,
 	}
 }
 
-// needs holds the checks whose commands a check cannot do without.
-var needs = map[string][]string{testsID: {buildID}, lintID: {buildID}, coverageID: {buildID, testsID}, smokeID: {buildID}}
+var rules check.RuleSet
+
+// Rules lists every rule that the gate reports by.
+func Rules() []check.Rule {
+	return slices.Concat(rules, testcases.Rules(), stubs.Rules(), parity.Rules(), acceptance.Rules(), migrations.Rules())
+}
 
 // CheckIDs lists the ids that a caller may choose from.
 func CheckIDs() []string {
@@ -68,7 +66,7 @@ func choose(only, skip []string) (map[string]bool, error) {
 			delete(chosen, id)
 			continue
 		}
-		for _, needed := range append([]string{id}, needs[id]...) {
+		for _, needed := range append([]string{id}, catalogue()[slices.Index(ids, id)].Needs...) {
 			chosen[needed] = true
 		}
 	}
@@ -76,6 +74,19 @@ func choose(only, skip []string) (map[string]bool, error) {
 		return nil, refusal.At(refusal.RequestInvalid, nil, "every check is left out, so there is nothing to judge")
 	}
 	return chosen, nil
+}
+
+// readFacts prepares the facts that the chosen checks name. They are read when the first check asks.
+func (j *job) readFacts(ctx context.Context) {
+	marks := facts.Define("marks", j.criteria.Linker().Scan)
+	kinds := []check.Fact{waiverFacts, marks}
+	for _, c := range catalogue() {
+		if j.chosen[c.ID] {
+			kinds = append(kinds, c.Facts...)
+		}
+	}
+	j.facts = facts.NewStore(ctx, j.code, kinds)
+	j.links = sync.OnceValue(func() links.Links { return links.Gather(marks.All(j.facts)) })
 }
 
 func (j *job) plan() []check.Check[*job] {
@@ -87,7 +98,9 @@ func (j *job) plan() []check.Check[*job] {
 				return nil
 			}
 			err := c.Run(ctx, pass, j)
-			j.applyWaivers(pass, c.ID)
+			if c.Waivable {
+				j.applyWaivers(pass, c.ID)
+			}
 			pass.Revise(unskipIfWarned)
 			return err
 		}

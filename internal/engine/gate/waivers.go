@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -21,9 +22,6 @@ var (
 )
 
 const waiverMark = "referee:ignore"
-
-// What a tool found is that tool's to waive, and a gap in acceptance nobody's.
-var waivable = []string{testsID, fileSizeID, stubKeywordsID, stubBodiesID, parityID, migrationsID}
 
 // waiver is a comment that sets one finding aside.
 type waiver struct {
@@ -47,6 +45,13 @@ func parseWaiver(path string, line int, comment string) *waiver {
 	rule, reason, _ := strings.Cut(strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSpace(rest), "*/")), " "), " ")
 	return &waiver{path: path, line: line, rule: strings.Clone(strings.TrimRight(rule, ":")), reason: strings.Clone(strings.Trim(reason, "-: "))}
 }
+
+var waiverFacts = facts.DefineOnText("waivers", func(file *syntax.File) *[]*waiver {
+	if file.Unavailable != "" || file.Language == "" {
+		return new(waiversInText(file.Path, file.Text))
+	}
+	return new(waiversIn(file))
+})
 
 func waiversIn(file *syntax.File) []*waiver {
 	if !strings.Contains(file.Text, waiverMark) {
@@ -91,8 +96,8 @@ func (w *waiver) covers(checkID string, finding *pb.Finding) bool {
 }
 
 func (j *job) waiversOf(path string) []*waiver {
-	if file, ok := j.scan().file(path); ok {
-		return file.waivers
+	if file := j.facts.File(path); file != nil && waiverFacts.Of(file) != nil {
+		return *waiverFacts.Of(file)
 	}
 	text, _ := j.code.Read(path) // What cannot be read waives nothing.
 	return waiversInText(path, text)
@@ -115,9 +120,6 @@ func byLine(waivers []*waiver, checkID string) map[int][]*waiver {
 }
 
 func (j *job) applyWaivers(pass *check.Pass, checkID string) {
-	if !slices.Contains(waivable, checkID) {
-		return
-	}
 	pass.Revise(func(result *pb.CheckResult) {
 		byPath, used := map[string]map[int][]*waiver{}, map[*waiver]bool{}
 		for i, finding := range result.GetFindings() {
@@ -154,8 +156,8 @@ func (j *job) waive(w *waiver, finding *pb.Finding) *pb.Finding {
 // idleWaivers points out the waivers in scope that did nothing. With checks
 // left out, it cannot tell whether one would have.
 func (j *job) idleWaivers() []*pb.Finding {
-	allRan := !slices.ContainsFunc(waivable, func(id string) bool { return !j.chosen[id] })
-	if !slices.ContainsFunc(waivable, func(id string) bool { return j.chosen[id] }) {
+	allRan := !slices.ContainsFunc(catalogue(), func(c check.Check[*job]) bool { return c.Waivable && !j.chosen[c.ID] })
+	if !slices.ContainsFunc(catalogue(), func(c check.Check[*job]) bool { return c.Waivable && j.chosen[c.ID] }) {
 		return nil
 	}
 	used := map[*waiver]bool{}
@@ -163,8 +165,8 @@ func (j *job) idleWaivers() []*pb.Finding {
 		used[w] = true
 	}
 	var notices []*pb.Finding
-	for _, file := range j.scan().files {
-		for _, w := range file.waivers {
+	for _, file := range j.facts.Files() {
+		for _, w := range j.waiversOf(file.Path) {
 			notice := &pb.Finding{Subjects: []string{w.rule}, Location: &pb.Location{Path: w.path, Line: int32(w.line)}}
 			switch {
 			case used[w] || !j.code.InScope(w.path):

@@ -82,14 +82,18 @@ func (j *job) accountForCode(pass *check.Pass) {
 			pass.LeftOut(item, omission.Reason, omission.Cause)
 		}
 	}
-	for _, file := range j.scan.files {
-		switch item := check.FileItem(file.path); file.reason {
-		case pb.Reason_REASON_UNSPECIFIED:
-			pass.Judged(item)
-		case pb.Reason_REASON_GENERATED:
-			pass.LeftOut(item, file.reason, file.cause)
+	for _, file := range j.scan.facts.Files() {
+		switch item := check.FileItem(file.Path); {
+		case file.Generator != "":
+			pass.LeftOut(item, pb.Reason_REASON_GENERATED, file.Generator)
+		case file.Foreign != "":
+			pass.Forgone(item, pb.Reason_REASON_LANGUAGE, "Referee does not parse "+file.Foreign, howToExclude)
+		case file.Unavailable != "":
+			pass.Forgone(item, pb.Reason_REASON_UNREADABLE, file.Unavailable, howToExclude)
+		case file.ErrorLine > 0:
+			pass.Forgone(item, pb.Reason_REASON_MALFORMED, fmt.Sprintf("line %d cannot be parsed", file.ErrorLine), howToExclude)
 		default:
-			pass.Forgone(item, file.reason, file.cause, howToExclude)
+			pass.Judged(item)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -62,7 +62,7 @@ type owners struct {
 func newOwners(sources []*source) *owners {
 	o := &owners{map[string]*source{}, map[string][]*source{}, map[string][]*source{}, map[[2]string][]*source{}}
 	for _, s := range slices.Backward(sources) {
-		o.useCases[spec.FoldID(s.GetId())] = s
+		o.useCases[ids.Key(s.GetId())] = s
 	}
 	for _, s := range sources {
 		if s.isUseCase() {
@@ -82,7 +82,7 @@ func newOwners(sources []*source) *owners {
 func (o *owners) of(c *contract) *source {
 	info := c.Root.Get("info")
 	if useCase := info.Get("x-source-use-case").Text(); useCase != "" {
-		return o.useCases[spec.FoldID(useCase)]
+		return o.useCases[ids.Key(useCase)]
 	}
 	named := openapi.CleanPath(info.Get("x-source-spec").Text())
 	for folder := c.path; folder != path.Dir(folder); {

@@ -12,6 +12,8 @@ import (
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -154,9 +156,14 @@ func (j *job) discover(ctx context.Context) error {
 		return cmp.Or(append(j.unreadSources(), ctx.Err(), none)...)
 	}
 	for _, r := range j.rows {
-		key := idKey(r.GetId())
+		key := ids.Key(r.GetId())
 		j.byID[key] = append(j.byID[key], r)
 	}
+	var specs []*links.Spec
+	for _, s := range j.sources {
+		specs = append(specs, &s.linked)
+	}
+	j.linker = links.New(specs)
 	j.bySource = newNamer(j.byID, func(r *row) []string { return []string{r.source.name()} })
 	j.findContracts(ctx)
 	return ctx.Err()

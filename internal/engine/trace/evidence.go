@@ -9,7 +9,9 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 var (
@@ -40,36 +42,20 @@ func (j *job) outcomes() outcomes {
 	return all
 }
 
-// testsByRow gives each row the tests that name it, and the ids that a test names without saying whose.
-func (j *job) testsByRow() (byRow map[*row][]namingTest, ambiguous map[string]bool) {
-	byRow, ambiguous = map[*row][]namingTest{}, map[string]bool{}
-	files := map[string]*passage{}
-	for key := range j.byID {
-		for _, test := range j.scan.tests[key] {
-			name := test.file.Path
-			if files[name] == nil {
-				files[name] = &passage{namer: j.bySource, read: func() string {
-					text, _ := j.code.Read(name) // It was read a moment ago.
-					return text
-				}}
-			}
-			r := j.bySource.meant(key, j.bySource.passage(test.text), j.bySource.passage(name), files[name])
-			byRow[r], ambiguous[key] = append(byRow[r], test), ambiguous[key] || r == nil
-		}
-	}
-	return byRow, ambiguous
-}
-
 func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 	reported := j.outcomes()
-	tests, ambiguous := j.testsByRow()
 	for _, r := range j.rows {
-		for _, test := range tests[r] {
-			j.judgeTest(pass, r, test, reported)
+		sure, unsure := j.scan.links.Of(&r.source.linked, r.names...)
+		for _, mark := range links.Distinct(sure) {
+			if mark.Test != nil {
+				j.judgeTest(pass, r, mark, reported)
+			}
 		}
-		if len(r.Tests.GetEvidence()) == 0 && ambiguous[idKey(r.GetId())] {
+		switch {
+		case len(r.Tests.GetEvidence()) > 0:
+		case slices.ContainsFunc(unsure, func(mark links.Mark) bool { return mark.Test != nil }):
 			note(r.Tests, notChecked, nil, "other specs have this id too, and no test or test file names only %s", r.source.name())
-		} else if len(r.Tests.GetEvidence()) == 0 {
+		default:
 			note(r.Tests, notChecked, nil, "no test names it")
 		}
 	}
@@ -79,35 +65,21 @@ func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 	return nil
 }
 
-func (j *job) judgeTest(pass *check.Pass, r *row, test namingTest, reported outcomes) {
-	seen := map[pb.Status]bool{}
-	for _, status := range reported.of(test.file, test.Test) {
-		seen[status] = true
-	}
-	// Go passes a test all of whose subtests were skipped.
-	isHollow := len(test.Children) > 0 && !slices.ContainsFunc(test.Children, func(child *testcases.Test) bool {
-		return child.Skip != testcases.AlwaysSkipped && !slices.Equal(reported.of(test.file, child), []pb.Status{pb.Status_STATUS_SKIP})
-	})
-	name, flaw := test.file.FullName(test.Test), ""
-	switch {
-	case seen[pb.Status_STATUS_FAIL]:
-		flaw = "failed"
-	case test.Skip == testcases.AlwaysSkipped || seen[pb.Status_STATUS_SKIP] && !seen[pb.Status_STATUS_PASS]:
-		flaw = "is skipped"
-	case !test.Asserts:
-		flaw = "asserts nothing"
-	case isHollow:
-		note(r.Tests, notChecked, test.location(), "%s ran none of its subtests", name)
-	case seen[pb.Status_STATUS_PASS]:
-		note(r.Tests, holds, test.location(), "%s passed", name)
-	case j.gates.whyNone("gate") != "":
-		note(r.Tests, notChecked, test.location(), "%s has no result; %s", name, j.gates.whyNone("gate"))
+func (j *job) judgeTest(pass *check.Pass, r *row, mark links.Mark, reported outcomes) {
+	name, at := mark.File.FullName(mark.Test), &pb.Location{Path: mark.Path, Line: int32(mark.Test.Line), EndLine: int32(mark.Test.EndLine)}
+	switch standing := links.Weigh(mark.Test, func(test *testcases.Test) []pb.Status { return reported.of(mark.File, test) }); {
+	case standing == links.Passed:
+		note(r.Tests, holds, at, "%s %s", name, standing)
+	case standing == links.RanNoSubtest:
+		note(r.Tests, notChecked, at, "%s %s", name, standing)
+	case standing == links.NoResult && j.gates.whyNone("gate") != "":
+		note(r.Tests, notChecked, at, "%s has no result; %s", name, j.gates.whyNone("gate"))
+	case standing == links.NoResult:
+		note(r.Tests, notChecked, at, "%s has no result in the gate report", name)
 	default:
-		note(r.Tests, notChecked, test.location(), "%s has no result in the gate report", name)
-	}
-	if flaw != "" {
-		note(r.Tests, broken, test.location(), "%s %s", name, flaw)
-		pass.Report(testBroken, r.finding(test.location(), fmt.Sprintf("The test %s, which names %s, %s.", name, r.GetId(), flaw), "Make it run, assert and pass.", name))
+		note(r.Tests, broken, at, "%s %s", name, standing)
+		message := fmt.Sprintf("The test %s, which names %s, %s.", name, r.GetId(), standing)
+		pass.Report(testBroken, r.finding(at, message, "Make it run, assert and pass.", name))
 	}
 }
 
@@ -138,7 +110,7 @@ func (j *job) observations() map[*row][]observation {
 		for _, clause := range report.GetBehavior().GetClauses() {
 			sources, routes := bySource.passage(clause.GetText()), byRoute.passage(clause.GetText())
 			for _, id := range clause.GetRequirementIds() {
-				r := cmp.Or(bySource.meant(idKey(id), sources, sourcesInWhole), byRoute.meant(idKey(id), routes, routesInWhole))
+				r := cmp.Or(bySource.meant(ids.Key(id), sources, sourcesInWhole), byRoute.meant(ids.Key(id), routes, routesInWhole))
 				byRow[r] = append(byRow[r], observation{clause, results[clause.GetId()], report.stale != ""})
 			}
 		}

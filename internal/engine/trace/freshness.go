@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
@@ -23,8 +24,7 @@ func checkFreshness(_ context.Context, pass *check.Pass, j *job) error {
 	for _, s := range j.sources {
 		known := map[string]bool{}
 		for _, r := range s.rows {
-			kind, _, _ := strings.Cut(idKey(r.GetId()), "-")
-			known[idKey(r.GetId())], known[kind] = true, true
+			known[ids.Key(r.GetId())], known[ids.Family(r.GetId())] = true, true
 		}
 		for _, c := range s.contracts {
 			if c.owners > 1 {
@@ -73,8 +73,7 @@ func reportGone(pass *check.Pass, s *source, c *contract, known map[string]bool,
 	}
 	for _, id := range slices.Sorted(maps.Keys(places)) {
 		// An operation may also cite a story or a criterion, which is no row.
-		kind, _, _ := strings.Cut(idKey(id), "-")
-		if !known[idKey(id)] && (known[kind] || digests[id] != "") {
+		if !known[ids.Key(id)] && (known[ids.Family(id)] || digests[id] != "") {
 			pass.Report(contractStale, &pb.Finding{
 				Message: fmt.Sprintf("The contract has %s, and %s does not.", id, s.GetPath()), Remedy: regenerate, Subjects: []string{id}, Location: places[id],
 			})

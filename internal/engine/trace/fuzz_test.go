@@ -8,20 +8,14 @@ import (
 	"github.com/specreferee/referee/internal/base/markdown"
 )
 
-// FuzzReaders reads one text as a list of tasks, and as a test that names ids.
-func FuzzReaders(f *testing.F) {
+// FuzzTasks reads a text as a list of tasks.
+func FuzzTasks(f *testing.F) {
 	for _, text := range []string{
 		"- [x] T001 [P] Create `src/order.go`, then move a/b.py to c/d.py (FR-007)\n  - [X] **1.2** Delete old.ts\n- [ ] T3 Add x.go",
-		"func TestFR007creates // covers test_fr_007, REQ-AUTH-1.2a and int32",
 	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, key := range slices.Concat(idsIn(text, true), idsIn(text, false)) {
-			if key == "" || idKey(strings.ToUpper(key)) != key {
-				t.Errorf("%q is not the key of its own id", key)
-			}
-		}
 		blocks, err := markdown.Parse(t.Context(), "tasks.md", text)
 		if err != nil {
 			return

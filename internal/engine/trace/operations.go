@@ -10,6 +10,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -67,8 +68,8 @@ func (j *job) indexOf(s *source) *index {
 		}
 		for _, entry := range c.Root.Get("x-domain-rules").Items() {
 			for _, id := range entry.Get("fr_id").IDs() {
-				if c.owners == 1 || len(j.byID[idKey(id)]) == 1 {
-					x.rules[idKey(id)] = entry.Location()
+				if c.owners == 1 || len(j.byID[ids.Key(id)]) == 1 {
+					x.rules[ids.Key(id)] = entry.Location()
 				}
 			}
 		}
@@ -78,18 +79,18 @@ func (j *job) indexOf(s *source) *index {
 
 func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation) {
 	prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
-	var ids []string
+	var keys []string
 	for _, id := range annotations(operation) {
-		ids = append(ids, idKey(id))
+		keys = append(keys, ids.Key(id))
 	}
-	if ids == nil {
+	if keys == nil {
 		resource := resourceOf(operation.Model.GetPath())
-		ids, x.byResource[resource] = idsIn(prose, false), append(x.byResource[resource], operation)
+		keys, x.byResource[resource] = j.linker.KeysIn(prose), append(x.byResource[resource], operation)
 		method := methodKey(operation.Model.GetMethod())
 		x.loose[method] = append(x.loose[method], letters(operation.Model.GetPath()+operation.Model.GetSummary()+operation.Get("operationId").Text()))
 	}
 	around := j.bySource.passage(prose)
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		owner := s
 		if c.owners > 1 { // An id may then be any one's.
 			r := j.bySource.meant(id, around)
@@ -130,7 +131,7 @@ func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
 func (x *index) link(pass *check.Pass, r *row) {
 	pin := r.reading.Requirement.GetPin()
 	isPinned := pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == ""
-	r.operations = slices.Clone(x.byID[r.source][idKey(r.GetId())])
+	r.operations = slices.Clone(x.byID[r.source][ids.Key(r.GetId())])
 	for _, route := range r.reading.Routes {
 		found := x.byRoute[routeKey(route.Method, route.Path)]
 		switch {
@@ -146,7 +147,7 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
 	}
 	pass.Judged(r.item())
-	switch rule := x.rules[idKey(r.GetId())]; {
+	switch rule := x.rules[ids.Key(r.GetId())]; {
 	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:
 		r.isEndpoint = true
 	case r.reading.Requirement != nil && r.reading.Standing() == infer.Unread:
@@ -162,8 +163,8 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, notNeeded, nil, "the project has no HTTP interface")
 	case x.isUnread:
 		note(r.Operation, notChecked, nil, "a contract could not be read")
-	case x.shared[idKey(r.GetId())] != nil:
-		operation := x.shared[idKey(r.GetId())]
+	case x.shared[ids.Key(r.GetId())] != nil:
+		operation := x.shared[ids.Key(r.GetId())]
 		note(r.Operation, notChecked, operation.Model.GetLocation(), "%s has this id, and so do other specs; a pin would link it", operation.Route())
 	case x.suggest(pass, r):
 	case !isPinned && r.isGuess():

@@ -9,9 +9,11 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/parity"
 	"github.com/specreferee/referee/internal/spec"
 	"github.com/specreferee/referee/internal/spec/datamodel"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -24,12 +26,16 @@ type source struct {
 	rows      []*row
 	contracts []*contract
 	dataModel *pb.Document
+	// linked is the source as the linker knows it.
+	linked links.Spec
 }
 
 // row is a requirement or an interaction, with what has been linked to it so far.
 type row struct {
 	*pb.TraceRow
 	source *source
+	// names holds its id and those of its stories' scenarios, by any of which a test may name it.
+	names []string
 	// reading is empty for an interaction.
 	reading    infer.Reading
 	isEndpoint bool
@@ -107,7 +113,25 @@ func (j *job) readSource(ctx context.Context, name string) (*source, error) {
 		r := s.addRow(interaction.GetId(), interaction.GetRequestDescription(), interaction.GetLocation())
 		r.isEndpoint = interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER
 	}
+	s.nameRows()
 	return s, nil
+}
+
+func (s *source) nameRows() {
+	scenarios := map[string][]string{}
+	for _, scenario := range links.Scenarios(s.Source) {
+		for _, id := range scenario.GetRequirementIds() {
+			// Outside a story, a scenario's number changes with each one that is added above it.
+			if scenario.GetStoryId() != "" {
+				scenarios[ids.Key(id)] = append(scenarios[ids.Key(id)], scenario.ID)
+			}
+		}
+	}
+	s.linked.Names = []string{s.name()}
+	for _, r := range s.rows {
+		r.names = append([]string{r.GetId()}, scenarios[ids.Key(r.GetId())]...)
+		s.linked.IDs = append(s.linked.IDs, r.names...)
+	}
 }
 
 func (s *source) addRow(id, text string, at *pb.Location) *row {

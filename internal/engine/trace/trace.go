@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/links"
 )
 
 // job is what the checks of one trace share.
@@ -24,8 +25,9 @@ type job struct {
 	scan            *scan
 	gates, behavior reports
 	stamp           *pb.Tree
-	// byID holds the rows that have each id, in the form of idKey.
-	byID map[string][]*row
+	// byID holds the rows that have each id, by its key.
+	byID   map[string][]*row
+	linker *links.Linker
 	// bySource tells apart the rows of one id by the names of their sources.
 	bySource        *namer
 	untraced        []untraced
@@ -55,8 +57,9 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 		j.stamp = tree.Stamp()
 		j.sortReports(request.GetReports(), tree)
 	})
-	readers.Go(func() { j.scan = scanCode(ctx, j.code) })
-	err = j.discover(ctx)
+	if err = j.discover(ctx); err == nil {
+		j.scan = j.scanCode(ctx)
+	}
 	if readers.Wait(); err != nil {
 		return nil, err
 	}

@@ -119,3 +119,16 @@ func TestRulesAreTheTraces(t *testing.T) {
 		}
 	}
 }
+
+func TestATestOfAStorysScenarioCountsForTheRequirementThatItCites(t *testing.T) {
+	const story = "\n## User Scenarios\n\n### User Story 1 - Look\n\n1. **Given** an order, **When** I list them, **Then** I see it (FR-010)\n"
+	for comment, cell := range map[string]string{"US1-1": "+", "US1-2": "?"} {
+		tree := project(t, specPath, specHead+creates+lists+story, "main_test.go", swap(goTests, "FR-010", comment))
+		expect(t, run(t, tree, evidence()...), "+++++ +++"+cell+"+")
+	}
+}
+
+func TestAnIDInATestsBodyCounts(t *testing.T) {
+	tests := swap(swap(goTests, "FR-010", "it"), "not listed", "FR-010 is not met")
+	expect(t, run(t, project(t, "main_test.go", tests), evidence()...), "+++++ +++++")
+}

@@ -7,6 +7,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -90,7 +91,7 @@ func accountForSource(pass *check.Pass, j *job) {
 // accountForReading takes the contract's word for a rule, unless generation listed it only because it could not read it.
 func accountForReading(pass *check.Pass, j *job, reading infer.Reading) {
 	item := itemOf(reading.Requirement)
-	isMarked, _ := j.documented[spec.FoldID(reading.Requirement.GetId())].Get("unread").Bool()
+	isMarked, _ := j.documented[ids.Key(reading.Requirement.GetId())].Get("unread").Bool()
 	switch {
 	case !isMarked || reading.Standing() != infer.Unread || j.isEndpoint(reading):
 		pass.Judged(item)

@@ -8,6 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
@@ -56,14 +57,14 @@ func checkFailureExtensions(pass *check.Pass, j *job) {
 }
 
 func findExtension(j *job, responses *errorResponses, extension *pb.Extension, carriers []*pb.Interaction) (best sighting) {
-	isIt := func(id string) bool { return spec.FoldID(id) == spec.FoldID(extension.GetId()) }
+	isIt := func(id string) bool { return ids.Key(id) == ids.Key(extension.GetId()) }
 	present := 0
 	for _, carrier := range carriers {
 		if carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
 			operations := j.operationsNaming(carrier.GetId())
 			present += len(operations)
 			best = best.or(responses.forExtension(extension.GetId(), carrier, operations))
-		} else if entry, ok := j.documented[spec.FoldID(carrier.GetId())]; ok {
+		} else if entry, ok := j.documented[ids.Key(carrier.GetId())]; ok {
 			if present++; slices.ContainsFunc(entry.Get("x-source-extension").IDs(), isIt) {
 				return sighting{state: carried}
 			}
@@ -87,7 +88,7 @@ func reportUncarried(pass *check.Pass, j *job, extension *pb.Extension, carriers
 		return
 	}
 	for _, carrier := range carriers {
-		entry, isInternal := j.documented[spec.FoldID(carrier.GetId())]
+		entry, isInternal := j.documented[ids.Key(carrier.GetId())]
 		if operations := j.operationsNaming(carrier.GetId()); len(operations) > 0 && carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
 			finding.Message = fmt.Sprintf("%s has no error response on %s.", failure, operations[0].Route())
 			finding.Remedy = fmt.Sprintf("Add a %d response there with x-source-extension: %s and the schema %s.", status, id, errorResponseRef)

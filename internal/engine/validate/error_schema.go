@@ -7,7 +7,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/yamltree"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -82,7 +82,7 @@ func (e *errorResponses) forExtension(id string, interaction *pb.Interaction, op
 		}
 		e.answers[interaction] = answers
 	}
-	return answers[spec.FoldID(id)].or(answers[anyExtension])
+	return answers[ids.Key(id)].or(answers[anyExtension])
 }
 
 func (e *errorResponses) addAnswers(answers map[string]sighting, operation *openapi.Operation) {
@@ -90,12 +90,12 @@ func (e *errorResponses) addAnswers(answers map[string]sighting, operation *open
 		if !text.HasAnyPrefix(status.Value, "4", "5") {
 			continue
 		}
-		ids := e.contract.Lookup(response, "x-source-extension").IDs()
+		cited := e.contract.Lookup(response, "x-source-extension").IDs()
 		if !e.contract.Resolve(response).Exists() {
-			ids = []string{anyExtension}
+			cited = []string{anyExtension}
 		}
-		for _, id := range ids {
-			answers[spec.FoldID(id)] = answers[spec.FoldID(id)].or(sighting{e.ofResponse(response), operation, status})
+		for _, id := range cited {
+			answers[ids.Key(id)] = answers[ids.Key(id)].or(sighting{e.ofResponse(response), operation, status})
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
@@ -24,7 +24,7 @@ type hints struct {
 func newHints(j *job) *hints {
 	h := &hints{routes: map[string][]infer.Route{}, operationsFor: map[string][]*openapi.Operation{}, idsFor: map[*openapi.Operation][]string{}}
 	for interaction, route := range infer.InteractionRoutes(j.source) {
-		h.routes[spec.FoldID(interaction.GetId())] = []infer.Route{route}
+		h.routes[ids.Key(interaction.GetId())] = []infer.Route{route}
 	}
 	for id, reading := range j.requirements {
 		h.routes[id] = reading.Routes
@@ -41,7 +41,7 @@ func newHints(j *job) *hints {
 		}
 	}
 	for _, row := range j.demands() {
-		for _, route := range h.routes[spec.FoldID(row.GetSourceId())] {
+		for _, route := range h.routes[ids.Key(row.GetSourceId())] {
 			if alike := unlinked[likeness(route.Method, route.Path)]; len(alike) <= maxHints {
 				for _, operation := range alike {
 					h.link(row.GetSourceId(), operation)
@@ -66,7 +66,7 @@ func (h *hints) linkByWording(j *job) {
 }
 
 func (h *hints) link(id string, operation *openapi.Operation) {
-	folded := spec.FoldID(id)
+	folded := ids.Key(id)
 	if len(h.idsFor[operation]) < maxHints && len(h.operationsFor[folded]) < maxHints && !slices.Contains(h.idsFor[operation], id) {
 		h.idsFor[operation] = append(h.idsFor[operation], id)
 		h.operationsFor[folded] = append(h.operationsFor[folded], operation)
@@ -75,14 +75,14 @@ func (h *hints) link(id string, operation *openapi.Operation) {
 
 // citedRequirements finds the ids that an operation's prose mentions.
 func citedRequirements(j *job, operation *openapi.Operation) []string {
-	var ids []string
+	var named []string
 	prose := operation.Model.GetSummary() + " " + operation.Get("description").Text()
 	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return !isWordRune(r) && r != '-' && r != '.' }) {
-		if reading, ok := j.requirements[spec.FoldID(strings.Trim(word, ".-"))]; ok {
-			ids = append(ids, reading.Requirement.GetId())
+		if reading, ok := j.requirements[ids.Key(strings.Trim(word, ".-"))]; ok {
+			named = append(named, reading.Requirement.GetId())
 		}
 	}
-	return ids
+	return named
 }
 
 // likeness is equal for routes that do the same to the same kind of thing,

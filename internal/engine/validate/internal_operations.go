@@ -6,7 +6,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -28,7 +28,7 @@ func checkInternalOperations(pass *check.Pass, j *job) {
 			continue
 		}
 		providers++
-		entry, ok := j.documented[spec.FoldID(interaction.GetId())]
+		entry, ok := j.documented[ids.Key(interaction.GetId())]
 		if !ok {
 			missing = append(missing, interaction)
 			continue
@@ -96,12 +96,12 @@ func checkDescription(pass *check.Pass, j *job, entry openapi.Value, id string) 
 func checkDomainRules(pass *check.Pass, j *job) {
 	var rules, complete int
 	for _, reading := range j.readings {
-		if j.isEndpoint(reading) || j.webhookIDs[spec.FoldID(reading.Requirement.GetId())] {
+		if j.isEndpoint(reading) || j.webhookIDs[ids.Key(reading.Requirement.GetId())] {
 			continue
 		}
 		rules++
 		id := reading.Requirement.GetId()
-		if entry, ok := j.documented[spec.FoldID(id)]; !ok {
+		if entry, ok := j.documented[ids.Key(id)]; !ok {
 			pass.Report(entryMissing, &pb.Finding{
 				Message: fmt.Sprintf("%s is in neither x-domain-rules nor an x-fr-id: %s", id, quote(reading.Requirement.GetText())),
 				Remedy: "List it under the top-level x-domain-rules, with fr_id and description, or name it in the x-fr-id of an operation." +

@@ -11,6 +11,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -76,13 +77,13 @@ func (j *job) loadSource(ctx context.Context, request *pb.ValidateContractReques
 	}
 	j.interactions = map[string]*pb.Interaction{}
 	for _, interaction := range j.source.GetInteractions() {
-		j.interactions[spec.FoldID(interaction.GetId())] = interaction
+		j.interactions[ids.Key(interaction.GetId())] = interaction
 	}
 	j.requirements = map[string]infer.Reading{}
 	for _, reading := range infer.ReadRequirements(j.source) {
 		if !reading.Requirement.GetRepeatedId() {
 			j.readings = append(j.readings, reading)
-			j.requirements[spec.FoldID(reading.Requirement.GetId())] = reading
+			j.requirements[ids.Key(reading.Requirement.GetId())] = reading
 		}
 	}
 	j.mapping, err = loadMapping(request, openapi.MappingPath(j.contractPath, j.source.GetKind()))
@@ -93,7 +94,7 @@ func (j *job) indexContract() {
 	j.operationsOf = map[string][]*openapi.Operation{}
 	for _, operation := range j.contract.Operations {
 		for _, id := range j.sourceIDs(operation) {
-			id = spec.FoldID(id)
+			id = ids.Key(id)
 			if known := j.operationsOf[id]; len(known) == 0 || known[len(known)-1] != operation {
 				j.operationsOf[id] = append(known, operation)
 			}
@@ -102,15 +103,15 @@ func (j *job) indexContract() {
 	j.webhookIDs = map[string]bool{}
 	for _, webhook := range j.contract.Webhooks {
 		for _, id := range j.sourceIDs(webhook) {
-			j.webhookIDs[spec.FoldID(id)] = true
+			j.webhookIDs[ids.Key(id)] = true
 		}
 	}
 	j.documented = map[string]openapi.Value{}
 	terms := j.terms()
 	for _, entry := range j.contract.Root.Get(terms.listKey).Items() {
 		for _, id := range entry.Get(terms.entryKey).IDs() {
-			if _, repeated := j.documented[spec.FoldID(id)]; !repeated {
-				j.documented[spec.FoldID(id)] = entry
+			if _, repeated := j.documented[ids.Key(id)]; !repeated {
+				j.documented[ids.Key(id)] = entry
 			}
 		}
 	}
@@ -124,7 +125,7 @@ func (j *job) dropGuesses() {
 		return
 	}
 	j.readings = slices.DeleteFunc(j.readings, func(reading infer.Reading) bool {
-		id := spec.FoldID(reading.Requirement.GetId())
+		id := ids.Key(reading.Requirement.GetId())
 		_, isListed := j.documented[id]
 		isDropped := isGuess(reading) && !isListed && j.operationsOf[id] == nil && reading.Requirement.GetPin() == nil
 		if isDropped {
@@ -161,17 +162,17 @@ func (j *job) sourceIDs(operation *openapi.Operation) []string {
 }
 
 func (j *job) operationsNaming(id string) []*openapi.Operation {
-	return j.operationsOf[spec.FoldID(id)]
+	return j.operationsOf[ids.Key(id)]
 }
 
 func (j *job) interactionOf(operation *openapi.Operation) *pb.Interaction {
-	return j.interactions[spec.FoldID(operation.Model.GetInteractionId())]
+	return j.interactions[ids.Key(operation.Model.GetInteractionId())]
 }
 
 func (j *job) readingsOf(operation *openapi.Operation) []infer.Reading {
 	var readings []infer.Reading
 	for _, id := range operation.Model.GetRequirementIds() {
-		if reading, ok := j.requirements[spec.FoldID(id)]; ok {
+		if reading, ok := j.requirements[ids.Key(id)]; ok {
 			readings = append(readings, reading)
 		}
 	}
@@ -180,7 +181,7 @@ func (j *job) readingsOf(operation *openapi.Operation) []infer.Reading {
 
 // isEndpoint lets an explicit contract overrule the reading of prose, but not a person's pin.
 func (j *job) isEndpoint(reading infer.Reading) bool {
-	id := spec.FoldID(reading.Requirement.GetId())
+	id := ids.Key(reading.Requirement.GetId())
 	if pin := reading.Requirement.GetPin(); pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == "" {
 		return true
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -186,7 +186,7 @@ func (r *mappingRow) contradictions(j *job, operation *openapi.Operation) []stri
 	}
 	actual := j.sourceIDs(operation)
 	for _, id := range r.ids() {
-		same := func(other string) bool { return spec.FoldID(other) == spec.FoldID(id) }
+		same := func(other string) bool { return ids.Key(other) == ids.Key(id) }
 		if len(actual) > 0 && !slices.ContainsFunc(actual, same) {
 			problems = append(problems, fmt.Sprintf("its %s is %s, not %s", j.terms().linkKey, strings.Join(actual, ", "), id))
 		}

@@ -5,7 +5,7 @@ import (
 	"path"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -29,7 +29,7 @@ func (j *job) notices() []*pb.Finding {
 	if !j.isUseCase() {
 		claimed, actual = path.Base(openapi.CleanPath(claimed)), path.Base(openapi.CleanPath(j.source.GetPath()))
 	}
-	if claim.Text() != "" && spec.FoldID(claimed) != spec.FoldID(actual) {
+	if claim.Text() != "" && ids.Key(claimed) != ids.Key(actual) {
 		notices = append(notices, otherSource.Finding(&pb.Finding{
 			Message:  fmt.Sprintf("info.%s names %s, but the contract was validated against %s.", terms.sourceKey, claim.Text(), actual),
 			Remedy:   "Check that this is the source that you meant.",
@@ -59,7 +59,7 @@ func (j *job) readingNotices() []*pb.Finding {
 	var notices []*pb.Finding
 	for _, reading := range j.readings {
 		id := reading.Requirement.GetId()
-		_, listedAsRule := j.documented[spec.FoldID(id)]
+		_, listedAsRule := j.documented[ids.Key(id)]
 		finding := &pb.Finding{Subjects: []string{id}, Location: reading.Requirement.GetLocation()}
 		switch isEndpoint, readsAsEndpoint := j.isEndpoint(reading), reading.NamesOperation(); {
 		case readsAsEndpoint && !isEndpoint:

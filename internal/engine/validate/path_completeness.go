@@ -8,7 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
@@ -28,7 +28,7 @@ func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 			unmapped = append(unmapped, row.GetSourceId())
 			pass.Report(operationMissing, unmappedFinding(j, row))
 		} else {
-			reportUnmetPin(pass, j.requirements[spec.FoldID(row.GetSourceId())].Requirement, row)
+			reportUnmetPin(pass, j.requirements[ids.Key(row.GetSourceId())].Requirement, row)
 		}
 	}
 	reportSpelledRoutes(pass, j)
@@ -57,7 +57,7 @@ func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.Matri
 func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 	id, terms := row.GetSourceId(), j.terms()
 	var expected []string
-	for _, route := range j.hints().routes[spec.FoldID(id)] {
+	for _, route := range j.hints().routes[ids.Key(id)] {
 		expected = append(expected, route.Method+" "+route.Path)
 	}
 	finding := &pb.Finding{
@@ -67,7 +67,7 @@ func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 		Location: row.GetLocation(),
 	}
 	var candidates []string
-	for _, operation := range j.hints().operationsFor[spec.FoldID(id)] {
+	for _, operation := range j.hints().operationsFor[ids.Key(id)] {
 		candidates = append(candidates, operation.Route())
 		finding.RelatedLocations = append(finding.RelatedLocations, operation.Model.GetLocation())
 	}

@@ -9,7 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
@@ -92,7 +92,7 @@ func hasSuccess(j *job, operation *openapi.Operation, accepted func() map[string
 		}
 	}
 	if responses.Get("202").Exists() && !j.isUseCase() {
-		stated := func(id string) bool { return accepted()[spec.FoldID(id)] }
+		stated := func(id string) bool { return accepted()[ids.Key(id)] }
 		if accepted()[anyRequirement] || slices.ContainsFunc(j.sourceIDs(operation), stated) {
 			return true
 		}
@@ -118,7 +118,7 @@ func (j *job) acceptedRequirements() map[string]bool {
 		}
 		accepted[anyRequirement] = accepted[anyRequirement] || len(scenario.GetRequirementIds()) == 0
 		for _, id := range scenario.GetRequirementIds() {
-			accepted[spec.FoldID(id)] = true
+			accepted[ids.Key(id)] = true
 		}
 	}
 	return accepted

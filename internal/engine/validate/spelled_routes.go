@@ -8,7 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
@@ -19,7 +19,7 @@ func reportSpelledRoutes(pass *check.Pass, j *job) {
 	reported := map[string]bool{}
 	for _, reading := range j.readings {
 		id := reading.Requirement.GetId()
-		if _, isListed := j.documented[spec.FoldID(id)]; !isListed && len(j.operationsNaming(id)) == 0 {
+		if _, isListed := j.documented[ids.Key(id)]; !isListed && len(j.operationsNaming(id)) == 0 {
 			continue // It is reported as having no operation at all.
 		}
 		for _, route := range reading.Routes {

@@ -9,7 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -38,17 +38,17 @@ func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func checkLink(pass *check.Pass, j *job, operation *openapi.Operation) {
-	terms, ids := j.terms(), j.sourceIDs(operation)
-	if len(ids) == 0 {
+	terms, cited := j.terms(), j.sourceIDs(operation)
+	if len(cited) == 0 {
 		remedy := fmt.Sprintf("Add %s with the id of the %s that it serves, or remove an operation that nothing asks for.", terms.linkKey, terms.item)
 		if likely := j.hints().idsFor[operation]; len(likely) > 0 {
 			remedy = fmt.Sprintf("It seems to serve %s: if so, name that in %s.", strings.Join(likely, ", "), terms.linkKey)
 		}
 		reportMissingAnnotation(pass, j, operation, terms.linkKey, remedy)
 	}
-	for _, id := range ids {
-		_, isRequirement := j.requirements[spec.FoldID(id)]
-		if !isRequirement && j.interactions[spec.FoldID(id)] == nil {
+	for _, id := range cited {
+		_, isRequirement := j.requirements[ids.Key(id)]
+		if !isRequirement && j.interactions[ids.Key(id)] == nil {
 			pass.Report(annotationWrong, &pb.Finding{
 				Message:  fmt.Sprintf("%s names %s in %s, but %s has no such %s.", operation.Route(), id, terms.linkKey, j.source.GetPath(), terms.item),
 				Remedy:   fmt.Sprintf("Correct the id, or remove the operation if its %s is gone.", terms.item),
@@ -68,7 +68,7 @@ func checkStepAndFlow(pass *check.Pass, j *job, operation *openapi.Operation) {
 		wellFormed, equal bool
 	}{
 		{"x-source-step", "an integer", strconv.Itoa(int(interaction.GetSourceStep())), step, isInteger, number == interaction.GetSourceStep()},
-		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", spec.FoldID(flow.Text()) == spec.FoldID(interaction.GetSourceFlow())},
+		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", ids.Key(flow.Text()) == ids.Key(interaction.GetSourceFlow())},
 	} {
 		remedy := fmt.Sprintf("Set %s to that of the operation's interaction.", annotation.key)
 		if interaction != nil {

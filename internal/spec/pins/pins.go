@@ -15,7 +15,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // FileName is the name of the pins beside a source.
@@ -61,11 +61,11 @@ func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings
 	requirements := map[string]*pb.Requirement{}
 	for _, requirement := range src.GetRequirements() {
 		if !requirement.GetRepeatedId() {
-			requirements[spec.FoldID(requirement.GetId())] = requirement
+			requirements[ids.Key(requirement.GetId())] = requirement
 		}
 	}
 	for _, entry := range file.requirements {
-		requirement := requirements[spec.FoldID(entry.id)]
+		requirement := requirements[ids.Key(entry.id)]
 		switch {
 		case requirement == nil:
 			findings = append(findings, unusedPin("requirement", entry.id, entry.GetLocation()))

@@ -11,7 +11,7 @@ import (
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/base/yamltree"
-	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // WithProposals gives the pins with the models' pins of a source's requirements among their proposals.
@@ -26,13 +26,13 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 	held := map[string]requirementPin{}
 	for _, entry := range f.requirements {
 		if entry.GetModel() != "" && canStay {
-			held[spec.FoldID(entry.id)] = entry
+			held[ids.Key(entry.id)] = entry
 		}
 	}
 	var added []string
 	replaced := map[string]bool{}
 	for _, requirement := range src.GetRequirements() {
-		id := spec.FoldID(requirement.GetId())
+		id := ids.Key(requirement.GetId())
 		if requirement.GetPin().GetModel() != "" && !held[id].says(requirement) {
 			added, replaced[id] = append(added, Entry(requirement, requirement.GetPin())), true
 		}
@@ -87,16 +87,16 @@ func (f *file) proposalsAreIndented() bool {
 }
 
 // commentOut makes comments of the proposals for some ids. The section has offset lines above it.
-func (f *file) commentOut(section []string, offset int, ids map[string]bool) {
+func (f *file) commentOut(section []string, offset int, cited map[string]bool) {
 	_, entries := f.proposals()
 	starts := map[int]string{}
 	for key := range entries.Pairs() {
-		starts[int(key.Line)-1-offset] = spec.FoldID(key.Text())
+		starts[int(key.Line)-1-offset] = ids.Key(key.Text())
 	}
 	isReplaced := false
 	for i := range section {
 		if id, opens := starts[i]; opens {
-			isReplaced = ids[id]
+			isReplaced = cited[id]
 		}
 		if isReplaced {
 			asComments(section[i : i+1])

@@ -8,6 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -34,7 +35,7 @@ func Rules() []check.Rule { return rules }
 // Input is what Check judges.
 type Input struct {
 	Code  *codebase.Codebase
-	Facts []*Facts
+	Links links.Links
 	Tests []*testcases.Facts
 	// Results runs the tests, and says why if it could not.
 	Results func() (results []toolchain.TestResult, blocked string)
@@ -52,7 +53,7 @@ func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error 
 		}
 		return nil
 	}
-	j := newJudge(c.index, in)
+	j := &judge{Input: in, linker: c.linker, catalogue: newCatalogue(in.Tests)}
 	threshold := cmp.Or(in.Threshold, DefaultThreshold)
 	var total int
 	var missing []string
@@ -128,4 +129,23 @@ func whyNone(code *codebase.Codebase) string {
 		return "the change touches no spec with criteria; choose one with --spec ID"
 	}
 	return "no criteria file; name one with --acceptance FILE"
+}
+
+// Cite gives a function that tells which criterion the function declared at a line is marked with, or "".
+func (c *Criteria) Cite(all links.Links) func(path string, line int) string {
+	type place struct {
+		path string
+		line int
+	}
+	citations := map[place]string{}
+	for _, s := range cmp.Or(c, &Criteria{}).chosen {
+		for _, one := range s.criteria {
+			marks, _ := all.Of(&s.Spec, one.names...)
+			for _, mark := range marks {
+				at := place{mark.Path, mark.Declared}
+				citations[at] = cmp.Or(citations[at], one.citation())
+			}
+		}
+	}
+	return func(path string, line int) string { return citations[place{path, line}] }
 }

@@ -10,6 +10,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -46,15 +47,17 @@ func prepare(t *testing.T, code *codebase.Codebase, choice Choice) (*Criteria, I
 	}
 	in := Input{Code: code, IsStub: func(_ string, line int) bool { return line == 3 }}
 	var results []toolchain.TestResult
+	var marks []*links.Marks
 	for _, name := range slices.DeleteFunc(slices.Clone(code.Files), func(name string) bool { return syntax.LanguageOf(name) == "" }) {
 		file := code.Parse(name)
-		if facts := criteria.Scan(file); facts != nil {
-			in.Facts = append(in.Facts, facts)
+		if found := criteria.Linker().Scan(file); found != nil {
+			marks = append(marks, found)
 		}
 		if tests := testcases.Scan(file); tests != nil {
 			in.Tests, results = append(in.Tests, tests), append(results, resultsOf(tests)...)
 		}
 	}
+	in.Links = links.Gather(marks)
 	in.Results = func() ([]toolchain.TestResult, string) { return results, "" }
 	return criteria, in
 }
@@ -142,10 +145,11 @@ func TestStatusAndEvidence(t *testing.T) {
 		"a.go":      "package a\n// AC-2\nfunc Stub() {}",
 	})
 	criteria, in := prepare(t, code, Choice{})
-	if cite := criteria.Cite(in.Facts); cite("a.go", 3) != "SPEC-1 AC-2" || cite("a.go", 2) != "" {
+	if cite := criteria.Cite(in.Links); cite("a.go", 3) != "SPEC-1 AC-2" || cite("a.go", 2) != "" {
 		t.Errorf("cited %q", cite("a.go", 3))
 	}
-	in.Facts = in.Facts[1:]
+	code.Exclude("the test", []string{"a.go"})
+	criteria, in = prepare(t, code, Choice{})
 	result := judged(t, criteria, in)
 	gap, match := result.GetFindings()[0], result.GetFindings()[1]
 	if result.GetStatus() != pb.Status_STATUS_FAIL || result.GetEvidence() != "1/2 = 50%; uncovered: AC-2" ||
@@ -161,7 +165,7 @@ func TestStatusAndEvidence(t *testing.T) {
 	if result := judged(t, criteria, in); result.GetStatus() != pb.Status_STATUS_BLOCKED {
 		t.Errorf("without a run: %v", result)
 	}
-	in.Facts, in.Results = nil, nil
+	in.Links, in.Results = nil, nil
 	if result := judged(t, criteria, in); result.GetStatus() != pb.Status_STATUS_FAIL {
 		t.Errorf("with no test to run: %v", result)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/links"
 )
 
 func FuzzCriteria(f *testing.F) {
@@ -25,12 +26,12 @@ func FuzzCriteria(f *testing.F) {
 				} else if err != nil {
 					t.Fatal(err)
 				}
-				x := newIndex([]*sheet{s}, nil)
+				x := links.New([]*links.Spec{&s.Spec})
 				for _, c := range s.criteria {
 					if c.id == "" || c.line < 1 || c.line > strings.Count(text, "\n")+1 {
 						t.Errorf("%s: criterion %q at line %d", name, c.id, c.line)
 					}
-					found += fmt.Sprintln(c.described(), c.line, c.tests, len(x.find(c.title)))
+					found += fmt.Sprintln(c.described(), c.line, c.tests, len(x.KeysIn(c.title)))
 				}
 				return found
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 const (
@@ -24,7 +25,6 @@ var (
 	// ornament is a check box, a section number or an emoji before the words.
 	ornament = lazy.Regexp(`^(?:\[[ xX~-]\]\s*|\d+(?:\.\d+)*[.)]?\s+|[\p{So}\x{FE0F}]+\s*)+`)
 	checkBox = lazy.Regexp(`^\[[ xX~-]\]\s`)
-	specCode = lazy.Regexp(`\bSPEC(?:-[A-Z][A-Z0-9]*)*-\d+`)
 )
 
 // opening is what the start of a heading or a line says about a criterion.
@@ -64,68 +64,16 @@ func readOpening(text string) opening {
 	return found
 }
 
-// family gives the letters that an id starts with.
-func family(id string) string {
-	if end := strings.IndexAny(id, "-_. 0123456789"); end >= 0 {
-		id = id[:end]
-	}
-	return strings.ToUpper(id)
-}
-
-func isAcceptanceCode(id string) bool { return family(id) == "AC" }
+func isAcceptanceCode(id string) bool { return ids.Family(id) == "AC" }
 
 // isCriterionCode leaves out priorities, the names of specs and technical terms.
 func isCriterionCode(id string) bool {
 	isPriority := len(id) == 2 && id[0] == 'P'
 	return !isPriority && !slices.Contains([]string{"E2E", "A2A", "B2B", "P2P", "I18N", "A11Y", "K8S"}, id) &&
-		!slices.Contains([]string{"SPEC", "UTF", "SHA", "HTTP", "ISO", "RFC", "TLS", "AES", "CVE", "MD"}, family(id))
+		!slices.Contains([]string{"SPEC", "UTF", "SHA", "HTTP", "ISO", "RFC", "TLS", "AES", "CVE", "MD"}, ids.Family(id))
 }
 
 // isReference reports whether an id is of a kind that criteria mostly just cite.
 func isReference(id string) bool {
-	return slices.Contains([]string{"REQ", "R", "FR", "INV", "T", "TASK", "US", "Q", "ADR"}, family(id))
-}
-
-// token is a run of digits, or a word of an identifier, by its offsets.
-type token struct{ start, end int }
-
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
-func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
-
-func tokenize(text string) []token {
-	var tokens []token
-	for i := range len(text) {
-		b := text[i]
-		if !isDigit(b) && !isUpper(b) && !isLower(b) {
-			continue
-		}
-		last := len(tokens) - 1
-		if last < 0 || tokens[last].end != i || isDigit(b) != isDigit(text[i-1]) ||
-			isUpper(b) && (isLower(text[i-1]) || i+1 < len(text) && isLower(text[i+1])) {
-			tokens = append(tokens, token{i, i + 1})
-		} else {
-			tokens[last].end++
-		}
-	}
-	return tokens
-}
-
-// keyPart gives what a token adds to a key. Only a mark after a number matters.
-func keyPart(text string, tokens []token, i int, first bool) string {
-	part := strings.ToLower(text[tokens[i].start:tokens[i].end])
-	if !first && isDigit(text[tokens[i-1].start]) && tokens[i-1].end < tokens[i].start {
-		return "." + part
-	}
-	return part
-}
-
-// keyOf gives the form in which AC-01, AC01 and ac_01 are one id.
-func keyOf(id string) string {
-	var key strings.Builder
-	tokens := tokenize(id)
-	for i := range tokens {
-		key.WriteString(keyPart(id, tokens, i, i == 0))
-	}
-	return key.String()
+	return slices.Contains([]string{"REQ", "R", "FR", "INV", "T", "TASK", "US", "Q", "ADR"}, ids.Family(id))
 }

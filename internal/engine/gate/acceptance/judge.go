@@ -7,67 +7,48 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
-	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // claim is a test or a function that is offered for a criterion.
 type claim struct {
-	name, path string
-	line       int
-	// test is empty for a function, which is declared at the line declared.
-	test      located
-	declared  int
+	links.Mark
 	lacksSpec bool
 }
 
-func (c claim) place() *pb.Location { return &pb.Location{Path: c.path, Line: int32(c.line)} }
+func (c claim) name() string {
+	if c.Test == nil {
+		return c.Function
+	}
+	return c.File.FullName(c.Test)
+}
+
+func (c claim) place() *pb.Location { return &pb.Location{Path: c.Path, Line: int32(c.Line)} }
 
 // judge weighs claims, and runs the tests when the first one needs that.
 type judge struct {
 	Input
-	index     *index
+	linker    *links.Linker
 	catalogue *catalogue
-	claims    map[*criterion][]claim
 	run       *testcases.Run
 	blocked   string
 }
 
-func newJudge(index *index, in Input) *judge {
-	j := &judge{Input: in, index: index, catalogue: newCatalogue(in.Tests), claims: map[*criterion][]claim{}}
-	for _, file := range in.Facts {
-		for _, m := range file.marks {
-			offered := claim{name: m.function, path: file.path, line: m.line, declared: m.declared, lacksSpec: m.lacksSpec}
-			if m.test == nil {
-				j.claims[m.criterion] = append(j.claims[m.criterion], offered)
-				continue
-			}
-			for _, test := range m.test.Runnable() {
-				offered.test = located{test, file.tests}
-				offered.name = offered.test.name()
-				j.claims[m.criterion] = append(j.claims[m.criterion], offered)
-			}
-		}
-	}
-	return j
-}
-
-// claimsFor gives each test and function once, where possible by a mention that counts.
-func (j *judge) claimsFor(c *criterion) []claim {
-	all := j.claims[c]
+// claimsFor gives each test and function once. One that may mean another spec comes last, to explain why nothing counts.
+func (j *judge) claimsFor(c *criterion) (claims []claim) {
+	sure, unsure := j.Links.Of(&c.sheet.Spec, c.names...)
 	for _, name := range c.tests {
 		for _, test := range j.catalogue.named(name) {
-			all = append(all, claim{name: test.name(), path: test.file.Path, line: test.Line, test: test})
+			sure = append(sure, links.Mark{Path: test.file.Path, Line: test.Line, Test: test.Test, File: test.file})
 		}
 	}
-	var claims []claim
-	seen := map[claim]bool{}
-	for _, lacksSpec := range []bool{false, true} {
-		for _, one := range all {
-			if key := (claim{path: one.path, test: located{Test: one.test.Test}, declared: one.declared}); one.lacksSpec == lacksSpec && !seen[key] {
-				claims, seen[key] = append(claims, one), true
-			}
-		}
+	for _, mark := range links.Distinct(sure) {
+		claims = append(claims, claim{Mark: mark})
+	}
+	if len(unsure) > 0 {
+		claims = append(claims, claim{unsure[0], true})
 	}
 	return claims
 }
@@ -79,16 +60,13 @@ func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 	var proofs []claim
 	var reason string
 	for _, one := range j.claimsFor(c) {
-		if one.lacksSpec && reason != "" {
-			break // These come last, and one is enough to explain.
-		}
 		flaw, remedy, fails := j.flawOf(one, c)
 		if flaw == "" {
 			proofs = append(proofs, one)
 			continue
 		}
 		if reason == "" || fails {
-			reason, finding.Remedy = fmt.Sprintf("%s (%s:%d) %s", one.name, one.path, one.line, flaw), remedy
+			reason, finding.Remedy = fmt.Sprintf("%s (%s:%d) %s", one.name(), one.Path, one.Line, flaw), remedy
 			finding.RelatedLocations = []*pb.Location{one.place()}
 		}
 		if fails {
@@ -98,12 +76,12 @@ func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 	}
 	for _, proof := range proofs {
 		kind := "the passing test"
-		if proof.test.Test == nil {
+		if proof.Test == nil {
 			kind = "the implementation"
 		}
 		pass.Report(covered, &pb.Finding{
-			Location: proof.place(), RelatedLocations: []*pb.Location{place}, Subjects: []string{kind + " " + proof.name},
-			Message: fmt.Sprintf("%s is covered by %s %s", c.citation(), kind, proof.name), RequirementIds: []string{c.id},
+			Location: proof.place(), RelatedLocations: []*pb.Location{place}, Subjects: []string{kind + " " + proof.name()},
+			Message: fmt.Sprintf("%s is covered by %s %s", c.citation(), kind, proof.name()), RequirementIds: []string{c.id},
 		})
 	}
 	if len(proofs) > 0 {
@@ -118,42 +96,34 @@ func (j *judge) judge(pass *check.Pass, c *criterion) *pb.Finding {
 
 // flawOf says why a claim does not count, if it does not, and whether it disproves the criterion.
 func (j *judge) flawOf(one claim, c *criterion) (flaw, remedy string, fails bool) {
-	const makeItRun = "Make the test run and pass."
 	switch {
 	case one.lacksSpec:
 		return "names the id but not the spec, and other specs use that id too", "Name the spec there only if it is meant. " + j.advice(c), false
-	case one.test.Test == nil && j.IsStub(one.path, one.declared):
+	case one.Test == nil && j.IsStub(one.Path, one.Declared):
 		return "is a stub", "Implement it.", false
-	case one.test.Test == nil:
+	case one.Test == nil:
 		return "", "", false
-	case one.test.Skip == testcases.AlwaysSkipped:
-		return "is skipped", makeItRun, false
 	}
-	statuses := j.statuses(one.test, c)
-	switch {
-	case slices.Contains(statuses, toolchain.Failed):
-		return "failed", "Make the test pass.", true
-	case !one.test.Asserts:
-		return "asserts nothing", "Assert the result that the criterion asks for.", false
-	case slices.Contains(statuses, toolchain.Passed):
+	switch standing := links.Weigh(one.Test, func(test *testcases.Test) []pb.Status { return j.statuses(one.File, test, c) }); standing {
+	case links.Passed:
 		return "", "", false
-	case len(statuses) > 0:
-		return "was skipped", makeItRun, false
+	case links.AssertsNothing:
+		return standing.String(), "Assert the result that the criterion asks for.", false
+	default:
+		return standing.String(), "Make the test run and pass.", standing == links.Failed
 	}
-	return "did not run", makeItRun, false
 }
 
 // statuses says how a test's cases ended. Where some of them name the criterion, only those speak for it.
-func (j *judge) statuses(test located, c *criterion) []toolchain.TestStatus {
+func (j *judge) statuses(file *testcases.Facts, test *testcases.Test, c *criterion) []pb.Status {
 	if j.run == nil {
 		results, blocked := j.Results()
 		j.run, j.blocked = testcases.NewRun(results), blocked
 	}
-	var all, naming []toolchain.TestStatus
-	for _, result := range j.run.Of(test.file, test.Test) {
-		all = append(all, result.Status)
-		if slices.ContainsFunc(j.index.find(result.Name), func(found hit) bool { return slices.Contains(found.chosen, c) }) {
-			naming = append(naming, result.Status)
+	var all, naming []pb.Status
+	for _, result := range j.run.Of(file, test) {
+		if all = append(all, result.Status.Proto()); slices.Contains(j.linker.KeysIn(result.Name), ids.Key(c.id)) {
+			naming = append(naming, result.Status.Proto())
 		}
 	}
 	if len(naming) > 0 {
@@ -164,7 +134,7 @@ func (j *judge) statuses(test located, c *criterion) []toolchain.TestStatus {
 
 func (j *judge) advice(c *criterion) string {
 	advice := "Write a test for it, and put the test's name in backticks in the criterion, or give the criterion an id of its own."
-	if c.key != "" {
+	if len(c.names) > 0 {
 		advice = fmt.Sprintf("Write a test for it, with %q in its name or in a comment.", c.citation())
 	}
 	if test, found := j.catalogue.lookAlike(c.title); found {

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/links"
 )
 
 const (
@@ -42,7 +43,7 @@ type Choice struct {
 // Criteria holds the criteria that a gate judges by. It is safe for concurrent use.
 type Criteria struct {
 	chosen []*sheet
-	index  *index
+	linker *links.Linker
 }
 
 // Load reads the chosen criteria, and the ids of the code base's other specs.
@@ -69,12 +70,24 @@ func Load(ctx context.Context, code *codebase.Codebase, choice Choice) (*Criteri
 		switch {
 		case err != nil: // Its ids are unknown, as are those of a spec that is not here.
 		case choice.File != nil && chosen[0].isCopyOf(other):
-			chosen[0].names = append(chosen[0].names, other.names...)
+			chosen[0].Names = append(chosen[0].Names, other.Names...)
 		default:
 			others = append(others, other)
 		}
 	}
-	return &Criteria{chosen, newIndex(chosen, others)}, ctx.Err()
+	var specs []*links.Spec
+	for _, s := range slices.Concat(chosen, others) {
+		specs = append(specs, &s.Spec)
+	}
+	return &Criteria{chosen, links.New(specs)}, ctx.Err()
+}
+
+// Linker gives what finds the ids of the criteria in code, or nil where there are none.
+func (c *Criteria) Linker() *links.Linker {
+	if c == nil {
+		return nil
+	}
+	return c.linker
 }
 
 func choose(ctx context.Context, code *codebase.Codebase, choice Choice, files []string) ([]*sheet, error) {
@@ -133,7 +146,7 @@ func siblings(code *codebase.Codebase, name string) []string {
 	switch {
 	case !code.Exists(name):
 		return nil
-	case specCode().MatchString(path.Base(name)):
+	case links.SpecCode().MatchString(path.Base(name)):
 		return glob(code, path.Join(path.Dir(name), "*SPEC-*"+path.Ext(name)))
 	case folderName(name) != "":
 		return glob(code, path.Join(path.Dir(path.Dir(name)), "*", path.Base(name)))

@@ -61,3 +61,13 @@ func TestScenariosOfAFeatureSpec(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheIDsOfTheTraceCoverCriteriaToo(t *testing.T) {
+	const kiro = "# Requirements\n\n### Requirement 1\n\n**User Story:** As a reader, I want loans.\n\n#### Acceptance Criteria\n\n" +
+		"1. WHEN a reader borrows THEN the system SHALL lend\n2. WHEN a loan is late THEN the system SHALL fine\n"
+	code := open(t, map[string]string{"a.test.js": "it('REQ-1.2 fines', f)"})
+	criteria, in := prepare(t, code, Choice{File: workspace.TextDocument("requirements.md", kiro)})
+	if got := judged(t, criteria, in).GetEvidence(); !strings.HasPrefix(got, "1/2") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -38,7 +38,7 @@ func testNames(lines []string) []testName {
 	}
 	// A single word, such as `parse`, is more likely to mean the code than its test.
 	return slices.DeleteFunc(names, func(n testName) bool {
-		return len(n.within) == 0 && len(tokenize(n.name)) < 2 && !strings.Contains(n.name, " ")
+		return len(n.within) == 0 && len(english.NameOf(n.name)) < 2 && !strings.Contains(n.name, " ")
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // form is how a candidate is written. Earlier forms say more surely that it is a criterion.
@@ -191,7 +192,7 @@ func codesIn(cell string) []string {
 		if match == nil {
 			return nil
 		}
-		keys = append(keys, keyOf(match[1]))
+		keys = append(keys, ids.Key(match[1]))
 	}
 	return keys
 }

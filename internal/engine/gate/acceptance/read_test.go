@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 func idsOf(t *testing.T, name, text string) string {
@@ -70,18 +72,21 @@ func TestIDsMatchWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	x := newIndex([]*sheet{s}, nil)
+	linker, byKey := links.New([]*links.Spec{&s.Spec}), map[string]string{}
+	for _, id := range s.IDs {
+		byKey[ids.Key(id)] = id
+	}
 	for text, want := range map[string]string{
 		"AC-1: x": "AC-1", "TestAC02_x": "AC-02", "test_ac_02_404_x": "AC-02", "ac02Works": "AC-02", "(AC 1).": "AC-1", "TestRefundAC1": "AC-1",
 		"S1/S5b": "S1,S5b", "S1-S5b": "S1,S5b", "TestS1_x": "S1", "Test_AC_TOP": "AC-TOP", "TestEdgeCase1": "Edge Case 1", "edge case 1": "Edge Case 1",
 		"AC-10": "", "AC-1.2": "", "AC-1b": "", "AC-1B": "", "ac_1_2": "", "S1.1": "", "S5": "", "MAC-1": "", "UT-S1": "", "TestCopyToS1": "",
 		"AC-TOP-2": "", "AC-TOP-END": "", "AC-TOPS": "", "it's 1": "", "AC-2": "",
 	} {
-		var ids []string
-		for _, found := range x.find(text) {
-			ids = append(ids, found.chosen[0].id)
+		var found []string
+		for _, key := range linker.KeysIn(text) {
+			found = append(found, byKey[key])
 		}
-		if got := strings.Join(ids, ","); got != want {
+		if got := strings.Join(found, ","); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // criterion is one thing that the work must be shown to do.
 type criterion struct {
 	id, title string
-	// key is empty if a test cannot name the criterion.
-	key  string
-	line int
+	// names holds the ids by which a test can name it, if any.
+	names []string
+	line  int
 	// tests holds the names in its text that may be those of tests.
 	tests []testName
 	sheet *sheet
@@ -62,14 +63,14 @@ func withIDs(all []*candidate) map[*candidate]bool {
 	surest := map[string]form{}
 	hasOwnIDs := false
 	for _, c := range all {
-		if known, ok := surest[keyOf(c.id)]; c.id != "" && !c.aside && (!ok || c.form < known) {
-			surest[keyOf(c.id)] = c.form
+		if known, ok := surest[ids.Key(c.id)]; c.id != "" && !c.aside && (!ok || c.form < known) {
+			surest[ids.Key(c.id)] = c.form
 			hasOwnIDs = hasOwnIDs || !isReference(c.id)
 		}
 	}
 	chosen, seen := map[*candidate]bool{}, map[string]*candidate{}
 	for _, c := range all {
-		key := keyOf(c.id)
+		key := ids.Key(c.id)
 		known, isDefined := surest[key]
 		switch first, outer := seen[key], c.above(chosen); {
 		case c.id == "" || isDefined && (c.aside || c.form > known):
@@ -93,7 +94,7 @@ func isStatement(c *candidate) bool { return c.form == checkForm && c.parent.id 
 // subdivides reports whether a candidate makes the one around it a mere group.
 func subdivides(inner, outer *candidate) bool {
 	switch {
-	case inner.form == headingForm, strings.HasPrefix(keyOf(inner.id), keyOf(outer.id)):
+	case inner.form == headingForm, strings.HasPrefix(ids.Key(inner.id), ids.Key(outer.id)):
 		return true
 	case isAcceptanceCode(outer.id) || isReference(inner.id):
 		return false
@@ -127,14 +128,14 @@ func number(all []*candidate, chosen map[*candidate]bool) []*criterion {
 	made, byKey, uses := map[*candidate]*criterion{}, map[string]*criterion{}, map[string]int{}
 	for _, c := range slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !chosen[c] }) {
 		one := &criterion{id: c.id, title: c.title, line: c.line}
-		key := keyOf(c.id)
+		key := ids.Key(c.id)
 		switch uses[key]++; {
 		case c.id == "":
 			one.id = fmt.Sprintf("#%d", uses[key])
 		case uses[key] > 1:
 			one.id = fmt.Sprintf("%s (%d)", c.id, uses[key])
 		default:
-			one.key, byKey[key] = key, one
+			one.names, byKey[key] = []string{c.id}, one
 		}
 		criteria, made[c] = append(criteria, one), one
 	}
@@ -144,7 +145,7 @@ func number(all []*candidate, chosen map[*candidate]bool) []*criterion {
 			owners[0] = made[c.above(chosen)]
 		}
 		if owners[0] == nil {
-			for _, key := range append(c.cites, keyOf(c.id)) {
+			for _, key := range append(c.cites, ids.Key(c.id)) {
 				owners = append(owners, byKey[key])
 			}
 		}

@@ -3,14 +3,15 @@ package acceptance
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/spec"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 const noCriteria = "no acceptance criterion could be read; write each as a heading, a table row or a list item that starts with an id, " +
@@ -19,10 +20,9 @@ const noCriteria = "no acceptance criterion could be read; write each as a headi
 // sheet is the criteria of one spec.
 type sheet struct {
 	path string
-	// names holds what code may call the spec, and is empty for a file of no spec.
-	names    []string
+	// Names is empty for a file of no spec.
+	links.Spec
 	criteria []*criterion
-	byKey    map[string]*criterion
 }
 
 func readSheet(ctx context.Context, name string, document *pb.Document) (*sheet, error) {
@@ -34,7 +34,7 @@ func readSheet(ctx context.Context, name string, document *pb.Document) (*sheet,
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{path: name, criteria: selectCriteria(candidates), byKey: map[string]*criterion{}}
+	s := &sheet{path: name, criteria: selectCriteria(candidates)}
 	isAcceptanceFile := strings.Contains(strings.ToLower(path.Base(name)), "acceptance") && len(s.criteria) > 0
 	if !isAcceptanceFile && !s.hasIDsOf("AC", "S") {
 		// A file that is no feature spec stays as it was read.
@@ -43,20 +43,20 @@ func readSheet(ctx context.Context, name string, document *pb.Document) (*sheet,
 		}
 	}
 	for _, c := range s.criteria {
-		if c.sheet = s; c.key != "" {
-			s.byKey[c.key] = c
+		if c.sheet = s; len(c.names) > 0 {
+			s.IDs = append(s.IDs, c.names...)
 		}
 	}
-	s.names = []string{folderName(name), specCode().FindString(folderName(name)), specCode().FindString(path.Base(name))}
-	if len(candidates) > 0 && candidates[0].form == headingForm && cmp.Or(s.names[1], s.names[2]) == "" {
-		s.names = append(s.names, specCode().FindString(candidates[0].text[0]))
+	s.Names = []string{folderName(name), links.SpecCode().FindString(folderName(name)), links.SpecCode().FindString(path.Base(name))}
+	if len(candidates) > 0 && candidates[0].form == headingForm && cmp.Or(s.Names[1], s.Names[2]) == "" {
+		s.Names = append(s.Names, links.SpecCode().FindString(candidates[0].text[0]))
 	}
-	s.names = slices.DeleteFunc(s.names, func(name string) bool { return name == "" })
+	s.Names = slices.DeleteFunc(s.Names, func(name string) bool { return name == "" })
 	return s, ctx.Err()
 }
 
 func (s *sheet) hasIDsOf(families ...string) bool {
-	return slices.ContainsFunc(s.criteria, func(c *criterion) bool { return slices.Contains(families, family(c.id)) })
+	return slices.ContainsFunc(s.criteria, func(c *criterion) bool { return slices.Contains(families, ids.Family(c.id)) })
 }
 
 func (s *sheet) isFeatureSpec(source *pb.Source) bool {
@@ -68,25 +68,20 @@ func (s *sheet) isFeatureSpec(source *pb.Source) bool {
 		slices.ContainsFunc(found, func(scenario *pb.Scenario) bool { return scenario.GetStoryId() != "" })
 }
 
-// scenarios numbers a feature spec's scenarios within each story (US1-2), or else as S1, S2.
-func scenarios(source *pb.Source) []*criterion {
-	var criteria []*criterion
-	counts := map[string]int{}
-	for _, scenario := range source.GetScenarios() {
-		prefix := "S"
-		if story := scenario.GetStoryId(); story != "" {
-			prefix = story + "-"
-		}
-		counts[prefix]++
+func scenarios(source *pb.Source) (criteria []*criterion) {
+	for _, scenario := range links.Scenarios(source) {
 		var steps []string
 		for _, step := range scenario.GetSteps() {
 			steps = append(steps, step.GetText())
 		}
-		id := fmt.Sprint(prefix, counts[prefix])
-		criteria = append(criteria, &criterion{
-			id: id, key: keyOf(id), title: cmp.Or(scenario.GetName(), strings.Join(steps, ", ")),
+		one := &criterion{
+			id: scenario.ID, names: []string{scenario.ID}, title: cmp.Or(scenario.GetName(), strings.Join(steps, ", ")),
 			line: int(scenario.GetLocation().GetLine()), tests: testNames(steps),
-		})
+		}
+		if scenario.Requirement != "" {
+			one.names = append(one.names, scenario.Requirement)
+		}
+		criteria = append(criteria, one)
 	}
 	return criteria
 }
@@ -94,7 +89,7 @@ func scenarios(source *pb.Source) []*criterion {
 // folderName gives the folder of a file that lies in a folder of specs, or "".
 func folderName(name string) string {
 	folder := path.Dir(name)
-	if path.Base(path.Dir(folder)) == "specs" || specCode().MatchString(path.Base(folder)) {
+	if path.Base(path.Dir(folder)) == "specs" || links.SpecCode().MatchString(path.Base(folder)) {
 		return path.Base(folder)
 	}
 	return ""
@@ -102,14 +97,14 @@ func folderName(name string) string {
 
 // isCopyOf reports whether two files are of one spec.
 func (s *sheet) isCopyOf(other *sheet) bool {
-	return slices.ContainsFunc(s.names, func(name string) bool { return slices.Contains(other.names, name) }) ||
-		len(s.names) == 0 && slices.EqualFunc(s.criteria, other.criteria, func(a, b *criterion) bool { return a.id == b.id && a.title == b.title })
+	return slices.ContainsFunc(s.Names, func(name string) bool { return slices.Contains(other.Names, name) }) ||
+		len(s.Names) == 0 && slices.EqualFunc(s.criteria, other.criteria, func(a, b *criterion) bool { return a.id == b.id && a.title == b.title })
 }
 
 // citation gives the id after the name of its spec.
 func (c *criterion) citation() string {
-	if len(c.sheet.names) == 0 {
+	if len(c.sheet.Names) == 0 {
 		return c.id
 	}
-	return c.sheet.names[0] + " " + c.id
+	return c.sheet.Names[0] + " " + c.id
 }

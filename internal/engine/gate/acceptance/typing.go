@@ -6,10 +6,10 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 var (
-	dashedID      = lazy.Regexp(`([A-Z])–(\d)`)
 	joinedHeading = lazy.Regexp(`^(#{2,6})([^#\s])`)
 	// lowerCode finds an id that nothing else looks like in lower case, and lowerHeadingCode what is one in a heading.
 	lowerCode        = lazy.Regexp(announced + `((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)` + colon)
@@ -25,15 +25,6 @@ const (
 func raiseCode(text string, lower *regexp.Regexp) string {
 	if at := lower.FindStringSubmatchIndex(text); at != nil {
 		return text[:at[2]] + strings.ToUpper(text[at[2]:at[3]]) + text[at[3]:]
-	}
-	return text
-}
-
-// plainHyphens undoes the hyphens that word processors put in an id.
-func plainHyphens(text string) string {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\u2010", "-"), "\u2011", "-")
-	if strings.Contains(text, "–") {
-		return dashedID().ReplaceAllString(text, "$1-$2")
 	}
 	return text
 }
@@ -60,7 +51,7 @@ func asMeant(text string) string {
 }
 
 func lineAsMeant(line string) string {
-	line = plainHyphens(markdown.WithPlainBullet(markdown.WithoutColours(line)))
+	line = ids.PlainHyphens(markdown.WithPlainBullet(markdown.WithoutColours(line)))
 	if words := strings.TrimLeft(line, " \t"); strings.HasPrefix(words, "##") {
 		return line[:len(line)-len(words)] + joinedHeading().ReplaceAllString(words, "$1 $2")
 	}
