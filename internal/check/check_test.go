@@ -95,13 +95,15 @@ func TestASkipSaysWhyAndAFindingWhichRequirements(t *testing.T) {
 		return nil
 	}}
 	source := &pb.Source{Requirements: []*pb.Requirement{{Id: "FR-001"}}}
-	report, err := check.Run(t.Context(), nil, pb.Engine_ENGINE_GATE, check.Citing(source, []check.Check[int]{cites, unchosen, ending("skip")}), 0)
+	report, err := check.Run(t.Context(), nil, pb.Engine_ENGINE_GATE,
+		check.Citing(source, []check.Check[int]{cites, unchosen, ending("skip")}), 0)
 	var got []string
 	for _, result := range report.GetChecks() {
 		got = append(got, result.GetSkipReason().String())
 	}
 	want := []string{"SKIP_REASON_UNSPECIFIED", "SKIP_REASON_NOT_CHOSEN", "SKIP_REASON_NOT_APPLICABLE"}
-	if err != nil || !slices.Equal(got, want) || !slices.Equal(report.GetChecks()[0].GetFindings()[0].GetRequirementIds(), []string{"FR-001"}) {
+	if err != nil || !slices.Equal(got, want) ||
+		!slices.Equal(report.GetChecks()[0].GetFindings()[0].GetRequirementIds(), []string{"FR-001"}) {
 		t.Errorf("got %v, %v", report, err)
 	}
 }

@@ -31,7 +31,8 @@ func Settle(findings []*pb.Finding) []*pb.Finding {
 	// Findings that share an identity are told apart by their order.
 	seen := make(map[string]int, len(findings))
 	for _, finding := range findings {
-		identity := strings.Join(append([]string{finding.GetRule(), finding.GetLocation().GetPath(), finding.GetFingerprint()}, finding.GetSubjects()...), "\x00")
+		identity := strings.Join(append([]string{finding.GetRule(), finding.GetLocation().GetPath(), finding.GetFingerprint()},
+			finding.GetSubjects()...), "\x00")
 		digest := sha256.Sum256([]byte(identity + "\x00" + strconv.Itoa(seen[identity])))
 		seen[identity]++
 		finding.Fingerprint = hex.EncodeToString(digest[:8])
@@ -41,7 +42,8 @@ func Settle(findings []*pb.Finding) []*pb.Finding {
 
 func compare(a, b *pb.Finding) int {
 	x, y := a.GetLocation(), b.GetLocation()
-	byPlace := cmp.Or(strings.Compare(x.GetPath(), y.GetPath()), cmp.Compare(x.GetLine(), y.GetLine()), cmp.Compare(x.GetColumn(), y.GetColumn()))
+	byPlace := cmp.Or(strings.Compare(x.GetPath(), y.GetPath()),
+		cmp.Compare(x.GetLine(), y.GetLine()), cmp.Compare(x.GetColumn(), y.GetColumn()))
 	if byPlace != 0 {
 		return byPlace
 	}

@@ -55,7 +55,8 @@ func (w worker) evidenceOf(ctx context.Context, id string) (*pb.Report, error) {
 	case err != nil:
 		return nil, err
 	case engine != pb.Engine_ENGINE_GATE && engine != pb.Engine_ENGINE_BEHAVIOR:
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior runs, and %s is a %s run", id, run.EngineName(engine))
+		return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior runs, and %s is a %s run",
+			id, run.EngineName(engine))
 	case found.GetEndTime() == nil:
 		return nil, refusal.At(refusal.RequestInvalid, nil, "the run %s has not ended; wait for it with `referee runs watch %[1]s`", id)
 	case found.GetReport() == nil:

@@ -94,9 +94,11 @@ func (c *candidates) scanOther(block *markdown.Block, in *section) []string {
 }
 
 var (
-	statementColumn = lazy.Regexp(`(?i)requirement|description|statement|story|要件|内容|説明|需求|描述|요구|설명|anforderung|beschreibung|requisito|descri|exigence`)
-	metadataColumn  = lazy.Regexp(`(?i)^(?:priority|status|source|owner|phase|category|type|#|no\.?|優先度|优先级|우선순위)$`)
-	traceColumn     = lazy.Regexp(`(?i)^(?:tests?|test cases?|tasks?|covered by|verified by|coverage|scenarios?|user stor(?:y|ies)|stor(?:y|ies)|success criteri\w+)$`)
+	statementColumn = lazy.Regexp(
+		`(?i)requirement|description|statement|story|要件|内容|説明|需求|描述|요구|설명|anforderung|beschreibung|requisito|descri|exigence`)
+	metadataColumn = lazy.Regexp(`(?i)^(?:priority|status|source|owner|phase|category|type|#|no\.?|優先度|优先级|우선순위)$`)
+	traceColumn    = lazy.Regexp(
+		`(?i)^(?:tests?|test cases?|tasks?|covered by|verified by|coverage|scenarios?|user stor(?:y|ies)|stor(?:y|ies)|success criteri\w+)$`)
 )
 
 // scanTable takes the rows that have an id in one of their first two columns.

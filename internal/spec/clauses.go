@@ -31,7 +31,8 @@ func isPlainlyScenario(text markdown.Text) bool {
 }
 
 func isWhole(steps []*pb.ScenarioStep, bold bool) bool {
-	return hasPart(steps, then) && ((hasPart(steps, given) && hasPart(steps, when)) || (bold && (hasPart(steps, given) || hasPart(steps, when))))
+	return hasPart(steps, then) && ((hasPart(steps, given) && hasPart(steps, when)) ||
+		(bold && (hasPart(steps, given) || hasPart(steps, when))))
 }
 
 // cutClauses gives no steps for a text without keywords.
@@ -49,7 +50,8 @@ func cutClauses(text markdown.Text) clauses {
 	if first := cues[0]; len(cues) == 1 && !first.bold && !standsAlone(text.Plain, first) {
 		return clauses{intro: text.Plain}
 	}
-	c := clauses{intro: strings.TrimRight(text.Plain[markerLength(text.Plain):cues[0].Start], " :：–—-,"), bold: cues[0].bold, languages: cues[0].languages}
+	c := clauses{intro: strings.TrimRight(text.Plain[markerLength(text.Plain):cues[0].Start],
+		" :：–—-,"), bold: cues[0].bold, languages: cues[0].languages}
 	for i, at := range cues {
 		words := text.Plain[at.End:]
 		if i+1 < len(cues) {

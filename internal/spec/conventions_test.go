@@ -19,7 +19,8 @@ func TestRetiredRequirements(t *testing.T) {
 		{"struck id", "- ~~FR-1~~: a" + live, "FR-9=z"},
 		{"reworded", "- FR-1: Riders ~~buy~~ hire bikes", "FR-1=Riders hire bikes"},
 		{"marked", "- FR-1 (REMOVED): a\n- FR-2: [Withdrawn] a\n- FR-3: Superseded by FR-9" + live, "FR-9=z"},
-		{"about removal", "- FR-1: Removed bikes MUST be listed\n- FR-2: Deleted in error, a dock returns", "FR-1=Removed bikes MUST be listed\nFR-2=Deleted in error, a dock returns"},
+		{"about removal", "- FR-1: Removed bikes MUST be listed\n" +
+			"- FR-2: Deleted in error, a dock returns", "FR-1=Removed bikes MUST be listed\nFR-2=Deleted in error, a dock returns"},
 		{"heading", "### ~~FR-1: Tow~~\n- POST /tows\n### FR-2: b", "FR-2=b"},
 		{"rows", "| ID | Text | Status |\n|-|-|-|\n| FR-1 | a | Removed |\n| ~~FR-2~~ | b | |\n| FR-3 | c | ~~Draft~~ |", "FR-3=c"},
 		{"change", "## RENAMED Requirements\n- FROM: a\n## REMOVED Requirements\n- FR-1: a\n## MODIFIED Requirements" + live, "FR-9=z"},
@@ -64,7 +65,8 @@ const kiro = `## Glossary
 `
 
 func TestKiro(t *testing.T) {
-	checkForms(t, []form{{"glossary", kiro, "Bike_Hire=A trip with a start time/status: one of open, closed"}}, (*pb.Source).GetEntities, describeEntity)
+	checkForms(t, []form{{"glossary", kiro, "Bike_Hire=A trip with a start time/status: one of open, closed"}},
+		(*pb.Source).GetEntities, describeEntity)
 	checkForms(t, []form{{"story", kiro, "REQ-1\nREQ-1.1"}}, (*pb.Source).GetRequirements, (*pb.Requirement).GetId)
 }
 
@@ -74,8 +76,11 @@ func TestProse(t *testing.T) {
 			"abilities", "# Hire\nRiders can hire bikes. It can rain. The app lets staff move them.\n## Background\nUsers cannot pay today.",
 			"FR-001?=Riders can hire bikes.\nFR-002?=The app lets staff move them.",
 		},
-		{"stories", "- As a rider, I want to hire a bike so that I can ride.\n- As a clerk, I want a map", "FR-001?=The system must allow a rider to hire a bike./" +
-			"As a rider, I want to hire a bike so that I can ride.\nFR-002?=As a clerk, I want a map"},
+		{
+			"stories", "- As a rider, I want to hire a bike so that I can ride.\n- As a clerk, I want a map",
+			"FR-001?=The system must allow a rider to hire a bike./" +
+				"As a rider, I want to hire a bike so that I can ride.\nFR-002?=As a clerk, I want a map",
+		},
 		{"German", "Räder sind rot. Das System muss Räder sperren.", "FR-001?=Das System muss Räder sperren."},
 		{"Chinese", "车是红的。系统必须锁车。", "FR-001?=系统必须锁车。"},
 		{"wide spaces", "##\u3000要件\n-\u3000FR-1：a", "FR-1=a"},

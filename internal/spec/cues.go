@@ -45,7 +45,8 @@ func boldCues(text markdown.Text) []cue {
 	var cues []cue
 	for _, span := range text.Strong {
 		word := strings.TrimRight(text.Plain[span.Start:span.End], " :：,")
-		if found, ok := cueAt(word, 0); ok && found.End == len(word) && (len(cues) > 0 || found.part <= then || span.Start == markerLength(text.Plain)) {
+		if found, ok := cueAt(word, 0); ok && found.End == len(word) &&
+			(len(cues) > 0 || found.part <= then || span.Start == markerLength(text.Plain)) {
 			cues = append(cues, cue{found.keyword, span, true})
 		}
 	}

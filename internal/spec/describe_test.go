@@ -45,7 +45,8 @@ func TestDescriptionsAsPeopleTypeThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{
-		"\ufeffUsers can：\r\n•\u00a0add a note\r\n•\u00a0delete a\r\n\tnote ", "Users can:\n1．add a note\n2) delete a note", "Users can:\n\u200b— add a note\n◦delete a note",
+		"\ufeffUsers can：\r\n•\u00a0add a note\r\n•\u00a0delete a\r\n\tnote ",
+		"Users can:\n1．add a note\n2) delete a note", "Users can:\n\u200b— add a note\n◦delete a note",
 	} {
 		if _, got, err := spec.Describe(t.Context(), text); got != want {
 			t.Errorf("%q gave %v\n%s", text, err, got)

@@ -159,7 +159,8 @@ func (e *endpointReader) add(line, id string, in *section, at markdown.Position,
 	}
 	lines := []string{line}
 	for _, block := range below {
-		if block.Kind != markdown.Code && block.Text.Plain != "" && !spelledRoute().MatchString(block.Text.Plain) && !strings.Contains(line, block.Text.Plain) {
+		if block.Kind != markdown.Code && block.Text.Plain != "" &&
+			!spelledRoute().MatchString(block.Text.Plain) && !strings.Contains(line, block.Text.Plain) {
 			lines = append(lines, block.Text.Plain)
 		}
 	}

@@ -16,8 +16,10 @@ const (
 
 var (
 	// notAnEntity is a label that is found among entities, and says more of one or of all.
-	notAnEntity = lazy.Regexp(`(?i)^(?:notes?|n/a|none|important|example|(?:entity |key )?relationships?|relations|(?:key )?attributes|fields|properties|` +
-		`purpose|description|constraints|validation(?: rules)?|lifecycle|state transitions|behaviou?rs|(?:er )?diagram|注意?|备注|属性|屬性|关系|關係|関係|속성|관계)$`)
+	notAnEntity = lazy.Regexp(
+		`(?i)^(?:notes?|n/a|none|important|example|(?:entity |key )?relationships?|relations|(?:key )?attributes|fields|properties|` +
+			`purpose|description|constraints|validation(?: rules)?|lifecycle|state ` +
+			`transitions|behaviou?rs|(?:er )?diagram|注意?|备注|属性|屬性|关系|關係|関係|속성|관계)$`)
 	entityGroup    = lazy.Regexp(`(?i)(?:entities|models|objects|types|structures)(?: ?\(.*)?:?$`)
 	entityColumn   = lazy.Regexp(`(?i)entit|entid|concept|model|object|エンティティ|实体|實體|엔티티`)
 	fieldColumn    = lazy.Regexp(`(?i)^(?:field|attribute|property|column|from|フィールド|字段|欄位|필드)`)
@@ -184,7 +186,8 @@ func isName(text string) bool {
 func (r *featureReader) readEntityTable(table *markdown.Block, in *section) {
 	header := table.Children[0].Texts()
 	column := 0
-	if len(header) > 1 && !entityColumn().MatchString(header[0]) && (entityColumn().MatchString(header[1]) || metadataColumn().MatchString(header[0])) {
+	if len(header) > 1 && !entityColumn().MatchString(header[0]) &&
+		(entityColumn().MatchString(header[1]) || metadataColumn().MatchString(header[0])) {
 		column = 1
 	}
 	if fieldColumn().MatchString(header[column]) {

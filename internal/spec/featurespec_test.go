@@ -15,8 +15,10 @@ import (
 func TestEntityForms(t *testing.T) {
 	const heading = "### Key Entities *(if any)*\n"
 	checkForms(t, []form{
-		{"bullets", heading + "**Note**: few\n\n- **Bike**: a\n  - b\n- `Dock` - c\n- Nothing else is stored in this feature.", "Bike=a/b\nDock=c"},
-		{"notes that are kept", "- FR-1: Users MUST be able to create a note\n" + heading + "**Note**: few\n\n- **Note**: a\n- **Tag**: b\n- Note: c", "Note=a\nTag=b"},
+		{"bullets", heading +
+			"**Note**: few\n\n- **Bike**: a\n  - b\n- `Dock` - c\n- Nothing else is stored in this feature.", "Bike=a/b\nDock=c"},
+		{"notes that are kept", "- FR-1: Users MUST be able to create a note\n" + heading +
+			"**Note**: few\n\n- **Note**: a\n- **Tag**: b\n- Note: c", "Note=a\nTag=b"},
 		{"notes under a heading", "- FR-1: Users MUST be able to list notes\n" + heading + "#### Note\na\n#### Notes\nb", "Note=a"},
 		{"a remark", "- FR-1: Users MUST be able to create a tag\n" + heading + "- **Tag**: a\n- **Note**: few", "Tag=a"},
 		{"table", heading + "| # | Entity | About | Fields |\n|-|-|-|-|\n| 1 | Bike | a | b |", "Bike=a/Fields: b"},

@@ -52,7 +52,8 @@ func (f fields) get(name string) (found *yamltree.Node) {
 func isSpellingOf(name, key string) bool {
 	// Most keys are told apart by their first or last letter, whatever its case.
 	const lower = 'a' - 'A'
-	return key == name || key != "" && key[0]|lower == name[0] && key[len(key)-1]|lower == name[len(name)-1] && text.Fold(key) == text.Fold(name)
+	return key == name || key != "" && key[0]|lower == name[0] &&
+		key[len(key)-1]|lower == name[len(name)-1] && text.Fold(key) == text.Fold(name)
 }
 
 func (f fields) wrongType(name string, value *yamltree.Node, want string) {

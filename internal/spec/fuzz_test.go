@@ -15,7 +15,8 @@ import (
 )
 
 func FuzzRead(f *testing.F) {
-	const useCase = "id: UC-1\nwork_type: USE_CASE\nbasic_flow: [hires a bike]\nsupporting_actors: [Dock, {name: Bank}]\npostconditions: {success: [done]}\n" +
+	const useCase = "id: UC-1\nwork_type: USE_CASE\nbasic_flow: [hires a bike]\n" +
+		"supporting_actors: [Dock, {name: Bank}]\npostconditions: {success: [done]}\n" +
 		"extensions:\n- {id: E, anchor_step: 1, outcome: 'rejoin:1'}\n" +
 		"interactions:\n- {id: I, source_step: 1, source_flow: basic_flow, actor_role: consumer, request_description: hires a bike}\n"
 	for _, seed := range []string{
@@ -24,7 +25,8 @@ func FuzzRead(f *testing.F) {
 		"## Key Entities\n- **Bike**: has a name\n### Dock\nA place.\n\n| Entity | Text |\n|-|-|\n| Hire | x |\n## Edge Cases\n- Rain?\n",
 		"### User Story 1 - Hire (Priority: P1)\n**Acceptance Scenarios**:\n1. **Given** a, **When** b, **Then** c\n2. 前提 甲、もし 乙、ならば 丙\n",
 		"```gherkin\nBackground:\nGiven a\n@FR-1\nScenario: b\nWhen c\nThen d\n```\n\n| Given | Then |\n|-|-|\n| a | b |\n",
-		"### Requirement 1\nAs a rider, I want to hire a bike.\n1. WHEN a THEN it SHALL b\n## Glossary\n- **Bike**: x\n## API\n| GET | /a |\n|-|-|\n| POST | /b |\n",
+		"### Requirement 1\nAs a rider, I want to hire a bike.\n1. WHEN a THEN it SHALL b\n" +
+			"## Glossary\n- **Bike**: x\n## API\n| GET | /a |\n|-|-|\n| POST | /b |\n",
 	} {
 		f.Add(seed)
 	}

@@ -33,7 +33,8 @@ func CheckGenerable(src *pb.Source) error {
 	}
 	for _, extension := range src.GetExtensions() {
 		owner, at := "extension "+extension.GetId(), extension.GetLocation()
-		if err := cmp.Or(checkID(at, owner, extension.GetId(), ","), checkWritten(at, owner, field{"condition", extension.GetCondition()})); err != nil {
+		if err := cmp.Or(checkID(at, owner, extension.GetId(), ","),
+			checkWritten(at, owner, field{"condition", extension.GetCondition()})); err != nil {
 			return err
 		}
 	}

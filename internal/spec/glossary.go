@@ -43,7 +43,8 @@ func (r *featureReader) readGlossary(s *section, objects, agents map[string]bool
 		switch {
 		case english.Attribute.Has(name.Head()):
 			attributes = append(attributes, block)
-		case objects[name.String()] && !agents[name.String()] && !isCapitals(term) && !english.NotResource.Has(name.Head()) && !machinery().MatchString(definition):
+		case objects[name.String()] && !agents[name.String()] && !isCapitals(term) &&
+			!english.NotResource.Has(name.Head()) && !machinery().MatchString(definition):
 			byName[name.String()] = r.addEntity(s, block.Position, term, definition)
 			byName[name.String()].Details = markdown.Flatten(block.Children)
 		}

@@ -11,11 +11,14 @@ import (
 
 var (
 	// userStory captures "As a rider, I want …" without its label.
-	userStory         = lazy.Regexp(`(?i)^(?:user story ?[:：] ?|objective ?[:：] ?)?(as (?:an?|the) .{1,100}\b(?:I|we) (?:want|need|would like|can)\b.*)`)
-	foreignObligation = lazy.Regexp(`(?i)\b(?:muss|müssen|deben?|doit|doivent|devem?|devono|moet|moeten)\b|должн|должен|必须|必須|なければならない|해야 (?:한다|합니다)`)
+	userStory = lazy.Regexp(
+		`(?i)^(?:user story ?[:：] ?|objective ?[:：] ?)?(as (?:an?|the) .{1,100}\b(?:I|we) (?:want|need|would like|can)\b.*)`)
+	foreignObligation = lazy.Regexp(
+		`(?i)\b(?:muss|müssen|deben?|doit|doivent|devem?|devono|moet|moeten)\b|должн|должен|必须|必須|なければならない|해야 (?:한다|합니다)`)
 )
 
-var storyParts = lazy.Regexp(`(?i)^as (.+?),? (?:I|we) (?:(?:want|need|would like) to (?:be able to )?|can )(.+?)(?:,? (?:so|in order) .*|\.)?$`)
+var storyParts = lazy.Regexp(
+	`(?i)^as (.+?),? (?:I|we) (?:(?:want|need|would like) to (?:be able to )?|can )(.+?)(?:,? (?:so|in order) .*|\.)?$`)
 
 // requirementLines restates a user story's action as a requirement, with the
 // story as its detail, so that its purpose is not taken for a second action.

@@ -9,7 +9,8 @@ import (
 	"github.com/specreferee/referee/internal/base/markdown"
 )
 
-const retiredWords = `removed|deleted|dropped|withdrawn|obsolete|retired|superseded|replaced|廃止|削除済み?|已删除|已废弃|已移除|삭제됨|폐기|entfällt|entfernt|eliminado|removido|supprimé`
+const retiredWords = `removed|deleted|dropped|withdrawn|obsolete|retired|superseded|` +
+	`replaced|廃止|削除済み?|已删除|已废弃|已移除|삭제됨|폐기|entfällt|entfernt|eliminado|removido|supprimé`
 
 var (
 	// retiredNote is "(Removed)" or "Superseded by FR-2", and not "Removed items MUST be kept".

@@ -13,7 +13,8 @@ func BenchmarkScale(b *testing.B) {
 	for _, shape := range []struct{ name, start, repeated string }{
 		{"requirements", "", "- **FR-§**: Docks MUST lock.\n  - **Given** a bike, **When** it docks, **Then** it locks.\n"},
 		{"paragraph", "", "Riders can hire bike §.\n"},
-		{"interactions", useCase, "- id: I§\n  source_step: §\n  source_flow: basic_flow\n  actor_role: consumer\n  request_description: starts hire §\n"},
+		{"interactions", useCase, "- id: I§\n  source_step: §\n  source_flow: basic_flow\n" +
+			"  actor_role: consumer\n  request_description: starts hire §\n"},
 	} {
 		for _, times := range []int{1, 10} {
 			var text strings.Builder

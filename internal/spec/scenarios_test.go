@@ -31,27 +31,32 @@ func TestScenarioForms(t *testing.T) {
 		{"lines", label + "Given a\nWhen b\nThen c\nGiven d\nWhen e\nThen f", abc + "\n" + def},
 		{"sub-bullets", "1. **Given** a\n   - **When** b\n   - **Then**:\n     - c\n     - d", abc + " *:d"},
 		{"list after a paragraph", "**Given** a, **When** b, **Then** c:\n- d", abc + ": *:d"},
-		{"title before", "1. **Late** (FR-1): **Given** a, **When** b, **Then** c\n2. Early: Given d, when e, then f\n\nFR-1: x", "[Late (FR-1)] " + abc + " FR-1\n[Early] " + def},
+		{"title before", "1. **Late** (FR-1): **Given** a, **When** b, **Then** c\n" +
+			"2. Early: Given d, when e, then f\n\nFR-1: x", "[Late (FR-1)] " + abc + " FR-1\n[Early] " + def},
 		{"title above", label + "1. **Late**\n   - Given a\n   - When b\n   - Then c", "[Late] " + abc},
-		{"heading", "### Scenario 2: Late\nIntro\n\n1. **Given** a\n2. **When** b\n3. **Then** c\n### Scenario 3 - Prose\nJust words.", "[Late] *:Intro " + abc + "\n[Prose] *:Just words."},
+		{"heading", "### Scenario 2: Late\nIntro\n\n1. **Given** a\n2. **When** b\n3. **Then** c\n" +
+			"### Scenario 3 - Prose\nJust words.", "[Late] *:Intro " + abc + "\n[Prose] *:Just words."},
 		{"sub-heading", "## Acceptance Criteria\n### Late\nGiven a, when b, then c", "[Late] " + abc},
 		{"OpenSpec", "### Requirement: R\nIt SHALL.\n#### Scenario: Late\n- **WHEN** b\n- **THEN** c\n- **AND** d", "[Late] W:b T:c A:d FR-001"},
 		{"Kiro", "### Requirement 3\n#### Acceptance Criteria\n1. WHEN b THEN c", "W:b T:c REQ-3.1"},
 		{"under a requirement", "- FR-1: x\n  - Given a, when b, then c", abc + " FR-1"},
-		{"no keywords", label + "1. Bells ring\n   - twice\n2. [ ] Dan signs in\n\n**Why**: so\n\n- not this", "*:Bells ring *:twice\n*:Dan signs in"},
+		{"no keywords", label +
+			"1. Bells ring\n   - twice\n2. [ ] Dan signs in\n\n**Why**: so\n\n- not this", "*:Bells ring *:twice\n*:Dan signs in"},
 		{"label as an item", "- **Acceptance Criteria**:\n  - Bells ring", "*:Bells ring"},
 		{"odd number", "1. **Given** a, **When** b, **Then** c\n1a. **Given** d, **When** e, **Then** f", abc + "\n" + def},
 		{"table", "| Case | Given | When | Then |\n|-|-|-|-|\n| Late | a | b | c |", "[Late] " + abc},
 		{"code in a step", "1. **Given** a, **When** b, **Then** c\n   ```json\n   {\n    }\n   ```", abc + " *:{ }"},
 		{
-			"fenced", "FR-1: x\n\nSee:\n```gherkin\nFeature: F\n words\n Background:\n  Given z\n # note\n @FR-1\n Scenario Outline: Late\n  When <b>\n  Then c\n" +
+			"fenced", "FR-1: x\n\nSee:\n```gherkin\nFeature: F\n words\n Background:\n" +
+				"  Given z\n # note\n @FR-1\n Scenario Outline: Late\n  When <b>\n  Then c\n" +
 				"  \"\"\"\n  # kept\n  \"\"\"\n  | b |\n Example: Early\n  When e\n```",
 			"[Late] G:z W:<b> T:c *:\"\"\"\n# kept\n\"\"\" *:| b | FR-1\n[Early] G:z W:e",
 		},
 		{"plain fence", label + "```\nGiven a\nWhen b\nThen c\n\nGiven d, when e, then f\n```", abc + "\n" + def},
 		{"Japanese", "1. **前提** 晴れ、**実行** 借りる、\n**結果** 開く", "G:晴れ W:借りる T:開く"},
 		{"Chinese", "- 假如有车，当扫码，那么开锁", "G:有车 W:扫码 T:开锁"},
-		{"European", "- **Dado** a, **Cuando** b, **Entonces** c\n- Gegeben sei d, wenn e, dann f\n- Dado que a, quando b, então c", abc + "\n" + def + "\n" + abc},
+		{"European", "- **Dado** a, **Cuando** b, **Entonces** c\n- Gegeben sei d, wenn e, dann f\n- Dado que a, quando b, então c", abc +
+			"\n" + def + "\n" + abc},
 		{"prose", "FR-1: x\n\nGiven the cost, we wait.\n\n- When it rains then docks close\n\n```\nGiven a\nWhen b\nThen c\n```", ""},
 	}, (*pb.Source).GetScenarios, describeScenario)
 }

@@ -33,7 +33,8 @@ func checkReadAlike(t *testing.T, clean string, forms map[string]func(string) st
 }
 
 func TestFeatureSpecsAsPeopleTypeThem(t *testing.T) {
-	const clean = "# Bikes\n\n### User Story 1 - Hire (Priority: P1)\n\n**Acceptance Scenarios**:\n1. A rider hires a bike (FR-001)\n2. A rider docks it\n\n" +
+	const clean = "# Bikes\n\n### User Story 1 - Hire (Priority: P1)\n\n" +
+		"**Acceptance Scenarios**:\n1. A rider hires a bike (FR-001)\n2. A rider docks it\n\n" +
 		"## Requirements\n\n- **FR-001**: Riders MUST hire a bike.\n  - At any dock.\n- **FR-002**: Docks MUST lock.\n\n" +
 		"## Key Entities\n\n- **Bike**: Has a number.\n- **Dock**: Has a name.\n"
 	checkReadAlike(t, clean, map[string]func(string) string{

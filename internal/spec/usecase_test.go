@@ -41,11 +41,13 @@ interactions:
 
 func TestUseCaseWrappings(t *testing.T) {
 	for above, below := range map[string]string{
-		"": "", "# note\n": "", "---\n": "", "--- \n": "...\nText", "\n\n<!-- a\nb -->\n# Title\n\n---\n": "---\n- FR-1: a", "Title\n\n---\n": "---",
+		"": "", "# note\n": "", "---\n": "", "--- \n": "...\nText",
+		"\n\n<!-- a\nb -->\n# Title\n\n---\n": "---\n- FR-1: a", "Title\n\n---\n": "---",
 	} {
 		src := read(t, above+useCase+below)
 		interaction, extension := src.GetInteractions()[0], src.GetExtensions()[1]
-		got := fmt.Sprintln(src.GetId(), src.GetActors()[2].GetName(), src.GetFailurePostconditions(), src.GetFlows()[0].GetSteps()[1].GetNumber(),
+		got := fmt.Sprintln(src.GetId(), src.GetActors()[2].GetName(),
+			src.GetFailurePostconditions(), src.GetFlows()[0].GetSteps()[1].GetNumber(),
 			extension.GetAnchorStep(), extension.GetRejoinStep(), interaction.GetSourceFlow(), interaction.GetActorRole(),
 			interaction.GetPreconditions(), interaction.GetPostconditions(), int(interaction.GetLocation().GetLine())-strings.Count(above, "\n"))
 		if got != "UC-BIKE-001 Bank [Nothing is charged] 2 2 1 basic_flow ACTOR_ROLE_CONSUMER [Bike status: free] [It is unlocked] 16\n" {

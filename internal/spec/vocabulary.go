@@ -102,13 +102,15 @@ var (
 	// storyNote is the priority in a story's heading, with whatever follows it.
 	storyNote = lazy.Regexp(`[(（\[][^()（）\[\]]*\b[Pp]\d\b.*`)
 	// scenarioHeading captures a scenario's title.
-	scenarioHeading = lazy.Regexp(`^(?i:(?:acceptance |test |user )?scenario(?: outline)?|シナリオ|场景|場景|情境|시나리오|szenario|escenario|cenário|scénario|сценарий)` +
-		`(?: ?[A-Z]{0,3}-?\d+(?:\.\d+)*[a-z]?\b *[:：.)–—-]?| [A-Z] *[:：.–—-]| *[:：–—]| - ) *(.*)`)
+	scenarioHeading = lazy.Regexp(
+		`^(?i:(?:acceptance |test |user )?scenario(?: outline)?|シナリオ|场景|場景|情境|시나리오|szenario|escenario|cenário|scénario|сценарий)` +
+			`(?: ?[A-Z]{0,3}-?\d+(?:\.\d+)*[a-z]?\b *[:：.)–—-]?| [A-Z] *[:：.–—-]| *[:：–—]| - ) *(.*)`)
 	// numberedRequirement captures the number and the title of a Kiro heading.
 	numberedRequirement = lazy.Regexp(`^(?i:requirement|要件|需求|요구사항|anforderung|requisito|exigence) ?(\d+(?:\.\d+)*)\b[ :：.–—-]*(.*)`)
 	// namedRequirement captures the title of an OpenSpec heading.
 	namedRequirement = lazy.Regexp(`^(?i:requirement) ?[:：] *(.+)`)
-	titleLabel       = lazy.Regexp(`^(?i:(?:feature |functional |product )?(?:specification|spec|requirements(?: document)?)|feature|機能仕様書?|功能规格(?:说明书?)?|功能規格書?|` +
-		`기능 (?:명세서?|사양서?)|(?:feature-|funktions)?spezifikation|especifica[^:]{0,30}|spécification[^:]{0,30}) ?[:：] *`)
+	titleLabel       = lazy.Regexp(
+		`^(?i:(?:feature |functional |product )?(?:specification|spec|requirements(?: document)?)|feature|機能仕様書?|功能规格(?:说明书?)?|功能規格書?|` +
+			`기능 (?:명세서?|사양서?)|(?:feature-|funktions)?spezifikation|especifica[^:]{0,30}|spécification[^:]{0,30}) ?[:：] *`)
 	obligation = lazy.Regexp(`(?i)\b(?:must|shall)\b`)
 )

@@ -41,7 +41,8 @@ func TestRulesPermitOnlyWhatTheyName(t *testing.T) {
 func TestTheAddressGuard(t *testing.T) {
 	for address, allowed := range map[string]bool{
 		"127.0.0.1": true, "10.0.0.1": true, "::1": true,
-		"169.254.0.1": false, "::ffff:169.254.0.1": false, "fe80::1%eth0": false, "224.0.0.1": false, "fd00:ec2::254": false, "100.100.100.200": false,
+		"169.254.0.1": false, "::ffff:169.254.0.1": false, "fe80::1%eth0": false,
+		"224.0.0.1": false, "fd00:ec2::254": false, "100.100.100.200": false,
 	} {
 		if err := egress.PermitIP(netip.MustParseAddr(address)); (err == nil) != allowed {
 			t.Errorf("%s: %v", address, err)

@@ -13,7 +13,9 @@ import (
 )
 
 func TestProxyReachesOnlyTheTarget(t *testing.T) {
-	for name, serve := range map[string]func(http.Handler) *httptest.Server{"forwarded": httptest.NewServer, "tunnelled": httptest.NewTLSServer} {
+	for name, serve := range map[string]func(http.Handler) *httptest.Server{
+		"forwarded": httptest.NewServer, "tunnelled": httptest.NewTLSServer,
+	} {
 		t.Run(name, func(t *testing.T) {
 			var contacts atomic.Int32
 			other := serve(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { contacts.Add(1) }))
@@ -37,7 +39,9 @@ func TestProxyReachesOnlyTheTarget(t *testing.T) {
 			defer proxy.Close()
 			client := target.Client()
 			signIn(t, client, proxy, target.URL)
-			for address, want := range map[string]string{target.URL + "/?a=1;b": "a=1;b", other.URL: "no answer", target.URL + "/away": "no answer"} {
+			for address, want := range map[string]string{
+				target.URL + "/?a=1;b": "a=1;b", other.URL: "no answer", target.URL + "/away": "no answer",
+			} {
 				if got := get(t, client, address); got != want {
 					t.Errorf("%s gave %q, want %q", address, got, want)
 				}

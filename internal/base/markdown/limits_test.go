@@ -19,7 +19,8 @@ func TestADeepListIsRefusedWithoutACopyAndDeepCodeIsRead(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := parse(t.Context(), "a.md", list.String())
 		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.HasPrefix(err.Error(), "a.md:201:") || allocated > uint64(list.Len()/2) {
+		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil ||
+			!strings.HasPrefix(err.Error(), "a.md:201:") || allocated > uint64(list.Len()/2) {
 			t.Errorf("got %v, with %d bytes", err, allocated)
 		}
 		if blocks, err := parse(t.Context(), "a.md", "```\n"+list.String()+"```\n# End\n"); err != nil || len(blocks) != 2 {

@@ -70,7 +70,8 @@ func describe(blocks []*markdown.Block) []string {
 }
 
 func TestBlocksAndPositions(t *testing.T) {
-	blocks := parse(t, "##\u00a0T\n\n<!--\n- hidden\n-->\n- a\n  1. b\n\n> q\n\n```Go\nx\n```\n---\n| é | f |\n|-|-|\n\n<details>\n- g\n\nU\n===\n\n    h\n")
+	blocks := parse(t,
+		"##\u00a0T\n\n<!--\n- hidden\n-->\n- a\n  1. b\n\n> q\n\n```Go\nx\n```\n---\n| é | f |\n|-|-|\n\n<details>\n- g\n\nU\n===\n\n    h\n")
 	want := []string{
 		"1:1 H T", "6:1 I a", "7:3 I b", "9:3 P q", "11:1 C x\n", "14:1 R ", "15:1 G ", "15:1 W ", "15:2 P é", "15:6 P f",
 		"18:1 P <details>", "19:1 I g", "21:1 H U", "24:5 C h\n",
@@ -86,7 +87,8 @@ func TestBlocksAndPositions(t *testing.T) {
 func TestLinesOfAText(t *testing.T) {
 	text := parse(t, "- one\n  **two** `x`\n  three")[0].Text
 	line := text.Line(1)
-	if line.Plain != "two `x`" || line.Lead() != "two" || text.Lead() != "" || line.Lines[0].Position != (markdown.Position{Line: 2, Column: 3}) {
+	if line.Plain != "two `x`" || line.Lead() != "two" || text.Lead() != "" ||
+		line.Lines[0].Position != (markdown.Position{Line: 2, Column: 3}) {
 		t.Errorf("got %+v", line)
 	}
 	if !line.InCode(5) || line.InCode(3) || !text.StartsLine(4) || text.StartsLine(5) || text.Line(2).Plain != "three" {
@@ -97,7 +99,8 @@ func TestLinesOfAText(t *testing.T) {
 func TestLimits(t *testing.T) {
 	parse(t, strings.Repeat("> ", 200)+"a")
 	for _, text := range []string{
-		strings.Repeat(">", 201), strings.Repeat("> ", 100_000) + "a\nb", strings.Repeat("1. ", 100_000) + "a", strings.Repeat("|a", 201) + "\n|-|",
+		strings.Repeat(">", 201), strings.Repeat("> ", 100_000) + "a\nb",
+		strings.Repeat("1. ", 100_000) + "a", strings.Repeat("|a", 201) + "\n|-|",
 	} {
 		_, err := markdown.Parse(t.Context(), "a.md", "x\n\n"+text)
 		if refused, ok := errors.AsType[*refusal.Error](err); !ok || refused.Reason != refusal.LimitExceeded || refused.Location.GetLine() != 3 {

@@ -11,7 +11,8 @@ import (
 )
 
 func TestTables(t *testing.T) {
-	tables, err := markdown.Tables("m.md", "Above\n| A | **B** |\n|:--|--:|\n| `x\\|y` |\n| 1 | 2 | 3 |\n\n- item\n\n  C | D\n  -|-\n  4 | 5\n\n```\n| E |\n|-|\n```")
+	tables, err := markdown.Tables("m.md",
+		"Above\n| A | **B** |\n|:--|--:|\n| `x\\|y` |\n| 1 | 2 | 3 |\n\n- item\n\n  C | D\n  -|-\n  4 | 5\n\n```\n| E |\n|-|\n```")
 	var got []string
 	for _, table := range tables {
 		for _, row := range table.Rows {

@@ -22,7 +22,8 @@ const (
 // PlainSpaces replaces the spaces that look like a plain one, and drops those that cannot be seen.
 func PlainSpaces(text string) string {
 	// Each starts with one of these bytes, which most texts lack.
-	if !strings.Contains(text, "\xc2") && !strings.Contains(text, "\xe2") && !strings.Contains(text, "\xe3") && !strings.Contains(text, "\xef") {
+	if !strings.Contains(text, "\xc2") && !strings.Contains(text, "\xe2") &&
+		!strings.Contains(text, "\xe3") && !strings.Contains(text, "\xef") {
 		return text
 	}
 	return strings.Map(func(r rune) rune {
@@ -164,7 +165,8 @@ func (m *mender) cutHashes(words string) (marker, text string) {
 	marker = words[:len(words)-len(rest)]
 	text, spaced := cutSpace(rest)
 	next, _ := utf8.DecodeRuneInString(rest)
-	if len(marker) <= deepest && (spaced || len(marker) > 1 && unicode.IsDigit(next) || (len(marker) > 1 || !m.begun) && unicode.IsLetter(next)) {
+	if len(marker) <= deepest && (spaced || len(marker) > 1 && unicode.IsDigit(next) ||
+		(len(marker) > 1 || !m.begun) && unicode.IsLetter(next)) {
 		return marker, text
 	}
 	return "", ""

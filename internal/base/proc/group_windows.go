@@ -52,7 +52,8 @@ func tieToReferee(leader *os.Process) (untie func()) {
 	var pinned runtime.Pinner // The call takes the address as a number.
 	pinned.Pin(limits)
 	defer pinned.Unpin()
-	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
+	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
 	_ = leader.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(process)) })
 	return func() { _ = windows.CloseHandle(job) }
 }

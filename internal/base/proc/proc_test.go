@@ -104,7 +104,8 @@ func TestEnvironment(t *testing.T) {
 }
 
 func TestMissingProgram(t *testing.T) {
-	if _, err := proc.Run(t.Context(), proc.Command{Args: []string{"no-such-program"}}); !proc.IsMissing(err) || proc.Installed("no-such-program") {
+	if _, err := proc.Run(t.Context(), proc.Command{Args: []string{"no-such-program"}}); !proc.IsMissing(err) ||
+		proc.Installed("no-such-program") {
 		t.Errorf("got %v", err)
 	}
 }

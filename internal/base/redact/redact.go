@@ -35,7 +35,8 @@ var patterns = []pattern{
 	// A digit or a sign tells a credential from prose such as "Bearer authentication".
 	newPattern(`(?i)(\b(?:bearer|basic) +)(?:[\w.~+/-]{6,}[\d=][\w.~+/=-]*|[a-z]*\d[\w.~+/=-]{6,})`, "bearer ", "basic "),
 	newPattern(`(?i)((?:`+secretNames+`)["']? *={1,3} *)(?:"[^"]+"|'[^']+'|[^\s"'&,;]+)`, secretCues...),
-	newPattern(`(?i)((?:`+secretNames+`)["']?(?: *: *| is | )["'\x60]?)(?:[^\s"'\x60]{5,}\d|[a-z]*\d[^\s"'\x60]{5})[^\s"'\x60,;]*`, secretCues...),
+	newPattern(`(?i)((?:`+secretNames+`)["']?(?: *: *| is | )["'\x60]?)(?:[^\s"'\x60]{5,}\d|[a-z]*\d[^\s"'\x60]{5})[^\s"'\x60,;]*`,
+		secretCues...),
 	newPattern(`()[\pL\d._%+-]+@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}`, "@"),
 }
 

@@ -34,10 +34,12 @@ func failure() *pb.Report {
 
 func (r release) validation() *pb.ValidateContractRequest {
 	return &pb.ValidateContractRequest{
-		ContractInput: &pb.ValidateContractRequest_Contract{Contract: workspace.TextDocument("openapi.yaml", "openapi: 3.1.0\ninfo: {title: Notes, version: '1'}\npaths: {}\n")},
-		SourceInput:   &pb.ValidateContractRequest_Source{Source: workspace.TextDocument("spec.md", r.read("spec.md"))},
-		MappingInput:  &pb.ValidateContractRequest_NoMapping{NoMapping: true},
-		RequestId:     "first",
+		ContractInput: &pb.ValidateContractRequest_Contract{
+			Contract: workspace.TextDocument("openapi.yaml", "openapi: 3.1.0\ninfo: {title: Notes, version: '1'}\npaths: {}\n"),
+		},
+		SourceInput:  &pb.ValidateContractRequest_Source{Source: workspace.TextDocument("spec.md", r.read("spec.md"))},
+		MappingInput: &pb.ValidateContractRequest_NoMapping{NoMapping: true},
+		RequestId:    "first",
 	}
 }
 
@@ -57,7 +59,8 @@ func (r release) record(folder string) {
 	r.write("spec.md", spec)
 	r.recordPins()
 	r.recordFailure(attempts.Files{})
-	code := testenv.NewTree(r, "go.mod", "module notes\n", "notes.go", "package notes\n\nfunc List() []string { panic(\"not implemented\") }\n")
+	code := testenv.NewTree(r, "go.mod", "module notes\n", "notes.go",
+		"package notes\n\nfunc List() []string { panic(\"not implemented\") }\n")
 	r.write("report.json", r.json("gate", code.Dir, "--all", "--only", "stub-keywords,stub-bodies"))
 	r.Run("ended", func(t *testing.T) { release{t}.recordEndedRun() })
 	r.Run("queued", func(t *testing.T) { release{t}.recordQueuedRun() })
@@ -77,8 +80,11 @@ func (r release) recordPins() {
 	src := r.report("generate", "spec.md", "--out", "contracts").GetGeneration().GetSource()
 	operation, err := pins.ParseOperation("POST /notes/{id}/polish polishNote")
 	r.must(err)
-	src.Requirements[1].Pin = &pb.Pin{Kind: pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT, Operations: []*pb.PinnedOperation{operation}, Model: model}
-	written, err := pins.WithProposals(r.Context(), workspace.TextDocument(pins.FileName, "version: 1\nrequirements:\n  FR-001: GET /notes listNotes\n"), src)
+	src.Requirements[1].Pin = &pb.Pin{
+		Kind: pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT, Operations: []*pb.PinnedOperation{operation}, Model: model,
+	}
+	written, err := pins.WithProposals(r.Context(),
+		workspace.TextDocument(pins.FileName, "version: 1\nrequirements:\n  FR-001: GET /notes listNotes\n"), src)
 	r.must(err)
 	r.write(pins.FileName, written.GetText())
 }
@@ -99,7 +105,8 @@ func (r release) recordQueuedRun() {
 	target := httptest.NewServer(http.NotFoundHandler())
 	defer target.Close()
 	ctx, conn, _ := r.serve(server.Config{Policy: service.Policy{Targets: []string{target.URL}}})
-	contract := workspace.TextDocument("behavior.md", "## Target\n- Type: API\n\n## User Tasks\n- It answers.\n\n      GET /\n      expect status 404\n")
+	contract := workspace.TextDocument("behavior.md",
+		"## Target\n- Type: API\n\n## User Tasks\n- It answers.\n\n      GET /\n      expect status 404\n")
 	r.receive(pb.NewBehaviorServiceClient(conn).ValidateBehavior(ctx, &pb.ValidateBehaviorRequest{
 		Basis: &pb.ValidateBehaviorRequest_Contract{Contract: contract}, Url: target.URL, Detach: true,
 	}))
@@ -129,7 +136,8 @@ func (r release) dump() string {
 		return joined.String
 	}
 	script := query("SELECT group_concat(sql || ';' || char(10), '') FROM sqlite_master WHERE name NOT LIKE 'sqlite_%'")
-	for table := range strings.FieldsSeq(query("SELECT group_concat(name, ' ') FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")) {
+	for table := range strings.FieldsSeq(
+		query("SELECT group_concat(name, ' ') FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")) {
 		values := query(`SELECT group_concat('quote("' || name || '")', ' || '', '' || ') FROM pragma_table_info($1)`, table)
 		script += query(fmt.Sprintf("SELECT group_concat('INSERT INTO %s VALUES (' || %s || ');' || char(10), '') FROM %[1]s", table, values))
 	}

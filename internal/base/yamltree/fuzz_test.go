@@ -41,7 +41,9 @@ func plain(t *testing.T, node *yamltree.Node, lines, depth int) any {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{clean, `{"a": [1, -2e3, true, null, {"b\n": "\ud83d\ude00"}]}`, "a: &a {x: 1}\nb: {<<: [*a], y: *a}\nc: |\n  d\n", "a：1\nb:\n\tc: 2"} {
+	for _, seed := range []string{
+		clean, `{"a": [1, -2e3, true, null, {"b\n": "\ud83d\ude00"}]}`, "a: &a {x: 1}\nb: {<<: [*a], y: *a}\nc: |\n  d\n", "a：1\nb:\n\tc: 2",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -30,7 +30,8 @@ var slips = []struct {
 
 func TestARefusalNamesTheSlip(t *testing.T) {
 	for _, slip := range slips {
-		if _, err := yamltree.Parse(t.Context(), "f", strings.ReplaceAll(clean, slip.from, slip.to)); err == nil || !strings.Contains(err.Error(), slip.cause) {
+		if _, err := yamltree.Parse(t.Context(), "f", strings.ReplaceAll(clean, slip.from, slip.to)); err == nil ||
+			!strings.Contains(err.Error(), slip.cause) {
 			t.Errorf("%s: got %v", slip.name, err)
 		}
 	}

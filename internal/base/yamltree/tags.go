@@ -2,7 +2,9 @@ package yamltree
 
 import "go.yaml.in/yaml/v4"
 
-var tags = [...]string{Null: "!!null", Bool: "!!bool", Int: "!!int", Float: "!!float", String: "!!str", Other: "!!str", List: "!!seq", Map: "!!map"}
+var tags = [...]string{
+	Null: "!!null", Bool: "!!bool", Int: "!!int", Float: "!!float", String: "!!str", Other: "!!str", List: "!!seq", Map: "!!map",
+}
 
 func kindOf(node *yaml.Node) Kind {
 	switch {

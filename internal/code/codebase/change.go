@@ -148,7 +148,10 @@ func (c *Codebase) Commits(ctx context.Context, paths ...string) []Commit {
 	if c.Change != nil {
 		revisions = c.Change.Base + "..HEAD"
 	}
-	args := []string{"--literal-pathspecs", "log", "--relative", "--no-renames", "--no-show-signature", "--name-only", "--format=%x00%H%x00%B%x00", revisions, "--"}
+	args := []string{
+		"--literal-pathspecs", "log", "--relative", "--no-renames", "--no-show-signature",
+		"--name-only", "--format=%x00%H%x00%B%x00", revisions, "--",
+	}
 	output, _ := repository{c.Dir}.run(ctx, append(args, paths...)...)
 	var commits []Commit
 	for fields := range slices.Chunk(strings.Split(output, "\x00")[1:], 3) {

@@ -71,7 +71,8 @@ func TestChangeHoldsCommittedStagedUnstagedAndUntrackedWork(t *testing.T) {
 	if before, found := code.Change.ReadBase(t.Context(), "edited é"); !found || before != "1\n2\n3\n" {
 		t.Errorf("the base has %q", before)
 	}
-	if commits := code.Commits(t.Context(), "committed"); len(commits) != 1 || !strings.Contains(commits[0].Message, "Constraint:") || commits[0].Files[0] != "committed" {
+	if commits := code.Commits(t.Context(), "committed"); len(commits) != 1 ||
+		!strings.Contains(commits[0].Message, "Constraint:") || commits[0].Files[0] != "committed" {
 		t.Errorf("commits = %+v", commits)
 	}
 }
@@ -91,7 +92,8 @@ func TestUnusableBaseIsRefused(t *testing.T) {
 	tree := testenv.NewTree(t, "a.go", "")
 	for _, prepare := range []func(){func() {}, func() { tree.Commit("first") }} {
 		prepare()
-		if _, err := codebase.Open(t.Context(), tree.Dir, codebase.Options{Base: "--all"}); err == nil || !strings.Contains(err.Error(), "--all") {
+		if _, err := codebase.Open(t.Context(), tree.Dir, codebase.Options{Base: "--all"}); err == nil ||
+			!strings.Contains(err.Error(), "--all") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -99,7 +101,8 @@ func TestUnusableBaseIsRefused(t *testing.T) {
 
 func TestPathsStayInsideTheCodeBase(t *testing.T) {
 	code := open(t, filepath.Join(testenv.NewTree(t, "secret.go", "package s", "app/a.go", "package a").Dir, "app"), codebase.Options{})
-	expect(t, []string{code.Relative("web", "../a.go"), code.Relative(".", filepath.Join(code.Dir, "b", "c")), code.Relative(".", "../secret.go")}, "a.go b/c ")
+	expect(t, []string{code.Relative("web", "../a.go"), code.Relative(".",
+		filepath.Join(code.Dir, "b", "c")), code.Relative(".", "../secret.go")}, "a.go b/c ")
 	if code.Parse("../secret.go").Unavailable == "" || code.Parse("a.go").Native == nil {
 		t.Error("only a.go may be read")
 	}

@@ -56,10 +56,11 @@ func (c *Codebase) isVendored(folder string) bool {
 
 func (c *Codebase) hasLicence(folder string) bool {
 	inside, err := fs.Sub(c.root.FS(), folder)
-	return err == nil && slices.ContainsFunc([]string{"LICEN[CS]E*", "*/LICEN[CS]E*", "*/*/*/LICEN[CS]E*", "*/COPYING*"}, func(pattern string) bool {
-		found, _ := fs.Glob(inside, pattern)
-		return len(found) > 0
-	})
+	return err == nil &&
+		slices.ContainsFunc([]string{"LICEN[CS]E*", "*/LICEN[CS]E*", "*/*/*/LICEN[CS]E*", "*/COPYING*"}, func(pattern string) bool {
+			found, _ := fs.Glob(inside, pattern)
+			return len(found) > 0
+		})
 }
 
 // whyForeign says why a folder does not hold the project's own code, or nothing if it does.

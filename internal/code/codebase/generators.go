@@ -24,18 +24,21 @@ type generators struct {
 }
 
 var (
-	buildFile = lazy.Regexp(`^(?:go\.mod|tools\.go|package\.json|deno\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:txt|in)|` +
-		`pipfile|tox\.ini|cargo\.toml|build\.rs|pom\.xml|build\.gradle(?:\.kts)?|gemfile|composer\.json|pubspec\.yaml|\w*makefile|[\w.-]+\.(?:mk|sh|csproj)|` +
-		`justfile|taskfile\.ya?ml|cmakelists\.txt|build(?:\.bazel)?|buf\.gen[\w.]*\.yaml|\.pre-commit-config\.yaml)$`)
+	buildFile = lazy.Regexp(
+		`^(?:go\.mod|tools\.go|package\.json|deno\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:txt|in)|` +
+			`pipfile|tox\.ini|cargo\.toml|build\.rs|pom\.xml|build\.gradle(?:\.kts)?|` +
+			`gemfile|composer\.json|pubspec\.yaml|\w*makefile|[\w.-]+\.(?:mk|sh|csproj)|` +
+			`justfile|taskfile\.ya?ml|cmakelists\.txt|build(?:\.bazel)?|buf\.gen[\w.]*\.yaml|\.pre-commit-config\.yaml)$`)
 	// ownGenerator matches the name of a program that a project keeps to write its code.
 	ownGenerator = lazy.Regexp(`(?:gen|generate|generator)(?:/main|[_-][\w-]+)?\.\w+$|(?:^|/)mk\w+\.\w+$`)
 	// writingLine matches a line of a build script that writes a file.
 	writingLine = lazy.Regexp(`(?im)^.*(?:(?:^|[^.\w])(?:gen\b|generat)|codegen|\s--?o(?:ut[\w-]*)?[ =]|\s>\s).*$`)
 	namedTool   = lazy.Regexp(`\b(?:by|using|with|via)\b:?(.*?)(?:\.\s|[;,]|do not edit|$)`)
 	// generatorName tells a generator from the other things that a manifest names.
-	generatorName = lazy.Regexp(`gen(?:erat|$|[-_])|^gen[a-z]{3}|^(?:sqlc|sqlboiler|swag|prisma|stringer|wire|mockery|moq|orval|openapi|swagger|templ|` +
-		`ent$|thrift|flat|antlr|tanstack|hey-api|drizzle|kysely|supabase|relay|convex|payload|diesel|jooq|peg|pigeon|goyacc|ragel|` +
-		`counterfeiter|easyjson|enumer|json-schema|quicktype|kubb|nswag|kiota|stainless|speakeasy|fern|avro|cython|swig)`)
+	generatorName = lazy.Regexp(
+		`gen(?:erat|$|[-_])|^gen[a-z]{3}|^(?:sqlc|sqlboiler|swag|prisma|stringer|wire|mockery|moq|orval|openapi|swagger|templ|` +
+			`ent$|thrift|flat|antlr|tanstack|hey-api|drizzle|kysely|supabase|relay|convex|payload|diesel|jooq|peg|pigeon|goyacc|ragel|` +
+			`counterfeiter|easyjson|enumer|json-schema|quicktype|kubb|nswag|kiota|stainless|speakeasy|fern|avro|cython|swig)`)
 	prismaOutput = lazy.Regexp(`(?m)^\s*output\s*=\s*"([^"]+)"`)
 	protobufTool = lazy.Regexp(`protoc|protobuf|protocol buffer|grpc`)
 )
@@ -72,7 +75,8 @@ func (c *Codebase) whyGenerated(name, written string) string {
 		return ""
 	default:
 		for _, tool := range toolsIn(header) {
-			if isNamed := known.writers[tool] || known.names[tool] && generatorName().MatchString(tool); isNamed && tool != base && tool != stemOf(base) {
+			if isNamed := known.writers[tool] ||
+				known.names[tool] && generatorName().MatchString(tool); isNamed && tool != base && tool != stemOf(base) {
 				return tool + " writes it"
 			}
 		}

@@ -26,7 +26,8 @@ func (c *Codebase) isOutput(name string) bool {
 	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile),
 		strings.HasPrefix(path.Base(name), ".referee-"), evidenceName().MatchString(path.Base(name)):
 		return true
-	case !slices.Contains([]string{"", ".log", ".out", ".txt", ".md", ".markdown", ".json", ".sarif", ".xml", ".html", ".htm", ".bak"}, extension):
+	case !slices.Contains([]string{"", ".log", ".out", ".txt", ".md", ".markdown", ".json", ".sarif", ".xml", ".html", ".htm", ".bak"},
+		extension):
 		return false
 	}
 	text, err := c.Read(name)

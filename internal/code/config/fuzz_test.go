@@ -28,7 +28,8 @@ func FuzzParse(f *testing.F) {
 		if needed := got.CoverageThreshold(); needed < 1 || needed > 100 || got.Acceptance < 1 || got.MaxLines < 1 || got.Timeout <= 0 {
 			t.Errorf("these settings would pass anything: %+v", got)
 		}
-		if again, err := parse(strings.ReplaceAll(text, "\n", "\r\n")); utf8.ValidString(text) && !strings.Contains(text, "\r") && !reflect.DeepEqual(got, again) {
+		if again, err := parse(strings.ReplaceAll(text, "\n", "\r\n")); utf8.ValidString(text) &&
+			!strings.Contains(text, "\r") && !reflect.DeepEqual(got, again) {
 			t.Errorf("%+v, and with CRLF %+v, %v", got, again, err)
 		}
 	})

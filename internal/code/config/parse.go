@@ -93,7 +93,8 @@ func (p *parser) mode(node *yamltree.Node) {
 
 func (p *parser) timeout(node *yamltree.Node) {
 	var err error
-	if p.config.Timeout, err = time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(node.Text()), ""))); err != nil || p.config.Timeout <= 0 {
+	p.config.Timeout, err = time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(node.Text()), "")))
+	if err != nil || p.config.Timeout <= 0 {
 		p.refuse(node, "timeout is a time with its unit, such as 90s or 20m, not %s", node.Describe())
 	}
 }

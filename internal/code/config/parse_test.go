@@ -26,8 +26,10 @@ projects:
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.CoverageThreshold() != 82.5 || got.Acceptance != 100 || got.WarnLines != 500 || got.Timeout != 90*time.Second || len(got.Exclude) != 1 ||
-		got.Projects["."]["build"].Run != "make" || got.Projects["web"]["tests"].Reports["junit"] != "out/*.xml" || got.Projects["web"]["smoke"].URL == "" {
+	if got.CoverageThreshold() != 82.5 || got.Acceptance != 100 ||
+		got.WarnLines != 500 || got.Timeout != 90*time.Second || len(got.Exclude) != 1 ||
+		got.Projects["."]["build"].Run != "make" ||
+		got.Projects["web"]["tests"].Reports["junit"] != "out/*.xml" || got.Projects["web"]["smoke"].URL == "" {
 		t.Errorf("got %+v", got)
 	}
 	if got.SetMode(pb.GateMode_GATE_MODE_MAX); got.CoverageThreshold() != 90 {
@@ -60,7 +62,9 @@ func TestDefectsAreRefusedWithTheirLine(t *testing.T) {
 }
 
 func TestSlipsOfTypingAreReadAsMeant(t *testing.T) {
-	for _, text := range []string{"thresholds:\n\tcoverage: 61\n", "thresholds：\n  coverage：61\n", "thresholds:\n\u00a0\u00a0coverage:\u00a061\n"} {
+	for _, text := range []string{
+		"thresholds:\n\tcoverage: 61\n", "thresholds：\n  coverage：61\n", "thresholds:\n\u00a0\u00a0coverage:\u00a061\n",
+	} {
 		got, err := config.Parse(t.Context(), workspace.TextDocument(".referee.yaml", text))
 		if err != nil || got.Coverage != 61 {
 			t.Errorf("%q: got %+v and %v", text, got, err)

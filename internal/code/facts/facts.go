@@ -138,7 +138,8 @@ func (s *Store) keep(parsed *syntax.File) *File {
 // File finds a source file by its path, or gives nil.
 func (s *Store) File(name string) *File {
 	files := s.Files()
-	if at, found := slices.BinarySearchFunc(files, name, func(file *File, name string) int { return strings.Compare(file.Path, name) }); found {
+	if at, found := slices.BinarySearchFunc(files, name,
+		func(file *File, name string) int { return strings.Compare(file.Path, name) }); found {
 		return files[at]
 	}
 	return nil

@@ -179,7 +179,8 @@ func Weigh(test *testcases.Test, statuses func(*testcases.Test) []pb.Status) Sta
 	}
 	isSkipped := func(test *testcases.Test) bool {
 		ended := statuses(test)
-		return test.Skip == testcases.AlwaysSkipped || slices.Contains(ended, pb.Status_STATUS_SKIP) && !slices.Contains(ended, pb.Status_STATUS_PASS)
+		return test.Skip == testcases.AlwaysSkipped ||
+			slices.Contains(ended, pb.Status_STATUS_SKIP) && !slices.Contains(ended, pb.Status_STATUS_PASS)
 	}
 	switch ended := statuses(test); {
 	case slices.Contains(ended, pb.Status_STATUS_FAIL):

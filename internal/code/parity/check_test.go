@@ -149,11 +149,13 @@ func TestStatus(t *testing.T) {
 		"server and contract":    {files{"main.py": server, "openapi.yaml": api}, pb.Status_STATUS_PASS},
 		"client and contract":    {files{"api.ts": client, "openapi.yaml": api}, pb.Status_STATUS_PASS},
 		"all three":              {files{"main.py": server, "api.ts": client, "openapi.yaml": api}, pb.Status_STATUS_PASS},
-		"unresolved call":        {files{"main.py": server, "api.ts": client + "export const next = (page) => fetch(page.next);\n"}, pb.Status_STATUS_WARN},
-		"uncalled route":         {files{"main.py": server + spare, "api.ts": client}, pb.Status_STATUS_WARN},
-		"no route":               {files{"main.py": server, "api.ts": client + "fetch('/films');\n"}, pb.Status_STATUS_FAIL},
-		"wrong method":           {files{"main.py": server, "api.ts": client + "fetch('/books', {method: 'PUT'});\n"}, pb.Status_STATUS_FAIL},
-		"unserved operation":     {files{"main.py": server, "openapi.yaml": strings.Replace(api, "get:", "post:", 1)}, pb.Status_STATUS_FAIL},
+		"unresolved call": {
+			files{"main.py": server, "api.ts": client + "export const next = (page) => fetch(page.next);\n"}, pb.Status_STATUS_WARN,
+		},
+		"uncalled route":     {files{"main.py": server + spare, "api.ts": client}, pb.Status_STATUS_WARN},
+		"no route":           {files{"main.py": server, "api.ts": client + "fetch('/films');\n"}, pb.Status_STATUS_FAIL},
+		"wrong method":       {files{"main.py": server, "api.ts": client + "fetch('/books', {method: 'PUT'});\n"}, pb.Status_STATUS_FAIL},
+		"unserved operation": {files{"main.py": server, "openapi.yaml": strings.Replace(api, "get:", "post:", 1)}, pb.Status_STATUS_FAIL},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if result := checkTree(t, c.files); result.GetStatus() != c.want || result.GetEvidence() == "" {

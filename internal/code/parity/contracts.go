@@ -47,7 +47,8 @@ func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*c
 			continue
 		}
 		// What cannot be read may be a contract.
-		if written, err := code.Read(name); err == nil && (!text.ContainsAny(written, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(written, "paths")) {
+		if written, err := code.Read(name); err == nil &&
+			(!text.ContainsAny(written, "openapi:", `"openapi"`, "swagger:", `"swagger"`) || !strings.Contains(written, "paths")) {
 			continue
 		}
 		document, err := loadContract(ctx, code, name)
@@ -121,7 +122,8 @@ func (c *contract) place(server *routing.Server) (best []placed, isServed bool) 
 	for _, operation := range c.operations(nil) {
 		for _, r := range server.Table.At(operation.Path, true) {
 			base := r.Path[:max(len(r.Path)-len(operation.Path), 0)]
-			if len(c.bases) == 0 && len(bases) < evaluate.MaxAlternatives && !slices.ContainsFunc(bases, func(known routing.Pattern) bool { return slices.Equal(known, base) }) {
+			if len(c.bases) == 0 && len(bases) < evaluate.MaxAlternatives &&
+				!slices.ContainsFunc(bases, func(known routing.Pattern) bool { return slices.Equal(known, base) }) {
 				bases = append(bases, base)
 			}
 		}

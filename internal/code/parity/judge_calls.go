@@ -52,10 +52,12 @@ func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int, unjudged
 		case r != nil:
 			j.noteCalled(c, r, reached[c])
 		case reached[c] != nil:
-			j.report(wrongMethod, c, fmt.Sprintf("The client calls %s, and the path takes only %s (%s).", c, methodsOf(reached[c]), where(reached[c][0].At)),
+			j.report(wrongMethod, c, fmt.Sprintf("The client calls %s, and the path takes only %s (%s).",
+				c, methodsOf(reached[c]), where(reached[c][0].At)),
 				"Use the route's method, or add a route for this one.")
 		default:
-			j.report(noRoute, c, fmt.Sprintf("The client calls %s, and no route serves it.", c), "Add the route, or mend the path."+j.suggest(c.Path))
+			j.report(noRoute, c, fmt.Sprintf("The client calls %s, and no route serves it.", c),
+				"Add the route, or mend the path."+j.suggest(c.Path))
 		}
 	}
 	return resolved, total, unjudged

@@ -83,7 +83,8 @@ func (j *judge) noteUnjudged(contracts []*contract, others []placed) {
 func unreadServerLanguage(code *codebase.Codebase) string {
 	serverLanguages := []string{"C#", "Clojure", "Elixir", "Erlang", "F#", "Haskell", "Kotlin", "PHP", "Ruby", "Scala"}
 	for _, name := range code.Files {
-		if language := syntax.ForeignLanguageOf(name); slices.Contains(serverLanguages, language) && code.InScope(name) && !syntax.IsTestPath(name) {
+		if language := syntax.ForeignLanguageOf(name); slices.Contains(serverLanguages, language) &&
+			code.InScope(name) && !syntax.IsTestPath(name) {
 			return language
 		}
 	}

@@ -11,7 +11,9 @@ import (
 
 func inScope(code *codebase.Codebase, facts []*Facts) []*Facts {
 	support := Support(facts)
-	return slices.DeleteFunc(slices.Clone(facts), func(file *Facts) bool { return !file.judged || support[file.path] || !code.InScope(file.path) })
+	return slices.DeleteFunc(slices.Clone(facts), func(file *Facts) bool {
+		return !file.judged || support[file.path] || !code.InScope(file.path)
+	})
 }
 
 // CheckKeywords is layer 1. It leaves to layer 2 the functions that layer 2 reports.

@@ -20,7 +20,8 @@ func (s *subject) isDouble() bool {
 // isDeclaration reports whether the body is only there because the language wants one.
 func (s *subject) isDeclaration() bool {
 	for _, decorator := range s.Decorators {
-		if name := decoratorName(decorator).First(); strings.HasPrefix(name, "abstract") || name == "overload" || name == "singledispatch" || name == "singledispatchmethod" {
+		if name := decoratorName(decorator).First(); strings.HasPrefix(name, "abstract") ||
+			name == "overload" || name == "singledispatch" || name == "singledispatchmethod" {
 			return true
 		}
 	}
@@ -86,7 +87,8 @@ func constraintOf(file *syntax.File) string {
 // isFallback reports whether a build constraint selects platforms other than the usual one.
 func isFallback(constraint string) bool {
 	terms := words.Split(constraint)
-	return strings.Contains(constraint, "!") || words.Platform.In(terms) && !slices.Contains(terms, "linux") && !slices.Contains(terms, "amd64")
+	return strings.Contains(constraint, "!") ||
+		words.Platform.In(terms) && !slices.Contains(terms, "linux") && !slices.Contains(terms, "amd64")
 }
 
 // isIdiom reports whether the language or a framework explains a body that does nothing.
@@ -105,18 +107,22 @@ func (s *subject) isIdiom() bool {
 // isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
 func (s *subject) isDefaultCallback() bool {
 	switch {
-	case s.Container.IsA(syntax.Construction), s.Container.IsA(syntax.Object) && (s.owner.First() == "default" || s.owner.First() == "initial"):
+	case s.Container.IsA(syntax.Construction),
+		s.Container.IsA(syntax.Object) && (s.owner.First() == "default" || s.owner.First() == "initial"):
 		return true
-	case s.Container.IsA(syntax.Object) && s.Container.Parent.IsA(syntax.ArgumentList) && strings.HasSuffix(s.Container.Parent.Parent.Part(syntax.Callee).String(), "createContext"):
+	case s.Container.IsA(syntax.Object) && s.Container.Parent.IsA(syntax.ArgumentList) &&
+		strings.HasSuffix(s.Container.Parent.Parent.Part(syntax.Callee).String(), "createContext"):
 		return true
 	case s.file.Language == syntax.Python && s.Node.IsA(syntax.Routine) && s.Node.Parent.Parent.IsA(syntax.Routine):
 		return s.isEmpty()
-	case s.Node.IsA(syntax.Lambda) && s.Node.Parent.IsA(syntax.Pair) && !s.Node.Parent.Part(syntax.Key).IsA(syntax.String): // An entry of a table has no name.
+		// An entry of a table has no name.
+	case s.Node.IsA(syntax.Lambda) && s.Node.Parent.IsA(syntax.Pair) && !s.Node.Parent.Part(syntax.Key).IsA(syntax.String):
 		return true
 	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
 		return false
 	case s.isGo():
-		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input || s.Result.Shape == body.Record && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
+		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input ||
+			s.Result.Shape == body.Record && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
 	}
 	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.IsA(syntax.Assignment, syntax.Binding))
 }
@@ -141,10 +147,13 @@ func (s *subject) isConstructor() bool {
 // isLiveness reports whether the function only tells that the service is there.
 func (s *subject) isLiveness() bool {
 	route := words.Split(s.route())
-	if words.Landing.In(route) || words.Landing.In(s.name) && (s.isHandler() || len(s.name) == 1 || s.Inputs == 0 && !s.says(words.Confession)) {
+	if words.Landing.In(route) || words.Landing.In(s.name) &&
+		(s.isHandler() || len(s.name) == 1 || s.Inputs == 0 && !s.says(words.Confession)) {
 		return true
 	}
-	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 || s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
-		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) || s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
+	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 ||
+		s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
+		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) ||
+		s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
 		s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
 }

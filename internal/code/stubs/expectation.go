@@ -69,7 +69,8 @@ func (s *subject) breaksVerb() bool {
 
 // mayOnlyCheck reports whether a transform changes the form of a value, which may have the right one already.
 func (s *subject) mayOnlyCheck() bool {
-	return slices.Contains(s.name, "to") || strings.Contains(s.name[0], "serialize") || slices.Contains([]string{"convert", "parse", "canonicalize"}, s.name[0])
+	return slices.Contains(s.name, "to") || strings.Contains(s.name[0], "serialize") ||
+		slices.Contains([]string{"convert", "parse", "canonicalize"}, s.name[0])
 }
 
 // isWorker reports whether the function belongs to a type that is there to do a program's work.
@@ -115,7 +116,8 @@ func (s *subject) isShowy() bool {
 }
 
 func (s *subject) ignoresInput() bool {
-	return !s.Result.HasInput && (!s.Result.IsTimed || s.Result.Shape == body.Record && s.Result.Literals > 0) && (s.Result.Shape != body.Named || s.Inputs > 0 && strings.Contains(s.Result.Wording, "ZERO"))
+	return !s.Result.HasInput && (!s.Result.IsTimed || s.Result.Shape == body.Record && s.Result.Literals > 0) &&
+		(s.Result.Shape != body.Named || s.Inputs > 0 && strings.Contains(s.Result.Wording, "ZERO"))
 }
 
 func (s *subject) reportsSuccess() bool {
@@ -145,7 +147,8 @@ func (s *subject) skipsEffect() bool {
 		return s.Inputs > 0 && s.reportsSuccess()
 	}
 	if s.Result.HasInput {
-		return s.reportsSuccess() || s.Logs || s.Sleeps || s.Result.IsRandom || s.isSample() || s.isCanned() || strings.Contains(s.Result.Wording, "://")
+		return s.reportsSuccess() || s.Logs || s.Sleeps || s.Result.IsRandom ||
+			s.isSample() || s.isCanned() || strings.Contains(s.Result.Wording, "://")
 	}
 	return s.Inputs > 0 || s.Logs || s.Sleeps || s.reportsSuccess()
 }
@@ -153,14 +156,17 @@ func (s *subject) skipsEffect() bool {
 func (s *subject) inventsAnswer() bool {
 	isAccessor := s.name[0] == "get" || len(s.name) == 1 && s.Inputs == 0
 	switch {
-	case (s.isSample() || s.Result.IsRandom && (s.Result.Literals > 0 || !s.Result.HasInput || s.isWorker())) && s.Result.Shape == body.Record, s.Sleeps:
+	case (s.isSample() || s.Result.IsRandom && (s.Result.Literals > 0 || !s.Result.HasInput || s.isWorker())) &&
+		s.Result.Shape == body.Record, s.Sleeps:
 		return true
-	case words.Trait.Has(s.name.Last()) && s.name[0] == "get" && !s.isCanned(), slices.Contains(s.name, "default"), slices.Contains(s.name, "supported"):
+	case words.Trait.Has(s.name.Last()) && s.name[0] == "get" && !s.isCanned(),
+		slices.Contains(s.name, "default"), slices.Contains(s.name, "supported"):
 		return false
 	case s.Inputs == 0 && words.Changing.Has(s.name.Last()) && s.ignoresInput() && (!s.overrides() || s.isWorker()):
 		return true
 	case s.Inputs == 0:
-		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) || s.IsAsync && s.Result.Shape != body.Scalar && !s.overrides())
+		return s.ignoresInput() && !s.Logs && (!isAccessor && (s.name[0] != "list" || s.Result.Shape <= body.Blank) ||
+			s.IsAsync && s.Result.Shape != body.Scalar && !s.overrides())
 	case s.Result.HasInput:
 		return (s.isCanned() || s.buildsWhatItShouldFind()) && !words.Trait.Has(s.name.Last())
 	case s.Guards:
@@ -173,7 +179,8 @@ func (s *subject) inventsAnswer() bool {
 // buildsWhatItShouldFind leaves out JavaScript's free functions, whose record may be a request for the work.
 func (s *subject) buildsWhatItShouldFind() bool {
 	mayBeAction := s.isFree() && (s.file.Language == syntax.JavaScript || s.file.Language == syntax.TypeScript)
-	return s.Result.Shape == body.Record && s.Result.Literals > 0 && (words.Fetch.Opens(s.name) && !mayBeAction || s.isWorker() && s.Result.HasNumber)
+	return s.Result.Shape == body.Record && s.Result.Literals > 0 &&
+		(words.Fetch.Opens(s.name) && !mayBeAction || s.isWorker() && s.Result.HasNumber)
 }
 
 func (s *subject) skipsRoutine() bool {
@@ -184,7 +191,8 @@ func (s *subject) skipsRoutine() bool {
 		return s.Inputs > 0
 	case s.Inputs == 0 && len(s.name) > 1 && (s.Last == "Ok(0)" || s.Last == "return 0, nil"): // It counts what it has not done.
 		return !s.Guards
-	case s.Result.Shape == body.Record && (s.name[0] == "clear" || words.Lifecycle.Opens(s.name)) && !s.isShowy(): // It gives the starting state.
+		// It gives the starting state.
+	case s.Result.Shape == body.Record && (s.name[0] == "clear" || words.Lifecycle.Opens(s.name)) && !s.isShowy():
 		return false
 	case s.Result.Shape == body.Null && !s.Logs && words.Lifecycle.Opens(s.name): // Many things need no setting up.
 		return s.Inputs > 0 && len(s.name) > 1 && !s.overrides() && !s.Guards
@@ -203,7 +211,8 @@ func (s *subject) skipsRoutine() bool {
 // skipsStep judges a routine that gives no result.
 func (s *subject) skipsStep() bool {
 	if s.Logs {
-		return s.name.Last() != "error" && !slices.Contains([]string{"write", "record", "track", "format"}, s.name[0]) && (s.name[0] != "handle" || len(s.name) > 1 && s.Inputs > 0) && len(s.name)+s.Inputs > 1
+		return s.name.Last() != "error" && !slices.Contains([]string{"write", "record", "track", "format"}, s.name[0]) &&
+			(s.name[0] != "handle" || len(s.name) > 1 && s.Inputs > 0) && len(s.name)+s.Inputs > 1
 	}
 	return len(s.name) > 1 && !words.Trait.Has(s.name.Last()) || s.Inputs > 0 && len(s.name) == 1 && !s.IsValue
 }

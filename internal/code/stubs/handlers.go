@@ -10,7 +10,8 @@ import (
 // answersByRote reports whether a handler that should act or look something up gives a fixed answer.
 func (s *subject) answersByRote() bool {
 	wording := words.Split(s.Result.Wording)
-	if slices.ContainsFunc(wording, isRefusal) || s.Result.Shape == body.Named && !s.reportsSuccess() || s.Result.Shape == body.Input && s.promise == nothing {
+	if slices.ContainsFunc(wording, isRefusal) || s.Result.Shape == body.Named && !s.reportsSuccess() ||
+		s.Result.Shape == body.Input && s.promise == nothing {
 		return false
 	}
 	if s.changesByRoute() || s.isSample() {

@@ -23,9 +23,11 @@ func (s *subject) judge() (check.Rule, string) {
 	case admission != "" && s.isHollow():
 		return confessed, fmt.Sprintf("A comment says %q, and the body %s.", admission, s.describe())
 	case s.says(words.Confession):
-		return confession, fmt.Sprintf("A comment says %q, although the body does some work.", words.Confession.Find(slices.Concat(s.inside, s.above)))
+		return confession, fmt.Sprintf("A comment says %q, although the body does some work.",
+			words.Confession.Find(slices.Concat(s.inside, s.above)))
 	case s.Works || s.isExcused():
-	case s.promise == verifies && s.alwaysAgrees(), s.Passes && !s.Guards && (words.Question.Opens(s.name) || words.Trust.In(s.name) || words.Gatekeeper.In(s.owner)):
+	case s.promise == verifies && s.alwaysAgrees(),
+		s.Passes && !s.Guards && (words.Question.Opens(s.name) || words.Trust.In(s.name) || words.Gatekeeper.In(s.owner)):
 		return alwaysYes, fmt.Sprintf("The body %s, so it accepts everything.", s.describe())
 	case !s.Passes && s.breaksPromise():
 		rule := noWork
@@ -48,7 +50,8 @@ func (s *subject) saysSo() bool {
 	switch {
 	case s.Ending == "":
 		return false
-	case fails && words.Marker.In(ending) && (len(ending) <= 2 || strings.Contains(s.Ending, "TODO") || strings.Contains(s.Ending, "FIXME") || ending[0] == "todo"):
+	case fails && words.Marker.In(ending) && (len(ending) <= 2 || strings.Contains(s.Ending, "TODO") ||
+		strings.Contains(s.Ending, "FIXME") || ending[0] == "todo"):
 		return true
 	case fails && isBareRefusal:
 		return s.owes() || s.promise >= verifies && s.promise < makes && !s.overrides() && !s.isExtensible() && !s.hasReason() && len(s.name) > 1
@@ -61,7 +64,8 @@ func (s *subject) saysSo() bool {
 	case words.Unfinished.In(ending) && !words.Extensible.In(ending), s.owes() && !s.isExtensible():
 		return true
 	}
-	return !words.Reason.In(ending) && !words.Deliberate.In(ending) && !words.Extensible.In(ending) && !s.hasReason() && !s.isExtensible() && !s.isConditional() && !s.isDeclined()
+	return !words.Reason.In(ending) && !words.Deliberate.In(ending) && !words.Extensible.In(ending) &&
+		!s.hasReason() && !s.isExtensible() && !s.isConditional() && !s.isDeclined()
 }
 
 // owes reports whether a marker in the body, or one above that asks for the body, is left.
@@ -79,7 +83,8 @@ func (s *subject) admission() string {
 	if phrase := words.Confession.Find(all); phrase != "" && !s.isLiveness() && (s.promise > idles || !s.says(words.Extensible)) {
 		return phrase
 	}
-	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) || s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler() || s.IsAsync)
+	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) ||
+		s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler() || s.IsAsync)
 	if s.owes() && (hasTask && !s.says(words.Deliberate) || slices.Contains(all, "implement")) && !s.isConstructor() {
 		return strings.ToUpper(words.Marker.Find(all))
 	}
@@ -109,7 +114,8 @@ func (s *subject) isHollow() bool {
 // isExcused reports whether a body that does nothing has a reason to.
 func (s *subject) isExcused() bool {
 	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
-		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() || s.name.First() == "fallback" || s.name.Last() == "fallback" || s.Logs && s.isMeantToLog()
+		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() ||
+		s.name.First() == "fallback" || s.name.Last() == "fallback" || s.Logs && s.isMeantToLog()
 }
 
 func (s *subject) isMeantToLog() bool {
@@ -136,7 +142,8 @@ func (s *subject) isEmpty() bool {
 }
 
 func (s *subject) alwaysAgrees() bool {
-	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && (s.Inputs == 0 || !s.isWorker() && !words.Gatekeeper.Has(s.owner.Last())) && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && words.Question.Opens(s.name)) {
+	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && (s.Inputs == 0 || !s.isWorker() &&
+		!words.Gatekeeper.Has(s.owner.Last())) && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && words.Question.Opens(s.name)) {
 		return false
 	}
 	switch s.Result.Shape {

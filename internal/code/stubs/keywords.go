@@ -18,7 +18,8 @@ type mention struct {
 
 // mayInvent is a cheap test for the invented list.
 func mayInvent(written string) bool {
-	return text.ContainsAny(written, "mock", "Mock", "MOCK", "fake", "Fake", "FAKE", "ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
+	return text.ContainsAny(written, "mock", "Mock", "MOCK", "fake", "Fake",
+		"FAKE", "ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
 }
 
 // mayConfess is a cheap test for the confession list.
@@ -27,7 +28,8 @@ func mayConfess(written string) bool {
 }
 
 // markerPattern finds a marker in capitals, or in any case where it opens a comment as a label.
-var markerPattern = lazy.Regexp("(?:^|[^\\w.\"'`/]|//)(TODO|FIXME)(?:$|[^\\w\"'`/,])|^[\\s/*#!@]*((?i:todo|fixme))\\s*(?:[:(]|$)|@(todo)\\b")
+var markerPattern = lazy.Regexp(
+	"(?:^|[^\\w.\"'`/]|//)(TODO|FIXME)(?:$|[^\\w\"'`/,])|^[\\s/*#!@]*((?i:todo|fixme))\\s*(?:[:(]|$)|@(todo)\\b")
 
 func commentKeyword(line string) string {
 	if text.ContainsAny(line, "TODO", "FIXME", "odo", "ixme") {
@@ -47,7 +49,8 @@ func commentKeyword(line string) string {
 	}
 	// A comment that is hardly more than the keyword labels the code, where a longer one talks about something.
 	rest := slices.DeleteFunc(prose, func(word string) bool { return words.Filler.Has(word) })
-	if opening := strings.TrimLeft(line, "/*#! \t"); len(rest) == 1 || len(rest) > 1 && strings.HasPrefix(strings.ToLower(opening), rest[0]+":") {
+	if opening := strings.TrimLeft(line, "/*#! \t"); len(rest) == 1 ||
+		len(rest) > 1 && strings.HasPrefix(strings.ToLower(opening), rest[0]+":") {
 		return words.Invented.Find(rest[:1])
 	}
 	return ""

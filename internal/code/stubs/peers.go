@@ -17,7 +17,8 @@ type peers struct {
 func peersIn(functions []*syntax.Function) peers {
 	p, methods := peers{map[string]int{}, map[string]int{}}, map[method]bool{}
 	for _, function := range functions {
-		if m := (method{owner: function.Owner, name: function.Name}); m.owner != "" && !function.InTest && !methods[m] && !slices.Contains([]string{"__init__", "constructor", "new"}, m.name) {
+		if m := (method{owner: function.Owner, name: function.Name}); m.owner != "" && !function.InTest &&
+			!methods[m] && !slices.Contains([]string{"__init__", "constructor", "new"}, m.name) {
 			methods[m] = true
 			p.owners[m.name]++
 		}
@@ -40,7 +41,8 @@ func (s *subject) isIdleAmongPeers() bool {
 	if s.Result.Shape > body.Blank || s.Logs || s.Sleeps || len(s.inside) > 0 {
 		return false
 	}
-	if s.isGo() && s.Owner != "" && s.promise == works && s.Inputs == 1 && !s.isCapitalized() && strings.HasPrefix(s.Parameters[0].Type, "func(") {
+	if s.isGo() && s.Owner != "" && s.promise == works && s.Inputs == 1 &&
+		!s.isCapitalized() && strings.HasPrefix(s.Parameters[0].Type, "func(") {
 		return true
 	}
 	return s.hasPeers && (s.promise >= makes || s.promise == nothing || s.name[0] == "get")

@@ -32,7 +32,8 @@ func promiseOf(name words.Words) promise {
 	switch {
 	case words.Page.Has(name.Last()) && (name[0] == "login" || name[0] == "signin"):
 		return nothing
-	case words.Verifier.Opens(name), (words.Question.Opens(name) || words.Guard.Has(name.Last()) || slices.Contains(name, "is") || slices.Contains(name, "has")) && words.Trust.In(name):
+	case words.Verifier.Opens(name), (words.Question.Opens(name) || words.Guard.Has(name.Last()) ||
+		slices.Contains(name, "is") || slices.Contains(name, "has")) && words.Trust.In(name):
 		return verifies
 	case words.Idle.Opens(name), slices.Contains([]string{"hook", "callback", "listener"}, name.Last()):
 		return idles

@@ -98,7 +98,8 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 		}
 		// A body that does work is no stub, whatever else it holds. One that seems not to may do so where it was not parsed.
 		if !isWhole && (function.Node == nil || len(facts.suspects) > suspects) {
-			facts.suspects, facts.unparsed = facts.suspects[:suspects], append(facts.unparsed, syntax.Lines{First: function.Line, Last: function.EndLine})
+			facts.suspects, facts.unparsed = facts.suspects[:suspects],
+				append(facts.unparsed, syntax.Lines{First: function.Line, Last: function.EndLine})
 		} else {
 			facts.functions++
 		}
@@ -115,7 +116,8 @@ func (f *Facts) judge(s *subject, inFallback bool) {
 	}
 	owed := s.owes() || words.Unfinished.In(words.Split(s.Ending)) || rule == confessed && s.says(words.Confession)
 	if message != "" && (owed || !inFallback) {
-		f.suspects = append(f.suspects, suspect{strings.Clone(s.Name), strings.Clone(s.Owner), s.Line, s.FirstLine, s.EndLine, rule, message, owed})
+		f.suspects = append(f.suspects,
+			suspect{strings.Clone(s.Name), strings.Clone(s.Owner), s.Line, s.FirstLine, s.EndLine, rule, message, owed})
 	}
 }
 

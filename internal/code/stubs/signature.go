@@ -47,7 +47,8 @@ func (s *subject) wastesInput() bool {
 		return s.swallowsInput(isService)
 	case body.Record:
 		return !s.Result.HasInput && !s.Guards && (s.Result.Literals >= 2 || s.reportsSuccess()) ||
-			(isService || s.Logs) && (s.reportsSuccess() || s.isSample() || s.Logs && s.Result.HasNumber) || s.Result.IsRandom && (s.Result.Literals > 0 || isService && !s.Result.HasInput)
+			(isService || s.Logs) && (s.reportsSuccess() || s.isSample() || s.Logs && s.Result.HasNumber) ||
+			s.Result.IsRandom && (s.Result.Literals > 0 || isService && !s.Result.HasInput)
 	case body.Input:
 		isPlugIn := s.name.Last() == "filter" || words.Listener.Has(s.name.Last()) // Its signature is given.
 		return !s.Guards && !isPlugIn && s.Inputs-s.Muted > 1 && (s.isWorker() || s.isFree() && s.isOffered())
@@ -72,7 +73,8 @@ func (s *subject) swallowsInput(isService bool) bool {
 }
 
 func (s *subject) isFree() bool {
-	return s.Owner == "" && s.Container == nil && (s.Node == nil || !strings.Contains(s.Node.Parent.Part(syntax.Target).String(), ".prototype."))
+	return s.Owner == "" && s.Container == nil &&
+		(s.Node == nil || !strings.Contains(s.Node.Parent.Part(syntax.Target).String(), ".prototype."))
 }
 
 // isOffered reports whether the function is there for its callers, and is no
@@ -100,7 +102,8 @@ func (s *subject) reportsNoError() bool {
 
 // isEvent reports whether the name tells what has happened, as a listener's does.
 func (s *subject) isEvent() bool {
-	return s.Result.Shape == body.Null && strings.HasSuffix(s.name.Last(), "ed") || slices.Contains(s.name, "on") || slices.Contains(s.name, "visit")
+	return s.Result.Shape == body.Null && strings.HasSuffix(s.name.Last(), "ed") ||
+		slices.Contains(s.name, "on") || slices.Contains(s.name, "visit")
 }
 
 // isPromisedInWriting reports whether the documentation opens with the name's first word as an order or a claim.

@@ -42,7 +42,8 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	if words.Question.Opens(s.name) && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !slices.Contains(s.name, "handle") {
 		s.promise = verifies
 	}
-	if s.promise == idles && words.Ending.Opens(s.name) && !words.Ending.Has(s.name...) && s.Inputs > s.Muted && (s.isWorker() || s.IsAsync || s.isHandler() || s.Logs) {
+	if s.promise == idles && words.Ending.Opens(s.name) && !words.Ending.Has(s.name...) &&
+		s.Inputs > s.Muted && (s.isWorker() || s.IsAsync || s.isHandler() || s.Logs) {
 		s.promise = works
 	}
 	if (s.promise == nothing || s.promise == idles && !s.Logs) && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {

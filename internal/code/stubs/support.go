@@ -20,7 +20,8 @@ func supportName(name string) string {
 	for part := range strings.SplitSeq(folder, "/") {
 		parts := words.Split(part)
 		// Go names such a package as it does httptest.
-		if words.TestPath.Has(parts...) || parts.Last() == "test" || part == "tests" || strings.HasSuffix(part, "test") && path.Ext(base) == ".go" {
+		if words.TestPath.Has(parts...) || parts.Last() == "test" || part == "tests" ||
+			strings.HasSuffix(part, "test") && path.Ext(base) == ".go" {
 			return part
 		}
 	}
@@ -66,7 +67,9 @@ func isImportOf(written, name string) bool {
 	if slices.Contains([]string{"index", "__init__", "mod"}, module) {
 		module = path.Base(path.Dir(name))
 	}
-	segments := "/" + strings.Join(strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune("/.:,;(){}'\"` \t\n", r) }), "/") + "/"
+	segments := "/" + strings.Join(strings.FieldsFunc(written, func(r rune) bool {
+		return strings.ContainsRune("/.:,;(){}'\"` \t\n", r)
+	}), "/") + "/"
 	has := func(part string) bool { return strings.Contains(segments, "/"+strings.ReplaceAll(part, ".", "/")+"/") }
 	return has(module) && has(supportName(name)) && !text.ContainsAny(segments, "/unittest/", "/mockito/")
 }

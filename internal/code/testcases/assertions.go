@@ -83,8 +83,10 @@ func isAssertion(call *syntax.Node, receiver, name string) bool {
 	}
 	return NamesAssertion(name) || slices.Contains(assertingCalls, name) ||
 		text.HasAnyPrefix(name, "getBy", "findByText", "findByRole", "findByTestId", "getAllBy") && (receiver == "" || receiver == "screen") ||
-		text.HasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") || receiver == "t" && !text.HasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||
-		slices.ContainsFunc(call.Part(syntax.Arguments).All(), func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
+		text.HasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") ||
+		receiver == "t" && !text.HasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||
+		slices.ContainsFunc(call.Part(syntax.Arguments).All(),
+			func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
 }
 
 // findHelpers finds the functions of the file that assert, by themselves or through others.
@@ -129,7 +131,8 @@ func SkipIn(body *syntax.Node) Skip {
 		skips := slices.Contains([]string{"skip", "skipTest", "xfail", "todo"}, name) &&
 			slices.Contains([]string{"pytest", "self", "this", "t", "ctx", "context", "test"}, receiver)
 		switch {
-		case skips && node.Parent.Parent == body && node.Parent == firstStatement(body) && (len(node.Part(syntax.Arguments).All()) == 0 || node.Part(syntax.Arguments).At(0).IsA(syntax.String)):
+		case skips && node.Parent.Parent == body && node.Parent == firstStatement(body) &&
+			(len(node.Part(syntax.Arguments).All()) == 0 || node.Part(syntax.Arguments).At(0).IsA(syntax.String)):
 			skip = AlwaysSkipped
 		case skips || slices.Contains([]string{"assumeTrue", "assumeFalse", "assumeThat"}, name):
 			skip = max(skip, SometimesSkipped)

@@ -23,13 +23,16 @@ func TestHygieneOfAChange(t *testing.T) {
 	write("gone_test.go", "func TestMoved(t *testing.T) { a(t) }\nfunc TestGone(t *testing.T) { t.Run(`x`, b) }")
 	write("broken_test.go", "func TestHidden(t *testing.T) { h(t) }")
 	write("a_test.go", "func TestOld(t *testing.T) { c(t) }\nfunc TestOff(t *testing.T) { d(t) }\nfunc TestWasOff(t *testing.T) { t.Skip() }")
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--no-gpg-sign", "-m", "Base"}, {"rm", "gone_test.go"}} {
+	for _, args := range [][]string{{"init"}, {"add", "."}, {
+		"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--no-gpg-sign", "-m", "Base",
+	}, {"rm", "gone_test.go"}} {
 		if output, err := exec.CommandContext(t.Context(), git, append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
 	}
 	write("broken_test.go", "func (")
-	write("a_test.go", "func TestRenamed(t *testing.T) { c(t) }\nfunc TestOff(t *testing.T) { t.Skip(); d(t) }\nfunc TestWasOff(t *testing.T) { t.Skip() }")
+	write("a_test.go",
+		"func TestRenamed(t *testing.T) { c(t) }\nfunc TestOff(t *testing.T) { t.Skip(); d(t) }\nfunc TestWasOff(t *testing.T) { t.Skip() }")
 	write("new_test.go", "func TestMoved(t *testing.T) { e(t) }\nfunc TestIdle(t *testing.T) { t.Run(`x`, func(t *testing.T) {}) }")
 
 	code, err := codebase.Open(t.Context(), dir, codebase.Options{Base: "HEAD"})

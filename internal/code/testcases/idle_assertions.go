@@ -23,7 +23,8 @@ func cannotFail(node *syntax.Node) bool {
 	if claim := node.At(0); node.IsA(syntax.Assert) {
 		last := claim.Last()
 		// In Python, assert (condition, "message") asserts a tuple, which is true.
-		return claim.IsA(syntax.Tuple) || isConstant(claim) && !strings.EqualFold(claim.String(), "false") || claim.Part(syntax.Operator).String() == "or" && last.String() == "True" ||
+		return claim.IsA(syntax.Tuple) || isConstant(claim) && !strings.EqualFold(claim.String(), "false") ||
+			claim.Part(syntax.Operator).String() == "or" && last.String() == "True" ||
 			claim.IsA(syntax.Operation) && len(claim.All()) == 3 && claim.At(1).Role == syntax.Keyword && isSameName(claim.At(0), last)
 	}
 	start := node.Part(syntax.Callee, syntax.Owner)

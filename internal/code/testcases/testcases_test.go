@@ -49,7 +49,9 @@ func TestResultsOfATest(t *testing.T) {
 		}},
 		{"src/b/mod.rs", "mod tests { #[test] fn x() {} }", []string{"+|b::tests|x", "|tests|x", "|c::tests|x"}},
 		{"tests/api.rs", "#[rstest] fn x() {}", []string{"+|x|case_1", "|y|case_1"}},
-		{"src/test/java/p/ATest.java", "class ATest { class In { @Test void x() {} } }", []string{"+|p.ATest$In|x(int)[1]", "|p.ATest|x", "|q.ATest$In|x"}},
+		{"src/test/java/p/ATest.java", "class ATest { class In { @Test void x() {} } }", []string{
+			"+|p.ATest$In|x(int)[1]", "|p.ATest|x", "|q.ATest$In|x",
+		}},
 	} {
 		var results []toolchain.TestResult
 		var want, got []string

@@ -17,12 +17,15 @@ const maxPrefixes = 40
 var (
 	healthLiteral = sync.OnceValue(func() *regexp.Regexp {
 		const name = `_*(?:health(?:z|[-_]?check)?|livez|readyz|liveness|readiness|ping)`
-		return regexp.MustCompile(`(?i)["'\x60](?:GET +)?((?:/[\w.-]+)*/` + name + `(?:/(?:live|ready|liveness|readiness|check))?/?)(?:\{\$\})?["'\x60]` +
+		return regexp.MustCompile(`(?i)["'\x60](?:GET +)?((?:/[\w.-]+)*/` + name +
+			`(?:/(?:live|ready|liveness|readiness|check))?/?)(?:\{\$\})?["'\x60]` +
 			`|@(?:Get|Controller|GetMapping|RequestMapping|Path)\(["'](` + name + `)["']`)
 	})
 	// notARoute matches what comes before a path in a comment, or in a call to some other server.
-	notARoute     = lazy.Regexp(`^\s*(?://|/?\*|#[^\[])|\b(?:fetch|axios\.\w+|requests\.\w+|httpx\.\w+|http\.(?:Get|NewRequest\w*)|\w*[cC]lient\.\w+)\(|(?i:url|addr|host|endpoint)\w*\s*\+\s*$`)
-	prefixLiteral = lazy.Regexp(`(?i)(?:prefix|group|mount|use|nest|route|scope|mapping|api\w*|base\w*)\W[^\n"']{0,20}["']/?([\w-]+(?:/[\w-]+){0,3})/?["']`)
+	notARoute = lazy.Regexp(`^\s*(?://|/?\*|#[^\[])|\b(?:fetch|axios\.\w+|requests\.\w+|httpx\.\w+|` +
+		`http\.(?:Get|NewRequest\w*)|\w*[cC]lient\.\w+)\(|(?i:url|addr|host|endpoint)\w*\s*\+\s*$`)
+	prefixLiteral = lazy.Regexp(
+		`(?i)(?:prefix|group|mount|use|nest|route|scope|mapping|api\w*|base\w*)\W[^\n"']{0,20}["']/?([\w-]+(?:/[\w-]+){0,3})/?["']`)
 )
 
 // HealthPaths finds the health routes in source files of the code base. It is empty, and not nil, if there are none.
@@ -51,7 +54,8 @@ func scanRoutes(project *Project, files []string) (paths, prefixes []string) {
 	}
 	paths = append([]string{}, slices.SortedFunc(maps.Keys(found), shortestFirst)...)
 	// A working /ping does not make up for a broken /health.
-	if lesser := func(path string) bool { return !strings.Contains(strings.ToLower(path), "health") }; slices.ContainsFunc(paths, func(path string) bool { return !lesser(path) }) {
+	if lesser := func(path string) bool { return !strings.Contains(strings.ToLower(path), "health") }; slices.ContainsFunc(paths,
+		func(path string) bool { return !lesser(path) }) {
 		paths = slices.DeleteFunc(paths, lesser)
 	}
 	return paths, likelyPrefixes(slices.SortedFunc(maps.Keys(mounts), shortestFirst))

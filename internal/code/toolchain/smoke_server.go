@@ -87,7 +87,8 @@ func (o Outcome) WantsArguments() bool {
 	return o.Exited() && usageText().MatchString(o.Output)
 }
 
-var portTaken = lazy.Regexp(`(?i)address already in use|EADDRINUSE|AddrInUse|port \d+ (?:was|is) (?:already )?in use|only one usage of each socket`)
+var portTaken = lazy.Regexp(
+	`(?i)address already in use|EADDRINUSE|AddrInUse|port \d+ (?:was|is) (?:already )?in use|only one usage of each socket`)
 
 func withPort(command proc.Command, port string) proc.Command {
 	command.Args, command.Env = slices.Clone(command.Args), append([]string{"PORT={port}"}, command.Env...)

@@ -111,7 +111,8 @@ func TestProbeServerThatNeverAnswers(t *testing.T) {
 			t.Errorf("it was taken for a CLI: %+v", outcome)
 		}
 	}
-	if outcome := toolchain.ProbeServer(t.Context(), project, toolchain.Server{Command: script("echo Usage: shop serve; exit 2")}); !outcome.WantsArguments() {
+	if outcome := toolchain.ProbeServer(t.Context(), project,
+		toolchain.Server{Command: script("echo Usage: shop serve; exit 2")}); !outcome.WantsArguments() {
 		t.Errorf("it was not taken for a CLI: %+v", outcome)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

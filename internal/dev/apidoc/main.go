@@ -54,7 +54,9 @@ func generate(plugin *protogen.Plugin, routes []byte) error {
 	}
 	text, err := json.MarshalIndent(object{
 		"openapi": "3.1.0",
-		"info":    object{"title": "Referee", "version": "v1", "description": "Deterministic verdicts, with evidence, on work built from written specs."},
+		"info": object{
+			"title": "Referee", "version": "v1", "description": "Deterministic verdicts, with evidence, on work built from written specs.",
+		},
 		"servers": []object{{"url": "/"}}, "security": []object{{"token": []string{}}}, "paths": paths,
 		"components": object{"schemas": all, "securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}},
 	}, "", "  ")
@@ -87,19 +89,23 @@ func (all schemas) operation(method *protogen.Method, r route) object {
 	if method.Desc.IsStreamingServer() {
 		failure = object{"type": "object", "properties": object{"error": failure}}
 		line := object{"type": "object", "properties": object{"result": all.message(method.Output), "error": reference("Error")}}
-		success = content("One such JSON object on each line, or with Accept: text/event-stream, server-sent events whose data is the result.", line)
+		success = content("One such JSON object on each line, or with Accept: text/event-stream, server-sent events whose data is the result.",
+			line)
 		success["content"].(object)["text/event-stream"] = object{"schema": object{"type": "string"}}
 	}
 	operation := object{
-		"operationId": method.GoName, "summary": strings.TrimSuffix(summary, "."), "description": description, "tags": []string{method.Parent.GoName},
-		"responses": object{"200": success, "4XX": content("The request was refused.", failure), "5XX": content("The server failed or is unavailable.", failure)},
+		"operationId": method.GoName, "summary": strings.TrimSuffix(summary, "."),
+		"description": description, "tags": []string{method.Parent.GoName},
+		"responses": object{"200": success, "4XX": content("The request was refused.",
+			failure), "5XX": content("The server failed or is unavailable.", failure)},
 	}
 	parameters, hasBody := []object{}, false
 	for _, field := range method.Input.Fields {
 		name, inPath := field.Desc.JSONName(), strings.Contains(r.Get+r.Post, "{"+string(field.Desc.Name())+"}")
 		if hasBody = hasBody || !inPath && r.Post != ""; inPath || r.Get != "" {
 			parameters = append(parameters, object{
-				"name": name, "in": map[bool]string{true: "path", false: "query"}[inPath], "required": inPath, "description": prose(field.Comments.Leading), "schema": all.value(field),
+				"name": name, "in": map[bool]string{true: "path", false: "query"}[inPath],
+				"required": inPath, "description": prose(field.Comments.Leading), "schema": all.value(field),
 			})
 		}
 	}

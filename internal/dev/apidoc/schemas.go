@@ -17,9 +17,12 @@ func errorSchema() object {
 	detail := object{"type": "object", "properties": object{
 		"@type": text, "reason": text, "domain": text, "metadata": object{"type": "object", "additionalProperties": text},
 	}}
-	return object{"type": "object", "description": "An error: a canonical gRPC code, a message, and for a refusal its reason.", "properties": object{
-		"code": object{"type": "integer"}, "message": text, "details": object{"type": "array", "items": detail},
-	}}
+	return object{
+		"type":        "object",
+		"description": "An error: a canonical gRPC code, a message, and for a refusal its reason.", "properties": object{
+			"code": object{"type": "integer"}, "message": text, "details": object{"type": "array", "items": detail},
+		},
+	}
 }
 
 func (all schemas) message(message *protogen.Message) object {

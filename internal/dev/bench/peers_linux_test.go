@@ -96,7 +96,9 @@ func BenchmarkPeers(b *testing.B) {
 			contract := job.referee.argv[2]
 			costs := medians(b, job.rounds, job.referee,
 				program{argv: []string{"node_modules/.bin/redocly", "lint", "--config", "peers/redocly.yaml", contract}},
-				program{argv: []string{"./vacuum", "lint", "--no-update-check", "--remote=false", "--fail-severity=none", "-r", "peers/vacuum.yaml", contract}})
+				program{
+					argv: []string{"./vacuum", "lint", "--no-update-check", "--remote=false", "--fail-severity=none", "-r", "peers/vacuum.yaml", contract},
+				})
 			b.Logf("Referee %v; Redocly %v; vacuum %v", costs[0], costs[1], costs[2])
 			reportRatios(b, costs[0], slices.MinFunc(costs[1:], func(x, y cost) int { return cmp.Compare(x.wall, y.wall) }))
 		})

@@ -80,7 +80,9 @@ func BenchmarkLoad(b *testing.B) {
 
 // validateAtRate sends each call when it is due, whether or not earlier ones
 // have been answered, and counts its time from then. It leaves out those refused as too many.
-func validateAtRate(ctx context.Context, b *testing.B, s *server, request *pb.ValidateContractRequest, perSecond, count int) []time.Duration {
+func validateAtRate(
+	ctx context.Context, b *testing.B, s *server, request *pb.ValidateContractRequest, perSecond, count int,
+) []time.Duration {
 	b.Helper()
 	client, times, began := pb.NewContractServiceClient(s.conn), make([]time.Duration, count), time.Now()
 	var calls sync.WaitGroup

@@ -53,7 +53,8 @@ func newStorm(ctx context.Context, t *testing.T, database string, size int) *sto
 	t.Helper()
 	s := &storm{t: t, root: testenv.NewTree(t), random: rand.New(rand.NewPCG(1, 2))}
 	for range size {
-		s.servers = append(s.servers, newServer(t, database, "--lease", "2s", "--workers", "8", "--workspace-root", s.root.Dir, "--allow-exec").start(ctx))
+		s.servers = append(s.servers,
+			newServer(t, database, "--lease", "2s", "--workers", "8", "--workspace-root", s.root.Dir, "--allow-exec").start(ctx))
 	}
 	return s
 }

@@ -33,7 +33,8 @@ const (
 var programFolder string
 
 var build = sync.OnceValues(func() ([]byte, error) {
-	return exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", programFolder, testenv.Root("cmd", "referee")).CombinedOutput()
+	return exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false",
+		"-o", programFolder, testenv.Root("cmd", "referee")).CombinedOutput()
 })
 
 func TestMain(m *testing.M) {
@@ -180,8 +181,11 @@ func (s *server) dial(ctx context.Context, _ string) (net.Conn, error) {
 func (s *server) connect() *grpc.ClientConn {
 	s.tb.Helper()
 	const retry, window, largestEvent = 50 * time.Millisecond, 64 << 10, 256 << 20
-	conn, err := grpc.NewClient("passthrough:///127.0.0.1", grpc.WithContextDialer(s.dial), grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.Config{BaseDelay: retry, Multiplier: 1, MaxDelay: retry}, MinConnectTimeout: patience}),
+	conn, err := grpc.NewClient("passthrough:///127.0.0.1", grpc.WithContextDialer(s.dial),
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff: backoff.Config{BaseDelay: retry, Multiplier: 1, MaxDelay: retry}, MinConnectTimeout: patience,
+		}),
 		grpc.WithStaticStreamWindowSize(window), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(largestEvent)))
 	must(s.tb, err)
 	s.tb.Cleanup(func() { conn.Close() })

@@ -18,7 +18,9 @@ import (
 
 func behavior(url, tasks string) *pb.ValidateBehaviorRequest {
 	contract := workspace.TextDocument("contract.md", "## Target\n- Type: API\n\n## User Tasks\n"+tasks)
-	return &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Contract{Contract: contract}, Url: url, StepTimeoutSeconds: 200, Detach: true}
+	return &pb.ValidateBehaviorRequest{
+		Basis: &pb.ValidateBehaviorRequest_Contract{Contract: contract}, Url: url, StepTimeoutSeconds: 200, Detach: true,
+	}
 }
 
 func TestBehaviorRunOfAKilledServerIsNotReplayed(t *testing.T) {

@@ -45,7 +45,8 @@ func (t Tree) Read(name string) string {
 // Git runs git in the folder, whatever the user's own settings are.
 func (t Tree) Git(args ...string) string {
 	t.tb.Helper()
-	command := exec.CommandContext(t.tb.Context(), Tool(t.tb, "git"), append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.org"}, args...)...)
+	command := exec.CommandContext(t.tb.Context(), Tool(t.tb, "git"),
+		append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.org"}, args...)...)
 	command.Dir, command.Env = t.Dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	output, err := command.CombinedOutput()
 	if err != nil {

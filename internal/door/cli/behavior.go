@@ -69,7 +69,8 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.StringVar(&f.evidence, "evidence", "", "keep the transcripts and screenshots in this `folder`")
 	flags.StringVar(&f.Tree, "tree", "", "stamp the report with the files of this `folder`, for a trace (default: the working folder)")
 	flags.StringVar(&f.Timeout, "timeout", "", "the longest `duration` of one step (default: 10s for a request or a page, 60s for a command)")
-	flags.BoolVar(&f.Assist, "assist", false, "have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
+	flags.BoolVar(&f.Assist, "assist", false,
+		"have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
 	completeWith(command, "type", inputs.TargetTypes...)
 	common.addRunFlags(command)
 	return command

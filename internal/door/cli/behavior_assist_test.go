@@ -43,6 +43,8 @@ func TestAssistScripts(t *testing.T) {
 				"GORACE=atexit_sleep_ms=0", "TARGET="+target.URL)
 			return os.CopyFS(env.WorkDir, os.DirFS(testenv.Root("testdata", "examples")))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "await": await, "model": model, "calls": calls},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "replace": replace, "await": await, "model": model, "calls": calls,
+		},
 	})
 }

@@ -48,7 +48,8 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 		return nil, err
 	}
 	c.sources.documents = map[string]*pb.Document{}
-	c.options = render.Options{Time: time.Now(), Verbose: flags.verbose, Color: isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "", Rules: rules.Lookup}
+	c.options = render.Options{Time: time.Now(), Verbose: flags.verbose, Color: isTerminal(c.stdout) &&
+		os.Getenv("NO_COLOR") == "", Rules: rules.Lookup}
 	c.options.WorkDir, _ = os.Getwd() // Without it, absolute paths stay so.
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		seconds, err := strconv.ParseInt(epoch, 10, 64)

@@ -64,7 +64,8 @@ func parseServer(address string) (hostPort string, useTLS bool, err error) {
 	if _, _, err := net.SplitHostPort(hostPort); err != nil && scheme == "https" {
 		hostPort += ":443"
 	}
-	if _, _, err := net.SplitHostPort(hostPort); err != nil || strings.ContainsAny(hostPort, "/@") || hasScheme && scheme != "http" && scheme != "https" {
+	if _, _, err := net.SplitHostPort(hostPort); err != nil ||
+		strings.ContainsAny(hostPort, "/@") || hasScheme && scheme != "http" && scheme != "https" {
 		return "", false, refusal.Invalid("--server takes host:port, http://host:port or https://host:port")
 	}
 	return hostPort, scheme == "https" || !hasScheme && !server.IsLoopback(hostPort), nil

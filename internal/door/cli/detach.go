@@ -16,7 +16,8 @@ var errDetached = exit{code: exitPass}
 // addRunFlags adds the flags by which an engine's call becomes a run that a server keeps.
 func (f *commonFlags) addRunFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&f.detach, "detach", false, "print only the run's id, and leave the run to the server; needs --server")
-	command.Flags().StringVar(&f.requestID, "request-id", "", "name the request with this `id`, so that a repeat gives the same run; needs --server")
+	command.Flags().StringVar(&f.requestID, "request-id", "",
+		"name the request with this `id`, so that a repeat gives the same run; needs --server")
 }
 
 func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
@@ -28,7 +29,8 @@ func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
 	case !utf8.ValidString(f.requestID):
 		return refusal.Invalid("--request-id must be UTF-8 text")
 	case f.requestID != "" && isGiven(command, "fix-command"):
-		return refusal.Invalid("--fix-command judges again after each fix, and a repeat of --request-id would only give the first run; use one of them")
+		return refusal.Invalid(
+			"--fix-command judges again after each fix, and a repeat of --request-id would only give the first run; use one of them")
 	case !f.detach:
 		return nil
 	}

@@ -75,7 +75,8 @@ func (l *fixLoop) fix(details *pb.GateDetails) error {
 		fmt.Fprintf(l.stderr, "Attempt %d/%d failed with %s; running the fix command\n",
 			details.GetAttempt(), details.GetMaxRetries(), check.Count(len(details.GetFixRequest().GetIssues()), "issue"))
 	}
-	result, err := proc.Run(l.ctx, proc.Command{Args: proc.Shell(l.command), Dir: l.dir, Stdin: line.String() + "\n", Timeout: fixTimeout, MaxOutput: 1 << 20})
+	result, err := proc.Run(l.ctx,
+		proc.Command{Args: proc.Shell(l.command), Dir: l.dir, Stdin: line.String() + "\n", Timeout: fixTimeout, MaxOutput: 1 << 20})
 	if err != nil {
 		return err
 	}

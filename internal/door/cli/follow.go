@@ -148,7 +148,8 @@ func (f *follower) cancel(interrupted context.Context) error {
 	run, err := f.runs.CancelRun(ctx, &pb.CancelRunRequest{Id: f.id})
 	switch {
 	case err != nil:
-		return exit{exitBlocked, fmt.Sprintf("interrupted, but the run may go on (%s); end it with `referee runs cancel %s`", plainCause(err), f.id)}
+		return exit{exitBlocked, fmt.Sprintf("interrupted, but the run may go on (%s); end it with `referee runs cancel %s`",
+			plainCause(err), f.id)}
 	case run.GetState() != pb.RunState_RUN_STATE_CANCELLED:
 		return exit{exitBlocked, fmt.Sprintf("interrupted after the run had ended; `referee runs watch %s` shows how", f.id)}
 	}

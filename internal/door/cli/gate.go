@@ -66,9 +66,11 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	flags.StringVar(&f.Spec, "spec", "", "take the criteria from the spec with this `id`, in .autopus/specs/ID/acceptance.md")
 	flags.StringVar(&f.Task, "task", "", "count runs with this `id` as attempts at one task")
 	flags.Int32Var(&f.MaxRetries, "max-retries", defaultMaxRetries, "escalate at this `number` of failures in a row")
-	flags.StringVar(&f.fixCommand, "fix-command", "", "after a failure, run this `command` with the fix request on its standard input, and judge again")
+	flags.StringVar(&f.fixCommand, "fix-command", "",
+		"after a failure, run this `command` with the fix request on its standard input, and judge again")
 	flags.Int32Var(&f.Number, "gate", defaultGate, "the gate's `number`, for the heading")
-	flags.StringVar(&f.DebtFile, "debt-file", gate.DefaultDebtFile, "keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
+	flags.StringVar(&f.DebtFile, "debt-file", gate.DefaultDebtFile,
+		"keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
 	flags.StringVar(&f.Git, "git", "", "have the server fetch the repository at this `URL`; DIR is then a folder in it")
 	flags.StringVar(&f.Commit, "commit", "", "with --git, the full `hash` of the commit to judge")
 	completeWith(command, "mode", config.ModeNames...)

@@ -36,6 +36,7 @@ folder that it is started in. The tools gate and behavior run that folder's code
 			return mcp.Serve(command.Context(), folder, conn)
 		}),
 	}
-	command.Flags().StringArrayVar((*[]string)(&targets), "allow-target", nil, "besides loopback, let behavior dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
+	command.Flags().StringArrayVar((*[]string)(&targets), "allow-target", nil,
+		"besides loopback, let behavior dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
 	return command
 }

@@ -72,14 +72,18 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	root.SetVersionTemplate("referee {{.Version}}\n" + version.Lacks)
 	common := &commonFlags{}
 	flags := root.PersistentFlags()
-	flags.StringVar(&common.server, "server", "", "call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
+	flags.StringVar(&common.server, "server", "",
+		"call the server at this `address` (host:port, http://… or https://…) instead of working in this process")
 	flags.StringVar(&common.format, "format", "text", formatHelp())
-	flags.StringVarP(&common.output, "output", "o", "", "write the result to this `file`, in --format or else by its extension, and print the text")
+	flags.StringVarP(&common.output, "output", "o", "",
+		"write the result to this `file`, in --format or else by its extension, and print the text")
 	flags.BoolVar(&common.force, "force", false, "replace an output file that a person wrote or edited")
 	flags.BoolVarP(&common.quiet, "quiet", "q", false, "show no progress")
-	flags.BoolVarP(&common.verbose, "verbose", "v", false, "show what the result would leave out: the checks of a pass, notes, and evidence in full")
+	flags.BoolVarP(&common.verbose, "verbose", "v", false,
+		"show what the result would leave out: the checks of a pass, notes, and evidence in full")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common), newTrace(common), newMCP(), newRuns(common), newRules(common), newServe())
+	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common),
+		newTrace(common), newMCP(), newRuns(common), newRules(common), newServe())
 	return root
 }
 

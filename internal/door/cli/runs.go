@@ -60,7 +60,8 @@ func newRunsGet(common *commonFlags) *cobra.Command {
 	return &cobra.Command{
 		Use:   "get ID",
 		Short: "Show a run as it stands, with its report if it has one",
-		Long:  "Shows a run as it stands, with its report if it has one. It exits with 0 whatever the\nverdict; `referee runs watch` exits with the run's own code.",
+		Long: "Shows a run as it stands, with its report if it has one. It exits with 0 whatever the\n" +
+			"verdict; `referee runs watch` exits with the run's own code.",
 		Example: `  referee runs get "$id"
   referee runs get "$id" --output report.html`,
 		Args: exactlyOne("run id", ""),

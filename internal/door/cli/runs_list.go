@@ -79,7 +79,9 @@ func (f *listFlags) request() (*pb.ListRunsRequest, error) {
 	engine, engineErr := parseEnum[pb.Engine]("engine", f.engine)
 	state, stateErr := parseEnum[pb.RunState]("state", f.state)
 	verdict, verdictErr := parseEnum[pb.Verdict]("verdict", f.verdict)
-	request := &pb.ListRunsRequest{Engine: engine, State: state, Verdict: verdict, RequestId: inputs.ValidText(f.requestID), PageToken: inputs.ValidText(f.pageToken)}
+	request := &pb.ListRunsRequest{
+		Engine: engine, State: state, Verdict: verdict, RequestId: inputs.ValidText(f.requestID), PageToken: inputs.ValidText(f.pageToken),
+	}
 	return request, cmp.Or(engineErr, stateErr, verdictErr)
 }
 

@@ -25,7 +25,9 @@ type flakyServer struct {
 }
 
 func progressEvent(sequence int32) *pb.Event {
-	return &pb.Event{RunId: "r1", Sequence: sequence, Kind: &pb.Event_Progress{Progress: &pb.Progress{Message: "step " + strconv.Itoa(int(sequence))}}}
+	return &pb.Event{RunId: "r1", Sequence: sequence, Kind: &pb.Event_Progress{
+		Progress: &pb.Progress{Message: "step " + strconv.Itoa(int(sequence))},
+	}}
 }
 
 func (s *flakyServer) RunGate(request *pb.RunGateRequest, stream grpc.ServerStreamingServer[pb.Event]) error {
@@ -76,7 +78,9 @@ func (s *flakyServer) run(t *testing.T, line string) (code int, output string) {
 
 func TestARunEndsWithItsOwnCodeAndShowsEachEventOnce(t *testing.T) {
 	failed := func(state pb.RunState) *flakyServer {
-		return &flakyServer{finished: &pb.Finished{State: state, Failure: &pb.Failure{Message: "why", Location: &pb.Location{Path: "a.md", Line: 2}}}}
+		return &flakyServer{
+			finished: &pb.Finished{State: state, Failure: &pb.Failure{Message: "why", Location: &pb.Location{Path: "a.md", Line: 2}}},
+		}
 	}
 	escalated := &pb.Report{Verdict: pb.Verdict_VERDICT_FAIL}
 	escalated.Details = &pb.Report_Gate{Gate: &pb.GateDetails{Escalation: pb.Escalation(1)}}
@@ -95,7 +99,8 @@ func TestARunEndsWithItsOwnCodeAndShowsEachEventOnce(t *testing.T) {
 	} {
 		for _, line := range []string{"runs watch r1", "gate"} {
 			code, output := test.server.run(t, line)
-			if code != test.code || !strings.Contains(output, test.says) || strings.Count(output, "step 1") != 1 || strings.Count(output, "step 2") != 1 {
+			if code != test.code || !strings.Contains(output, test.says) ||
+				strings.Count(output, "step 1") != 1 || strings.Count(output, "step 2") != 1 {
 				t.Errorf("%s, %s: exit %d, want %d and %q in:\n%s", name, line, code, test.code, test.says, output)
 			}
 		}
@@ -109,7 +114,8 @@ func TestGateSendsAGitSource(t *testing.T) {
 		t.Fatalf("a server that ignores detach gave exit %d: %s", code, output)
 	}
 	got := <-server.gates
-	if want := (&pb.GitSource{Url: "https://git.example.org/shop.git", Commit: "abc", Folder: "services/pay"}); !proto.Equal(got.GetGit(), want) || got.GetDebtFile() != "" {
+	if want := (&pb.GitSource{Url: "https://git.example.org/shop.git", Commit: "abc", Folder: "services/pay"}); !proto.Equal(got.GetGit(),
+		want) || got.GetDebtFile() != "" {
 		t.Errorf("got %v", got)
 	}
 }

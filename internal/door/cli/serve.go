@@ -64,8 +64,10 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().BoolVar(&flags.insecure, "insecure", false, "allow an address that is not loopback without TLS")
 	command.Flags().DurationVar(&flags.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
 	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
-	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false, "let calls run commands, which amounts to a shell for whoever has the token")
-	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil, "let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
+	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false,
+		"let calls run commands, which amounts to a shell for whoever has the token")
+	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil,
+		"let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
 	command.Flags().StringArrayVar(&flags.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
 	command.Flags().StringArrayVar(&flags.policy.PassEnv, "pass-env", nil,
 		"let a gate's commands inherit the variable of this `name`, which may hold * (repeatable)")
@@ -76,7 +78,8 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	command.Flags().DurationVar(&flags.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
 	command.Flags().DurationVar(&flags.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
 	command.Flags().StringVar(&flags.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
-	command.Flags().IntVar(&flags.maxCalls, "max-calls", service.DefaultMaxCalls, "refuse calls while this `number` are worked on outside the queue")
+	command.Flags().IntVar(&flags.maxCalls, "max-calls", service.DefaultMaxCalls,
+		"refuse calls while this `number` are worked on outside the queue")
 	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", service.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
 	command.Flags().StringVar(&flags.logFormat, "log-format", "text", "the log's `format`: text or json")
 	return command

@@ -20,7 +20,8 @@ func TestServeLogsJSONWithoutTheDatabasePassword(t *testing.T) {
 		}
 		log.Warn("down", "cause", errors.New("plum@tree was not accepted by "+database))
 		var line struct{ Cause string }
-		if err := json.Unmarshal([]byte(out.String()), &line); err != nil || !strings.Contains(line.Cause, "not accepted") || strings.Contains(line.Cause, "plum") {
+		if err := json.Unmarshal([]byte(out.String()), &line); err != nil ||
+			!strings.Contains(line.Cause, "not accepted") || strings.Contains(line.Cause, "plum") {
 			t.Errorf("%s: %v", out.String(), err)
 		}
 	}

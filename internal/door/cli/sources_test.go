@@ -25,7 +25,8 @@ func TestAReportQuotesOnlyInputsAndTheJudgedFolder(t *testing.T) {
 	known.secrets.Add("hunter2-value")
 	report := &pb.Report{Details: &pb.Report_Behavior{Behavior: &pb.BehaviorDetails{Contract: workspace.TextDocument("draft.md", "draft")}}}
 	for path, want := range map[string]string{
-		"src/a.go": "code", "./spec.md": "spec", "draft.md": "draft", "../private.txt": "", outside: "", "link.go": "", "src": "", "private.txt": "", "": "",
+		"src/a.go": "code", "./spec.md": "spec", "draft.md": "draft", "../private.txt": "",
+		outside: "", "link.go": "", "src": "", "private.txt": "", "": "",
 	} {
 		if got, ok := known.text(report, path); got != want || ok != (want != "") {
 			t.Errorf("%q gave %q, %v", path, got, ok)

@@ -132,7 +132,9 @@ func (s surface) addExits() {
 
 func (s surface) addChecks() {
 	examples := func(name string) string { return testenv.Root("testdata", "examples", name) }
-	for kind, source := range map[string]string{"feature-spec": examples("orders/spec.md"), "use-case": examples("borrow-a-book/UC-LIB-001-borrow-a-book.md")} {
+	for kind, source := range map[string]string{
+		"feature-spec": examples("orders/spec.md"), "use-case": examples("borrow-a-book/UC-LIB-001-borrow-a-book.md"),
+	} {
 		out := s.TempDir()
 		for range 2 { // The second run compares with the first.
 			s.addChecksOf("generate "+kind, "generate", source, "--out", out)

@@ -37,7 +37,8 @@ requirement which links hold. It runs nothing: tests and behavior are "not check
 			return runTrace(c, cmp.Or(strings.Join(args, ""), "."), with, exclude)
 		}),
 	}
-	command.Flags().StringArrayVar(&with, "with", nil, "take evidence from this gate or behavior `report`: a JSON file or, with --server, a run id (repeatable)")
+	command.Flags().StringArrayVar(&with, "with", nil,
+		"take evidence from this gate or behavior `report`: a JSON file or, with --server, a run id (repeatable)")
 	command.Flags().StringArrayVar(&exclude, "exclude", nil, "leave out the files that match this `pattern`, as in .gitignore (repeatable)")
 	common.addRunFlags(command)
 	return command

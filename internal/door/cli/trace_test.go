@@ -45,7 +45,8 @@ func probeOrders(t *testing.T, want int) string {
 	}
 	address := free.Addr().String()
 	free.Close()
-	return savedReport(t, inOrders(t, want, "behavior", "--openapi", ordersContract, "--url", "http://"+address, "--launch", "go run . --address "+address, "--format", "json"))
+	return savedReport(t, inOrders(t, want, "behavior", "--openapi", ordersContract, "--url",
+		"http://"+address, "--launch", "go run . --address "+address, "--format", "json"))
 }
 
 func savedReport(t *testing.T, report string) string {
@@ -84,7 +85,8 @@ func editOrders(t *testing.T, name, from, to string) {
 func cellsByState(t *testing.T, want int, gate, behavior string) map[pb.LinkState][]string {
 	t.Helper()
 	report := &pb.Report{}
-	if err := protojson.Unmarshal([]byte(inOrders(t, want, "trace", "--with", gate, "--with", behavior, "--format", "json")), report); err != nil {
+	if err := protojson.Unmarshal([]byte(inOrders(t, want, "trace", "--with", gate, "--with", behavior, "--format", "json")),
+		report); err != nil {
 		t.Fatal(err)
 	}
 	cells, columns := map[pb.LinkState][]string{}, []string{"operation", "route", "handler", "tests", "behavior"}
@@ -110,7 +112,8 @@ func TestTheExampleIsTracedGreenAndEachBreakTurnsOnlyItsCellsRed(t *testing.T) {
 	gate, behavior := gateOrders(t, 0), probeOrders(t, 0)
 	green := cellsByState(t, 0, gate, behavior)[pb.LinkState_LINK_STATE_HOLDS]
 	// Four endpoints have five links each, and the rule has its test.
-	if text := inOrders(t, 0, "trace", "--with", gate, "--with", behavior); len(green) != 21 || !strings.HasSuffix(text, "Verdict: PASS (5 requirements: 5 done, 0 broken, 0 not checked)\n") {
+	if text := inOrders(t, 0, "trace", "--with", gate, "--with", behavior); len(green) != 21 ||
+		!strings.HasSuffix(text, "Verdict: PASS (5 requirements: 5 done, 0 broken, 0 not checked)\n") {
 		t.Fatalf("%v hold in\n%s", green, text)
 	}
 
@@ -120,15 +123,21 @@ func TestTheExampleIsTracedGreenAndEachBreakTurnsOnlyItsCellsRed(t *testing.T) {
 		regate, reprobe      bool
 		red                  []string
 	}{
-		{name: "route removed", file: "main.go", from: `mux.HandleFunc("DELETE /orders/{id}", s.deleteOrder)`, red: []string{"FR-004 route", "FR-004 handler"}},
+		{name: "route removed", file: "main.go", from: `mux.HandleFunc("DELETE /orders/{id}", s.deleteOrder)`, red: []string{
+			"FR-004 route", "FR-004 handler",
+		}},
 		{name: "handler stubbed", file: "handlers.go", from: listing, to: `panic("not implemented")`, red: []string{"FR-003 handler"}},
-		{name: "test skipped", file: "orders_test.go", from: "Shown(t *testing.T) {", to: "Shown(t *testing.T) {\n\tt.Skip()", red: []string{"FR-002 tests"}},
+		{name: "test skipped", file: "orders_test.go", from: "Shown(t *testing.T) {", to: "Shown(t *testing.T) {\n\tt.Skip()", red: []string{
+			"FR-002 tests",
+		}},
 		{name: "test failing", file: "store.go", from: "quantity > 20", to: "quantity > 21", regate: true, red: []string{"FR-005 tests"}},
 		{
 			name: "canned response", file: "handlers.go", from: listing, reprobe: true, red: []string{"FR-003 behavior"},
 			to: `answer(w, http.StatusOK, []order{{ID: newUUID(), RoastName: "Kenya", Quantity: 2, Status: "paid"}})`,
 		},
-		{name: "spec edited", file: ordersSpec, from: "delete an order.", to: "delete an order that has not shipped.", red: []string{"FR-004 operation"}},
+		{name: "spec edited", file: ordersSpec, from: "delete an order.", to: "delete an order that has not shipped.", red: []string{
+			"FR-004 operation",
+		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			editOrders(t, c.file, c.from, c.to)

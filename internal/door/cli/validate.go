@@ -43,10 +43,12 @@ neither file. The full report is written to NAME-validation.md beside the contra
 		}),
 	}
 	command.Flags().StringVar(&flags.Source, "source", "", "the use case or feature spec `file` that the contract was made from")
-	command.Flags().StringVar(&flags.Mapping, "mapping", "", "the mapping `file` (default: NAME-mapping.md or contracts-summary.md beside the contract)")
+	command.Flags().StringVar(&flags.Mapping, "mapping", "",
+		"the mapping `file` (default: NAME-mapping.md or contracts-summary.md beside the contract)")
 	command.Flags().BoolVar(&flags.NoMapping, "no-mapping", false, "check the annotations alone in step 6")
 	command.Flags().StringVar(&flags.report, "report", "", "write the Markdown report to this `file`; - prints it and '' writes none")
-	command.Flags().StringArrayVar(&flags.SuccessCriteria, "success-criteria", nil, "`text` to quote in the report for the reviewer (repeatable)")
+	command.Flags().StringArrayVar(&flags.SuccessCriteria, "success-criteria",
+		nil, "`text` to quote in the report for the reviewer (repeatable)")
 	common.addRunFlags(command)
 	return command
 }

@@ -81,7 +81,8 @@ func (in *BehaviorCall) addNeeds(ctx context.Context, args Behavior) (err error)
 	case args.Request != "":
 		in.Basis = &pb.ValidateBehaviorRequest_Request{Request: args.Request}
 		// The service refuses a request that cannot be drafted. Here only the files that it names matter.
-		if draft, unread := request.Draft(args.Request, &pb.Target{Type: in.GetType(), Url: in.GetUrl(), Launch: in.GetLaunch()}, in.GetReadOnly()); unread == nil {
+		if draft, unread := request.Draft(args.Request,
+			&pb.Target{Type: in.GetType(), Url: in.GetUrl(), Launch: in.GetLaunch()}, in.GetReadOnly()); unread == nil {
 			err = in.addFixtures(".", draft.Fixtures)
 		}
 	case args.OpenAPI != "":
@@ -116,11 +117,13 @@ func (args Behavior) request() (*pb.ValidateBehaviorRequest, error) {
 	case strings.HasPrefix(args.Contract, "http://"), strings.HasPrefix(args.Contract, "https://"):
 		return nil, refusal.Invalid("a behavior contract is a file; give the target's address with --url")
 	case isMarkdown(args.OpenAPI):
-		return nil, refusal.Invalid("%s: an OpenAPI document is YAML or JSON, not Markdown; give a behavior contract without --openapi", args.OpenAPI)
+		return nil, refusal.Invalid("%s: an OpenAPI document is YAML or JSON, not Markdown; give a behavior contract without --openapi",
+			args.OpenAPI)
 	case args.Contract != "" && drafts:
 		return nil, refusal.Invalid("a contract runs as written, so name either it or one of --openapi and --request")
 	case args.Contract == "" && args.ContractText == "" && !drafts && args.RerunFailed == "":
-		return nil, refusal.Invalid("name a behavior contract, or have one written: referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000")
+		return nil,
+			refusal.Invalid("name a behavior contract, or have one written: referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000")
 	case strings.ContainsAny(args.AuthEnv, "$= .:-/+"):
 		return nil, refusal.Invalid("--auth-env takes the name of an environment variable, such as API_TOKEN, and not its value")
 	}

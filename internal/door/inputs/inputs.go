@@ -67,7 +67,8 @@ func (g Gatherer) referencedFiles(ctx context.Context, contract *pb.Document) ([
 		}
 		file, err := workspace.ReadWithin(root, filepath.FromSlash(name))
 		if size += len(file.GetData()); size > server.MaxRequestBytes {
-			return nil, refusal.Invalid("the files that %s refers to pass the limit of %d MiB for a request", contract.GetPath(), server.MaxRequestBytes>>20)
+			return nil, refusal.Invalid("the files that %s refers to pass the limit of %d MiB for a request",
+				contract.GetPath(), server.MaxRequestBytes>>20)
 		}
 		if workspace.IsTooLarge(err) {
 			return nil, err

@@ -50,11 +50,13 @@ func readEvidence(path string) (*pb.Report, error) {
 		text = outer.Report
 	}
 	if outer.Overall != nil {
-		return nil, refusal.Invalid("%s: --format %s leaves out what a trace needs; make the report with --format json", path, render.BehaviorFormat)
+		return nil, refusal.Invalid("%s: --format %s leaves out what a trace needs; make the report with --format json",
+			path, render.BehaviorFormat)
 	}
 	report := &pb.Report{}
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, report); err != nil {
-		return nil, refusal.Invalid("%s: is not a JSON report; make one with `referee gate --format json` or `referee behavior --format json`", path)
+		return nil, refusal.Invalid("%s: is not a JSON report; make one with `referee gate --format json` or `referee behavior --format json`",
+			path)
 	}
 	if report.GetGate() == nil && report.GetBehavior() == nil {
 		return nil, refusal.Invalid("%s: is not the report of `referee gate` or `referee behavior`, which are all that a trace takes", path)

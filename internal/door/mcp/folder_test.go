@@ -17,13 +17,17 @@ func TestNothingLeadsOutOfTheFolder(t *testing.T) {
 	refers := func(name string) string { return api + "components: {schemas: {A: {$ref: '" + name + "#/A'}}}\n" }
 	a := start(t, map[string]string{
 		"../.git/HEAD": "", "../outside/spec.md": spec, "../outside/api.yaml": api, "../outside/data.txt": "private words",
-		"api.yaml": api, "direct.yaml": refers("../outside/api.yaml"), "indirect.yaml": refers("direct.yaml"), "linked.yaml": refers("out/api.yaml"),
-		"pinned/spec.md": spec, "modelled/spec.md": spec, "diverted/spec.md": spec, "planted/spec.md": spec, "planted/contracts/keep": "", "mapped/api.yaml": api,
+		"api.yaml": api, "direct.yaml": refers("../outside/api.yaml"),
+		"indirect.yaml": refers("direct.yaml"), "linked.yaml": refers("out/api.yaml"),
+		"pinned/spec.md": spec, "modelled/spec.md": spec, "diverted/spec.md": spec,
+		"planted/spec.md": spec, "planted/contracts/keep": "", "mapped/api.yaml": api,
 	})
 	outside := filepath.Join(a.dir, "..", "outside")
 	for link, target := range map[string]string{
-		"out": "../outside", "absolute": outside, "link.md": "../outside/spec.md", "dangling": "../outside/new", "data.txt": "../outside/data.txt",
-		"pinned/referee.pins.yaml": "../../outside/pins.yaml", "modelled/data-model.md": "../../outside/spec.md", "diverted/contracts": "../../outside",
+		"out": "../outside", "absolute": outside, "link.md": "../outside/spec.md",
+		"dangling": "../outside/new", "data.txt": "../outside/data.txt",
+		"pinned/referee.pins.yaml": "../../outside/pins.yaml",
+		"modelled/data-model.md":   "../../outside/spec.md", "diverted/contracts": "../../outside",
 		"planted/contracts/openapi.yaml": "../../../outside/api.yaml", "mapped/contracts-summary.md": "../../outside/spec.md",
 	} {
 		a.must(os.Symlink(target, filepath.Join(a.dir, link)))
@@ -58,7 +62,8 @@ func TestNothingLeadsOutOfTheFolder(t *testing.T) {
 	} {
 		a.wantRefusal(test.tool, test.arguments, "is not within the folder")
 	}
-	const printsFixture = "## Target\n- Type: CLI\n- Launch: cat\n- Allowed fixtures or credentials: data.txt\n\n## User Tasks\n- It prints.\n" +
+	const printsFixture = "## Target\n- Type: CLI\n- Launch: cat\n" +
+		"- Allowed fixtures or credentials: data.txt\n\n## User Tasks\n- It prints.\n" +
 		"  ```steps\n  run cat data.txt\n  expect stdout contains \"words\"\n  ```\n"
 	a.want(a.call("behavior", args{"contract_text": printsFixture}), `"verdict":"BLOCKED"`, "data.txt")
 	a.write("own.txt", "other words")

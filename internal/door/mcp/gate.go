@@ -51,7 +51,8 @@ type fixIssue struct {
 func gateTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "gate", Title: "Gate a change",
-		Description: "Decides whether a change to a Go, JavaScript, TypeScript, Python, Rust or Java code base may go on, and on FAIL says what to mend. " +
+		Description: "Decides whether a change to a Go, JavaScript, TypeScript, " +
+			"Python, Rust or Java code base may go on, and on FAIL says what to mend. " +
 			"It runs the project's own build, tests and linter. The checks are " + strings.Join(gate.CheckIDs(), ", ") + ".",
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
 	}

@@ -45,7 +45,8 @@ func generateTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "generate", Title: "Generate contracts",
 		Description: "Derives OpenAPI, JSON Schemas and Gherkin from a feature spec, a use case or a description, and writes them. " +
-			"It replaces and removes only unedited files that it wrote for the same source. Where a requirement is unresolved or has the wrong operation, " +
+			"It replaces and removes only unedited files that it wrote for the same source. " +
+			"Where a requirement is unresolved or has the wrong operation, " +
 			"call again with pins: they are saved as proposals in referee.pins.yaml beside the source, where a person's pins win.",
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
 	}

@@ -34,7 +34,8 @@ type session struct {
 // Serve answers one client on standard input and output, until it leaves or ctx ends.
 func Serve(ctx context.Context, folder *Folder, service grpc.ClientConnInterface) error {
 	s := &session{gather: inputs.Gatherer{Confine: folder.Confine}, folder: folder, service: service, generating: make(chan struct{}, 1)}
-	server := sdk.NewServer(&sdk.Implementation{Name: "referee", Title: "Referee", Version: version.Number}, &sdk.ServerOptions{Instructions: instructions})
+	server := sdk.NewServer(&sdk.Implementation{Name: "referee", Title: "Referee", Version: version.Number},
+		&sdk.ServerOptions{Instructions: instructions})
 	sdk.AddTool(server, generateTool(), handler(ctx, s.generate))
 	sdk.AddTool(server, validateTool(), handler(ctx, s.validate))
 	sdk.AddTool(server, gateTool(), handler(ctx, s.gate))
@@ -51,7 +52,8 @@ func Serve(ctx context.Context, folder *Folder, service grpc.ClientConnInterface
 func nameLimit(err error) error {
 	switch cause := fmt.Sprint(err); {
 	case strings.Contains(cause, "maximum line length"):
-		return refusal.At(refusal.LimitExceeded, nil, "a message is larger than the limit of %d MiB; pass a large document as a file", sdk.DefaultMaxLineLength>>20)
+		return refusal.At(refusal.LimitExceeded, nil, "a message is larger than the limit of %d MiB; pass a large document as a file",
+			sdk.DefaultMaxLineLength>>20)
 	case strings.Contains(cause, "max depth"), strings.Contains(cause, "maximum nesting depth"):
 		return refusal.At(refusal.LimitExceeded, nil, "a message's nesting is deeper than the limit of 1000 levels")
 	}
@@ -62,7 +64,9 @@ func nameLimit(err error) error {
 type result interface{ text() string }
 
 // handler ends a tool's work with its request or with the server, and words what comes of it.
-func handler[In any, Out result](serving context.Context, work func(context.Context, *progress, In) (Out, error)) sdk.ToolHandlerFor[In, Out] {
+func handler[In any, Out result](
+	serving context.Context, work func(context.Context, *progress, In) (Out, error),
+) sdk.ToolHandlerFor[In, Out] {
 	return func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

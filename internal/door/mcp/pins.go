@@ -18,7 +18,9 @@ import (
 const author = "an MCP client"
 
 // mergePins adds the caller's pins to a request's, as proposals. It warns of each that a person's pin overrules.
-func mergePins(ctx context.Context, request *pb.GenerateContractsRequest, text string) (merged *pb.Document, overruled []*pb.Finding, err error) {
+func mergePins(
+	ctx context.Context, request *pb.GenerateContractsRequest, text string,
+) (merged *pb.Document, overruled []*pb.Finding, err error) {
 	src, _, err := generate.ReadSource(ctx, request)
 	if err != nil {
 		return nil, nil, err
@@ -37,7 +39,8 @@ func mergePins(ctx context.Context, request *pb.GenerateContractsRequest, text s
 		case earlier != nil && earlier.GetModel() == "":
 			overruled = append(overruled, &pb.Finding{
 				Rule: rules.PinOverruled.ID, Severity: rules.PinOverruled.Severity, Location: earlier.GetLocation(),
-				Message: "A person has pinned " + requirement.GetId() + ", so the pin that was passed was not used.", Remedy: "Ask them to change theirs.",
+				Message: "A person has pinned " + requirement.GetId() + ", so the pin that was passed was not used.",
+				Remedy:  "Ask them to change theirs.",
 			})
 		default:
 			pin.Model, requirement.Pin = author, pin
@@ -58,7 +61,8 @@ func propose(ctx context.Context, src *pb.Source, text string) error {
 	case len(faults) > 0:
 		return refusal.At(refusal.RequestInvalid, faults[0].GetLocation(), "%s %s", faults[0].GetMessage(), faults[0].GetRemedy())
 	case slices.ContainsFunc(src.GetEntities(), func(entity *pb.Entity) bool { return len(entity.GetPinnedFields()) > 0 }):
-		return refusal.Invalid("only requirements can be pinned here; an entity's fields go in the source, or under entities in %s", pins.FileName)
+		return refusal.Invalid("only requirements can be pinned here; an entity's fields go in the source, or under entities in %s",
+			pins.FileName)
 	case !slices.ContainsFunc(src.GetRequirements(), func(requirement *pb.Requirement) bool { return requirement.GetPin() != nil }):
 		return refusal.Invalid("the pins name no requirement")
 	}

@@ -63,5 +63,6 @@ func (p *progress) show(ctx context.Context, event *pb.Event) {
 	// The protocol wants each figure above the last, so remarks creep towards the next whole number.
 	done := float64(p.ended) + float64(p.remarks)/float64(p.remarks+1)
 	// The verdict does not hang on it.
-	_ = p.client.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: p.token, Progress: done, Total: float64(p.planned), Message: brief(message)})
+	_ = p.client.NotifyProgress(ctx,
+		&sdk.ProgressNotificationParams{ProgressToken: p.token, Progress: done, Total: float64(p.planned), Message: brief(message)})
 }

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	clauses      = "## Target\n- Type: API\n- Allowed fixtures or credentials: $NOTES_KEY\n\n## User Tasks\n- Notes are listed (FR-001).\n- A note is found.\n"
+	clauses = "## Target\n- Type: API\n- Allowed fixtures or credentials: $NOTES_KEY\n\n" +
+		"## User Tasks\n- Notes are listed (FR-001).\n- A note is found.\n"
 	withoutSteps = "## Target\n- Type: API\n\n## User Tasks\n- Notes are listed (FR-001).\n"
 	withSteps    = withoutSteps + "  ```steps\n  GET /notes\n  expect $.count == 2\n  ```\n"
 	stubbedCode  = `package notes
@@ -113,7 +114,8 @@ func TestPinsAreSavedBesideAPersons(t *testing.T) {
 	const persons = "# Mine.\nrequirements:\n  FR-001: GET /memos\n"
 	a := start(t, map[string]string{"referee.pins.yaml": persons})
 	pin := func(text string) args { return args{"source": "spec.md", "pins": text} }
-	a.want(a.call("generate", pin("requirements: {FR-001: GET /mine, FR-002: ['POST /moods setMood']}")), "pins.overruled", `"written":["referee.pins.yaml"`)
+	a.want(a.call("generate", pin("requirements: {FR-001: GET /mine, FR-002: ['POST /moods setMood']}")),
+		"pins.overruled", `"written":["referee.pins.yaml"`)
 	a.call("generate", pin("requirements: {FR-003: GET /speed}"))
 	saved := a.read("referee.pins.yaml")
 	a.want(saved, persons+"proposals:\n", "POST /moods setMood", "GET /speed", "digest: sha256:")
@@ -138,7 +140,8 @@ func TestStepsHoldForOneCall(t *testing.T) {
 	passing := []string{"GET /notes", "expect $.count == 2"}
 	a.want(a.call("behavior", with(args{"task-1": passing, "task-2": passing})), `"verdict":"PASS"`)
 	a.want(a.call("behavior", with(args{"task-1": passing})), `"verdict":"BLOCKED"`, "task-2 is blocked")
-	failed := a.call("behavior", with(args{"task-1": passing, "task-2": []string{"header X-Note: {{env.NOTES_KEY}}", "GET /notes", `expect $.echo == "x"`}}))
+	failed := a.call("behavior",
+		with(args{"task-1": passing, "task-2": []string{"header X-Note: {{env.NOTES_KEY}}", "GET /notes", `expect $.echo == "x"`}}))
 	a.want(failed, `"verdict":"FAIL"`, `"file":"behavior.md","line":7`, "REDACTED")
 	if strings.Contains(failed, secret) || a.read("behavior.md") != clauses {
 		t.Errorf("the secret shows, or the file changed:\n%s", failed)

@@ -48,7 +48,8 @@ type link struct {
 func traceTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "trace", Title: "Trace requirements",
-		Description: "Says which requirements are really done, by following each to its operation, route, handler, tests and observed behavior. " +
+		Description: "Says which requirements are really done, " +
+			"by following each to its operation, route, handler, tests and observed behavior. " +
 			"It runs nothing: the evidence for tests and behavior is the gate and behavior results of this session and any reports, " +
 			"which prove nothing once a file has changed. A link without evidence is not checked, and never done.",
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
@@ -76,7 +77,8 @@ func (s *session) trace(ctx context.Context, shown *progress, in traceInput) (*t
 		return nil, err
 	}
 	details := report.GetTrace()
-	open := slices.DeleteFunc(slices.Clone(details.GetRows()), func(r *pb.TraceRow) bool { return r.GetState() == pb.LinkState_LINK_STATE_HOLDS })
+	open := slices.DeleteFunc(slices.Clone(details.GetRows()),
+		func(r *pb.TraceRow) bool { return r.GetState() == pb.LinkState_LINK_STATE_HOLDS })
 	slices.SortStableFunc(open, func(a, b *pb.TraceRow) int { return cmp.Compare(a.GetState(), b.GetState()) })
 	out := &traceResult{
 		Outcome: outcomeOf(report), Requirements: len(details.GetRows()), Done: len(details.GetRows()) - len(open),

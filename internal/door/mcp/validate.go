@@ -34,7 +34,8 @@ func (s *session) validate(ctx context.Context, shown *progress, in validateInpu
 	if err := s.folder.localize(&in.Contract, &in.Source, &in.Mapping); err != nil {
 		return nil, err
 	}
-	request, err := s.gather.Validate(ctx, inputs.Validate{Contract: in.Contract, Source: in.Source, Mapping: in.Mapping, NoMapping: in.NoMapping})
+	request, err := s.gather.Validate(ctx,
+		inputs.Validate{Contract: in.Contract, Source: in.Source, Mapping: in.Mapping, NoMapping: in.NoMapping})
 	if err != nil {
 		return nil, err
 	}

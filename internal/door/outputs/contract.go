@@ -27,7 +27,8 @@ func checkContract(path string, force bool, isUnedited func(text string) bool) e
 	if force || holdsOnly(path, isUnedited) {
 		return nil
 	}
-	return refusal.Invalid("Referee did not write %s, or it has been edited since; choose another --save-contract, or replace it with --force", path)
+	return refusal.Invalid("Referee did not write %s, or it has been edited since; "+
+		"choose another --save-contract, or replace it with --force", path)
 }
 
 // SaveCopy writes the copy of a contract into which a model has drafted steps.

@@ -44,7 +44,8 @@ func CheckEvidence(folder string) error {
 		}
 		path := filepath.Join(folder, entry.Name())
 		if content, err := os.ReadFile(path); err != nil || evidenceDigest(content) != digests[entry.Name()] {
-			return refusal.Invalid("Referee did not write %s, or it has been edited since; move it, choose another --evidence, or give --force", path)
+			return refusal.Invalid("Referee did not write %s, or it has been edited since; move it, choose another --evidence, or give --force",
+				path)
 		}
 	}
 	return nil

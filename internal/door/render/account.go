@@ -110,7 +110,8 @@ func writeAccountMarkdown(out *strings.Builder, report *pb.Report) {
 	write(out, "\n## Account\n\n", markdown.Escape(tally), "\n")
 	var rows [][]string
 	for _, omission := range report.GetAccount().GetOmissions() {
-		rows = append(rows, []string{dispositionName(omission.GetDisposition()), nameAndPlace(omission), omission.GetCause(), omission.GetRemedy()})
+		rows = append(rows,
+			[]string{dispositionName(omission.GetDisposition()), nameAndPlace(omission), omission.GetCause(), omission.GetRemedy()})
 	}
 	if rows != nil {
 		out.WriteString("\n")

@@ -68,7 +68,8 @@ func writeClauseFindings(out *strings.Builder, report *pb.Report) {
 		for _, finding := range weighty(result) {
 			none = ""
 			fmt.Fprintf(out, "\n### %s: %s\n\n", markdown.Escape(result.GetId()), markdown.Escape(result.GetTitle()))
-			fmt.Fprintf(out, "**Severity:** %s\n**Location:** %s\n", severityName(finding.GetSeverity()), markdown.Escape(refusal.Place(finding.GetLocation())))
+			fmt.Fprintf(out, "**Severity:** %s\n**Location:** %s\n",
+				severityName(finding.GetSeverity()), markdown.Escape(refusal.Place(finding.GetLocation())))
 			fmt.Fprintf(out, "**Finding:** %s\n**Remedy:** %s\n", markdown.Escape(finding.GetMessage()), markdown.Escape(finding.GetRemedy()))
 			writeCode(out, "Steps to reproduce:", finding.GetReproductionSteps())
 			writeCode(out, "Evidence:", ending(transcriptOf(result), 20))

@@ -29,7 +29,9 @@ func failedBehavior() *pb.Report {
 	}
 	return behaviorReport(pb.Verdict_VERDICT_FAIL, prose("task-1"), prose("task-2"), prose("task-3"), prose("task-5"), &pb.CheckResult{
 		Id: "probe-1", Title: "It reads back.", Status: pb.Status_STATUS_FAIL, Evidence: "it is gone",
-		Findings: []*pb.Finding{{Severity: check.Critical, Message: "It is gone.", Location: &pb.Location{Path: "c.md", Line: 9}, ReproductionSteps: []string{"GET /1"}}},
+		Findings: []*pb.Finding{
+			{Severity: check.Critical, Message: "It is gone.", Location: &pb.Location{Path: "c.md", Line: 9}, ReproductionSteps: []string{"GET /1"}},
+		},
 		Attachments: []*pb.Attachment{
 			{MediaType: "text/plain", Document: workspace.TextDocument("probe-1.txt", "first\n2\n3\n4\n5\n< 404 \x1b[2J```\n")},
 			{MediaType: "image/png", Document: &pb.Document{Path: "probe-1-1.png"}},
@@ -54,17 +56,22 @@ func TestBehaviorFormats(t *testing.T) {
 			"Blocked\n  task-1 to task-3, task-5: it has no steps\n    -> Add steps.\n       GET /PATH\n\n",
 			"0 passed, 1 failed, 4 blocked, 0 out of scope; seed 7", "--only task-1,task-2,task-3,task-5,probe-1 --seed 7",
 		}, []string{"\x1b", "first"}},
-		"text of a pass": {passedOnItsWord(), render.Text, []string{"WARN task-1", "-> Read it back.", "Verdict: PASS"}, []string{"task-1  PASS", "rerun"}},
-		"nothing ran":    {behaviorReport(pb.Verdict_VERDICT_BLOCKED), render.Text, []string{"nothing was shown to work"}, nil},
+		"text of a pass": {passedOnItsWord(), render.Text, []string{
+			"WARN task-1", "-> Read it back.", "Verdict: PASS",
+		}, []string{"task-1  PASS", "rerun"}},
+		"nothing ran": {behaviorReport(pb.Verdict_VERDICT_BLOCKED), render.Text, []string{"nothing was shown to work"}, nil},
 		"markdown": {failedBehavior(), render.Markdown, []string{
-			"**Target:** API", "### probe-1: It reads back.", "\n    first\n", "## Anti-Cheat Probes Run\n\n| Id", "- task-1 to task-3, task-5: it has no steps", "## Contract Used\n\n    # Notes",
+			"**Target:** API", "### probe-1: It reads back.", "\n    first\n", "## Anti-Cheat Probes Run\n\n| Id",
+			"- task-1 to task-3, task-5: it has no steps", "## Contract Used\n\n    # Notes",
 		}, []string{"\x1b", "\n```"}},
 		"markdown of a pass": {passedOnItsWord(), render.Markdown, []string{"## Remaining Blockers\n\nNone."}, nil},
 		"summary": {failedBehavior(), render.BehaviorJSON, []string{
 			`"overall_behavior": "violates_contract"`, `"contract_clause": "probe-1: It reads back."`, `"severity": "critical"`, `"severity": null`,
 			`"result": "fail: it is gone"`, `"task-1, task-2, task-3, task-5: it has no steps"`, `"confidence": 0` + "\n",
 		}, []string{"GET /PATH"}},
-		"summary of a pass": {passedOnItsWord(), render.BehaviorJSON, []string{`"satisfies_contract"`, `"overall_confidence": 0.5`, `"blockers": []`, `"anti_cheat_probes": []`}, nil},
+		"summary of a pass": {passedOnItsWord(), render.BehaviorJSON, []string{
+			`"satisfies_contract"`, `"overall_confidence": 0.5`, `"blockers": []`, `"anti_cheat_probes": []`,
+		}, nil},
 	} {
 		got, err := c.format(c.report, render.Options{})
 		holds := func(text string) bool { return strings.Contains(got, text) }
@@ -78,7 +85,8 @@ func TestASummaryGivesBackWhatDidNotPass(t *testing.T) {
 	for _, report := range []*pb.Report{failedBehavior(), passedOnItsWord()} {
 		text, _ := render.BehaviorJSON(report, render.Options{})
 		var summary render.BehaviorSummary
-		if err := json.Unmarshal([]byte(text), &summary); err != nil || !slices.Equal(render.Unpassed(summary.Statuses()), render.Unpassed(report)) {
+		if err := json.Unmarshal([]byte(text), &summary); err != nil ||
+			!slices.Equal(render.Unpassed(summary.Statuses()), render.Unpassed(report)) {
 			t.Errorf("%v: %v", err, summary)
 		}
 	}

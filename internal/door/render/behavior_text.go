@@ -56,7 +56,8 @@ func writeClauseFinding(out *strings.Builder, result *pb.CheckResult, finding *p
 	if !check.Fails(finding) {
 		label = "WARN"
 	}
-	fmt.Fprintf(out, "%s %s (%s): %s\n", options.paint(label), Plain(result.GetId()), Plain(refusal.Place(finding.GetLocation())), Plain(result.GetTitle()))
+	fmt.Fprintf(out, "%s %s (%s): %s\n", options.paint(label), Plain(result.GetId()),
+		Plain(refusal.Place(finding.GetLocation())), Plain(result.GetTitle()))
 	fmt.Fprintf(out, "  %s\n", indented(finding.GetMessage(), "    "))
 	steps, transcript := finding.GetReproductionSteps(), transcriptOf(result)
 	if len(steps) == 0 {

@@ -52,11 +52,15 @@ func TestJUnitHasACaseForEachCheck(t *testing.T) {
 }
 
 func TestAnnotations(t *testing.T) {
-	report := &pb.Report{Verdict: pb.Verdict_VERDICT_CONDITIONAL_PASS, Engine: pb.Engine_ENGINE_GATE, Checks: []*pb.CheckResult{{Findings: []*pb.Finding{
-		{Rule: "lint.warning", Severity: check.Warning, Message: "5% off", Remedy: "Fix it.", Location: &pb.Location{Path: "a,b:c.go", Line: 2}},
-		{Rule: "acceptance.covered", Severity: check.Note},
-	}}}}
-	const want = "::notice title=Referee gate::Verdict: CONDITIONAL_PASS\n::warning title=lint.warning,file=app/a%2Cb%3Ac.go,line=2::5%25 off%0AFix it.\n"
+	report := &pb.Report{
+		Verdict: pb.Verdict_VERDICT_CONDITIONAL_PASS,
+		Engine:  pb.Engine_ENGINE_GATE, Checks: []*pb.CheckResult{{Findings: []*pb.Finding{
+			{Rule: "lint.warning", Severity: check.Warning, Message: "5% off", Remedy: "Fix it.", Location: &pb.Location{Path: "a,b:c.go", Line: 2}},
+			{Rule: "acceptance.covered", Severity: check.Note},
+		}}},
+	}
+	const want = "::notice title=Referee gate::Verdict: CONDITIONAL_PASS\n" +
+		"::warning title=lint.warning,file=app/a%2Cb%3Ac.go,line=2::5%25 off%0AFix it.\n"
 	if got := printed(t, "github", report, render.Options{Base: "./app/"}); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -77,7 +81,9 @@ func TestACommentFitsAndKeepsEverySection(t *testing.T) {
 }
 
 func TestForFile(t *testing.T) {
-	for path, want := range map[string]string{"a.SARIF": "sarif", "a.sarif.json": "sarif", "a.json": "json", "out/a.xml": "junit", "a.pdf": "", "md": ""} {
+	for path, want := range map[string]string{
+		"a.SARIF": "sarif", "a.sarif.json": "sarif", "a.json": "json", "out/a.xml": "junit", "a.pdf": "", "md": "",
+	} {
 		if got := render.ForFile(path); got != want {
 			t.Errorf("%s gave %q", path, got)
 		}

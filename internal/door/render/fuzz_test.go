@@ -61,13 +61,17 @@ func filledReport(text string, choice uint8) *pb.Report {
 
 // FuzzUsersText holds each format of a report whose every string is the text against that of a harmless word.
 func FuzzUsersText(f *testing.F) {
-	for i, text := range []string{hostile, "a | b \\| `c", "</style><img src=x>", "x\n\n# a\n1. b", "[a](b) {0} <!-- x", "===x", "é\u2028::a", "x\\"} {
+	for i, text := range []string{
+		hostile, "a | b \\| `c", "</style><img src=x>", "x\n\n# a\n1. b", "[a](b) {0} <!-- x", "===x", "é\u2028::a", "x\\",
+	} {
 		for engine := range 5 {
 			f.Add(text, uint8(5*i+engine))
 		}
 	}
-	converter := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough), goldmark.WithRendererOptions(rawhtml.WithUnsafe()))
-	command, annotation := regexp.MustCompile(`(?m)^\s*::|##\[`), regexp.MustCompile(`^(::(error|warning|notice) title=[^:,\n]*(,file=[^:,\n]*,line=1,col=1)?::.*\n)+$`)
+	converter := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough),
+		goldmark.WithRendererOptions(rawhtml.WithUnsafe()))
+	command, annotation := regexp.MustCompile(`(?m)^\s*::|##\[`),
+		regexp.MustCompile(`^(::(error|warning|notice) title=[^:,\n]*(,file=[^:,\n]*,line=1,col=1)?::.*\n)+$`)
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		// Protobuf carries only UTF-8, a comment cuts long lines, and a blank text leaves out its element.
 		if !utf8.ValidString(text) || len(text) > 120 || !strings.ContainsFunc(text, unicode.IsLetter) {
@@ -93,7 +97,8 @@ func FuzzUsersText(f *testing.F) {
 				t.Errorf("the text changed the shape of %s:\n%s", name, got)
 			}
 			isJSON := name == "sarif" || strings.HasSuffix(name, "json")
-			isInert := name == "html" || !strings.ContainsAny(got, "\x1b\x00\r") && (name == "github" && annotation.MatchString(got) || !command.MatchString(got))
+			isInert := name == "html" || !strings.ContainsAny(got, "\x1b\x00\r") &&
+				(name == "github" && annotation.MatchString(got) || !command.MatchString(got))
 			if isJSON && !json.Valid([]byte(got)) || !isInert || !utf8.ValidString(got) {
 				t.Errorf("%s is not sound:\n%q", name, got)
 			}

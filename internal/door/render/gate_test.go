@@ -12,7 +12,9 @@ func gateReport(verdict pb.Verdict, status pb.Status, details *pb.GateDetails, f
 	details.Gate, details.Scope = 2, "every file"
 	return &pb.Report{
 		Engine: pb.Engine_ENGINE_GATE, Verdict: verdict, Details: &pb.Report_Gate{Gate: details},
-		Checks: []*pb.CheckResult{{Step: "6a-L2", Id: "stub-bodies", Title: "Stub bodies", Status: status, Evidence: "1 function", Findings: findings}},
+		Checks: []*pb.CheckResult{
+			{Step: "6a-L2", Id: "stub-bodies", Title: "Stub bodies", Status: status, Evidence: "1 function", Findings: findings},
+		},
 	}
 }
 
@@ -29,7 +31,8 @@ func TestGateReports(t *testing.T) {
 		return gateReport(pb.Verdict_VERDICT_FAIL, pb.Status_STATUS_FAIL, details, stubFinding(pb.Severity_SEVERITY_ERROR))
 	}
 	passed := gateReport(pb.Verdict_VERDICT_PASS, pb.Status_STATUS_PASS, &pb.GateDetails{Waived: 1}, stubFinding(pb.Severity_SEVERITY_NOTE))
-	warned := gateReport(pb.Verdict_VERDICT_CONDITIONAL_PASS, pb.Status_STATUS_WARN, &pb.GateDetails{DebtFile: "debt.md"}, stubFinding(pb.Severity_SEVERITY_WARNING))
+	warned := gateReport(pb.Verdict_VERDICT_CONDITIONAL_PASS, pb.Status_STATUS_WARN,
+		&pb.GateDetails{DebtFile: "debt.md"}, stubFinding(pb.Severity_SEVERITY_WARNING))
 	for name, c := range map[string]struct {
 		report  *pb.Report
 		format  string
@@ -52,7 +55,8 @@ Check 6a-L2: stub at src/billing/refund.go:47
 		"pass":            {passed, "text", false, "Gate 2 Verdict: PASS (1 check passed, 0 skipped, 1 waived; every file)\n"},
 		"verbose pass":    {passed, "text", true, "Notes\n  src/billing/refund.go:47"},
 		"warnings":        {warned, "text", false, "VERDICT: CONDITIONAL_PASS (1 warning)\nThe warnings are kept in debt.md.\n"},
-		"blocked":         {gateReport(pb.Verdict_VERDICT_BLOCKED, pb.Status_STATUS_BLOCKED, &pb.GateDetails{}), "text", false, "VERDICT: BLOCKED (1 check could not be done)\n"},
+		"blocked": {gateReport(pb.Verdict_VERDICT_BLOCKED, pb.Status_STATUS_BLOCKED,
+			&pb.GateDetails{}), "text", false, "VERDICT: BLOCKED (1 check could not be done)\n"},
 	} {
 		format, found := render.ByName(c.format)
 		if !found {

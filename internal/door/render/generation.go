@@ -41,7 +41,8 @@ func sourcesOf(operation *pb.Operation) string {
 
 func changeLines(report *pb.Report) (lines []string) {
 	for _, change := range report.GetGeneration().GetChanges() {
-		kind, part := strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"), strings.TrimPrefix(change.GetPart().String(), "CHANGED_PART_")
+		kind, part := strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"),
+			strings.TrimPrefix(change.GetPart().String(), "CHANGED_PART_")
 		line := strings.ToLower(kind+" "+part) + " " + change.GetName()
 		if change.GetBreaking() {
 			line += " (BREAKING)"

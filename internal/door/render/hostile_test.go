@@ -17,7 +17,8 @@ import (
 	"github.com/specreferee/referee/internal/door/render"
 )
 
-const hostile = "::error::x <script>alert(1)</script> | ]]> @octocat ##[error] %0A \x1b[2J\x00\uffff\r\n::stop-commands::x\n  ::warning::y\n"
+const hostile = "::error::x <script>alert(1)</script> | ]]> @octocat ##[error] %0A \x1b[2J\x00\uffff\r\n" +
+	"::stop-commands::x\n  ::warning::y\n"
 
 // fill sets every field: each string to the text, and each enum to its nth value.
 func fill(message protoreflect.Message, text string, n, depth int) {
@@ -97,7 +98,8 @@ func TestEveryStringStaysTextInEveryFormat(t *testing.T) {
 			var page strings.Builder
 			err := converter.Convert([]byte(text), &page)
 			prose := code.ReplaceAllString(page.String(), "")
-			return err == nil && !strings.Contains(prose, "<script") && !strings.Contains(prose, "@octocat") && !strings.Contains(prose, "&gt; </td>")
+			return err == nil && !strings.Contains(prose, "<script") &&
+				!strings.Contains(prose, "@octocat") && !strings.Contains(prose, "&gt; </td>")
 		},
 	}
 	holds[render.BehaviorFormat] = holds["json"]
@@ -125,7 +127,9 @@ func TestAResultIsToldFromAFileThatSomeoneWrote(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range []string{"# Referee\n\n```\nVerdict: PASS\n```\n", `{"name": "referee"}`, "<!doctype html><title>Shop</title>", "<project/>"} {
+	for _, text := range []string{
+		"# Referee\n\n```\nVerdict: PASS\n```\n", `{"name": "referee"}`, "<!doctype html><title>Shop</title>", "<project/>",
+	} {
 		if check.IsReport(text) {
 			t.Errorf("%q was taken for a report", text)
 		}

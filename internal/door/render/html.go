@@ -73,9 +73,11 @@ func HTML(report *pb.Report, options Options) (string, error) {
 	// A browser hashes these with plain line ends, however the files were checked out.
 	style, script := strings.ReplaceAll(pageStyle+matrixStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	p := &page{
-		Verdict: verdictBadge(report.GetVerdict()), Version: report.GetRefereeVersion(), Matrix: pageMatrixOf(report), Checks: pageChecksOf(report),
+		Verdict: verdictBadge(report.GetVerdict()), Version: report.GetRefereeVersion(),
+		Matrix: pageMatrixOf(report), Checks: pageChecksOf(report),
 		Style: template.CSS(style), Script: template.JS(script), //nolint:gosec // Both are embedded files.
-		Policy: fmt.Sprintf("default-src 'none'; img-src data:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", policyHash(style), policyHash(script)),
+		Policy: fmt.Sprintf("default-src 'none'; img-src data:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
+			policyHash(style), policyHash(script)),
 	}
 	if !options.Time.IsZero() {
 		p.Time = options.Time.UTC().Format(time.RFC3339)
@@ -93,7 +95,9 @@ func policyHash(text string) string {
 }
 
 func verdictBadge(verdict pb.Verdict) badge {
-	classes := map[pb.Verdict]string{pb.Verdict_VERDICT_PASS: classGood, pb.Verdict_VERDICT_CONDITIONAL_PASS: classWarn, pb.Verdict_VERDICT_FAIL: classBad}
+	classes := map[pb.Verdict]string{
+		pb.Verdict_VERDICT_PASS: classGood, pb.Verdict_VERDICT_CONDITIONAL_PASS: classWarn, pb.Verdict_VERDICT_FAIL: classBad,
+	}
 	return badge{cmp.Or(classes[verdict], classUnknown), strings.ReplaceAll(verdictName(verdict), "_", " ")}
 }
 
@@ -144,7 +148,8 @@ func (p *page) describeTrace(details *pb.TraceDetails) {
 	total, done, broken := traceCounts(details)
 	p.Title = "Trace"
 	p.Tally = fmt.Sprintf("%d of %s done, %d broken, %d not checked", done, check.Count(total, "requirement"), broken, total-done-broken)
-	p.fact("Evidence", check.Count(int(details.GetGateReports()), "gate report")+", "+check.Count(int(details.GetBehaviorReports()), "behavior report"))
+	p.fact("Evidence", check.Count(int(details.GetGateReports()), "gate report")+
+		", "+check.Count(int(details.GetBehaviorReports()), "behavior report"))
 	var sources []string
 	for _, source := range details.GetSources() {
 		sources = append(sources, source.GetPath()+" → "+cmp.Or(strings.Join(source.GetContracts(), ", "), "no contract"))

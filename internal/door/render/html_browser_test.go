@@ -23,9 +23,12 @@ import (
 func startChromium(t *testing.T) context.Context {
 	t.Helper()
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-features", "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"),
+		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU,
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features",
+			"InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"),
 	)
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(stop)
@@ -68,7 +71,8 @@ func TestHTMLFiltersInChromiumAndMakesNoRequest(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	const rowsLeft = `[[...document.querySelectorAll(".row")].filter((row) => row.checkVisibility()).length, document.querySelector("#shown").textContent]`
+	const rowsLeft = `[[...document.querySelectorAll(".row")].filter((row) => row.checkVisibility()).length, ` +
+		`document.querySelector("#shown").textContent]`
 	search := chromedp.CSS("#search")
 
 	do(chromedp.EmulateViewport(360, 700), chromedp.Navigate(server.URL))
@@ -90,11 +94,13 @@ func TestHTMLFiltersInChromiumAndMakesNoRequest(t *testing.T) {
 	for address := range requests.Range {
 		t.Errorf("the page asked for %s", address)
 	}
-	if got, err := chromedp.Run(ctx, chromedp.Evaluate[string](`fetch("/other").then(() => "sent", () => "refused")`, chromedp.EvalAwaitPromise)); got != "refused" {
+	if got, err := chromedp.Run(ctx,
+		chromedp.Evaluate[string](`fetch("/other").then(() => "sent", () => "refused")`, chromedp.EvalAwaitPromise)); got != "refused" {
 		t.Errorf("the policy let a request through: %q, %v", got, err)
 	}
 
-	if _, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
+	if _, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
 		t.Fatal(err)
 	}
 	do(chromedp.Navigate(server.URL+"/?without-script"), chromedp.Click(chromedp.CSS(`[value="bad"]`)))

@@ -14,10 +14,13 @@ const (
 )
 
 var (
-	secretFileName = lazy.Regexp(`(?i)(^|/)(\.env[^/]*|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|kubeconfig)$` +
-		`|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$|(^|/)\.(ssh|aws|kube|docker|git)/|(^|[/._-])(secrets?|credentials?|passwords?)([/._-]|$)`)
+	secretFileName = lazy.Regexp(
+		`(?i)(^|/)(\.env[^/]*|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|kubeconfig)$` +
+			`|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$|(^|/)\.(ssh|aws|` +
+			`kube|docker|git)/|(^|[/._-])(secrets?|credentials?|passwords?)([/._-]|$)`)
 	// A behavior contract's steps hold passwords in plain words, which no pattern finds.
-	secretFileText = lazy.Regexp(`(?im)PRIVATE KEY( BLOCK)?-----|^[#*\s]*(behaviou?r contract|user tasks|expected observable behaviou?r|anti-cheat probes)`)
+	secretFileText = lazy.Regexp(
+		`(?im)PRIVATE KEY( BLOCK)?-----|^[#*\s]*(behaviou?r contract|user tasks|expected observable behaviou?r|anti-cheat probes)`)
 )
 
 type excerptLine struct {

@@ -37,8 +37,9 @@ func pageChecksOf(report *pb.Report) (checks []pageCheck) {
 	}
 	for _, result := range report.GetChecks() {
 		shown := pageCheck{
-			badge: badge{cmp.Or(classes[result.GetStatus()], classUnknown), strings.ToLower(strings.ReplaceAll(StatusName(result.GetStatus()), "_", " "))},
-			Step:  result.GetStep(), Title: cmp.Or(result.GetTitle(), result.GetId()), Evidence: result.GetEvidence(),
+			badge: badge{cmp.Or(classes[result.GetStatus()],
+				classUnknown), strings.ToLower(strings.ReplaceAll(StatusName(result.GetStatus()), "_", " "))},
+			Step: result.GetStep(), Title: cmp.Or(result.GetTitle(), result.GetId()), Evidence: result.GetEvidence(),
 		}
 		if report.GetBehavior() != nil {
 			shown.Step = result.GetId()
@@ -57,7 +58,8 @@ func pageAttachmentOf(attachment *pb.Attachment) pageAttachment {
 	shown := pageAttachment{Title: cmp.Or(attachment.GetTitle(), document.GetPath(), "Attachment")}
 	switch kind := http.DetectContentType(document.GetData()); {
 	case strings.HasPrefix(kind, "image/"):
-		shown.Image = template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(document.GetData())) //nolint:gosec // A raster type and base64.
+		shown.Image = template.URL("data:" + kind + ";base64," +
+			base64.StdEncoding.EncodeToString(document.GetData())) //nolint:gosec // A raster type and base64.
 	case strings.HasPrefix(kind, "text/"):
 		shown.Text = strings.ToValidUTF8(document.GetText()+string(document.GetData()), "\uFFFD")
 	default:
@@ -71,7 +73,9 @@ func pageFindingsOf(report *pb.Report, options Options) (findings, notes []pageF
 	classes := map[pb.Severity]string{check.Warning: classWarn, check.Note: classIdle}
 	files := newExcerpts(report, options)
 	show := func(finding *pb.Finding, checkTitle string) pageFinding {
-		shown := pageFinding{badge: badge{cmp.Or(classes[finding.GetSeverity()], classBad), severityName(finding.GetSeverity())}, Finding: finding, Check: checkTitle}
+		shown := pageFinding{badge: badge{
+			cmp.Or(classes[finding.GetSeverity()], classBad), severityName(finding.GetSeverity()),
+		}, Finding: finding, Check: checkTitle}
 		if options.Rules != nil {
 			rule, _ := options.Rules(finding.GetRule())
 			shown.Meaning = rule.Summary
@@ -84,7 +88,8 @@ func pageFindingsOf(report *pb.Report, options Options) (findings, notes []pageF
 	for _, result := range report.GetChecks() {
 		for _, finding := range byRule(result.GetFindings()) {
 			// The remedy of a blocked check is what its reader needs most.
-			if shown := show(finding, cmp.Or(result.GetTitle(), result.GetId())); shown.Class == classIdle && result.GetStatus() != pb.Status_STATUS_BLOCKED {
+			if shown := show(finding, cmp.Or(result.GetTitle(), result.GetId())); shown.Class == classIdle &&
+				result.GetStatus() != pb.Status_STATUS_BLOCKED {
 				notes = append(notes, shown)
 			} else {
 				findings = append(findings, shown)

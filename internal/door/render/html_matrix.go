@@ -116,10 +116,12 @@ func operationPicture(matrix *pb.TraceabilityMatrix) *pageMatrix {
 		for _, operation := range source.GetOperations() {
 			route := operation.GetMethod() + " " + operation.GetPath()
 			routes, cell.badge = append(routes, route), badge{classGood, "mapped"}
-			cell.Evidence = append(cell.Evidence, matrixEvidence{cell.badge, strings.TrimSpace(route + " " + operation.GetOperationId()), operation.GetLocation()})
+			cell.Evidence = append(cell.Evidence,
+				matrixEvidence{cell.badge, strings.TrimSpace(route + " " + operation.GetOperationId()), operation.GetLocation()})
 		}
 		row := matrixRow{
-			ID: source.GetSourceId(), Text: source.GetText(), Location: source.GetLocation(), State: cell.badge, Aside: strings.Join(routes, ", "), Cells: []matrixCell{cell},
+			ID: source.GetSourceId(), Text: source.GetText(), Location: source.GetLocation(),
+			State: cell.badge, Aside: strings.Join(routes, ", "), Cells: []matrixCell{cell},
 		}
 		if source.GetSourceFlow() != "" {
 			row.Text += fmt.Sprintf(" (%s, step %d)", source.GetSourceFlow(), source.GetSourceStep())

@@ -28,7 +28,9 @@ func htmlOf(t *testing.T, report *pb.Report, options render.Options) string {
 func pageTrace(rows int) *pb.Report {
 	details := &pb.TraceDetails{}
 	link := func(state pb.LinkState, text string) *pb.Link {
-		return &pb.Link{State: state, Summary: text, Evidence: []*pb.LinkEvidence{{State: state, Text: text, Location: &pb.Location{Path: "main.go", Line: 7}}}}
+		return &pb.Link{State: state, Summary: text, Evidence: []*pb.LinkEvidence{
+			{State: state, Text: text, Location: &pb.Location{Path: "main.go", Line: 7}},
+		}}
 	}
 	for i := 1; i <= rows; i++ {
 		holds := link(pb.LinkState_LINK_STATE_HOLDS, fmt.Sprintf("GET /things%d", i))
@@ -55,7 +57,8 @@ func pageAttachments(t *testing.T) []*pb.CheckResult {
 	}
 	result := &pb.CheckResult{Id: "task-1", Status: pb.Status_STATUS_FAIL}
 	for _, data := range [][]byte{picture.Bytes(), []byte(`<svg onload="x()"/>`), {0, 1, 2}} {
-		result.Attachments = append(result.Attachments, &pb.Attachment{MediaType: "image/svg+xml", Document: &pb.Document{Content: &pb.Document_Data{Data: data}}})
+		result.Attachments = append(result.Attachments,
+			&pb.Attachment{MediaType: "image/svg+xml", Document: &pb.Document{Content: &pb.Document_Data{Data: data}}})
 	}
 	return []*pb.CheckResult{result}
 }
@@ -66,10 +69,15 @@ func TestHTMLShowsEachEnginesReport(t *testing.T) {
 		want   []string
 	}{
 		"trace": {pageTrace(10), []string{
-			"6 of 10 requirements done, 2 broken, 2 not checked", `title="2 broken"`, "Route </span>broken", "Behavior </span>not checked", "main.go:7",
+			"6 of 10 requirements done, 2 broken, 2 not checked", `title="2 broken"`,
+			"Route </span>broken", "Behavior </span>not checked", "main.go:7",
 		}},
-		"validation":  {validationReport("Add it."), []string{"FAIL · Contract validation", "GET /loans listLoans", "</span>unmapped", "<b>Remedy</b> Add it.", "a.yaml:3"}},
-		"attachments": {&pb.Report{Checks: pageAttachments(t)}, []string{`src="data:image/png;base64,iVBOR`, "&lt;svg onload", "neither text nor a picture"}},
+		"validation": {validationReport("Add it."), []string{
+			"FAIL · Contract validation", "GET /loans listLoans", "</span>unmapped", "<b>Remedy</b> Add it.", "a.yaml:3",
+		}},
+		"attachments": {&pb.Report{Checks: pageAttachments(t)}, []string{
+			`src="data:image/png;base64,iVBOR`, "&lt;svg onload", "neither text nor a picture",
+		}},
 	} {
 		page := htmlOf(t, c.report, render.Options{})
 		for _, want := range c.want {
@@ -103,7 +111,8 @@ func fillStrings(message protoreflect.Message, text string, depth int) {
 func TestHTMLKeepsEveryStringAsText(t *testing.T) {
 	const (
 		hostile = `"'></title></pre></script><script>x()</script><img src=x onerror=x()><!-- ]]> &lt; {{.}}`
-		escaped = `&#34;&#39;&gt;&lt;/title&gt;&lt;/pre&gt;&lt;/script&gt;&lt;script&gt;x()&lt;/script&gt;&lt;img src=x onerror=x()&gt;&lt;!-- ]]&gt; &amp;lt; {{.}}`
+		escaped = `&#34;&#39;&gt;&lt;/title&gt;&lt;/pre&gt;&lt;/script&gt;&lt;script&gt;x()&lt;/script&gt;&lt;img ` +
+			`src=x onerror=x()&gt;&lt;!-- ]]&gt; &amp;lt; {{.}}`
 	)
 	engines := (&pb.Report{}).ProtoReflect().Descriptor().Oneofs().ByName("details").Fields()
 	for i := range engines.Len() {
@@ -128,7 +137,9 @@ func TestHTMLExcerpts(t *testing.T) {
 		path, rule, text, want string
 		isBehavior             bool
 	}{
-		"marked line":       {path: "a.go", text: "\uFEFFone\r\ntwo\r\n", want: `"1">one</span><span data-line="2" class="marked">two</span></pre>`},
+		"marked line": {
+			path: "a.go", text: "\uFEFFone\r\ntwo\r\n", want: `"1">one</span><span data-line="2" class="marked">two</span></pre>`,
+		},
 		"token":             {path: "a.go", text: "one\nuse " + token, want: "use [REDACTED]<"},
 		"long line":         {path: "a.go", text: "one\nx" + strings.Repeat("é", 500), want: "é…<"},
 		"past the end":      {path: "a.go", text: "one\n"},

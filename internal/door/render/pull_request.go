@@ -71,7 +71,8 @@ func shorten(page string) string {
 		end := out.Len() + share
 		for i, line := range lines {
 			if out.Len()+len(line) > end {
-				out.WriteString("\n_Cut to fit a comment: " + check.Count(len(lines)-i, "more line") + " of this section. The html and json formats are whole._\n\n")
+				out.WriteString("\n_Cut to fit a comment: " + check.Count(len(lines)-i,
+					"more line") + " of this section. The html and json formats are whole._\n\n")
 				break
 			}
 			out.WriteString(line)

@@ -15,13 +15,19 @@ import (
 )
 
 func validationReport(text string) *pb.Report {
-	finding := &pb.Finding{Rule: "r", Message: text, Remedy: text, Subjects: []string{"INT-02"}, Location: &pb.Location{Path: "a.yaml", Line: 3}}
+	finding := &pb.Finding{
+		Rule: "r", Message: text, Remedy: text, Subjects: []string{"INT-02"}, Location: &pb.Location{Path: "a.yaml", Line: 3},
+	}
 	return &pb.Report{
 		Verdict: pb.Verdict_VERDICT_FAIL, RefereeVersion: "0.1.0",
-		Checks:  []*pb.CheckResult{{Id: "path-completeness", Step: "2", Status: pb.Status_STATUS_FAIL, Evidence: text, Findings: []*pb.Finding{finding}}},
+		Checks: []*pb.CheckResult{
+			{Id: "path-completeness", Step: "2", Status: pb.Status_STATUS_FAIL, Evidence: text, Findings: []*pb.Finding{finding}},
+		},
 		Notices: []*pb.Finding{finding},
 		Matrix: &pb.TraceabilityMatrix{Coverage: &pb.Ratio{Count: 1, Total: 2}, Rows: []*pb.MatrixRow{
-			{SourceId: "INT-01", SourceStep: 1, SourceFlow: "basic_flow", Operations: []*pb.Operation{{OperationId: "listLoans", Method: "GET", Path: "/loans"}}},
+			{SourceId: "INT-01", SourceStep: 1, SourceFlow: "basic_flow", Operations: []*pb.Operation{
+				{OperationId: "listLoans", Method: "GET", Path: "/loans"},
+			}},
 			{SourceId: "INT-02", SourceStep: 2, SourceFlow: "basic_flow"},
 		}},
 		Details: &pb.Report_Validation{Validation: &pb.ValidationDetails{

@@ -28,11 +28,14 @@ func TestListingsOfRunsAreKnownAsResults(t *testing.T) {
 
 func TestRunsInEachFormat(t *testing.T) {
 	ended := &pb.Run{
-		Id: "r1", Engine: pb.Engine(99), State: pb.RunState_RUN_STATE_COMPLETED, Verdict: pb.Verdict_VERDICT_CONDITIONAL_PASS, RequestId: "a|b\n\x1b[2J",
+		Id: "r1", Engine: pb.Engine(99), State: pb.RunState_RUN_STATE_COMPLETED,
+		Verdict: pb.Verdict_VERDICT_CONDITIONAL_PASS, RequestId: "a|b\n\x1b[2J",
 		StartTime: timestamppb.New(time.Unix(1, 0)), EndTime: timestamppb.New(time.Unix(91, 0)),
 		Report: &pb.Report{Details: &pb.Report_Generation{Generation: &pb.GenerationDetails{Summary: "all mapped"}}},
 	}
-	refused := &pb.Run{Id: "r2", State: pb.RunState_RUN_STATE_REFUSED, Failure: &pb.Failure{Message: "no title", Location: &pb.Location{Path: "spec"}}}
+	refused := &pb.Run{
+		Id: "r2", State: pb.RunState_RUN_STATE_REFUSED, Failure: &pb.Failure{Message: "no title", Location: &pb.Location{Path: "spec"}},
+	}
 	for format, wants := range map[string][]string{
 		"text":     {"r1  99      completed  conditional-pass", "1m30s", "r2  -  ", "Cause:      spec: no title\n", "all mapped"},
 		"markdown": {"| r1 | 99 | completed |", `a\|b`, "- **State:** refused\n", "# Generation Report"},

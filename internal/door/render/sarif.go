@@ -17,7 +17,9 @@ const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/
 
 // SARIF gives a SARIF 2.1.0 log. What could not be checked makes its run unsuccessful.
 func SARIF(report *pb.Report, options Options) (string, error) {
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Properties: sarifProperties{Verdict: verdictName(report.GetVerdict())}}
+	run := sarifRun{
+		ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Properties: sarifProperties{Verdict: verdictName(report.GetVerdict())},
+	}
 	run.Tool.Driver = sarifDriver{Name: "Referee", Version: report.GetRefereeVersion(), Rules: []sarifRule{}}
 	// Code scanning takes a log for the successor of the last with this id, and closes what it no longer finds.
 	run.AutomationDetails.ID = "referee/" + Word(report.GetEngine()) + "/"
@@ -54,7 +56,9 @@ func (o Options) sarifRule(finding *pb.Finding) sarifRule {
 		}
 	}
 	help := cmp.Or(rule.Help, rule.Summary)
-	described := sarifRule{ID: rule.ID, ShortDescription: sarifText{rule.Summary}, FullDescription: sarifText{rule.Summary}, Help: sarifText{help}}
+	described := sarifRule{ID: rule.ID, ShortDescription: sarifText{
+		rule.Summary,
+	}, FullDescription: sarifText{rule.Summary}, Help: sarifText{help}}
 	described.DefaultConfiguration.Level = sarifLevel(rule.Severity)
 	return described
 }

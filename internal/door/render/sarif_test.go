@@ -19,7 +19,8 @@ import (
 
 // officialSchema is cut from go-sarif's source, whose own Validate judges its structs and not the text.
 var officialSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
-	folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3").Output()
+	folder, err := exec.CommandContext(context.Background(), "go", "list",
+		"-m", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3").Output()
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,8 @@ func TestSARIFDescribesAFinding(t *testing.T) {
 	for _, location := range append(result.Locations, result.RelatedLocations...) {
 		got = append(got, *location.PhysicalLocation.ArtifactLocation.URI)
 	}
-	const want = `It means that.|Do this.|see \[a\](1), {{0}} and /a/{id}|f00d|my%20app/a.yaml|./a:b.go|file:///else/c.go|my%20app/%5Bid%5D/%C3%A9%20%23%25.ts`
+	const want = `It means that.|Do this.|see \[a\](1), ` +
+		`{{0}} and /a/{id}|f00d|my%20app/a.yaml|./a:b.go|file:///else/c.go|my%20app/%5Bid%5D/%C3%A9%20%23%25.ts`
 	if strings.Join(got, "|") != want || len(run.Tool.Driver.Rules) != 1 || !*run.Invocations[0].ExecutionSuccessful {
 		t.Errorf("got %q", got)
 	}

@@ -38,7 +38,8 @@ func largeTrace(findings int) *pb.Report {
 	for i := range findings / 5 {
 		link := &pb.Link{State: pb.LinkState_LINK_STATE_NOT_CHECKED, Summary: fmt.Sprint("no test names it ", i/3)}
 		details.Rows = append(details.Rows, &pb.TraceRow{
-			Id: fmt.Sprint("FR-", i), Text: strings.Repeat("Users MUST list. ", 4), Location: &pb.Location{Path: fmt.Sprint(i/20, "/spec.md")}, Tests: link, Route: link,
+			Id: fmt.Sprint("FR-", i), Text: strings.Repeat("Users MUST list. ", 4),
+			Location: &pb.Location{Path: fmt.Sprint(i/20, "/spec.md")}, Tests: link, Route: link,
 		})
 	}
 	report.Matrix, report.Details = nil, &pb.Report_Trace{Trace: details}

@@ -32,8 +32,11 @@ func leakyTarget(t *testing.T) (url string, requests *atomic.Int32) {
 }
 
 func behaviorRequest(url, prose string, steps ...string) *pb.ValidateBehaviorRequest {
-	text := "## Target\n- Type: API\n- Credentials: `$PLANTED`\n\n## User Tasks\n1. " + prose + "\n   ```steps\n   " + strings.Join(steps, "\n   ") + "\n   ```\n"
-	return &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Contract{Contract: workspace.TextDocument("contract.md", text)}, Url: url}
+	text := "## Target\n- Type: API\n- Credentials: `$PLANTED`\n\n## User Tasks\n1. " +
+		prose + "\n   ```steps\n   " + strings.Join(steps, "\n   ") + "\n   ```\n"
+	return &pb.ValidateBehaviorRequest{
+		Basis: &pb.ValidateBehaviorRequest_Contract{Contract: workspace.TextDocument("contract.md", text)}, Url: url,
+	}
 }
 
 // bothStreams makes a call over gRPC and over REST.
@@ -60,7 +63,9 @@ func TestBehaviorIsClosedUnlessTheOperatorOpensIt(t *testing.T) {
 		{"another port", service.Policy{Targets: egress.Rules{other}}, "", "", "TARGET_FORBIDDEN"},
 		{"no commands", service.Policy{Targets: allowed, Roots: []string{root}}, "true", root, "EXEC_FORBIDDEN"},
 		{"no root", service.Policy{Targets: allowed, AllowExec: true}, "true", root, "WORKSPACE_FORBIDDEN"},
-		{"outside the root", service.Policy{Targets: allowed, AllowExec: true, Roots: []string{root}}, "true", t.TempDir(), "WORKSPACE_FORBIDDEN"},
+		{"outside the root", service.Policy{
+			Targets: allowed, AllowExec: true, Roots: []string{root},
+		}, "true", t.TempDir(), "WORKSPACE_FORBIDDEN"},
 	} {
 		r := serveWith(t, c.policy)
 		request := behaviorRequest(url, "It answers.", "GET /", "expect status 200")
@@ -103,9 +108,11 @@ func TestARedirectLeadsToNoTargetThatIsNotAllowed(t *testing.T) {
 	other, requests := leakyTarget(t)
 	target := httptest.NewServer(http.RedirectHandler(other, http.StatusFound))
 	defer target.Close()
-	r, request := serveWith(t, service.Policy{Targets: egress.Rules{target.URL}}), behaviorRequest(target.URL, "It answers.", "GET /", "expect status 200")
+	r, request := serveWith(t, service.Policy{Targets: egress.Rules{target.URL}}),
+		behaviorRequest(target.URL, "It answers.", "GET /", "expect status 200")
 	for _, events := range append(r.bothStreams(t, request), r.watch(t, r.detach(t, token, request))) {
-		if report := auditStream(t, events); report.GetVerdict() == pb.Verdict_VERDICT_PASS || !strings.Contains(report.String(), "302") || requests.Load() > 0 {
+		if report := auditStream(t, events); report.GetVerdict() == pb.Verdict_VERDICT_PASS ||
+			!strings.Contains(report.String(), "302") || requests.Load() > 0 {
 			t.Errorf("%d requests, and %v", requests.Load(), report)
 		}
 	}

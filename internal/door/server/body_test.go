@@ -105,7 +105,8 @@ func TestHugeGRPCMessageIsRefusedByItsLength(t *testing.T) {
 		}
 		_, _ = io.Copy(io.Discard, response.Body) // The trailers follow it.
 		response.Body.Close()
-		if got := response.Trailer; got.Get("Grpc-Status") != fmt.Sprint(uint32(codes.InvalidArgument)) || !strings.Contains(got.Get("Grpc-Message"), "128 MiB") {
+		if got := response.Trailer; got.Get("Grpc-Status") != fmt.Sprint(uint32(codes.InvalidArgument)) ||
+			!strings.Contains(got.Get("Grpc-Message"), "128 MiB") {
 			t.Errorf("%s: %v", method, got)
 		}
 	}

@@ -37,9 +37,11 @@ type door struct {
 var (
 	errToken = refusal.At(pb.RefusalReason_REFUSAL_REASON_TOKEN_INVALID, nil,
 		"the bearer token is missing or wrong; send the server's REFEREE_TOKEN in the Authorization header")
-	errOrigin      = refusal.At(pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN, nil, "requests from web pages of another origin are not allowed")
+	errOrigin = refusal.At(pb.RefusalReason_REFUSAL_REASON_ORIGIN_FORBIDDEN,
+		nil, "requests from web pages of another origin are not allowed")
 	errContentType = refusal.At(pb.RefusalReason_REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED, nil, "the Content-Type must be application/json")
-	errEncoding    = refusal.At(pb.RefusalReason_REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED, nil, "the body must not be compressed; send it with no Content-Encoding")
+	errEncoding    = refusal.At(pb.RefusalReason_REFUSAL_REASON_CONTENT_TYPE_UNSUPPORTED,
+		nil, "the body must not be compressed; send it with no Content-Encoding")
 )
 
 type refusalKey struct{}
@@ -192,7 +194,9 @@ func (c challenger) WriteHeader(httpStatus int) {
 }
 
 // writeError gives the gateway's own refusals, of bodies that it cannot decode, a reason too.
-func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
+func writeError(
+	ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error,
+) {
 	if cause := status.Convert(err); cause.Code() == codes.InvalidArgument && len(cause.Details()) == 0 {
 		err = refusalStatus(refusal.At(refusal.RequestInvalid, nil, "the body is not a valid request: %s", cause.Message())).Err()
 	}

@@ -76,7 +76,8 @@ func TestGRPCRefusals(t *testing.T) {
 
 func TestHealthNeedsNoToken(t *testing.T) {
 	r := serve(t)
-	answer, err := grpc_health_v1.NewHealthClient(r.conn).Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: "referee.v1.ContractService"})
+	answer, err := grpc_health_v1.NewHealthClient(r.conn).Check(t.Context(),
+		&grpc_health_v1.HealthCheckRequest{Service: "referee.v1.ContractService"})
 	if answer.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
 		t.Errorf("gRPC: %v, %v", answer, err)
 	}

@@ -18,7 +18,9 @@ import (
 
 func FuzzTokens(f *testing.F) {
 	const main = "the-main-token-0000"
-	for _, seed := range []string{"# name scopes token\nci read,EXEC 0123456789abcdef\n", "a read " + main, "a\tprobe\u00a00123456789abcdef\r\na"} {
+	for _, seed := range []string{
+		"# name scopes token\nci read,EXEC 0123456789abcdef\n", "a read " + main, "a\tprobe\u00a00123456789abcdef\r\na",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -26,7 +28,8 @@ func FuzzTokens(f *testing.F) {
 		if again, _ := ParseTokens("tokens", strings.ReplaceAll(text, "\n", "\r\n"), main); !reflect.DeepEqual(tokens, again) {
 			t.Errorf("CRLF gives %v for %v", again, tokens)
 		}
-		if refused, _ := errors.AsType[*refusal.Error](err); err != nil && (refused == nil || int(refused.Location.GetLine()) > strings.Count(text, "\n")+1) {
+		if refused, _ := errors.AsType[*refusal.Error](err); err != nil &&
+			(refused == nil || int(refused.Location.GetLine()) > strings.Count(text, "\n")+1) {
 			t.Errorf("%v is no refusal with a line of the file", err)
 		}
 		ring := newKeyring(main, tokens)
@@ -40,7 +43,9 @@ func FuzzTokens(f *testing.F) {
 
 // FuzzRequest gives one text to each reader of a request's parts. Nothing is dialled.
 func FuzzRequest(f *testing.F) {
-	for _, seed := range []string{"4", "-1", "2147483648", "127.0.0.1:1", "[::1]:1", "LocalHost:", `{"a\"[": ["\\", {}]}`, "[[[[[[[[[[[1]]]]]]]]]]]"} {
+	for _, seed := range []string{
+		"4", "-1", "2147483648", "127.0.0.1:1", "[::1]:1", "LocalHost:", `{"a\"[": ["\\", {}]}`, "[[[[[[[[[[[1]]]]]]]]]]]",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -51,7 +56,8 @@ func FuzzRequest(f *testing.F) {
 				t.Errorf("Last-Event-ID gives %s", address.RawQuery)
 			}
 		}
-		if host, _, _ := net.SplitHostPort(text); IsLoopback(text) && strings.ToLower(host) != "localhost" && !netip.MustParseAddr(host).IsLoopback() {
+		if host, _, _ := net.SplitHostPort(text); IsLoopback(text) &&
+			strings.ToLower(host) != "localhost" && !netip.MustParseAddr(host).IsLoopback() {
 			t.Error("it is taken for loopback")
 		}
 

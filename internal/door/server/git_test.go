@@ -53,7 +53,8 @@ func TestGateJudgesACommitAndCountsItsAttempts(t *testing.T) {
 		}
 		report := events[len(events)-1].GetFinished().GetReport()
 		text := report.String()
-		if !strings.Contains(text, "pay.py") || strings.Contains(text, "old.py") || !strings.Contains(text, "in src") || strings.Contains(text, temporary) {
+		if !strings.Contains(text, "pay.py") || strings.Contains(text, "old.py") ||
+			!strings.Contains(text, "in src") || strings.Contains(text, temporary) {
 			t.Errorf("base %q: got %v", base, report)
 		}
 		if got := report.GetGate(); got.GetAttempt() != int32(i+1) || i == 2 && got.GetEscalation() != pb.Escalation_ESCALATION_CIRCUIT_BREAKER {
@@ -100,7 +101,8 @@ func TestGateRefusesACommitOverGRPCAndREST(t *testing.T) {
 		events, err := receiveAll(pb.NewGateServiceClient(r.conn).RunGate(withToken(t.Context(), token), request))
 		code, body := r.post(t, "/v1/gate:run", request)
 		message := status.Convert(err).Message()
-		if len(events) > 0 || err == nil || strings.Contains(message, os.TempDir()) || code != c.code || !strings.Contains(string(body), c.reason) {
+		if len(events) > 0 || err == nil || strings.Contains(message, os.TempDir()) ||
+			code != c.code || !strings.Contains(string(body), c.reason) {
 			t.Errorf("%s: gRPC %v, REST %d %s", c.reason, err, code, body)
 		}
 	}

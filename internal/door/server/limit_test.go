@@ -32,7 +32,8 @@ func TestAFullQueueRefusesRunsButNotRepeatsOrPlainCalls(t *testing.T) {
 	id := r.detach(t, token, exampleRun(t, "first"))
 	r.wantBusy(t, exampleRun(t, "second"))
 	r.wantBusy(t, detached(exampleRequest(t), true))
-	if got, body := r.post(t, "/v1/contracts:generate", exampleRequest(t)); got != http.StatusOK || r.detach(t, token, exampleRun(t, "first")) != id {
+	if got, body := r.post(t, "/v1/contracts:generate", exampleRequest(t)); got != http.StatusOK ||
+		r.detach(t, token, exampleRun(t, "first")) != id {
 		t.Errorf("%d %s", got, body)
 	}
 }

@@ -33,13 +33,16 @@ func newMetrics(db *store.Store, svc *service.Service) *metrics {
 	return &metrics{
 		page:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
 		calls: in.NewCounterVec(prometheus.CounterOpts{Name: "referee_calls_total", Help: "Calls that have ended."}, []string{"method", "code"}),
-		runsEnded: in.NewCounterVec(prometheus.CounterOpts{Name: "referee_runs_ended_total", Help: "Runs that this server's workers brought to an end."},
+		runsEnded: in.NewCounterVec(prometheus.CounterOpts{
+			Name: "referee_runs_ended_total", Help: "Runs that this server's workers brought to an end.",
+		},
 			[]string{"engine", "state", "verdict"}),
 		callSeconds: in.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "referee_call_duration_seconds", Help: "How long calls took.", Buckets: prometheus.ExponentialBuckets(0.001, 2.5, 15),
 		}, []string{"method"}),
 		runSeconds: in.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "referee_run_duration_seconds", Help: "How long the last attempts at runs took.", Buckets: prometheus.ExponentialBuckets(0.01, 3, 14),
+			Name: "referee_run_duration_seconds", Help: "How long the last attempts at runs took.",
+			Buckets: prometheus.ExponentialBuckets(0.01, 3, 14),
 		}, []string{"engine"}),
 	}
 }

@@ -87,7 +87,8 @@ func (o observer) runEnded(run *pb.Run, finished *pb.Finished, took time.Duratio
 	}
 	o.metrics.runsEnded.WithLabelValues(engine, state, verdict).Inc()
 	o.metrics.runSeconds.WithLabelValues(engine).Observe(took.Seconds())
-	o.log.Info("run ended", "run", run.GetId(), "engine", engine, "state", state, "verdict", verdict, "attempts", run.GetAttempts(), "seconds", seconds(took))
+	o.log.Info("run ended", "run", run.GetId(), "engine", engine, "state", state,
+		"verdict", verdict, "attempts", run.GetAttempts(), "seconds", seconds(took))
 }
 
 func label(enumName, prefix string) string {

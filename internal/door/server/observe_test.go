@@ -51,8 +51,10 @@ func TestCallsAndRunsAreLoggedAndCounted(t *testing.T) {
 	page += r.metrics(t)
 	for _, want := range []string{
 		`referee_runs{state="queued"} 1`, `referee_runs{state="running"} 1`, "referee_database_up 1", "go_goroutines ",
-		`referee_calls_total{code="PermissionDenied",method="GenerateContractsStream"} 3`, `referee_calls_total{code="Unauthenticated",method="none"} 3`,
-		`referee_call_duration_seconds_count{method="ValidateBehavior"} 1`, `referee_runs_ended_total{engine="behavior",state="completed",verdict="pass"} 1`,
+		`referee_calls_total{code="PermissionDenied",method="GenerateContractsStream"} 3`,
+		`referee_calls_total{code="Unauthenticated",method="none"} 3`,
+		`referee_call_duration_seconds_count{method="ValidateBehavior"} 1`,
+		`referee_runs_ended_total{engine="behavior",state="completed",verdict="pass"} 1`,
 	} {
 		if !strings.Contains(page, "\n"+want) {
 			t.Errorf("the metrics lack %s", want)
@@ -76,18 +78,22 @@ func TestWithoutItsDatabaseAServerIsNotReadyButJudgesContracts(t *testing.T) {
 	}
 	db.Close()
 	eventually(t, "the server was not ready", func() bool { return statusOf("/readyz") == http.StatusServiceUnavailable })
-	for service, want := range map[string]string{"": "NOT_SERVING", "referee.v1.RunService": "NOT_SERVING", "referee.v1.ContractService": "SERVING"} {
+	for service, want := range map[string]string{
+		"": "NOT_SERVING", "referee.v1.RunService": "NOT_SERVING", "referee.v1.ContractService": "SERVING",
+	} {
 		answer, err := grpc_health_v1.NewHealthClient(r.conn).Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service})
 		if answer.GetStatus().String() != want {
 			t.Errorf("%q: %v, %v", service, answer, err)
 		}
 	}
-	if page := r.metrics(t); statusOf("/healthz") != http.StatusOK || !strings.Contains(page, "\nreferee_database_up 0") || strings.Contains(page, "referee_runs{") {
+	if page := r.metrics(t); statusOf("/healthz") != http.StatusOK ||
+		!strings.Contains(page, "\nreferee_database_up 0") || strings.Contains(page, "referee_runs{") {
 		t.Errorf("it is not alive, or counts runs:\n%s", page)
 	}
 	r.wantRefusal(t, token, detached(exampleRequest(t), true), codes.Unavailable, http.StatusServiceUnavailable, "")
 	_, err := pb.NewContractServiceClient(r.conn).GenerateContracts(withToken(t.Context(), token), exampleRequest(t))
-	if got, lines := r.post(t, "/v1/contracts:generateStream", exampleRequest(t)); err != nil || got != http.StatusOK || auditStream(t, eventLines(t, lines)) == nil {
+	if got, lines := r.post(t, "/v1/contracts:generateStream", exampleRequest(t)); err != nil ||
+		got != http.StatusOK || auditStream(t, eventLines(t, lines)) == nil {
 		t.Errorf("gRPC %v, REST %d", err, got)
 	}
 }

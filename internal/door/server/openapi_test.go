@@ -45,7 +45,8 @@ func TestResponsesMatchThePublishedDescription(t *testing.T) {
 	} {
 		parts := strings.Fields(want)
 		path := strings.NewReplacer("/", "~1", "{", "%7B", "}", "%7D").Replace(parts[1])
-		schema := compiler.MustCompile("api.json#/paths/" + path + "/" + parts[0] + "/responses/" + parts[2] + "/content/application~1json/schema")
+		schema := compiler.MustCompile("api.json#/paths/" + path + "/" + parts[0] +
+			"/responses/" + parts[2] + "/content/application~1json/schema")
 		status, body := send(t, request)
 		if status/100 != int(parts[2][0]-'0') {
 			t.Errorf("%s: status %d", want, status)

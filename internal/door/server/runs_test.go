@@ -36,7 +36,8 @@ func TestARequestIDNamesOneRunInEveryForm(t *testing.T) {
 		for _, request.Detach = range []bool{true, false} {
 			header, answer := begin(t.Context(), t, r.restRequest(t, route, strings.NewReader(protojson.Format(request))))
 			body, _ := io.ReadAll(answer)
-			if header.Get(server.RunIDHeader) != id || !strings.Contains(string(body), id) || strings.Contains(string(body), `"files"`) == request.GetDetach() {
+			if header.Get(server.RunIDHeader) != id || !strings.Contains(string(body), id) ||
+				strings.Contains(string(body), `"files"`) == request.GetDetach() {
 				t.Errorf("%s, detach %v: %v %.300s", route, request.GetDetach(), header, body)
 			}
 		}
@@ -98,7 +99,8 @@ func TestDrainLetsARunFinishAndSendsOtherWatchersAway(t *testing.T) {
 		t.Errorf("the run under way: %v, %v", events, err)
 	}
 	_, err := receiveAll(queued, nil)
-	if body, _ := io.ReadAll(overREST); status.Code(err) != codes.Unavailable || !strings.Contains(string(body), "event: error\ndata: {\"code\":14") {
+	if body, _ := io.ReadAll(overREST); status.Code(err) != codes.Unavailable ||
+		!strings.Contains(string(body), "event: error\ndata: {\"code\":14") {
 		t.Errorf("the queued run: gRPC %v, REST %s", err, body)
 	}
 	<-r.stopped
@@ -114,7 +116,8 @@ func TestARunThatOutlastsTheGraceIsInterrupted(t *testing.T) {
 	stream, _ := r.open(withToken(t.Context(), token), heldRequest(url))
 	<-asked
 	r.stop()
-	if events, err := receiveAll(stream, nil); err != nil || events[len(events)-1].GetFinished().GetState() != pb.RunState_RUN_STATE_INTERRUPTED {
+	if events, err := receiveAll(stream, nil); err != nil ||
+		events[len(events)-1].GetFinished().GetState() != pb.RunState_RUN_STATE_INTERRUPTED {
 		t.Error(events, err)
 	}
 }

@@ -31,7 +31,8 @@ func sentEvents(t *testing.T, body []byte) (events []*pb.Event) {
 		event := &pb.Event{}
 		err := protojson.Unmarshal([]byte(data), event)
 		kind := strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", event.GetKind()), "*refereev1.Event_"))
-		if want := strings.TrimPrefix(fmt.Sprintf("id: %d\nevent: %s", event.GetSequence(), kind), "id: 0\n"); err != nil || head != want || strings.Contains(data, "\n") {
+		if want := strings.TrimPrefix(fmt.Sprintf("id: %d\nevent: %s", event.GetSequence(), kind), "id: 0\n"); err != nil ||
+			head != want || strings.Contains(data, "\n") {
 			t.Fatalf("%q: %v", frame, err)
 		}
 		events = append(events, event)
@@ -86,7 +87,8 @@ func TestLastEventIDResumesAWatch(t *testing.T) {
 func TestAQuietStreamIsKeptAlive(t *testing.T) {
 	r := serveAs(t, server.Config{KeepAlive: time.Millisecond})
 	header, body := begin(t.Context(), t, forEvents(r.streamRequest(t, exampleRun(t, "queued"))))
-	if line, err := bufio.NewReader(body).ReadString('\n'); line != ": keep-alive\n" || header.Get(server.RunIDHeader) != r.runs(t)[0].GetId() {
+	if line, err := bufio.NewReader(body).ReadString('\n'); line != ": keep-alive\n" ||
+		header.Get(server.RunIDHeader) != r.runs(t)[0].GetId() {
 		t.Errorf("%q, %v, %v", line, err, header)
 	}
 }

@@ -121,7 +121,8 @@ func TestCancellingNeedsTheEnginesScope(t *testing.T) {
 		_, err := pb.NewRunServiceClient(r.conn).CancelRun(withToken(t.Context(), c.tooFew), &pb.CancelRunRequest{Id: id})
 		plain := r.restRequest(t, "/v1/runs/"+id+":cancel", nil)
 		plain.Header.Del("Content-Type")
-		if got, _ := send(t, as(c.tooFew, plain)); got != http.StatusForbidden || status.Code(err) != codes.PermissionDenied || r.runs(t)[0].GetEndTime() != nil {
+		if got, _ := send(t, as(c.tooFew, plain)); got != http.StatusForbidden ||
+			status.Code(err) != codes.PermissionDenied || r.runs(t)[0].GetEndTime() != nil {
 			t.Errorf("%s: gRPC %v, REST %d", c.tooFew, err, got)
 		}
 		if got, body := send(t, as(c.enough, plain)); got != http.StatusOK || !strings.Contains(string(body), "RUN_STATE_CANCELLED") {
@@ -136,7 +137,8 @@ func TestNoHeaderAddsAScope(t *testing.T) {
 	request.Header.Set("Grpc-Metadata-Scopes", "exec")
 	request.Header.Set("Grpc-Metadata-Authorization", "Bearer exec")
 	got, _ := send(t, request)
-	_, err := receiveAll(r.open(metadata.AppendToOutgoingContext(withToken(t.Context(), "read"), "scopes", "exec"), detached(gateRequest("."), true)))
+	_, err := receiveAll(r.open(metadata.AppendToOutgoingContext(withToken(t.Context(), "read"), "scopes", "exec"),
+		detached(gateRequest("."), true)))
 	if got != http.StatusForbidden || status.Code(err) != codes.PermissionDenied {
 		t.Errorf("gRPC %v, REST %d", err, got)
 	}

@@ -71,7 +71,8 @@ func TestATraceTakesTheReportsOfCompletedRuns(t *testing.T) {
 	}
 	for _, events := range [][]*pb.Event{inline, r.watch(t, r.detach(t, token, request))} {
 		details := auditStream(t, events).GetTrace()
-		if details.GetGateReports() != 1 || details.GetBehaviorReports() != 1 || details.GetRows()[0].GetBehavior().GetState() != pb.LinkState_LINK_STATE_BROKEN {
+		if details.GetGateReports() != 1 || details.GetBehaviorReports() != 1 ||
+			details.GetRows()[0].GetBehavior().GetState() != pb.LinkState_LINK_STATE_BROKEN {
 			t.Errorf("got %v", details)
 		}
 	}
@@ -79,7 +80,8 @@ func TestATraceTakesTheReportsOfCompletedRuns(t *testing.T) {
 
 func TestATraceRefusesARunThatIsNoEvidence(t *testing.T) {
 	r := serveAs(t, server.Config{Policy: service.Policy{Roots: []string{tracedRoot(t)}, AllowExec: true}, Runs: run.Config{Workers: 0}})
-	queued, cancelled, generation := r.detach(t, token, gateRequest(".")), r.detach(t, token, gateRequest(".")), r.detach(t, token, exampleRequest(t))
+	queued, cancelled, generation := r.detach(t, token, gateRequest(".")),
+		r.detach(t, token, gateRequest(".")), r.detach(t, token, exampleRequest(t))
 	if _, err := pb.NewRunServiceClient(r.conn).CancelRun(withToken(t.Context(), token), &pb.CancelRunRequest{Id: cancelled}); err != nil {
 		t.Fatal(err)
 	}

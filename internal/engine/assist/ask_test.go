@@ -23,22 +23,26 @@ func TestAFailedCallWarnsAndKeepsTheRulesResult(t *testing.T) {
 		timeout, want string
 		calls         int // 0 where it depends on the clock.
 	}{
-		"slow":             {assisttest.Silent, "50ms", "timed out after 50ms", 0},
-		"rate limit":       {assisttest.Limited("0"), "", `rate limit was reached (HTTP 429): "Slow down."`, 3},
-		"a day's wait":     {assisttest.Limited("86400"), "", "rate limit", 1},
-		"hung up":          {hangUp, "", "connection to REFEREE_MODEL_URL failed", 3},
-		"refusal":          {assisttest.Completion("refusal", "No.\n\x1b[2J"+assisttest.Key, "stop"), "", `refused: "No. [2J[REDACTED]"`, 1},
-		"filtered":         {assisttest.Completion("content", "", "content_filter"), "", "content filter", 1},
-		"cut off":          {assisttest.Completion("content", goodAnswer, "length"), "", "cut off", 1},
-		"oversized":        {assisttest.Says(goodAnswer + strings.Repeat(" ", 3<<20)), "", "larger than the limit", 1},
-		"prose":            {assisttest.Says("Sure! " + goodAnswer), "", "malformed", 1},
-		"another shape":    {assisttest.Says(`{"proposals": [{"operations": "GET /x"}]}`), "", "malformed", 1},
-		"null":             {assisttest.Says(`{"proposals": null}`), "", "malformed", 1},
-		"no choices":       {assisttest.Raw(200, `{"choices": []}`), "", "no completion", 1},
-		"null body":        {assisttest.Raw(200, `null`), "", "no completion", 1},
-		"a web page":       {assisttest.Raw(200, "<p>Hello", "Content-Type", "text/html"), "", "no chat completion", 1},
-		"wrong key":        {assisttest.Raw(401, `{"error": {"message": "Wrong key: opens***me"}}`), "", "did not accept REFEREE_MODEL_KEY (HTTP 401).", 1},
-		"echoed key":       {assisttest.Raw(400, `{"error": {"message": "`+assisttest.Key+strings.Repeat(" x", 500)+`"}}`), "", `HTTP 400: "[REDACTED] x`, 1},
+		"slow":          {assisttest.Silent, "50ms", "timed out after 50ms", 0},
+		"rate limit":    {assisttest.Limited("0"), "", `rate limit was reached (HTTP 429): "Slow down."`, 3},
+		"a day's wait":  {assisttest.Limited("86400"), "", "rate limit", 1},
+		"hung up":       {hangUp, "", "connection to REFEREE_MODEL_URL failed", 3},
+		"refusal":       {assisttest.Completion("refusal", "No.\n\x1b[2J"+assisttest.Key, "stop"), "", `refused: "No. [2J[REDACTED]"`, 1},
+		"filtered":      {assisttest.Completion("content", "", "content_filter"), "", "content filter", 1},
+		"cut off":       {assisttest.Completion("content", goodAnswer, "length"), "", "cut off", 1},
+		"oversized":     {assisttest.Says(goodAnswer + strings.Repeat(" ", 3<<20)), "", "larger than the limit", 1},
+		"prose":         {assisttest.Says("Sure! " + goodAnswer), "", "malformed", 1},
+		"another shape": {assisttest.Says(`{"proposals": [{"operations": "GET /x"}]}`), "", "malformed", 1},
+		"null":          {assisttest.Says(`{"proposals": null}`), "", "malformed", 1},
+		"no choices":    {assisttest.Raw(200, `{"choices": []}`), "", "no completion", 1},
+		"null body":     {assisttest.Raw(200, `null`), "", "no completion", 1},
+		"a web page":    {assisttest.Raw(200, "<p>Hello", "Content-Type", "text/html"), "", "no chat completion", 1},
+		"wrong key": {
+			assisttest.Raw(401, `{"error": {"message": "Wrong key: opens***me"}}`), "", "did not accept REFEREE_MODEL_KEY (HTTP 401).", 1,
+		},
+		"echoed key": {
+			assisttest.Raw(400, `{"error": {"message": "`+assisttest.Key+strings.Repeat(" x", 500)+`"}}`), "", `HTTP 400: "[REDACTED] x`, 1,
+		},
 		"broken gateway":   {assisttest.Raw(502, "<p>", "Retry-After", "0"), "", "HTTP 502", 3},
 		"redirect":         {assisttest.Raw(307, "{}", "Location", elsewhere.URL+"/chat/completions"), "", "not followed", 1},
 		"redirect to self": {assisttest.Raw(308, "", "Location", "/v1/chat/completions"), "", "not followed", 1},
@@ -49,7 +53,8 @@ func TestAFailedCallWarnsAndKeepsTheRulesResult(t *testing.T) {
 			request := specRequest(personsPins)
 			report := assisted(t, endpoint, request)
 			wantNotices(t, report, test.want)
-			if notice := report.GetNotices()[0]; notice.GetSeverity() != check.Warning || len(notice.GetMessage()) > 400 || report.GetGeneration().GetPins() != nil {
+			if notice := report.GetNotices()[0]; notice.GetSeverity() != check.Warning ||
+				len(notice.GetMessage()) > 400 || report.GetGeneration().GetPins() != nil {
 				t.Errorf("notice %v, pins %v", notice, report.GetGeneration().GetPins())
 			}
 			wantSameFiles(t, report, request)
@@ -82,7 +87,8 @@ func TestOnlyRefereesOwnVariablesCount(t *testing.T) {
 		assisted(t, endpoint, specRequest(""))
 		var sent strings.Builder
 		header := endpoint.Calls()[0].Header
-		if _ = header.Write(&sent); header.Get("Authorization") != want || strings.Contains(sent.String(), "foreign") || len(elsewhere.Calls()) > 0 {
+		_ = header.Write(&sent)
+		if header.Get("Authorization") != want || strings.Contains(sent.String(), "foreign") || len(elsewhere.Calls()) > 0 {
 			t.Errorf("sent %s", &sent)
 		}
 	}

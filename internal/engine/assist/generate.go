@@ -21,7 +21,9 @@ type Generator func(context.Context, *pb.GenerateContractsRequest, *check.Stream
 
 // Generate has the model propose pins, and generates with them. The generator is
 // given nothing else of the answer, so the saved pins give the same files again.
-func (m *Model) Generate(ctx context.Context, request *pb.GenerateContractsRequest, events *check.Stream, generate Generator) (*pb.Report, error) {
+func (m *Model) Generate(
+	ctx context.Context, request *pb.GenerateContractsRequest, events *check.Stream, generate Generator,
+) (*pb.Report, error) {
 	request = proto.CloneOf(request)
 	request.Assist = false
 	byRules, err := generate(ctx, request, nil)
@@ -48,7 +50,9 @@ func (m *Model) Generate(ctx context.Context, request *pb.GenerateContractsReque
 }
 
 // proposePins gives the request's pins with the new proposals, or nil if there are none.
-func (m *Model) proposePins(ctx context.Context, request *pb.GenerateContractsRequest, byRules *pb.GenerationDetails, told *notices) (*pb.Document, error) {
+func (m *Model) proposePins(
+	ctx context.Context, request *pb.GenerateContractsRequest, byRules *pb.GenerationDetails, told *notices,
+) (*pb.Document, error) {
 	src, existing := byRules.GetSource(), pins.Choose(request.GetPins(), request.GetFiles())
 	if src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
 		told.add(unasked, "", "Assistance does not apply to a use case, whose interactions give its operations. Nothing was sent.")
@@ -96,11 +100,14 @@ func (m *Model) describe(request *pb.GenerateContractsRequest, byRules *pb.Gener
 	operations := map[string][]string{}
 	for _, operation := range byRules.GetContract().GetOperations() {
 		for _, id := range operation.GetRequirementIds() {
-			operations[id] = append(operations[id], m.secrets.Text(strings.Join([]string{operation.GetMethod(), operation.GetPath(), operation.GetOperationId()}, " ")))
+			operations[id] = append(operations[id],
+				m.secrets.Text(strings.Join([]string{operation.GetMethod(), operation.GetPath(), operation.GetOperationId()}, " ")))
 		}
 	}
 	for _, requirement := range byRules.GetSource().GetRequirements() {
-		entry := requirementData{requirement.GetId(), m.secrets.Text(requirement.GetText()), append([]string{}, operations[requirement.GetId()]...)}
+		entry := requirementData{
+			requirement.GetId(), m.secrets.Text(requirement.GetText()), append([]string{}, operations[requirement.GetId()]...),
+		}
 		switch {
 		case requirement.GetRepeatedId():
 		case requirement.GetPin() == nil:

@@ -104,7 +104,8 @@ func TestProposalsBecomePinsThatGiveTheSameFilesAgain(t *testing.T) {
 	report = assisted(t, endpoint, edited)
 	wantNotices(t, report, "proposed 1 pin", "FR-003 was dropped: it has a pin already")
 	asked, _, _ := strings.Cut(endpoint.Calls()[1].Data, "settled_requirements")
-	if strings.Count(asked, `"id":`) != 1 || strings.Count(report.GetGeneration().GetPins().GetText(), "\n    digest") != 2 || strings.Contains(report.String(), "pins.stale") {
+	if strings.Count(asked, `"id":`) != 1 || strings.Count(report.GetGeneration().GetPins().GetText(), "\n    digest") != 2 ||
+		strings.Contains(report.String(), "pins.stale") {
 		t.Errorf("asked %s\ngot %v", asked, report)
 	}
 }

@@ -31,7 +31,9 @@ type Settings struct{ URL, Name, Key, Timeout string }
 // FromEnvironment reads the settings of this process.
 func FromEnvironment() Settings {
 	get := func(name string) string { return strings.TrimSpace(os.Getenv(name)) }
-	return Settings{URL: get("REFEREE_MODEL_URL"), Name: get("REFEREE_MODEL"), Key: get("REFEREE_MODEL_KEY"), Timeout: get("REFEREE_MODEL_TIMEOUT")}
+	return Settings{
+		URL: get("REFEREE_MODEL_URL"), Name: get("REFEREE_MODEL"), Key: get("REFEREE_MODEL_KEY"), Timeout: get("REFEREE_MODEL_TIMEOUT"),
+	}
 }
 
 // Model is an OpenAI-compatible endpoint, with the model to ask there.

@@ -26,7 +26,8 @@ type proposal struct {
 }
 
 func proposalSchema() schema {
-	operation := object(schema{"method": oneOf("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"), "path": text(), "operation_id": text()})
+	operation := object(schema{"method": oneOf("GET", "POST", "PUT", "PATCH",
+		"DELETE", "HEAD", "OPTIONS"), "path": text(), "operation_id": text()})
 	return object(schema{"requirement": text(), "kind": oneOf("endpoint", "rule"), "operations": listOf(operation)})
 }
 

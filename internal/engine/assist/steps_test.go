@@ -81,11 +81,14 @@ func TestStepsAreDraftedInTheContractsOrder(t *testing.T) {
 		[]string{"Task-1", ` POST /notes {"title": "{{random}}@example.com"}`, "save note = $.id", "expect status 201"})
 	report := drafted(t, endpoint, prose)
 	wantNotices(t, report, "test-model drafted steps for 2 clauses")
-	want := "3. Read the note.\n   ```steps\n   # Drafted by test-model; review before running.\n   header Authorization: Bearer {{env.API_TOKEN}}\n"
-	if copied := report.GetBehavior().GetAssistedContract().GetText(); !strings.Contains(copied, want) || !strings.Contains(copied, "{{random}}@example.com") {
+	want := "3. Read the note.\n   ```steps\n   # Drafted by test-model; review before running.\n" +
+		"   header Authorization: Bearer {{env.API_TOKEN}}\n"
+	if copied := report.GetBehavior().GetAssistedContract().GetText(); !strings.Contains(copied, want) ||
+		!strings.Contains(copied, "{{random}}@example.com") {
 		t.Error(copied)
 	}
-	if data := endpoint.Calls()[0].Data; strings.Count(data, `{"id":`) != 2 || !strings.Contains(data, "POST /notes (); body fields: [title]; statuses: [201]") {
+	if data := endpoint.Calls()[0].Data; strings.Count(data, `{"id":`) != 2 ||
+		!strings.Contains(data, "POST /notes (); body fields: [title]; statuses: [201]") {
 		t.Error(data)
 	}
 	if !strings.Contains(report.String(), "until it is a list item") {

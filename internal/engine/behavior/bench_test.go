@@ -74,7 +74,8 @@ func (c *collections) probe(tb testing.TB, document *pb.Document, files ...*pb.D
 	c.records = map[string]map[string]any{}
 	server := httptest.NewServer(c)
 	defer server.Close()
-	report := behaviortest.Run(tb, &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document}, Files: files, Url: server.URL})
+	report := behaviortest.Run(tb,
+		&pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document}, Files: files, Url: server.URL})
 	if report.GetVerdict() != pb.Verdict_VERDICT_PASS {
 		tb.Fatal(behaviortest.Describe(report))
 	}
@@ -105,10 +106,12 @@ func TestGeneratedContractDrivesTheProbes(t *testing.T) {
 		newID: func(count int) any { return fmt.Sprintf("00000000-0000-4000-8000-%012d", count) },
 		isValid: func(order map[string]any) bool {
 			return isText(order["customerEmail"], 254) && isText(order["roastName"], 80) && isBetween(order["quantity"], 1, 20) &&
-				(order["total"] == nil || isBetween(order["total"], 0, 1e9)) && slices.Contains([]any{nil, "pending", "paid", "shipped"}, order["status"])
+				(order["total"] == nil || isBetween(order["total"], 0, 1e9)) &&
+				slices.Contains([]any{nil, "pending", "paid", "shipped"}, order["status"])
 		},
 	}
-	report := orders.probe(t, files[slices.IndexFunc(files, func(file *pb.Document) bool { return file.GetPath() == "openapi.yaml" })], files...)
+	report := orders.probe(t,
+		files[slices.IndexFunc(files, func(file *pb.Document) bool { return file.GetPath() == "openapi.yaml" })], files...)
 	for _, clause := range report.GetBehavior().GetClauses() {
 		if ids := clause.GetRequirementIds(); len(ids) == 0 || !strings.HasPrefix(ids[0], "FR-") {
 			t.Errorf("%s has the requirement ids %v", clause.GetText(), ids)

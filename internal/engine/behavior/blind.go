@@ -39,7 +39,8 @@ func (c *clause) readingSource() *step.Step {
 }
 
 func isSource(name string) bool {
-	const endings = ".go .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .py .rb .php .java .kt .scala .cs .rs .swift .c .h .cc .cpp .hpp " +
+	const endings = ".go .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte " +
+		".py .rb .php .java .kt .scala .cs .rs .swift .c .h .cc .cpp .hpp " +
 		".ex .exs .dart .lua .diff .patch"
 	name = strings.ToLower(name)
 	return slices.Contains(strings.Fields(endings), path.Ext(name)) || slices.Contains(strings.Split(name, "/"), ".git")

@@ -39,9 +39,11 @@ var skeletons = map[pb.TargetType][]string{
 	pb.TargetType_TARGET_TYPE_API: {
 		`POST /PATH {"FIELD": "{{random}}"}`, "expect status 201", "save id = $.id", "GET /PATH/{{id}}", `expect $.FIELD == "{{random}}"`,
 	},
-	pb.TargetType_TARGET_TYPE_CLI:      {"run PROGRAM {{random}}", "expect exit 0", `expect stdout contains "{{random}}"`},
-	pb.TargetType_TARGET_TYPE_WEB_APP:  {"open /", `fill "LABEL" with "{{random}}"`, `click "BUTTON"`, "reload", `expect text "{{random}}"`},
-	pb.TargetType_TARGET_TYPE_ARTIFACT: {`write INPUT "{{random}}"`, "run PROGRAM INPUT", "expect exit 0", `expect file OUTPUT contains "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_CLI:     {"run PROGRAM {{random}}", "expect exit 0", `expect stdout contains "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_WEB_APP: {"open /", `fill "LABEL" with "{{random}}"`, `click "BUTTON"`, "reload", `expect text "{{random}}"`},
+	pb.TargetType_TARGET_TYPE_ARTIFACT: {
+		`write INPUT "{{random}}"`, "run PROGRAM INPUT", "expect exit 0", `expect file OUTPUT contains "{{random}}"`,
+	},
 }
 
 func (c *clause) run(ctx context.Context, pass *check.Pass, j *job) error {
@@ -87,7 +89,8 @@ func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
 	case j.stop != "":
 		pass.Block("%s", j.stop)
 		if s := c.readingSource(); s != nil {
-			pass.Report(needsSource, c.finding(s.At, "The step would read "+s.ReadsSource()+".", "Say what a user would see instead: output, a response, a page or a generated file."))
+			pass.Report(needsSource, c.finding(s.At, "The step would read "+s.ReadsSource()+".",
+				"Say what a user would see instead: output, a response, a page or a generated file."))
 		}
 	case len(c.steps) == 0:
 		pass.Block("it has no steps")
@@ -96,7 +99,8 @@ func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
 		pass.Report(noSteps, finding)
 	case !isSetup && !step.Proves(c.steps):
 		pass.Evidence("its steps expect nothing")
-		pass.Report(provesNothing, c.finding(c.GetLocation(), "The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
+		pass.Report(provesNothing,
+			c.finding(c.GetLocation(), "The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
 	case c.missing != "":
 		pass.Block("%s", c.missing)
 	case unmet >= 0:
@@ -160,7 +164,8 @@ func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
 	pass.Evidence("%s held", check.Count(outcome.Held, "expectation"))
 	switch usesBrowser := c.uses&step.Browser != 0; {
 	case usesBrowser && requires("screenshot") && len(outcome.Pictures) == 0:
-		pass.Report(provesNothing, c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
+		pass.Report(provesNothing,
+			c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
 	case usesBrowser && requires("video") && !requires("screenshot"):
 		pass.Block("the contract requires a video, and Referee takes only screenshots")
 	case len(outcome.Lenient) == outcome.Held && outcome.Held > 0 && c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP:

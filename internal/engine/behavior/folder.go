@@ -53,7 +53,9 @@ func (j *job) furnish() error {
 
 // allows reports whether a file is a fixture, or lies in a folder that is one.
 func (j *job) allows(name string) bool {
-	return slices.ContainsFunc(j.contract.Fixtures, func(fixture string) bool { return name == fixture || strings.HasPrefix(name, fixture+"/") })
+	return slices.ContainsFunc(j.contract.Fixtures, func(fixture string) bool {
+		return name == fixture || strings.HasPrefix(name, fixture+"/")
+	})
 }
 
 func (j *job) place(root *os.Root, name string, file *pb.Document) error {

@@ -42,7 +42,8 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 	target := j.contract.Target
 	target.Url, target.Launch = cmp.Or(given.GetUrl(), target.GetUrl()), cmp.Or(given.GetLaunch(), target.GetLaunch())
 	if target.Type = cmp.Or(given.GetType(), target.GetType()); target.GetType() == pb.TargetType_TARGET_TYPE_UNSPECIFIED {
-		return refusal.In(refusal.DocumentMalformed, j.document.GetPath(), `its Target names no type; add "- Type: API", CLI, web app or generated artifact`)
+		return refusal.In(refusal.DocumentMalformed, j.document.GetPath(),
+			`its Target names no type; add "- Type: API", CLI, web app or generated artifact`)
 	}
 	if document := j.file(j.contract.OpenAPI); j.api == nil && document != nil {
 		j.api, err = openapi.Load(ctx, document, request.GetFiles())
@@ -53,7 +54,8 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 func (j *job) draft(ctx context.Context, target *pb.Target) (_ *behaviordoc.Contract, err error) {
 	request := j.request
 	if request.GetPersistent() && target.GetLaunch() == "" {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a probe that data survives a restart needs the command that starts the target; give --launch")
+		return nil, refusal.At(refusal.RequestInvalid, nil,
+			"a probe that data survives a restart needs the command that starts the target; give --launch")
 	}
 	if strings.TrimSpace(request.GetRequest()) != "" {
 		return wording.Draft(request.GetRequest(), target, request.GetReadOnly())

@@ -50,7 +50,8 @@ func (j *job) readClauses() (clauses []*clause, err error) {
 		for _, line := range written.Steps {
 			parsed, err := step.Parse(line.Text, line.At, j.runner.Drivers)
 			refuse := func(cause string) error {
-				return refusal.At(refusal.DocumentMalformed, line.At, "the step `%s` cannot be read: %s", check.Excerpt(j.setting.Secrets.Text(line.Text), 120), cause)
+				return refusal.At(refusal.DocumentMalformed, line.At, "the step `%s` cannot be read: %s",
+					check.Excerpt(j.setting.Secrets.Text(line.Text), 120), cause)
 			}
 			if err != nil {
 				return nil, refuse(err.Error())

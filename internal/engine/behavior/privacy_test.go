@@ -93,7 +93,8 @@ func TestARefusalQuotesNoSecret(t *testing.T) {
 
 func TestASecretThatALaterClauseShowsIsInNoEarlierEvent(t *testing.T) {
 	request := tasksAt(newMirror(t).URL,
-		item("Echo.", `POST /echo {"word": "{{random}}"}; save word = $.word; expect status 2xx`), item("Use it.", `header Authorization: Bearer {{word}}; GET /login; expect status 200`))
+		item("Echo.", `POST /echo {"word": "{{random}}"}; save word = $.word; expect status 2xx`),
+		item("Use it.", `header Authorization: Bearer {{word}}; GET /login; expect status 200`))
 	var said []string
 	report, err := behaviortest.Engine().Run(t.Context(), request, check.NewStream(func(event *pb.Event) error {
 		said = append(said, event.String())

@@ -26,7 +26,8 @@ func numbered(text string, count int) string {
 func BenchmarkScale(b *testing.B) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/login" {
-			http.SetCookie(w, &http.Cookie{Name: "session", Value: "crumbly-biscuit-" + r.URL.RawQuery, Secure: true, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+			http.SetCookie(w, &http.Cookie{Name: "session", Value: "crumbly-biscuit-" +
+				r.URL.RawQuery, Secure: true, HttpOnly: true, SameSite: http.SameSiteStrictMode})
 		}
 	}))
 	defer server.Close()
@@ -67,7 +68,8 @@ func BenchmarkScale(b *testing.B) {
 			return judge(numbered("- FR-§\n  ~~~steps\n  GET /login?§\n  expect status 200\n  ~~~\n", 50*n))
 		}},
 		{"steps", func(n int) func(testing.TB) {
-			return judge("- " + numbered("FR-§ ", 200*n) + "\n  ~~~steps\n" + numbered("  GET /a/§\n  save a§ = status\n  expect {{a§}} == 200\n", 200*n) + "  ~~~\n")
+			return judge("- " + numbered("FR-§ ", 200*n) + "\n  ~~~steps\n" +
+				numbered("  GET /a/§\n  save a§ = status\n  expect {{a§}} == 200\n", 200*n) + "  ~~~\n")
 		}},
 		{"operations", func(n int) func(testing.TB) {
 			document := manyPosts(b, 3*n)
@@ -77,10 +79,12 @@ func BenchmarkScale(b *testing.B) {
 			}
 		}},
 		{"schemas", func(n int) func(testing.TB) {
-			return draft(numbered(resource, 100*n), numbered("    N§: {required: [name, tagId], properties: {name: {type: string}, tagId: {type: string}}}\n", 100*n))
+			return draft(numbered(resource, 100*n),
+				numbered("    N§: {required: [name, tagId], properties: {name: {type: string}, tagId: {type: string}}}\n", 100*n))
 		}},
 		{"properties", func(n int) func(testing.TB) {
-			return draft(numbered(resource, 1), "    N0: {required: ["+numbered("p§, ", 150*n)+"], properties: {"+numbered("p§: {type: string}, ", 150*n)+"}}\n")
+			return draft(numbered(resource, 1),
+				"    N0: {required: ["+numbered("p§, ", 150*n)+"], properties: {"+numbered("p§: {type: string}, ", 150*n)+"}}\n")
 		}},
 	} {
 		for _, times := range []int{1, 10} {

@@ -86,7 +86,8 @@ func TestStepsEndInTheRightStatus(t *testing.T) {
 	for want, cases := range map[string][]string{
 		"PASS": {
 			`POST /echo {"title": "{{random}}", "id": 7}; expect status 200; save id = $.id; PUT /echo {"n": {{id}}}; expect $.n == 7`,
-			`PATCH /echo {"a": "{{random}}"}; expect $.a == "{{random}}"; expect body contains "{{random}}"; expect body not contains "{{random.b}}"`,
+			`PATCH /echo {"a": "{{random}}"}; expect $.a == "{{random}}"; ` +
+				`expect body contains "{{random}}"; expect body not contains "{{random.b}}"`,
 			`DELETE /status/404; expect status 4xx; expect header X-Method == "DELETE"`,
 			`HEAD /status/204; expect status 200 or 204; OPTIONS /; expect status != 5xx`,
 			`header X-Sent: a [b; GET /; expect header x-seen == "a [b"`,

@@ -67,7 +67,8 @@ func (t *target) start(ctx context.Context) (err error) {
 		return step.Block("another program already answers at %s, so the launch command's would not be the one judged", t.setting.URL.Host)
 	}
 	t.process, err = proc.Start(context.WithoutCancel(ctx), proc.Command{
-		Args: proc.Shell(t.launch), Dir: cmp.Or(t.setting.Home, t.setting.Folder), Env: t.setting.Environ(), Isolated: true, Timeout: lifetime, MaxOutput: maxLog,
+		Args: proc.Shell(t.launch), Dir: cmp.Or(t.setting.Home, t.setting.Folder),
+		Env: t.setting.Environ(), Isolated: true, Timeout: lifetime, MaxOutput: maxLog,
 	})
 	if err != nil {
 		return step.Block("the launch command cannot be started: %v", err)
@@ -85,7 +86,8 @@ func (t *target) await(ctx context.Context) error {
 			result := t.process.Stop()
 			return step.Block("the launch command exited with %d before it answered: %s", result.ExitCode, t.quote(result.Output()))
 		case <-waiting.Done():
-			return cmp.Or(ctx.Err(), step.Block("the launch command did not answer at %s within %s: %s", t.setting.URL.Host, limit, t.quote(t.process.Output())))
+			return cmp.Or(ctx.Err(), step.Block("the launch command did not answer at %s within %s: %s",
+				t.setting.URL.Host, limit, t.quote(t.process.Output())))
 		case <-time.After(20 * time.Millisecond):
 		}
 	}

@@ -65,7 +65,8 @@ func TestASlowTargetIsAwaitedRestartedAndStopped(t *testing.T) {
 }
 
 func TestATargetThatDoesNotComeBackFails(t *testing.T) {
-	request, _ := launching(t, "rm marker || exit 1; SERVE", item("A.", "restart; GET /; expect status 200"), item("B.", "GET /; expect status 200"))
+	request, _ := launching(t, "rm marker || exit 1; SERVE",
+		item("A.", "restart; GET /; expect status 200"), item("B.", "GET /; expect status 200"))
 	wantEndings(t, request, "task-1 FAIL, task-2 BLOCKED")
 }
 
@@ -93,7 +94,8 @@ func TestATargetThatHangsMeetsTheTimeLimit(t *testing.T) {
 
 func TestRequestsGoOnlyToTheTargetsOrigin(t *testing.T) {
 	m, other := newMirror(t), newMirror(t)
-	wantEndings(t, tasksAt(m.URL, item("A.", "GET /away?to="+other.URL+"; expect status 200"), item("B.", "GET "+other.URL+"; expect status 200")),
+	wantEndings(t,
+		tasksAt(m.URL, item("A.", "GET /away?to="+other.URL+"; expect status 200"), item("B.", "GET "+other.URL+"; expect status 200")),
 		"task-1 FAIL, task-2 BLOCKED")
 	if other.requests.Load() > 0 {
 		t.Error("another server was asked")

@@ -134,7 +134,9 @@ func TestAMissingFixtureOrCredentialBlocksItsClauseAlone(t *testing.T) {
 
 func TestAFixtureThatIsSourceStopsTheRun(t *testing.T) {
 	m := newMirror(t)
-	for fixture, file := range map[string]string{"main.go": "main.go", "main.c": "main.c", "lib/": "lib/App.TS", "fix.patch": "other", "repo/": "repo/.git/HEAD"} {
+	for fixture, file := range map[string]string{
+		"main.go": "main.go", "main.c": "main.c", "lib/": "lib/App.TS", "fix.patch": "other", "repo/": "repo/.git/HEAD",
+	} {
 		request := tasksAt(m.URL+"\n- Allowed fixtures: `"+fixture+"`", item("A.", "GET /; expect status 200"))
 		request.Files = []*pb.Document{workspace.TextDocument(file, "text")}
 		report := wantEndings(t, request, "task-1 BLOCKED")

@@ -54,13 +54,16 @@ func compare(b *testing.B, gate, baseline func()) {
 func BenchmarkFileLevelChecks(b *testing.B) {
 	source := filepath.Join(build.Default.GOROOT, "src")
 	compare(b, func() {
-		request := &pb.RunGateRequest{Only: []string{"file-size", "stub-keywords", "stub-bodies", "contract-parity", "migrations"}, DebtFile: new(string)}
+		request := &pb.RunGateRequest{
+			Only: []string{"file-size", "stub-keywords", "stub-bodies", "contract-parity", "migrations"}, DebtFile: new(string),
+		}
 		if _, err := try(b, source, request); err != nil {
 			b.Fatal(err)
 		}
 	}, func() {
 		// Its exit code says only that some of Go's test data is broken on purpose.
-		if _, err := proc.Run(b.Context(), proc.Command{Args: []string{filepath.Join(build.Default.GOROOT, "bin", "gofmt"), "-l", source}}); err != nil {
+		if _, err := proc.Run(b.Context(),
+			proc.Command{Args: []string{filepath.Join(build.Default.GOROOT, "bin", "gofmt"), "-l", source}}); err != nil {
 			b.Fatal(err)
 		}
 	})

@@ -12,12 +12,13 @@ import (
 func TestEachDefectFailsItsOwnCheck(t *testing.T) {
 	const untested = sums + "\nfunc Larger(a, b int) int {\n\tif a > b {\n\t\treturn a\n\t}\n\treturn b\n}\n"
 	for name, c := range map[string]struct{ file, text, want string }{
-		"none":  {"sums.go", sums, "PASS"},
-		"build": {"sums.go", strings.Replace(sums, "a + b", "a + c", 1), "FAIL build=FAIL(build.error@sums.go:4) tests=BLOCKED lint=BLOCKED coverage=BLOCKED smoke=BLOCKED"},
-		"test":  {"sums.go", strings.Replace(sums, "a + b", "a - b", 1), "FAIL tests=FAIL(tests.failed@sums_test.go:7)"},
-		"lint":  {"sums_test.go", strings.Replace(sumsTest, "%d", "%s", 1), "FAIL lint=FAIL(lint.error@sums_test.go:7)"},
-		"gap":   {"sums.go", untested, "FAIL coverage=FAIL(coverage.low@sums.go:7)"},
-		"zero":  {"sums_test.go", "package sums\n", "FAIL tests=FAIL(tests.none@go.mod:0) coverage=FAIL(coverage.low@sums.go:3)"},
+		"none": {"sums.go", sums, "PASS"},
+		"build": {"sums.go", strings.Replace(sums, "a + b", "a + c",
+			1), "FAIL build=FAIL(build.error@sums.go:4) tests=BLOCKED lint=BLOCKED coverage=BLOCKED smoke=BLOCKED"},
+		"test": {"sums.go", strings.Replace(sums, "a + b", "a - b", 1), "FAIL tests=FAIL(tests.failed@sums_test.go:7)"},
+		"lint": {"sums_test.go", strings.Replace(sumsTest, "%d", "%s", 1), "FAIL lint=FAIL(lint.error@sums_test.go:7)"},
+		"gap":  {"sums.go", untested, "FAIL coverage=FAIL(coverage.low@sums.go:7)"},
+		"zero": {"sums_test.go", "package sums\n", "FAIL tests=FAIL(tests.none@go.mod:0) coverage=FAIL(coverage.low@sums.go:3)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -65,7 +66,8 @@ func TestCommandsFromTheSettings(t *testing.T) {
 		{"smoke", "smoke: 'exit 2'", "FAIL smoke=FAIL(smoke.failed@.referee.yaml:0)"},
 		{"build", "build: 'sleep 600'}\ntimeout: 100ms\nthresholds: {", "BLOCKED build=BLOCKED"},
 	} {
-		tree := testenv.NewTree(t, ".referee.yaml", "commands: {"+c.commands+"}", "sum.rb", "a\nb\n", "pass.xml", passingJUnit, "fail.xml", failingJUnit,
+		tree := testenv.NewTree(t, ".referee.yaml", "commands: {"+c.commands+"}",
+			"sum.rb", "a\nb\n", "pass.xml", passingJUnit, "fail.xml", failingJUnit,
 			"lint.sarif", lintSARIF, "lcov", "SF:sum.rb\nDA:1,1\nend_of_record\n")
 		expect(t, judge(t, tree, c.only), c.want)
 	}

@@ -77,7 +77,8 @@ func (j *job) coveredFiles(tested outcomes) []toolchain.FileCoverage {
 	for _, o := range tested {
 		for _, file := range o.Coverage {
 			source := cmp.Or(j.facts.File(file.Path), &facts.File{})
-			if known, ok := byPath[file.Path]; j.code.Has(file.Path) && source.Generator == "" && !source.IsTest && (!ok || file.Covered > known.Covered) {
+			if known, ok := byPath[file.Path]; j.code.Has(file.Path) &&
+				source.Generator == "" && !source.IsTest && (!ok || file.Covered > known.Covered) {
 				byPath[file.Path] = file
 			}
 		}

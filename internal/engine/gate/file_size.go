@@ -37,7 +37,8 @@ func checkFileSize(_ context.Context, pass *check.Pass, j *job) error {
 		}
 		remedy := "Split it into files of one job each."
 		if file.ClaimsGenerated {
-			remedy = "It says that it is generated, and the project neither has nor names its generator. Name that in a build script, or exclude the file."
+			remedy = "It says that it is generated, and the project neither has nor names its generator. " +
+				"Name that in a build script, or exclude the file."
 		}
 		pass.Report(rule, &pb.Finding{
 			Message: fmt.Sprintf("The file has %d lines, and the limit is %d.", file.Lines, j.settings.MaxLines),

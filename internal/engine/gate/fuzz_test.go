@@ -34,14 +34,21 @@ func Save(b *B) error { http.Get(fmt.Sprintf("/b/%d", b.N)); return nil }
 func TestA(t *testing.T) { for _, c := range []struct{ n string }{{"x"}} { t.Run(c.n, func(t *testing.T) { t.Skip() }) } }
 `},
 	{"migrations/1_a.ts", "a.test.ts", "import express from 'express';\nconst app = express(), r = express.Router();\napp.use('/v1', r);\n" +
-		"r.get('/a/:id', async (req, res) => res.json({ ok: true }));\nexport class A extends B { @Get() save(x: T[]) { return fetch(`/v1/b/${x}`, { method: 'PUT' }); } }\n" +
-		"export const up = (knex) => knex.raw('DROP TABLE a\\n');\ndescribe.each([1])('AC-1 %s', () => { it.skip('a' + `b${1}`, () => expect(1).toBe(1)); });\n"},
-	{"a.jsx", "a.test.js", "const { a, b = 1, ...c } = require('axios');\nmodule.exports = function verify(t) { try { a.post('/x', {}); } catch {} return <p>{t}</p>; };\n"},
-	{"migrations/1_a.py", "test_a.py", "import requests\nfrom fastapi import FastAPI\napp = FastAPI()\nrevision = 'a'\ndown_revision = None\nclass TestA(B):\n    n: int = 1\n" +
-		"    @app.get('/a/{id}')\n    def test_save(self, x: list[int]) -> B:\n        '''AC-1'''\n        requests.get(f'/b/{x[0]}')\n        raise NotImplementedError\ndef upgrade():\n    op.drop_table('a')\n"},
-	{"src/a.rs", "tests/a.rs", "use axum::{Router, routing::*};\n#[derive(Serialize)]\nstruct A { n: Option<u8> }\nimpl A { fn save(&self, x: u8) -> Router { todo!(); Router::new().route(&format!(\"/{}\", x), get(h)) } }\n" +
+		"r.get('/a/:id', async (req, res) => res.json({ ok: true }));\n" +
+		"export class A extends B { @Get() save(x: T[]) { return fetch(`/v1/b/${x}`, { method: 'PUT' }); } }\n" +
+		"export const up = (knex) => knex.raw('DROP TABLE a\\n');\n" +
+		"describe.each([1])('AC-1 %s', () => { it.skip('a' + `b${1}`, () => expect(1).toBe(1)); });\n"},
+	{"a.jsx", "a.test.js", "const { a, b = 1, ...c } = require('axios');\n" +
+		"module.exports = function verify(t) { try { a.post('/x', {}); } catch {} return <p>{t}</p>; };\n"},
+	{"migrations/1_a.py", "test_a.py", "import requests\nfrom fastapi import FastAPI\n" +
+		"app = FastAPI()\nrevision = 'a'\ndown_revision = None\nclass TestA(B):\n    n: int = 1\n" +
+		"    @app.get('/a/{id}')\n    def test_save(self, x: list[int]) -> B:\n        '''AC-1'''\n" +
+		"        requests.get(f'/b/{x[0]}')\n        raise NotImplementedError\ndef upgrade():\n    op.drop_table('a')\n"},
+	{"src/a.rs", "tests/a.rs", "use axum::{Router, routing::*};\n#[derive(Serialize)]\nstruct A { n: Option<u8> }\n" +
+		"impl A { fn save(&self, x: u8) -> Router { todo!(); Router::new().route(&format!(\"/{}\", x), get(h)) } }\n" +
 		"#[cfg(test)]\nmod t { #[test] fn ac_1() { assert!(true); } }\n"},
-	{"A.java", "ATest.java", "import static a.B.c;\n@RestController @RequestMapping(\"/a\")\nclass A extends B { int n;\n  @PostMapping(value = \"/b\") public boolean verify(@RequestBody A a) { return true; }\n  @Test @Disabled void ac1() {} }\n"},
+	{"A.java", "ATest.java", "import static a.B.c;\n@RestController @RequestMapping(\"/a\")\nclass A extends B { int n;\n" +
+		"  @PostMapping(value = \"/b\") public boolean verify(@RequestBody A a) { return true; }\n  @Test @Disabled void ac1() {} }\n"},
 }
 
 // FuzzSource sends source of each language through every check that reads code.

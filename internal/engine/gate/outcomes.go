@@ -47,7 +47,8 @@ func (o outcome) masked(secrets *redact.Secrets) outcome {
 	}
 	for i := range o.Tests {
 		test := &o.Tests[i]
-		test.Name, test.Message = strings.ToValidUTF8(secrets.Known(test.Name), "\ufffd"), check.Excerpt(secrets.Known(toolchain.Plain(test.Message)), maxMessageBytes)
+		test.Name, test.Message = strings.ToValidUTF8(secrets.Known(test.Name), "\ufffd"),
+			check.Excerpt(secrets.Known(toolchain.Plain(test.Message)), maxMessageBytes)
 	}
 	return o
 }
@@ -109,7 +110,8 @@ func (all outcomes) conclude(pass *check.Pass, summary string) {
 	}
 	for _, o := range all {
 		if o.Output != "" {
-			pass.Attach(&pb.Attachment{Title: "Output of " + cmp.Or(o.Tool, o.label()), MediaType: "text/plain", Document: workspace.TextDocument("", o.Output)})
+			pass.Attach(&pb.Attachment{Title: "Output of " + cmp.Or(o.Tool,
+				o.label()), MediaType: "text/plain", Document: workspace.TextDocument("", o.Output)})
 		}
 	}
 }

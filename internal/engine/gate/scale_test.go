@@ -26,32 +26,48 @@ var shapes = []struct {
 	parts        []part
 }{
 	{"files", "file-size,stub-keywords,stub-bodies,contract-parity,migrations", 300, []part{
-		{name: "p#/a.go", item: sums}, {name: "p#/a.py", item: "from . import a\nimport a\nclass A(B):\n    def save(self, x):\n        pass\nclass B:\n    def save(self, x):\n        return a.b(x)\n"},
+		{name: "p#/a.go", item: sums}, {name: "p#/a.py", item: "from . import a\nimport a\nclass A(B):\n" +
+			"    def save(self, x):\n        pass\nclass B:\n    def save(self, x):\n        return a.b(x)\n"},
 	}},
-	{"go-file", "stub-keywords,stub-bodies,contract-parity", 1000, []part{{"a.go", "package a\nimport \"net/http\"\n", "// TODO\nfunc (a *A) Save#(x int) error { return nil }\n", ""}}},
-	{"python-file", "stub-keywords,stub-bodies,contract-parity", 500, []part{{"a.py", "class A(B):\n", "    def save_#(self, x):\n        pass\n", ""}}},
+	{"go-file", "stub-keywords,stub-bodies,contract-parity", 1000, []part{
+		{"a.go", "package a\nimport \"net/http\"\n", "// TODO\nfunc (a *A) Save#(x int) error { return nil }\n", ""},
+	}},
+	{"python-file", "stub-keywords,stub-bodies,contract-parity", 500, []part{
+		{"a.py", "class A(B):\n", "    def save_#(self, x):\n        pass\n", ""},
+	}},
 	{"one-function", "stub-bodies,contract-parity", 500, []part{
 		{"a.go", "package a\nimport \"net/http\"\nfunc Save(x int) {\n", "// for now\nv# := x; log.Print(v#)\n", "}\n"},
 		{"a.ts", "function save(x) {\n", "// api\nconst v# = x; console.log(v#);\n", "}\n"},
 	}},
-	{"waivers", "stub-bodies", 1000, []part{{"a.go", "package a\n", "// referee:ignore migrations no\n// referee:ignore stub-bodies by post\nfunc Save#(x int) error { return nil }\n", ""}}},
-	{"routes", "contract-parity", 400, []part{{"s.ts", express, "app.get('/r#/:id/items', h);\n", ""}, {"c.ts", "", "fetch(`/r#/${id}/items`);\n", ""}}},
-	{"unserved-calls", "contract-parity", 400, []part{{"s.ts", express, "app.get('/r#/items', h);\n", ""}, {"c.ts", "", "fetch(`/x#/${word}/items`);\n", ""}}},
-	{"calls-below-a-base", "contract-parity", 400, []part{{"s.ts", express, "app.get('/api/r#/items', h);\n", ""}, {"c.ts", "", "fetch(`${base}/r#/items`);\n", ""}}},
+	{"waivers", "stub-bodies", 1000, []part{{"a.go", "package a\n", "// referee:ignore migrations no\n" +
+		"// referee:ignore stub-bodies by post\nfunc Save#(x int) error { return nil }\n", ""}}},
+	{"routes", "contract-parity", 400, []part{{
+		"s.ts", express, "app.get('/r#/:id/items', h);\n", "",
+	}, {"c.ts", "", "fetch(`/r#/${id}/items`);\n", ""}}},
+	{"unserved-calls", "contract-parity", 400, []part{{
+		"s.ts", express, "app.get('/r#/items', h);\n", "",
+	}, {"c.ts", "", "fetch(`/x#/${word}/items`);\n", ""}}},
+	{"calls-below-a-base", "contract-parity", 400, []part{{
+		"s.ts", express, "app.get('/api/r#/items', h);\n", "",
+	}, {"c.ts", "", "fetch(`${base}/r#/items`);\n", ""}}},
 	{"one-route", "contract-parity", 400, []part{{"s.ts", express, "app.get('/items', h);\n", ""}, {"c.ts", "", "fetch('/items');\n", ""}}},
 	{"hidden-routes", "contract-parity", 400, []part{
-		{"s.ts", express + "import lib from 'lib';\n", "app.get('/r#', h); app.use('/l#', lib()); app.use('/m#', load());\n", ""}, {"c.ts", "", "fetch('/x#');\n", ""},
+		{"s.ts", express + "import lib from 'lib';\n", "app.get('/r#', h); app.use('/l#', lib()); app.use('/m#', load());\n", ""},
+		{"c.ts", "", "fetch('/x#');\n", ""},
 	}},
 	{"go-routes", "contract-parity", 400, []part{
-		{"s.go", "package a\nimport \"github.com/gorilla/mux\"\nfunc f() {\nr := mux.NewRouter()\n", "r.HandleFunc(\"/r#\", h).Methods(\"GET\")\n", "}\n"},
+		{"s.go", "package a\nimport \"github.com/gorilla/mux\"\nfunc f() {\n" +
+			"r := mux.NewRouter()\n", "r.HandleFunc(\"/r#\", h).Methods(\"GET\")\n", "}\n"},
 		{"c.go", "package a\nimport \"net/http\"\nfunc g() {\n", "http.Get(\"http://localhost/r#\")\n", "}\n"},
 	}},
 	{"operations", "contract-parity", 300, []part{
 		{"s.ts", express, "app.get('/r#/items', h);\n", ""},
-		{"openapi.yaml", "openapi: 3.0.3\ninfo: {title: a, version: '1'}\npaths:\n", "  /r#/items: {get: {responses: {'200': {description: OK}}}}\n", ""},
+		{"openapi.yaml", "openapi: 3.0.3\n" +
+			"info: {title: a, version: '1'}\npaths:\n", "  /r#/items: {get: {responses: {'200': {description: OK}}}}\n", ""},
 	}},
 	{"fields", "contract-parity", 1000, []part{
-		{"s.py", "from fastapi import FastAPI\nfrom pydantic import BaseModel\napp = FastAPI()\nclass A(BaseModel):\n", "    f#: int\n", "@app.post('/a')\ndef a(a: A): return a\n"},
+		{"s.py", "from fastapi import FastAPI\nfrom pydantic import BaseModel\napp = FastAPI()\n" +
+			"class A(BaseModel):\n", "    f#: int\n", "@app.post('/a')\ndef a(a: A): return a\n"},
 		{"c.ts", "fetch('/a', {method: 'POST', body: JSON.stringify({\n", "f#: 1,\n", "})});\n"},
 	}},
 	{"covered-criteria", "acceptance", 400, []part{
@@ -67,11 +83,15 @@ var shapes = []struct {
 		{"results.xml", "<testsuite>", `<testcase name="TestA/AC-#" file="a_test.go"/>`, "</testsuite>"},
 	}},
 	{"uncovered-criteria", "acceptance", 400, []part{
-		{criteria, "", "- AC-#: Saves an order for a member\n", ""}, {"a_test.go", "package a\n", "func TestSavesOrder#(t *testing.T) { t.Fail() }\n", ""},
+		{criteria, "", "- AC-#: Saves an order for a member\n", ""},
+		{"a_test.go", "package a\n", "func TestSavesOrder#(t *testing.T) { t.Fail() }\n", ""},
 	}},
-	{"migrations", "migrations", 500, []part{{name: "m/#_a.up.sql", item: "DROP TABLE t#;"}, {name: "m/#_a.down.sql", item: "CREATE TABLE t#();"}}},
+	{"migrations", "migrations", 500, []part{
+		{name: "m/#_a.up.sql", item: "DROP TABLE t#;"}, {name: "m/#_a.down.sql", item: "CREATE TABLE t#();"},
+	}},
 	{"one-migration", "migrations", 1000, []part{
-		{"migrations/1_a.sql", "", "DROP TABLE t#; /* /* */ DELETE FROM u#;\n", ""}, {"db/migrate/1_a.rb", "def change\n", "  remove_column :a, :c#\n", "end\n"},
+		{"migrations/1_a.sql", "", "DROP TABLE t#; /* /* */ DELETE FROM u#;\n", ""},
+		{"db/migrate/1_a.rb", "def change\n", "  remove_column :a, :c#\n", "end\n"},
 	}},
 }
 

@@ -24,8 +24,10 @@ func TestOnlyChangedFilesAreJudged(t *testing.T) {
 
 func TestFileThatCannotBeParsedOrReadIsNamed(t *testing.T) {
 	expect(t, judge(t, testenv.NewTree(t, "a.py", "x = 1\ndef (:\n"), "stub-bodies"), "BLOCKED stub-bodies=BLOCKED(file.unparsed@a.py:2)")
-	expect(t, judge(t, testenv.NewTree(t, "a.go", "package a\nfunc (\n"), "stub-keywords"), "BLOCKED stub-keywords=BLOCKED(file.unparsed@a.go:2)")
-	expect(t, judge(t, testenv.NewTree(t, "test_a.py", "def (:\n"), "stub-bodies"), "CONDITIONAL_PASS stub-bodies=WARN(file.unparsed@test_a.py:1)")
+	expect(t, judge(t, testenv.NewTree(t, "a.go", "package a\nfunc (\n"), "stub-keywords"),
+		"BLOCKED stub-keywords=BLOCKED(file.unparsed@a.go:2)")
+	expect(t, judge(t, testenv.NewTree(t, "test_a.py", "def (:\n"), "stub-bodies"),
+		"CONDITIONAL_PASS stub-bodies=WARN(file.unparsed@test_a.py:1)")
 	report := judge(t, testenv.NewTree(t, "a.py", "\x00"), "stub-bodies", "file-size", "contract-parity")
 	expect(t, report, "BLOCKED file-size=BLOCKED stub-bodies=BLOCKED contract-parity=BLOCKED")
 	if !strings.Contains(evidence(report, "stub-bodies"), "a.py") {
@@ -42,7 +44,8 @@ func TestMinifiedCodeIsLeftOutAndBlocksNothing(t *testing.T) {
 func TestAChangeCannotRewriteItsJudge(t *testing.T) {
 	tree := testenv.NewTree(t, ".referee.yaml", "thresholds: {max_lines: 10}").Commit("first")
 	tree.Write("long.go", linesOfCode(11), ".referee.yaml", "exclude: [long.go]")
-	expect(t, judge(t, tree, "file-size"), "FAIL file-size=FAIL(file.too-long@long.go:1) configuration=WARN(gate.config-changed@.referee.yaml:0)")
+	expect(t, judge(t, tree, "file-size"),
+		"FAIL file-size=FAIL(file.too-long@long.go:1) configuration=WARN(gate.config-changed@.referee.yaml:0)")
 	expect(t, judge(t, tree.Commit("agreed"), "file-size"), "PASS")
 }
 
@@ -70,7 +73,8 @@ func TestWaivers(t *testing.T) {
 	if len(report.GetNotices()) != 1 || !strings.Contains(report.GetNotices()[0].GetMessage(), "no reason") {
 		t.Errorf("notices = %v", report.GetNotices())
 	}
-	expect(t, judge(t, tree.Write("a.go", waived("// referee:ignore file-size it is short")), "stub-bodies"), "FAIL stub-bodies=FAIL(stub@a.go:5)")
+	expect(t, judge(t, tree.Write("a.go", waived("// referee:ignore file-size it is short")), "stub-bodies"),
+		"FAIL stub-bodies=FAIL(stub@a.go:5)")
 
 	tree.Commit("first").Write("a.go", waived("// referee:ignore stub-bodies refunds are made by post"))
 	expect(t, judge(t, tree, "stub-bodies"), "CONDITIONAL_PASS stub-bodies=WARN(gate.waiver-added@a.go:5)")
@@ -81,7 +85,8 @@ func TestWaivers(t *testing.T) {
 }
 
 func TestWaiverInAFileThatIsNotParsed(t *testing.T) {
-	tree := testenv.NewTree(t, "a.c", "/* referee:ignore file-size one table */\n"+linesOfCode(400), "b.c", `puts("referee:ignore file-size no");`+linesOfCode(400))
+	tree := testenv.NewTree(t, "a.c", "/* referee:ignore file-size one table */\n"+linesOfCode(400),
+		"b.c", `puts("referee:ignore file-size no");`+linesOfCode(400))
 	expect(t, judge(t, tree, "file-size"), "FAIL file-size=FAIL(gate.waived@a.c:1)(file.too-long@b.c:1)")
 }
 
@@ -92,10 +97,12 @@ func TestDebtIsKeptOnceAndOtherTextLeftAlone(t *testing.T) {
 	first := tree.Read(gate.DefaultDebtFile)
 	judge(t, tree.Write(gate.DefaultDebtFile, first+sequel, "a.go", linesOfCode(270), "b.go", linesOfCode(260)), "file-size")
 	got := tree.Read(gate.DefaultDebtFile)
-	if !strings.HasPrefix(first, notes+"\r\n\r\n") || !strings.HasPrefix(got, first+"- [ ] b.go") || !strings.HasSuffix(got, sequel) || strings.Count(got, "a.go") != 1 {
+	if !strings.HasPrefix(first, notes+"\r\n\r\n") || !strings.HasPrefix(got, first+"- [ ] b.go") ||
+		!strings.HasSuffix(got, sequel) || strings.Count(got, "a.go") != 1 {
 		t.Errorf("got %q", got)
 	}
-	if report := judge(t, tree.Write(gate.DefaultDebtFile, "\x00"), "file-size"); len(report.GetNotices()) != 1 || tree.Read(gate.DefaultDebtFile) != "\x00" {
+	if report := judge(t, tree.Write(gate.DefaultDebtFile, "\x00"), "file-size"); len(report.GetNotices()) != 1 ||
+		tree.Read(gate.DefaultDebtFile) != "\x00" {
 		t.Errorf("notices = %v", report.GetNotices())
 	}
 }

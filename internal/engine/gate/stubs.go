@@ -62,7 +62,8 @@ func (j *job) accountForProductCode(pass *check.Pass) {
 			pass.LeftOut(item, pb.Reason_REASON_EXCLUDED, "a waiver excuses the part that cannot be parsed")
 		default:
 			pass.Unread(item, pb.Reason_REASON_MALFORMED, fmt.Sprintf("line %d cannot be parsed", file.ErrorLine),
-				fmt.Sprintf("Mend the syntax. If it is valid and only new, put `%s %s REASON` in a comment above that line.", waiverMark, fileUnparsed.ID))
+				fmt.Sprintf("Mend the syntax. If it is valid and only new, put `%s %s REASON` in a comment above that line.",
+					waiverMark, fileUnparsed.ID))
 		}
 	}
 }

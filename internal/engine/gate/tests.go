@@ -53,7 +53,8 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 	summary := ""
 	if ran := total[toolchain.Passed] + total[toolchain.Failed]; ran > 0 {
 		pass.Measure(total[toolchain.Passed], ran)
-		summary = strings.TrimSuffix(fmt.Sprintf("%d/%d passed, %d skipped", total[toolchain.Passed], ran, total[toolchain.Skipped]), ", 0 skipped")
+		summary = strings.TrimSuffix(fmt.Sprintf("%d/%d passed, %d skipped",
+			total[toolchain.Passed], ran, total[toolchain.Skipped]), ", 0 skipped")
 	}
 	tested.conclude(pass, summary)
 	j.tests = outcomesOf(facts.Tests.All(j.facts), tested.tests())

@@ -78,8 +78,11 @@ func newTools(code *codebase.Codebase, settings settings, scratch string, lints 
 	t.secrets.AddFromEnvironment(os.Environ())
 	t.units = sync.OnceValue(func() (units []*unit) {
 		add := func(chain toolchain.Toolchain, manifests []string, folder string) {
-			project := &toolchain.Project{Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units)))}
-			units = append(units, &unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(manifests, project, settings)})
+			project := &toolchain.Project{
+				Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units))),
+			}
+			units = append(units,
+				&unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(manifests, project, settings)})
 		}
 		for _, folder := range slices.Sorted(maps.Keys(settings.Projects)) {
 			add(custom.Toolchain{Commands: settings.Projects[folder]}, nil, folder)

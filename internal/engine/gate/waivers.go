@@ -43,7 +43,9 @@ func parseWaiver(path string, line int, comment string) *waiver {
 		return nil
 	}
 	rule, reason, _ := strings.Cut(strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSpace(rest), "*/")), " "), " ")
-	return &waiver{path: path, line: line, rule: strings.Clone(strings.TrimRight(rule, ":")), reason: strings.Clone(strings.Trim(reason, "-: "))}
+	return &waiver{
+		path: path, line: line, rule: strings.Clone(strings.TrimRight(rule, ":")), reason: strings.Clone(strings.Trim(reason, "-: ")),
+	}
 }
 
 var waiverFacts = facts.DefineOnText("waivers", func(file *syntax.File) *[]*waiver {

@@ -164,7 +164,8 @@ func parametersOf(op *operation) []*ordered.Map {
 	var parameters []*ordered.Map
 	for _, name := range op.Parameters() {
 		schema := ordered.Of("type", "string")
-		if own := name == "id" && len(op.Parameters()) == 1 && (op.Kind == infer.Act || strings.HasSuffix(op.Path, "}")); op.idType != nil && (own || name == op.Resource.Camel()+"Id") {
+		if own := name == "id" && len(op.Parameters()) == 1 && (op.Kind == infer.Act ||
+			strings.HasSuffix(op.Path, "}")); op.idType != nil && (own || name == op.Resource.Camel()+"Id") {
 			schema = op.idType
 		}
 		parameters = append(parameters, ordered.Of("name", name).Set("in", "path").Set("required", true).Set("schema", schema))

@@ -21,7 +21,8 @@ func (job *featureJob) reportDoubts(pass *check.Pass) {
 			}
 			listed[op] = true
 			why := job.whyDoubtful(requirement, route)
-			job.doubts = append(job.doubts, []string{requirement.GetId(), op.Method + " " + op.Path, why, excerpt(job.quote(requirement.GetText()), len(reading.Routes))})
+			job.doubts = append(job.doubts,
+				[]string{requirement.GetId(), op.Method + " " + op.Path, why, excerpt(job.quote(requirement.GetText()), len(reading.Routes))})
 			pass.Report(lowConfidence, &pb.Finding{
 				Message:  fmt.Sprintf("%s %s is a guess from %s: %s.", op.Method, op.Path, requirement.GetId(), why),
 				Remedy:   "Spell out the method and path in the requirement, or pin them; the summary has the pin.",
@@ -51,7 +52,8 @@ func (job *featureJob) whyDoubtful(requirement *pb.Requirement, route infer.Rout
 
 func (job *featureJob) whyNoContract() string {
 	const noInterface = "no HTTP interface"
-	if at := slices.IndexFunc(job.readings, func(reading infer.Reading) bool { return strings.Contains(reading.Reason, noInterface) }); at >= 0 {
+	if at := slices.IndexFunc(job.readings,
+		func(reading infer.Reading) bool { return strings.Contains(reading.Reason, noInterface) }); at >= 0 {
 		return strings.TrimPrefix(job.readings[at].Reason, "domain rule: ")
 	}
 	unread := 0

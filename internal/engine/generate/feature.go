@@ -125,7 +125,8 @@ func (job *featureJob) mapRequirement(reading infer.Reading) {
 
 func (job *featureJob) leaveUnresolved(pass *check.Pass, reading infer.Reading) {
 	requirement := reading.Requirement
-	job.unresolved = append(job.unresolved, &pb.UnresolvedRequirement{Id: requirement.GetId(), Reason: reading.Reason, Location: requirement.GetLocation()})
+	job.unresolved = append(job.unresolved,
+		&pb.UnresolvedRequirement{Id: requirement.GetId(), Reason: reading.Reason, Location: requirement.GetLocation()})
 	if requirement.GetRepeatedId() {
 		pass.Report(repeatedID, &pb.Finding{
 			Message: requirement.GetId() + " is the id of an earlier requirement, so this one was not processed.",
@@ -151,7 +152,8 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 			rules = append(rules, rule.SetIf(reading.Standing() == infer.Unread, "unread", true))
 		}
 	}
-	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", job.sourceName()), new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
+	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", job.sourceName()),
+		new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
 }
 
 func (job *featureJob) refer(entity *pb.Entity) *ordered.Map { return reference(job.names[entity]) }

@@ -121,7 +121,8 @@ func (job *featureJob) given(op *operation, entity, owner *pb.Entity) []*fields.
 	}
 	if entity != nil && op.Kind == infer.Act {
 		for _, field := range job.fields[entity].All {
-			if first := field.Name[0]; !field.ReadOnly && field.Type != "boolean" && (first == verb+"ee" || first == verb+"ed" && field.Name.Has("to")) {
+			if first := field.Name[0]; !field.ReadOnly && field.Type != "boolean" &&
+				(first == verb+"ee" || first == verb+"ed" && field.Name.Has("to")) {
 				sent.Add(field.AsID(cmp.Or(job.fields[field.Entity], &fields.Set{})))
 			}
 		}

@@ -32,7 +32,8 @@ func (op *operation) custom() custom {
 		return !strings.HasSuffix(op.Path, "}") && slices.Contains(words, path.Head())
 	}
 	switch {
-	case op.Method == http.MethodGet && (ends("health", "healthz", "healthcheck", "livez", "readyz", "liveness", "readiness") || path.Has("health") && ends("live", "ready", "check")):
+	case op.Method == http.MethodGet && (ends("health", "healthz", "healthcheck", "livez", "readyz", "liveness", "readiness") ||
+		path.Has("health") && ends("live", "ready", "check")):
 		if len(op.Parameters()) == 0 {
 			return health
 		}
@@ -106,7 +107,8 @@ func (job *featureJob) tokens() *ordered.Map {
 	return job.deriveAs("customary tokens", "AuthTokens", func() *ordered.Map {
 		properties := ordered.Of("accessToken", ordered.Of("type", "string")).
 			Set("expiresIn", ordered.Of("type", "integer").Set("description", "Seconds until it expires.")).
-			SetIf(slices.ContainsFunc(job.readings, func(r infer.Reading) bool { return r.Words.Has("refresh") }), "refreshToken", ordered.Of("type", "string"))
+			SetIf(slices.ContainsFunc(job.readings, func(r infer.Reading) bool { return r.Words.Has("refresh") }),
+				"refreshToken", ordered.Of("type", "string"))
 		return ordered.Of("type", "object").Set("x-confidence", "low").Set("required", []string{"accessToken"}).Set("properties", properties)
 	})
 }

@@ -46,7 +46,9 @@ func (op *operation) topic() topic {
 }
 
 func (job *featureJob) readPolicy() *policy {
-	p := &policy{served: map[*pb.Entity]bool{}, known: map[topic]bool{}, failures: map[topic]map[int]failure{}, listings: map[*pb.Entity]*fields.Set{}}
+	p := &policy{
+		served: map[*pb.Entity]bool{}, known: map[topic]bool{}, failures: map[topic]map[int]failure{}, listings: map[*pb.Entity]*fields.Set{},
+	}
 	for _, op := range job.api.operations {
 		p.served[job.entities.Find(op.Resource)] = true
 		p.known[op.topic()], p.known[topic{noun: op.topic().noun}] = true, true
@@ -75,7 +77,8 @@ func (p *policy) readRule(rule infer.Reading) {
 	if len(rule.Entities) > 0 {
 		entity = rule.Entities[0]
 	}
-	if entity != nil || rule.Words.Has("all", "every", "any", "each") && rule.Words.Has("list", "lists", "collection", "collections", "endpoints") {
+	if entity != nil || rule.Words.Has("all", "every", "any", "each") &&
+		rule.Words.Has("list", "lists", "collection", "collections", "endpoints") {
 		p.listings[entity] = cmp.Or(p.listings[entity], &fields.Set{})
 		readListing(p.listings[entity], rule.Words)
 	}

@@ -65,7 +65,8 @@ func TestThreeEndpointsAndTwoRulesInOtherWords(t *testing.T) {
 		},
 		{
 			"System MUST provide an API endpoint for creating orders", "The system shall enable customers to look up a single order",
-			"System MUST expose an endpoint that returns a list of orders", "Orders MUST be kept for seven years", "System MUST respond within 500 ms",
+			"System MUST expose an endpoint that returns a list of orders",
+			"Orders MUST be kept for seven years", "System MUST respond within 500 ms",
 		},
 	} {
 		source := featureSpec(orderEntity, requirements...)
@@ -119,7 +120,8 @@ func TestEnumMembersStayStringsInYAML11(t *testing.T) {
 }
 
 func TestEntityNamesGiveDistinctFilesInsideTheFolder(t *testing.T) {
-	source := featureSpec("- **../Order**: a\n- **ORDER**: b\n- **角色 (Role)**: c\n- **帳號**: d\n- **Error Response**: e\n- **Cart**: Has a list of orders.", "Users can create an order")
+	source := featureSpec("- **../Order**: a\n- **ORDER**: b\n- **角色 (Role)**: c\n- **帳號**: d\n"+
+		"- **Error Response**: e\n- **Cart**: Has a list of orders.", "Users can create an order")
 	report := run(t, request(source))
 	mustPass(t, source, report)
 	schemas := compileSchemas(t, report)

@@ -22,10 +22,13 @@ func FuzzRun(f *testing.F) {
 	for _, seed := range []string{
 		"- FR-1: Users MUST create, list and delete orders, filtered by status.\n- FR-2: `GET /orders/{id}` returns 404 if absent.\n" +
 			"## Key Entities\n- **Order**: id, total (at most 5), status (YES, on, 1.0)\n",
-		"- FR-1: Admins can sign in and approve a tag of an order. The name MUST be unique.\n## Acceptance Scenarios\n1. **Given** a | b, **When** <c>, **Then** @d # e\n",
+		"- FR-1: Admins can sign in and approve a tag of an order. The name MUST be unique.\n" +
+			"## Acceptance Scenarios\n1. **Given** a | b, **When** <c>, **Then** @d # e\n",
 		"```gherkin\nScenario Outline: a\nGiven <b>\nThen c\nExamples:\n| b |\n| 1 |\n```\n## Key Entities\n- **../Order**: x\n- **order**: y\n",
-		"id: UC-1\ntitle: Hire\nwork_type: USE_CASE\nprimary_actor: Rider\nsupporting_actors: [Dock]\nbasic_flow: [a]\npreconditions: [A card number is given]\n" +
-			"extensions:\n- {id: E1, anchor_step: 1, condition: No bike is found, outcome: failure}\ninteractions:\n- {id: I1, source_step: 1, source_flow: basic_flow, " +
+		"id: UC-1\ntitle: Hire\nwork_type: USE_CASE\nprimary_actor: Rider\n" +
+			"supporting_actors: [Dock]\nbasic_flow: [a]\npreconditions: [A card number is given]\n" +
+			"extensions:\n- {id: E1, anchor_step: 1, condition: No bike is found, outcome: failure}\n" +
+			"interactions:\n- {id: I1, source_step: 1, source_flow: basic_flow, " +
 			"actor_role: consumer, system_role: receiver, request_description: creates a hire, response_description: returns the hire}\n",
 	} {
 		f.Add(seed)

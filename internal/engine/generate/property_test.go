@@ -31,7 +31,8 @@ func someOf(t *rapid.T, choices ...string) []string {
 // wellFormed draws a use case whose verbs are clear and whose failures are anchored.
 func wellFormed(t *rapid.T) object {
 	noun := func() string {
-		return oneOf(t, "the loan", "a loan record", "her loans", "the due date of the loan", "it", "an error response", "the 書籍", "a `<b>` | #1: \"tag\"", "2 no. 5 pencils", "the request")
+		return oneOf(t, "the loan", "a loan record", "her loans", "the due date of the loan", "it",
+			"an error response", "the 書籍", "a `<b>` | #1: \"tag\"", "2 no. 5 pencils", "the request")
 	}
 	preconditions := func() []string {
 		return someOf(t, "The clerk is signed in", "The loan exists", "A valid card number is given", "It is raining", "The filter id is set")
@@ -39,7 +40,8 @@ func wellFormed(t *rapid.T) object {
 	requests := make([]string, rapid.IntRange(1, 8).Draw(t, "steps"))
 	for i := range requests {
 		requests[i] = oneOf(t, "", "Clerk ", "The clerk asks to ") +
-			oneOf(t, "view", "list", "search for", "export", "create", "submit", "update", "replace", "delete", "cancel", "approve", "renew", "sign in to") + " " + noun()
+			oneOf(t, "view", "list", "search for", "export", "create", "submit", "update",
+				"replace", "delete", "cancel", "approve", "renew", "sign in to") + " " + noun()
 	}
 	source := useCase(requests...)
 	var extensions []object
@@ -48,8 +50,10 @@ func wellFormed(t *rapid.T) object {
 		interaction["response_description"] = oneOf(t, "returns", "creates", "updates", "removes", "shows") + " " + noun()
 		interaction["preconditions"] = preconditions()
 		interaction["postconditions"] = someOf(t, "Loan status changed to ON", "The loan has a due date", "All is well")
-		for j, condition := range someOf(t, "The loan is not found", "The input is invalid", "The date is malformed", "The database is down", "Odd: yes") {
-			extensions = append(extensions, extension(fmt.Sprintf("EXT-%d%c", i+1, 'a'+j), i+1, condition, oneOf(t, "failure", "failure", "success", "rejoin:1")))
+		for j, condition := range someOf(t, "The loan is not found", "The input is invalid",
+			"The date is malformed", "The database is down", "Odd: yes") {
+			extensions = append(extensions,
+				extension(fmt.Sprintf("EXT-%d%c", i+1, 'a'+j), i+1, condition, oneOf(t, "failure", "failure", "success", "rejoin:1")))
 		}
 		if rapid.IntRange(0, 4).Draw(t, "alternative") == 0 {
 			interaction["source_flow"] = "AF-01"
@@ -133,7 +137,8 @@ func TestAnyWordingGeneratesAContractThatPasses(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		requirements := []string{"Users can create an order"}
 		for range 5 {
-			requirements = append(requirements, oneOf(t, "", "Users can ", "System MUST ", "System MUST provide ")+strings.TrimPrefix(jumble(t), oneOf(t, "Then ", "!")))
+			requirements = append(requirements,
+				oneOf(t, "", "Users can ", "System MUST ", "System MUST provide ")+strings.TrimPrefix(jumble(t), oneOf(t, "Then ", "!")))
 		}
 		source := featureSpec("- **Order**: Has "+jumble(t)+"\n  - "+jumble(t), requirements...)
 		mustPass(t, source, run(t, request(source)))

@@ -37,7 +37,8 @@ func editedFiles(report *pb.Report, pairs ...string) (files []*pb.Document) {
 
 func changesOf(report *pb.Report) (lines []string) {
 	for _, change := range report.GetGeneration().GetChanges() {
-		lines = append(lines, fmt.Sprint(strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"), " ", change.GetName(), " ", change.GetBreaking()))
+		lines = append(lines,
+			fmt.Sprint(strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"), " ", change.GetName(), " ", change.GetBreaking()))
 	}
 	return lines
 }
@@ -46,12 +47,16 @@ func TestRegenerationRecordsTheDelta(t *testing.T) {
 	source := load(t, ordersExample())
 	first := run(t, request(source))
 	for name, test := range map[string]struct{ edit, want []string }{
-		"tighter bound":   {[]string{"1 and 20", "1 and 10"}, []string{"CHANGED FR-004 false", "CHANGED createOrder true", "CHANGED Order true"}},
-		"new requirement": {[]string{"- **FR-005**", "- **FR-009**: Users can delete an order\n- **FR-005**"}, []string{"ADDED FR-009 false", "ADDED deleteOrder false"}},
-		"operation gone":  {[]string{"create an order, and return 409 if the roast is out of stock", "be happy"}, []string{"REMOVED createOrder true"}},
-		"optional field":  {[]string{"total, status", "total, note, status"}, []string{"CHANGED Order false", "CHANGED getOrder false"}},
-		"scenario":        {[]string{"its status is shipped", "it shows as shipped"}, []string{"CHANGED The customer opens it false"}},
-		"rewrapped":       {[]string{"quantity of an order MUST", "quantity of an order\n  MUST"}, nil},
+		"tighter bound": {[]string{"1 and 20", "1 and 10"}, []string{"CHANGED FR-004 false", "CHANGED createOrder true", "CHANGED Order true"}},
+		"new requirement": {[]string{
+			"- **FR-005**", "- **FR-009**: Users can delete an order\n- **FR-005**",
+		}, []string{"ADDED FR-009 false", "ADDED deleteOrder false"}},
+		"operation gone": {[]string{
+			"create an order, and return 409 if the roast is out of stock", "be happy",
+		}, []string{"REMOVED createOrder true"}},
+		"optional field": {[]string{"total, status", "total, note, status"}, []string{"CHANGED Order false", "CHANGED getOrder false"}},
+		"scenario":       {[]string{"its status is shipped", "it shows as shipped"}, []string{"CHANGED The customer opens it false"}},
+		"rewrapped":      {[]string{"quantity of an order MUST", "quantity of an order\n  MUST"}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			next := edited(source, test.edit...)
@@ -99,11 +104,12 @@ func TestStaleFiles(t *testing.T) {
 		earlier []*pb.Document
 		want    []string
 	}{
-		"no longer made":     {next, first.GetFiles(), both},
-		"new title":          {edited(next, "Shop", "Store"), first.GetFiles(), both},
-		"new file name":      {workspace.TextDocument("shop.md", next.GetText()), first.GetFiles(), both},
-		"another source":     {workspace.TextDocument("blog.md", edited(next, "Shop", "Blog").GetText()), first.GetFiles(), nil},
-		"a copy":             {next, append(editedFiles(first), workspace.TextDocument("schema/Copy.json", file(first, "Tag.json").GetText())), both},
+		"no longer made": {next, first.GetFiles(), both},
+		"new title":      {edited(next, "Shop", "Store"), first.GetFiles(), both},
+		"new file name":  {workspace.TextDocument("shop.md", next.GetText()), first.GetFiles(), both},
+		"another source": {workspace.TextDocument("blog.md", edited(next, "Shop", "Blog").GetText()), first.GetFiles(), nil},
+		"a copy": {next, append(editedFiles(first),
+			workspace.TextDocument("schema/Copy.json", file(first, "Tag.json").GetText())), both},
 		"edited":             {next, editedFiles(first, `"title": "Tag"`, `"title": "Mine"`), both[:1]},
 		"outside the folder": {next, moved("../Tag.json"), both[:1]},
 		"not a schema":       {next, moved("UC-1.openapi.yaml"), both[:1]},

@@ -28,7 +28,8 @@ const (
 func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.Stream) (*pb.Report, error) {
 	dialect, known := dialectOf(req.GetSchemaDraft())
 	if !known {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "schema_draft %d is unknown; use SCHEMA_DRAFT_2020_12 or SCHEMA_DRAFT_07", req.GetSchemaDraft())
+		return nil, refusal.At(refusal.RequestInvalid, nil,
+			"schema_draft %d is unknown; use SCHEMA_DRAFT_2020_12 or SCHEMA_DRAFT_07", req.GetSchemaDraft())
 	}
 	src, described, err := ReadSource(ctx, req)
 	if err != nil {

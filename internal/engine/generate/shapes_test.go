@@ -91,8 +91,11 @@ func TestFailuresReachTheOperationsTheyConcern(t *testing.T) {
 
 func TestListParameters(t *testing.T) {
 	expect(t, request(featureSpec(orderEntity+"\n- **Shop**: Has a name.",
-		"`GET /orders` MUST filter by shop and date range, sort by total or quantity, and use offset pagination", "`GET /shops` MUST support search and paging",
-	)), map[string]string{"paths /orders get parameters": "shopId dateFrom dateTo sort offset limit", "paths /shops get parameters": "q page pageSize"})
+		"`GET /orders` MUST filter by shop and date range, sort by total or quantity, "+
+			"and use offset pagination", "`GET /shops` MUST support search and paging",
+	)), map[string]string{
+		"paths /orders get parameters": "shopId dateFrom dateTo sort offset limit", "paths /shops get parameters": "q page pageSize",
+	})
 }
 
 func TestPinsSettleIDsAndFields(t *testing.T) {

@@ -12,7 +12,9 @@ import (
 
 // runStages runs a job's stages and then records the changes. When one breaks, the
 // rest are blocked, and the report's only file is a partial summary.
-func runStages[Job any](ctx context.Context, events *check.Stream, stages []check.Check[Job], job Job, out *output, summary string) (*pb.Report, error) {
+func runStages[Job any](
+	ctx context.Context, events *check.Stream, stages []check.Check[Job], job Job, out *output, summary string,
+) (*pb.Report, error) {
 	stages = append(stages, check.Check[Job]{
 		ID: "changes", Step: fmt.Sprint(len(stages) + 1), Title: "Changes",
 		Run: func(ctx context.Context, pass *check.Pass, _ Job) error { return out.recordChanges(ctx, pass) },

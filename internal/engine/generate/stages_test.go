@@ -27,7 +27,8 @@ func TestABrokenStageLeavesOnlyAPartialSummary(t *testing.T) {
 			job, stages := newFeatureJob(whole.GetGeneration().GetSource(), ""), featureStages()
 			job.earlier, stages[2].Run = whole.GetFiles(), stage
 			report, err := runStages(t.Context(), nil, stages, job, &job.output, summaryName)
-			if err != nil || report.GetVerdict() != pb.Verdict_VERDICT_BLOCKED || len(report.GetFiles()) != 1 || report.GetGeneration().GetStaleFiles() != nil {
+			if err != nil || report.GetVerdict() != pb.Verdict_VERDICT_BLOCKED ||
+				len(report.GetFiles()) != 1 || report.GetGeneration().GetStaleFiles() != nil {
 				t.Fatalf("%v, %v", report, err)
 			}
 			partial := report.GetFiles()[0]
@@ -38,7 +39,8 @@ func TestABrokenStageLeavesOnlyAPartialSummary(t *testing.T) {
 
 			req.Files = append([]*pb.Document{partial}, whole.GetFiles()...)
 			next, err := Run(t.Context(), req, nil)
-			if details := next.GetGeneration(); err != nil || details.GetChanges() != nil || !slices.Equal(details.GetStaleFiles(), []string{"contracts-summary.partial.md"}) {
+			if details := next.GetGeneration(); err != nil || details.GetChanges() != nil ||
+				!slices.Equal(details.GetStaleFiles(), []string{"contracts-summary.partial.md"}) {
 				t.Errorf("the next run: %v, %v", details, err)
 			}
 		})

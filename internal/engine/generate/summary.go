@@ -48,7 +48,9 @@ func (job *featureJob) mappedRows() [][]string {
 			if route.Doubtful {
 				route.Confidence = infer.Low
 			}
-			rows = append(rows, []string{reading.Requirement.GetId(), mapped[0].GetOperations()[i].GetOperationId(), route.Method, route.Path, confidenceName(route.Confidence)})
+			rows = append(rows, []string{
+				reading.Requirement.GetId(), mapped[0].GetOperations()[i].GetOperationId(), route.Method, route.Path, confidenceName(route.Confidence),
+			})
 		}
 		if len(reading.Routes) > 0 {
 			mapped = mapped[1:]

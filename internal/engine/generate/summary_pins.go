@@ -45,7 +45,8 @@ func (job *featureJob) writePinsToPaste(page *strings.Builder) {
 		}
 		pin := &pb.Pin{}
 		for _, route := range reading.Routes {
-			pin.Operations = append(pin.Operations, &pb.PinnedOperation{Method: route.Method, Path: route.Path, OperationId: job.byRoute[route.Key()].public.GetOperationId()})
+			pin.Operations = append(pin.Operations,
+				&pb.PinnedOperation{Method: route.Method, Path: route.Path, OperationId: job.byRoute[route.Key()].public.GetOperationId()})
 		}
 		entries = append(entries, pins.Entry(reading.Requirement, pin))
 	}

@@ -38,7 +38,8 @@ func TestAnUnreadRequirementGetsAPinToPaste(t *testing.T) {
 	}
 	pinned := run(t, withPins(source, strings.Replace(text, "kind: rule", "operations: [DELETE /orders]", 1)))
 	summary := file(pinned, "contracts-summary.md").GetText()
-	if !strings.Contains(routes(pinned), "DELETE /orders") || pinsToPaste(t, pinned) != "" || !strings.Contains(summary, "| FR-002 | endpoint | a person |") {
+	if !strings.Contains(routes(pinned), "DELETE /orders") || pinsToPaste(t, pinned) != "" ||
+		!strings.Contains(summary, "| FR-002 | endpoint | a person |") {
 		t.Error(summary)
 	}
 }
@@ -70,7 +71,8 @@ func TestCorpusPinsToPasteKeepTheOperations(t *testing.T) {
 }
 
 func TestAnExampleIsNoRequirement(t *testing.T) {
-	report := run(t, request(featureSpec("", "Users can create a tag\n\n```\n- **FR-002**: Users can delete a tag\n```\n\n<!--\n- **FR-003**: Users can list tags\n-->")))
+	report := run(t, request(featureSpec("",
+		"Users can create a tag\n\n```\n- **FR-002**: Users can delete a tag\n```\n\n<!--\n- **FR-003**: Users can list tags\n-->")))
 	if got := report.GetGeneration().GetSummary(); got != "1 FR: 1 mapped, 0 unresolved" || strings.Contains(routes(report), "DELETE") {
 		t.Errorf("%s; %s", got, routes(report))
 	}
@@ -78,7 +80,8 @@ func TestAnExampleIsNoRequirement(t *testing.T) {
 
 func TestWrappedLinesGiveTheSameFiles(t *testing.T) {
 	source := load(t, ordersExample())
-	wrapped := edited(source, "customers to create an order, and return", "customers to\n  create an order, and\n  return", "orders two bags, **Then** the order", "orders\n   two bags, **Then** the\n   order")
+	wrapped := edited(source, "customers to create an order, and return", "customers to\n  create an order, and\n  return",
+		"orders two bags, **Then** the order", "orders\n   two bags, **Then** the\n   order")
 	if !sameFiles(run(t, request(source)), run(t, request(wrapped))) {
 		t.Error("the files differ")
 	}

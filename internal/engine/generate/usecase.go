@@ -102,8 +102,9 @@ func (job *useCaseJob) reportVague(pass *check.Pass, vague []*pb.Interaction, to
 	if len(vague)*5 > total {
 		ratio := check.FormatRatio(&pb.Ratio{Count: int32(len(vague)), Total: int32(total)})
 		job.warn(pass, vagueVerbs, &pb.Finding{
-			Message: fmt.Sprintf("The contract will not pass validation: %s of its operations have no clear verb (%s), and the limit is 20%%.", ratio, strings.Join(ids, ", ")),
-			Remedy:  remedy, Subjects: ids, Location: vague[0].GetLocation(),
+			Message: fmt.Sprintf("The contract will not pass validation: %s of its operations have no clear verb (%s), and the limit is 20%%.",
+				ratio, strings.Join(ids, ", ")),
+			Remedy: remedy, Subjects: ids, Location: vague[0].GetLocation(),
 		})
 	}
 }
@@ -136,7 +137,8 @@ func writeUseCaseContract(_ context.Context, pass *check.Pass, job *useCaseJob) 
 		supporting = ""
 	}
 	info := ordered.Of("x-source-use-case", job.src.GetId()).SetIf(primary != "", "x-primary-actor", primary)
-	err := job.api.write(&job.output, job.stem()+".openapi.yaml", info, new(ordered.Map).SetIf(len(internal) > 0, "x-internal-operations", internal))
+	err := job.api.write(&job.output, job.stem()+".openapi.yaml", info,
+		new(ordered.Map).SetIf(len(internal) > 0, "x-internal-operations", internal))
 	pass.Evidence("%s", check.Count(job.api.schemas.Len(), "schema"))
 	return err
 }
@@ -159,7 +161,9 @@ func (job *useCaseJob) actors() (primary, supporting string) {
 
 // stem gives ID-slug, in characters that are safe in any file name.
 func (job *useCaseJob) stem() string {
-	id := strings.Join(strings.FieldsFunc(job.src.GetId(), func(r rune) bool { return r != '_' && len(english.NameOf(string(r))) == 0 || r > 'z' }), "-")
+	id := strings.Join(strings.FieldsFunc(job.src.GetId(), func(r rune) bool {
+		return r != '_' && len(english.NameOf(string(r))) == 0 || r > 'z'
+	}), "-")
 	slug := english.NameOf(strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(job.src.GetTitle()))).Kebab()
 	return strings.Trim(cmp.Or(id[:min(len(id), maxStemPart)], "use-case")+"-"+slug[:min(len(slug), maxStemPart)], "-")
 }

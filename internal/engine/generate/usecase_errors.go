@@ -54,7 +54,8 @@ func (job *useCaseJob) addFailure(pass *check.Pass, extension *pb.Extension, car
 	finding := &pb.Finding{Subjects: []string{id}, Location: extension.GetLocation()}
 	switch {
 	case len(carriers) == 0:
-		finding.Message = fmt.Sprintf("The contract will not pass validation: %s is anchored to step %d, which has no interaction.", id, extension.GetAnchorStep())
+		finding.Message = fmt.Sprintf("The contract will not pass validation: %s is anchored to step %d, which has no interaction.",
+			id, extension.GetAnchorStep())
 		finding.Remedy = "Add an interaction for that step, or anchor the extension to a step that has one."
 		job.warn(pass, unanchoredExtension, finding)
 	case confidence == infer.Low:
@@ -70,6 +71,7 @@ func (job *useCaseJob) addFailure(pass *check.Pass, extension *pb.Extension, car
 		} else {
 			job.internalFailures[carrier] = append(job.internalFailures[carrier], id)
 		}
-		job.errorRows = append(job.errorRows, []string{id, strconv.Itoa(int(extension.GetAnchorStep())), condition, strconv.Itoa(status), carriedBy, confidenceName(confidence)})
+		job.errorRows = append(job.errorRows,
+			[]string{id, strconv.Itoa(int(extension.GetAnchorStep())), condition, strconv.Itoa(status), carriedBy, confidenceName(confidence)})
 	}
 }

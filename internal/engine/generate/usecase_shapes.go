@@ -80,10 +80,13 @@ func (job *useCaseJob) shapeRequest(op *operation, interaction *pb.Interaction, 
 		op.query = inputs
 		if len(inputs.All) == 0 && own.stated && len(op.Parameters()) == 0 && op.security == "" {
 			op.Doubtful = true
-			op.query.Add(fields.Field{Key: "filter", Name: english.Name{"filter"}, Type: "string", Source: "Stands for the preconditions, which name no data."})
+			op.query.Add(fields.Field{
+				Key: "filter", Name: english.Name{"filter"}, Type: "string", Source: "Stands for the preconditions, which name no data.",
+			})
 		}
 	case len(inputs.All) > 0 || own.stated || op.Kind != infer.Act && op.Kind != infer.SignOut:
-		name := job.api.addSchema(op.public.GetOperationId()+" request", objectSchema("What is sent in "+interaction.GetId()+".", inputs.All, nil))
+		name := job.api.addSchema(op.public.GetOperationId()+" request",
+			objectSchema("What is sent in "+interaction.GetId()+".", inputs.All, nil))
 		job.addSchemaRow(name, inputs.All, interaction.GetId())
 		op.body = reference(name)
 	}

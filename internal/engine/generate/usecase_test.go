@@ -30,7 +30,9 @@ func useCase(requests ...string) object {
 			"system_role": "receiver", "request_description": asked, "response_description": "confirms the outcome",
 		})
 	}
-	return object{"id": "UC-1", "title": "Keep Loans", "work_type": "USE_CASE", "primary_actor": "Clerk", "basic_flow": steps, "interactions": interactions}
+	return object{
+		"id": "UC-1", "title": "Keep Loans", "work_type": "USE_CASE", "primary_actor": "Clerk", "basic_flow": steps, "interactions": interactions,
+	}
 }
 
 func extension(id string, step int, condition, outcome string) object {
@@ -63,7 +65,8 @@ func TestBorrowExample(t *testing.T) {
 	source := load(t, borrowExample())
 	report := run(t, request(source))
 	mustPass(t, source, report)
-	if got := routes(report); got != "GET /books, POST /loans, GET /loans/{id}, DELETE /loans/{id}" || report.GetVerdict() != pb.Verdict_VERDICT_PASS {
+	if got := routes(report); got != "GET /books, POST /loans, GET /loans/{id}, DELETE /loans/{id}" ||
+		report.GetVerdict() != pb.Verdict_VERDICT_PASS {
 		t.Errorf("%s with the operations %s", report.GetVerdict(), got)
 	}
 	contract := tree(t, report, "UC-LIB-001-borrow-a-book.openapi.yaml")
@@ -85,7 +88,8 @@ func TestBorrowExample(t *testing.T) {
 	if !strings.Contains(file(report, ".openapi.yaml").GetText(), "enum: [CHECKED_OUT]") {
 		t.Error("the status is no enum")
 	}
-	if mapping := file(report, "UC-LIB-001-borrow-a-book-mapping.md").GetText(); !strings.Contains(mapping, "| createLoan | /loans | POST | INT-02 | 2 | basic_flow |") {
+	if mapping := file(report, "UC-LIB-001-borrow-a-book-mapping.md").GetText(); !strings.Contains(mapping,
+		"| createLoan | /loans | POST | INT-02 | 2 | basic_flow |") {
 		t.Error(mapping)
 	}
 }
@@ -104,7 +108,8 @@ func TestAFaultyUseCaseIsSaidToFail(t *testing.T) {
 		source := asDocument(t, "uc.json", c.source)
 		report := run(t, request(source))
 		steps, _ := failedSteps(judge(t, source, file(report, ".yaml"), file(report, ".md")))
-		if !slices.Contains(findings(report), rule) || !strings.Contains(file(report, ".md").GetText(), "will not pass validation") || !slices.Equal(steps, []string{c.step}) {
+		if !slices.Contains(findings(report), rule) ||
+			!strings.Contains(file(report, ".md").GetText(), "will not pass validation") || !slices.Equal(steps, []string{c.step}) {
 			t.Errorf("%s: findings %v, failed steps %v", rule, findings(report), steps)
 		}
 	}
@@ -112,7 +117,8 @@ func TestAFaultyUseCaseIsSaidToFail(t *testing.T) {
 
 func TestOneVagueVerbInFiveIsANote(t *testing.T) {
 	vague := useCase("views the loan", "creates a loan", "updates the loan", "deletes the loan", "handles the fine")
-	vague["extensions"] = []object{extension("EXT-2A", 2, "The moon is blue", "failure"), extension("EXT-2B", 2, "A loan was there before", "success")}
+	vague["extensions"] = []object{extension("EXT-2A", 2, "The moon is blue",
+		"failure"), extension("EXT-2B", 2, "A loan was there before", "success")}
 	source := asDocument(t, "uc.json", vague)
 	report := run(t, request(source))
 	mustPass(t, source, report)

@@ -86,7 +86,8 @@ func TestAReportOfOtherFilesProvesNothing(t *testing.T) {
 }
 
 func TestAnOldFailureNeedsANewRun(t *testing.T) {
-	tree := project(t, specPath, specHead+creates+swap(isRule, "002", "010"), contractPath, contractHead+posts, "main.go", swap(server, "GET /orders", "GET /health"))
+	tree := project(t, specPath, specHead+creates+swap(isRule, "002", "010"), contractPath,
+		contractHead+posts, "main.go", swap(server, "GET /orders", "GET /health"))
 	old := stamped(t, tree, []*pb.Report{behaviorReport(failed, "FR-010")})[0]
 	tree.Write("README.md", "# Orders")
 	expect(t, run(t, tree, evidence()[0], behaviorReport(passed, "FR-001"), old), "+++++ ---+?")

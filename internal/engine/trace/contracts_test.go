@@ -16,7 +16,8 @@ func TestContractsWithoutAnnotations(t *testing.T) {
 	expect(t, report, "+++++ ???++", "link-suggested FR-010")
 	_, pin, _ := strings.Cut(findings(report)[0].GetRemedy(), "\n")
 	expect(t, run(t, tree.Write("specs/001-orders/"+pins.FileName, "requirements:\n"+pin), evidence()...), "+++++ +++++")
-	expect(t, run(t, tree.Write(contractPath, contractHead+cited), evidence()...), "+++++ x??++", "operation-missing FR-010", "route-unasked GET /orders")
+	expect(t, run(t, tree.Write(contractPath, contractHead+cited), evidence()...),
+		"+++++ x??++", "operation-missing FR-010", "route-unasked GET /orders")
 }
 
 func TestOnlyASureInferenceFails(t *testing.T) {
@@ -49,7 +50,8 @@ func TestASpecEditedAfterItsContractWasGenerated(t *testing.T) {
 func TestEnums(t *testing.T) {
 	traced := func(values string) testenv.Tree {
 		return project(t, specPath, specHead+creates+lists, contractPath,
-			contractHead+posts+gets+"components:\n  schemas:\n    Order:\n      allOf:\n        - properties:\n            status: {enum: ["+values+"]}\n")
+			contractHead+posts+gets+
+				"components:\n  schemas:\n    Order:\n      allOf:\n        - properties:\n            status: {enum: ["+values+"]}\n")
 	}
 	expect(t, run(t, traced("PENDING, PAID, SHIPPED"), evidence()...), "+++++ +++++")
 	expect(t, run(t, traced("0, 1, 2"), evidence()...), "?++++ +++++")
@@ -59,7 +61,8 @@ func TestEnums(t *testing.T) {
 		report := run(t, traced(values), evidence()...)
 		expect(t, report, "x++++ +++++", "enum-differs FR-001")
 		for _, finding := range findings(report) {
-			if finding.GetSubjects()[1] != member || finding.GetLocation().GetPath() != contractPath || finding.GetRelatedLocations()[0].GetPath() != specPath {
+			if finding.GetSubjects()[1] != member || finding.GetLocation().GetPath() != contractPath ||
+				finding.GetRelatedLocations()[0].GetPath() != specPath {
 				t.Errorf("want %s with both places, got %v", member, finding)
 			}
 		}
@@ -83,7 +86,8 @@ interactions:
 # Place an Order
 `
 	head := swap(contractHead, "title:", "x-source-use-case: UC-ORD-001, title:")
-	tree := testenv.NewTree(t, "UC-ORD-001.md", useCase, "UC-ORD-001.openapi.yaml", head+swap(posts, "x-fr-id: FR-001", "x-source-interaction: INT-01"),
+	tree := testenv.NewTree(t, "UC-ORD-001.md", useCase, "UC-ORD-001.openapi.yaml",
+		head+swap(posts, "x-fr-id: FR-001", "x-source-interaction: INT-01"),
 		"main.go", swap(server, "GET /orders", "GET /health"), "main_test.go", swap(goTests, "FR-010", "INT-01"))
 	expect(t, run(t, tree, evidence()[0], behaviorReport(passed, "INT-01")), "+++++ ---?-")
 	tree.Write("UC-ORD-001.openapi.yaml", head+swap(posts, "x-fr-id: FR-001", "x-source-interaction: INT-09"))
@@ -91,7 +95,8 @@ interactions:
 }
 
 func TestAContractSharedBySpecsWithTheSameIDs(t *testing.T) {
-	tree := testenv.NewTree(t, "specs/a-orders/spec.md", specHead+creates, "specs/b-returns/spec.md", specHead+creates, "openapi.yaml", contractHead+posts)
+	tree := testenv.NewTree(t, "specs/a-orders/spec.md", specHead+creates,
+		"specs/b-returns/spec.md", specHead+creates, "openapi.yaml", contractHead+posts)
 	expect(t, run(t, tree), "????? ?????")
 	tree.Write("openapi.yaml", contractHead+swap(posts, "x-fr-id", "summary: Of a-orders, x-fr-id"))
 	expect(t, run(t, tree), "+xx?? x????", "operation-missing FR-001", "route-missing FR-001")

@@ -116,7 +116,8 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 	r, at := s.rowAbout(entity, field)
 	// Lists with nothing in common may be names and their codes.
 	if len(union) == len(inSpec)+len(inContract) {
-		note(r.Operation, notChecked, listed.Location(), "the values of %s.%s could not be paired with the contract's", entity.GetName(), field.Key)
+		note(r.Operation, notChecked, listed.Location(), "the values of %s.%s could not be paired with the contract's",
+			entity.GetName(), field.Key)
 		return false
 	}
 	for _, key := range slices.Sorted(maps.Keys(union)) {
@@ -126,7 +127,8 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 		where := map[bool]string{true: "the spec and not in the contract", false: "the contract and not in the spec"}[inSpec[key] != ""]
 		what := fmt.Sprintf("%s.%s has the value %q in %s", entity.GetName(), field.Key, union[key], where)
 		note(r.Operation, broken, listed.Location(), "%s", what)
-		finding := r.finding(listed.Location(), fmt.Sprintf("%s (%s:%d).", what, at.GetPath(), at.GetLine()), "Make the two lists agree.", union[key], entity.GetName()+"."+field.Key)
+		finding := r.finding(listed.Location(), fmt.Sprintf("%s (%s:%d).", what, at.GetPath(), at.GetLine()),
+			"Make the two lists agree.", union[key], entity.GetName()+"."+field.Key)
 		finding.RelatedLocations = []*pb.Location{at}
 		pass.Report(enumDiffers, finding)
 	}
@@ -157,7 +159,9 @@ func (s *source) rowAbout(entity *pb.Entity, field *fields.Field) (best *row, at
 	for _, r := range s.rows {
 		prose, score := letters(r.GetText()+strings.Join(r.reading.Requirement.GetDetails(), " ")), 0
 		listsValues := !slices.ContainsFunc(field.Enum, func(member string) bool { return !strings.Contains(prose, letters(member)) })
-		for weight, applies := range []bool{strings.Contains(prose, letters(field.Key)), slices.Contains(r.reading.Entities, entity), listsValues} {
+		for weight, applies := range []bool{
+			strings.Contains(prose, letters(field.Key)), slices.Contains(r.reading.Entities, entity), listsValues,
+		} {
 			if applies {
 				score += 1 << weight
 			}

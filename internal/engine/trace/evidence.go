@@ -150,8 +150,9 @@ func judgeClause(pass *check.Pass, r *row, o observation) {
 	case status == pb.Status_STATUS_OUT_OF_SCOPE:
 	case status == pb.Status_STATUS_FAIL:
 		note(r.Behavior, broken, o.GetLocation(), "%s failed: %s", o.GetId(), o.result.GetEvidence())
-		pass.Report(behaviorFailed, r.finding(r.GetLocation(), fmt.Sprintf("The clause %s, which cites %s, failed: %s", o.GetId(), r.GetId(), o.result.GetEvidence()),
-			"Make this hold: "+o.GetText(), o.GetId()))
+		pass.Report(behaviorFailed,
+			r.finding(r.GetLocation(), fmt.Sprintf("The clause %s, which cites %s, failed: %s", o.GetId(), r.GetId(), o.result.GetEvidence()),
+				"Make this hold: "+o.GetText(), o.GetId()))
 	case status != pb.Status_STATUS_PASS && status != pb.Status_STATUS_WARN:
 		note(r.Behavior, notChecked, o.GetLocation(), "%s was blocked: %s", o.GetId(), o.result.GetEvidence())
 	case slices.ContainsFunc(o.result.GetFindings(), isWarning) || status == pb.Status_STATUS_WARN:

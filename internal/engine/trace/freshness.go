@@ -75,7 +75,8 @@ func reportGone(pass *check.Pass, s *source, c *contract, known map[string]bool,
 		// An operation may also cite a story or a criterion, which is no row.
 		if !known[ids.Key(id)] && (known[ids.Family(id)] || digests[id] != "") {
 			pass.Report(contractStale, &pb.Finding{
-				Message: fmt.Sprintf("The contract has %s, and %s does not.", id, s.GetPath()), Remedy: regenerate, Subjects: []string{id}, Location: places[id],
+				Message: fmt.Sprintf("The contract has %s, and %s does not.", id, s.GetPath()),
+				Remedy:  regenerate, Subjects: []string{id}, Location: places[id],
 			})
 		}
 	}

@@ -41,7 +41,8 @@ func expect(t *testing.T, report *pb.Report, matrix string, found ...string) {
 	for _, row := range report.GetTrace().GetRows() {
 		var cells []byte
 		for _, link := range []*pb.Link{row.GetOperation(), row.GetRoute(), row.GetHandler(), row.GetTests(), row.GetBehavior()} {
-			if cells = append(cells, " +x?-"[link.GetState()]); link.GetState() == pb.LinkState_LINK_STATE_HOLDS && link.GetEvidence()[0].GetLocation().GetLine() == 0 {
+			cells = append(cells, " +x?-"[link.GetState()])
+			if link.GetState() == pb.LinkState_LINK_STATE_HOLDS && link.GetEvidence()[0].GetLocation().GetLine() == 0 {
 				t.Errorf("%s has a link that holds and has no place: %v", row.GetId(), link)
 			}
 		}
@@ -84,10 +85,11 @@ const (
 	specPath     = "specs/001-orders/spec.md"
 	contractPath = "specs/001-orders/contracts/openapi.yaml"
 
-	specHead = "# Feature Specification: Orders\n\n## Requirements\n\n### Key Entities\n\n- **Order**: A purchase, with a status (pending, paid, shipped)\n\n### Functional Requirements\n\n"
-	creates  = "- **FR-001**: Users MUST be able to create an order\n"
-	lists    = "- **FR-010**: Users MUST be able to list orders\n"
-	isRule   = "- **FR-002**: Totals MUST be rounded to two decimals\n"
+	specHead = "# Feature Specification: Orders\n\n## Requirements\n\n### Key Entities\n\n" +
+		"- **Order**: A purchase, with a status (pending, paid, shipped)\n\n### Functional Requirements\n\n"
+	creates = "- **FR-001**: Users MUST be able to create an order\n"
+	lists   = "- **FR-010**: Users MUST be able to list orders\n"
+	isRule  = "- **FR-002**: Totals MUST be rounded to two decimals\n"
 
 	contractHead = "openapi: 3.0.3\ninfo: {title: Orders, version: '1'}\npaths:\n  /orders:\n"
 	posts        = "    post: {x-fr-id: FR-001, responses: {'201': {description: Made}}}\n"
@@ -139,7 +141,8 @@ func TestLists(t *testing.T) {
 // project has two requirements, FR-001 and FR-010, with every link. The files given replace or join its own.
 func project(tb testing.TB, namesAndTexts ...string) testenv.Tree {
 	tb.Helper()
-	return testenv.NewTree(tb, specPath, specHead+creates+lists, contractPath, contractHead+posts+gets, "main.go", server, "main_test.go", goTests).Write(namesAndTexts...)
+	return testenv.NewTree(tb, specPath, specHead+creates+lists, contractPath,
+		contractHead+posts+gets, "main.go", server, "main_test.go", goTests).Write(namesAndTexts...)
 }
 
 func evidence() []*pb.Report {

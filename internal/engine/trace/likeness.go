@@ -32,7 +32,8 @@ func (x *index) suggest(pass *check.Pass, r *row) bool {
 	}
 	if names != nil {
 		pass.Report(linkSuggested, r.finding(r.GetLocation(), fmt.Sprintf("%s looks like %s.", r.GetId(), strings.Join(names, " and ")),
-			"If so, put this under requirements in "+path.Join(path.Dir(r.source.GetPath()), pins.FileName)+":\n"+pins.Entry(r.reading.Requirement, pin), names...))
+			"If so, put this under requirements in "+path.Join(path.Dir(r.source.GetPath()),
+				pins.FileName)+":\n"+pins.Entry(r.reading.Requirement, pin), names...))
 	}
 	return names != nil
 }
@@ -55,7 +56,8 @@ func (x *index) lacks(r *row, route infer.Route) bool {
 
 // isGuess reports whether a requirement may not mean its routes at all. A guess must not fail a trace.
 func (r *row) isGuess() bool {
-	return r.reading.Requirement != nil && !slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return !route.Implied && !route.Doubtful })
+	return r.reading.Requirement != nil && !slices.ContainsFunc(r.reading.Routes,
+		func(route infer.Route) bool { return !route.Implied && !route.Doubtful })
 }
 
 // offersUnknown reports whether a requirement lets users act on a key entity that is not even a part of a schema.
@@ -68,7 +70,8 @@ func (r *row) offersUnknown(route infer.Route) bool {
 			}
 		}
 	}
-	return r.reading.Words.Has("able", "allow") && slices.ContainsFunc(r.reading.Entities, func(entity *pb.Entity) bool { return text.Fold(entity.GetName()) == name })
+	return r.reading.Words.Has("able", "allow") && slices.ContainsFunc(r.reading.Entities,
+		func(entity *pb.Entity) bool { return text.Fold(entity.GetName()) == name })
 }
 
 // methodKey takes PUT and PATCH for one.

@@ -57,8 +57,10 @@ func resourceOf(written string) string {
 
 func (j *job) indexOf(s *source) *index {
 	x := &index{
-		byID: map[*source]map[string][]*openapi.Operation{}, byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
-		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{}, loose: map[string][]string{}, isUnread: len(j.unreadContracts) > 0,
+		byID:    map[*source]map[string][]*openapi.Operation{},
+		byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
+		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{},
+		loose: map[string][]string{}, isUnread: len(j.unreadContracts) > 0,
 	}
 	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
@@ -87,7 +89,8 @@ func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation
 		resource := resourceOf(operation.Model.GetPath())
 		keys, x.byResource[resource] = j.linker.KeysIn(prose), append(x.byResource[resource], operation)
 		method := methodKey(operation.Model.GetMethod())
-		x.loose[method] = append(x.loose[method], letters(operation.Model.GetPath()+operation.Model.GetSummary()+operation.Get("operationId").Text()))
+		x.loose[method] = append(x.loose[method],
+			letters(operation.Model.GetPath()+operation.Model.GetSummary()+operation.Get("operationId").Text()))
 	}
 	around := j.bySource.passage(prose)
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(keys))) {
@@ -140,7 +143,8 @@ func (x *index) link(pass *check.Pass, r *row) {
 		case route.Pinned && isPinned && found == nil:
 			r.reportMissing(pass, "the pinned operation "+route.Method+" "+route.Path+" is not in the contract")
 		case route.Pinned && isPinned, route.Spelled && !route.Pinned && !route.Implied && len(x.loose) > 0:
-			r.operations = append(r.operations, slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
+			r.operations = append(r.operations,
+				slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
 		}
 	}
 	for _, operation := range r.operations {
@@ -165,13 +169,15 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, notChecked, nil, "a contract could not be read")
 	case x.shared[ids.Key(r.GetId())] != nil:
 		operation := x.shared[ids.Key(r.GetId())]
-		note(r.Operation, notChecked, operation.Model.GetLocation(), "%s has this id, and so do other specs; a pin would link it", operation.Route())
+		note(r.Operation, notChecked, operation.Model.GetLocation(),
+			"%s has this id, and so do other specs; a pin would link it", operation.Route())
 	case x.suggest(pass, r):
 	case !isPinned && r.isGuess():
 		note(r.Operation, notChecked, nil, "it may ask for an endpoint, and no operation names it; link one, or pin it as a rule")
 	case len(r.source.contracts) == 0:
 		r.reportMissing(pass, "its source has no contract")
-	case len(x.loose) == 0 || isPinned && len(x.byID[r.source]) > 0 || slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
+	case len(x.loose) == 0 || isPinned && len(x.byID[r.source]) > 0 ||
+		slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
 		r.reportMissing(pass, "no operation names it")
 	default:
 		note(r.Operation, notChecked, nil, "no operation names it or looks like it; cite its id in one, or pin it")

@@ -52,8 +52,9 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.unread)
 			default:
 				note(r.Route, broken, nil, "no route serves %s", operation.Route())
-				pass.Report(routeMissing, r.finding(operation.Model.GetLocation(), fmt.Sprintf("No route serves %s, which %s asks for.", operation.Route(), r.GetId()),
-					"Add the route. Routes are read from the frameworks that the gate's parity check knows.", operation.Route()))
+				pass.Report(routeMissing,
+					r.finding(operation.Model.GetLocation(), fmt.Sprintf("No route serves %s, which %s asks for.", operation.Route(), r.GetId()),
+						"Add the route. Routes are read from the frameworks that the gate's parity check knows.", operation.Route()))
 			}
 		}
 	}
@@ -61,7 +62,8 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 		// While links are only suggested, any route may be one of theirs.
 		if !asked[endpoint] && !endpoint.IsChore && isComplete {
 			pass.Report(routeUnasked, &pb.Finding{
-				Message: fmt.Sprintf("No requirement asks for %s.", endpoint.Route), Remedy: "Write the requirement, link it with x-fr-id or a pin, or remove the route.",
+				Message:  fmt.Sprintf("No requirement asks for %s.", endpoint.Route),
+				Remedy:   "Write the requirement, link it with x-fr-id or a pin, or remove the route.",
 				Subjects: []string{endpoint.Route}, Location: endpoint.At,
 			})
 		}
@@ -94,13 +96,15 @@ func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) 
 	case work == nil:
 		note(r.Handler, notChecked, endpoint.At, "the handler of %s could not be followed", endpoint.Route)
 	case at < 0 && !j.scan.wasJudged(work[0]):
-		note(r.Handler, notChecked, work[0].At, "the handler of %s was not judged: it is a lambda, or its file is generated or has a syntax error", endpoint.Route)
+		note(r.Handler, notChecked, work[0].At,
+			"the handler of %s was not judged: it is a lambda, or its file is generated or has a syntax error", endpoint.Route)
 	case at < 0:
 		note(r.Handler, holds, work[0].At, "%s", cmp.Or(work[0].Name, "an inline handler"))
 	default:
 		name, role := cmp.Or(work[at].Name, "an inline function"), map[bool]string{true: "handles", false: "is called by the handler of"}[at == 0]
 		note(r.Handler, broken, work[at].At, "%s is a stub", name)
-		pass.Report(handlerStub, r.finding(work[at].At, fmt.Sprintf("The stub %s %s %s, which %s asks for.", name, role, endpoint.Route, r.GetId()),
-			"Implement it; `referee gate --all --only stub-bodies` says what is wrong.", name))
+		pass.Report(handlerStub,
+			r.finding(work[at].At, fmt.Sprintf("The stub %s %s %s, which %s asks for.", name, role, endpoint.Route, r.GetId()),
+				"Implement it; `referee gate --all --only stub-bodies` says what is wrong.", name))
 	}
 }

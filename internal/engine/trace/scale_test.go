@@ -17,16 +17,23 @@ var shapes = func() map[string][]string {
 		paths   = "openapi: 3.0.3\ninfo: {title: Orders, version: '1'}\npaths:\n"
 		linked  = "  /orders§:\n    post: {x-fr-id: FR-§, responses: {'201': {description: Made}}}\n"
 		head    = "package shop\n\nimport (\n\t\"net/http\"\n\t\"testing\"\n)\n"
-		handler = "func routes§(mux *http.ServeMux) { mux.HandleFunc(\"POST /orders§\", create§) }\nfunc create§(w http.ResponseWriter, r *http.Request) { w.WriteHeader(len(r.Host)) }\n"
-		test    = "// Covers FR-001 of §-orders, and FR-§.\nfunc TestCreate§(t *testing.T) { if len(t.Name()) != § { t.Fatal() } }\n"
+		handler = "func routes§(mux *http.ServeMux) { mux.HandleFunc(\"POST /orders§\", create§) }\n" +
+			"func create§(w http.ResponseWriter, r *http.Request) { w.WriteHeader(len(r.Host)) }\n"
+		test = "// Covers FR-001 of §-orders, and FR-§.\nfunc TestCreate§(t *testing.T) { if len(t.Name()) != § { t.Fatal() } }\n"
 	)
 	return map[string][]string{
-		"one-file":     {specPath, specHead + "¶" + asks, contractPath, paths + "¶" + linked, "a.go", head + "¶" + handler, "a_test.go", head + "¶" + test},
-		"source-files": {specPath, specHead + "¶" + asks, contractPath, paths + "¶" + linked, "p§/a.go", head + handler, "p§/a_test.go", head + test},
-		"specs":        {"specs/§-orders/spec.md", specHead + creates, "specs/§-orders/contracts/openapi.yaml", contractHead + posts, "p§/a_test.go", head + test},
-		"shared":       {"specs/§-orders/spec.md", specHead + creates, "openapi.yaml", paths + "¶" + swap(linked, "FR-§", "FR-001, summary: §-orders")},
-		"unlinked":     {specPath, specHead + "¶" + asks, contractPath, paths + "¶  /things§:\n    post: {responses: {'201': {description: Made}}}\n"},
-		"findings":     {specPath, specHead + "¶" + asks, contractPath, contractHead + posts, "tasks.md", "¶- [x] T§ Create q§/index.md\n", "p§/index.md", ""},
+		"one-file": {specPath, specHead + "¶" + asks, contractPath, paths + "¶" +
+			linked, "a.go", head + "¶" + handler, "a_test.go", head + "¶" + test},
+		"source-files": {specPath, specHead + "¶" + asks, contractPath, paths +
+			"¶" + linked, "p§/a.go", head + handler, "p§/a_test.go", head + test},
+		"specs": {"specs/§-orders/spec.md", specHead +
+			creates, "specs/§-orders/contracts/openapi.yaml", contractHead + posts, "p§/a_test.go", head + test},
+		"shared": {"specs/§-orders/spec.md", specHead + creates, "openapi.yaml", paths +
+			"¶" + swap(linked, "FR-§", "FR-001, summary: §-orders")},
+		"unlinked": {specPath, specHead + "¶" + asks, contractPath, paths +
+			"¶  /things§:\n    post: {responses: {'201': {description: Made}}}\n"},
+		"findings": {specPath, specHead + "¶" + asks, contractPath, contractHead +
+			posts, "tasks.md", "¶- [x] T§ Create q§/index.md\n", "p§/index.md", ""},
 	}
 }()
 
@@ -58,7 +65,8 @@ func BenchmarkScale(b *testing.B) {
 				gate := gateReport("", passed)
 				grow(tree, name, count)
 				for n := range count {
-					gate.GetGate().Tests = append(gate.GetGate().Tests, &pb.TestOutcome{Path: fmt.Sprintf("up/p%d/a_test.go", n), Name: fmt.Sprint("TestCreate", n), Status: passed})
+					gate.GetGate().Tests = append(gate.GetGate().Tests,
+						&pb.TestOutcome{Path: fmt.Sprintf("up/p%d/a_test.go", n), Name: fmt.Sprint("TestCreate", n), Status: passed})
 				}
 				b.ReportAllocs()
 				for b.Loop() {

@@ -77,7 +77,8 @@ func (s *scan) functionsOf(path string) []span {
 // wasJudged reports whether a handler could have been found to be a stub.
 func (s *scan) wasJudged(handler parity.Callee) bool {
 	functions, line := s.functionsOf(handler.At.GetPath()), int(handler.At.GetLine())
-	return functions != nil && (handler.Name != "" || slices.ContainsFunc(functions, func(function span) bool { return function.first <= line && line <= function.declared }))
+	return functions != nil && (handler.Name != "" ||
+		slices.ContainsFunc(functions, func(function span) bool { return function.first <= line && line <= function.declared }))
 }
 
 func (s *scan) isStub(at *pb.Location) bool {

@@ -46,7 +46,8 @@ type row struct {
 }
 
 func (r *row) finding(at *pb.Location, message, remedy string, subjects ...string) *pb.Finding {
-	finding := &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{r.GetId()}, subjects...), Location: at, Fingerprint: r.source.GetPath()}
+	finding := &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{r.GetId()},
+		subjects...), Location: at, Fingerprint: r.source.GetPath()}
 	if finding.RequirementIds = []string{r.GetId()}; at != r.GetLocation() {
 		finding.RelatedLocations = []*pb.Location{r.GetLocation()}
 	}
@@ -136,7 +137,9 @@ func (s *source) nameRows() {
 
 func (s *source) addRow(id, text string, at *pb.Location) *row {
 	link := func() *pb.Link { return &pb.Link{State: notNeeded} }
-	r := &row{source: s, TraceRow: &pb.TraceRow{Id: id, Text: text, Location: at, Operation: link(), Route: link(), Handler: link(), Tests: link(), Behavior: link()}}
+	r := &row{source: s, TraceRow: &pb.TraceRow{
+		Id: id, Text: text, Location: at, Operation: link(), Route: link(), Handler: link(), Tests: link(), Behavior: link(),
+	}}
 	s.rows = append(s.rows, r)
 	return r
 }

@@ -50,7 +50,8 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 		for _, file := range t.promised {
 			if !known.has(file, t.text) && !j.code.Exists(file) && !j.code.Exists(path.Join(path.Dir(t.at.GetPath()), file)) {
 				pass.Report(taskFileMissing, &pb.Finding{
-					Message: fmt.Sprintf("The task %s is ticked, and %s does not exist.", t.id, file), Remedy: "Do the task, mend the file's name in it, or untick it.",
+					Message: fmt.Sprintf("The task %s is ticked, and %s does not exist.",
+						t.id, file), Remedy: "Do the task, mend the file's name in it, or untick it.",
 					Subjects: []string{t.id, file}, Location: t.at,
 				})
 			}

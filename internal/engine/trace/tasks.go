@@ -21,9 +21,11 @@ var (
 	boxPattern = lazy.Regexp(`^[` + bullets + `]*(?:[\[［][ xX×✓✔✅]{0,3}[\]］]|[☐☑☒✅])`)
 	// taskPattern gives a task's box, if that is empty, and its id.
 	taskPattern = lazy.Regexp(`^(?:(\[[ ~/-]?\]|☐)|\[ ?[xX×✓✔✅]\x{fe0f}? ?\]|[☑☒✅]\x{fe0f}?)\s*\**\[?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)?`)
-	filePattern = lazy.Regexp(`^(?:\.?[\pL\pM\d_@()\[\]+-][\pL\pM\d_@.()\[\]+-]*/)*[\pL\pM\d_.\[\]+-]*[\pL\pM\d_\]]\.(?:go|[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
+	filePattern = lazy.Regexp(`^(?:\.?[\pL\pM\d_@()\[\]+-][\pL\pM\d_@.()\[\]+-]*/)*[\pL\pM\d_.\[\]+-]*[\pL\pM\d_\]]\.(?:go|` +
+		`[cm]?[jt]sx?|py|rs|java|kt|rb|php|cs|cpp|[ch]|swift|vue|svelte|sql|proto|ya?ml|json|toml|md|html|s?css|sh|prisma|tf)$`)
 	// A task with such a remark only may make its files.
-	hedgePattern     = lazy.Regexp(`(?i)(?:\(|\] |[-–—:] )(?:skipped|n/a|not needed|optional|removed|deleted|renamed|moved|merged|replaced|superseded)\b|\b(?:if needed|or similar)\b`)
+	hedgePattern = lazy.Regexp(`(?i)(?:\(|\] |[-–—:] )(?:skipped|n/a|not ` +
+		`needed|optional|removed|deleted|renamed|moved|merged|replaced|superseded)\b|\b(?:if needed|or similar)\b`)
 	takesAwayPattern = lazy.Regexp(`^(?:(delet|remov|drop|deprecat)|renam|mov|replac|merg|consolidat|split|migrat|convert)(?:e|ed|ped)?$`)
 )
 
@@ -114,7 +116,8 @@ func fileIn(word, previous string) string {
 	// Node.js is no file, and a bare report.json may be one that the program reads or writes.
 	isProduct := extension == ".js" && !strings.Contains(word, "`")
 	isData := slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".md", ".html"}, extension)
-	if isBare && (isProduct || isData && !slices.Contains([]string{"create", "add", "update", "in", "delete", "remove", "rename", "move"}, previous)) {
+	if isBare &&
+		(isProduct || isData && !slices.Contains([]string{"create", "add", "update", "in", "delete", "remove", "rename", "move"}, previous)) {
 		return ""
 	}
 	return file

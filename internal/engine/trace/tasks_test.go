@@ -41,11 +41,13 @@ func TestTickedTasksPromiseTheirFiles(t *testing.T) {
 
 func TestTasksReadTheSameHoweverTheyAreTyped(t *testing.T) {
 	for _, form := range []string{
-		"\ufeff# Tasks\r\n\r\n* [x] T001 Create FILE \r\n", "1) [ X ]\u00a0T001：Create “FILE”。", "• [x] T001\tCreate `FILE`", "- ［x］ T001 Create\n  FILE",
+		"\ufeff# Tasks\r\n\r\n* [x] T001 Create FILE \r\n", "1) [ X ]\u00a0T001：Create “FILE”。",
+		"• [x] T001\tCreate `FILE`", "- ［x］ T001 Create\n  FILE",
 		"Phase 1\n[x] T001 Create\n[P] FILE\n– [ ] T002 Create src/later.go", "- ✅ T001 Create FILE",
 	} {
 		for file, isThere := range map[string]bool{
-			"src/café.go": true, "src/cafe\u0301.go": true, `src\café.go`: true, "mes données/a b.go": true, "src/thé.go": false, `src\b.go`: false, "src/c b.go": false,
+			"src/café.go": true, "src/cafe\u0301.go": true, `src\café.go`: true,
+			"mes données/a b.go": true, "src/thé.go": false, `src\b.go`: false, "src/c b.go": false,
 		} {
 			tasks := strings.Replace(form, "FILE", file, 1)
 			found := findings(run(t, project(t, "été 2/TASKS.md", tasks, "src/café.go", "package src", "mes données/a b.go", "package a")))

@@ -25,12 +25,16 @@ func TestEachLinkBreaksItsOwnCells(t *testing.T) {
 		{"a story cited too", contractPath, contractHead + swap(posts, "FR-001", "[FR-001, US-1]") + gets, "+++++ +++++", nil},
 		{"no route", "main.go", swap(server, listing, ""), "+++++ +xx++", []string{"route-missing FR-010"}},
 		{"only a catch-all", "main.go", swap(server, `"GET /orders"`, `"/"`), "+++++ +xx++", []string{"route-missing FR-010"}},
-		{"stub handler", "main.go", swap(server, "json.NewEncoder(w).Encode(orders)", `panic("not implemented")`), "+++++ ++x++", []string{"handler-stub FR-010"}},
-		{"stub behind it", "main.go", swap(server, "orders = append(orders, item); return 201", `panic("not implemented")`), "++x++ +++++", []string{"handler-stub FR-001"}},
-		{"inline stub", "main.go", swap(server, "listOrders)", "func(w http.ResponseWriter, r *http.Request) {\n\t\tpanic(\"not implemented\")\n\t})"), "+++++ ++x++", []string{"handler-stub FR-010"}},
+		{"stub handler", "main.go", swap(server, "json.NewEncoder(w).Encode(orders)",
+			`panic("not implemented")`), "+++++ ++x++", []string{"handler-stub FR-010"}},
+		{"stub behind it", "main.go", swap(server, "orders = append(orders, item); return 201",
+			`panic("not implemented")`), "++x++ +++++", []string{"handler-stub FR-001"}},
+		{"inline stub", "main.go", swap(server, "listOrders)", "func(w http.ResponseWriter, "+
+			"r *http.Request) {\n\t\tpanic(\"not implemented\")\n\t})"), "+++++ ++x++", []string{"handler-stub FR-010"}},
 		{"test skipped", "main_test.go", swap(goTests, "if len", "t.Skip()\n\tif len"), "+++++ +++x+", []string{"test-broken FR-010"}},
 		{"test asserts nothing", "main_test.go", swap(goTests, `t.Fatal("not listed")`, "return"), "+++++ +++x+", []string{"test-broken FR-010"}},
-		{"subtests skipped", "main_test.go", swap(goTests, `if len(orders) != 1 { t.Fatal("not listed") }`, `t.Run("a", func(t *testing.T) { t.Skip(); t.Fatal("a") })`), "+++++ +++?+", nil},
+		{"subtests skipped", "main_test.go", swap(goTests, `if len(orders) != 1 { t.Fatal("not listed") }`,
+			`t.Run("a", func(t *testing.T) { t.Skip(); t.Fatal("a") })`), "+++++ +++?+", nil},
 		{"FR-1 is not FR-10", "main_test.go", swap(goTests, "FR-010", "FR-1, FR-100 and NFR-010"), "+++++ +++?+", nil},
 		{"FR-10 is FR-010", "main_test.go", swap(goTests, "FR-010", "FR-10"), "+++++ +++++", nil},
 		{"a variable is no id", "main_test.go", swap(swap(goTests, "FR-010", "it"), "len(orders)", "fr10"), "+++++ +++?+", nil},
@@ -60,7 +64,8 @@ func TestReportsAreTheOnlyEvidenceOfRunning(t *testing.T) {
 		})
 	}
 	report := run(t, project(t))
-	if expect(t, report, "+++?? +++??"); report.GetVerdict() != pb.Verdict_VERDICT_BLOCKED || report.GetTrace().GetRows()[0].GetState() != pb.LinkState_LINK_STATE_NOT_CHECKED {
+	expect(t, report, "+++?? +++??")
+	if report.GetVerdict() != pb.Verdict_VERDICT_BLOCKED || report.GetTrace().GetRows()[0].GetState() != pb.LinkState_LINK_STATE_NOT_CHECKED {
 		t.Errorf("without reports: %v", report)
 	}
 }
@@ -79,7 +84,8 @@ func TestIDsRepeatedAcrossSpecs(t *testing.T) {
 		"FR-010 of 001-orders-audit":             "+++?? ---+-",
 		"FR-010; 001-orders or 001-orders-audit": "+++?? ---?-",
 	} {
-		tree := project(t, "specs/001-orders-audit/spec.md", specHead+swap(isRule, "002", "010"), "main_test.go", swap(goTests, "FR-010", comment))
+		tree := project(t, "specs/001-orders-audit/spec.md",
+			specHead+swap(isRule, "002", "010"), "main_test.go", swap(goTests, "FR-010", comment))
 		own, other, _ := strings.Cut(matrix, " ")
 		expect(t, run(t, tree, evidence()[0], behaviorReport(passed, "FR-010")), other+" ++++? "+own)
 	}

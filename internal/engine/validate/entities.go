@@ -31,7 +31,8 @@ func checkEntities(pass *check.Pass, j *job) {
 		remedy := fmt.Sprintf("Add the schema %s.", name)
 		if pass.Findings() < maxSimilarSearches {
 			if similar := similarSchemas(schemas, name); len(similar) > 0 {
-				remedy = fmt.Sprintf("Add the schema %s or, if %s stands for it, give that one title: %s.", name, strings.Join(similar, " or "), entity.GetName())
+				remedy = fmt.Sprintf("Add the schema %s or, if %s stands for it, give that one title: %s.",
+					name, strings.Join(similar, " or "), entity.GetName())
 			}
 		}
 		pass.Report(entitySchemaMissing, &pb.Finding{
@@ -51,7 +52,8 @@ func similarSchemas(schemas openapi.Value, entity string) []string {
 	wanted := lettersOf(entity)
 	for name := range schemas.Pairs() {
 		letters := lettersOf(name.Value)
-		if len(similar) < maxHints && !strings.HasSuffix(letters, "request") && (strings.Contains(letters, wanted) || strings.HasSuffix(wanted, letters)) {
+		if len(similar) < maxHints && !strings.HasSuffix(letters, "request") &&
+			(strings.Contains(letters, wanted) || strings.HasSuffix(wanted, letters)) {
 			similar = append(similar, name.Value)
 		}
 	}

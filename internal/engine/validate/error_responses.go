@@ -79,11 +79,13 @@ func findExtension(j *job, responses *errorResponses, extension *pb.Extension, c
 func reportUncarried(pass *check.Pass, j *job, extension *pb.Extension, carriers []*pb.Interaction) {
 	id := extension.GetId()
 	status, _ := infer.FailureStatus(extension.GetCondition())
-	failure := fmt.Sprintf("%s (anchor step %d, %s, expected status %d)", id, extension.GetAnchorStep(), quote(extension.GetCondition()), status)
+	failure := fmt.Sprintf("%s (anchor step %d, %s, expected status %d)",
+		id, extension.GetAnchorStep(), quote(extension.GetCondition()), status)
 	finding := &pb.Finding{Subjects: []string{id}, Location: extension.GetLocation()}
 	if len(carriers) == 0 {
 		finding.Message = failure + " is anchored to a step that no interaction has, so no operation can carry it."
-		finding.Remedy = fmt.Sprintf("In the use case, add an interaction with source_step: %d, or correct the anchor_step.", extension.GetAnchorStep())
+		finding.Remedy = fmt.Sprintf("In the use case, add an interaction with source_step: %d, or correct the anchor_step.",
+			extension.GetAnchorStep())
 		pass.Report(anchorUnmatched, finding)
 		return
 	}
@@ -141,7 +143,8 @@ func checkStatedStatuses(pass *check.Pass, j *job) {
 
 func reportWrongSchema(pass *check.Pass, found sighting, id string) {
 	pass.Report(errorSchemaWrong, &pb.Finding{
-		Message:  fmt.Sprintf("The %s response of %s, for %s, does not have the schema ErrorResponse.", found.status.Value, found.operation.Route(), id),
+		Message: fmt.Sprintf("The %s response of %s, for %s, does not have the schema ErrorResponse.",
+			found.status.Value, found.operation.Route(), id),
 		Remedy:   "Give it the schema $ref: '" + errorResponseRef + "', or an allOf that includes it.",
 		Subjects: []string{id, found.operation.Route(), found.status.Value}, Location: found.status.Location(),
 	})

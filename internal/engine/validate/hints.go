@@ -22,7 +22,9 @@ type hints struct {
 }
 
 func newHints(j *job) *hints {
-	h := &hints{routes: map[string][]infer.Route{}, operationsFor: map[string][]*openapi.Operation{}, idsFor: map[*openapi.Operation][]string{}}
+	h := &hints{
+		routes: map[string][]infer.Route{}, operationsFor: map[string][]*openapi.Operation{}, idsFor: map[*openapi.Operation][]string{},
+	}
 	for interaction, route := range infer.InteractionRoutes(j.source) {
 		h.routes[ids.Key(interaction.GetId())] = []infer.Route{route}
 	}
@@ -58,7 +60,8 @@ func (h *hints) linkByWording(j *job) {
 	index := newWordIndex(j.readings)
 	for _, operation := range j.contract.Operations {
 		if len(j.sourceIDs(operation)) == 0 && len(h.idsFor[operation]) == 0 {
-			if id := index.closest(operation.Model.GetSummary() + " " + operation.Model.GetOperationId() + " " + operation.Model.GetPath()); id != "" {
+			if id := index.closest(operation.Model.GetSummary() + " " +
+				operation.Model.GetOperationId() + " " + operation.Model.GetPath()); id != "" {
 				h.link(id, operation)
 			}
 		}

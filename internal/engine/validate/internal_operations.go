@@ -46,7 +46,8 @@ func checkInternalOperations(pass *check.Pass, j *job) {
 	for _, interaction := range missing {
 		id := interaction.GetId()
 		pass.Report(entryMissing, &pb.Finding{
-			Message:  fmt.Sprintf("The provider interaction %s, %s, has no entry in x-internal-operations.", id, quote(interaction.GetRequestDescription())),
+			Message: fmt.Sprintf("The provider interaction %s, %s, has no entry in x-internal-operations.",
+				id, quote(interaction.GetRequestDescription())),
 			Remedy:   fmt.Sprintf("Add an entry with interaction_id: %s, source_step: %d and a description.", id, interaction.GetSourceStep()),
 			Subjects: []string{id}, Location: j.keyOrRoot("x-internal-operations"), RelatedLocations: []*pb.Location{interaction.GetLocation()},
 		})
@@ -76,7 +77,8 @@ func checkEntryStep(pass *check.Pass, entry openapi.Value, interaction *pb.Inter
 		problem = "source_step " + step + ", but the interaction has " + wanted
 	}
 	pass.Report(entryIncomplete, &pb.Finding{
-		Message: fmt.Sprintf("The x-internal-operations entry of %s has %s.", interaction.GetId(), problem), Remedy: "Set source_step: " + wanted + ".",
+		Message: fmt.Sprintf("The x-internal-operations entry of %s has %s.",
+			interaction.GetId(), problem), Remedy: "Set source_step: " + wanted + ".",
 		Subjects: []string{interaction.GetId(), "source_step"}, Location: entry.Location(),
 	})
 	return false
@@ -86,7 +88,8 @@ func checkDescription(pass *check.Pass, j *job, entry openapi.Value, id string) 
 	described := entry.Get("description").Text() != ""
 	if !described {
 		pass.Report(entryIncomplete, &pb.Finding{
-			Message: fmt.Sprintf("The %s entry of %s has no description.", j.terms().listKey, id), Remedy: "Say in description what the system does.",
+			Message: fmt.Sprintf("The %s entry of %s has no description.",
+				j.terms().listKey, id), Remedy: "Say in description what the system does.",
 			Subjects: []string{id, "description"}, Location: entry.Location(),
 		})
 	}

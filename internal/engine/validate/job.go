@@ -145,7 +145,9 @@ type terms struct {
 
 func (j *job) terms() terms {
 	if j.isUseCase() {
-		return terms{"interaction", "consumer interaction", "x-source-use-case", "x-source-interaction", "x-internal-operations", "interaction_id"}
+		return terms{
+			"interaction", "consumer interaction", "x-source-use-case", "x-source-interaction", "x-internal-operations", "interaction_id",
+		}
 	}
 	return terms{"requirement", "endpoint requirement", "x-source-spec", "x-fr-id", "x-domain-rules", "fr_id"}
 }

@@ -88,7 +88,8 @@ func operationRows(table markdown.Table) []mappingRow {
 			}
 			return ""
 		}
-		claim := mappingRow{operationID: cell("operation"), method: cell("method"), path: cell("path", "endpoint", "route"), location: row.Location}
+		claim := mappingRow{operationID: cell("operation"), method: cell("method"), path: cell("path",
+			"endpoint", "route"), location: row.Location}
 		// An error's row may cite a provider's step, which is not its operation's.
 		if !isAboutErrors {
 			claim.sources, claim.step, claim.flow = cell("interaction", "requirement", "fr"), cell("step"), cell("flow")
@@ -101,7 +102,8 @@ func operationRows(table markdown.Table) []mappingRow {
 }
 
 func isBlank(cell string) bool {
-	return lettersOf(cell) == "" && !strings.Contains(cell, "/") || slices.Contains([]string{"na", "none", "unmapped", "internal"}, lettersOf(cell)) && cell[0] != '/'
+	return lettersOf(cell) == "" && !strings.Contains(cell, "/") ||
+		slices.Contains([]string{"na", "none", "unmapped", "internal"}, lettersOf(cell)) && cell[0] != '/'
 }
 
 func isIdentifier(cell string) bool { return cell != "" && !strings.ContainsAny(cell, " ,") }
@@ -130,8 +132,9 @@ func checkMapping(pass *check.Pass, j *job) string {
 		return "the user chose to leave the mapping document out (--no-mapping)"
 	case j.mapping.found == "":
 		pass.Report(mappingMissing, &pb.Finding{
-			Message:  "The mapping document " + j.mapping.expected + " does not exist.",
-			Remedy:   "A generated contract comes with one: restore it, or name it with --mapping. For a contract written by hand, --no-mapping checks the annotations alone.",
+			Message: "The mapping document " + j.mapping.expected + " does not exist.",
+			Remedy: "A generated contract comes with one: restore it, or name it with --mapping. " +
+				"For a contract written by hand, --no-mapping checks the annotations alone.",
 			Subjects: []string{j.mapping.expected}, Location: &pb.Location{Path: j.mapping.expected},
 		})
 		return "no mapping document"
@@ -156,7 +159,8 @@ func checkMapping(pass *check.Pass, j *job) string {
 		if problems := row.contradictions(j, operation); len(problems) > 0 {
 			contradicting++
 			pass.Report(mappingContradicts, &pb.Finding{
-				Message:  fmt.Sprintf("The row for %s%s contradicts the contract: %s.", name, listing(" and ", row.ids()), strings.Join(problems, "; ")),
+				Message: fmt.Sprintf("The row for %s%s contradicts the contract: %s.",
+					name, listing(" and ", row.ids()), strings.Join(problems, "; ")),
 				Remedy:   "Correct or remove the row, or write the mapping document anew with `referee generate`.",
 				Subjects: append([]string{name}, row.ids()...), Location: row.location,
 			})

@@ -64,7 +64,8 @@ func (j *job) readingNotices() []*pb.Finding {
 		switch isEndpoint, readsAsEndpoint := j.isEndpoint(reading), reading.NamesOperation(); {
 		case readsAsEndpoint && !isEndpoint:
 			route := reading.Routes[0]
-			finding.Message = fmt.Sprintf("The contract lists %s as a domain rule, but it reads as an endpoint (%s %s).", id, route.Method, route.Path)
+			finding.Message = fmt.Sprintf("The contract lists %s as a domain rule, but it reads as an endpoint (%s %s).",
+				id, route.Method, route.Path)
 			finding.Remedy = "The contract's word stands. Check that no operation is missing."
 		case len(reading.Routes) == 0 && isEndpoint && !listedAsRule:
 			finding.Message = fmt.Sprintf("An operation names %s, but it does not read as an endpoint.", id)

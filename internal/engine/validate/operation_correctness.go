@@ -56,7 +56,8 @@ func checkOperations(ctx context.Context, pass *check.Pass, j *job) error {
 		pass.Report(methodsUncertain, &pb.Finding{
 			Message: fmt.Sprintf("%s of operations have x-method-inference: low, and at most %d%% may%s.",
 				ratio, maxUncertainPercent, listing(": ", uncertain)),
-			Remedy:   "Give their descriptions in the source a clear verb and generate again, or review each method and raise its x-method-inference.",
+			Remedy: "Give their descriptions in the source a clear verb and generate again, " +
+				"or review each method and raise its x-method-inference.",
 			Subjects: uncertain, Location: places[0], RelatedLocations: places[1:],
 		})
 	}

@@ -44,7 +44,8 @@ func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.Matri
 		has[routeKey(operation.GetMethod(), infer.Shape(operation.GetPath()))] = true
 	}
 	for _, pinned := range requirement.GetPin().GetOperations() {
-		if route := pinned.GetMethod() + " " + pinned.GetPath(); requirement.GetPin().GetModel() == "" && !has[routeKey(pinned.GetMethod(), infer.Shape(pinned.GetPath()))] {
+		if route := pinned.GetMethod() + " " + pinned.GetPath(); requirement.GetPin().GetModel() == "" &&
+			!has[routeKey(pinned.GetMethod(), infer.Shape(pinned.GetPath()))] {
 			pass.Report(pinUnmet, &pb.Finding{
 				Message:  fmt.Sprintf("%s is pinned to %s, and no such operation names it.", requirement.GetId(), route),
 				Remedy:   fmt.Sprintf("Add the operation, with x-fr-id: %s, or change the pin.", requirement.GetId()),

@@ -65,7 +65,8 @@ func missingInput(j *job, operation *openapi.Operation) (message, remedy string)
 	if len(operation.Parameters()) > 0 || strings.Contains(path, "{") || isSecured(j, operation) {
 		return "", ""
 	}
-	return "has no parameter, requestBody or security requirement, " + cause, "Add the parameter or security requirement that the preconditions call for."
+	return "has no parameter, requestBody or security requirement, " +
+		cause, "Add the parameter or security requirement that the preconditions call for."
 }
 
 func isSecured(j *job, operation *openapi.Operation) bool {

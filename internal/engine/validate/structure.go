@@ -76,7 +76,8 @@ func checkVersion(pass *check.Pass, j *job) {
 func checkRequiredParts(pass *check.Pass, j *job) {
 	root, sourceKey := j.contract.Root, j.terms().sourceKey
 	missing := func(name, near, remedy string) {
-		pass.Report(fieldMissing, &pb.Finding{Message: name + " is missing or empty.", Remedy: remedy, Subjects: []string{name}, Location: j.keyOrRoot(near)})
+		pass.Report(fieldMissing,
+			&pb.Finding{Message: name + " is missing or empty.", Remedy: remedy, Subjects: []string{name}, Location: j.keyOrRoot(near)})
 	}
 	examples := map[string]string{
 		"title":   cmp.Or(j.source.GetTitle(), "the API's name"),

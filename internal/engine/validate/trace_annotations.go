@@ -40,7 +40,8 @@ func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
 func checkLink(pass *check.Pass, j *job, operation *openapi.Operation) {
 	terms, cited := j.terms(), j.sourceIDs(operation)
 	if len(cited) == 0 {
-		remedy := fmt.Sprintf("Add %s with the id of the %s that it serves, or remove an operation that nothing asks for.", terms.linkKey, terms.item)
+		remedy := fmt.Sprintf("Add %s with the id of the %s that it serves, or remove an operation that nothing asks for.",
+			terms.linkKey, terms.item)
 		if likely := j.hints().idsFor[operation]; len(likely) > 0 {
 			remedy = fmt.Sprintf("It seems to serve %s: if so, name that in %s.", strings.Join(likely, ", "), terms.linkKey)
 		}
@@ -50,7 +51,8 @@ func checkLink(pass *check.Pass, j *job, operation *openapi.Operation) {
 		_, isRequirement := j.requirements[ids.Key(id)]
 		if !isRequirement && j.interactions[ids.Key(id)] == nil {
 			pass.Report(annotationWrong, &pb.Finding{
-				Message:  fmt.Sprintf("%s names %s in %s, but %s has no such %s.", operation.Route(), id, terms.linkKey, j.source.GetPath(), terms.item),
+				Message: fmt.Sprintf("%s names %s in %s, but %s has no such %s.",
+					operation.Route(), id, terms.linkKey, j.source.GetPath(), terms.item),
 				Remedy:   fmt.Sprintf("Correct the id, or remove the operation if its %s is gone.", terms.item),
 				Subjects: []string{operation.Route(), id}, Location: operation.At(terms.linkKey),
 			})
@@ -68,7 +70,8 @@ func checkStepAndFlow(pass *check.Pass, j *job, operation *openapi.Operation) {
 		wellFormed, equal bool
 	}{
 		{"x-source-step", "an integer", strconv.Itoa(int(interaction.GetSourceStep())), step, isInteger, number == interaction.GetSourceStep()},
-		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", ids.Key(flow.Text()) == ids.Key(interaction.GetSourceFlow())},
+		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", ids.Key(
+			flow.Text()) == ids.Key(interaction.GetSourceFlow())},
 	} {
 		remedy := fmt.Sprintf("Set %s to that of the operation's interaction.", annotation.key)
 		if interaction != nil {

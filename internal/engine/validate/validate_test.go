@@ -75,7 +75,8 @@ func TestAMappingThatCannotBeReadBlocks(t *testing.T) {
 func TestSecretsAndAddressesAreMasked(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("a1", 18)
 	files := loadFixture(t, "use-case")
-	files.edit(t, "request_description: views her hires", "request_description: views her hires as rider@example.org "+strings.Repeat("again ", 18)+secret)
+	files.edit(t, "request_description: views her hires",
+		"request_description: views her hires as rider@example.org "+strings.Repeat("again ", 18)+secret)
 	files.edit(t, "summary: Start a hire", "summary: Start a hire with "+secret)
 	files.edit(t, "x-source-interaction: INT-04", "x-source-interaction: "+secret)
 	request := files.request()

@@ -28,7 +28,9 @@ func reportOf(run rune) *pb.Report {
 
 func TestEscalation(t *testing.T) {
 	const none, exhausted, breaker = pb.Escalation_ESCALATION_UNSPECIFIED, pb.Escalation_ESCALATION_RETRIES_EXHAUSTED, pb.Escalation_ESCALATION_CIRCUIT_BREAKER
-	for runs, want := range map[string]pb.Escalation{"xyy": none, "xyxy": exhausted, "xxx": breaker, "xxPx": none, "xBBx": none, "xxBx": breaker, "xxSx": breaker} {
+	for runs, want := range map[string]pb.Escalation{
+		"xyy": none, "xyxy": exhausted, "xxx": breaker, "xxPx": none, "xBBx": none, "xxBx": breaker, "xxSx": breaker,
+	} {
 		var state attempts.State
 		for _, run := range runs {
 			state.Record(reportOf(run), "")
@@ -42,7 +44,8 @@ func TestEscalation(t *testing.T) {
 func TestFilesCountEveryConcurrentAttemptByFolderAndTask(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	fail := func(folder, task string) (failures int) {
-		if err := (attempts.Files{}).Update(t.Context(), folder, task, func(s *attempts.State) { s.Failures++; failures = s.Failures }); err != nil {
+		if err := (attempts.Files{}).Update(t.Context(), folder, task,
+			func(s *attempts.State) { s.Failures++; failures = s.Failures }); err != nil {
 			t.Error(err)
 		}
 		return failures
@@ -52,7 +55,8 @@ func TestFilesCountEveryConcurrentAttemptByFolderAndTask(t *testing.T) {
 		all.Go(func() { fail("/a", "../task") })
 	}
 	all.Wait()
-	if same, otherTask, otherFolder := fail("/a", "../task"), fail("/a", "b"), fail("/b", "../task"); same != 9 || otherTask != 1 || otherFolder != 1 {
+	if same, otherTask, otherFolder := fail("/a", "../task"), fail("/a", "b"), fail("/b", "../task"); same != 9 ||
+		otherTask != 1 || otherFolder != 1 {
 		t.Errorf("got %d, %d, %d", same, otherTask, otherFolder)
 	}
 }
@@ -78,7 +82,8 @@ func TestStateIsKeptUnderHomeUntilAPass(t *testing.T) {
 	t.Setenv("HOME", home)
 	for _, failures := range []int{1, 0} {
 		err := attempts.Files{}.Update(t.Context(), "/a", "t", func(s *attempts.State) { s.Failures = failures })
-		if files, _ := filepath.Glob(filepath.Join(home, ".local", "state", "referee", "attempts", "*.json")); err != nil || len(files) != failures {
+		if files, _ := filepath.Glob(filepath.Join(home, ".local", "state", "referee", "attempts", "*.json")); err != nil ||
+			len(files) != failures {
 			t.Errorf("with %d failures: got %v, %v", failures, files, err)
 		}
 	}

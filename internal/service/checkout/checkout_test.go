@@ -33,7 +33,9 @@ func TestCheckoutHasWhatScopeNeeds(t *testing.T) {
 	asOperator(t, "[clone]\ndefaultRemoteName = other\n")
 
 	tree.Dir = mustFetch(t, &pb.GitSource{Url: url, Commit: strings.ToUpper(commit)}, loose).Dir
-	for base, want := range map[string]string{"origin/HEAD": first, "origin/main": first, "main": first, "release/1": first, "v1": first, loose: loose, "HEAD": commit} {
+	for base, want := range map[string]string{
+		"origin/HEAD": first, "origin/main": first, "main": first, "release/1": first, "v1": first, loose: loose, "HEAD": commit,
+	} {
 		if got := strings.TrimSpace(tree.Git("rev-parse", base+"^{commit}")); got != want {
 			t.Errorf("%s is %s, not %s", base, got, want)
 		}
@@ -83,7 +85,8 @@ func TestOperatorLendsCredentialsAndNothingElse(t *testing.T) {
 		})
 	}
 	asOperator(t, "")
-	if _, err := fetch(t.Context(), t, &pb.GitSource{Url: url, Commit: commit}, ""); err == nil || !strings.Contains(err.Error(), "no credentials") {
+	if _, err := fetch(t.Context(), t, &pb.GitSource{Url: url, Commit: commit}, ""); err == nil ||
+		!strings.Contains(err.Error(), "no credentials") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,7 +8,9 @@ import (
 
 // FuzzReadURL reads text only. Nothing is looked up or fetched.
 func FuzzReadURL(f *testing.F) {
-	for _, seed := range []string{"https://git.example.org:8443/a%20b.git", "ssh://git@[::1]/a", "git@git.example.org:a/b.git", "fatal: repository not found"} {
+	for _, seed := range []string{
+		"https://git.example.org:8443/a%20b.git", "ssh://git@[::1]/a", "git@git.example.org:a/b.git", "fatal: repository not found",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

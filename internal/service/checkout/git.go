@@ -72,7 +72,8 @@ func (r repository) remote(ctx context.Context, settings []string, command strin
 func isWithheld(entry string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
 	return strings.HasPrefix(name, "REFEREE_") || slices.Contains([]string{
-		"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE",
+		"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE",
+		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE",
 	}, name)
 }
 
@@ -106,8 +107,13 @@ func cause(complaint string) string {
 		{"the worker does not trust the host's certificate", "certificate"},
 		{"the host's name is not known", "could not resolve", "unable to look up"},
 		{"the host cannot be reached", "failed to connect", "couldn't connect", "unable to connect", "connection refused", "timed out", "unreachable", "no route", "too slow"},
-		{"the worker has no credentials that the host takes", "authentication failed", "could not read username", "could not read password", "unable to get password", "permission denied", "returned error: 401", "returned error: 403"},
-		{"there is no such repository, or the worker may not read it", "not found", "not exported", "not appear to be a git repository", "is this a git repository"},
+		{
+			"the worker has no credentials that " +
+				"the host takes", "authentication failed", "could not read username", "could not read password",
+			"unable to get password", "permission denied", "returned error: 401", "returned error: 403",
+		},
+		{"there is no such repository, " +
+			"or the worker may not read it", "not found", "not exported", "not appear to be a git repository", "is this a git repository"},
 		{"the host answers with an error", "returned error:"},
 	} {
 		if slices.ContainsFunc(known[1:], func(sign string) bool { return strings.Contains(complaint, sign) }) {

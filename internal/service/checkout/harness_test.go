@@ -19,7 +19,9 @@ func head(tree testenv.Tree) string { return strings.TrimSpace(tree.Git("rev-par
 
 func backend(t *testing.T, tree testenv.Tree) http.Handler {
 	t.Helper()
-	return &cgi.Handler{Path: testenv.Tool(t, "git"), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + tree.Dir, "GIT_HTTP_EXPORT_ALL=1"}}
+	return &cgi.Handler{Path: testenv.Tool(t, "git"), Args: []string{
+		"http-backend",
+	}, Env: []string{"GIT_PROJECT_ROOT=" + tree.Dir, "GIT_HTTP_EXPORT_ALL=1"}}
 }
 
 func host(t *testing.T, handler http.Handler) (url string) {

@@ -20,7 +20,8 @@ func (c *Checkout) hider() func(string) string {
 	outside, _ := filepath.Rel(c.Dir, c.home.dir)
 	relative := strings.NewReplacer(c.Dir+separator, "", c.home.files, top, c.home.dir, outside)
 	itself := regexp.MustCompile(regexp.QuoteMeta(c.Dir) + `([^\w./\\-]|$)`)
-	scratch := regexp.MustCompile(`(` + regexp.QuoteMeta(filepath.Dir(c.home.dir)) + `|` + regexp.QuoteMeta(filepath.Clean(os.TempDir())) + `)[/\\]referee-gate-\d+`)
+	scratch := regexp.MustCompile(`(` + regexp.QuoteMeta(filepath.Dir(c.home.dir)) +
+		`|` + regexp.QuoteMeta(filepath.Clean(os.TempDir())) + `)[/\\]referee-gate-\d+`)
 	return func(text string) string {
 		return scratch.ReplaceAllLiteralString(relative.Replace(itself.ReplaceAllString(text, ".$1")), "$SCRATCH")
 	}

@@ -33,7 +33,8 @@ type patterns struct{ url, scp, hash, number *regexp.Regexp }
 
 var forms = sync.OnceValue(func() patterns {
 	return patterns{
-		url:    regexp.MustCompile(`^(https|http|ssh|git)://` + userForm + hostForm + `(?::([1-9]\d{0,4}))?(/(?:[\w.~+/-]|%[2-9A-Fa-f][0-9A-Fa-f])*)$`),
+		url: regexp.MustCompile(`^(https|http|ssh|git)://` + userForm + hostForm +
+			`(?::([1-9]\d{0,4}))?(/(?:[\w.~+/-]|%[2-9A-Fa-f][0-9A-Fa-f])*)$`),
 		scp:    regexp.MustCompile(`^` + userForm + hostForm + `:(/?[\w.~][\w.~+/-]*)$`),
 		hash:   regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`),
 		number: regexp.MustCompile(`(^|\.)(\d+|0x[0-9a-f]*)\.?$`),
@@ -43,7 +44,8 @@ var forms = sync.OnceValue(func() patterns {
 var (
 	// The URL is never repeated, since it may hold a password.
 	errURL = refusal.At(refusal.RequestInvalid, nil,
-		"the repository's URL must be https://HOST/PATH, http://HOST/PATH, git://HOST/PATH, ssh://USER@HOST/PATH or USER@HOST:PATH, with no credential or query")
+		"the repository's URL must be https://HOST/PATH, http://HOST/PATH, git://HOST/PATH, "+
+			"ssh://USER@HOST/PATH or USER@HOST:PATH, with no credential or query")
 	errCommit = refusal.At(refusal.RequestInvalid, nil, "the commit must be a full hash, as `git rev-parse HEAD` prints it")
 )
 

@@ -45,7 +45,9 @@ func TestFind(t *testing.T) {
 }
 
 func TestNear(t *testing.T) {
-	for name, want := range map[string]string{"stub.emtpy": "stub.empty", "always-yes": "stub.always-yes", "stubs": "stub.always-yes", "Test.Failed": "tests.failed"} {
+	for name, want := range map[string]string{
+		"stub.emtpy": "stub.empty", "always-yes": "stub.always-yes", "stubs": "stub.always-yes", "Test.Failed": "tests.failed",
+	} {
 		if got := Near(name); !slices.Contains(got, want) {
 			t.Errorf("%q gave %v", name, got)
 		}

@@ -13,7 +13,8 @@ func testDeadWorker(f fleet) {
 	for _, id := range []string{again, once, fatal} {
 		_, _, err := front.store.Claim(f.ctx, id)
 		f.must(err)
-		f.must(front.store.Append(f.ctx, f.get(front, id).GetAttempts(), &pb.Event{RunId: id, Sequence: 1, Kind: &pb.Event_Started{Started: &pb.Started{}}}))
+		f.must(front.store.Append(f.ctx, f.get(front, id).GetAttempts(),
+			&pb.Event{RunId: id, Sequence: 1, Kind: &pb.Event_Started{Started: &pb.Started{}}}))
 	}
 	// Both see the leases pass, and only one may act on each.
 	f.start(Config{Lease: shortLease})

@@ -63,7 +63,9 @@ func testPages(f fleet) {
 
 func testBadRequests(f fleet) {
 	m := f.start(Config{})
-	for _, request := range []*pb.ListRunsRequest{{PageSize: -1}, {PageToken: "!"}, {PageToken: "AAAA"}, {RequestId: "\x00"}, {RequestId: "\xff"}} {
+	for _, request := range []*pb.ListRunsRequest{
+		{PageSize: -1}, {PageToken: "!"}, {PageToken: "AAAA"}, {RequestId: "\x00"}, {RequestId: "\xff"},
+	} {
 		_, err := m.List(f.ctx, request)
 		f.equal(request.String(), reasonOf(err), refusal.RequestInvalid)
 	}

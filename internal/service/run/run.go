@@ -78,7 +78,8 @@ var ErrUnavailable = errors.New("runs are unavailable")
 
 // Start begins to work on a database's runs. The caller must Stop the manager, and then close the store.
 func Start(db *store.Store, config Config) (_ *Manager, err error) {
-	config.MaxQueued, config.Keep, config.Lease = cmp.Or(config.MaxQueued, DefaultMaxQueued), cmp.Or(config.Keep, DefaultKeep), cmp.Or(config.Lease, DefaultLease)
+	config.MaxQueued, config.Keep, config.Lease = cmp.Or(config.MaxQueued, DefaultMaxQueued),
+		cmp.Or(config.Keep, DefaultKeep), cmp.Or(config.Lease, DefaultLease)
 	m := &Manager{config: config, store: db}
 	settings := &river.Config{
 		Logger: slog.New(warningsOnly{config.Log.Handler()}),

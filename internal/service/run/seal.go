@@ -25,7 +25,8 @@ func (m *Manager) unseal(run *pb.Run, stored []byte) ([]byte, error) {
 	}
 	request, err := m.sealer().Open(nil, nil, stored, []byte(run.GetId()))
 	if err != nil {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "the worker cannot read the request; servers that share a database need the same REFEREE_RUN_KEY")
+		return nil, refusal.At(refusal.RequestInvalid, nil,
+			"the worker cannot read the request; servers that share a database need the same REFEREE_RUN_KEY")
 	}
 	return request, nil
 }

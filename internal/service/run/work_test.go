@@ -25,7 +25,8 @@ func testSharing(f fleet) {
 	var ends atomic.Int32
 	var workers []*Manager
 	for _, p := range pens {
-		workers = append(workers, f.start(Config{Workers: 2, Execute: p.execute(), Ended: func(*pb.Run, *pb.Finished, time.Duration) { ends.Add(1) }}))
+		workers = append(workers,
+			f.start(Config{Workers: 2, Execute: p.execute(), Ended: func(*pb.Run, *pb.Finished, time.Duration) { ends.Add(1) }}))
 		f.await(p.entered)
 		f.await(p.entered)
 	}
@@ -65,9 +66,12 @@ func testOutcomes(f fleet) {
 	}
 	var log bytes.Buffer
 	var next atomic.Int32
-	m := f.start(Config{Workers: 1, Log: slog.New(slog.NewTextHandler(&log, nil)), Execute: func(_ context.Context, _ pb.Engine, _ []byte, events *check.Stream) (*pb.Report, error) {
-		return tests[next.Add(1)-1].do(events)
-	}})
+	m := f.start(Config{
+		Workers: 1, Log: slog.New(slog.NewTextHandler(&log, nil)),
+		Execute: func(_ context.Context, _ pb.Engine, _ []byte, events *check.Stream) (*pb.Report, error) {
+			return tests[next.Add(1)-1].do(events)
+		},
+	})
 	runs := map[string]*pb.Run{}
 	for _, test := range tests {
 		id := f.submit(m, gate, "")

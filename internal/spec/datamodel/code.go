@@ -18,10 +18,12 @@ var (
 	member  = lazy.Regexp(`^(?:case\s+)?([A-Za-z_]\w*)\s*(?:=\s*(?:["']([^"']+)["']|[\w()]+))?\s*[,;]?$`)
 
 	// The ways to declare a field: TypeScript, Python, Rust and Kotlin; C#, Java and protobuf; Go and Prisma; SQLAlchemy.
-	nameColonType = lazy.Regexp(`^(?:(?:pub|readonly|val|var|public|private)\s+)*(?:r#)?["']?(\w+)["']?(\??)!?:\s*(.+?)(?:\s+=\s*(.+?))?[,;]?$`)
-	typeThenName  = lazy.Regexp(`^(?:(?:public|private|protected|final|virtual|optional)\s+)*(required\s+)?((?:repeated )?[\w.]+(?:<.*>)?[\[\]?]*)\s+(\w+)\s*(?:\{\s*get.*|=[^>].*|[;,)]+)?$`)
-	nameThenType  = lazy.Regexp(`^(\w+)\s+([\w.*\[\]?{}]+)\s*(.*)$`)
-	ormColumn     = lazy.Regexp(`^(\w+)\s*=\s*(?:\w+\.)?(?:Column|mapped_column)\((\w+(?:\([^()]*\))?)(.*)`)
+	nameColonType = lazy.Regexp(
+		`^(?:(?:pub|readonly|val|var|public|private)\s+)*(?:r#)?["']?(\w+)["']?(\??)!?:\s*(.+?)(?:\s+=\s*(.+?))?[,;]?$`)
+	typeThenName = lazy.Regexp(`^(?:(?:public|private|protected|final|virtual|optional)\s+)*(required\s+)?((?:repeated ` +
+		`)?[\w.]+(?:<.*>)?[\[\]?]*)\s+(\w+)\s*(?:\{\s*get.*|=[^>].*|[;,)]+)?$`)
+	nameThenType = lazy.Regexp(`^(\w+)\s+([\w.*\[\]?{}]+)\s*(.*)$`)
+	ormColumn    = lazy.Regexp(`^(\w+)\s*=\s*(?:\w+\.)?(?:Column|mapped_column)\((\w+(?:\([^()]*\))?)(.*)`)
 
 	jsonName    = lazy.Regexp(`(?:json:|JsonPropertyName\(|JsonProperty\(|rename\s*=\s*)"(\w+)`)
 	upperLimit  = lazy.Regexp(`(?i)\b(?:max_?length|StringLength|VarChar|le|max)\s*[=(]\s*(\d+(?:\.\d+)?)`)
@@ -147,11 +149,14 @@ func (s *sketch) readField(code string) (declared fields.Declaration, ok bool) {
 	if renamed := jsonName().FindStringSubmatch(marks); renamed != nil && declared.Name != "" {
 		declared.Name = renamed[1]
 	}
-	remarks := []string{choose(required, "required", ""), choose(defaulted().MatchString(strings.Replace(marks, declared.Name, "", 1)), "has a default", "")}
+	remarks := []string{choose(required, "required",
+		""), choose(defaulted().MatchString(strings.Replace(marks, declared.Name, "", 1)), "has a default", "")}
 	for _, said := range []struct {
 		lead  string
 		parts []string
-	}{{"min ", lowerLimit().FindStringSubmatch(marks)}, {"max ", upperLimit().FindStringSubmatch(marks)}, {"", description().FindStringSubmatch(marks)}} {
+	}{{"min ", lowerLimit().FindStringSubmatch(marks)}, {
+		"max ", upperLimit().FindStringSubmatch(marks),
+	}, {"", description().FindStringSubmatch(marks)}} {
 		if said.parts != nil {
 			remarks = append(remarks, said.lead+said.parts[1])
 		}

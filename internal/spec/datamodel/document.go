@@ -14,10 +14,13 @@ var (
 	headingTail = lazy.Regexp(`\s*(?::| [-–—] ).*`)
 	// fieldsLabel opens the fields of the heading above, and otherLabel something else about it.
 	// After the first fields only moreFields continues them: "Step structure" is another record.
-	fieldsLabel = lazy.Regexp(`(?i)^(?:\w+ )?(?:fields|attributes|properties|columns|schema|structure|definition|values)\b|^(?:欄位|字段|属性|屬性|フィールド)`)
-	moreFields  = lazy.Regexp(`(?i)^(?:optional|required|additional|other|new|computed|audit|system|metadata) (?:fields|attributes|properties|columns)`)
-	otherLabel  = lazy.Regexp(`(?i)relation|index|indices|validation|rule|constraint|transition|example|method|invariant|lifecycle|quer|usage|states|config|note`)
-	identifier  = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	fieldsLabel = lazy.Regexp(
+		`(?i)^(?:\w+ )?(?:fields|attributes|properties|columns|schema|structure|definition|values)\b|^(?:欄位|字段|属性|屬性|フィールド)`)
+	moreFields = lazy.Regexp(
+		`(?i)^(?:optional|required|additional|other|new|computed|audit|system|metadata) (?:fields|attributes|properties|columns)`)
+	otherLabel = lazy.Regexp(
+		`(?i)relation|index|indices|validation|rule|constraint|transition|example|method|invariant|lifecycle|quer|usage|states|config|note`)
+	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
 	// listedField is "`name` (type, remarks): text" or "name: type - text".
 	listedField = lazy.Regexp("^`?([A-Za-z_]\\w*)(\\??)`?\\s*(?:[(（]((?:[^()（）]|\\([^()]*\\))*)[)）])?\\s*(?:(?:[:：]|[-–—] )\\s*(.*))?$")
 	typeEnd     = lazy.Regexp(` [-–—] | \(|[;，]`)
@@ -66,7 +69,8 @@ func (m *model) readDocument(blocks []*markdown.Block) {
 
 func readItem(item *markdown.Block) (found []fields.Declaration) {
 	text := item.Text.Plain
-	if label, names, _ := strings.Cut(text, ":"); item.Text.Lead() != "" && label != strings.ToLower(label) && fieldsLabel().MatchString(label) {
+	if label, names, _ := strings.Cut(text, ":"); item.Text.Lead() != "" &&
+		label != strings.ToLower(label) && fieldsLabel().MatchString(label) {
 		for _, child := range item.Children {
 			found = append(found, readItem(child)...)
 		}
@@ -114,7 +118,9 @@ func readListed(text string, children []*markdown.Block) []fields.Declaration {
 func splitAside(aside, description string) (kind, remarks string) {
 	kind, rest, _ := strings.Cut(aside, ", ")
 	if !fields.IsType(kind) || strings.ContainsAny(kind, "[<(:") && !strings.ContainsAny(kind, "]>)") {
-		return strings.FieldsFunc(kind+" string", func(r rune) bool { return strings.ContainsRune("[<(: ", r) })[0], joinRemarks(aside, description)
+		return strings.FieldsFunc(kind+" string", func(r rune) bool {
+			return strings.ContainsRune("[<(: ", r)
+		})[0], joinRemarks(aside, description)
 	}
 	return kind, joinRemarks(rest, description)
 }

@@ -16,9 +16,11 @@ import (
 func FuzzRefine(f *testing.F) {
 	for _, seed := range []string{
 		"## 1. Entity: Order\n**Fields**:\n- `total` (number, required): the sum\n- state: State - x\n  - `a`\n  - `b`\n",
-		"## Order\n| Field | Type | Required | Default |\n|-|-|-|-|\n| id | uuid | yes | x |\n## State\n| Value | Text |\n|-|-|\n| a | x |\n| b | y |\n",
+		"## Order\n| Field | Type | Required | Default |\n|-|-|-|-|\n" +
+			"| id | uuid | yes | x |\n## State\n| Value | Text |\n|-|-|\n| a | x |\n| b | y |\n",
 		"```sql\nCREATE TYPE s AS ENUM ('a','b');\nCREATE TABLE orders (id INT NOT NULL CHECK (id > 0), s s, CHECK (s IN ('a')));\n```\n",
-		"```ts\nenum S { A, B }\ninterface Order {\n  // said\n  @NotNull\n  id?: S;\n}\n```\n```go\ntype Order struct {\n\tID int `json:\"id\"`\n}\n```\n",
+		"```ts\nenum S { A, B }\ninterface Order {\n  // said\n  @NotNull\n  id?: S;\n" +
+			"}\n```\n```go\ntype Order struct {\n\tID int `json:\"id\"`\n}\n```\n",
 	} {
 		f.Add(seed)
 	}

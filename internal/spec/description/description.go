@@ -61,7 +61,8 @@ func (d *Draft) readActions(index int, words english.Words) {
 func isPlain(w english.Words, first action) bool {
 	modal := w.Index(english.Modal.Has)
 	subject := w.At(modal - 1)
-	return modal > 0 && modal <= maxNameWords && (english.Actor.HasNoun(subject) || english.System.Has(subject)) && !first.rest.Is(0, "it", "them")
+	return modal > 0 && modal <= maxNameWords && (english.Actor.HasNoun(subject) ||
+		english.System.Has(subject)) && !first.rest.Is(0, "it", "them")
 }
 
 func requirementID(index int) string { return fmt.Sprintf("FR-%03d", index+1) }

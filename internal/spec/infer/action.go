@@ -104,9 +104,11 @@ func actionAt(words english.Words, i int) Action {
 		if action.object.indefinite && !action.object.wrapped {
 			action.kind = produce
 		}
-	case action.kind == Read && slices.ContainsFunc(action.object.written, func(word string) bool { return word == "search" || word == "export" }):
+	case action.kind == Read && slices.ContainsFunc(action.object.written,
+		func(word string) bool { return word == "search" || word == "export" }):
 		action.others = []Kind{Search}
-	case action.kind == Create && light && slices.ContainsFunc(action.object.written, func(word string) bool { return word == "updated" || word == "revised" || word == "changed" }):
+	case action.kind == Create && light && slices.ContainsFunc(action.object.written,
+		func(word string) bool { return word == "updated" || word == "revised" || word == "changed" }):
 		action.others = []Kind{Change}
 	}
 	return action

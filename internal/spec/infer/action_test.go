@@ -28,7 +28,10 @@ func TestTheMainVerbDecides(t *testing.T) {
 			"requests the removal of a post", "requests that the hold be cancelled", "The hold is cancelled", "submits a cancellation request",
 			"asks the system to revoke the key", "Sales rep deletes the view",
 		},
-		"": {"", "handles the list", "deals with the update", "Librarian approves changes", "Member peruses updates", "checks out a book", "借りる", "is", "The loan is"},
+		"": {
+			"", "handles the list", "deals with the update", "Librarian approves changes",
+			"Member peruses updates", "checks out a book", "借りる", "is", "The loan is",
+		},
 	} {
 		for _, description := range descriptions {
 			if got := infer.Intent(description).Expected(); got != expected {

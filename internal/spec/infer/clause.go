@@ -138,7 +138,8 @@ func isSystem(subject english.Words) bool { return english.System.Has(subjectHea
 
 func isActor(subject english.Words) bool {
 	head := subjectHead(subject)
-	return english.Actor.Has(head) || strings.HasSuffix(head, "ian") || strings.HasSuffix(head, "ist") && len(head) > 8 && !strings.HasSuffix(head, "list")
+	return english.Actor.Has(head) || strings.HasSuffix(head, "ian") ||
+		strings.HasSuffix(head, "ist") && len(head) > 8 && !strings.HasSuffix(head, "list")
 }
 
 // offering reads "allow X to ...", "provide an endpoint to ..." and "support creating ...".

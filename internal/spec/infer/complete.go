@@ -75,7 +75,8 @@ func (d *design) complete() {
 	for i := range d.readings {
 		for _, route := range d.readings[i].Routes {
 			r := d.find(route.Resource)
-			if route.Kind == Change && !route.Spelled && !d.closed && len(route.Parameters()) == 0 && english.List("plural-singleton").HasNoun(route.Resource.Head()) {
+			if route.Kind == Change && !route.Spelled && !d.closed && len(route.Parameters()) == 0 &&
+				english.List("plural-singleton").HasNoun(route.Resource.Head()) {
 				d.add(i, routeFor("get", consult, target{resource: route.Resource, noun: english.NameOf(route.Path), singleton: true}))
 			}
 			// A route spelled in the singular is no collection to read from.

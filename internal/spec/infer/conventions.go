@@ -13,7 +13,8 @@ func (d *design) fromConventions() {
 		d.purposes[http.MethodGet+" health"] = true
 	}
 	signsIn := slices.IndexFunc(d.readings, func(r Reading) bool {
-		return r.mayCarry() && (english.List("sign.sign-in").In(r.Words) || slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Kind == SignIn }))
+		return r.mayCarry() && (english.List("sign.sign-in").In(r.Words) ||
+			slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Kind == SignIn }))
 	})
 	for i, reading := range d.readings {
 		if !reading.mayCarry() {

@@ -22,7 +22,8 @@ func TestCorpusOperationsKeepTheirScore(t *testing.T) {
 	if exec.CommandContext(t.Context(), python, "-c", "import yaml").Run() != nil {
 		testenv.Lacks(t, "python3 with PyYAML")
 	}
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, testenv.Root("cmd", "referee")).CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o",
+		binary, testenv.Root("cmd", "referee")).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	output, err := exec.CommandContext(t.Context(), python, scorer, binary, specs).CombinedOutput()
@@ -62,7 +63,9 @@ func corpusMatches(t *testing.T, pattern string) []string {
 }
 
 func TestCorpusCommandsAndLibrariesHaveNoRoute(t *testing.T) {
-	for _, pattern := range []string{"Fission-AI--*", "Insajin--*", "Priivacy-ai--*", "drillan--*", "hindermath--*", "rshade--*", "*-boarding-cli", "*-embedder-packages"} {
+	for _, pattern := range []string{
+		"Fission-AI--*", "Insajin--*", "Priivacy-ai--*", "drillan--*", "hindermath--*", "rshade--*", "*-boarding-cli", "*-embedder-packages",
+	} {
 		for _, folder := range corpusMatches(t, pattern) {
 			for _, reading := range readCorpusSpec(t, folder) {
 				if len(reading.Routes) > 0 || reading.Reason == "" {

@@ -24,7 +24,8 @@ func (c *catalog) deeds(words english.Words) []deed {
 			}
 		}
 		next := words.At(m.end)
-		if m.many || !english.IsContent(next) || english.Wrapper.HasNoun(next) || english.Collection.Has(next) || english.Attribute.HasNoun(next) {
+		if m.many || !english.IsContent(next) || english.Wrapper.HasNoun(next) ||
+			english.Collection.Has(next) || english.Attribute.HasNoun(next) {
 			add(verbsBefore(words, m.start))
 		}
 		if !m.many {
@@ -57,7 +58,8 @@ func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
 		if _, ok := verbOrNoun(words, i); ok {
 			break
 		}
-		if word := words.At(i); !english.IsContent(word) && !english.Determiner.Has(word) && word != "of" && (word != "for" || kindOf(words.VerbAt(i-1)) != Search) {
+		if word := words.At(i); !english.IsContent(word) && !english.Determiner.Has(word) &&
+			word != "of" && (word != "for" || kindOf(words.VerbAt(i-1)) != Search) {
 			return nil
 		}
 	}

@@ -42,7 +42,9 @@ func imply(readings []Reading, triggers []trigger, resources *catalog) {
 	if !plain {
 		resources.dropStrays(readings)
 	}
-	d := &design{catalog: resources, readings: readings, purposes: map[string]bool{}, collections: map[string]string{}, speakers: map[string][]int{}}
+	d := &design{
+		catalog: resources, readings: readings, purposes: map[string]bool{}, collections: map[string]string{}, speakers: map[string][]int{},
+	}
 	for i := range readings {
 		d.index(i)
 	}
@@ -126,7 +128,8 @@ func purpose(route Route) string {
 	for ; len(parts) > 0 && isParameter(parts[len(parts)-1]); item = "/{}" {
 		parts = parts[:len(parts)-1]
 	}
-	return strings.Replace(route.Method, http.MethodPut, http.MethodPatch, 1) + " " + stem(english.NameOf(english.Name(parts).Head()).Head()) + item
+	return strings.Replace(route.Method, http.MethodPut, http.MethodPatch, 1) +
+		" " + stem(english.NameOf(english.Name(parts).Head()).Head()) + item
 }
 
 func (d *design) note(route Route) {

@@ -56,7 +56,8 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 			"+GET /bookings/{id}, GET /bookings",
 		},
 		"payloads and logs are no resources": {
-			longSpec("", "Error Response, Audit Event", "An error response MUST have a code", "Audit events MUST have a time", "Audit events MUST have an error response"),
+			longSpec("", "Error Response, Audit Event", "An error response MUST have a code",
+				"Audit events MUST have a time", "Audit events MUST have an error response"),
 			"",
 		},
 		"parts and strays": {
@@ -84,11 +85,13 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 			"+GET /render-jobs, +GET /render-jobs/{id}, +POST /render-jobs, +POST /render-jobs/{id}/retry",
 		},
 		"when-clauses": {
-			longSpec("", "Ledger Entry, Receipt", "A receipt MUST have a total", "When the clerk uploads a receipt", "When the system deletes a receipt"),
+			longSpec("", "Ledger Entry, Receipt", "A receipt MUST have a total",
+				"When the clerk uploads a receipt", "When the system deletes a receipt"),
 			"+GET /receipts, +GET /receipts/{id}, +POST /receipts",
 		},
 		"spelled in a scenario": {
-			longSpec("", "Gift Card", "Users can view a gift card", "When I GET `/v1/cards/gc_42`", "When I POST an amount to `/v1/refunds`", "When the system calls GET /rates"),
+			longSpec("", "Gift Card", "Users can view a gift card", "When I GET `/v1/cards/gc_42`",
+				"When I POST an amount to `/v1/refunds`", "When the system calls GET /rates"),
 			"+POST /v1/refunds, +GET /v1/cards, GET /v1/cards/{id}",
 		},
 		"service": {
@@ -108,11 +111,13 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 			"+GET /rooms, +GET /rooms/{id}",
 		},
 		"an entity with an identifier": {
-			longSpec("", "Venue, Stage: has an ID, Seat", "A venue MUST have a stage and a seat", "A stage MUST face a seat of its venue", "A venue MUST light each stage and seat"),
+			longSpec("", "Venue, Stage: has an ID, Seat", "A venue MUST have a stage and a seat",
+				"A stage MUST face a seat of its venue", "A venue MUST light each stage and seat"),
 			"+GET /stages, +GET /stages/{id}, +GET /venues, +GET /venues/{id}",
 		},
 		"spelled routes that leave out the main entity": {
-			longSpec("Shows", "Show, Venue", "Expose GET/POST /v1/venues/{id}/staff", "Expose GET /v1/about", "A show MUST have a venue", "Shows MUST have a date"),
+			longSpec("Shows", "Show, Venue", "Expose GET/POST /v1/venues/{id}/staff",
+				"Expose GET /v1/about", "A show MUST have a venue", "Shows MUST have a date"),
 			"+GET /shows, +GET /shows/{id}, GET /v1/about, GET /v1/venues/{id}/staff, POST /v1/venues/{id}/staff",
 		},
 		"a collection that a spelled path passes through": {
@@ -144,7 +149,8 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 			"",
 		},
 		"a command": {
-			longSpec("", "Recipe", "Users can create recipes", "The command MUST print recipes to stdout", "The CLI MUST accept `--json`", "When the user runs `cook list`"),
+			longSpec("", "Recipe", "Users can create recipes", "The command MUST print recipes to stdout",
+				"The CLI MUST accept `--json`", "When the user runs `cook list`"),
 			"",
 		},
 	} {

@@ -26,7 +26,8 @@ func TestInteractionRoutes(t *testing.T) {
 	}
 	src := &pb.Source{Title: "Borrow a Book", Interactions: []*pb.Interaction{{ActorRole: pb.ActorRole_ACTOR_ROLE_PROVIDER}}}
 	for _, c := range cases {
-		src.Interactions = append(src.Interactions, &pb.Interaction{ActorRole: pb.ActorRole_ACTOR_ROLE_CONSUMER, RequestDescription: c.request, ResponseDescription: c.response})
+		src.Interactions = append(src.Interactions,
+			&pb.Interaction{ActorRole: pb.ActorRole_ACTOR_ROLE_CONSUMER, RequestDescription: c.request, ResponseDescription: c.response})
 	}
 	routes := infer.InteractionRoutes(src)
 	if len(routes) != len(cases) {
@@ -34,7 +35,8 @@ func TestInteractionRoutes(t *testing.T) {
 	}
 	for i, c := range cases {
 		route := routes[src.GetInteractions()[i+1]]
-		if got := fmt.Sprint(route.Name.Camel(), " ", route.Method, " ", route.Path, " ", strings.TrimPrefix(route.Confidence.String(), "CONFIDENCE_")); got != c.want {
+		if got := fmt.Sprint(route.Name.Camel(), " ", route.Method, " ", route.Path, " ",
+			strings.TrimPrefix(route.Confidence.String(), "CONFIDENCE_")); got != c.want {
 			t.Errorf("%q gives %s, want %s", c.request, got, c.want)
 		}
 	}
@@ -54,7 +56,8 @@ func TestFailureStatus(t *testing.T) {
 
 func TestSchemaName(t *testing.T) {
 	for entity, want := range map[string]string{
-		"line item": "LineItem", "../Order": "Order", "角色 (Role)": "Role", "Model（モデル）": "Model", "API Key (internal)": "APIKey", "Déclaration": "Declaration",
+		"line item": "LineItem", "../Order": "Order", "角色 (Role)": "Role",
+		"Model（モデル）": "Model", "API Key (internal)": "APIKey", "Déclaration": "Declaration",
 	} {
 		if got := infer.SchemaName(entity); got != want {
 			t.Errorf("%q gives %q, want %q", entity, got, want)

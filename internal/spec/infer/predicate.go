@@ -23,7 +23,8 @@ func predicate(sentence english.Words) english.Words {
 	helper := helperVerb(words, end)
 	verb := activeVerb(words, start, end)
 	// Before "is submitted", a first word such as "Changes" is the subject.
-	if helper >= 0 && (verb < 0 || helper == end || verb == 0 && end == 1 && english.Preposition.Has(words.At(1)) && words[0].Raw != words[0].Text) {
+	if helper >= 0 && (verb < 0 || helper == end ||
+		verb == 0 && end == 1 && english.Preposition.Has(words.At(1)) && words[0].Raw != words[0].Text) {
 		return afterHelper(words, helper)
 	}
 	if verb < 0 {

@@ -41,7 +41,8 @@ func (r *proseReader) verbList(i int) (verbs []english.Verb, end int) {
 		verb := r.words.VerbAt(r.words.SkipAdverbs(i))
 		if !kindOf(verb).isOperation() {
 			// An unknown verb may close the list: "view, edit and triage tickets".
-			if len(verbs) > 1 && r.words.Is(i-1, "and", "or") && english.IsContent(r.words.At(i)) && r.entities.find(phraseAt(r.words, i+1).written) != nil {
+			if len(verbs) > 1 && r.words.Is(i-1, "and", "or") && english.IsContent(r.words.At(i)) &&
+				r.entities.find(phraseAt(r.words, i+1).written) != nil {
 				end = i + 1
 			}
 			break
@@ -196,7 +197,8 @@ func (r *proseReader) targetOf(object phrase) (on target, known bool) {
 			on.parent = parent.noun
 		}
 	}
-	if english.List("singleton").Has(on.resource.Head()) && len(on.parent) == 0 && !object.indefinite && (entity == nil || !on.many || english.List("plural-singleton").Has(on.resource.Head())) {
+	if english.List("singleton").Has(on.resource.Head()) && len(on.parent) == 0 && !object.indefinite &&
+		(entity == nil || !on.many || english.List("plural-singleton").Has(on.resource.Head())) {
 		if on.singleton = true; on.many {
 			on.resource, on.noun = on.resource.Plural(), on.noun.Plural()
 		}

@@ -187,7 +187,9 @@ func (r Reading) NeedsBody(method, path string) bool {
 		return !endsInVerb(path)
 	case http.MethodPost:
 		last := english.Name(segments(path)).Head()
-		writes := slices.ContainsFunc(r.Routes, func(route Route) bool { return !route.Implied && (route.Kind == Create || route.Kind == Change) })
+		writes := slices.ContainsFunc(r.Routes, func(route Route) bool {
+			return !route.Implied && (route.Kind == Create || route.Kind == Change)
+		})
 		return !isActionPath(path) && (writes || !isParameter(last) && english.IsPlural(english.NameOf(last).Head()))
 	}
 	return false

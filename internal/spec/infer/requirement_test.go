@@ -27,13 +27,14 @@ func routesOf(reading infer.Reading) string {
 
 func TestEndpointRequirements(t *testing.T) {
 	for text, want := range map[string]string{
-		"System MUST allow admins to create, edit and delete tags":            "POST /tags, PATCH /tags/{id}, DELETE /tags/{id}",
-		"Customers MUST be able to place an order and later cancel it":        "POST /orders, DELETE /orders/{id}",
-		"Users can add items to an order":                                     "POST /orders/{orderId}/line-items",
-		"Users can delete orders and tags":                                    "DELETE /orders/{id}, DELETE /tags/{id}",
-		"System MUST support creation and removal of tags":                    "POST /tags, DELETE /tags/{id}",
-		"System MUST support order cancellation":                              "DELETE /orders/{id}",
-		"Admins MUST be able to manage tags":                                  "GET /tags, POST /tags, GET /tags/{id}, PATCH /tags/{id}, DELETE /tags/{id}",
+		"System MUST allow admins to create, edit and delete tags":     "POST /tags, PATCH /tags/{id}, DELETE /tags/{id}",
+		"Customers MUST be able to place an order and later cancel it": "POST /orders, DELETE /orders/{id}",
+		"Users can add items to an order":                              "POST /orders/{orderId}/line-items",
+		"Users can delete orders and tags":                             "DELETE /orders/{id}, DELETE /tags/{id}",
+		"System MUST support creation and removal of tags":             "POST /tags, DELETE /tags/{id}",
+		"System MUST support order cancellation":                       "DELETE /orders/{id}",
+		"Admins MUST be able to manage tags": "GET /tags, " +
+			"POST /tags, GET /tags/{id}, PATCH /tags/{id}, DELETE /tags/{id}",
 		"Managers can approve an order":                                       "POST /orders/{id}/approve",
 		"System MUST allow users to update the status of an order":            "PATCH /orders/{id}",
 		"System MUST allow retrieving an order's status":                      "GET /orders/{id}",
@@ -94,7 +95,8 @@ func TestRequirementsWithNoRoute(t *testing.T) {
 
 func TestSpelledRoutesWin(t *testing.T) {
 	readings := readAll("Users can update an order", "Expose PUT /api/orders/{orderId}?force=true", "Expose GET /api/orders/{id}")
-	if got := fmt.Sprintf("%s; %s; %v", routesOf(readings[0]), routesOf(readings[2]), readings[1].Routes[0].Query); got != "PUT /api/orders/{orderId}; GET /api/orders/{orderId}; [force]" {
+	if got := fmt.Sprintf("%s; %s; %v", routesOf(readings[0]), routesOf(readings[2]),
+		readings[1].Routes[0].Query); got != "PUT /api/orders/{orderId}; GET /api/orders/{orderId}; [force]" {
 		t.Error(got)
 	}
 }

@@ -91,7 +91,8 @@ func (d *design) fromScenarios(triggers []trigger) {
 // fromTriggers adds what callers create, change and remove in When-clauses.
 func (d *design) fromTriggers(triggers []trigger) {
 	for _, t := range triggers {
-		if !t.byCaller() || strings.Contains(t.text, " /") || strings.Contains(t.text, "`") || t.words.Has("attempts", "attempt", "tries", "try") {
+		if !t.byCaller() || strings.Contains(t.text, " /") || strings.Contains(t.text, "`") ||
+			t.words.Has("attempts", "attempt", "tries", "try") {
 			continue
 		}
 		for _, deed := range d.deeds(t.words) {

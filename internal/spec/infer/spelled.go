@@ -20,8 +20,9 @@ const (
 
 var (
 	// withMethods matches "GET /x", "GET/POST `/x`" and "a POST request to /x".
-	withMethods = lazy.Regexp(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern + ")*)s?`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) (?:the )?)?[`(]?" + pathPattern)
-	barePath    = lazy.Regexp("(?:^|[ `(])" + pathPattern)
+	withMethods = lazy.Regexp(`\b(` + methodPattern + "(?:[`,/| ]+(?:(?:and|or) `?)?" + methodPattern +
+		")*)s?`?:? +(?:(?:requests?|endpoints?|route) |(?:[a-z]+ ){1,3}to )?(?:(?:to|at|on) (?:the )?)?[`(]?" + pathPattern)
+	barePath = lazy.Regexp("(?:^|[ `(])" + pathPattern)
 	// withOtherMethod also matches any word in capitals, and a method in lower case, that opens a span of code.
 	withOtherMethod = lazy.Regexp(`(?:\b(` + OtherMethods + `)|` + "`" + `([A-Z]{3,}|get|post|put|patch|delete))` +
 		"`?:? +(?:requests? to )?`?" + pathPattern)
@@ -85,7 +86,8 @@ func isOwn(lead english.Words) bool {
 		return kindOf(lead.VerbAt(modal+2)) != offer && !lead.Is(modal+2, "provide", "call")
 	case isActor(lead[:modal]) || kindOf(verb) == allow || verb.Base == "expose":
 		return true
-	case slices.Contains([]string{"send", "submit", "post", "fetch", "query", "retrieve", "obtain"}, verb.Base) && rest.Has("to", "from") && rest.Has("api", "service", "provider", "gateway"):
+	case slices.Contains([]string{"send", "submit", "post", "fetch", "query", "retrieve", "obtain"}, verb.Base) &&
+		rest.Has("to", "from") && rest.Has("api", "service", "provider", "gateway"):
 		return false
 	default:
 		return verb.Base == "provide" || !english.List("sign.other-system").In(rest)

@@ -63,7 +63,8 @@ func (s *statusScan) step(words english.Words, i int) {
 	switch {
 	case english.Modal.Has(word) && !english.Negation.Has(word):
 		s.forbidden, s.foreign = english.Negation.Has(words.At(i+1)), false
-	case words.Is(i, "never", "cannot", "mustn't", "rather", "avoid") || word == "instead" && words.Is(i+1, "of") || word == "not" && words.Is(i-1, ",", "(", "and", "but"):
+	case words.Is(i, "never", "cannot", "mustn't", "rather", "avoid") ||
+		word == "instead" && words.Is(i+1, "of") || word == "not" && words.Is(i-1, ",", "(", "and", "but"):
 		s.forbidden = s.forbidden || !s.foreign
 	case words.Is(i, "when", "whenever", "if", "unless", "after", "retry", "retries", "receives", "receiving", "handle", "handles", "treat"):
 		s.foreign = true
@@ -100,7 +101,8 @@ func (s *statusScan) isStatus(words english.Words, i, status int) bool {
 		return true
 	case english.List("after-status").Has(next) && !english.EndsInS(next):
 		return true
-	case english.IsContent(next) && !english.List("after-status").Has(next) && !strings.Contains(next, "_") && !words.Is(i+2, "error"), next == "%":
+	case english.IsContent(next) && !english.List("after-status").Has(next) &&
+		!strings.Contains(next, "_") && !words.Is(i+2, "error"), next == "%":
 		return false // A quantity: "500 ms", "400 items".
 	}
 	listed := len(s.found) > 0 && words.Is(before, ",", "and", "or", "/")

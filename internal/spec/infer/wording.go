@@ -40,9 +40,11 @@ func offeredPart(sentence english.Words) (words english.Words, offered bool) {
 		words = words[:end]
 	}
 	verb := words.VerbAt(words.SkipAdverbs(0))
-	offered = found.offered || isActor(subject) || sentence.Has("can", "may") && words.Has("be") || english.List("guarding").Has(words.At(0)) ||
+	offered = found.offered || isActor(subject) ||
+		sentence.Has("can", "may") && words.Has("be") || english.List("guarding").Has(words.At(0)) ||
 		kindOf(verb) == allow || kindOf(verb) == offer || verb.Base == "provide" || verb.Base == "accept"
-	if english.List("sign.inner-work").In(words[:min(len(words), words.SkipAdverbs(0)+1)]) || english.List("sign.other-system").In(words) && !found.offered {
+	if english.List("sign.inner-work").In(words[:min(len(words), words.SkipAdverbs(0)+1)]) ||
+		english.List("sign.other-system").In(words) && !found.offered {
 		return nil, false
 	}
 	return words, offered
@@ -52,13 +54,15 @@ func offeredPart(sentence english.Words) (words english.Words, offered bool) {
 func (d *design) routesOfDeed(deed deed, offered bool) []Route {
 	kind, on := kindOf(deed.verb), deed.target()
 	on.many = deed.many
-	if deed.isInternal() && (!kind.reads() || !english.List("readable").Has(deed.noun.Head())) || deed.part || deed.isPassing() || english.List("incidental").Has(deed.verb.Base) {
+	if deed.isInternal() && (!kind.reads() || !english.List("readable").Has(deed.noun.Head())) ||
+		deed.part || deed.isPassing() || english.List("incidental").Has(deed.verb.Base) {
 		return nil
 	}
 	switch {
 	case kind == manage && offered && !english.NotResource.HasNoun(deed.after):
 		return managing(on)
-	case kind.reads(), kind.firm() == Create && (offered || deed.resource == d.main), offered && (kind == Change || kind == Remove || kind == End || kind == Act):
+	case kind.reads(), kind.firm() == Create && (offered || deed.resource == d.main),
+		offered && (kind == Change || kind == Remove || kind == End || kind == Act):
 		return []Route{d.conventional(deed.verb.Base, kind, on)}
 	}
 	return nil

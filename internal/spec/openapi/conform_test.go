@@ -106,7 +106,8 @@ func TestEachDefectIsReportedOnce(t *testing.T) {
 
 func TestEveryBadPropertyIsListedAtItsLine(t *testing.T) {
 	defects := defectsOf(t, "components:\n  schemas:\n    A:\n      properties:\n        b: {type: int}\n        c: {type: str}\n")
-	if len(defects) != 2 || defects[1].Object != "components.schemas.A.properties.c" || defects[1].Location.GetLine() != 6 || defects[1].Location.GetColumn() != 9 {
+	if len(defects) != 2 || defects[1].Object != "components.schemas.A.properties.c" ||
+		defects[1].Location.GetLine() != 6 || defects[1].Location.GetColumn() != 9 {
 		t.Errorf("got %+v", defects)
 	}
 }

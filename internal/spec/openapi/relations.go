@@ -21,7 +21,8 @@ func (i *inspector) checkRelations(o *object) {
 	case "responses":
 		for key := range o.Pairs() {
 			if !isExtension(key.Value) && !isResponseKey(key.Value) {
-				i.report(o, key.Node, `Use a status code such as "404", a range such as "4XX", or default.`, "has the key %q, which is no status", key.Value)
+				i.report(o, key.Node, `Use a status code such as "404", a range such as "4XX", or default.`,
+					"has the key %q, which is no status", key.Value)
 			}
 		}
 	case "components":
@@ -89,7 +90,8 @@ func (i *inspector) checkComponentNames(components *object) {
 	for section, entries := range components.Pairs() {
 		for name := range entries.Pairs() {
 			if !isExtension(section.Value) && openapi3.ValidateIdentifier(name.Value) != nil {
-				i.report(components, name.Node, `Use only letters, digits, ".", "-" and "_".`, "has the name %q under %s, which is not allowed", name.Value, section.Value)
+				i.report(components, name.Node, `Use only letters, digits, ".", "-" and "_".`,
+					"has the name %q under %s, which is not allowed", name.Value, section.Value)
 			}
 		}
 	}

@@ -86,7 +86,8 @@ func TestOperationsInAnotherFileKeepTheirPlace(t *testing.T) {
 func TestLoadRefusesWhatIsNoContract(t *testing.T) {
 	broken := []*pb.Document{workspace.TextDocument("b.yaml", "a: [")}
 	for text, want := range map[string]string{"# nothing": "empty", "- a": "not an OpenAPI document", schema("{$ref: b.yaml}"): "b.yaml:"} {
-		if _, err := openapi.Load(t.Context(), workspace.TextDocument("a.yaml", text), broken); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := openapi.Load(t.Context(), workspace.TextDocument("a.yaml", text), broken); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

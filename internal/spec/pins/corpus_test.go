@@ -30,7 +30,8 @@ func TestCorpusPinsReproducePublishedOperations(t *testing.T) {
 			source := must(workspace.Read(filepath.Join(filepath.Dir(reference), "spec.md")))
 			text, want := pinAll(must(spec.Read(t.Context(), source)), must(openapi.Load(t.Context(), must(workspace.Read(reference)), nil)))
 			pinned := workspace.TextDocument(pins.FileName, text)
-			report := must(generate.Run(t.Context(), &pb.GenerateContractsRequest{Input: &pb.GenerateContractsRequest_Source{Source: source}, Pins: pinned}, nil))
+			report := must(generate.Run(t.Context(),
+				&pb.GenerateContractsRequest{Input: &pb.GenerateContractsRequest_Source{Source: source}, Pins: pinned}, nil))
 			got := map[string]bool{}
 			for _, operation := range report.GetGeneration().GetContract().GetOperations() {
 				got[operation.GetMethod()+" "+infer.Shape(operation.GetPath())] = true
@@ -41,7 +42,9 @@ func TestCorpusPinsReproducePublishedOperations(t *testing.T) {
 			files := report.GetFiles()
 			contract := files[slices.IndexFunc(files, func(file *pb.Document) bool { return file.GetPath() == "openapi.yaml" })]
 			verdict := must(validate.Run(t.Context(), &pb.ValidateContractRequest{
-				ContractInput: &pb.ValidateContractRequest_Contract{Contract: contract}, SourceInput: &pb.ValidateContractRequest_Source{Source: source},
+				ContractInput: &pb.ValidateContractRequest_Contract{
+					Contract: contract,
+				}, SourceInput: &pb.ValidateContractRequest_Source{Source: source},
 				Files: files, Pins: pinned,
 			}, nil))
 			for _, result := range verdict.GetChecks() {

@@ -15,7 +15,8 @@ import (
 
 func FuzzApply(f *testing.F) {
 	f.Add("version: 1\nrequirements:\n  FR-1: rule\n  fr-2:\n    operations: [GET /a/{id} readA]\n    digest: sha256:0\n")
-	f.Add("proposals:\n  FR-1: {operations: [{method: post, path: /a}], model: m}\n# Mine\nentities:\n  Order: {total: number, tags: 'string[]', state: [a, b], n: {type: date, required: true}}\n")
+	f.Add("proposals:\n  FR-1: {operations: [{method: post, path: /a}], model: m}\n# Mine\nentities:\n" +
+		"  Order: {total: number, tags: 'string[]', state: [a, b], n: {type: date, required: true}}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		pinned := func(document *pb.Document) (*pb.Source, error) {
 			src := &pb.Source{Requirements: []*pb.Requirement{{Id: "FR-1"}, {Id: "FR-2"}, {Id: "FR-3"}}, Entities: []*pb.Entity{{Name: "Order"}}}

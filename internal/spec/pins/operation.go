@@ -11,7 +11,8 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-var operationPattern = lazy.Regexp(`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
+var operationPattern = lazy.Regexp(
+	`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
 
 // ParseOperation reads "METHOD /path", perhaps with an operationId after it.
 func ParseOperation(text string) (*pb.PinnedOperation, error) {

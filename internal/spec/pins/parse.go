@@ -57,10 +57,12 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if number, _ := sections["version"].Int(); sections["version"] != nil && number != version && sections["version"].Text() != strconv.Itoa(version) {
+	if number, _ := sections["version"].Int(); sections["version"] != nil &&
+		number != version && sections["version"].Text() != strconv.Itoa(version) {
 		return nil, f.refuse(sections["version"], "this release reads version %d of pins; a newer Referee may have written them", version)
 	}
-	return f, cmp.Or(f.each(sections[requirementsKey], f.readRequirement), f.each(sections[proposalsKey], f.readProposal), f.each(sections[entitiesKey], f.readEntity))
+	return f, cmp.Or(f.each(sections[requirementsKey], f.readRequirement),
+		f.each(sections[proposalsKey], f.readProposal), f.each(sections[entitiesKey], f.readEntity))
 }
 
 func (f *file) refuse(at *yamltree.Node, format string, args ...any) error {

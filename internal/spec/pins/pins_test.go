@@ -54,7 +54,8 @@ func TestApply(t *testing.T) {
 		"proposals: {FR-001: [GET /]}":                                                             "FR-001 ENDPOINT a model GET /",
 		"proposals: {FR-001: {kind: rule, digest: old}}":                                           "pins.stale",
 		"requirements: {FR-001: {kind: rule, digest: old}, FR-009: rule}":                          "FR-001 RULE pins.stale pins.unused",
-		"entities: {OrderItem: {at: date, tags: 'string[]', size: [S, M], n: {type: integer, required: true}}, Other: {}}": "at:string/date[] false false " +
+		"entities: {OrderItem: {at: date, tags: 'string[]', size: [S, M], " +
+			"n: {type: integer, required: true}}, Other: {}}": "at:string/date[] false false " +
 			"tags:string/[] true false size:string/[S M] false false n:integer/[] false true pins.unused",
 	} {
 		if got := apply(t, text); got != want {

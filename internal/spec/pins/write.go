@@ -11,7 +11,8 @@ import (
 // Entry writes a requirement's pin, indented to be pasted under "requirements:".
 func Entry(requirement *pb.Requirement, pin *pb.Pin) string {
 	id := requirement.GetId()
-	if strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._") != "" || !strings.Contains(id, "-") || id[0] < 'A' {
+	if strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._") != "" ||
+		!strings.Contains(id, "-") || id[0] < 'A' {
 		id = strconv.Quote(id)
 	}
 	var out strings.Builder

@@ -129,7 +129,8 @@ func (b goBody) asserts() bool {
 		case *ast.SelectorExpr:
 			name := node.Sel.Name
 			if b.isHandle(node.X) {
-				found = found || text.HasAnyPrefix(name, "Error", "Fatal", "Fail") || b.isSuite && !text.HasAnyPrefix(name, "T", "Run", "Log", "Skip") || name == "True"
+				found = found || text.HasAnyPrefix(name, "Error", "Fatal", "Fail") ||
+					b.isSuite && !text.HasAnyPrefix(name, "T", "Run", "Log", "Skip") || name == "True"
 				return false
 			}
 			found = found || text.HasAnyPrefix(name, "Fatal", "Panic")

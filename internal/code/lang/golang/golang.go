@@ -110,6 +110,7 @@ func (Toolchain) Build(ctx context.Context, project *toolchain.Project) toolchai
 }
 
 func build(ctx context.Context, project *toolchain.Project, output string, packages []string) toolchain.Outcome {
-	result, blocked := project.Run(ctx, installGo, goCommand(project, append([]string{"build", "-buildvcs=false", "-o", output}, packages...)...))
+	result, blocked := project.Run(ctx, installGo,
+		goCommand(project, append([]string{"build", "-buildvcs=false", "-o", output}, packages...)...))
 	return conclude(project, toolchain.Outcome{Tool: "go build", Blocked: blocked, Output: result.Output()}, result, result.Stderr)
 }

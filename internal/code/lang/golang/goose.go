@@ -46,7 +46,8 @@ func ReadGoose(file *syntax.File) *Goose {
 		case *ast.ValueSpec:
 			p.names[node.Names[0].Name] = node
 		case *ast.CallExpr:
-			if _, isMethod := node.Fun.(*ast.SelectorExpr); isMethod && len(node.Args) >= 2 && strings.HasPrefix(types.ExprString(node.Fun), "goose.Add") {
+			if _, isMethod := node.Fun.(*ast.SelectorExpr); isMethod && len(node.Args) >= 2 &&
+				strings.HasPrefix(types.ExprString(node.Fun), "goose.Add") {
 				ways = node.Args[len(node.Args)-2:]
 			}
 		}

@@ -32,7 +32,8 @@ var Language = language.Language{
 
 func resolveImport(m outline.Modules, from *outline.Facts, name string) (string, bool) {
 	top, rest, _ := strings.Cut(name, "/")
-	if rest == "" || routerOf(name) != "" || text.OneOf(top, "net", "encoding", "database", "io", "os", "log", "path", "crypto", "golang.org", "google.golang.org") {
+	if rest == "" || routerOf(name) != "" ||
+		text.OneOf(top, "net", "encoding", "database", "io", "os", "log", "path", "crypto", "golang.org", "google.golang.org") {
 		return "", false
 	}
 	for ending, more := rest, true; more; _, ending, more = strings.Cut(ending, "/") {

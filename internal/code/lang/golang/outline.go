@@ -26,7 +26,8 @@ func outlineFile(builder *outline.Builder) {
 	written := l.Source.Text
 	l.Shallow = !slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
 		return spec.Path.Value == `"net/http"` || routerOf(strings.Trim(spec.Path.Value, `"`)) != ""
-	}) && (l.Facts.Generated || !text.ContainsAny(written, `"/api`, `"/v1`, `GET("/`, `POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("`+"/", `Func("GET /`, `Func("POST /`))
+	}) && (l.Facts.Generated || !text.ContainsAny(written, `"/api`, `"/v1`, `GET("/`,
+		`POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("`+"/", `Func("GET /`, `Func("POST /`))
 	if l.Shallow && !text.ContainsAny(written, `json:"`, `= "/`, `= "http`) {
 		return
 	}

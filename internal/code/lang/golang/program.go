@@ -103,11 +103,13 @@ func isFrom(selector *ast.SelectorExpr, pkg string) bool {
 
 func listens(imports []string, selector *ast.SelectorExpr) bool {
 	name := selector.Sel.Name
-	if strings.HasPrefix(name, "ListenAndServe") || isFrom(selector, "net") && slices.Contains([]string{"Listen", "ListenTCP", "ListenConfig"}, name) {
+	if strings.HasPrefix(name, "ListenAndServe") ||
+		isFrom(selector, "net") && slices.Contains([]string{"Listen", "ListenTCP", "ListenConfig"}, name) {
 		return true
 	}
 	return slices.ContainsFunc(webFrameworks, func(framework [2]string) bool {
-		return name == framework[1] && slices.ContainsFunc(imports, func(imported string) bool { return strings.HasPrefix(imported, framework[0]) })
+		return name == framework[1] && slices.ContainsFunc(imports,
+			func(imported string) bool { return strings.HasPrefix(imported, framework[0]) })
 	})
 }
 

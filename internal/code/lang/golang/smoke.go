@@ -36,7 +36,8 @@ func (p listedPackage) files(project *toolchain.Project) (files []string) {
 
 // Smoke starts each main package, as a server or with --help. A library that built passes.
 func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
-	result, blocked := project.Run(ctx, installGo, goCommand(project, append([]string{"list", "-buildvcs=false", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Deps"}, patterns(project)...)...))
+	result, blocked := project.Run(ctx, installGo, goCommand(project,
+		append([]string{"list", "-buildvcs=false", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Deps"}, patterns(project)...)...))
 	if blocked != "" || result.ExitCode != 0 {
 		return conclude(project, toolchain.Outcome{Tool: "go list", Blocked: blocked, Output: result.Stderr}, result, result.Stderr)
 	}
@@ -53,11 +54,13 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 	}
 	products := slices.DeleteFunc(slices.Clone(mains), func(pkg listedPackage) bool {
 		inside, _ := filepath.Rel(project.Abs("."), pkg.Dir) // Both are absolute.
-		return slices.ContainsFunc(strings.Split(filepath.ToSlash(inside), "/"), func(folder string) bool { return slices.Contains(sideFolders, folder) })
+		return slices.ContainsFunc(strings.Split(filepath.ToSlash(inside), "/"),
+			func(folder string) bool { return slices.Contains(sideFolders, folder) })
 	})
 	var outcomes []toolchain.Outcome
 	for i, pkg := range products {
-		outcomes = append(outcomes, start(ctx, project, readProgram(project, pkg, packages), filepath.Join(project.Scratch, "bin", strconv.Itoa(i))))
+		outcomes = append(outcomes,
+			start(ctx, project, readProgram(project, pkg, packages), filepath.Join(project.Scratch, "bin", strconv.Itoa(i))))
 	}
 	if len(products) == 0 {
 		outcomes = append(outcomes, toolchain.Outcome{Tool: "a library, and it builds"})

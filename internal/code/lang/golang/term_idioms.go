@@ -34,7 +34,9 @@ func goAppend(s *ast.AssignStmt) *term.Term {
 	if !isCall || !isName || len(grow.Args) < 2 || types.ExprString(grow.Fun) != "append" || types.ExprString(grow.Args[0]) != list.Name {
 		return nil
 	}
-	return &term.Term{Kind: term.Call, Target: &term.Term{Kind: term.Member, Text: "append", Target: goExpression(list)}, Parts: term.Each(grow.Args[1:], goExpression)}
+	return &term.Term{Kind: term.Call, Target: &term.Term{
+		Kind: term.Member, Text: "append", Target: goExpression(list),
+	}, Parts: term.Each(grow.Args[1:], goExpression)}
 }
 
 // goSelect reads a wait for a timer, which the context may cut short, as a sleep.
@@ -62,7 +64,9 @@ func goCopy(s *ast.ExprStmt) *term.Term {
 	if !isCall || len(copying.Args) != 2 || types.ExprString(copying.Fun) != "copy" {
 		return nil
 	}
-	return &term.Term{Kind: term.Assign, Text: term.Overwrites, Target: goExpression(copying.Args[0]), Parts: []*term.Term{goExpression(copying.Args[1])}}
+	return &term.Term{
+		Kind: term.Assign, Text: term.Overwrites, Target: goExpression(copying.Args[0]), Parts: []*term.Term{goExpression(copying.Args[1])},
+	}
 }
 
 // isFillable reports whether the zero value of a type is a slice or, by its name, a structure.

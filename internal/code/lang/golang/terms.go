@@ -61,7 +61,9 @@ func goStatement(statement ast.Stmt) *term.Term {
 		return goExpression(s.Call)
 	case *ast.ForStmt:
 		if counter, ok := s.Init.(*ast.AssignStmt); ok && counter.Tok == token.DEFINE && s.Cond != nil {
-			return &term.Term{Kind: term.Loop, Target: goExpression(counter.Lhs[0]), Parts: []*term.Term{{Kind: term.Literal, Text: "1"}, goStatement(s.Body)}}
+			return &term.Term{
+				Kind: term.Loop, Target: goExpression(counter.Lhs[0]), Parts: []*term.Term{{Kind: term.Literal, Text: "1"}, goStatement(s.Body)},
+			}
 		}
 	case *ast.IfStmt:
 		if isContextCheck(s) {
@@ -71,7 +73,8 @@ func goStatement(statement ast.Stmt) *term.Term {
 		return term.Group(term.Block, goStatement(s.Init), choice)
 	case *ast.RangeStmt:
 		items := slices.DeleteFunc([]ast.Expr{s.Key, s.Value}, func(e ast.Expr) bool { return e == nil })
-		return &term.Term{Kind: term.Loop, Target: term.Group(term.Record, term.Each(items, goExpression)...), Parts: []*term.Term{goExpression(s.X), goStatement(s.Body)}}
+		return &term.Term{Kind: term.Loop, Target: term.Group(term.Record,
+			term.Each(items, goExpression)...), Parts: []*term.Term{goExpression(s.X), goStatement(s.Body)}}
 	case *ast.IncDecStmt:
 		return &term.Term{Kind: term.Assign, Text: term.Counts, Target: goExpression(s.X)}
 	case *ast.SelectStmt:
@@ -80,7 +83,8 @@ func goStatement(statement ast.Stmt) *term.Term {
 		if grown := goAppend(s); grown != nil {
 			return grown
 		}
-		return &term.Term{Kind: term.Assign, Text: s.Tok.String(), Target: term.Group(term.Record, term.Each(s.Lhs, goExpression)...), Parts: term.Each(s.Rhs, goExpression)}
+		return &term.Term{Kind: term.Assign, Text: s.Tok.String(), Target: term.Group(term.Record,
+			term.Each(s.Lhs, goExpression)...), Parts: term.Each(s.Rhs, goExpression)}
 	case *ast.DeclStmt:
 		if declaration, ok := s.Decl.(*ast.GenDecl); ok && declaration.Tok != token.TYPE {
 			return term.Group(term.Block, term.Each(declaration.Specs, goVariables)...)
@@ -99,7 +103,8 @@ func goVariables(spec ast.Spec) *term.Term {
 	if values == nil && isFillable(variables.Type) {
 		values = []ast.Expr{&ast.CompositeLit{}}
 	}
-	return &term.Term{Kind: term.Assign, Text: term.Declares, Target: term.Group(term.Record, names...), Parts: term.Each(values, goExpression)}
+	return &term.Term{Kind: term.Assign, Text: term.Declares, Target: term.Group(term.Record,
+		names...), Parts: term.Each(values, goExpression)}
 }
 
 // maxMiddleware is the most statements that a function literal is read for.

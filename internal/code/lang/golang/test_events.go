@@ -43,7 +43,9 @@ type testCase struct {
 }
 
 func newTestRun(project *toolchain.Project) *testRun {
-	return &testRun{project: project, modules: reports.FindGoModules(project), locator: reports.NewLocator(project), packages: map[string]*packageRun{}}
+	return &testRun{
+		project: project, modules: reports.FindGoModules(project), locator: reports.NewLocator(project), packages: map[string]*packageRun{},
+	}
 }
 
 func (r *testRun) Write(chunk []byte) (int, error) {

@@ -30,7 +30,8 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 
 	outcome := run.outcome()
 	if len(run.timedOut) > 0 {
-		blocked = fmt.Sprintf("the tests passed their time limit in %s; raise timeout in .referee.yaml if they need longer", strings.Join(run.timedOut, ", "))
+		blocked = fmt.Sprintf("the tests passed their time limit in %s; raise timeout in .referee.yaml if they need longer",
+			strings.Join(run.timedOut, ", "))
 	}
 	complaints := run.buildOutput.String() + result.Stderr
 	outcome.Blocked, outcome.Output = blocked, strings.TrimSpace(complaints+"\n"+outcome.Output)

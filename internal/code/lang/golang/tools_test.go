@@ -27,7 +27,8 @@ func withoutGolangci(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool { return proc.Installed(filepath.Join(folder, golangci)) })
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")),
+		func(folder string) bool { return proc.Installed(filepath.Join(folder, golangci)) })
 	t.Setenv("PATH", strings.Join(append(folders, filepath.Join(root.Output(), "bin")), string(os.PathListSeparator)))
 }
 
@@ -84,7 +85,8 @@ func TestWorkspace(t *testing.T) {
 	if found := (Toolchain{}).Detect(project.Code); !slices.Equal(found, []string{".", "alone"}) {
 		t.Errorf("detected %q", found)
 	}
-	if got := tooltest.Passes(t, Toolchain{}.Test(t.Context(), project)).Coverage; len(got) != 1 || got[0].Path != "lib/lib.go" || got[0].Covered != 1 {
+	if got := tooltest.Passes(t, Toolchain{}.Test(t.Context(), project)).Coverage; len(got) != 1 ||
+		got[0].Path != "lib/lib.go" || got[0].Covered != 1 {
 		t.Errorf("the coverage is %+v", got)
 	}
 	project.Dir = "alone"

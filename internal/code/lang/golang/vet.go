@@ -32,7 +32,8 @@ func vet(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	}
 	outcome = conclude(project, outcome, result, vetObject().ReplaceAllString(result.Stderr, ""))
 	slices.SortFunc(outcome.Problems, func(a, b toolchain.Problem) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column,
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
 	})
 	outcome.Problems = slices.Compact(outcome.Problems)
 	return outcome

@@ -97,7 +97,8 @@ func (r reactor) report(ctx context.Context, project *toolchain.Project, data []
 	if err := os.WriteFile(joined, data, 0o600); err != nil {
 		return "there is no room for JaCoCo's data: " + err.Error()
 	}
-	outcome := maven(ctx, project, nil, r.jacoco("report"), "-Djacoco.skip=false", "-Djacoco.dataFile="+joined).conclude(toolchain.Outcome{Tool: "jacoco:report"})
+	outcome := maven(ctx, project, nil, r.jacoco("report"), "-Djacoco.skip=false",
+		"-Djacoco.dataFile="+joined).conclude(toolchain.Outcome{Tool: "jacoco:report"})
 	if outcome.HasFailure() {
 		return outcome.Problems[0].Message
 	}

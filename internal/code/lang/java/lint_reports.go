@@ -80,7 +80,8 @@ func spotbugsProblems(report lintReport, locator *reports.Locator, _ []plugin) (
 	for _, bug := range report.Bugs {
 		problem := toolchain.Problem{Code: bug.Type, Message: cmp.Or(bug.Message, bug.Type)}
 		if places := slices.Concat(bug.Lines, bug.MethodLines, bug.ClassLines); len(places) > 0 {
-			problem.Path, problem.Line = cmp.Or(locator.File(path.Join("src/main/java", places[0].Path)), locator.File(places[0].Path)), places[0].Line
+			problem.Path, problem.Line = cmp.Or(locator.File(path.Join("src/main/java", places[0].Path)),
+				locator.File(places[0].Path)), places[0].Line
 		}
 		problems = append(problems, problem)
 	}

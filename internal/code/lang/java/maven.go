@@ -90,9 +90,11 @@ func (r mavenRun) started() bool {
 
 var (
 	// outOfReach matches what Maven says when the machine, and not the code, is at fault.
-	outOfReach = lazy.Regexp(`(?m)^\[(?:ERROR|FATAL)\] +(.*(?:Could not (?:resolve|transfer|find) (?:dependencies|artifact|metadata)|could not be resolved|` +
-		`Non-resolvable (?:parent|import) POM|in offline mode|Error resolving version for plugin|requires Maven version|No compiler is provided|` +
-		`release version \d+ not supported|invalid (?:target|source) release|Detected (?:JDK|Maven) [Vv]ersion).*)`)
+	outOfReach = lazy.Regexp(
+		`(?m)^\[(?:ERROR|FATAL)\] +(.*(?:Could not (?:resolve|transfer|find) (?:dependencies|artifact|metadata)|could not be resolved|` +
+			`Non-resolvable (?:parent|import) POM|in offline mode|Error resolving ` +
+			`version for plugin|requires Maven version|No compiler is provided|` +
+			`release version \d+ not supported|invalid (?:target|source) release|Detected (?:JDK|Maven) [Vv]ersion).*)`)
 	compilerLine   = lazy.Regexp(`^\[(ERROR|WARNING)\] +(.+?\.java):\[(\d+)(?:,(\d+))?\] (?:error: |warning: )?(?:\[([\w-]+)\] )?(.*)`)
 	compilerDetail = lazy.Regexp(`^(?:\[ERROR\])? +((?:symbol|location|required|found|reason) *:.*)`)
 	pomLine        = lazy.Regexp(`(?m)^\[(?:ERROR|FATAL)\] +(.*) @ .*?line (\d+), column \d+`)
@@ -147,7 +149,8 @@ func (r mavenRun) compilerProblems(level string) (problems []toolchain.Problem) 
 			continue
 		}
 		seen[match[0]] = true
-		problem := toolchain.Problem{Path: locator.File(match[2]), Code: strings.TrimSuffix("javac:"+match[5], ":"), Message: match[6], Warning: level != "ERROR"}
+		problem := toolchain.Problem{Path: locator.File(match[2]), Code: strings.TrimSuffix("javac:"+match[5],
+			":"), Message: match[6], Warning: level != "ERROR"}
 		if problem.Path == "" {
 			problem.Message = path.Base(match[2]) + ": " + problem.Message
 		} else {

@@ -19,7 +19,8 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		return outline.Dot(l.Lower(n.At(0)), n.At(1).String())
 	case "annotation", "marker_annotation":
 		name := n.Get("name")
-		return &outline.Expr{Kind: outline.Invoke, Of: l.Name(cmp.Or(name.Get("name"), name).String()), Items: l.All(n.Get("arguments")), Line: int32(n.Line), File: l.Facts}
+		return &outline.Expr{Kind: outline.Invoke, Of: l.Name(cmp.Or(name.Get("name"),
+			name).String()), Items: l.All(n.Get("arguments")), Line: int32(n.Line), File: l.Facts}
 	case "import_declaration":
 		l.javaImport(n)
 	case "class_declaration", "record_declaration", "interface_declaration":
@@ -57,9 +58,11 @@ func (l outliner) javaClass(c *outline.Class, n *syntax.Node) {
 	c.Marks = l.Marks(n.First("modifiers"))
 	c.Bases = l.All(n.Get("superclass"))
 	c.Custom = n.Is("interface_declaration") ||
-		text.ContainsAny(n.Text, "@JsonNaming", "@JsonValue", "@JsonSerialize", "@JsonDeserialize", "@JsonUnwrapped", "@JsonAny", "@JsonAlias", "@JsonCreator", "@JsonTypeInfo")
+		text.ContainsAny(n.Text, "@JsonNaming", "@JsonValue", "@JsonSerialize", "@JsonDeserialize",
+			"@JsonUnwrapped", "@JsonAny", "@JsonAlias", "@JsonCreator", "@JsonTypeInfo")
 	for _, contract := range l.All(n.Get("interfaces").First("type_list")) {
-		c.Marks = append(c.Marks, &outline.Expr{Kind: outline.Invoke, Of: &outline.Expr{Kind: outline.Named, Text: "implements"}, Items: []*outline.Expr{contract}})
+		c.Marks = append(c.Marks,
+			&outline.Expr{Kind: outline.Invoke, Of: &outline.Expr{Kind: outline.Named, Text: "implements"}, Items: []*outline.Expr{contract}})
 	}
 	for _, component := range n.Get("parameters").All() {
 		l.javaField(component, component)
@@ -101,7 +104,8 @@ func (l outliner) javaMethod(n *syntax.Node) {
 	}
 	l.Class.Add(e.Func.Name, nil, e)
 	// A getter is a property too, with or without a field behind it.
-	if property := strings.TrimPrefix(strings.TrimPrefix(e.Func.Name, "get"), "is"); property != e.Func.Name && property != "" && len(e.Func.Params) == 0 {
+	if property := strings.TrimPrefix(strings.TrimPrefix(e.Func.Name, "get"),
+		"is"); property != e.Func.Name && property != "" && len(e.Func.Params) == 0 {
 		if property = strings.ToLower(property[:1]) + property[1:]; l.Class.Members[property] == nil {
 			l.Class.Fields = append(l.Class.Fields, outline.Field{Name: property, Type: e.Func.Result})
 		}

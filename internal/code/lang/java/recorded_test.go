@@ -30,7 +30,8 @@ func replay(t *testing.T, tree files, mvn string) *toolchain.Project {
 }
 
 func withPlugin(artifact, inside string) files {
-	return files{"pom.xml": "<project><build><plugins><plugin><artifactId>" + artifact + "</artifactId>" + inside + "</plugin></plugins></build></project>"}
+	return files{"pom.xml": "<project><build><plugins><plugin><artifactId>" +
+		artifact + "</artifactId>" + inside + "</plugin></plugins></build></project>"}
 }
 
 func TestDetect(t *testing.T) {
@@ -59,7 +60,9 @@ func TestBuild(t *testing.T) {
 }
 
 func TestBuildPrefersAWrapperThatWorksAndHidesItsTarget(t *testing.T) {
-	for wrapper, want := range map[string]string{"echo '[ERROR] wrapped'; exit 1": "FAIL *wrapped", "echo cannot download; exit 1": "PASS mvn compile"} {
+	for wrapper, want := range map[string]string{
+		"echo '[ERROR] wrapped'; exit 1": "FAIL *wrapped", "echo cannot download; exit 1": "PASS mvn compile",
+	} {
 		project := replay(t, files{"mvnw": "#!/bin/sh\n" + wrapper}, "")
 		if err := os.Chmod(project.Abs("mvnw"), 0o700); err != nil {
 			t.Fatal(err)
@@ -73,7 +76,8 @@ func TestBuildPrefersAWrapperThatWorksAndHidesItsTarget(t *testing.T) {
 
 const (
 	passingReport = `<testsuite><testcase name="adds" classname="shop.CartTest"/></testsuite>`
-	halfCovered   = `<report><package name="shop"><sourcefile name="Cart.java"><line nr="1" ci="1"/><line nr="2" ci="0"/></sourcefile></package></report>`
+	halfCovered   = `<report><package name="shop"><sourcefile name="Cart.java"><line ` +
+		`nr="1" ci="1"/><line nr="2" ci="0"/></sourcefile></package></report>`
 )
 
 func TestTests(t *testing.T) {
@@ -93,7 +97,8 @@ func TestTests(t *testing.T) {
 		// What an earlier run left must not count.
 		project := replay(t, files{"target/TEST-old.xml": passingReport, "target/jacoco.exec": "x", "target/jacoco.xml": halfCovered}, mvn)
 		outcome := Toolchain{}.Test(t.Context(), project)
-		if tooltest.Says(t, outcome, c.want); len(outcome.Tests) > 1 || !strings.Contains(outcome.NoCoverage, c.noCoverage) || (c.noCoverage == "") != (len(outcome.Coverage) == 1) {
+		if tooltest.Says(t, outcome, c.want); len(outcome.Tests) > 1 ||
+			!strings.Contains(outcome.NoCoverage, c.noCoverage) || (c.noCoverage == "") != (len(outcome.Coverage) == 1) {
 			t.Errorf("%s: got %+v", mvn, outcome)
 		}
 	}
@@ -115,7 +120,8 @@ func TestModuleIsCoveredByTheTestsOfAnother(t *testing.T) {
 func TestAgentIsAddedBesideThePomsArgLine(t *testing.T) {
 	for argLine, want := range map[string]bool{"-Xmx1g": true, "@{argLine} -Xmx1g": false} {
 		project := tooltest.Files(t, withPlugin("maven-surefire-plugin", "<configuration><argLine>"+argLine+"</argLine></configuration>"))
-		if args := readReactor(project.Code, ".").underJacoco("test"); slices.Contains(args, "-Djacoco.propertyName=maven.surefire.debug") != want {
+		if args := readReactor(project.Code, ".").underJacoco("test"); slices.Contains(args,
+			"-Djacoco.propertyName=maven.surefire.debug") != want {
 			t.Errorf("%s: got %q", argLine, args)
 		}
 	}
@@ -123,10 +129,12 @@ func TestAgentIsAddedBesideThePomsArgLine(t *testing.T) {
 
 func TestLint(t *testing.T) {
 	const (
-		checkstyle = `put target/checkstyle-result.xml '<checkstyle><file name="` + cart + `"><error line="4" severity="warning" message="bad"/></file></checkstyle>'`
-		pmd        = `put target/pmd.xml '<pmd><file name="` + cart + `"><violation beginline="4" priority="3"> bad </violation></file></pmd>'`
-		spotbugs   = `put target/spotbugsXml.xml '<BugCollection><BugInstance type="bad"><SourceLine sourcepath="shop/Cart.java" start="4"/></BugInstance></BugCollection>'`
-		strict     = `<executions><execution><id>style</id><goals><goal>check</goal></goals>
+		checkstyle = `put target/checkstyle-result.xml '<checkstyle><file name="` + cart +
+			`"><error line="4" severity="warning" message="bad"/></file></checkstyle>'`
+		pmd      = `put target/pmd.xml '<pmd><file name="` + cart + `"><violation beginline="4" priority="3"> bad </violation></file></pmd>'`
+		spotbugs = `put target/spotbugsXml.xml '<BugCollection><BugInstance type="bad"><SourceLine ` +
+			`sourcepath="shop/Cart.java" start="4"/></BugInstance></BugCollection>'`
+		strict = `<executions><execution><id>style</id><goals><goal>check</goal></goals>
 			<configuration><violationSeverity>warning</violationSeverity></configuration></execution></executions>`
 		found = " " + cart + ":4 bad"
 	)
@@ -134,13 +142,15 @@ func TestLint(t *testing.T) {
 		tree      files
 		mvn, want string
 	}{
-		"checkstyle":        {withPlugin("maven-checkstyle-plugin", ""), checkstyle, "WARN" + found},
-		"strict checkstyle": {withPlugin("maven-checkstyle-plugin", strict), "case $* in *check@style*) " + checkstyle + ";; esac", "FAIL" + found},
-		"no report":         {withPlugin("maven-checkstyle-plugin", ""), "", "BLOCKED checkstyle left no*"},
-		"pmd":               {withPlugin("maven-pmd-plugin", ""), pmd, "FAIL" + found},
-		"lenient pmd":       {withPlugin("maven-pmd-plugin", "<configuration><failurePriority>2</failurePriority></configuration>"), pmd, "WARN" + found},
-		"spotbugs":          {withPlugin("spotbugs-maven-plugin", ""), spotbugs, "FAIL" + found},
-		"javac":             {nil, `echo "[WARNING] $PWD/` + cart + `:[4,2] [rawtypes] bad"`, "WARN" + found},
+		"checkstyle": {withPlugin("maven-checkstyle-plugin", ""), checkstyle, "WARN" + found},
+		"strict checkstyle": {withPlugin("maven-checkstyle-plugin",
+			strict), "case $* in *check@style*) " + checkstyle + ";; esac", "FAIL" + found},
+		"no report": {withPlugin("maven-checkstyle-plugin", ""), "", "BLOCKED checkstyle left no*"},
+		"pmd":       {withPlugin("maven-pmd-plugin", ""), pmd, "FAIL" + found},
+		"lenient pmd": {withPlugin("maven-pmd-plugin",
+			"<configuration><failurePriority>2</failurePriority></configuration>"), pmd, "WARN" + found},
+		"spotbugs": {withPlugin("spotbugs-maven-plugin", ""), spotbugs, "FAIL" + found},
+		"javac":    {nil, `echo "[WARNING] $PWD/` + cart + `:[4,2] [rawtypes] bad"`, "WARN" + found},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tooltest.Says(t, Toolchain{}.Lint(t.Context(), replay(t, c.tree, c.mvn)), c.want)
@@ -158,12 +168,16 @@ func TestSmoke(t *testing.T) {
 		tree      files
 		mvn, want string
 	}{
-		"library":         {files{main: "// public static void main(String[] args)"}, "", "PASS a library*"},
-		"CLI":             {files{main: program}, resolves, "PASS java shop.Main --help"},
-		"every main":      {files{main: program, tool: program}, resolves, "FAIL " + tool + ":3 *shop.Tool --help failed"},
-		"the pom's main":  {files{main: program, tool: program, "pom.xml": "<project><mainClass>shop.Main</mainClass></project>"}, resolves, "PASS java shop.Main --help"},
-		"server":          {files{main: program + "HttpServer.create();"}, resolves, "FAIL " + main + ":3 the server did not stay up*"},
-		"Spring server":   {files{main: program + "SpringApplication.run();", "pom.xml": "<a>spring-boot-starter-web</a>"}, resolves, "FAIL *did not stay up*"},
+		"library":    {files{main: "// public static void main(String[] args)"}, "", "PASS a library*"},
+		"CLI":        {files{main: program}, resolves, "PASS java shop.Main --help"},
+		"every main": {files{main: program, tool: program}, resolves, "FAIL " + tool + ":3 *shop.Tool --help failed"},
+		"the pom's main": {files{
+			main: program, tool: program, "pom.xml": "<project><mainClass>shop.Main</mainClass></project>",
+		}, resolves, "PASS java shop.Main --help"},
+		"server": {files{main: program + "HttpServer.create();"}, resolves, "FAIL " + main + ":3 the server did not stay up*"},
+		"Spring server": {
+			files{main: program + "SpringApplication.run();", "pom.xml": "<a>spring-boot-starter-web</a>"}, resolves, "FAIL *did not stay up*",
+		},
 		"classes missing": {files{main: program}, "", "BLOCKED the classes of shop.Main*"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -14,7 +14,8 @@ const surefireReports = "TEST-*.xml"
 
 var (
 	// Told to go on after failures, older versions of surefire only log these.
-	forkTrouble = lazy.Regexp(`(?m)^\[ERROR\].*(The forked VM terminated without|There was (?:an error|a timeout)\b.* in the fork|Error occurred in starting fork).*`)
+	forkTrouble = lazy.Regexp(
+		`(?m)^\[ERROR\].*(The forked VM terminated without|There was (?:an error|a timeout)\b.* in the fork|Error occurred in starting fork).*`)
 	// These would have failed the build, though no report may have a failed test: flakes past their limit, another plugin's tests.
 	ignoredFailure = lazy.Regexp(`(?m)^\[ERROR\] +(There (?:are|were) test failures|There (?:is|are) \d+ flakes?\b.*failOnFlakeCount).*`)
 	testsRan       = lazy.Regexp(`Tests run: [1-9]`)

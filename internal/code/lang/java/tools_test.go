@@ -26,6 +26,7 @@ func TestSample(t *testing.T) {
 		BuildError:  inCart("sum += price", "sum += cost", "cost"),
 		FailingTest: failing,
 		LintError:   inCart("import java.util.List;", "import java.util.List;\nimport java.util.Map;", "java.util.Map"),
-		CoverageGap: inCart("    public int total", "    public int tax(int n) {\n        n *= 2;\n        n++;\n        return n;\n    }\n\n    public int total", "n *= 2"),
+		CoverageGap: inCart("    public int total",
+			"    public int tax(int n) {\n        n *= 2;\n        n++;\n        return n;\n    }\n\n    public int total", "n *= 2"),
 	}.Run(t)
 }

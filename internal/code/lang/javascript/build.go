@@ -35,7 +35,9 @@ func (p *project) build(ctx context.Context) toolchain.Outcome {
 	if config := p.nearest("tsconfig.json"); config != "" {
 		return p.checkTypes(ctx, filepath.Join(p.Code.Dir, config), map[string]bool{})
 	}
-	return toolchain.Outcome{Tool: "tsc", Blocked: "the TypeScript files have no tsconfig.json and no build script; add one, as with `tsc --init`"}
+	return toolchain.Outcome{
+		Tool: "tsc", Blocked: "the TypeScript files have no tsconfig.json and no build script; add one, as with `tsc --init`",
+	}
 }
 
 func (p *project) buildTyped(ctx context.Context) toolchain.Outcome {

@@ -56,14 +56,17 @@ func (c testReader) scriptTest(call *syntax.Node, parent *testcases.Test) (*test
 	if parent != nil && !parent.IsGroup && len(names) == 2 && names[0] == "t" && names[1] == "test" {
 		names = names[1:]
 	}
-	test := &testcases.Test{Parent: parent, Line: call.Line, EndLine: call.EndLine, Tags: testcases.TagsOf(given, syntax.ArgumentList, syntax.Template)}
+	test := &testcases.Test{
+		Parent: parent, Line: call.Line, EndLine: call.EndLine, Tags: testcases.TagsOf(given, syntax.ArgumentList, syntax.Template),
+	}
 	arguments := call.Get("arguments")
 	title, callback := arguments.At(0), arguments.First(scriptFunctions...)
 	if !readModifiers(test, names) || title == nil {
 		return nil, nil
 	}
 	hasCode := slices.ContainsFunc(arguments.All()[1:], func(argument *syntax.Node) bool { return !argument.Is("object", "number") })
-	if !title.Is("string", "template_string") && (title == callback || callback == nil || test.Skip != testcases.NeverSkipped && parent != nil && !parent.IsGroup) {
+	if !title.Is("string", "template_string") && (title == callback || callback == nil ||
+		test.Skip != testcases.NeverSkipped && parent != nil && !parent.IsGroup) {
 		return nil, nil // Such as test.skip(condition, "reason").
 	}
 	if test.Name = scriptTitle(title); slices.Contains(names, "each") || slices.Contains(names, "for") {

@@ -12,7 +12,8 @@ import (
 
 func FuzzOutput(f *testing.F) {
 	seeds := []string{
-		`{"testResults":[{"name":"a.js","status":"failed","assertionResults":[{"title":"a","status":"failed","failureMessages":["no\n    at a.js:3:1"]}]}]}`,
+		`{"testResults":[{"name":"a.js","status":"failed","assertionResults":[{"title":"a",` +
+			`"status":"failed","failureMessages":["no\n    at a.js:3:1"]}]}]}`,
 		`{"passes":[{"title":"a","fullTitle":"s a","file":"a.js"}],"failures":[{"title":"b","err":{"stack":"a.js:1"}}]}`,
 		`{"type":"test:start","name":"s","nesting":0}` + "\n" + `{"type":"test:fail","name":"a","file":"a.js","nesting":1}`,
 		`{"type":"test:pass","nesting":-1}`,

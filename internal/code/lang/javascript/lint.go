@@ -37,7 +37,8 @@ func (p *project) lint(ctx context.Context) toolchain.Outcome {
 }
 
 func (p *project) configuredLinters(ctx context.Context, script hookedRun) (outcomes []toolchain.Outcome) {
-	flat := p.nearest("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", "eslint.config.mts", "eslint.config.cts")
+	flat := p.nearest("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs",
+		"eslint.config.ts", "eslint.config.mts", "eslint.config.cts")
 	legacy := p.nearest(".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yaml", ".eslintrc.yml")
 	if (flat != "" || legacy != "" || p.ESLintConfig != nil) && !script.started("eslint") {
 		outcomes = append(outcomes, p.eslint(ctx, flat == ""))
@@ -47,7 +48,8 @@ func (p *project) configuredLinters(ctx context.Context, script hookedRun) (outc
 		r.Problems = annotations(p.Project, r.result.Stdout)
 		outcomes = append(outcomes, r.finish())
 	}
-	if text, err := p.Code.Read(p.File("jsconfig.json")); err == nil && !p.hasTypes() && p.dependsOn("typescript") && strings.Contains(text, "checkJs") {
+	if text, err := p.Code.Read(p.File("jsconfig.json")); err == nil &&
+		!p.hasTypes() && p.dependsOn("typescript") && strings.Contains(text, "checkJs") {
 		outcomes = append(outcomes, p.checkTypes(ctx, p.Abs("jsconfig.json"), map[string]bool{}))
 	}
 	return outcomes

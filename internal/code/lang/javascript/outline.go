@@ -187,7 +187,8 @@ func (l outliner) scriptFunction(n *syntax.Node) *outline.Expr {
 func (l outliner) scriptClass(n *syntax.Node) *outline.Expr {
 	return l.InClass(n.Get("name").String(), func(c *outline.Class) {
 		c.Marks, c.Custom = l.Marks(n), n.Is("enum_declaration")
-		if base := cmp.Or(n.First("class_heritage").First("extends_clause").Get("value"), n.First("class_heritage").First("identifier")); base != nil {
+		if base := cmp.Or(n.First("class_heritage").First("extends_clause").Get("value"),
+			n.First("class_heritage").First("identifier")); base != nil {
 			c.Bases = append(c.Bases, l.Lower(base))
 		}
 		c.Bases = append(c.Bases, l.All(n.First("extends_type_clause"))...)

@@ -187,7 +187,8 @@ func (p *project) excuse(outcome toolchain.Outcome) toolchain.Outcome {
 		return outcome
 	}
 	const shown = 5
-	blocked := fmt.Sprintf("dependencies are not installed (%s); %s", strings.Join(missing[:min(len(missing), shown)], ", "), installDependencies)
+	blocked := fmt.Sprintf("dependencies are not installed (%s); %s",
+		strings.Join(missing[:min(len(missing), shown)], ", "), installDependencies)
 	return toolchain.Outcome{Tool: outcome.Tool, Output: outcome.Output, Blocked: blocked}
 }
 

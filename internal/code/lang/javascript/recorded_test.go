@@ -46,7 +46,8 @@ ran() {
 }
 
 func tested(script string) files {
-	return files{"package.json": `{"scripts": {"test": "` + script + `"}}`, "lib/sum.js": sumSource, "lib/twice.js": unloaded, "a.test.js": "require('node:test')"}
+	return files{"package.json": `{"scripts": {"test": "` + script +
+		`"}}`, "lib/sum.js": sumSource, "lib/twice.js": unloaded, "a.test.js": "require('node:test')"}
 }
 
 const sumLCOV = "'SF:lib/sum.js\nDA:1,1\nDA:2,1\nDA:3,1\nDA:4,0\nDA:6,1\nend_of_record'"
@@ -55,13 +56,15 @@ func TestJestReport(t *testing.T) {
 	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("jest"), files{"npm": `scoped=true; ran jest 1 '{"testResults": [
 		{"name": "lib/sum.js", "status": "failed", "message": "Cannot parse", "assertionResults": []},
 		{"name": "a.test.js", "status": "failed", "assertionResults": [{"title": "adds", "ancestorTitles": ["a", "b"], "status": "passed"},
-			{"title": "errs", "status": "failed", "failureMessages": ["Error: no\n    at f (lib/sum.js:3:1)\n    at a.test.js:7:2"]}]}]}' ` + sumLCOV}))
+			{"title": "errs", "status": "failed", "failureMessages": ["Error: no\n    at f (lib/sum.js:3:1)\n    at a.test.js:7:2"]}]}]}' ` +
+		sumLCOV}))
 	wantTests(t, outcome, "a > b/adds passed", "/errs failed at a.test.js:7", "/lib/sum.js failed at lib/sum.js:0")
 	wantCoverage(t, outcome, "lib/sum.js 4/5")
 }
 
 func TestNodeReport(t *testing.T) {
-	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("node a.test.js"), files{"npm": `ran 'node --test' 1 '{"type": "test:start", "name": "sum"}
+	outcome := Toolchain{}.Test(t.Context(),
+		replay(t, tested("node a.test.js"), files{"npm": `ran 'node --test' 1 '{"type": "test:start", "name": "sum"}
 		{"type": "test:pass", "name": "adds", "nesting": 1}
 		{"type": "test:fail", "name": "later", "nesting": 1, "skipped": true}
 		{"type": "test:pass", "name": "sum", "suite": true}
@@ -140,7 +143,8 @@ func TestWhatCannotBeChecked(t *testing.T) {
 		"dependencies are not installed (jest, zod)": {needsZod, files{"jest": "echo Cannot find module zod; exit 1"}},
 	} {
 		t.Run(want, func(t *testing.T) {
-			if outcome := (Toolchain{}).Test(t.Context(), replay(t, c.tree, c.tools)); !strings.Contains(outcome.Blocked, want) || outcome.HasFailure() {
+			if outcome := (Toolchain{}).Test(t.Context(), replay(t, c.tree, c.tools)); !strings.Contains(outcome.Blocked, want) ||
+				outcome.HasFailure() {
 				t.Errorf("got %+v", outcome)
 			}
 		})

@@ -33,7 +33,9 @@ func jestResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, e
 	for _, file := range report.TestResults {
 		name, isExplained := files.File(file.Name), false
 		for _, result := range file.AssertionResults {
-			test := toolchain.TestResult{Name: result.Title, Suite: strings.Join(result.AncestorTitles, " > "), Path: name, Status: toolchain.Skipped}
+			test := toolchain.TestResult{
+				Name: result.Title, Suite: strings.Join(result.AncestorTitles, " > "), Path: name, Status: toolchain.Skipped,
+			}
 			switch result.Status {
 			case "passed":
 				test.Status = toolchain.Passed
@@ -96,7 +98,8 @@ func (p *project) nodeResults(files *reports.Locator, data []byte) ([]toolchain.
 		titles = titles[:max(0, min(event.Nesting, len(titles)))]
 		test := toolchain.TestResult{Name: event.Name, Suite: strings.Join(titles, " > "), Path: files.File(event.File), Status: toolchain.Passed}
 		// Node reports a file that crashed or has no tests as a test of that name.
-		isFile := event.Nesting == 0 && event.File != "" && strings.HasSuffix(event.File, event.Name) && files.File(event.Name) == test.Path && syntax.LanguageOf(event.Name) != ""
+		isFile := event.Nesting == 0 && event.File != "" && strings.HasSuffix(event.File, event.Name) &&
+			files.File(event.Name) == test.Path && syntax.LanguageOf(event.Name) != ""
 		if isFile {
 			test.Name = test.Path
 		}

@@ -38,7 +38,8 @@ func (p *project) smoke(ctx context.Context) toolchain.Outcome {
 		return toolchain.Outcome{Tool: "node", Blocked: "node is not installed; " + installNode}
 	}
 	// A server's start script may name built files in any way.
-	needsBuild := isServer || slices.ContainsFunc(append(slices.Clone(commands), entry), func(name string) bool { return name != "" && !p.isThere(name) })
+	needsBuild := isServer ||
+		slices.ContainsFunc(append(slices.Clone(commands), entry), func(name string) bool { return name != "" && !p.isThere(name) })
 	dir, built := p.stage(ctx, needsBuild || len(commands) > 0 && slices.ContainsFunc(p.files, isTypeScript))
 	if built.Blocked != "" || built.HasFailure() {
 		return built
@@ -110,6 +111,7 @@ func (p *project) isServer() bool {
 }
 
 func (p *project) isBrowserApp() bool {
-	return slices.ContainsFunc([]string{"index.html", "public/index.html", "src/index.html"}, func(name string) bool { return p.Code.Has(p.File(name)) }) &&
+	return slices.ContainsFunc([]string{"index.html", "public/index.html", "src/index.html"},
+		func(name string) bool { return p.Code.Has(p.File(name)) }) &&
 		p.Exports == nil || p.Dependencies["next"] != "" || p.dependsOn("nuxt", "@sveltejs/kit", "expo", "electron", "@types/vscode")
 }

@@ -108,7 +108,9 @@ func eslintTool(script string) tool {
 func (p *project) vitest() tool {
 	t := tool{
 		Name: "vitest", Program: `/vitest/(vitest\.mjs|dist/cli\.js)$`, read: jestResults, Idle: []string{"bench", "list", "--version"},
-		Switches: []string{"--run", "--watch", "-w", "--ui", "--update", "--no-update", "-u", "--coverage", "--no-coverage", "--coverage.enabled"},
+		Switches: []string{
+			"--run", "--watch", "-w", "--ui", "--update", "--no-update", "-u", "--coverage", "--no-coverage", "--coverage.enabled",
+		},
 		Options: []string{
 			"--reporter", "--outputFile", "--outputFile.json", "--coverage.reporter", "--coverage.reportsDirectory",
 			"--coverage.reportOnFailure", "--coverage.thresholds.autoUpdate",

@@ -43,7 +43,8 @@ func TestSample(t *testing.T) {
 func TestSettingsCannotHaveSnapshotsUpdated(t *testing.T) {
 	t.Parallel()
 	const test = "import { test, expect } from 'vitest';\ntest('a', () => { expect(3).toMatchInlineSnapshot(`4`) });\n"
-	project := scripted(t, files{"test": "vitest run"}, files{"a.test.mjs": test, "vitest.config.mjs": "export default { test: { update: true } }"})
+	project := scripted(t, files{"test": "vitest run"},
+		files{"a.test.mjs": test, "vitest.config.mjs": "export default { test: { update: true } }"})
 	link(t, project.Code.Dir, "vitest")
 	outcome := Toolchain{}.Test(t.Context(), project)
 	if after, _ := project.Code.Read("a.test.mjs"); !outcome.HasFailure() || after != test {
@@ -99,7 +100,8 @@ func TestOnlyNode(t *testing.T) {
 	project := tooltest.Files(t, files{
 		"package.json": `{"main": "lib/sum.js", "scripts": {"test": "node --test test/*.js"}}`,
 		"lib/sum.js":   sumSource, "lib/twice.js": unloaded, "test/empty.js": "", "test/crash.js": "\nmissing();\n",
-		"test/sum.js": "const { describe, it } = require('node:test');\nconst assert = require('node:assert');\nconst { sum } = require('../lib/sum');\n" +
+		"test/sum.js": "const { describe, it } = require('node:test');\n" +
+			"const assert = require('node:assert');\nconst { sum } = require('../lib/sum');\n" +
 			"describe('sum', () => {\n  it('adds', () => assert.equal(sum(1, 2), 3));\n  it('errs', () => assert.equal(sum(1, 2), 4));\n});\n",
 	})
 	tooltest.Passes(t, Toolchain{}.Build(t.Context(), project))
@@ -145,11 +147,13 @@ func TestServerAndCommand(t *testing.T) {
 		project := tooltest.Files(t, files{
 			"package.json": `{"bin": {"shop": "cli.js"}, "scripts": {"start": "node server.js"}}`,
 			"cli.js":       "process.exit(process.argv[2] === '--help' ? 0 : 1);\n",
-			"server.js": "require('node:fs').writeFileSync(__dirname + '/shop.db', '');\nrequire('node:http').createServer((request, response) => {\n" +
+			"server.js": "require('node:fs').writeFileSync(__dirname + '/shop.db', '');\n" +
+				"require('node:http').createServer((request, response) => {\n" +
 				"  response.writeHead(request.url === '/health' ? " + status + " : 404).end();\n}).listen(process.env.PORT, '127.0.0.1');\n",
 		})
 		outcome := Toolchain{}.Smoke(t.Context(), project)
-		if outcome.HasFailure() == passes || outcome.Blocked != "" || !strings.Contains(outcome.Tool, "--help") || project.Code.Exists("shop.db") {
+		if outcome.HasFailure() == passes || outcome.Blocked != "" ||
+			!strings.Contains(outcome.Tool, "--help") || project.Code.Exists("shop.db") {
 			t.Errorf("with %s: %+v", status, outcome)
 		}
 	}

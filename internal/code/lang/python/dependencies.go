@@ -42,7 +42,8 @@ func (p *project) excuse(ctx context.Context, outcome toolchain.Outcome) toolcha
 	}
 	return toolchain.Outcome{
 		Tool: outcome.Tool, Output: outcome.Output,
-		Blocked: fmt.Sprintf("dependencies are not installed (%s); install them with %s", strings.Join(missing[:min(len(missing), shown)], ", "), how),
+		Blocked: fmt.Sprintf("dependencies are not installed (%s); install them with %s",
+			strings.Join(missing[:min(len(missing), shown)], ", "), how),
 	}
 }
 

@@ -52,5 +52,7 @@ func (p *project) scriptFolders() []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(distinct(folders), func(folder string) bool { return isPackage[folder] || p.Code.Has(p.File(folder+"/__init__.py")) })
+	return slices.DeleteFunc(distinct(folders), func(folder string) bool {
+		return isPackage[folder] || p.Code.Has(p.File(folder+"/__init__.py"))
+	})
 }

@@ -32,7 +32,8 @@ func (Toolchain) Lint(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		}
 		outcomes = append(outcomes, p.lint(ctx, "ruff", ruffProblems, arguments...))
 	}
-	if config := cmp.Or(p.configured("", "mypy.ini", ".mypy.ini"), p.configured("[tool.mypy", "pyproject.toml"), p.configured("[mypy]", "setup.cfg")); config != "" {
+	if config := cmp.Or(p.configured("", "mypy.ini", ".mypy.ini"),
+		p.configured("[tool.mypy", "pyproject.toml"), p.configured("[mypy]", "setup.cfg")); config != "" {
 		outcomes = append(outcomes, p.excuse(ctx, p.lint(ctx, "mypy", mypyProblems, p.mypyArguments(config)...)))
 	}
 	if p.configured("", "pyrightconfig.json")+p.configured("[tool.pyright", "pyproject.toml") != "" {
@@ -86,7 +87,8 @@ func (p *project) lint(ctx context.Context, tool string, read reader, arguments 
 		return toolchain.Outcome{Tool: tool, Blocked: tool + " is not installed; install it with " + p.install(tool)}
 	}
 	// With the project on PYTHONPATH, mypy would take it for an installed package and hide its errors.
-	r := p.run(ctx, tool, proc.Command{Args: append([]string{program}, arguments...), Env: []string{"PYTHONDONTWRITEBYTECODE=1", "npm_config_offline=true"}})
+	r := p.run(ctx, tool,
+		proc.Command{Args: append([]string{program}, arguments...), Env: []string{"PYTHONDONTWRITEBYTECODE=1", "npm_config_offline=true"}})
 	var err error
 	if r.Problems, err = read(r.result.Stdout); err != nil && r.result.ExitCode == 0 && r.Blocked == "" {
 		r.Blocked = tool + " wrote no report that can be read"
@@ -98,7 +100,8 @@ func (p *project) lint(ctx context.Context, tool string, read reader, arguments 
 		r.Problems[i].Path = p.Path(r.Problems[i].Path)
 	}
 	r.Problems = slices.DeleteFunc(r.Problems, func(problem toolchain.Problem) bool {
-		return !p.Code.Has(problem.Path) || slices.ContainsFunc(p.nested, func(dir string) bool { return strings.HasPrefix(problem.Path, p.File(dir)+"/") })
+		return !p.Code.Has(problem.Path) ||
+			slices.ContainsFunc(p.nested, func(dir string) bool { return strings.HasPrefix(problem.Path, p.File(dir)+"/") })
 	})
 	return r.finish()
 }
@@ -112,7 +115,8 @@ func ruffProblems(output string) ([]toolchain.Problem, error) {
 	var problems []toolchain.Problem
 	for _, f := range findings {
 		problems = append(problems, toolchain.Problem{
-			Path: f.Filename, Line: f.Location.Row, Column: f.Location.Column, Code: cmp.Or(f.Code, "ruff"), Message: f.Message, Warning: f.Severity == "warning",
+			Path: f.Filename, Line: f.Location.Row, Column: f.Location.Column,
+			Code: cmp.Or(f.Code, "ruff"), Message: f.Message, Warning: f.Severity == "warning",
 		})
 	}
 	return problems, err
@@ -146,7 +150,8 @@ var (
 func mypyProblems(output string) ([]toolchain.Problem, error) {
 	var problems []toolchain.Problem
 	for _, m := range mypyLine().FindAllStringSubmatch(output, -1) {
-		problems = append(problems, toolchain.Problem{Path: m[1], Line: number(m[2]), Column: number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy")})
+		problems = append(problems,
+			toolchain.Problem{Path: m[1], Line: number(m[2]), Column: number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy")})
 	}
 	return problems, nil
 }

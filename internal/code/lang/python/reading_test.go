@@ -29,20 +29,24 @@ func TestDetect(t *testing.T) {
 
 func TestManifest(t *testing.T) {
 	m := readManifest(tooltest.Files(t, files{
-		"pyproject.toml": "[project]\ndependencies = ['a[x]>=1', \"old; python_version < '3'\"]\nscripts = {a = 'a:main'}\noptional-dependencies = {t = ['b']}\n" +
-			"[dependency-groups]\ndev = ['c', {include-group = 't'}]\n[tool.poetry]\nscripts = {b = 'b:main'}\ndependencies = {python = '3'}\ngroup.dev.dependencies = {d = '1'}\n",
+		"pyproject.toml": "[project]\ndependencies = ['a[x]>=1', \"old; python_version < '3'\"]\n" +
+			"scripts = {a = 'a:main'}\noptional-dependencies = {t = ['b']}\n" +
+			"[dependency-groups]\ndev = ['c', {include-group = 't'}]\n[tool.poetry]\n" +
+			"scripts = {b = 'b:main'}\ndependencies = {python = '3'}\ngroup.dev.dependencies = {d = '1'}\n",
 		"setup.py":             "setup(install_requires=['e>=1'], entry_points={'console_scripts': ['c = c.cli:run']})",
 		"setup.cfg":            "[options]\ninstall_requires =\n  f\n[options.entry_points]\nconsole_scripts =\n  d = d:main\n",
 		"requirements-dev.txt": "\ufeffg==1  # pinned\r\n-r requirements.txt\r\nh\r\n",
 	}))
-	if !slices.Equal(m.scripts, []string{"a:main", "b:main", "c.cli:run", "d:main"}) || !slices.Equal(m.requirements, []string{"a", "b", "c", "d", "e", "f", "g", "h"}) {
+	if !slices.Equal(m.scripts, []string{"a:main", "b:main", "c.cli:run", "d:main"}) ||
+		!slices.Equal(m.requirements, []string{"a", "b", "c", "d", "e", "f", "g", "h"}) {
 		t.Errorf("got %+v", m)
 	}
 }
 
 func TestFindApp(t *testing.T) {
 	project := tooltest.Files(t, files{
-		"pyproject.toml": "", "shop/__init__.py": "def create_app(config=None):\n    return Flask(__name__)\n", "wsgi.py": "site = create_app()\n",
+		"pyproject.toml": "", "shop/__init__.py": "def create_app(config=None):\n    return Flask(__name__)\n",
+		"wsgi.py": "site = create_app()\n",
 	})
 	if got := open(project).findApp(); got == nil || *got != (app{file: "wsgi.py", name: "site", isFlask: true}) {
 		t.Errorf("got %+v", got)
@@ -51,8 +55,10 @@ func TestFindApp(t *testing.T) {
 
 func TestProductCode(t *testing.T) {
 	for want, tree := range map[string]files{
-		"agent.py tools/search.py": {"setup.py": "", "agent.py": "from tools.search import find", "tools/search.py": "", "scripts/release.py": ""},
-		"scripts/release.py":       {"scripts/release.py": "", "tests/test_release.py": ""},
+		"agent.py tools/search.py": {
+			"setup.py": "", "agent.py": "from tools.search import find", "tools/search.py": "", "scripts/release.py": "",
+		},
+		"scripts/release.py": {"scripts/release.py": "", "tests/test_release.py": ""},
 	} {
 		if got := strings.Join(open(tooltest.Files(t, tree)).sources(), " "); got != want {
 			t.Errorf("got %q, want %q", got, want)

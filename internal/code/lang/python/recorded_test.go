@@ -60,7 +60,8 @@ E   NameError: tax</error></testcase>`
 func TestPytestExitCodes(t *testing.T) {
 	for ending, fails := range map[string]bool{"exit 5": false, "exit 3": true} {
 		outcome := Toolchain{}.Test(t.Context(), replay(t, shop(), interpreter(`"coverage"`, "", ending)))
-		if outcome.HasFailure() != fails || len(outcome.Tests) > 0 || !strings.Contains(outcome.NoCoverage, ".venv/bin/python -m pip install coverage") {
+		if outcome.HasFailure() != fails || len(outcome.Tests) > 0 ||
+			!strings.Contains(outcome.NoCoverage, ".venv/bin/python -m pip install coverage") {
 			t.Errorf("%s: %+v", ending, outcome)
 		}
 	}
@@ -73,7 +74,8 @@ func TestWhatCannotBeChecked(t *testing.T) {
 		"dependencies are not installed (attrs)": interpreter(`"attrs"`, "", `echo "No module named 'attr'"; exit 1`),
 		"pytest wrote no results":                {"python": "echo []"},
 	} {
-		if outcome := (Toolchain{}).Test(t.Context(), replay(t, shop(), tools)); !strings.Contains(outcome.Blocked, want) || outcome.HasFailure() {
+		if outcome := (Toolchain{}).Test(t.Context(), replay(t, shop(), tools)); !strings.Contains(outcome.Blocked, want) ||
+			outcome.HasFailure() {
 			t.Errorf("want %q, got %+v", want, outcome)
 		}
 	}
@@ -84,10 +86,12 @@ func TestWhatCannotBeChecked(t *testing.T) {
 
 func TestLintReports(t *testing.T) {
 	for _, c := range []struct{ config, tool, output string }{
-		{"ruff.toml", "ruff", `[{"code": "F401", "message": "unused", "filename": "shop.py", "location": {"row": 3}}, {"filename": ".venv/a.py"}]`},
+		{"ruff.toml", "ruff", `[{"code": "F401", "message": "unused", ` +
+			`"filename": "shop.py", "location": {"row": 3}}, {"filename": ".venv/a.py"}]`},
 		{".flake8", "flake8", "./shop.py:3:1: F401 unused"},
 		{"mypy.ini", "mypy", "shop.py:3:1: error: Wrong type  [assignment]\nshop.py:3:1: note: See the manual"},
-		{"pyrightconfig.json", "pyright", `{"generalDiagnostics": [{"file": "shop.py", "severity": "error", "message": "no", "range": {"start": {"line": 2}}}]}`},
+		{"pyrightconfig.json", "pyright", `{"generalDiagnostics": [{"file": "shop.py", ` +
+			`"severity": "error", "message": "no", "range": {"start": {"line": 2}}}]}`},
 	} {
 		tree, tools := shop(), files{"python": "", "ruff": "echo []"}
 		tree[c.config], tools[c.tool] = "[flake8]", "echo '"+c.output+"'; exit 1"
@@ -119,7 +123,8 @@ func TestDjangoSettings(t *testing.T) {
 		return files{"manage.py": `os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")`, "shop/tests.py": ""}
 	}
 	tooltest.Passes(t, Toolchain{}.Test(t.Context(), replay(t, site(), interpreter("", "", `[ "$DJANGO_SETTINGS_MODULE" = shop.settings ]`))))
-	if outcome := (Toolchain{}).Test(t.Context(), replay(t, site(), interpreter(`"pytest-django"`, "", ""))); !strings.Contains(outcome.Blocked, "pip install pytest-django") {
+	if outcome := (Toolchain{}).Test(t.Context(),
+		replay(t, site(), interpreter(`"pytest-django"`, "", ""))); !strings.Contains(outcome.Blocked, "pip install pytest-django") {
 		t.Errorf("got %+v", outcome)
 	}
 }

@@ -73,7 +73,8 @@ func (p *project) text(name string) string {
 
 func (p *project) readsArguments(name string) bool {
 	text := p.text(name)
-	return text == "" || slices.ContainsFunc([]string{"argparse", "click", "typer", "sys.argv"}, func(mark string) bool { return strings.Contains(text, mark) })
+	return text == "" ||
+		slices.ContainsFunc([]string{"argparse", "click", "typer", "sys.argv"}, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // started runs a command in a folder of links, so that the files which it makes stay out of the tree.

@@ -20,7 +20,8 @@ const noTestsCollected = 5
 func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	p := open(base)
 	var missing []string
-	if blocked := p.ask(ctx, "missing", []string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}, &missing); blocked != "" {
+	if blocked := p.ask(ctx, "missing",
+		[]string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}, &missing); blocked != "" {
 		return toolchain.Outcome{Tool: "pytest", Blocked: blocked}
 	}
 	has := func(name string) bool { return !slices.Contains(missing, name) }

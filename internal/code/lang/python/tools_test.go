@@ -49,10 +49,13 @@ func TestOwnCoverageSettings(t *testing.T) {
 	t.Parallel()
 	needs(t, "pytest, pytest_cov")
 	project := tooltest.Files(t, files{
-		"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--cov=shop --cov-report=html --cov-fail-under=100'\nfilterwarnings = ['error']\n" +
-			"[tool.coverage.run]\nparallel = true\nbranch = true\nrelative_files = true\nsource = ['shop']\nomit = ['shop/old.py', 'shop/tests.py']\n",
+		"pyproject.toml": "[tool.pytest.ini_options]\n" +
+			"addopts = '--cov=shop --cov-report=html --cov-fail-under=100'\nfilterwarnings = ['error']\n" +
+			"[tool.coverage.run]\nparallel = true\nbranch = true\nrelative_files = true\n" +
+			"source = ['shop']\nomit = ['shop/old.py', 'shop/tests.py']\n",
 		"shop/__init__.py": "TAX = 2\n", "shop/old.py": "TAX = 1\n", "shop/new.py": "TAX = 3\n", "other.py": "TAX = 4\n",
-		"shop/tests.py": "import unittest\nimport shop\nclass Tax(unittest.TestCase):\n    def test_rate(self):\n        self.assertEqual(shop.TAX, 2)\n",
+		"shop/tests.py": "import unittest\nimport shop\nclass Tax(unittest.TestCase):\n" +
+			"    def test_rate(self):\n        self.assertEqual(shop.TAX, 2)\n",
 	})
 	outcome := Toolchain{}.Test(t.Context(), project)
 	tooltest.Says(t, outcome, "FAIL pytest exited with 1*Required test coverage of 100% not reached*")
@@ -70,7 +73,8 @@ func TestCollection(t *testing.T) {
 	}
 	const importing = "\nimport not_installed_here\n"
 	tests := test(files{"test_shop.py": importing}).Tests
-	if len(tests) != 1 || tests[0].FailurePath != "test_shop.py" || tests[0].FailureLine != 2 || !strings.Contains(tests[0].Message, "No module named") {
+	if len(tests) != 1 || tests[0].FailurePath != "test_shop.py" ||
+		tests[0].FailureLine != 2 || !strings.Contains(tests[0].Message, "No module named") {
 		t.Errorf("got %+v", tests)
 	}
 	declared := test(files{"test_shop.py": importing, "requirements.txt": "not-installed-here==1.0\n"})
@@ -89,7 +93,8 @@ func TestServers(t *testing.T) {
 		"from flask import Flask\napp = Flask(__name__)\n@app.get('/health')\ndef health():\n    return 'gone', 404\n":                    false,
 	} {
 		project := tooltest.Files(t, files{"requirements.txt": "", "shop/main.py": source})
-		if outcome := (Toolchain{}).Smoke(t.Context(), project); outcome.HasFailure() == passes || outcome.Blocked != "" || project.Code.Exists("shop.db") {
+		if outcome := (Toolchain{}).Smoke(t.Context(), project); outcome.HasFailure() == passes ||
+			outcome.Blocked != "" || project.Code.Exists("shop.db") {
 			t.Errorf("%s: %+v", source, outcome)
 		}
 	}

@@ -119,8 +119,9 @@ func (r *cargoRun) errorsOnly() toolchain.Outcome {
 var (
 	missingLinker = lazy.Regexp("linker `[^`]*` not found")
 	manifestError = lazy.Regexp(`(?m)^error: (.*)\n\s*--> (.+):(\d+):(\d+)`)
-	machineFault  = lazy.Regexp("(?m)^.*(?:Could(?: not|n't) resolve host|Could(?: not|n't) connect to server|failed to download from|--offline was specified|" +
-		"toolchain '.*' is not installed|rustup could not choose|requires rustc \\d|is not supported by the following package).*$")
+	machineFault  = lazy.Regexp(
+		"(?m)^.*(?:Could(?: not|n't) resolve host|Could(?: not|n't) connect to server|failed to download from|--offline was specified|" +
+			"toolchain '.*' is not installed|rustup could not choose|requires rustc \\d|is not supported by the following package).*$")
 )
 
 // explain says why cargo failed where the compiler did not: the machine's fault blocks, the project's fails.

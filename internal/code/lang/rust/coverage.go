@@ -37,9 +37,11 @@ func (w *workspace) newMeter(ctx context.Context) (m meter, unmeasured string) {
 	if runtimes, _ := filepath.Glob(filepath.Join(libraries, "libprofiler_builtins*")); version == nil || runtimes == nil {
 		return m, "this rustc has no profiler runtime; " + install
 	}
-	m = meter{workspace: w, profdata: w.llvmTool(ctx, "llvm-profdata", libraries, version[1]), cov: w.llvmTool(ctx, "llvm-cov", libraries, version[1])}
+	m = meter{workspace: w, profdata: w.llvmTool(ctx, "llvm-profdata", libraries,
+		version[1]), cov: w.llvmTool(ctx, "llvm-cov", libraries, version[1])}
 	if m.profdata == "" || m.cov == "" {
-		return m, fmt.Sprintf("llvm-profdata and llvm-cov of LLVM %s are not installed; run rustup component add llvm-tools, or install the package llvm-%[1]s", version[1])
+		return m, fmt.Sprintf("llvm-profdata and llvm-cov of LLVM %s are not installed; "+
+			"run rustup component add llvm-tools, or install the package llvm-%[1]s", version[1])
 	}
 	wrapper, err := w.writeWrapper()
 	if err == nil {
@@ -100,7 +102,8 @@ func (m meter) read(ctx context.Context, programs []message) (files []toolchain.
 	var result proc.Result
 	for _, args := range [][]string{{m.profdata, "merge", "-sparse", "-failure-mode=all", "-o", merged, m.profiles}, export} {
 		if result, unmeasured = m.run(ctx, nil, args...); unmeasured != "" || result.ExitCode != 0 || result.Truncated {
-			return nil, cmp.Or(unmeasured, toolchain.Failure(filepath.Base(args[0]), proc.Result{ExitCode: result.ExitCode, Stderr: result.Stderr}).Message)
+			return nil, cmp.Or(unmeasured,
+				toolchain.Failure(filepath.Base(args[0]), proc.Result{ExitCode: result.ExitCode, Stderr: result.Stderr}).Message)
 		}
 	}
 	files, err := reports.LCOV(m.project, []byte(result.Stdout))

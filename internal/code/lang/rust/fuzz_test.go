@@ -11,7 +11,8 @@ import (
 func FuzzOutput(f *testing.F) {
 	seeds := []string{
 		`{"message":{"level":"error","message":"no","spans":[{"file_name":"src/lib.rs","line_start":1,"is_primary":true}]}}`,
-		"running 2 tests\ntest a::b ... ok\ntest c ... FAILED\n\nfailures:\n\n---- c stdout ----\nthread 'c' panicked at src/lib.rs:3:5:\nno\n\nfailures:\n    c\n\ntest result: FAILED.\n",
+		"running 2 tests\ntest a::b ... ok\ntest c ... FAILED\n\nfailures:\n\n---- c stdout ----\n" +
+			"thread 'c' panicked at src/lib.rs:3:5:\nno\n\nfailures:\n    c\n\ntest result: FAILED.\n",
 		"running 1 test\ntest src/lib.rs - add (line 3) ... \n",
 		"error: no\n --> Cargo.toml:1:2\n",
 	}

@@ -150,7 +150,8 @@ func renamedBy(attributes string) string {
 func (l outliner) rustStruct(c *outline.Class, n *syntax.Node, attributes string) {
 	casing := renamedBy(attributes)
 	c.Custom = !text.ContainsAny(attributes, "Serialize", "Deserialize") || !text.OneOf(casing, "", "camelCase", "snake_case") ||
-		!n.Get("body").Is("field_declaration_list") || text.ContainsAny(attributes+n.Text, "flatten", "transparent", "alias", "from =", "into =", "with =", "rename(", "rename_all(")
+		!n.Get("body").Is("field_declaration_list") ||
+		text.ContainsAny(attributes+n.Text, "flatten", "transparent", "alias", "from =", "into =", "with =", "rename(", "rename_all(")
 	own := ""
 	for _, item := range n.Get("body").All() {
 		if item.Is("attribute_item") {

@@ -20,7 +20,8 @@ type files = map[string]string
 func replay(t *testing.T, answers string, tools files) *toolchain.Project {
 	t.Helper()
 	scripts := files{
-		"cargo": `case $1 in metadata) echo "{\"target_directory\": \"$PWD/target\", \"packages\": [{\"manifest_path\": \"$PWD/Cargo.toml\"}]}";;` +
+		"cargo": `case $1 in metadata) echo "{\"target_directory\": \"$PWD/target\", ` +
+			`\"packages\": [{\"manifest_path\": \"$PWD/Cargo.toml\"}]}";;` +
 			answers + "\nesac",
 		"rustc": `case $1 in -vV) echo 'LLVM version: 22.1.2';; *) echo "${0%/*}";; esac`, "libprofiler_builtins.rlib": ":",
 		"llvm-profdata-22": ":",
@@ -81,18 +82,23 @@ func TestTestsRunWithoutCoverage(t *testing.T) {
 		"no profiler runtime":             {"libprofiler_builtins.rlib": ""},
 		"no profile can be merged":        {"llvm-profdata-22": "echo no profile can be merged >&2; exit 1"},
 	} {
-		if outcome := (Toolchain{}).Test(t.Context(), replay(t, testRun, tools)); !strings.Contains(outcome.NoCoverage, want) || len(outcome.Tests) != 5 {
+		if outcome := (Toolchain{}).Test(t.Context(), replay(t, testRun, tools)); !strings.Contains(outcome.NoCoverage, want) ||
+			len(outcome.Tests) != 5 {
 			t.Errorf("want %q, got %+v", want, outcome)
 		}
 	}
 }
 
 func TestCompilerMessages(t *testing.T) {
-	const inMacro = `echo '{"message": {"level": "error", "message": "mismatched types", "spans": [{"is_primary": true, "label": "expected u8",` +
+	const inMacro = `echo '{"message": {"level": "error", "message": "mismatched types", ` +
+		`"spans": [{"is_primary": true, "label": "expected u8",` +
 		` "file_name": "/rustc/macros.rs", "expansion": {"span": {"file_name": "src/tax.rs", "line_start": 3}}}]}}'; `
-	const warning = `echo '{"message": {"level": "warning", "message": "unused", "spans": [{"is_primary": true, "file_name": "src/tax.rs"}]}}'; `
+	const warning = `echo '{"message": {"level": "warning", "message": "unused", ` +
+		`"spans": [{"is_primary": true, "file_name": "src/tax.rs"}]}}'; `
 	project := replay(t, `*) [ "$2" = --version ] && exit; `+inMacro+inMacro+warning+"exit 101;;", nil)
-	for want, outcome := range map[int]toolchain.Outcome{1: Toolchain{}.Build(t.Context(), project), 2: Toolchain{}.Lint(t.Context(), project)} {
+	for want, outcome := range map[int]toolchain.Outcome{
+		1: Toolchain{}.Build(t.Context(), project), 2: Toolchain{}.Lint(t.Context(), project),
+	} {
 		if tooltest.FailsAt(t, outcome, "src/tax.rs", 3); len(outcome.Problems) != want {
 			t.Errorf("want %d problems, got %+v", want, outcome)
 		}
@@ -108,7 +114,8 @@ func TestFailuresOfCargo(t *testing.T) {
 			t.Errorf("want %q, got %+v", want, outcome)
 		}
 	}
-	if outcome := (Toolchain{}).Lint(t.Context(), replay(t, "clippy) exit 101;;", nil)); !strings.Contains(outcome.Blocked, "rustup component add clippy") {
+	if outcome := (Toolchain{}).Lint(t.Context(),
+		replay(t, "clippy) exit 101;;", nil)); !strings.Contains(outcome.Blocked, "rustup component add clippy") {
 		t.Errorf("got %+v", outcome)
 	}
 }

@@ -51,7 +51,8 @@ func TestSample(t *testing.T) {
 		BuildError:  plant("cents / 100", "pennies / 100", "pennies"),
 		FailingTest: plant(`"7.05"`, `"7.5"`, `"7.5"`),
 		LintError:   plant("cents.len() != 2", "cents.len() != 2 || whole != whole", "whole != whole"),
-		CoverageGap: plant(anchor, "pub fn tip(cents: u64) -> u64 {\n    let mut tip = cents / 10;\n"+strings.Repeat("    tip += tip % 5;\n", 6)+"    tip\n}\n\n"+anchor, "let mut tip"),
+		CoverageGap: plant(anchor, "pub fn tip(cents: u64) -> u64 {\n    let mut tip = cents / 10;\n"+
+			strings.Repeat("    tip += tip % 5;\n", 6)+"    tip\n}\n\n"+anchor, "let mut tip"),
 	}.Run(t)
 }
 
@@ -62,9 +63,11 @@ func TestWorkspace(t *testing.T) {
 		"Cargo.toml": "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"2\"\n", "Cargo.lock": staleLock,
 		".cargo/config.toml": "[build]\nrustflags = [\"--cfg\", \"ours\"]\nrustdocflags = [\"--cfg\", \"ours\"]\n",
 		"a/Cargo.toml":       manifestOf("a") + "[[test]]\nname = \"own\"\nharness = false\n",
-		"a/src/lib.rs":       "/// ```\n/// assert_eq!(a::one(), 2);\n/// ```\n#[cfg(ours)]\npub fn one() -> u8 { 1 }\n#[cfg(test)]\nmod checks;\n",
+		"a/src/lib.rs": "/// ```\n/// assert_eq!(a::one(), 2);\n/// ```\n" +
+			"#[cfg(ours)]\npub fn one() -> u8 { 1 }\n#[cfg(test)]\nmod checks;\n",
 		"a/src/checks.rs": "#[test]\nfn passes() { assert_eq!(crate::one(), 1); }\n#[test]\n#[ignore = \"slow\"]\nfn waits() {}\n" +
-			"#[test]\n#[should_panic]\nfn calm() {}\n#[test]\nfn loud() {\n    println!(\"test fake ... ok\\ntest result: ok.\");\n    panic!(\"no\");\n}\n",
+			"#[test]\n#[should_panic]\nfn calm() {}\n#[test]\nfn loud() {\n" +
+			"    println!(\"test fake ... ok\\ntest result: ok.\");\n    panic!(\"no\");\n}\n",
 		"a/tests/own.rs": "fn main() {}\n",
 		"b/Cargo.toml":   manifestOf("b"),
 		"b/src/lib.rs":   "#[cfg(test)]\nmod tests {\n    #[test]\n    fn errs() -> Result<(), u8> { Err(7) }\n}\n",
@@ -135,7 +138,8 @@ func TestDetect(t *testing.T) {
 }
 
 func TestSectionsSurviveStrayOutput(t *testing.T) {
-	sections := readSections("running 2 tests\ntest a ... noise\nFAILED\ntest b ... more noise\nok\n\nfailures:\n\n---- a stdout ----\nwhy\n\nfailures:\n    a\n\n" +
+	sections := readSections("running 2 tests\ntest a ... noise\nFAILED\n" +
+		"test b ... more noise\nok\n\nfailures:\n\n---- a stdout ----\nwhy\n\nfailures:\n    a\n\n" +
 		"test result: FAILED.\n\nrunning 2 tests\ntest c ... \nrunning 0 tests\n\ntest result: ok.\n")
 	if len(sections) != 3 || !sections[0].ended || sections[1].ended || !sections[2].ended {
 		t.Fatalf("got %+v", sections)

@@ -29,7 +29,8 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 }
 
 var (
-	listens        = lazy.Regexp(`TcpListener::bind|HttpServer::new|Server::(?:bind|http|builder)|(?:axum|warp)::serve|axum_server::bind|rocket::(?:build|custom)`)
+	listens = lazy.Regexp(
+		`TcpListener::bind|HttpServer::new|Server::(?:bind|http|builder)|(?:axum|warp)::serve|axum_server::bind|rocket::(?:build|custom)`)
 	speaksHTTP     = lazy.Regexp(`axum|actix|warp|rocket|hyper|poem|salvo|tiny_http|HTTP/1`)
 	readsArguments = lazy.Regexp(`env::args|\b(?:clap|argh|structopt|pico_args|lexopt|bpaf)\b`)
 	lineComment    = lazy.Regexp(`(?m)^\s*//.*$`)
@@ -42,7 +43,8 @@ func (w *workspace) probe(ctx context.Context, program message, main string) too
 	if listens().MatchString(source) && !strings.Contains(strings.ToLower(source), "subcommand") {
 		server := toolchain.Server{Command: command, AnyProtocol: !speaksHTTP().MatchString(source) || strings.Contains(source, "tonic")}
 		// A server that only wants its arguments is judged as a command.
-		if outcome := toolchain.ProbeServer(ctx, w.project, server); !outcome.HasFailure() || !takesArguments || !strings.Contains(strings.ToLower(outcome.Output), "usage") {
+		if outcome := toolchain.ProbeServer(ctx, w.project, server); !outcome.HasFailure() ||
+			!takesArguments || !strings.Contains(strings.ToLower(outcome.Output), "usage") {
 			return outcome
 		}
 	}

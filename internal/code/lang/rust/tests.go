@@ -100,7 +100,8 @@ func (w *workspace) place(test toolchain.TestResult, root string) toolchain.Test
 			test.FailurePath, test.FailureLine = w.failurePlace(test)
 		}
 	}
-	if test.Message = strings.TrimSpace(panicNoise().ReplaceAllString(test.Message, "")); test.Message == "" && test.Status == toolchain.Failed {
+	test.Message = strings.TrimSpace(panicNoise().ReplaceAllString(test.Message, ""))
+	if test.Message == "" && test.Status == toolchain.Failed {
 		test.Message = "the test failed"
 	}
 	return test

@@ -70,7 +70,9 @@ func keepFile(name string) (restore func()) {
 }
 
 // Settings of the user's that would change the output which is read here.
-var plainOutput = []string{"CARGO_TERM_COLOR=never", "CARGO_TERM_QUIET=false", "CARGO_TERM_VERBOSE=false", "RUST_BACKTRACE=0", "RUST_TEST_NOCAPTURE=0"}
+var plainOutput = []string{
+	"CARGO_TERM_COLOR=never", "CARGO_TERM_QUIET=false", "CARGO_TERM_VERBOSE=false", "RUST_BACKTRACE=0", "RUST_TEST_NOCAPTURE=0",
+}
 
 func (w *workspace) run(ctx context.Context, env []string, args ...string) (result proc.Result, blocked string) {
 	return w.project.Run(ctx, install, proc.Command{Args: args, Env: append(env, plainOutput...)})

@@ -97,7 +97,8 @@ func distinct(calls []*Call) []*Call {
 	})
 	var kept []*Call
 	for _, c := range calls {
-		if last := len(kept) - 1; last < 0 || byPlace(kept[last], c) != 0 || c.Doubt == "" && rank(c) == rank(kept[last]) && c.String() != kept[last].String() {
+		if last := len(kept) - 1; last < 0 || byPlace(kept[last], c) != 0 ||
+			c.Doubt == "" && rank(c) == rank(kept[last]) && c.String() != kept[last].String() {
 			kept = append(kept, c)
 		}
 	}
@@ -111,7 +112,8 @@ func (p reader) readURL(url evaluate.Spelling) (c *Call, awaitsPath bool) {
 	text, _, _ = strings.Cut(text, "#")
 	c, gaps := &Call{Unsure: url.Unsure}, url.Gaps
 	if origin := evaluate.OriginPattern().FindStringSubmatch(text); origin != nil {
-		if !strings.HasSuffix(origin[1], evaluate.Gap) || !strings.Contains(text[len(origin[0]):], "/") && len(origin[1]) > 1 && !strings.HasSuffix(origin[1], ":"+evaluate.Gap) {
+		if !strings.HasSuffix(origin[1], evaluate.Gap) ||
+			!strings.Contains(text[len(origin[0]):], "/") && len(origin[1]) > 1 && !strings.HasSuffix(origin[1], ":"+evaluate.Gap) {
 			origin[0] = strings.TrimSuffix(origin[0], evaluate.Gap)
 		}
 		if c.Base = strings.TrimSuffix(origin[1], evaluate.Gap); IsOtherHost(c.Base) {
@@ -154,7 +156,8 @@ func (p reader) readGap(c *Call, segment *string, v evaluate.Value, isFirst, isL
 	word, isGlued := strings.CutSuffix(*segment, evaluate.Gap)
 	isGlued = isGlued && word != "" && !strings.ContainsAny(word[len(word)-1:], "-_.:@=")
 	switch {
-	case isGlued && isLast && (text.ContainsAny(name, "query", "qs", "param", "search", "filter") || v.Receiver() != nil && v.Receiver().Made() == "URLSearchParams"):
+	case isGlued && isLast && (text.ContainsAny(name, "query", "qs", "param", "search", "filter") ||
+		v.Receiver() != nil && v.Receiver().Made() == "URLSearchParams"):
 		*segment = word
 		return false
 	case isGlued && isLast, isFirst, text.ContainsAny(name, "path", "url", "uri", "endpoint", "route") && !strings.HasSuffix(name, "id"):

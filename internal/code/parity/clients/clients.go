@@ -182,7 +182,8 @@ func (p reader) literalOption(options evaluate.Value, keys ...string) *evaluate.
 
 func looksLikeClient(written *outline.Expr, client evaluate.Value) bool {
 	name := strings.ToLower(written.Name())
-	return client.IsOpaque() && (client.Made() == "openapi-fetch" || text.OneOf(name, "api", "apiclient", "http", "httpclient", "$http", "client", "axios", "$axios", "ky"))
+	return client.IsOpaque() && (client.Made() == "openapi-fetch" ||
+		text.OneOf(name, "api", "apiclient", "http", "httpclient", "$http", "client", "axios", "$axios", "ky"))
 }
 
 func (p reader) pythonRequest(site *outline.Expr, callee evaluate.Value) *request {
@@ -192,7 +193,8 @@ func (p reader) pythonRequest(site *outline.Expr, callee evaluate.Value) *reques
 	}
 	base := evaluate.Spelt("")
 	switch client, typ := *callee.Origin, p.LibraryType(*callee.Origin); {
-	case client.Kind == outline.Library && text.OneOf(client.Text, "requests", "httpx"), text.OneOf(client.Made(), "requests.Session", "requests.session"):
+	case client.Kind == outline.Library && text.OneOf(client.Text, "requests", "httpx"),
+		text.OneOf(client.Made(), "requests.Session", "requests.session"):
 	case text.OneOf(client.Made(), "httpx.Client", "httpx.AsyncClient"):
 		if given := client.Arg(-1, "base_url"); given != nil {
 			base = p.Spell(given, client.Env)
@@ -225,7 +227,9 @@ func (p reader) goRequest(site *outline.Expr, callee evaluate.Value) *request {
 		at := len(site.Items) - fromEnd
 		return &request{methods: p.methodsOf(p.Eval(site.Arg(at), nil)...), urls: p.Spell(site.Arg(at+1), nil), body: p.marshalled(site.Last())}
 	case "Get", "Head", "Post", "PostForm":
-		return &request{methods: []string{outline.VerbOf(strings.TrimSuffix(name, "Form"))}, urls: p.Spell(site.Arg(0), nil), body: p.marshalled(site.Last())}
+		return &request{methods: []string{
+			outline.VerbOf(strings.TrimSuffix(name, "Form")),
+		}, urls: p.Spell(site.Arg(0), nil), body: p.marshalled(site.Last())}
 	}
 	return nil
 }

@@ -45,7 +45,8 @@ type packagedName struct{ folder, name string }
 func Link(ctx context.Context, facts []*outline.Facts) *Program {
 	p := &Program{
 		Facts: facts, modules: newModules(facts), packaged: map[packagedName]*outline.Variable{}, Methods: map[MemberKey]*outline.Function{},
-		stored: map[MemberKey][]*outline.Expr{}, callers: map[*outline.Function][]*Frame{}, Untyped: map[string][]*outline.Expr{}, settled: map[*outline.Function]bool{},
+		stored: map[MemberKey][]*outline.Expr{}, callers: map[*outline.Function][]*Frame{},
+		Untyped: map[string][]*outline.Expr{}, settled: map[*outline.Function]bool{},
 		Registered: map[*outline.Expr]bool{}, Amended: map[*outline.Expr]bool{},
 	}
 	for _, file := range facts {

@@ -146,7 +146,8 @@ func (p *Program) spellCall(v Value) []Spelling {
 
 func (p *Program) spellMethod(v, receiver Value) []Spelling {
 	switch v.Origin.Name() {
-	case "toString", "String", "trim", "strip", "rstrip", "lstrip", "removesuffix", "replace", "replaceAll", "toUpperCase", "upper", "as_str", "to_string":
+	case "toString", "String", "trim", "strip", "rstrip", "lstrip", "removesuffix",
+		"replace", "replaceAll", "toUpperCase", "upper", "as_str", "to_string":
 		return p.SpellAll([]Value{receiver})
 	case "get", "Get", "GetString":
 		if byDefault := v.Arg(1, "default"); byDefault != nil && p.readsSetting(v) {

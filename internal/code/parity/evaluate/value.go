@@ -28,7 +28,8 @@ type Frame struct {
 
 // IsOpaque reports whether a value comes from outside the code base.
 func (v Value) IsOpaque() bool {
-	return v.Kind == outline.Unknown || v.Kind == outline.Selector || v.Kind == outline.Invoke || v.Kind == outline.Library || v.Kind == outline.Parameter || v.Kind == outline.Generic
+	return v.Kind == outline.Unknown || v.Kind == outline.Selector || v.Kind == outline.Invoke ||
+		v.Kind == outline.Library || v.Kind == outline.Parameter || v.Kind == outline.Generic
 }
 
 // unbound gives the parameter from which a value comes, where no call has bound it.

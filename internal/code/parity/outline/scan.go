@@ -14,7 +14,9 @@ func Scan(file *syntax.File) *Facts {
 	if file.IsTest || !file.IsParsed() || isBundle(file) || IsScaffolding(file.Path) {
 		return nil
 	}
-	facts := &Facts{Path: file.Path, Language: file.Language, Dialect: dialects[file.Language], Generated: file.IsGenerated, Globals: map[string]*Variable{}}
+	facts := &Facts{
+		Path: file.Path, Language: file.Language, Dialect: dialects[file.Language], Generated: file.IsGenerated, Globals: map[string]*Variable{},
+	}
 	l := &Builder{Facts: facts, scope: &scope{names: facts.Globals}, Source: file}
 	if facts.Dialect.LowerFile != nil {
 		facts.Dialect.LowerFile(l)
@@ -55,7 +57,8 @@ func IsScaffolding(name string) bool {
 var rewritePattern = lazy.Regexp(`\^((?:\\?/[\w-]+)+)|source:\s*['"\x60]((?:/[\w-]+)+)`)
 
 func proxiedPrefixes(file *syntax.File) (prefixes []string) {
-	if !text.ContainsAny(file.Text, "rewrite", "pathRewrite") || !text.ContainsAny(path.Base(file.Path), "config", "roxy") && !strings.Contains(file.Text, "roxy") {
+	if !text.ContainsAny(file.Text, "rewrite", "pathRewrite") ||
+		!text.ContainsAny(path.Base(file.Path), "config", "roxy") && !strings.Contains(file.Text, "roxy") {
 		return nil
 	}
 	for _, match := range rewritePattern().FindAllStringSubmatch(file.Text, -1) {

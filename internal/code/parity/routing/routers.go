@@ -49,7 +49,8 @@ type hiddenMount struct {
 }
 
 func isApplication(maker string) bool {
-	return text.OneOf(maker, "express", "fastify", "fastify.fastify", "fastapi.FastAPI", "flask.Flask", "http.NewServeMux", "chi.NewRouter", "chi.NewMux",
+	return text.OneOf(maker, "express", "fastify", "fastify.fastify", "fastapi.FastAPI",
+		"flask.Flask", "http.NewServeMux", "chi.NewRouter", "chi.NewMux",
 		"gin.Default", "gin.New", "echo.New", "mux.NewRouter", "axum.Router.new", "axum.routing.Router.new")
 }
 
@@ -58,15 +59,18 @@ func isPart(maker string) bool {
 }
 
 func isRouterType(name string) bool {
-	return text.OneOf(name, "http.ServeMux", "chi.Router", "chi.Mux", "gin.Engine", "gin.RouterGroup", "gin.IRouter", "gin.IRoutes", "echo.Echo", "echo.Group",
-		"mux.Router", "express.Express", "express.Application", "express.Router", "fastify.FastifyInstance", "fastapi.FastAPI", "fastapi.APIRouter",
+	return text.OneOf(name, "http.ServeMux", "chi.Router", "chi.Mux", "gin.Engine",
+		"gin.RouterGroup", "gin.IRouter", "gin.IRoutes", "echo.Echo", "echo.Group",
+		"mux.Router", "express.Express", "express.Application", "express.Router",
+		"fastify.FastifyInstance", "fastapi.FastAPI", "fastapi.APIRouter",
 		"flask.Flask", "flask.Blueprint", "axum.Router")
 }
 
 // passesOn tells the methods that give back their router, or one at the same place.
 func passesOn(method string) bool {
 	return outline.VerbOf(method) != "" || text.OneOf(method, "With", "Use", "use", "all", "Subrouter", "register", "withTypeProvider",
-		"route", "nest", "nest_service", "route_service", "merge", "layer", "route_layer", "with_state", "fallback", "fallback_service", "clone", "into")
+		"route", "nest", "nest_service", "route_service", "merge", "layer",
+		"route_layer", "with_state", "fallback", "fallback_service", "clone", "into")
 }
 
 // identity gives the key of the router behind a value, or nil.
@@ -118,7 +122,8 @@ func (r *routers) places(v evaluate.Value) (places []place) {
 // narrows tells a call that gives a router for a path below its own.
 func narrows(v evaluate.Value) bool {
 	name := v.Origin.Name()
-	return v.Arg(0) != nil && v.Arg(0).Kind != outline.Lambda && (text.OneOf(name, "Group", "PathPrefix", "Route") || name == "route" && v.File.IsScript())
+	return v.Arg(0) != nil && v.Arg(0).Kind != outline.Lambda &&
+		(text.OneOf(name, "Group", "PathPrefix", "Route") || name == "route" && v.File.IsScript())
 }
 
 // once remembers a router's places, and ends a circle of mounts.

@@ -37,7 +37,8 @@ func (r *Route) String() string { return strings.TrimSpace(r.Method + " " + r.Pa
 // IsChore tells the routes that what runs the server calls, and no client.
 func (r *Route) IsChore() bool {
 	last := r.Path.LastLiteral()
-	return text.ContainsAny(last, "health", "liveness", "readiness", "readyz", "livez", "metrics") || last == "ping" || len(r.Path) == 0 || text.OneOf(r.Method, "HEAD", "OPTIONS")
+	return text.ContainsAny(last, "health", "liveness", "readiness", "readyz", "livez", "metrics") ||
+		last == "ping" || len(r.Path) == 0 || text.OneOf(r.Method, "HEAD", "OPTIONS")
 }
 
 // registration is a route as the code states it, before its router is placed.
@@ -134,8 +135,9 @@ func registers(p *evaluate.Program, site *outline.Expr) bool {
 	if isRareVerb(name) {
 		return strings.HasPrefix(p.Texts(site.Arg(0), nil)[0], "/")
 	}
-	return outline.VerbOf(name) != "" || text.OneOf(name, "all", "Any", "Handle", "HandleFunc", "Method", "MethodFunc", "Add", "Match", "route", "api_route",
-		"add_api_route", "add_url_rule", "websocket")
+	return outline.VerbOf(name) != "" ||
+		text.OneOf(name, "all", "Any", "Handle", "HandleFunc", "Method", "MethodFunc", "Add", "Match", "route", "api_route",
+			"add_api_route", "add_url_rule", "websocket")
 }
 
 // register adds a call's routes, once for each caller where its paths are parameters.

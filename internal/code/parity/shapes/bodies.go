@@ -52,7 +52,8 @@ func isBody(p *evaluate.Program, param *outline.Variable, language syntax.Langua
 // Decoded gives the one type into which a Go function reads JSON.
 func Decoded(p *evaluate.Program, fn *outline.Function) *Shape {
 	return onlyShape(p, fn, func(site *outline.Expr) bool {
-		return text.OneOf(site.Name(), "ShouldBindJSON", "BindJSON", "ShouldBind", "Bind") || site.Name() == "Decode" && site.Of.Of.Name() == "NewDecoder"
+		return text.OneOf(site.Name(), "ShouldBindJSON", "BindJSON", "ShouldBind", "Bind") ||
+			site.Name() == "Decode" && site.Of.Of.Name() == "NewDecoder"
 	})
 }
 
@@ -60,7 +61,8 @@ func Decoded(p *evaluate.Program, fn *outline.Function) *Shape {
 func encoded(p *evaluate.Program, fn *outline.Function) *Shape {
 	return onlyShape(p, fn, func(site *outline.Expr) bool {
 		if status := site.Arg(0); site.Name() == "JSON" && len(site.Items) == 2 {
-			return text.OneOf(status.Name(), "StatusOK", "StatusCreated", "StatusAccepted") || status.Kind == outline.Numeric && strings.HasPrefix(status.Text, "2")
+			return text.OneOf(status.Name(), "StatusOK", "StatusCreated", "StatusAccepted") ||
+				status.Kind == outline.Numeric && strings.HasPrefix(status.Text, "2")
 		}
 		return site.Name() == "Encode" && site.Of.Of.Name() == "NewEncoder"
 	})

@@ -62,9 +62,11 @@ func OfType(p *evaluate.Program, typ *outline.Expr, depth int) *Shape {
 		return &Shape{Kind: kindNamed(v.Name())}
 	case v.Kind == outline.Sequence && len(v.Items) == 1 && v.Items[0].Name() != "byte":
 		return &Shape{Kind: "array", Item: OfType(p, v.Items[0], depth)}
-	case v.Kind == outline.Generic && len(v.Items) > 0 && text.OneOf(v.Of.Name(), "list", "List", "Sequence", "Array", "Vec", "Set", "set", "Collection"):
+	case v.Kind == outline.Generic && len(v.Items) > 0 &&
+		text.OneOf(v.Of.Name(), "list", "List", "Sequence", "Array", "Vec", "Set", "set", "Collection"):
 		return &Shape{Kind: "array", Item: OfType(p, v.Items[0], depth)}
-	case v.Kind == outline.Generic && len(v.Items) > 0 && text.OneOf(v.Of.Name(), "Optional", "Option", "Promise", "Annotated", "ResponseEntity", "Mono", "Json", "Result", "Readonly"):
+	case v.Kind == outline.Generic && len(v.Items) > 0 && text.OneOf(v.Of.Name(), "Optional",
+		"Option", "Promise", "Annotated", "ResponseEntity", "Mono", "Json", "Result", "Readonly"):
 		return OfType(p, v.Items[0], depth)
 	case v.Kind == outline.Generic && v.Of.Kind == outline.Unknown && len(v.Items) > 0: // A Rust tuple ends in the body.
 		return OfType(p, v.Last(), depth)
@@ -78,7 +80,8 @@ func shapeOfClass(p *evaluate.Program, c *outline.Class, depth int) *Shape {
 	s := &Shape{Kind: "object", Source: c, FoldsCase: c.File.Language == syntax.Go}
 	seen := map[string]bool{}
 	for _, owner := range p.Lineage(c) {
-		if owner.Custom || p.Methods[evaluate.MemberKey{Class: owner, Name: "MarshalJSON"}] != nil || p.Methods[evaluate.MemberKey{Class: owner, Name: "UnmarshalJSON"}] != nil {
+		if owner.Custom || p.Methods[evaluate.MemberKey{Class: owner, Name: "MarshalJSON"}] != nil ||
+			p.Methods[evaluate.MemberKey{Class: owner, Name: "UnmarshalJSON"}] != nil {
 			return nil
 		}
 		for _, base := range owner.Bases {

@@ -44,7 +44,8 @@ func (w *walker) call(t *term.Term) Value {
 		return w.value(t.Parts[0])
 	case w.answers(t, c):
 		return w.answer(t)
-	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t), (onLocal && strings.HasPrefix(c[0], "req") || c[0] == "request" && w.language == syntax.Python) && c.is(words.Receive):
+	case w.writer != "" && c.is(words.Receive) && w.mentionsInput(t),
+		(onLocal && strings.HasPrefix(c[0], "req") || c[0] == "request" && w.language == syntax.Python) && c.is(words.Receive):
 		return w.receive(t)
 	case onLocal && forwards(t) && w.depth == 0:
 		w.Passes = true
@@ -54,7 +55,8 @@ func (w *walker) call(t *term.Term) Value {
 		return w.work()
 	case len(c) == 1 && c.is(words.Abort):
 		w.fail(t)
-	case c[0] == "fmt" && len(t.Parts) > 0 && t.Parts[0].Kind == term.Member && t.Parts[0].Path()[0] == "os", c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
+	case c[0] == "fmt" && len(t.Parts) > 0 && t.Parts[0].Kind == term.Member && t.Parts[0].Path()[0] == "os",
+		c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
 		w.log(t)
 	case c.is(words.Sleep):
 		w.sleep(t.Parts)
@@ -75,7 +77,8 @@ func (w *walker) call(t *term.Term) Value {
 
 // build follows the calls that only make, wrap or look at a value.
 func (w *walker) build(t *term.Term, c callee) Value {
-	if t.Target.Kind == term.Member && !w.isQualifier(t.Target.Target) && !c.is(words.Quantity) && c[0] != "toast" && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
+	if t.Target.Kind == term.Member && !w.isQualifier(t.Target.Target) && !c.is(words.Quantity) &&
+		c[0] != "toast" && (!c.through(words.Collect) || !isCapitalized(c[0]) && !slices.Contains(c, "Response")) {
 		return w.method(t, c)
 	}
 	switch {

@@ -19,7 +19,8 @@ func (w *walker) logged(t *term.Term) {
 	switch {
 	case t.Kind == term.Opaque:
 		w.work()
-	case t.Kind != term.Call, c.is(words.Display), c.is(words.Inspect), c.is(words.Format), c.through(words.Logger), c.through(words.Clock), c.through(words.Random), c.is(words.Pure):
+	case t.Kind != term.Call, c.is(words.Display), c.is(words.Inspect), c.is(words.Format),
+		c.through(words.Logger), c.through(words.Clock), c.through(words.Random), c.is(words.Pure):
 		for _, part := range t.Parts {
 			w.logged(part)
 		}

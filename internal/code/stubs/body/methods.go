@@ -9,7 +9,8 @@ import (
 
 func (w *walker) method(t *term.Term, c callee) Value {
 	holder := t.Target.Target
-	if verb := words.Split(c.name()).First(); w.isBuiltHere(holder) && slices.Contains([]string{"set", "put", "add", "push", "append", "insert"}, verb) {
+	if verb := words.Split(c.name()).First(); w.isBuiltHere(holder) &&
+		slices.Contains([]string{"set", "put", "add", "push", "append", "insert"}, verb) {
 		w.fill(holder, w.values(t.Parts)...)
 		return Value{}
 	}

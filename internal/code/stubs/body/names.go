@@ -82,7 +82,8 @@ func (w *walker) assign(operator string, target *term.Term, value Value) {
 		w.locals[target.Text] = Value{Shape: Part, HasInput: true, IsSize: true}
 	case operator == term.Counts:
 		w.work()
-	case target.Kind == term.Name && (isLocal || operator == term.Declares) && w.depth == 0 && (operator == term.Declares || len(operator) <= 1):
+	case target.Kind == term.Name && (isLocal || operator == term.Declares) &&
+		w.depth == 0 && (operator == term.Declares || len(operator) <= 1):
 		w.locals[target.Text] = value
 	case target.Kind == term.Name && operator == term.Declares && !isLocal,
 		operator == term.Overwrites && w.depth == 0 && value.Shape == Input && w.locals[target.Text].Shape == Blank:

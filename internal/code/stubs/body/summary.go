@@ -67,7 +67,8 @@ func lastWords(code term.Function) string {
 	}
 	if code.Count > 1 {
 		before := code.Text(code.Count - 2)
-		if strings.Contains(before, "return") && !strings.Contains(before, "err != nil") || slices.Contains([]term.Kind{term.Opaque, term.Loop}, code.Statement(code.Count-2).Kind) {
+		if strings.Contains(before, "return") && !strings.Contains(before, "err != nil") ||
+			slices.Contains([]term.Kind{term.Opaque, term.Loop}, code.Statement(code.Count-2).Kind) {
 			return ""
 		}
 	}
@@ -75,10 +76,12 @@ func lastWords(code term.Function) string {
 	for (ending.Kind == term.Block || ending.Kind == term.Return) && len(ending.Parts) > 0 {
 		ending = ending.Parts[len(ending.Parts)-1]
 	}
-	if ending.Kind == term.Throw && code.Count > 1 && len(ending.Parts) == 1 && slices.ContainsFunc(ending.Parts[0].Parts, func(t *term.Term) bool { return t.Kind == term.Name }) {
+	if ending.Kind == term.Throw && code.Count > 1 && len(ending.Parts) == 1 &&
+		slices.ContainsFunc(ending.Parts[0].Parts, func(t *term.Term) bool { return t.Kind == term.Name }) {
 		return "" // The body worked out a reason.
 	}
-	if ending.Kind == term.Throw || isFailureName(ending.Text) || ending.Kind == term.Call && (callee(ending.Path()).is(words.Abort) || callee(ending.Path()).is(words.Failure)) {
+	if ending.Kind == term.Throw || isFailureName(ending.Text) ||
+		ending.Kind == term.Call && (callee(ending.Path()).is(words.Abort) || callee(ending.Path()).is(words.Failure)) {
 		return ending.Wording()
 	}
 	return ""

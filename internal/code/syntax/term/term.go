@@ -116,7 +116,8 @@ func (t *Term) Discards() bool {
 		targets = []*Term{t.Target}
 	}
 	isRead := func(part *Term) bool {
-		return part.Kind != Name && part.Kind != Member && (part.Kind != Record || slices.ContainsFunc(part.Parts, func(p *Term) bool { return p.Kind != Name && p.Kind != Member }))
+		return part.Kind != Name && part.Kind != Member && (part.Kind != Record ||
+			slices.ContainsFunc(part.Parts, func(p *Term) bool { return p.Kind != Name && p.Kind != Member }))
 	}
 	return !slices.ContainsFunc(targets, func(target *Term) bool { return target.Text != "_" }) && !slices.ContainsFunc(t.Parts, isRead)
 }

@@ -121,7 +121,8 @@ func TestGoProfileMayBeLargerThanADocument(t *testing.T) {
 	project := tooltest.Files(t, map[string]string{"go.mod": "module shop\n", "a.go": "package shop\n"})
 	block := "shop/a.go:1.1,2.1 1 0" + strings.Repeat(" ", 1000) + "\n"
 	profile := "mode: set\n" + strings.Repeat(block, workspace.MaxDocumentBytes/len(block)+1) + "shop/a.go:1.1,2.1 1 1\n"
-	if files, err := reports.Coverage(project, []byte(profile)); err != nil || len(files) != 1 || files[0].Covered != 1 || files[0].Total != 1 {
+	if files, err := reports.Coverage(project, []byte(profile)); err != nil ||
+		len(files) != 1 || files[0].Covered != 1 || files[0].Total != 1 {
 		t.Errorf("got %v, %v", files, err)
 	}
 }

@@ -22,7 +22,8 @@ func DecodeXML(content []byte, into any) error {
 	if err != nil {
 		return err
 	}
-	decoder := xml.NewDecoder(strings.NewReader(strings.NewReplacer("&#27;", "", "&#x1b;", "", "&#x1B;", "").Replace(strings.Map(dropControl, text))))
+	decoder := xml.NewDecoder(strings.NewReader(strings.NewReplacer("&#27;",
+		"", "&#x1b;", "", "&#x1B;", "").Replace(strings.Map(dropControl, text))))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return decoder.Decode(into)
 }

@@ -20,21 +20,31 @@ func TestJUnit(t *testing.T) {
 		`<testcase name="a" classname="shop.CartTest$Empty"><flakyFailure message="once"/></testcase>`: {
 			Name: "a", Suite: "shop.CartTest$Empty", Path: javaTest, Status: toolchain.Passed,
 		},
-		"<testcase name='a' classname='shop.CartTest'><error type='NPE' message='\x1b&#27;null'>at shop.Cart.add(Cart.java:4)\nat shop.CartTest.a(CartTest.java:9)</error></testcase>": {
+		"<testcase name='a' classname='shop.CartTest'><error type='NPE' message='\x1b&#27;null'>at shop.Cart.add(Cart.java:4)\n" +
+			"at shop.CartTest.a(CartTest.java:9)</error></testcase>": {
 			Name: "a", Suite: "shop.CartTest", Path: javaTest, Status: toolchain.Failed, Message: "null", FailurePath: javaTest, FailureLine: 9,
 		},
-		`<testcase name="a" classname="tests.test_cart.TestEmpty" line="3"><failure message="no">File "app/cart.py", line 8</failure></testcase>`: {
-			Name: "a", Suite: "tests.test_cart.TestEmpty", Path: pythonTest, Status: toolchain.Failed, Message: "no", FailurePath: pythonTest, FailureLine: 3,
+		`<testcase name="a" classname="tests.test_cart.TestEmpty" line="3"><failure ` +
+			`message="no">File "app/cart.py", line 8</failure></testcase>`: {
+			Name: "a", Suite: "tests.test_cart.TestEmpty", Path: pythonTest,
+			Status: toolchain.Failed, Message: "no", FailurePath: pythonTest, FailureLine: 3,
 		},
-		`<testsuite name="empty"><testcase name="a" classname="test"><failure message="no">at f (file://$ROOT/src/my%20cart.js:5:1)</failure></testcase></testsuite>`: {
+		`<testsuite name="empty"><testcase name="a" classname="test"><failure message="no">at ` +
+			`f (file://$ROOT/src/my%20cart.js:5:1)</failure></testcase></testsuite>`: {
 			Name: "a", Suite: "cart > empty", Status: toolchain.Failed, Message: "no", FailurePath: "src/my cart.js", FailureLine: 5,
 		},
 		`<testsuite name="set-up" file="src/cart.test.js"><error type="Crash"/></testsuite>`: {
 			Name: "set-up", Suite: "cart", Path: scriptTest, Status: toolchain.Failed, Message: "Crash", FailurePath: scriptTest,
 		},
-		`<testcase name="a"><skipped message="later"/></testcase>`:                 {Name: "a", Suite: "cart", Status: toolchain.Skipped, Message: "later"},
-		`<testcase name="a"><skipped type="todo"/><failure/></testcase>`:           {Name: "a", Suite: "cart", Status: toolchain.Skipped, Message: "todo"},
-		`<testcase name="a"><skipped/><error message="tear-down"/></testcase>`:     {Name: "a", Suite: "cart", Status: toolchain.Failed, Message: "tear-down"},
+		`<testcase name="a"><skipped message="later"/></testcase>`: {
+			Name: "a", Suite: "cart", Status: toolchain.Skipped, Message: "later",
+		},
+		`<testcase name="a"><skipped type="todo"/><failure/></testcase>`: {
+			Name: "a", Suite: "cart", Status: toolchain.Skipped, Message: "todo",
+		},
+		`<testcase name="a"><skipped/><error message="tear-down"/></testcase>`: {
+			Name: "a", Suite: "cart", Status: toolchain.Failed, Message: "tear-down",
+		},
 		`<testcase name="a" status="notrun"><system-out>x</system-out></testcase>`: {Name: "a", Suite: "cart", Status: toolchain.Skipped},
 	} {
 		for _, content := range asSaved(project, `<testsuites><testsuite name="cart">`+cases+`</testsuite></testsuites>`) {
@@ -55,7 +65,8 @@ func TestSARIF(t *testing.T) {
 		`"results": [{"ruleId": "R1", "level": "error", "message": {"text": "bad"}, ` + at(`"uri": "src/my%20cart.js"`) + `}]`: {
 			{Path: "src/my cart.js", Line: 3, Column: 2, Code: "R1", Message: "bad"},
 		},
-		`"originalUriBaseIds": {"B": {"uri": "file://$ROOT/b/"}}, "results": [{"ruleId": "R1", ` + at(`"uri": "util.js", "uriBaseId": "B"`) + `}]`: {
+		`"originalUriBaseIds": {"B": {"uri": "file://$ROOT/b/"}}, "results": [{"ruleId": "R1", ` +
+			at(`"uri": "util.js", "uriBaseId": "B"`) + `}]`: {
 			{Path: "b/util.js", Line: 3, Column: 2, Code: "R1", Message: "R1", Warning: true},
 		},
 		`"tool": {"driver": {"rules": [{"id": "R2", "defaultConfiguration": {"level": "error"}}]}},
@@ -63,7 +74,8 @@ func TestSARIF(t *testing.T) {
 		`"results": [{"level": "error", "suppressions": [{"kind": "inSource"}]}, {"kind": "pass"}, {"level": "none"},
 		{"ruleId": "R3", "level": "error", "suppressions": [{"status": "rejected"}]}]`: {{Code: "R3", Message: "R3"}},
 		`"invocations": [{"executionSuccessful": false}]`: {{Message: "the linter reports that its run did not succeed"}},
-		`"invocations": [{"executionSuccessful": false, "toolExecutionNotifications": [{"level": "error", "message": {"text": "cannot parse"}}]}]`: {
+		`"invocations": [{"executionSuccessful": false, ` +
+			`"toolExecutionNotifications": [{"level": "error", "message": {"text": "cannot parse"}}]}]`: {
 			{Message: "cannot parse"},
 		},
 	} {

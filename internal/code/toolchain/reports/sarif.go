@@ -112,7 +112,8 @@ func (run sarifRun) problem(locator *Locator, result sarifResult) toolchain.Prob
 		place := result.Locations[0].PhysicalLocation
 		uri := place.ArtifactLocation.URI
 		unescaped, _ := url.PathUnescape(uri) // Some tools write a plain path, which is tried as it is.
-		problem.Path = cmp.Or(locator.File(run.OriginalURIBaseIDs[place.ArtifactLocation.URIBaseID].URI+uri), locator.File(unescaped), locator.File(uri))
+		problem.Path = cmp.Or(locator.File(run.OriginalURIBaseIDs[place.ArtifactLocation.URIBaseID].URI+uri),
+			locator.File(unescaped), locator.File(uri))
 		if problem.Path != "" {
 			problem.Line, problem.Column = place.Region.StartLine, place.Region.StartColumn
 		} else if uri != "" {

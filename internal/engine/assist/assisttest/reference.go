@@ -76,7 +76,8 @@ func (s strictSchema) check(depth int) error {
 		return s.Items.check(depth + 1)
 	case "object":
 		names := slices.Sorted(maps.Keys(s.Properties))
-		if s.AdditionalProperties == nil || *s.AdditionalProperties || !slices.Equal(names, slices.Sorted(slices.Values(s.Required))) || depth > deepest {
+		if s.AdditionalProperties == nil || *s.AdditionalProperties ||
+			!slices.Equal(names, slices.Sorted(slices.Values(s.Required))) || depth > deepest {
 			return fmt.Errorf("the object of %v is open, too deep, or has an optional property", names)
 		}
 		var flaws []error

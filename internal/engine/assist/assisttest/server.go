@@ -74,8 +74,9 @@ func Raw(status int, body string, headers ...string) http.HandlerFunc {
 // Completion replies with a message that has one field, content or refusal.
 func Completion(field, text, finishReason string) http.HandlerFunc {
 	quoted, _ := json.Marshal(text) // Any string can be written.
-	return Raw(http.StatusOK, `{"id": "c1", "object": "chat.completion", "created": 1, "model": "another-name", "choices": [{"index": 0, "finish_reason": "`+
-		finishReason+`", "message": {"role": "assistant", "`+field+`": `+string(quoted)+`}}]}`)
+	return Raw(http.StatusOK,
+		`{"id": "c1", "object": "chat.completion", "created": 1, "model": "another-name", "choices": [{"index": 0, "finish_reason": "`+
+			finishReason+`", "message": {"role": "assistant", "`+field+`": `+string(quoted)+`}}]}`)
 }
 
 // Says replies with a whole answer.
@@ -83,7 +84,8 @@ func Says(content string) http.HandlerFunc { return Completion("content", conten
 
 // Limited replies that the caller must wait some seconds.
 func Limited(seconds string) http.HandlerFunc {
-	return Raw(http.StatusTooManyRequests, `{"error": {"message": "Slow down.", "type": "requests", "code": "rate_limit_exceeded"}}`, "Retry-After", seconds)
+	return Raw(http.StatusTooManyRequests,
+		`{"error": {"message": "Slow down.", "type": "requests", "code": "rate_limit_exceeded"}}`, "Retry-After", seconds)
 }
 
 // Silent replies only once the caller has given up.

@@ -52,7 +52,8 @@ func (d *Driver) Action(s *step.Scanner) (*step.Action, error) {
 
 func (d *Driver) readRequest(s *step.Scanner, method string) (*step.Action, error) {
 	path, err := s.Text()
-	if err != nil || !strings.HasPrefix(string(path), "/") && !strings.HasPrefix(string(path), "{{") && !strings.Contains(string(path), "://") {
+	if err != nil || !strings.HasPrefix(string(path), "/") &&
+		!strings.HasPrefix(string(path), "{{") && !strings.Contains(string(path), "://") {
 		return nil, errors.Join(err, fmt.Errorf("%s takes a path that starts with /", method))
 	}
 	if method == http.MethodDelete && s.Take("if it holds") {

@@ -69,7 +69,8 @@ func newTarget(t *testing.T) string {
 	mux.HandleFunc("/seen/", func(w http.ResponseWriter, r *http.Request) {
 		user, _, _ := r.BasicAuth()
 		_, file, _ := r.FormFile("upload")
-		seen := map[string]any{"path": r.URL.EscapedPath(), "form": r.Form, "user": user, "lang": r.Header.Get("Lang"), "cookies": len(r.Cookies()), "size": r.ContentLength}
+		seen := map[string]any{"path": r.URL.EscapedPath(), "form": r.Form, "user": user, "lang": r.Header.Get(
+			"Lang"), "cookies": len(r.Cookies()), "size": r.ContentLength}
 		if file != nil {
 			seen["upload"] = file.Filename
 		}
@@ -95,22 +96,37 @@ func TestSteps(t *testing.T) {
 	cases := map[string]string{
 		`POST /echo {"data": {"t": " A ", "at": "2030-01-01T01:00:00+01:00", "n": "1.50", "tags": ["b", "a"], "on": 1}}|` +
 			`expect body holds {"t": "a", "at": "2030-01-01T00:00:00Z", "n": 1.5, "tags": ["a"], "on": true}`: "PASS",
-		`POST /echo {"t": "ab"}|expect body holds {"t": "abc", "u": 1}`:                                                                     `FAIL t should be "abc" and is "ab"; u should be 1 and is missing`,
-		`POST /echo [{"a": 1}, {"b": 2}]|expect body holds {"a": 1, "b": 2}`:                                                                "FAIL",
-		`POST /echo raw "x"|expect $.a exists`:                                                                                              "FAIL not JSON",
-		`POST /echo {"id": "r1", "data": {"_id": 5, "t": "x"}}|expect created "thingId" exists`:                                             "PASS",
-		`GET /status/201|expect created "id" == 77`:                                                                                         "PASS",
-		`POST /echo {"a": true}|expect created "id" exists`:                                                                                 "BLOCKED names no id",
-		`POST /echo {"auth": {"access_token": "t0p-s3cret"}}|expect token == "other"`:                                                       `FAIL is "[REDACTED]"`,
-		`POST /echo {}|expect token exists`:                                                                                                 "BLOCKED no token",
-		`save x = "a/b c"|GET /seen/{{x}}?q={{x}}|expect $.path == "/seen/a%2Fb%20c"|expect $.form.q[0] == "a/b c"`:                         "PASS",
-		`query key = 1|POST /seen/ form {"a": [1, 2]}|expect $.form == {"a": ["1", "2"], "key": ["1"]}`:                                     "PASS",
-		`POST /seen/ multipart {"upload": "@a.csv", "b": 1}|expect $.upload == "a.csv"`:                                                     "PASS",
-		`PUT /seen/ file a.csv|expect $.size == 3`:                                                                                          "PASS",
-		`PUT /seen/ file ../a.csv|expect success`:                                                                                           "BLOCKED no fixture",
-		`header Authorization: Basic ann:pw|header Lang: de|header Lang:|GET /seen/|expect body holds {"user": "ann", "lang": ""}`:          "PASS",
-		`POST /login|expect status 303|expect header Location == "/seen/"|expect $.cookies == 1|anonymous|GET /seen/|expect $.cookies == 0`: "PASS",
-		`GET http://other.invalid/|expect success`:                                                                                          "BLOCKED not the target",
+		`POST /echo {"t": "ab"}|expect body holds {"t": "abc", "u": 1}`: `FAIL t should be "abc" and is "ab"; u should be 1 and is missing`,
+		`POST /echo [{"a": 1}, ` +
+			`{"b": 2}]|expect body holds {"a": 1, "b": 2}`: "FAIL",
+		`POST /echo raw ` +
+			`"x"|expect $.a exists`: "FAIL not JSON",
+		`POST /echo {"id": "r1", "data": {"_id": 5, ` +
+			`"t": "x"}}|expect created "thingId" exists`: "PASS",
+		`GET /status/201|expect ` +
+			`created "id" == 77`: "PASS",
+		`POST /echo {"a": true}|expect ` +
+			`created "id" exists`: "BLOCKED names no id",
+		`POST /echo {"auth": {"access_token": "t0p-s3cret"}}|expect ` +
+			`token == "other"`: `FAIL is "[REDACTED]"`,
+		`POST /echo {}|expect ` +
+			`token exists`: "BLOCKED no token",
+		`save x = "a/b c"|GET /seen/{{x}}?q={{x}}|expect $.path == ` +
+			`"/seen/a%2Fb%20c"|expect $.form.q[0] == "a/b c"`: "PASS",
+		`query key = 1|POST /seen/ form {"a": [1, 2]}|expect $.form == {"a": ["1", ` +
+			`"2"], "key": ["1"]}`: "PASS",
+		`POST /seen/ multipart {"upload": "@a.csv", ` +
+			`"b": 1}|expect $.upload == "a.csv"`: "PASS",
+		`PUT /seen/ file ` +
+			`a.csv|expect $.size == 3`: "PASS",
+		`PUT /seen/ file ../a.csv|` +
+			`expect success`: "BLOCKED no fixture",
+		`header Authorization: Basic ann:pw|header Lang: de|header Lang:|GET ` +
+			`/seen/|expect body holds {"user": "ann", "lang": ""}`: "PASS",
+		`POST /login|expect status 303|expect header Location == "/seen/"|expect ` +
+			`$.cookies == 1|anonymous|GET /seen/|expect $.cookies == 0`: "PASS",
+		`GET http://other.invalid/|` +
+			`expect success`: "BLOCKED not the target",
 		`expect status 200`:                                               "FAIL no request",
 		`GET /status/401|expect success`:                                  "BLOCKED credential",
 		`GET /status/422|expect success`:                                  "BLOCKED refused",
@@ -128,10 +144,12 @@ func TestSteps(t *testing.T) {
 		cases["GET /pages/"+style+`|expect listing lacks {"id": 4}`] = "FAIL still lists"
 	}
 	for steps, want := range cases {
-		request := behaviortest.Contract("## Target\n- Type: API\n- OpenAPI: `api.yaml`\n- Fixtures: `a.csv`\n## Tasks\n1. Try.\n~~~steps\n" + strings.ReplaceAll(steps, "|", "\n") + "\n~~~\n")
+		request := behaviortest.Contract("## Target\n- Type: API\n- OpenAPI: `api.yaml`\n- Fixtures: `a.csv`\n## Tasks\n1. Try.\n~~~steps\n" +
+			strings.ReplaceAll(steps, "|", "\n") + "\n~~~\n")
 		request.Url, request.Files = url, []*pb.Document{workspace.TextDocument("api.yaml", document), workspace.TextDocument("a.csv", "a,b")}
 		result := behaviortest.Run(t, request).GetChecks()[0]
-		if status, evidence, _ := strings.Cut(want, " "); result.GetStatus().String() != "STATUS_"+status || !strings.Contains(result.GetEvidence(), evidence) {
+		if status, evidence, _ := strings.Cut(want, " "); result.GetStatus().String() != "STATUS_"+status ||
+			!strings.Contains(result.GetEvidence(), evidence) {
 			t.Errorf("%s\ngave %v %s, want %s", steps, result.GetStatus(), result.GetEvidence(), want)
 		}
 	}

@@ -107,7 +107,8 @@ func (p *pager) parameter(names ...string) string {
 
 func (p *pager) next(e *exchange, count int) *url.URL {
 	hints := envelopeOf(e.value)
-	pointer := cmp.Or(scalar(hints, "nextCursor", "nextPageToken", "nextToken", "next", "nextUrl", "nextLink", "nextPageUrl", "@odata.nextLink", "endCursor", "continuationToken", "cursor", "after"),
+	pointer := cmp.Or(scalar(hints, "nextCursor", "nextPageToken", "nextToken", "next", "nextUrl",
+		"nextLink", "nextPageUrl", "@odata.nextLink", "endCursor", "continuationToken", "cursor", "after"),
 		scalar(map[string]any{"next": cmp.Or(nextLink(e.header), e.header.Get("X-Next-Cursor"))}, "next"))
 	written, _ := pointer.(string)
 	if link, err := e.url.Parse(written); err == nil && (strings.Contains(written, "://") || strings.Contains(written, "?")) {
@@ -119,8 +120,10 @@ func (p *pager) next(e *exchange, count int) *url.URL {
 		next.RawQuery = query.Encode()
 		return &next
 	}
-	cursor := p.parameter("cursor", "pagetoken", "after", "startingafter", "nexttoken", "continuationtoken", "next", "afterid", "sinceid", "since", "marker", "page[after]", "page[cursor]")
-	page, offset := p.parameter("page", "pagenumber", "pageindex", "pageno", "p", "page[number]"), p.parameter("offset", "skip", "start", "startindex", "page[offset]")
+	cursor := p.parameter("cursor", "pagetoken", "after", "startingafter", "nexttoken",
+		"continuationtoken", "next", "afterid", "sinceid", "since", "marker", "page[after]", "page[cursor]")
+	page, offset := p.parameter("page", "pagenumber", "pageindex", "pageno", "p", "page[number]"),
+		p.parameter("offset", "skip", "start", "startindex", "page[offset]")
 	last, _ := itemsOf(e.value)[count-1].(map[string]any)
 	switch {
 	case pointer != nil && (cursor != "" || page == "" && offset == ""):

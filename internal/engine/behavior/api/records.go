@@ -64,7 +64,8 @@ func same(sent, got any) bool {
 	a, b := strings.TrimSpace(step.Text(sent)), strings.TrimSpace(step.Text(got))
 	x, isNumberA := step.Number(a)
 	y, isNumberB := step.Number(b)
-	return strings.EqualFold(strings.TrimSuffix(a, "/"), strings.TrimSuffix(b, "/")) || isNumberA && isNumberB && x.Cmp(y) == 0 || sameTime(a, b)
+	return strings.EqualFold(strings.TrimSuffix(a, "/"), strings.TrimSuffix(b, "/")) ||
+		isNumberA && isNumberB && x.Cmp(y) == 0 || sameTime(a, b)
 }
 
 func sameTime(a, b string) bool {
@@ -168,7 +169,8 @@ func (e *exchange) identifier(name string) (any, bool, error) {
 	if id := cmp.Or(scalar(sent, name), scalar(map[string]any{name: e.value}, name)); id != nil {
 		return id, true, nil
 	}
-	return nil, false, step.Block("the answer to %s names no %s, in its body or its Location header; save the contract, and say where to find one", e, name)
+	return nil, false,
+		step.Block("the answer to %s names no %s, in its body or its Location header; save the contract, and say where to find one", e, name)
 }
 
 // unwrapped gives the fields of {"note": {…}}.
@@ -184,7 +186,8 @@ func unwrapped(fields map[string]any) map[string]any {
 // token finds the credential in the answer to a sign-in.
 func (e *exchange) token() (any, bool, error) {
 	for _, r := range records(e.value) {
-		if token := scalar(r.fields, "accessToken", "token", "jwt", "authToken", "sessionToken", "apiKey", "idToken", "access", "key", "sessionId"); token != nil {
+		if token := scalar(r.fields, "accessToken", "token", "jwt", "authToken",
+			"sessionToken", "apiKey", "idToken", "access", "key", "sessionId"); token != nil {
 			return token, true, nil
 		}
 	}

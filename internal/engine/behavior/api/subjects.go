@@ -138,7 +138,8 @@ func succeeded(scene *step.Scene, e *exchange) error {
 		return step.Block("%s answered 429; lift the rate limit for this run", e)
 	case http.StatusBadRequest, http.StatusPaymentRequired, http.StatusConflict, http.StatusPreconditionFailed,
 		http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity, http.StatusPreconditionRequired:
-		return step.Block("%s refused what was sent with %d %s; save the contract, and put values that it accepts into this step", e, e.status, e.shown(scene))
+		return step.Block("%s refused what was sent with %d %s; save the contract, and put values that it accepts into this step",
+			e, e.status, e.shown(scene))
 	}
 	if e.status/100 != 2 && (e.status/100 != 3 || e.header.Get("Location") == "") {
 		return step.Fail("%s answered %d %s", e, e.status, e.shown(scene))

@@ -92,7 +92,8 @@ const (
 )
 
 var (
-	scopeMark  = lazy.Regexp(`(?i)(?:` + markStart + `(?:` + decision + `|` + outside + `|owner (?:decides|to decide))|` + saidToBe + decision + `)` + markEnd)
+	scopeMark = lazy.Regexp(`(?i)(?:` + markStart + `(?:` + decision + `|` +
+		outside + `|owner (?:decides|to decide))|` + saidToBe + decision + `)` + markEnd)
 	scopeProse = lazy.Regexp(`(?i)\b(?:owner (?:decides|to decide)|` + decision + `) (?:whether|if|on)\b|\b(?:is|are) ` + outside + `\.?$`)
 )
 

@@ -33,7 +33,8 @@ func outline(c *behaviordoc.Contract) string {
 
 func TestSectionsAreFoundHoweverTheyAreHeaded(t *testing.T) {
 	for _, form := range []string{
-		"# %s", "#### %s:", "## 2. %s", "## (2) %s", "## B. %s", "## Section 2: %s", "## ✅ %s (draft)", "**%s**", "**%s:**", "__3. %s__", "%s:", "\n%s\n---",
+		"# %s", "#### %s:", "## 2. %s", "## (2) %s", "## B. %s", "## Section 2: %s",
+		"## ✅ %s (draft)", "**%s**", "**%s:**", "__3. %s__", "%s:", "\n%s\n---",
 		"\n1. **%s**",
 	} {
 		text := "\ufeff"
@@ -49,7 +50,8 @@ func TestSectionsAreFoundHoweverTheyAreHeaded(t *testing.T) {
 			text += fmt.Sprintf(form+"\n- %s\n", section[0], section[1])
 		}
 		c, err := parse(t, strings.ReplaceAll(text, "\n", "\r\n"))
-		if err != nil || outline(c) != "excluded-1 d; probe-1 c; task-1 a wrapped; behavior-1 b" || c.Goal != "g" || !slices.Equal(c.Evidence, []string{"e"}) {
+		if err != nil || outline(c) != "excluded-1 d; probe-1 c; task-1 a wrapped; behavior-1 b" ||
+			c.Goal != "g" || !slices.Equal(c.Evidence, []string{"e"}) {
 			t.Errorf("%q: %+v, %v", form, c, err)
 		}
 	}
@@ -64,9 +66,10 @@ func TestNoClauseOrStepIsLost(t *testing.T) {
 		"- group\n  - a\n    '''steps\n    x\n    '''\n  - b\n    ~~~Steps\n    y\n    ~~~": "task-1 a <x>; task-2 b <y>",
 		"- a\n  - b\n    '''steps\n    x\n    '''\n\n  '''steps\n  y\n  '''":                "task-1 a <y>; task-2 b <x>",
 		"1. a\n'''steps\n# note\nx \\\n y\n\nTarget:\n'''\n'''steps\nz\n'''\n2. b":          "task-1 a <x y> <Target:> <z>; task-2 b",
-		"- a\n  '''steps\n  expect x contains “{”\n  expect y\n  header A: [\n  1. z":       "task-1 a <expect x contains “{”> <expect y> <header A: [> <1. z>",
-		"- a\n<!--\n'''steps\nx\n'''\n-->\n\n''''markdown\n'''steps\nx\n'''\n''''":          "task-1 a",
-		"- a\n\n<details>\n<summary>More</summary>\n\n- b\n\n</details>":                    "task-1 a; task-2 b",
+		"- a\n  '''steps\n  expect x contains “{”\n  expect y\n" +
+			"  header A: [\n  1. z": "task-1 a <expect x contains “{”> <expect y> <header A: [> <1. z>",
+		"- a\n<!--\n'''steps\nx\n'''\n-->\n\n''''markdown\n'''steps\nx\n'''\n''''": "task-1 a",
+		"- a\n\n<details>\n<summary>More</summary>\n\n- b\n\n</details>":           "task-1 a; task-2 b",
 	} {
 		if c, err := parse(t, target+"## User Tasks\n"+text); err != nil {
 			t.Errorf("%q: %v", text, err)
@@ -103,13 +106,15 @@ func TestTargetInEachLayout(t *testing.T) {
 		"**Type:** REST API\n**Launch**: ./s --port 1\nURL: <http://127.0.0.1:1>\nFixtures: f/a.csv and\n$MY_TOKEN.",
 		"|Field|Value|\n|-|-|\n|Type|web API|\n|Launch|'./s --port 1'|\n|URL|http://127.0.0.1:1|\n|Credentials|'f/a.csv', MY_TOKEN|",
 		"|Type|Launch|URL|Fixtures|\n|-|-|-|-|\n|api|'./s --port 1'|http://127.0.0.1:1|'f/a.csv' '${MY_TOKEN}'|",
-		"- Type: API\n- Content type: JSON\n- Launch or access: run '$ ./s --port 1', then open\n  http://127.0.0.1:1.\n- Docs URL: http://127.0.0.1:2\n" +
+		"- Type: API\n- Content type: JSON\n- Launch or access: run '$ ./s --port 1', then open\n" +
+			"  http://127.0.0.1:1.\n- Docs URL: http://127.0.0.1:2\n" +
 			"- Allowed fixtures:\n  - './f/a.csv'\n  - '$MY_TOKEN'",
 	} {
 		c, err := parse(t, "## Target\n"+text)
 		if err != nil {
 			t.Errorf("%q: %v", text, err)
-		} else if got := fmt.Sprint(behaviordoc.TypeName(c.Target.GetType()), " ", c.Target.GetLaunch(), " ", c.Target.GetUrl(), " ", c.Fixtures, c.Variables); got != want {
+		} else if got := fmt.Sprint(behaviordoc.TypeName(c.Target.GetType()), " ",
+			c.Target.GetLaunch(), " ", c.Target.GetUrl(), " ", c.Fixtures, c.Variables); got != want {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}
@@ -132,11 +137,13 @@ func TestOnlyAMarkTakesAClauseOutOfScope(t *testing.T) {
 
 func TestMarkdownKeepsHostileTextAsText(t *testing.T) {
 	for _, text := range []string{
-		"## Out Of Scope", "**Out Of Scope**", "Out Of Scope:", "User Tasks", "```steps", "~~~steps", "<!-- a", "1. a", "- a", "a | b &amp; [c](d) \\", "_a_ `b` FR-007",
+		"## Out Of Scope", "**Out Of Scope**", "Out Of Scope:", "User Tasks", "```steps",
+		"~~~steps", "<!-- a", "1. a", "- a", "a | b &amp; [c](d) \\", "_a_ `b` FR-007",
 		"a\n## Target\n- Launch: `b`",
 	} {
 		written := &behaviordoc.Contract{
-			Title: text, Goal: text, Evidence: []string{text}, Fixtures: []string{"Makefile", "a b.csv"}, Variables: []string{"key"}, OpenAPI: "a.yaml",
+			Title: text, Goal: text, Evidence: []string{text},
+			Fixtures: []string{"Makefile", "a b.csv"}, Variables: []string{"key"}, OpenAPI: "a.yaml",
 			Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_WEB_APP, Launch: "run " + text, Url: "http://127.0.0.1:1/a_b_"},
 		}
 		written.Add(pb.ClauseKind_CLAUSE_KIND_TASK, text, "put "+strings.TrimSuffix(text, ` \`), "expect x")

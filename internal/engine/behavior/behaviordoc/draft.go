@@ -66,7 +66,8 @@ func blankMarker(r rune) rune {
 }
 
 func saysTheSame(a, b *Clause) bool {
-	return a.GetId() == b.GetId() && a.GetText() == b.GetText() && slices.EqualFunc(a.Steps, b.Steps, func(a, b Line) bool { return a.Text == b.Text })
+	return a.GetId() == b.GetId() && a.GetText() == b.GetText() &&
+		slices.EqualFunc(a.Steps, b.Steps, func(a, b Line) bool { return a.Text == b.Text })
 }
 
 // DraftsIn gives the drafts that a copy has for the clauses of a contract that have no steps.

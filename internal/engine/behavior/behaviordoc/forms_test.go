@@ -80,7 +80,8 @@ func TestAContractReadsTheSameHoweverItIsTyped(t *testing.T) {
 	}
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
 		data, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(strings.ToUpper(strings.ReplaceAll(clean, "'", "`"))))
-		if got, err := behaviordoc.Parse(t.Context(), &pb.Document{Content: &pb.Document_Data{Data: data}}); err != nil || summary(got) != summary(want) {
+		if got, err := behaviordoc.Parse(t.Context(), &pb.Document{Content: &pb.Document_Data{Data: data}}); err != nil ||
+			summary(got) != summary(want) {
 			t.Errorf("in UTF-16 and capitals: %v, %v", got, err)
 		}
 	}

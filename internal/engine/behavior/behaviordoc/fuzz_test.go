@@ -13,9 +13,11 @@ import (
 
 func FuzzParse(f *testing.F) {
 	for _, text := range []string{
-		"- Launch: './s'\n- Fixtures: 'a.csv', $KEY\n## User Tasks\n1. Save FR-001.\n   '''steps\n   POST /a {\n   \"b\": 1}\n   expect status \\\n   201\n   '''\n2. b",
+		"- Launch: './s'\n- Fixtures: 'a.csv', $KEY\n## User Tasks\n1. Save FR-001.\n" +
+			"   '''steps\n   POST /a {\n   \"b\": 1}\n   expect status \\\n   201\n   '''\n2. b",
 		"|Type|URL|\n|-|-|\n|api|http://a|\n\n**Anti-Cheat Probes**\n- a\n  - b\n    ~~~Steps\n    x\n    ~~~\n\nOut of scope:\n> - c",
-		"## Setup\n- s\n'''steps\n# note\nx\n'''\n## Behavior\n|Do|\n|-|\n|b|\n<!-- c -->\n''''md\n'''steps\n'''\n''''\n## Goal\ng\n## Evidence\n- e",
+		"## Setup\n- s\n'''steps\n# note\nx\n'''\n## Behavior\n|Do|\n|-|\n|b|\n" +
+			"<!-- c -->\n''''md\n'''steps\n'''\n''''\n## Goal\ng\n## Evidence\n- e",
 	} {
 		f.Add(target + strings.ReplaceAll(text, "'", "`"))
 	}

@@ -65,7 +65,8 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	r.addLoose()
 	r.Goal = strings.Join(r.goal, " ")
 	if !r.hasTarget {
-		return nil, refusal.In(refusal.DocumentMalformed, r.path, `has no Target section; add "## Target" with "- Type: API", CLI, web app or generated artifact`)
+		return nil, refusal.In(refusal.DocumentMalformed, r.path,
+			`has no Target section; add "## Target" with "- Type: API", CLI, web app or generated artifact`)
 	}
 	rank := map[pb.ClauseKind]int{pb.ClauseKind_CLAUSE_KIND_SETUP: -1, pb.ClauseKind_CLAUSE_KIND_UNREAD: 1}
 	slices.SortStableFunc(r.Clauses, func(a, b *Clause) int { return rank[a.GetKind()] - rank[b.GetKind()] })
@@ -132,7 +133,8 @@ func (r *reader) read(block *markdown.Block) error {
 		return r.readItem(block)
 	case block.Kind == markdown.Paragraph:
 		if line := strayItem(block); line != nil && r.listed[r.section] && isJudged(r.section) {
-			return refusal.At(refusal.DocumentMalformed, line.In(r.path), `this line would be no clause; start it as a list item, with "- " or "1. "`)
+			return refusal.At(refusal.DocumentMalformed, line.In(r.path),
+				`this line would be no clause; start it as a list item, with "- " or "1. "`)
 		}
 		r.addPassages(block)
 	case block.Kind == markdown.Grid:
@@ -149,7 +151,8 @@ func (r *reader) addPassages(blocks ...*markdown.Block) {
 }
 
 // oddMarker starts a line that people would take for a list item, and Markdown does not.
-var oddMarker = lazy.Regexp(`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
+var oddMarker = lazy.Regexp(
+	`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
 
 func strayItem(paragraph *markdown.Block) *markdown.LineStart {
 	for _, line := range paragraph.Text.Lines {

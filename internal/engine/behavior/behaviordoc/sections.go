@@ -170,7 +170,8 @@ func asHeading(line string, below []string) string {
 		return lowest + line // Or a list of criteria below the goal would be more of its prose.
 	}
 	section, inFull := sectionOf(words)
-	if isBold && section != "" || inFull && (text.HasAnySuffix(words, ":", "：") || unicode.IsUpper(first) && !strings.HasSuffix(words, ".") && opensList(below)) {
+	if isBold && section != "" || inFull && (text.HasAnySuffix(words, ":", "：") ||
+		unicode.IsUpper(first) && !strings.HasSuffix(words, ".") && opensList(below)) {
 		return lowest + line
 	}
 	return line

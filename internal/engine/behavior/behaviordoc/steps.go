@@ -123,7 +123,8 @@ func (r *reader) checkFences(blocks []*markdown.Block, lastEnd *int) error {
 		end, fence := start+len(block.Text.Lines)+1, fenceOf(r.lines[start-1][max(0, strings.IndexAny(r.lines[start-1], "`~")):])
 		isClosed := end > len(r.lines) || fenceOf(r.lines[end-1]) != ""
 		if start == *lastEnd || isSteps(block) && !isClosed {
-			return refusal.At(refusal.DocumentMalformed, &pb.Location{Path: r.path, Line: int32(map[bool]int{true: start, false: end}[start == *lastEnd])},
+			return refusal.At(refusal.DocumentMalformed,
+				&pb.Location{Path: r.path, Line: int32(map[bool]int{true: start, false: end}[start == *lastEnd])},
 				"the block of code ends before this line; indent each of its lines, and its closing fence, as far as its opening one")
 		}
 		if fence == "" {

@@ -97,9 +97,11 @@ func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.
 	case slices.Contains([]string{"type", "target type", "product type", "kind"}, label):
 		var known bool
 		if r.Target.Type, known = ParseType(value.Plain); !known {
-			return refusal.At(refusal.DocumentMalformed, block.In(r.path), "the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
+			return refusal.At(refusal.DocumentMalformed, block.In(r.path),
+				"the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
 		}
-	case label == "url" || label == "base url" || strings.HasSuffix(label, "url") && r.Target.GetUrl() == "" && urlPattern().MatchString(value.Plain):
+	case label == "url" || label == "base url" ||
+		strings.HasSuffix(label, "url") && r.Target.GetUrl() == "" && urlPattern().MatchString(value.Plain):
 		r.Target.Url = cmp.Or(urlPattern().FindString(value.Plain), strings.Trim(value.Plain, "`<>"))
 		if !strings.Contains(r.Target.GetUrl(), ":") || strings.Contains(r.Target.GetUrl(), " ") {
 			r.Target.Url = "" // "none" and the like.
@@ -133,9 +135,12 @@ func (r *reader) readLaunch(value markdown.Text, below []*markdown.Block) {
 		commands = append(commands, strings.TrimSpace(below[0].Text.Plain))
 	}
 	program, _, _ := strings.Cut(value.Plain, " ")
-	runners := []string{"node", "npm", "npx", "pnpm", "yarn", "bun", "deno", "python", "python3", "uv", "uvicorn", "go", "cargo", "java", "make", "sh", "bash"}
+	runners := []string{
+		"node", "npm", "npx", "pnpm", "yarn", "bun", "deno", "python", "python3", "uv", "uvicorn", "go", "cargo", "java", "make", "sh", "bash",
+	}
 	isLoneName := program == value.Plain && program == strings.ToLower(program) && !slices.Contains([]string{"", "-", "none", "n/a"}, program)
-	if len(commands) == 0 && (strings.HasPrefix(program, "./") || strings.HasPrefix(program, "/") || slices.Contains(runners, program) || isLoneName) {
+	if len(commands) == 0 && (strings.HasPrefix(program, "./") ||
+		strings.HasPrefix(program, "/") || slices.Contains(runners, program) || isLoneName) {
 		commands = []string{value.Plain}
 	}
 	commands = slices.DeleteFunc(commands, func(command string) bool {
@@ -157,7 +162,8 @@ func (r *reader) readAllowed(value markdown.Text) {
 	}
 	for _, name := range names {
 		name = strings.ReplaceAll(strings.TrimRight(name, ".;"), `\`, "/")
-		isPath := len(path.Ext(name)) > 2 && len(path.Ext(name)) <= 8 || value.Code != nil && (strings.Contains(name, "/") || len(path.Ext(name)) == 2)
+		isPath := len(path.Ext(name)) > 2 && len(path.Ext(name)) <= 8 ||
+			value.Code != nil && (strings.Contains(name, "/") || len(path.Ext(name)) == 2)
 		if isPath && !strings.ContainsAny(name, "$@={:") {
 			r.Fixtures = append(r.Fixtures, path.Clean(name))
 		}

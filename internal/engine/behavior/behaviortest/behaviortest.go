@@ -68,7 +68,8 @@ func Describe(report *pb.Report) string {
 func Build(tb testing.TB, name string) string {
 	tb.Helper()
 	binary := filepath.Join(tb.TempDir(), name)
-	result, err := proc.Run(tb.Context(), proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", binary, "."}, Dir: testenv.Root("testdata", "behavior", name)})
+	result, err := proc.Run(tb.Context(),
+		proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", binary, "."}, Dir: testenv.Root("testdata", "behavior", name)})
 	if err != nil || result.ExitCode != 0 {
 		tb.Fatalf("building %s: %v %s", name, err, result.Output())
 	}

@@ -14,21 +14,29 @@ func TestReadsSource(t *testing.T) {
 	home := testenv.NewTree(t, "tool.py", "", "out/index.js", "", "src/a.go", "").Dir
 	for want, cases := range map[bool][]string{
 		true: {
-			"run git log", "run git -C . --no-pager diff", "run cat main.go", "run grep -rn TODO src/", "run sed -n 1p tests/a.txt", "run wc -l < tool.py",
-			"run tool x ;; run head tool.py", "run tool tool.py ;; run cat tool.py", "run go test ./...", "run npm run test", "run python3 -m pytest", "run make test",
-			"run sh -c 'cat main.go'", `run echo "$(git show)"`, "run cd src && cat README", "run cd .. && ls", "run cat HOME/README.md", "run cp -r HOME .",
-			"run timeout 5 cat a.rs", "run find . -name '*.go' | xargs cat", "run for f in src/*; do cat $f; done", `run python3 -c "print(open('tool.py').read())"`,
-			`write a.sh "git log" ;; run sh a.sh`, "expect file ../a exists", "expect file HOME/tool.py exists", "expect no file ../a", "run cat .git/HEAD", "run node --test",
+			"run git log", "run git -C . --no-pager diff", "run cat main.go",
+			"run grep -rn TODO src/", "run sed -n 1p tests/a.txt", "run wc -l < tool.py",
+			"run tool x ;; run head tool.py", "run tool tool.py ;; run cat tool.py",
+			"run go test ./...", "run npm run test", "run python3 -m pytest", "run make test",
+			"run sh -c 'cat main.go'", `run echo "$(git show)"`, "run cd src && cat README",
+			"run cd .. && ls", "run cat HOME/README.md", "run cp -r HOME .",
+			"run timeout 5 cat a.rs", "run find . -name '*.go' | xargs cat",
+			"run for f in src/*; do cat $f; done", `run python3 -c "print(open('tool.py').read())"`,
+			`write a.sh "git log" ;; run sh a.sh`, "expect file ../a exists",
+			"expect file HOME/tool.py exists", "expect no file ../a", "run cat .git/HEAD", "run node --test",
 		},
 		false: {
-			"run python3 tool.py test", "run python3 HOME/tool.py a", "run tool build ;; run cat out/index.js", "run tool new app ;; run cat app/src/a.go",
-			`write src/a.go "x" ;; run grep -r x src`, "run echo x > a.py; cat a.py", "run git init ;; run git log", "run grep main.go out.txt", "run echo cat ../a.go",
+			"run python3 tool.py test", "run python3 HOME/tool.py a",
+			"run tool build ;; run cat out/index.js", "run tool new app ;; run cat app/src/a.go",
+			`write src/a.go "x" ;; run grep -r x src`, "run echo x > a.py; cat a.py",
+			"run git init ;; run git log", "run grep main.go out.txt", "run echo cat ../a.go",
 			"expect file src/a.go exists", "run cat tests/fixtures/a.csv", "run git --version", "run cat /dev/null", "run tool add 'git log'",
 			`write test_a.py "x" ;; run pytest test_a.py`, "run sed s/a/b/ a.txt", "run tool ;; run node -e 'console.log(1)'",
 		},
 	} {
 		for _, steps := range cases {
-			if got := readsSource(t, &step.Setting{Home: home, Program: "python3 tool.py"}, strings.ReplaceAll(steps, "HOME", home)); (got != "") != want {
+			if got := readsSource(t, &step.Setting{Home: home, Program: "python3 tool.py"},
+				strings.ReplaceAll(steps, "HOME", home)); (got != "") != want {
 				t.Errorf("%s: reads %q", steps, got)
 			}
 		}

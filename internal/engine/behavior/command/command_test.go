@@ -29,7 +29,8 @@ func TestSteps(t *testing.T) {
 	}
 	const notes, pass, fail, blocked = "./bin/notes", "PASS", "FAIL", "BLOCKED"
 	for _, c := range []struct{ launch, steps, verdict, says string }{
-		{notes, `run echo x | ./bin/notes a | cat; notes b; sh -c 'notes c'; env A=1 bin/notes d ;; expect stdout == "notes a\nnotes b\nnotes c\nnotes d"`, pass, ""},
+		{notes, `run echo x | ./bin/notes a | cat; notes b; sh -c 'notes c'; ` +
+			`env A=1 bin/notes d ;; expect stdout == "notes a\nnotes b\nnotes c\nnotes d"`, pass, ""},
 		{notes + " -v", "run `--help` ;; " + `expect stdout == "notes -v --help" ;; run export x ;; expect output contains "export x"`, pass, ""},
 		{"cd bin && MODE=m ./notes <command>", `write in/a.txt "" ;; run in/a.txt ;; expect stdout == "notes min/a.txt"`, pass, ""},
 		{"./gone", `run gone x ;; expect exit != 0`, blocked, "./gone is not there"},
@@ -38,14 +39,17 @@ func TestSteps(t *testing.T) {
 		{notes, `run notes | no-such-program ;; expect exit != 0`, blocked, "not installed"},
 		{notes, `run ./other 2>&1 | cat ;; expect exit 0`, blocked, "not found"},
 		{notes, `run sh gone.sh ;; expect exit != 0`, blocked, "could not be run"},
-		{"", `run cat ;; stdin "a" ;; expect stdout == "a" ;; run cat ;; stdin "b" ;; run cat ;; expect stdout == "b" ;; run cat ;; expect stdout is empty`, pass, ""},
+		{"", `run cat ;; stdin "a" ;; expect stdout == "a" ;; run cat ;; stdin "b" ;; ` +
+			`run cat ;; expect stdout == "b" ;; run cat ;; expect stdout is empty`, pass, ""},
 		{"", `run true ;; expect exit 0 ;; stdin "a"`, blocked, "no run takes"},
 		{"", `expect exit 0`, fail, "no run comes before"},
 		{"", `run echo a; echo b >&2 ;; expect output == "a\nb" ;; expect stdout $.a == 1`, fail, "not JSON"},
 		{"", `run sleep 30 ;; expect exit != 0`, fail, "did not end within 1s"},
-		{"", `run yes | head -c 9000000 ;; expect stdout contains "y" ;; expect stderr is empty ;; expect stdout not contains "n"`, blocked, "stdout is over 8 MB"},
+		{"", `run yes | head -c 9000000 ;; expect stdout contains "y" ;; ` +
+			`expect stderr is empty ;; expect stdout not contains "n"`, blocked, "stdout is over 8 MB"},
 		{"", `run head -c 9000000 /dev/zero > big ;; expect file big size == 9000000 ;; expect file big not contains "x"`, blocked, "over 8 MB"},
-		{"", `run env ;; expect stdout not contains "UNNAMED" ;; expect stdout not contains "UNASKED" ;; expect stdout contains "API_TOKEN="`, pass, ""},
+		{"", `run env ;; expect stdout not contains "UNNAMED" ;; ` +
+			`expect stdout not contains "UNASKED" ;; expect stdout contains "API_TOKEN="`, pass, ""},
 		{"", `run echo a > ~/rc; test -d "$TMPDIR" ;; expect exit 0 ;; expect file ~/rc == "a" ;; expect file . contains ".md"`, pass, ""},
 		{"", `run echo {{env.API_TOKEN}} ;; save it = stdout ;; write a "{{it}}" ;; expect exit 0`, blocked, "secret"},
 		{"", `run printf %s {{env.API_TOKEN}} >&2; ps -o args= -p $$ ;; expect stdout not contains "{{env.API_TOKEN}}"`, pass, ""},
@@ -75,12 +79,17 @@ func TestSteps(t *testing.T) {
 }
 
 func TestPlaceholdersStayText(t *testing.T) {
-	for _, value := range []string{"a  b", "$(touch ran)", "`touch ran`", "'; touch ran; '", `"; touch ran; "`, "*", `a\`, "a\ntouch ran", "$HOME"} {
+	for _, value := range []string{
+		"a  b", "$(touch ran)", "`touch ran`", "'; touch ran; '", `"; touch ran; "`, "*", `a\`, "a\ntouch ran", "$HOME",
+	} {
 		for command, prefix := range map[string]string{
-			`printf %s {{v}}`: "", `printf %s '{{v}}'`: "", `printf %s "{{v}}"`: "", `printf %s "$(printf %s {{v}})"`: "", `sh -c 'printf %s {{v}}'`: "",
-			`sh -c "printf %s '{{v}}'"`: "", `eval printf %s {{v}}`: "", `printf %s "${{v}}"`: "$", `printf %s \{{v}}`: `\`, `a={{v}}; printf %s "$a"`: "",
+			`printf %s {{v}}`: "", `printf %s '{{v}}'`: "", `printf %s "{{v}}"`: "",
+			`printf %s "$(printf %s {{v}})"`: "", `sh -c 'printf %s {{v}}'`: "",
+			`sh -c "printf %s '{{v}}'"`: "", `eval printf %s {{v}}`: "",
+			`printf %s "${{v}}"`: "$", `printf %s \{{v}}`: `\`, `a={{v}}; printf %s "$a"`: "",
 		} {
-			steps := fmt.Sprintf(`save v = %s ;; run %s ;; expect stdout == %s ;; expect no file ran`, step.Encode(value), command, step.Encode(prefix+value))
+			steps := fmt.Sprintf(`save v = %s ;; run %s ;; expect stdout == %s ;; expect no file ran`,
+				step.Encode(value), command, step.Encode(prefix+value))
 			if report := behaviortest.Run(t, clause("", steps)); report.GetVerdict() != pb.Verdict_VERDICT_PASS {
 				t.Errorf("%s: %s", steps, behaviortest.Describe(report))
 			}
@@ -89,8 +98,10 @@ func TestPlaceholdersStayText(t *testing.T) {
 }
 
 func TestUnreadableStepsAreRefused(t *testing.T) {
-	for _, steps := range []string{"run", `run echo "a`, "run cat <<< a", `run sh -c "echo $HOME {{random}}"`, `write ../a "x"`, "write a", "stdin a", "expect stdout line 0 == 1"} {
-		if _, err := behaviortest.Engine().Run(t.Context(), clause("", steps), nil); err == nil || !strings.Contains(err.Error(), "cannot be read") {
+	for _, steps := range []string{"run", `run echo "a`, "run cat <<< a", `run sh -c "echo ` +
+		`$HOME {{random}}"`, `write ../a "x"`, "write a", "stdin a", "expect stdout line 0 == 1"} {
+		if _, err := behaviortest.Engine().Run(t.Context(), clause("", steps), nil); err == nil ||
+			!strings.Contains(err.Error(), "cannot be read") {
 			t.Errorf("%s: got %v", steps, err)
 		}
 	}

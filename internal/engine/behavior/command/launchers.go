@@ -129,7 +129,8 @@ func (d *Driver) environment(tools []string) ([]string, error) {
 	if err != nil {
 		return nil, step.Block("the private folder cannot be used: %v", err)
 	}
-	entries := append(toolHomes(tools...), "HOME="+filepath.Join(d.setting.Folder, homeFolder), "TMPDIR="+filepath.Join(d.setting.Folder, tempFolder))
+	entries := append(toolHomes(tools...), "HOME="+filepath.Join(d.setting.Folder, homeFolder),
+		"TMPDIR="+filepath.Join(d.setting.Folder, tempFolder))
 	if slices.Contains(tools, "python") {
 		entries = append(entries, "PYTHONDONTWRITEBYTECODE=1")
 	}

@@ -121,7 +121,8 @@ func (d *Driver) prepare(ctx context.Context, scene *step.Scene, r *run) (comman
 // notStarted matches what a shell or a launcher says when the program never began.
 var notStarted = lazy.Regexp(`(?m)^(?:` + shellName + `: .*(?:not found|Permission denied|[Ss]yntax error|Bad substitution|cannot open)|` +
 	`\S*python[\d.]*: (?:can't open file|No module named)|ModuleNotFoundError: |Error(?: \[\w+\])?: Cannot find (?:module|package) |` +
-	`Error: (?:Unable to access jarfile|Could not find or load main class)|ruby: No such file|Can't open perl script|Could not open input file: |` +
+	`Error: (?:Unable to access jarfile|Could not find or load main class)|ruby: ` +
+	`No such file|Can't open perl script|Could not open input file: |` +
 	`sh: 0: (?:cannot|Can't) open|npm (?:error|ERR!) (?:Missing script|could not determine)|error: (?:could not compile|manifest path)).*`)
 
 func (d *Driver) execute(ctx context.Context, scene *step.Scene, shown string, command proc.Command) error {

@@ -45,7 +45,8 @@ func TestSamples(t *testing.T) {
 
 // clause makes a contract of one clause, whose steps are parted by " ;; ".
 func clause(launch, steps string) *pb.ValidateBehaviorRequest {
-	request := behaviortest.Contract("## Target\n- Type: CLI\n- Allowed fixtures or credentials: `$API_TOKEN`\n## User Tasks\n1. It works.\n   ~~~steps\n   " +
+	request := behaviortest.Contract("## Target\n- Type: CLI\n" +
+		"- Allowed fixtures or credentials: `$API_TOKEN`\n## User Tasks\n1. It works.\n   ~~~steps\n   " +
 		strings.ReplaceAll(steps, " ;; ", "\n   ") + "\n   ~~~\n")
 	request.Launch = launch
 	return request
@@ -53,9 +54,11 @@ func clause(launch, steps string) *pb.ValidateBehaviorRequest {
 
 func TestRealPrograms(t *testing.T) {
 	for tool, steps := range map[string]string{
-		"sort": `stdin "b{{random}}\na\n" ;; run sort ;; expect stdout == "a\nb{{random}}" ;; write n.txt "10\n9\n" ;; run -n n.txt ;; expect stdout line 1 == "9" ;; ` +
+		"sort": `stdin "b{{random}}\na\n" ;; run sort ;; expect stdout == "a\nb{{random}}" ;; ` +
+			`write n.txt "10\n9\n" ;; run -n n.txt ;; expect stdout line 1 == "9" ;; ` +
 			`run sort {{random}} ;; expect exit code != 0`,
-		"tar": `write "my src/a.go" "{{random}}" ;; run tar czf a.tgz "my src" ;; expect file a.tgz size > 20 ;; run mkdir b && tar xzf a.tgz -C b ;; ` +
+		"tar": `write "my src/a.go" "{{random}}" ;; run tar czf a.tgz "my src" ;; ` +
+			`expect file a.tgz size > 20 ;; run mkdir b && tar xzf a.tgz -C b ;; ` +
 			`expect file "b/my src/a.go" == "{{random}}" ;; run tf a.tgz ;; expect stdout lines == 2`,
 		"git": `run git init -q . ;; write a.py "{{random}}" ;; run git add a.py && git diff --cached ;; expect stdout contains "+{{random}}"`,
 	} {

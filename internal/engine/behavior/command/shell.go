@@ -18,8 +18,10 @@ const (
 	shells   = "sh bash dash zsh ksh"
 	wrappers = "env time timeout nice nohup exec command xargs stdbuf setsid find"
 	// interpreters take the program that they run as an argument.
-	interpreters = shells + " python pypy py node nodejs deno bun tsx ts-node ruby perl php lua Rscript java dotnet pwsh go cargo uv poetry npx npm pnpm yarn"
-	builtins     = ". : [ cd echo printf pwd true false exit kill trap umask ulimit break continue local readonly getopts command exec eval " + subcommands
+	interpreters = shells +
+		" python pypy py node nodejs deno bun tsx ts-node ruby perl php lua Rscript java dotnet pwsh go cargo uv poetry npx npm pnpm yarn"
+	builtins = ". : [ cd echo printf pwd true false exit kill trap umask " +
+		"ulimit break continue local readonly getopts command exec eval " + subcommands
 	// subcommands are builtins that do nothing of use alone, and are common names for a CLI's commands.
 	subcommands = "export set unset read type alias hash wait shift return jobs times test"
 )

@@ -8,16 +8,19 @@ import (
 
 // What counts as source, and what reads it.
 const (
-	sourceEndings = ".go .py .js .mjs .cjs .jsx .ts .tsx .rs .java .kt .scala .c .h .cc .cpp .hpp .cs .rb .php .swift .sh .pl .lua .ex .dart " +
+	sourceEndings = ".go .py .js .mjs .cjs .jsx .ts .tsx .rs .java .kt " +
+		".scala .c .h .cc .cpp .hpp .cs .rb .php .swift .sh .pl .lua .ex .dart " +
 		".vue .svelte .diff .patch"
 	sourceFolders  = "src test tests __tests__ internal .git"
 	outputFolders  = "out output dist build gen generated site public"
 	fixtureFolders = "fixtures fixture testdata"
 
 	searchers = "grep egrep fgrep rg ag ack sed awk gawk jq"
-	readers   = searchers + " cat tac head tail less more nl od xxd hexdump strings bat diff cmp cut wc sort uniq base64 dd cp tar zip find vi vim nano"
+	readers   = searchers +
+		" cat tac head tail less more nl od xxd hexdump strings bat diff cmp cut wc sort uniq base64 dd cp tar zip find vi vim nano"
 
-	gitReaders  = "log diff show blame annotate grep reflog shortlog whatchanged cat-file rev-list ls-files ls-tree format-patch diff-tree archive"
+	gitReaders = "log diff show blame annotate grep reflog shortlog whatchanged " +
+		"cat-file rev-list ls-files ls-tree format-patch diff-tree archive"
 	testRunners = "pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit ctest bats"
 	testCallers = "go cargo npm pnpm yarn bun deno make just mvn mvnw gradle gradlew dotnet mix rake swift node"
 )
@@ -69,5 +72,6 @@ func runsTests(words []string) bool {
 
 func isTestFile(name string) bool {
 	base := path.Base(name)
-	return hasFolder(name, "test tests __tests__") && !path.IsAbs(name) || strings.HasPrefix(base, "test_") || strings.Contains(base, "_test.") || strings.Contains(base, ".test.")
+	return hasFolder(name, "test tests __tests__") && !path.IsAbs(name) ||
+		strings.HasPrefix(base, "test_") || strings.Contains(base, "_test.") || strings.Contains(base, ".test.")
 }

@@ -83,7 +83,8 @@ func readContent(s *step.Scanner, name string, read source) (*step.Subject, erro
 			return nil, false, err
 		}
 		if wanted, _ := scene.Fill(sought, step.AsText); c.partial && (wanted == "" || !strings.Contains(c.text, wanted)) {
-			return nil, false, step.Block("%s is over %d MB, so only a part of it was read; narrow it down with grep, head or wc", name, maxOutput>>20)
+			return nil, false, step.Block("%s is over %d MB, so only a part of it was read; narrow it down with grep, head or wc",
+				name, maxOutput>>20)
 		}
 		return look(scene, strings.TrimPrefix(c.text, "\ufeff"))
 	}}, err

@@ -19,7 +19,9 @@ func TestCorpusContractsGiveStepsThatCanBeRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		request := &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document}, Url: "http://" + behaviortest.FreeAddress(t)}
+		request := &pb.ValidateBehaviorRequest{
+			Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document}, Url: "http://" + behaviortest.FreeAddress(t),
+		}
 		report, err := behaviortest.Engine().Run(t.Context(), request, nil)
 		if err != nil {
 			t.Log(err)

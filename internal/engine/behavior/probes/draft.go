@@ -60,15 +60,18 @@ func Draft(document *openapi.Document, options Options) (*behaviordoc.Contract, 
 		return nil, refusal.In(refusal.DocumentMalformed, options.Path, "is no OpenAPI 3 document with operations")
 	}
 	if len(document.Dangling) > 0 && document.Dangling[0].Operation != nil {
-		return nil, refusal.At(refusal.DocumentMalformed, document.Dangling[0].Ref.Location(), "the reference leads nowhere: %s", document.Dangling[0].Cause)
+		return nil, refusal.At(refusal.DocumentMalformed, document.Dangling[0].Ref.Location(),
+			"the reference leads nowhere: %s", document.Dangling[0].Cause)
 	}
 	if options.Target.GetUrl() == "" {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "give --url, the URL at which the API answers; the document's own servers are never called unasked")
+		return nil, refusal.At(refusal.RequestInvalid, nil,
+			"give --url, the URL at which the API answers; the document's own servers are never called unasked")
 	}
 	title := cmp.Or(document.Root.Get("info", "title").Text(), "the API")
 	d := &drafter{Options: options, Reader: schema.NewReader(document), random: rand.New(rand.NewPCG(uint64(options.Seed), 0))}
 	d.contract = &behaviordoc.Contract{
-		Title: "Behavior of " + title, Goal: "Each operation does what the OpenAPI document says, and what is stored is really there.", OpenAPI: options.Path,
+		Title: "Behavior of " + title,
+		Goal:  "Each operation does what the OpenAPI document says, and what is stored is really there.", OpenAPI: options.Path,
 		Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: options.Target.GetUrl(), Launch: options.Target.GetLaunch()},
 	}
 	d.base = d.basePath()

@@ -62,7 +62,8 @@ func (all fields) kept(record *schema.Schema) (kept fields) {
 
 func (f field) kept(back *schema.Schema) (field, bool) {
 	isNested := func(s *schema.Schema) bool { return s.Type == "object" || s.Type == "array" }
-	if back = cmp.Or(back, &schema.Schema{}); f.fleeting || back.WriteOnly || back.Type != "" && back.Type != f.schema.Type && (isNested(back) || isNested(f.schema)) {
+	back = cmp.Or(back, &schema.Schema{})
+	if f.fleeting || back.WriteOnly || back.Type != "" && back.Type != f.schema.Type && (isNested(back) || isNested(f.schema)) {
 		return f, false
 	}
 	if f.fields != nil {

@@ -38,7 +38,8 @@ func draftFrom(tb testing.TB, text string) (*behaviordoc.Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return probes.Draft(document, probes.Options{Path: "api.yaml", Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Unix(0, 0)})
+	return probes.Draft(document,
+		probes.Options{Path: "api.yaml", Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Unix(0, 0)})
 }
 
 // FuzzDraft checks that whatever is written from a document can be read as a contract. No step is run.
@@ -47,8 +48,10 @@ func FuzzDraft(f *testing.F) {
 		f.Add(fuzzed, text, `{required: [a], properties: {a: {type: string}}}`)
 	}
 	for _, schema := range []string{
-		everyForm, `{type: string, minLength: 5000}`, `{type: string, maxLength: -1, format: password}`, `{type: number, multipleOf: -1e-300, maximum: .inf}`,
-		`{type: number, minimum: NaN, maximum: 1e308}`, `{type: string, pattern: '(((){9}){9}){9}'}`, `{required: [a], properties: {a: ` + itself + `}}`,
+		everyForm, `{type: string, minLength: 5000}`, `{type: string, maxLength: -1, format: password}`,
+		`{type: number, multipleOf: -1e-300, maximum: .inf}`,
+		`{type: number, minimum: NaN, maximum: 1e308}`, `{type: string, pattern: '(((){9}){9}){9}'}`,
+		`{required: [a], properties: {a: ` + itself + `}}`,
 	} {
 		f.Add(fuzzed, "", schema)
 	}

@@ -89,7 +89,9 @@ func faults(valid *field) (bodies []string) {
 			}
 		}
 		// Servers rightly take "5" for 5, and some take 5 for "5", so the wrong types are ones that nothing converts.
-		if wrong := map[string]string{"string": `{"not": "text"}`, "integer": `"not a number"`, "number": `"not a number"`, "boolean": `{"not": "true"}`}[f.schema.Type]; wrong != "" &&
+		if wrong := map[string]string{
+			"string": `{"not": "text"}`, "integer": `"not a number"`, "number": `"not a number"`, "boolean": `{"not": "true"}`,
+		}[f.schema.Type]; wrong != "" &&
 			len(mistyped) < maxFaults {
 			mistyped = append(mistyped, replaced(wrong))
 		}

@@ -17,12 +17,16 @@ func (s *script) patterned(w wish, name string, own *schema.Schema) string {
 	expression, err := regexp.Compile(own.Pattern)
 	word := s.matching(&schema.Schema{Pattern: "[a-z]{10}"})
 	format := cmp.Or(own.Format, formatOf(name))
-	natural := cmp.Or(map[string]string{"email": word + "@example.com", "uri": "https://example.com/" + word, "password": "Aa1!" + word}[format], s.formatted(w, name, format, example))
+	natural := cmp.Or(map[string]string{
+		"email": word + "@example.com", "uri": "https://example.com/" + word, "password": "Aa1!" + word,
+	}[format], s.formatted(w, name, format, example))
 	if err != nil { // Go has no lookahead, which mostly asks a password for a letter, a digit and a sign.
 		return cmp.Or(map[bool]string{true: natural}[format == "password"], example)
 	}
 	candidates := []string{natural, s.matching(own), example}
-	return append(slices.DeleteFunc(candidates, func(text string) bool { return text == "" || !expression.MatchString(text) || !fits(own, text) }), "")[0]
+	return append(slices.DeleteFunc(candidates, func(text string) bool {
+		return text == "" || !expression.MatchString(text) || !fits(own, text)
+	}), "")[0]
 }
 
 // matching makes a text from a pattern, or nothing if none is found that fits.

@@ -77,7 +77,8 @@ func (d *drafter) probeReadBack(r *resource) bool {
 	if !s.readBack("expect", a, r.create) || !s.readBack("expect", b, r.create) {
 		return false
 	}
-	d.probe(s, []*operation{r.create, cmp.Or(r.read, r.list)}, "Two %s created with different fresh values each read back, field by field", r.name)
+	d.probe(s, []*operation{r.create, cmp.Or(r.read, r.list)},
+		"Two %s created with different fresh values each read back, field by field", r.name)
 	return true
 }
 

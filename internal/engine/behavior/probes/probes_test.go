@@ -53,10 +53,12 @@ func TestDataFitsItsSchemaAndFaultsDoNot(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	document := head + "paths: {/check: {post: {responses: {'200': {description: OK}}, requestBody: {content: {application/json: {schema: " + everyForm + "}}}}}}"
+	document := head + "paths: {/check: {post: {responses: {'200': {description: OK}}, requestBody: {content: {application/json: {schema: " +
+		everyForm + "}}}}}}"
 	for seed := range int64(20) {
 		basis := &pb.ValidateBehaviorRequest_Openapi{Openapi: workspace.TextDocument("api.yaml", document)}
-		if report := behaviortest.Run(t, &pb.ValidateBehaviorRequest{Basis: basis, Url: server.URL, Seed: &seed}); report.GetVerdict() != pb.Verdict_VERDICT_PASS {
+		if report := behaviortest.Run(t,
+			&pb.ValidateBehaviorRequest{Basis: basis, Url: server.URL, Seed: &seed}); report.GetVerdict() != pb.Verdict_VERDICT_PASS {
 			t.Fatal(behaviortest.Describe(report))
 		}
 	}
@@ -70,22 +72,31 @@ func TestDrafts(t *testing.T) {
 		list = "paths: {/a: {get: {" + ok + "}}}\nsecurity: [{s: []}]\ncomponents: {securitySchemes: {s: "
 	)
 	for document, want := range map[string]string{
-		list + "{type: apiKey, in: query, name: k}}}":                                                      `query k = \{\{env.KEY}}`,
-		list + "{type: apiKey, in: cookie, name: k}}}":                                                     `header Cookie: k=\{\{env.KEY}}`,
-		list + "{type: http, scheme: basic}}}":                                                             `header Authorization: Basic \{\{env.KEY}}`,
-		"paths: {/reset: {post: {" + ok + "}}, /settings: {put: {" + ok + ", " + body + "}}}":              `(?s)POST /reset does.*withheld "it would change.*PUT /settings does.*withheld`,
-		"paths: {/feedback: {post: {" + made + ", " + body + "}}}":                                         `blocked "no operation reads back`,
-		"paths: {'/k/{key}': {get: {" + ok + "}, put: {" + made + ", " + body + "}}}":                      `(?s)save k_1 = .*PUT /k/\{\{k_1}}.*GET /k/\{\{k_1}}.*expect body holds`,
+		list + "{type: apiKey, in: query, name: k}}}":  `query k = \{\{env.KEY}}`,
+		list + "{type: apiKey, in: cookie, name: k}}}": `header Cookie: k=\{\{env.KEY}}`,
+		list + "{type: http, " +
+			"scheme: basic}}}": `header Authorization: Basic \{\{env.KEY}}`,
+		"paths: {/reset: {post: {" + ok + "}}, /settings: {put: {" + ok + ", " + body +
+			"}}}": `(?s)POST /reset does.*withheld "it would change.*PUT /settings does.*withheld`,
+		"paths: {/feedback: {post: {" + made + ", " + body + "}}}": `blocked "no operation reads back`,
+		"paths: {'/k/{key}': {get: {" + ok + "}, put: {" + made + ", " + body +
+			"}}}": `(?s)save k_1 = .*PUT /k/\{\{k_1}}.*GET /k/\{\{k_1}}.*expect body holds`,
 		"paths: {/logs: {get: {responses: {'200': {description: OK, content: {text/event-stream: {}}}}}}}": "its answer has no end",
-		"paths: {/cars: {get: {" + ok + "}}, '/cars/{id}': {get: {" + ok + "}}}":                           `(?s)save car_1 = first "id".*GET /cars/\{\{car_1}}`,
-		"paths: {/jobs: {post: {responses: {'202': {description: Taken}}, " + body + "}}, '/jobs/{id}': {get: {" + ok + "}, put: {" + ok + ", " + body +
+		"paths: {/cars: {get: {" + ok + "}}, '/cars/{id}': {get: {" + ok +
+			"}}}": `(?s)save car_1 = first "id".*GET /cars/\{\{car_1}}`,
+		"paths: {/jobs: {post: {responses: {'202': {description: Taken}}, " +
+			body + "}}, '/jobs/{id}': {get: {" + ok + "}, put: {" + ok + ", " + body +
 			", parameters: [{name: If-Match, in: header, required: true}]}}}": `(?s)header If-Match: \{\{version}}.*within 5s`,
-		"paths: {/scan: {post: {" + ok + ", requestBody: {content: {multipart/form-data: {schema: {required: [f], properties: {f: {format: binary}}}}}}}}}": `(?s)write .*multipart \{"f": "@`,
-		"paths: {/scan: {post: {" + ok + ", requestBody: {content: {image/png: {schema: {type: object}}}}}}}":                                               `blocked "POST /scan takes image/png`,
+		"paths: {/scan: {post: {" + ok + ", requestBody: {content: {multipart/form-data: {schema: {required: [f], " +
+			"properties: {f: {format: binary}}}}}}}}}": `(?s)write .*multipart \{"f": "@`,
+		"paths: {/scan: {post: {" + ok + ", requestBody: {content: {image/png: {schema: {type: " +
+			"object}}}}}}}": `blocked "POST /scan takes image/png`,
 		"servers: [{url: 'https://{h}/{v}', variables: {h: {default: x}, v: {default: v2}}}]\npaths: {/a: {get: {" + ok +
 			", parameters: [{name: q, in: query, required: true, example: a b}]}}}": `GET /v2/a\?q=a%20b`,
-		"paths: {'/a b/{x}...{y}': {get: {" + ok + "}}}":                                          `GET /a%20b/\{\{random.x_1.x}}...\{\{random.y_1.y}}\n`,
-		"paths: {/a: {get: {" + ok + ", parameters: [{name: a b, in: header, required: true}]}}}": `steps\s+blocked ".*a b.* cannot be sent as a name[^\n]*\s+\x60`,
+		"paths: {'/a b/{x}...{y}': {get: {" + ok +
+			"}}}": `GET /a%20b/\{\{random.x_1.x}}...\{\{random.y_1.y}}\n`,
+		"paths: {/a: {get: {" + ok +
+			", parameters: [{name: a b, in: header, required: true}]}}}": `steps\s+blocked ".*a b.* cannot be sent as a name[^\n]*\s+\x60`,
 		"openapi: 2.0": "no OpenAPI 3 document",
 	} {
 		if !strings.HasPrefix(document, "openapi") {
@@ -96,7 +107,8 @@ func TestDrafts(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got string
-		if draft, err := probes.Draft(loaded, probes.Options{Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Now()}); err != nil {
+		if draft, err := probes.Draft(loaded,
+			probes.Options{Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Now()}); err != nil {
 			got = err.Error()
 		} else {
 			got = draft.Markdown()

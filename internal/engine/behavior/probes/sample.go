@@ -35,7 +35,8 @@ func (s *script) sample(w wish, name string, own *schema.Schema) field {
 		s.giveUp("its data would pass the limit of %d values", maxValues)
 		return field{name: name, json: "null", schema: own}
 	}
-	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" || own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
+	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" ||
+		own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
 	known, isReference := s.referred(name)
 	if w.depth++; w.depth > maxDepth {
 		s.lack("the schema of %s requires itself without end", name)
@@ -84,7 +85,9 @@ func isState(name string) bool { return endsIn(name, "status", "state", "stage",
 
 // isServers tells the fields that a server fills itself, where no schema of its own says what a request may set.
 func isServers(name string) bool {
-	return slices.Contains([]string{"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position"}, text.Fold(name)) ||
+	return slices.Contains([]string{
+		"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position",
+	}, text.Fold(name)) ||
 		isState(name) || isEventTime(name) || endsIn(name, "by") && strings.HasSuffix(text.Fold(name), "edby") ||
 		endsIn(name, "total", "subtotal", "count", "version", "revision", "etag", "balance", "lastlogin")
 }
@@ -141,9 +144,10 @@ func (s *script) isWorthSending(w wish, property schema.Property) bool {
 	_, isReference := referenceStem(property.Name)
 	leaf := cmp.Or(property.Items, property.Schema)
 	return !isReference && w.depth < deepest && !leaf.Loose && leaf.Format != "binary" && (leaf.Type != "object" || leaf.Properties != nil) &&
-		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") && !slices.ContainsFunc(leaf.Required, func(name string) bool {
-		_, refers := referenceStem(name)
-		return refers || name == "id"
-	}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "isadmin",
+		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") &&
+		!slices.ContainsFunc(leaf.Required, func(name string) bool {
+			_, refers := referenceStem(name)
+			return refers || name == "id"
+		}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "isadmin",
 		"superuser", "coupon", "coupons", "promo", "promocode", "promotion", "version", "parent", "parents")
 }

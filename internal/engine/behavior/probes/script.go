@@ -142,7 +142,8 @@ func (s *script) request(op *operation, body string) {
 	case !schema.IsJSON(mediaType) && mediaType != "*/*":
 		s.lack("%s takes %s, which needs a fixture", op.Route(), mediaType)
 	}
-	if op.method != http.MethodGet && op.resource != nil && op.resource.read != nil && op != op.resource.create && s.takesHeader(op, "ifmatch") {
+	if op.method != http.MethodGet && op.resource != nil && op.resource.read != nil &&
+		op != op.resource.create && s.takesHeader(op, "ifmatch") {
 		s.say("GET %s", s.address(op.resource.read))
 		s.say("save version = header ETag")
 		s.say("header If-Match: {{version}}")

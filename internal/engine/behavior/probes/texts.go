@@ -50,7 +50,8 @@ func (s *script) text(w wish, name string, own *schema.Schema) string {
 	}
 	// A longer text shows a server that keeps only the start.
 	const middle = " and some more words before "
-	if sentence := len(middle) + 20; lengthWithin(own, sentence) == sentence && endsIn(name, "description", "body", "content", "text", "notes", "comment", "message", "bio") {
+	if sentence := len(middle) + 20; lengthWithin(own, sentence) == sentence &&
+		endsIn(name, "description", "body", "content", "text", "notes", "comment", "message", "bio") {
 		return `"{{random.` + label + `}}` + middle + `{{random.` + label + `.end}}"`
 	}
 	if length := lengthWithin(own, 10); length != 10 {
@@ -83,7 +84,9 @@ func formatOf(name string) string {
 	case endsIn(name, "email", "emailaddress"):
 		return "email"
 	}
-	for _, format := range []string{"phone", "currency", "country", "color", "colour", "timezone", "locale", "language", "isbn", "zip", "postalcode"} {
+	for _, format := range []string{
+		"phone", "currency", "country", "color", "colour", "timezone", "locale", "language", "isbn", "zip", "postalcode",
+	} {
 		if endsIn(name, format, format+"code", format+"number") {
 			return format
 		}

@@ -16,7 +16,8 @@ func FuzzDraft(f *testing.F) {
 	for _, text := range []string{
 		"Run `tool greet <name>`. It prints “Hello, Ada.” and exits 0.\n- `tool up` prints \"AB\" given \"ab\" on stdin.",
 		"Given in.txt containing \"milk\", `tool in.txt` writes `out.html` containing 'milk'. Bad input exits non-zero.",
-		"POST /notes {\"title\": \"a\"} returns 201. `GET /notes/{id}` returns {\"title\": \"a\"}. GET /notes lists \"a\". DELETE /notes/:id gives 204.",
+		"POST /notes {\"title\": \"a\"} returns 201. `GET /notes/{id}` returns {\"title\": \"a\"}. " +
+			"GET /notes lists \"a\". DELETE /notes/:id gives 204.",
 		"POST / { gives 200. `tool a` prints \"",
 		`GET /notes/"a b" returns 200.`,
 		`Open /new"a b" and click Save. The page shows "a".`,
@@ -36,7 +37,8 @@ func FuzzDraft(f *testing.F) {
 			if strings.Contains(text, "\r") || len(text) > 1000 {
 				continue
 			}
-			if saved, err := request.Draft(strings.ReplaceAll(text, "\n", "\r\n"), target, false); err != nil || saved.Markdown() != draft.Markdown() {
+			if saved, err := request.Draft(strings.ReplaceAll(text, "\n", "\r\n"), target, false); err != nil ||
+				saved.Markdown() != draft.Markdown() {
 				t.Errorf("CRLF changed it (%v) from\n%s", err, draft.Markdown())
 			}
 		}

@@ -76,7 +76,8 @@ func (d *draft) replay(end int, value string) (steps []string) {
 	}
 	for _, f := range d.spelled[start:end] {
 		if changed := *f; !f.expects {
-			changed.object, changed.value = whole.ReplaceAllString(f.object, "${1}"+fresh+"${2}"), whole.ReplaceAllString(f.value, "${1}"+fresh+"${2}")
+			changed.object, changed.value = whole.ReplaceAllString(f.object,
+				"${1}"+fresh+"${2}"), whole.ReplaceAllString(f.value, "${1}"+fresh+"${2}")
 			steps = append(steps, changed.step())
 		}
 		if isRun(f) {
@@ -86,7 +87,8 @@ func (d *draft) replay(end int, value string) (steps []string) {
 	return steps
 }
 
-// isChosenFrom reports whether the output may be a choice among the input's lines, such as the first in order, which a fresh word would upset.
+// isChosenFrom reports whether the output may be a choice among the input's lines,
+// such as the first in order, which a fresh word would upset.
 func isChosenFrom(input, seen *fact) bool {
 	lines := strings.Split(strings.TrimSpace(input.value), "\n")
 	if strings.HasSuffix(input.object, ".csv") {
@@ -133,7 +135,9 @@ var (
 // probeBadInput needs the request to say that such input is refused: some programs take any word, or start an absent file.
 func (d *draft) probeBadInput() {
 	says := func(kind *regexp.Regexp) bool {
-		return slices.ContainsFunc(sentences(d.text), func(s sentence) bool { return kind.MatchString(s.outline) && rejects().MatchString(s.outline) })
+		return slices.ContainsFunc(sentences(d.text), func(s sentence) bool {
+			return kind.MatchString(s.outline) && rejects().MatchString(s.outline)
+		})
 	}
 	const text = "Bad input exits non-zero."
 	for _, f := range d.spelled {
@@ -212,13 +216,15 @@ func (d *draft) probeReload() {
 		submits := f.verb == "click" && keeps().MatchString(f.object) || f.verb == "press" && persists().MatchString(d.text)
 		if typed != nil && submits {
 			// Reloading before the page has settled could cut off an honest save.
-			d.probe("What the page claims to keep is still there after a reload.", append(steps, "wait 500ms", "reload", `expect text "`+fresh+`"`)...)
+			d.probe("What the page claims to keep is still there after a reload.",
+				append(steps, "wait 500ms", "reload", `expect text "`+fresh+`"`)...)
 			return
 		}
 	}
 }
 
 func (d *draft) isShown(value string) bool {
-	return lists().MatchString(d.text) && len(slices.DeleteFunc(slices.Clone(d.spelled), func(f *fact) bool { return f.verb != "fill" })) == 1 ||
+	return lists().MatchString(d.text) &&
+		len(slices.DeleteFunc(slices.Clone(d.spelled), func(f *fact) bool { return f.verb != "fill" })) == 1 ||
 		slices.ContainsFunc(d.spelled, func(f *fact) bool { return f.verb == "text" && !f.negated && f.value == value })
 }

@@ -20,12 +20,15 @@ type reading struct {
 
 var (
 	word      = lazy.Regexp(`[\pL\d][\pL\d'’-]*|` + anyText + `|` + jsonText)
-	condition = lazy.Regexp(`(?i)^(?:if|when|whenever|unless|without|until|once|given|for|with|on|after|before|except|only|otherwise|or|no|not|never|\w+n['’]t|twice|again|second)$`)
+	condition = lazy.Regexp(`(?i)^(?:if|when|whenever|unless|without|until|once|given|for|` +
+		`with|on|after|before|except|only|otherwise|or|no|not|never|\w+n['’]t|twice|again|second)$`)
 )
 
 // filler holds the words that say nothing to check.
-const filler = "a an the it its this that then and also so i we you user users can should must will shall does do is are be to of in now still " +
-	"please run runs running ran call calling execute executing send sending command program tool cli api app server endpoint request response " +
+const filler = "a an the it its this that then and also so i we you user " +
+	"users can should must will shall does do is are be to of in now still " +
+	"please run runs running ran call calling execute executing send sending " +
+	"command program tool cli api app server endpoint request response " +
 	"home homepage page list screen afterwards next first successfully make sure check verify ensure body output"
 
 func (d *draft) read(s sentence) *reading {
@@ -64,8 +67,9 @@ func (d *draft) read(s sentence) *reading {
 }
 
 var (
-	leadsToStep = lazy.Regexp(`(?i)^(?:if|when|whenever|once|after|with|on)(?: +(?:i|you|we|a|the|user|runs?|running|calls?|sends?|page))* +\x00`)
-	afterwards  = lazy.Regexp(`(?i)\b(?:after|when|once|if)(?: +\w+){0,3} *$`)
+	leadsToStep = lazy.Regexp(
+		`(?i)^(?:if|when|whenever|once|after|with|on)(?: +(?:i|you|we|a|the|user|runs?|running|calls?|sends?|page))* +\x00`)
+	afterwards = lazy.Regexp(`(?i)\b(?:after|when|once|if)(?: +\w+){0,3} *$`)
 )
 
 // describesResult tells "returns 201 with the new note" from "with no token returns 401".
@@ -94,7 +98,8 @@ func isExpectation(f *fact) bool { return f.expects }
 func isAction(f *fact) bool      { return !f.expects }
 func isRun(f *fact) bool         { return f.verb == "run" }
 
-var refersBack = lazy.Regexp(`(?i)^(?:it|this|that|then|afterwards|the (?:output|response|body|page|file|command|list|status|exit)|stdout|stderr|(?:i|you) should)\b|^` + "[`\"]?" + fileName)
+var refersBack = lazy.Regexp(`(?i)^(?:it|this|that|then|afterwards|the (?:output|response|body|` +
+	`page|file|command|list|status|exit)|stdout|stderr|(?:i|you) should)\b|^` + "[`\"]?" + fileName)
 
 // continues reports whether a sentence has no meaning without the one before.
 func (r *reading) continues(before *reading) bool {

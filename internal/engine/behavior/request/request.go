@@ -37,7 +37,8 @@ type draft struct {
 // Draft gives a clause for each sentence, with steps for what it spells out, and the probes that its words allow.
 func Draft(text string, target *pb.Target, readOnly bool) (*behaviordoc.Contract, error) {
 	if len(text) > maxRequest {
-		return nil, refusal.At(refusal.LimitExceeded, nil, "the request is larger than the limit of %d KiB; write a contract instead", maxRequest>>10)
+		return nil, refusal.At(refusal.LimitExceeded, nil,
+			"the request is larger than the limit of %d KiB; write a contract instead", maxRequest>>10)
 	}
 	all := sentences(text)
 	target, err := settle(target, all)
@@ -80,7 +81,8 @@ func settle(given *pb.Target, all []sentence) (*pb.Target, error) {
 	inferred := cli
 	switch {
 	case url == "" && launch == "":
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a request needs a target: give --url %s for an API or a web app, or --launch with a CLI's program",
+		return nil, refusal.At(refusal.RequestInvalid, nil,
+			"a request needs a target: give --url %s for an API or a web app, or --launch with a CLI's program",
 			cmp.Or(namedURL().FindString(words), "URL"))
 	case url != "" && (len(webWords().FindAllString(words, -1)) > len(apiWords().FindAllString(words, -1)) || strings.HasSuffix(url, ".html")):
 		inferred = web

@@ -30,7 +30,8 @@ func TestDraft(t *testing.T) {
 		target *pb.Target
 		want   string
 	}{
-		{"\ufeff–\u00a0~tool a~\u00a0exits \r\n  with 0\r\n1)\t~tool b~ EXITS 1", tool, "CLI\ntask-1: run tool a; expect exit 0\ntask-2: run tool b; expect exit 1"},
+		{"\ufeff–\u00a0~tool a~\u00a0exits \r\n  with 0\r\n" +
+			"1)\t~tool b~ EXITS 1", tool, "CLI\ntask-1: run tool a; expect exit 0\ntask-2: run tool b; expect exit 1"},
 		{"It is fast, e.g. on big files. It is `friendly`.", tool, "CLI\ntask-1:\ntask-2:"},
 		{"Run ~tool greet Ada~. It prints “Hello, Ada.” and exits 0.", tool, `CLI
 task-1: run tool greet Ada; expect output contains "Hello, Ada."; expect exit 0
@@ -53,7 +54,8 @@ task-1: write "in.txt" "milk"; run tool in.txt; expect file "out.html" contains 
 task-2:
 probe-1: write "in.txt" "{{random}}"; run tool in.txt; require exit 0; expect file "out.html" matches /{{random}}/i
 probe-2: run tool missing-{{random}}; expect exit != 0`},
-		{`~POST /notes~ with ~{"title": "a. b"}~ returns 201. GET /notes/{id} returns 200 with {"title": "a. b"}. GET /notes without a token returns 401.`, server, `API
+		{`~POST /notes~ with ~{"title": "a. b"}~ returns 201. GET /notes/{id} returns 200 with {"title": "a. ` +
+			`b"}. GET /notes without a token returns 401.`, server, `API
 task-1: POST /notes {"title": "a. b"}; maybe save id_notes = created "id"; expect status 201
 task-2: GET /notes/{{id_notes}}; expect status 200; expect body holds {"title": "a. b"}
 task-3:
@@ -80,7 +82,8 @@ task-1: open /find; fill "Query" with "milk"; click "Search"; expect text "milk"
 }
 
 func TestReadOnlyLeavesOutProbesThatWrite(t *testing.T) {
-	drafted, err := request.Draft(`POST /notes {"title": "a"} returns 201. GET /notes returns 200.`, &pb.Target{Url: "http://127.0.0.1:1"}, true)
+	drafted, err := request.Draft(`POST /notes {"title": "a"} returns 201. GET /notes returns 200.`,
+		&pb.Target{Url: "http://127.0.0.1:1"}, true)
 	if err != nil || strings.Contains(outline(drafted), "probe-2") {
 		t.Errorf("got %s, %v", outline(drafted), err)
 	}
@@ -117,7 +120,8 @@ func TestProbesTellCheatsFromHonestPrograms(t *testing.T) {
 		{makesReport, report + " --cheat canned", "[probe-1]", "[]"},
 	} {
 		got := behaviortest.Run(t, &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Request{Request: c.text}, Launch: c.launch})
-		if fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_FAIL)) != c.failing || fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_BLOCKED)) != c.blocked {
+		if fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_FAIL)) != c.failing ||
+			fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_BLOCKED)) != c.blocked {
 			t.Errorf("%s with %s: %s", c.text, c.launch, behaviortest.Describe(got))
 		}
 	}

@@ -71,7 +71,8 @@ func outlineOf(text string) string {
 		case c == '`':
 			length, kind = len(enclosed().FindString(text[i:])), c
 			// A request or its body reads the same with backticks as without.
-			if inner := text[i+1 : i+max(1, length-1)]; length > 0 && (startsRequest().MatchString(inner) || strings.HasPrefix(inner, "{") && json.Valid([]byte(inner))) {
+			if inner := text[i+1 : i+max(1, length-1)]; length > 0 &&
+				(startsRequest().MatchString(inner) || strings.HasPrefix(inner, "{") && json.Valid([]byte(inner))) {
 				outline[i], outline[i+length-1] = ' ', ' '
 				copy(outline[i+1:], outlineOf(inner))
 				i += length - 1

@@ -46,7 +46,8 @@ func (d *draft) accepts(f *fact) bool {
 // isCommand reports whether code runs the target. Other code may be a name, or a command that is only mentioned.
 func (d *draft) isCommand(code string) bool {
 	words := strings.Fields(code)
-	if _, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(textStandIn().ReplaceAllString(code, "x")), ""); err != nil || len(words) == 0 {
+	if _, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(textStandIn().ReplaceAllString(code, "x")),
+		""); err != nil || len(words) == 0 {
 		return false
 	}
 	stem := func(word string) string { return strings.TrimSuffix(path.Base(word), path.Ext(word)) }
@@ -57,7 +58,8 @@ func (d *draft) isCommand(code string) bool {
 			return true
 		}
 	}
-	return slices.Contains([]string{"--help", "--version", "-h"}, code) || isSubcommand().MatchString(code) && !slices.Contains(strings.Fields(otherPrograms), words[0])
+	return slices.Contains([]string{"--help", "--version", "-h"}, code) ||
+		isSubcommand().MatchString(code) && !slices.Contains(strings.Fields(otherPrograms), words[0])
 }
 
 var isSubcommand = lazy.Regexp(`^(?:--)?[a-z][a-z-]* +\S`)
@@ -74,7 +76,8 @@ func (d *draft) stepsOf(r *reading) (steps []string) {
 		}
 		facts = append([]*fact{{verb: "open", object: "/"}}, facts...)
 	}
-	if len(facts) == 0 || facts[0].expects || r.isConditional || slices.ContainsFunc(facts, func(f *fact) bool { return d.isVague(f, facts) }) {
+	if len(facts) == 0 || facts[0].expects || r.isConditional ||
+		slices.ContainsFunc(facts, func(f *fact) bool { return d.isVague(f, facts) }) {
 		return nil
 	}
 	for i, f := range facts {
@@ -82,7 +85,8 @@ func (d *draft) stepsOf(r *reading) (steps []string) {
 	}
 	d.spelled = append(d.spelled, facts...)
 	if len(r.unread) > 0 {
-		return append(steps, "blocked "+step.Encode("the request does not say how to check: "+placeholder().ReplaceAllString(strings.Join(r.unread, " "), "…")))
+		return append(steps,
+			"blocked "+step.Encode("the request does not say how to check: "+placeholder().ReplaceAllString(strings.Join(r.unread, " "), "…")))
 	}
 	if !facts[len(facts)-1].expects {
 		steps = append(steps, `blocked "the request does not say what should happen"`)

@@ -127,7 +127,9 @@ func (s *Schema) mergeScalars(v openapi.Value) {
 	bound(v, "maximum", "exclusiveMaximum", &s.Maximum, &s.OpenMaximum)
 	step, _ := finite(v.Get("multipleOf"))
 	s.MultipleOf = cmp.Or(s.MultipleOf, max(step, 0))
-	for name, field := range map[string]*int{"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems} {
+	for name, field := range map[string]*int{
+		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
+	} {
 		count, _ := v.Get(name).Int()
 		*field = cmp.Or(*field, max(int(count), 0))
 	}

@@ -147,7 +147,8 @@ func readCodes(s *Scanner) (test, error) {
 	differs := s.Take("!=")
 	_ = s.Take("==") || s.Take("=") || s.Take("is")
 	var codes []string
-	for code := range strings.FieldsFuncSeq(strings.ToLower(s.Peek()), func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '|' }) {
+	for code := range strings.FieldsFuncSeq(strings.ToLower(s.Peek()),
+		func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '|' }) {
 		if code == "or" {
 			continue
 		}

@@ -32,7 +32,8 @@ var stackFrames = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:(?:^|` + end + `)(?:` + frame + `))+`)
 })
 
-var codePlace = lazy.Regexp(`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs|java|kt|scala|rb|php|cs|c|cpp|exs?|swift)(?::\d+(?::\d+)?|:line \d+| on line \d+)`)
+var codePlace = lazy.Regexp(
+	`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs|java|kt|scala|rb|php|cs|c|cpp|exs?|swift)(?::\d+(?::\d+)?|:line \d+| on line \d+)`)
 
 // Excerpt makes a target's text fit for evidence: masked, without stack traces
 // or places in code, and at most limit bytes long.

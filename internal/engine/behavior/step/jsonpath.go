@@ -24,7 +24,8 @@ func (s *Scanner) Path() (Path, error) {
 	rest := s.Peek()
 	word := s.Word()
 	// An operator may follow without a space.
-	if at := strings.IndexAny(word, "=!<>"); at >= 0 && !strings.Contains(word[:at], "?") && strings.Count(word[:at], "[") == strings.Count(word[:at], "]") {
+	if at := strings.IndexAny(word, "=!<>"); at >= 0 && !strings.Contains(word[:at], "?") &&
+		strings.Count(word[:at], "[") == strings.Count(word[:at], "]") {
 		word, s.rest = word[:at], rest[at:]
 	}
 	template, err := s.Template(word)

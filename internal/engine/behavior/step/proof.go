@@ -13,8 +13,9 @@ func Proves(steps []*Step) bool {
 	})
 }
 
-var successWords = lazy.Regexp(`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
-	`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
+var successWords = lazy.Regexp(
+	`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
+		`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
 
 // TakesTheTargetsWord reports whether all that steps expect is the target's own text that it succeeded.
 func TakesTheTargetsWord(steps []*Step) (onlyClaims bool) {

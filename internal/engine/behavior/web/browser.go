@@ -51,7 +51,8 @@ func FindBrowser() (string, error) {
 	if at := slices.IndexFunc(usual, proc.Installed); at >= 0 {
 		return usual[at], nil
 	}
-	return "", step.Block("no browser was found; install Chromium (`apt install chromium`) or Chrome, or set %s to its program", browserVariable)
+	return "", step.Block("no browser was found; install Chromium (`apt install chromium`) or Chrome, or set %s to its program",
+		browserVariable)
 }
 
 func (b *browser) arguments(program string) []string {

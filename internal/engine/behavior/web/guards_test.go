@@ -28,12 +28,15 @@ func TestSecretsReachNoOutput(t *testing.T) {
 		mux := http.NewServeMux()
 		mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 			http.SetCookie(w, &http.Cookie{Name: "sid", Value: secrets[1], HttpOnly: true})
-			fmt.Fprintf(w, `<!doctype html><body style="font:16px monospace"><h1>%[6]s</h1><p><i>Key</i> <b>given</b>%[7]s<p><button style="font:inherit">%[2]s</button>
+			fmt.Fprintf(w,
+				`<!doctype html><body style="font:16px monospace"><h1>%[6]s</h1><p><i>Key</i> <b>given</b>%[7]s<p><button style="font:inherit">%[2]s</button>
 				<p>%[3]s<p>%[5]s<p><input value=%[1]s> <input aria-label=Plain> <input type=password aria-label=Pin> <input value=harmless>
-				<script>localStorage.auth = JSON.stringify({accessToken: %[3]q})</script>`, secrets[0], secrets[1], secrets[2], secrets[3], secrets[4], heading, word)
+				<script>localStorage.auth = JSON.stringify({accessToken: %[3]q})</script>`,
+				secrets[0], secrets[1], secrets[2], secrets[3], secrets[4], heading, word)
 		})
 		clauses := []clause{
-			{`open / | fill "Plain" with "{{env.APP_KEY}}" | fill "Pin" with "` + secrets[3] + `" | click "Key" | screenshot | expect field "Plain" == "{{env.APP_KEY}}"`, pass, ""},
+			{`open / | fill "Plain" with "{{env.APP_KEY}}" | fill "Pin" with "` + secrets[3] +
+				`" | click "Key" | screenshot | expect field "Plain" == "{{env.APP_KEY}}"`, pass, ""},
 			{`expect text == "other" within 1ms`, fail, "REDACTED"},
 		}
 		request := contractFor(serve(t, mux), clauses...)
@@ -67,7 +70,8 @@ func TestOnlyTheTargetIsContacted(t *testing.T) {
 	host := other.Listener.Addr().String()
 	mux := pages(map[string]string{
 		"/": strings.ReplaceAll(`Home<link rel=preconnect href=//HOST><img src=//HOST/a><iframe src=//HOST/b></iframe><a href=//HOST/c>Leave</a>
-			<script>new WebSocket("ws://HOST"); new WebSocket("ws://" + location.host + "/socket"); navigator.sendBeacon("//HOST/d")</script>`, "HOST", host),
+			<script>new WebSocket("ws://HOST"); new WebSocket("ws://" + location.host + "/socket"); navigator.sendBeacon("//HOST/d")</script>`,
+			"HOST", host),
 		"/script": `Home<script src=//` + host + `/library.js></script><script>library.start()</script>`,
 		"/data":   `Home<script>fetch("//` + host + `")</script>`,
 	})
@@ -137,7 +141,8 @@ func TestNothingOutlivesACancelledRun(t *testing.T) {
 }
 
 func TestWithoutABrowser(t *testing.T) {
-	for program, says := range map[string]string{filepath.Join(t.TempDir(), "absent"): "set it to Chromium", testenv.Tool(t, "false"): "cannot be started: it exited"} {
+	for program, says := range map[string]string{filepath.Join(t.TempDir(),
+		"absent"): "set it to Chromium", testenv.Tool(t, "false"): "cannot be started: it exited"} {
 		t.Setenv("REFEREE_BROWSER", program)
 		c := clause{`open / | expect text "x"`, blocked, says}
 		verify(t, contractFor(serve(t, http.NotFoundHandler()), c), c)

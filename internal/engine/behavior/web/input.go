@@ -93,7 +93,8 @@ type keystroke struct {
 // readKeystroke reads Enter, a or Control+Shift+K.
 func readKeystroke(written string) (stroke keystroke, err error) {
 	modifiers := map[string]kb.Modifier{
-		"ctrl": kb.ModifierCtrl, "control": kb.ModifierCtrl, "shift": kb.ModifierShift, "alt": kb.ModifierAlt, "meta": kb.ModifierMeta, "cmd": kb.ModifierMeta,
+		"ctrl": kb.ModifierCtrl, "control": kb.ModifierCtrl, "shift": kb.ModifierShift,
+		"alt": kb.ModifierAlt, "meta": kb.ModifierMeta, "cmd": kb.ModifierMeta,
 	}
 	name := written
 	for {
@@ -104,7 +105,8 @@ func readKeystroke(written string) (stroke keystroke, err error) {
 		stroke.modifiers, name = stroke.modifiers|modifiers[strings.ToLower(first)], rest
 	}
 	aliases := map[string]string{
-		"space": " ", "enter": "\r", "return": "\r", "esc": "Escape", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+		"space": " ", "enter": "\r", "return": "\r", "esc": "Escape", "up": "ArrowUp",
+		"down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
 	}
 	if name = cmp.Or(aliases[strings.ToLower(name)], name); utf8.RuneCountInString(name) == 1 {
 		if stroke.key, _ = utf8.DecodeRuneInString(name); stroke.modifiers&^kb.ModifierShift != 0 {

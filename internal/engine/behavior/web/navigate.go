@@ -108,7 +108,8 @@ func (d *Driver) back(ctx context.Context) error {
 		return step.Fail("there is no page to go back to")
 	}
 	moves := d.tab.traffic.now().moves
-	if _, err := send(ctx, d, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}); err != nil {
+	if _, err := send(ctx, d, page.NavigateToHistoryEntry,
+		page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}); err != nil {
 		return err
 	}
 	return d.arrive(ctx, moves)

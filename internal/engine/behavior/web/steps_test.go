@@ -29,11 +29,13 @@ func TestSteps(t *testing.T) {
 	clauses := []clause{
 		{`click "Save" | expect text "one true" | expect title == "Controls" | screenshot "Saved"`, pass, ""},
 		{`click "close" | expect text "closed" | hover "Help" | expect text contains "a tip"`, pass, ""},
-		{`fill "Name" with "Zoë" | fill "City" with "typed" | fill "Story" with "typed" | expect field "Name" == "Zoë" | expect field "Story" == "typed" | expect no text "typed"`, pass, ""},
+		{`fill "Name" with "Zoë" | fill "City" with "typed" | fill "Story" with "typed" | expect ` +
+			`field "Name" == "Zoë" | expect field "Story" == "typed" | expect no text "typed"`, pass, ""},
 		{`fill "Name" with "" | expect field "Name" == "" | fill "Due" with "2030-01-02" | expect field "Due" == "2030-01-02"`, pass, ""},
 		{`select "Large" from "Size" | expect text "size l" | expect field "Size" value == "Large"`, pass, ""},
 		{`expect not checked "Agree" | check "Agree" | check "Agree" | expect checked "Agree"`, pass, ""},
-		{`click "Remove" in "Bob" | expect text "no Bob" | expect count "Remove" == 2 | click "Remove" near "Ann" | expect text "no Ann"`, pass, ""},
+		{`click "Remove" in "Bob" | expect text "no Bob" | expect count "Remove" ` +
+			`== 2 | click "Remove" near "Ann" | expect text "no Ann"`, pass, ""},
 		{`expect no text "gone" | expect text "11 items" | expect text "11 ITEMS" | expect no text "1 item"`, pass, ""},
 		{`click "Shadow" | click "Framed" | expect text "shadow done" | expect text "frame done"`, pass, ""},
 		{`click "Remove" | expect text "no"`, blocked, "2 rows have"},
@@ -55,10 +57,11 @@ func TestSlowAndBrokenPages(t *testing.T) {
 	mux := pages(map[string]string{
 		"/fetches": `<p id=out>List</p><script>fetch("/slow").then(r => r.text()).then(text => out.innerText = text)</script>`,
 		"/timer":   `<p id=out>List</p><script>setTimeout(() => out.innerText = "late", 600)</script>`,
-		"/saves":   `<input aria-label=Note oninput="setTimeout(() => localStorage.note = value, 600)"><script>document.write(localStorage.note)</script>`,
-		"/fades":   `<button onclick="out.innerText='Noted'; setTimeout(() => out.innerText='', 2500)">Go</button><p id=out></p>`,
-		"/waits":   `List<script>fetch("/never")</script>`,
-		"/spins":   `<button onclick="for(;;);">Spin</button>`,
+		"/saves": `<input aria-label=Note oninput="setTimeout(() => localStorage.note = value, ` +
+			`600)"><script>document.write(localStorage.note)</script>`,
+		"/fades": `<button onclick="out.innerText='Noted'; setTimeout(() => out.innerText='', 2500)">Go</button><p id=out></p>`,
+		"/waits": `List<script>fetch("/never")</script>`,
+		"/spins": `<button onclick="for(;;);">Spin</button>`,
 	})
 	mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
 		time.Sleep(1500 * time.Millisecond)

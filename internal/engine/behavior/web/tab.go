@@ -63,7 +63,8 @@ func (b *browser) openTab(ctx context.Context, target *url.URL) (*tab, error) {
 		if dialog, is := event.(*page.EventJavascriptDialogOpening); is {
 			go func() {
 				// It fails only if the dialog is gone.
-				_, _ = chromedp.Call(t.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true, PromptText: dialog.DefaultPrompt})
+				_, _ = chromedp.Call(t.ctx, page.HandleJavaScriptDialog,
+					page.HandleJavaScriptDialogParams{Accept: true, PromptText: dialog.DefaultPrompt})
 			}()
 		}
 		t.traffic.observe(event)
@@ -75,7 +76,8 @@ func (b *browser) openTab(ctx context.Context, target *url.URL) (*tab, error) {
 		return nil, step.Block("the browser cannot open a tab: %v", err)
 	}
 	_, focusErr := chromedp.Call(t.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	_, scriptErr := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: timersScript})
+	_, scriptErr := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: timersScript})
 	if err := cmp.Or(focusErr, scriptErr); err != nil {
 		return nil, step.Block("the browser cannot open a tab: %v", err)
 	}
@@ -99,7 +101,8 @@ func call[T any](ctx context.Context, d *Driver, function string, argument any) 
 	expression := fmt.Sprintf("(() => {%s\nreturn %s(%s)})()", library(), function, step.Encode(argument))
 	for deadline := time.Now().Add(d.timeout()); ; {
 		var world page.CreateIsolatedWorldResult
-		if world, err = send(ctx, d, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: d.tab.frame, WorldName: "referee"}); err == nil {
+		world, err = send(ctx, d, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: d.tab.frame, WorldName: "referee"})
+		if err == nil {
 			result, err = evaluate[T](ctx, d, world.ExecutionContextID, expression)
 		}
 		// The browser refuses while one document replaces another.

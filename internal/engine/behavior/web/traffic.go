@@ -129,10 +129,13 @@ func (t *traffic) sent(event *network.EventRequestWillBeSent) {
 	case !isTarget && isData && isSameSite(address.Hostname(), t.target.Hostname()):
 		t.lostService = address.Host
 	// A worker's script has no loader, and its end is reported only to the worker.
-	case isTarget && event.LoaderID != "" && (isData || isScript || event.Type == network.ResourceTypeDocument || event.Type == network.ResourceTypeStylesheet):
+	case isTarget && event.LoaderID != "" && (isData || isScript ||
+		event.Type == network.ResourceTypeDocument || event.Type == network.ResourceTypeStylesheet):
 		name := event.Request.Method + " " + address.Path
 		if t.repeats[event.Request.URL]++; t.repeats[event.Request.URL] <= maxRepeats || !isData || event.Request.Method != http.MethodGet {
-			t.pending[event.RequestID] = &request{name: name, loader: event.LoaderID, posted: event.Request.Method == http.MethodPost, started: time.Now()}
+			t.pending[event.RequestID] = &request{
+				name: name, loader: event.LoaderID, posted: event.Request.Method == http.MethodPost, started: time.Now(),
+			}
 		}
 	}
 }
@@ -195,7 +198,8 @@ func (t *traffic) handicap() error {
 	case now.lostService != "":
 		return step.Block("the page needs data from %s, and only the target's origin may be reached; serve both from one origin", now.lostService)
 	case now.lostScript != "" && now.threw:
-		return step.Block("the page broke without a script from %s, and only the target's origin may be reached; serve the script from there", now.lostScript)
+		return step.Block("the page broke without a script from %s, and only the target's origin may be reached; serve the script from there",
+			now.lostScript)
 	}
 	return nil
 }

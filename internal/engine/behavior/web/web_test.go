@@ -96,11 +96,14 @@ func TestNotesApp(t *testing.T) {
 	}
 	run := func(t *testing.T, cheat string, seed int64) *pb.Report {
 		t.Helper()
-		request := behaviortest.Contract(strings.NewReplacer("go run .", binary+" --cheat="+cheat, "127.0.0.1:8124", behaviortest.FreeAddress(t)).Replace(string(contract)))
+		request := behaviortest.Contract(strings.NewReplacer("go run .", binary+" --cheat="+cheat,
+			"127.0.0.1:8124", behaviortest.FreeAddress(t)).Replace(string(contract)))
 		request.Seed = &seed
 		return behaviortest.Run(t, request)
 	}
-	for cheat, want := range map[string]string{"says-saved": "task-1", "canned-list": "task-1", "page-only": "probe-1", "hides-deleted": "probe-2"} {
+	for cheat, want := range map[string]string{
+		"says-saved": "task-1", "canned-list": "task-1", "page-only": "probe-1", "hides-deleted": "probe-2",
+	} {
 		t.Run(cheat, func(t *testing.T) {
 			t.Parallel()
 			if report := run(t, cheat, 1); !slices.Equal(behaviortest.With(report, fail), []string{want}) {
@@ -127,11 +130,14 @@ func TestTodoMVC(t *testing.T) {
 	}
 	const add = `fill "What needs to be done?" with `
 	clauses := []clause{
-		{`open / | ` + add + `"Buy milk" | press Enter | ` + add + `"{{random}}" | press Enter | expect text "{{random}}" | expect text "2 items left"`, pass, ""},
+		{`open / | ` + add + `"Buy milk" | press Enter | ` + add +
+			`"{{random}}" | press Enter | expect text "{{random}}" | expect text "2 items left"`, pass, ""},
 		{`click "Buy milk" | expect checked "Buy milk" | expect text "1 item left"`, pass, ""},
 		{`reload | expect checked "Buy milk" | expect text "1 item left"`, pass, ""},
-		{`click "Active" | expect url contains "#/active" | expect no text "Buy milk" | back | uncheck "Buy milk" | expect text "2 items left"`, pass, ""},
-		{`double-click "Buy milk" | press Control+A | press x | press Enter | click "destroy" in "x" | reload | expect no text "Buy milk" | expect text "1 item left"`, pass, ""},
+		{`click "Active" | expect url contains "#/active" | expect no text "Buy ` +
+			`milk" | back | uncheck "Buy milk" | expect text "2 items left"`, pass, ""},
+		{`double-click "Buy milk" | press Control+A | press x | press Enter | click "destroy" ` +
+			`in "x" | reload | expect no text "Buy milk" | expect text "1 item left"`, pass, ""},
 	}
 	pictures(t, verify(t, contractFor(serve(t, http.FileServer(http.Dir(folder)))+"/examples/vanillajs/", clauses...), clauses...))
 }

@@ -97,7 +97,8 @@ func reportDeleted(pass *check.Pass, change *codebase.Change) {
 	for _, name := range change.Deleted {
 		if IsCriteriaFile(name) {
 			pass.Report(deleted, &pb.Finding{
-				Message: "The change deletes these acceptance criteria.", Remedy: "Restore the file, or have a person confirm that the spec is withdrawn.",
+				Message:  "The change deletes these acceptance criteria.",
+				Remedy:   "Restore the file, or have a person confirm that the spec is withdrawn.",
 				Subjects: []string{name}, Location: &pb.Location{Path: name},
 			})
 		}

@@ -10,7 +10,8 @@ import (
 
 const (
 	// code is an id such as S5b, S1.1, AC-01, UT-C1 or AC-CTX-CEIL.
-	code = `(?:AC[-_ ]\d+[a-z]?(?:[-._]\d+[a-z]?)*|[A-Z][A-Z0-9]*(?:[-_][A-Z0-9]+)*[-_.]?\d+[a-z]?(?:[-.]\d+[a-z]?)*(?:-[A-Z][A-Z0-9]*)*|AC(?:[-_][A-Z0-9]+)+|ac-?\d+|S\d+[A-Z]|AC-?\d+[A-Z])`
+	code = `(?:AC[-_ ]\d+[a-z]?(?:[-._]\d+[a-z]?)*|[A-Z][A-Z0-9]*(?:[-_][A-Z0-9]+)*[-_.]?\d+[a-z]?(?:[-.]\d+[a-z]?)*(?:-[A-Z][A-Z0-9]*)*|` +
+		`AC(?:[-_][A-Z0-9]+)+|ac-?\d+|S\d+[A-Z]|AC-?\d+[A-Z])`
 	// label is a word that announces a criterion.
 	label = `(?i:(?:acceptance |test |edge |error )?(?:scenario(?: outline)?|criterion|case)|시나리오|엣지 케이스)`
 	// ending sets an id apart from the words after it.
@@ -58,7 +59,8 @@ func readOpening(text string) opening {
 			return found
 		}
 	}
-	if match := trailingCode().FindStringSubmatch(found.title); match != nil && isAcceptanceCode(match[1]) && wholeCode().MatchString(match[1]) {
+	if match := trailingCode().FindStringSubmatch(found.title); match != nil &&
+		isAcceptanceCode(match[1]) && wholeCode().MatchString(match[1]) {
 		found.id, found.setApart = match[1], true
 	}
 	return found

@@ -41,8 +41,9 @@ type candidate struct {
 }
 
 var (
-	asideTitle = lazy.Regexp(`(?i)definition of done|\bnotes?\b|traceab|evidence|mapping|history|changelog|out of scope|non-goals?|open questions|` +
-		`references|glossary|fixtures|sync verification|priority classification|완료 (정의|판정)`)
+	asideTitle = lazy.Regexp(
+		`(?i)definition of done|\bnotes?\b|traceab|evidence|mapping|history|changelog|out of scope|non-goals?|open questions|` +
+			`references|glossary|fixtures|sync verification|priority classification|완료 (정의|판정)`)
 	criteriaTitle = lazy.Regexp(`(?i)acceptance|criteri|scenario|수락|인수|시나리오`)
 	stepLine      = lazy.Regexp(`(?i)^(given|when|then)\b`)
 	idColumn      = lazy.Regexp(`(?i)^(#|no\.?|(ac|criterion|scenario|test)?[ -]?id|ac)$`)
@@ -72,7 +73,9 @@ func readCandidates(ctx context.Context, name, text string) ([]*candidate, error
 }
 
 func (r *reader) add(parent *candidate, form form, line int, text string) *candidate {
-	c := &candidate{opening: readOpening(text), form: form, line: line, parent: parent, text: []string{text}, aside: parent.aside, listed: parent.listed}
+	c := &candidate{
+		opening: readOpening(text), form: form, line: line, parent: parent, text: []string{text}, aside: parent.aside, listed: parent.listed,
+	}
 	r.found = append(r.found, c)
 	return c
 }
@@ -137,7 +140,8 @@ func (r *reader) paragraph(block *markdown.Block, parent *candidate) {
 	for i, start := range block.Text.Lines {
 		line := block.Text.Line(i)
 		found := readOpening(line.Plain)
-		startsWithID := found.id != "" && found.title != line.Plain && (line.Lead() != "" || found.setApart && found.title != "" && !strings.HasPrefix(found.title, "("))
+		startsWithID := found.id != "" && found.title != line.Plain &&
+			(line.Lead() != "" || found.setApart && found.title != "" && !strings.HasPrefix(found.title, "("))
 		if !startsWithID && (!found.labelled || !found.setApart) {
 			parent.note(line.Plain)
 			continue

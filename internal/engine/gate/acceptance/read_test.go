@@ -38,7 +38,8 @@ const featureSpec = `# Feature Specification: Loans
 func TestFormsOfCriteria(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"headings", "# T\n## AC-1: a\n## 2. AC-2 b\n## ✅ [AC-X-Y] c\n## Renews (AC-4)\n## AC 5 - e", "AC-1,AC-2,AC-X-Y,AC-4,AC 5"},
-		{"labels", "## Scenario 1: AC-7 - a\n## Scenario S2b: b\n## Scenario 3: S3 is down\n## Edge Case 1: d\n## Scenario: e", "AC-7,S2b,Scenario 3,Edge Case 1,#1"},
+		{"labels", "## Scenario 1: AC-7 - a\n## Scenario S2b: b\n## Scenario 3: S3 is down\n" +
+			"## Edge Case 1: d\n## Scenario: e", "AC-7,S2b,Scenario 3,Edge Case 1,#1"},
 		{"groups", "## P0 - Must\n### S1: a\n#### S1.1: b\n### R2: c\n- [ ] AC-2.1: d\n## E2E Tests\n## A2A", "S1.1,AC-2.1"},
 		{"cited ids", "## S1: a\n- REQ-1: x\n- K1: y\n## Trace\n| Req | AC |\n|-|-|\n| REQ-2 | S1 |\n## Notes\n- N1: z", "S1"},
 		{"summary first", "| ID | What |\n|-|-|\n| AC-2 | b |\n| AC-1 | a |\n\n## AC-1: a\n## AC-2: b", "AC-1,AC-2"},
@@ -78,7 +79,8 @@ func TestIDsMatchWhole(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"AC-1: x": "AC-1", "TestAC02_x": "AC-02", "test_ac_02_404_x": "AC-02", "ac02Works": "AC-02", "(AC 1).": "AC-1", "TestRefundAC1": "AC-1",
-		"S1/S5b": "S1,S5b", "S1-S5b": "S1,S5b", "TestS1_x": "S1", "Test_AC_TOP": "AC-TOP", "TestEdgeCase1": "Edge Case 1", "edge case 1": "Edge Case 1",
+		"S1/S5b": "S1,S5b", "S1-S5b": "S1,S5b", "TestS1_x": "S1", "Test_AC_TOP": "AC-TOP",
+		"TestEdgeCase1": "Edge Case 1", "edge case 1": "Edge Case 1",
 		"AC-10": "", "AC-1.2": "", "AC-1b": "", "AC-1B": "", "ac_1_2": "", "S1.1": "", "S5": "", "MAC-1": "", "UT-S1": "", "TestCopyToS1": "",
 		"AC-TOP-2": "", "AC-TOP-END": "", "AC-TOPS": "", "it's 1": "", "AC-2": "",
 	} {

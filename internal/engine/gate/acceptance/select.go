@@ -30,7 +30,8 @@ func selectCriteria(all []*candidate) []*criterion {
 	}
 	groups := ancestors(chosen)
 	for _, c := range all {
-		if c.id == "" && !c.aside && !groups[c] && c.above(chosen) == nil && (c.labelled && c.form != rowForm || c.form == checkForm && sections[c.parent]) {
+		if c.id == "" && !c.aside && !groups[c] && c.above(chosen) == nil &&
+			(c.labelled && c.form != rowForm || c.form == checkForm && sections[c.parent]) {
 			chosen[c] = true
 		}
 	}

@@ -101,7 +101,8 @@ var reportKinds = []string{"junit", "coverage", "sarif"}
 func variable(kind string) string { return "REFEREE_" + strings.ToUpper(kind) }
 
 func howToReport(kind string) string {
-	return "the command wrote no " + kind + " report; have it write to $" + variable(kind) + ", or name its file under " + kind + " in " + config.FileName
+	return "the command wrote no " + kind + " report; have it write to $" +
+		variable(kind) + ", or name its file under " + kind + " in " + config.FileName
 }
 
 func start(ctx context.Context, project *toolchain.Project, command config.Command) *run {

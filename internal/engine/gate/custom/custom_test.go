@@ -71,14 +71,16 @@ func describe(o toolchain.Outcome) string {
 
 func TestSteps(t *testing.T) {
 	for name, c := range map[string]struct{ step, run, kind, pattern, want string }{
-		"build in the project's folder":  {step: "build", run: "test -f sum.rb"},
-		"build fails":                    {step: "build", run: "exit 1", want: "problem@:0"},
-		"program missing":                {step: "build", run: "no-such-compiler", want: "blocked"},
-		"no build command":               {step: "build", want: "skipped"},
-		"no tests command":               {step: "tests", want: "blocked"},
-		"no lint command":                {step: "lint", want: "blocked"},
-		"no smoke command":               {step: "smoke", want: "skipped"},
-		"reports by variable":            {step: "tests", run: "cp pass.xml $REFEREE_JUNIT; cp lcov $REFEREE_COVERAGE", want: "passed api/sum.rb=1/2"},
+		"build in the project's folder": {step: "build", run: "test -f sum.rb"},
+		"build fails":                   {step: "build", run: "exit 1", want: "problem@:0"},
+		"program missing":               {step: "build", run: "no-such-compiler", want: "blocked"},
+		"no build command":              {step: "build", want: "skipped"},
+		"no tests command":              {step: "tests", want: "blocked"},
+		"no lint command":               {step: "lint", want: "blocked"},
+		"no smoke command":              {step: "smoke", want: "skipped"},
+		"reports by variable": {
+			step: "tests", run: "cp pass.xml $REFEREE_JUNIT; cp lcov $REFEREE_COVERAGE", want: "passed api/sum.rb=1/2",
+		},
 		"failing test is not told twice": {step: "tests", run: "cp fail.xml $REFEREE_JUNIT; exit 1", want: "failed@api/sum.rb"},
 		"exit code outweighs the report": {step: "tests", run: "cp pass.xml $REFEREE_JUNIT; exit 1", want: "problem@:0 passed"},
 		"no report":                      {step: "tests", run: "true", want: "blocked"},

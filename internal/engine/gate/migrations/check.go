@@ -154,8 +154,9 @@ func (j *judge) judgeFolder(ctx context.Context, folder []*migration) []*migrati
 	if len(oneWay) > 0 {
 		j.pass.Report(forwardOnly, &pb.Finding{
 			Location: at(oneWay[0].path, 0), Subjects: []string{oneWay[0].tool},
-			Message: fmt.Sprintf("%s in %s cannot be undone: there is no way down with %s", check.Count(len(oneWay), "migration"), oneWay[0].folder, oneWay[0].tool),
-			Remedy:  "have a backup, or a further migration that undoes the change, ready before you deploy",
+			Message: fmt.Sprintf("%s in %s cannot be undone: there is no way down with %s",
+				check.Count(len(oneWay), "migration"), oneWay[0].folder, oneWay[0].tool),
+			Remedy: "have a backup, or a further migration that undoes the change, ready before you deploy",
 		})
 	}
 	j.judgeVersions(folder)

@@ -58,7 +58,8 @@ func run(t *testing.T, dir string, options codebase.Options) (*pb.CheckResult, [
 		if finding.GetMessage() == "" || finding.GetRemedy() == "" {
 			t.Errorf("incomplete finding: %v", finding)
 		}
-		found = append(found, fmt.Sprintf("%s:%d %s", finding.GetLocation().GetPath(), finding.GetLocation().GetLine(), strings.TrimPrefix(finding.GetRule(), "migration.")))
+		found = append(found, fmt.Sprintf("%s:%d %s", finding.GetLocation().GetPath(),
+			finding.GetLocation().GetLine(), strings.TrimPrefix(finding.GetRule(), "migration.")))
 	}
 	slices.Sort(found)
 	return result, found
@@ -139,9 +140,13 @@ func TestChange(t *testing.T) {
 		"trailer elsewhere": {drop, [][]string{{"rm", "readme.txt"}, commit(trailer)}, []string{"db/7_c.up.sql:1 destructive"}},
 		"deleted down":      {nil, [][]string{{"rm", "db/5_b.down.sql"}}, []string{"db/5_b.down.sql:0 edited", "db/5_b.up.sql:0 no-way-down"}},
 		"deleted revision":  {nil, [][]string{{"rm", "migrations/a.py"}}, []string{"migrations/a.py:0 edited"}},
-		"edit":              {files{"db/5_b.up.sql": "DROP TABLE old;\nDELETE FROM b;"}, nil, []string{"db/5_b.up.sql:0 edited", "db/5_b.up.sql:2 destructive"}},
-		"early version":     {files{"db/3_c.up.sql": "VACUUM;", "db/3_c.down.sql": "VACUUM;"}, nil, []string{"db/3_c.up.sql:0 out-of-order"}},
-		"taken version":     {files{"db/05_a.up.sql": "VACUUM;", "db/05_a.down.sql": "VACUUM;"}, nil, []string{"db/05_a.up.sql:0 duplicate-version"}},
+		"edit": {files{
+			"db/5_b.up.sql": "DROP TABLE old;\nDELETE FROM b;",
+		}, nil, []string{"db/5_b.up.sql:0 edited", "db/5_b.up.sql:2 destructive"}},
+		"early version": {files{"db/3_c.up.sql": "VACUUM;", "db/3_c.down.sql": "VACUUM;"}, nil, []string{"db/3_c.up.sql:0 out-of-order"}},
+		"taken version": {files{
+			"db/05_a.up.sql": "VACUUM;", "db/05_a.down.sql": "VACUUM;",
+		}, nil, []string{"db/05_a.up.sql:0 duplicate-version"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

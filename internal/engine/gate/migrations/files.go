@@ -182,7 +182,8 @@ func (r *reader) settleFolders() {
 	for _, m := range r.found {
 		if tool := marked[m.folder]; tool != "" && m.tool == plainSQL && m.unreadable == "" {
 			m.tool, m.forwardOnly = tool, false
-			m.lacksDown(0, fmt.Sprintf("the migration has no up and down sections, which %s needs", tool), "mark the up section, and add a down section that undoes it")
+			m.lacksDown(0, fmt.Sprintf("the migration has no up and down sections, which %s needs", tool),
+				"mark the up section, and add a down section that undoes it")
 		}
 		if undo := r.undone[m.folder+"/"+sortKey(m.version)]; m.tool == flyway && m.forwardOnly && undo != "" {
 			m.downPath, m.forwardOnly = undo, parseSQL(r.text(m, undo)).isEmpty()

@@ -10,7 +10,8 @@ import (
 func FuzzMigration(f *testing.F) {
 	f.Add("-- +goose Up\nALTER TABLE a DROP COLUMN b; /* c */ DELETE FROM \"a\" WHERE 1=1;\n-- +goose Down\nSELECT 1;\n")
 	f.Add("DO $x$ BEGIN EXECUTE 'TRUNCATE a, [b]'; END $x$;\nCREATE TABLE n AS SELECT * FROM o; DROP TABLE o; RENAME TABLE n TO o;\n")
-	f.Add("class A < ActiveRecord::Migration[7.0]\n  def change\n    remove_column :a,\n :b\n    execute <<~SQL\n      DROP TABLE a\n    SQL\n  end\nend\n")
+	f.Add("class A < ActiveRecord::Migration[7.0]\n  def change\n    remove_column :a,\n" +
+		" :b\n    execute <<~SQL\n      DROP TABLE a\n    SQL\n  end\nend\n")
 	f.Add("execute <<A + <<B")
 	f.Fuzz(func(t *testing.T, text string) {
 		find := func() []*migration {

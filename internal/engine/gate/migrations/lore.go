@@ -78,7 +78,8 @@ func (j *judge) judgeLosses(ctx context.Context, m *migration) {
 			j.pass.Report(documentedLoss, finding)
 		} else {
 			finding.Message = fmt.Sprintf("the migration %s, and no commit documents it", lost.what)
-			finding.Remedy = "keep the data, or say why it may go in a Constraint:, Reversibility: or Directive: trailer of a commit that changes or names this migration"
+			finding.Remedy = "keep the data, or say why it may go in a Constraint:, " +
+				"Reversibility: or Directive: trailer of a commit that changes or names this migration"
 			j.pass.Report(destructive, finding)
 		}
 	}

@@ -7,12 +7,17 @@ import (
 
 func TestLosses(t *testing.T) {
 	for sql, want := range map[string]string{
-		`drop table if exists shop."Orders", [dbo].[carts] cascade`:                                                "drops the table orders; drops the table carts",
-		"ALTER TABLE ONLY t DROP c, DROP COLUMN IF EXISTS `key`":                                                   "drops the column t.c; drops the column t.key",
-		"TRUNCATE a, b; TRUNCATE TABLE c; SELECT TRUNCATE(1.5, 0)":                                                 "truncates the table a; truncates the table b; truncates the table c",
-		"DELETE FROM a; DELETE FROM b WHERE 1 = 1; UPDATE c SET d = 1":                                             "deletes every row of a; deletes every row of b",
-		"WITH gone AS (DELETE FROM a RETURNING id) SELECT 1 WHERE b":                                               "deletes every row of a",
-		"DROP SCHEMA s CASCADE; ALTER TABLE t DROP PARTITION p":                                                    "drops every table of s; drops a partition of t",
+		`drop table if exists shop."Orders", [dbo].[carts] cascade`: "drops the table orders; " +
+			"drops the table carts",
+		"ALTER TABLE ONLY t DROP c, DROP COLUMN IF EXISTS `key`": "drops the column t.c; " +
+			"drops the column t.key",
+		"TRUNCATE a, b; TRUNCATE TABLE c; SELECT TRUNCATE(1.5, 0)": "truncates the table a; " +
+			"truncates the table b; truncates the table c",
+		"DELETE FROM a; DELETE FROM b WHERE 1 = 1; " +
+			"UPDATE c SET d = 1": "deletes every row of a; deletes every row of b",
+		"WITH gone AS (DELETE FROM a RETURNING id) SELECT 1 WHERE b": "deletes every row of a",
+		"DROP SCHEMA s CASCADE; " +
+			"ALTER TABLE t DROP PARTITION p": "drops every table of s; drops a partition of t",
 		"DO $$ BEGIN IF x THEN EXECUTE 'DROP TABLE a'; END IF; END $$":                                             "drops the table a",
 		`SELECT 'c:\'; DROP TABLE a; SELECT 'b'`:                                                                   "drops the table a",
 		`SELECT 'it\'s'; DROP TABLE a; SELECT 'it\'s'`:                                                             "drops the table a",

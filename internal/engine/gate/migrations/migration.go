@@ -127,14 +127,16 @@ func Scan(file *syntax.File) *Facts {
 func mayBeUnread(file *syntax.File) bool {
 	isNumbered := versionOf(file.Path) != "" && inMigrationFolder(file.Path)
 	return file.Unavailable != "" && file.Language != "" &&
-		(isNumbered && (file.Text == "" || strings.Contains(file.Text, "goose.Add")) || file.Text == "" && path.Base(path.Dir(file.Path)) == "versions")
+		(isNumbered && (file.Text == "" || strings.Contains(file.Text, "goose.Add")) ||
+			file.Text == "" && path.Base(path.Dir(file.Path)) == "versions")
 }
 
 func runsUpFiles(file *syntax.File) bool {
 	if file.IsTest || !strings.Contains(file.Text, `.up.sql`) {
 		return false
 	}
-	return upSuffixLiteral().MatchString(file.Text) && !strings.Contains(file.Text, "down.sql") && !strings.Contains(file.Text, "golang-migrate")
+	return upSuffixLiteral().MatchString(file.Text) &&
+		!strings.Contains(file.Text, "down.sql") && !strings.Contains(file.Text, "golang-migrate")
 }
 
 var (

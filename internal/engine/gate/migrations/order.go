@@ -47,11 +47,13 @@ func (j *judge) judgeVersions(folder []*migration) {
 		}
 	}
 	for _, m := range folder {
-		if j.isNew(m) && !m.isInGraph() && latest != nil && m.key() < latest.key() && first[m.key()] == m && !j.touched[[2]string{m.folder, m.version}] {
+		if j.isNew(m) && !m.isInGraph() && latest != nil && m.key() < latest.key() &&
+			first[m.key()] == m && !j.touched[[2]string{m.folder, m.version}] {
 			j.pass.Report(outOfOrder, &pb.Finding{
 				Location: at(m.path, 0), RelatedLocations: []*pb.Location{at(latest.path, 0)}, Subjects: []string{m.version},
-				Message: fmt.Sprintf("the new version %s sorts before %s, which the base has; a database that is up to date may skip or refuse it", m.version, latest.version),
-				Remedy:  "give it a version after " + latest.version,
+				Message: fmt.Sprintf("the new version %s sorts before %s, which the base has; a database that is up to date may skip or refuse it",
+					m.version, latest.version),
+				Remedy: "give it a version after " + latest.version,
 			})
 		}
 	}
@@ -86,7 +88,8 @@ func (j *judge) judgeHeads(folder []*migration) {
 	if len(heads) == 1 {
 		return
 	}
-	finding := &pb.Finding{Location: at(graph[0].path, 0), Message: "the migrations depend on each other in a circle", Remedy: "make each depend only on earlier ones"}
+	finding := &pb.Finding{Location: at(graph[0].path,
+		0), Message: "the migrations depend on each other in a circle", Remedy: "make each depend only on earlier ones"}
 	for _, head := range heads {
 		finding.Subjects = append(finding.Subjects, head.version)
 		finding.RelatedLocations = append(finding.RelatedLocations, at(head.path, 0))
@@ -95,8 +98,10 @@ func (j *judge) judgeHeads(folder []*migration) {
 		}
 	}
 	if len(heads) > 1 {
-		finding.Message = fmt.Sprintf("the history in %s ends in %d migrations: %s", graph[0].folder, len(heads), strings.Join(finding.Subjects, ", "))
-		finding.Remedy = "make the newer one depend on the other, or run " + map[string]string{alembic: "alembic merge heads", django: "manage.py makemigrations --merge"}[graph[0].tool]
+		finding.Message = fmt.Sprintf("the history in %s ends in %d migrations: %s",
+			graph[0].folder, len(heads), strings.Join(finding.Subjects, ", "))
+		finding.Remedy = "make the newer one depend on the other, or run " +
+			map[string]string{alembic: "alembic merge heads", django: "manage.py makemigrations --merge"}[graph[0].tool]
 	}
 	j.pass.Report(severalHeads, finding)
 }

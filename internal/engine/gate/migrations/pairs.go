@@ -85,7 +85,8 @@ func (r *reader) addPair(m *migration, up, down half) {
 	switch {
 	case down.path == "" && !doesNothing:
 		match := halfName().FindStringSubmatch(path.Base(up.path))
-		m.lacksDown(0, "the migration has no down file", fmt.Sprintf("add %s%sdown.sql beside it, with the statements that undo it", match[1], match[2]))
+		m.lacksDown(0, "the migration has no down file",
+			fmt.Sprintf("add %s%sdown.sql beside it, with the statements that undo it", match[1], match[2]))
 	case down.path == "":
 	case pairingKeys[0](up) != pairingKeys[0](down):
 		m.mismatch = fmt.Sprintf("the up file and its down file %s differ in version or name", strings.TrimPrefix(down.path, down.folder+"/"))

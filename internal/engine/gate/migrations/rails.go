@@ -9,9 +9,12 @@ import (
 )
 
 var (
-	rubyMethod  = lazy.Regexp(`^\s*def\s+(?:self\.)?(\w+)`)
-	rubyWay     = lazy.Regexp(`\b\w+\.(up|down)\s*(?:do\b|\{)|\b(up_only|revert|reversible)\b`)
-	rubyCall    = lazy.Regexp(`(?:^|[\s;{(.])(execute|exec_query|exec_delete|create_table|change_table|rename_table|drop_table|drop_join_table|remove_columns?|remove_reference|remove_references|remove_belongs_to|remove_timestamps|remove|truncate|truncate_tables|change_column)(?:[\s(]|$)`)
+	rubyMethod = lazy.Regexp(`^\s*def\s+(?:self\.)?(\w+)`)
+	rubyWay    = lazy.Regexp(`\b\w+\.(up|down)\s*(?:do\b|\{)|\b(up_only|revert|reversible)\b`)
+	rubyCall   = lazy.Regexp(
+		`(?:^|[\s;{(.])(execute|exec_query|exec_delete|create_table|change_table|rename_table|drop_table|drop_join_table|` +
+			`remove_columns?|remove_reference|remove_references|remove_belongs_to|` +
+			`remove_timestamps|remove|truncate|truncate_tables|change_column)(?:[\s(]|$)`)
 	rubyWipe    = lazy.Regexp(`\b([A-Z]\w*)(?:\.unscoped|\.all)*\.(?:delete_all|destroy_all)\b`)
 	rubyName    = lazy.Regexp(`^\s*(?::(\w+)|["'](\w+)["']|([a-z_]\w*))\s*\)?\s*(?:$|do\b|if\b|unless\b|[{}#;])`)
 	rubyRefusal = lazy.Regexp(`^\s*(?:raise|fail)\b`)

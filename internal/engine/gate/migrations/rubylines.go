@@ -28,7 +28,8 @@ func rubyLines(text string) (lines []rubyLine, isTooDeep bool) {
 		return min(from, len(raw))
 	}
 	for index := 0; index < len(raw); index++ {
-		line := rubyLine{number: index + 1, sqlLine: index + 1, text: raw[index], indent: len(raw[index]) - len(strings.TrimLeft(raw[index], " \t"))}
+		line := rubyLine{number: index + 1, sqlLine: index +
+			1, text: raw[index], indent: len(raw[index]) - len(strings.TrimLeft(raw[index], " \t"))}
 		if strings.HasPrefix(line.text, "=begin") {
 			index = until(index, "=end")
 			continue

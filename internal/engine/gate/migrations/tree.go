@@ -196,7 +196,8 @@ func receiverOf(call *syntax.Node) *syntax.Node { return call.Part(syntax.Callee
 
 // arguments gives a call's arguments that have no keyword.
 func arguments(call *syntax.Node) []*syntax.Node {
-	return slices.DeleteFunc(slices.Clone(call.Part(syntax.Arguments).All()), func(node *syntax.Node) bool { return node.IsA(syntax.NamedArgument) })
+	return slices.DeleteFunc(slices.Clone(call.Part(syntax.Arguments).All()),
+		func(node *syntax.Node) bool { return node.IsA(syntax.NamedArgument) })
 }
 
 // argument gives a call's argument by its position or its keyword.

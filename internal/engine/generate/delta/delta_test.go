@@ -32,7 +32,8 @@ func between(t *testing.T, before, after delta.Run) string {
 	}
 	var lines []string
 	for _, change := range changes {
-		lines = append(lines, fmt.Sprint(strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"), " ", change.GetName(), " ", change.GetBreaking(), " ", change.GetDetail()))
+		lines = append(lines, fmt.Sprint(strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"),
+			" ", change.GetName(), " ", change.GetBreaking(), " ", change.GetDetail()))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -90,7 +91,9 @@ func TestSchemas(t *testing.T) {
 
 func TestScenarios(t *testing.T) {
 	of := func(text string) delta.Run {
-		return delta.Run{Parts: delta.Parts{Scenarios: delta.Scenarios("Feature: F\n\n  Scenario: A\n    When a\n\n  @P1\n  Scenario: B\n    When b\n" + text)}}
+		return delta.Run{
+			Parts: delta.Parts{Scenarios: delta.Scenarios("Feature: F\n\n  Scenario: A\n    When a\n\n  @P1\n  Scenario: B\n    When b\n" + text)},
+		}
 	}
 	if got := between(t, of(""), of("    Then c\n\n  Scenario: C\n    When c\n")); got != "CHANGED B false \nADDED C false " {
 		t.Error(got)

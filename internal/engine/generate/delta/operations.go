@@ -125,7 +125,8 @@ func differences(before, after string) (found map[string][]checker.Change) {
 		return nil
 	}
 	found = map[string][]checker.Change{}
-	for _, change := range checker.CheckBackwardCompatibilityUntilLevel(checker.NewConfig(checker.GetAllChecks()), report, sources, checker.INFO) {
+	for _, change := range checker.CheckBackwardCompatibilityUntilLevel(checker.NewConfig(checker.GetAllChecks()),
+		report, sources, checker.INFO) {
 		found[change.GetOperationId()] = append(found[change.GetOperationId()], change)
 	}
 	return found

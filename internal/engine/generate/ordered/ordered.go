@@ -146,5 +146,6 @@ func needsQuotes(text string) bool {
 	if unicode.IsDigit(rune(text[0])) {
 		return strings.Count(text, ".") != 2 || strings.Trim(text, "0123456789.") != "" // Versions are safe.
 	}
-	return len(text) <= len("false") && slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(text))
+	return len(text) <= len("false") &&
+		slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(text))
 }

@@ -27,7 +27,8 @@ func (s *Store) Append(ctx context.Context, attempt int32, event *pb.Event) erro
 		return err
 	}
 	var stored []byte
-	err = s.db.QueryRowContext(ctx, "SELECT event FROM referee_events WHERE run_id = $1 AND sequence = $2", event.GetRunId(), event.GetSequence()).Scan(&stored)
+	err = s.db.QueryRowContext(ctx, "SELECT event FROM referee_events WHERE run_id = $1 AND sequence = $2",
+		event.GetRunId(), event.GetSequence()).Scan(&stored)
 	if own, _ := encode(event); errors.Is(err, sql.ErrNoRows) || err == nil && !bytes.Equal(stored, own) {
 		return ErrLost
 	}
@@ -50,7 +51,8 @@ func encode(event *pb.Event) ([]byte, error) {
 // and since no condition holds for a run that has ended, nothing follows finished.
 func record(ctx context.Context, tx *sql.Tx, event *pb.Event, condition string, args ...any) error {
 	id := event.GetRunId()
-	err := tx.QueryRowContext(ctx, "UPDATE referee_runs SET last_sequence = last_sequence + 1 WHERE id = $1 AND "+condition+" RETURNING last_sequence",
+	err := tx.QueryRowContext(ctx,
+		"UPDATE referee_runs SET last_sequence = last_sequence + 1 WHERE id = $1 AND "+condition+" RETURNING last_sequence",
 		append([]any{id}, args...)...).Scan(&event.Sequence)
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrLost

@@ -28,7 +28,8 @@ func (s *Store) Claim(ctx context.Context, id string) (run *pb.Run, request []by
 
 // Beat shows that an attempt's worker is alive, or gives ErrLost.
 func (s *Store) Beat(ctx context.Context, id string, attempt int32) error {
-	return held(s.db.QueryRowContext(ctx, "UPDATE referee_runs SET beats = beats + 1 WHERE id = $1 AND attempts = $2 AND state = $3 RETURNING id",
+	return held(s.db.QueryRowContext(ctx,
+		"UPDATE referee_runs SET beats = beats + 1 WHERE id = $1 AND attempts = $2 AND state = $3 RETURNING id",
 		id, attempt, running))
 }
 
@@ -64,7 +65,8 @@ func (s *Store) Revoke(ctx context.Context, lease Lease, event *pb.Event, enqueu
 				lease.ID, queued, lease.JobID))
 		} else {
 			event.RunId = lease.ID
-			err = record(ctx, tx, event, "state = $2 AND attempts = $3 AND (beats = $4 OR $5)", running, lease.Attempt, lease.Beats, lease.Beats == AnyBeats)
+			err = record(ctx, tx, event, "state = $2 AND attempts = $3 AND (beats = $4 OR $5)",
+				running, lease.Attempt, lease.Beats, lease.Beats == AnyBeats)
 		}
 		if err != nil || event.GetFinished() != nil {
 			return err

@@ -67,7 +67,8 @@ func testNewerRelease(t database) {
 			return string(file)
 		}
 		var tables string
-		f.expect(f.db.QueryRowContext(f.ctx, `SELECT string_agg(table_name || query_to_xml('TABLE ' || table_name, true, false, '')::text, '' ORDER BY table_name)
+		f.expect(f.db.QueryRowContext(f.ctx,
+			`SELECT string_agg(table_name || query_to_xml('TABLE ' || table_name, true, false, '')::text, '' ORDER BY table_name)
 			FROM information_schema.tables WHERE table_schema = 'public'`).Scan(&tables), nil)
 		return tables
 	}

@@ -32,7 +32,8 @@ const (
 func scanRun(row scanner) (*pb.Run, error) {
 	run := &pb.Run{}
 	var times [3]int64
-	err := row.Scan(&run.Id, &run.Engine, &run.State, &run.Verdict, &run.RequestId, &run.Attempts, &run.LastSequence, &times[0], &times[1], &times[2])
+	err := row.Scan(&run.Id, &run.Engine, &run.State, &run.Verdict, &run.RequestId,
+		&run.Attempts, &run.LastSequence, &times[0], &times[1], &times[2])
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, ErrNotFound
 	}
@@ -79,7 +80,8 @@ func (s *Store) Create(ctx context.Context, submission Submission, maxQueued int
 			VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7) ON CONFLICT (request_id) DO NOTHING RETURNING `+runColumns,
 			submission.ID, int32(submission.Engine), queued, submission.RequestID, submission.Digest, jobID, time.Now().UnixMicro()))
 		if err == nil {
-			_, err = tx.ExecContext(ctx, "INSERT INTO referee_requests (run_id, request) VALUES ($1, $2)", submission.ID, append([]byte{}, submission.Request...))
+			_, err = tx.ExecContext(ctx, "INSERT INTO referee_requests (run_id, request) VALUES ($1, $2)",
+				submission.ID, append([]byte{}, submission.Request...))
 		}
 		if err != nil {
 			return err

@@ -97,7 +97,8 @@ func (f fixture) enqueue(ctx context.Context, tx *sql.Tx, _ string) (int64, erro
 const roomy = 1000
 
 func submission(requestID string) Submission {
-	return Submission{ID: uuid.Must(uuid.NewV7()).String(), Engine: pb.Engine_ENGINE_GATE, RequestID: requestID, Digest: "digest", Request: []byte("\x00\xffrequest")}
+	return Submission{ID: uuid.Must(
+		uuid.NewV7()).String(), Engine: pb.Engine_ENGINE_GATE, RequestID: requestID, Digest: "digest", Request: []byte("\x00\xffrequest")}
 }
 
 func (f fixture) create(submission Submission) string {

@@ -18,7 +18,8 @@ func TestSplit(t *testing.T) {
 
 func TestVerbAt(t *testing.T) {
 	for text, want := range map[string]string{
-		"cancelled": "cancel", "modifies": "modify", "creating": "create", "looks up": "look up", "sign-in": "sign in", "sent": "send", "read-only": "", "": "",
+		"cancelled": "cancel", "modifies": "modify", "creating": "create",
+		"looks up": "look up", "sign-in": "sign in", "sent": "send", "read-only": "", "": "",
 	} {
 		if got := Split(text).VerbAt(0).Base; got != want {
 			t.Errorf("%q is the verb %q, want %q", text, got, want)
@@ -28,7 +29,8 @@ func TestVerbAt(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for text, want := range map[string]string{
-		"APIKeys": "apiKey api-keys", "user IDs": "userId user-ids", "json_schema": "jsonSchema json-schemas", "Café status": "cafeStatus cafe-statuses", "書": " ",
+		"APIKeys": "apiKey api-keys", "user IDs": "userId user-ids",
+		"json_schema": "jsonSchema json-schemas", "Café status": "cafeStatus cafe-statuses", "書": " ",
 	} {
 		if name := NameOf(text); name.Singular().Camel()+" "+name.Plural().Kebab() != want {
 			t.Errorf("%q gives %q and %q", text, name.Singular().Camel(), name.Plural().Kebab())
@@ -60,7 +62,8 @@ func TestNoVerbIsInTwoLists(t *testing.T) {
 }
 
 func TestRegularPluralsAreTheInflectors(t *testing.T) {
-	words := strings.Fields("its sms news mews jeans corps pliers gallows scissors highjinks headquarters herpes diabetes shambles testes measles humans yes")
+	words := strings.Fields(
+		"its sms news mews jeans corps pliers gallows scissors highjinks headquarters herpes diabetes shambles testes measles humans yes")
 	for _, list := range vocabulary().lists {
 		for word := range list.values {
 			words = append(words, word+"s", word+"es")

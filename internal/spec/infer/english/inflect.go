@@ -49,7 +49,8 @@ func (m *memo) of(noun string, inflect func(*pluralize.Client, string) string) s
 
 // Singular gives the singular of a lower-case noun.
 func Singular(noun string) string {
-	if !strings.HasSuffix(noun, "s") && noun != "people" && noun != "children" && noun != "criteria" || len(noun) < 3 || strings.HasSuffix(noun, "ss") {
+	if !strings.HasSuffix(noun, "s") && noun != "people" && noun != "children" && noun != "criteria" ||
+		len(noun) < 3 || strings.HasSuffix(noun, "ss") {
 		return noun
 	}
 	if isRegularPlural(noun) {
@@ -61,7 +62,8 @@ func Singular(noun string) string {
 // isRegularPlural knows the endings from which only the "s" goes, since building the inflector takes milliseconds.
 func isRegularPlural(noun string) bool {
 	switch noun {
-	case "its", "sms", "news", "mews", "jeans", "corps", "pliers", "gallows", "scissors", "highjinks", "headquarters", "herpes", "diabetes", "shambles":
+	case "its", "sms", "news", "mews", "jeans", "corps", "pliers", "gallows",
+		"scissors", "highjinks", "headquarters", "herpes", "diabetes", "shambles":
 		return false
 	}
 	stem, plural := strings.CutSuffix(noun, "s")
@@ -126,7 +128,9 @@ func stems(word string) []string {
 	if base := List("irregular").Value(word); base != "" {
 		return append(found, base)
 	}
-	for _, ending := range [...][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ied", "y"}, {"ed", "e"}, {"ed", ""}, {"ing", "e"}, {"ing", ""}} {
+	for _, ending := range [...][2]string{
+		{"s", ""}, {"es", ""}, {"ies", "y"}, {"ied", "y"}, {"ed", "e"}, {"ed", ""}, {"ing", "e"}, {"ing", ""},
+	} {
 		stem, ok := strings.CutSuffix(word, ending[0])
 		if !ok || len(stem) < 2 {
 			continue

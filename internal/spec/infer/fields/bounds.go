@@ -11,7 +11,8 @@ import (
 func (f *Field) bound(words english.Words) {
 	for i := range words {
 		low, high, above, end := limitsAt(words, i)
-		if low == nil && high == nil || !f.measures(words.From(end), i == 0 && words.Is(0, "min", "max")) || !f.IsNumeric() && (!isCount(low) || !isCount(high)) {
+		if low == nil && high == nil || !f.measures(words.From(end), i == 0 && words.Is(0, "min", "max")) ||
+			!f.IsNumeric() && (!isCount(low) || !isCount(high)) {
 			continue
 		}
 		if low != nil {
@@ -36,7 +37,8 @@ func (f *Field) measures(after english.Words, bare bool) bool {
 	unit := english.Singular(after.At(0))
 	switch {
 	case f.List:
-		return !english.IsContent(unit) || unit == "item" || after[:min(len(after), maxNameWords)].Name().Has(f.Name.Head(), english.Singular(f.Name.Head()))
+		return !english.IsContent(unit) || unit == "item" ||
+			after[:min(len(after), maxNameWords)].Name().Has(f.Name.Head(), english.Singular(f.Name.Head()))
 	case f.IsNumeric():
 		return unit != "character" && unit != "digit" && unit != "decimal" && !english.List("scale").Has(unit)
 	}

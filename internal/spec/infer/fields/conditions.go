@@ -36,7 +36,8 @@ func existing(words english.Words) english.Name {
 		words = words[1:]
 	}
 	end := words.Index(func(word string) bool { return word == "exists" || word == "is" })
-	if end <= 0 || end > contentRun(words) || end >= maxNameWords || !words.Is(end, "exists") && !words.Is(end+1, "selected", "chosen", "available", "registered", "known") {
+	if end <= 0 || end > contentRun(words) || end >= maxNameWords ||
+		!words.Is(end, "exists") && !words.Is(end+1, "selected", "chosen", "available", "registered", "known") {
 		return nil
 	}
 	name := nounsOf(words[:end])
@@ -102,7 +103,8 @@ func stateAfter(words english.Words) string {
 		case words.Is(i-1, "from") || words.Is(i+1, "to"):
 		case len(word.Raw) > 1 && word.Raw == strings.ToUpper(word.Raw) && word.Raw != word.Text:
 			return word.Raw
-		case words.Is(i-1, "to") && words.Is(i-2, "changed", "changes", "set", "updated") && i == len(words)-1 && english.IsContent(word.Text) && word.Text[0] > '9':
+		case words.Is(i-1, "to") && words.Is(i-2, "changed", "changes", "set", "updated") &&
+			i == len(words)-1 && english.IsContent(word.Text) && word.Text[0] > '9':
 			return word.Raw
 		}
 	}
@@ -144,7 +146,8 @@ func listedBy(words english.Words, stems ...string) []Field {
 		for _, item := range splitOutsideBrackets(rest[by+1:], ",", "and", "or", ":") {
 			_, item = splitLead(item)
 			run := item[:contentRun(item)]
-			if len(run) < len(item) && len(run) == 0 || run.Has("sort", "sorted", "sorting", "paginated", "pagination", "filter", "filtered", "filtering") || isClause(run) {
+			if len(run) < len(item) && len(run) == 0 ||
+				run.Has("sort", "sorted", "sorting", "paginated", "pagination", "filter", "filtered", "filtering") || isClause(run) {
 				break
 			}
 			if isFieldName(run, run.Name()) {

@@ -75,7 +75,8 @@ func (r entityReader) readType(f *Field, written string) bool {
 	for _, value := range literal().FindAllStringSubmatch(written, -1) {
 		values = append(values, value[1])
 	}
-	isList := slices.Index(kinds, "array") == 0 || strings.Contains(written, "[]") && slices.Index(kinds, "object") != 0 || strings.HasSuffix(written, "[]")
+	isList := slices.Index(kinds, "array") == 0 ||
+		strings.Contains(written, "[]") && slices.Index(kinds, "object") != 0 || strings.HasSuffix(written, "[]")
 	kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "array" })
 	if f.Entity == nil && len(kinds) == 0 && len(values) < 2 && !isList {
 		if strings.HasPrefix(written, "{") {
@@ -91,7 +92,8 @@ func (r entityReader) readType(f *Field, written string) bool {
 	case kinds[0] == "string" && len(kinds) > 1 && !slices.Contains([]string{"integer", "number", "boolean", "object"}, kinds[1]):
 		f.setType(kinds[1]) // "string (UUID)"
 	case kinds[0] == "number" && f.Type == "integer" && strings.HasPrefix(written, "number"): // JavaScript has no integers.
-	case kinds[0] == "date" && (f.Name.Head() == "at" || strings.HasPrefix(written, "Date") && f.Format != "date" && !strings.HasPrefix(written, "DateOnly")):
+	case kinds[0] == "date" && (f.Name.Head() == "at" ||
+		strings.HasPrefix(written, "Date") && f.Format != "date" && !strings.HasPrefix(written, "DateOnly")):
 		f.setType("date-time")
 	default:
 		f.setType(kinds[0])

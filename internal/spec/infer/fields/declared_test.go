@@ -31,7 +31,9 @@ func TestDeclaredFields(t *testing.T) {
 }
 
 func TestTypesAreToldFromDescriptions(t *testing.T) {
-	for text, want := range map[string]bool{"uuid": true, "OrderState": true, "List[str]": true, "list of strings": true, "Date of the award": false, "": false} {
+	for text, want := range map[string]bool{
+		"uuid": true, "OrderState": true, "List[str]": true, "list of strings": true, "Date of the award": false, "": false,
+	} {
 		if fields.IsType(text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
@@ -46,7 +48,9 @@ func TestPinsWinOverADataModelWhichWinsOverProse(t *testing.T) {
 			fields.Declaration{Name: "way", Type: "str"}.Detail(), fields.Declaration{Name: "size", Type: "int"}.Detail(),
 			fields.Declaration{Name: "code", Type: "char(4)"}.Detail(),
 		},
-		PinnedFields: []*pb.PinnedField{{Name: "code", Type: "integer", Required: &required}, {Name: "to_do", Type: "string", List: true, Values: []string{"a", "a", "b"}}},
+		PinnedFields: []*pb.PinnedField{{
+			Name: "code", Type: "integer", Required: &required,
+		}, {Name: "to_do", Type: "string", List: true, Values: []string{"a", "a", "b"}}},
 	})
 	if want := "way:string=air|sea size:integer>1<5 code:integer! to_do:string[]=a|b"; got != want {
 		t.Error(got)
@@ -55,9 +59,11 @@ func TestPinsWinOverADataModelWhichWinsOverProse(t *testing.T) {
 
 func TestNamesAreTidied(t *testing.T) {
 	for description, want := range map[string]string{
-		"Has an order identifier, results displayed, error handling and timestamps": "id:string! results:string[] createdAt:date-time updatedAt:date-time",
-		"Has a last seen, max tokens, a response time and timestamps (closed)":      "lastSeen:date-time maxTokens:integer responseTime:number closedAt:date-time",
-		"Has a title to support search and audits":                                  "title:string",
+		"Has an order identifier, results displayed, " +
+			"error handling and timestamps": "id:string! results:string[] createdAt:date-time updatedAt:date-time",
+		"Has a last seen, max tokens, " +
+			"a response time and timestamps (closed)": "lastSeen:date-time maxTokens:integer responseTime:number closedAt:date-time",
+		"Has a title to support search and audits": "title:string",
 	} {
 		if got := read(&pb.Entity{Description: description}); got != want {
 			t.Errorf("%q gives %q, want %q", description, got, want)

@@ -150,7 +150,8 @@ func (r entityReader) add(item english.Words, source string) {
 		return
 	}
 	name = r.tidy(name)
-	if !isFieldName(rest[:end], name) || isClause(rest[:end]) || english.Auxiliary.Has(rest.At(end)) || english.Modal.Has(rest.At(end)) || english.Determiner.Has(rest.At(end)) {
+	if !isFieldName(rest[:end], name) || isClause(rest[:end]) || english.Auxiliary.Has(rest.At(end)) ||
+		english.Modal.Has(rest.At(end)) || english.Determiner.Has(rest.At(end)) {
 		return
 	}
 	field := Named(name)
@@ -181,7 +182,8 @@ func (r entityReader) add(item english.Words, source string) {
 func splitLead(item english.Words) (lead, rest english.Words) {
 	i := 0
 	for english.Determiner.Has(item.At(i)) && !item.Is(i, "no") || item.Is(i, "of", "or", "more", "at", "least", "zero", "many", "multiple",
-		"optional", "required", "mandatory", "unique", "associated", "current", "optionally", "own", "other", "relevant", "complete", "custom", "random", "various") ||
+		"optional", "required", "mandatory", "unique", "associated", "current", "optionally",
+		"own", "other", "relevant", "complete", "custom", "random", "various") ||
 		item.Is(i, "list", "collection", "set", "array") && item.Is(i+1, "of") {
 		i++
 	}
@@ -194,7 +196,8 @@ func isFieldName(words english.Words, name english.Name) bool {
 	}
 	// A verb starts a remark: "used to ...", "belongs to ...".
 	first := words.At(0)
-	return !english.List("not-field").HasNoun(name.Head()) && !words.Is(0, "used", "belongs", "represents", "linked", "stored") && !leads.Has(first) ||
+	return !english.List("not-field").HasNoun(name.Head()) &&
+		!words.Is(0, "used", "belongs", "represents", "linked", "stored") && !leads.Has(first) ||
 		english.List("type.object").Has(first) || first == "note" || first == "notes"
 }
 

@@ -46,7 +46,8 @@ func Named(name english.Name) Field {
 	if head == "address" && len(name) > 1 && name[len(name)-2] == "email" {
 		head = "email"
 	}
-	if len(name) > 1 && slices.Contains([]string{"max", "min", "num", "total"}, name[0]) && english.IsPlural(head) && typeByName(head) != "number" {
+	if len(name) > 1 && slices.Contains([]string{"max", "min", "num", "total"}, name[0]) &&
+		english.IsPlural(head) && typeByName(head) != "number" {
 		head = "count"
 	}
 	if len(name) > 1 && head == "time" && english.List("measured").Has(name[len(name)-2]) {
@@ -73,7 +74,8 @@ func isServerSet(name english.Name) bool {
 		return true
 	}
 	event, kind := name[len(name)-2], typeByName(name.Head())
-	happened := name[0] == "last" || english.List("happening").Has(event) || name.Head() == "at" && strings.HasSuffix(event, "ed") && !english.List("planned").Has(event)
+	happened := name[0] == "last" || english.List("happening").Has(event) ||
+		name.Head() == "at" && strings.HasSuffix(event, "ed") && !english.List("planned").Has(event)
 	return happened && (kind == "date-time" || kind == "date" || english.List("occasion").Has(name.Head())) ||
 		name.Head() == "count" && english.List("tallied").Has(event)
 }
@@ -81,7 +83,8 @@ func isServerSet(name english.Name) bool {
 // IsSecret reports whether the field may be sent but never shown.
 func (f *Field) IsSecret() bool {
 	secrets := english.List("secret")
-	return f.Type == "string" && f.Entity == nil && len(f.Enum) == 0 && (secrets.HasNoun(f.Name.Head()) || secrets.Has(f.Name.Last(2).Singular().String())) &&
+	return f.Type == "string" && f.Entity == nil && len(f.Enum) == 0 &&
+		(secrets.HasNoun(f.Name.Head()) || secrets.Has(f.Name.Last(2).Singular().String())) &&
 		!f.Name.Has("page", "next", "continuation")
 }
 
@@ -131,7 +134,8 @@ func (f *Field) refine(words english.Words) {
 		return
 	}
 	for i, word := range words {
-		alone := (!english.IsContent(words.At(i+1)) || words.Is(i+1, "format")) && !english.List("type-in-code").Has(word.Text) && !words.Has("e.g")
+		alone := (!english.IsContent(words.At(i+1)) || words.Is(i+1, "format")) &&
+			!english.List("type-in-code").Has(word.Text) && !words.Has("e.g")
 		if kind := english.List("stated-type").Value(word.Text); kind != "" && alone && (!words.Is(i+1, "of") || kind == "array") {
 			f.List = f.List && (kind == "array" || words.Has("list", "array") || !english.IsPlural(f.Name.Head()))
 			f.setType(kind)
@@ -173,11 +177,13 @@ func enumeration(words english.Words) []string {
 				values = append(values, text)
 			}
 			value = nil
-		case english.List("not-value").Has(words.At(i)) || len(value) == 2 || len(value) == 0 && words.Is(i, "for", "with", "from", "of", "a", "an", "the") && english.IsContent(words.At(i+1)) || len(words[i:i+1].Name()) == 0 || isRange(words.At(i)):
+		case english.List("not-value").Has(words.At(i)) || len(value) == 2 || len(value) == 0 && words.Is(i, "for", "with", "from",
+			"of", "a", "an", "the") && english.IsContent(words.At(i+1)) || len(words[i:i+1].Name()) == 0 || isRange(words.At(i)):
 			return nil
 		default:
 			value = append(value, words[i].Raw)
-			if english.List("stated-type").Has(words.At(i)) && !words.Is(i, "email", "text", "json", "url") && !english.List("type-in-code").Has(words.At(i)) {
+			if english.List("stated-type").Has(words.At(i)) &&
+				!words.Is(i, "email", "text", "json", "url") && !english.List("type-in-code").Has(words.At(i)) {
 				types++
 			}
 		}

@@ -61,11 +61,14 @@ func read(order *pb.Entity, rules ...string) string {
 
 func TestFieldsOfADescription(t *testing.T) {
 	for description, want := range map[string]string{
-		"A purchase with a unique identifier, a total and one or more line items":        "id:string! total:number lineItems:Line Item[]!>1",
-		"A sale; attributes include status (new/in transit), tags, and email address":    "status:string=new|in transit tags:string[] emailAddress:email",
-		"Fields: `order_id` (UUID), note (optional, at most 200 characters), is paid":    "order_id:uuid note:string<200",
-		"Has a rating (integer, 1-5), a depth (number, between -5 and 5) and a customer": "rating:integer>1<5 depth:number>-5<5 customer:Customer",
-		"Code, PlacedAt, IsGift, Url":                                                     "code:string placedAt:date-time isGift:boolean url:uri",
+		"A purchase with a unique identifier, a total and one or more line items": "id:string! total:number lineItems:Line Item[]!>1",
+		"A sale; attributes include status (new/in transit), tags, " +
+			"and email address": "status:string=new|in transit tags:string[] emailAddress:email",
+		"Fields: `order_id` (UUID), note (optional, at most 200 characters), is paid": "order_id:uuid note:string<200",
+		"Has a rating (integer, 1-5), a depth (number, " +
+			"between -5 and 5) and a customer": "rating:integer>1<5 depth:number>-5<5 customer:Customer",
+		"Code, PlacedAt, IsGift, Url": "code:string " +
+			"placedAt:date-time isGift:boolean url:uri",
 		"Belongs to a customer. States: open, closed.":                                    "customerId:string status:string=open|closed",
 		"Contains a channel (e.g., web, phone) and contact details (name, phone)":         "channel:string contactDetails:object",
 		"Is what a shop gets when somebody buys, with no promise that anything will ship": "",
@@ -88,7 +91,8 @@ func TestFieldsOfListItems(t *testing.T) {
 
 func TestRulesConstrainFields(t *testing.T) {
 	got := read(&pb.Entity{Description: "Has a title, a quantity, a total, a state and line items"},
-		"The title of an order MUST NOT exceed 80 characters", "Quantity MUST be between 1 and 20", "An order MUST contain at least one line item",
+		"The title of an order MUST NOT exceed 80 characters",
+		"Quantity MUST be between 1 and 20", "An order MUST contain at least one line item",
 		"If it is a gift, the total MUST be at most 50", "The state MUST be one of open, closed", "System MUST reject a total of at least 900")
 	if want := "title:string<80 quantity:integer>1<20 total:number state:string=open|closed lineItems:Line Item[]!>1"; got != want {
 		t.Error(got)
@@ -96,8 +100,12 @@ func TestRulesConstrainFields(t *testing.T) {
 }
 
 func TestFieldsOfConditions(t *testing.T) {
-	inputs := fields.Inputs([]string{"Member holds a valid library card", "A date is chosen", "The room exists", "Account status is ACTIVE", "It is raining"})
-	outputs := fields.Outputs([]string{"Status changed from OPEN to CHECKED_OUT", "The loan has a due date and a fee", "The state is set to closed"})
+	inputs := fields.Inputs([]string{
+		"Member holds a valid library card", "A date is chosen", "The room exists", "Account status is ACTIVE", "It is raining",
+	})
+	outputs := fields.Outputs([]string{
+		"Status changed from OPEN to CHECKED_OUT", "The loan has a due date and a fee", "The state is set to closed",
+	})
 	filters := fields.Filters(english.Split("Users can filter orders by status, date or customer id, with pagination"))
 	for got, want := range map[string]string{
 		showAll(inputs):  "libraryCard:string! date:date! roomId:string!",

@@ -30,7 +30,8 @@ func (r entityReader) addTimestamps(name english.Name, after english.Words) bool
 	if name.Head() != "timestamps" {
 		return false
 	}
-	events := slices.DeleteFunc(slices.Concat(name[:len(name)-1], after.Name()), func(word string) bool { return !strings.HasSuffix(word, "ed") })
+	events := slices.DeleteFunc(slices.Concat(name[:len(name)-1], after.Name()),
+		func(word string) bool { return !strings.HasSuffix(word, "ed") })
 	if len(events) == 0 {
 		events = english.Name{"created", "updated"}
 	}
@@ -55,7 +56,8 @@ func withoutPurpose(list english.Words) english.Words {
 	depth := 0
 	for i, word := range list {
 		depth += bracket(word.Text)
-		purpose := word.Text == "to" && list.VerbAt(i+1).Class != "" || list.Is(i, "that", "which", "so") || word.Text == "used" && list.Is(i+1, "to", "for", "by")
+		purpose := word.Text == "to" && list.VerbAt(i+1).Class != "" ||
+			list.Is(i, "that", "which", "so") || word.Text == "used" && list.Is(i+1, "to", "for", "by")
 		if depth == 0 && purpose {
 			if !list[i:].Has(",") {
 				return list[:i]

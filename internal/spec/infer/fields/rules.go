@@ -48,7 +48,8 @@ func addGiven(reading infer.Reading, entities infer.Entities, sets map[*pb.Entit
 	given := sync.OnceValue(func() map[string][]*Field { return Given(reading.Words) })
 	for _, route := range reading.Routes {
 		entity := entities.Find(route.Resource)
-		if details := entity.GetDetails(); entity == nil || route.Kind != infer.Create || len(details) > 0 && strings.HasPrefix(details[len(details)-1], declarationLead) {
+		if details := entity.GetDetails(); entity == nil || route.Kind != infer.Create ||
+			len(details) > 0 && strings.HasPrefix(details[len(details)-1], declarationLead) {
 			continue
 		}
 		for _, field := range given()[route.Resource.Head()] {
