@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +26,35 @@ type Project struct {
 	Timeout time.Duration
 	// IsLinted says that the run has the lint step too, so other steps may leave a linter's findings to it.
 	IsLinted bool
+	// Trial is nil for the project's own run of its tests.
+	Trial *Trial
 	// Progress tells whoever follows the run what is starting. It may be nil.
 	Progress func(message string)
+}
+
+// Trial is a run of tests for an experiment in a fork. It measures no coverage, and starts no linter.
+type Trial struct {
+	// Tests holds results of an earlier run, to run again. A runner may run more than these. With none, it runs all.
+	Tests []TestResult
+}
+
+// Chosen gives one part of each chosen test, such as its file, sorted and without repeats. A nil Trial chooses none.
+func (t *Trial) Chosen(part func(TestResult) string) (parts []string) {
+	if t == nil {
+		return nil
+	}
+	for _, test := range t.Tests {
+		if part(test) == "" {
+			return nil // There is no asking for it, so all must run.
+		}
+		parts = append(parts, part(test))
+	}
+	slices.Sort(parts)
+	// A command line is short on some systems.
+	if parts = slices.Compact(parts); len(strings.Join(parts, " ")) > 6000 {
+		return nil
+	}
+	return parts
 }
 
 // File gives the path in the code base of a file of the project.
@@ -44,6 +72,15 @@ func (p *Project) Files() []string {
 		}
 	}
 	return files
+}
+
+// Local gives a path of the code base as seen from the project's folder. It is empty for an empty one.
+func (p *Project) Local(name string) string {
+	local, err := filepath.Rel(p.Dir, name)
+	if err != nil || name == "" {
+		return ""
+	}
+	return filepath.ToSlash(local)
 }
 
 // Path turns a path that a tool printed into a path of the code base. It is empty for one outside.

@@ -20,7 +20,7 @@ type Toolchain interface {
 	Detect(code *codebase.Codebase) []string
 	// Build comes first. The other three run after it has passed.
 	Build(ctx context.Context, project *Project) Outcome
-	// Test runs the tests once, and gives their results and their coverage.
+	// Test runs the tests once, or those of the project's Trial, and gives their results and their coverage.
 	Test(ctx context.Context, project *Project) Outcome
 	Lint(ctx context.Context, project *Project) Outcome
 	Smoke(ctx context.Context, project *Project) Outcome
@@ -40,6 +40,9 @@ type Outcome struct {
 	OwnCommandFailed bool
 	// Output is the tool's own, kept as evidence if the step fails or is blocked.
 	Output string
+
+	// DoesNotBuild says that the tests, or some of them, could not be compiled.
+	DoesNotBuild bool
 
 	Tests    []TestResult
 	Coverage []FileCoverage

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -50,7 +49,11 @@ func generate(plugin *protogen.Plugin, routes []byte) error {
 	}
 	paths, all := object{}, schemas{"Error": errorSchema()}
 	for _, r := range config.HTTP.Rules {
-		paths[cmp.Or(r.Get, r.Post)] = object{map[bool]string{true: "get", false: "post"}[r.Get != ""]: all.operation(methods[r.Selector], r)}
+		method := "post"
+		if r.Get != "" {
+			method = "get"
+		}
+		paths[r.Get+r.Post] = object{method: all.operation(methods[r.Selector], r)}
 	}
 	text, err := json.MarshalIndent(object{
 		"openapi": "3.1.0",
@@ -102,12 +105,16 @@ func (all schemas) operation(method *protogen.Method, r route) object {
 	parameters, hasBody := []object{}, false
 	for _, field := range method.Input.Fields {
 		name, inPath := field.Desc.JSONName(), strings.Contains(r.Get+r.Post, "{"+string(field.Desc.Name())+"}")
-		if hasBody = hasBody || !inPath && r.Post != ""; inPath || r.Get != "" {
-			parameters = append(parameters, object{
-				"name": name, "in": map[bool]string{true: "path", false: "query"}[inPath],
-				"required": inPath, "description": prose(field.Comments.Leading), "schema": all.value(field),
-			})
+		place := "query"
+		if inPath {
+			place = "path"
+		} else if r.Post != "" {
+			hasBody = true
+			continue
 		}
+		parameters = append(parameters, object{
+			"name": name, "in": place, "required": inPath, "description": prose(field.Comments.Leading), "schema": all.value(field),
+		})
 	}
 	if operation["parameters"] = parameters; hasBody {
 		body := content(prose(method.Input.Comments.Leading), all.message(method.Input))

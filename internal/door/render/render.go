@@ -72,25 +72,17 @@ func conclusion(report *pb.Report) string {
 
 // byRule orders findings so that those of a rule stand together, in their own order.
 func byRule(findings []*pb.Finding) []*pb.Finding {
-	var counts []int
-	rankOf, ranks := map[string]int{}, make([]int, len(findings))
-	for i, finding := range findings {
-		rank, known := rankOf[finding.GetRule()]
-		if !known {
-			rank, counts = len(counts), append(counts, 0)
-			rankOf[finding.GetRule()] = rank
+	var order []string
+	ofRule := map[string][]*pb.Finding{}
+	for _, finding := range findings {
+		if ofRule[finding.GetRule()] == nil {
+			order = append(order, finding.GetRule())
 		}
-		ranks[i] = rank
-		counts[rank]++
+		ofRule[finding.GetRule()] = append(ofRule[finding.GetRule()], finding)
 	}
-	next := make([]int, len(counts)+1)
-	for rank, count := range counts {
-		next[rank+1] = next[rank] + count
-	}
-	ordered := make([]*pb.Finding, len(findings))
-	for i, rank := range ranks {
-		ordered[next[rank]] = findings[i]
-		next[rank]++
+	ordered := make([]*pb.Finding, 0, len(findings))
+	for _, rule := range order {
+		ordered = append(ordered, ofRule[rule]...)
 	}
 	return ordered
 }

@@ -124,7 +124,10 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 		if inContract[key] != "" && (inSpec[key] != "" || s.tabulates(key, inSpec)) {
 			continue
 		}
-		where := map[bool]string{true: "the spec and not in the contract", false: "the contract and not in the spec"}[inSpec[key] != ""]
+		where := "the contract and not in the spec"
+		if inSpec[key] != "" {
+			where = "the spec and not in the contract"
+		}
 		what := fmt.Sprintf("%s.%s has the value %q in %s", entity.GetName(), field.Key, union[key], where)
 		note(r.Operation, broken, listed.Location(), "%s", what)
 		finding := r.finding(listed.Location(), fmt.Sprintf("%s (%s:%d).", what, at.GetPath(), at.GetLine()),
@@ -167,7 +170,10 @@ func (s *source) rowAbout(entity *pb.Entity, field *fields.Field) (best *row, at
 			}
 		}
 		if score > most {
-			best, most, at = r, score, map[bool]*pb.Location{true: r.GetLocation()}[listsValues]
+			best, most, at = r, score, nil
+			if listsValues {
+				at = r.GetLocation()
+			}
 		}
 	}
 	if strings.Contains(letters(entity.GetDescription()+strings.Join(entity.GetDetails(), " ")), letters(field.Enum[0])) {

@@ -54,7 +54,10 @@ func (s *source) compare(pass *check.Pass, c *contract, digests map[string]strin
 		if r.reading.Requirement == nil || strings.HasSuffix(pins.Digest(r.reading.Requirement), ":"+digest) {
 			continue
 		}
-		what := map[bool]string{true: "has changed", false: "was added"}[wasThere] + " since " + c.path + " was generated"
+		what := "was added since " + c.path + " was generated"
+		if wasThere {
+			what = "has changed since " + c.path + " was generated"
+		}
 		note(r.Operation, broken, r.GetLocation(), "stale: it %s", what)
 		pass.Report(contractStale, r.finding(r.GetLocation(), r.GetId()+" "+what+".", regenerate))
 	}

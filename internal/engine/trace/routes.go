@@ -101,7 +101,10 @@ func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) 
 	case at < 0:
 		note(r.Handler, holds, work[0].At, "%s", cmp.Or(work[0].Name, "an inline handler"))
 	default:
-		name, role := cmp.Or(work[at].Name, "an inline function"), map[bool]string{true: "handles", false: "is called by the handler of"}[at == 0]
+		name, role := cmp.Or(work[at].Name, "an inline function"), "handles"
+		if at > 0 {
+			role = "is called by the handler of"
+		}
 		note(r.Handler, broken, work[at].At, "%s is a stub", name)
 		pass.Report(handlerStub,
 			r.finding(work[at].At, fmt.Sprintf("The stub %s %s %s, which %s asks for.", name, role, endpoint.Route, r.GetId()),

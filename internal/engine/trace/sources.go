@@ -100,7 +100,10 @@ func (j *job) readSource(ctx context.Context, name string) (*source, error) {
 	}
 	s.dataModel = companion("data-model.md")
 	notices, err := pins.Apply(ctx, s.Source, companion(pins.FileName))
-	if err = cmp.Or(unread, err, datamodel.Refine(ctx, s.Source, s.dataModel)); err != nil {
+	if err = cmp.Or(unread, err); err == nil {
+		err = datamodel.Refine(ctx, s.Source, s.dataModel)
+	}
+	if err != nil {
 		return s, err
 	}
 	j.notices, s.readings = append(j.notices, notices...), infer.ReadRequirements(s.Source)

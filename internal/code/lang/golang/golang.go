@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -83,8 +82,7 @@ func patterns(project *toolchain.Project) (all []string) {
 		return []string{"./..."}
 	}
 	for _, module := range modules {
-		relative, _ := filepath.Rel(project.Dir, module) // Both are paths of the code base.
-		all = append(all, "./"+path.Join(filepath.ToSlash(relative), "..."))
+		all = append(all, "./"+path.Join(project.Local(module), "..."))
 	}
 	return all
 }

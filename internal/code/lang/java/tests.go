@@ -3,6 +3,7 @@ package java
 import (
 	"context"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
@@ -27,7 +28,11 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	if blocked := modules.clear(project, surefireReports, jacocoData, jacocoReport); blocked != "" {
 		return toolchain.Outcome{Blocked: blocked}
 	}
-	args := append(modules.underJacoco("test"), "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
+	args := modules.underJacoco("test")
+	if project.Trial != nil {
+		args = trialArguments(project.Trial)
+	}
+	args = append(args, "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
 	run := maven(ctx, project, nil, modules.withoutLinters(project, args...)...)
 
 	outcome := toolchain.Outcome{Tool: "mvn test"}
@@ -41,12 +46,32 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	if len(outcome.Tests) == 0 && outcome.Blocked == "" && testsRan().MatchString(run.Stdout) {
 		outcome.Blocked = "surefire wrote no XML report under target; let it, or name the command and its reports in .referee.yaml"
 	}
-	if outcome = run.conclude(outcome); run.ExitCode != 0 || outcome.Blocked != "" {
+	outcome = run.conclude(outcome)
+	outcome.DoesNotBuild = run.ExitCode != 0 && strings.Contains(run.Stdout, "Compilation failure")
+	if run.ExitCode != 0 || outcome.Blocked != "" || project.Trial != nil {
 		outcome.NoCoverage = "Maven did not finish the tests"
 		return outcome
 	}
 	outcome.Coverage, outcome.NoCoverage = modules.coverage(ctx, project)
 	return outcome
+}
+
+// trialArguments chooses whole classes, since a report may give a method by its display name.
+func trialArguments(trial *toolchain.Trial) []string {
+	args := []string{"test", "-Djacoco.skip=true", "-Dmaven.compiler.failOnWarning=false"}
+	for _, plugin := range []string{"checkstyle", "pmd", "spotbugs", "spotless.check", "rat", "enforcer", "license"} {
+		args = append(args, "-D"+plugin+".skip=true")
+	}
+	classes := trial.Chosen(func(test toolchain.TestResult) string {
+		if test.Path == "" {
+			return ""
+		}
+		return strings.TrimSuffix(path.Base(test.Path), ".java") + "*"
+	})
+	if classes != nil {
+		args = append(args, "-Dtest="+strings.Join(classes, ","), "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false")
+	}
+	return args
 }
 
 func (r reactor) testResults(project *toolchain.Project) (all []toolchain.TestResult, blocked string) {

@@ -22,6 +22,8 @@ const { isMainThread } = require("node:worker_threads");
  * @property {boolean} [measures]
  * @property {boolean} [hasThresholds]
  * @property {boolean} [wraps]
+ * @property {string[]} [files]
+ * @property {boolean} [silenced]
  * @typedef {{dir: string, real: string, tools: Tool[]}} Package
  */
 
@@ -124,6 +126,7 @@ function restart(words) {
  * @param {Package} owner
  */
 function adjust(tool, owner) {
+  if (tool.silenced) process.exit(0);
   const isNode = !tool.program;
   const given = isNode ? process.execArgv : process.argv.slice(2);
   const words = without(given, tool);
@@ -141,6 +144,7 @@ function adjust(tool, owner) {
   const place = open(tool, owner, { scoped, wrapped });
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   words.splice(end, 0, ...[...tool.flags, ...(wrapped ? [] : flags)].map(place));
+  words.splice(words[0] === "run" ? 1 : 0, 0, ...(tool.files ?? []));
   const c8 = tool.c8 && !wrapped ? [...tool.c8.map(place), process.execPath] : [];
   unhook();
   if (isNode) restart([...c8, ...words, ...process.argv.slice(1)]);

@@ -93,7 +93,7 @@ func (p *project) writeHook(script, scratch string) (plan, error) {
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(scratch, hookFile))
 	written := plan{Option: `--require "` + quoted + `"`, Shims: filepath.Join(scratch, "shims")}
 	for _, inner := range append([]*project{p}, p.inner...) {
-		written.Packages = append(written.Packages, planned{inner.Dir, realPath(inner.Abs(".")), inner.tools(script, scratch), inner})
+		written.Packages = append(written.Packages, planned{inner.Dir, realPath(inner.Abs(".")), p.forTrial(inner.tools(script, scratch)), inner})
 		written.Plain = append(written.Plain, inner.plainTests()...)
 	}
 	encoded, err := json.Marshal(written)

@@ -1,16 +1,15 @@
 package javascript
 
 import (
-	"cmp"
 	"context"
-	"io/fs"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
@@ -20,7 +19,10 @@ func (p *project) stage(ctx context.Context, build bool) (dir string, built tool
 	top, err := p.scratch()
 	if err == nil {
 		dir = filepath.Join(top, p.Dir)
-		err = cmp.Or(p.copyTo(dir), p.linkSurroundings(top))
+		err = codebase.CopyFolder(ctx, p.Abs("."), dir)
+	}
+	if err == nil {
+		err = p.linkSurroundings(top)
 	}
 	switch {
 	case err != nil:
@@ -33,27 +35,6 @@ func (p *project) stage(ctx context.Context, build bool) (dir string, built tool
 	return dir, built
 }
 
-// copyTo copies the package's folder, with links for its dependencies and hidden folders.
-func (p *project) copyTo(dir string) error {
-	return filepath.WalkDir(p.Abs("."), func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		target := filepath.Join(dir, strings.TrimPrefix(name, p.Abs(".")))
-		isLinked := entry.Name() == "node_modules" || entry.IsDir() && strings.HasPrefix(entry.Name(), ".")
-		switch {
-		case name != p.Abs(".") && isLinked && entry.IsDir():
-			return cmp.Or(os.Symlink(name, target), fs.SkipDir)
-		case entry.IsDir():
-			return os.MkdirAll(target, 0o700)
-		case !entry.Type().IsRegular():
-			return os.Symlink(name, target)
-		}
-		content, err := os.ReadFile(name)
-		return cmp.Or(err, os.WriteFile(target, content, 0o700))
-	})
-}
-
 // linkSurroundings links what lies beside and above the package, such as a workspace's modules and shared settings.
 func (p *project) linkSurroundings(top string) error {
 	for dir := p.Dir; dir != "."; dir = path.Dir(dir) {
@@ -61,7 +42,7 @@ func (p *project) linkSurroundings(top string) error {
 		entries, err := os.ReadDir(filepath.Join(p.Code.Dir, parent))
 		for _, entry := range entries {
 			if entry.Name() != path.Base(dir) {
-				err = cmp.Or(err, os.Symlink(filepath.Join(p.Code.Dir, parent, entry.Name()), filepath.Join(top, parent, entry.Name())))
+				err = errors.Join(err, os.Symlink(filepath.Join(p.Code.Dir, parent, entry.Name()), filepath.Join(top, parent, entry.Name())))
 			}
 		}
 		if err != nil {

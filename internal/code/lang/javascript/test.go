@@ -40,7 +40,10 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		r.Problems = slices.DeleteFunc(r.eslintProblems(), func(problem toolchain.Problem) bool { return problem.Warning })
 	}
 	runners := r.readResults()
-	r.readCoverage()
+	if p.Trial == nil {
+		r.readCoverage()
+	}
+	r.DoesNotBuild = r.result.ExitCode != 0 && len(r.Tests) == 0 && typeError().MatchString(r.Output)
 	switch {
 	case len(runners) > 0 && p.testScript() != "":
 		r.Tool += " (" + strings.Join(runners, ", ") + ")"

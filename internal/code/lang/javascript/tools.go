@@ -46,6 +46,11 @@ type tool struct {
 	// Wraps says that it measures another command.
 	Wraps bool `json:"wraps,omitempty"`
 
+	// Files are put before its arguments, where no option can take them for its values.
+	Files []string `json:"files,omitempty"`
+	// Silenced says that it ends at once, as if it had passed.
+	Silenced bool `json:"silenced,omitempty"`
+
 	// read is set for a test runner.
 	read func(*reports.Locator, []byte) ([]toolchain.TestResult, error)
 	// noCoverage says why it measures none, and ownScope that the project's settings name the files to measure.

@@ -55,6 +55,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		problem := toolchain.Failure(r.Tool, r.result)
 		problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, "")
 		r.Problems = append(r.Problems, problem)
+	case p.Trial != nil:
 	case has("coverage"):
 		r.Coverage, r.NoCoverage = p.coverage(ctx)
 	default:
@@ -72,7 +73,9 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 		"-m", "pytest", "--junitxml=" + report, "--continue-on-collection-errors", "--rootdir=" + p.Abs("."),
 		"-o", "junit_family=xunit1", "-o", "cache_dir=" + filepath.Join(p.Scratch, "pytest-cache"),
 	}
-	if has("pytest-cov") && p.demandsCoverage() {
+	if p.Trial != nil {
+		arguments = append(arguments, p.trialArguments(has)...)
+	} else if has("pytest-cov") && p.demandsCoverage() {
 		for _, kind := range []string{"html", "xml", "json", "lcov", "annotate"} {
 			if p.pytestSays("--cov-report="+kind) || p.pytestSays("--cov-report "+kind) {
 				arguments = append(arguments, "--cov-report="+kind+":"+filepath.Join(p.Scratch, "coverage-"+kind))
@@ -90,6 +93,28 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 	}
 	return arguments
 }
+
+// trialArguments chooses by file and name, since pytest refuses a whole run for one test id that it does not know.
+func (p *project) trialArguments(has func(distribution string) bool) []string {
+	arguments := p.Trial.Chosen(func(test toolchain.TestResult) string {
+		if !p.Code.Has(test.Path) {
+			return ""
+		}
+		return "./" + p.Local(test.Path)
+	})
+	if names := p.Trial.Chosen(func(test toolchain.TestResult) string { return functionName().FindString(test.Name) }); names != nil {
+		arguments = append(arguments, "-k", strings.Join(names, " or "))
+	}
+	if has("pytest-cov") {
+		arguments = append(arguments, "--no-cov")
+	}
+	if has("pytest-xdist") && len(p.Trial.Tests) > 0 {
+		arguments = append(arguments, "--numprocesses=0")
+	}
+	return arguments
+}
+
+var functionName = lazy.Regexp(`^[A-Za-z_]\w*`)
 
 // underCoverage has coverage.py alone measure: the plugin would write the project's reports, and workers would go unmeasured.
 func underCoverage(arguments []string, has func(distribution string) bool) []string {

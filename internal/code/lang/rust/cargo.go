@@ -48,12 +48,12 @@ type cargoRun struct {
 }
 
 func (w *workspace) cargo(ctx context.Context, env []string, command string, flags ...string) *cargoRun {
-	args := append([]string{"cargo", command, "--message-format=json"}, flags...)
+	args := []string{"cargo", command, "--message-format=json"}
 	if w.Root == w.project.Abs(".") {
 		args = append(args, "--workspace")
 	}
 	run := &cargoRun{}
-	run.result, run.Blocked = w.run(ctx, env, args...)
+	run.result, run.Blocked = w.run(ctx, env, append(args, flags...)...)
 	w.readMessages(run)
 	if run.result.Truncated && run.Blocked == "" {
 		run.Blocked = "cargo " + command + " wrote more than can be read; make it print less"

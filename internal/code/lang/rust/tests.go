@@ -16,6 +16,9 @@ import (
 // Test runs cargo test once, instrumented if LLVM's tools are there to read the result.
 func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	return inWorkspace(ctx, project, "cargo test", func(w *workspace) toolchain.Outcome {
+		if project.Trial != nil {
+			return w.trial(ctx)
+		}
 		meter, unmeasured := w.newMeter(ctx)
 		run := w.cargo(ctx, meter.env, "test", "--no-fail-fast")
 		outcome := run.errorsOnly()
@@ -26,6 +29,24 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 		}
 		return outcome
 	})
+}
+
+func (w *workspace) trial(ctx context.Context) toolchain.Outcome {
+	flags := []string{"--no-fail-fast"}
+	names := w.project.Trial.Chosen(func(test toolchain.TestResult) string {
+		if test.Suite == "doc" {
+			return ""
+		}
+		return strings.TrimPrefix(test.Suite+"::"+test.Name, "::")
+	})
+	if names != nil {
+		flags = append(append(flags, "--tests", "--", "--exact"), names...)
+	}
+	run := w.cargo(ctx, nil, "test", flags...)
+	outcome := run.errorsOnly()
+	outcome.DoesNotBuild = run.text == "" && outcome.HasFailure()
+	w.readTests(run, &outcome)
+	return outcome
 }
 
 var (

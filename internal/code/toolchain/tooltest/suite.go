@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -94,6 +95,26 @@ func (s Suite) clean(tb testing.TB, project *toolchain.Project, _ place) {
 	}
 	Passes(tb, s.Toolchain.Lint(tb.Context(), project))
 	Passes(tb, s.Toolchain.Smoke(tb.Context(), project))
+	s.trial(tb, project, tested.Tests)
+}
+
+// trial checks that a fork runs one chosen test, and shows a fault that is planted only there.
+func (s Suite) trial(tb testing.TB, project *toolchain.Project, all []toolchain.TestResult) {
+	tb.Helper()
+	fork, err := project.Code.Fork(tb.Context(), filepath.Join(tb.TempDir(), "fork"))
+	must(tb, err)
+	defer fork.Close()
+	forked := *project
+	forked.Code, forked.Trial = fork.Codebase, &toolchain.Trial{Tests: all[:1]}
+	ran := Passes(tb, s.Toolchain.Test(tb.Context(), &forked))
+	if !slices.Contains(ran.Tests, all[0]) || ran.Coverage != nil {
+		tb.Errorf("chose %+v, and got %+v", all[0], ran)
+	}
+	Apply(tb, fork.Dir, s.FailingTest.Edits...)
+	forked.Trial.Tests = nil
+	if ran = s.Toolchain.Test(tb.Context(), &forked); !ran.HasFailure() || ran.DoesNotBuild {
+		tb.Errorf("the fork's fault does not show: %+v", ran)
+	}
 }
 
 func (s Suite) buildError(tb testing.TB, project *toolchain.Project, want place) {
