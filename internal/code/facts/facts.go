@@ -88,6 +88,8 @@ type File struct {
 	Unavailable string
 	// MayHideRoutes says, of a file that is unavailable, that routes or calls may be in it.
 	MayHideRoutes bool
+	// HasUnreadLanguage says that routes and calls are not read in its language.
+	HasUnreadLanguage bool
 
 	store  *Store
 	values []any
@@ -125,6 +127,7 @@ func (s *Store) keep(parsed *syntax.File) *File {
 		Path: parsed.Path, IsTest: parsed.IsTest, Generator: parsed.Generator, ClaimsGenerated: syntax.IsGenerated(parsed.Path, parsed.Text),
 		Foreign: parsed.Foreign, ErrorLine: parsed.ErrorLine, Unavailable: parsed.Unavailable,
 		MayHideRoutes: parsed.Unavailable != "" && outline.Concerns(parsed), store: s,
+		HasUnreadLanguage: outline.UnreadLanguage(parsed.Language, parsed.Foreign) != "",
 	}
 	if parsed.Text != "" {
 		file.Lines = strings.Count(strings.TrimSuffix(parsed.Text, "\n"), "\n") + 1

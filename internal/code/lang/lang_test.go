@@ -13,8 +13,8 @@ func TestEveryLanguageIsWhole(t *testing.T) {
 			"a reader and a rule for test paths": l.Syntax.Reader != nil && l.Syntax.IsTestPath != nil,
 			"a reader of tests":                  l.Tests.Read != nil && l.Tests.Separator != "",
 			"a way to match test results":        l.Tests.HasTitles || l.Tests.IsSuiteOf != nil || l.Syntax.Name == syntax.Go,
-			"an outline":                         l.Outline.Lower != nil || l.Outline.LowerFile != nil,
-			"import resolution":                  l.Outline.Resolve != nil && l.Outline.NamesFolder != nil,
+			"an outline":                         l.Outline == nil || l.Outline.Lower != nil || l.Outline.LowerFile != nil,
+			"import resolution":                  l.Outline == nil || l.Outline.Resolve != nil && l.Outline.NamesFolder != nil,
 			"the manifests of its toolchain":     l.Toolchain == nil || len(l.Manifests) > 0,
 		} {
 			if !isThere {

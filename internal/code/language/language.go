@@ -10,8 +10,9 @@ import (
 
 // Language is all that Referee knows of one.
 type Language struct {
-	Syntax  syntax.Definition
-	Tests   *testcases.Dialect
+	Syntax syntax.Definition
+	Tests  *testcases.Dialect
+	// Outline is nil where routes and calls are not read.
 	Outline *outline.Dialect
 	// Toolchain is nil where that of another language serves this one, or only the commands in .referee.yaml do.
 	Toolchain toolchain.Toolchain

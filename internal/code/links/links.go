@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
@@ -41,7 +42,8 @@ func New(specs []*Spec) *Linker {
 	l := &Linker{byName: map[string]*Spec{}, byID: map[string][]*Spec{}, has: map[specID]bool{}, foreignNames: map[string]*Spec{}}
 	for _, spec := range slices.Backward(specs) {
 		for _, name := range spec.Names {
-			if l.byName[l.index.Add(name)] = spec; strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) {
+			l.byName[l.index.Add(name)] = spec
+			if strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) {
 				l.foreignNames[name] = spec
 			}
 		}
@@ -75,9 +77,8 @@ type Mark struct {
 	Path string
 	// Line is where the id stands.
 	Line int
-	// Test and its File are set for a test, which is no group.
+	// Test is set for a test, which is no group.
 	Test *testcases.Test
-	File *testcases.Facts
 	// Function is set otherwise, with the line that declares it.
 	Function string
 	Declared int
@@ -108,8 +109,8 @@ func (all Links) Of(spec *Spec, names ...string) (sure, unsure []Mark) {
 	for _, id := range names {
 		key := ids.Key(id)
 		sure = append(sure, all[specID{spec, key}]...)
-		if more := all[specID{nil, key}]; unsure == nil {
-			unsure = more
+		if unsure == nil {
+			unsure = all[specID{nil, key}]
 		}
 	}
 	return sure, unsure
@@ -138,10 +139,8 @@ type Scenario struct {
 // Scenarios numbers those of a feature spec.
 func Scenarios(source *pb.Source) (scenarios []Scenario) {
 	counts, citing := map[string]int{}, map[string]int{}
-	for _, scenario := range source.GetScenarios() {
-		for _, id := range scenario.GetRequirementIds() {
-			citing[ids.Key(id)]++
-		}
+	for _, id := range lists.FlatMap(source.GetScenarios(), (*pb.Scenario).GetRequirementIds) {
+		citing[ids.Key(id)]++
 	}
 	for _, scenario := range source.GetScenarios() {
 		prefix := "S"
@@ -189,7 +188,7 @@ func Weigh(test *testcases.Test, statuses func(*testcases.Test) []pb.Status) Sta
 		return Skipped
 	case !test.Asserts:
 		return AssertsNothing
-	case len(test.Children) > 0 && !slices.ContainsFunc(test.Children, func(child *testcases.Test) bool { return !isSkipped(child) }):
+	case len(test.Children) > 0 && lists.Count(test.Children, isSkipped) == len(test.Children):
 		return RanNoSubtest
 	case len(ended) > 0:
 		return Passed

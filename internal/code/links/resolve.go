@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
@@ -34,12 +36,11 @@ func (s *scanner) mapHolders() {
 		return
 	}
 	for _, test := range s.tests.Tests {
-		// A stray comment among a group's tests speaks for none of them.
-		if test.IsGroup {
-			fill(test.FirstLine, test.Line, holder{test: test})
-		} else {
-			fill(test.FirstLine, test.EndLine, holder{test: test})
+		last := test.EndLine
+		if test.IsGroup { // A stray comment among a group's tests speaks for none of them.
+			last = test.Line
 		}
+		fill(test.FirstLine, last, holder{test: test})
 	}
 }
 
@@ -85,7 +86,7 @@ var undecided = &Spec{}
 func tiedSpec(line string, id ids.Hit, specs []namedSpec) *Spec {
 	next, _ := slices.BinarySearchFunc(specs, id.End, func(named namedSpec, end int) int { return named.Start - end })
 	switch after := specs[next:]; {
-	case len(after) > 0 && slices.Contains([]string{"(", "[", "of", "in", "from"}, strings.TrimSpace(line[id.End:after[0].Start])):
+	case len(after) > 0 && text.OneOf(strings.TrimSpace(line[id.End:after[0].Start]), "(", "[", "of", "in", "from"):
 		return after[0].spec
 	case next > 0:
 		return specs[next-1].spec
@@ -100,13 +101,11 @@ func tiedSpec(line string, id ids.Hit, specs []namedSpec) *Spec {
 // resolve turns the mentions of ids into marks. An id belongs to the spec that is
 // named on its line, else in its test or the groups around that, else in its file.
 func (s *scanner) resolve() (marks Marks) {
-	inFile := sync.OnceValue(func() (named []*Spec) {
-		seen := map[*Spec]bool{}
+	inFile := sync.OnceValue(func() map[*Spec]bool {
+		named := map[*Spec]bool{}
 		for line := range strings.Lines(s.file.Text) {
 			for _, one := range s.specsIn(line) {
-				if !seen[one.spec] {
-					named, seen[one.spec] = append(named, one.spec), true
-				}
+				named[one.spec] = true
 			}
 		}
 		return named
@@ -123,7 +122,6 @@ func (s *scanner) resolve() (marks Marks) {
 			marks = append(marks, mark)
 		default:
 			for _, mark.Test = range id.test.Runnable() {
-				mark.File = s.tests
 				marks = append(marks, mark)
 			}
 		}
@@ -151,11 +149,11 @@ func (s *scanner) nearestSpec(id mention) (found *Spec) {
 }
 
 // onlySpec gives the one spec that has an id or, of several, the one that the file names anywhere. It is nil if there is none.
-func (s *scanner) onlySpec(key string, inFile func() []*Spec) *Spec {
+func (s *scanner) onlySpec(key string, inFile func() map[*Spec]bool) *Spec {
 	if len(s.byID[key]) == 1 {
 		return s.byID[key][0]
 	}
-	named := slices.DeleteFunc(slices.Clone(inFile()), func(spec *Spec) bool { return !s.has[specID{spec, key}] })
+	named := lists.Filter(s.byID[key], func(spec *Spec) bool { return inFile()[spec] })
 	switch {
 	case len(named) == 1:
 		return named[0]

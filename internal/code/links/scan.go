@@ -98,7 +98,8 @@ func (s *scanner) readComments() {
 			count++
 		}
 		text, known := s.file.Text[rest[0].Start:min(rest[count-1].End, len(s.file.Text))], len(s.ids)
-		if s.read(text, rest[0].Line, nil, prose); len(s.ids) > known && deadTest().MatchString(text) {
+		s.read(text, rest[0].Line, nil, prose)
+		if len(s.ids) > known && deadTest().MatchString(text) {
 			s.ids = s.ids[:known]
 		}
 		rest = rest[count:]

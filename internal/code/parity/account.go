@@ -98,22 +98,21 @@ func (j *judge) noteUnreadContracts(unread []unreadContract, isNeeded bool) {
 	}
 }
 
+// unreadFrameworks names the frameworks whose routes are not read, by the call that starts a server.
+var unreadFrameworks = map[string]string{
+	"starlette.applications.Starlette": "Starlette", "aiohttp.web.Application": "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart",
+	"litestar.Litestar": "Litestar", "falcon.App": "Falcon", "tornado.web.Application": "Tornado", "bottle.Bottle": "Bottle",
+	"connexion.App": "Connexion", "koa": "Koa", "hono.Hono": "Hono", "@hapi/hapi.server": "hapi", "elysia.Elysia": "Elysia",
+	"restify.createServer": "restify", "http.createServer": "node:http", "node:http.createServer": "node:http",
+	"http.ListenAndServe": "its own http.Handler", "fiber.New": "Fiber", "httprouter.New": "httprouter", "actix_web.App.new": "actix-web",
+	"rocket.build": "Rocket", "warp.serve": "warp",
+}
+
 // unreadFramework names a server that the code starts with a framework whose routes are not read, and says where.
 func unreadFramework(ctx context.Context, p *evaluate.Program) (found string) {
-	frameworks := map[string]string{
-		"starlette.applications.Starlette": "Starlette",
-		"aiohttp.web.Application":          "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart", "litestar.Litestar": "Litestar",
-		"falcon.App": "Falcon", "tornado.web.Application": "Tornado", "bottle.Bottle": "Bottle", "connexion.App": "Connexion",
-		"koa": "Koa", "hono.Hono": "Hono", "@hapi/hapi.server": "hapi", "elysia.Elysia": "Elysia", "restify.createServer": "restify",
-		"http.createServer": "node:http", "node:http.createServer": "node:http", "http.ListenAndServe": "its own http.Handler",
-		"fiber.New": "Fiber", "httprouter.New": "httprouter", "actix_web.App.new": "actix-web", "rocket.build": "Rocket", "warp.serve": "warp",
-	}
 	p.EachCall(ctx, func(site *outline.Expr) {
-		if found != "" {
-			return
-		}
-		if callee := p.First(site.Of, nil); callee.Kind == outline.Library && frameworks[callee.Text] != "" {
-			found = fmt.Sprintf("%s (%s)", frameworks[callee.Text], where(site.File.At(site.Line)))
+		if callee := p.Value(site.Of); found == "" && callee.Kind == outline.Library && unreadFrameworks[callee.Text] != "" {
+			found = fmt.Sprintf("%s (%s)", unreadFrameworks[callee.Text], where(site.At()))
 		}
 	})
 	return found

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/clients"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
-
-	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/code/codebase"
 )
 
 var (
@@ -62,10 +62,7 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 		pass: pass, code: code, waivers: waivers, server: routing.Find(ctx, p, code),
 		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*outline.Class]bool{},
 	}
-	j.served = j.server.Table
-	for _, file := range p.Facts {
-		j.proxied = append(j.proxied, file.Proxied...)
-	}
+	j.served, j.proxied = j.server.Table, lists.FlatMap(p.Facts, func(file *outline.Facts) []string { return file.Proxied })
 	contracts, unread := loadContracts(ctx, code)
 	var calls []*clients.Call
 	if len(j.server.Routes)+len(contracts)+len(unread) > 0 {
@@ -93,11 +90,7 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call, framework st
 	operations, others := j.ownOperations(contracts)
 	if !j.hasServer() {
 		j.noteUnreadServer(operations, framework)
-		var promised []*routing.Route
-		for _, operation := range operations {
-			promised = append(promised, operation.Route)
-		}
-		j.served = routing.NewTable(promised)
+		j.served = routing.NewTable(lists.Map(operations, func(operation placed) *routing.Route { return operation.Route }))
 	}
 	resolved, total, unjudged := j.judgeCalls(calls)
 	hasClient := resolved > 0 || slices.ContainsFunc(unjudged, func(o omission) bool { return o.isNeeded })
@@ -143,13 +136,15 @@ func (j *judge) suggest(path routing.Pattern) string {
 
 func where(at *pb.Location) string { return fmt.Sprintf("%s:%d", at.GetPath(), at.GetLine()) }
 
+// routeKey is the same for the copies of a route whose router is mounted twice.
+func routeKey(r *routing.Route) string { return r.Method + where(r.At) }
+
 func (j *judge) reportUncalled() {
 	for _, r := range j.server.Routes {
-		key := r.Method + where(r.At)
-		if j.called[key] || r.IsChore() || !j.code.InScope(r.At.GetPath()) {
+		if j.called[routeKey(r)] || r.IsOperational() || !j.code.InScope(r.At.GetPath()) {
 			continue
 		}
-		j.called[key] = true
+		j.called[routeKey(r)] = true
 		j.pass.Report(uncalled, &pb.Finding{
 			Message: fmt.Sprintf("No client calls %s.", r), Remedy: "Call it, remove it, or leave it if it serves others.",
 			Subjects: []string{cmp.Or(r.Method, "ANY") + " " + r.Path.String()}, Location: r.At,

@@ -1,21 +1,22 @@
 package parity
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/clients"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
 	"github.com/specreferee/referee/internal/code/parity/shapes"
-
-	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/text"
-	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -64,13 +65,8 @@ func loadContracts(ctx context.Context, code *codebase.Codebase) (contracts []*c
 // Contracts reads the OpenAPI documents of a code base, and says why any could not be read.
 func Contracts(ctx context.Context, code *codebase.Codebase) (documents []*openapi.Document, unread []error) {
 	contracts, broken := loadContracts(ctx, code)
-	for _, c := range broken {
-		unread = append(unread, c.err)
-	}
-	for _, c := range contracts {
-		documents = append(documents, c.Document)
-	}
-	return documents, unread
+	return lists.Map(contracts, func(c *contract) *openapi.Document { return c.Document }),
+		lists.Map(broken, func(c unreadContract) error { return c.err })
 }
 
 func loadContract(ctx context.Context, code *codebase.Codebase, name string) (*openapi.Document, error) {
@@ -95,7 +91,8 @@ func newContract(document *openapi.Document) *contract {
 	}
 	for _, server := range document.Root.Get("servers").Items() {
 		address, err := url.Parse(server.Get("url").Text())
-		if c.public = c.public && err == nil && clients.IsOtherHost(address.Host) && !strings.Contains(address.Host, "example"); err == nil {
+		c.public = c.public && err == nil && clients.IsOtherHost(address.Host) && !strings.Contains(address.Host, "example")
+		if err == nil {
 			c.bases = append(c.bases, routing.Patterns(address.Path)[0])
 		}
 	}
@@ -142,7 +139,8 @@ func (c *contract) place(server *routing.Server) (best []placed, isServed bool) 
 func (c *contract) match(server *routing.Server, base routing.Pattern) (operations []placed, certain, possible int) {
 	for _, operation := range c.operations(base) {
 		match := server.Implementing(routing.Request{Method: operation.Method, Path: operation.Path, OpenStart: len(c.bases) == 0})
-		if operations = append(operations, placed{operation, match, c.public}); match.IsCertain() {
+		operations = append(operations, placed{operation, match, c.public})
+		if match.IsCertain() {
 			certain++
 		}
 		if match.Route != nil && match.Doubt != routing.Unseen {
@@ -150,4 +148,39 @@ func (c *contract) match(server *routing.Server, base routing.Pattern) (operatio
 		}
 	}
 	return operations, certain, possible
+}
+
+func (c *contract) bodiesOf(operation *openapi.Operation) (b shapes.Bodies) {
+	jsonOf := func(holder openapi.Value, hidden string) *shapes.Shape {
+		return c.shapeOf(c.Resolve(holder).Get("content", "application/json", "schema"), hidden, 0)
+	}
+	for status, response := range operation.Get("responses").Pairs() {
+		if strings.HasPrefix(status.Text(), "2") {
+			b.Response = cmp.Or(b.Response, jsonOf(response, "writeOnly"))
+		}
+	}
+	b.Request = jsonOf(operation.Get("requestBody"), "readOnly")
+	return b
+}
+
+// shapeOf reads a schema, without the properties that are marked as hidden.
+func (c *contract) shapeOf(schema openapi.Value, hidden string, depth int) *shapes.Shape {
+	schema = c.Resolve(schema)
+	s := &shapes.Shape{Kind: strings.Replace(schema.Get("type").Text(), "integer", "number", 1), Open: schema.Get("allOf").Exists()}
+	if s.Kind == "" || depth > shapes.MaxNesting || schema.Get("oneOf").Exists() || schema.Get("anyOf").Exists() {
+		return nil
+	}
+	s.Item, s.Open = c.shapeOf(schema.Get("items"), hidden, depth+1), s.Open || schema.Get("properties").Len() == 0
+	isRequired := lists.Set(schema.Get("required").IDs())
+	for name, property := range schema.Get("properties").Pairs() {
+		if isHidden, _ := c.Lookup(property, hidden).Bool(); isHidden {
+			continue
+		}
+		m := shapes.Member{Name: name.Text(), Shape: c.shapeOf(property, hidden, depth+1)}
+		if isRequired[m.Name] {
+			m.Need = outline.Required
+		}
+		s.Fields = append(s.Fields, m)
+	}
+	return s
 }

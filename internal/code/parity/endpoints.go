@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
-
-	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -18,9 +18,9 @@ type Endpoint struct {
 	// Route is its method and path.
 	Route string
 	At    *pb.Location
-	// IsChore says that it serves what runs the server, or files, and not a feature.
-	IsChore bool
-	handler *outline.Function
+	// IsOperational says that it is a health probe or the like, or serves files, and is no feature.
+	IsOperational bool
+	handler       *outline.Function
 }
 
 // Callee is a function that does an endpoint's work.
@@ -43,9 +43,9 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.F
 	s.server = routing.Find(ctx, s.program, code)
 	byPlace := map[string]*Endpoint{} // A router that is mounted twice gives each route twice.
 	for _, r := range s.server.Routes {
-		key := r.Method + where(r.At) + r.Path.LastLiteral()
+		key := routeKey(r) + r.Path.LastLiteral()
 		if byPlace[key] == nil {
-			byPlace[key] = &Endpoint{r.String(), r.At, r.IsChore() || r.Path.IsSubtree(), r.Handler}
+			byPlace[key] = &Endpoint{r.String(), r.At, r.IsOperational() || r.Path.IsSubtree(), r.Handler}
 			s.Endpoints = append(s.Endpoints, byPlace[key])
 		}
 		s.byRoute[r] = byPlace[key]
@@ -76,7 +76,7 @@ func (s *Server) Serving(document *openapi.Document) map[*openapi.Operation]Serv
 
 // Work gives an endpoint's handler, and then the functions of the code base that it calls, up to four calls away.
 // It is empty if the handler could not be found.
-func (s *Server) Work(endpoint *Endpoint) (callees []Callee) {
+func (s *Server) Work(endpoint *Endpoint) []Callee {
 	const reach, most = 4, 100
 	if endpoint.handler == nil {
 		return nil
@@ -87,14 +87,11 @@ func (s *Server) Work(endpoint *Endpoint) (callees []Callee) {
 		from = len(found)
 		for _, caller := range callers {
 			for _, site := range caller.Calls {
-				if v := s.program.First(site.Of, nil); v.Kind == outline.Lambda && len(found) < most && !slices.Contains(found, v.Func) {
+				if v := s.program.Value(site.Of); v.Kind == outline.Lambda && len(found) < most && !slices.Contains(found, v.Func) {
 					found = append(found, v.Func)
 				}
 			}
 		}
 	}
-	for _, fn := range found {
-		callees = append(callees, Callee{fn.Name, fn.File.At(fn.Line)})
-	}
-	return callees
+	return lists.Map(found, func(fn *outline.Function) Callee { return Callee{fn.Name, fn.File.At(fn.Line)} })
 }

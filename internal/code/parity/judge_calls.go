@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/parity/clients"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/routing"
-
-	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/text"
-	"github.com/specreferee/referee/internal/check"
 )
 
 // judgeCalls reports on each call, counts those whose destination could be told, and gives the others.
@@ -35,7 +35,7 @@ func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int, unjudged
 		if doubt := j.doubtOf(c, own, reached[c]); r == nil && doubt != "" {
 			j.report(unresolved, c, "The call was not judged: "+doubt+".", "")
 			for _, possible := range j.possible(c) {
-				j.called[possible.Method+where(possible.At)] = true
+				j.called[routeKey(possible)] = true
 			}
 			if j.code.InScope(c.At.GetPath()) {
 				unjudged = append(unjudged, omission{item: item, reason: pb.Reason_REASON_UNRESOLVED, cause: doubt})
@@ -43,7 +43,7 @@ func (j *judge) judgeCalls(calls []*clients.Call) (resolved, total int, unjudged
 			continue
 		}
 		if r != nil && !match.IsCertain() {
-			j.called[r.Method+where(r.At)] = true
+			j.called[routeKey(r)] = true
 			unjudged = append(unjudged, doubted(item, match))
 			continue
 		}
@@ -86,7 +86,7 @@ func (j *judge) noteCalled(c *clients.Call, best *routing.Route, reached []*rout
 		j.noted[key] = true
 		for _, r := range reached {
 			if slices.Equal(r.Path, best.Path) && r.Accepts(c.Method) {
-				j.called[r.Method+where(r.At)] = true
+				j.called[routeKey(r)] = true
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (j *judge) possible(c *clients.Call) []*routing.Route {
 	if !c.HasWordGap || c.Doubt != "" {
 		return nil
 	}
-	return slices.DeleteFunc(j.served.Possible(c.Path, c.Floating), func(r *routing.Route) bool { return !r.Accepts(c.Method) })
+	return lists.Filter(j.served.Possible(c.Path, c.Floating), func(r *routing.Route) bool { return r.Accepts(c.Method) })
 }
 
 // doubtOf says why a call that no route answers may yet be right.
@@ -126,10 +126,7 @@ func (j *judge) report(rule check.Rule, c *clients.Call, message, remedy string)
 }
 
 func methodsOf(routes []*routing.Route) string {
-	var methods []string
-	for _, r := range routes {
-		methods = append(methods, r.Method)
-	}
+	methods := lists.Map(routes, func(r *routing.Route) string { return r.Method })
 	slices.Sort(methods)
 	return strings.Join(slices.Compact(methods), ", ")
 }

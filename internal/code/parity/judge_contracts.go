@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -79,12 +80,12 @@ func (j *judge) noteUnjudged(contracts []*contract, others []placed) {
 	}
 }
 
-// unreadServerLanguage names a language of the code in scope that servers are written in, and that is not parsed.
+// unreadServerLanguage names a language of the code in scope that servers are written in, and whose routes are not read.
 func unreadServerLanguage(code *codebase.Codebase) string {
 	serverLanguages := []string{"C#", "Clojure", "Elixir", "Erlang", "F#", "Haskell", "Kotlin", "PHP", "Ruby", "Scala"}
 	for _, name := range code.Files {
-		if language := syntax.ForeignLanguageOf(name); slices.Contains(serverLanguages, language) &&
-			code.InScope(name) && !syntax.IsTestPath(name) {
+		language := outline.UnreadLanguage(syntax.LanguageOf(name), syntax.ForeignLanguageOf(name))
+		if slices.Contains(serverLanguages, language) && code.InScope(name) && !syntax.IsTestPath(name) {
 			return language
 		}
 	}

@@ -13,24 +13,20 @@ import (
 // isDouble reports whether the function or its type is named as a stand-in.
 func (s *subject) isDouble() bool {
 	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner) ||
-		slices.Contains(s.owner, "null") || s.name.First() == "null" || words.Invention.Opens(s.name) ||
-		words.Outcome.Has(s.name.Last()) && !words.Question.Opens(s.name) && !slices.Contains(s.name, "or") || words.Blanket.Opens(s.name)
+		s.owner.Has("null") || s.name.First() == "null" || words.Invention.Opens(s.name) ||
+		words.FixedResult.Has(s.name.Last()) && !s.isQuestion() && !s.name.Has("or") || words.FixedAnswer.Opens(s.name)
 }
 
 // isDeclaration reports whether the body is only there because the language wants one.
 func (s *subject) isDeclaration() bool {
-	for _, decorator := range s.Decorators {
-		if name := decoratorName(decorator).First(); strings.HasPrefix(name, "abstract") ||
-			name == "overload" || name == "singledispatch" || name == "singledispatchmethod" {
-			return true
-		}
-	}
 	for node := s.Node; node != nil; node = node.Parent {
 		if node.IsA(syntax.If) && strings.HasSuffix(node.Part(syntax.Condition).String(), "TYPE_CHECKING") {
 			return true
 		}
 	}
-	return slices.Contains(basesOf(s.Container), "Protocol") || s.Name == "_"
+	return slices.Contains(basesOf(s.Container), "Protocol") || s.Name == "_" || s.isDecorated(func(name words.Words) bool {
+		return strings.HasPrefix(name.First(), "abstract") || text.OneOf(name.First(), "overload", "singledispatch", "singledispatchmethod")
+	})
 }
 
 // isExtensible reports whether subclasses or implementers are meant to supply the body.
@@ -48,13 +44,13 @@ func (s *subject) isExtensible() bool {
 
 // isDocumentedBase reports whether the documentation of the class leaves its methods to others.
 func (s *subject) isDocumentedBase() bool {
-	text := s.Container.Docstring().String()
+	doc := s.Container.Docstring().String()
 	line := s.Container.Line
 	if i, found := slices.BinarySearchFunc(s.file.Comments, line-1, func(c syntax.Comment, line int) int { return c.EndLine - line }); found {
-		text += s.file.Comments[i].Text
+		doc += s.file.Comments[i].Text
 	}
-	summary, _, _ := strings.Cut(text, ".")
-	return words.Extensible.In(words.Split(text)) || words.Split(summary).Last() == "interface" || words.Split(summary).First() == "optional"
+	summary, _, _ := strings.Cut(doc, ".")
+	return words.Extensible.In(words.Split(doc)) || words.Split(summary).Last() == "interface" || words.Split(summary).First() == "optional"
 }
 
 // isDeclined reports whether the class has a method that tells callers whether this one works.
@@ -88,19 +84,16 @@ func constraintOf(file *syntax.File) string {
 func isFallback(constraint string) bool {
 	terms := words.Split(constraint)
 	return strings.Contains(constraint, "!") ||
-		words.Platform.In(terms) && !slices.Contains(terms, "linux") && !slices.Contains(terms, "amd64")
+		words.Platform.In(terms) && !terms.Has("linux", "amd64")
 }
 
 // isIdiom reports whether the language or a framework explains a body that does nothing.
 func (s *subject) isIdiom() bool {
-	doesTheWork := func(decorator string) bool {
-		name := decoratorName(decorator)
-		return !words.Plain.Has(name...) && !words.Route.Has(name...)
-	}
+	doesTheWork := func(name words.Words) bool { return !words.Plain.Has(name...) && !words.Route.Has(name...) }
 	consumesSelf := s.Node.Part(syntax.Parameters).Child(syntax.Receiver).String() == "self" && s.Inputs == 0
 	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
-	isDecorated := slices.ContainsFunc(s.Decorators, doesTheWork) && s.route() == "" && !s.isShowy() && (!s.isCanned() || s.promise == nothing)
-	catches := slices.ContainsFunc(s.Decorators, func(d string) bool { return words.Catcher.Has(decoratorName(d)...) })
+	isDecorated := s.isDecorated(doesTheWork) && s.route() == "" && !s.feignsWork() && (!s.isFixedRecord() || s.promise == nothing)
+	catches := s.isDecorated(func(name words.Words) bool { return words.OnException.Has(name...) })
 	return isDecorated || catches || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
 }
 
@@ -113,30 +106,29 @@ func (s *subject) isDefaultCallback() bool {
 	case s.Container.IsA(syntax.Object) && s.Container.Parent.IsA(syntax.ArgumentList) &&
 		strings.HasSuffix(s.Container.Parent.Parent.Part(syntax.Callee).String(), "createContext"):
 		return true
-	case s.file.Language == syntax.Python && s.Node.IsA(syntax.Routine) && s.Node.Parent.Parent.IsA(syntax.Routine):
+	case s.isIn(syntax.Python) && s.Node.IsA(syntax.Routine) && s.Node.Parent.Parent.IsA(syntax.Routine):
 		return s.isEmpty()
-		// An entry of a table has no name.
 	case s.Node.IsA(syntax.Lambda) && s.Node.Parent.IsA(syntax.Pair) && !s.Node.Parent.Part(syntax.Key).IsA(syntax.String):
-		return true
+		return true // An entry of a table has no name.
 	case !s.IsValue || s.Statements > 1 || s.Logs || s.Responds:
 		return false
 	case s.isGo():
-		return (s.Result.Shape <= body.True || s.Result.Shape == body.Input ||
-			s.Result.Shape == body.Record && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
+		return (s.Result.Shape <= body.True || s.gives(body.Input) ||
+			s.gives(body.Record) && s.Result.Literals == 0) && (s.promise != verifies || s.Inputs == s.Unnamed)
 	}
-	return s.Result.Shape == body.Null && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.IsA(syntax.Assignment, syntax.Binding))
+	return s.gives(body.Null) && s.Inputs == 0 && (s.Container != nil || s.Node.Parent.IsA(syntax.Assignment, syntax.Binding))
 }
 
 // isOptionalStep reports whether a routine step is left idle for others to replace: a public
 // method that its own Python class calls, or one that is put on a JavaScript object to switch the step off.
 func (s *subject) isOptionalStep() bool {
-	if s.promise != works || s.isWorker() || s.Logs || s.Sleeps || s.isGo() {
+	if s.promise != works || s.isWorker() || s.logsOrSleeps() || s.isGo() {
 		return false
 	}
 	if target := s.Node.Parent.Part(syntax.Target); s.Node.Parent.IsA(syntax.Assignment) && target.IsA(syntax.Member) {
-		return s.Result.Shape == body.Input && !text.ContainsAny(target.Text, "exports", "prototype")
+		return s.gives(body.Input) && !text.ContainsAny(target.Text, "exports", "prototype")
 	}
-	return s.file.Language == syntax.Python && s.Result.Shape <= body.Blank && !strings.HasPrefix(s.Name, "_") &&
+	return s.isIn(syntax.Python) && s.Result.Shape <= body.Blank && !strings.HasPrefix(s.Name, "_") &&
 		strings.Contains(s.Container.String(), "self."+s.Name+"(")
 }
 
@@ -147,8 +139,8 @@ func (s *subject) isConstructor() bool {
 // isLiveness reports whether the function only tells that the service is there.
 func (s *subject) isLiveness() bool {
 	route := words.Split(s.route())
-	if words.Landing.In(route) || words.Landing.In(s.name) &&
-		(s.isHandler() || len(s.name) == 1 || s.Inputs == 0 && !s.says(words.Confession)) {
+	if words.HomePage.In(route) || words.HomePage.In(s.name) &&
+		(s.isHandler() || len(s.name) == 1 || s.Inputs == 0 && !s.confesses()) {
 		return true
 	}
 	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 ||

@@ -20,14 +20,14 @@ func (s *subject) judge() (check.Rule, string) {
 	}
 	admission := s.admission()
 	switch {
-	case admission != "" && s.isHollow():
+	case admission != "" && s.doesNoWork():
 		return confessed, fmt.Sprintf("A comment says %q, and the body %s.", admission, s.describe())
-	case s.says(words.Confession):
+	case s.confesses():
 		return confession, fmt.Sprintf("A comment says %q, although the body does some work.",
 			words.Confession.Find(slices.Concat(s.inside, s.above)))
 	case s.Works || s.isExcused():
 	case s.promise == verifies && s.alwaysAgrees(),
-		s.Passes && !s.Guards && (words.Question.Opens(s.name) || words.Trust.In(s.name) || words.Gatekeeper.In(s.owner)):
+		s.Passes && !s.Guards && (s.isQuestion() || words.Trust.In(s.name) || words.Gatekeeper.In(s.owner)):
 		return alwaysYes, fmt.Sprintf("The body %s, so it accepts everything.", s.describe())
 	case !s.Passes && s.breaksPromise():
 		rule := noWork
@@ -42,7 +42,7 @@ func (s *subject) judge() (check.Rule, string) {
 // saysSo reports whether the function always ends by saying that it is still to be written.
 func (s *subject) saysSo() bool {
 	ending := words.Split(s.Ending)
-	fails := s.Works || s.Result.Shape == body.Failure
+	fails := s.Works || s.gives(body.Failure)
 	isBareRefusal := slices.Equal(ending, words.Words{"unsupported", "operation", "exception"})
 	if !isBareRefusal { // The class is Java's only one for this, so only its message can give a reason.
 		ending = words.Split(strings.ReplaceAll(s.Ending, "UnsupportedOperationException", "Exception"))
@@ -55,11 +55,11 @@ func (s *subject) saysSo() bool {
 		return true
 	case fails && isBareRefusal:
 		return s.owes() || s.promise >= verifies && s.promise < makes && !s.overrides() && !s.isExtensible() && !s.hasReason() && len(s.name) > 1
-	case !words.Unimplemented.In(ending) && (!s.isHandler() && !fails || !slices.Contains(ending, "501")):
+	case !words.Unimplemented.In(ending) && (!s.isHandler() && !fails || !ending.Has("501")):
 		return false
 	case !fails && !s.isHandler() && s.promise <= idles, strings.TrimSpace(s.Ending) == "NotImplemented" && strings.HasPrefix(s.Name, "__"):
 		return false
-	case !fails && s.Result.Shape == body.Named && !s.isHandler():
+	case !fails && s.gives(body.Named) && !s.isHandler():
 		return len(s.name) > 1 && !s.isExtensible()
 	case words.Unfinished.In(ending) && !words.Extensible.In(ending), s.owes() && !s.isExtensible():
 		return true
@@ -71,7 +71,7 @@ func (s *subject) saysSo() bool {
 // owes reports whether a marker in the body, or one above that asks for the body, is left.
 func (s *subject) owes() bool {
 	return words.Marker.Opens(s.inside) || words.Marker.In(s.inside) && !words.Marker.In(s.name) ||
-		words.Marker.In(s.above) && slices.Contains(s.above, "implement")
+		words.Marker.In(s.above) && s.above.Has("implement")
 }
 
 // admission gives the words with which a comment admits that the body is not the real thing.
@@ -83,9 +83,9 @@ func (s *subject) admission() string {
 	if phrase := words.Confession.Find(all); phrase != "" && !s.isLiveness() && (s.promise > idles || !s.says(words.Extensible)) {
 		return phrase
 	}
-	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !words.Trait.Has(s.name.Last())) ||
+	hasTask := s.promise > idles && (s.promise != finds || s.Inputs > 0 || !s.namesAttribute()) ||
 		s.promise == nothing && (s.Inputs > s.Unnamed || s.isHandler() || s.IsAsync)
-	if s.owes() && (hasTask && !s.says(words.Deliberate) || slices.Contains(all, "implement")) && !s.isConstructor() {
+	if s.owes() && (hasTask && !s.says(words.Deliberate) || all.Has("implement")) && !s.isConstructor() {
 		return strings.ToUpper(words.Marker.Find(all))
 	}
 	isLabelled := s.promise != idles && (words.Invented.Opens(s.inside) || words.Unimplemented.Opens(s.inside))
@@ -101,14 +101,14 @@ func (s *subject) admission() string {
 	return ""
 }
 
-// isHollow reports whether the body does no real work, whatever its name.
-func (s *subject) isHollow() bool {
+// doesNoWork reports whether the body does no real work, whatever its name.
+func (s *subject) doesNoWork() bool {
 	if s.promise == verifies { // A look at the input's length or prefix verifies nothing.
-		return !s.Works && (s.says(words.Confession) || !s.Guards && !s.Chooses && s.Result.Shape != body.Derived)
+		return !s.Works && (s.confesses() || !s.Guards && !s.Chooses && !s.gives(body.Derived))
 	}
-	isStated := s.says(words.Confession) || s.promise > idles && s.promise != makes
-	return !s.Works && !s.Passes && !s.Chooses && s.Result.Shape != body.Derived && (isStated || !s.Result.HasInput && !s.Guards) &&
-		(s.Result.Shape != body.Part && s.Result.Shape != body.Failure || s.says(words.Confession))
+	isStated := s.confesses() || s.promise > idles && s.promise != makes
+	return !s.Works && !s.Passes && !s.Chooses && !s.gives(body.Derived) && (isStated || !s.Result.HasInput && !s.Guards) &&
+		(!s.gives(body.Part, body.Failure) || s.confesses())
 }
 
 // isExcused reports whether a body that does nothing has a reason to.
@@ -119,8 +119,8 @@ func (s *subject) isExcused() bool {
 }
 
 func (s *subject) isMeantToLog() bool {
-	isRecord := words.Mishap.Has(s.name.Last()) && (s.promise != acts || s.IsValue) || s.name.First() == "audit"
-	return words.Speaker.In(s.owner) || isRecord && s.Result.Shape == body.Null && !s.Sleeps
+	isRecord := words.LoggedEvent.Has(s.name.Last()) && (s.promise != acts || s.IsValue) || s.name.First() == "audit"
+	return words.Printing.In(s.owner) || isRecord && s.gives(body.Null) && !s.Sleeps
 }
 
 // hasReason trusts fewer words in documentation, which mostly describes the promised work.
@@ -133,30 +133,67 @@ func (s *subject) hasReason() bool {
 
 // isExplainedAbove reports whether the documentation calls the function a hook or an interface's due.
 func (s *subject) isExplainedAbove() bool {
-	isRequired := slices.Contains(s.above, "always") || s.isGo() && slices.Contains(s.above, "implements") && !s.isWorker()
+	isRequired := s.above.Has("always") || s.isGo() && s.above.Has("implements") && !s.isWorker()
 	return s.Container == nil && words.Extensible.In(s.above) || isRequired && s.promise != acts && s.promise != verifies
 }
 
 func (s *subject) isEmpty() bool {
-	return s.Result.Shape == body.Null && !s.Logs && !s.Sleeps && !s.Guards && !s.Responds
+	return s.gives(body.Null) && !s.logsOrSleeps() && !s.Guards && !s.Responds
 }
 
 func (s *subject) alwaysAgrees() bool {
 	if s.Chooses || s.Guards || s.Inputs == s.Unnamed && s.Owner != "" && (s.Inputs == 0 || !s.isWorker() &&
-		!words.Gatekeeper.Has(s.owner.Last())) && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && words.Question.Opens(s.name)) {
+		!words.Gatekeeper.Has(s.owner.Last())) && (len(s.name) == 1 || s.Inputs == 0 && s.name[0] != "check" && s.isQuestion()) {
 		return false
 	}
 	switch s.Result.Shape {
 	case body.True, body.Input:
 		return true
 	case body.Null:
-		return !words.Question.Opens(s.name) || s.name[0] != "is" && s.name[0] != "has"
+		return !s.isQuestion() || s.name[0] != "is" && s.name[0] != "has"
 	case body.Record:
 		return s.Result.Literals > 0 || !s.Result.HasInput || words.Success.In(words.Split(s.Result.Wording))
 	case body.Named:
 		return s.Inputs > 0 && s.reportsSuccess()
 	case body.Scalar, body.Text:
-		return s.Result.IsRandom || !words.Question.Opens(s.name)
+		return s.Result.IsRandom || !s.isQuestion()
 	}
-	return s.Result.Shape == body.Blank && words.Verifier.Opens(s.name) && !strings.Contains(strings.ToLower(s.Last), "false")
+	return s.gives(body.Blank) && words.Verifier.Opens(s.name) && !strings.Contains(strings.ToLower(s.Last), "false")
+}
+
+// describe says what the body does, to follow "The body".
+func (s *subject) describe() string {
+	var doings []string
+	for doing, does := range map[string]bool{"checks its input": s.Guards, "logs": s.Logs, "sleeps": s.Sleeps} {
+		if does {
+			doings = append(doings, doing)
+		}
+	}
+	slices.Sort(doings)
+	switch {
+	case s.Statements == 0:
+		return "is empty"
+	case s.Statements == 1 && !s.logsOrSleeps():
+		return fmt.Sprintf("is `%s`", quote(s.Last))
+	case s.Result.IsRandom:
+		doings = append(doings, "returns a random value")
+	case s.gives(body.Input):
+		doings = append(doings, "returns its input unchanged")
+	case !s.gives(body.Null):
+		doings = append(doings, "returns a made-up result")
+	case len(doings) == 0:
+		return "does nothing"
+	}
+	return "only " + strings.Join(doings, " and ")
+}
+
+const maxQuoted = 70
+
+// quote puts code on one short line.
+func quote(code string) string {
+	line := []rune(strings.Join(strings.Fields(code), " "))
+	if len(line) > maxQuoted {
+		line = append(line[:maxQuoted], '…')
+	}
+	return strings.TrimSuffix(string(line), ";")
 }

@@ -18,8 +18,8 @@ type mention struct {
 
 // mayInvent is a cheap test for the invented list.
 func mayInvent(written string) bool {
-	return text.ContainsAny(written, "mock", "Mock", "MOCK", "fake", "Fake",
-		"FAKE", "ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
+	return text.ContainsAny(written, "mock", "Mock", "MOCK", "fake", "Fake", "FAKE",
+		"ummy", "DUMMY", "laceholder", "PLACEHOLDER", "stub", "Stub", "STUB")
 }
 
 // mayConfess is a cheap test for the confession list.
@@ -49,8 +49,8 @@ func commentKeyword(line string) string {
 	}
 	// A comment that is hardly more than the keyword labels the code, where a longer one talks about something.
 	rest := slices.DeleteFunc(prose, func(word string) bool { return words.Filler.Has(word) })
-	if opening := strings.TrimLeft(line, "/*#! \t"); len(rest) == 1 ||
-		len(rest) > 1 && strings.HasPrefix(strings.ToLower(opening), rest[0]+":") {
+	opening := strings.TrimLeft(line, "/*#! \t")
+	if len(rest) == 1 || len(rest) > 1 && strings.HasPrefix(strings.ToLower(opening), rest[0]+":") {
 		return words.Invented.Find(rest[:1])
 	}
 	return ""
@@ -70,7 +70,7 @@ func withoutQuotations(line string) string {
 // inventedValue gives the keyword of a phrase that names made-up data.
 func inventedValue(text words.Words) string {
 	for i := 1; i < len(text); i++ {
-		if words.Invented.Has(text[i-1]) && words.Stand.Has(text[i]) {
+		if words.Invented.Has(text[i-1]) && words.DataNoun.Has(text[i]) {
 			return text[i-1]
 		}
 	}

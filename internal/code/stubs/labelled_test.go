@@ -52,7 +52,8 @@ func TestLabelledSet(t *testing.T) {
 			}
 			for _, finding := range findings {
 				place := fmt.Sprintf("%s:%d", finding.GetLocation().GetPath(), finding.GetLocation().GetLine())
-				if fired[finding.GetRule()] = true; want[place] != finding.GetRule() {
+				fired[finding.GetRule()] = true
+				if want[place] != finding.GetRule() {
 					t.Errorf("%s %q %s: got %s, want %q: %v %s",
 						archive, newline, place, finding.GetRule(), want[place], finding.GetSubjects(), finding.GetMessage())
 				}

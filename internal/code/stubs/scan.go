@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/stubs/words"
@@ -67,9 +68,7 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 	facts := &Facts{path: file.Path, classes: classesIn(functions)}
 	constraint := constraintOf(file)
 	if constraint != "" {
-		for _, function := range functions {
-			facts.variants = append(facts.variants, function.Owner+"."+function.Name)
-		}
+		facts.variants = lists.Map(functions, func(function *syntax.Function) string { return function.Owner + "." + function.Name })
 	}
 	isHelper := mayBeImportedFromTests(file)
 	if file.IsTest && !isHelper || file.IsGenerated {
@@ -98,8 +97,8 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 		}
 		// A body that does work is no stub, whatever else it holds. One that seems not to may do so where it was not parsed.
 		if !isWhole && (function.Node == nil || len(facts.suspects) > suspects) {
-			facts.suspects, facts.unparsed = facts.suspects[:suspects],
-				append(facts.unparsed, syntax.Lines{First: function.Line, Last: function.EndLine})
+			facts.suspects = facts.suspects[:suspects]
+			facts.unparsed = append(facts.unparsed, syntax.Lines{First: function.Line, Last: function.EndLine})
 		} else {
 			facts.functions++
 		}
@@ -114,7 +113,7 @@ func (f *Facts) judge(s *subject, inFallback bool) {
 			rule, message = saysSo, "A path through the body ends in `"+quote(macro)+"`."
 		}
 	}
-	owed := s.owes() || words.Unfinished.In(words.Split(s.Ending)) || rule == confessed && s.says(words.Confession)
+	owed := s.owes() || words.Unfinished.In(words.Split(s.Ending)) || rule == confessed && s.confesses()
 	if message != "" && (owed || !inFallback) {
 		f.suspects = append(f.suspects,
 			suspect{strings.Clone(s.Name), strings.Clone(s.Owner), s.Line, s.FirstLine, s.EndLine, rule, message, owed})

@@ -13,30 +13,30 @@ import (
 // breaksSignature judges a function whose name has no known verb. No list holds
 // the verbs of every trade, but to ask for input is to promise to use it.
 func (s *subject) breaksSignature() bool {
-	if words.Question.Opens(s.name) {
-		return s.begsQuestion()
+	if s.isQuestion() {
+		return s.hasOneAnswer()
 	}
-	if s.Inputs == 0 || s.name.First() == "new" && s.Result.HasInput || words.Chance.In(s.name) && s.Result.IsRandom && !s.Sleeps {
+	if s.Inputs == 0 || s.name.First() == "new" && s.Result.HasInput || words.RandomValue.In(s.name) && s.Result.IsRandom && !s.Sleeps {
 		return false
 	}
-	isNull := s.Result.Shape == body.Null
+	isNull := s.gives(body.Null)
 	if (s.Sleeps || s.Logs && len(s.name) > 1) && (s.reportsSuccess() || s.reportsNoError()) || s.Sleeps && !isNull {
 		return true
 	}
-	if s.Inputs == s.Unnamed || s.IsValue && s.isGo() || s.isEvent() || words.Trait.Has(s.name.Last()) || s.overrides() && !s.isWorker() {
+	if s.Inputs == s.Unnamed || s.IsValue && s.isGo() || s.isEvent() || s.namesAttribute() || s.overrides() && !s.isWorker() {
 		return false
 	}
 	return s.wastesInput()
 }
 
-// begsQuestion reports whether a question about the input has one answer. Where it
+// hasOneAnswer reports whether a question about the input has one answer. Where it
 // is one of policy, or an interface puts it, that is usual.
-func (s *subject) begsQuestion() bool {
-	isFixed := s.Result.Shape == body.True || s.Result.Shape == body.Blank
-	isPolicy := s.name[0] == "should" || slices.Contains(s.name, "handle") || words.Trait.Has(s.name.Last())
+func (s *subject) hasOneAnswer() bool {
+	isFixed := s.gives(body.True, body.Blank)
+	isPolicy := s.name[0] == "should" || s.name.Has("handle") || s.namesAttribute()
 	return isFixed && !isPolicy && !s.Guards && s.Inputs > s.Unnamed && len(s.name) > 1 &&
 		(s.isWorker() && !s.overrides() && s.Inputs > s.Muted || s.IsAsync && !s.overrides() ||
-			(s.isFree() || s.file.Language == syntax.Java && !s.overrides()) && s.isOffered())
+			(s.isFree() || s.isIn(syntax.Java) && !s.overrides()) && s.isOffered())
 }
 
 // wastesInput reports whether the result shows that the input was asked for in vain.
@@ -85,7 +85,7 @@ func (s *subject) isOffered() bool {
 		return true
 	case s.isGo():
 		return s.isFree() && s.isCapitalized() && !s.ReturnsNothing
-	case s.file.Language == syntax.Rust:
+	case s.isIn(syntax.Rust):
 		return strings.HasPrefix(s.Node.Text, "pub ") && (len(s.name) > 1 || s.Statements > 0)
 	}
 	if s.isFree() && s.isCapitalized() { // A constructor or a component.
@@ -97,13 +97,13 @@ func (s *subject) isOffered() bool {
 
 // reportsNoError reports whether the body returns the nil or Ok(()) that stands for success.
 func (s *subject) reportsNoError() bool {
-	return s.Result.Shape == body.Null && (s.Last == "Ok(())" || s.Last == "return nil" && s.ReturnsError)
+	return s.gives(body.Null) && (s.Last == "Ok(())" || s.Last == "return nil" && s.ReturnsError)
 }
 
 // isEvent reports whether the name tells what has happened, as a listener's does.
 func (s *subject) isEvent() bool {
-	return s.Result.Shape == body.Null && strings.HasSuffix(s.name.Last(), "ed") ||
-		slices.Contains(s.name, "on") || slices.Contains(s.name, "visit")
+	return s.gives(body.Null) && strings.HasSuffix(s.name.Last(), "ed") ||
+		s.name.Has("on", "visit")
 }
 
 // isPromisedInWriting reports whether the documentation opens with the name's first word as an order or a claim.

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/stubs/body"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -28,28 +30,28 @@ type subject struct {
 func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.Comment) *subject {
 	s := &subject{Function: function, file: file, Summary: body.Summarize(file, function)}
 	for _, comment := range comments {
-		if comment.Line < function.Line {
-			if !s.Works || mayConfess(comment.Text) {
-				s.above = append(s.above, words.Split(comment.Text)...)
-			}
-		} else if !s.Works || mayConfess(comment.Text) {
+		switch {
+		case s.Works && !mayConfess(comment.Text):
+		case comment.Line < function.Line:
+			s.above = append(s.above, words.Split(comment.Text)...)
+		default:
 			s.inside = append(s.inside, words.Split(comment.Text)...)
 		}
 	}
 	s.above = append(s.above, words.Split(strings.ReplaceAll(function.Node.Docstring().String(), "NotImplementedError", ""))...)
 	s.name, s.owner = words.Split(function.Name), words.Split(function.Owner)
 	s.promise = promiseOf(s.name)
-	if words.Question.Opens(s.name) && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !slices.Contains(s.name, "handle") {
+	if s.isQuestion() && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !s.name.Has("handle") {
 		s.promise = verifies
 	}
-	if s.promise == idles && words.Ending.Opens(s.name) && !words.Ending.Has(s.name...) &&
+	if s.promise == idles && words.Closing.Opens(s.name) && !words.Closing.Has(s.name...) &&
 		s.Inputs > s.Muted && (s.isWorker() || s.IsAsync || s.isHandler() || s.Logs) {
 		s.promise = works
 	}
 	if (s.promise == nothing || s.promise == idles && !s.Logs) && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {
 		s.promise = acts
 	}
-	if s.promise == verifies && s.route() != "" && !s.changesByRoute() && s.Result.Shape == body.Scalar { // It names a page.
+	if s.promise == verifies && s.route() != "" && !s.changesByRoute() && s.gives(body.Scalar) { // It names a page.
 		s.promise = nothing
 	}
 	if s.OnlyReads && !s.Works && !s.isEvidentFake() {
@@ -88,24 +90,22 @@ func decoratorName(decorator string) words.Words {
 	return words.Split(name[strings.LastIndexAny(name, ".:")+1:])
 }
 
+func (s *subject) isDecorated(matches func(name words.Words) bool) bool {
+	return slices.ContainsFunc(s.Decorators, func(decorator string) bool { return matches(decoratorName(decorator)) })
+}
+
 func (s *subject) route() string {
-	for _, decorator := range s.Decorators {
-		if words.Route.Has(decoratorName(decorator)...) {
-			return decorator
-		}
-	}
-	if strings.Contains(s.Name, " /") || s.Name == strings.ToUpper(s.Name) && words.Route.Has(s.name...) && s.Owner == "" {
+	route := lists.Find(s.Decorators, func(decorator string) bool { return words.Route.Has(decoratorName(decorator)...) })
+	if route == "" && (strings.Contains(s.Name, " /") || s.Name == strings.ToUpper(s.Name) && words.Route.Has(s.name...) && s.Owner == "") {
 		return s.Name
 	}
-	return ""
+	return route
 }
 
 func (s *subject) isHandler() bool { return s.Responds || s.route() != "" }
 
 func (s *subject) changesByRoute() bool {
-	return slices.ContainsFunc(words.Split(s.route()), func(word string) bool {
-		return word == "post" || word == "put" || word == "patch" || word == "delete"
-	})
+	return words.Split(s.route()).Has("post", "put", "patch", "delete")
 }
 
 // overrides reports whether the function is declared to fill a place that an interface or a base class made.
@@ -113,7 +113,7 @@ func (s *subject) overrides() bool {
 	if s.Container.IsA(syntax.Extension) {
 		return s.Container.Part(syntax.Trait) != nil
 	}
-	return slices.ContainsFunc(s.Decorators, func(d string) bool { return decoratorName(d).First() == "override" }) ||
+	return s.isDecorated(func(name words.Words) bool { return name.First() == "override" }) ||
 		len(basesOf(s.Container)) > 0 || s.Container.IsA(syntax.Construction, syntax.Variant)
 }
 
@@ -134,9 +134,65 @@ func basesOf(class *syntax.Node) []string {
 	return bases
 }
 
-func (s *subject) isGo() bool { return s.file.Language == syntax.Go }
+// gives reports whether the result has one of the shapes.
+func (s *subject) gives(shapes ...body.Shape) bool { return slices.Contains(shapes, s.Result.Shape) }
+
+func (s *subject) isIn(languages ...syntax.Language) bool {
+	return slices.Contains(languages, s.file.Language)
+}
+
+// namesAttribute reports whether the name ends in a noun such as type or timeout, which promises no work.
+func (s *subject) namesAttribute() bool { return words.Attribute.Has(s.name.Last()) }
+
+func (s *subject) confesses() bool { return s.says(words.Confession) }
+
+func (s *subject) isQuestion() bool { return words.Question.Opens(s.name) }
+
+func (s *subject) logsOrSleeps() bool { return s.Logs || s.Sleeps }
+
+func (s *subject) isGo() bool { return s.isIn(syntax.Go) }
 
 func (s *subject) isCapitalized() bool {
 	first, _ := utf8.DecodeRuneInString(s.Name)
 	return unicode.IsUpper(first)
+}
+
+// promise is the kind of work that a function's name announces.
+type promise int
+
+const (
+	nothing promise = iota
+	// idles is for a function that logs, waits, tidies up or is a hook.
+	idles
+	verifies
+	acts
+	finds
+	derives
+	transforms
+	makes
+	// works is for a verb that interfaces often ask for where there is nothing to do.
+	works
+)
+
+func promiseOf(name words.Words) promise {
+	if len(name) > 1 && words.Prefix.Has(name[0]) && !words.Idle.Opens(name) {
+		if rest := promiseOf(name[1:]); rest != nothing || name[0] != "handle" && name[0] != "perform" {
+			return rest
+		}
+	}
+	switch {
+	case words.Page.Has(name.Last()) && (name[0] == "login" || name[0] == "signin"):
+		return nothing
+	case words.Verifier.Opens(name), (words.Question.Opens(name) || words.Guard.Has(name.Last()) ||
+		name.Has("is", "has")) && words.Trust.In(name):
+		return verifies
+	case words.Idle.Opens(name), text.OneOf(name.Last(), "hook", "callback", "listener"):
+		return idles
+	}
+	for i, verbs := range []words.List{words.Effect, words.Lookup, words.Derivation, words.Transform, words.Factory, words.Routine} {
+		if verbs.Opens(name) {
+			return acts + promise(i)
+		}
+	}
+	return nothing
 }

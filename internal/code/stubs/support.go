@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -28,10 +29,8 @@ func supportName(name string) string {
 	stem := strings.TrimSuffix(base, path.Ext(base))
 	isWholePart := slices.ContainsFunc(strings.Split(stem, "."), func(part string) bool { return words.TestPath.Has(words.Split(part)...) })
 	// As one word of several, testing or stories says nothing: ab_testing and user_stories are features.
-	if found := words.TestPath.Find(words.Split(stem)); isWholePart || found != "testing" && text.HasAnyPrefix(found, "mock", "fake", "test") {
-		return stem
-	}
-	if syntax.IsTestPath(name) {
+	found := words.TestPath.Find(words.Split(stem))
+	if isWholePart || found != "testing" && text.HasAnyPrefix(found, "mock", "fake", "test") || syntax.IsTestPath(name) {
 		return stem
 	}
 	return ""
@@ -64,34 +63,23 @@ func isImportOf(written, name string) bool {
 		return strings.HasSuffix(written, "/"+path.Dir(name))
 	}
 	module := strings.TrimSuffix(path.Base(name), path.Ext(name))
-	if slices.Contains([]string{"index", "__init__", "mod"}, module) {
+	if text.OneOf(module, "index", "__init__", "mod") {
 		module = path.Base(path.Dir(name))
 	}
-	segments := "/" + strings.Join(strings.FieldsFunc(written, func(r rune) bool {
-		return strings.ContainsRune("/.:,;(){}'\"` \t\n", r)
-	}), "/") + "/"
+	isSeparator := func(r rune) bool { return strings.ContainsRune("/.:,;(){}'\"` \t\n", r) }
+	segments := "/" + strings.Join(strings.FieldsFunc(written, isSeparator), "/") + "/"
 	has := func(part string) bool { return strings.Contains(segments, "/"+strings.ReplaceAll(part, ".", "/")+"/") }
 	return has(module) && has(supportName(name)) && !text.ContainsAny(segments, "/unittest/", "/mockito/")
 }
 
 // Support gives the files that serve tests alone. A name is not enough: what the product imports is part of it.
 func Support(facts []*Facts) map[string]bool {
-	imports := map[string]bool{}
-	for _, file := range facts {
-		for _, written := range file.supportImports {
-			imports[written] = true
-		}
-	}
+	imports := lists.FlatMap(facts, func(file *Facts) []string { return file.supportImports })
+	imports = slices.Compact(slices.Sorted(slices.Values(imports)))
 	support := map[string]bool{}
 	for _, file := range facts {
-		if !file.isNamedAsSupport {
-			continue
-		}
-		support[file.path] = true
-		for written := range imports {
-			if isImportOf(written, file.path) {
-				delete(support, file.path)
-			}
+		if file.isNamedAsSupport && !slices.ContainsFunc(imports, func(written string) bool { return isImportOf(written, file.path) }) {
+			support[file.path] = true
 		}
 	}
 	return support

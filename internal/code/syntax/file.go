@@ -51,11 +51,12 @@ func (f *File) IsParsed() bool { return f.Root != nil || f.Native != nil }
 
 // Parse parses a file. One in a language that LanguageOf does not know gets no tree.
 func Parse(path, text string) *File {
-	file := &File{Path: path, Language: LanguageOf(path), Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
-	if file.Foreign = ForeignLanguageOf(path); !IsSource(path) {
+	file := &File{Path: path, Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
+	file.Language, file.Foreign = LanguageOf(path), ForeignLanguageOf(path)
+	if !IsSource(path) {
 		file.Language, file.Foreign = LanguageOfScript(text)
 	}
-	file.Reader = findDefinition(func(d *Definition) bool { return d.Name == file.Language }).Reader
+	file.Reader = findDefinition(func(d Definition) bool { return d.Name == file.Language }).Reader
 	switch {
 	case file.Language == "":
 	case isMinified(path, text):
@@ -84,4 +85,49 @@ func Derived[T any](file *File, compute func(*File) T) T {
 	}
 	file.derived[key] = value
 	return value
+}
+
+const (
+	// MaxDepth is the deepest tree that is handed on, since the checks walk it by recursion.
+	MaxDepth = 2000
+	// farDepth is where the parse itself starts to cost too much.
+	farDepth = 10 * MaxDepth
+)
+
+// RefuseAsTooDeep drops the tree.
+func (f *File) RefuseAsTooDeep() {
+	f.Native, f.Root, f.Comments, f.ErrorLine = nil, nil, nil, 0
+	f.Unavailable = fmt.Sprintf("it is nested deeper than the limit of %d levels", MaxDepth)
+}
+
+// opensMoreThan tells the depth by brackets alone, for a text that has no whole tree.
+func opensMoreThan(limit int, text string) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth <= limit; i++ {
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return depth > limit
+}
+
+// HasFarTooManyBrackets spares the parser a file of brackets. Those in strings count too.
+func HasFarTooManyBrackets(text string) bool { return opensMoreThan(farDepth, text) }
+
+func isTooDeepComment(c Comment) bool {
+	depth := 0
+	for i := 0; i+1 < len(c.Text) && depth <= MaxDepth; i++ {
+		switch pair := c.Text[i : i+2]; {
+		case pair == "/*":
+			depth, i = depth+1, i+1
+		case depth == 0:
+			return false
+		case pair == "*/":
+			depth, i = depth-1, i+1
+		}
+	}
+	return depth > MaxDepth
 }

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/text"
@@ -70,6 +69,5 @@ func saysGenerated(comment string) bool {
 
 // namesAuthor tells code that a model or a scaffold wrote, which people keep, from a tool's output.
 func namesAuthor(comment string) bool {
-	return slices.ContainsFunc([]string{"claude", "gpt", "copilot", "cursor", "codex", "gemini", " ai", "llm", "agent", "django-admin"},
-		func(author string) bool { return strings.Contains(comment, author) })
+	return text.ContainsAny(comment, "claude", "gpt", "copilot", "cursor", "codex", "gemini", " ai", "llm", "agent", "django-admin")
 }

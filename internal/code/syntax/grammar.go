@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -51,14 +52,10 @@ func (g *Grammar) index() {
 // classify gives a node its kind and its role.
 func (g *Grammar) classify(node *Node) {
 	g.once.Do(g.index)
-	if node.Kind = g.kinds[node.Symbol]; node.Field == "" {
-		return
+	node.Kind = g.kinds[node.Symbol]
+	if node.Field != "" {
+		node.Role = cmp.Or(g.roles[[2]string{node.Parent.Symbol, node.Field}], g.roles[[2]string{"", node.Field}])
 	}
-	role, found := g.roles[[2]string{node.Parent.Symbol, node.Field}]
-	if !found {
-		role = g.roles[[2]string{"", node.Field}]
-	}
-	node.Role = role
 }
 
 // MaxBytes is small, since a tree takes some 230 times its file's size while tree-sitter makes it.
@@ -70,7 +67,8 @@ func (g *Grammar) Parse(file *File) {
 		file.RefuseAsTooDeep()
 		return
 	}
-	if g.parse(file); g.NestsComments && slices.ContainsFunc(file.Comments, isTooDeepComment) {
+	g.parse(file)
+	if g.NestsComments && slices.ContainsFunc(file.Comments, isTooDeepComment) {
 		file.RefuseAsTooDeep()
 	}
 }

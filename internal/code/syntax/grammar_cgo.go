@@ -7,7 +7,6 @@ import (
 	"context"
 	"runtime"
 	"sort"
-	"strings"
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -41,8 +40,9 @@ func (g *Grammar) parse(f *File) {
 	defer cursor.Close()
 	// The binding keeps every node that the cursor met, and its finalizer would hold them through one more collection.
 	runtime.SetFinalizer(cursor, nil)
-	c := copier{grammar: g, file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lines: lineStarts(f.Text)}
-	if f.Root = c.copy(nil, tree.RootNode().HasError(), 0); c.tooDeep {
+	c := copier{grammar: g, file: f, cursor: cursor, names: map[sitter.Symbol]string{}, lineEnds: lineEnds(f.Text)}
+	f.Root = c.copy(nil, tree.RootNode().HasError(), 0)
+	if c.tooDeep {
 		f.RefuseAsTooDeep()
 	}
 }
@@ -53,9 +53,9 @@ type copier struct {
 	file    *File
 	cursor  *sitter.TreeCursor
 	// names holds the symbols of named nodes, and "" for tokens.
-	names   map[sitter.Symbol]string
-	lines   lineIndex
-	tooDeep bool
+	names    map[sitter.Symbol]string
+	lineEnds []int
+	tooDeep  bool
 }
 
 // copy gives the node at the cursor, or nil for one that Node leaves out.
@@ -72,15 +72,16 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 	c.names[symbol] = kind
 	broken := mayBeBroken && source.HasError()
 	if broken && (source.IsError() || source.IsMissing()) {
-		c.file.ErrorLine = cmp.Or(c.file.ErrorLine, c.lines.at(int(source.StartByte())))
+		c.file.ErrorLine = cmp.Or(c.file.ErrorLine, c.lineAt(int(source.StartByte())))
 	}
 	if kind == "" && field == "" {
 		return nil
 	}
 	start, end := int(source.StartByte()), int(source.EndByte())
 	node := &Node{Field: field, Text: c.file.Text[start:end], Start: start, Parent: parent, Broken: broken}
-	node.Symbol, node.Line, node.EndLine = cmp.Or(kind, node.Text), c.lines.at(start), c.lines.at(max(start, end-1))
-	if c.grammar.classify(node); node.Kind == Remark {
+	node.Symbol, node.Line, node.EndLine = cmp.Or(kind, node.Text), c.lineAt(start), c.lineAt(max(start, end-1))
+	c.grammar.classify(node)
+	if node.Kind == Remark {
 		c.file.Comments = append(c.file.Comments, Comment{node.Text, node.Line, node.EndLine, start, end})
 		return nil
 	}
@@ -101,17 +102,14 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 	return node
 }
 
-// lineIndex holds the byte offset at which each line starts.
-type lineIndex []int
-
-func lineStarts(text string) lineIndex {
-	starts, offset := lineIndex{0}, 0
-	for line := range strings.Lines(text) {
-		if offset += len(line); strings.HasSuffix(line, "\n") {
-			starts = append(starts, offset)
+// lineEnds gives the offset of each line break.
+func lineEnds(text string) (ends []int) {
+	for i := range len(text) {
+		if text[i] == '\n' {
+			ends = append(ends, i)
 		}
 	}
-	return starts
+	return ends
 }
 
-func (l lineIndex) at(offset int) int { return sort.SearchInts(l, offset+1) }
+func (c *copier) lineAt(offset int) int { return sort.SearchInts(c.lineEnds, offset) + 1 }

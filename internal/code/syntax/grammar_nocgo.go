@@ -5,6 +5,5 @@ package syntax
 type tables struct{}
 
 func (*Grammar) parse(file *File) {
-	file.Unavailable = "this build of Referee was made without cgo, so it cannot check JavaScript, TypeScript, Python, Rust or Java; " +
-		"use a build with cgo"
+	file.Unavailable = "this build of Referee was made without cgo, so it parses only Go; use a build with cgo"
 }

@@ -1,6 +1,10 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/specreferee/referee/internal/base/lists"
+)
 
 // Node is a node of the shared form. Comments are left out, and so are keywords and punctuation unless they fill a
 // field, as an operator does. Methods accept a nil Node, so lookups chain without checks.
@@ -26,14 +30,14 @@ func (n *Node) IsA(kinds ...Kind) bool { return n != nil && slices.Contains(kind
 // Part follows roles, taking the first child in each.
 func (n *Node) Part(roles ...Role) *Node {
 	for _, role := range roles {
-		n = n.find(func(child *Node) bool { return child.Role == role })
+		n = lists.Find(n.All(), func(child *Node) bool { return child.Role == role })
 	}
 	return n
 }
 
 // Child gives the first child of one of the kinds.
 func (n *Node) Child(kinds ...Kind) *Node {
-	return n.find(func(child *Node) bool { return child.IsA(kinds...) })
+	return lists.Find(n.All(), func(child *Node) bool { return child.IsA(kinds...) })
 }
 
 // Is reports whether the grammar calls the node by one of the symbols.
@@ -42,14 +46,14 @@ func (n *Node) Is(symbols ...string) bool { return n != nil && slices.Contains(s
 // Get follows the grammar's fields, taking the first child in each.
 func (n *Node) Get(fields ...string) *Node {
 	for _, field := range fields {
-		n = n.find(func(child *Node) bool { return child.Field == field })
+		n = lists.Find(n.All(), func(child *Node) bool { return child.Field == field })
 	}
 	return n
 }
 
 // First gives the first child that the grammar calls by one of the symbols.
 func (n *Node) First(symbols ...string) *Node {
-	return n.find(func(child *Node) bool { return child.Is(symbols...) })
+	return lists.Find(n.All(), func(child *Node) bool { return child.Is(symbols...) })
 }
 
 // Last gives the last child.
@@ -61,15 +65,6 @@ func (n *Node) Docstring() *Node {
 		n = body
 	}
 	return n.Part(Doc)
-}
-
-func (n *Node) find(matches func(*Node) bool) *Node {
-	for _, child := range n.All() {
-		if matches(child) {
-			return child
-		}
-	}
-	return nil
 }
 
 // All gives the children.

@@ -2,9 +2,9 @@ package syntax
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax/term"
 )
@@ -58,7 +58,7 @@ func parametersOf(function *Node) []term.Parameter {
 
 // ReadAll gives the terms of the nodes that are not nil.
 func (g *Grammar) ReadAll(nodes ...*Node) []*term.Term {
-	return term.Each(slices.DeleteFunc(slices.Clone(nodes), func(node *Node) bool { return node == nil }), g.Read)
+	return lists.Map(lists.Filter(nodes, func(node *Node) bool { return node != nil }), g.Read)
 }
 
 // Read gives the term of a statement or an expression.
@@ -112,22 +112,22 @@ func (g *Grammar) loop(node *Node) *term.Term {
 		return term.Group(term.Opaque)
 	}
 	// The condition of a loop with a counter may itself be the work.
-	counter, once := node.Part(Start).Child(Variable).Part(Target), &term.Term{Kind: term.Literal, Text: "1"}
+	counter, once := node.Part(Start).Child(Variable).Part(Target), term.Leaf(term.Literal, "1")
 	repeated := &term.Term{Kind: term.Loop, Target: g.Read(counter), Parts: []*term.Term{once, g.Read(node.Part(Body))}}
 	return term.Group(term.Block, g.assignment(term.Declares, counter, nil), g.Read(node.Part(Condition)), repeated)
 }
 
 func (g *Grammar) assignment(operator string, target, value *Node) *term.Term {
-	return &term.Term{Kind: term.Assign, Text: operator, Target: g.Read(target), Parts: g.ReadAll(value)}
+	return term.Assignment(operator, g.Read(target), g.ReadAll(value)...)
 }
 
 func (g *Grammar) expression(node *Node) *term.Term {
 	switch node.Kind {
 	case Identifier, Reserved, Shorthand, TypeName:
 		if node.Text == "None" {
-			return &term.Term{Kind: term.Literal, Text: node.Text}
+			return term.Leaf(term.Literal, node.Text)
 		}
-		return &term.Term{Kind: term.Name, Text: node.Text}
+		return term.Leaf(term.Name, node.Text)
 	case String, RawString, Template, Strings, Number, Boolean, Null, Literal:
 		return g.literal(node)
 	case Await:
@@ -148,7 +148,7 @@ func (g *Grammar) expression(node *Node) *term.Term {
 	case Binary, Operation, Index:
 		return g.operation(node)
 	case Arrow:
-		names := term.Each(parametersOf(node), func(p term.Parameter) *term.Term { return &term.Term{Kind: term.Name, Text: p.Name} })
+		names := lists.Map(parametersOf(node), func(p term.Parameter) *term.Term { return term.Leaf(term.Name, p.Name) })
 		return &term.Term{Kind: term.Closure, Target: term.Group(term.Record, names...), Parts: g.ReadAll(node.Part(Body))}
 	case Call, Construction:
 		if arguments := node.Part(Arguments); (arguments == nil || arguments.IsA(ArgumentList)) && node.Child(Members) == nil {
@@ -160,7 +160,7 @@ func (g *Grammar) expression(node *Node) *term.Term {
 
 // literal reads one, which may be a string with values put into it.
 func (g *Grammar) literal(node *Node) *term.Term {
-	t := &term.Term{Kind: term.Literal, Text: node.Text}
+	t := term.Leaf(term.Literal, node.Text)
 	node.Walk(func(part *Node) bool {
 		if part.IsA(Interpolation) {
 			t.Kind, t.Parts = term.Template, append(t.Parts, g.Read(part.At(0)))
@@ -174,7 +174,7 @@ func (g *Grammar) operation(node *Node) *term.Term {
 	if node.Child(Slice) != nil {
 		return &term.Term{Kind: term.Slice, Target: g.Read(node.At(0))}
 	}
-	operands := slices.DeleteFunc(slices.Clone(node.Children), func(part *Node) bool { return part.Role == Operator || part.Role == Keyword })
+	operands := lists.Filter(node.Children, func(part *Node) bool { return part.Role != Operator && part.Role != Keyword })
 	operator := node.Part(Operator).String()
 	if node.IsA(Index) {
 		operator = "[]"
@@ -187,7 +187,7 @@ func (g *Grammar) invocation(node *Node, arguments []*term.Term) *term.Term {
 		class, _, _ := strings.Cut(cmp.Or(node.Part(Callee), node.Part(Type)).String(), "<")
 		return &term.Term{Kind: term.Construct, Text: class, Parts: arguments}
 	}
-	callee := &term.Term{Kind: term.Name, Text: node.Part(Name).String()}
+	callee := term.Leaf(term.Name, node.Part(Name).String())
 	if node.Part(Name) == nil {
 		callee = g.Read(node.Part(Callee))
 	} else if owner := node.Part(Owner); owner != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -27,18 +28,17 @@ var assertingCalls = []string{
 
 // callee gives the name that a node calls and what it is called on. The name is empty for any other node.
 func callee(node *syntax.Node) (receiver, name string) {
-	var whole string
-	switch node.Kind {
-	case syntax.Call, syntax.MacroCall:
-		if name := node.Part(syntax.Name); name != nil {
-			return node.Part(syntax.Owner).String(), name.Text
-		}
-		function := node.Part(syntax.Callee)
-		if function.IsA(syntax.Converted) {
-			function = function.At(0)
-		}
-		whole = function.String()
+	if !node.IsA(syntax.Call, syntax.MacroCall) {
+		return "", ""
 	}
+	if name := node.Part(syntax.Name); name != nil {
+		return node.Part(syntax.Owner).String(), name.Text
+	}
+	function := node.Part(syntax.Callee)
+	if function.IsA(syntax.Converted) {
+		function = function.At(0)
+	}
+	whole := function.String()
 	at := strings.LastIndexAny(whole, ".:")
 	return whole[:max(at, 0)], whole[at+1:]
 }
@@ -85,8 +85,7 @@ func isAssertion(call *syntax.Node, receiver, name string) bool {
 		text.HasAnyPrefix(name, "getBy", "findByText", "findByRole", "findByTestId", "getAllBy") && (receiver == "" || receiver == "screen") ||
 		text.HasAnyPrefix(receiver, "assert", "t.assert", "chai.assert") ||
 		receiver == "t" && !text.HasAnyPrefix(name, "test", "skip", "todo", "diagnostic", "log", "after", "before") ||
-		slices.ContainsFunc(call.Part(syntax.Arguments).All(),
-			func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
+		slices.ContainsFunc(arguments(call), func(argument *syntax.Node) bool { return argument.Text == "t" || argument.Text == "done" })
 }
 
 // findHelpers finds the functions of the file that assert, by themselves or through others.
@@ -128,13 +127,13 @@ func SkipIn(body *syntax.Node) Skip {
 	skip := NeverSkipped
 	body.Walk(func(node *syntax.Node) bool {
 		receiver, name := callee(node)
-		skips := slices.Contains([]string{"skip", "skipTest", "xfail", "todo"}, name) &&
-			slices.Contains([]string{"pytest", "self", "this", "t", "ctx", "context", "test"}, receiver)
+		skips := text.OneOf(name, "skip", "skipTest", "xfail", "todo") &&
+			text.OneOf(receiver, "pytest", "self", "this", "t", "ctx", "context", "test")
 		switch {
 		case skips && node.Parent.Parent == body && node.Parent == firstStatement(body) &&
-			(len(node.Part(syntax.Arguments).All()) == 0 || node.Part(syntax.Arguments).At(0).IsA(syntax.String)):
+			(len(arguments(node)) == 0 || arguments(node)[0].IsA(syntax.String)):
 			skip = AlwaysSkipped
-		case skips || slices.Contains([]string{"assumeTrue", "assumeFalse", "assumeThat"}, name):
+		case skips || text.OneOf(name, "assumeTrue", "assumeFalse", "assumeThat"):
 			skip = max(skip, SometimesSkipped)
 		}
 		return node == body || !node.IsA(syntax.Arrow, syntax.Closure)
@@ -149,3 +148,64 @@ func firstStatement(body *syntax.Node) *syntax.Node {
 	}
 	return body.At(0)
 }
+
+var tautologies = []string{
+	"assert!(true)", "assert_eq!(1,1)", "assert(true)", "assert.ok(true)", "assertTrue(true)", "self.assertTrue(True)",
+	"Assertions.assertTrue(true)", "Assert.assertTrue(true)", "assertEquals(1,1)",
+}
+
+const longestTautology = 40
+
+// cannotFail reports whether an assertion holds or fails whatever the code does.
+func cannotFail(node *syntax.Node) bool {
+	if len(node.Text) <= longestTautology && slices.Contains(tautologies, strings.Join(strings.Fields(node.Text), "")) {
+		return true
+	}
+	if claim := node.At(0); node.IsA(syntax.Assert) {
+		last := claim.Last()
+		// In Python, assert (condition, "message") asserts a tuple, which is true.
+		return claim.IsA(syntax.Tuple) || !hasName(claim) && !strings.EqualFold(claim.String(), "false") ||
+			claim.Part(syntax.Operator).String() == "or" && last.String() == "True" ||
+			claim.IsA(syntax.Operation) && len(claim.All()) == 3 && claim.At(1).Role == syntax.Keyword && isSameName(claim.At(0), last)
+	}
+	start := node.Part(syntax.Callee, syntax.Owner)
+	if !start.IsA(syntax.Call) || start.Part(syntax.Callee).String() != "expect" {
+		return false
+	}
+	actual, expected := start.Part(syntax.Arguments).At(0), node.Part(syntax.Arguments)
+	return !hasName(actual) && !hasName(expected) || isSameName(actual, expected.At(0))
+}
+
+func hasName(node *syntax.Node) bool {
+	return node.IsA(syntax.Identifier, syntax.Reserved, syntax.Shorthand) || slices.ContainsFunc(node.All(), hasName)
+}
+
+func isSameName(a, b *syntax.Node) bool { return a.IsA(syntax.Identifier) && a.Text == b.String() }
+
+// needsCalling matches the last name of a chain that compares nothing unless it is called or goes on. Chai's .true and .empty do.
+var needsCalling = lazy.Regexp(`^(?:to[A-Z]\w*|not|resolves|rejects|to|be|been|is|that|and|has|have|with|deep|a|an|eq|eql|equals?|` +
+	`includes?|contains?|match|throws?|property|above|below|least|most|within|lengthOf|keys|members|instanceOf)$`)
+
+// lacksMatcher reports whether a call only starts an assertion that its statement never ends, as expect(x).toBeTruthy does.
+func lacksMatcher(call *syntax.Node, receiver, name string) bool {
+	starts := name == "expect" && (receiver == "" || receiver == "chai") || name == "assertThat" || name == "raises" && receiver == "pytest"
+	if !starts || len(arguments(call)) != 1 && name != "expect" {
+		return false
+	}
+	end := call
+	for end.Parent.IsA(syntax.Member) {
+		end = end.Parent
+	}
+	if end.Parent.IsA(syntax.Call) && end.Role == syntax.Callee {
+		return false
+	}
+	if end != call {
+		return needsCalling().MatchString(end.Part(syntax.Name).String())
+	}
+	if end.Parent.IsA(syntax.Await) {
+		end = end.Parent
+	}
+	return end.Parent.IsA(syntax.Statement, syntax.Arrow) && len(arguments(call)) == 1
+}
+
+func arguments(call *syntax.Node) []*syntax.Node { return call.Part(syntax.Arguments).All() }

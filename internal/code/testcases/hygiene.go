@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -27,44 +28,21 @@ var rules check.RuleSet
 // Rules lists the rules of CheckHygiene.
 func Rules() []check.Rule { return rules }
 
-// declared is a test with its file.
-type declared struct {
-	*Test
-	file *Facts
-}
-
-func (d declared) finding(line int, problem, remedy string) *pb.Finding {
-	name := d.file.FullName(d.Test)
+func (t *Test) finding(line int, problem, remedy string) *pb.Finding {
+	name := t.FullName()
 	return &pb.Finding{
-		Location: &pb.Location{Path: d.file.Path, Line: int32(line)},
+		Location: &pb.Location{Path: t.File.Path, Line: int32(line)},
 		Message:  fmt.Sprintf(problem, name), Remedy: remedy, Subjects: []string{name},
 	}
-}
-
-func testsOf(file *Facts) []declared {
-	var tests []declared
-	if file != nil {
-		for _, test := range file.Tests {
-			if !test.IsGroup {
-				tests = append(tests, declared{test, file})
-			}
-		}
-	}
-	return tests
 }
 
 // CheckHygiene warns of tests in scope that assert nothing, and of tests that
 // the change skips or deletes. It sets no evidence.
 func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
-	var tests []declared
-	for _, file := range facts {
-		if code.InScope(file.Path) {
-			tests = append(tests, testsOf(file)...)
-		}
-	}
+	tests := lists.FlatMap(lists.Filter(facts, func(file *Facts) bool { return code.InScope(file.Path) }), (*Facts).Runnable)
 	for _, test := range tests {
 		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
-		if !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !saidOfParent && !test.file.broken {
+		if !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !saidOfParent && !test.File.broken {
 			finding := test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove.")
 			finding.Location.EndLine = int32(test.EndLine)
 			pass.Report(noAssertion, finding)
@@ -77,8 +55,8 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 }
 
 // baseTests gives the tests that the changed and deleted files had.
-func baseTests(ctx context.Context, pass *check.Pass, code *codebase.Codebase) []declared {
-	var tests []declared
+func baseTests(ctx context.Context, pass *check.Pass, code *codebase.Codebase) []*Test {
+	var tests []*Test
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(code.Change.Files)), code.Change.Deleted) {
 		changed := code.Change.Files[name]
 		if !MayHoldTests(name) || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
@@ -86,7 +64,8 @@ func baseTests(ctx context.Context, pass *check.Pass, code *codebase.Codebase) [
 		}
 		if text, found := code.Change.ReadBase(ctx, name); found {
 			file := syntax.Parse(name, text)
-			if tests = append(tests, testsOf(Scan(file))...); changed == nil && file.Unavailable != "" && !file.IsGenerated {
+			tests = append(tests, Scan(file).Runnable()...)
+			if changed == nil && file.Unavailable != "" && !file.IsGenerated {
 				pass.Block("%s, which the change deletes, was not read: %s", name, file.Unavailable)
 			}
 		}
@@ -94,13 +73,13 @@ func baseTests(ctx context.Context, pass *check.Pass, code *codebase.Codebase) [
 	return tests
 }
 
-func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []declared) {
+func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []*Test) {
 	was, gone := pair(before, after)
 	skipped := map[*Test]bool{}
 	for _, test := range after {
-		old := was[test.Test]
-		skipped[test.Test] = old == nil && test.Skip == AlwaysSkipped || old != nil && test.Skip > old.Skip
-		if skipped[test.Test] && !skipped[test.Parent] && !test.IsRow {
+		old := was[test]
+		skipped[test] = old == nil && test.Skip == AlwaysSkipped || old != nil && test.Skip > old.Skip
+		if skipped[test] && !skipped[test.Parent] && !test.IsRow {
 			problem := "the change skips the test %s"
 			if test.Skip == SometimesSkipped {
 				problem = "the change lets the test %s be skipped"
@@ -110,12 +89,13 @@ func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []dec
 	}
 	unreadable, lost := map[string]bool{}, map[*Test]bool{}
 	for _, test := range gone {
-		name := test.file.Path
+		name := test.File.Path
 		if _, known := unreadable[name]; !known && code.Has(name) {
 			file := code.Parse(name)
 			unreadable[name] = file.ErrorLine > 0 || file.Unavailable != ""
 		}
-		if lost[test.Test] = true; !lost[test.Parent] && !unreadable[name] {
+		lost[test] = true
+		if !lost[test.Parent] && !unreadable[name] {
 			problem := "the change deletes the test %s, which was at line " + strconv.Itoa(test.Line)
 			pass.Report(deleted, test.finding(0, problem, "Restore it, unless what it tested is gone too."))
 		}
@@ -124,24 +104,24 @@ func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []dec
 
 // pair finds what each test was before the change: itself, a test that was
 // moved, or one that was renamed. It also gives the tests that nothing continues.
-func pair(before, after []declared) (was map[*Test]*Test, gone []declared) {
+func pair(before, after []*Test) (was map[*Test]*Test, gone []*Test) {
 	was, gone = map[*Test]*Test{}, slices.Clone(before)
-	for _, key := range []func(declared) string{
-		func(d declared) string { return d.file.Path + "\x00" + d.file.FullName(d.Test) },
-		func(d declared) string { return d.file.FullName(d.Test) },
-		func(d declared) string { return d.Name },
-		func(d declared) string { return strconv.Itoa(int(d.body)) },
+	for _, key := range []func(*Test) string{
+		func(t *Test) string { return t.File.Path + "\x00" + t.FullName() },
+		(*Test).FullName,
+		func(t *Test) string { return t.Name },
+		func(t *Test) string { return strconv.Itoa(int(t.body)) },
 	} {
 		free := map[string][]*Test{}
 		for _, test := range after {
-			if was[test.Test] == nil {
-				free[key(test)] = append(free[key(test)], test.Test)
+			if was[test] == nil {
+				free[key(test)] = append(free[key(test)], test)
 			}
 		}
-		gone = slices.DeleteFunc(gone, func(old declared) bool {
+		gone = slices.DeleteFunc(gone, func(old *Test) bool {
 			heirs := free[key(old)]
 			if len(heirs) > 0 {
-				was[heirs[0]], free[key(old)] = old.Test, heirs[1:]
+				was[heirs[0]], free[key(old)] = old, heirs[1:]
 			}
 			return len(heirs) > 0
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -54,16 +55,15 @@ func stem(name string) string {
 }
 
 // Of gives the results of a declared test: one for each of its cases, and none if it never ran.
-func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
+func (r *Run) Of(test *Test) []toolchain.TestResult {
+	file := test.File
 	if file.Language == syntax.Go {
-		return r.ofGo(file, test)
+		return r.ofGo(test)
 	}
 	if r.declared[file] == nil {
 		r.declared[file] = map[string]int{}
-		for _, other := range file.Tests {
-			if !other.IsGroup {
-				r.declared[file][other.Name]++
-			}
+		for _, other := range file.Runnable() {
+			r.declared[file][other.Name]++
 		}
 	}
 	declared := r.declared[file]
@@ -76,10 +76,10 @@ func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
 	}
 	var exact, loose []toolchain.TestResult
 	for _, result := range r.candidates(key, file.Path) {
-		name, suite := nameAndSuite(file, test, result)
+		name, suite := nameAndSuite(test, result)
 		switch {
 		case !fits(test.Name, name), name != test.Name && declared[name] > 0:
-		case inSuite(file, test, suite, result.Path != ""):
+		case inSuite(test, suite, result.Path != ""):
 			exact = append(exact, result)
 		case result.Path != "" && declared[test.Name] == 1 && !isPattern:
 			loose = append(loose, result) // It is inherited, or declared by a function that a group calls.
@@ -91,11 +91,11 @@ func (r *Run) Of(file *Facts, test *Test) []toolchain.TestResult {
 	case len(loose) > 0:
 		return loose
 	}
-	return r.byFullTitle(file, test)
+	return r.byFullTitle(test)
 }
 
 // byFullTitle finds results as the JUnit reporters of Vitest and Jest write them, with all titles in the name.
-func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
+func (r *Run) byFullTitle(test *Test) []toolchain.TestResult {
 	var found []toolchain.TestResult
 	for _, separator := range []string{" > ", " "} {
 		name := strings.Join(append(test.Titles(), test.Name), separator)
@@ -103,9 +103,9 @@ func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
 		if strings.Contains(name, Wildcard) {
 			key = stem(name)
 		}
-		for _, result := range r.candidates(key, file.Path) {
+		for _, result := range r.candidates(key, test.File.Path) {
 			suite := strings.TrimSpace(result.Suite)
-			if fits(name, result.Name) && (suite == name || strings.HasSuffix("/"+file.Path, "/"+suite)) {
+			if fits(name, result.Name) && (suite == name || strings.HasSuffix("/"+test.File.Path, "/"+suite)) {
 				found = append(found, result)
 			}
 		}
@@ -114,16 +114,13 @@ func (r *Run) byFullTitle(file *Facts, test *Test) []toolchain.TestResult {
 }
 
 // candidates gives the results with a key that are in one of the places, or name none.
-func (r *Run) candidates(key string, places ...string) (results []toolchain.TestResult) {
-	for _, place := range append(places, "") {
-		results = append(results, r.found[[2]string{place, key}]...)
-	}
-	return results
+func (r *Run) candidates(key string, places ...string) []toolchain.TestResult {
+	return lists.FlatMap(append(places, ""), func(place string) []toolchain.TestResult { return r.found[[2]string{place, key}] })
 }
 
 // nameAndSuite gives a result's names without what tells its cases apart.
-func nameAndSuite(file *Facts, test *Test, result toolchain.TestResult) (name, suite string) {
-	if file.dialect().HasTitles {
+func nameAndSuite(test *Test, result toolchain.TestResult) (name, suite string) {
+	if test.File.dialect().HasTitles {
 		return result.Name, result.Suite
 	}
 	if outer, ok := strings.CutSuffix("::"+result.Suite, "::"+test.Name); ok && HasTag(test.Tags, "rstest", "test_case") {
@@ -133,15 +130,15 @@ func nameAndSuite(file *Facts, test *Test, result toolchain.TestResult) (name, s
 }
 
 // inSuite reports whether a suite is the test's. Where the result names no file, the suite must.
-func inSuite(file *Facts, test *Test, suite string, placed bool) bool {
+func inSuite(test *Test, suite string, placed bool) bool {
 	titles := test.Titles()
 	parts := strings.FieldsFunc(suite, func(r rune) bool { return strings.ContainsRune(".:$/", r) })
-	folders := strings.Split(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "/")
+	folders := strings.Split(strings.TrimSuffix(test.File.Path, path.Ext(test.File.Path)), "/")
 	outer := parts[:max(0, len(parts)-len(titles))]
-	if file.dialect().HasTitles {
+	if test.File.dialect().HasTitles {
 		return fits(strings.Join(titles, " > "), suite) || fits(strings.Join(titles, " "), suite)
 	}
-	return slices.Equal(parts[len(outer):], titles) && file.dialect().IsSuiteOf(folders, outer, placed)
+	return slices.Equal(parts[len(outer):], titles) && test.File.dialect().IsSuiteOf(folders, outer, placed)
 }
 
 // EndsWith reports whether the last parts of a path are those of another.
@@ -151,15 +148,15 @@ func EndsWith(whole, end []string) bool {
 
 // ofGo gives the results of a test's subtests in place of its own pass, since
 // a test whose subtests all skip is said to pass.
-func (r *Run) ofGo(file *Facts, test *Test) []toolchain.TestResult {
-	name, folder := goName(file.FullName(test)), path.Dir(file.Path)
+func (r *Run) ofGo(test *Test) []toolchain.TestResult {
+	name, folder := goName(test.FullName()), path.Dir(test.File.Path)
 	key, _, isPattern := strings.Cut(name, Wildcard)
 	if isPattern {
 		key = key[:max(0, strings.LastIndex(key, "/"))]
 	}
 	var own, below []toolchain.TestResult
-	for _, result := range r.candidates(key, file.Path, folder) {
-		inPackage := result.Path == file.Path || result.Path == folder ||
+	for _, result := range r.candidates(key, test.File.Path, folder) {
+		inPackage := result.Path == test.File.Path || result.Path == folder ||
 			result.Path == "" && (folder == "." || strings.HasSuffix("/"+result.Suite, "/"+folder))
 		switch {
 		case !inPackage:

@@ -3,9 +3,13 @@
 package testcases
 
 import (
+	"hash/crc32"
 	"slices"
+	"sort"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -37,6 +41,7 @@ const Wildcard = "…"
 type Test struct {
 	// Name is the function's name or the title.
 	Name string
+	File *Facts
 	// Parent is the describe block, class, module or Go test around it.
 	Parent   *Test
 	Children []*Test
@@ -64,12 +69,10 @@ type Tag struct {
 
 // Titles gives the names of what encloses the test, outermost first.
 func (t *Test) Titles() []string {
-	var titles []string
-	for outer := t.Parent; outer != nil; outer = outer.Parent {
-		titles = append(titles, outer.Name)
+	if t.Parent == nil {
+		return nil
 	}
-	slices.Reverse(titles)
-	return titles
+	return append(t.Parent.Titles(), t.Parent.Name)
 }
 
 // Runnable gives the test itself, or all the tests of a group.
@@ -77,16 +80,20 @@ func (t *Test) Runnable() []*Test {
 	if !t.IsGroup {
 		return []*Test{t}
 	}
-	var tests []*Test
-	for _, child := range t.Children {
-		tests = append(tests, child.Runnable()...)
-	}
-	return tests
+	return lists.FlatMap(t.Children, (*Test).Runnable)
 }
 
-// FullName gives a test's name after its titles, as its language writes that.
-func (f *Facts) FullName(test *Test) string {
-	return strings.Join(append(test.Titles(), test.Name), f.dialect().Separator)
+// FullName gives the test's name after its titles, as its language writes that.
+func (t *Test) FullName() string {
+	return strings.Join(append(t.Titles(), t.Name), t.File.dialect().Separator)
+}
+
+// Runnable gives the tests of a file, which may be nil, without its groups.
+func (f *Facts) Runnable() []*Test {
+	if f == nil {
+		return nil
+	}
+	return lists.Filter(f.Tests, func(test *Test) bool { return !test.IsGroup })
 }
 
 // Scan gives the tests that a file declares, or nil if there are none.
@@ -96,17 +103,121 @@ func scan(file *syntax.File) *Facts {
 	if !file.IsParsed() || file.IsGenerated || !MayHoldTests(file.Path) {
 		return nil
 	}
-	c := &Collector{File: file}
+	c := &Collector{File: file, facts: &Facts{Path: file.Path, Language: file.Language, broken: file.ErrorLine > 0}}
 	dialects[file.Language].Read(c)
-	tests := slices.DeleteFunc(c.Tests, func(test *Test) bool { return len(test.Runnable()) == 0 })
-	if len(tests) == 0 {
+	if c.facts.Tests = lists.Filter(c.Tests, func(test *Test) bool { return len(test.Runnable()) > 0 }); c.facts.Tests == nil {
 		return nil
 	}
-	return &Facts{Path: file.Path, Language: file.Language, Tests: tests, broken: file.ErrorLine > 0}
+	return c.facts
 }
 
 // MayHoldTests reports whether Scan looks for tests in a file.
 func MayHoldTests(path string) bool {
 	language := syntax.LanguageOf(path)
 	return language != "" && (dialects[language].InAnyFile || syntax.IsTestPath(path))
+}
+
+// Dialect is how a language declares its tests, and how its runners name them.
+type Dialect struct {
+	Read func(*Collector)
+	// InAnyFile says that tests may lie among the product's code.
+	InAnyFile bool
+	// Separator joins the names of a test and of what encloses it.
+	Separator string
+	// HasTitles says that names are free text, which runners report whole.
+	HasTitles bool
+	// IsSuiteOf reports, where they are not, whether the outer names of a result's suite fit a file, whose path comes
+	// in parts and without its extension. isPlaced says that the result itself names that file.
+	IsSuiteOf func(file, outer []string, isPlaced bool) bool
+}
+
+var dialects = map[syntax.Language]*Dialect{}
+
+// Register adds a language. Package lang calls it as the program starts.
+func Register(language syntax.Language, dialect *Dialect) { dialects[language] = dialect }
+
+func (f *Facts) dialect() *Dialect { return dialects[f.Language] }
+
+var placeholder = lazy.Regexp(`%[-+#.\d]*[a-zA-Z#$]|\$[\w.#]+`)
+
+// WithWildcards puts a Wildcard for each part of a title that a runner or a format fills in.
+func WithWildcards(title string) string { return placeholder().ReplaceAllString(title, Wildcard) }
+
+// AddDeclared keeps a test that is a function, or a group that is a class or a module.
+func (c *Collector) AddDeclared(test *Test, node *syntax.Node, start int) *Test {
+	name, body := node.Part(syntax.Name), node.Part(syntax.Body)
+	test.Name, test.Line, test.EndLine = name.String(), node.Line, node.EndLine
+	if name != nil {
+		test.Line = name.Line
+	}
+	if test.IsGroup {
+		return c.Add(test, start, "")
+	}
+	test.Asserts = test.Asserts || c.Asserts(body)
+	test.Skip = max(test.Skip, SkipIn(body))
+	return c.Add(test, start, body.String())
+}
+
+// TagHolds reports whether a tag with the name holds a word.
+func TagHolds(tags []Tag, name, word string) bool {
+	return slices.ContainsFunc(tags, func(tag Tag) bool { return TagName(tag.Text) == name && strings.Contains(tag.Text, word) })
+}
+
+// Collector gathers the tests of one file.
+type Collector struct {
+	File  *syntax.File
+	Tests []*Test
+	facts *Facts
+	// helpers says, for each function of the file, whether it asserts.
+	helpers map[string]bool
+}
+
+// Add keeps a test whose source, tags included, starts at the offset start.
+func (c *Collector) Add(test *Test, start int, body string) *Test {
+	test.Name, test.body = strings.Clone(test.Name), crc32.ChecksumIEEE([]byte(body))
+	test.File, test.FirstLine = c.facts, test.Line
+	for i, tag := range test.Tags {
+		test.Tags[i].Text, test.FirstLine = strings.Clone(tag.Text), min(test.FirstLine, tag.Line)
+	}
+	test.FirstLine = min(test.FirstLine, c.firstCommentLine(start, test.Line))
+	if parent := test.Parent; parent != nil {
+		parent.Children = append(parent.Children, test)
+		test.Skip = max(test.Skip, parent.Skip)
+	}
+	c.Tests = append(c.Tests, test)
+	return test
+}
+
+// firstCommentLine finds where the comments start that lead up to an offset.
+func (c *Collector) firstCommentLine(start, line int) int {
+	text, comments := c.File.Text, c.File.Comments
+	for i := sort.Search(len(comments), func(i int) bool { return comments[i].Start >= start }) - 1; i >= 0; i-- {
+		comment := comments[i]
+		before := strings.TrimRight(text[:comment.Start], " \t")
+		if strings.TrimSpace(text[min(comment.End, start):start]) != "" || before != "" && !strings.HasSuffix(before, "\n") {
+			break
+		}
+		start, line = comment.Start, comment.Line
+	}
+	return line
+}
+
+// TagName gives the last part of what a tag calls: "skip" for @pytest.mark.skip("slow").
+func TagName(text string) string {
+	text = strings.TrimLeft(text, "@#[ ")
+	if end := strings.IndexAny(text, "(=] \n"); end >= 0 {
+		text = text[:end]
+	}
+	return text[strings.LastIndexAny(text, ".:")+1:]
+}
+
+// HasTag reports whether a tag has one of the names.
+func HasTag(tags []Tag, names ...string) bool {
+	return slices.ContainsFunc(tags, func(tag Tag) bool { return slices.Contains(names, TagName(tag.Text)) })
+}
+
+// TagsOf makes a tag of each node of the kinds.
+func TagsOf(nodes []*syntax.Node, kinds ...syntax.Kind) []Tag {
+	tagged := lists.Filter(nodes, func(node *syntax.Node) bool { return node.IsA(kinds...) })
+	return lists.Map(tagged, func(node *syntax.Node) Tag { return Tag{node.Text, node.Line} })
 }

@@ -19,9 +19,12 @@ func TestDeclaredTests(t *testing.T) {
 	for i := 0; i < len(archive.Files); i += 2 {
 		source, want := archive.Files[i], string(archive.Files[i+1].Data)
 		var got strings.Builder
-		for _, test := range testsOf(Scan(syntax.Parse(source.Name, string(source.Data)))) {
-			fmt.Fprintf(&got, "%d %s%s%s\n", test.Line, test.file.FullName(test.Test),
-				[]string{"", " conditional", " skipped"}[test.Skip], map[bool]string{false: " idle"}[test.Asserts])
+		for _, test := range Scan(syntax.Parse(source.Name, string(source.Data))).Runnable() {
+			fmt.Fprintf(&got, "%d %s%s", test.Line, test.FullName(), []string{"", " conditional", " skipped"}[test.Skip])
+			if !test.Asserts {
+				got.WriteString(" idle")
+			}
+			got.WriteString("\n")
 		}
 		if got.String() != want {
 			t.Errorf("%s: got\n%swant\n%s", source.Name, got.String(), want)
@@ -63,7 +66,7 @@ func TestResultsOfATest(t *testing.T) {
 			}
 		}
 		facts := Scan(syntax.Parse(c.path, c.text))
-		for _, result := range NewRun(results).Of(facts, facts.Tests[len(facts.Tests)-1]) {
+		for _, result := range NewRun(results).Of(facts.Tests[len(facts.Tests)-1]) {
 			got = append(got, result.Message)
 		}
 		if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -79,9 +82,9 @@ func TestHalfWrittenFilesGiveSoundLines(t *testing.T) {
 	}
 	for _, source := range archive.Files {
 		for end := 0; end < len(source.Data) && source.Name != "want"; end += 3 {
-			for _, test := range testsOf(Scan(syntax.Parse(source.Name, string(source.Data[:end])))) {
+			for _, test := range Scan(syntax.Parse(source.Name, string(source.Data[:end]))).Runnable() {
 				if test.FirstLine < 1 || test.FirstLine > test.Line || test.Line > test.EndLine {
-					t.Fatalf("%s cut at %d: %+v", source.Name, end, test.Test)
+					t.Fatalf("%s cut at %d: %+v", source.Name, end, test)
 				}
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
-const withoutCgo = "without cgo, so it cannot check JavaScript, TypeScript, Python, Rust or Java"
+const withoutCgo = "without cgo, so it parses only Go"
 
 func oneTestPasses(t *testing.T) testenv.Tree {
 	t.Helper()

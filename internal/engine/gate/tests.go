@@ -12,7 +12,6 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/facts"
-	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -89,7 +88,7 @@ func (j *job) accountForTests(pass *check.Pass, tested outcomes) {
 	isComplete := len(j.tests) > 0 && !slices.ContainsFunc(tested, func(o outcome) bool { return o.unit.isCustom() || o.Blocked != "" })
 	for _, file := range j.inScope() {
 		switch item := check.FileItem(file.Path); {
-		case !file.IsTest && syntax.LanguageOf(file.Path) != syntax.Rust, leaveOutIfGenerated(pass, file):
+		case !file.IsTest && !testcases.MayHoldTests(file.Path), leaveOutIfGenerated(pass, file):
 		case file.Foreign != "":
 			pass.Forgone(item, pb.Reason_REASON_LANGUAGE, "Referee does not parse "+file.Foreign, codebase.HowToExclude)
 		case blockIfUnparsed(pass, file):
@@ -109,12 +108,12 @@ func outcomesOf(files []*testcases.Facts, results []toolchain.TestResult) (outco
 	for _, file := range files {
 		for _, test := range file.Tests {
 			var ended []pb.Status
-			for _, result := range run.Of(file, test) {
+			for _, result := range run.Of(test) {
 				ended = append(ended, result.Status.Proto())
 			}
 			for _, status := range []pb.Status{pb.Status_STATUS_FAIL, pb.Status_STATUS_PASS, pb.Status_STATUS_SKIP} {
 				if !test.IsGroup && slices.Contains(ended, status) {
-					outcomes = append(outcomes, &pb.TestOutcome{Path: file.Path, Name: redact.Text(file.FullName(test)), Status: status})
+					outcomes = append(outcomes, &pb.TestOutcome{Path: file.Path, Name: redact.Text(test.FullName()), Status: status})
 					break
 				}
 			}

@@ -25,8 +25,8 @@ var (
 // outcomes holds the statuses that were reported for each file and test.
 type outcomes map[[2]string][]pb.Status
 
-func (o outcomes) of(file *testcases.Facts, test *testcases.Test) []pb.Status {
-	return o[[2]string{file.Path, redact.Text(file.FullName(test))}]
+func (o outcomes) of(test *testcases.Test) []pb.Status {
+	return o[[2]string{test.File.Path, redact.Text(test.FullName())}]
 }
 
 func (j *job) outcomes() outcomes {
@@ -66,8 +66,8 @@ func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func (j *job) judgeTest(pass *check.Pass, r *row, mark links.Mark, reported outcomes) {
-	name, at := mark.File.FullName(mark.Test), &pb.Location{Path: mark.Path, Line: int32(mark.Test.Line), EndLine: int32(mark.Test.EndLine)}
-	switch standing := links.Weigh(mark.Test, func(test *testcases.Test) []pb.Status { return reported.of(mark.File, test) }); {
+	name, at := mark.Test.FullName(), &pb.Location{Path: mark.Path, Line: int32(mark.Test.Line), EndLine: int32(mark.Test.EndLine)}
+	switch standing := links.Weigh(mark.Test, reported.of); {
 	case standing == links.Passed:
 		note(r.Tests, holds, at, "%s %s", name, standing)
 	case standing == links.RanNoSubtest:

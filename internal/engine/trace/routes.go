@@ -60,7 +60,7 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 	}
 	for _, endpoint := range j.scan.server.Endpoints {
 		// While links are only suggested, any route may be one of theirs.
-		if !asked[endpoint] && !endpoint.IsChore && isComplete {
+		if !asked[endpoint] && !endpoint.IsOperational && isComplete {
 			pass.Report(routeUnasked, &pb.Finding{
 				Message:  fmt.Sprintf("No requirement asks for %s.", endpoint.Route),
 				Remedy:   "Write the requirement, link it with x-fr-id or a pin, or remove the route.",

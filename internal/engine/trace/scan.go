@@ -60,7 +60,7 @@ func (j *job) scanCode(ctx context.Context) *scan {
 	for _, file := range store.Files() {
 		if file.MayHideRoutes {
 			s.unread = cmp.Or(s.unread, file.Path+" was not read: "+file.Unavailable)
-		} else if file.Foreign != "" && !file.IsTest && len(s.server.Endpoints) == 0 {
+		} else if file.HasUnreadLanguage && !file.IsTest && len(s.server.Endpoints) == 0 {
 			s.unread = cmp.Or(s.unread, file.Path+" is in a language whose routes are not read")
 		}
 	}

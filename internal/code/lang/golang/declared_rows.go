@@ -6,21 +6,22 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-// goTitle gives the name that an expression makes for a subtest.
-func goTitle(expression ast.Expr) string {
+// subtestName gives the name that an expression makes for a subtest.
+func subtestName(expression ast.Expr) string {
 	switch expression := expression.(type) {
 	case *ast.BasicLit:
 		if text, err := strconv.Unquote(expression.Value); err == nil {
 			return text
 		}
 	case *ast.BinaryExpr:
-		return goTitle(expression.X) + goTitle(expression.Y)
+		return subtestName(expression.X) + subtestName(expression.Y)
 	case *ast.CallExpr:
-		if callee, ok := expression.Fun.(*ast.SelectorExpr); ok && callee.Sel.Name == "Sprintf" && len(expression.Args) > 0 {
-			return testcases.WithWildcards(goTitle(expression.Args[0]))
+		if methodName(expression) == "Sprintf" && len(expression.Args) > 0 {
+			return testcases.WithWildcards(subtestName(expression.Args[0]))
 		}
 	}
 	return testcases.Wildcard
@@ -50,11 +51,12 @@ func (c testReader) rows(title ast.Expr, stack []ast.Node, scope *ast.BlockStmt)
 		for _, element := range table.Elts {
 			value := element
 			if pair, ok := element.(*ast.KeyValueExpr); ok {
-				if value = pair.Value; sameName(loop.Key, title) {
+				value = pair.Value
+				if sameName(loop.Key, title) {
 					value = pair.Key
 				}
 			}
-			if name := goTitle(fieldOf(value, field, table.Type)); name != testcases.Wildcard && name != "" {
+			if name := subtestName(fieldOf(value, field, table.Type)); name != testcases.Wildcard && name != "" {
 				rows = append(rows, row{name, element})
 			}
 		}
@@ -64,9 +66,21 @@ func (c testReader) rows(title ast.Expr, stack []ast.Node, scope *ast.BlockStmt)
 }
 
 func sameName(a, b ast.Expr) bool {
-	x, _ := a.(*ast.Ident)
-	y, _ := b.(*ast.Ident)
-	return x != nil && y != nil && x.Name == y.Name
+	name, ok := b.(*ast.Ident)
+	return ok && isNamed(a, name.Name)
+}
+
+func isNamed(expression ast.Expr, name string) bool {
+	identifier, ok := expression.(*ast.Ident)
+	return ok && identifier.Name == name
+}
+
+// methodName gives the name after the dot of a call, or "".
+func methodName(call *ast.CallExpr) string {
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+		return selector.Sel.Name
+	}
+	return ""
 }
 
 // table finds the literal that a loop ranges over, in the function or else in the file.
@@ -111,7 +125,7 @@ func fieldOf(value ast.Expr, field string, tableType ast.Expr) ast.Expr {
 	for i, element := range literal.Elts {
 		pair, keyed := element.(*ast.KeyValueExpr)
 		switch {
-		case keyed && sameName(pair.Key, ast.NewIdent(field)):
+		case keyed && isNamed(pair.Key, field):
 			return pair.Value
 		case !keyed && i == position:
 			return element
@@ -128,9 +142,7 @@ func fieldPosition(tableType ast.Expr, name string) int {
 	}
 	var names []*ast.Ident
 	if structure, ok := list.Elt.(*ast.StructType); ok {
-		for _, field := range structure.Fields.List {
-			names = append(names, field.Names...)
-		}
+		names = lists.FlatMap(structure.Fields.List, func(field *ast.Field) []*ast.Ident { return field.Names })
 	}
 	return max(0, slices.IndexFunc(names, func(field *ast.Ident) bool { return field.Name == name }))
 }

@@ -21,7 +21,7 @@ func readTests(collector *testcases.Collector) {
 	var suites *testcases.Test
 	for _, declaration := range c.file.tree.Decls {
 		function, ok := declaration.(*ast.FuncDecl)
-		if !ok || function.Body == nil || !isGoTestName(function.Name.Name) {
+		if !ok || function.Body == nil || !isTestName(function.Name.Name) {
 			continue
 		}
 		test := &testcases.Test{Name: function.Name.Name}
@@ -36,14 +36,14 @@ func readTests(collector *testcases.Collector) {
 		case function.Recv != nil || handle.NumFields() != 1 || strings.HasSuffix(c.file.textOf(handle.List[0].Type), ".M"):
 			continue
 		}
-		body := goBody{function.Body, firstName(handle), function.Recv != nil}
+		body := testBody{function.Body, firstName(handle), function.Recv != nil}
 		// A fuzz target fails by crashing.
 		test.Asserts = strings.HasPrefix(test.Name, "Fuzz")
-		c.readSubtests(body, c.addGo(test, function, body), function.Body)
+		c.readSubtests(body, c.add(test, function, body), function.Body)
 	}
 }
 
-func isGoTestName(name string) bool {
+func isTestName(name string) bool {
 	if !text.HasAnyPrefix(name, "Test", "Fuzz") {
 		return false
 	}
@@ -58,7 +58,7 @@ func firstName(fields *ast.FieldList) string {
 	return fields.List[0].Names[0].Name
 }
 
-func (c testReader) addGo(test *testcases.Test, node ast.Node, body goBody) *testcases.Test {
+func (c testReader) add(test *testcases.Test, node ast.Node, body testBody) *testcases.Test {
 	test.Line, test.EndLine = c.file.line(node.Pos()), c.file.line(node.End())
 	text := c.file.textOf(node)
 	if body.block != nil {
@@ -72,7 +72,7 @@ func (c testReader) addGo(test *testcases.Test, node ast.Node, body goBody) *tes
 }
 
 // readSubtests reads the calls of t.Run in a body, which lies in the function scope.
-func (c testReader) readSubtests(body goBody, parent *testcases.Test, scope *ast.BlockStmt) {
+func (c testReader) readSubtests(body testBody, parent *testcases.Test, scope *ast.BlockStmt) {
 	if body.block == nil || !strings.Contains(c.file.textOf(body.block), ".Run(") {
 		return
 	}
@@ -81,48 +81,47 @@ func (c testReader) readSubtests(body goBody, parent *testcases.Test, scope *ast
 		if !ok || body.method(call) != "Run" || len(call.Args) != 2 {
 			return true
 		}
-		inner := goBody{}
+		inner := testBody{}
 		if literal, ok := call.Args[1].(*ast.FuncLit); ok {
-			inner = goBody{literal.Body, firstName(literal.Type.Params), false}
+			inner = testBody{literal.Body, firstName(literal.Type.Params), false}
 			if body.isSuite && inner.handle == "" {
 				inner.handle, inner.isSuite = body.handle, true
 			}
 		}
-		test := c.addGo(&testcases.Test{Name: goTitle(call.Args[0]), Parent: parent, Asserts: inner.block == nil}, call, inner)
+		test := c.add(&testcases.Test{Name: subtestName(call.Args[0]), Parent: parent, Asserts: inner.block == nil}, call, inner)
 		c.readSubtests(inner, test, scope)
 		if test.Name == testcases.Wildcard {
 			for _, row := range c.rows(call.Args[0], stack, scope) {
-				c.addGo(&testcases.Test{Name: row.name, Parent: parent, Asserts: test.Asserts, Skip: test.Skip}, row.node, goBody{}).IsRow = true
+				c.add(&testcases.Test{Name: row.name, Parent: parent, Asserts: test.Asserts, Skip: test.Skip}, row.node, testBody{}).IsRow = true
 			}
 		}
 		return false
 	})
 }
 
-// goBody is the body of a test, with the name of its *testing.T or its suite.
-type goBody struct {
+// testBody is the body of a test, with the name of its *testing.T or its suite.
+type testBody struct {
 	block   *ast.BlockStmt
 	handle  string
 	isSuite bool
 }
 
-func (b goBody) isHandle(expression ast.Expr) bool {
+func (b testBody) isHandle(expression ast.Expr) bool {
 	if call, ok := expression.(*ast.CallExpr); ok {
 		return b.isSuite && b.method(call) == "T"
 	}
-	name, ok := expression.(*ast.Ident)
-	return ok && name.Name == b.handle
+	return isNamed(expression, b.handle)
 }
 
 // method gives the method of the handle that a call calls, or "".
-func (b goBody) method(call *ast.CallExpr) string {
+func (b testBody) method(call *ast.CallExpr) string {
 	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && b.isHandle(selector.X) {
 		return selector.Sel.Name
 	}
 	return ""
 }
 
-func (b goBody) asserts() bool {
+func (b testBody) asserts() bool {
 	found := false
 	ast.Inspect(b.block, func(node ast.Node) bool {
 		switch node := node.(type) {
@@ -135,7 +134,7 @@ func (b goBody) asserts() bool {
 			}
 			found = found || text.HasAnyPrefix(name, "Fatal", "Panic")
 		case *ast.CallExpr:
-			if isGoTautology(node) {
+			if methodName(node) == "True" && len(node.Args) > 1 && isNamed(node.Args[1], "true") { // It cannot fail.
 				return false
 			}
 			found = found || b.callAsserts(node)
@@ -149,31 +148,18 @@ func (b goBody) asserts() bool {
 	return found
 }
 
-func (b goBody) callAsserts(call *ast.CallExpr) bool {
+func (b testBody) callAsserts(call *ast.CallExpr) bool {
 	if b.method(call) == "Run" && len(call.Args) == 2 {
 		literal, ok := call.Args[1].(*ast.FuncLit)
-		return !ok || goBody{block: literal.Body, handle: firstName(literal.Type.Params)}.asserts()
+		return !ok || testBody{block: literal.Body, handle: firstName(literal.Type.Params)}.asserts()
 	}
-	switch callee := call.Fun.(type) {
-	case *ast.Ident:
+	if callee, ok := call.Fun.(*ast.Ident); ok {
 		return callee.Name == "panic" || testcases.NamesAssertion(callee.Name)
-	case *ast.SelectorExpr:
-		return testcases.NamesAssertion(callee.Sel.Name)
 	}
-	return false
+	return testcases.NamesAssertion(methodName(call))
 }
 
-// isGoTautology recognises assert.True(t, true).
-func isGoTautology(call *ast.CallExpr) bool {
-	selector, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || selector.Sel.Name != "True" || len(call.Args) < 2 {
-		return false
-	}
-	value, ok := call.Args[1].(*ast.Ident)
-	return ok && value.Name == "true"
-}
-
-func (b goBody) skip() testcases.Skip {
+func (b testBody) skip() testcases.Skip {
 	skip := testcases.NeverSkipped
 	ast.PreorderStack(b.block, nil, func(node ast.Node, stack []ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok && text.HasAnyPrefix(b.method(call), "Skip") && b.method(call) != "Skipped" {
@@ -188,7 +174,7 @@ func (b goBody) skip() testcases.Skip {
 	return skip
 }
 
-func (b goBody) returnsBefore(position token.Pos) bool {
+func (b testBody) returnsBefore(position token.Pos) bool {
 	for node := range ast.Preorder(b.block) {
 		if _, ok := node.(*ast.ReturnStmt); ok {
 			return node.Pos() < position

@@ -25,7 +25,7 @@ type Statement struct {
 	Line int
 }
 
-type goProgram struct {
+type gooseReader struct {
 	Goose
 	file source
 	// names holds the file's functions, constants and variables, until each is followed.
@@ -37,7 +37,7 @@ func ReadGoose(file *syntax.File) *Goose {
 	if !file.IsParsed() || !strings.Contains(file.Text, "goose.Add") {
 		return nil
 	}
-	p := &goProgram{file: sourceOf(file), names: map[string]ast.Node{}}
+	p := &gooseReader{file: sourceOf(file), names: map[string]ast.Node{}}
 	var ways []ast.Expr
 	ast.Inspect(p.file.tree, func(node ast.Node) bool {
 		switch node := node.(type) {
@@ -46,8 +46,7 @@ func ReadGoose(file *syntax.File) *Goose {
 		case *ast.ValueSpec:
 			p.names[node.Names[0].Name] = node
 		case *ast.CallExpr:
-			if _, isMethod := node.Fun.(*ast.SelectorExpr); isMethod && len(node.Args) >= 2 &&
-				strings.HasPrefix(types.ExprString(node.Fun), "goose.Add") {
+			if methodName(node) != "" && len(node.Args) >= 2 && strings.HasPrefix(types.ExprString(node.Fun), "goose.Add") {
 				ways = node.Args[len(node.Args)-2:]
 			}
 		}
@@ -63,23 +62,23 @@ func ReadGoose(file *syntax.File) *Goose {
 	return &p.Goose
 }
 
-func (p *goProgram) resolve(expression ast.Expr) ast.Node {
+func (p *gooseReader) resolve(expression ast.Expr) ast.Node {
 	if name, ok := expression.(*ast.Ident); ok && p.names[name.Name] != nil {
 		return p.names[name.Name]
 	}
 	return expression
 }
 
-var idleGoCall = lazy.Regexp(`^(?:(?:errors|log|slog)\.|fmt\.(?:Errorf|Print)|panic$)`)
+var messageCall = lazy.Regexp(`^(?:(?:errors|log|slog)\.|fmt\.(?:Errorf|Print)|panic$)`)
 
-func (p *goProgram) works(function ast.Expr) bool {
+func (p *gooseReader) works(function ast.Expr) bool {
 	node := p.resolve(function)
 	switch node.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		return types.ExprString(function) != "nil"
 	}
 	for inner := range ast.Preorder(node) {
-		if call, ok := inner.(*ast.CallExpr); ok && !idleGoCall().MatchString(types.ExprString(call.Fun)) {
+		if call, ok := inner.(*ast.CallExpr); ok && !messageCall().MatchString(types.ExprString(call.Fun)) {
 			return true
 		}
 	}
@@ -87,21 +86,19 @@ func (p *goProgram) works(function ast.Expr) bool {
 }
 
 // follow reads as SQL every string that the code can reach, messages aside.
-func (p *goProgram) follow(code ast.Node) {
+func (p *gooseReader) follow(code ast.Node) {
 	ast.Inspect(code, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.CallExpr:
-			return !idleGoCall().MatchString(types.ExprString(node.Fun))
+			return !messageCall().MatchString(types.ExprString(node.Fun))
 		case *ast.Ident:
 			if named := p.names[node.Name]; named != nil {
 				delete(p.names, node.Name)
 				p.follow(named)
 			}
-		case *ast.BasicLit:
-			p.Up = append(p.Up, Statement{goText(node), p.file.line(node.Pos())})
-		case *ast.BinaryExpr:
-			if node.Op == token.ADD {
-				p.Up = append(p.Up, Statement{goText(node), p.file.line(node.Pos())})
+		case *ast.BasicLit, *ast.BinaryExpr:
+			if operation, ok := node.(*ast.BinaryExpr); !ok || operation.Op == token.ADD {
+				p.Up = append(p.Up, Statement{sqlText(node), p.file.line(node.Pos())})
 				return false
 			}
 		}
@@ -109,13 +106,13 @@ func (p *goProgram) follow(code ast.Node) {
 	})
 }
 
-func goText(expression ast.Expr) string {
+func sqlText(expression ast.Node) string {
 	switch node := expression.(type) {
 	case *ast.BasicLit:
 		text, _ := strconv.Unquote(node.Value)
 		return text
 	case *ast.BinaryExpr:
-		return goText(node.X) + goText(node.Y)
+		return sqlText(node.X) + sqlText(node.Y)
 	}
 	return "?"
 }

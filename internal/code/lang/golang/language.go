@@ -16,9 +16,7 @@ import (
 var Language = language.Language{
 	Syntax: syntax.Definition{
 		Name: syntax.Go, Extensions: []string{".go"}, Reader: reader{},
-		IsTestPath: func(p syntax.Path) bool {
-			return strings.HasSuffix(p.Stem, "_test")
-		},
+		IsTestPath: func(p syntax.Path) bool { return strings.HasSuffix(p.Stem, "_test") },
 	},
 	Tests: &testcases.Dialect{Read: readTests, Separator: "/"},
 	Outline: &outline.Dialect{

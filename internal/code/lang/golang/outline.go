@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 )
@@ -18,21 +20,23 @@ type outliner struct {
 	file source
 }
 
+var routeSigns = []string{`"/api`, `"/v1`, `GET("/`, `POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("/`, `Func("GET /`, `Func("POST /`}
+
 // outlineFile outlines a file that may serve or call HTTP. Of any other it keeps
 // only the paths and JSON types that such a file may name.
 func outlineFile(builder *outline.Builder) {
 	l := outliner{builder, sourceOf(builder.Source)}
 	file := l.file.tree
 	written := l.Source.Text
-	l.Shallow = !slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
-		return spec.Path.Value == `"net/http"` || routerOf(strings.Trim(spec.Path.Value, `"`)) != ""
-	}) && (l.Facts.Generated || !text.ContainsAny(written, `"/api`, `"/v1`, `GET("/`,
-		`POST("/`, `Get("/`, `Post("/`, `Group("/`, `Func("`+"/", `Func("GET /`, `Func("POST /`))
+	importsHTTP := slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		return importPath(spec) == "net/http" || routerOf(importPath(spec)) != ""
+	})
+	l.Shallow = !importsHTTP && (l.Facts.Generated || !text.ContainsAny(written, routeSigns...))
 	if l.Shallow && !text.ContainsAny(written, `json:"`, `= "/`, `= "http`) {
 		return
 	}
 	for _, spec := range file.Imports {
-		imported := strings.Trim(spec.Path.Value, `"`)
+		imported := importPath(spec)
 		name := path.Base(imported)
 		if _, err := strconv.Atoi(strings.TrimPrefix(name, "v")); err == nil && spec.Name == nil {
 			l.Declare(path.Base(path.Dir(imported)), nil, l.Module(imported))
@@ -43,19 +47,19 @@ func outlineFile(builder *outline.Builder) {
 	}
 	for _, declaration := range file.Decls {
 		if fn, ok := declaration.(*ast.FuncDecl); ok {
-			l.goDeclare(fn)
+			l.declare(fn)
 		} else if general, ok := declaration.(*ast.GenDecl); ok {
-			l.goSpecs(general)
+			l.specs(general)
 		}
 	}
 }
 
-func (l outliner) goDeclare(declaration *ast.FuncDecl) {
+func (l outliner) declare(declaration *ast.FuncDecl) {
 	name := declaration.Name.Name
 	if l.Shallow && !strings.HasSuffix(name, "arshalJSON") {
 		return
 	}
-	e := l.goFunction(name, declaration.Recv, declaration.Type, declaration.Body)
+	e := l.function(name, declaration.Recv, declaration.Type, declaration.Body)
 	if e.Func.Receiver != nil {
 		l.Facts.Methods = append(l.Facts.Methods, e.Func)
 	} else {
@@ -63,19 +67,19 @@ func (l outliner) goDeclare(declaration *ast.FuncDecl) {
 	}
 }
 
-func (l outliner) goSpecs(declaration *ast.GenDecl) {
+func (l outliner) specs(declaration *ast.GenDecl) {
 	for _, spec := range declaration.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			l.Declare(spec.Name.Name, nil, l.goExpr(spec.Type))
+			l.Declare(spec.Name.Name, nil, l.expr(spec.Type))
 		case *ast.ValueSpec:
 			for i, name := range spec.Names {
 				var typ, value *outline.Expr
 				if spec.Type != nil {
-					typ = l.goExpr(spec.Type)
+					typ = l.expr(spec.Type)
 				}
-				if i < len(spec.Values) && (!l.Shallow || isGoText(spec.Values[i])) {
-					value = l.goExpr(spec.Values[i])
+				if i < len(spec.Values) && (!l.Shallow || isText(spec.Values[i])) {
+					value = l.expr(spec.Values[i])
 				}
 				if value != nil || !l.Shallow {
 					l.Declare(name.Name, typ, value)
@@ -85,41 +89,41 @@ func (l outliner) goSpecs(declaration *ast.GenDecl) {
 	}
 }
 
-func isGoText(e ast.Expr) bool {
+func isText(e ast.Expr) bool {
 	if sum, ok := e.(*ast.BinaryExpr); ok {
-		return isGoText(sum.X) || isGoText(sum.Y)
+		return isText(sum.X) || isText(sum.Y)
 	}
 	literal, ok := e.(*ast.BasicLit)
 	return ok && literal.Kind == token.STRING
 }
 
-func (l outliner) goFunction(name string, receiver *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) *outline.Expr {
+func (l outliner) function(name string, receiver *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) *outline.Expr {
 	return l.Function(name, l.file.line(signature.Pos()), func(fn *outline.Function) {
 		if receiver.NumFields() > 0 {
-			fn.Receiver = l.goExpr(receiver.List[0].Type)
+			fn.Receiver = l.expr(receiver.List[0].Type)
 			for _, own := range receiver.List[0].Names {
 				l.Declare(own.Name, nil, &outline.Expr{Kind: outline.Self, Func: fn, Type: fn.Receiver})
 			}
 		}
 		for _, p := range signature.Params.List {
-			typ := l.goExpr(p.Type)
+			typ := l.expr(p.Type)
 			for _, name := range p.Names {
 				l.Param(name.Name, typ, nil)
 			}
 		}
 		if signature.Results.NumFields() > 0 {
-			fn.Result = l.goExpr(signature.Results.List[0].Type)
+			fn.Result = l.expr(signature.Results.List[0].Type)
 		}
 		if body != nil && !l.Shallow {
 			if l.Source.ErrorLine == 0 {
 				fn.Verbs = outline.AcceptedVerbs(l.file.textOf(body))
 			}
-			l.goStatements(body)
+			l.statements(body)
 		}
 	})
 }
 
-func (l outliner) goStatements(parent ast.Node) {
+func (l outliner) statements(parent ast.Node) {
 	defer l.Enter()()
 	ast.Inspect(parent, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -127,24 +131,24 @@ func (l outliner) goStatements(parent ast.Node) {
 			if n == parent {
 				return true
 			}
-			l.goStatements(n)
+			l.statements(n)
 		case *ast.RangeStmt:
 			defer l.Enter()()
-			over := l.goExpr(n.X)
+			over := l.expr(n.X)
 			if name, ok := n.Value.(*ast.Ident); ok {
 				l.Declare(name.Name, nil, &outline.Expr{Kind: outline.Element, Of: over})
 			}
-			l.goStatements(n.Body)
+			l.statements(n.Body)
 		case *ast.GenDecl:
-			l.goSpecs(n)
+			l.specs(n)
 		case *ast.AssignStmt:
-			l.goAssign(n)
+			l.assign(n)
 		case *ast.ReturnStmt:
-			if results := l.goExprs(n.Results); len(results) > 0 {
+			if results := lists.Map(n.Results, l.expr); len(results) > 0 {
 				l.Func.Returns = append(l.Func.Returns, results[0])
 			}
 		case ast.Expr:
-			l.goExpr(n)
+			l.expr(n)
 		default:
 			return true
 		}
@@ -152,8 +156,8 @@ func (l outliner) goStatements(parent ast.Node) {
 	})
 }
 
-func (l outliner) goAssign(n *ast.AssignStmt) {
-	values := l.goExprs(n.Rhs)
+func (l outliner) assign(n *ast.AssignStmt) {
+	values := lists.Map(n.Rhs, l.expr)
 	for i, target := range n.Lhs {
 		value := &outline.Expr{}
 		if i < len(values) {
@@ -164,22 +168,22 @@ func (l outliner) goAssign(n *ast.AssignStmt) {
 			l.Declare(name.Name, nil, value)
 		case isName && text.OneOf(name.Name, "_", "err"):
 		case n.Tok == token.ADD_ASSIGN:
-			l.Assign(l.goExpr(target), outline.Group(outline.Joined, l.goExpr(target), value))
+			l.Assign(l.expr(target), outline.Group(outline.Joined, l.expr(target), value))
 		default:
-			l.Assign(l.goExpr(target), value)
+			l.Assign(l.expr(target), value)
 		}
 	}
 }
 
-func (l outliner) goStruct(n *ast.StructType) *outline.Expr {
-	c := l.NewClass("")
+func (l outliner) structure(n *ast.StructType) *outline.Expr {
+	c := l.NewClass()
 	tagged, validated := false, false
 	for _, f := range n.Fields.List {
 		var tag reflect.StructTag
 		if f.Tag != nil {
 			tag = reflect.StructTag(strings.Trim(f.Tag.Value, "`"))
 		}
-		typ, rules := l.goExpr(f.Type), tag.Get("binding")+tag.Get("validate")
+		typ, rules := l.expr(f.Type), tag.Get("binding")+tag.Get("validate")
 		tagged, validated = tagged || tag.Get("json") != "", validated || rules != ""
 		if len(f.Names) == 0 {
 			c.Bases, c.Custom = append(c.Bases, typ), c.Custom || tag.Get("json") != ""
@@ -188,7 +192,7 @@ func (l outliner) goStruct(n *ast.StructType) *outline.Expr {
 			c.Add(name.Name, typ, nil)
 			if name.IsExported() && tag.Get("json") != "-" {
 				_, isPointer := f.Type.(*ast.StarExpr)
-				c.Fields = append(c.Fields, goField(name.Name, typ, tag.Get("json"), rules, isPointer))
+				c.Fields = append(c.Fields, jsonField(name.Name, typ, tag.Get("json"), rules, isPointer))
 			}
 		}
 	}
@@ -201,12 +205,9 @@ func (l outliner) goStruct(n *ast.StructType) *outline.Expr {
 	return &outline.Expr{Kind: outline.Declared, Class: c}
 }
 
-func goField(name string, typ *outline.Expr, jsonTag, rules string, isPointer bool) outline.Field {
+func jsonField(name string, typ *outline.Expr, jsonTag, rules string, isPointer bool) outline.Field {
 	renamed, options, _ := strings.Cut(jsonTag, ",")
-	if renamed != "" {
-		name = renamed
-	}
-	f := outline.Field{Name: strings.Clone(name), Type: typ, Need: outline.Expected}
+	f := outline.Field{Name: strings.Clone(cmp.Or(renamed, name)), Type: typ, Need: outline.Expected}
 	if strings.Contains(options, "string") {
 		f.Type = nil
 	}
@@ -216,4 +217,81 @@ func goField(name string, typ *outline.Expr, jsonTag, rules string, isPointer bo
 		f.Need = outline.Optional
 	}
 	return f
+}
+
+// expr outlines an expression or a type. Pointers count as what they point to.
+func (l outliner) expr(n ast.Expr) *outline.Expr {
+	switch n := n.(type) {
+	case *ast.Ident:
+		if n.Name == "nil" {
+			return &outline.Expr{Kind: outline.Absent}
+		}
+		return l.Name(n.Name)
+	case *ast.BasicLit:
+		if written, err := strconv.Unquote(n.Value); err == nil && n.Kind == token.STRING {
+			return l.Literal(written)
+		}
+		return &outline.Expr{Kind: outline.Numeric, Text: strings.Clone(n.Value)}
+	case *ast.SelectorExpr:
+		return outline.Dot(l.expr(n.X), n.Sel.Name)
+	case *ast.ParenExpr:
+		return l.expr(n.X)
+	case *ast.StarExpr:
+		return l.expr(n.X)
+	case *ast.UnaryExpr:
+		return l.expr(n.X)
+	case *ast.IndexExpr:
+		return &outline.Expr{Kind: outline.Element, Of: l.expr(n.X)}
+	case *ast.BinaryExpr:
+		if left, right := l.expr(n.X), l.expr(n.Y); n.Op == token.ADD {
+			return outline.Group(outline.Joined, left, right)
+		}
+	case *ast.CallExpr:
+		return l.Call(l.expr(n.Fun), lists.Map(n.Args, l.expr), l.file.line(n.Lparen))
+	case *ast.FuncLit:
+		return l.function("", nil, n.Type, n.Body)
+	case *ast.ArrayType:
+		return outline.Group(outline.Sequence, l.expr(n.Elt))
+	case *ast.StructType:
+		return l.structure(n)
+	case *ast.CompositeLit:
+		return l.composite(n, nil)
+	}
+	return &outline.Expr{}
+}
+
+// composite outlines a literal, whose type is implied where it is an item of another.
+func (l outliner) composite(n *ast.CompositeLit, typ *outline.Expr) *outline.Expr {
+	const largest = 500 // Beyond this it is a table of data.
+	if n.Type != nil {
+		typ = l.expr(n.Type)
+	}
+	e := &outline.Expr{Kind: outline.Record}
+	var itemType *outline.Expr
+	if typ != nil && typ.Kind == outline.Sequence {
+		e.Kind, itemType = outline.Sequence, typ.Items[0]
+	}
+	if len(n.Elts) > largest {
+		return &outline.Expr{}
+	}
+	for _, item := range n.Elts {
+		if inner, ok := item.(*ast.CompositeLit); ok {
+			e.Items = append(e.Items, l.composite(inner, itemType))
+		} else if pair, ok := item.(*ast.KeyValueExpr); ok {
+			e.Items = append(e.Items, l.pair(pair, typ))
+		} else {
+			e.Items = append(e.Items, l.expr(item))
+		}
+	}
+	return &outline.Expr{Kind: outline.Cast, Of: e, Type: typ}
+}
+
+func (l outliner) pair(pair *ast.KeyValueExpr, typ *outline.Expr) *outline.Expr {
+	key, value := l.expr(pair.Key), l.expr(pair.Value)
+	if key.Kind == outline.Named && typ != nil && typ.Kind != outline.Unknown {
+		l.Assign(outline.Dot(&outline.Expr{Kind: outline.Cast, Of: &outline.Expr{}, Type: typ}, key.Text), value)
+	} else if key.Kind != outline.Textual {
+		return outline.Keyed(outline.Spread, &outline.Expr{})
+	}
+	return outline.Keyed(key.Text, value)
 }

@@ -8,24 +8,22 @@ import (
 	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-type testReader struct{ *testcases.Collector }
-
-// readJava reads the JUnit tests of a file or a class.
-func (c testReader) readJava(block *syntax.Node, parent *testcases.Test) {
+// readTests reads the JUnit tests of a file or a class.
+func readTests(c *testcases.Collector, block *syntax.Node, parent *testcases.Test) {
 	for _, node := range block.All() {
 		tags := testcases.TagsOf(node.First("modifiers").All(), syntax.Decorator)
 		test := &testcases.Test{Parent: parent, IsGroup: node.Is("class_declaration"), Tags: tags}
-		switch {
-		case testcases.HasTag(tags, "Disabled", "Ignore") || testcases.TagHolds(tags, "Test", "enabled = false"):
-			test.Skip = testcases.AlwaysSkipped
-		case slices.ContainsFunc(tags, func(tag testcases.Tag) bool {
+		isConditional := func(tag testcases.Tag) bool {
 			return text.HasAnyPrefix(testcases.TagName(tag.Text), "Disabled", "Enabled")
-		}):
+		}
+		if testcases.HasTag(tags, "Disabled", "Ignore") || testcases.TagHolds(tags, "Test", "enabled = false") {
+			test.Skip = testcases.AlwaysSkipped
+		} else if slices.ContainsFunc(tags, isConditional) {
 			test.Skip = testcases.SometimesSkipped
 		}
 		switch {
 		case test.IsGroup:
-			c.readJava(node.Get("body"), c.AddDeclared(test, node, node.Start))
+			readTests(c, node.Get("body"), c.AddDeclared(test, node, node.Start))
 		case node.Is("method_declaration") && testcases.HasTag(tags, "Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"):
 			// Spring's customary empty test fails if the application cannot start.
 			test.Asserts = testcases.TagHolds(tags, "Test", "expected") || node.Get("name").String() == "contextLoads"

@@ -18,21 +18,20 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	case "scoped_type_identifier":
 		return outline.Dot(l.Lower(n.At(0)), n.At(1).String())
 	case "annotation", "marker_annotation":
-		name := n.Get("name")
-		return &outline.Expr{Kind: outline.Invoke, Of: l.Name(cmp.Or(name.Get("name"),
-			name).String()), Items: l.All(n.Get("arguments")), Line: int32(n.Line), File: l.Facts}
+		name := cmp.Or(n.Get("name", "name"), n.Get("name")).String()
+		return &outline.Expr{Kind: outline.Invoke, Of: l.Name(name), Items: l.All(n.Get("arguments")), Line: int32(n.Line), File: l.Facts}
 	case "import_declaration":
-		l.javaImport(n)
+		l.imports(n)
 	case "class_declaration", "record_declaration", "interface_declaration":
-		return l.InClass(n.Get("name").String(), func(c *outline.Class) { l.javaClass(c, n) })
+		return l.InClass(n.Get("name").String(), func(c *outline.Class) { l.class(c, n) })
 	case "field_declaration", "constant_declaration":
 		for _, declarator := range n.All() {
 			if declarator.Is("variable_declarator") && l.Class != nil {
-				l.javaField(n, declarator)
+				l.field(n, declarator)
 			}
 		}
 	case "method_declaration":
-		l.javaMethod(n)
+		l.method(n)
 	case "method_invocation":
 		l.All(n)
 	case "constructor_declaration", "enum_declaration", "static_initializer":
@@ -42,7 +41,7 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	return &outline.Expr{}
 }
 
-func (l outliner) javaImport(n *syntax.Node) {
+func (l outliner) imports(n *syntax.Node) {
 	path := n.First("scoped_identifier")
 	owner, name := path.Get("scope").String(), path.Get("name").String()
 	switch {
@@ -54,23 +53,20 @@ func (l outliner) javaImport(n *syntax.Node) {
 	}
 }
 
-func (l outliner) javaClass(c *outline.Class, n *syntax.Node) {
+func (l outliner) class(c *outline.Class, n *syntax.Node) {
 	c.Marks = l.Marks(n.First("modifiers"))
 	c.Bases = l.All(n.Get("superclass"))
 	c.Custom = n.Is("interface_declaration") ||
 		text.ContainsAny(n.Text, "@JsonNaming", "@JsonValue", "@JsonSerialize", "@JsonDeserialize",
 			"@JsonUnwrapped", "@JsonAny", "@JsonAlias", "@JsonCreator", "@JsonTypeInfo")
-	for _, contract := range l.All(n.Get("interfaces").First("type_list")) {
-		c.Marks = append(c.Marks,
-			&outline.Expr{Kind: outline.Invoke, Of: &outline.Expr{Kind: outline.Named, Text: "implements"}, Items: []*outline.Expr{contract}})
-	}
+	c.Interfaces = l.All(n.Get("interfaces").First("type_list"))
 	for _, component := range n.Get("parameters").All() {
-		l.javaField(component, component)
+		l.field(component, component)
 	}
 	l.All(n.Get("body"))
 }
 
-func (l outliner) javaField(n, declarator *syntax.Node) {
+func (l outliner) field(n, declarator *syntax.Node) {
 	name, typ, value := declarator.Get("name").String(), l.Lower(n.Get("type")), l.Maybe(declarator.Get("value"))
 	l.Class.Add(name, typ, value)
 	if strings.Contains(n.First("modifiers").String(), "static") || n.Is("constant_declaration") {
@@ -92,7 +88,7 @@ func (l outliner) javaField(n, declarator *syntax.Node) {
 	}
 }
 
-func (l outliner) javaMethod(n *syntax.Node) {
+func (l outliner) method(n *syntax.Node) {
 	e := l.Function(n.Get("name").String(), n.Line, func(fn *outline.Function) {
 		fn.Marks, fn.Result = l.Marks(n.First("modifiers")), l.Lower(n.Get("type"))
 		for _, p := range n.Get("parameters").All() {
@@ -104,8 +100,8 @@ func (l outliner) javaMethod(n *syntax.Node) {
 	}
 	l.Class.Add(e.Func.Name, nil, e)
 	// A getter is a property too, with or without a field behind it.
-	if property := strings.TrimPrefix(strings.TrimPrefix(e.Func.Name, "get"),
-		"is"); property != e.Func.Name && property != "" && len(e.Func.Params) == 0 {
+	property := strings.TrimPrefix(strings.TrimPrefix(e.Func.Name, "get"), "is")
+	if property != e.Func.Name && property != "" && len(e.Func.Params) == 0 {
 		if property = strings.ToLower(property[:1]) + property[1:]; l.Class.Members[property] == nil {
 			l.Class.Fields = append(l.Class.Fields, outline.Field{Name: property, Type: e.Func.Result})
 		}

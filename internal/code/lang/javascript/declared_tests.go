@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 )
@@ -20,8 +21,6 @@ func readTests(collector *testcases.Collector) {
 	c.readScript(c.File.Root, nil)
 	c.skipUnfocused()
 }
-
-var scriptFunctions = []string{"arrow_function", "function_expression", "function", "generator_function"}
 
 // readScript reads describe, it and test calls of JavaScript and TypeScript.
 func (c testReader) readScript(root *syntax.Node, parent *testcases.Test) {
@@ -60,7 +59,7 @@ func (c testReader) scriptTest(call *syntax.Node, parent *testcases.Test) (*test
 		Parent: parent, Line: call.Line, EndLine: call.EndLine, Tags: testcases.TagsOf(given, syntax.ArgumentList, syntax.Template),
 	}
 	arguments := call.Get("arguments")
-	title, callback := arguments.At(0), arguments.First(scriptFunctions...)
+	title, callback := arguments.At(0), arguments.Child(syntax.Arrow, syntax.Closure)
 	if !readModifiers(test, names) || title == nil {
 		return nil, nil
 	}
@@ -69,7 +68,8 @@ func (c testReader) scriptTest(call *syntax.Node, parent *testcases.Test) (*test
 		test.Skip != testcases.NeverSkipped && parent != nil && !parent.IsGroup) {
 		return nil, nil // Such as test.skip(condition, "reason").
 	}
-	if test.Name = scriptTitle(title); slices.Contains(names, "each") || slices.Contains(names, "for") {
+	test.Name = scriptTitle(title)
+	if slices.Contains(names, "each") || slices.Contains(names, "for") {
 		test.Name = testcases.WithWildcards(test.Name)
 	}
 	readOptions(test, arguments.First("object"))
@@ -118,7 +118,7 @@ func readOptions(t *testcases.Test, options *syntax.Node) {
 	for _, pair := range options.All() {
 		t.Tags = append(t.Tags, testcases.Tag{Text: pair.Text, Line: pair.Line})
 		switch value := pair.Get("value"); {
-		case !slices.Contains([]string{"skip", "todo", "fails"}, pair.Get("key").String()) || value.Is("false"):
+		case !text.OneOf(pair.Get("key").String(), "skip", "todo", "fails") || value.Is("false"):
 		case value.Is("true", "string"):
 			t.Skip = testcases.AlwaysSkipped
 		default:
@@ -154,14 +154,11 @@ func scriptTitle(title *syntax.Node) string {
 
 // skipUnfocused marks what an "only" elsewhere in the file may keep from running.
 func (c testReader) skipUnfocused() {
-	if len(c.focused) == 0 {
-		return
-	}
 	for _, test := range c.Tests {
 		if c.focused[test.Parent] {
 			c.focused[test] = true
 		}
-		if !c.focused[test] && !test.IsGroup {
+		if len(c.focused) > 0 && !c.focused[test] && !test.IsGroup {
 			test.Skip = max(test.Skip, testcases.SometimesSkipped)
 		}
 	}

@@ -30,20 +30,20 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	case "new_expression":
 		return l.Call(l.Lower(n.Get("constructor")), l.All(n.Get("arguments")), n.Line)
 	case "call_expression":
-		return l.scriptCall(n)
+		return l.call(n)
 	case "arrow_function", "function_expression", "function", "method_definition":
-		return l.scriptFunction(n)
+		return l.function(n)
 	case "function_declaration":
-		e := l.scriptFunction(n)
+		e := l.function(n)
 		l.Declare(e.Func.Name, nil, e)
 		return e
 	case "class", "class_declaration", "abstract_class_declaration", "interface_declaration", "object_type", "enum_declaration":
-		return l.scriptClass(n)
+		return l.class(n)
 	}
-	return l.scriptStatement(n)
+	return l.statement(n)
 }
 
-func (l outliner) scriptCall(n *syntax.Node) *outline.Expr {
+func (l outliner) call(n *syntax.Node) *outline.Expr {
 	callee, args := n.Get("function"), n.Get("arguments")
 	switch {
 	case text.OneOf(callee.String(), "require", "import") && args.At(0).Is("string"):
@@ -60,7 +60,7 @@ func (l outliner) scriptCall(n *syntax.Node) *outline.Expr {
 	return nil
 }
 
-func (l outliner) scriptStatement(n *syntax.Node) *outline.Expr {
+func (l outliner) statement(n *syntax.Node) *outline.Expr {
 	switch n.Symbol {
 	case "statement_block":
 		defer l.Enter()()
@@ -72,9 +72,9 @@ func (l outliner) scriptStatement(n *syntax.Node) *outline.Expr {
 		l.bind(n.Get("left"), nil, &outline.Expr{Kind: outline.Element, Of: l.Lower(n.Get("right"))})
 		l.Lower(n.Get("body"))
 	case "import_statement":
-		l.scriptImport(n.First("import_clause"), outline.Unquote(n.Get("source")))
+		l.imports(n.First("import_clause"), outline.Unquote(n.Get("source")))
 	case "export_statement":
-		l.scriptExport(n)
+		l.exports(n)
 	case "assignment_expression":
 		target := strings.TrimPrefix(n.Get("left").String(), "module.")
 		if target != "exports" && !strings.HasPrefix(target, "exports.") {
@@ -112,7 +112,7 @@ func (l outliner) bind(pattern *syntax.Node, typ, value *outline.Expr) {
 	}
 }
 
-func (l outliner) scriptImport(clause *syntax.Node, source string) {
+func (l outliner) imports(clause *syntax.Node, source string) {
 	for _, part := range clause.All() {
 		switch part.Symbol {
 		case "identifier":
@@ -131,7 +131,7 @@ func (l outliner) export(name string, value *outline.Expr) {
 	l.Facts.Globals[outline.ExportPrefix+name] = &outline.Variable{Name: strings.Clone(name), Values: []*outline.Expr{value}}
 }
 
-func (l outliner) scriptExport(n *syntax.Node) {
+func (l outliner) exports(n *syntax.Node) {
 	source, clause := outline.Unquote(n.Get("source")), n.First("export_clause")
 	switch body := cmp.Or(n.Get("declaration"), n.Get("value")); {
 	case body != nil:
@@ -156,7 +156,7 @@ func (l outliner) scriptExport(n *syntax.Node) {
 	}
 }
 
-func (l outliner) scriptFunction(n *syntax.Node) *outline.Expr {
+func (l outliner) function(n *syntax.Node) *outline.Expr {
 	return l.Function(n.Get("name").String(), n.Line, func(fn *outline.Function) {
 		for _, typeParam := range n.Get("type_parameters").All() {
 			l.Declare(typeParam.Get("name").String(), nil, &outline.Expr{})
@@ -184,11 +184,11 @@ func (l outliner) scriptFunction(n *syntax.Node) *outline.Expr {
 	})
 }
 
-func (l outliner) scriptClass(n *syntax.Node) *outline.Expr {
+func (l outliner) class(n *syntax.Node) *outline.Expr {
 	return l.InClass(n.Get("name").String(), func(c *outline.Class) {
 		c.Marks, c.Custom = l.Marks(n), n.Is("enum_declaration")
-		if base := cmp.Or(n.First("class_heritage").First("extends_clause").Get("value"),
-			n.First("class_heritage").First("identifier")); base != nil {
+		heritage := n.First("class_heritage")
+		if base := cmp.Or(heritage.First("extends_clause").Get("value"), heritage.First("identifier")); base != nil {
 			c.Bases = append(c.Bases, l.Lower(base))
 		}
 		c.Bases = append(c.Bases, l.All(n.First("extends_type_clause"))...)
@@ -198,19 +198,19 @@ func (l outliner) scriptClass(n *syntax.Node) *outline.Expr {
 			case "decorator":
 				marks = append(marks, l.Lower(member))
 			case "method_definition":
-				method := l.scriptFunction(member)
+				method := l.function(member)
 				method.Func.Marks, marks = slices.Concat(marks, l.Marks(member)), nil
 				c.Add(method.Func.Name, nil, method)
 			case "index_signature":
 				c.Custom = true
 			case "public_field_definition", "field_definition", "property_signature", "enum_assignment":
-				l.scriptField(c, member)
+				l.field(c, member)
 			}
 		}
 	})
 }
 
-func (l outliner) scriptField(c *outline.Class, n *syntax.Node) {
+func (l outliner) field(c *outline.Class, n *syntax.Node) {
 	name := cmp.Or(n.Get("name"), n.Get("property"), n)
 	typ, value, marks := l.Maybe(n.Get("type")), l.Maybe(n.Get("value")), l.Marks(n)
 	c.Add(outline.Unquote(name), typ, value)

@@ -7,10 +7,8 @@ import (
 	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-type testReader struct{ *testcases.Collector }
-
-// readPython reads the tests of pytest and unittest in a module or a class.
-func (c testReader) readPython(block *syntax.Node, parent *testcases.Test) {
+// readTests reads the tests of pytest and unittest in a module or a class.
+func readTests(c *testcases.Collector, block *syntax.Node, parent *testcases.Test) {
 	marks := pythonMarks(block)
 	for _, statement := range block.All() {
 		node := statement
@@ -25,11 +23,11 @@ func (c testReader) readPython(block *syntax.Node, parent *testcases.Test) {
 		}
 		switch {
 		case test.IsGroup && (strings.Contains(name, "Test") || strings.Contains(node.Get("superclasses").String(), "Test")):
-			c.readPython(node.Get("body"), c.AddDeclared(test, node, statement.Start))
+			readTests(c, node.Get("body"), c.AddDeclared(test, node, statement.Start))
 		case node.Is("function_definition") && strings.HasPrefix(name, "test") && !testcases.HasTag(test.Tags, "fixture", "property"):
 			c.AddDeclared(test, node, statement.Start)
 		case node.Is("if_statement"):
-			c.readPython(node.Get("consequence"), parent)
+			readTests(c, node.Get("consequence"), parent)
 		}
 	}
 }

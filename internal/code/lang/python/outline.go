@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -25,9 +26,9 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		l.Lower(n.At(1))
 		return outline.Group(outline.Choice, l.Lower(n.At(0)), l.Lower(n.At(2)))
 	case "function_definition":
-		return l.pythonFunction(n)
+		return l.function(n)
 	case "class_definition":
-		return l.pythonClass(n)
+		return l.class(n)
 	case "decorated_definition":
 		marks, e := l.Marks(n), l.Lower(n.Get("definition"))
 		for _, mark := range marks {
@@ -41,14 +42,14 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 			l.Class.Custom = l.Class.Custom || outline.Marked(marks, "computed_field") != nil
 		}
 	case "assignment":
-		l.pythonAssign(n.Get("left"), l.Maybe(n.Get("type")), l.Maybe(n.Get("right")))
+		l.assign(n.Get("left"), l.Maybe(n.Get("type")), l.Maybe(n.Get("right")))
 	case "as_pattern":
 		l.Declare(n.Get("alias").String(), nil, l.Lower(n.At(0)))
 	case "for_statement":
 		l.Bind(n.Get("left"), nil, &outline.Expr{Kind: outline.Element, Of: l.Lower(n.Get("right"))})
 		l.Lower(n.Get("body"))
 	case "import_statement", "import_from_statement":
-		l.pythonImport(n)
+		l.imports(n)
 	default:
 		return nil
 	}
@@ -57,7 +58,7 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 
 func (l outliner) inClassBody() bool { return l.Class != nil && l.Func == nil }
 
-func (l outliner) pythonAssign(target *syntax.Node, typ, value *outline.Expr) {
+func (l outliner) assign(target *syntax.Node, typ, value *outline.Expr) {
 	switch {
 	case target.Is("identifier") && l.inClassBody():
 		l.Class.Add(target.Text, typ, value)
@@ -86,7 +87,7 @@ func pythonNeed(typ, value *outline.Expr) outline.Need {
 	return outline.Required
 }
 
-func (l outliner) pythonImport(n *syntax.Node) {
+func (l outliner) imports(n *syntax.Node) {
 	from := n.Get("module_name")
 	for _, item := range n.All() {
 		name, alias := cmp.Or(item.Get("name"), item).Text, item.Get("alias").String()
@@ -105,7 +106,7 @@ func (l outliner) pythonImport(n *syntax.Node) {
 	}
 }
 
-func (l outliner) pythonFunction(n *syntax.Node) *outline.Expr {
+func (l outliner) function(n *syntax.Node) *outline.Expr {
 	isMethod := l.inClassBody()
 	e := l.Function(n.Get("name").String(), n.Line, func(fn *outline.Function) {
 		for i, p := range n.Get("parameters").All() {
@@ -128,13 +129,9 @@ func (l outliner) pythonFunction(n *syntax.Node) *outline.Expr {
 	return e
 }
 
-func (l outliner) pythonClass(n *syntax.Node) *outline.Expr {
+func (l outliner) class(n *syntax.Node) *outline.Expr {
 	return l.InClass(n.Get("name").String(), func(c *outline.Class) {
-		for _, base := range l.All(n.Get("superclasses")) {
-			if base.Key == "" {
-				c.Bases = append(c.Bases, base)
-			}
-		}
+		c.Bases = lists.Filter(l.All(n.Get("superclasses")), func(base *outline.Expr) bool { return base.Key == "" })
 		c.Custom = text.ContainsAny(n.Text, "alias", "_serializer", `"before"`, `'before'`, "pre=True", `"allow"`, `'allow'`, "total=False")
 		l.Lower(n.Get("body"))
 	})

@@ -4,14 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-type testReader struct{ *testcases.Collector }
-
-// readRust reads the test functions of a file or a module.
-func (c testReader) readRust(block *syntax.Node, parent *testcases.Test) {
+// readTests reads the test functions of a file or a module.
+func readTests(c *testcases.Collector, block *syntax.Node, parent *testcases.Test) {
 	items, first := block.All(), 0
 	for i, node := range items {
 		if node.Is("attribute_item") {
@@ -20,22 +19,19 @@ func (c testReader) readRust(block *syntax.Node, parent *testcases.Test) {
 		test := &testcases.Test{Parent: parent, IsGroup: node.Is("mod_item"), Tags: testcases.TagsOf(items[first:i], syntax.Decorator)}
 		switch {
 		case test.IsGroup:
-			c.readRust(node.Get("body"), c.AddDeclared(test, node, items[first].Start))
+			readTests(c, node.Get("body"), c.AddDeclared(test, node, items[first].Start))
 		case node.Is("function_item") && testcases.HasTag(test.Tags, "test", "rstest", "test_case"):
 			if testcases.HasTag(test.Tags, "ignore") {
 				test.Skip = testcases.AlwaysSkipped
 			} else if testcases.TagHolds(test.Tags, "cfg_attr", "ignore") {
 				test.Skip = testcases.SometimesSkipped
 			}
-			test.Asserts = testcases.HasTag(test.Tags, "should_panic") || node.Get("return_type") != nil && !onlyReturnsOk(node.Get("body"))
+			mayReturnError := node.Get("return_type") != nil && !strings.Contains(node.Get("body").Last().String(), "Ok(())")
+			test.Asserts = testcases.HasTag(test.Tags, "should_panic") || mayReturnError
 			c.AddDeclared(test, node, items[first].Start)
 		}
 		first = i + 1
 	}
-}
-
-func onlyReturnsOk(body *syntax.Node) bool {
-	return strings.Contains(body.At(len(body.All())-1).String(), "Ok(())")
 }
 
 func isSuiteOf(file, outer []string, isPlaced bool) bool {
@@ -44,7 +40,7 @@ func isSuiteOf(file, outer []string, isPlaced bool) bool {
 
 // rustModules gives the path of a file's module in its crate.
 func rustModules(folders []string) []string {
-	if slices.Contains([]string{"lib", "main", "mod"}, folders[len(folders)-1]) {
+	if text.OneOf(folders[len(folders)-1], "lib", "main", "mod") {
 		folders = folders[:len(folders)-1]
 	}
 	if at := slices.Index(folders, "src"); at >= 0 {

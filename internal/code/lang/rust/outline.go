@@ -26,15 +26,15 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	case "tuple_type":
 		return &outline.Expr{Kind: outline.Generic, Of: &outline.Expr{}, Items: l.All(n)}
 	case "macro_invocation":
-		return l.rustFormat(n)
+		return l.format(n)
 	case "source_file", "declaration_list", "block":
-		return l.rustItems(n)
+		return l.items(n)
 	case "let_declaration", "const_item", "static_item", "type_item":
 		l.Bind(cmp.Or(n.Get("pattern"), n.Get("name")), l.Maybe(n.Get("type")), l.Maybe(n.Get("value")))
 	case "use_declaration":
-		l.rustUse(n.Get("argument"), nil)
+		l.imports(n.Get("argument"), nil)
 	case "function_item":
-		e := l.rustFunction(n)
+		e := l.function(n)
 		if owner := n.Parent.Parent; owner.Is("impl_item") {
 			e.Func.Receiver = l.Lower(owner.Get("type"))
 			l.Facts.Methods = append(l.Facts.Methods, e.Func)
@@ -52,7 +52,7 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 }
 
 // rustItems lowers a list of items or statements but for tests, and gives the last.
-func (l outliner) rustItems(n *syntax.Node) *outline.Expr {
+func (l outliner) items(n *syntax.Node) *outline.Expr {
 	if n.Is("block") {
 		defer l.Enter()()
 	}
@@ -64,7 +64,7 @@ func (l outliner) rustItems(n *syntax.Node) *outline.Expr {
 			continue
 		case text.ContainsAny(attributes, "cfg(test)", "test]"):
 		case item.Is("struct_item"):
-			l.InClass(item.Get("name").String(), func(c *outline.Class) { l.rustStruct(c, item, attributes) })
+			l.InClass(item.Get("name").String(), func(c *outline.Class) { l.structure(c, item, attributes) })
 		default:
 			last = l.Lower(item)
 		}
@@ -73,7 +73,7 @@ func (l outliner) rustItems(n *syntax.Node) *outline.Expr {
 	return last
 }
 
-func (l outliner) rustFormat(n *syntax.Node) *outline.Expr {
+func (l outliner) format(n *syntax.Node) *outline.Expr {
 	tokens := n.First("token_tree")
 	if n.Get("macro").String() != "format" || !tokens.At(0).Is("string_literal") {
 		return &outline.Expr{}
@@ -93,16 +93,14 @@ func (l outliner) rustFormat(n *syntax.Node) *outline.Expr {
 	return e
 }
 
-func (l outliner) rustUse(n *syntax.Node, path []string) {
-	extend := func(by *syntax.Node) []string {
-		return slices.Concat(path, strings.Split(by.String(), "::"))
-	}
+func (l outliner) imports(n *syntax.Node, path []string) {
+	extend := func(by *syntax.Node) []string { return slices.Concat(path, strings.Split(by.String(), "::")) }
 	switch {
 	case n.Is("scoped_use_list"):
-		l.rustUse(n.Get("list"), extend(n.Get("path")))
+		l.imports(n.Get("list"), extend(n.Get("path")))
 	case n.Is("use_list"):
 		for _, item := range n.All() {
-			l.rustUse(item, path)
+			l.imports(item, path)
 		}
 	default:
 		full := extend(cmp.Or(n.Get("path"), n))
@@ -124,7 +122,7 @@ func (l outliner) rustUse(n *syntax.Node, path []string) {
 	}
 }
 
-func (l outliner) rustFunction(n *syntax.Node) *outline.Expr {
+func (l outliner) function(n *syntax.Node) *outline.Expr {
 	return l.Function(n.Get("name").String(), n.Line, func(fn *outline.Function) {
 		for _, p := range n.Get("parameters").All() {
 			if p.Is("parameter") {
@@ -147,7 +145,7 @@ func renamedBy(attributes string) string {
 	return ""
 }
 
-func (l outliner) rustStruct(c *outline.Class, n *syntax.Node, attributes string) {
+func (l outliner) structure(c *outline.Class, n *syntax.Node, attributes string) {
 	casing := renamedBy(attributes)
 	c.Custom = !text.ContainsAny(attributes, "Serialize", "Deserialize") || !text.OneOf(casing, "", "camelCase", "snake_case") ||
 		!n.Get("body").Is("field_declaration_list") ||

@@ -8,13 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
 	"github.com/specreferee/referee/internal/code/parity/shapes"
-
-	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -54,10 +53,11 @@ func Find(ctx context.Context, linked *evaluate.Program) (calls []*Call) {
 			var found []*Call
 			for _, url := range sent.urls {
 				c, awaits := p.readURL(url)
-				if awaitsPath = awaitsPath || awaits; c != nil && (c.Doubt == "" || !site.File.Generated && !sent.presumed) {
-					c.At, c.Presumed = speller.File.At(speller.Line), sent.presumed
+				awaitsPath = awaitsPath || awaits
+				if c != nil && (c.Doubt == "" || !site.File.Generated && !sent.presumed) {
+					c.At, c.Presumed = speller.At(), sent.presumed
 					if c.Doubt != "" && c.Path.Literals() == 0 && !site.File.IsScript() {
-						c.At = site.File.At(site.Line) // Its callers only hand on a URL from outside.
+						c.At = site.At() // Its callers only hand on a URL from outside.
 					}
 					found = append(found, c)
 				}
@@ -88,7 +88,12 @@ func (c *Call) withMethods(methods []string, paths int) (calls []*Call) {
 
 // distinct orders calls by place, and keeps the best reading of each.
 func distinct(calls []*Call) []*Call {
-	rank := func(c *Call) int { return len(c.Doubt) + map[bool]int{true: 1}[c.Presumed] }
+	rank := func(c *Call) int {
+		if c.Presumed {
+			return len(c.Doubt) + 1
+		}
+		return len(c.Doubt)
+	}
 	byPlace := func(a, b *Call) int {
 		return cmp.Or(strings.Compare(a.At.GetPath(), b.At.GetPath()), cmp.Compare(a.At.GetLine(), b.At.GetLine()))
 	}
@@ -203,7 +208,7 @@ func (p reader) expected(site, speller *outline.Expr) *shapes.Shape {
 		casts = site.Func.Casts
 	}
 	for _, c := range casts {
-		v := p.First(c.Of, nil)
+		v := p.Value(c.Of)
 		if v.Kind == outline.Invoke && v.Origin.Name() == "json" {
 			v = *v.Origin
 		}

@@ -43,17 +43,15 @@ func (p reader) requestAt(site *outline.Expr) *request {
 }
 
 // unknownBase is a base URL that is set somewhere else, known by a name.
-func unknownBase(name string) []evaluate.Spelling {
-	return []evaluate.Spelling{{Text: evaluate.Gap, Gaps: []evaluate.Value{{Expr: &outline.Expr{Kind: outline.Library, Text: name}}}}}
-}
+func unknownBase(name string) []evaluate.Spelling { return evaluate.Unspelt(evaluate.Library(name)) }
 
 func (p reader) methodsOf(values ...evaluate.Value) []string {
 	var words []string
-	for _, s := range p.SpellAll(values) {
+	for _, s := range p.SpellAll(values...) {
 		p.Want(s.Gaps...)
 		words = append(words, s.Text)
 	}
-	return outline.VerbsOf(words)
+	return outline.VerbsOf(words...)
 }
 
 // methodIn reads the method of an options object, which is GET unless it says.
@@ -62,7 +60,8 @@ func (p reader) methodIn(options evaluate.Value) []string {
 	if options.Kind == outline.Record {
 		values, complete = p.Entry(options, "method")
 	}
-	switch p.Want(options); {
+	p.Want(options)
+	switch {
 	case values != nil && values[0].Kind != outline.Absent:
 		return p.methodsOf(values...)
 	case complete:
@@ -73,19 +72,19 @@ func (p reader) methodIn(options evaluate.Value) []string {
 
 func (p reader) argument(site *outline.Expr, position int, keys ...string) evaluate.Value {
 	if arg := site.Arg(position, keys...); arg != nil {
-		return p.First(arg, nil)
+		return p.Value(arg)
 	}
-	return evaluate.Value{Expr: &outline.Expr{Kind: outline.Absent}}
+	return evaluate.Absent()
 }
 
 func (p reader) fetchRequest(site *outline.Expr) *request {
 	options := p.argument(site, 1)
 	if built := p.argument(site, 0); built.Made() == "Request" && built.Arg(1) != nil {
-		options = p.First(built.Arg(1), built.Env)
+		options = p.Argument(built, 1)
 	}
 	found := &request{urls: p.Spell(site.Arg(0), nil), methods: p.methodIn(options)}
 	if body := p.Option(options, "body"); body != nil && body.Made() == "JSON.stringify" {
-		found.body = new(p.First(body.Arg(0), body.Env))
+		found.body = new(p.Argument(*body, 0))
 	}
 	return found
 }
@@ -94,8 +93,8 @@ func (p reader) fetchRequest(site *outline.Expr) *request {
 func (p reader) axiosBase(client evaluate.Value) []evaluate.Spelling {
 	switch {
 	case client.Made() == "axios.create":
-		if base := p.Option(p.First(client.Arg(0), client.Env), "baseURL"); base != nil {
-			return p.SpellAll([]evaluate.Value{*base})
+		if base := p.Option(p.Argument(client, 0), "baseURL"); base != nil {
+			return p.SpellAll(*base)
 		}
 	case p.LibraryType(client) == "axios.AxiosInstance":
 		p.Want(client)
@@ -104,7 +103,7 @@ func (p reader) axiosBase(client evaluate.Value) []evaluate.Spelling {
 		return nil
 	}
 	for _, s := range p.DefaultBases {
-		if owner := p.First(s.Target.Of.Of, nil); owner.Expr == client.Expr || owner.Kind == outline.Library && client.Kind == outline.Library {
+		if owner := p.Value(s.Target.Of.Of); owner.Expr == client.Expr || owner.Kind == outline.Library && client.Kind == outline.Library {
 			return p.Spell(s.Value, nil)
 		}
 	}
@@ -123,15 +122,16 @@ func (p reader) axiosRequest(site *outline.Expr, callee evaluate.Value) *request
 	options, urls := p.argument(site, 1), p.Spell(site.Arg(0), nil)
 	switch {
 	case first.Kind == outline.Record:
-		options, urls = first, p.SpellAll([]evaluate.Value{*cmp.Or(p.Option(first, "url"), &evaluate.Opaque()[0])})
+		options, urls = first, p.SpellAll(*cmp.Or(p.Option(first, "url"), &evaluate.Opaque()[0]))
 	case text.OneOf(name, "post", "put", "patch"):
 		found.body, options = new(options), p.argument(site, 2)
 	}
-	if found.methods = []string{outline.VerbOf(name)}; name == "request" {
+	found.methods = outline.VerbsOf(name)
+	if name == "request" {
 		found.methods, found.body = p.methodIn(options), p.Option(options, "data")
 	}
 	if own := p.Option(options, "baseURL"); own != nil {
-		base = p.SpellAll([]evaluate.Value{*own})
+		base = p.SpellAll(*own)
 	}
 	found.urls = evaluate.JoinURL(base, urls)
 	return found
@@ -140,9 +140,9 @@ func (p reader) axiosRequest(site *outline.Expr, callee evaluate.Value) *request
 // sdkRequest reads the forms that generated SDKs and other clients have in common:
 // a method named for the verb, or an object with a method and a path.
 func (p reader) sdkRequest(site *outline.Expr, callee evaluate.Value) *request {
-	found := &request{methods: outline.VerbsOf([]string{site.Of.Name()}), presumed: true}
+	found := &request{methods: outline.VerbsOf(site.Of.Name()), presumed: true}
 	base, path := unknownBase("client"), p.argument(site, 0)
-	options := p.First(site.Last(), nil)
+	options := p.Value(site.Last())
 	if site.Of.Kind == outline.Named && found.methods != nil {
 		return nil
 	}
@@ -154,19 +154,20 @@ func (p reader) sdkRequest(site *outline.Expr, callee evaluate.Value) *request {
 	} else if callee.Origin == nil || options.Kind == outline.Lambda || !looksLikeClient(site.Of.Of, *callee.Origin) {
 		return nil
 	} else if callee.Origin.Made() == "openapi-fetch" {
-		if own := p.Option(p.First(callee.Origin.Arg(0), callee.Origin.Env), "baseUrl"); own != nil {
-			base = p.SpellAll([]evaluate.Value{*own})
+		if own := p.Option(p.Argument(*callee.Origin, 0), "baseUrl"); own != nil {
+			base = p.SpellAll(*own)
 		}
 		found.body = p.literalOption(options, "body")
 	}
 	if found.methods == nil {
 		return nil
 	}
-	urls := p.SpellAll([]evaluate.Value{path})
+	urls := p.SpellAll(path)
 	if !strings.Contains(urls[0].Text, "/") {
 		return nil
 	}
-	if found.urls = urls; strings.HasPrefix(urls[0].Text, "/") {
+	found.urls = urls
+	if strings.HasPrefix(urls[0].Text, "/") {
 		found.urls = evaluate.JoinURL(base, urls)
 	}
 	return found
@@ -205,7 +206,7 @@ func (p reader) pythonRequest(site *outline.Expr, callee evaluate.Value) *reques
 	case typ != "requests.Session":
 		return nil
 	}
-	found, position := &request{methods: []string{outline.VerbOf(name)}, body: new(p.argument(site, -1, "json"))}, 0
+	found, position := &request{methods: outline.VerbsOf(name), body: new(p.argument(site, -1, "json"))}, 0
 	if outline.VerbOf(name) == "" {
 		found.methods, position = p.methodsOf(p.Eval(site.Arg(0, "method"), nil)...), 1
 	}
@@ -227,21 +228,20 @@ func (p reader) goRequest(site *outline.Expr, callee evaluate.Value) *request {
 		at := len(site.Items) - fromEnd
 		return &request{methods: p.methodsOf(p.Eval(site.Arg(at), nil)...), urls: p.Spell(site.Arg(at+1), nil), body: p.marshalled(site.Last())}
 	case "Get", "Head", "Post", "PostForm":
-		return &request{methods: []string{
-			outline.VerbOf(strings.TrimSuffix(name, "Form")),
-		}, urls: p.Spell(site.Arg(0), nil), body: p.marshalled(site.Last())}
+		methods := outline.VerbsOf(strings.TrimSuffix(name, "Form"))
+		return &request{methods: methods, urls: p.Spell(site.Arg(0), nil), body: p.marshalled(site.Last())}
 	}
 	return nil
 }
 
 // marshalled finds the value whose JSON a Go reader holds.
 func (p reader) marshalled(reader *outline.Expr) *evaluate.Value {
-	v := p.First(reader, nil)
+	v := p.Value(reader)
 	if !text.OneOf(v.Made(), "bytes.NewReader", "bytes.NewBuffer") {
 		return nil
 	}
-	if v = p.First(v.Arg(0), v.Env); v.Made() != "json.Marshal" {
+	if v = p.Argument(v, 0); v.Made() != "json.Marshal" {
 		return nil
 	}
-	return new(p.First(v.Arg(0), v.Env))
+	return new(p.Argument(v, 0))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -41,10 +42,18 @@ func (p *Program) Eval(e *outline.Expr, env *Frame) []Value {
 	return values
 }
 
+// Value gives the first value that an expression may have, outside any call.
+func (p *Program) Value(e *outline.Expr) Value { return p.First(e, nil) }
+
+// Argument gives the first value of an argument of the call that made a value.
+func (p *Program) Argument(call Value, position int) Value {
+	return p.First(call.Arg(position), call.Env)
+}
+
 // First gives the first value that an expression may have.
 func (p *Program) First(e *outline.Expr, env *Frame) Value { return p.Eval(e, env)[0] }
 
-func (p *Program) reduce(e *outline.Expr, env *Frame) (values []Value) {
+func (p *Program) reduce(e *outline.Expr, env *Frame) []Value {
 	switch e.Kind {
 	case outline.Named:
 		return p.lookup(e, env)
@@ -53,13 +62,9 @@ func (p *Program) reduce(e *outline.Expr, env *Frame) (values []Value) {
 	case outline.Cast:
 		return typed(p.Eval(e.Of, env), e.Type)
 	case outline.Selector:
-		for _, of := range p.Eval(e.Of, env) {
-			values = append(values, p.member(of, e.Text)...)
-		}
+		return lists.FlatMap(p.Eval(e.Of, env), func(of Value) []Value { return p.member(of, e.Text) })
 	case outline.Invoke:
-		for _, callee := range p.Eval(e.Of, env) {
-			values = append(values, p.apply(callee, e, env)...)
-		}
+		return lists.FlatMap(p.Eval(e.Of, env), func(callee Value) []Value { return p.apply(callee, e, env) })
 	case outline.Choice, outline.Assigned:
 		return p.either(e.Items, env, e.Kind == outline.Assigned)
 	case outline.Fallback:
@@ -73,10 +78,8 @@ func (p *Program) reduce(e *outline.Expr, env *Frame) (values []Value) {
 			}
 		}
 		return []Value{{Expr: e, As: e.Type}}
-	default:
-		return []Value{{Expr: e, Env: env}}
 	}
-	return values
+	return []Value{{Expr: e, Env: env}}
 }
 
 func typed(values []Value, typ *outline.Expr) []Value {
@@ -92,13 +95,14 @@ func typed(values []Value, typ *outline.Expr) []Value {
 func (p *Program) either(items []*outline.Expr, env *Frame, unsure bool) (values []Value) {
 	for _, item := range items {
 		for _, v := range p.Eval(item, env) {
-			if v.Unsure = v.Unsure || unsure && len(items) > 1; v.Kind != outline.Absent {
+			v.Unsure = v.Unsure || unsure && len(items) > 1
+			if v.Kind != outline.Absent {
 				values = append(values, v)
 			}
 		}
 	}
 	if len(values) == 0 && len(items) > 0 {
-		return []Value{{Expr: &outline.Expr{Kind: outline.Absent}}}
+		return []Value{Absent()}
 	}
 	return values
 }
@@ -109,9 +113,7 @@ func (p *Program) firstSet(items []*outline.Expr, env *Frame) []Value {
 	if v := left[0]; v.Kind != outline.Absent && !v.IsOpaque() && (v.Kind != outline.Textual || v.Text != "") {
 		return left
 	}
-	if unbound := left[0].unbound(); unbound != nil && !p.settled[unbound.Owner] {
-		p.wanted = append(p.wanted, unbound.Owner)
-	}
+	p.Want(left[0])
 	return p.Eval(items[1], env)
 }
 
@@ -137,20 +139,20 @@ func (p *Program) lookup(e *outline.Expr, env *Frame) []Value {
 	}
 	if e.File.Language == syntax.Rust {
 		if found, ok := p.modules.find(e.File, e.Text); ok {
-			return []Value{{Expr: &outline.Expr{Kind: outline.Module, Text: found, File: e.File}}}
+			return []Value{module(e.File, found)}
 		}
 	}
-	return []Value{{Expr: &outline.Expr{Kind: outline.Library, Text: e.Text}}}
+	return []Value{Library(e.Text)}
 }
 
 func (p *Program) imported(from *outline.Facts, name string) Value {
 	if found, ok := p.modules.find(from, name); ok {
-		return Value{Expr: &outline.Expr{Kind: outline.Module, Text: found, File: from}}
+		return module(from, found)
 	}
 	if from.Dialect.LibraryName != nil {
 		name = from.Dialect.LibraryName(name)
 	}
-	return Value{Expr: &outline.Expr{Kind: outline.Library, Text: name}}
+	return Library(name)
 }
 
 func (p *Program) read(v *outline.Variable, env *Frame) []Value {
@@ -175,15 +177,12 @@ func (p *Program) read(v *outline.Variable, env *Frame) []Value {
 	case len(v.Values) > 0:
 		return p.Eval(v.Values[0], env)
 	}
-	return []Value{{Expr: &outline.Expr{Kind: outline.Absent}}}
+	return []Value{Absent()}
 }
 
 func (p *Program) frameOf(fn *outline.Function, env *Frame) *Frame {
-	for i := -1; i < len(p.assumed); i++ {
-		if i >= 0 {
-			env = p.assumed[i]
-		}
-		for f := env; f != nil; f = f.outer {
+	for _, f := range append([]*Frame{env}, p.assumed...) {
+		for ; f != nil; f = f.outer {
 			if f.fn == fn {
 				return f
 			}

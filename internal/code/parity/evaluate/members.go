@@ -30,7 +30,7 @@ func (p *Program) member(of Value, name string) []Value {
 		if values, complete := p.Entry(of, name); values != nil {
 			return values
 		} else if complete && p.ClassOf(of) == nil {
-			return []Value{{Expr: &outline.Expr{Kind: outline.Absent}}}
+			return []Value{Absent()}
 		}
 	}
 	for _, c := range p.Lineage(p.ClassOf(of)) {
@@ -38,7 +38,7 @@ func (p *Program) member(of Value, name string) []Value {
 			return values
 		}
 	}
-	return []Value{{Expr: &outline.Expr{Kind: outline.Selector, Text: name}, Origin: &of}}
+	return selected(of, name)
 }
 
 func (p *Program) moduleMember(of Value, name string) []Value {
@@ -46,7 +46,7 @@ func (p *Program) moduleMember(of Value, name string) []Value {
 		return p.read(v, nil)
 	}
 	if inner := path.Join(of.Text, name); !of.File.IsScript() && p.modules.Has(of.File, inner) {
-		return []Value{{Expr: &outline.Expr{Kind: outline.Module, Text: inner, File: of.File}}}
+		return []Value{module(of.File, inner)}
 	}
 	if whole := p.Unwrap(of); whole.Kind != outline.Module {
 		return p.member(whole, name)
@@ -54,7 +54,7 @@ func (p *Program) moduleMember(of Value, name string) []Value {
 	if name == "default" {
 		return []Value{of}
 	}
-	return []Value{{Expr: &outline.Expr{Kind: outline.Selector, Text: name}, Origin: &of}}
+	return selected(of, name)
 }
 
 // Entry reads a key of a literal, and says whether all its keys are known.
@@ -76,9 +76,7 @@ func (p *Program) Entry(of Value, name string) (values []Value, complete bool) {
 			complete = complete && all
 		} else if inner.Kind != outline.Absent {
 			complete = false
-			if unbound := inner.unbound(); unbound != nil {
-				p.wanted = append(p.wanted, unbound.Owner)
-			}
+			p.Want(inner)
 		}
 	}
 	return nil, complete
@@ -98,7 +96,7 @@ func (p *Program) ClassOf(v Value) *outline.Class {
 	if v.As == nil {
 		return nil
 	}
-	return p.First(v.As, nil).Class
+	return p.Value(v.As).Class
 }
 
 // Lineage lists a class and then its bases.
@@ -111,7 +109,7 @@ func (p *Program) Lineage(c *outline.Class) (classes []*outline.Class) {
 			if base.Kind == outline.Generic {
 				base = base.Of
 			}
-			if found := p.Unwrap(p.First(base, nil)).Class; found != nil {
+			if found := p.Unwrap(p.Value(base)).Class; found != nil {
 				classes = append(classes, found)
 			}
 		}
@@ -136,7 +134,7 @@ func (p *Program) classMember(c *outline.Class, of Value, name string) []Value {
 		if declaration.Type == nil {
 			return nil
 		}
-		return []Value{{Expr: &outline.Expr{Kind: outline.Selector, Text: name}, Origin: &of, As: declaration.Type}}
+		return typed(selected(of, name), declaration.Type)
 	}
 	var env *Frame
 	if of.Kind == outline.Invoke && of.Origin.Class != nil {
@@ -174,7 +172,7 @@ func (p *Program) inWildcards(file *outline.Facts, name string, hops int) *outli
 		if p.steps++; hops > MaxHops || p.steps > maxSteps {
 			break
 		}
-		if from := p.First(wildcard, nil); from.Kind == outline.Module {
+		if from := p.Value(wildcard); from.Kind == outline.Module {
 			if v := p.exported(from, name, hops+1); v != nil {
 				return v
 			}
@@ -190,7 +188,7 @@ func (p *Program) visible(file *outline.Facts, name string) *outline.Variable {
 		return p.packaged[packagedName{file.Module(), name}]
 	case file.Language == syntax.Java:
 		if found, ok := p.modules.Nearest(file, name); ok {
-			return p.exported(Value{Expr: &outline.Expr{Text: found, File: file}}, name, 0)
+			return p.exported(module(file, found), name, 0)
 		}
 	case !file.IsScript():
 		return p.inWildcards(file, name, 0)
@@ -200,7 +198,74 @@ func (p *Program) visible(file *outline.Facts, name string) *outline.Variable {
 
 // readsSetting tells config.get("api.prefix", ...) and store.get("API_PREFIX", ...) from a look-up in data.
 func (p *Program) readsSetting(call Value) bool {
-	key := p.First(call.Arg(0), call.Env)
+	key := p.Argument(call, 0)
 	isNamedSo := text.ContainsAny(strings.ToLower(call.Of.Of.Name()), "config", "settings", "env")
 	return key.Kind == outline.Textual && (isNamedSo || key.Text == strings.ToUpper(key.Text) && !strings.Contains(key.Text, "/"))
+}
+
+// modules finds the files that an import names, without the build's own
+// configuration: by the end of their paths, and the nearest first.
+type modules struct {
+	files map[moduleKey][]*outline.Facts
+	// endings lists the modules under every ending of their paths. Folders are among them.
+	endings map[moduleKey][]string
+}
+
+type moduleKey struct {
+	language syntax.Language
+	path     string
+}
+
+func keyOf(file *outline.Facts, name string) moduleKey { return moduleKey{file.Family(), name} }
+
+func newModules(facts []*outline.Facts) *modules {
+	m := &modules{files: map[moduleKey][]*outline.Facts{}, endings: map[moduleKey][]string{}}
+	for _, file := range facts {
+		name := file.Module()
+		for folder := name; folder != "." && !m.Has(file, folder); folder = path.Dir(folder) {
+			m.files[keyOf(file, folder)] = nil
+			for ending, more := folder, true; more; _, ending, more = strings.Cut(ending, "/") {
+				m.endings[keyOf(file, ending)] = append(m.endings[keyOf(file, ending)], folder)
+			}
+		}
+		m.files[keyOf(file, name)] = append(m.files[keyOf(file, name)], file)
+	}
+	return m
+}
+
+func (m *modules) Has(from *outline.Facts, name string) bool {
+	_, found := m.files[keyOf(from, name)]
+	return found
+}
+
+func (m *modules) Nearest(from *outline.Facts, ending string) (string, bool) {
+	candidates := m.endings[keyOf(from, ending)]
+	if len(candidates) == 0 {
+		return "", false
+	}
+	return slices.MaxFunc(candidates, func(a, b string) int {
+		return cmp.Or(sharedFolders(a, from.Path)-sharedFolders(b, from.Path), strings.Count(b, "/")-strings.Count(a, "/"))
+	}), true
+}
+
+func sharedFolders(a, b string) (count int) {
+	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			count++
+		}
+	}
+	return count
+}
+
+// find gives the module that a file imports under a name. A library that the rules know is never one of the code base.
+func (m *modules) find(from *outline.Facts, name string) (string, bool) {
+	top, _, _ := strings.Cut(strings.ReplaceAll(name, ".", "/"), "/")
+	if from.Language != syntax.Go && slices.Contains(knownLibraries, top) {
+		return "", false
+	}
+	return from.Dialect.Resolve(m, from, name)
+}
+
+var knownLibraries = []string{
+	"axios", "express", "fastify", "fastapi", "flask", "requests", "httpx", "axum", "os", "typing", "pydantic", "path", "http",
 }

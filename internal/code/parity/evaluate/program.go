@@ -3,6 +3,7 @@ package evaluate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -58,7 +59,7 @@ func Link(ctx context.Context, facts []*outline.Facts) *Program {
 	}
 	for _, file := range facts {
 		for _, method := range file.Methods {
-			p.Methods[MemberKey{p.First(method.Receiver, nil).Class, method.Name}] = method
+			p.Methods[MemberKey{p.Value(method.Receiver).Class, method.Name}] = method
 		}
 	}
 	for _, file := range facts {
@@ -72,7 +73,7 @@ func Link(ctx context.Context, facts []*outline.Facts) *Program {
 }
 
 func (p *Program) noteStore(s outline.Store) {
-	target := p.First(s.Target.Of, nil)
+	target := p.Value(s.Target.Of)
 	if c := p.ClassOf(target); c != nil {
 		p.stored[MemberKey{c, s.Target.Text}] = append(p.stored[MemberKey{c, s.Target.Text}], s.Value)
 	}
@@ -91,7 +92,7 @@ func (p *Program) EachCall(ctx context.Context, visit func(site *outline.Expr)) 
 			return
 		}
 		for _, site := range file.Calls {
-			p.wanted = p.wanted[:0]
+			p.WantNothing()
 			visit(site)
 		}
 	}
@@ -121,9 +122,9 @@ func (p *Program) LibraryType(v Value) string {
 	if v.As == nil {
 		return ""
 	}
-	typ := p.First(v.As, nil)
+	typ := p.Value(v.As)
 	if typ.Kind == outline.Generic {
-		typ = p.First(typ.Of, nil)
+		typ = p.Value(typ.Of)
 	}
 	if typ.Kind == outline.Library {
 		return typ.Text
@@ -142,4 +143,90 @@ func (p *Program) Option(options Value, keys ...string) *Value {
 		}
 	}
 	return nil
+}
+
+// Bounds on following one call back through the functions that wrap it.
+const (
+	maxWrappers = 4
+	maxContexts = 5000
+)
+
+// Attempt evaluates a site under the calls that are assumed, and asks with
+// want for those that would tell more. It says whether the path is still to be
+// spelt out by a caller, and how to keep its result if no more can be learnt.
+type Attempt func(speller *outline.Expr) (awaitsPath bool, keep func())
+
+// Explore makes an attempt for each way in which a site is reached.
+func (p *Program) Explore(site *outline.Expr, try Attempt) {
+	budget := maxContexts
+	p.descend(site, try, &budget)
+}
+
+func (p *Program) descend(speller *outline.Expr, try Attempt, budget *int) {
+	*budget--
+	p.WantNothing()
+	awaitsPath, keep := try(speller)
+	next := slices.IndexFunc(p.wanted, func(fn *outline.Function) bool { return !p.settled[fn] && p.frameOf(fn, nil) == nil })
+	if next < 0 || len(p.assumed) == maxWrappers || *budget <= 0 {
+		keep()
+		return
+	}
+	fn := p.wanted[next]
+	callers := p.CallersOf(fn)
+	if len(callers) == 0 {
+		p.settled[fn] = true
+		p.descend(speller, try, budget)
+	}
+	for _, caller := range callers {
+		p.assumed = append(p.assumed, caller)
+		if awaitsPath {
+			speller = caller.Site
+		}
+		p.descend(speller, try, budget)
+		p.assumed = p.assumed[:len(p.assumed)-1]
+	}
+}
+
+// Want asks for the callers that would bind the parameters from which values come.
+func (p *Program) Want(values ...Value) {
+	for _, v := range values {
+		if param := v.unbound(); param != nil {
+			p.wanted = append(p.wanted, param.Owner)
+		}
+	}
+}
+
+// CallersOf gives a function's calls. A method that has none is taken to be
+// called through an interface, by any call of its name that fits.
+func (p *Program) CallersOf(fn *outline.Function) []*Frame {
+	if callers, known := p.callers[fn]; known || fn.Receiver == nil || outline.VerbOf(fn.Name) != "" {
+		return callers
+	}
+	var callers []*Frame
+	for _, site := range p.Untyped[fn.Name] {
+		if len(site.Items) == len(fn.Params) && site.File.Language == fn.File.Language {
+			callers = append(callers, &Frame{fn: fn, Site: site})
+		}
+	}
+	p.callers[fn] = callers
+	return callers
+}
+
+// WantNothing withdraws what the attempt in hand has asked for.
+func (p *Program) WantNothing() { p.wanted = p.wanted[:0] }
+
+// Peek is First without asking for any callers.
+func (p *Program) Peek(e *outline.Expr) Value {
+	wanted := len(p.wanted)
+	v := p.Value(e)
+	p.wanted = p.wanted[:wanted]
+	return v
+}
+
+// Aside does work whose result must not depend on the attempt in hand.
+func (p *Program) Aside(work func()) {
+	assumed, wanted := p.assumed, p.wanted
+	p.assumed, p.wanted = nil, nil
+	work()
+	p.assumed, p.wanted = assumed, wanted
 }

@@ -1,11 +1,11 @@
 package evaluate
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 )
@@ -21,19 +21,22 @@ type Spelling struct {
 }
 
 // Spelt gives the spellings of a text that is known.
-func Spelt(text string) []Spelling { return []Spelling{{Text: text}} }
+func Spelt(known string) []Spelling { return []Spelling{{Text: known}} }
+
+// Unspelt gives the spellings of a value whose text is not known.
+func Unspelt(gap ...Value) []Spelling { return []Spelling{{Text: Gap, Gaps: gap}} }
 
 // Spell gives the texts that an expression may have: at least one.
-func (p *Program) Spell(e *outline.Expr, env *Frame) []Spelling { return p.SpellAll(p.Eval(e, env)) }
+func (p *Program) Spell(e *outline.Expr, env *Frame) []Spelling { return p.SpellAll(p.Eval(e, env)...) }
 
 // SpellAll gives the distinct texts of values.
-func (p *Program) SpellAll(values []Value) (spellings []Spelling) {
+func (p *Program) SpellAll(values ...Value) (spellings []Spelling) {
 	const deepest = 24
 	if p.spelling == 0 {
 		p.spelled = 0
 	}
 	if p.spelled++; p.spelling > deepest || p.spelled > maxSteps {
-		return []Spelling{{Text: Gap, Gaps: Opaque()}}
+		return Unspelt(Opaque()...)
 	}
 	p.spelling++
 	defer func() { p.spelling-- }()
@@ -73,17 +76,17 @@ func (p *Program) spellValue(v Value) []Spelling {
 			return p.spellValue(*v.Origin)
 		}
 	}
-	return []Spelling{{Text: Gap, Gaps: []Value{v}}}
+	return Unspelt(v)
 }
 
 func concatenate(left, right []Spelling) (all []Spelling) {
 	if len(left)*len(right) > MaxAlternatives {
-		right = []Spelling{{Text: Gap, Gaps: Opaque()}}
+		right = Unspelt(Opaque()...)
 	}
 	for _, a := range left {
 		for _, b := range right {
 			if b.Text == "" && len(right) == 1 && len(a.Text) > 1 && strings.HasSuffix(a.Text, "/") {
-				b = Spelling{Text: Gap, Gaps: Opaque()} // An id that starts out empty.
+				b = Unspelt(Opaque()...)[0] // An id that starts out empty.
 			}
 			all = append(all, Spelling{a.Text + b.Text, slices.Concat(a.Gaps, b.Gaps), a.Unsure || b.Unsure})
 		}
@@ -148,15 +151,15 @@ func (p *Program) spellMethod(v, receiver Value) []Spelling {
 	switch v.Origin.Name() {
 	case "toString", "String", "trim", "strip", "rstrip", "lstrip", "removesuffix",
 		"replace", "replaceAll", "toUpperCase", "upper", "as_str", "to_string":
-		return p.SpellAll([]Value{receiver})
+		return p.SpellAll(receiver)
 	case "get", "Get", "GetString":
 		if byDefault := v.Arg(1, "default"); byDefault != nil && p.readsSetting(v) {
 			return p.Spell(byDefault, v.Env)
 		}
 	case "format":
-		return p.format(p.SpellAll([]Value{receiver}), v, 0)
+		return p.format(p.SpellAll(receiver), v, 0)
 	case "join":
-		if receiver.Kind == outline.Sequence && len(receiver.Items) > 0 && p.First(v.Arg(0), v.Env).Text == "/" {
+		if receiver.Kind == outline.Sequence && len(receiver.Items) > 0 && p.Argument(v, 0).Text == "/" {
 			whole := p.Spell(receiver.Items[0], receiver.Env)
 			for _, item := range receiver.Items[1:] {
 				whole = concatenate(concatenate(whole, Spelt("/")), p.Spell(item, receiver.Env))
@@ -189,12 +192,12 @@ func (p *Program) format(templates []Spelling, call Value, position int) []Spell
 		return nil
 	}
 	args := call
-	if only := p.First(call.Arg(position), call.Env); only.Kind == outline.Sequence {
+	if only := p.Argument(call, position); only.Kind == outline.Sequence {
 		args, position = only, 0
 	}
 	for i, at := range placeholderPattern().FindAllStringIndex(template.Text, -1) {
 		arg := args.Arg(position+i, strings.Trim(template.Text[at[0]:at[1]], "{}"))
-		whole = concatenate(concatenate(whole, Spelt(template.Text[end:at[0]])), p.Spell(cmp.Or(arg, &outline.Expr{}), args.Env))
+		whole = concatenate(concatenate(whole, Spelt(template.Text[end:at[0]])), p.Spell(arg, args.Env))
 		end = at[1]
 	}
 	if end == len(template.Text) {
@@ -204,23 +207,23 @@ func (p *Program) format(templates []Spelling, call Value, position int) []Spell
 }
 
 // Texts spells an expression, or each item where it is a list.
-func (p *Program) Texts(e *outline.Expr, env *Frame) (texts []string) {
+func (p *Program) Texts(e *outline.Expr, env *Frame) []string {
 	if e == nil {
 		return []string{""}
 	}
 	return p.TextsOf(p.Eval(e, env)...)
 }
 
+// Text gives the first of an expression's Texts.
+func (p *Program) Text(e *outline.Expr) string { return p.Texts(e, nil)[0] }
+
 // TextsOf is Texts for values.
-func (p *Program) TextsOf(values ...Value) (texts []string) {
+func (p *Program) TextsOf(values ...Value) []string {
 	if len(values) == 1 && values[0].Kind == outline.Sequence {
 		values = p.either(values[0].Items, values[0].Env, false)
 	}
-	for _, s := range p.SpellAll(values) {
-		texts = append(texts, s.Text)
-	}
-	if texts == nil {
+	if len(values) == 0 {
 		return []string{""}
 	}
-	return texts
+	return lists.Map(p.SpellAll(values...), func(s Spelling) string { return s.Text })
 }

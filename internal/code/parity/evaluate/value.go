@@ -69,3 +69,18 @@ func (v Value) IsForeign() bool {
 	}
 	return v.Kind == outline.Library && !text.ContainsAny(v.Text, "import", "getattr")
 }
+
+// Absent gives the value of what is not set.
+func Absent() Value { return Value{Expr: &outline.Expr{Kind: outline.Absent}} }
+
+// Library gives what a library has under a name.
+func Library(name string) Value { return Value{Expr: &outline.Expr{Kind: outline.Library, Text: name}} }
+
+func module(from *outline.Facts, name string) Value {
+	return Value{Expr: &outline.Expr{Kind: outline.Module, Text: name, File: from}}
+}
+
+// selected gives of.name where that cannot be followed.
+func selected(of Value, name string) []Value {
+	return []Value{{Expr: &outline.Expr{Kind: outline.Selector, Text: name}, Origin: &of}}
+}

@@ -1,242 +1,163 @@
 package outline
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// Builder turns a syntax tree into an outline, binding names as it goes.
-type Builder struct {
-	Source *syntax.File
-	Facts  *Facts
-	scope  *scope
-	Func   *Function
-	Class  *Class
-	// Shallow leaves out the bodies of functions.
-	Shallow bool
-	// pending are the names that may be declared further down.
-	pending   []reference
-	variables []*Variable
-	functions []*Function
-}
-
-type scope struct {
-	names  map[string]*Variable
-	parent *scope
-	fn     *Function
-}
-
-type reference struct {
-	name  *Expr
-	scope *scope
-	// value is set where the name is assigned to.
-	value *Expr
-}
-
-// Enter opens a scope.
-func (l *Builder) Enter() (leave func()) {
-	l.scope = &scope{parent: l.scope, fn: l.Func}
-	return func() { l.scope = l.scope.parent }
-}
-
-// local finds the scope of the present function that declares a name.
-func (l *Builder) local(name string) *scope {
-	for s := l.scope; s != nil && s.fn == l.Func; s = s.parent {
-		if s.names[name] != nil {
-			return s
-		}
-	}
-	return nil
-}
-
-// IsLocal reports whether the present function declares a name.
-func (l *Builder) IsLocal(name string) bool { return l.local(name) != nil }
-
-// Name gives a use of a name.
-func (l *Builder) Name(name string) *Expr {
-	e := &Expr{Kind: Named, Text: strings.Clone(name), File: l.Facts}
-	if s := l.local(name); s != nil {
-		e.Variable = s.names[name]
-	} else {
-		l.pending = append(l.pending, reference{name: e, scope: l.scope})
-	}
-	return e
-}
-
-func (l *Builder) finish() {
-	for _, ref := range l.pending {
-		for s := ref.scope; s != nil && ref.name.Variable == nil; s = s.parent {
-			ref.name.Variable = s.names[ref.name.Text]
-		}
-		if ref.value != nil && ref.name.Variable != nil && ref.name.Variable.Owner == nil {
-			ref.name.Variable.Values = append(ref.name.Variable.Values, ref.value)
-		}
-	}
-	l.shareLeaves()
-}
-
-// Declare adds a name to the present scope.
-func (l *Builder) Declare(name string, typ, value *Expr) *Variable {
-	v := &Variable{Name: strings.Clone(name), Type: typ}
-	if value != nil {
-		v.Values = []*Expr{value}
-		if value.Kind == Lambda && value.Func.Name == "" {
-			value.Func.Name = v.Name
-		}
-		l.Cast(value, typ)
-	}
-	if l.scope.names == nil {
-		l.scope.names = map[string]*Variable{}
-	}
-	l.scope.names[v.Name], l.variables = v, append(l.variables, v)
-	return v
-}
-
-// Assign gives a local name a new version, so that earlier uses keep the old one.
-func (l *Builder) Assign(target, value *Expr) {
-	switch s := l.local(target.Text); {
-	case target.Kind == Selector:
-		l.Facts.Stores = append(l.Facts.Stores, Store{target, value})
-	case target.Kind != Named:
-	case s == nil:
-		l.pending = append(l.pending, reference{target, l.scope, value})
-	default:
-		old := s.names[target.Text]
-		if len(old.Values) > 0 || old.Owner != nil {
-			value = &Expr{Kind: Assigned, Items: []*Expr{value, {Kind: Named, Text: old.Name, Variable: old}}}
-		}
-		s.names[old.Name] = &Variable{Name: old.Name, Type: old.Type, Values: []*Expr{value}}
-	}
-}
-
-// Cast notes that a value has a type, if there is one.
-func (l *Builder) Cast(value, typ *Expr) *Expr {
-	if typ == nil {
-		return value
-	}
-	e := &Expr{Kind: Cast, Of: value, Type: typ}
-	l.Facts.Casts = append(l.Facts.Casts, e)
-	if l.Func != nil {
-		l.Func.Casts = append(l.Func.Casts, e)
-	}
-	return e
-}
-
-// Call notes a call.
-func (l *Builder) Call(callee *Expr, args []*Expr, line int) *Expr {
-	e := &Expr{Kind: Invoke, Of: callee, Items: args, Line: int32(line), File: l.Facts, Func: l.Func}
-	l.Facts.Calls = append(l.Facts.Calls, e)
-	if l.Func != nil {
-		l.Func.Calls = append(l.Func.Calls, e)
-	}
-	return e
-}
-
-// Function outlines a function, whose parameters and body fill lowers.
-func (l *Builder) Function(name string, line int, fill func(*Function)) *Expr {
-	fn := &Function{Name: strings.Clone(name), Line: int32(line), File: l.Facts, Outer: l.Func}
-	l.Func, l.functions = fn, append(l.functions, fn)
-	leave := l.Enter()
-	fill(fn)
-	leave()
-	l.Func = fn.Outer
-	return &Expr{Kind: Lambda, Func: fn}
-}
-
-// Param declares the next parameter of the present function.
-func (l *Builder) Param(name string, typ, byDefault *Expr) *Variable {
-	v := l.Declare(name, typ, byDefault)
-	v.Owner, v.Index = l.Func, len(l.Func.Params)
-	l.Func.Params = append(l.Func.Params, v)
-	return v
-}
-
-// Returns notes a value that the present function returns.
-func (l *Builder) Returns(value *Expr) {
-	if l.Func != nil {
-		l.Func.Returns = append(l.Func.Returns, value)
-		l.Cast(value, l.Func.Result)
-	}
-}
-
-// NewClass adds a class without declaring its name.
-func (l *Builder) NewClass(name string) *Class {
-	c := &Class{name: strings.Clone(name), Members: map[string]*Variable{}, File: l.Facts}
-	l.Facts.Classes = append(l.Facts.Classes, c)
-	return c
-}
-
-// InClass declares a class and runs fill inside it.
-func (l *Builder) InClass(name string, fill func(*Class)) *Expr {
-	c, outer := l.NewClass(name), l.Class
-	e := &Expr{Kind: Declared, Class: c}
-	if name != "" {
-		l.Declare(name, nil, e)
-	}
-	l.Class = c
-	fill(c)
-	l.Class = outer
-	return &Expr{Kind: Declared, Class: c}
-}
-
-// Add adds a member.
-func (c *Class) Add(name string, typ, value *Expr) {
-	v := &Variable{Name: strings.Clone(name), Type: typ, Index: len(c.Members)}
-	if value != nil {
-		v.Values = []*Expr{value}
-		if value.Kind == Lambda {
-			value.Func.Name, value.Func.Receiver = v.Name, &Expr{Kind: Declared, Class: c}
-			c.Methods = append(c.Methods, value.Func)
-		}
-	}
-	c.Members[v.Name] = v
-}
-
-// This gives the object of the present method.
-func (l *Builder) This() *Expr {
-	if l.Class == nil {
+// Lower outlines a node. It never gives nil.
+func (l *Builder) Lower(n *syntax.Node) *Expr {
+	if n == nil {
 		return &Expr{}
 	}
-	return &Expr{Kind: Self, Func: l.Func, Type: &Expr{Kind: Declared, Class: l.Class}}
-}
-
-// Module gives an import.
-func (l *Builder) Module(name string) *Expr {
-	return &Expr{Kind: Imported, Text: strings.Clone(name), File: l.Facts}
-}
-
-// Literal keeps a text. Of a long one, which is no URL, it keeps only that it is text.
-func (l *Builder) Literal(text string) *Expr {
-	const longest = 300
-	if len(text) > longest {
-		return &Expr{Kind: Joined, Items: []*Expr{{}}}
+	if e := l.Facts.Dialect.Lower(l, n); e != nil {
+		return e
 	}
-	return &Expr{Kind: Textual, Text: strings.Clone(text)}
+	return l.common(n)
 }
 
-// Dot reads of.name.
-func Dot(of *Expr, name string) *Expr {
-	return &Expr{Kind: Selector, Of: of, Text: strings.Clone(name)}
-}
-
-// Group makes an expression of a kind that has only items.
-func Group(k Kind, items ...*Expr) *Expr { return &Expr{Kind: k, Items: items} }
-
-// Keyed gives an item under a key.
-func Keyed(key string, e *Expr) *Expr {
-	item := *e
-	if e.Kind == Named || e.Kind == Invoke { // These are known by their address.
-		item = Expr{Kind: Cast, Of: e}
+// Maybe lowers a node that may be missing.
+func (l *Builder) Maybe(n *syntax.Node) *Expr {
+	if n == nil {
+		return nil
 	}
-	item.Key = strings.Clone(key)
-	return &item
+	return l.Lower(n)
 }
 
-// Index reads of[at].
-func Index(of, at *Expr) *Expr {
-	if at.Kind == Textual {
-		return Dot(of, at.Text)
+// All lowers the children.
+func (l *Builder) All(n *syntax.Node) []*Expr { return lists.Map(n.All(), l.Lower) }
+
+// common lowers the shared kinds.
+func (l *Builder) common(n *syntax.Node) *Expr {
+	switch n.Kind {
+	case syntax.Identifier, syntax.TypeName, syntax.BuiltinType:
+		return l.Name(n.Text)
+	case syntax.String, syntax.Template, syntax.RawString:
+		return l.quoted(n)
+	case syntax.Number:
+		return &Expr{Kind: Numeric, Text: strings.Clone(n.Text)}
+	case syntax.Boolean:
+		return &Expr{Kind: Boolean, Text: strings.Clone(n.Text)}
+	case syntax.Null:
+		return &Expr{Kind: Absent}
+	case syntax.Wrapper, syntax.Await, syntax.Propagate, syntax.Statement, syntax.Decorator:
+		return l.Lower(n.At(0))
+	case syntax.List, syntax.Tuple:
+		return Group(Sequence, l.All(n)...)
+	case syntax.Strings:
+		return Group(Joined, l.All(n)...)
+	case syntax.Dictionary, syntax.Object:
+		return Group(Record, lists.Map(n.All(), l.entry)...)
+	case syntax.NamedArgument:
+		return Keyed(n.Part(syntax.Key).String(), l.Lower(n.Part(syntax.Value)))
+	case syntax.Member:
+		return Dot(l.Lower(n.Part(syntax.Owner)), n.Last().String())
+	case syntax.Spread:
+		return Keyed(Spread, l.Lower(n.At(0)))
+	case syntax.Binary:
+		return operation(n.Part(syntax.Operator).String(), l.Lower(n.Part(syntax.Target)), l.Lower(n.Part(syntax.Value)))
+	case syntax.Call:
+		// The line is that of the called name, which a chain of calls puts below its start.
+		callee := n.Part(syntax.Callee)
+		e := l.Call(l.Lower(callee), l.All(n.Part(syntax.Arguments)), cmp.Or(callee, n).EndLine)
+		e.Type = l.Maybe(n.Child(syntax.TypeArguments).At(0))
+		return e
+	case syntax.Assignment, syntax.Update:
+		value := l.Lower(n.Part(syntax.Value))
+		if n.Part(syntax.Operator).String() == "+=" {
+			value = Group(Joined, l.Lower(n.Part(syntax.Target)), value)
+		}
+		l.Assign(l.Lower(n.Part(syntax.Target)), value)
+		return value
+	case syntax.Return:
+		l.Returns(l.Lower(n.At(0)))
+	case syntax.GenericType:
+		return &Expr{Kind: Generic, Of: l.Lower(n.At(0)), Items: l.All(n.Child(syntax.TypeArguments))}
+	case syntax.ArrayType:
+		return Group(Sequence, l.Lower(n.At(0)))
+	case syntax.UnionType:
+		return Group(Choice, l.All(n)...)
+	default:
+		l.All(n)
 	}
-	return &Expr{Kind: Element, Of: of}
+	return &Expr{}
+}
+
+func operation(operator string, left, right *Expr) *Expr {
+	switch operator {
+	case "+":
+		return Group(Joined, left, right)
+	case "||", "??", "or":
+		return Group(Fallback, left, right)
+	case "|":
+		return Group(Choice, left, right)
+	case "%":
+		return &Expr{Kind: Invoke, Of: Dot(left, "format"), Items: []*Expr{right}}
+	}
+	return &Expr{}
+}
+
+// quoted lowers a string, with whatever is interpolated into it.
+func (l *Builder) quoted(n *syntax.Node) *Expr {
+	var parts []*Expr
+	for _, part := range n.All() {
+		switch part.Kind {
+		case syntax.StringPart, syntax.Escape:
+			parts = append(parts, l.Literal(part.Text))
+		case syntax.Interpolation:
+			parts = append(parts, l.Lower(part.At(0)))
+		}
+	}
+	switch {
+	case len(parts) == 0:
+		return l.Literal(strings.Trim(strings.TrimLeft(n.Text, "rfbu#"), "\"'`#"))
+	case len(parts) == 1 && parts[0].Kind == Textual:
+		return parts[0]
+	}
+	return Group(Joined, parts...)
+}
+
+// entry lowers one of an object or a dictionary.
+func (l *Builder) entry(n *syntax.Node) *Expr {
+	switch key := n.Part(syntax.Key); {
+	case n.IsA(syntax.Shorthand):
+		return Keyed(n.Text, l.Name(n.Text))
+	case n.IsA(syntax.Routine):
+		return Keyed(n.Part(syntax.Name).String(), l.Lower(n))
+	case key.IsA(syntax.Property, syntax.String):
+		return Keyed(Unquote(key), l.Lower(n.Part(syntax.Value)))
+	}
+	return Keyed(Spread, l.Lower(n))
+}
+
+// Unquote gives the text between a string's quotes.
+func Unquote(n *syntax.Node) string { return strings.Trim(n.String(), "\"'`") }
+
+// Marks lowers the decorators or annotations among the children.
+func (l *Builder) Marks(n *syntax.Node) []*Expr {
+	return lists.Map(lists.Filter(n.All(), func(child *syntax.Node) bool { return child.IsA(syntax.Decorator) }), l.Lower)
+}
+
+// Bind declares a name, or each name in a pattern as unknown.
+func (l *Builder) Bind(pattern *syntax.Node, typ, value *Expr) {
+	if pattern.IsA(syntax.Identifier, syntax.TypeName) {
+		l.Declare(pattern.Text, typ, value)
+		return
+	}
+	l.Cast(cmp.Or(value, &Expr{}), typ)
+	for _, part := range pattern.All() {
+		l.Bind(part, nil, &Expr{})
+	}
+}
+
+// InModule declares a module that is written inside the file.
+func (l *Builder) InModule(name string, body *syntax.Node) {
+	leave, c := l.Enter(), l.NewClass()
+	l.scope.names = c.Members
+	l.Lower(body)
+	leave()
+	l.Declare(name, nil, c.expr())
 }

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -113,12 +116,13 @@ type Function struct {
 
 // Class is a class, struct, interface or the like.
 type Class struct {
-	name    string
-	Bases   []*Expr
-	Members map[string]*Variable
-	Fields  []Field
-	Methods []*Function
-	Marks   []*Expr
+	Bases []*Expr
+	// Interfaces are those that a Java class implements.
+	Interfaces []*Expr
+	Members    map[string]*Variable
+	Fields     []Field
+	Methods    []*Function
+	Marks      []*Expr
 	// Custom says that its fields do not tell its JSON form.
 	Custom bool
 	File   *Facts
@@ -147,6 +151,9 @@ type Store struct{ Target, Value *Expr }
 
 // At gives a place in the file.
 func (f *Facts) At(line int32) *pb.Location { return &pb.Location{Path: f.Path, Line: line} }
+
+// At gives the place of a call.
+func (e *Expr) At() *pb.Location { return e.File.At(e.Line) }
 
 // IsScript reports whether the file is JavaScript or TypeScript.
 func (f *Facts) IsScript() bool {
@@ -196,12 +203,7 @@ func (e *Expr) Last() *Expr { return e.Arg(len(e.Items) - 1) }
 
 // Marked finds a decorator or annotation by name.
 func Marked(marks []*Expr, names ...string) *Expr {
-	for _, mark := range marks {
-		if slices.Contains(names, mark.Name()) {
-			return mark
-		}
-	}
-	return nil
+	return lists.Find(marks, func(mark *Expr) bool { return slices.Contains(names, mark.Name()) })
 }
 
 // Constructor gives the class's own constructor, or nil.
@@ -214,3 +216,42 @@ func (c *Class) Constructor() *Function {
 
 // IsImport reports whether a name stands for a module.
 func (v *Variable) IsImport() bool { return len(v.Values) > 0 && v.Values[0].Kind == Imported }
+
+// Verbs are the usual request methods.
+var Verbs = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
+
+// VerbOf gives the request method that a word names, or "".
+func VerbOf(word string) string {
+	return lists.Find(Verbs, func(verb string) bool { return strings.EqualFold(verb, word) })
+}
+
+// VerbsOf gives the request methods that words name, or nil if one names none.
+func VerbsOf(words ...string) []string {
+	if verbs := lists.Map(words, VerbOf); !slices.Contains(verbs, "") {
+		return verbs
+	}
+	return nil
+}
+
+var verbPattern = lazy.Regexp(`(?:Method|["'])((?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS))\b`)
+
+// AcceptedVerbs reads the methods to which a handler's body confines itself.
+// One that only branches on the method, or first hands the request on, accepts all.
+func AcceptedVerbs(body string) (verbs []string) {
+	first := max(strings.Index(body, ".Method"), strings.Index(body, ".method"))
+	if first < 0 || text.ContainsAny(body[:first], "(w, r", "(w, req", "(req, res") || !text.ContainsAny(body, "405", "MethodNotAllowed") {
+		return nil
+	}
+	for line := range strings.Lines(body) {
+		if text.ContainsAny(line, ".Method", "method", "case ") {
+			for _, match := range verbPattern().FindAllStringSubmatch(line, -1) {
+				verbs = append(verbs, VerbOf(match[1]))
+			}
+		}
+	}
+	slices.Sort(verbs)
+	if verbs = slices.Compact(verbs); slices.Equal(verbs, []string{"OPTIONS"}) {
+		return nil
+	}
+	return verbs
+}

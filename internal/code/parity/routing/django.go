@@ -49,7 +49,7 @@ func (r *routers) addDjango(s *Server) {
 		return
 	}
 	for _, site := range r.Untyped["register"] {
-		router := r.First(site.Of.Of, nil).Expr
+		router := r.Value(site.Of.Of).Expr
 		d.registered[router] = append(d.registered[router], site)
 	}
 	hasRoot := false
@@ -153,8 +153,8 @@ func (d *django) walkCall(at place, v evaluate.Value, site *outline.Expr) {
 
 // hide notes patterns that could not be read. A library's at the root would cast doubt on every path.
 func (d *django) hide(at place, site *outline.Expr, isLibrary bool) {
-	if path := Patterns(at.prefix + "/*")[0]; !isLibrary || path.Literals() > 0 {
-		d.server.unseen = append(d.server.unseen, &Route{Path: path, floating: at.floating, At: site.File.At(site.Line)})
+	if !isLibrary || at.subtree().Literals() > 0 {
+		d.server.hide(at, site.At())
 	}
 }
 
@@ -178,7 +178,7 @@ func (d *django) addPattern(at place, pattern evaluate.Value) {
 
 func (d *django) add(at place, path string, reg registration, site *outline.Expr) {
 	reg.paths, reg.site = []string{path}, site
-	d.server.add(d.Program, []place{at}, reg, site.File.At(site.Line))
+	d.server.add(d.Program, []place{at}, reg, site.At())
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -41,7 +42,7 @@ func inherited(base evaluate.Value) (actions []restAction, isKnown bool) {
 	default:
 		return nil, text.OneOf(name, "object", "ABC")
 	}
-	return slices.DeleteFunc(slices.Clone(restActions), func(a restAction) bool { return !strings.Contains(name, a.word) }), isKnown
+	return lists.Filter(restActions, func(a restAction) bool { return strings.Contains(name, a.word) }), isKnown
 }
 
 // djangoViewWords names the actions that have the same methods as one of Django's own classes.
@@ -75,13 +76,13 @@ func (d *django) readView(named evaluate.Value) view {
 	for _, owner := range slices.Backward(d.Lineage(named.Class)) {
 		for name, member := range owner.Members {
 			if name == "http_method_names" && len(member.Values) > 0 {
-				v.allowed = methodsNamed(d.Texts(member.Values[0], nil))
+				v.allowed = methodsIn(d.Program, member.Values[0])
 			} else if len(member.Values) > 0 {
 				v.functions[name] = member.Values[0].Func
 			}
 		}
 		for _, base := range owner.Bases {
-			if value := d.First(base, nil); value.Class == nil {
+			if value := d.Value(base); value.Class == nil {
 				actions, isKnown := inherited(value)
 				v.actions, v.isWhole = append(v.actions, actions...), v.isWhole && isKnown
 			}
@@ -93,6 +94,10 @@ func (d *django) readView(named evaluate.Value) view {
 func (v view) has(function string) bool {
 	_, found := v.functions[function]
 	return found
+}
+
+func (v view) marks(function string) []*outline.Expr {
+	return cmp.Or(v.functions[function], &outline.Function{}).Marks
 }
 
 // route gives the registration of a method, unless the view forbids that.
@@ -109,10 +114,10 @@ func (d *django) viewRoutes(e *outline.Expr) (regs []registration) {
 	if call == nil {
 		return []registration{d.functionView(e)}
 	}
-	v := d.readView(d.First(call.Of.Of, nil))
-	if mapping := d.First(call.Arg(0, "actions"), nil); mapping.Kind == outline.Record {
+	v := d.readView(d.Value(call.Of.Of))
+	if mapping := d.Value(call.Arg(0, "actions")); mapping.Kind == outline.Record {
 		for _, item := range mapping.Items {
-			regs = append(regs, v.route(cmp.Or(outline.VerbOf(item.Key), unknownMethod), d.Texts(item, nil)[0])...)
+			regs = append(regs, v.route(cmp.Or(outline.VerbOf(item.Key), unknownMethod), d.Text(item))...)
 		}
 		return regs
 	}
@@ -159,13 +164,13 @@ func (d *django) methodsOrGet(named *outline.Expr) []string {
 	if named == nil {
 		return []string{http.MethodGet}
 	}
-	return methodsNamed(d.Texts(named, nil))
+	return methodsIn(d.Program, named)
 }
 
 // addViewSet reads router.register(prefix, ViewSet).
 func (d *django) addViewSet(parent place, site *outline.Expr) {
-	v := d.readView(d.First(site.Arg(1, "viewset"), nil))
-	at := below([]place{parent}, []string{fromRegexp(d.Texts(site.Arg(0, "prefix"), nil)[0])})[0]
+	v := d.readView(d.Value(site.Arg(1, "viewset")))
+	at := below([]place{parent}, []string{fromRegexp(d.Text(site.Arg(0, "prefix")))})[0]
 	add := func(isOnOne bool, path string, regs []registration) {
 		if isOnOne {
 			path = "<id>/" + path
@@ -180,12 +185,9 @@ func (d *django) addViewSet(parent place, site *outline.Expr) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.functions)) {
-		if v.functions[name] == nil {
-			continue
-		}
-		if mark := outline.Marked(v.functions[name].Marks, "action"); mark != nil {
-			path := cmp.Or(fromRegexp(d.Texts(mark.Arg(-1, "url_path"), nil)[0]), name)
-			isOnOne := strings.EqualFold(d.First(mark.Arg(1, "detail"), nil).Text, "true")
+		if mark := outline.Marked(v.marks(name), "action"); mark != nil {
+			path := cmp.Or(fromRegexp(d.Text(mark.Arg(-1, "url_path"))), name)
+			isOnOne := strings.EqualFold(d.Value(mark.Arg(1, "detail")).Text, "true")
 			for _, method := range d.actionMethods(v, name, mark) {
 				add(isOnOne, path, v.route(method, name))
 			}
@@ -199,11 +201,8 @@ func (d *django) addViewSet(parent place, site *outline.Expr) {
 // actionMethods gives those that @action names, and those that other functions add with @name.mapping.METHOD.
 func (d *django) actionMethods(v view, name string, action *outline.Expr) []string {
 	methods := d.methodsOrGet(action.Arg(0, "methods"))
-	for _, function := range v.functions {
-		if function == nil {
-			continue
-		}
-		for _, mark := range function.Marks {
+	for function := range v.functions {
+		for _, mark := range v.marks(function) {
 			if mark.Kind == outline.Selector && mark.Of.Kind == outline.Selector && mark.Of.Text == "mapping" && mark.Of.Of.Name() == name {
 				methods = append(methods, strings.ToUpper(mark.Text))
 			}

@@ -1,8 +1,11 @@
 package routing
 
 import (
+	"net/http"
+	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -18,7 +21,7 @@ func (r *routers) goRoutes(reg registration) []registration {
 		reg.handler = handlerOf(r.Program, site.Arg(1))
 	}
 	if text.OneOf(name, "Method", "MethodFunc", "Add", "Match") || name == "Handle" && len(site.Items) > 2 {
-		reg.methods, reg.paths = methodsNamed(r.Texts(site.Arg(0), nil)), r.Texts(site.Arg(1), nil)
+		reg.methods, reg.paths = methodsIn(r.Program, site.Arg(0)), r.Texts(site.Arg(1), nil)
 		return []registration{reg}
 	}
 	if !strings.HasPrefix(name, "Handle") {
@@ -27,28 +30,24 @@ func (r *routers) goRoutes(reg registration) []registration {
 	if probe := (&routers{Program: r.Program, mounts: map[any][]mount{}}); probe.mount(mount{}, site.Last(), 0) {
 		return nil
 	}
-	var regs []registration
-	for _, path := range reg.paths {
-		regs = append(regs, r.handled(reg, path))
-	}
-	return regs
+	return lists.Map(reg.paths, func(path string) registration { return r.handled(reg, path) })
 }
 
 // isPackageCall tells http.Get and the like, which send, from http.Handle.
 func isPackageCall(p *evaluate.Program, site *outline.Expr) bool {
-	return !strings.HasPrefix(site.Of.Text, "Handle") && p.First(site.Of.Of, nil).Kind == outline.Library
+	return !strings.HasPrefix(site.Of.Text, "Handle") && p.Value(site.Of.Of).Kind == outline.Library
 }
 
 // handled reads a pattern given to Handle or HandleFunc.
 func (r *routers) handled(reg registration, path string) registration {
 	if method, rest, found := strings.Cut(path, " "); found {
-		reg.methods, path = methodsNamed([]string{method}), strings.TrimSpace(rest)
+		reg.methods, path = methodsNamed(method), strings.TrimSpace(rest)
 	} else if call := r.confined[reg.site]; call != nil {
-		reg.methods = methodsNamed(r.Texts(outline.Group(outline.Sequence, call.Items...), nil))
+		reg.methods = methodsIn(r.Program, outline.Group(outline.Sequence, call.Items...))
 	} else if reg.handler != nil {
 		reg.methods = reg.handler.Verbs
 	}
-	router := r.First(reg.site.Of.Of, nil)
+	router := r.Value(reg.site.Of.Of)
 	if strings.HasSuffix(path, "/") && !text.ContainsAny(router.Made()+r.LibraryType(router), "chi.", "mux.") {
 		path += anyRest
 	}
@@ -60,15 +59,15 @@ func (r *routers) handled(reg registration, path string) registration {
 func (r *routers) scriptRoutes(reg registration) []registration {
 	site := reg.site
 	reg.handler = handlerOf(r.Program, site.Last())
-	first := r.First(site.Arg(0), nil)
+	first := r.Value(site.Arg(0))
 	switch {
 	case site.Of.Text == "route":
 		path, method := r.Option(first, "url", "path"), r.Option(first, "method")
 		if path == nil || method == nil {
 			return nil
 		}
-		reg.paths, reg.methods = r.TextsOf(*path), methodsNamed(r.TextsOf(*method))
-	case isRouteChain(r.First(site.Of.Of, nil)):
+		reg.paths, reg.methods = r.TextsOf(*path), methodsNamed(r.TextsOf(*method)...)
+	case isRouteChain(r.Value(site.Of.Of)):
 		reg.paths = []string{""}
 	case len(site.Items) < 2:
 		return nil // app.get reads a setting.
@@ -93,12 +92,12 @@ func (r *routers) axumRoutes(reg registration) (regs []registration) {
 	if reg.site.Of.Text != "route" {
 		return nil
 	}
-	for v := r.First(reg.site.Arg(1), nil); v.Kind == outline.Invoke; v = *v.Receiver() {
+	for v := r.Value(reg.site.Arg(1)); v.Kind == outline.Invoke; v = *v.Receiver() {
 		if name := strings.TrimSuffix(v.Origin.Name(), "_service"); outline.VerbOf(name) != "" || isRareVerb(name) || name == "any" {
-			reg.methods, reg.handler = methodsNamed([]string{name}), handlerOf(r.Program, v.Arg(0))
+			reg.methods, reg.handler = methodsNamed(name), handlerOf(r.Program, v.Arg(0))
 			regs = append(regs, reg)
 		} else if name == "on" {
-			reg.methods, reg.handler = methodsNamed(r.Texts(v.Arg(0), v.Env)), handlerOf(r.Program, v.Arg(1))
+			reg.methods, reg.handler = methodsNamed(r.Texts(v.Arg(0), v.Env)...), handlerOf(r.Program, v.Arg(1))
 			regs = append(regs, reg)
 		}
 		if v.Receiver() == nil {
@@ -110,4 +109,103 @@ func (r *routers) axumRoutes(reg registration) (regs []registration) {
 		return []registration{reg}
 	}
 	return regs
+}
+
+// pythonRoutes reads FastAPI and Flask.
+func (r *routers) pythonRoutes(reg registration) []registration {
+	site := reg.site
+	view := site.Arg(2, "view_func")
+	if site.Of.Text == "add_api_route" {
+		view = site.Arg(1, "endpoint")
+	}
+	if reg.handler == nil {
+		reg.handler = handlerOf(r.Program, view)
+	}
+	var class *outline.Class
+	asView := r.asViewCall(view)
+	if asView != nil {
+		class = r.Value(asView.Of.Of).Class
+	}
+	switch named := site.Arg(-1, "methods"); {
+	case named != nil:
+		reg.methods = methodsIn(r.Program, named)
+	case reg.methods != nil:
+	case asView != nil:
+		reg.methods = r.viewMethods(class)
+	case site.Arg(-1, outline.Spread) != nil:
+		reg.methods = []string{unknownMethod}
+	default:
+		reg.methods = []string{http.MethodGet}
+	}
+	if class == nil || reg.methods == nil {
+		return []registration{reg}
+	}
+	// Each method of a class-based view has its own function as the handler.
+	return lists.Map(reg.methods, func(method string) registration {
+		reg.methods, reg.handler = []string{method}, r.viewFunction(class, method)
+		return reg
+	})
+}
+
+// asViewCall finds View.as_view(...) through the decorators around it, or gives nil.
+func (r *routers) asViewCall(view *outline.Expr) *outline.Expr {
+	for hops := 0; view != nil && hops < evaluate.MaxHops; hops++ {
+		if view.Kind != outline.Invoke {
+			view = r.Value(view).Expr
+		}
+		if view.Kind != outline.Invoke {
+			break
+		}
+		if view.Name() == "as_view" && view.Of.Kind == outline.Selector {
+			return view
+		}
+		view = view.Arg(0)
+	}
+	return nil
+}
+
+// viewMethods gives the methods that a class lists, or else those that it has functions for.
+func (r *routers) viewMethods(class *outline.Class) (methods []string) {
+	isWhole := class != nil
+	for _, owner := range r.Lineage(class) {
+		if listed := owner.Members["methods"]; listed != nil && len(listed.Values) > 0 {
+			return append(methods, methodsIn(r.Program, listed.Values[0])...)
+		}
+		for name := range owner.Members {
+			if verb := outline.VerbOf(name); verb != "" {
+				methods = append(methods, verb)
+			}
+		}
+		isWhole = isWhole && !slices.ContainsFunc(owner.Bases, r.mayAddMethods)
+	}
+	if !isWhole {
+		methods = append(methods, unknownMethod)
+	}
+	if methods == nil {
+		return []string{http.MethodGet}
+	}
+	slices.Sort(methods)
+	return slices.Compact(methods)
+}
+
+// mayAddMethods tells a library's base class, other than the plain ones, whose methods cannot be read.
+func (r *routers) mayAddMethods(base *outline.Expr) bool {
+	v := r.Value(base)
+	return v.Class == nil && !text.OneOf(v.Name(), "View", "MethodView", "Resource", "object", "ABC") && base.Name() != "Generic"
+}
+
+func (r *routers) viewFunction(class *outline.Class, method string) *outline.Function {
+	var dispatcher *outline.Function
+	for _, owner := range r.Lineage(class) {
+		for name, member := range owner.Members {
+			switch {
+			case len(member.Values) == 0 || member.Values[0].Kind != outline.Lambda:
+			case name == strings.ToLower(method):
+				return member.Values[0].Func
+			case name == "dispatch_request" && dispatcher == nil:
+				dispatcher = member.Values[0].Func
+			}
+		}
+	}
+	return dispatcher
 }

@@ -26,7 +26,7 @@ func findRouters(ctx context.Context, p *evaluate.Program) *routers {
 			r.noteMount(site)
 		}
 		if site.File.IsScript() || site.File.Language == syntax.Python {
-			if callee := p.First(site.Of, nil); callee.Kind == outline.Library && isApplication(callee.Text) {
+			if callee := p.Value(site.Of); callee.Kind == outline.Library && isApplication(callee.Text) {
 				r.closed[site.File.Family()] = true
 			}
 		}
@@ -77,12 +77,12 @@ func (r *routers) noteUse(m mount, site *outline.Expr) {
 
 // isPath tells a path from middleware. Where its text is not known, its name or its origin must show it.
 func (r *routers) isPath(arg *outline.Expr) bool {
-	v := r.First(arg, nil)
+	v := r.Value(arg)
 	switch {
 	case v.Kind == outline.Library && strings.HasPrefix(v.Text, "process.env."):
 		return true
 	case v.IsText(), v.Kind == outline.Sequence, v.Kind == outline.Invoke && v.Receiver() != nil && v.Origin.Name() == "get":
-		return v.Kind != outline.Sequence || r.Texts(arg, nil)[0] != evaluate.Gap
+		return v.Kind != outline.Sequence || r.Text(arg) != evaluate.Gap
 	case v.Kind == outline.Selector && text.ContainsAny(strings.ToLower(v.Name()), "path", "prefix", "url", "base"):
 		return true
 	}
@@ -98,10 +98,9 @@ func (r *routers) noteCallback(m mount, site *outline.Expr) {
 	case "Route":
 		m.prefixes = r.Texts(site.Arg(0), nil)
 	case "register":
-		if callback = site.Arg(0); site.Arg(1) != nil {
-			if prefix := r.Option(r.First(site.Arg(1), nil), "prefix"); prefix != nil {
-				m.prefixes = r.TextsOf(*prefix)
-			}
+		callback = site.Arg(0)
+		if prefix := r.Option(r.Value(site.Arg(1)), "prefix"); prefix != nil {
+			m.prefixes = r.TextsOf(*prefix)
 		}
 	}
 	if callback == nil {
@@ -121,7 +120,7 @@ func (r *routers) mountLast(m mount, site, child *outline.Expr) {
 	if child == nil || r.mount(m, child, 0) {
 		return
 	}
-	if v := r.Unwrap(r.First(child, nil)); v.Kind != outline.Lambda || !site.File.IsScript() {
+	if v := r.Unwrap(r.Value(child)); v.Kind != outline.Lambda || !site.File.IsScript() {
 		r.hidden = append(r.hidden, hiddenMount{m, site, v.IsForeign()})
 	}
 }

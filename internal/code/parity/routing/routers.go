@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -18,6 +19,8 @@ type place struct {
 	// hasPrefix says that the code sets what does, at run time.
 	hasPrefix bool
 }
+
+func (p place) subtree() Pattern { return Patterns(p.prefix + "/*")[0] }
 
 // mount puts a router below another.
 type mount struct {
@@ -49,34 +52,32 @@ type hiddenMount struct {
 }
 
 func isApplication(maker string) bool {
-	return text.OneOf(maker, "express", "fastify", "fastify.fastify", "fastapi.FastAPI",
-		"flask.Flask", "http.NewServeMux", "chi.NewRouter", "chi.NewMux",
-		"gin.Default", "gin.New", "echo.New", "mux.NewRouter", "axum.Router.new", "axum.routing.Router.new")
+	return text.OneOf(maker, "express", "fastify", "fastify.fastify", "fastapi.FastAPI", "flask.Flask", "http.NewServeMux", "chi.NewRouter",
+		"chi.NewMux", "gin.Default", "gin.New", "echo.New", "mux.NewRouter", "axum.Router.new", "axum.routing.Router.new")
 }
 
-func isPart(maker string) bool {
-	return text.OneOf(maker, "express.Router", "fastapi.APIRouter", "fastapi.routing.APIRouter", "flask.Blueprint")
+// makesRouter tells what makes an application, or a part of one.
+func makesRouter(maker string) bool {
+	return isApplication(maker) || text.OneOf(maker, "express.Router", "fastapi.APIRouter", "fastapi.routing.APIRouter", "flask.Blueprint")
 }
 
 func isRouterType(name string) bool {
-	return text.OneOf(name, "http.ServeMux", "chi.Router", "chi.Mux", "gin.Engine",
-		"gin.RouterGroup", "gin.IRouter", "gin.IRoutes", "echo.Echo", "echo.Group",
-		"mux.Router", "express.Express", "express.Application", "express.Router",
-		"fastify.FastifyInstance", "fastapi.FastAPI", "fastapi.APIRouter",
-		"flask.Flask", "flask.Blueprint", "axum.Router")
+	return text.OneOf(name, "http.ServeMux", "chi.Router", "chi.Mux", "gin.Engine", "gin.RouterGroup", "gin.IRouter", "gin.IRoutes",
+		"echo.Echo", "echo.Group", "mux.Router", "express.Express", "express.Application", "express.Router", "fastify.FastifyInstance",
+		"fastapi.FastAPI", "fastapi.APIRouter", "flask.Flask", "flask.Blueprint", "axum.Router")
 }
 
 // passesOn tells the methods that give back their router, or one at the same place.
 func passesOn(method string) bool {
 	return outline.VerbOf(method) != "" || text.OneOf(method, "With", "Use", "use", "all", "Subrouter", "register", "withTypeProvider",
-		"route", "nest", "nest_service", "route_service", "merge", "layer",
-		"route_layer", "with_state", "fallback", "fallback_service", "clone", "into")
+		"route", "nest", "nest_service", "route_service", "merge", "layer", "route_layer", "with_state",
+		"fallback", "fallback_service", "clone", "into")
 }
 
 // identity gives the key of the router behind a value, or nil.
 func identity(v evaluate.Value) any {
 	switch {
-	case isApplication(v.Made()) || isPart(v.Made()):
+	case makesRouter(v.Made()):
 		return v.Expr
 	case v.Kind == outline.Parameter:
 		return v.Variable
@@ -87,11 +88,9 @@ func identity(v evaluate.Value) any {
 }
 
 func (r *routers) placesOf(e *outline.Expr) (places []place) {
-	for _, v := range r.Eval(e, nil) {
-		for _, found := range r.places(v) {
-			if !slices.Contains(places, found) {
-				places = append(places, found)
-			}
+	for _, found := range lists.FlatMap(r.Eval(e, nil), r.places) {
+		if !slices.Contains(places, found) {
+			places = append(places, found)
 		}
 	}
 	return places
@@ -104,7 +103,7 @@ func (r *routers) places(v evaluate.Value) (places []place) {
 		return []place{{}}
 	case v.Kind == outline.Parameter:
 		places = r.once(v.Variable, func() []place { return r.received(v.Variable) })
-	case isApplication(v.Made()) || isPart(v.Made()):
+	case makesRouter(v.Made()):
 		return r.once(v.Expr, func() []place { return r.made(v) })
 	case v.Kind == outline.Selector && v.Text == "RouterGroup":
 		places = r.places(*v.Origin)
@@ -146,7 +145,8 @@ func (r *routers) made(v evaluate.Value) (places []place) {
 		if parents == nil {
 			parents = []place{{floating: true}}
 		}
-		if parents = below(parents, m.prefixes); !m.overrides {
+		parents = below(parents, m.prefixes)
+		if !m.overrides {
 			parents = below(parents, own)
 		}
 		places = append(places, parents...)

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"sync"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/shapes"
-
-	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/text"
-	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -34,8 +34,8 @@ type Route struct {
 
 func (r *Route) String() string { return strings.TrimSpace(r.Method + " " + r.Path.String()) }
 
-// IsChore tells the routes that what runs the server calls, and no client.
-func (r *Route) IsChore() bool {
+// IsOperational tells a route such as a health probe, which the platform calls and no client.
+func (r *Route) IsOperational() bool {
 	last := r.Path.LastLiteral()
 	return text.ContainsAny(last, "health", "liveness", "readiness", "readyz", "livez", "metrics") ||
 		last == "ping" || len(r.Path) == 0 || text.OneOf(r.Method, "HEAD", "OPTIONS")
@@ -60,24 +60,24 @@ type Server struct {
 
 // Hiding gives a subtree that was not read and may serve a path, or nil.
 func (s *Server) Hiding(path Pattern, floating bool) *Route {
-	for _, r := range s.unseenTable.candidates(path, floating, true) {
-		if r.Path.takes(path, true) || r.takes(path, floating, true) {
-			return r
-		}
-	}
-	return nil
+	takesPath := func(r *Route) bool { return r.Path.takes(path, true) || r.takes(path, floating, true) }
+	return lists.Find(s.unseenTable.candidates(path, floating, true), takesPath)
 }
 
 // Implementing gives the route behind an operation, or else the unread mount that it may be below.
 func (s *Server) Implementing(operation Request) Match {
 	match := s.Table.Implementing(operation)
-	if match.Route != nil {
-		return match
+	if match.Route == nil {
+		if hidden := s.Hiding(operation.Path, false); hidden != nil {
+			return Match{hidden, Unseen}
+		}
 	}
-	if hidden := s.Hiding(operation.Path, false); hidden != nil {
-		return Match{hidden, Unseen}
-	}
-	return Match{}
+	return match
+}
+
+// hide notes that the routes below a place could not be read.
+func (s *Server) hide(parent place, at *pb.Location) {
+	s.unseen = append(s.unseen, &Route{Path: parent.subtree(), floating: parent.floating, At: at})
 }
 
 func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *pb.Location) {
@@ -115,9 +115,8 @@ func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Se
 	s.Table = NewTable(s.Routes)
 	for _, hidden := range r.hidden {
 		for _, placed := range below(r.placesOf(hidden.parent), hidden.prefixes) {
-			path := Patterns(placed.prefix + "/*")[0]
-			if !hidden.foreign || path.Literals() > 0 && !s.Table.whole.hasWithin(path) {
-				s.unseen = append(s.unseen, &Route{Path: path, floating: placed.floating, At: hidden.site.File.At(hidden.site.Line)})
+			if path := placed.subtree(); !hidden.foreign || path.Literals() > 0 && !s.Table.whole.hasWithin(path) {
+				s.hide(placed, hidden.site.At())
 			}
 		}
 	}
@@ -133,7 +132,7 @@ func isRareVerb(name string) bool {
 func registers(p *evaluate.Program, site *outline.Expr) bool {
 	name := site.Of.Text
 	if isRareVerb(name) {
-		return strings.HasPrefix(p.Texts(site.Arg(0), nil)[0], "/")
+		return strings.HasPrefix(p.Text(site.Arg(0)), "/")
 	}
 	return outline.VerbOf(name) != "" ||
 		text.OneOf(name, "all", "Any", "Handle", "HandleFunc", "Method", "MethodFunc", "Add", "Match", "route", "api_route",
@@ -153,11 +152,11 @@ func (r *routers) register(s *Server, site *outline.Expr) {
 		return false, func() {
 			for _, reg := range regs {
 				if !slices.Contains(reg.paths, evaluate.Gap) {
-					s.add(r.Program, places, reg, site.File.At(site.Line))
+					s.add(r.Program, places, reg, site.At())
 					continue
 				}
 				for _, placed := range places {
-					s.unseen = append(s.unseen, &Route{Path: Patterns(placed.prefix + "/*")[0], At: site.File.At(site.Line)})
+					s.hide(place{prefix: placed.prefix}, site.At())
 				}
 			}
 		}
@@ -165,34 +164,34 @@ func (r *routers) register(s *Server, site *outline.Expr) {
 }
 
 func (r *routers) registrations(site *outline.Expr) []registration {
-	name, language := site.Of.Text, site.File.Language
+	name := site.Of.Text
 	reg := registration{site: site, paths: r.Texts(site.Arg(0, "path", "rule"), nil), handler: site.Decorates}
 	if outline.VerbOf(name) != "" || isRareVerb(name) {
 		reg.methods = []string{strings.ToUpper(name)}
 	}
-	switch {
-	case language == syntax.Rust:
+	switch site.File.Family() {
+	case syntax.Rust:
 		return r.axumRoutes(reg)
-	case language == syntax.Go:
+	case syntax.Go:
 		return r.goRoutes(reg)
-	case language != syntax.Python:
-		return r.scriptRoutes(reg)
+	case syntax.Python:
+		return r.pythonRoutes(reg)
 	}
-	return r.pythonRoutes(reg)
+	return r.scriptRoutes(reg)
 }
 
 // handlerOf finds the function in an argument, through whatever is wrapped around it.
 func handlerOf(p *evaluate.Program, e *outline.Expr) *outline.Function {
 	for hops := 0; e != nil && e.Kind == outline.Invoke && hops < evaluate.MaxHops; hops++ {
-		at := slices.IndexFunc(e.Items, func(item *outline.Expr) bool {
-			return item.Kind == outline.Invoke || p.First(item, nil).Kind == outline.Lambda
+		inner := lists.Find(e.Items, func(item *outline.Expr) bool {
+			return item.Kind == outline.Invoke || p.Value(item).Kind == outline.Lambda
 		})
-		if at < 0 {
+		if inner == nil {
 			break
 		}
-		e = e.Items[at]
+		e = inner
 	}
-	if v := p.First(e, nil); v.Kind == outline.Lambda {
+	if v := p.Value(e); v.Kind == outline.Lambda {
 		return v.Func
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
@@ -57,11 +58,8 @@ func (s *spring) noteHeir(controller *outline.Class) {
 		if i > 0 {
 			s.heirs[owner] = append(s.heirs[owner], controller)
 		}
-		for _, mark := range owner.Marks {
-			if mark.Name() != "implements" {
-				continue
-			}
-			if contract := s.implemented(mark); contract != nil {
+		for _, named := range owner.Interfaces {
+			if contract := s.implemented(named); contract != nil {
 				s.heirs[contract] = append(s.heirs[contract], controller)
 			}
 		}
@@ -69,12 +67,11 @@ func (s *spring) noteHeir(controller *outline.Class) {
 }
 
 // implemented gives the interface that an implements clause names, or nil if it is not in the code base.
-func (s *spring) implemented(clause *outline.Expr) *outline.Class {
-	named := clause.Arg(0)
+func (s *spring) implemented(named *outline.Expr) *outline.Class {
 	if named.Kind == outline.Generic {
 		named = named.Of
 	}
-	return s.First(named, nil).Class
+	return s.Value(named).Class
 }
 
 var (
@@ -165,9 +162,7 @@ func (s *spring) prefixes(controller, c *outline.Class) []string {
 
 // inheritsUnreadRoutes tells a controller whose mappings are in an interface outside the code base, as one that the build generates is.
 func (s *spring) inheritsUnreadRoutes(c *outline.Class) bool {
-	lacksInterface := slices.ContainsFunc(c.Marks, func(mark *outline.Expr) bool {
-		return mark.Name() == "implements" && s.implemented(mark) == nil
-	})
+	lacksInterface := slices.Contains(lists.Map(c.Interfaces, s.implemented), nil)
 	return isController(c) && lacksInterface && slices.ContainsFunc(c.Methods, func(method *outline.Function) bool {
 		isMapped := slices.ContainsFunc(method.Marks, func(mark *outline.Expr) bool { return strings.HasSuffix(mark.Name(), "Mapping") })
 		return !isMapped && outline.Marked(method.Marks, "Override") != nil && method.Result.Name() == "ResponseEntity"
@@ -177,8 +172,7 @@ func (s *spring) inheritsUnreadRoutes(c *outline.Class) bool {
 func (s *Server) addSpring(app *spring, c *outline.Class) {
 	if app.inheritsUnreadRoutes(c) {
 		for _, placed := range app.places(c) {
-			subtree := Patterns(placed.prefix + "/*")[0]
-			s.unseen = append(s.unseen, &Route{Path: subtree, floating: placed.floating, At: c.File.At(c.Methods[0].Line)})
+			s.hide(placed, c.File.At(c.Methods[0].Line))
 		}
 	}
 	for _, method := range c.Methods {
@@ -187,9 +181,9 @@ func (s *Server) addSpring(app *spring, c *outline.Class) {
 			if !isMapping || verb != "Request" && outline.VerbOf(verb) == "" {
 				continue
 			}
-			reg := registration{methods: outline.VerbsOf([]string{verb}), handler: method, site: mark}
+			reg := registration{methods: outline.VerbsOf(verb), handler: method, site: mark}
 			if named := mark.Arg(-1, "method"); verb == "Request" && named != nil {
-				reg.methods = methodsNamed(app.Texts(named, nil))
+				reg.methods = methodsIn(app.Program, named)
 			}
 			reg.paths = app.settingsOf(c).fill(app.Texts(mark.Arg(0, "value", "path"), nil)...)
 			s.add(app.Program, app.places(c), reg, c.File.At(mark.Line))

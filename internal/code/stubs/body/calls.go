@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/syntax/term"
@@ -50,7 +52,7 @@ func (w *walker) call(t *term.Term) Value {
 	case onLocal && forwards(t) && w.depth == 0:
 		w.Passes = true
 	case len(c) == 1 && onLocal && w.depth == 0 && words.Callback.Has(c[0]) && len(t.Parts) > 0 && t.Parts[0].Text == "null":
-		w.end(together(w.values(t.Parts)))
+		w.end(w.result(t.Parts))
 	case len(c) == 1 && onLocal:
 		return w.work()
 	case len(c) == 1 && c.is(words.Abort):
@@ -83,16 +85,15 @@ func (w *walker) build(t *term.Term, c callee) Value {
 	}
 	switch {
 	case c.is(words.Wrap), len(c) == 1 && c[0] == "of":
-		return together(w.values(t.Parts))
+		return w.result(t.Parts)
 	case c.is(words.Convert):
-		return w.convert(together(w.values(t.Parts)))
+		return w.convert(w.result(t.Parts))
 	case c.is(words.Format):
 		return with(Text, w.values(t.Parts)...)
 	case c.is(words.Inspect):
 		return inspect(c, w.values(t.Parts))
 	case c.name() == "make":
-		size := with(Blank, w.values(t.Parts)...)
-		return Value{Shape: Blank, HasInput: size.HasInput}
+		return Value{Shape: Blank, HasInput: with(Blank, w.values(t.Parts)...).HasInput}
 	case c.is(words.Collect), isCapitalized(c[0]) && c.through(words.Collect):
 		return w.chain(t)
 	case w.language != syntax.Go && isCapitalized(c.name()):
@@ -148,14 +149,14 @@ func (w *walker) isQualifier(t *term.Term) bool {
 		return false
 	}
 	return isCapitalized(t.Text) && t.Text != strings.ToUpper(t.Text) && w.language != syntax.Go ||
-		slices.Contains([]string{"fmt", "strings", "strconv", "json", "JSON", "serde_json", "math", "filepath", "re", "utf8"}, path[0])
+		text.OneOf(path[0], "fmt", "strings", "strconv", "json", "JSON", "serde_json", "math", "filepath", "re", "utf8")
 }
 
 func (w *walker) construct(class string, arguments []*term.Term) Value {
 	c := callee{class}
 	switch {
 	case class == "Promise" && len(arguments) == 1 && arguments[0].Kind == term.Closure:
-		return together(w.values(arguments[0].Parts))
+		return w.result(arguments[0].Parts)
 	case isFailureName(class):
 		return Value{Shape: Failure, Wording: class + term.Group(term.Record, arguments...).Wording()}
 	case class == "Date" && len(arguments) == 0:
@@ -164,7 +165,6 @@ func (w *walker) construct(class string, arguments []*term.Term) Value {
 		return Value{Shape: Scalar, IsRandom: true}
 	}
 	values := w.values(arguments)
-	result := collection(values)
 	switch {
 	case len(values) == 0 && !c.is(words.Collect): // Its constructor may do anything.
 		return Value{Shape: Record}
@@ -173,16 +173,60 @@ func (w *walker) construct(class string, arguments []*term.Term) Value {
 	case c.is(words.Wrap), c.is(words.Convert):
 		return together(values)
 	}
-	return result
+	return collection(values)
 }
 
 // arguments gives the arguments of every call along a chain.
 func (w *walker) arguments(t *term.Term) []Value {
-	var values []Value
+	return lists.FlatMap(callsAlong(t), func(call *term.Term) []Value { return w.values(call.Parts) })
+}
+
+// callsAlong gives the calls of a chain, the last first.
+func callsAlong(t *term.Term) (calls []*term.Term) {
 	for ; t != nil; t = t.Target {
 		if t.Kind == term.Call {
-			values = append(values, w.values(t.Parts)...)
+			calls = append(calls, t)
 		}
 	}
-	return values
+	return calls
+}
+
+func (w *walker) method(t *term.Term, c callee) Value {
+	holder := t.Target.Target
+	if verb := words.Split(c.name()).First(); w.isBuiltHere(holder) &&
+		text.OneOf(verb, "set", "put", "add", "push", "append", "insert") {
+		w.fill(holder, w.values(t.Parts)...)
+		return Value{}
+	}
+	if (c.name() == "forEach" || c.name() == "map") && len(t.Parts) == 1 && t.Parts[0].Kind == term.Closure && t.Parts[0].Target != nil {
+		return w.iterate(t)
+	}
+	return w.ask(w.value(holder), t, c)
+}
+
+// ask follows a method of a value that is already known.
+func (w *walker) ask(receiver Value, t *term.Term, c callee) Value {
+	switch {
+	case w.Works:
+		return receiver
+	case receiver.IsState && !c.is(words.Inspect):
+		return w.harmlessCall(t, c, receiver)
+	case c.name() == "slice" && (len(t.Parts) == 0 || !receiver.HasInput):
+		return receiver
+	case c.name() == "toString" && !receiver.IsRandom, c.name() == "json":
+		return w.convert(receiver)
+	case c.name() == "join" && !receiver.HasInput && receiver.Shape != Named && len(t.Parts) == 1:
+		return w.convert(with(Scalar, append(w.values(t.Parts), receiver)...))
+	case c.is(words.Wrap) && len(t.Parts) == 0:
+		return receiver
+	case c.is(words.Format) && receiver.Shape == Scalar:
+		return with(Text, append(w.values(t.Parts), receiver)...)
+	case c.is(words.Inspect), receiver.IsRandom, receiver.IsTimed:
+		return inspect(c, append(w.values(t.Parts), receiver))
+	case receiver.HasInput && len(t.Parts) == 0 && words.Accessor.Opens(words.Split(c.name())):
+		return with(Part, receiver)
+	case (receiver.Shape == Scalar || receiver.Shape == Text) && !receiver.HasInput:
+		return w.convert(with(Scalar, append(w.values(t.Parts), receiver)...))
+	}
+	return w.harmlessCall(t, c, receiver)
 }

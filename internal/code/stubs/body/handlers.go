@@ -32,10 +32,8 @@ func (w *walker) answer(t *term.Term) Value {
 		return Value{}
 	}
 	values := []Value{w.Result}
-	for ; t != nil; t = t.Target {
-		if t.Kind == term.Call {
-			values = append(values, w.values(slices.DeleteFunc(slices.Clone(t.Parts), w.isWriter))...)
-		}
+	for _, call := range callsAlong(t) {
+		values = append(values, w.values(slices.DeleteFunc(slices.Clone(call.Parts), w.isWriter))...)
 	}
 	w.Responds, w.Result = true, collection(values)
 	return Value{}

@@ -52,15 +52,15 @@ func Summarize(file *syntax.File, function *syntax.Function) Summary {
 	w.Works = w.Works || w.OnlyReads && (w.Chooses || w.Passes || w.Result.Shape >= Part)
 	if w.Works {
 		w.Last = code.Text(code.Count - 1)
-		w.Ending = lastWords(code)
+		w.Ending = finalFailure(code)
 	} else if w.Result.Shape == Failure || !w.Chooses {
 		w.Ending = w.Result.Wording
 	}
 	return w.Summary
 }
 
-// lastWords gives the wording of the failure that ends a working body, unless a way leads past it.
-func lastWords(code term.Function) string {
+// finalFailure gives the wording of the failure that ends a working body, unless a way leads past it.
+func finalFailure(code term.Function) string {
 	last := code.Text(code.Count - 1)
 	if !strings.Contains(last, "mplemented") && !strings.HasPrefix(last, "todo!") {
 		return ""

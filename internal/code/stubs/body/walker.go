@@ -33,7 +33,7 @@ func (w *walker) declare(parameters []term.Parameter) {
 		case words.Writer.Has(bare) && len(parameters) > 1 || len(p.Type) > len("Response") && words.Writer.Has(lastTwo(words.Split(p.Type))...):
 			w.writer = p.Name
 			w.locals[p.Name] = Value{Shape: Part, HasInput: true}
-		case words.Ambient.Has(bare) || p.Type == "context.Context":
+		case words.NoInput.Has(bare) || p.Type == "context.Context":
 		default:
 			w.locals[p.Name] = Value{Shape: Input, HasInput: true}
 			w.Inputs++
@@ -64,6 +64,9 @@ func (w *walker) values(terms []*term.Term) []Value {
 	return values
 }
 
+// result gives the terms as one value.
+func (w *walker) result(terms []*term.Term) Value { return together(w.values(terms)) }
+
 func (w *walker) value(t *term.Term) Value {
 	switch t.Kind {
 	case term.Literal:
@@ -88,22 +91,22 @@ func (w *walker) value(t *term.Term) Value {
 	case term.Branch:
 		return w.branch(t)
 	case term.Closure:
-		if w.middleware(t); !w.Passes {
+		w.middleware(t)
+		if !w.Passes {
 			return w.work()
 		}
 	case term.Mapping:
 		return w.mapping(t)
 	case term.Slice:
-		return w.partOf(w.value(t.Target))
+		return partOf(w.value(t.Target))
 	case term.Loop:
 		return w.loop(t)
 	case term.Assign:
-		if t.Discards() {
-			break
+		if !t.Discards() {
+			w.assign(t.Text, t.Target, w.result(t.Parts))
 		}
-		w.assign(t.Text, t.Target, together(w.values(t.Parts)))
 	case term.Return:
-		w.end(together(w.values(t.Parts)))
+		w.end(w.result(t.Parts))
 	case term.Throw:
 		w.fail(t)
 	default:
@@ -176,7 +179,8 @@ func (w *walker) end(result Value) {
 	switch {
 	case w.ended:
 	case w.depth == 0:
-		if w.ended = true; !w.Responds || result.Shape != Null {
+		w.ended = true
+		if !w.Responds || result.Shape != Null {
 			w.Result = result
 		}
 	case result.Shape == Failure || result.Shape == Null || result.Shape == Blank:
@@ -186,4 +190,62 @@ func (w *walker) end(result Value) {
 	default:
 		w.Chooses = true
 	}
+}
+
+// bind gives a loop's variables an item of what it runs over.
+func (w *walker) bind(t *term.Term) {
+	item := Value{Shape: Scalar}
+	if over := t.Parts[0]; over.Kind == term.Call && over.Path()[0] == "range" {
+		w.values(over.Parts)
+	} else if items := w.value(over); items.HasInput {
+		item = Value{Shape: Part, HasInput: true, IsState: items.IsState}
+	}
+	w.assign(term.Declares, t.Target, item)
+}
+
+// loop counts as work unless its body only logs, sleeps or collects random values.
+func (w *walker) loop(t *term.Term) Value {
+	w.bind(t)
+	guarded := w.Guards
+	w.depth, w.inLoop = w.depth+1, true
+	w.values(t.Parts[1:])
+	w.depth, w.inLoop = w.depth-1, false
+	if w.Chooses || w.agrees || w.Guards != guarded || !w.Logs && !w.Sleeps && !w.invents {
+		return w.work()
+	}
+	return Value{}
+}
+
+// mapping counts as work if the items go into its result, and neither random values nor literals do.
+func (w *walker) mapping(t *term.Term) Value {
+	w.bind(t)
+	item := w.value(t.Parts[1])
+	if item.HasInput && !item.IsRandom {
+		if item.Shape != Record || item.Literals == 0 && !words.Success.In(words.Split(item.Wording)) {
+			return w.work()
+		}
+		w.OnlyReads = true
+	}
+	return collection([]Value{item})
+}
+
+// iterate follows JavaScript's forEach and map as the loops that they are.
+func (w *walker) iterate(t *term.Term) Value {
+	each := t.Parts[0]
+	unrolled := &term.Term{Target: each.Target, Parts: []*term.Term{t.Target.Target, each.Parts[0]}}
+	if t.Target.Text == "forEach" {
+		return w.loop(unrolled)
+	}
+	if each.Parts[0].Kind == term.Block {
+		return w.work()
+	}
+	return w.mapping(unrolled)
+}
+
+// generate follows JavaScript's Array.from({length}, item).
+func (w *walker) generate(each *term.Term) Value {
+	if each.Target == nil || each.Parts[0].Kind == term.Block {
+		return w.work()
+	}
+	return w.mapping(&term.Term{Target: each.Target, Parts: []*term.Term{term.Group(term.Record), each.Parts[0]}})
 }

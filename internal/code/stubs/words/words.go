@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // Words is a text as lower-case words.
@@ -55,6 +57,11 @@ func (w Words) First() string {
 // Last gives the last word, or "".
 func (w Words) Last() string { return w[max(len(w)-1, 0):].First() }
 
+// Has reports whether one of some words is among them.
+func (w Words) Has(some ...string) bool {
+	return slices.ContainsFunc(w, func(word string) bool { return slices.Contains(some, word) })
+}
+
 // List names a list of the vocabulary.
 type List string
 
@@ -63,7 +70,7 @@ var vocabularyFiles embed.FS
 
 // vocabulary holds the entries of each list by their first word.
 var vocabulary = sync.OnceValue(func() map[List]map[string][]Words {
-	lists := map[List]map[string][]Words{}
+	all := map[List]map[string][]Words{}
 	files, _ := vocabularyFiles.ReadDir("vocabulary") // Embedded files can always be read.
 	for _, file := range files {
 		text, _ := vocabularyFiles.ReadFile("vocabulary/" + file.Name())
@@ -73,7 +80,7 @@ var vocabulary = sync.OnceValue(func() map[List]map[string][]Words {
 			case line == "" || line[0] == '#':
 			case line[0] == '[':
 				list = map[string][]Words{}
-				lists[List(strings.Trim(line, "[]"))] = list
+				all[List(strings.Trim(line, "[]"))] = list
 			default:
 				for entry := range strings.SplitSeq(line, ",") {
 					phrase := Split(entry)
@@ -82,7 +89,7 @@ var vocabulary = sync.OnceValue(func() map[List]map[string][]Words {
 			}
 		}
 	}
-	return lists
+	return all
 })
 
 // Has reports whether the words are, as a whole, an entry of the list.
@@ -108,10 +115,5 @@ func (l List) Find(words Words) string {
 }
 
 func opening(list map[string][]Words, words Words) Words {
-	for _, entry := range list[words.First()] {
-		if len(entry) <= len(words) && slices.Equal(entry, words[:len(entry)]) {
-			return entry
-		}
-	}
-	return nil
+	return lists.Find(list[words.First()], func(entry Words) bool { return slices.Equal(entry, words[:min(len(entry), len(words))]) })
 }

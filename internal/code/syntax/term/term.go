@@ -4,9 +4,11 @@ package term
 import (
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
-// Kind is the sort of a  The readers map each language's syntax onto these few.
+// Kind is the sort of a term. The readers map each language's syntax onto these few.
 type Kind int
 
 // The kinds, each with the fields that count for it.
@@ -56,6 +58,14 @@ type Term struct {
 // Group makes a term that has only parts.
 func Group(kind Kind, parts ...*Term) *Term { return &Term{Kind: kind, Parts: parts} }
 
+// Leaf makes a name or a literal.
+func Leaf(kind Kind, text string) *Term { return &Term{Kind: kind, Text: text} }
+
+// Assignment puts values into a target.
+func Assignment(operator string, target *Term, values ...*Term) *Term {
+	return &Term{Assign, operator, target, values}
+}
+
 // Path gives the names along a chain of members and calls: a.b().c gives a, b, c.
 func (t *Term) Path() []string {
 	switch t.Kind {
@@ -74,15 +84,7 @@ func (t *Term) Wording() string {
 	if t == nil {
 		return ""
 	}
-	return t.Target.Wording() + " " + t.Text + strings.Join(wordings(t.Parts), "")
-}
-
-func wordings(terms []*Term) []string {
-	texts := make([]string, len(terms))
-	for i, t := range terms {
-		texts[i] = t.Wording()
-	}
-	return texts
+	return t.Target.Wording() + " " + t.Text + strings.Join(lists.Map(t.Parts, (*Term).Wording), "")
 }
 
 // Parameter is a declared parameter. Its Name is empty if it has none.
@@ -115,11 +117,11 @@ func (t *Term) Discards() bool {
 	if t.Target.Kind != Record {
 		targets = []*Term{t.Target}
 	}
-	isRead := func(part *Term) bool {
-		return part.Kind != Name && part.Kind != Member && (part.Kind != Record ||
-			slices.ContainsFunc(part.Parts, func(p *Term) bool { return p.Kind != Name && p.Kind != Member }))
+	isComputed := func(part *Term) bool { return part.Kind != Name && part.Kind != Member }
+	isWork := func(part *Term) bool {
+		return isComputed(part) && (part.Kind != Record || slices.ContainsFunc(part.Parts, isComputed))
 	}
-	return !slices.ContainsFunc(targets, func(target *Term) bool { return target.Text != "_" }) && !slices.ContainsFunc(t.Parts, isRead)
+	return !slices.ContainsFunc(targets, func(target *Term) bool { return target.Text != "_" }) && !slices.ContainsFunc(t.Parts, isWork)
 }
 
 // The operators of assignments that add one, make their names local, and copy into what a name holds.
@@ -128,12 +130,3 @@ const (
 	Declares   = ":="
 	Overwrites = "copy"
 )
-
-// Each reads every node of a list.
-func Each[T any](nodes []T, read func(T) *Term) []*Term {
-	terms := make([]*Term, len(nodes))
-	for i, node := range nodes {
-		terms[i] = read(node)
-	}
-	return terms
-}

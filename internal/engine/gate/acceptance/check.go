@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/links"
@@ -47,8 +48,10 @@ type Input struct {
 
 // Check judges the coverage of the criteria. Each chosen spec must reach the threshold by itself.
 func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error {
-	if reportDeleted(pass, in.Code.Change); c == nil {
-		if pass.Evidence("the change deletes its criteria"); pass.Findings() == 0 {
+	reportDeleted(pass, in.Code.Change)
+	if c == nil {
+		pass.Evidence("the change deletes its criteria")
+		if pass.Findings() == 0 {
 			pass.Skip("%s", whyNone(in.Code))
 		}
 		return nil
@@ -94,14 +97,12 @@ func reportDeleted(pass *check.Pass, change *codebase.Change) {
 	if change == nil {
 		return
 	}
-	for _, name := range change.Deleted {
-		if IsCriteriaFile(name) {
-			pass.Report(deleted, &pb.Finding{
-				Message:  "The change deletes these acceptance criteria.",
-				Remedy:   "Restore the file, or have a person confirm that the spec is withdrawn.",
-				Subjects: []string{name}, Location: &pb.Location{Path: name},
-			})
-		}
+	for _, name := range lists.Filter(change.Deleted, IsCriteriaFile) {
+		pass.Report(deleted, &pb.Finding{
+			Message:  "The change deletes these acceptance criteria.",
+			Remedy:   "Restore the file, or have a person confirm that the spec is withdrawn.",
+			Subjects: []string{name}, Location: &pb.Location{Path: name},
+		})
 	}
 }
 
@@ -120,7 +121,8 @@ func sumUp(pass *check.Pass, total int, missing []string, blocked string) {
 	if len(missing) > 0 {
 		evidence += "; uncovered: " + strings.Join(missing, ", ")
 	}
-	if pass.Evidence("%s", evidence); blocked != "" {
+	pass.Evidence("%s", evidence)
+	if blocked != "" {
 		pass.Block("%s; %s", blocked, evidence)
 	}
 }

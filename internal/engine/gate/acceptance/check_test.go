@@ -67,7 +67,7 @@ func resultsOf(file *testcases.Facts) []toolchain.TestResult {
 	for _, test := range file.Tests {
 		result := toolchain.TestResult{Name: test.Name, Suite: strings.Join(test.Titles(), " > "), Path: file.Path, Status: toolchain.Passed}
 		if file.Language == syntax.Go {
-			result.Name = strings.ReplaceAll(file.FullName(test), " ", "_")
+			result.Name = strings.ReplaceAll(test.FullName(), " ", "_")
 		}
 		switch {
 		case test.IsGroup || strings.Contains(test.Name, "Absent"):

@@ -1,10 +1,12 @@
 package acceptance
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
 
@@ -43,7 +45,8 @@ func readOpening(text string) opening {
 	if at := leadingLabel().FindStringSubmatchIndex(text); at != nil {
 		switch {
 		case at[6] < 0:
-			if found = (opening{title: text[at[1]:], labelled: true, setApart: true}); at[4] >= 0 {
+			found = opening{title: text[at[1]:], labelled: true, setApart: true}
+			if at[4] >= 0 {
 				found.id = text[:at[3]] + " " + text[at[4]:at[5]]
 			}
 		case leadingCode().MatchString(text[at[6]:]):
@@ -71,11 +74,50 @@ func isAcceptanceCode(id string) bool { return ids.Family(id) == "AC" }
 // isCriterionCode leaves out priorities, the names of specs and technical terms.
 func isCriterionCode(id string) bool {
 	isPriority := len(id) == 2 && id[0] == 'P'
-	return !isPriority && !slices.Contains([]string{"E2E", "A2A", "B2B", "P2P", "I18N", "A11Y", "K8S"}, id) &&
-		!slices.Contains([]string{"SPEC", "UTF", "SHA", "HTTP", "ISO", "RFC", "TLS", "AES", "CVE", "MD"}, ids.Family(id))
+	return !isPriority && !text.OneOf(id, "E2E", "A2A", "B2B", "P2P", "I18N", "A11Y", "K8S") &&
+		!text.OneOf(ids.Family(id), "SPEC", "UTF", "SHA", "HTTP", "ISO", "RFC", "TLS", "AES", "CVE", "MD")
 }
 
 // isReference reports whether an id is of a kind that criteria mostly just cite.
 func isReference(id string) bool {
-	return slices.Contains([]string{"REQ", "R", "FR", "INV", "T", "TASK", "US", "Q", "ADR"}, ids.Family(id))
+	return text.OneOf(ids.Family(id), "REQ", "R", "FR", "INV", "T", "TASK", "US", "Q", "ADR")
+}
+
+var (
+	joinedHeading = lazy.Regexp(`^(#{2,6})([^#\s])`)
+	// lowerCode finds an id that nothing else looks like in lower case, and lowerHeadingCode what is one in a heading.
+	lowerCode        = lazy.Regexp(announced + `((?i:ac)(?:[-_][A-Za-z]+)+(?:[-_]\d+)*|[aA]c[-_]?\d+)` + colon)
+	lowerHeadingCode = lazy.Regexp(announced + `((?:e2e|[a-z]{1,3})(?:-[a-z]+)?-?\d)[\w.-]*` + colon)
+)
+
+const (
+	announced = `^(?:` + label + `(?: \d+)?[:：]? *)?`
+	colon     = `(?:\s*[:：]|\s+[-–—]\s)`
+)
+
+// raiseCode puts in capitals the id that a pattern finds at the start of a text.
+func raiseCode(text string, lower *regexp.Regexp) string {
+	if at := lower.FindStringSubmatchIndex(text); at != nil {
+		return text[:at[2]] + strings.ToUpper(text[at[2]:at[3]]) + text[at[3]:]
+	}
+	return text
+}
+
+// mendTyping mends the slips of typing by which a criterion would be lost: other
+// bullets, and a heading with no space after its marks. Lines keep their numbers.
+func mendTyping(text string) string {
+	var meant strings.Builder
+	meant.Grow(len(text))
+	for line := range strings.Lines(text) {
+		meant.WriteString(mendLine(line))
+	}
+	return meant.String()
+}
+
+func mendLine(line string) string {
+	line = ids.PlainHyphens(markdown.WithPlainBullet(markdown.WithoutColours(line)))
+	if words := strings.TrimLeft(line, " \t"); strings.HasPrefix(words, "##") {
+		return line[:len(line)-len(words)] + joinedHeading().ReplaceAllString(words, "$1 $2")
+	}
+	return line
 }

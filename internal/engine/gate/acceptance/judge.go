@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
@@ -22,7 +23,7 @@ func (c claim) name() string {
 	if c.Test == nil {
 		return c.Function
 	}
-	return c.File.FullName(c.Test)
+	return c.Test.FullName()
 }
 
 func (c claim) place() *pb.Location { return &pb.Location{Path: c.Path, Line: int32(c.Line)} }
@@ -37,16 +38,12 @@ type judge struct {
 }
 
 // claimsFor gives each test and function once. One that may mean another spec comes last, to explain why nothing counts.
-func (j *judge) claimsFor(c *criterion) (claims []claim) {
+func (j *judge) claimsFor(c *criterion) []claim {
 	sure, unsure := j.Links.Of(&c.sheet.Spec, c.names...)
-	for _, name := range c.tests {
-		for _, test := range j.catalogue.named(name) {
-			sure = append(sure, links.Mark{Path: test.file.Path, Line: test.Line, Test: test.Test, File: test.file})
-		}
+	for _, test := range lists.FlatMap(c.tests, j.catalogue.named) {
+		sure = append(sure, links.Mark{Path: test.File.Path, Line: test.Line, Test: test})
 	}
-	for _, mark := range links.Distinct(sure) {
-		claims = append(claims, claim{Mark: mark})
-	}
+	claims := lists.Map(links.Distinct(sure), func(mark links.Mark) claim { return claim{Mark: mark} })
 	if len(unsure) > 0 {
 		claims = append(claims, claim{unsure[0], true})
 	}
@@ -104,7 +101,7 @@ func (j *judge) flawOf(one claim, c *criterion) (flaw, remedy string, fails bool
 	case one.Test == nil:
 		return "", "", false
 	}
-	switch standing := links.Weigh(one.Test, func(test *testcases.Test) []pb.Status { return j.statuses(one.File, test, c) }); standing {
+	switch standing := links.Weigh(one.Test, func(test *testcases.Test) []pb.Status { return j.statuses(test, c) }); standing {
 	case links.Passed:
 		return "", "", false
 	case links.AssertsNothing:
@@ -115,14 +112,15 @@ func (j *judge) flawOf(one claim, c *criterion) (flaw, remedy string, fails bool
 }
 
 // statuses says how a test's cases ended. Where some of them name the criterion, only those speak for it.
-func (j *judge) statuses(file *testcases.Facts, test *testcases.Test, c *criterion) []pb.Status {
+func (j *judge) statuses(test *testcases.Test, c *criterion) []pb.Status {
 	if j.run == nil {
 		results, blocked := j.Results()
 		j.run, j.blocked = testcases.NewRun(results), blocked
 	}
 	var all, naming []pb.Status
-	for _, result := range j.run.Of(file, test) {
-		if all = append(all, result.Status.Proto()); slices.Contains(j.linker.KeysIn(result.Name), ids.Key(c.id)) {
+	for _, result := range j.run.Of(test) {
+		all = append(all, result.Status.Proto())
+		if slices.Contains(j.linker.KeysIn(result.Name), ids.Key(c.id)) {
 			naming = append(naming, result.Status.Proto())
 		}
 	}
@@ -137,8 +135,8 @@ func (j *judge) advice(c *criterion) string {
 	if len(c.names) > 0 {
 		advice = fmt.Sprintf("Write a test for it, with %q in its name or in a comment.", c.citation())
 	}
-	if test, found := j.catalogue.lookAlike(c.title); found {
-		advice += fmt.Sprintf(" %s (%s:%d) has similar wording, which does not count by itself.", test.name(), test.file.Path, test.Line)
+	if test := j.catalogue.lookAlike(c.title); test != nil {
+		advice += fmt.Sprintf(" %s (%s:%d) has similar wording, which does not count by itself.", test.FullName(), test.File.Path, test.Line)
 	}
 	return advice
 }

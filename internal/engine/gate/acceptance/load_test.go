@@ -41,7 +41,8 @@ func TestTheChangeChoosesTheSpec(t *testing.T) {
 		{[]string{ours, theirs}, pb.Status_STATUS_FAIL, "0/2 = 0%; uncovered: SPEC-1 S1, SPEC-2 S1"},
 		{[]string{".autopus/specs/empty/plan.md"}, pb.Status_STATUS_BLOCKED, "no acceptance criterion"},
 	} {
-		if code.Change = nil; c.changed != nil {
+		code.Change = nil
+		if c.changed != nil {
 			code.Change = &codebase.Change{Deleted: c.changed}
 		}
 		criteria, in := prepare(t, code, Choice{})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -31,9 +32,7 @@ func testNames(lines []string) []testName {
 			names = append(names, splitName(match[1]+match[2]+match[3]))
 		}
 		if strings.Contains(line, "est") {
-			for _, reference := range testReference().FindAllString(line, -1) {
-				names = append(names, splitName(reference))
-			}
+			names = append(names, lists.Map(testReference().FindAllString(line, -1), splitName)...)
 		}
 	}
 	// A single word, such as `parse`, is more likely to mean the code than its test.
@@ -51,44 +50,32 @@ func splitName(reference string) testName {
 	return testName{parts[len(parts)-1], parts[:len(parts)-1]}
 }
 
-// located is a test with its file.
-type located struct {
-	*testcases.Test
-	file *testcases.Facts
-}
-
-func (l located) name() string { return l.file.FullName(l.Test) }
-
 // catalogue finds declared tests by name and by wording.
 type catalogue struct {
-	byName map[string][]located
-	all    []located
+	byName map[string][]*testcases.Test
+	all    []*testcases.Test
 	// byWord and words are made for the first suggestion.
 	byWord map[string][]int
 	words  [][]string
 }
 
 func newCatalogue(files []*testcases.Facts) *catalogue {
-	c := &catalogue{byName: map[string][]located{}}
-	for _, file := range files {
-		for _, test := range file.Tests {
-			name := test.Name
-			if file.Language == syntax.Go && test.Parent != nil && !test.Parent.IsGroup {
-				name = strings.ReplaceAll(file.FullName(test), " ", "_")
-			}
-			if !test.IsGroup {
-				c.byName[name], c.all = append(c.byName[name], located{test, file}), append(c.all, located{test, file})
-			}
+	c := &catalogue{byName: map[string][]*testcases.Test{}, all: lists.FlatMap(files, (*testcases.Facts).Runnable)}
+	for _, test := range c.all {
+		name := test.Name
+		if test.File.Language == syntax.Go && test.Parent != nil && !test.Parent.IsGroup {
+			name = strings.ReplaceAll(test.FullName(), " ", "_")
 		}
+		c.byName[name] = append(c.byName[name], test)
 	}
 	return c
 }
 
-func (c *catalogue) named(reference testName) []located {
-	return slices.DeleteFunc(slices.Clone(c.byName[reference.name]), func(test located) bool {
-		holders := append(test.Titles(), strings.Split(strings.TrimSuffix(test.file.Path, path.Ext(test.file.Path)), "/")...)
+func (c *catalogue) named(reference testName) []*testcases.Test {
+	return slices.DeleteFunc(slices.Clone(c.byName[reference.name]), func(test *testcases.Test) bool {
+		holders := append(test.Titles(), strings.Split(strings.TrimSuffix(test.File.Path, path.Ext(test.File.Path)), "/")...)
 		return slices.ContainsFunc(reference.within, func(holder string) bool {
-			return !slices.Contains(holders, holder) && !strings.HasSuffix("/"+test.file.Path, "/"+strings.TrimPrefix(holder, "./"))
+			return !slices.Contains(holders, holder) && !strings.HasSuffix("/"+test.File.Path, "/"+strings.TrimPrefix(holder, "./"))
 		})
 	})
 }
@@ -105,12 +92,12 @@ func contentWords(text string) []string {
 }
 
 // lookAlike gives the test whose name shares the most words with a title, if that is at least half of them.
-func (c *catalogue) lookAlike(title string) (best located, found bool) {
+func (c *catalogue) lookAlike(title string) (best *testcases.Test) {
 	const mostForAWord = 50 // A commoner word says little, and its tests are found by their rarer ones.
 	if c.byWord == nil {
 		c.byWord = map[string][]int{}
 		for i, test := range c.all {
-			c.words = append(c.words, contentWords(test.name()))
+			c.words = append(c.words, contentWords(test.FullName()))
 			for _, word := range c.words[i] {
 				if len(c.byWord[word]) < mostForAWord {
 					c.byWord[word] = append(c.byWord[word], i)
@@ -119,19 +106,13 @@ func (c *catalogue) lookAlike(title string) (best located, found bool) {
 		}
 	}
 	words := contentWords(title)
-	most := max(1, (len(words)-1)/2)
+	most, isInTitle := max(1, (len(words)-1)/2), lists.Set(words)
 	for _, word := range words {
 		for _, i := range c.byWord[word] {
-			shared := 0
-			for _, other := range c.words[i] {
-				if _, isShared := slices.BinarySearch(words, other); isShared {
-					shared++
-				}
-			}
-			if shared > most {
-				best, found, most = c.all[i], true, shared
+			if shared := lists.Count(c.words[i], func(other string) bool { return isInTitle[other] }); shared > most {
+				best, most = c.all[i], shared
 			}
 		}
 	}
-	return best, found
+	return best
 }

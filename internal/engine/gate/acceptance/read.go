@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
 
@@ -56,7 +58,7 @@ type reader struct {
 }
 
 func readCandidates(ctx context.Context, name, text string) ([]*candidate, error) {
-	r, text := &reader{section: &candidate{}}, asMeant(text)
+	r, text := &reader{section: &candidate{}}, mendTyping(text)
 	if strings.EqualFold(path.Ext(name), ".feature") {
 		r.gherkin(text, 1, r.section)
 		return r.found, nil
@@ -100,7 +102,7 @@ func (r *reader) block(block *markdown.Block, parent *candidate) {
 	case markdown.Grid:
 		r.table(block, parent)
 	case markdown.Code:
-		if slices.Contains([]string{"gherkin", "feature", "cucumber", "text", ""}, block.Language) {
+		if text.OneOf(block.Language, "gherkin", "feature", "cucumber", "text", "") {
 			r.gherkin(block.Text.Plain, int(block.Line)+1, parent)
 		} else {
 			parent.note(block.Text.Plain)
@@ -117,9 +119,7 @@ func (c *candidate) note(text string) {
 
 func (r *reader) item(block *markdown.Block, parent *candidate) {
 	text := block.Text
-	if stepLine().MatchString(text.Plain) {
-		parent.hasSteps = true
-	}
+	parent.hasSteps = parent.hasSteps || stepLine().MatchString(text.Plain)
 	c := r.add(parent, lineForm, int(block.Line), text.Plain)
 	switch {
 	case checkBox().MatchString(text.Plain):
@@ -152,7 +152,8 @@ func (r *reader) paragraph(block *markdown.Block, parent *candidate) {
 			parent = parent.parent
 		}
 		parent = r.add(parent, lineForm, int(start.Line), line.Plain)
-		if parent.level = belowHeadings; found.labelled {
+		parent.level = belowHeadings
+		if found.labelled {
 			parent.form = scenarioForm
 		}
 		if isInSection {
@@ -171,7 +172,8 @@ func (r *reader) table(block *markdown.Block, parent *candidate) {
 			continue
 		}
 		c := r.add(parent, rowForm, int(row.Line), cells[column])
-		if c.text = cells; !c.setApart {
+		c.text = cells
+		if !c.setApart {
 			c.id = ""
 		}
 		for i, cell := range cells {
@@ -199,4 +201,28 @@ func codesIn(cell string) []string {
 		keys = append(keys, ids.Key(match[1]))
 	}
 	return keys
+}
+
+func (r *reader) gherkin(text string, number int, section *candidate) {
+	owner, tagged := section, ""
+	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(text, "\u00a0", " "), "：", ": ")) {
+		line = strings.TrimSpace(line)
+		switch found := readOpening(line); {
+		case strings.HasPrefix(line, "@") || strings.HasPrefix(line, "#"):
+			for word := range strings.FieldsSeq(strings.TrimLeft(line, "# ")) {
+				id := readOpening(word).id
+				if id != "" && (tagged == "" && line[0] == '@' && !isReference(id) || isAcceptanceCode(id)) {
+					tagged = id
+				}
+			}
+		case strings.HasPrefix(strings.ToLower(line), "feature:"):
+			tagged = ""
+		case found.labelled && strings.Contains(line, ":"):
+			owner = r.add(section, scenarioForm, number, line)
+			owner.id, tagged = cmp.Or(tagged, owner.id), ""
+		default:
+			owner.note(line)
+		}
+		number++
+	}
 }

@@ -2,10 +2,10 @@ package acceptance
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
 
@@ -127,7 +127,7 @@ func ancestors(chosen map[*candidate]bool) map[*candidate]bool {
 func number(all []*candidate, chosen map[*candidate]bool) []*criterion {
 	var criteria []*criterion
 	made, byKey, uses := map[*candidate]*criterion{}, map[string]*criterion{}, map[string]int{}
-	for _, c := range slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !chosen[c] }) {
+	for _, c := range lists.Filter(all, func(c *candidate) bool { return chosen[c] }) {
 		one := &criterion{id: c.id, title: c.title, line: c.line}
 		key := ids.Key(c.id)
 		switch uses[key]++; {

@@ -8,8 +8,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -33,8 +36,8 @@ type judge struct {
 	// before holds, by path, the base's version of the migrations that were edited or deleted.
 	before map[string]*migration
 	// touched holds the folder and version of each of those, and each folder by itself.
-	touched map[[2]string]bool
-	lore    *lore
+	touched     map[[2]string]bool
+	loreCommits func() []codebase.Commit
 }
 
 // Check judges the migrations in scope against their whole folders.
@@ -54,13 +57,14 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	for _, m := range all {
 		folders[m.folder] = append(folders[m.folder], m)
 	}
-	j := &judge{pass: pass, code: code, before: map[string]*migration{}, touched: map[[2]string]bool{}, lore: &lore{code: code}}
+	j := &judge{pass: pass, code: code, before: map[string]*migration{}, touched: map[[2]string]bool{}}
+	j.loreCommits = sync.OnceValue(func() []codebase.Commit { return loreCommits(ctx, code) })
 	if err := j.readBase(ctx, all, folders); err != nil {
 		return err
 	}
 	judged, tools := 0, map[string]bool{}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		for _, m := range j.judgeFolder(ctx, folders[folder]) {
+		for _, m := range j.judgeFolder(folders[folder]) {
 			judged, tools[m.tool] = judged+1, true
 		}
 	}
@@ -84,8 +88,8 @@ func (j *judge) readBase(ctx context.Context, all []*migration, folders map[stri
 	if change == nil {
 		return nil
 	}
-	names := slices.DeleteFunc(slices.Clone(change.Deleted), func(name string) bool {
-		return !inMigrationFolder(name) && folders[path.Dir(name)] == nil && !strings.HasSuffix(name, ".sql")
+	names := lists.Filter(change.Deleted, func(name string) bool {
+		return inMigrationFolder(name) || folders[path.Dir(name)] != nil || strings.HasSuffix(name, ".sql")
 	})
 	for _, m := range all {
 		for _, name := range []string{m.path, m.downPath} {
@@ -137,21 +141,17 @@ func (j *judge) inScope(m *migration) bool {
 }
 
 // judgeFolder gives the migrations that it judged.
-func (j *judge) judgeFolder(ctx context.Context, folder []*migration) []*migration {
-	judged := slices.DeleteFunc(slices.Clone(folder), func(m *migration) bool { return !j.inScope(m) })
+func (j *judge) judgeFolder(folder []*migration) []*migration {
+	judged := lists.Filter(folder, j.inScope)
 	if len(judged) == 0 && !j.touched[[2]string{folder[0].folder}] {
 		return nil
 	}
-	var oneWay []*migration
 	for _, m := range judged {
 		j.accountFor(m)
 		j.judgeWayDown(m)
-		j.judgeLosses(ctx, m)
-		if m.forwardOnly {
-			oneWay = append(oneWay, m)
-		}
+		j.judgeLosses(m)
 	}
-	if len(oneWay) > 0 {
+	if oneWay := lists.Filter(judged, func(m *migration) bool { return m.forwardOnly }); oneWay != nil {
 		j.pass.Report(forwardOnly, &pb.Finding{
 			Location: at(oneWay[0].path, 0), Subjects: []string{oneWay[0].tool},
 			Message: fmt.Sprintf("%s in %s cannot be undone: there is no way down with %s",
@@ -180,4 +180,48 @@ func (j *judge) judgeWayDown(m *migration) {
 			Location: at(gap.path, gap.line), Subjects: []string{m.version, gap.subject}, Message: gap.message, Remedy: gap.remedy,
 		})
 	}
+}
+
+const reviewIt = "Review what it does to the data. " + codebase.HowToExclude
+
+func (j *judge) accountFor(m *migration) {
+	switch item := check.FileItem(m.path); {
+	case m.unreadable != "":
+		j.pass.Unread(item, pb.Reason_REASON_UNREADABLE, m.unreadable, codebase.HowToExclude)
+	case m.computedLine > 0:
+		j.pass.Unread(item, pb.Reason_REASON_UNRESOLVED, fmt.Sprintf("the SQL at line %d is known only when it runs", m.computedLine), reviewIt)
+	case m.tool == flyway && path.Ext(m.path) == ".java":
+		j.pass.Unread(item, pb.Reason_REASON_UNSUPPORTED, "the body of a Flyway migration in Java is not read", reviewIt)
+	default:
+		j.pass.Judged(item)
+	}
+}
+
+// accountForUnknown names the files in scope that are named and placed as migrations are, and that no reader took.
+func (j *judge) accountForUnknown(known []*migration) {
+	isKnown := map[string]bool{}
+	for _, m := range known {
+		isKnown[m.path], isKnown[m.downPath] = true, true
+	}
+	for _, name := range j.code.Files {
+		if !isKnown[name] && j.code.InScope(name) && looksLikeMigration(name) {
+			j.pass.Unread(check.FileItem(name), pb.Reason_REASON_UNSUPPORTED, "it is a migration of a tool that Referee does not know", reviewIt)
+		}
+	}
+}
+
+func looksLikeMigration(name string) bool {
+	folder, extension := strings.ToLower(path.Base(path.Dir(name))), strings.ToLower(path.Ext(name))
+	if syntax.IsTestPath(name) || strings.HasSuffix(name, ".d.ts") || flywayName().MatchString(path.Base(name)) {
+		return false
+	}
+	isNumbered := versionOf(name) != "" || strings.HasPrefix(path.Base(name), "Version20") || strings.HasPrefix(path.Base(name), "m20")
+	isCode := syntax.IsSource(name) || extension == ".sql"
+	isLiquibase := strings.Contains(name, "db/changelog/") && text.OneOf(extension, ".xml", ".yaml", ".yml", ".json", ".sql")
+	return isLiquibase || isCode && isNumbered && text.OneOf(folder, "migrations", "migration", "migrate", "drizzle")
+}
+
+// IsSQLMigration reports whether a file's name and place make it a migration in SQL.
+func IsSQLMigration(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".sql") && (inMigrationFolder(name) || strings.HasSuffix(name, ".up.sql"))
 }

@@ -1,10 +1,10 @@
 package migrations
 
 import (
-	"path"
-	"slices"
+	"cmp"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -21,7 +21,7 @@ func scanKnex(file *syntax.File) *migration {
 	if up == nil && (version == "" || file.Root != nil && file.ErrorLine == 0) {
 		return nil
 	}
-	m := &migration{tool: knex, folder: path.Dir(file.Path), path: file.Path, version: version}
+	m := newMigration(knex, file.Path, version)
 	p.follow(up, p.knexCall)
 	m.takeProgram(p)
 	m.needsFunction("down()", up, down)
@@ -29,17 +29,13 @@ func scanKnex(file *syntax.File) *migration {
 }
 
 func (p *program) knexCall(call *syntax.Node) {
-	line := call.Line
-	if property := call.Part(syntax.Callee, syntax.Name); property != nil {
-		line = property.Line
-	}
+	line := cmp.Or(call.Part(syntax.Callee, syntax.Name), call).Line
 	switch name, names := callName(call), p.texts(arguments(call)...); name {
 	case "raw", "query":
 		p.addSQL(argument(call, 0, ""))
-	case "dropColumn", "dropColumns", "dropTimestamps":
-		if name == "dropTimestamps" {
-			names = []string{"created_at", "updated_at"}
-		}
+	case "dropTimestamps":
+		p.up.addCall("drop_columns", append(p.enclosingTable(call), "created_at", "updated_at"), line)
+	case "dropColumn", "dropColumns":
 		p.up.addCall("drop_columns", append(p.enclosingTable(call), names...), line)
 	case "truncate", "del", "delete":
 		if table, whole := p.queriedTable(call); whole && name == "truncate" {
@@ -55,7 +51,7 @@ func (p *program) knexCall(call *syntax.Node) {
 // enclosingTable names the table whose callback holds a call. It is empty outside one.
 func (p *program) enclosingTable(call *syntax.Node) []string {
 	for outer := call.Parent; outer != nil; outer = outer.Parent {
-		if isCall(outer) && slices.Contains([]string{"table", "alterTable"}, callName(outer)) {
+		if isCall(outer) && text.OneOf(callName(outer), "table", "alterTable") {
 			return p.texts(argument(outer, 0, ""))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
@@ -24,25 +25,19 @@ var (
 
 var loreTrailer = lazy.Regexp(`(?i)\n(?:Constraint|Reversibility|Directive):[ \t]*\S`)
 
-// lore holds the commits that have a Lore trailer. They are read when first needed.
-type lore struct {
-	code    *codebase.Codebase
-	commits []codebase.Commit
-	isRead  bool
+// loreCommits gives the commits that have a Lore trailer.
+func loreCommits(ctx context.Context, code *codebase.Codebase) []codebase.Commit {
+	return lists.Filter(code.Commits(ctx), func(c codebase.Commit) bool { return loreTrailer().MatchString(c.Message) })
 }
 
 // documenting gives the hash of a commit whose trailer is about a loss, or nothing.
 // A trailer on other work must not excuse it, so the commit has to point at the migration.
-func (l *lore) documenting(ctx context.Context, m *migration, lost loss) string {
-	if !l.isRead {
-		l.commits = slices.DeleteFunc(l.code.Commits(ctx), func(c codebase.Commit) bool { return !loreTrailer().MatchString(c.Message) })
-		l.isRead = true
-	}
+func (j *judge) documenting(m *migration, lost loss) string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(m.path, m.folder+"/"), "/")
 	name = strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".up")
-	for _, commit := range l.commits {
+	for _, commit := range j.loreCommits() {
 		if slices.Contains(commit.Files, m.path) || strings.Contains(commit.Message, name) ||
-			l.code.Change != nil && (len(commit.Files) == 0 || hasWord(commit.Message, lost.table)) {
+			j.code.Change != nil && (len(commit.Files) == 0 || hasWord(commit.Message, lost.table)) {
 			return commit.Hash
 		}
 	}
@@ -53,7 +48,7 @@ func hasWord(text, word string) bool {
 	return slices.Contains(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }), word)
 }
 
-func (j *judge) judgeLosses(ctx context.Context, m *migration) {
+func (j *judge) judgeLosses(m *migration) {
 	if !j.code.InScope(m.path) {
 		return
 	}
@@ -72,7 +67,7 @@ func (j *judge) judgeLosses(ctx context.Context, m *migration) {
 			finding.Message = fmt.Sprintf("the migration %s and puts a copy in its place", lost.what)
 			finding.Remedy = "make sure that the copy takes every column and row that you mean to keep"
 			j.pass.Report(tableRebuilt, finding)
-		} else if hash := j.lore.documenting(ctx, m, lost); hash != "" {
+		} else if hash := j.documenting(m, lost); hash != "" {
 			finding.Message = fmt.Sprintf("the migration %s, as commit %.12s documents", lost.what, hash)
 			finding.Remedy = "back the data up before you deploy"
 			j.pass.Report(documentedLoss, finding)

@@ -10,7 +10,9 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/lang/golang"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -57,6 +59,10 @@ type migration struct {
 	unreadable string
 	// computedLine is that of a statement of the way up whose SQL is known only when it runs, or 0.
 	computedLine int
+}
+
+func newMigration(tool, name, version string) *migration {
+	return &migration{tool: tool, folder: path.Dir(name), path: name, version: version}
 }
 
 // reference names another migration. Only Django has apps.
@@ -108,7 +114,7 @@ func Scan(file *syntax.File) *Facts {
 		found = scanGoose(file)
 	}
 	if found == nil && mayBeUnread(file) {
-		found = &migration{tool: ownRunner, folder: path.Dir(file.Path), path: file.Path}
+		found = newMigration(ownRunner, file.Path, "")
 	}
 	switch {
 	case found != nil && file.ErrorLine > 0:
@@ -132,11 +138,8 @@ func mayBeUnread(file *syntax.File) bool {
 }
 
 func runsUpFiles(file *syntax.File) bool {
-	if file.IsTest || !strings.Contains(file.Text, `.up.sql`) {
-		return false
-	}
-	return upSuffixLiteral().MatchString(file.Text) &&
-		!strings.Contains(file.Text, "down.sql") && !strings.Contains(file.Text, "golang-migrate")
+	return !file.IsTest && strings.Contains(file.Text, ".up.sql") && upSuffixLiteral().MatchString(file.Text) &&
+		!text.ContainsAny(file.Text, "down.sql", "golang-migrate")
 }
 
 var (
@@ -175,3 +178,23 @@ var rules check.RuleSet
 
 // Rules lists the kinds of finding of this check.
 func Rules() []check.Rule { return rules }
+
+func scanGoose(file *syntax.File) *migration {
+	if file.IsTest || versionOf(file.Path) == "" {
+		return nil
+	}
+	found := golang.ReadGoose(file)
+	if found == nil {
+		return nil
+	}
+	m := newMigration(goose, file.Path, versionOf(file.Path))
+	if found.IdleDownLine > 0 {
+		m.lacksDown(found.IdleDownLine, "the down function undoes nothing", "make it undo the migration")
+	}
+	var up script
+	for _, statement := range found.Up {
+		up.add(statement.Text, statement.Line)
+	}
+	m.takeUp(&up)
+	return m
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 var (
@@ -30,20 +31,16 @@ func (j *judge) judgeVersions(folder []*migration) {
 	})
 	first := map[string]*migration{}
 	var latest *migration
-	// The migrations in scope come last, so that a clash is laid at their door.
-	for _, inScope := range []bool{false, true} {
-		for _, m := range folder {
-			if j.inScope(m) != inScope {
-				continue
-			}
-			if other := first[m.key()]; other == nil {
-				first[m.key()] = m
-			} else if inScope {
-				j.reportClash(m, other)
-			}
-			if !j.isNew(m) && (latest == nil || m.key() > latest.key()) {
-				latest = m
-			}
+	// The migrations in scope come last, so that a clash is reported at them.
+	outside := lists.Filter(folder, func(m *migration) bool { return !j.inScope(m) })
+	for _, m := range append(outside, lists.Filter(folder, j.inScope)...) {
+		if other := first[m.key()]; other == nil {
+			first[m.key()] = m
+		} else if j.inScope(m) {
+			j.reportClash(m, other)
+		}
+		if !j.isNew(m) && (latest == nil || m.key() > latest.key()) {
+			latest = m
 		}
 	}
 	for _, m := range folder {
@@ -76,20 +73,22 @@ func (j *judge) reportClash(m, other *migration) {
 
 // judgeHeads asks that a graph of migrations end in one.
 func (j *judge) judgeHeads(folder []*migration) {
-	graph := slices.DeleteFunc(slices.Clone(folder), func(m *migration) bool { return !m.isInGraph() })
+	graph := lists.Filter(folder, (*migration).isInGraph)
 	if len(graph) == 0 {
 		return
 	}
-	if index := slices.IndexFunc(graph, func(m *migration) bool { return m.unreadable != "" }); index >= 0 {
-		j.accountFor(graph[index])
+	if unread := lists.Find(graph, func(m *migration) bool { return m.unreadable != "" }); unread != nil {
+		j.accountFor(unread)
 		return
 	}
 	heads := findHeads(graph)
 	if len(heads) == 1 {
 		return
 	}
-	finding := &pb.Finding{Location: at(graph[0].path,
-		0), Message: "the migrations depend on each other in a circle", Remedy: "make each depend only on earlier ones"}
+	finding := &pb.Finding{
+		Location: at(graph[0].path, 0), Message: "the migrations depend on each other in a circle",
+		Remedy: "make each depend only on earlier ones",
+	}
 	for _, head := range heads {
 		finding.Subjects = append(finding.Subjects, head.version)
 		finding.RelatedLocations = append(finding.RelatedLocations, at(head.path, 0))
@@ -133,10 +132,7 @@ func findHeads(graph []*migration) []*migration {
 // appOf gives a Django app's label, which need not be its folder's name: the
 // one by which its migrations most often name each other.
 func appOf(graph []*migration) string {
-	versions, uses := map[string]bool{}, map[string]int{}
-	for _, m := range graph {
-		versions[m.version] = true
-	}
+	versions, uses := lists.Set(lists.Map(graph, (*migration).key)), map[string]int{}
 	folderName := path.Base(path.Dir(graph[0].folder))
 	app := ""
 	for _, m := range graph {

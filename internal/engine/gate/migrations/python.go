@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -25,13 +26,11 @@ func scanAlembic(file *syntax.File) *migration {
 	if p.names["revision"] == nil && file.Root != nil && file.ErrorLine == 0 {
 		return nil
 	}
-	m := &migration{tool: alembic, folder: path.Dir(file.Path), path: file.Path, version: p.texts(p.names["revision"])[0]}
+	m := newMigration(alembic, file.Path, p.texts(p.names["revision"])[0])
 	if before, _, found := strings.Cut(file.Path, "/versions/"); found {
 		m.folder = before + "/versions"
 	}
-	for _, parent := range p.texts(p.names["down_revision"]) {
-		m.parents = append(m.parents, reference{version: parent})
-	}
+	m.parents = lists.Map(p.texts(p.names["down_revision"]), func(parent string) reference { return reference{version: parent} })
 	up, down := p.names["upgrade"], p.names["downgrade"]
 	p.follow(up, p.pythonCall)
 	m.takeProgram(p)
@@ -93,7 +92,7 @@ func enclosingBatch(call *syntax.Node) *syntax.Node {
 
 func scanDjango(file *syntax.File) *migration {
 	p := newProgram(file.Root)
-	m := &migration{tool: django, folder: path.Dir(file.Path), path: file.Path, version: strings.TrimSuffix(path.Base(file.Path), ".py")}
+	m := newMigration(django, file.Path, strings.TrimSuffix(path.Base(file.Path), ".py"))
 	m.parents, m.replaces = p.references("dependencies"), p.references("replaces")
 	file.Root.Walk(func(node *syntax.Node) bool {
 		if isCall(node) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 var (
@@ -31,9 +32,9 @@ type railsReader struct {
 	table              string
 	methodLines        map[string]int
 	upWorks, downWorks bool
-	// unreversed holds the raw calls of the current reversible block, until its down is seen.
-	unreversed []rubyLine
-	reversed   bool
+	// unreversedLine is that of the first raw call of the current reversible block, until its down is seen.
+	unreversedLine int
+	reversed       bool
 }
 
 func readRails(m *migration, text string) {
@@ -64,7 +65,8 @@ func (r *railsReader) take(line rubyLine) {
 		line.text = line.text[len(line.text)-len(line.code):]
 	}
 	if way := wayOf(line); way != "" {
-		if r.open = append(r.open, line); way == "reversible" {
+		r.open = append(r.open, line)
+		if way == "reversible" {
 			r.closeReversible()
 		}
 	}
@@ -73,7 +75,7 @@ func (r *railsReader) take(line rubyLine) {
 		way = wayOf(r.open[len(r.open)-1])
 	}
 	switch word, _, _ := strings.Cut(strings.TrimSpace(line.code), " "); {
-	case slices.Contains([]string{"", "end", "private", "nil", "true", "say", "puts"}, word) || rubyRefusal().MatchString(line.code):
+	case text.OneOf(word, "", "end", "private", "nil", "true", "say", "puts") || rubyRefusal().MatchString(line.code):
 	case r.method == "down":
 		r.downWorks = true
 	case way == "down":
@@ -94,10 +96,10 @@ func wayOf(line rubyLine) string {
 }
 
 func (r *railsReader) closeReversible() {
-	if len(r.unreversed) > 0 && !r.reversed {
-		r.lacksReverse(r.unreversed[0].number, "execute", "give the reversible block a down that undoes it")
+	if r.unreversedLine > 0 && !r.reversed {
+		r.lacksReverse(r.unreversedLine, "execute", "give the reversible block a down that undoes it")
 	}
-	r.unreversed, r.reversed = nil, false
+	r.unreversedLine, r.reversed = 0, false
 }
 
 func (r *railsReader) call(line rubyLine, way string) {
@@ -115,7 +117,7 @@ func (r *railsReader) call(line rubyLine, way string) {
 	case way == "":
 		r.lacksReverse(line.number, call, "wrap it in reversible with an up and a down, or write up and down methods")
 	case way == "up":
-		r.unreversed = append(r.unreversed, line)
+		r.unreversedLine = cmp.Or(r.unreversedLine, line.number)
 	}
 	switch {
 	case isRaw:
@@ -145,4 +147,79 @@ func rubyNames(arguments string) []string {
 		return []string{unknownName}
 	}
 	return names
+}
+
+var rubyPiece = lazy.Regexp(`#.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%[qQ]?\([^)]*\)|%[qQ]?\{[^}]*\}|<<[~-]?['"]?[A-Z_]+['"]?`)
+
+// rubyLine is a line of Ruby with the lines that continue it.
+type rubyLine struct {
+	number, indent int
+	// code has blanks where text has comments and strings.
+	text, code string
+	// sql is what its strings and heredoc hold, from the line sqlLine.
+	sql     string
+	sqlLine int
+}
+
+func rubyLines(text string) (lines []rubyLine, isTooDeep bool) {
+	depth := 0
+	raw := strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
+	until := func(from int, end string) int {
+		for from < len(raw) && strings.TrimSpace(raw[from]) != end {
+			from++
+		}
+		return min(from, len(raw))
+	}
+	for index := 0; index < len(raw); index++ {
+		indent := len(raw[index]) - len(strings.TrimLeft(raw[index], " \t"))
+		line := rubyLine{number: index + 1, sqlLine: index + 1, text: raw[index], indent: indent}
+		if strings.HasPrefix(line.text, "=begin") {
+			index = until(index, "=end")
+			continue
+		}
+		for last := line.text; index+1 < len(raw) && index-line.number < longestCall && continues(line.text, last); {
+			index++
+			last = raw[index]
+			line.text += "\n" + last
+		}
+		line.code = rubyPiece().ReplaceAllStringFunc(line.text, func(piece string) string {
+			if strings.HasPrefix(piece, "<<") {
+				end := until(index+1, strings.Trim(piece, `<~-'"`))
+				line.sql, line.sqlLine, index = strings.Join(raw[min(index+1, end):min(end, len(raw))], "\n"), index+2, end
+			} else if piece[0] != '#' {
+				line.sql += strings.TrimLeft(piece[:len(piece)-1], "%qQ")[1:]
+			}
+			return strings.Repeat(" ", len(piece))
+		})
+		if depth = depthAfter(line.code, depth); depth > maxDepth {
+			return nil, true
+		}
+		if strings.TrimSpace(line.code) != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines, false
+}
+
+var rubyBlockEdge = lazy.Regexp(`[(\[{)\]}]|\b(?:do|end)\b|^\s*(?:if|unless|case|begin|while|until|def|class|module)\b`)
+
+// depthAfter follows the brackets and blocks of a line, and stops when they pass maxDepth.
+func depthAfter(code string, depth int) int {
+	for _, edge := range rubyBlockEdge().FindAllString(code, -1) {
+		if edge == "end" || strings.ContainsAny(edge, ")]}") {
+			depth = max(depth-1, 0)
+		} else if depth++; depth > maxDepth {
+			break
+		}
+	}
+	return depth
+}
+
+// longestCall bounds the lines that are joined into one.
+const longestCall = 40
+
+// continues reports whether a call goes on in the next line: after a comma or bracket, or inside a string.
+func continues(text, last string) bool {
+	code := rubyPiece().ReplaceAllString(text, "_")
+	return !strings.Contains(last, "<<") && (strings.Contains(code, `"`) || strings.ContainsAny(code[max(0, len(code)-1):], `,(\`))
 }

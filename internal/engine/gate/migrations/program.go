@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -144,22 +146,21 @@ func (p *program) text(node *syntax.Node, depth int) string {
 		return ""
 	case node.IsA(syntax.Identifier) && depth < deepestName && p.names[node.Text] != nil:
 		return p.text(p.names[node.Text], depth+1)
-	case isCall(node) && slices.Contains([]string{"format", "strip", "trim", "bindparams"}, callName(node)):
+	case isCall(node) && text.OneOf(callName(node), "format", "strip", "trim", "bindparams"):
 		return p.text(receiverOf(node), depth)
 	case isCall(node) && node.Part(syntax.Arguments).IsA(syntax.Template):
 		return p.text(node.Part(syntax.Arguments), depth)
-	case isCall(node) && slices.Contains([]string{"text", "DDL", "dedent"}, callName(node)), node.IsA(syntax.Tuple):
+	case isCall(node) && text.OneOf(callName(node), "text", "DDL", "dedent"), node.IsA(syntax.Tuple):
 		return p.text(cmp.Or(node.Part(syntax.Arguments), node).At(0), depth)
 	case node.IsA(syntax.Wrapper):
 		return p.text(node.At(0), depth)
 	case node.IsA(syntax.Binary):
-		if parts = append(parts, p.text(node.Part(syntax.Target), depth)); node.Part(syntax.Operator).String() == "+" {
+		parts = append(parts, p.text(node.Part(syntax.Target), depth))
+		if node.Part(syntax.Operator).String() == "+" {
 			parts = append(parts, p.text(node.Part(syntax.Value), depth))
 		}
 	case node.IsA(syntax.String, syntax.Template, syntax.Strings, syntax.Interpolation):
-		for _, child := range node.Children {
-			parts = append(parts, p.text(child, depth))
-		}
+		parts = lists.Map(node.Children, func(child *syntax.Node) string { return p.text(child, depth) })
 	default:
 		return unknownName
 	}
@@ -196,8 +197,7 @@ func receiverOf(call *syntax.Node) *syntax.Node { return call.Part(syntax.Callee
 
 // arguments gives a call's arguments that have no keyword.
 func arguments(call *syntax.Node) []*syntax.Node {
-	return slices.DeleteFunc(slices.Clone(call.Part(syntax.Arguments).All()),
-		func(node *syntax.Node) bool { return node.IsA(syntax.NamedArgument) })
+	return lists.Filter(call.Part(syntax.Arguments).All(), func(node *syntax.Node) bool { return !node.IsA(syntax.NamedArgument) })
 }
 
 // argument gives a call's argument by its position or its keyword.
