@@ -50,10 +50,14 @@ func ownershipOf(lead string) ownership {
 
 // isAside reports whether a title is over prose that demands nothing, such as assumptions.
 func (s *section) isAside() bool {
-	return s.level > 1 && english.List("sign.aside").Titles(english.Split(shortTitle(s.title.Plain)))
+	return s.level > 1 && s.isTitled("sign.aside")
 }
 
 // isOutOfScope reports whether the title of s, or of a section above it, sets what it holds aside.
 func (s *section) isOutOfScope() bool {
-	return s != nil && (english.List("sign.out-of-scope").Titles(english.Split(shortTitle(s.title.Plain))) || s.parent.isOutOfScope())
+	return s != nil && (s.isTitled("sign.out-of-scope") || s.parent.isOutOfScope())
+}
+
+func (s *section) isTitled(signs english.List) bool {
+	return signs.Titles(english.Split(shortTitle(s.title.Plain)))
 }

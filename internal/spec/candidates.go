@@ -90,7 +90,7 @@ func (c *candidates) scanOther(block *markdown.Block, in *section) []string {
 	case block.Kind == markdown.Item:
 		return c.scan(block.Children, in)
 	}
-	return markdown.Flatten([]*markdown.Block{block})
+	return linesOf(block)
 }
 
 var (

@@ -37,25 +37,25 @@ func isWhole(steps []*pb.ScenarioStep, bold bool) bool {
 
 // cutClauses gives no steps for a text without keywords.
 func cutClauses(text markdown.Text) clauses {
-	cues := boldCues(text)
-	if len(cues) == 0 {
-		cues = openingCue(text)
+	hits := boldKeywords(text)
+	if len(hits) == 0 {
+		hits = openingKeyword(text)
 	}
-	if len(cues) == 0 {
+	if len(hits) == 0 {
 		return clauses{intro: text.Plain}
 	}
-	if len(cues) == 1 {
-		cues = append(cues, plainCues(text, cues[0])...)
+	if len(hits) == 1 {
+		hits = append(hits, plainKeywords(text, hits[0])...)
 	}
-	if first := cues[0]; len(cues) == 1 && !first.bold && !standsAlone(text.Plain, first) {
+	if first := hits[0]; len(hits) == 1 && !first.bold && !standsAlone(text.Plain, first) {
 		return clauses{intro: text.Plain}
 	}
-	c := clauses{intro: strings.TrimRight(text.Plain[markerLength(text.Plain):cues[0].Start],
-		" :：–—-,"), bold: cues[0].bold, languages: cues[0].languages}
-	for i, at := range cues {
+	intro := strings.TrimRight(text.Plain[markerLength(text.Plain):hits[0].Start], " :：–—-,")
+	c := clauses{intro: intro, bold: hits[0].bold, languages: hits[0].languages}
+	for i, at := range hits {
 		words := text.Plain[at.End:]
-		if i+1 < len(cues) {
-			words = strings.TrimRight(text.Plain[at.End:cues[i+1].Start], " ,;、，；")
+		if i+1 < len(hits) {
+			words = strings.TrimRight(text.Plain[at.End:hits[i+1].Start], " ,;、，；")
 		}
 		c.steps = append(c.steps, &pb.ScenarioStep{Keyword: at.part, Text: stepText(words)})
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // The forms of an id: FR-001, FR-001a, FR-AUTH-01, FR1, FR-1.1, FR-A1, FR-1-NEW.
@@ -47,18 +49,6 @@ func startsWithID(text string) bool {
 	return match != nil && match[1] != ""
 }
 
-// inCapitals gives an id or a fixed word without regard to letter case or the sort of hyphen.
-func inCapitals(word string) string { return strings.ToUpper(normalID(strings.TrimSpace(word))) }
-
-func normalID(id string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '‑' || r == '‐' || r == '–' {
-			return '-'
-		}
-		return r
-	}, id)
-}
-
 // parseDeclaration is false for a sentence that merely begins with an id.
 func parseDeclaration(text markdown.Text) (declaration, bool) {
 	head := text.Plain[:min(len(text.Plain), maxIDLength)]
@@ -70,7 +60,7 @@ func parseDeclaration(text markdown.Text) (declaration, bool) {
 	if match == nil {
 		return declaration{}, false
 	}
-	d := declaration{id: normalID(match[0]), functional: match[1] != "" && !isQualityID(match[0])}
+	d := declaration{id: ids.PlainHyphens(strings.ReplaceAll(match[0], "–", "-")), functional: match[1] != "" && !isQualityID(match[0])}
 	after := text.Plain[start+len(match[0]):]
 	rest := strings.TrimLeft(after, "]`】~")
 	if moreIDs().MatchString(rest[:min(len(rest), maxIDLength)]) {
@@ -105,11 +95,7 @@ func cutSeparator(text string) (rest string, notes []string, found bool) {
 // isQualityID reports whether an id is that of a non-functional requirement,
 // a success criterion, a story, a test or the like.
 func isQualityID(id string) bool {
-	for part := range strings.FieldsFuncSeq(inCapitals(id), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if part == "NFR" || part == "NF" || part == "RNF" {
-			return true
-		}
-	}
-	prefix := id[:strings.IndexFunc(id, func(r rune) bool { return !unicode.IsLetter(r) })]
-	return slices.Contains([]string{"SC", "US", "AC", "AS", "TC", "EC", "P", "Q"}, prefix)
+	parts := strings.FieldsFunc(strings.ToUpper(id), func(r rune) bool { return !unicode.IsLetter(r) })
+	isNonFunctional := func(part string) bool { return text.OneOf(part, "NFR", "NF", "RNF") }
+	return slices.ContainsFunc(parts, isNonFunctional) || text.OneOf(parts[0], "SC", "US", "AC", "AS", "TC", "EC", "P", "Q")
 }

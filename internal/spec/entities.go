@@ -108,7 +108,7 @@ func (r *featureReader) readEntityBlocks(s *section) {
 		}
 		switch {
 		case open != nil && (block.Kind != markdown.Paragraph || name == ""):
-			open.Details = append(open.Details, markdown.Flatten([]*markdown.Block{block})...)
+			open.Details = append(open.Details, linesOf(block)...)
 		case block.Kind == markdown.Grid:
 			r.readEntityTable(block, s)
 		case name != "":

@@ -39,7 +39,8 @@ func readFeatureSpec(ctx context.Context, path, text, frontMatterTitle string) (
 		requirementOf: map[*markdown.Block]string{}, setAside: map[*markdown.Block]bool{}, declaredIDs: map[string]string{},
 	}
 	r.readRequirements()
-	if r.readEntities(); len(src.GetEntities()) == 0 {
+	r.readEntities()
+	if len(src.GetEntities()) == 0 {
 		r.readGlossaries()
 	}
 	r.readScenarios(r.root, setting{})
@@ -108,8 +109,8 @@ func (r *featureReader) readEdgeCases(s *section) bool {
 		if block.Kind == markdown.Grid {
 			cases = block.Children[1:]
 		}
-		for i, one := range cases {
-			add(one.Position, markdown.Flatten(cases[i:i+1]))
+		for _, one := range cases {
+			add(one.Position, linesOf(one))
 		}
 	}
 	return true

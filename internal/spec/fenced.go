@@ -25,7 +25,7 @@ func (l *scenarioList) readCode(block *markdown.Block) {
 	inPlace := l.expected || l.single || l.story.id != ""
 	if !declared && (!plain || !inPlace || !hasOutcomeLine(block.Text)) {
 		if l.open != nil {
-			l.addAll([]*markdown.Block{block})
+			l.addAll(block)
 		} else if plain && isPlainlyScenario(markdown.Text{Plain: fromFirstGiven(block.Text.Plain)}) {
 			l.skip(skippedCode, "", oneLine(block.Text.Plain), block.Position)
 		}
@@ -139,11 +139,7 @@ func (f *fencedGherkin) addBackground(line string, at markdown.Position) {
 
 func (f *fencedGherkin) begin(name string, at markdown.Position) {
 	f.start(at, name, nil)
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(f.tags))) {
-		if !slices.Contains(f.open.GetRequirementIds()[:min(1, len(f.open.GetRequirementIds()))], id) {
-			f.open.RequirementIds = append(f.open.RequirementIds, id)
-		}
-	}
+	f.open.RequirementIds = append(f.open.RequirementIds, slices.Sorted(slices.Values(f.tags))...)
 	f.tags, f.inBackground, f.titled = nil, false, false
 	for _, line := range f.background {
 		f.addLine(line)
@@ -151,7 +147,7 @@ func (f *fencedGherkin) begin(name string, at markdown.Position) {
 }
 
 func (f *fencedGherkin) readStep(line string, at markdown.Position) {
-	first, isStep := cueAt(line, 0)
+	first, isStep := keywordAt(line, 0)
 	if isStep && (f.open == nil || (first.part == given && f.outcome && !f.titled)) {
 		f.begin("", at)
 	}
@@ -161,7 +157,7 @@ func (f *fencedGherkin) readStep(line string, at markdown.Position) {
 }
 
 func (f *fencedGherkin) addLine(line string) {
-	first, isStep := cueAt(line, 0)
+	first, isStep := keywordAt(line, 0)
 	switch whole := cutClauses(markdown.Text{Plain: line}); {
 	case IsDocString(line) || strings.HasPrefix(line, "|"):
 		f.add(noKeyword, line)

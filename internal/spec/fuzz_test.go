@@ -65,7 +65,7 @@ func FuzzDescribe(f *testing.F) {
 	f.Add("Customers can place an order with a list of items and cancel it while it is pending.")
 	f.Add("An app for notes:\n- A note has a title, and belongs to a book\n- Guests cannot delete notes\nGET /notes/{id}")
 	f.Fuzz(func(t *testing.T, text string) {
-		src, saved, err := spec.Describe(t.Context(), strings.ToValidUTF8(text, ""))
+		src, saved, err := describe(t, strings.ToValidUTF8(text, ""))
 		if err != nil {
 			if _, refused := errors.AsType[*refusal.Error](err); !refused {
 				t.Fatalf("the error is no refusal: %v", err)

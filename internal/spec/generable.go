@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
 
@@ -33,8 +32,10 @@ func CheckGenerable(src *pb.Source) error {
 	}
 	for _, extension := range src.GetExtensions() {
 		owner, at := "extension "+extension.GetId(), extension.GetLocation()
-		if err := cmp.Or(checkID(at, owner, extension.GetId(), ","),
-			checkWritten(at, owner, field{"condition", extension.GetCondition()})); err != nil {
+		if err := checkID(at, owner, extension.GetId(), ","); err != nil {
+			return err
+		}
+		if err := checkWritten(at, owner, field{"condition", extension.GetCondition()}); err != nil {
 			return err
 		}
 	}

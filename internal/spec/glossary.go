@@ -82,11 +82,8 @@ func (r *featureReader) roles() (objects, agents map[string]bool) {
 			if verb.Class == "" || verb.Class == "allow" || verb.Class == "ask" {
 				continue
 			}
-			object := words.From(verb.End)
-			object = object[:min(len(object), objectReach)]
-			if end := object.Index(func(word string) bool { return !english.IsContent(word) && !english.Determiner.Has(word) }); end >= 0 {
-				object = object[:end]
-			}
+			endsObject := func(word string) bool { return !english.IsContent(word) && !english.Determiner.Has(word) }
+			object := words.From(verb.End).First(objectReach).Until(endsObject)
 			for _, name := range namesIn(object.Name()) {
 				objects[name] = true
 			}

@@ -3,15 +3,18 @@ package spec
 import (
 	"fmt"
 
+	"github.com/specreferee/referee/internal/check"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
-// RequirementName names a requirement in an account, where a repeat must not pass for the first with its id.
-func RequirementName(requirement *pb.Requirement) string {
+// RequirementItem stands for a requirement in an account, where a repeat must not pass for the first with its id.
+func RequirementItem(requirement *pb.Requirement) check.Item {
+	item := check.Item{Kind: check.Requirement, Name: requirement.GetId(), Location: requirement.GetLocation()}
 	if requirement.GetRepeatedId() {
-		return fmt.Sprintf("%s (line %d)", requirement.GetId(), requirement.GetLocation().GetLine())
+		item.Name += fmt.Sprintf(" (line %d)", item.Location.GetLine())
 	}
-	return requirement.GetId()
+	return item
 }
 
 // SkippedName names a skipped text in an account.

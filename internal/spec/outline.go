@@ -212,3 +212,5 @@ func isTopicLabel(line markdown.Text) bool {
 	marked := strings.HasSuffix(line.Plain, ":") || strings.HasSuffix(line.Plain, "：") || line.Lead() == line.Plain
 	return marked && line.Lead() != "" && levelOfLabel(line) == labelLevel && topicOf(line.Plain) != topicNone
 }
+
+func linesOf(blocks ...*markdown.Block) []string { return markdown.Flatten(blocks) }

@@ -15,16 +15,16 @@ import (
 // sections use, and then the forms with no ids. A lone id elsewhere does not displace what those sections hold.
 func (r *featureReader) readRequirements() {
 	functional := r.candidatesOf(isFunctional)
-	isStray := len(functional) == 1 && !functional[0].section.isUnder(topicRequirements) && !firstID().MatchString(functional[0].id)
-	if !isStray {
+	isLone := len(functional) == 1 && !functional[0].section.isUnder(topicRequirements) && !firstID().MatchString(functional[0].id)
+	if !isLone {
 		r.declare(functional)
 	}
 	if len(r.src.GetRequirements()) == 0 {
 		r.declare(r.candidatesOf(isOtherRequirement))
 	}
 	r.readUnnumbered(r.readRequirementHeading, r.readRequirementList)
-	if isStray {
-		r.addStray(functional[0])
+	if isLone {
+		r.addLone(functional[0])
 	}
 	r.readUnnumbered(r.readObligations)
 }
@@ -32,8 +32,8 @@ func (r *featureReader) readRequirements() {
 // firstID is one that a spec starts its own numbers with.
 var firstID = lazy.Regexp(`\D0*1$`)
 
-// addStray adds a lone id to the requirements of another convention, and is no surer than they are.
-func (r *featureReader) addStray(c *candidate) {
+// addLone adds a lone id to the requirements of another convention, and is no surer than they are.
+func (r *featureReader) addLone(c *candidate) {
 	others := r.src.GetRequirements()
 	added := r.addCandidate(c)
 	for _, other := range others {
@@ -48,7 +48,7 @@ func (r *featureReader) candidatesOf(wanted func(declaration, *section) bool) []
 }
 
 func isFunctional(d declaration, in *section) bool {
-	return d.functional && (in.topic != topicQualities || strings.Contains(inCapitals(d.id), "FR"))
+	return d.functional && (in.topic != topicQualities || strings.Contains(strings.ToUpper(d.id), "FR"))
 }
 
 func isOtherRequirement(d declaration, in *section) bool {

@@ -23,7 +23,7 @@ func TestDeclaredRequirements(t *testing.T) {
 		{
 			"ids", "- **FR-001**: a\n- FR-001a: b\n- **FR-AUTH-01:** c\n- FR1. d\n" +
 				"- FR-1.1 - e\n- FR-A1 — f\n- REQ-01: g\n- **FR-9**：車\n- FR‑10: h\n- FR-2-1: i",
-			"FR-001=a\nFR-001a=b\nFR-AUTH-01=c\nFR1=d\nFR-1.1=e\nFR-A1=f\nREQ-01=g\nFR-9=車\nFR-10=h\nFR-2-1=i",
+			"FR-001=a\nFR-001a=b\nFR-AUTH-01=c\nFR1 again=d\nFR-1.1=e\nFR-A1=f\nREQ-01=g\nFR-9=車\nFR-10=h\nFR-2-1=i",
 		},
 		{
 			"decorations", "- [x] **FR-1** (P1): a\n- ✅ `FR-2`: b\n- [FR-3] Docks lock\n- **FR-4 Bells**: c\n1. **FR-5** Bikes roll",

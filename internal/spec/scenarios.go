@@ -130,7 +130,7 @@ func splitScenarioLines(blocks []*markdown.Block) []*markdown.Block {
 		outcome := false
 		split = append(split, splitText(block, func(previous, line markdown.Text) bool {
 			outcome = outcome || cutClauses(previous).hasOutcome()
-			first, ok := cueAt(line.Plain, 0)
+			first, ok := keywordAt(line.Plain, 0)
 			starts := outcome && ((ok && first.part == given && line.Plain[:first.End] != "given") || scenarioHeading().MatchString(line.Plain))
 			outcome = outcome && !starts
 			return starts
@@ -154,7 +154,7 @@ func (l *scenarioList) readText(block *markdown.Block) {
 	}
 	l.addClauses(c)
 	l.listNext = block.Kind == markdown.Paragraph && (strings.HasSuffix(block.Text.Plain, ":") || l.lastStep().GetText() == "")
-	l.addAll(block.Children)
+	l.addAll(block.Children...)
 }
 
 // continues reports whether the clauses are further steps of the open scenario.
@@ -183,12 +183,12 @@ func (l *scenarioList) readUnmarked(block *markdown.Block) {
 	stepsBelow := len(block.Children) > 0 && isItem(block) && startsWithKeyword(block.Children[0])
 	switch {
 	case l.open != nil && (l.single || (l.listNext && isItem(block))):
-		l.addAll([]*markdown.Block{block})
+		l.addAll(block)
 	case titled && len(block.Children) > 0, stepsBelow:
 		l.readBelow(block, text, titled || l.expected)
 	case l.expected && isItem(block) && !introducesScenarios(block):
 		l.start(block.Position, "", block)
-		l.addAll([]*markdown.Block{block})
+		l.addAll(block)
 		l.finish()
 	default:
 		l.readBelow(block, "", false)

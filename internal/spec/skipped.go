@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/ids"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/infer"
-	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 // omission is a way in which the reader passes over a text.
@@ -42,8 +43,8 @@ func (r *featureReader) skip(how omission, id, text string, at markdown.Position
 // leftovers looks through what the reader has not taken for anything that it should have.
 type leftovers struct {
 	*featureReader
-	// taken holds the texts that were read, and ids those that are accounted for, with their groups: FR-1 for FR-1.2.
-	taken, ids map[string]bool
+	// taken holds the texts that were read, and accounted the ids that were met, with their groups: FR-1 for FR-1.2.
+	taken, accounted map[string]bool
 	// lines holds those on which something that was read starts.
 	lines map[int32]bool
 }
@@ -77,10 +78,9 @@ func (l leftovers) index() {
 
 // isNew notes an id, and reports whether it was unknown.
 func (l leftovers) isNew(id string) bool {
-	id = inCapitals(id)
-	known := l.ids[id]
+	known := l.accounted[ids.Key(id)]
 	for end := len(id); end > 0; end = strings.LastIndexAny(id[:end], ".-") {
-		l.ids[id[:end]] = true
+		l.accounted[ids.Key(id[:end])] = true
 	}
 	return !known
 }
@@ -215,7 +215,7 @@ func (s *section) isRemark() bool {
 		return false
 	}
 	isForeign := s.routes == foreignRoutes && !s.isOutOfScope()
-	return isForeign || s.isAside() || english.List("sign.remark").Titles(english.Split(shortTitle(s.title.Plain))) || s.parent.isRemark()
+	return isForeign || s.isAside() || s.isTitled("sign.remark") || s.parent.isRemark()
 }
 
 func (l leftovers) note(how omission, id, text string, in *section, at markdown.Position) {

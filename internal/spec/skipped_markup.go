@@ -15,12 +15,12 @@ var (
 // scanMarkup finds the requirements that never became blocks: those in HTML tags, and those after a comment or a
 // fence that is not closed. What a closed one holds is an example, or is meant to be hidden.
 func (l leftovers) scanMarkup(text string) {
-	text = htmlComment().ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
-	type sighting struct {
+	text = htmlComment().ReplaceAllStringFunc(text, blankLines)
+	type hidden struct {
 		declaration
 		line int32
 	}
-	var found []sighting
+	var found []hidden
 	fence, beforeFence, number := "", 0, int32(0)
 	for line := range strings.Lines(text) {
 		number++
@@ -34,7 +34,7 @@ func (l leftovers) scanMarkup(text string) {
 		default:
 			d, declares := parseDeclaration(markdown.Text{Plain: oneLine(htmlTag().ReplaceAllString(line, " "))})
 			if declares && d.functional && obligation().MatchString(d.text) {
-				found = append(found, sighting{d, number})
+				found = append(found, hidden{d, number})
 			}
 		}
 	}

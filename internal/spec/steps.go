@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/infer/english"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -42,22 +44,11 @@ func (l *scenarioList) finish() {
 
 // cite adds the requirements of this spec that the scenario mentions.
 func (l *scenarioList) cite(scenario *pb.Scenario) {
-	seen := map[string]bool{}
-	for _, id := range scenario.GetRequirementIds() {
-		seen[id] = true
-	}
 	texts := []string{scenario.GetName(), scenario.GetStoryTitle()}
 	for _, step := range scenario.GetSteps() {
 		texts = append(texts, step.GetText())
 	}
-	for _, text := range texts {
-		for _, id := range l.citedIn(text) {
-			if !seen[id] {
-				seen[id] = true
-				scenario.RequirementIds = append(scenario.RequirementIds, id)
-			}
-		}
-	}
+	scenario.RequirementIds = english.Distinct(append(scenario.RequirementIds, l.citedIn(strings.Join(texts, "\n"))...))
 }
 
 func (r *featureReader) citedIn(text string) []string {
@@ -110,13 +101,13 @@ func (l *scenarioList) addClauses(c clauses) {
 }
 
 // addAll makes steps of every word in the blocks.
-func (l *scenarioList) addAll(blocks []*markdown.Block) {
+func (l *scenarioList) addAll(blocks ...*markdown.Block) {
 	for _, block := range blocks {
 		if block.Kind == markdown.Grid && l.addExamples(block) {
 			continue
 		}
 		if block.Kind != markdown.Item && block.Kind != markdown.Paragraph {
-			for _, line := range markdown.Flatten([]*markdown.Block{block}) {
+			for _, line := range linesOf(block) {
 				l.add(noKeyword, line)
 			}
 			continue
@@ -124,7 +115,7 @@ func (l *scenarioList) addAll(blocks []*markdown.Block) {
 		c := l.cut(block.Text)
 		l.add(noKeyword, withoutCheckbox(c.intro))
 		l.addClauses(c)
-		l.addAll(block.Children)
+		l.addAll(block.Children...)
 	}
 }
 
@@ -137,12 +128,12 @@ func (l *scenarioList) readTable(table *markdown.Block) {
 	parts := make([]pb.StepKeyword, len(header))
 	keyed := false
 	for i, title := range header {
-		if found, ok := cueAt(title, 0); ok && found.End == len(title) {
+		if found, ok := keywordAt(title, 0); ok && found.End == len(title) {
 			parts[i], keyed = found.part, keyed || found.part == then
 		}
 	}
 	if !keyed && l.open != nil {
-		l.addAll([]*markdown.Block{table})
+		l.addAll(table)
 		return
 	}
 	for _, row := range table.Children[1:] {
@@ -155,7 +146,7 @@ func (l *scenarioList) readTable(table *markdown.Block) {
 			case len(l.open.GetSteps()) == 0 && (keyed || (i == 0 && len(header) > 1)) && !hasKeywords(cell.Text):
 				names = append(names, cell.Text.Plain)
 			default:
-				l.addAll([]*markdown.Block{cell})
+				l.addAll(cell)
 			}
 		}
 		l.open.Name = cmp.Or(strings.TrimSpace(strings.Join(names, " ")), l.name)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/ids"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/markdown"
 )
@@ -20,8 +22,8 @@ func (r *featureReader) readUnnumbered(conventions ...func(*section) bool) {
 	}
 	seen := map[string]bool{}
 	for _, requirement := range r.src.GetRequirements() {
-		requirement.RepeatedId = seen[requirement.GetId()]
-		seen[requirement.GetId()] = true
+		key := ids.Key(requirement.GetId())
+		requirement.RepeatedId, seen[key] = seen[key], true
 	}
 }
 
@@ -72,7 +74,7 @@ func (r *featureReader) readCriteria(requirement *section, id string) bool {
 					if count++; count == 1 {
 						r.readStory(requirement, id)
 					}
-					lines := markdown.Flatten([]*markdown.Block{item})
+					lines := linesOf(item)
 					r.requirementOf[item] = r.guess(fmt.Sprintf("%s.%d", id, count), lines, requirement, item.Position)
 				}
 			}
@@ -101,7 +103,7 @@ func (r *featureReader) readRequirementList(s *section) bool {
 	if s.topic == topicRequirements {
 		for _, item := range filter(s.blocks, isItem) {
 			if !isOtherDeclaration(item) && !isPlainlyScenario(item.Text) {
-				r.requirementOf[item] = r.guess("", markdown.Flatten([]*markdown.Block{item}), s, item.Position)
+				r.requirementOf[item] = r.guess("", linesOf(item), s, item.Position)
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package spec
 import (
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/ids"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/yamltree"
 )
@@ -43,8 +45,10 @@ func readUseCase(path string, root *yamltree.Node) (*pb.Source, error) {
 
 // enumValue makes "use-case" and "Use Case" equal to USE_CASE.
 func enumValue(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(inCapitals(text), "-", "_"), " ", "_")
+	return enumMarks.Replace(strings.ToUpper(ids.PlainHyphens(strings.TrimSpace(text))))
 }
+
+var enumMarks = strings.NewReplacer("-", "_", "–", "_", " ", "_")
 
 func readActors(f fields) []*pb.Actor {
 	var actors []*pb.Actor
@@ -105,7 +109,7 @@ func readExtension(f fields) *pb.Extension {
 		extension.Outcome = pb.Outcome_OUTCOME_FAILURE
 	case strings.EqualFold(outcome, "success"):
 		extension.Outcome = pb.Outcome_OUTCOME_SUCCESS
-	case inCapitals(kind) == "REJOIN" && hasStep:
+	case enumValue(kind) == "REJOIN" && hasStep:
 		extension.Outcome, extension.RejoinStep = pb.Outcome_OUTCOME_REJOIN, rejoinStep
 	default:
 		f.refuse(f.get("outcome"), "has the outcome %q, which must be failure, success or rejoin:N", outcome)
@@ -122,7 +126,7 @@ func readInteraction(f fields) *pb.Interaction {
 	if inBasicFlow(interaction) {
 		interaction.SourceFlow = BasicFlow
 	}
-	switch role := f.required("actor_role"); inCapitals(role) {
+	switch role := f.required("actor_role"); enumValue(role) {
 	case "CONSUMER":
 		interaction.ActorRole = pb.ActorRole_ACTOR_ROLE_CONSUMER
 	case "PROVIDER":

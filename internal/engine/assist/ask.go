@@ -5,11 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
+	"github.com/sashabaranov/go-openai/jsonschema"
 )
 
 const maxQuestionBytes = 1 << 20
@@ -18,23 +17,9 @@ const maxQuestionBytes = 1 << 20
 type question struct {
 	instructions string
 	data         any
-	// list names the one field of the answer, and item is the schema of its members.
+	// list names the one field of the answer.
 	list string
-	item schema
 }
-
-type schema = map[string]any
-
-// object is an object as strict mode wants it: closed, with every field required.
-func object(properties schema) schema {
-	return schema{"type": "object", "properties": properties, "required": slices.Sorted(maps.Keys(properties)), "additionalProperties": false}
-}
-
-func listOf(item schema) schema { return schema{"type": "array", "items": item} }
-
-func text() schema { return schema{"type": "string"} }
-
-func oneOf(values ...string) schema { return schema{"type": "string", "enum": values} }
 
 // ask gives the members of the answer. The error says, fit to be shown, what the model or its endpoint did.
 func ask[Item any](ctx context.Context, m *Model, q question) ([]Item, error) {
@@ -47,9 +32,14 @@ func ask[Item any](ctx context.Context, m *Model, q question) ([]Item, error) {
 	if data.Len() > maxQuestionBytes {
 		return nil, fmt.Errorf("the question would pass the limit of %d MiB, so it was not sent", maxQuestionBytes>>20)
 	}
-	answerSchema, err := json.Marshal(object(schema{q.list: listOf(q.item)}))
+	item, err := jsonschema.GenerateSchemaForType(*new(Item))
 	if err != nil {
 		return nil, err
+	}
+	// Strict mode wants every object closed, with every field required.
+	answerSchema := &jsonschema.Definition{
+		Type: jsonschema.Object, Required: []string{q.list}, AdditionalProperties: false,
+		Properties: map[string]jsonschema.Definition{q.list: {Type: jsonschema.Array, Items: item}},
 	}
 	content, err := m.complete(ctx, openai.ChatCompletionRequest{
 		Model: m.name,
@@ -58,7 +48,7 @@ func ask[Item any](ctx context.Context, m *Model, q question) ([]Item, error) {
 		},
 		ResponseFormat: &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.list, Strict: true, Schema: json.RawMessage(answerSchema)},
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.list, Strict: true, Schema: answerSchema},
 		},
 	})
 	if err != nil {

@@ -67,7 +67,7 @@ func (m *Model) proposePins(
 	if _, err := pins.WithProposals(ctx, existing, src); err != nil {
 		return nil, err
 	}
-	proposals, err := ask[proposal](ctx, m, question{instructions: pinInstructions, data: data, list: "proposals", item: proposalSchema()})
+	proposals, err := ask[proposal](ctx, m, question{instructions: pinInstructions, data: data, list: "proposals"})
 	if err != nil {
 		told.add(failed, "The rules' result and the existing pins were kept.", "Assistance failed: %v.", err)
 		return nil, ctx.Err()

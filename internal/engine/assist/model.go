@@ -84,6 +84,3 @@ func (m *Model) quote(text string, longest int) string {
 	}
 	return `"` + m.secrets.Known(text) + `"`
 }
-
-// holdsKey reports whether the endpoint has put the key into a text.
-func (m *Model) holdsKey(text string) bool { return m.secrets.Known(text) != text }

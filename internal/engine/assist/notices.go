@@ -30,9 +30,9 @@ func (n *notices) drop(subject string, at *pb.Location, cause string) {
 	}))
 }
 
-func (n *notices) unanswered(ids []string) {
-	if len(ids) > 0 {
-		n.add(failed, "", "The model proposed nothing for %s.", check.Excerpt(strings.Join(ids, ", "), 400))
+func (n *notices) unanswered(left []string) {
+	if len(left) > 0 {
+		n.add(failed, "", "The model proposed nothing for %s.", check.Excerpt(strings.Join(left, ", "), 400))
 	}
 }
 

@@ -17,28 +17,17 @@ const (
 // proposal is a pin as the model wrote it.
 type proposal struct {
 	Requirement string `json:"requirement"`
-	Kind        string `json:"kind"`
+	Kind        string `json:"kind" enum:"endpoint,rule"`
 	Operations  []struct {
-		Method      string `json:"method"`
+		Method      string `json:"method" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS"`
 		Path        string `json:"path"`
 		OperationID string `json:"operation_id"`
 	} `json:"operations"`
 }
 
-func proposalSchema() schema {
-	operation := object(schema{"method": oneOf("GET", "POST", "PUT", "PATCH",
-		"DELETE", "HEAD", "OPTIONS"), "path": text(), "operation_id": text()})
-	return object(schema{"requirement": text(), "kind": oneOf("endpoint", "rule"), "operations": listOf(operation)})
-}
-
 // pin puts the proposals that pass their checks on the source's requirements, and counts them.
 func (m *Model) pin(src *pb.Source, proposals []proposal, told *notices) (kept int) {
-	requirements, answered := map[string]*pb.Requirement{}, map[*pb.Requirement]bool{}
-	for _, requirement := range src.GetRequirements() {
-		if !requirement.GetRepeatedId() {
-			requirements[ids.Key(requirement.GetId())] = requirement
-		}
-	}
+	requirements, answered := pins.Pinnable(src), map[*pb.Requirement]bool{}
 	room := mostOperationsInAll
 	for _, p := range proposals {
 		requirement := requirements[ids.Key(p.Requirement)]

@@ -2,11 +2,16 @@ package assist
 
 import (
 	"context"
-	_ "embed" // For the instructions.
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/specreferee/referee/internal/spec/ids"
+
+	_ "embed"
+
+	// For the instructions.
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
@@ -61,8 +66,7 @@ func (m *Model) DraftSteps(ctx context.Context, brief drafting.Brief) ([]*pb.Fin
 	for _, clause := range open {
 		data.Open = append(data.Open, clauseData{clause.GetId(), m.secrets.Text(clause.GetText())})
 	}
-	item := object(schema{"clause": text(), "steps": listOf(text())})
-	drafts, err := ask[draft](ctx, m, question{instructions: stepInstructions, data: data, list: "drafts", item: item})
+	drafts, err := ask[draft](ctx, m, question{instructions: stepInstructions, data: data, list: "drafts"})
 	if err != nil {
 		told.add(failed, "No copy of the contract was made.", "Assistance failed: %v.", err)
 		return told.settled(), ctx.Err()
@@ -74,8 +78,8 @@ func (m *Model) DraftSteps(ctx context.Context, brief drafting.Brief) ([]*pb.Fin
 func (m *Model) offer(brief drafting.Brief, open []*pb.Clause, drafts []draft, told *notices) {
 	steps := map[string][]string{}
 	for _, d := range drafts {
-		id := strings.ToLower(strings.TrimSpace(d.Clause))
-		if steps[id] != nil || !slices.ContainsFunc(open, func(clause *pb.Clause) bool { return clause.GetId() == id }) {
+		id := ids.Key(d.Clause)
+		if steps[id] != nil || !slices.ContainsFunc(open, func(clause *pb.Clause) bool { return ids.Key(clause.GetId()) == id }) {
 			told.drop(m.quote(brief.Mask(d.Clause), 60), nil, "no such clause awaits steps")
 		} else if len(d.Steps) > 0 {
 			steps[id] = d.Steps
@@ -84,7 +88,7 @@ func (m *Model) offer(brief drafting.Brief, open []*pb.Clause, drafts []draft, t
 	var left []string
 	kept := 0
 	for _, clause := range open {
-		lines := steps[clause.GetId()]
+		lines := steps[ids.Key(clause.GetId())]
 		if lines == nil {
 			left = append(left, clause.GetId())
 			continue
@@ -99,7 +103,8 @@ func (m *Model) offer(brief drafting.Brief, open []*pb.Clause, drafts []draft, t
 			told.drop(clause.GetId(), clause.GetLocation(), cause)
 		}
 	}
-	if told.unanswered(left); kept > 0 {
+	told.unanswered(left)
+	if kept > 0 {
 		told.add(proposed, "Read every step before you run the copy: commands run with your rights.",
 			"%s drafted steps for %s.", m.name, check.Count(kept, "clause"))
 	}
@@ -111,10 +116,11 @@ func (m *Model) flawOf(steps []string) string {
 		return fmt.Sprintf("it has %d steps, and the limit is %d", len(steps), mostSteps)
 	}
 	for i := range steps {
-		switch steps[i] = strings.TrimSpace(steps[i]); {
+		steps[i] = strings.TrimSpace(steps[i])
+		switch {
 		case len(steps[i]) > longestStep || strings.ContainsFunc(steps[i], func(r rune) bool { return !unicode.IsPrint(r) }):
 			return fmt.Sprintf("step %d is not one short line of visible text", i+1)
-		case m.holdsKey(steps[i]) || strings.Contains(steps[i], redact.Mask):
+		case m.secrets.Known(steps[i]) != steps[i] || strings.Contains(steps[i], redact.Mask):
 			return fmt.Sprintf("step %d holds a secret, or the mask of one", i+1)
 		}
 	}

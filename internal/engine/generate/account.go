@@ -25,14 +25,13 @@ func accountForSource(pass *check.Pass, src *pb.Source) {
 }
 
 func accountForRequirement(pass *check.Pass, reading infer.Reading) {
-	requirement := reading.Requirement
-	item := check.Item{Kind: check.Requirement, Name: spec.RequirementName(requirement), Location: requirement.GetLocation()}
+	item := spec.RequirementItem(reading.Requirement)
 	switch standing := reading.Standing(); {
 	case standing == infer.PinnedRule:
 		pass.LeftOut(item, pb.Reason_REASON_EXCLUDED, "a pin says that it needs no operation")
 	case standing == infer.OutOfScope:
 		pass.LeftOut(item, pb.Reason_REASON_RETIRED, "the spec puts it out of scope")
-	case requirement.GetRepeatedId():
+	case reading.GetRepeatedId():
 		pass.Forgone(item, reading.Cause(), reading.Reason, "Give it an id of its own.")
 	case standing == infer.Unread:
 		pass.Forgone(item, reading.Cause(), reading.Reason,
@@ -42,12 +41,6 @@ func accountForRequirement(pass *check.Pass, reading infer.Reading) {
 			"Pin its other operations in "+pins.FileName+".")
 	default:
 		pass.Judged(item)
-	}
-}
-
-func accountForScenarios(pass *check.Pass, src *pb.Source) {
-	for i, scenario := range src.GetScenarios() {
-		pass.Judged(check.Item{Kind: check.Scenario, Name: fmt.Sprint("scenario ", i+1), Location: scenario.GetLocation()})
 	}
 }
 

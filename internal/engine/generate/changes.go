@@ -38,7 +38,8 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 		}
 		breaking := 0
 		for _, change := range o.changes {
-			if change.Name, change.Detail = quote(change.GetName()), quote(change.GetDetail()); change.GetBreaking() {
+			change.Name, change.Detail = quote(change.GetName()), quote(change.GetDetail())
+			if change.GetBreaking() {
 				breaking++
 			}
 		}
@@ -153,10 +154,7 @@ func (r *record) changesSection() string {
 		if change.GetBreaking() {
 			effect = "BREAKING"
 		}
-		rows = append(rows, []string{
-			strings.ToLower(strings.TrimPrefix(change.GetPart().String(), "CHANGED_PART_")), change.GetName(),
-			strings.ToLower(strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_")), effect, change.GetDetail(),
-		})
+		rows = append(rows, []string{enumWord(change.GetPart()), change.GetName(), enumWord(change.GetKind()), effect, change.GetDetail()})
 	}
 	var page strings.Builder
 	writeTable(&page, heading, rows, "Part", "Name", "Change", "Effect", "Detail")

@@ -2,11 +2,14 @@ package generate
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/specreferee/referee/internal/spec/infer/english"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/engine/generate/ordered"
@@ -46,7 +49,6 @@ type contract struct {
 	operationIDs infer.Namer
 	schemas      *ordered.Map
 	schemaNames  infer.Namer
-	schemaOrder  []string
 	// sourceKey is the annotation that holds a response's sources.
 	sourceKey string
 }
@@ -69,13 +71,8 @@ func (c *contract) add(route infer.Route, summary string) *operation {
 // addSchema adds a schema under a name like the one given, and gives that name.
 func (c *contract) addSchema(name string, schema *ordered.Map) string {
 	name = c.schemaNames.Take(infer.SchemaName(name))
-	c.setSchema(name, schema)
-	return name
-}
-
-func (c *contract) setSchema(name string, schema *ordered.Map) {
 	c.schemas.Set(name, schema)
-	c.schemaOrder = append(c.schemaOrder, name)
+	return name
 }
 
 // pinIDs gives operations the ids that pins ask for, by their routes' keys. An inferred id gives way to a pinned one.
@@ -117,7 +114,7 @@ func (op *operation) takesBody() bool {
 
 // write adds the document to the output, with the given keys under info and at the top level.
 func (c *contract) write(out *output, name string, info, extensions *ordered.Map) error {
-	title := cmp.Or(quote(out.src.GetTitle()), out.src.GetId(), out.sourceName())
+	title := cmp.Or(quote(out.src.GetTitle()), out.src.GetId(), sourceName(out.src))
 	out.contract = &pb.Contract{Path: name, Title: title, Version: contractVersion}
 	document := ordered.Of("openapi", "3.1.0").
 		Set("info", ordered.Of("title", title).Set("version", contractVersion).Set("x-prototype", true).Merge(info))
@@ -143,7 +140,7 @@ func (c *contract) operationObject(op *operation) *ordered.Map {
 		Set("summary", op.public.GetSummary()).
 		SetIf(op.description != "", "description", op.description).
 		Merge(op.trace).
-		Set("x-method-inference", confidenceName(op.Confidence)).
+		Set("x-method-inference", enumWord(op.Confidence)).
 		SetIf(op.Doubtful, "x-confidence", "low").
 		SetIf(op.security != "", "security", []*ordered.Map{ordered.Of(op.security, []string{})}).
 		SetIf(len(parameters) > 0, "parameters", parameters).
@@ -154,7 +151,7 @@ func (c *contract) operationObject(op *operation) *ordered.Map {
 		responses.Child(strconv.Itoa(status)).
 			Set("description", strings.Join(r.descriptions, "; ")).
 			SetIf(len(r.sources) > 0, c.sourceKey, oneOrList(r.sources)).
-			SetIf(r.confidence > infer.High, "x-error-inference", confidenceName(r.confidence)).
+			SetIf(r.confidence > infer.High, "x-error-inference", enumWord(r.confidence)).
 			SetIf(r.schema != nil, "content", asJSON(r.schema))
 	}
 	return object
@@ -164,8 +161,8 @@ func parametersOf(op *operation) []*ordered.Map {
 	var parameters []*ordered.Map
 	for _, name := range op.Parameters() {
 		schema := ordered.Of("type", "string")
-		if own := name == "id" && len(op.Parameters()) == 1 && (op.Kind == infer.Act ||
-			strings.HasSuffix(op.Path, "}")); op.idType != nil && (own || name == op.Resource.Camel()+"Id") {
+		isOwn := name == "id" && len(op.Parameters()) == 1 && (op.Kind == infer.Act || strings.HasSuffix(op.Path, "}"))
+		if op.idType != nil && (isOwn || name == op.Resource.Camel()+"Id") {
 			schema = op.idType
 		}
 		parameters = append(parameters, ordered.Of("name", name).Set("in", "path").Set("required", true).Set("schema", schema))
@@ -189,6 +186,5 @@ func oneOrList(values []string) any {
 	return values
 }
 
-func confidenceName(confidence pb.Confidence) string {
-	return strings.ToLower(strings.TrimPrefix(confidence.String(), "CONFIDENCE_"))
-}
+// enumWord gives "low" for CONFIDENCE_LOW.
+func enumWord(value fmt.Stringer) string { return english.NameOf(value.String()).Head() }

@@ -2,7 +2,6 @@ package generate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -51,14 +50,12 @@ func (job *featureJob) whyDoubtful(requirement *pb.Requirement, route infer.Rout
 }
 
 func (job *featureJob) whyNoContract() string {
-	const noInterface = "no HTTP interface"
-	if at := slices.IndexFunc(job.readings,
-		func(reading infer.Reading) bool { return strings.Contains(reading.Reason, noInterface) }); at >= 0 {
-		return strings.TrimPrefix(job.readings[at].Reason, "domain rule: ")
-	}
 	unread := 0
 	for _, reading := range job.readings {
-		if reading.Standing() == infer.Unread && !reading.Requirement.GetRepeatedId() {
+		if strings.Contains(reading.Reason, "no HTTP interface") {
+			return strings.TrimPrefix(reading.Reason, "domain rule: ")
+		}
+		if reading.Standing() == infer.Unread && !reading.GetRepeatedId() {
 			unread++
 		}
 	}

@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -152,7 +153,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 			rules = append(rules, rule.SetIf(reading.Standing() == infer.Unread, "unread", true))
 		}
 	}
-	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", job.sourceName()),
+	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", sourceName(job.src)),
 		new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
 }
 
@@ -171,7 +172,7 @@ func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error 
 	for _, entity := range job.src.GetEntities() {
 		name := "schema/" + job.names[entity] + ".json"
 		text, err := ordered.Of("$schema", job.dialect).Set("$comment", marker).Merge(job.entitySchema(entity, sibling)).JSON()
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
 		job.addFile(name, text)
@@ -188,7 +189,9 @@ func writeFeatures(_ context.Context, pass *check.Pass, job *featureJob) error {
 		job.skip(pass, "features/", "the spec has no acceptance scenarios")
 		return nil
 	}
-	accountForScenarios(pass, job.src)
+	for i, scenario := range job.src.GetScenarios() {
+		pass.Judged(check.Item{Kind: check.Scenario, Name: fmt.Sprint("scenario ", i+1), Location: scenario.GetLocation()})
+	}
 	job.files = append(job.files, gherkin.Files(job.src, marker)...)
 	pass.Evidence("%s", check.Count(len(job.src.GetScenarios()), "scenario"))
 	return nil

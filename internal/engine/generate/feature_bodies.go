@@ -13,16 +13,14 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/fields"
 )
 
-func idName() english.Name { return english.Name{"id"} }
+var idName = english.Name{"id"}
 
 // readShape is an entity as responses show it: without its secrets, and with an id if callers address it by one.
 func (job *featureJob) readShape(entity *pb.Entity, addressed bool) *ordered.Map {
 	own := job.fields[entity]
 	shown := slices.DeleteFunc(slices.Clone(own.All), (*fields.Field).IsSecret)
-	if addressed && own.Find(idName()) == nil && own.Find(append(infer.EntityName(entity), "id")) == nil {
-		id := fields.Named(idName())
-		id.Required = true
-		shown = slices.Insert(shown, 0, &id)
+	if addressed && own.Find(idName) == nil && own.Find(append(infer.EntityName(entity), "id")) == nil {
+		shown = append(requiredFields("id"), shown...)
 	}
 	return ordered.Of("title", entity.GetName()).Merge(objectSchema(quote(entity.GetDescription()), shown, job.refer)).
 		SetIf(len(own.All) == 0, "x-confidence", "low")
@@ -117,7 +115,7 @@ func (job *featureJob) given(op *operation, entity, owner *pb.Entity) []*fields.
 	var sent fields.Set
 	verb := english.NameOf(op.Path).Head()
 	if verb == "search" || verb == "query" {
-		sent.Add(*customary("query")[0])
+		sent.Add(*requiredFields("query")[0])
 	}
 	if entity != nil && op.Kind == infer.Act {
 		for _, field := range job.fields[entity].All {

@@ -55,8 +55,8 @@ func (op *operation) custom() custom {
 	return noCustom
 }
 
-// customary makes required fields out of their names.
-func customary(names ...string) []*fields.Field {
+// requiredFields makes required fields out of their names.
+func requiredFields(names ...string) []*fields.Field {
 	var all []*fields.Field
 	for _, name := range names {
 		field := fields.Named(english.NameOf(name))
@@ -85,18 +85,18 @@ func (job *featureJob) addCustomaryRequest(op *operation, rules *policy) (result
 		if account := job.account(); account != nil {
 			return job.refer(account)
 		}
-		return job.customSchema("Account", customary("id", job.credentials(op)[0].Key))
+		return job.customSchema("Account", requiredFields("id", job.credentials(op)[0].Key))
 	case refresh:
-		op.body = job.customSchema("RefreshRequest", customary("refreshToken"))
+		op.body = job.customSchema("RefreshRequest", requiredFields("refreshToken"))
 		return job.tokens()
 	case forgotPassword:
-		op.body = job.customSchema("ForgotPasswordRequest", customary("email"))
+		op.body = job.customSchema("ForgotPasswordRequest", requiredFields("email"))
 	case resetPassword:
-		op.body = job.customSchema("ResetPasswordRequest", customary("token", "newPassword"))
+		op.body = job.customSchema("ResetPasswordRequest", requiredFields("token", "newPassword"))
 	case changePassword:
-		op.body = job.customSchema("ChangePasswordRequest", customary("currentPassword", "newPassword"))
+		op.body = job.customSchema("ChangePasswordRequest", requiredFields("currentPassword", "newPassword"))
 	case health:
-		return job.customSchema("HealthStatus", customary("status"))
+		return job.customSchema("HealthStatus", requiredFields("status"))
 	case noCustom:
 	}
 	return nil
@@ -131,9 +131,9 @@ func (job *featureJob) credentials(op *operation) []*fields.Field {
 	says := func(word string) bool {
 		return slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return e.Words.Has(word) })
 	}
-	all := customary("email", "password")
+	all := requiredFields("email", "password")
 	if !says("email") && (says("username") || own.Find(english.Name{"email"}) == nil && own.Find(english.Name{"username"}) != nil) {
-		all = customary("username", "password")
+		all = requiredFields("username", "password")
 	}
 	for _, field := range all {
 		if known := own.Find(field.Name); known != nil && known.Type == "string" && !known.List {

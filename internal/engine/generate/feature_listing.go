@@ -20,10 +20,9 @@ func readListing(query *fields.Set, words english.Words) {
 	if english.List("sign.sorting").In(words) {
 		sort := fields.Named(english.Name{"sort"})
 		for _, key := range fields.SortKeys(words) {
-			if !slices.Contains(sort.Enum, key.Key) {
-				sort.Enum = append(sort.Enum, key.Key)
-			}
+			sort.Enum = append(sort.Enum, key.Key)
 		}
+		sort.Enum = english.Distinct(sort.Enum)
 		if len(sort.Enum) == 1 {
 			sort.Enum = nil // One key is an example, or the default.
 		}

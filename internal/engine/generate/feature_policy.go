@@ -37,7 +37,7 @@ type failure struct {
 
 func (op *operation) topic() topic {
 	switch {
-	case op.Kind == infer.SignIn || op.Kind == infer.SignUp || op.Kind == infer.SignOut:
+	case op.Kind.IsAuth():
 		return topic{verb: string(op.Kind)}
 	case op.Kind == infer.Act && len(op.Name) > 0:
 		return topic{op.Resource.Head(), op.Name[0]}
@@ -82,7 +82,7 @@ func (p *policy) readRule(rule infer.Reading) {
 		p.listings[entity] = cmp.Or(p.listings[entity], &fields.Set{})
 		readListing(p.listings[entity], rule.Words)
 	}
-	topics, cause := p.topicsOf(rule.Words), failure{requirementID: rule.Requirement.GetId(), confidence: infer.High}
+	topics, cause := p.topicsOf(rule.Words), failure{requirementID: rule.GetId(), confidence: infer.High}
 	statuses := rule.ErrorStatuses
 	switch {
 	case len(statuses) > 0:
@@ -90,7 +90,7 @@ func (p *policy) readRule(rule infer.Reading) {
 			topics = []topic{{}}
 		}
 	case english.List("sign.refusal").In(rule.Words):
-		status, sure := infer.FailureStatus(rule.Requirement.GetText())
+		status, sure := infer.FailureStatus(rule.GetText())
 		statuses, cause.confidence = []int{status}, max(sure, infer.Medium)
 	case rule.Words.Has("unique", "uniqueness") && !rule.Words.Has("id", "identifier", "ids", "identifiers", "generate", "assign"):
 		statuses, cause.confidence = []int{http.StatusConflict}, infer.Medium
@@ -104,7 +104,7 @@ func (p *policy) readRule(rule infer.Reading) {
 
 // readEdgeCase takes the statuses that a case states, or else the one for its question, unless its answer is no failure.
 func (p *policy) readEdgeCase(edge infer.Reading) {
-	text := edge.Requirement.GetText()
+	text := edge.GetText()
 	topics, cause := p.topicsOf(edge.Words), failure{edgeCase: text, confidence: infer.High}
 	if len(edge.ErrorStatuses) > 0 {
 		p.add(topics, edge.ErrorStatuses, cause)

@@ -26,7 +26,7 @@ type endpoint struct {
 
 func newEndpoint(reading infer.Reading) *endpoint {
 	e := &endpoint{
-		Reading: reading, text: quote(reading.Requirement.GetText()),
+		Reading: reading, text: quote(reading.GetText()),
 		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{}, given: fields.Given(reading.Words),
 		forAdministrators: isForAdministrators(reading.Words),
 	}
@@ -59,7 +59,7 @@ func (job *featureJob) prepareShapes() *policy {
 	}
 	job.api.pinIDs(pinned)
 	for _, entity := range job.src.GetEntities() {
-		job.api.setSchema(job.api.schemaNames.Take(job.names[entity]), job.readShape(entity, addressed[entity]))
+		job.api.schemas.Set(job.api.schemaNames.Take(job.names[entity]), job.readShape(entity, addressed[entity]))
 	}
 	return job.readPolicy()
 }
@@ -105,7 +105,7 @@ func (job *featureJob) idType(entity *pb.Entity) *ordered.Map {
 	if entity == nil {
 		return nil
 	}
-	if id := job.fields[entity].Find(idName()); id != nil && id.Entity == nil && !id.List && (id.Type == "string" || id.Type == "integer") {
+	if id := job.fields[entity].Find(idName); id != nil && id.Entity == nil && !id.List && (id.Type == "string" || id.Type == "integer") {
 		return valueSchema(&fields.Field{Type: id.Type, Format: id.Format}, nil)
 	}
 	return nil
@@ -130,7 +130,7 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *orde
 			case slices.Contains([]int{http.StatusOK, http.StatusCreated, http.StatusAccepted, http.StatusNoContent}, stated):
 				status = stated
 			case op.responses[stated] == nil:
-				op.respond(stated, "", reading.Requirement.GetId(), nil)
+				op.respond(stated, "", reading.GetId(), nil)
 			}
 		}
 	}
@@ -149,7 +149,7 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *orde
 func (op *operation) addStatedErrors(requirement *endpoint) {
 	for _, status := range requirement.ErrorStatuses {
 		if suits(status, op.Route) || !requirement.suited[status] {
-			op.failOnce(status, requirement.Requirement.GetId(), infer.High)
+			op.failOnce(status, requirement.GetId(), infer.High)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (c *contract) nameGoTypes() {
 		reserved = append(reserved, name+"Response", name+"Params", "New"+name+"Request")
 	}
 	slices.Sort(reserved)
-	for _, name := range c.schemaOrder {
+	for _, name := range c.schemas.Keys() {
 		if _, clashes := slices.BinarySearch(reserved, name); clashes {
 			c.schemas.Child(name).Merge(ordered.Of("x-go-name", c.schemaNames.Take(name+"Model")))
 		}

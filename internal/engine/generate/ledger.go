@@ -47,7 +47,8 @@ func NewLedger(summaries []*pb.Document) Ledger {
 			continue
 		}
 		for name, digest := range r.Files {
-			if l.listed[name] = true; l.byDigest[digest] == nil || r.Summary == summary.GetPath() {
+			l.listed[name] = true
+			if l.byDigest[digest] == nil || r.Summary == summary.GetPath() {
 				l.byDigest[digest] = r
 			}
 		}

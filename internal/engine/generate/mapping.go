@@ -19,9 +19,7 @@ func writeMapping(_ context.Context, pass *check.Pass, job *useCaseJob) error {
 			internal = append(internal, append(source, quote(interaction.GetRequestDescription())))
 		}
 	}
-	page := newPage()
-	page.WriteString("# Contract Mapping: " + markdown.Escape(job.stem()) + "\n\n")
-	page.WriteString("Source: " + markdown.Escape(job.sourceName()) + "\n\n" + job.summary + "\n")
+	page := job.newPage("Contract Mapping: " + markdown.Escape(job.stem()))
 	writeTable(page, "Operations", operations, "Operation", "Path", "HTTP Method", "Source Interaction", "Source Step", "Source Flow")
 	writeTable(page, "Internal operations", internal, "Interaction", "Step", "Flow", "Description")
 	writeTable(page, "Error responses", job.errorRows, "Extension", "Anchor Step", "Condition", "Status", "Carried By", "Confidence")

@@ -3,9 +3,11 @@
 package generate
 
 import (
+	"cmp"
 	"context"
-	"path"
 	"strings"
+
+	"github.com/specreferee/referee/internal/spec/openapi"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
@@ -44,7 +46,7 @@ func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.St
 		return runStages(ctx, events, useCaseStages(), job, &job.output, job.stem()+mappingSuffix)
 	}
 	// The data model comes first, so that a pin may name an entity that only it declares.
-	if err := datamodel.Refine(ctx, src, dataModelIn(req.GetFiles())); err != nil {
+	if err := datamodel.Refine(ctx, src, openapi.FileNamed(req.GetFiles(), DataModelName)); err != nil {
 		return nil, err
 	}
 	pinFindings, err := pins.Apply(ctx, src, pins.Choose(req.GetPins(), req.GetFiles()))
@@ -52,7 +54,8 @@ func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.St
 		return nil, err
 	}
 	job := newFeatureJob(src, dialect)
-	if job.earlier, job.pinFindings = req.GetFiles(), pinFindings; described != nil {
+	job.earlier, job.pinFindings = req.GetFiles(), pinFindings
+	if described != nil {
 		job.files = append(job.files, described)
 	}
 	return runStages(ctx, events, featureStages(), job, &job.output, summaryName)
@@ -77,23 +80,14 @@ func ReadSource(ctx context.Context, req *pb.GenerateContractsRequest) (src *pb.
 		src, err = spec.Read(ctx, req.GetSource())
 		return src, nil, err
 	}
-	_, text, err := spec.Describe(ctx, redact.Text(req.GetDescription()))
+	text, err := spec.Describe(ctx, redact.Text(req.GetDescription()))
 	if err != nil {
 		return nil, nil, err
 	}
-	// The marked file is read again, so that every location is one in the file as it is saved.
+	// The marked file is what is read, so that every location is one in the file as it is saved.
 	described = workspace.TextDocument(descriptionName, markSpec(text))
 	src, err = spec.Read(ctx, described)
 	return src, described, err
-}
-
-func dataModelIn(files []*pb.Document) *pb.Document {
-	for _, file := range files {
-		if strings.EqualFold(baseName(file.GetPath()), DataModelName) {
-			return file
-		}
-	}
-	return nil
 }
 
 // output is what the stages of either kind of source gather for the report.
@@ -115,17 +109,10 @@ func (o *output) addFile(name, text string) {
 	o.files = append(o.files, workspace.TextDocument(name, text))
 }
 
-func (o *output) sourceName() string { return sourceName(o.src) }
-
 // sourceName is the source's base name, so that no byte depends on where it lies.
 func sourceName(src *pb.Source) string {
-	if src.GetPath() == "" {
-		return "spec.md"
-	}
-	return baseName(src.GetPath())
+	return openapi.BaseName(cmp.Or(src.GetPath(), "spec.md"))
 }
-
-func baseName(name string) string { return path.Base(strings.ReplaceAll(name, `\`, "/")) }
 
 // quote gives the source's prose on one line, with secrets masked.
 func quote(text string) string { return redact.Text(strings.Join(strings.Fields(text), " ")) }

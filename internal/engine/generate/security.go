@@ -41,7 +41,7 @@ func (op *operation) precedesSignIn() bool {
 // isForAdministrators reports whether a requirement opens with those whom it gives a privilege.
 func isForAdministrators(words english.Words) bool {
 	const subjectWords = 7
-	return words[:min(len(words), subjectWords)].Has("admin", "admins", "administrator", "administrators")
+	return words.First(subjectWords).Has("admin", "admins", "administrator", "administrators")
 }
 
 func securityScheme(name string) *ordered.Map {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/check"
 )
 
@@ -70,8 +69,7 @@ func (o *output) writePartial(name string, results []*pb.CheckResult) error {
 			finished = append(finished, row)
 		}
 	}
-	page := newPage()
-	page.WriteString("# Partial Summary\n\nSource: " + markdown.Escape(o.sourceName()) + "\n\n" + o.summary + "\n")
+	page := o.newPage("Partial Summary")
 	writeTable(page, "Finished steps", finished, "Step", "Title", "Result")
 	writeTable(page, "Unfinished steps", unfinished, "Step", "Title", "Reason")
 	text, err := newRecord(o.src, name).sealTo(page.String())

@@ -12,7 +12,7 @@ import (
 func (job *featureJob) pinnedRows() [][]string {
 	var rows [][]string
 	for _, reading := range job.readings {
-		pin := reading.Requirement.GetPin()
+		pin := reading.GetPin()
 		if pin == nil {
 			continue
 		}
@@ -23,17 +23,9 @@ func (job *featureJob) pinnedRows() [][]string {
 		if pin.GetModel() != "" {
 			by = "the model " + quote(pin.GetModel())
 		}
-		rows = append(rows, []string{reading.Requirement.GetId(), as, by})
+		rows = append(rows, []string{reading.GetId(), as, by})
 	}
 	return rows
-}
-
-func (job *featureJob) pinWarnings() []string {
-	var warnings []string
-	for _, finding := range job.pinFindings {
-		warnings = append(warnings, quote(finding.GetMessage()+" "+finding.GetRemedy()))
-	}
-	return warnings
 }
 
 // writePinsToPaste offers a pin of the present reading for each requirement that was guessed at or not read.

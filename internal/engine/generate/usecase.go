@@ -91,9 +91,9 @@ func mapInteractions(ctx context.Context, pass *check.Pass, job *useCaseJob) err
 
 func (job *useCaseJob) reportVague(pass *check.Pass, vague []*pb.Interaction, total int) {
 	const remedy = "Start request_description with what the actor does, such as creates, views, updates or cancels."
-	var ids []string
+	var named []string
 	for _, interaction := range vague {
-		ids = append(ids, interaction.GetId())
+		named = append(named, interaction.GetId())
 		job.warn(pass, lowConfidence, &pb.Finding{
 			Message: fmt.Sprintf("%s has no clear verb in %q, so POST is a guess.", interaction.GetId(), quote(interaction.GetRequestDescription())),
 			Remedy:  remedy, Subjects: []string{interaction.GetId()}, Location: interaction.GetLocation(),
@@ -103,8 +103,8 @@ func (job *useCaseJob) reportVague(pass *check.Pass, vague []*pb.Interaction, to
 		ratio := check.FormatRatio(&pb.Ratio{Count: int32(len(vague)), Total: int32(total)})
 		job.warn(pass, vagueVerbs, &pb.Finding{
 			Message: fmt.Sprintf("The contract will not pass validation: %s of its operations have no clear verb (%s), and the limit is 20%%.",
-				ratio, strings.Join(ids, ", ")),
-			Remedy: remedy, Subjects: ids, Location: vague[0].GetLocation(),
+				ratio, strings.Join(named, ", ")),
+			Remedy: remedy, Subjects: named, Location: vague[0].GetLocation(),
 		})
 	}
 }

@@ -72,6 +72,6 @@ func (job *useCaseJob) addFailure(pass *check.Pass, extension *pb.Extension, car
 			job.internalFailures[carrier] = append(job.internalFailures[carrier], id)
 		}
 		job.errorRows = append(job.errorRows,
-			[]string{id, strconv.Itoa(int(extension.GetAnchorStep())), condition, strconv.Itoa(status), carriedBy, confidenceName(confidence)})
+			[]string{id, strconv.Itoa(int(extension.GetAnchorStep())), condition, strconv.Itoa(status), carriedBy, enumWord(confidence)})
 	}
 }

@@ -50,11 +50,10 @@ func (job *useCaseJob) shape(op *operation, interaction *pb.Interaction, shared 
 
 	said := interaction.GetResponseDescription()
 	status, schema := http.StatusOK, job.resourceSchema(op, interaction, own.outputs)
-	switch {
+	switch words := english.Split(said); {
 	case op.Kind == infer.Create || op.Kind == infer.SignUp:
 		status = http.StatusCreated
-	case op.Method == http.MethodDelete && !english.Split(said).Has("returns", "return", "returned", "shows", "displays") ||
-		op.Method == http.MethodDelete && english.Split(said).Has("nothing", "no"):
+	case op.Method == http.MethodDelete && (!words.Has("returns", "return", "returned", "shows", "displays") || words.Has("nothing", "no")):
 		status, schema = http.StatusNoContent, nil
 	case op.Many:
 		schema = listOf(schema)
@@ -97,9 +96,7 @@ func (job *useCaseJob) resourceSchema(op *operation, interaction *pb.Interaction
 	r := job.resources[op.Resource.String()]
 	if r == nil {
 		r = &resource{noun: op.Resource, schema: job.api.addSchema(op.Resource.String(), nil)}
-		id := fields.Named(english.Name{"id"})
-		id.Required = true
-		r.fields.Add(id)
+		r.fields.Add(*requiredFields("id")[0])
 		job.resources[op.Resource.String()], job.resourceOrder = r, append(job.resourceOrder, r)
 	}
 	r.interactions = append(r.interactions, interaction.GetId())

@@ -43,7 +43,8 @@ func accountForContract(pass *check.Pass, j *job) {
 // accountForSource is step 2's part, which must know of all that the source says whether it needs an operation.
 func accountForSource(pass *check.Pass, j *job) {
 	source := check.Item{Kind: check.Spec, Name: j.source.GetPath(), Location: &pb.Location{Path: j.source.GetPath()}}
-	if pass.Judged(source); len(j.source.GetRequirements())+len(j.source.GetInteractions()) == 0 {
+	pass.Judged(source)
+	if len(j.source.GetRequirements())+len(j.source.GetInteractions()) == 0 {
 		pass.Unread(source, pb.Reason_REASON_NOT_UNDERSTOOD, "no requirement could be read from it",
 			"List its requirements as FR-001 and so on.")
 	}
@@ -53,9 +54,9 @@ func accountForSource(pass *check.Pass, j *job) {
 	for _, reading := range j.readings {
 		accountForReading(pass, j, reading)
 	}
-	routes := j.routeKeys()
+	routes := sync.OnceValue(j.routeKeys)
 	for _, guess := range j.guesses {
-		if item := itemOf(guess.Requirement); hasRoutes(guess, routes()) {
+		if item := spec.RequirementItem(guess.Requirement); hasRoutes(guess, routes()) {
 			pass.Judged(item)
 		} else {
 			pass.Forgone(item, pb.Reason_REASON_UNKNOWN_SECTION, "it is a route that no requirement asks for, and the contract lacks it",
@@ -72,7 +73,7 @@ func accountForSource(pass *check.Pass, j *job) {
 	}
 	for _, requirement := range j.source.GetRequirements() {
 		if requirement.GetRepeatedId() {
-			passedOver(itemOf(requirement), requirement.GetText(), pb.Reason_REASON_MALFORMED,
+			passedOver(spec.RequirementItem(requirement), requirement.GetText(), pb.Reason_REASON_MALFORMED,
 				"an earlier requirement has its id", "Give it an id of its own.")
 		}
 	}
@@ -90,8 +91,8 @@ func accountForSource(pass *check.Pass, j *job) {
 
 // accountForReading takes the contract's word for a rule, unless generation listed it only because it could not read it.
 func accountForReading(pass *check.Pass, j *job, reading infer.Reading) {
-	item := itemOf(reading.Requirement)
-	isMarked, _ := j.documented[ids.Key(reading.Requirement.GetId())].Get("unread").Bool()
+	item := spec.RequirementItem(reading.Requirement)
+	isMarked, _ := j.documented[ids.Key(reading.GetId())].Get("unread").Bool()
 	switch {
 	case !isMarked || reading.Standing() != infer.Unread || j.isEndpoint(reading):
 		pass.Judged(item)
@@ -102,24 +103,16 @@ func accountForReading(pass *check.Pass, j *job, reading infer.Reading) {
 	}
 }
 
-func itemOf(requirement *pb.Requirement) check.Item {
-	return check.Item{Kind: check.Requirement, Name: spec.RequirementName(requirement), Location: requirement.GetLocation()}
-}
-
-// routeKeys gives the contract's routes, made at the first use.
-func (j *job) routeKeys() func() map[string]bool {
-	return sync.OnceValue(func() map[string]bool {
-		keys := map[string]bool{}
-		for _, operation := range j.contract.Operations {
-			keys[routeKey(operation.Model.GetMethod(), operation.Model.GetPath())] = true
-		}
-		return keys
-	})
+// routeKeys gives the contract's routes.
+func (j *job) routeKeys() map[string]bool {
+	keys := map[string]bool{}
+	for _, operation := range j.contract.Operations {
+		keys[keyOf(operation.Model)] = true
+	}
+	return keys
 }
 
 // hasRoutes reports whether the contract has every route that a reading states.
 func hasRoutes(reading infer.Reading, keys map[string]bool) bool {
-	return !slices.ContainsFunc(reading.Routes, func(route infer.Route) bool {
-		return !route.Implied && !keys[routeKey(route.Method, route.Path)]
-	})
+	return !slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return !route.Implied && !keys[route.Key()] })
 }

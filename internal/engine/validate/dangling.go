@@ -30,7 +30,8 @@ func reportDangling(pass *check.Pass, j *job, reachedByOperations bool) {
 			finding.Subjects = append(finding.Subjects, j.subjects(dangling.Operation)...)
 		}
 		// The references that operations reach come first, so step 4 gets a cause that both steps have.
-		if byCause[dangling.Cause] = finding; reachedByOperations == (dangling.Operation != nil) {
+		byCause[dangling.Cause] = finding
+		if reachedByOperations == (dangling.Operation != nil) {
 			pass.Report(referenceDangling, finding)
 		}
 	}

@@ -56,7 +56,7 @@ func checkFailureExtensions(pass *check.Pass, j *job) {
 	count.evidence(pass, "failure extensions")
 }
 
-func findExtension(j *job, responses *errorResponses, extension *pb.Extension, carriers []*pb.Interaction) (best sighting) {
+func findExtension(j *job, responses *errorResponses, extension *pb.Extension, carriers []*pb.Interaction) (best bestResponse) {
 	isIt := func(id string) bool { return ids.Key(id) == ids.Key(extension.GetId()) }
 	present := 0
 	for _, carrier := range carriers {
@@ -65,13 +65,14 @@ func findExtension(j *job, responses *errorResponses, extension *pb.Extension, c
 			present += len(operations)
 			best = best.or(responses.forExtension(extension.GetId(), carrier, operations))
 		} else if entry, ok := j.documented[ids.Key(carrier.GetId())]; ok {
-			if present++; slices.ContainsFunc(entry.Get("x-source-extension").IDs(), isIt) {
-				return sighting{state: carried}
+			present++
+			if slices.ContainsFunc(entry.Get("x-source-extension").IDs(), isIt) {
+				return bestResponse{state: carried}
 			}
 		}
 	}
 	if len(carriers) > 0 && present == 0 {
-		return sighting{state: unreadable}
+		return bestResponse{state: unreadable}
 	}
 	return best
 }
@@ -115,7 +116,7 @@ func checkStatedStatuses(pass *check.Pass, j *job) {
 		if !j.isEndpoint(reading) {
 			continue
 		}
-		id := reading.Requirement.GetId()
+		id := reading.GetId()
 		operations := j.operationsNaming(id)
 		for _, number := range reading.ErrorStatuses {
 			count.total++
@@ -133,7 +134,7 @@ func checkStatedStatuses(pass *check.Pass, j *job) {
 					Message:  fmt.Sprintf("%s states the status %s, which %s lacks.", id, stated, operations[0].Route()),
 					Remedy:   fmt.Sprintf("Add a %s response with the schema %s to an operation of %s.", stated, errorResponseRef, id),
 					Subjects: []string{id, stated},
-					Location: operations[0].At("responses"), RelatedLocations: []*pb.Location{reading.Requirement.GetLocation()},
+					Location: operations[0].At("responses"), RelatedLocations: []*pb.Location{reading.GetLocation()},
 				})
 			}
 		}
@@ -141,7 +142,7 @@ func checkStatedStatuses(pass *check.Pass, j *job) {
 	count.evidence(pass, "stated error statuses")
 }
 
-func reportWrongSchema(pass *check.Pass, found sighting, id string) {
+func reportWrongSchema(pass *check.Pass, found bestResponse, id string) {
 	pass.Report(errorSchemaWrong, &pb.Finding{
 		Message: fmt.Sprintf("The %s response of %s, for %s, does not have the schema ErrorResponse.",
 			found.status.Value, found.operation.Route(), id),

@@ -24,15 +24,15 @@ const (
 	carried
 )
 
-// sighting is the best response that was found for a failure.
-type sighting struct {
+// bestResponse is the best response that was found for a failure.
+type bestResponse struct {
 	state     responseState
 	operation *openapi.Operation
 	status    openapi.Value
 }
 
-// or gives the better of two sightings, and the first of equals.
-func (s sighting) or(other sighting) sighting {
+// or gives the better of two responses, and the first of equals.
+func (s bestResponse) or(other bestResponse) bestResponse {
 	if other.state > s.state {
 		return other
 	}
@@ -44,13 +44,16 @@ type errorResponses struct {
 	contract *openapi.Document
 	states   map[*yamltree.Node]responseState
 	// answers holds what each interaction's operations answer.
-	answers map[*pb.Interaction]map[string]sighting
+	answers map[*pb.Interaction]map[string]bestResponse
 }
 
 func newErrorResponses(j *job) *errorResponses {
-	e := &errorResponses{contract: j.contract, states: map[*yamltree.Node]responseState{}, answers: map[*pb.Interaction]map[string]sighting{}}
+	e := &errorResponses{
+		contract: j.contract, states: map[*yamltree.Node]responseState{}, answers: map[*pb.Interaction]map[string]bestResponse{},
+	}
 	for schema := j.contract.Root.Get("components", "schemas", "ErrorResponse"); schema.Exists(); schema = j.contract.Target(schema) {
-		if e.states[schema.Node] = carried; schema.Len() > 1 {
+		e.states[schema.Node] = carried
+		if schema.Len() > 1 {
 			break // It is more than another name for its target.
 		}
 	}
@@ -58,11 +61,11 @@ func newErrorResponses(j *job) *errorResponses {
 }
 
 // forStatus gives the best response with a status, or with its range.
-func (e *errorResponses) forStatus(wanted string, operations []*openapi.Operation) (best sighting) {
+func (e *errorResponses) forStatus(wanted string, operations []*openapi.Operation) (best bestResponse) {
 	for _, operation := range operations {
 		for status, response := range operation.Get("responses").Pairs() {
 			if status.Value == wanted || strings.EqualFold(status.Value, wanted[:1]+"XX") {
-				best = best.or(sighting{e.ofResponse(response), operation, status})
+				best = best.or(bestResponse{e.ofResponse(response), operation, status})
 			}
 		}
 	}
@@ -73,10 +76,10 @@ func (e *errorResponses) forStatus(wanted string, operations []*openapi.Operatio
 const anyExtension = ""
 
 // forExtension gives the best error response to an extension among an interaction's operations, which it reads once.
-func (e *errorResponses) forExtension(id string, interaction *pb.Interaction, operations []*openapi.Operation) sighting {
+func (e *errorResponses) forExtension(id string, interaction *pb.Interaction, operations []*openapi.Operation) bestResponse {
 	answers, known := e.answers[interaction]
 	if !known {
-		answers = map[string]sighting{}
+		answers = map[string]bestResponse{}
 		for _, operation := range operations {
 			e.addAnswers(answers, operation)
 		}
@@ -85,7 +88,7 @@ func (e *errorResponses) forExtension(id string, interaction *pb.Interaction, op
 	return answers[ids.Key(id)].or(answers[anyExtension])
 }
 
-func (e *errorResponses) addAnswers(answers map[string]sighting, operation *openapi.Operation) {
+func (e *errorResponses) addAnswers(answers map[string]bestResponse, operation *openapi.Operation) {
 	for status, response := range operation.Get("responses").Pairs() {
 		if !text.HasAnyPrefix(status.Value, "4", "5") {
 			continue
@@ -95,7 +98,7 @@ func (e *errorResponses) addAnswers(answers map[string]sighting, operation *open
 			cited = []string{anyExtension}
 		}
 		for _, id := range cited {
-			answers[ids.Key(id)] = answers[ids.Key(id)].or(sighting{e.ofResponse(response), operation, status})
+			answers[ids.Key(id)] = answers[ids.Key(id)].or(bestResponse{e.ofResponse(response), operation, status})
 		}
 	}
 }

@@ -15,7 +15,7 @@ const maxHints = 4
 // hints guesses which unannotated operation serves which unmapped interaction
 // or requirement. A guess only ever shapes a remedy.
 type hints struct {
-	// routes and operationsFor are keyed by folded ids.
+	// routes and operationsFor are keyed by the keys of ids.
 	routes        map[string][]infer.Route
 	operationsFor map[string][]*openapi.Operation
 	idsFor        map[*openapi.Operation][]string
@@ -60,8 +60,8 @@ func (h *hints) linkByWording(j *job) {
 	index := newWordIndex(j.readings)
 	for _, operation := range j.contract.Operations {
 		if len(j.sourceIDs(operation)) == 0 && len(h.idsFor[operation]) == 0 {
-			if id := index.closest(operation.Model.GetSummary() + " " +
-				operation.Model.GetOperationId() + " " + operation.Model.GetPath()); id != "" {
+			model := operation.Model
+			if id := index.closest(model.GetSummary() + " " + model.GetOperationId() + " " + model.GetPath()); id != "" {
 				h.link(id, operation)
 			}
 		}
@@ -82,7 +82,7 @@ func citedRequirements(j *job, operation *openapi.Operation) []string {
 	prose := operation.Model.GetSummary() + " " + operation.Get("description").Text()
 	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return !isWordRune(r) && r != '-' && r != '.' }) {
 		if reading, ok := j.requirements[ids.Key(strings.Trim(word, ".-"))]; ok {
-			named = append(named, reading.Requirement.GetId())
+			named = append(named, reading.GetId())
 		}
 	}
 	return named
@@ -91,7 +91,7 @@ func citedRequirements(j *job, operation *openapi.Operation) []string {
 // likeness is equal for routes that do the same to the same kind of thing,
 // whatever their prefixes and parents.
 func likeness(method, path string) string {
-	shape, _ := openapi.Template(strings.TrimSuffix(path, "/"))
+	shape := infer.Shape(strings.TrimSuffix(path, "/"))
 	collection := strings.TrimRight(shape, "/{}")
 	noun := lettersOf(collection[strings.LastIndexAny(collection, "/-_")+1:])
 	if method == "PATCH" {

@@ -55,15 +55,15 @@ func checkInternalOperations(pass *check.Pass, j *job) {
 }
 
 func reportNoneDocumented(pass *check.Pass, j *job, providers []*pb.Interaction) {
-	var ids []string
+	var named []string
 	for _, interaction := range providers {
-		ids = append(ids, interaction.GetId())
+		named = append(named, interaction.GetId())
 	}
 	pass.Report(noneDocumented, &pb.Finding{
-		Message: "None of the provider interactions is documented in x-internal-operations" + listing(": ", ids) + ".",
+		Message: "None of the provider interactions is documented in x-internal-operations" + listing(": ", named) + ".",
 		Remedy: "Make the top-level x-internal-operations a list with an entry for each: interaction_id, source_step and description." +
 			spellingHint(j.contract.Root, "x-internal-operations"),
-		Subjects: ids, Location: j.keyOrRoot("x-internal-operations"),
+		Subjects: named, Location: j.keyOrRoot("x-internal-operations"),
 	})
 }
 
@@ -77,8 +77,8 @@ func checkEntryStep(pass *check.Pass, entry openapi.Value, interaction *pb.Inter
 		problem = "source_step " + step + ", but the interaction has " + wanted
 	}
 	pass.Report(entryIncomplete, &pb.Finding{
-		Message: fmt.Sprintf("The x-internal-operations entry of %s has %s.",
-			interaction.GetId(), problem), Remedy: "Set source_step: " + wanted + ".",
+		Message:  fmt.Sprintf("The x-internal-operations entry of %s has %s.", interaction.GetId(), problem),
+		Remedy:   "Set source_step: " + wanted + ".",
 		Subjects: []string{interaction.GetId(), "source_step"}, Location: entry.Location(),
 	})
 	return false
@@ -88,8 +88,8 @@ func checkDescription(pass *check.Pass, j *job, entry openapi.Value, id string) 
 	described := entry.Get("description").Text() != ""
 	if !described {
 		pass.Report(entryIncomplete, &pb.Finding{
-			Message: fmt.Sprintf("The %s entry of %s has no description.",
-				j.terms().listKey, id), Remedy: "Say in description what the system does.",
+			Message:  fmt.Sprintf("The %s entry of %s has no description.", j.terms().listKey, id),
+			Remedy:   "Say in description what the system does.",
 			Subjects: []string{id, "description"}, Location: entry.Location(),
 		})
 	}
@@ -99,17 +99,17 @@ func checkDescription(pass *check.Pass, j *job, entry openapi.Value, id string) 
 func checkDomainRules(pass *check.Pass, j *job) {
 	var rules, complete int
 	for _, reading := range j.readings {
-		if j.isEndpoint(reading) || j.webhookIDs[ids.Key(reading.Requirement.GetId())] {
+		if j.isEndpoint(reading) || j.webhookIDs[ids.Key(reading.GetId())] {
 			continue
 		}
 		rules++
-		id := reading.Requirement.GetId()
+		id := reading.GetId()
 		if entry, ok := j.documented[ids.Key(id)]; !ok {
 			pass.Report(entryMissing, &pb.Finding{
-				Message: fmt.Sprintf("%s is in neither x-domain-rules nor an x-fr-id: %s", id, quote(reading.Requirement.GetText())),
+				Message: fmt.Sprintf("%s is in neither x-domain-rules nor an x-fr-id: %s", id, quote(reading.GetText())),
 				Remedy: "List it under the top-level x-domain-rules, with fr_id and description, or name it in the x-fr-id of an operation." +
 					spellingHint(j.contract.Root, "x-domain-rules"),
-				Subjects: []string{id}, Location: reading.Requirement.GetLocation(),
+				Subjects: []string{id}, Location: reading.GetLocation(),
 			})
 		} else if checkDescription(pass, j, entry, id) {
 			complete++

@@ -18,7 +18,7 @@ import (
 )
 
 // job is the parsed input of one validation, with the lookups that steps share.
-// All maps are keyed by folded ids.
+// All maps are keyed by the keys of ids.
 type job struct {
 	contractPath string
 	contract     *openapi.Document
@@ -81,9 +81,9 @@ func (j *job) loadSource(ctx context.Context, request *pb.ValidateContractReques
 	}
 	j.requirements = map[string]infer.Reading{}
 	for _, reading := range infer.ReadRequirements(j.source) {
-		if !reading.Requirement.GetRepeatedId() {
+		if !reading.GetRepeatedId() {
 			j.readings = append(j.readings, reading)
-			j.requirements[ids.Key(reading.Requirement.GetId())] = reading
+			j.requirements[ids.Key(reading.GetId())] = reading
 		}
 	}
 	j.mapping, err = loadMapping(request, openapi.MappingPath(j.contractPath, j.source.GetKind()))
@@ -120,14 +120,14 @@ func (j *job) indexContract() {
 // dropGuesses leaves out what the reader only took for a requirement, in a spec
 // that numbers its own, unless the contract or a pin names it. No author could know its id.
 func (j *job) dropGuesses() {
-	isGuess := func(reading infer.Reading) bool { return reading.Requirement.GetConfidence() == infer.Low }
+	isGuess := func(reading infer.Reading) bool { return reading.GetConfidence() == infer.Low }
 	if !slices.ContainsFunc(j.readings, func(reading infer.Reading) bool { return !isGuess(reading) }) {
 		return
 	}
 	j.readings = slices.DeleteFunc(j.readings, func(reading infer.Reading) bool {
-		id := ids.Key(reading.Requirement.GetId())
+		id := ids.Key(reading.GetId())
 		_, isListed := j.documented[id]
-		isDropped := isGuess(reading) && !isListed && j.operationsOf[id] == nil && reading.Requirement.GetPin() == nil
+		isDropped := isGuess(reading) && !isListed && j.operationsOf[id] == nil && reading.GetPin() == nil
 		if isDropped {
 			j.guesses = append(j.guesses, reading)
 		}
@@ -183,8 +183,8 @@ func (j *job) readingsOf(operation *openapi.Operation) []infer.Reading {
 
 // isEndpoint lets an explicit contract overrule the reading of prose, but not a person's pin.
 func (j *job) isEndpoint(reading infer.Reading) bool {
-	id := ids.Key(reading.Requirement.GetId())
-	if pin := reading.Requirement.GetPin(); pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == "" {
+	id := ids.Key(reading.GetId())
+	if pin := reading.GetPin(); pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == "" {
 		return true
 	}
 	_, declaredRule := j.documented[id]

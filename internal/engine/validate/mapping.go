@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/infer"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
@@ -88,13 +90,14 @@ func operationRows(table markdown.Table) []mappingRow {
 			}
 			return ""
 		}
-		claim := mappingRow{operationID: cell("operation"), method: cell("method"), path: cell("path",
-			"endpoint", "route"), location: row.Location}
+		claim := mappingRow{operationID: cell("operation"), method: cell("method"), path: cell("path", "endpoint", "route")}
+		claim.location = row.Location
 		// An error's row may cite a provider's step, which is not its operation's.
 		if !isAboutErrors {
 			claim.sources, claim.step, claim.flow = cell("interaction", "requirement", "fr"), cell("step"), cell("flow")
 		}
-		if claim.splitRoute(); claim.hasRoute() || claim.path == "" && claim.sources != "" && isIdentifier(claim.operationID) {
+		claim.splitRoute()
+		if claim.hasRoute() || claim.path == "" && claim.sources != "" && isIdentifier(claim.operationID) {
 			rows = append(rows, claim)
 		}
 	}
@@ -120,9 +123,10 @@ func (r *mappingRow) splitRoute() {
 
 func (r *mappingRow) hasRoute() bool { return r.method != "" && strings.HasPrefix(r.path, "/") }
 
-func routeKey(method, path string) string {
-	shape, _ := openapi.Template(path)
-	return strings.ToUpper(method) + " " + shape
+func routeKey(method, path string) string { return strings.ToUpper(method) + " " + infer.Shape(path) }
+
+func keyOf(operation *pb.Operation) string {
+	return routeKey(operation.GetMethod(), operation.GetPath())
 }
 
 // checkMapping gives its part of the step's evidence.
@@ -147,7 +151,7 @@ func checkMapping(pass *check.Pass, j *job) string {
 	}
 	operations := map[string]*openapi.Operation{}
 	for _, operation := range slices.Concat(j.contract.Webhooks, j.contract.Operations) {
-		operations[routeKey(operation.Model.GetMethod(), operation.Model.GetPath())] = operation
+		operations[keyOf(operation.Model)] = operation
 		operations[operation.Model.GetOperationId()] = operation
 	}
 	contradicting := 0
@@ -160,16 +164,16 @@ func checkMapping(pass *check.Pass, j *job) string {
 			contradicting++
 			pass.Report(mappingContradicts, &pb.Finding{
 				Message: fmt.Sprintf("The row for %s%s contradicts the contract: %s.",
-					name, listing(" and ", row.ids()), strings.Join(problems, "; ")),
+					name, listing(" and ", row.sourceIDs()), strings.Join(problems, "; ")),
 				Remedy:   "Correct or remove the row, or write the mapping document anew with `referee generate`.",
-				Subjects: append([]string{name}, row.ids()...), Location: row.location,
+				Subjects: append([]string{name}, row.sourceIDs()...), Location: row.location,
 			})
 		}
 	}
 	return fmt.Sprintf("%d of %s agree", len(j.mapping.rows)-contradicting, check.Count(len(j.mapping.rows), "mapping row"))
 }
 
-func (r *mappingRow) ids() []string {
+func (r *mappingRow) sourceIDs() []string {
 	return strings.FieldsFunc(r.sources, func(c rune) bool { return strings.ContainsRune(", ;`", c) })
 }
 
@@ -189,7 +193,7 @@ func (r *mappingRow) contradictions(j *job, operation *openapi.Operation) []stri
 		}
 	}
 	actual := j.sourceIDs(operation)
-	for _, id := range r.ids() {
+	for _, id := range r.sourceIDs() {
 		same := func(other string) bool { return ids.Key(other) == ids.Key(id) }
 		if len(actual) > 0 && !slices.ContainsFunc(actual, same) {
 			problems = append(problems, fmt.Sprintf("its %s is %s, not %s", j.terms().linkKey, strings.Join(actual, ", "), id))

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"fmt"
-	"path"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -27,7 +26,7 @@ func (j *job) notices() []*pb.Finding {
 	claim := j.contract.Root.Get("info", terms.sourceKey)
 	claimed, actual := claim.Text(), j.source.GetId()
 	if !j.isUseCase() {
-		claimed, actual = path.Base(openapi.CleanPath(claimed)), path.Base(openapi.CleanPath(j.source.GetPath()))
+		claimed, actual = openapi.BaseName(claimed), openapi.BaseName(j.source.GetPath())
 	}
 	if claim.Text() != "" && ids.Key(claimed) != ids.Key(actual) {
 		notices = append(notices, otherSource.Finding(&pb.Finding{
@@ -58,9 +57,9 @@ func (j *job) notices() []*pb.Finding {
 func (j *job) readingNotices() []*pb.Finding {
 	var notices []*pb.Finding
 	for _, reading := range j.readings {
-		id := reading.Requirement.GetId()
+		id := reading.GetId()
 		_, listedAsRule := j.documented[ids.Key(id)]
-		finding := &pb.Finding{Subjects: []string{id}, Location: reading.Requirement.GetLocation()}
+		finding := &pb.Finding{Subjects: []string{id}, Location: reading.GetLocation()}
 		switch isEndpoint, readsAsEndpoint := j.isEndpoint(reading), reading.NamesOperation(); {
 		case readsAsEndpoint && !isEndpoint:
 			route := reading.Routes[0]

@@ -122,7 +122,7 @@ func (j *job) asked(reading infer.Reading) infer.Reading {
 	if len(stated.Routes) == len(reading.Routes) {
 		return reading
 	}
-	if !slices.ContainsFunc(j.operationsNaming(reading.Requirement.GetId()), func(operation *openapi.Operation) bool {
+	if !slices.ContainsFunc(j.operationsNaming(reading.GetId()), func(operation *openapi.Operation) bool {
 		_, contradicts := stated.Contradicts(operation.Model.GetMethod(), operation.Model.GetPath())
 		return !contradicts
 	}) || len(stated.Routes) == 0 {

@@ -9,7 +9,6 @@ import (
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/ids"
-	"github.com/specreferee/referee/internal/spec/infer"
 )
 
 var (
@@ -41,11 +40,11 @@ func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.MatrixRow) {
 	has := map[string]bool{}
 	for _, operation := range row.GetOperations() {
-		has[routeKey(operation.GetMethod(), infer.Shape(operation.GetPath()))] = true
+		has[keyOf(operation)] = true
 	}
 	for _, pinned := range requirement.GetPin().GetOperations() {
 		if route := pinned.GetMethod() + " " + pinned.GetPath(); requirement.GetPin().GetModel() == "" &&
-			!has[routeKey(pinned.GetMethod(), infer.Shape(pinned.GetPath()))] {
+			!has[routeKey(pinned.GetMethod(), pinned.GetPath())] {
 			pass.Report(pinUnmet, &pb.Finding{
 				Message:  fmt.Sprintf("%s is pinned to %s, and no such operation names it.", requirement.GetId(), route),
 				Remedy:   fmt.Sprintf("Add the operation, with x-fr-id: %s, or change the pin.", requirement.GetId()),

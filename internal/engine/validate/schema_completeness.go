@@ -3,6 +3,7 @@ package validate
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -65,8 +66,8 @@ func missingInput(j *job, operation *openapi.Operation) (message, remedy string)
 	if len(operation.Parameters()) > 0 || strings.Contains(path, "{") || isSecured(j, operation) {
 		return "", ""
 	}
-	return "has no parameter, requestBody or security requirement, " +
-		cause, "Add the parameter or security requirement that the preconditions call for."
+	return "has no parameter, requestBody or security requirement, " + cause,
+		"Add the parameter or security requirement that the preconditions call for."
 }
 
 func isSecured(j *job, operation *openapi.Operation) bool {
@@ -111,7 +112,7 @@ func (j *job) acceptedRequirements() map[string]bool {
 		if !j.isEndpoint(reading) {
 			id = anyRequirement
 		}
-		accepted[id] = accepted[id] || reading.Accepted
+		accepted[id] = accepted[id] || slices.Contains(reading.SuccessStatuses, http.StatusAccepted)
 	}
 	for _, scenario := range j.source.GetScenarios() {
 		if !slices.ContainsFunc(scenario.GetSteps(), func(step *pb.ScenarioStep) bool { return infer.StatesAccepted(step.GetText()) }) {

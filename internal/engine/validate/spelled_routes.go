@@ -18,7 +18,7 @@ func reportSpelledRoutes(pass *check.Pass, j *job) {
 	var offered map[string][][]string
 	reported := map[string]bool{}
 	for _, reading := range j.readings {
-		id := reading.Requirement.GetId()
+		id := reading.GetId()
 		if _, isListed := j.documented[ids.Key(id)]; !isListed && len(j.operationsNaming(id)) == 0 {
 			continue // It is reported as having no operation at all.
 		}
@@ -38,7 +38,7 @@ func reportSpelledRoutes(pass *check.Pass, j *job) {
 			pass.Report(operationMissing, &pb.Finding{
 				Message:  fmt.Sprintf("The spec spells out %s for %s, and the contract has no such operation.", name, id),
 				Remedy:   fmt.Sprintf("Add the operation, with x-fr-id: %s, or correct the requirement, or pin it to the right operation.", id),
-				Subjects: []string{id, name}, Location: reading.Requirement.GetLocation(),
+				Subjects: []string{id, name}, Location: reading.GetLocation(),
 			})
 		}
 	}

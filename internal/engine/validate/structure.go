@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -82,7 +81,7 @@ func checkRequiredParts(pass *check.Pass, j *job) {
 	examples := map[string]string{
 		"title":   cmp.Or(j.source.GetTitle(), "the API's name"),
 		"version": "0.1.0",
-		sourceKey: cmp.Or(j.source.GetId(), path.Base(openapi.CleanPath(j.source.GetPath()))),
+		sourceKey: cmp.Or(j.source.GetId(), openapi.BaseName(j.source.GetPath())),
 	}
 	for name, example := range examples {
 		// A list or a mapping in place of the title or version is a defect of conformance.

@@ -64,14 +64,14 @@ func checkStepAndFlow(pass *check.Pass, j *job, operation *openapi.Operation) {
 	interaction := j.interactionOf(operation)
 	step, flow := operation.Get("x-source-step"), operation.Get("x-source-flow")
 	number, isInteger := step.Int()
+	isSameFlow := ids.Key(flow.Text()) == ids.Key(interaction.GetSourceFlow())
 	for _, annotation := range []struct {
 		key, form, wanted string
 		value             openapi.Value
 		wellFormed, equal bool
 	}{
 		{"x-source-step", "an integer", strconv.Itoa(int(interaction.GetSourceStep())), step, isInteger, number == interaction.GetSourceStep()},
-		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", ids.Key(
-			flow.Text()) == ids.Key(interaction.GetSourceFlow())},
+		{"x-source-flow", "a flow's id", interaction.GetSourceFlow(), flow, flow.Text() != "", isSameFlow},
 	} {
 		remedy := fmt.Sprintf("Set %s to that of the operation's interaction.", annotation.key)
 		if interaction != nil {

@@ -25,7 +25,7 @@ type wordIndex struct {
 func newWordIndex(readings []infer.Reading) wordIndex {
 	index := wordIndex{readings, map[string][]int{}}
 	for i, reading := range readings {
-		for _, stem := range stems(reading.Requirement.GetText()) {
+		for _, stem := range stems(reading.GetText()) {
 			index.users[stem] = append(index.users[stem], i)
 		}
 	}
@@ -45,7 +45,7 @@ func (w wordIndex) closest(text string) string {
 	id, best := "", uniqueWordScore
 	for _, i := range slices.Sorted(maps.Keys(scores)) {
 		if scores[i] > best {
-			id, best = w.readings[i].Requirement.GetId(), scores[i]
+			id, best = w.readings[i].GetId(), scores[i]
 		}
 	}
 	return id

@@ -14,7 +14,6 @@ var (
 		`(class|interface|struct|record|model|message|type|enum)\s+(\w+)(.*)`)
 	comment = lazy.Regexp(`\s*(?:///?|# |/\*+|^\*+/?)\s*(.*?)\s*(?:\*/)?$`)
 	xmlTag  = lazy.Regexp(`</?summary>`)
-	quoted  = lazy.Regexp(`["']([^"']+)["']`)
 	member  = lazy.Regexp(`^(?:case\s+)?([A-Za-z_]\w*)\s*(?:=\s*(?:["']([^"']+)["']|[\w()]+))?\s*[,;]?$`)
 
 	// The ways to declare a field: TypeScript, Python, Rust and Kotlin; C#, Java and protobuf; Go and Prisma; SQLAlchemy.
@@ -127,9 +126,7 @@ func (s *sketch) readMember(code string) {
 	} else if parts := member().FindStringSubmatch(code); parts != nil {
 		s.values = append(s.values, cmp.Or(parts[2], parts[1]))
 	} else {
-		for _, value := range quoted().FindAllStringSubmatch(code, -1) {
-			s.values = append(s.values, value[1])
-		}
+		s.values = append(s.values, fields.Quoted(code)...)
 	}
 }
 
@@ -149,18 +146,16 @@ func (s *sketch) readField(code string) (declared fields.Declaration, ok bool) {
 	if renamed := jsonName().FindStringSubmatch(marks); renamed != nil && declared.Name != "" {
 		declared.Name = renamed[1]
 	}
-	remarks := []string{choose(required, "required",
-		""), choose(defaulted().MatchString(strings.Replace(marks, declared.Name, "", 1)), "has a default", "")}
-	for _, said := range []struct {
-		lead  string
-		parts []string
-	}{{"min ", lowerLimit().FindStringSubmatch(marks)}, {
-		"max ", upperLimit().FindStringSubmatch(marks),
-	}, {"", description().FindStringSubmatch(marks)}} {
-		if said.parts != nil {
-			remarks = append(remarks, said.lead+said.parts[1])
+	hasDefault := defaulted().MatchString(strings.Replace(marks, declared.Name, "", 1))
+	remarks := []string{choose(required, "required", ""), choose(hasDefault, "has a default", "")}
+	note := func(lead string, match []string) {
+		if match != nil {
+			remarks = append(remarks, lead+match[1])
 		}
 	}
+	note("min ", lowerLimit().FindStringSubmatch(marks))
+	note("max ", upperLimit().FindStringSubmatch(marks))
+	note("", description().FindStringSubmatch(marks))
 	declared.Remarks = joinRemarks(append(remarks, strings.Join(strings.Fields(strings.Join(s.said, " ")), " "))...)
 	return declared, declared.Name != "" && !strings.Contains(marks, `json:"-"`) && !strings.Contains(marks, "JsonIgnore]")
 }

@@ -118,9 +118,8 @@ func readListed(text string, children []*markdown.Block) []fields.Declaration {
 func splitAside(aside, description string) (kind, remarks string) {
 	kind, rest, _ := strings.Cut(aside, ", ")
 	if !fields.IsType(kind) || strings.ContainsAny(kind, "[<(:") && !strings.ContainsAny(kind, "]>)") {
-		return strings.FieldsFunc(kind+" string", func(r rune) bool {
-			return strings.ContainsRune("[<(: ", r)
-		})[0], joinRemarks(aside, description)
+		words := strings.FieldsFunc(kind+" string", func(r rune) bool { return strings.ContainsRune("[<(: ", r) })
+		return words[0], joinRemarks(aside, description)
 	}
 	return kind, joinRemarks(rest, description)
 }

@@ -19,7 +19,7 @@ var (
 
 func (m *model) readSQL(code string) {
 	for _, enum := range createEnum().FindAllStringSubmatch(code, -1) {
-		m.addEnum(enum[1], quotedIn(enum[2]))
+		m.addEnum(enum[1], fields.Quoted(enum[2]))
 	}
 	tables := createTable().FindAllStringSubmatchIndex(code, -1)
 	for i, at := range tables {
@@ -29,13 +29,6 @@ func (m *model) readSQL(code string) {
 		}
 		m.add(code[at[2]:at[3]], readColumns(sqlComment().ReplaceAllString(code[at[1]:end], "")))
 	}
-}
-
-func quotedIn(text string) (values []string) {
-	for _, value := range quoted().FindAllStringSubmatch(text, -1) {
-		values = append(values, value[1])
-	}
-	return values
 }
 
 func readColumns(body string) (record []fields.Declaration) {

@@ -3,6 +3,7 @@ package description
 import (
 	"slices"
 
+	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -44,21 +45,17 @@ func actionsIn(w english.Words) []action {
 		found[last].rest = trimmed(w.From(open.verb.End))
 	}
 	for i, one := range slices.Backward(found) {
-		if len(one.rest) == 0 && i+1 < len(found) && one.actor == found[i+1].actor && !isSignIn(one.verb) {
+		if len(one.rest) == 0 && i+1 < len(found) && one.actor == found[i+1].actor && !infer.Kind(one.verb.Class).IsAuth() {
 			found[i].rest = found[i+1].rest
 		}
 	}
 	return found
 }
 
-func isSignIn(verb english.Verb) bool {
-	return verb.Class == "sign-in" || verb.Class == "sign-out" || verb.Class == "sign-up"
-}
-
 // beforeNextClause drops the joint before the next verb, with that verb's subject.
 func beforeNextClause(rest english.Words) english.Words {
 	for i := range slices.Backward(rest) {
-		if isJoint(rest.At(i)) || rest.Is(i, "but", "so", "then") {
+		if rest.IsJoint(i) || rest.Is(i, "but", "so", "then") {
 			return trimmed(rest[:i])
 		}
 	}
@@ -93,7 +90,7 @@ func opensAt(w english.Words, i int) (action, bool) {
 	case isSubjectOf(w, before, verb):
 		found.actor = subject(w, before+1)
 	case before < 0 || word == ":" || word == "to" && english.System.Has(w.At(before-1)):
-		return found, isOperation(verb) && !verb.Inflected && !w.From(i + 1)[:min(2, len(w)-i-1)].Has("has", "have", "is", "are", "can", "must")
+		return found, isOperation(verb) && !verb.Inflected && !w.From(i+1).First(2).Has("has", "have", "is", "are", "can", "must")
 	case word == "for" && english.System.Has(w.At(before-1)):
 		return found, isOperation(verb) && !english.EndsInS(w.At(i))
 	default:
@@ -117,7 +114,7 @@ func continuesAt(w english.Words, i int, sofar english.Words) bool {
 		before--
 	}
 	verb := w.VerbAt(i)
-	if !isJoint(w.At(before)) || !english.IsContent(w.At(i)) {
+	if !w.IsJoint(before) || !english.IsContent(w.At(i)) {
 		return false
 	}
 	if next := w.At(verb.End); english.Determiner.Has(next) || next == "it" || next == "them" {
@@ -128,7 +125,7 @@ func continuesAt(w english.Words, i int, sofar english.Words) bool {
 	}
 	object, _ := nounAt(w, verb.End)
 	inFields := sofar.Has("with", "by")
-	return isSignIn(verb) || len(trimmed(sofar)) == 0 || !inFields && (!verb.Inflected || len(object) > 0) ||
+	return infer.Kind(verb.Class).IsAuth() || len(trimmed(sofar)) == 0 || !inFields && (!verb.Inflected || len(object) > 0) ||
 		english.IsPlural(object.Head()) && !isAttribute(object)
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -44,12 +45,12 @@ func (d *Draft) readActions(index int, words english.Words) {
 			a.verb.Base, a.rest = "manage", a.rest.From(a.rest.Index(english.Preposition.Has)+1)
 		}
 		object := d.things.actOn(a)
-		if object == nil && !isSignIn(a.verb) {
+		if object == nil && !infer.Kind(a.verb.Class).IsAuth() {
 			continue
 		}
 		d.scenarios = append(d.scenarios, scenario(a, object, requirementID(index)))
 		if !a.forbidden {
-			plain = append(plain, "The system must allow "+a.who()+" to "+a.deed(object)+".")
+			plain = append(plain, "The system must allow "+a.who()+" to "+a.wording(object)+".")
 		}
 	}
 	if len(plain) > 0 && !isPlain(words, actions[0]) {
@@ -120,18 +121,18 @@ func scenario(a action, object *thing, id string) string {
 		name += " " + object.name.String()
 	}
 	return fmt.Sprintf("\n### Scenario: %s (%s)\n\n- **Given** %s\n- **When** they ask to %s\n- **Then** the request %s\n",
-		markdown.Escape(english.Capitalize(name)), id, markdown.Escape(a.who()), markdown.Escape(a.deed(object)), outcome)
+		markdown.Escape(english.Capitalize(name)), id, markdown.Escape(a.who()), markdown.Escape(a.wording(object)), outcome)
 }
 
-// deed gives the action's words, with the object's name for a pronoun.
-func (a action) deed(object *thing) string {
-	deed, rest := a.verb.Base, a.rest
+// wording gives the action's words, with the object's name for a pronoun.
+func (a action) wording(object *thing) string {
+	wording, rest := a.verb.Base, a.rest
 	if object != nil && rest.Is(0, "it") {
-		deed, rest = deed+" the "+object.name.String(), rest[1:]
+		wording, rest = wording+" the "+object.name.String(), rest[1:]
 	} else if object != nil && rest.Is(0, "them") {
-		deed, rest = deed+" the "+object.name.Plural().String(), rest[1:]
+		wording, rest = wording+" the "+object.name.Plural().String(), rest[1:]
 	}
-	return strings.TrimSpace(deed + " " + text(rest))
+	return strings.TrimSpace(wording + " " + text(rest))
 }
 
 // who gives "an admin" for "admins".

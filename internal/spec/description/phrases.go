@@ -42,8 +42,6 @@ func isActor(word string) bool {
 	return english.Actor.HasNoun(word) || slices.Contains([]string{"i", "we", "you", "they", "people"}, word)
 }
 
-func isJoint(word string) bool { return word == "," || word == "and" || word == "or" || word == "/" }
-
 // isOperation tells what a caller does from verbs that lead to another, as "want" and "allow".
 func isOperation(verb english.Verb) bool {
 	return !slices.Contains([]string{"", "ask", "allow", "offer", "answer"}, verb.Class)
@@ -60,12 +58,10 @@ func statesAt(w english.Words, i int) (states []string) {
 			break
 		}
 		states = append(states, state)
-		if !isJoint(w.At(end)) {
+		if !w.IsJoint(end) {
 			break
 		}
-		for isJoint(w.At(end)) {
-			end++
-		}
+		end = w.SkipJoints(end)
 	}
 	return states
 }
@@ -83,7 +79,7 @@ func text(w english.Words) string {
 }
 
 func trimmed(w english.Words) english.Words {
-	for isJoint(w.At(len(w)-1)) || w.Is(len(w)-1, ".", "!", "?", "then") {
+	for w.IsJoint(len(w)-1) || w.Is(len(w)-1, ".", "!", "?", "then") {
 		w = w[:len(w)-1]
 	}
 	return w

@@ -11,8 +11,11 @@ import (
 const maxFacts = 50
 
 // outcomes are the states that verbs leave a thing in.
-const outcomes = "cancel=cancelled revoke=revoked deactivate=deactivated approve=approved reject=rejected accept=accepted " +
-	"decline=declined confirm=confirmed complete=completed close=closed publish=published archive=archived ship=shipped"
+var outcomes = map[string]string{
+	"cancel": "cancelled", "revoke": "revoked", "deactivate": "deactivated", "approve": "approved", "reject": "rejected",
+	"accept": "accepted", "decline": "declined", "confirm": "confirmed", "complete": "completed", "close": "closed",
+	"publish": "published", "archive": "archived", "ship": "shipped",
+}
 
 // thing is a key entity in the making.
 type thing struct {
@@ -70,19 +73,16 @@ func (t *things) actOn(a action) *thing {
 	}
 	t.mentionOthers(a.rest, end)
 	t.last = object
-	if at := slices.IndexFunc(a.rest, func(word english.Word) bool { return word.Text == "with" }); at >= 0 && makes(a.verb) {
+	if at := a.rest.Find("with"); at >= 0 && makes(a.verb) {
 		object.has(a.rest[at+1:])
 	}
 	for i := range a.rest {
 		if a.rest.Is(i, "is", "are") && a.rest.Is(i-1, "it", "they", "that", "status") || a.rest.Is(i, "while", "as") && i == end {
-			states := statesAt(a.rest, i+1)
-			object.states = keep(object.states, states...)
+			object.states = keep(object.states, statesAt(a.rest, i+1)...)
 		}
 	}
-	for pair := range strings.FieldsSeq(outcomes) {
-		if state, ok := strings.CutPrefix(pair, a.verb.Base+"="); ok {
-			object.reached = keep(object.reached, state)
-		}
+	if state := outcomes[a.verb.Base]; state != "" {
+		object.reached = keep(object.reached, state)
 	}
 	return object
 }
@@ -93,22 +93,16 @@ func makes(verb english.Verb) bool {
 
 // mentionOthers notes further objects, and the thing that they are added to.
 func (t *things) mentionOthers(rest english.Words, end int) {
-	for isJoint(rest.At(end)) || rest.Is(end, "to", "on") && english.Determiner.Has(rest.At(end+1)) {
-		for end++; isJoint(rest.At(end)); {
-			end++
-		}
+	for rest.IsJoint(end) || rest.Is(end, "to", "on") && english.Determiner.Has(rest.At(end+1)) {
 		var name english.Name
-		if name, end = thingAt(rest, end); !isActor(name.Head()) {
+		if name, end = thingAt(rest, rest.SkipJoints(end+1)); !isActor(name.Head()) {
 			t.mention(name)
 		}
 	}
 }
 
 func (t *thing) has(fields english.Words) {
-	if at := fields.Index(english.Subordinator.Has); at >= 0 {
-		fields = fields[:at]
-	}
-	if fields = trimmed(fields); len(fields) > 0 {
+	if fields = trimmed(fields.Until(english.Subordinator.Has)); len(fields) > 0 {
 		t.facts = keep(t.facts, "Has "+text(fields)+".")
 	}
 }
@@ -166,9 +160,7 @@ func passives(w english.Words) []action {
 	i := end + 2
 	for isDone(w, i) && len(found) < maxActions {
 		found = append(found, action{verb: w.VerbAt(i), rest: english.Split(lowerFirst(text(w[:end])))})
-		for i = w.VerbAt(i).End; isJoint(w.At(i)); {
-			i++
-		}
+		i = w.SkipJoints(w.VerbAt(i).End)
 	}
 	if name, _ := nounAt(w, i+1); w.Is(i, "by") && isActor(name.Head()) {
 		for j := range found {

@@ -104,11 +104,9 @@ func actionAt(words english.Words, i int) Action {
 		if action.object.indefinite && !action.object.wrapped {
 			action.kind = produce
 		}
-	case action.kind == Read && slices.ContainsFunc(action.object.written,
-		func(word string) bool { return word == "search" || word == "export" }):
+	case action.kind == Read && action.object.written.Has("search", "export"):
 		action.others = []Kind{Search}
-	case action.kind == Create && light && slices.ContainsFunc(action.object.written,
-		func(word string) bool { return word == "updated" || word == "revised" || word == "changed" }):
+	case action.kind == Create && light && action.object.written.Has("updated", "revised", "changed"):
 		action.others = []Kind{Change}
 	}
 	return action
@@ -130,7 +128,7 @@ func infinitive(words english.Words, verb english.Verb, object phrase) (Action, 
 		case words.Is(i, "to") && !inner.Inflected && (i == verb.End || verb.Class != ""):
 			// "sends the file to review" names a place, unless an object follows.
 			if i == verb.End || inner.End < len(words) || slices.Contains(object.written, "request") {
-				return actionAt(words[:min(len(words), next+3*reach)], next), true
+				return actionAt(words.First(next+3*reach), next), true
 			}
 		}
 	}
@@ -140,14 +138,14 @@ func infinitive(words english.Words, verb english.Verb, object phrase) (Action, 
 // nominal reads an object that names the action: "the deletion of", "a search query", "changes to".
 func nominal(words english.Words, object phrase) (Action, bool) {
 	written := object.written
-	if len(written) > 1 && english.Wrapper.HasNoun(written.Head()) || slices.Contains([]string{"term", "terms", "command"}, written.Head()) {
+	if len(written) > 1 && english.Wrapper.HasNoun(written.Head()) || written.Last(1).Has("term", "terms", "command") {
 		written = written[:len(written)-1]
 	}
 	base := nominals.Value(english.Singular(written.Head()))
 	if base == "" {
 		return Action{}, false
 	}
-	action := Action{verb: base, kind: kindOf(english.Split(base).VerbAt(0)), object: object}
+	action := Action{verb: base, kind: kindOf(english.VerbOf(base)), object: object}
 	switch before := withoutQualifiers(written[:len(written)-1]); {
 	case base == "list" && words.Is(object.headEnd, "of"):
 	case words.Is(object.headEnd, "of", "to", "for", "on"):

@@ -16,7 +16,7 @@ const (
 	reasonForeign     = "domain rule: the route that it names is not one that this system offers"
 	reasonLocal       = "domain rule: the spec describes a program with no HTTP interface"
 	reasonOutbound    = "domain rule: it concerns a call to another system"
-	reasonStray       = "domain rule: what it acts on is no resource of this spec"
+	reasonNoResource  = "domain rule: what it acts on is no resource of this spec"
 	reasonScope       = "out of scope"
 	reasonLanguage    = "not in English, and no method and path is spelled out"
 	reasonUnclear     = "it offers callers something, and no operation could be read from its words"
@@ -67,7 +67,7 @@ func clauseOf(sentence english.Words) (clause, string) {
 		return clause{}, reasonOutbound
 	}
 	// "When a customer asks for it, the system shall ..." is done on request.
-	trigger := sentence.Index(func(word string) bool { return word == "when" || word == "after" || word == "if" || word == "whenever" })
+	trigger := sentence.Find("when", "after", "if", "whenever")
 	if trigger >= 0 && !isRequest(sentence[trigger+1:]) {
 		return clause{}, reasonRule
 	}
@@ -83,7 +83,7 @@ func laterClauses(sentence english.Words) (clauses []english.Words) {
 			continue
 		}
 		later := rest[i+1:]
-		switch modal := later[:min(len(later), longestSubject+1)].Index(english.Modal.Has); {
+		switch modal := later.First(longestSubject + 1).Index(english.Modal.Has); {
 		case modal == 0:
 			clauses = append(clauses, slices.Concat(subject, later))
 		case modal == 1 && later.Is(0, "they"):

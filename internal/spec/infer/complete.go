@@ -102,7 +102,7 @@ func (d *design) complete() {
 // suggest adds standard operations on a resource, which no text names.
 func (d *design) suggest(r *resource, verbs ...string) {
 	for _, verb := range verbs {
-		route := routeFor(verb, kindOf(english.Split(verb).VerbAt(0)), r.target())
+		route := routeFor(verb, kindOf(english.VerbOf(verb)), r.target())
 		route.Doubtful = true
 		d.add(d.homeFor(route, nil), route)
 	}

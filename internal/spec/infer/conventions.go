@@ -7,6 +7,19 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
+// customaryRoutes are known by a list of signs. Those with session need a sign-in too.
+var customaryRoutes = []struct {
+	sign         english.List
+	method, path string
+	session      bool
+}{
+	{"sign.health", http.MethodGet, "/health", false},
+	{"sign.readiness", http.MethodGet, "/ready", false},
+	{"sign.metrics", http.MethodGet, "/metrics", false},
+	{"sign.refresh", http.MethodPost, "/auth/refresh", true},
+	{"sign.sign-up", http.MethodPost, "/auth/register", true},
+}
+
 // fromConventions adds the routes that every service spells alike.
 func (d *design) fromConventions() {
 	if d.purposes[http.MethodGet+" healthz"] {
@@ -17,24 +30,11 @@ func (d *design) fromConventions() {
 			slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Kind == SignIn }))
 	})
 	for i, reading := range d.readings {
-		if !reading.mayCarry() {
-			continue
-		}
-		for _, c := range [...]struct {
-			sign         english.List
-			method, path string
-			session      bool
-		}{
-			{"sign.health", http.MethodGet, "/health", false},
-			{"sign.readiness", http.MethodGet, "/ready", false},
-			{"sign.metrics", http.MethodGet, "/metrics", false},
-			{"sign.refresh", http.MethodPost, "/auth/refresh", true},
-			{"sign.sign-up", http.MethodPost, "/auth/register", true},
-		} {
+		for _, c := range customaryRoutes {
 			if c.sign == "sign.health" && english.List("sign.medical").In(reading.Words) {
 				continue
 			}
-			if (!c.session || signsIn >= 0 && !d.closed) && c.sign.In(reading.Words) {
+			if reading.mayCarry() && (!c.session || signsIn >= 0 && !d.closed) && c.sign.In(reading.Words) {
 				d.add(i, customaryRoute(c.method, c.path))
 			}
 		}

@@ -6,21 +6,21 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
-// deed is a verb that a text applies to a resource, in whatever grammatical form.
-type deed struct {
+// verbUse is a verb that a text applies to a resource, in whatever grammatical form.
+type verbUse struct {
 	mention
 	verb english.Verb
 	// after is the word that follows a noun of action: "panel" in "tag management panel".
 	after string
 }
 
-// deeds finds what a text does to resources: "deleting tags", "tag removal", "tags can be deleted".
-func (c *catalog) deeds(words english.Words) []deed {
-	var found []deed
+// verbUses finds what a text does to resources: "deleting tags", "tag removal", "tags can be deleted".
+func (c *catalog) verbUses(words english.Words) []verbUse {
+	var found []verbUse
 	for _, m := range c.mentions(words) {
 		add := func(verbs []english.Verb) {
 			for _, verb := range verbs {
-				found = append(found, deed{m, verb, words.At(m.end + 1)})
+				found = append(found, verbUse{m, verb, words.At(m.end + 1)})
 			}
 		}
 		next := words.At(m.end)
@@ -39,16 +39,14 @@ func (c *catalog) deeds(words english.Words) []deed {
 // verbOrNoun reads "delete", "deleting" or "deletion".
 func verbOrNoun(words english.Words, i int) (english.Verb, bool) {
 	word := words.At(i)
-	for _, list := range []english.List{nominals, "deed"} {
+	for _, list := range []english.List{nominals, "action-noun"} {
 		if base := list.Value(word); base != "" {
-			return english.Split(base).VerbAt(0), true
+			return english.VerbOf(base), true
 		}
 	}
 	verb := words.VerbAt(i)
 	return verb, kindOf(verb).isOperation() && !strings.HasSuffix(word, "ed")
 }
-
-func isListMark(words english.Words, i int) bool { return words.Is(i, ",", "and", "or", "/") }
 
 // verbsBefore reads the verbs whose object starts shortly before an index.
 func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
@@ -68,10 +66,10 @@ func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
 		if !ok {
 			break
 		}
-		if verbs = append([]english.Verb{verb}, verbs...); !isListMark(words, i-1) {
+		if verbs = append([]english.Verb{verb}, verbs...); !words.IsJoint(i - 1) {
 			break
 		}
-		for i--; isListMark(words, i); {
+		for i--; words.IsJoint(i); {
 			i--
 		}
 	}
@@ -81,7 +79,7 @@ func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
 // nounsAfter reads "creation and removal" and "lifecycle (create, remove)".
 func nounsAfter(words english.Words, i int) (verbs []english.Verb) {
 	for open := i + 1; open <= i+2 && english.IsContent(words.At(open-1)); open++ {
-		if _, ok := verbOrNoun(words, open+1); ok && words.Is(open, "(") && isListMark(words, open+2) {
+		if _, ok := verbOrNoun(words, open+1); ok && words.Is(open, "(") && words.IsJoint(open+2) {
 			i = open + 1
 			break
 		}
@@ -91,12 +89,10 @@ func nounsAfter(words english.Words, i int) (verbs []english.Verb) {
 		if !ok {
 			break
 		}
-		if verbs = append(verbs, verb); !isListMark(words, i+1) {
+		if verbs = append(verbs, verb); !words.IsJoint(i + 1) {
 			break
 		}
-		for i++; isListMark(words, i); {
-			i++
-		}
+		i = words.SkipJoints(i + 1)
 	}
 	return verbs
 }
@@ -113,9 +109,7 @@ func passivesAfter(words english.Words, i int) (verbs []english.Verb) {
 		if !verb.Inflected || !kindOf(verb).isOperation() {
 			break
 		}
-		for verbs, i = append(verbs, verb), verb.End; isListMark(words, i); {
-			i++
-		}
+		verbs, i = append(verbs, verb), words.SkipJoints(verb.End)
 	}
 	return verbs
 }

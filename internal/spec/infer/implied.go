@@ -40,7 +40,7 @@ func isPlain(readings []Reading) bool {
 func imply(readings []Reading, triggers []trigger, resources *catalog) {
 	plain := isPlain(readings)
 	if !plain {
-		resources.dropStrays(readings)
+		resources.dropNonResources(readings)
 	}
 	d := &design{
 		catalog: resources, readings: readings, purposes: map[string]bool{}, collections: map[string]string{}, speakers: map[string][]int{},
@@ -91,7 +91,7 @@ func (d *design) firstWith(sign english.List) int {
 
 // mayCarry reports whether a requirement can be the source of an implied route.
 func (r Reading) mayCarry() bool {
-	return r.Reason == "" || r.Reason == reasonRule || r.Reason == reasonStray
+	return r.Reason == "" || r.Reason == reasonRule || r.Reason == reasonNoResource
 }
 
 func (d *design) index(i int) {
@@ -109,7 +109,7 @@ func (d *design) index(i int) {
 			d.speakers[key] = append(known, i)
 		}
 	}
-	enter(reading.Requirement.GetId())
+	enter(reading.GetId())
 	enter("")
 	for _, route := range reading.Routes {
 		enter(stem(route.Resource.Head()))
@@ -128,8 +128,8 @@ func purpose(route Route) string {
 	for ; len(parts) > 0 && isParameter(parts[len(parts)-1]); item = "/{}" {
 		parts = parts[:len(parts)-1]
 	}
-	return strings.Replace(route.Method, http.MethodPut, http.MethodPatch, 1) +
-		" " + stem(english.NameOf(english.Name(parts).Head()).Head()) + item
+	method := strings.Replace(route.Method, http.MethodPut, http.MethodPatch, 1)
+	return method + " " + stem(english.NameOf(english.Name(parts).Head()).Head()) + item
 }
 
 func (d *design) note(route Route) {
@@ -175,7 +175,7 @@ func (d *design) add(home int, route Route) {
 			route.Path = template(d.collections[segment] + rest)
 		}
 		route.Confidence = Medium
-		route.Doubtful = route.Doubtful || d.readings[home].Requirement.GetConfidence() == Low
+		route.Doubtful = route.Doubtful || d.readings[home].GetConfidence() == Low
 	}
 	route.Implied, d.purposes[route.Key()] = true, true
 	d.note(route)
@@ -213,7 +213,7 @@ func (r Reading) fit(route Route) int {
 	switch {
 	case slices.ContainsFunc(r.Routes, func(other Route) bool { return same(other) && other.Method == route.Method }):
 		return 5
-	case !r.NamesOperation() && english.List("sign.keeping").In(r.Words[:min(len(r.Words), reach/2)]):
+	case !r.NamesOperation() && english.List("sign.keeping").In(r.Words.First(reach/2)):
 		return 4
 	case slices.ContainsFunc(r.Routes, same):
 		return 3

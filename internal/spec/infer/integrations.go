@@ -29,6 +29,6 @@ func (d *design) fromIntegrations() {
 // collectionAction gives an action that is taken before there is an item to take it on.
 func collectionAction(r *resource, verb string) Route {
 	collection, _ := r.target().paths()
-	return Route{Method: http.MethodPost, Path: collection + "/" +
-		verb, Kind: Act, Resource: r.name, Name: slices.Concat(english.Name{verb}, r.noun), Doubtful: true}
+	name := slices.Concat(english.Name{verb}, r.noun)
+	return Route{Method: http.MethodPost, Path: collection + "/" + verb, Kind: Act, Resource: r.name, Name: name, Doubtful: true}
 }

@@ -33,7 +33,7 @@ func InteractionRoutes(src *pb.Source) map[*pb.Interaction]Route {
 		}
 		route.Path += taken.Take(route.Key())[len(route.Key()):]
 		routes[interaction] = route
-		if route.Kind != SignIn && route.Kind != SignOut && route.Kind != SignUp {
+		if !route.Kind.IsAuth() {
 			resource = route.Resource
 		}
 	}

@@ -72,6 +72,9 @@ func (k Kind) firm() Kind {
 	return k
 }
 
+// IsAuth reports whether the kind is signing in, out or up.
+func (k Kind) IsAuth() bool { return k == SignIn || k == SignOut || k == SignUp }
+
 func (k Kind) reads() bool { return k.firm() == Read || k == Search }
 
 // isOperation reports whether a verb of this kind can be what a caller asks for.
@@ -104,7 +107,7 @@ func segments(path string) []string {
 
 func isParameter(segment string) bool { return strings.HasPrefix(segment, "{") }
 
-// isActionPath reports whether a path ends in a deed, not in a resource: in a
+// isActionPath reports whether a path ends in an action, not in a resource: in a
 // verb, or in a singular after a parameter (/loans/{id}/renewal).
 func isActionPath(path string) bool {
 	parts := segments(path)
@@ -121,7 +124,7 @@ func endsInVerb(path string) bool {
 		return true // A custom method: /loans/{id}:renew.
 	}
 	name := english.NameOf(last)
-	verb := english.Split(name.String()).VerbAt(0)
+	verb := english.VerbOf(name.String())
 	kind := kindOf(verb)
 	if isParameter(last) || verb.Inflected || !kind.isOperation() {
 		return false

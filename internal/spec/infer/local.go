@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -82,10 +81,10 @@ func localityOf(src *pb.Source, readings []Reading, triggers []trigger) locality
 		}
 	}
 	for _, reading := range readings {
-		if reading.Reason == reasonMethod || slices.ContainsFunc(reading.Routes, func(route Route) bool { return route.Spelled }) {
+		if reading.Reason == reasonMethod || reading.spellsRoute() {
 			return notLocal
 		}
-		weigh(reading.Requirement.GetText(), reading.Words)
+		weigh(reading.GetText(), reading.Words)
 	}
 	for _, t := range triggers {
 		if len(t.spelledRoutes()) > 0 {

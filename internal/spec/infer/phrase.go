@@ -24,7 +24,7 @@ type phrase struct {
 
 // phraseAt reads the noun phrase that starts at i.
 func phraseAt(words english.Words, i int) phrase {
-	words = words[:min(len(words), i+2*reach)]
+	words = words.First(i + 2*reach)
 	if words.Is(i, "for", "through", "of", "up", "with") {
 		i++
 	}

@@ -10,7 +10,7 @@ const reasonPinned = "domain rule: a pin says so"
 // applyPins puts what pins settle in place of what was inferred.
 func applyPins(readings []Reading) {
 	for i := range readings {
-		pin := readings[i].Requirement.GetPin()
+		pin := readings[i].GetPin()
 		if pin != nil {
 			readings[i].UnreadRoute = ""
 		}
@@ -39,7 +39,7 @@ func pinnedRoutes(pin *pb.Pin) (routes []Route) {
 
 // anyRoute guesses for a requirement that is pinned as an endpoint, where the rules find no operation.
 func anyRoute(reading Reading) Route {
-	on := target{resource: english.NameOf(reading.Requirement.GetId())}
+	on := target{resource: english.NameOf(reading.GetId())}
 	if len(reading.Entities) > 0 {
 		on.resource = EntityName(reading.Entities[0])
 	}

@@ -39,7 +39,7 @@ func mainClause(words english.Words) english.Words {
 	if !english.Subordinator.Has(first) && !english.Preposition.Has(first) && first != "given" && first != "having" {
 		return words
 	}
-	comma := words.Index(func(word string) bool { return word == "," || word == "then" })
+	comma := words.Find(",", "then")
 	if words.Is(comma+1, "then") {
 		comma++
 	}

@@ -48,10 +48,7 @@ func (r *proseReader) verbList(i int) (verbs []english.Verb, end int) {
 			break
 		}
 		verbs, end = append(verbs, verb), verb.End
-		for i = end; r.words.Is(i, ",", "and", "or", "/"); {
-			i++
-		}
-		if i == end {
+		if i = r.words.SkipJoints(end); i == end {
 			break
 		}
 	}
@@ -103,7 +100,7 @@ func (r *proseReader) nextVerb(i int) int {
 
 func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []Route {
 	kind := r.kindFor(verb, object)
-	if kind == SignIn || kind == SignOut || kind == SignUp {
+	if kind.IsAuth() {
 		return []Route{routeFor(verb.Base, kind, target{})}
 	}
 	if role := phraseAt(r.words, object.end+1); kind == Create && r.words.Is(object.end, "as") && r.entities.find(role.written) != nil {
@@ -188,7 +185,7 @@ func (r *proseReader) targetOf(object phrase) (on target, known bool) {
 	default:
 		return target{}, false
 	}
-	if r.words.Is(object.end, "by") && r.words.From(object.end)[:min(4, len(r.words)-object.end)].Has("id", "identifier") {
+	if r.words.Is(object.end, "by") && r.words.From(object.end).First(4).Has("id", "identifier") {
 		on.many = false
 	}
 	if r.words.Is(object.end, "to", "from", "of", "for", "in", "on", "within", "under") {
@@ -223,7 +220,5 @@ func healthRoute(words english.Words) []Route {
 	if !words.Has("health", "health-check", "healthcheck") || !words.Has("endpoint", "endpoints") || !words.Has("provide", "expose", "offer") {
 		return nil
 	}
-	route := spelledRoute(http.MethodGet, "/health")
-	route.Spelled = false
-	return []Route{route}
+	return []Route{customaryRoute(http.MethodGet, "/health")}
 }

@@ -12,7 +12,7 @@ import (
 
 // Reading is what one requirement asks for.
 type Reading struct {
-	Requirement *pb.Requirement
+	*pb.Requirement
 	// Routes is empty for a domain rule and for text that could not be read.
 	Routes []Route
 	// Reason says why there is no route.
@@ -23,8 +23,6 @@ type Reading struct {
 	ErrorStatuses []int
 	// SuccessStatuses are the 2xx and 3xx statuses that it states.
 	SuccessStatuses []int
-	// Accepted says that it states 202.
-	Accepted bool
 	// Words is its statement and details.
 	Words english.Words
 	// Entities are the key entities that it mentions.
@@ -84,10 +82,9 @@ func readRequirement(requirement *pb.Requirement, words english.Words, entities 
 			reading.SuccessStatuses = append(reading.SuccessStatuses, status)
 		}
 	}
-	reading.Accepted = slices.Contains(reading.SuccessStatuses, http.StatusAccepted)
 	reading.Routes, reading.Reason = requirementRoutes(requirement.GetText(), fullText(requirement), entities)
 	reading.UnreadRoute = routeWithOtherMethod(fullText(requirement))
-	if reading.UnreadRoute != "" && !slices.ContainsFunc(reading.Routes, func(route Route) bool { return route.Spelled }) {
+	if reading.UnreadRoute != "" && !reading.spellsRoute() {
 		reading.Routes, reading.Reason = nil, reasonMethod
 	}
 	for i := range reading.Routes {
@@ -150,9 +147,7 @@ func (r Reading) Contradicts(method, path string) (expected string, contradicts 
 		if route.Method == method || route.Kind.tolerates(method, path) || route.Spelled && route.Confidence != High {
 			return "", false
 		}
-		if !slices.Contains(methods, route.Method) {
-			methods = append(methods, route.Method)
-		}
+		methods = append(methods, route.Method)
 	}
 	// The reader may have missed a verb: "delete an order after viewing it".
 	for i := 1; i < len(r.Words); i++ {
@@ -162,7 +157,7 @@ func (r Reading) Contradicts(method, path string) (expected string, contradicts 
 			return "", false
 		}
 	}
-	return strings.Join(methods, " or "), len(methods) > 0
+	return strings.Join(english.Distinct(methods), " or "), len(methods) > 0
 }
 
 // tolerates is accepts, with room for the ways in which designers model a requirement.
@@ -193,4 +188,8 @@ func (r Reading) NeedsBody(method, path string) bool {
 		return !isActionPath(path) && (writes || !isParameter(last) && english.IsPlural(english.NameOf(last).Head()))
 	}
 	return false
+}
+
+func (r Reading) spellsRoute() bool {
+	return slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Spelled })
 }

@@ -2,6 +2,7 @@ package infer_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,7 +119,8 @@ func TestStatedStatuses(t *testing.T) {
 			t.Errorf("%q states %s, want %s", text, got, want)
 		}
 	}
-	if got := readAll("It MUST return 202 Accepted", "It MUST return 202 rows"); !got[0].Accepted || got[1].Accepted {
+	if got := readAll("It MUST return 202 Accepted", "It MUST return 202 rows"); !slices.Equal(got[0].SuccessStatuses, []int{202}) ||
+		got[1].SuccessStatuses != nil {
 		t.Error("202 is misread")
 	}
 }

@@ -90,8 +90,8 @@ func newCatalog(src *pb.Source, texts []english.Words) *catalog {
 			continue
 		}
 		r := &resource{name: name, noun: c.nounFor(name, uses), place: len(c.all)}
-		r.identified = english.List("sign.identified").In(english.Split(entity.GetDescription() +
-			" ; " + strings.Join(entity.GetDetails(), " ; ")))
+		described := english.Split(entity.GetDescription() + " ; " + strings.Join(entity.GetDetails(), " ; "))
+		r.identified = english.List("sign.identified").In(described)
 		c.all, c.of[entity] = append(c.all, r), r
 		for _, word := range []string{r.noun.Head(), english.Plural(r.noun.Head())} {
 			if len(c.byLastWord[word]) < reach {

@@ -3,7 +3,8 @@ package infer
 import (
 	"net/http"
 	"slices"
-	"strings"
+
+	"github.com/specreferee/referee/internal/spec/openapi"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -52,21 +53,14 @@ func (r Route) Key() string { return r.Method + " " + Shape(r.Path) }
 
 // Parameters names the path's parameters, in order.
 func (r Route) Parameters() []string {
-	var names []string
-	for _, after := range strings.Split(r.Path, "{")[1:] {
-		name, _, _ := strings.Cut(after, "}")
-		names = append(names, name)
-	}
+	_, names := openapi.Template(r.Path)
 	return names
 }
 
 // Shape gives a path without the names of its parameters.
 func Shape(path string) string {
-	parts := strings.Split(path, "{")
-	for i := 1; i < len(parts); i++ {
-		_, parts[i], _ = strings.Cut(parts[i], "}")
-	}
-	return strings.Join(parts, "{}")
+	shape, _ := openapi.Template(path)
+	return shape
 }
 
 // target is what a route acts on.

@@ -95,12 +95,12 @@ func (d *design) fromTriggers(triggers []trigger) {
 			t.words.Has("attempts", "attempt", "tries", "try") {
 			continue
 		}
-		for _, deed := range d.deeds(t.words) {
+		for _, use := range d.verbUses(t.words) {
 			// Scenarios look at and click on much that has no route of its own.
-			if kind := kindOf(deed.verb); kind.reads() || kind == Act || english.Actor.Has(deed.noun.Head()) {
+			if kind := kindOf(use.verb); kind.reads() || kind == Act || english.Actor.Has(use.noun.Head()) {
 				continue
 			}
-			for _, route := range d.routesOfDeed(deed, true) {
+			for _, route := range d.routesOfUse(use, true) {
 				d.add(d.homeFor(route, t.scenario), route)
 			}
 		}

@@ -14,7 +14,7 @@ func (d *design) fromServices(triggers []trigger) {
 	d.serve(d.title, func(word string) int { return d.homeFor(Route{Resource: english.Name{word}}, nil) })
 	for _, t := range triggers {
 		if verb := predicate(t.words); t.byCaller() && len(verb) > 0 {
-			d.serve(verb[:min(len(verb), opening)], func(word string) int {
+			d.serve(verb.First(opening), func(word string) int {
 				return d.homeFor(Route{Resource: english.Name{word}}, t.scenario)
 			})
 		}
@@ -24,7 +24,7 @@ func (d *design) fromServices(triggers []trigger) {
 			continue
 		}
 		if words, offered := offeredPart(reading.Words); offered {
-			d.serve(words[:min(len(words), opening+1)], func(string) int { return i })
+			d.serve(words.First(opening+1), func(string) int { return i })
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -54,13 +55,9 @@ func spelledRoutes(text string) (routes []Route, passedOver bool) {
 			passedOver = true
 			continue
 		}
-		query := ""
-		if match[6] >= 0 {
-			query = text[match[6]+1 : match[7]]
-		}
 		for _, method := range strings.FieldsFunc(text[match[2]:match[3]], func(r rune) bool { return r < 'A' || r > 'Z' }) {
 			route := spelledRoute(method, template(text[match[4]:match[5]]))
-			route.Query = queryNames(query)
+			route.Query = queryNames(strings.TrimPrefix(text[match[5]:match[1]], "?"))
 			routes = append(routes, route)
 		}
 	}
@@ -105,10 +102,7 @@ func template(path string) string {
 		pieces := strings.Split(part, "{")
 		for j := 1; j < len(pieces); j++ {
 			name, rest, _ := strings.Cut(pieces[j], "}")
-			if name == "" {
-				name = "id"
-			}
-			pieces[j] = names.Take(name) + "}" + rest
+			pieces[j] = names.Take(cmp.Or(name, "id")) + "}" + rest
 		}
 		parts[i] = strings.Join(pieces, "{")
 	}
@@ -129,22 +123,18 @@ func queryNames(query string) []string {
 // spelledRoute works out from a method and path what the operation does.
 func spelledRoute(method, path string) Route {
 	route := Route{Method: method, Path: path, Confidence: High, Spelled: true}
-	var literals []english.Name
+	var last, before english.Name
 	for _, part := range segments(path) {
 		if name := english.NameOf(part); !isParameter(part) && len(name) > 0 && part != "api" && strings.Trim(part, "v0123456789.") != "" {
-			literals = append(literals, name)
+			last, before = name, last
 		}
 	}
-	last, before := english.Name{"root"}, english.Name(nil)
-	for _, literal := range literals {
-		last, before = literal, last
-	}
-	if len(literals) < 2 {
-		before = nil
+	if last == nil {
+		last = english.Name{"root"}
 	}
 	if !isSafe(method) && endsInVerb(path) {
 		route.Kind, route.Resource, route.Name = Act, before.Singular(), slices.Concat(last, before.Singular())
-		if kind := kindOf(english.Split(last.String()).VerbAt(0)); kind == SignIn || kind == SignOut || kind == SignUp {
+		if kind := kindOf(english.VerbOf(last.String())); kind.IsAuth() {
 			route.Kind, route.Name = kind, last
 		}
 		return route
@@ -190,7 +180,7 @@ func pathRoutes(text string, words english.Words, inferred []Route) []Route {
 	}
 	if len(inferred) == 0 {
 		route := spelledRoute(http.MethodGet, path)
-		if endsInVerb(path) && !kindOf(english.Split(english.NameOf(path).Head()).VerbAt(0)).reads() {
+		if endsInVerb(path) && !kindOf(english.VerbOf(english.NameOf(path).Head())).reads() {
 			route = spelledRoute(http.MethodPost, path)
 		}
 		route.Confidence, route.Doubtful = Medium, true

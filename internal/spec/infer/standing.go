@@ -65,12 +65,12 @@ func markUnclear(readings []Reading) {
 		switch {
 		case reading.Reason == reasonForeign && !english.List("sign.calling").In(reading.Words):
 			reading.Reason = reasonUnclear
-		case !slices.Contains([]string{reasonRule, reasonStray, reasonForbids, reasonBackground, reasonOutbound}, reading.Reason):
+		case !slices.Contains([]string{reasonRule, reasonNoResource, reasonForbids, reasonBackground, reasonOutbound}, reading.Reason):
 		case unknownWords(reading.Words) >= sentence:
 			reading.Reason = reasonUnknown
 		case unknownWords(reading.Words) >= phrase:
 			reading.Reason = reasonFewWords
-		case slices.ContainsFunc(english.Split(reading.Requirement.GetText()).WithoutAsides().Sentences(), offersInSomeClause):
+		case slices.ContainsFunc(english.Split(reading.GetText()).WithoutAsides().Sentences(), offersInSomeClause):
 			reading.Reason = reasonUnclear
 		}
 	}
@@ -118,7 +118,7 @@ func offersWithoutCaller(sentence english.Words) bool {
 	if root, found := strings.CutSuffix(rest.At(state), "able"); found && root != "" {
 		// The root of "cancellable" has a letter too many, and that of "deletable" one too few.
 		return slices.ContainsFunc([]string{root, root + "e", root[:len(root)-1], strings.TrimSuffix(root, "i") + "y"}, func(verb string) bool {
-			return settlesMethod(english.Split(verb).VerbAt(0))
+			return settlesMethod(english.VerbOf(verb))
 		})
 	}
 	return main.Is(len(subject), "can") && settlesMethod(rest.VerbAt(state))
@@ -141,11 +141,9 @@ func offersSomething(sentence english.Words) bool {
 		return found.offered && rest.Index(english.Actor.HasNoun) >= 0
 	}
 	isProvided := kindOf(verb) == offer || verb.Base == "provide"
-	at := rest.Index(func(word string) bool { return word == "endpoint" || word == "endpoints" })
-	return isProvided && at > 0 && rest.Is(at+1, "to", "for", "that", "which") && !slices.ContainsFunc(rest[:at], isPreposition)
+	at := rest.Find("endpoint", "endpoints")
+	return isProvided && at > 0 && rest.Is(at+1, "to", "for", "that", "which") && rest[:at].Index(english.Preposition.Has) < 0
 }
-
-func isPreposition(word english.Word) bool { return english.Preposition.Has(word.Text) }
 
 // OffersOperation reports whether the requirement spells out a route or offers one to callers, in as many words.
 func (r Reading) OffersOperation() bool {

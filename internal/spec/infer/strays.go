@@ -1,39 +1,41 @@
 package infer
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
-// dropStrays removes the routes of a long spec that act on no resource of it:
+// dropNonResources removes the routes of a long spec that act on no resource of it:
 // on a part of an entity, or on a thing that the spec hardly mentions again.
-func (c *catalog) dropStrays(readings []Reading) {
+func (c *catalog) dropNonResources(readings []Reading) {
 	for i := range readings {
 		reading := &readings[i]
 		if len(reading.Routes) == 0 {
 			continue
 		}
-		kept := lifeCycles(reading.Routes)
-		isStray := func(route Route) bool {
-			return c.isStray(route) && (!kept[route.Resource.Head()] || c.find(route.Resource) != nil)
+		kept := madeAndRemoved(reading.Routes)
+		lacksResource := func(route Route) bool {
+			return c.lacksResource(route) && (!kept[route.Resource.Head()] || c.find(route.Resource) != nil)
 		}
-		if reading.Routes = slices.DeleteFunc(reading.Routes, isStray); len(reading.Routes) == 0 {
-			reading.Reason = reasonStray
+		if reading.Routes = slices.DeleteFunc(reading.Routes, lacksResource); len(reading.Routes) == 0 {
+			reading.Reason = reasonNoResource
 		}
 	}
 }
 
-// lifeCycles gives the things that one requirement lets a caller both make and remove, which makes them resources.
-func lifeCycles(routes []Route) map[string]bool {
-	made, both := map[string]bool{}, map[string]bool{}
+// madeAndRemoved gives the things that one requirement lets a caller both make and remove, which makes them resources.
+func madeAndRemoved(routes []Route) map[string]bool {
+	made, removed := map[string]bool{}, map[string]bool{}
 	for _, route := range routes {
-		made[route.Resource.Head()] = made[route.Resource.Head()] || route.Kind == Create && !route.unasked
+		thing := route.Resource.Head()
+		made[thing], removed[thing] = made[thing] || route.Kind == Create && !route.unasked, removed[thing] || route.Kind == Remove
 	}
-	for _, route := range routes {
-		both[route.Resource.Head()] = both[route.Resource.Head()] || route.Kind == Remove && made[route.Resource.Head()]
-	}
-	return both
+	maps.DeleteFunc(made, func(thing string, _ bool) bool { return !removed[thing] })
+	return made
 }
 
-func (c *catalog) isStray(route Route) bool {
-	if route.Spelled || route.Kind == SignIn || route.Kind == SignOut || route.Kind == SignUp || route.Path == "/health" {
+func (c *catalog) lacksResource(route Route) bool {
+	if route.Spelled || route.Kind.IsAuth() || route.Path == "/health" {
 		return false
 	}
 	if route.Kind == Change && route.Resource.Head() == "password" && !route.unasked {

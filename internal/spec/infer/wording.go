@@ -15,8 +15,8 @@ func (d *design) fromWording() {
 		}
 		for _, sentence := range reading.Words.Sentences() {
 			words, offered := offeredPart(sentence)
-			for _, deed := range d.deeds(words) {
-				for _, route := range d.routesOfDeed(deed, offered) {
+			for _, use := range d.verbUses(words) {
+				for _, route := range d.routesOfUse(use, offered) {
 					d.add(i, route)
 				}
 			}
@@ -36,9 +36,7 @@ func offeredPart(sentence english.Words) (words english.Words, offered bool) {
 	if words.Is(0, "be") && sentence.Has("can", "may") {
 		words = sentence // "Tags can be renamed".
 	}
-	if end := words.Index(func(word string) bool { return english.Negation.Has(word) || english.List("aside").Has(word) }); end >= 0 {
-		words = words[:end]
-	}
+	words = words.Until(english.Negation.Has).Until(english.List("aside").Has)
 	verb := words.VerbAt(words.SkipAdverbs(0))
 	offered = found.offered || isActor(subject) ||
 		sentence.Has("can", "may") && words.Has("be") || english.List("guarding").Has(words.At(0)) ||
@@ -50,20 +48,20 @@ func offeredPart(sentence english.Words) (words english.Words, offered bool) {
 	return words, offered
 }
 
-// routesOfDeed gives the routes for a deed, if it is one that callers ask for.
-func (d *design) routesOfDeed(deed deed, offered bool) []Route {
-	kind, on := kindOf(deed.verb), deed.target()
-	on.many = deed.many
-	if deed.isInternal() && (!kind.reads() || !english.List("readable").Has(deed.noun.Head())) ||
-		deed.part || deed.isPassing() || english.List("incidental").Has(deed.verb.Base) {
+// routesOfUse gives the routes for the use of a verb, if it is one that callers ask for.
+func (d *design) routesOfUse(use verbUse, offered bool) []Route {
+	kind, on := kindOf(use.verb), use.target()
+	on.many = use.many
+	if use.isInternal() && (!kind.reads() || !english.List("readable").Has(use.noun.Head())) ||
+		use.part || use.isPassing() || english.List("incidental").Has(use.verb.Base) {
 		return nil
 	}
 	switch {
-	case kind == manage && offered && !english.NotResource.HasNoun(deed.after):
+	case kind == manage && offered && !english.NotResource.HasNoun(use.after):
 		return managing(on)
-	case kind.reads(), kind.firm() == Create && (offered || deed.resource == d.main),
+	case kind.reads(), kind.firm() == Create && (offered || use.resource == d.main),
 		offered && (kind == Change || kind == Remove || kind == End || kind == Act):
-		return []Route{d.conventional(deed.verb.Base, kind, on)}
+		return []Route{d.conventional(use.verb.Base, kind, on)}
 	}
 	return nil
 }

@@ -72,16 +72,16 @@ func (v Value) Items() iter.Seq2[int, Value] {
 
 // IDs reads an annotation that is one id, a comma-separated string or a list.
 func (v Value) IDs() []string {
-	var ids []string
+	var listed []string
 	for _, item := range v.Items() {
-		ids = append(ids, item.IDs()...)
+		listed = append(listed, item.IDs()...)
 	}
 	for id := range strings.SplitSeq(v.Text(), ",") {
 		if id = strings.TrimSpace(id); id != "" {
-			ids = append(ids, id)
+			listed = append(listed, id)
 		}
 	}
-	return ids
+	return listed
 }
 
 // Location gives the value's place.
@@ -107,7 +107,7 @@ func Load(ctx context.Context, contract *pb.Document, files []*pb.Document) (*Do
 			"not an OpenAPI document: the top level must be a mapping with the keys openapi, info and paths")
 	}
 	document := &Document{Root: Value{main.root, main}, targets: map[*yamltree.Node]Value{}}
-	w := newWalker(ctx, document, files)
+	w := &walker{ctx: ctx, document: document, resolver: newResolver(main, files), seen: map[seenKey]bool{}}
 	if err := w.walkDocument(); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 
 // Name gives the NAME of a contract saved as NAME.openapi.yaml or NAME.yaml.
 func Name(contractPath string) string {
-	name := path.Base(CleanPath(contractPath))
+	name := BaseName(contractPath)
 	for _, suffix := range []string{path.Ext(name), ".openapi"} {
 		if cut := len(name) - len(suffix); cut > 0 && strings.EqualFold(name[cut:], suffix) {
 			name = name[:cut]
@@ -38,3 +38,16 @@ func beside(contractPath, name string) string {
 
 // CleanPath gives the form in which the paths of a request's files are compared.
 func CleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// BaseName gives the last part of a path from any system.
+func BaseName(name string) string { return path.Base(CleanPath(name)) }
+
+// FileNamed gives the first of a request's files with a base name, in any letter case, or nil.
+func FileNamed(files []*pb.Document, name string) *pb.Document {
+	for _, file := range files {
+		if strings.EqualFold(BaseName(file.GetPath()), name) {
+			return file
+		}
+	}
+	return nil
+}

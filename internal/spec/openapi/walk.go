@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/yamltree"
 )
 
@@ -64,10 +63,6 @@ type seenKey struct {
 	kind *kind
 }
 
-func newWalker(ctx context.Context, document *Document, files []*pb.Document) *walker {
-	return &walker{ctx: ctx, document: document, resolver: newResolver(document.Root.file, files), seen: map[seenKey]bool{}}
-}
-
 // walkDocument takes the operations first, so that what they reach is theirs.
 func (w *walker) walkDocument() error {
 	root := w.document.Root
@@ -80,13 +75,14 @@ func (w *walker) walkDocument() error {
 		w.document.Webhooks = append(w.document.Webhooks, w.walkPath("webhooks", name, item)...)
 	}
 	w.operation = nil
-	w.drain(&object{Value: root, kind: kinds()["root"], at: root.Node})
+	w.walk(&object{Value: root, kind: kinds()["root"], at: root.Node})
+	w.drain()
 	slices.SortStableFunc(w.document.Dangling, func(a, b Dangling) int { return a.rank() - b.rank() })
 	return w.err
 }
 
-func (w *walker) drain(start ...*object) {
-	for w.queue = append(w.queue, start...); len(w.queue) > 0; {
+func (w *walker) drain() {
+	for len(w.queue) > 0 {
 		next := w.queue[0]
 		w.queue = w.queue[1:]
 		w.walk(next)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/infer/english"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -22,8 +24,7 @@ func ParseOperation(text string) (*pb.PinnedOperation, error) {
 	if parts == nil || len(text) > longest || strings.Contains(parts[2], "//") || slices.ContainsFunc(strings.Split(parts[2], "/"), isDots) {
 		return nil, fmt.Errorf("%.80q is no operation; write a method and a path, such as GET /orders/{id}", text)
 	}
-	_, names := openapi.Template(parts[2])
-	if slices.Sort(names); len(slices.Compact(slices.Clone(names))) < len(names) {
+	if _, names := openapi.Template(parts[2]); len(english.Distinct(names)) < len(names) {
 		return nil, errors.New(parts[2] + " has one parameter twice")
 	}
 	return &pb.PinnedOperation{Method: strings.ToUpper(parts[1]), Path: parts[2], OperationId: parts[3]}, nil

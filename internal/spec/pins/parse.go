@@ -43,7 +43,8 @@ type entityPin struct {
 }
 
 func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
-	if f = (&file{path: cmp.Or(document.GetPath(), FileName)}); document.GetContent() == nil {
+	f = &file{path: cmp.Or(document.GetPath(), FileName)}
+	if document.GetContent() == nil {
 		return f, nil
 	}
 	if f.text, err = workspace.Text(document); err != nil {
@@ -61,8 +62,13 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 		number != version && sections["version"].Text() != strconv.Itoa(version) {
 		return nil, f.refuse(sections["version"], "this release reads version %d of pins; a newer Referee may have written them", version)
 	}
-	return f, cmp.Or(f.each(sections[requirementsKey], f.readRequirement),
-		f.each(sections[proposalsKey], f.readProposal), f.each(sections[entitiesKey], f.readEntity))
+	if err := f.each(sections[requirementsKey], f.readRequirement); err != nil {
+		return nil, err
+	}
+	if err := f.each(sections[proposalsKey], f.readProposal); err != nil {
+		return nil, err
+	}
+	return f, f.each(sections[entitiesKey], f.readEntity)
 }
 
 func (f *file) refuse(at *yamltree.Node, format string, args ...any) error {
@@ -138,11 +144,10 @@ func (f *file) readRequirement(key, value *yamltree.Node) (err error) {
 
 func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOperation, err error) {
 	items := []*yamltree.Node{list}
-	if list.IsList() || list.IsNull() {
-		items = nil
-	}
-	for _, item := range list.Items() {
-		items = append(items, item)
+	if list.IsNull() {
+		return nil, nil
+	} else if list.IsList() {
+		items = list.Content
 	}
 	for _, item := range items {
 		written := item.Text()

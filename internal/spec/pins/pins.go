@@ -2,15 +2,17 @@
 package pins
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/specreferee/referee/internal/spec/openapi"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/text"
@@ -35,13 +37,7 @@ func Rules() []check.Rule { return rules }
 
 // Choose gives a request's pins: those that it names, or else the file of that name among its files, or nil.
 func Choose(named *pb.Document, files []*pb.Document) *pb.Document {
-	at := slices.IndexFunc(files, func(file *pb.Document) bool {
-		return strings.EqualFold(path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")), FileName)
-	})
-	if named != nil || at < 0 {
-		return named
-	}
-	return files[at]
+	return cmp.Or(named, openapi.FileNamed(files, FileName))
 }
 
 // Digest identifies a requirement's text, however it is wrapped or spaced.
@@ -58,12 +54,7 @@ func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings
 	if err != nil || src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
 		return nil, err
 	}
-	requirements := map[string]*pb.Requirement{}
-	for _, requirement := range src.GetRequirements() {
-		if !requirement.GetRepeatedId() {
-			requirements[ids.Key(requirement.GetId())] = requirement
-		}
-	}
+	requirements := Pinnable(src)
 	for _, entry := range file.requirements {
 		requirement := requirements[ids.Key(entry.id)]
 		switch {
@@ -117,4 +108,15 @@ func stalePin(entry requirementPin, requirement *pb.Requirement) *pb.Finding {
 		Message: fmt.Sprintf("The pin for %s is stale: the requirement's text has changed. It %s.", requirement.GetId(), effect), Remedy: remedy,
 		Subjects: []string{requirement.GetId()}, Location: entry.GetLocation(), RelatedLocations: []*pb.Location{requirement.GetLocation()},
 	})
+}
+
+// Pinnable gives the requirements that a pin can name, by the keys of their ids.
+func Pinnable(src *pb.Source) map[string]*pb.Requirement {
+	requirements := map[string]*pb.Requirement{}
+	for _, requirement := range src.GetRequirements() {
+		if !requirement.GetRepeatedId() {
+			requirements[ids.Key(requirement.GetId())] = requirement
+		}
+	}
+	return requirements
 }

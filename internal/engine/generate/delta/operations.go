@@ -59,7 +59,8 @@ func (d digester) digest(name string, node *yamltree.Node) string {
 func (d digester) flatten(node *yamltree.Node, text *strings.Builder) {
 	text.WriteString("(" + node.Text())
 	for key, value := range node.Pairs() {
-		if text.WriteString(key.Text()); key.Text() == "$ref" {
+		text.WriteString(key.Text())
+		if key.Text() == "$ref" {
 			text.WriteString(d.referred(value.Text()))
 		}
 		d.flatten(value, text)

@@ -29,7 +29,7 @@ func cutExamples(steps []*pb.ScenarioStep) ([]*pb.ScenarioStep, []examples) {
 	}
 	var tables []examples
 	for _, step := range steps[start:] {
-		if step.GetKeyword() != pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED {
+		if step.GetKeyword() != noKeyword {
 			return steps, nil
 		}
 		if name, opens := examplesName(step); opens {
@@ -50,7 +50,7 @@ func cutExamples(steps []*pb.ScenarioStep) ([]*pb.ScenarioStep, []examples) {
 
 func examplesName(step *pb.ScenarioStep) (name string, opens bool) {
 	name, opens = spec.ExamplesName(oneLine(step.GetText()))
-	return name, opens && step.GetKeyword() == pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED
+	return name, opens && step.GetKeyword() == noKeyword
 }
 
 // cells cuts a row of Gherkin at the bars that are not escaped.

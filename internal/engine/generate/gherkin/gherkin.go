@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec/infer/english"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec"
 )
+
+const noKeyword = pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED
 
 // Files gives the feature file of a source, whose first line is header as a
 // comment. A source without scenarios has none.
@@ -19,7 +23,7 @@ func Files(src *pb.Source, header string) []*pb.Document {
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\nFeature: %s\n", oneLine(header), cmp.Or(oneLine(src.GetTitle()), "Acceptance scenarios"))
-	names, story := newNamer(), ""
+	names, story := namer{}, ""
 	for _, scenario := range src.GetScenarios() {
 		if next := storyLine(scenario); next != story {
 			if story = next; story != "" {
@@ -70,7 +74,7 @@ func writeArgument(out *strings.Builder, steps []*pb.ScenarioStep) (taken int) {
 	for _, step := range steps {
 		text := step.GetText()
 		switch {
-		case step.GetKeyword() != pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED:
+		case step.GetKeyword() != noKeyword:
 			return taken
 		case taken == 0 && spec.IsDocString(text) && strings.HasSuffix(text, "\n"+text[:len(`"""`)]):
 			out.WriteString(indent + strings.ReplaceAll(text, "\n", "\n"+indent) + "\n")
@@ -95,19 +99,10 @@ func tagsOf(scenario *pb.Scenario) []string {
 }
 
 func keyword(part pb.StepKeyword) string {
-	switch part {
-	case pb.StepKeyword_STEP_KEYWORD_GIVEN:
-		return "Given"
-	case pb.StepKeyword_STEP_KEYWORD_WHEN:
-		return "When"
-	case pb.StepKeyword_STEP_KEYWORD_THEN:
-		return "Then"
-	case pb.StepKeyword_STEP_KEYWORD_AND:
-		return "And"
-	case pb.StepKeyword_STEP_KEYWORD_BUT:
-		return "But"
+	if part == noKeyword {
+		return "*"
 	}
-	return "*"
+	return english.NameOf(part.String()).Last(1).Pascal()
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/specreferee/referee/internal/spec/infer/english"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 )
@@ -19,28 +20,26 @@ const (
 )
 
 // namer gives each scenario of a feature a name of its own.
-type namer struct{ uses map[string]int }
-
-func newNamer() namer { return namer{map[string]int{}} }
+type namer map[string]int
 
 // name is the scenario's title, else its action, with its starting state where
 // an earlier scenario has the same action.
-func (n namer) name(scenario *pb.Scenario) string {
+func (uses namer) name(scenario *pb.Scenario) string {
 	name := oneLine(scenario.GetName())
 	if name == "" {
 		state, action := firstStep(scenario, pb.StepKeyword_STEP_KEYWORD_GIVEN), firstStep(scenario, pb.StepKeyword_STEP_KEYWORD_WHEN)
-		name = capitalize(summarize(cmp.Or(action, state, firstStep(scenario, pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED), "scenario")))
+		name = english.Capitalize(summarize(cmp.Or(action, state, firstStep(scenario, noKeyword), "scenario")))
 		// An action of a word or two, such as "evaluated", says too little alone.
-		if state != "" && action != "" && (n.uses[name] > 0 || len(action) < 16) {
+		if state != "" && action != "" && (uses[name] > 0 || len(action) < 16) {
 			name += ", given " + summarize(state)
 		}
 	}
 	distinct := name
-	for n.uses[distinct] > 0 {
-		n.uses[name]++
-		distinct = fmt.Sprintf("%s (%d)", name, n.uses[name])
+	for uses[distinct] > 0 {
+		uses[name]++
+		distinct = fmt.Sprintf("%s (%d)", name, uses[name])
 	}
-	n.uses[distinct]++
+	uses[distinct]++
 	return distinct
 }
 
@@ -64,11 +63,6 @@ func summarize(text string) string {
 		short = short[:space]
 	}
 	return strings.TrimRight(short, " ,;:") + "…"
-}
-
-func capitalize(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // fileName is the title's letters and digits in lower case, with hyphens between words.

@@ -61,6 +61,9 @@ func (m *Map) Child(key string) *Map {
 	return child
 }
 
+// Keys lists the keys in order.
+func (m *Map) Keys() []string { return m.keys }
+
 // Len counts the keys.
 func (m *Map) Len() int {
 	if m == nil {

@@ -103,6 +103,9 @@ type Verb struct {
 	End int
 }
 
+// VerbOf reads the start of a text as a verb.
+func VerbOf(text string) Verb { return Split(text).VerbAt(0) }
+
 // VerbAt reads the word at i as a verb, whatever its part in the sentence.
 func (w Words) VerbAt(i int) Verb {
 	word, particle, hyphenated := strings.Cut(w.At(i), "-")

@@ -101,10 +101,40 @@ func (w Words) Index(test func(string) bool) int {
 	return slices.IndexFunc(w, func(word Word) bool { return test(word.Text) })
 }
 
-// Has reports whether one of the texts occurs.
-func (w Words) Has(texts ...string) bool {
-	return w.Index(func(text string) bool { return slices.Contains(texts, text) }) >= 0
+// Find gives the index of the first word that is one of the texts, or -1.
+func (w Words) Find(texts ...string) int {
+	return w.Index(func(text string) bool { return slices.Contains(texts, text) })
 }
+
+// Has reports whether one of the texts occurs.
+func (w Words) Has(texts ...string) bool { return w.Find(texts...) >= 0 }
+
+// First gives at most the first count words.
+func (w Words) First(count int) Words { return w[:min(count, len(w))] }
+
+// Until gives the words before the first that the test accepts.
+func (w Words) Until(test func(string) bool) Words {
+	if end := w.Index(test); end >= 0 {
+		return w[:end]
+	}
+	return w
+}
+
+// Skip gives the first index from i on that holds none of the texts.
+func (w Words) Skip(i int, texts ...string) int {
+	for w.Is(i, texts...) {
+		i++
+	}
+	return i
+}
+
+// IsJoint reports whether the word at i parts the members of a list.
+func (w Words) IsJoint(i int) bool { return w.Is(i, joints...) }
+
+// SkipJoints gives the first index from i on that holds no such word.
+func (w Words) SkipJoints(i int) int { return w.Skip(i, joints...) }
+
+var joints = []string{",", "and", "or", "/"}
 
 // Sentences parts the words at full stops and semicolons.
 func (w Words) Sentences() []Words {
@@ -181,3 +211,13 @@ func (w Words) IsEnglish() bool {
 }
 
 func isOtherScript(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
+
+// Distinct gives the texts in order, without repeats.
+func Distinct(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}

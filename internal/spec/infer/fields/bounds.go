@@ -38,7 +38,7 @@ func (f *Field) measures(after english.Words, bare bool) bool {
 	switch {
 	case f.List:
 		return !english.IsContent(unit) || unit == "item" ||
-			after[:min(len(after), maxNameWords)].Name().Has(f.Name.Head(), english.Singular(f.Name.Head()))
+			after.First(maxNameWords).Name().Has(f.Name.Head(), english.Singular(f.Name.Head()))
 	case f.IsNumeric():
 		return unit != "character" && unit != "digit" && unit != "decimal" && !english.List("scale").Has(unit)
 	}
@@ -76,9 +76,7 @@ func limitsAt(words english.Words, i int) (low, high *float64, above bool, end i
 }
 
 func signed(words english.Words, i int) (*float64, int) {
-	for words.Is(i, "of", "to", "than", ":", "length", "or", "equal", "$") {
-		i++
-	}
+	i = words.Skip(i, "of", "to", "than", ":", "length", "or", "equal", "$")
 	if value := number(words.At(i + 1)); value != nil && words.Is(i, "-") {
 		*value = -*value
 		return value, i + 2

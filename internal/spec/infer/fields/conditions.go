@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -16,7 +17,7 @@ func Inputs(conditions []string) []Field {
 		named := data(words, condition)
 		for _, field := range named {
 			// A state is the system's to know, not the caller's to send.
-			if head := field.Name.Head(); head != "status" && head != "state" && head != "balance" && head != "limit" {
+			if !field.Name.Last(1).Has("status", "state", "balance", "limit") {
 				field.Required, field.ReadOnly = !words.Has("optional", "may"), false
 				found = append(found, field)
 			}
@@ -35,7 +36,7 @@ func existing(words english.Words) english.Name {
 	if english.Determiner.Has(words.At(0)) && !words.Is(0, "no") {
 		words = words[1:]
 	}
-	end := words.Index(func(word string) bool { return word == "exists" || word == "is" })
+	end := words.Find("exists", "is")
 	if end <= 0 || end > contentRun(words) || end >= maxNameWords ||
 		!words.Is(end, "exists") && !words.Is(end+1, "selected", "chosen", "available", "registered", "known") {
 		return nil
@@ -96,7 +97,7 @@ func nounsOf(words english.Words) english.Name {
 
 // stateAfter reads the value in "is set to ACTIVE".
 func stateAfter(words english.Words) string {
-	for i, word := range words[:min(len(words), maxNameWords+2)] {
+	for i, word := range words.First(maxNameWords + 2) {
 		switch {
 		case words.Is(i, "and", ",", "with"):
 			return ""
@@ -135,11 +136,9 @@ func SortKeys(words english.Words) []Field { return listedBy(words, "sort") }
 func listedBy(words english.Words, stems ...string) []Field {
 	var found []Field
 	for _, sentence := range words.WithoutAsides().Sentences() {
-		at := sentence.Index(func(word string) bool {
-			return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
-		})
+		at := sentence.Index(func(word string) bool { return text.HasAnyPrefix(word, stems...) })
 		rest := sentence.From(at + 1)
-		by := rest.Index(func(word string) bool { return word == "by" })
+		by := rest.Find("by")
 		if at < 0 || by < 0 || by > maxNameWords+1 || rest[:by].Has("sort", "sorted", "ordered") && !rest.Is(0, "and") {
 			continue
 		}

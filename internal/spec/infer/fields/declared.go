@@ -71,10 +71,7 @@ func (r entityReader) readType(f *Field, written string) bool {
 		return true
 	}
 	kinds := r.readTypeWords(f, written)
-	var values []string
-	for _, value := range literal().FindAllStringSubmatch(written, -1) {
-		values = append(values, value[1])
-	}
+	values := Quoted(written)
 	isList := slices.Index(kinds, "array") == 0 ||
 		strings.Contains(written, "[]") && slices.Index(kinds, "object") != 0 || strings.HasSuffix(written, "[]")
 	kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "array" })
@@ -122,9 +119,7 @@ func (r entityReader) readTypeWords(f *Field, written string) (kinds []string) {
 // readRemark reads one constraint or description of a declared field.
 func (f *Field) readRemark(remark english.Words, typed, isEnum bool) {
 	for _, clause := range splitOutsideBrackets(remark, ",", "(", ")") {
-		for clause.Is(0, "(") {
-			clause = clause[1:]
-		}
+		clause = clause.From(clause.Skip(0, "("))
 		demands := clause.Is(0, "required", "mandatory") && !english.IsContent(clause.At(1)) || clause.Is(0, "not") && clause.Is(1, "null")
 		f.Required = f.Required || demands && !clause.Has("if", "when", "for", "unless")
 	}
@@ -149,7 +144,7 @@ func valuesIn(remark english.Words, expected bool) []string {
 	}
 	for i := range remark {
 		if remark.Is(i, "enum") || remark.Is(i, "one") && remark.Is(i+1, "of") {
-			if end := slices.IndexFunc(remark[i:], func(word english.Word) bool { return word.Text == ")" }); end > 0 {
+			if end := remark[i:].Find(")"); end > 0 {
 				remark = remark[:i+end]
 			}
 			return enumeration(remark[i:])
@@ -159,7 +154,7 @@ func valuesIn(remark english.Words, expected bool) []string {
 		return nil
 	}
 	candidates := remarks(remark)
-	if dash := remark.Index(func(word string) bool { return word == "-" }); dash >= 0 {
+	if dash := remark.Find("-"); dash >= 0 {
 		candidates = append(candidates, remark[dash+1:])
 	}
 	for _, candidate := range candidates {
@@ -169,4 +164,12 @@ func valuesIn(remark english.Words, expected bool) []string {
 		}
 	}
 	return nil
+}
+
+// Quoted gives the texts that stand in quotes in some code.
+func Quoted(code string) (values []string) {
+	for _, value := range literal().FindAllStringSubmatch(code, -1) {
+		values = append(values, value[1])
+	}
+	return values
 }

@@ -43,7 +43,7 @@ func (r entityReader) detail(text string) {
 	label := parts[0].WithoutAsides()
 	switch head := label.At(len(label) - 1); {
 	case english.List("not-field").HasNoun(head):
-	case leads.Has(head) || len(label) > maxNameWords || len(parts) == 1 && slices.ContainsFunc(label, isNoContent):
+	case leads.Has(head) || len(label) > maxNameWords || len(parts) == 1 && contentRun(label) < len(label):
 		r.prose(words)
 	case head == "states" || head == "statuses":
 		r.add(slices.Concat(english.Split("status"), words.From(len(parts[0]))), text)
@@ -52,15 +52,13 @@ func (r entityReader) detail(text string) {
 	}
 }
 
-func isNoContent(word english.Word) bool { return !english.IsContent(word.Text) }
-
 func (r entityReader) prose(words english.Words) {
 	for _, sentence := range splitOutsideBrackets(words, ".", ";") {
 		if sentence.Is(0, "states", "statuses", "status") && sentence.Is(1, ":") {
 			r.add(slices.Concat(english.Split("status"), sentence[1:]), "")
 			continue
 		}
-		if at := sentence.Index(func(word string) bool { return word == "belongs" }); at >= 0 {
+		if at := sentence.Find("belongs"); at >= 0 {
 			r.owner(sentence.From(at + 2))
 		}
 		for _, item := range splitOutsideBrackets(listIn(sentence), ",", "and") {
@@ -131,11 +129,9 @@ func partsOutsideBrackets(words english.Words, marks ...string) iter.Seq[english
 	}
 }
 
+// contentRun counts the words before the first mark or grammar word.
 func contentRun(words english.Words) int {
-	if end := slices.IndexFunc(words, isNoContent); end >= 0 {
-		return end
-	}
-	return len(words)
+	return len(words.Until(func(word string) bool { return !english.IsContent(word) }))
 }
 
 // add reads one item, such as "an optional note (at most 200 characters)".
@@ -211,7 +207,7 @@ func remarks(words english.Words) []english.Words {
 			}
 		}
 	}
-	if open := words.Index(func(word string) bool { return word == "(" }); open > 0 {
+	if open := words.Find("("); open > 0 {
 		return append([]english.Words{words[:open]}, remarks(words[open:])...)
 	}
 	return []english.Words{words}

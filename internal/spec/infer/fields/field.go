@@ -39,15 +39,14 @@ type Field struct {
 func Named(name english.Name) Field {
 	field := Field{Key: name.Camel(), Name: name, Type: "string", ReadOnly: isServerSet(name)}
 	head := name.Head()
-	if len(name) > 1 && slices.Contains([]string{"is", "has", "can"}, name[0]) {
+	if len(name) > 1 && name[:1].Has("is", "has", "can") {
 		field.Type = "boolean"
 		return field
 	}
 	if head == "address" && len(name) > 1 && name[len(name)-2] == "email" {
 		head = "email"
 	}
-	if len(name) > 1 && slices.Contains([]string{"max", "min", "num", "total"}, name[0]) &&
-		english.IsPlural(head) && typeByName(head) != "number" {
+	if len(name) > 1 && name[:1].Has("max", "min", "num", "total") && english.IsPlural(head) && typeByName(head) != "number" {
 		head = "count"
 	}
 	if len(name) > 1 && head == "time" && english.List("measured").Has(name[len(name)-2]) {
@@ -90,7 +89,7 @@ func (f *Field) IsSecret() bool {
 
 // setValues makes the field an enum, which needs no other limit.
 func (f *Field) setValues(values []string) {
-	f.Type, f.Format, f.Enum = "string", "", distinct(values)
+	f.Type, f.Format, f.Enum = "string", "", english.Distinct(values)
 	if !f.List {
 		f.Min, f.Max = nil, nil
 	}
@@ -141,7 +140,7 @@ func (f *Field) refine(words english.Words) {
 			f.setType(kind)
 		}
 	}
-	if at := words.Index(func(word string) bool { return word == "one" }); at >= 0 && words.Is(at+1, "of") {
+	if at := words.Find("one"); at >= 0 && words.Is(at+1, "of") {
 		if values := enumeration(words[at:]); len(values) > 0 {
 			f.setValues(values)
 		}
@@ -162,12 +161,7 @@ func (f *Field) canEnumerate(values []string) bool {
 
 // enumeration reads "a, b or c", "a/b" and "one of: a, b".
 func enumeration(words english.Words) []string {
-	if colon := words.Index(func(word string) bool { return word == ":" }); colon >= 0 {
-		words = words[colon+1:]
-	}
-	for words.Is(0, "one", "of", "either", "enum", "(", "[") {
-		words = words[1:]
-	}
+	words = words.From(words.Skip(words.Find(":")+1, "one", "of", "either", "enum", "(", "["))
 	var values, value []string
 	types := 0
 	for i := range len(words) + 1 {
@@ -177,8 +171,8 @@ func enumeration(words english.Words) []string {
 				values = append(values, text)
 			}
 			value = nil
-		case english.List("not-value").Has(words.At(i)) || len(value) == 2 || len(value) == 0 && words.Is(i, "for", "with", "from",
-			"of", "a", "an", "the") && english.IsContent(words.At(i+1)) || len(words[i:i+1].Name()) == 0 || isRange(words.At(i)):
+		case len(value) == 0 && words.Is(i, "for", "with", "from", "of", "a", "an", "the") && english.IsContent(words.At(i+1)),
+			english.List("not-value").Has(words.At(i)), len(value) == 2, len(words[i:i+1].Name()) == 0, isRange(words.At(i)):
 			return nil
 		default:
 			value = append(value, words[i].Raw)

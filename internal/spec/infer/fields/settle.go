@@ -56,20 +56,11 @@ func (s *Set) pin(pins []*pb.PinnedField) {
 			field.Min, field.Max, field.AboveMin = nil, nil, false
 		}
 		field.Key, field.Type, field.Format = pin.GetName(), pin.GetType(), pin.GetFormat()
-		field.Entity, field.Enum, field.List = nil, distinct(pin.GetValues()), pin.GetList()
+		field.Entity, field.Enum, field.List = nil, english.Distinct(pin.GetValues()), pin.GetList()
 		if pin.Required != nil {
 			field.Required, field.Defaulted = pin.GetRequired(), false
 		}
 	}
-}
-
-func distinct(values []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
-		repeated := seen[value]
-		seen[value] = true
-		return repeated
-	})
 }
 
 // AsID gives a relation as the id, or ids, of what it refers to.
