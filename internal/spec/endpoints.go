@@ -8,6 +8,8 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
 var apiTitle = lazy.Regexp(`(?i)\b(?:apis?|endpoints?|routes?|rest|http|rutas|rotas|endpunkte)\b|エンドポイント|接口|端点|端點|엔드포인트`)
@@ -165,4 +167,117 @@ func (e *endpointReader) add(line, id string, in *section, at markdown.Position,
 		}
 	}
 	e.guess(id, lines, in, at)
+}
+
+const (
+	routeMethod = `(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|` + infer.OtherMethods + `)`
+	routePath   = `/[\w{:<][\w.~:/{}<>-]*`
+)
+
+var (
+	// spelledRoute captures a method and a path.
+	spelledRoute = lazy.Regexp(`\b(` + routeMethod + ")`?:? +(?:(?:requests? )?to )?`?(" + routePath + `)`)
+	openingRoute = lazy.Regexp("^`?" + routeMethod + "`? +`?/")
+	methodCell   = lazy.Regexp("^`?" + routeMethod + "(?:[`,/ ]+" + routeMethod + ")*`?$")
+	pathCell     = lazy.Regexp("^`?" + routePath + `\S*$`)
+	// sampleValue is a segment such as 42 or ord-123, which stands for a parameter that the spec does not name.
+	sampleValue = lazy.Regexp(`/(?:\d+|\w+[-_]\d+|[a-z]*\d{3,}\w*|[0-9a-f-]{32,})(?:/|$)`)
+)
+
+// joinRouteCells makes "GET /docks | Lists docks" of a row that has the method and the path in two cells.
+func joinRouteCells(row string) string {
+	if !strings.Contains(row, " | ") {
+		return row
+	}
+	var method, path string
+	var rest []string
+	for cell := range strings.SplitSeq(row, " | ") {
+		switch {
+		case method == "" && methodCell().MatchString(cell):
+			method = strings.ReplaceAll(cell, "`", "")
+		case path == "" && pathCell().MatchString(cell):
+			path = strings.ReplaceAll(cell, "`", "")
+		default:
+			rest = append(rest, cell)
+		}
+	}
+	if method == "" || path == "" {
+		return row
+	}
+	return strings.Join(append([]string{method + " " + path}, rest...), " | ")
+}
+
+// routeSet holds methods with their paths, whatever the parameters are called.
+type routeSet map[string]bool
+
+var pathParameter = lazy.Regexp(`/[{:<][^/]*`)
+
+// addAll adds the routes of a text, and reports whether one was new.
+func (s routeSet) addAll(text string) (added bool) {
+	if !strings.Contains(text, "/") {
+		return false
+	}
+	for _, match := range spelledRoute().FindAllStringSubmatch(text, -1) {
+		path := strings.TrimRight(match[2], ".:/")
+		if route := match[1] + pathParameter().ReplaceAllString(path, "/{}"); !s[route] && !sampleValue().MatchString(path) {
+			s[route], added = true, true
+		}
+	}
+	return added
+}
+
+// ownership is what a heading or a lead-in says of the routes after it.
+type ownership int
+
+const (
+	ownRoutes ownership = iota
+	// doubtfulRoutes follow a word such as "external" among others, which may as well name a resource.
+	doubtfulRoutes
+	// foreignRoutes are not the feature's to offer.
+	foreignRoutes
+)
+
+// foreignWords head such routes in other languages.
+const foreignWords = "スコープ外|対象外|依存|使用例|実行例|利用例|示例|範例|范例|将来|外部|范围外|範圍外|依赖|依賴|의존|예시|범위 외|" +
+	"*abhängigkeit|*beispiel|dependência|dependencia|dépendance|ejemplo|exempl|fuera de|fora d"
+
+func hasForeignWord(lead string) bool {
+	lead = strings.ToLower(lead)
+	for word := range strings.SplitSeq(foreignWords, "|") {
+		if _, found := cutPhrase(lead, word); found {
+			return true
+		}
+	}
+	return strings.HasPrefix(lead, "例")
+}
+
+func ownershipOf(lead string) ownership {
+	if lead == "" {
+		return ownRoutes
+	}
+	words := english.Split(withoutNumbering(shortTitle(lead)))
+	namesResource := english.List("sign.aside-noun").Has(words.At(0)) && words.Is(1, "api", "endpoints", "routes")
+	switch {
+	case namesResource:
+		return ownRoutes
+	case english.List("sign.aside").Titles(words), english.List("sign.foreign").Titles(words), hasForeignWord(lead):
+		return foreignRoutes
+	case english.List("sign.foreign").In(words):
+		return doubtfulRoutes
+	}
+	return ownRoutes
+}
+
+// isAside reports whether a title is over prose that demands nothing, such as assumptions.
+func (s *section) isAside() bool {
+	return s.level > 1 && s.isTitled("sign.aside")
+}
+
+// isOutOfScope reports whether the title of s, or of a section above it, sets what it holds aside.
+func (s *section) isOutOfScope() bool {
+	return s != nil && (s.isTitled("sign.out-of-scope") || s.parent.isOutOfScope())
+}
+
+func (s *section) isTitled(signs english.List) bool {
+	return signs.Titles(english.Split(shortTitle(s.title.Plain)))
 }

@@ -2,14 +2,15 @@ package spec
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/specreferee/referee/internal/spec/ids"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
@@ -223,4 +224,67 @@ func (l leftovers) note(how omission, id, text string, in *section, at markdown.
 		how = skippedOutOfScope
 	}
 	l.skip(how, id, text, at)
+}
+
+var (
+	htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
+	htmlTag     = lazy.Regexp(`</?[a-zA-Z][^<>]*>|\*+`)
+)
+
+// scanMarkup finds the requirements that never became blocks: those in HTML tags, and those after a comment or a
+// fence that is not closed. What a closed one holds is an example, or is meant to be hidden.
+func (l leftovers) scanMarkup(text string) {
+	text = htmlComment().ReplaceAllStringFunc(text, blankLines)
+	type hidden struct {
+		declaration
+		line int32
+	}
+	var found []hidden
+	fence, beforeFence, number := "", 0, int32(0)
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimSpace(strings.TrimLeft(line, " \t>"))
+		switch {
+		case fence == "" && isCodeFence(line):
+			fence, beforeFence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))], len(found)
+		case fence != "" && strings.HasPrefix(line, fence) && strings.Trim(line, fence) == "":
+			fence, found = "", found[:beforeFence]
+		case l.lines[number] || strings.Contains(line, "~~") || !strings.Contains(line, "R"):
+		default:
+			d, declares := parseDeclaration(markdown.Text{Plain: oneLine(htmlTag().ReplaceAllString(line, " "))})
+			if declares && d.functional && obligation().MatchString(d.text) {
+				found = append(found, hidden{d, number})
+			}
+		}
+	}
+	for _, s := range found {
+		if l.isNew(s.id) {
+			l.skip(skippedHidden, s.id, s.text, markdown.Position{Line: s.line, Column: 1})
+		}
+	}
+}
+
+// RequirementItem stands for a requirement in an account, where a repeat must not pass for the first with its id.
+func RequirementItem(requirement *pb.Requirement) check.Item {
+	item := check.Item{Kind: check.Requirement, Name: requirement.GetId(), Location: requirement.GetLocation()}
+	if requirement.GetRepeatedId() {
+		item.Name += fmt.Sprintf(" (line %d)", item.Location.GetLine())
+	}
+	return item
+}
+
+// SkippedName names a skipped text in an account.
+func SkippedName(skipped *pb.SkippedText) string {
+	if skipped.GetId() != "" {
+		return fmt.Sprintf("%s (line %d)", skipped.GetId(), skipped.GetLocation().GetLine())
+	}
+	return fmt.Sprintf("the text on line %d", skipped.GetLocation().GetLine())
+}
+
+// SkippedRemedy says how to have a skipped text read, or left out.
+func SkippedRemedy(skipped *pb.SkippedText) string {
+	if skipped.GetKind() == scenarioKind {
+		return "Write it as a list item under an Acceptance Scenarios heading, or put it in an HTML comment."
+	}
+	return "Write it as a list item among the requirements, numbered as they are, or move it under an Out of Scope heading."
 }

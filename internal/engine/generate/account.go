@@ -2,6 +2,7 @@ package generate
 
 import (
 	"fmt"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
@@ -52,4 +53,63 @@ func unreadPassages(src *pb.Source) (rows [][]string) {
 		}
 	}
 	return rows
+}
+
+// reportDoubts lists each operation that is a guess, with the first requirement that gave it.
+func (job *featureJob) reportDoubts(pass *check.Pass) {
+	listed := map[*operation]bool{}
+	for _, reading := range job.readings {
+		for _, route := range reading.Routes {
+			op, requirement := job.byRoute[route.Key()], reading.Requirement
+			if listed[op] || !op.Doubtful && op.Confidence != infer.Low {
+				continue
+			}
+			listed[op] = true
+			why := job.whyDoubtful(requirement, route)
+			job.doubts = append(job.doubts,
+				[]string{requirement.GetId(), op.Method + " " + op.Path, why, excerpt(job.quote(requirement.GetText()), len(reading.Routes))})
+			pass.Report(lowConfidence, &pb.Finding{
+				Message:  fmt.Sprintf("%s %s is a guess from %s: %s.", op.Method, op.Path, requirement.GetId(), why),
+				Remedy:   "Spell out the method and path in the requirement, or pin them; the summary has the pin.",
+				Subjects: []string{requirement.GetId(), op.public.GetOperationId()}, Location: requirement.GetLocation(),
+			})
+		}
+	}
+}
+
+func (job *featureJob) whyDoubtful(requirement *pb.Requirement, route infer.Route) string {
+	switch {
+	case route.Implied:
+		return "the spec implies it, and no requirement asks for it outright"
+	case route.Spelled:
+		return "the spec gives its path and no method"
+	case requirement.GetPin() != nil && route.Kind == "":
+		return "a pin makes it an endpoint, and names no operation"
+	case !route.Doubtful:
+		return "it has no clear verb, so the method is a guess"
+	case requirement.GetConfidence() == infer.Low:
+		return "it was read from prose that is not marked as a requirement"
+	case job.entities.Find(route.Resource) == nil:
+		return "its resource is no key entity"
+	}
+	return "the wording may not ask for an operation"
+}
+
+func (job *featureJob) whyNoContract() string {
+	unread := 0
+	for _, reading := range job.readings {
+		if strings.Contains(reading.Reason, "no HTTP interface") {
+			return strings.TrimPrefix(reading.Reason, "domain rule: ")
+		}
+		if reading.Standing() == infer.Unread && !reading.GetRepeatedId() {
+			unread++
+		}
+	}
+	switch {
+	case len(job.readings) == 0:
+		return "the spec has no requirements"
+	case unread > 0:
+		return check.Count(unread, "requirement") + " could not be read, and no other describes an HTTP endpoint"
+	}
+	return "no requirement describes an HTTP endpoint"
 }

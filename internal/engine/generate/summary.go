@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/infer"
+	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 const summaryName = "contracts-summary.md"
@@ -56,4 +61,103 @@ func (job *featureJob) requirementRows() (mapped, unresolved [][]string) {
 		}
 	}
 	return mapped, unresolved
+}
+
+func (job *featureJob) pinnedRows() [][]string {
+	var rows [][]string
+	for _, reading := range job.readings {
+		pin := reading.GetPin()
+		if pin == nil {
+			continue
+		}
+		as, by := "endpoint", "a person"
+		if len(reading.Routes) == 0 {
+			as = "domain rule"
+		}
+		if pin.GetModel() != "" {
+			by = "the model " + quote(pin.GetModel())
+		}
+		rows = append(rows, []string{reading.GetId(), as, by})
+	}
+	return rows
+}
+
+// writePinsToPaste offers a pin of the present reading for each requirement that was guessed at or not read.
+func (job *featureJob) writePinsToPaste(page *strings.Builder) {
+	var entries []string
+	for _, reading := range job.readings {
+		if !needsPin(reading) {
+			continue
+		}
+		pin := &pb.Pin{}
+		for _, route := range reading.Routes {
+			pin.Operations = append(pin.Operations,
+				&pb.PinnedOperation{Method: route.Method, Path: route.Path, OperationId: job.byRoute[route.Key()].public.GetOperationId()})
+		}
+		entries = append(entries, pins.Entry(reading.Requirement, pin))
+	}
+	if !startSection(page, "Pins to paste", len(entries)) {
+		return
+	}
+	text, fence := "requirements:\n"+strings.Join(entries, ""), "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	page.WriteString("Correct these, and save them in `" + pins.FileName + "` beside the source. For a requirement that is an endpoint,\n" +
+		"replace `kind: rule` with a list such as `operations: [POST /orders]`.\n\n" + fence + "yaml\n" + text + fence + "\n")
+}
+
+func needsPin(reading infer.Reading) bool {
+	requirement := reading.Requirement
+	switch {
+	case requirement.GetRepeatedId():
+		return false
+	case len(reading.Routes) > 0:
+		return slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return route.Doubtful || route.Confidence == infer.Low })
+	}
+	return requirement.GetPin() == nil && (requirement.GetConfidence() == infer.Low || reading.Standing() == infer.Unread)
+}
+
+func writeMapping(_ context.Context, pass *check.Pass, job *useCaseJob) error {
+	var operations, internal [][]string
+	for _, interaction := range job.src.GetInteractions() {
+		source := []string{interaction.GetId(), strconv.Itoa(int(interaction.GetSourceStep())), interaction.GetSourceFlow()}
+		if op := job.operations[interaction]; op != nil {
+			operations = append(operations, append([]string{op.public.GetOperationId(), op.Path, op.Method}, source...))
+		} else {
+			internal = append(internal, append(source, quote(interaction.GetRequestDescription())))
+		}
+	}
+	page := job.newPage("Contract Mapping: " + markdown.Escape(job.stem()))
+	writeTable(page, "Operations", operations, "Operation", "Path", "HTTP Method", "Source Interaction", "Source Step", "Source Flow")
+	writeTable(page, "Internal operations", internal, "Interaction", "Step", "Flow", "Description")
+	writeTable(page, "Error responses", job.errorRows, "Extension", "Anchor Step", "Condition", "Status", "Carried By", "Confidence")
+	writeTable(page, "Schemas", job.schemaRows, "Schema", "Properties", "Read From")
+	writeList(page, "Warnings", job.warnings)
+	name := job.stem() + "-mapping.md"
+	job.addFile(name, page.String())
+	pass.Evidence("%s", name)
+	return nil
+}
+
+// startSection writes a heading, and says so where the section is empty.
+func startSection(page *strings.Builder, heading string, entries int) (hasEntries bool) {
+	page.WriteString("\n## " + heading + "\n\n")
+	if entries == 0 {
+		page.WriteString("None.\n")
+	}
+	return entries > 0
+}
+
+func writeTable(page *strings.Builder, heading string, rows [][]string, header ...string) {
+	if startSection(page, heading, len(rows)) {
+		markdown.WriteTable(page, header, rows)
+	}
+}
+
+func writeList(page *strings.Builder, heading string, items []string) {
+	startSection(page, heading, len(items))
+	for _, item := range items {
+		page.WriteString("- " + markdown.Escape(item) + "\n")
+	}
 }

@@ -31,7 +31,11 @@ func allRoutes(src *pb.Source) string {
 	var routes []string
 	for _, reading := range infer.ReadRequirements(src) {
 		for _, route := range reading.Routes {
-			routes = append(routes, map[bool]string{true: "+"}[route.Implied]+route.Method+" "+route.Path)
+			name := route.Method + " " + route.Path
+			if route.Implied {
+				name = "+" + name
+			}
+			routes = append(routes, name)
 		}
 	}
 	slices.Sort(routes)
@@ -60,7 +64,7 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 				"Audit events MUST have a time", "Audit events MUST have an error response"),
 			"",
 		},
-		"parts and strays": {
+		"parts and things that are no resources": {
 			longSpec("", "Menu, Dessert", "Users can add dessert entries", "Users can view the colour scheme"),
 			"",
 		},

@@ -109,3 +109,8 @@ func (s *statusScan) isStatus(words english.Words, i, status int) bool {
 	return listed || english.List("before-status").Has(words.At(before)) || words.Is(before, "→", ">") && words.Is(before-1, "-") ||
 		words.Is(before, "(") && next == ")" && (len(s.found) > 0 || english.List("sign.refusal").In(words[max(i-2*reach, 0):i]))
 }
+
+// StatesAccepted reports whether a text says that the system answers 202.
+func StatesAccepted(text string) bool {
+	return slices.Contains(statedStatuses(english.Split(text)), http.StatusAccepted)
+}

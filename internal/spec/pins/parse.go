@@ -3,15 +3,20 @@ package pins
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/base/yamltree"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // version is that of the file's format.
@@ -168,3 +173,74 @@ func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOpera
 	}
 	return operations, nil
 }
+
+var (
+	types   = []string{"string", "integer", "number", "boolean", "object"}
+	formats = []string{"date", "date-time", "time", "duration", "email", "uri", "uuid", "password"}
+)
+
+func (f *file) readEntity(key, value *yamltree.Node) error {
+	entity := entityPin{name: key.Text(), location: key.Location(f.path)}
+	if value.Len() == 1 && value.Get("fields").IsMap() && value.Get("fields", "type") == nil {
+		value = value.Get("fields")
+	}
+	err := f.each(value, func(name, written *yamltree.Node) error {
+		field, err := f.readField(name, written)
+		entity.fields = append(entity.fields, field)
+		return err
+	})
+	f.entities = append(f.entities, entity)
+	return err
+}
+
+// readField reads a type or format, a list of values, or those under their keys.
+func (f *file) readField(name, written *yamltree.Node) (_ *pb.PinnedField, err error) {
+	values := map[string]*yamltree.Node{"type": written}
+	if written.IsList() {
+		values = map[string]*yamltree.Node{"enum": written}
+	} else if written.IsMap() {
+		if values, err = f.keys(written, "type", "format", "enum", "required"); err != nil {
+			return nil, err
+		}
+	}
+	field := &pb.PinnedField{Name: name.Text(), Format: values["format"].Text()}
+	field.Type, field.List = strings.CutSuffix(strings.ToLower(values["type"].Text()), "[]")
+	for _, member := range values["enum"].Items() {
+		field.Values = append(field.Values, member.Text())
+	}
+	if slices.Contains(formats, field.GetType()) {
+		field.Type, field.Format = "string", field.GetType()
+	}
+	if field.GetFormat() != "" || field.Values != nil {
+		field.Type = cmp.Or(field.GetType(), "string")
+	}
+	if required, isSaid := values["required"].Bool(); isSaid {
+		field.Required = &required
+	} else if values["required"] != nil {
+		return nil, f.refuse(values["required"], "required is true or false")
+	}
+	if !slices.Contains(types, field.GetType()) || field.Values != nil && field.GetType() != "string" {
+		return nil, f.refuse(cmp.Or(values["type"], name), "the type of %s must be a list of words, or one of %s, with [] after it for a list",
+			name.Text(), strings.Join(slices.Concat(types, formats), ", "))
+	}
+	return field, nil
+}
+
+var operationPattern = lazy.Regexp(
+	`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
+
+// ParseOperation reads "METHOD /path", perhaps with an operationId after it.
+func ParseOperation(text string) (*pb.PinnedOperation, error) {
+	const longest = 300
+	text = strings.Join(strings.Fields(text), " ")
+	parts := operationPattern().FindStringSubmatch(text[:min(len(text), longest)])
+	if parts == nil || len(text) > longest || strings.Contains(parts[2], "//") || slices.ContainsFunc(strings.Split(parts[2], "/"), isDots) {
+		return nil, fmt.Errorf("%.80q is no operation; write a method and a path, such as GET /orders/{id}", text)
+	}
+	if _, names := openapi.Template(parts[2]); len(english.Distinct(names)) < len(names) {
+		return nil, errors.New(parts[2] + " has one parameter twice")
+	}
+	return &pb.PinnedOperation{Method: strings.ToUpper(parts[1]), Path: parts[2], OperationId: parts[3]}, nil
+}
+
+func isDots(segment string) bool { return segment == "." || segment == ".." }

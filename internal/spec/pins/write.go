@@ -1,12 +1,135 @@
 package pins
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/base/yamltree"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
+
+// WithProposals gives the pins with the models' pins of a source's requirements among their proposals.
+// No line is lost: a proposal that is replaced, which a person may have corrected, stays as a comment. The document may be nil.
+func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (*pb.Document, error) {
+	f, err := parse(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	before, section, after := f.around(proposalsKey)
+	canStay := f.proposalsAreIndented()
+	held := map[string]requirementPin{}
+	for _, entry := range f.requirements {
+		if entry.GetModel() != "" && canStay {
+			held[ids.Key(entry.id)] = entry
+		}
+	}
+	var added []string
+	replaced := map[string]bool{}
+	for _, requirement := range src.GetRequirements() {
+		id := ids.Key(requirement.GetId())
+		if requirement.GetPin().GetModel() != "" && !held[id].says(requirement) {
+			added, replaced[id] = append(added, Entry(requirement, requirement.GetPin())), true
+		}
+	}
+	if canStay {
+		f.commentOut(section, len(before), replaced)
+	} else {
+		section = append(asComments(section), proposalsKey+":\n")
+	}
+	if strings.TrimSpace(f.text) == "" {
+		before = []string{fmt.Sprintf("# A pin under requirements is yours, and wins over a model's proposal.\nversion: %d\n", version)}
+	}
+	updated := workspace.TextDocument(f.path, strings.Join(slices.Concat(before, section, added, after), ""))
+	if _, err := parse(ctx, updated); err != nil {
+		return nil, refusal.In(refusal.DocumentMalformed, f.path,
+			"proposals cannot be added; write its sections as block YAML, each starting at the margin")
+	}
+	return updated, nil
+}
+
+// says reports whether the entry is the pin that a requirement has.
+func (p requirementPin) says(requirement *pb.Requirement) bool {
+	isCurrent := p.digest == "" || p.digest == Digest(requirement)
+	return p.Pin != nil && isCurrent && Entry(requirement, p.Pin) == Entry(requirement, requirement.GetPin())
+}
+
+// proposals gives the key and the value of that section, or nil.
+func (f *file) proposals() (key, value *yamltree.Node) {
+	for key, value := range f.root.Pairs() {
+		if text.Fold(key.Text()) == proposalsKey {
+			return key, value
+		}
+	}
+	return nil, nil
+}
+
+// proposalsAreIndented reports whether there are proposals, laid out so that an Entry can follow them.
+func (f *file) proposalsAreIndented() bool {
+	const entryColumn = 3
+	section, entries := f.proposals()
+	lines := strings.Split(f.text, "\n")
+	for key := range entries.Pairs() {
+		if key.Column != entryColumn || !strings.HasPrefix(lines[key.Line-1], "  ") {
+			return false
+		}
+	}
+	if entries.Len() == 0 {
+		return false
+	}
+	heading, _, _ := strings.Cut(lines[section.Line-1], "#")
+	return !strings.Contains(heading, "{")
+}
+
+// commentOut makes comments of the proposals for some ids. The section has offset lines above it.
+func (f *file) commentOut(section []string, offset int, cited map[string]bool) {
+	_, entries := f.proposals()
+	starts := map[int]string{}
+	for key := range entries.Pairs() {
+		starts[int(key.Line)-1-offset] = ids.Key(key.Text())
+	}
+	isReplaced := false
+	for i := range section {
+		if id, opens := starts[i]; opens {
+			isReplaced = cited[id]
+		}
+		if isReplaced {
+			asComments(section[i : i+1])
+		}
+	}
+}
+
+func asComments(lines []string) []string {
+	for i, line := range lines {
+		if words := strings.TrimSpace(line); words != "" && words[0] != '#' {
+			lines[i] = "  # " + strings.TrimPrefix(line, "  ")
+		}
+	}
+	return lines
+}
+
+// around gives the lines before a section, in it and after it. Comments above the next section are that one's.
+func (f *file) around(name string) (before, section, after []string) {
+	lines := slices.Collect(strings.Lines(strings.TrimSuffix(f.text, "\n") + "\n"))
+	start, end := len(lines), len(lines)
+	for key := range f.root.Pairs() {
+		if line := int(key.Line) - 1; text.Fold(key.Text()) == name {
+			start = line
+		} else if line > start {
+			end = min(end, line)
+		}
+	}
+	for end > start+1 && (strings.HasPrefix(lines[end-1], "#") || strings.TrimSpace(lines[end-1]) == "") {
+		end--
+	}
+	return lines[:start], lines[start:end:end], lines[end:]
+}
 
 // Entry writes a requirement's pin, indented to be pasted under "requirements:".
 func Entry(requirement *pb.Requirement, pin *pb.Pin) string {

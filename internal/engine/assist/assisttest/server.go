@@ -2,10 +2,15 @@
 package assisttest
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -90,3 +95,80 @@ func Limited(seconds string) http.HandlerFunc {
 
 // Silent replies only once the caller has given up.
 func Silent(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+// read holds a request to the API's reference for POST /chat/completions. Any field
+// other than these is refused, since compatible endpoints differ in which they take.
+func read(r *http.Request) (Call, error) {
+	var body struct {
+		Model    string
+		Stream   bool
+		Messages []struct{ Role, Content string }
+		Format   struct {
+			Type   string
+			Schema struct {
+				Name   string
+				Strict bool
+				Schema strictSchema
+			} `json:"json_schema"`
+		} `json:"response_format"`
+	}
+	raw, err := io.ReadAll(r.Body)
+	if err != nil {
+		return Call{}, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&body)
+	switch format := body.Format.Schema; {
+	case err != nil:
+		return Call{}, err
+	case r.Method != http.MethodPost || r.URL.String() != "/v1/chat/completions" || r.Header.Get("Content-Type") != "application/json":
+		return Call{}, fmt.Errorf("%s %s, as %s", r.Method, r.URL, r.Header.Get("Content-Type"))
+	case body.Model != Name || len(body.Messages) != 2 || body.Messages[0].Role != "system" || body.Messages[1].Role != "user":
+		return Call{}, errors.New("it needs the model's name, a system message and a user's")
+	case body.Stream:
+		return Call{}, errors.New("the answer must come whole")
+	case !json.Valid([]byte(body.Messages[1].Content)):
+		return Call{}, errors.New("the user's message is not one JSON value")
+	case body.Format.Type != "json_schema" || !format.Strict || !regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(format.Name):
+		return Call{}, errors.New("the format must be a strict json_schema, named in up to 64 letters, digits, underscores and dashes")
+	case format.Schema.Type != "object":
+		return Call{}, errors.New("the schema's root must be an object")
+	}
+	return Call{r.Header, body.Messages[0].Content, body.Messages[1].Content}, body.Format.Schema.Schema.check(1)
+}
+
+// strictSchema has only keywords that strict mode takes for every model.
+type strictSchema struct {
+	Type                 string
+	Properties           map[string]strictSchema
+	Required, Enum       []string
+	AdditionalProperties *bool
+	Items                *strictSchema
+}
+
+// check wants each object closed, with all its properties required, and no deeper than the API allows.
+func (s strictSchema) check(depth int) error {
+	const deepest = 10
+	switch s.Type {
+	case "string", "number", "integer", "boolean":
+		return nil
+	case "array":
+		if s.Items == nil {
+			return errors.New("an array needs items")
+		}
+		return s.Items.check(depth + 1)
+	case "object":
+		names := slices.Sorted(maps.Keys(s.Properties))
+		if s.AdditionalProperties == nil || *s.AdditionalProperties ||
+			!slices.Equal(names, slices.Sorted(slices.Values(s.Required))) || depth > deepest {
+			return fmt.Errorf("the object of %v is open, too deep, or has an optional property", names)
+		}
+		var flaws []error
+		for _, name := range names {
+			flaws = append(flaws, s.Properties[name].check(depth+1))
+		}
+		return errors.Join(flaws...)
+	}
+	return fmt.Errorf("%q is no type", s.Type)
+}
