@@ -22,7 +22,7 @@ func Carriers(src *pb.Source) map[*pb.Extension][]*pb.Interaction {
 	consumers := map[string][]*pb.Interaction{}
 	for _, interaction := range src.GetInteractions() {
 		atStep[interaction.GetSourceStep()] = append(atStep[interaction.GetSourceStep()], interaction)
-		if isConsumer(interaction) {
+		if IsConsumer(interaction) {
 			flow := ids.Key(interaction.GetSourceFlow())
 			consumers[flow] = append(consumers[flow], interaction)
 		}
@@ -45,7 +45,7 @@ func carriersAmong(matched []*pb.Interaction, consumers map[string][]*pb.Interac
 	if basic := filter(matched, inBasicFlow); len(basic) > 0 {
 		matched = basic
 	}
-	if direct := filter(matched, isConsumer); len(direct) > 0 {
+	if direct := filter(matched, IsConsumer); len(direct) > 0 {
 		return direct
 	}
 	var waiting []*pb.Interaction
@@ -65,7 +65,8 @@ func carriersAmong(matched []*pb.Interaction, consumers map[string][]*pb.Interac
 	return matched
 }
 
-func isConsumer(interaction *pb.Interaction) bool {
+// IsConsumer reports whether an actor calls the system in an interaction, which then needs an operation.
+func IsConsumer(interaction *pb.Interaction) bool {
 	return interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER
 }
 
@@ -74,11 +75,5 @@ func inBasicFlow(interaction *pb.Interaction) bool {
 }
 
 func filter[T any](all []T, keep func(T) bool) []T {
-	var kept []T
-	for _, one := range all {
-		if keep(one) {
-			kept = append(kept, one)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !keep(one) })
 }

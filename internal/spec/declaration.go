@@ -161,7 +161,8 @@ func (c *candidates) scan(blocks []*markdown.Block, in *section) (rest []string)
 			found := &candidate{declaration: d, Position: block.Position, form: markdown.Item, section: in, block: block}
 			c.found = append(c.found, found)
 			found.details = c.scan(block.Children, in)
-			if paragraph = nil; block.Kind == markdown.Paragraph {
+			paragraph = nil
+			if block.Kind == markdown.Paragraph {
 				paragraph = found
 			}
 			continue
@@ -205,7 +206,8 @@ func (c *candidates) scanTable(table *markdown.Block, in *section) bool {
 	for _, row := range table.Children[1:] {
 		for column, cell := range row.Children[:min(2, len(header))] {
 			d, ok := parseDeclaration(cell.Text)
-			if d.marked = true; ok && c.wanted(d, in) && (column == 0 || metadataColumn().MatchString(header[0])) {
+			d.marked = true
+			if ok && c.wanted(d, in) && (column == 0 || metadataColumn().MatchString(header[0])) {
 				found := &candidate{declaration: d, Position: row.Position, form: markdown.Cells, section: in, block: row}
 				found.takeCells(header[column+1:], row.Texts()[column+1:])
 				c.found = append(c.found, found)

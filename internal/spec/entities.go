@@ -70,7 +70,7 @@ func (r *featureReader) readEntityGroup(s *section) {
 				last := entities[len(entities)-1]
 				last.Details = append(append(last.Details, child.title.Plain), markdown.Flatten(child.contents(isScenarioTitle))...)
 			}
-		case entityGroup().MatchString(title) || !isName(name) || listsEntities(child) || (len(child.blocks) == 0 && hasHeadings(child)):
+		case entityGroup().MatchString(title) || !isName(name) || listsEntities(child) || holdsOnlyHeadings(child):
 			r.readEntityGroup(child)
 		default:
 			blocks := child.contents(isScenarioTitle)
@@ -95,10 +95,6 @@ func listsEntities(s *section) bool {
 	return len(s.blocks) > 0
 }
 
-func hasHeadings(s *section) bool {
-	return len(s.children) > 0 && !s.children[len(s.children)-1].isLabel()
-}
-
 func (r *featureReader) readEntityBlocks(s *section) {
 	var open *pb.Entity // An entity in a paragraph owns the lists and tables that follow it.
 	for _, block := range splitEntityLines(s.blocks) {
@@ -113,7 +109,8 @@ func (r *featureReader) readEntityBlocks(s *section) {
 			r.readEntityTable(block, s)
 		case name != "":
 			entity := r.addEntity(s, block.Position, name, description)
-			if entity.Details = markdown.Flatten(block.Children); block.Kind == markdown.Paragraph {
+			entity.Details = markdown.Flatten(block.Children)
+			if block.Kind == markdown.Paragraph {
 				open = entity
 			}
 		}
@@ -216,4 +213,8 @@ func (r *featureReader) addEntity(in *section, at markdown.Position, name, descr
 	entity := &pb.Entity{Name: strings.ReplaceAll(name, "`", ""), Description: description, Location: at.In(r.src.GetPath())}
 	r.src.Entities = append(r.src.Entities, entity)
 	return entity
+}
+
+func holdsOnlyHeadings(s *section) bool {
+	return len(s.blocks) == 0 && len(s.children) > 0 && !s.children[len(s.children)-1].isLabel()
 }

@@ -131,7 +131,8 @@ func (f *fencedGherkin) isTableRule(line string) bool {
 }
 
 func (f *fencedGherkin) addBackground(line string, at markdown.Position) {
-	if f.background = append(f.background, line); len(f.background) > maxBackgroundLines {
+	f.background = append(f.background, line)
+	if len(f.background) > maxBackgroundLines {
 		f.begin("Background", at)
 		f.background, f.titled = nil, true
 	}

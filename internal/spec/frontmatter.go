@@ -54,7 +54,8 @@ func frontMatterStart(text string) (offset int, titled, found bool) {
 			titled = true
 		default:
 			titled = true
-			if titleLines++; titleLines > maxTitleLines {
+			titleLines++
+			if titleLines > maxTitleLines {
 				return 0, false, false
 			}
 		}

@@ -152,7 +152,8 @@ func plainKeywords(text markdown.Text, first keywordHit) []keywordHit {
 	previous, quoted := ' ', false
 	for offset, r := range text.Plain {
 		atWord := previous == ' ' || strings.ContainsRune(",;、，；。", previous) || (markdown.Unspaced(r) && text.StartsLine(offset))
-		if previous = r; strings.ContainsRune(`"“”「」`, r) && !text.InCode(offset) {
+		previous = r
+		if strings.ContainsRune(`"“”「」`, r) && !text.InCode(offset) {
 			quoted = !quoted
 		}
 		if offset <= first.End || !atWord || quoted {

@@ -20,10 +20,10 @@ import (
 // content. The error is a refusal, or the context's.
 func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
 	p, err := partsOf(doc)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case p.keys.data:
+	}
+	if p.keys.data {
 		return p.readData(ctx)
 	}
 	src, err := readFeatureSpec(ctx, p.path, p.body, p.keys.title)
@@ -40,14 +40,10 @@ func Read(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
 
 // Identify is Read, except that of a feature spec it gives only the kind, without parsing it.
 func Identify(ctx context.Context, doc *pb.Document) (*pb.Source, error) {
-	p, err := partsOf(doc)
-	switch {
-	case err != nil:
-		return nil, err
-	case p.keys.data:
-		return p.readData(ctx)
+	if p, err := partsOf(doc); err == nil && !p.keys.data {
+		return &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC}, nil
 	}
-	return &pb.Source{Kind: pb.SourceKind_SOURCE_KIND_FEATURE_SPEC}, nil
+	return Read(ctx, doc)
 }
 
 // parts is a source's YAML and Markdown, each with the file's line numbers.

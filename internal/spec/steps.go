@@ -28,7 +28,8 @@ func (l *scenarioList) start(at markdown.Position, title string, block *markdown
 // finish keeps the open scenario if its place or its keywords show it to be one.
 func (l *scenarioList) finish() {
 	scenario := l.open
-	if l.open = nil; scenario == nil {
+	l.open = nil
+	if scenario == nil {
 		return
 	}
 	scenario.Steps = filter(scenario.GetSteps(), func(step *pb.ScenarioStep) bool { return step.GetText() != "" })
@@ -187,18 +188,13 @@ var placeholder = lazy.Regexp(`<([^<>]+)>`)
 
 func (r *featureReader) follow(scenario *pb.Scenario) {
 	if r.latest.scenario != scenario {
-		r.latest = outlineState{scenario: scenario}
+		r.latest = outlineState{scenario: scenario, placeholders: map[string]bool{}}
 	}
 }
 
 func (o *outlineState) uses(name string) bool {
-	if o.placeholders == nil {
-		o.placeholders = map[string]bool{}
-	}
 	for ; o.seen < len(o.scenario.GetSteps()); o.seen++ {
-		for _, match := range placeholder().FindAllStringSubmatch(o.scenario.GetSteps()[o.seen].GetText(), -1) {
-			o.placeholders[match[1]] = true
-		}
+		AddPlaceholders(o.placeholders, o.scenario.GetSteps()[o.seen])
 	}
 	return o.placeholders[name]
 }
@@ -250,4 +246,11 @@ func gherkinRow(cells []string) string {
 		cells[i] = cellEscapes.Replace(cell)
 	}
 	return "| " + strings.Join(cells, " | ") + " |"
+}
+
+// AddPlaceholders notes the <placeholders> of a step.
+func AddPlaceholders(names map[string]bool, step *pb.ScenarioStep) {
+	for _, match := range placeholder().FindAllStringSubmatch(step.GetText(), -1) {
+		names[match[1]] = true
+	}
 }

@@ -73,7 +73,8 @@ func (r *featureReader) readCriteria(requirement *section, id string) bool {
 		requirement.walk(func(s *section) bool {
 			for _, item := range filter(s.blocks, isItem) {
 				if (s.topic == topicAcceptance) == labelled {
-					if count++; count == 1 {
+					count++
+					if count == 1 {
 						r.readStory(requirement, id)
 					}
 					lines := linesOf(item)

@@ -155,7 +155,14 @@ func CheckGenerable(src *pb.Source) error {
 	if err != nil {
 		return err
 	}
-	steps := stepsByFlow(src)
+	steps := map[string]map[int32]bool{}
+	for _, flow := range src.GetFlows() {
+		numbers := map[int32]bool{}
+		for _, step := range flow.GetSteps() {
+			numbers[step.GetNumber()] = true
+		}
+		steps[ids.Key(flow.GetId())] = numbers
+	}
 	for _, interaction := range src.GetInteractions() {
 		if err := checkInteraction(interaction, steps); err != nil {
 			return err
@@ -171,18 +178,6 @@ func CheckGenerable(src *pb.Source) error {
 		}
 	}
 	return nil
-}
-
-func stepsByFlow(src *pb.Source) map[string]map[int32]bool {
-	steps := map[string]map[int32]bool{}
-	for _, flow := range src.GetFlows() {
-		numbers := map[int32]bool{}
-		for _, step := range flow.GetSteps() {
-			numbers[step.GetNumber()] = true
-		}
-		steps[ids.Key(flow.GetId())] = numbers
-	}
-	return steps
 }
 
 func checkInteraction(interaction *pb.Interaction, steps map[string]map[int32]bool) error {
@@ -228,11 +223,12 @@ func checkWritten(at *pb.Location, owner string, fields ...field) error {
 
 // isPlaceholder spares a real sentence that starts alike, as "todo items are listed".
 func isPlaceholder(text string) bool {
-	head := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	head := strings.TrimLeftFunc(text, isMark)
 	if end := strings.IndexAny(head, ":(-–—,"); end >= 0 && strings.ToUpper(head[:end]) == head[:end] {
 		head = head[:end]
 	}
-	words := strings.FieldsFunc(strings.ToLower(head), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(head), isMark)
 	switch strings.Join(words, " ") {
 	case "", "tbd", "t b d", "tba", "tbc", "todo", "to do", "fixme", "xxx", "n a", "placeholder", "needs clarification",
 		"to be determined", "to be defined", "to be decided", "to be done", "lorem ipsum":

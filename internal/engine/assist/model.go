@@ -102,7 +102,8 @@ func (n *notices) add(rule check.Rule, remedy, format string, args ...any) {
 }
 
 func (n *notices) drop(subject string, at *pb.Location, cause string) {
-	if n.drops++; n.drops > mostListed {
+	n.drops++
+	if n.drops > mostListed {
 		return
 	}
 	n.list = append(n.list, dropped.Finding(&pb.Finding{

@@ -34,18 +34,18 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 		now.Regenerated, now.Changes = before.Regenerated, before.Changes
 		pass.Evidence("none")
 	default:
-		if o.changes, err = delta.Between(ctx, before.with(found), now.with(made)); err != nil {
+		if o.Changes, err = delta.Between(ctx, before.with(found), now.with(made)); err != nil {
 			return err
 		}
 		breaking := 0
-		for _, change := range o.changes {
+		for _, change := range o.Changes {
 			change.Name, change.Detail = quote(change.GetName()), quote(change.GetDetail())
 			if change.GetBreaking() {
 				breaking++
 			}
 		}
-		now.Regenerated, now.Changes = true, o.changes
-		pass.Evidence("%s, %d breaking", check.Count(len(o.changes), "change"), breaking)
+		now.Regenerated, now.Changes = true, o.Changes
+		pass.Evidence("%s, %d breaking", check.Count(len(o.Changes), "change"), breaking)
 	}
 	page := summary.GetText() + now.changesSection()
 	text, err := now.appendTo(page)
@@ -67,9 +67,9 @@ func textsOf(files []*pb.Document) map[string]string {
 }
 
 func (o *output) describe(ctx context.Context, summary string, made map[string]string) (*record, error) {
-	r := newRecord(o.src, summary)
+	r := newRecord(o.Source, summary)
 	r.Files, r.Requirements, r.Schemas, r.Scenarios = delta.Digests{}, delta.Digests{}, delta.Digests{}, delta.Digests{}
-	for _, requirement := range o.src.GetRequirements() {
+	for _, requirement := range o.Source.GetRequirements() {
 		if !requirement.GetRepeatedId() {
 			r.Requirements[requirement.GetId()] = strings.TrimPrefix(pins.Digest(requirement), "sha256:")
 		}
@@ -85,8 +85,8 @@ func (o *output) describe(ctx context.Context, summary string, made map[string]s
 		}
 	}
 	var err error
-	if o.contract != nil {
-		r.Operations, err = delta.Operations(ctx, made[o.contract.GetPath()])
+	if o.Contract != nil {
+		r.Operations, err = delta.Operations(ctx, made[o.Contract.GetPath()])
 	}
 	return r, err
 }
@@ -111,7 +111,7 @@ func (r *record) with(texts map[string]string) delta.Run {
 // findEarlier gives the record to compare with, and notes the files that earlier runs left behind.
 func (o *output) findEarlier(pass *check.Pass, now *record, found map[string]string) (before *record) {
 	for _, file := range o.earlier {
-		r := recordIn(file, o.src)
+		r := recordIn(file, o.Source)
 		if r == nil || r.isOfAnotherSpec(now) {
 			continue
 		}
@@ -127,15 +127,15 @@ func (o *output) findEarlier(pass *check.Pass, now *record, found map[string]str
 			}
 		}
 	}
-	slices.Sort(o.stale)
-	o.stale = slices.Compact(o.stale)
+	slices.Sort(o.StaleFiles)
+	o.StaleFiles = slices.Compact(o.StaleFiles)
 	return before
 }
 
 // retire has a file that this run does not make removed, unless it was edited.
 func (o *output) retire(pass *check.Pass, name string, isEdited bool) {
 	if !isEdited {
-		o.stale = append(o.stale, name)
+		o.StaleFiles = append(o.StaleFiles, name)
 		return
 	}
 	pass.Report(staleFileEdited, &pb.Finding{

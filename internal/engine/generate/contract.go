@@ -33,6 +33,8 @@ type operation struct {
 	// idType is the schema of the parameter that holds its resource's id, if the source gives one.
 	idType    *ordered.Map
 	responses map[int]*response
+	// requirements are those of a feature spec that bear on it.
+	requirements []*endpoint
 }
 
 type response struct {
@@ -61,7 +63,7 @@ func newContract(sourceKey string) *contract {
 
 func (c *contract) add(route infer.Route, summary string) *operation {
 	op := &operation{Route: route, responses: map[int]*response{}, public: &pb.Operation{
-		OperationId: c.operationIDs.Take(cmp.Or(route.OperationID, route.Name.Camel())), Method: route.Method, Path: route.Path,
+		OperationId: c.operationIDs.Take(route.Name.Camel()), Method: route.Method, Path: route.Path,
 		Summary: summary, MethodInference: route.Confidence,
 	}}
 	c.operations = append(c.operations, op)
@@ -114,8 +116,8 @@ func (op *operation) takesBody() bool {
 
 // write adds the document to the output, with the given keys under info and at the top level.
 func (c *contract) write(out *output, name string, info, extensions *ordered.Map) error {
-	title := cmp.Or(quote(out.src.GetTitle()), out.src.GetId(), sourceName(out.src))
-	out.contract = &pb.Contract{Path: name, Title: title, Version: contractVersion}
+	title := cmp.Or(quote(out.Source.GetTitle()), out.Source.GetId(), sourceName(out.Source))
+	out.Contract = &pb.Contract{Path: name, Title: title, Version: contractVersion}
 	document := ordered.Of("openapi", "3.1.0").
 		Set("info", ordered.Of("title", title).Set("version", contractVersion).Set("x-prototype", true).Merge(info))
 	c.nameGoTypes()
@@ -124,10 +126,10 @@ func (c *contract) write(out *output, name string, info, extensions *ordered.Map
 	for _, op := range c.operations {
 		paths.Child(op.Path).Set(strings.ToLower(op.Method), c.operationObject(op))
 		if op.security != "" {
-			components.Child("securitySchemes").Set(op.security, securityScheme(op.security))
+			components.Child("securitySchemes").Set(op.security, securitySchemes[op.security])
 		}
 		op.public.Location = &pb.Location{Path: name}
-		out.contract.Operations = append(out.contract.Operations, op.public)
+		out.Contract.Operations = append(out.Contract.Operations, op.public)
 	}
 	text, err := document.Merge(extensions).YAML()
 	out.addFile(name, "# "+marker+"\n"+text)

@@ -30,8 +30,7 @@ type featureJob struct {
 	// pinFindings are about the pins that are stale or unused.
 	pinFindings []*pb.Finding
 	byRoute     map[string]*operation
-	// requirements are those that bear on each operation.
-	requirements map[*operation][]*endpoint
+	policy      *policy
 	// derived gives the schemas that are no entity's own, by the name asked for.
 	derived map[string]string
 	// The summary's lists.
@@ -41,9 +40,9 @@ type featureJob struct {
 
 func newFeatureJob(src *pb.Source, dialect string) *featureJob {
 	return &featureJob{
-		output: output{src: src}, dialect: dialect, api: newContract("x-source-requirement"),
+		output: output{GenerationDetails: &pb.GenerationDetails{Source: src}}, dialect: dialect, api: newContract("x-source-requirement"),
 		entities: infer.IndexEntities(src), names: infer.SchemaNames(src),
-		requirements: map[*operation][]*endpoint{}, derived: map[string]string{}, byRoute: map[string]*operation{},
+		derived: map[string]string{}, byRoute: map[string]*operation{},
 	}
 }
 
@@ -59,29 +58,29 @@ func featureStages() []check.Check[*featureJob] {
 
 func announceSpec(_ context.Context, pass *check.Pass, job *featureJob) error {
 	var names []string
-	for _, entity := range job.src.GetEntities() {
+	for _, entity := range job.Source.GetEntities() {
 		names = append(names, entity.GetName())
 	}
-	counts := check.Count(len(job.src.GetRequirements()), "requirement") + ", " + check.Count(len(names), "entity", "entities")
+	counts := check.Count(len(job.Source.GetRequirements()), "requirement") + ", " + check.Count(len(names), "entity", "entities")
 	listed := ""
 	if len(names) > 0 {
 		listed = " (" + strings.Join(names, ", ") + ")"
 	}
-	pass.Progress("%s: %s%s", job.src.GetPath(), counts, listed)
+	pass.Progress("%s: %s%s", job.Source.GetPath(), counts, listed)
 	for _, finding := range job.pinFindings {
 		pass.Report(check.Rule{ID: finding.GetRule(), Severity: finding.GetSeverity()}, finding)
 	}
-	accountForSource(pass, job.src)
-	pass.Evidence("%s, %s", counts, check.Count(len(job.src.GetScenarios()), "scenario"))
+	accountForSource(pass, job.Source)
+	pass.Evidence("%s, %s", counts, check.Count(len(job.Source.GetScenarios()), "scenario"))
 	return nil
 }
 
 func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) error {
-	job.readings = infer.ReadRequirements(job.src)
+	job.readings = infer.ReadRequirements(job.Source)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	job.fields = fields.OfEntities(job.src, job.readings)
+	job.fields = fields.OfEntities(job.Source, job.readings)
 	for _, reading := range job.readings {
 		accountForRequirement(pass, reading)
 		if len(reading.Routes) == 0 {
@@ -90,7 +89,7 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 			job.mapRequirement(reading)
 		}
 	}
-	job.summary = fmt.Sprintf("%s: %d mapped, %d unresolved", check.Count(len(job.readings), "FR"), len(job.rows), len(job.unresolved))
+	job.Summary = fmt.Sprintf("%s: %d mapped, %d unresolved", check.Count(len(job.readings), "FR"), len(job.rows), len(job.Unresolved))
 	if len(job.api.operations) == 0 {
 		job.skip(pass, "openapi.yaml", job.whyNoContract())
 		return nil
@@ -118,7 +117,7 @@ func (job *featureJob) mapRequirement(reading infer.Reading) {
 			field.Key = name
 			op.query.Add(field)
 		}
-		job.requirements[op] = append(job.requirements[op], demands)
+		op.requirements = append(op.requirements, demands)
 		row.Operations = append(row.Operations, op.public)
 	}
 	job.rows = append(job.rows, row)
@@ -126,7 +125,7 @@ func (job *featureJob) mapRequirement(reading infer.Reading) {
 
 func (job *featureJob) leaveUnresolved(pass *check.Pass, reading infer.Reading) {
 	requirement := reading.Requirement
-	job.unresolved = append(job.unresolved,
+	job.Unresolved = append(job.Unresolved,
 		&pb.UnresolvedRequirement{Id: requirement.GetId(), Reason: reading.Reason, Location: requirement.GetLocation()})
 	if requirement.GetRepeatedId() {
 		pass.Report(repeatedID, &pb.Finding{
@@ -137,12 +136,12 @@ func (job *featureJob) leaveUnresolved(pass *check.Pass, reading infer.Reading) 
 }
 
 func (job *featureJob) writeContract(ctx context.Context) error {
-	policy := job.prepareShapes()
+	job.prepareShapes()
 	for _, op := range job.api.operations {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		job.shape(op, policy)
+		job.shape(op)
 	}
 	var rules []*ordered.Map
 	for _, reading := range job.readings {
@@ -153,7 +152,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 			rules = append(rules, rule.SetIf(reading.Standing() == infer.Unread, "unread", true))
 		}
 	}
-	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", sourceName(job.src)),
+	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", sourceName(job.Source)),
 		new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
 }
 
@@ -164,12 +163,12 @@ func (job *featureJob) entitySchema(entity *pb.Entity, refer referrer) *ordered.
 }
 
 func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error {
-	if len(job.src.GetEntities()) == 0 {
+	if len(job.Source.GetEntities()) == 0 {
 		job.skip(pass, "schema/", "the spec names no key entities")
 		return nil
 	}
 	sibling := func(entity *pb.Entity) *ordered.Map { return ordered.Of("$ref", job.names[entity]+".json") }
-	for _, entity := range job.src.GetEntities() {
+	for _, entity := range job.Source.GetEntities() {
 		name := "schema/" + job.names[entity] + ".json"
 		text, err := ordered.Of("$schema", job.dialect).Set("$comment", marker).Merge(job.entitySchema(entity, sibling)).JSON()
 		if err = errors.Join(err, ctx.Err()); err != nil {
@@ -180,20 +179,20 @@ func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error 
 			job.doubts = append(job.doubts, []string{entity.GetName(), name, "no field could be read", job.quote(entity.GetDescription())})
 		}
 	}
-	pass.Evidence("%s", check.Count(len(job.src.GetEntities()), "schema"))
+	pass.Evidence("%s", check.Count(len(job.Source.GetEntities()), "schema"))
 	return nil
 }
 
 func writeFeatures(_ context.Context, pass *check.Pass, job *featureJob) error {
-	if len(job.src.GetScenarios()) == 0 {
+	if len(job.Source.GetScenarios()) == 0 {
 		job.skip(pass, "features/", "the spec has no acceptance scenarios")
 		return nil
 	}
-	for i, scenario := range job.src.GetScenarios() {
+	for i, scenario := range job.Source.GetScenarios() {
 		pass.Judged(check.Item{Kind: check.Scenario, Name: fmt.Sprint("scenario ", i+1), Location: scenario.GetLocation()})
 	}
-	job.files = append(job.files, gherkin.Files(job.src, marker)...)
-	pass.Evidence("%s", check.Count(len(job.src.GetScenarios()), "scenario"))
+	job.files = append(job.files, gherkin.Files(job.Source, marker)...)
+	pass.Evidence("%s", check.Count(len(job.Source.GetScenarios()), "scenario"))
 	return nil
 }
 

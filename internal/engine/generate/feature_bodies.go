@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -28,14 +27,14 @@ func (job *featureJob) readShape(entity *pb.Entity, addressed bool) *ordered.Map
 
 // writable gives the fields of an entity that a caller sends. A relation is sent as an id, except for
 // parts that have no operation of their own. The owner is known from where the data is sent.
-func (job *featureJob) writable(entity, owner *pb.Entity, rules *policy) []*fields.Field {
+func (job *featureJob) writable(entity, owner *pb.Entity) []*fields.Field {
 	var sent fields.Set
 	ownID := append(infer.EntityName(entity), "id").String()
 	for _, field := range job.fields[entity].All {
 		switch target := field.Entity; {
 		case field.ReadOnly || field.Name.String() == ownID:
 		case owner != nil && (target == owner || job.refersTo(field, owner)):
-		case target == nil || field.List && !rules.served[target]:
+		case target == nil || field.List && !job.policy.served[target]:
 			sent.Add(*field)
 		case !field.List || !slices.ContainsFunc(job.fields[target].All, func(back *fields.Field) bool { return job.refersTo(back, entity) }):
 			sent.Add(field.AsID(job.fields[target]))
@@ -49,7 +48,7 @@ func (job *featureJob) refersTo(field *fields.Field, entity *pb.Entity) bool {
 }
 
 // requestShape refers to what creates or updates an entity.
-func (job *featureJob) requestShape(entity, owner *pb.Entity, update bool, rules *policy) *ordered.Map {
+func (job *featureJob) requestShape(entity, owner *pb.Entity, update bool) *ordered.Map {
 	suffix, description := "Create", "What a caller sends to create one."
 	if update {
 		suffix, description = "Update", "The fields to change."
@@ -59,9 +58,9 @@ func (job *featureJob) requestShape(entity, owner *pb.Entity, update bool, rules
 	}) {
 		owner = nil
 	}
-	return job.deriveAs(job.names[entity]+suffix+" in "+job.names[owner], job.names[entity]+suffix, func() *ordered.Map {
+	return job.derive(job.names[entity]+suffix+" in "+job.names[owner], job.names[entity]+suffix, func() *ordered.Map {
 		var sent []*fields.Field
-		for _, field := range job.writable(entity, owner, rules) {
+		for _, field := range job.writable(entity, owner) {
 			// A life cycle starts where the server says.
 			if copied := *field; update || !isLifeCycle(field) {
 				copied.Required = field.Required && !field.Defaulted && !update
@@ -71,7 +70,7 @@ func (job *featureJob) requestShape(entity, owner *pb.Entity, update bool, rules
 		if len(sent) == 0 {
 			return unspecified()
 		}
-		return objectSchema(description, sent, func(part *pb.Entity) *ordered.Map { return job.requestShape(part, entity, false, rules) })
+		return objectSchema(description, sent, func(part *pb.Entity) *ordered.Map { return job.requestShape(part, entity, false) })
 	})
 }
 
@@ -90,22 +89,22 @@ func (job *featureJob) ownerOf(op *operation, entity *pb.Entity) *pb.Entity {
 	return nil
 }
 
-func (job *featureJob) addRequest(op *operation, entity *pb.Entity, rules *policy) {
+func (job *featureJob) addRequest(op *operation, entity *pb.Entity) {
 	if !op.takesBody() {
 		return
 	}
 	owner, writes := job.ownerOf(op, entity), op.Kind == infer.Create || op.Kind == infer.Change
 	if writes && entity != nil {
 		update := op.Method == http.MethodPatch || op.Kind == infer.Change && slices.ContainsFunc(job.fields[entity].All, isLifeCycle)
-		op.body = job.requestShape(entity, owner, update, rules)
+		op.body = job.requestShape(entity, owner, update)
 		return
 	}
 	sent := job.given(op, entity, owner)
-	needed := slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return e.NeedsBody(op.Method, op.Path) })
+	needed := slices.ContainsFunc(op.requirements, func(e *endpoint) bool { return e.NeedsBody(op.Method, op.Path) })
 	if name := op.Name.Pascal() + "Request"; len(sent) > 0 {
-		op.body = job.deriveAs(op.Key(), name, func() *ordered.Map { return objectSchema("", sent, job.refer) })
+		op.body = job.derive(op.Key(), name, func() *ordered.Map { return objectSchema("", sent, job.refer) })
 	} else if writes || needed {
-		op.body = job.derive(name, unspecified)
+		op.body = job.unspecifiedSchema(name)
 	}
 }
 
@@ -121,17 +120,15 @@ func (job *featureJob) given(op *operation, entity, owner *pb.Entity) []*fields.
 		for _, field := range job.fields[entity].All {
 			if first := field.Name[0]; !field.ReadOnly && field.Type != "boolean" &&
 				(first == verb+"ee" || first == verb+"ed" && field.Name.Has("to")) {
-				sent.Add(field.AsID(cmp.Or(job.fields[field.Entity], &fields.Set{})))
+				sent.Add(field.AsID(job.fields[field.Entity]))
 			}
 		}
 	}
-	if owner != nil && op.Kind == infer.Change {
-		if field := job.fields[owner].Find(op.Resource); field != nil && field.Entity == nil && !field.ReadOnly {
-			sent.Add(*field)
-			sent.All[0].Required = true
-		}
+	if field := job.fields[owner].Find(op.Resource); op.Kind == infer.Change && field != nil && field.Entity == nil && !field.ReadOnly {
+		sent.Add(*field)
+		sent.All[0].Required = true
 	}
-	for _, requirement := range job.requirements[op] {
+	for _, requirement := range op.requirements {
 		for _, field := range requirement.given[op.Resource.Head()] {
 			field := *field
 			field.ReadOnly = false
@@ -153,18 +150,18 @@ func (job *featureJob) schemaOf(op *operation, entity *pb.Entity) *ordered.Map {
 	if len(name) == 0 {
 		name = append(slices.Clone(op.Name), "result")
 	}
-	return job.derive(name.Pascal(), unspecified)
+	return job.unspecifiedSchema(name.Pascal())
 }
 
 func unspecified() *ordered.Map { return objectSchema("The spec does not give its fields.", nil, nil) }
 
-// derive refers to a schema that it builds the first time it is asked for.
-func (job *featureJob) derive(name string, build func() *ordered.Map) *ordered.Map {
-	return job.deriveAs(name, name, build)
+// unspecifiedSchema refers to an open schema that stands in for one whose fields the spec does not give.
+func (job *featureJob) unspecifiedSchema(name string) *ordered.Map {
+	return job.derive(name, name, unspecified)
 }
 
-// deriveAs is derive for schemas that may want the same name.
-func (job *featureJob) deriveAs(key, name string, build func() *ordered.Map) *ordered.Map {
+// derive refers to a schema that it builds the first time its key is asked for. Several may want the same name.
+func (job *featureJob) derive(key, name string, build func() *ordered.Map) *ordered.Map {
 	if job.derived[key] == "" {
 		job.derived[key] = job.api.addSchema(name, build())
 	}

@@ -68,19 +68,19 @@ func requiredFields(names ...string) []*fields.Field {
 
 // customSchema refers to a schema that convention gives, not the spec.
 func (job *featureJob) customSchema(name string, all []*fields.Field) *ordered.Map {
-	return job.deriveAs("customary "+name, name, func() *ordered.Map {
+	return job.derive("customary "+name, name, func() *ordered.Map {
 		return objectSchema("The fields that such an operation usually has.", all, job.refer).Set("x-confidence", "low")
 	})
 }
 
 // addCustomaryRequest gives an operation its usual body, and its usual result where that is not its resource.
-func (job *featureJob) addCustomaryRequest(op *operation, rules *policy) (result *ordered.Map) {
+func (job *featureJob) addCustomaryRequest(op *operation) (result *ordered.Map) {
 	switch op.custom() {
 	case signIn:
 		op.body = job.customSchema("LoginRequest", job.credentials(op))
 		return job.tokens()
 	case signUp:
-		op.body = job.customSchema("RegisterRequest", job.registration(op, rules))
+		op.body = job.customSchema("RegisterRequest", job.registration(op))
 		op.failOnce(http.StatusConflict, "", infer.Medium)
 		if account := job.account(); account != nil {
 			return job.refer(account)
@@ -104,7 +104,7 @@ func (job *featureJob) addCustomaryRequest(op *operation, rules *policy) (result
 
 // tokens is the one response that holds secrets, since handing them out is its purpose.
 func (job *featureJob) tokens() *ordered.Map {
-	return job.deriveAs("customary tokens", "AuthTokens", func() *ordered.Map {
+	return job.derive("customary tokens", "AuthTokens", func() *ordered.Map {
 		properties := ordered.Of("accessToken", ordered.Of("type", "string")).
 			Set("expiresIn", ordered.Of("type", "integer").Set("description", "Seconds until it expires.")).
 			SetIf(slices.ContainsFunc(job.readings, func(r infer.Reading) bool { return r.Words.Has("refresh") }),
@@ -124,12 +124,9 @@ func (job *featureJob) account() *pb.Entity {
 
 // credentials gives what a person signs in with, within the limits that the account's entity sets.
 func (job *featureJob) credentials(op *operation) []*fields.Field {
-	own := &fields.Set{}
-	if account := job.account(); account != nil {
-		own = job.fields[account]
-	}
+	own := job.fields[job.account()]
 	says := func(word string) bool {
-		return slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return e.Words.Has(word) })
+		return slices.ContainsFunc(op.requirements, func(e *endpoint) bool { return e.Words.Has(word) })
 	}
 	all := requiredFields("email", "password")
 	if !says("email") && (says("username") || own.Find(english.Name{"email"}) == nil && own.Find(english.Name{"username"}) != nil) {
@@ -144,13 +141,13 @@ func (job *featureJob) credentials(op *operation) []*fields.Field {
 }
 
 // registration adds a person's names to the credentials. Roles and the like are not theirs to choose.
-func (job *featureJob) registration(op *operation, rules *policy) []*fields.Field {
+func (job *featureJob) registration(op *operation) []*fields.Field {
 	var sent fields.Set
 	for _, field := range job.credentials(op) {
 		sent.Add(*field)
 	}
 	if account := job.account(); account != nil {
-		for _, field := range job.writable(account, nil, rules) {
+		for _, field := range job.writable(account, nil) {
 			if field.Entity == nil && field.Name.Has("name", "username", "email", "phone") && field.Type == "string" && field.Format != "date-time" {
 				sent.Add(*field)
 			}
@@ -197,14 +194,9 @@ func isForAdministrators(words english.Words) bool {
 	return words.First(subjectWords).Has("admin", "admins", "administrator", "administrators")
 }
 
-func securityScheme(name string) *ordered.Map {
-	switch name {
-	case apiKeyScheme:
-		return ordered.Of("type", "apiKey").Set("in", "header").Set("name", "X-API-Key")
-	case cookieScheme:
-		return ordered.Of("type", "apiKey").Set("in", "cookie").Set("name", "session")
-	case basicScheme:
-		return ordered.Of("type", "http").Set("scheme", "basic")
-	}
-	return ordered.Of("type", "http").Set("scheme", "bearer")
+var securitySchemes = map[string]*ordered.Map{
+	apiKeyScheme: ordered.Of("type", "apiKey").Set("in", "header").Set("name", "X-API-Key"),
+	cookieScheme: ordered.Of("type", "apiKey").Set("in", "cookie").Set("name", "session"),
+	basicScheme:  ordered.Of("type", "http").Set("scheme", "basic"),
+	bearerScheme: ordered.Of("type", "http").Set("scheme", "bearer"),
 }

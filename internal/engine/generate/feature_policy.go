@@ -62,8 +62,8 @@ func (job *featureJob) readPolicy() *policy {
 	if p.known[topic{verb: string(infer.SignIn)}] {
 		p.security = cmp.Or(p.security, bearerScheme)
 	}
-	cases := &pb.Source{Entities: job.src.GetEntities()}
-	for _, edgeCase := range job.src.GetEdgeCases() {
+	cases := &pb.Source{Entities: job.Source.GetEntities()}
+	for _, edgeCase := range job.Source.GetEdgeCases() {
 		cases.Requirements = append(cases.Requirements, &pb.Requirement{Text: edgeCase.GetText()})
 	}
 	for _, reading := range infer.ReadRequirements(cases) {
@@ -173,9 +173,6 @@ func (p *policy) apply(op *operation, entity *pb.Entity) {
 			}
 		}
 	}
-	for _, listing := range []*fields.Set{p.listings[entity], p.listings[nil]} {
-		if listing != nil {
-			op.addListing(*listing)
-		}
-	}
+	op.addListing(p.listings[entity])
+	op.addListing(p.listings[nil])
 }

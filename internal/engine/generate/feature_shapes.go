@@ -16,9 +16,9 @@ import (
 // endpoint is a requirement with routes, and what it demands of each of them.
 type endpoint struct {
 	infer.Reading
-	text, security          string
-	open, forAdministrators bool
-	listing                 fields.Set
+	text, security string
+	open           bool
+	listing        fields.Set
 	// suited has the stated error statuses that suit at least one route.
 	suited map[int]bool
 	// given has what it has callers send, by the noun that the list follows.
@@ -29,7 +29,6 @@ func newEndpoint(reading infer.Reading) *endpoint {
 	e := &endpoint{
 		Reading: reading, text: quote(reading.GetText()),
 		security: statedScheme(reading.Words), open: isOpen(reading.Words), suited: map[int]bool{}, given: fields.Given(reading.Words),
-		forAdministrators: isForAdministrators(reading.Words),
 	}
 	readListing(&e.listing, reading.Words)
 	for _, status := range reading.ErrorStatuses {
@@ -47,8 +46,8 @@ func excerpt(text string, routes int) string {
 	return strings.ToValidUTF8(text[:longest], "") + "…"
 }
 
-// prepareShapes settles the operations' ids, adds the entities' schemas, and gives the rules that shape operations.
-func (job *featureJob) prepareShapes() *policy {
+// prepareShapes settles the operations' ids, adds the entities' schemas, and reads the rules that shape operations.
+func (job *featureJob) prepareShapes() {
 	pinned, addressed := map[string]string{}, map[*pb.Entity]bool{}
 	for _, reading := range job.readings {
 		for _, route := range reading.Routes {
@@ -59,57 +58,50 @@ func (job *featureJob) prepareShapes() *policy {
 		}
 	}
 	job.api.pinIDs(pinned)
-	for _, entity := range job.src.GetEntities() {
+	for _, entity := range job.Source.GetEntities() {
 		job.api.schemas.Set(job.api.schemaNames.Take(job.names[entity]), job.readShape(entity, addressed[entity]))
 	}
-	return job.readPolicy()
+	job.policy = job.readPolicy()
 }
 
 // shape gives an operation what its own requirements and the spec's rules say of it.
-func (job *featureJob) shape(op *operation, rules *policy) {
+func (job *featureJob) shape(op *operation) {
 	entity := job.entities.Find(op.Resource)
 	if owner := job.ownerOf(op, nil); entity == nil && owner != nil {
 		entity = job.entities.Named(slices.Concat(infer.EntityName(owner), op.Resource)) // The lines of an order are order lines.
 	}
 	var texts []string
 	open := op.precedesSignIn()
-	for _, requirement := range job.requirements[op] {
+	for _, requirement := range op.requirements {
 		texts = append(texts, excerpt(requirement.text, len(requirement.Routes)))
 		if requirement.security != "" && !open {
 			op.security = requirement.security
 		}
 		open = open || requirement.open
-		op.addStatedErrors(requirement)
-		op.addListing(requirement.listing)
+		// A stated status goes to the operations that it suits, or to all if it suits none.
+		for _, status := range requirement.ErrorStatuses {
+			if suits(status, op.Route) || !requirement.suited[status] {
+				op.failOnce(status, requirement.GetId(), infer.High)
+			}
+		}
+		op.addListing(&requirement.listing)
 	}
 	op.description = strings.Join(texts, "\n\n")
 	op.trace = ordered.Of("x-fr-id", oneOrList(op.public.GetRequirementIds()))
 	if op.security == "" && !open {
-		op.security = rules.security
+		op.security = job.policy.security
 	}
-	result := job.addCustomaryRequest(op, rules)
+	result := job.addCustomaryRequest(op)
 	if op.custom() == noCustom {
-		job.addRequest(op, entity, rules)
+		job.addRequest(op, entity)
 	}
 	job.addSuccess(op, entity, result)
-	rules.apply(op, entity)
+	job.policy.apply(op, entity)
 	job.typeFilters(op, entity)
 	op.addUsualErrors()
-	if op.security != "" && !slices.ContainsFunc(job.requirements[op], func(e *endpoint) bool { return !e.forAdministrators }) {
-		op.failOnce(http.StatusForbidden, "", infer.Medium)
-	}
-	op.idType = job.idType(entity)
-}
-
-// idType is the schema of an entity's id, or nil.
-func (job *featureJob) idType(entity *pb.Entity) *ordered.Map {
-	if entity == nil {
-		return nil
-	}
 	if id := job.fields[entity].Find(idName); id != nil && id.Entity == nil && !id.List && (id.Type == "string" || id.Type == "integer") {
-		return valueSchema(&fields.Field{Type: id.Type, Format: id.Format}, nil)
+		op.idType = valueSchema(&fields.Field{Type: id.Type, Format: id.Format}, nil)
 	}
-	return nil
 }
 
 // addSuccess answers with the result, if there is one, or else with the resource.
@@ -124,7 +116,7 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *orde
 	case op.Method == http.MethodDelete || op.Kind == infer.SignOut:
 		status = http.StatusNoContent
 	}
-	for _, reading := range job.requirements[op] {
+	for _, reading := range op.requirements {
 		for _, stated := range reading.SuccessStatuses {
 			switch {
 			case len(reading.Routes) > 1 && (stated != http.StatusAccepted || op.Method == http.MethodGet):
@@ -138,21 +130,12 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *orde
 	if status == http.StatusNoContent {
 		result = nil
 	} else if result == nil {
-		if result = job.schemaOf(op, entity); op.Many {
+		result = job.schemaOf(op, entity)
+		if op.Many {
 			result = listOf(result)
 		}
 	}
 	op.respond(status, "", "", result)
-}
-
-// addStatedErrors adds the statuses of a requirement that suit this one of its
-// operations, and those that suit none of them.
-func (op *operation) addStatedErrors(requirement *endpoint) {
-	for _, status := range requirement.ErrorStatuses {
-		if suits(status, op.Route) || !requirement.suited[status] {
-			op.failOnce(status, requirement.GetId(), infer.High)
-		}
-	}
 }
 
 // addUsualErrors adds what follows from an operation's form.
@@ -162,6 +145,9 @@ func (op *operation) addUsualErrors() {
 	}
 	if op.security != "" || op.custom() == signIn || op.custom() == refresh {
 		op.failOnce(http.StatusUnauthorized, "", infer.Medium)
+	}
+	if op.security != "" && !slices.ContainsFunc(op.requirements, func(e *endpoint) bool { return !isForAdministrators(e.Words) }) {
+		op.failOnce(http.StatusForbidden, "", infer.Medium)
 	}
 	if len(op.Parameters()) > 0 {
 		op.failOnce(http.StatusNotFound, "", infer.Medium)
@@ -211,7 +197,7 @@ func readListing(query *fields.Set, words english.Words) {
 	if !english.List("sign.paging").In(words) {
 		return
 	}
-	start, size, first, one := english.Name{"page"}, english.Name{"page", "size"}, 1.0, 1.0
+	start, size, first := english.Name{"page"}, english.Name{"page", "size"}, 1.0
 	if words.Has("offset", "offset-based") {
 		start, size, first = english.Name{"offset"}, english.Name{"limit"}, 0
 	}
@@ -220,11 +206,11 @@ func readListing(query *fields.Set, words english.Words) {
 		position, size = fields.Named(english.Name{"cursor"}), english.Name{"limit"}
 	}
 	query.Add(position)
-	query.Add(fields.Field{Key: size.Camel(), Name: size, Type: "integer", Min: &one})
+	query.Add(fields.Field{Key: size.Camel(), Name: size, Type: "integer", Min: new(1.0)})
 }
 
-func (op *operation) addListing(parameters fields.Set) {
-	if !op.Many {
+func (op *operation) addListing(parameters *fields.Set) {
+	if !op.Many || parameters == nil {
 		return
 	}
 	for _, field := range parameters.All {
@@ -236,10 +222,8 @@ func (op *operation) addListing(parameters fields.Set) {
 func (job *featureJob) typeFilters(op *operation, entity *pb.Entity) {
 	var typed fields.Set
 	for _, filter := range op.query.All {
-		if entity != nil {
-			if field := job.fields[entity].Find(filter.Name); field != nil && field.Entity == nil && field.Type != "object" {
-				filter.Type, filter.Format, filter.Enum = field.Type, field.Format, field.Enum
-			}
+		if field := job.fields[entity].Find(filter.Name); field != nil && field.Entity == nil && field.Type != "object" {
+			filter.Type, filter.Format, filter.Enum = field.Type, field.Format, field.Enum
 		}
 		if target := job.entities.Named(filter.Name); target != nil && target != entity && !slices.Contains(op.Query, filter.Key) {
 			*filter = filter.AsID(job.fields[target])

@@ -177,7 +177,7 @@ func Wrote(content []byte) bool {
 // newPage starts a summary.
 func (o *output) newPage(title string) *strings.Builder {
 	var page strings.Builder
-	fmt.Fprintf(&page, "%s# %s\n\nSource: %s\n\n%s\n", pageMarker, title, markdown.Escape(sourceName(o.src)), o.summary)
+	fmt.Fprintf(&page, "%s# %s\n\nSource: %s\n\n%s\n", pageMarker, title, markdown.Escape(sourceName(o.Source)), o.Summary)
 	return &page
 }
 

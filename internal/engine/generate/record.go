@@ -68,12 +68,9 @@ func recordIn(summary *pb.Document, src *pb.Source) *record {
 	if !IsSummaryName(summary.GetPath()) {
 		return nil
 	}
-	r := readRecord(textOf(summary))
-	if r == nil {
-		return nil
-	}
 	// Use cases share a folder, and are told apart by id.
-	if now := newRecord(src, summary.GetPath()); r.Summary != now.Summary || r.UseCase != now.UseCase {
+	r, now := readRecord(textOf(summary)), newRecord(src, summary.GetPath())
+	if r == nil || r.Summary != now.Summary || r.UseCase != now.UseCase {
 		return nil
 	}
 	maps.DeleteFunc(r.Files, func(name, _ string) bool { return !r.couldHaveWritten(name) })

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sourcegraph/conc/panics"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -28,7 +30,7 @@ const (
 
 // Run generates the contracts of a source. A refusal comes before the first event.
 func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.Stream) (*pb.Report, error) {
-	dialect, known := dialectOf(req.GetSchemaDraft())
+	dialect, known := dialects[cmp.Or(req.GetSchemaDraft(), pb.SchemaDraft_SCHEMA_DRAFT_2020_12)]
 	if !known {
 		return nil, refusal.At(refusal.RequestInvalid, nil,
 			"schema_draft %d is unknown; use SCHEMA_DRAFT_2020_12 or SCHEMA_DRAFT_07", req.GetSchemaDraft())
@@ -92,17 +94,13 @@ func ReadSource(ctx context.Context, req *pb.GenerateContractsRequest) (src *pb.
 
 // output is what the stages of either kind of source gather for the report.
 type output struct {
-	src *pb.Source
+	// GenerationDetails is filled as the stages go.
+	*pb.GenerationDetails
 	// earlier has what the output folder held before the run.
-	earlier    []*pb.Document
-	files      []*pb.Document
-	contract   *pb.Contract
-	rows       []*pb.MatrixRow
-	unresolved []*pb.UnresolvedRequirement
-	summary    string
-	changes    []*pb.Change
-	stale      []string
-	quoted     map[string]string
+	earlier []*pb.Document
+	files   []*pb.Document
+	rows    []*pb.MatrixRow
+	quoted  map[string]string
 }
 
 func (o *output) addFile(name, text string) {
@@ -149,12 +147,12 @@ func runStages[Job any](
 			return ctx.Err()
 		}
 	}
-	report, err := check.Run(ctx, events, pb.Engine_ENGINE_GENERATE, check.Citing(out.src, stages), job)
+	report, err := check.Run(ctx, events, pb.Engine_ENGINE_GENERATE, check.Citing(out.Source, stages), job)
 	if err != nil {
 		return nil, err
 	}
 	if broken != "" {
-		out = &output{src: out.src, summary: broken + ". The contracts are as they were."}
+		out = &output{GenerationDetails: &pb.GenerationDetails{Source: out.Source, Summary: broken + ". The contracts are as they were."}}
 		// It has a name of its own, so that the last whole summary stays with its contracts.
 		if err := out.writePartial(strings.TrimSuffix(summary, ".md")+partialSuffix, report.GetChecks()); err != nil {
 			return nil, err
@@ -163,20 +161,16 @@ func runStages[Job any](
 	rows := int32(len(out.rows))
 	report.Files = out.files
 	report.Matrix = &pb.TraceabilityMatrix{Rows: out.rows, Coverage: &pb.Ratio{Count: rows, Total: rows}}
-	report.Details = &pb.Report_Generation{Generation: &pb.GenerationDetails{
-		Source: out.src, Contract: out.contract, Unresolved: out.unresolved, Summary: out.summary,
-		StaleFiles: out.stale, Changes: out.changes,
-	}}
+	report.Details = &pb.Report_Generation{Generation: out.GenerationDetails}
 	return report, nil
 }
 
+// attempt gives a stage's panic as an error.
 func attempt[Job any](ctx context.Context, stage check.Check[Job], pass *check.Pass, job Job) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	return stage.Run(ctx, pass, job)
+	if recovered := panics.Try(func() { err = stage.Run(ctx, pass, job) }); recovered != nil {
+		return fmt.Errorf("%v", recovered.Value)
+	}
+	return err
 }
 
 func (o *output) writePartial(name string, results []*pb.CheckResult) error {
@@ -191,7 +185,7 @@ func (o *output) writePartial(name string, results []*pb.CheckResult) error {
 	page := o.newPage("Partial Summary")
 	writeTable(page, "Finished steps", finished, "Step", "Title", "Result")
 	writeTable(page, "Unfinished steps", unfinished, "Step", "Title", "Reason")
-	text, err := newRecord(o.src, name).sealTo(page.String())
+	text, err := newRecord(o.Source, name).sealTo(page.String())
 	o.addFile(name, text)
 	return err
 }

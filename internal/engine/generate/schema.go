@@ -12,14 +12,9 @@ import (
 // referrer gives the $ref of an entity, which differs between a contract and a schema file.
 type referrer func(*pb.Entity) *ordered.Map
 
-func dialectOf(draft pb.SchemaDraft) (uri string, known bool) {
-	switch draft {
-	case pb.SchemaDraft_SCHEMA_DRAFT_UNSPECIFIED, pb.SchemaDraft_SCHEMA_DRAFT_2020_12:
-		return "https://json-schema.org/draft/2020-12/schema", true
-	case pb.SchemaDraft_SCHEMA_DRAFT_07:
-		return "http://json-schema.org/draft-07/schema#", true
-	}
-	return "", false
+var dialects = map[pb.SchemaDraft]string{
+	pb.SchemaDraft_SCHEMA_DRAFT_2020_12: "https://json-schema.org/draft/2020-12/schema",
+	pb.SchemaDraft_SCHEMA_DRAFT_07:      "http://json-schema.org/draft-07/schema#",
 }
 
 func reference(name string) *ordered.Map { return ordered.Of("$ref", "#/components/schemas/"+name) }

@@ -25,11 +25,11 @@ func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
 	for _, file := range job.files {
 		files = append(files, file.GetPath())
 	}
-	for _, section := range job.src.GetUnparsedSections() {
+	for _, section := range job.Source.GetUnparsedSections() {
 		unparsed = append(unparsed, fmt.Sprintf("%s (line %d)", quote(section.GetText()), section.GetLocation().GetLine()))
 	}
 	mapped, unresolved := job.requirementRows()
-	page := job.newPage("Contracts Summary: " + markdown.Escape(cmp.Or(quote(job.src.GetTitle()), sourceName(job.src))))
+	page := job.newPage("Contracts Summary: " + markdown.Escape(cmp.Or(quote(job.Source.GetTitle()), sourceName(job.Source))))
 	writeList(page, "Files", append(files, summaryName))
 	writeTable(page, "Mapped requirements", mapped, "Requirement", "Operation", "Method", "Path", "Confidence")
 	writeTable(page, "Unresolved requirements", unresolved, "Requirement", "Reason", "Text")
@@ -37,13 +37,13 @@ func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
 	writeTable(page, "Pinned requirements", job.pinnedRows(), "Requirement", "Pinned as", "By")
 	writeList(page, "Warnings", warnings)
 	job.writePinsToPaste(page)
-	if rows := unreadPassages(job.src); len(rows) > 0 {
+	if rows := unreadPassages(job.Source); len(rows) > 0 {
 		writeTable(page, "Unread passages", rows, "Line", "Reason", "Text")
 	}
 	writeList(page, "Unparsed sections", unparsed)
 	writeList(page, "Skipped", job.skips)
 	job.addFile(summaryName, page.String())
-	pass.Evidence("%s", job.summary)
+	pass.Evidence("%s", job.Summary)
 	return nil
 }
 
@@ -108,19 +108,18 @@ func (job *featureJob) writePinsToPaste(page *strings.Builder) {
 }
 
 func needsPin(reading infer.Reading) bool {
-	requirement := reading.Requirement
 	switch {
-	case requirement.GetRepeatedId():
+	case reading.GetRepeatedId():
 		return false
 	case len(reading.Routes) > 0:
 		return slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return route.Doubtful || route.Confidence == infer.Low })
 	}
-	return requirement.GetPin() == nil && (requirement.GetConfidence() == infer.Low || reading.Standing() == infer.Unread)
+	return reading.GetPin() == nil && (reading.GetConfidence() == infer.Low || reading.Standing() == infer.Unread)
 }
 
 func writeMapping(_ context.Context, pass *check.Pass, job *useCaseJob) error {
 	var operations, internal [][]string
-	for _, interaction := range job.src.GetInteractions() {
+	for _, interaction := range job.Source.GetInteractions() {
 		source := []string{interaction.GetId(), strconv.Itoa(int(interaction.GetSourceStep())), interaction.GetSourceFlow()}
 		if op := job.operations[interaction]; op != nil {
 			operations = append(operations, append([]string{op.public.GetOperationId(), op.Path, op.Method}, source...))

@@ -38,7 +38,7 @@ type useCaseJob struct {
 
 func newUseCaseJob(src *pb.Source) *useCaseJob {
 	return &useCaseJob{
-		output: output{src: src}, api: newContract("x-source-extension"),
+		output: output{GenerationDetails: &pb.GenerationDetails{Source: src}}, api: newContract("x-source-extension"),
 		operations: map[*pb.Interaction]*operation{}, internalFailures: map[*pb.Interaction][]string{}, resources: map[string]*resource{},
 	}
 }
@@ -54,18 +54,18 @@ func useCaseStages() []check.Check[*useCaseJob] {
 }
 
 func announceUseCase(_ context.Context, pass *check.Pass, job *useCaseJob) error {
-	counts := check.Count(len(job.src.GetInteractions()), "interaction") + ", " + check.Count(len(job.src.GetExtensions()), "extension")
-	pass.Progress("%s: use case %s, %s", job.src.GetPath(), job.src.GetId(), counts)
-	accountForSource(pass, job.src)
+	counts := check.Count(len(job.Source.GetInteractions()), "interaction") + ", " + check.Count(len(job.Source.GetExtensions()), "extension")
+	pass.Progress("%s: use case %s, %s", job.Source.GetPath(), job.Source.GetId(), counts)
+	accountForSource(pass, job.Source)
 	pass.Evidence("%s", counts)
 	return nil
 }
 
 func mapInteractions(ctx context.Context, pass *check.Pass, job *useCaseJob) error {
-	routes := infer.InteractionRoutes(job.src)
-	shared := conditionsOf(job.src.GetPreconditions(), job.src.GetSuccessPostconditions())
+	routes := infer.InteractionRoutes(job.Source)
+	shared := conditionsOf(job.Source.GetPreconditions(), job.Source.GetSuccessPostconditions())
 	var vague []*pb.Interaction
-	for _, interaction := range job.src.GetInteractions() {
+	for _, interaction := range job.Source.GetInteractions() {
 		pass.Judged(check.Item{Kind: check.Requirement, Name: interaction.GetId(), Location: interaction.GetLocation()})
 		route, isConsumer := routes[interaction]
 		if !isConsumer || ctx.Err() != nil {
@@ -86,9 +86,9 @@ func mapInteractions(ctx context.Context, pass *check.Pass, job *useCaseJob) err
 		}
 	}
 	job.reportVague(pass, vague, len(routes))
-	job.summary = fmt.Sprintf("%s: %s, %d internal", check.Count(len(job.src.GetInteractions()), "interaction"),
-		check.Count(len(routes), "operation"), len(job.src.GetInteractions())-len(routes))
-	pass.Evidence("%s", job.summary)
+	job.Summary = fmt.Sprintf("%s: %s, %d internal", check.Count(len(job.Source.GetInteractions()), "interaction"),
+		check.Count(len(routes), "operation"), len(job.Source.GetInteractions())-len(routes))
+	pass.Evidence("%s", job.Summary)
 	return nil
 }
 
@@ -122,13 +122,13 @@ func writeUseCaseContract(_ context.Context, pass *check.Pass, job *useCaseJob) 
 	primary, supporting := job.actors()
 	// Supporting actors are named once: on the first resource, else on the first internal operation.
 	for _, r := range job.resourceOrder {
-		description := "The " + r.noun.String() + " of " + job.src.GetId() + "." + supporting
+		description := "The " + r.noun.String() + " of " + job.Source.GetId() + "." + supporting
 		job.api.schemas.Set(r.schema, objectSchema(description, r.fields.All, nil))
 		job.addSchemaRow(r.schema, r.fields.All, strings.Join(r.interactions, ", "))
 		supporting = ""
 	}
 	var internal []*ordered.Map
-	for _, interaction := range job.src.GetInteractions() {
+	for _, interaction := range job.Source.GetInteractions() {
 		if job.operations[interaction] != nil {
 			continue
 		}
@@ -139,7 +139,7 @@ func writeUseCaseContract(_ context.Context, pass *check.Pass, job *useCaseJob) 
 			SetIf(len(failures) > 0, "x-source-extension", oneOrList(failures)))
 		supporting = ""
 	}
-	info := ordered.Of("x-source-use-case", job.src.GetId()).SetIf(primary != "", "x-primary-actor", primary)
+	info := ordered.Of("x-source-use-case", job.Source.GetId()).SetIf(primary != "", "x-primary-actor", primary)
 	err := job.api.write(&job.output, job.stem()+".openapi.yaml", info,
 		new(ordered.Map).SetIf(len(internal) > 0, "x-internal-operations", internal))
 	pass.Evidence("%s", check.Count(job.api.schemas.Len(), "schema"))
@@ -149,7 +149,7 @@ func writeUseCaseContract(_ context.Context, pass *check.Pass, job *useCaseJob) 
 // actors gives the primary actor's name, and a sentence that names the others.
 func (job *useCaseJob) actors() (primary, supporting string) {
 	var names []string
-	for _, actor := range job.src.GetActors() {
+	for _, actor := range job.Source.GetActors() {
 		if actor.GetPrimary() {
 			primary = actor.GetName()
 		} else {
@@ -164,10 +164,10 @@ func (job *useCaseJob) actors() (primary, supporting string) {
 
 // stem gives ID-slug, in characters that are safe in any file name.
 func (job *useCaseJob) stem() string {
-	id := strings.Join(strings.FieldsFunc(job.src.GetId(), func(r rune) bool {
+	id := strings.Join(strings.FieldsFunc(job.Source.GetId(), func(r rune) bool {
 		return r != '_' && len(english.NameOf(string(r))) == 0 || r > 'z'
 	}), "-")
-	slug := english.NameOf(strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(job.src.GetTitle()))).Kebab()
+	slug := english.NameOf(strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(job.Source.GetTitle()))).Kebab()
 	return strings.Trim(cmp.Or(id[:min(len(id), maxStemPart)], "use-case")+"-"+slug[:min(len(slug), maxStemPart)], "-")
 }
 
@@ -176,9 +176,9 @@ var unanchoredExtension = rules.Warning("generate.extension-unanchored",
 	"No operation can carry the failure's response. Anchor the extension to a step that has an interaction.")
 
 func mapExtensions(ctx context.Context, pass *check.Pass, job *useCaseJob) error {
-	carriers := spec.Carriers(job.src)
+	carriers := spec.Carriers(job.Source)
 	failures, carried := 0, 0
-	for _, extension := range job.src.GetExtensions() {
+	for _, extension := range job.Source.GetExtensions() {
 		switch {
 		case ctx.Err() != nil:
 		case extension.GetOutcome() == pb.Outcome_OUTCOME_SUCCESS:

@@ -43,7 +43,8 @@ func (job *useCaseJob) shape(op *operation, interaction *pb.Interaction, shared 
 	if len(interaction.GetPostconditions()) == 0 {
 		own.outputs = shared.outputs
 	}
-	if op.security = own.security; op.security == "" && !op.precedesSignIn() {
+	op.security = own.security
+	if op.security == "" && !op.precedesSignIn() {
 		op.security = shared.security
 	}
 	job.shapeRequest(op, interaction, own)

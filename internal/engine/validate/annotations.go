@@ -38,23 +38,22 @@ func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func checkLink(pass *check.Pass, j *job, operation *openapi.Operation) {
-	terms, cited := j.terms(), j.sourceIDs(operation)
+	cited := j.sourceIDs(operation)
 	if len(cited) == 0 {
 		remedy := fmt.Sprintf("Add %s with the id of the %s that it serves, or remove an operation that nothing asks for.",
-			terms.linkKey, terms.item)
+			j.linkKey, j.item)
 		if likely := j.hints().idsFor[operation]; len(likely) > 0 {
-			remedy = fmt.Sprintf("It seems to serve %s: if so, name that in %s.", strings.Join(likely, ", "), terms.linkKey)
+			remedy = fmt.Sprintf("It seems to serve %s: if so, name that in %s.", strings.Join(likely, ", "), j.linkKey)
 		}
-		reportMissingAnnotation(pass, j, operation, terms.linkKey, remedy)
+		reportMissingAnnotation(pass, j, operation, j.linkKey, remedy)
 	}
 	for _, id := range cited {
-		_, isRequirement := j.requirements[ids.Key(id)]
-		if !isRequirement && j.interactions[ids.Key(id)] == nil {
+		if !j.isInSource(ids.Key(id)) {
 			pass.Report(annotationWrong, &pb.Finding{
 				Message: fmt.Sprintf("%s names %s in %s, but %s has no such %s.",
-					operation.Route(), id, terms.linkKey, j.source.GetPath(), terms.item),
-				Remedy:   fmt.Sprintf("Correct the id, or remove the operation if its %s is gone.", terms.item),
-				Subjects: []string{operation.Route(), id}, Location: operation.At(terms.linkKey),
+					operation.Route(), id, j.linkKey, j.source.GetPath(), j.item),
+				Remedy:   fmt.Sprintf("Correct the id, or remove the operation if its %s is gone.", j.item),
+				Subjects: []string{operation.Route(), id}, Location: operation.At(j.linkKey),
 			})
 		}
 	}

@@ -64,7 +64,7 @@ func findExtension(j *job, responses *errorResponses, extension *pb.Extension, c
 	isIt := func(id string) bool { return ids.Key(id) == ids.Key(extension.GetId()) }
 	present := 0
 	for _, carrier := range carriers {
-		if carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+		if spec.IsConsumer(carrier) {
 			operations := j.operationsNaming(carrier.GetId())
 			present += len(operations)
 			best = best.or(responses.forExtension(extension.GetId(), carrier, operations))
@@ -96,7 +96,7 @@ func reportUncarried(pass *check.Pass, j *job, extension *pb.Extension, carriers
 	}
 	for _, carrier := range carriers {
 		entry, isInternal := j.documented[ids.Key(carrier.GetId())]
-		if operations := j.operationsNaming(carrier.GetId()); len(operations) > 0 && carrier.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+		if operations := j.operationsNaming(carrier.GetId()); len(operations) > 0 && spec.IsConsumer(carrier) {
 			finding.Message = fmt.Sprintf("%s has no error response on %s.", failure, operations[0].Route())
 			finding.Remedy = fmt.Sprintf("Add a %d response there with x-source-extension: %s and the schema %s.", status, id, errorResponseRef)
 			finding.Location = operations[0].At("responses")

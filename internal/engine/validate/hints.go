@@ -38,7 +38,7 @@ func newHints(j *job) *hints {
 		if len(j.sourceIDs(operation)) > 0 {
 			continue
 		}
-		key := likeness(operation.Model.GetMethod(), operation.Model.GetPath())
+		key := infer.Route{Method: operation.Model.GetMethod(), Path: operation.Model.GetPath()}.Purpose()
 		unlinked[key] = append(unlinked[key], operation)
 		for _, id := range citedRequirements(j, operation) {
 			h.link(id, operation)
@@ -46,7 +46,7 @@ func newHints(j *job) *hints {
 	}
 	for _, row := range j.demands() {
 		for _, route := range h.routes[ids.Key(row.GetSourceId())] {
-			if alike := unlinked[likeness(route.Method, route.Path)]; len(alike) <= maxHints {
+			if alike := unlinked[route.Purpose()]; len(alike) <= maxHints {
 				for _, operation := range alike {
 					h.link(row.GetSourceId(), operation)
 				}
@@ -88,21 +88,6 @@ func citedRequirements(j *job, operation *openapi.Operation) []string {
 		}
 	}
 	return named
-}
-
-// likeness is equal for routes that do the same to the same kind of thing,
-// whatever their prefixes and parents.
-func likeness(method, path string) string {
-	shape := infer.Shape(strings.TrimSuffix(path, "/"))
-	collection := strings.TrimRight(shape, "/{}")
-	noun := lettersOf(collection[strings.LastIndexAny(collection, "/-_")+1:])
-	if method == "PATCH" {
-		method = "PUT"
-	}
-	if collection != shape {
-		method += " one"
-	}
-	return method + " " + strings.TrimSuffix(noun, "s")
 }
 
 const (

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/specreferee/referee/internal/spec"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -22,15 +24,15 @@ var (
 
 func checkInternalOperations(pass *check.Pass, j *job) {
 	var providers, complete int
-	var missing []*pb.Interaction
+	var missing []string
 	for _, interaction := range j.source.GetInteractions() {
-		if interaction.GetActorRole() != pb.ActorRole_ACTOR_ROLE_PROVIDER {
+		if spec.IsConsumer(interaction) {
 			continue
 		}
 		providers++
 		entry, ok := j.documented[ids.Key(interaction.GetId())]
 		if !ok {
-			missing = append(missing, interaction)
+			missing = append(missing, interaction.GetId())
 			continue
 		}
 		described := checkDescription(pass, j, entry, interaction.GetId())
@@ -40,11 +42,16 @@ func checkInternalOperations(pass *check.Pass, j *job) {
 	}
 	pass.Evidence("%s", share(pass, complete, providers, "provider interactions", "are documented"))
 	if providers > 0 && len(missing) == providers {
-		reportNoneDocumented(pass, j, missing)
+		pass.Report(noneDocumented, &pb.Finding{
+			Message: "None of the provider interactions is documented in x-internal-operations" + listing(": ", missing) + ".",
+			Remedy: "Make the top-level x-internal-operations a list with an entry for each: interaction_id, source_step and description." +
+				spellingHint(j.contract.Root, j.listKey),
+			Subjects: missing, Location: j.keyOrRoot(j.listKey),
+		})
 		return
 	}
-	for _, interaction := range missing {
-		id := interaction.GetId()
+	for _, id := range missing {
+		interaction := j.interactions[ids.Key(id)]
 		pass.Report(entryMissing, &pb.Finding{
 			Message: fmt.Sprintf("The provider interaction %s, %s, has no entry in x-internal-operations.",
 				id, quote(interaction.GetRequestDescription())),
@@ -52,19 +59,6 @@ func checkInternalOperations(pass *check.Pass, j *job) {
 			Subjects: []string{id}, Location: j.keyOrRoot("x-internal-operations"), RelatedLocations: []*pb.Location{interaction.GetLocation()},
 		})
 	}
-}
-
-func reportNoneDocumented(pass *check.Pass, j *job, providers []*pb.Interaction) {
-	var named []string
-	for _, interaction := range providers {
-		named = append(named, interaction.GetId())
-	}
-	pass.Report(noneDocumented, &pb.Finding{
-		Message: "None of the provider interactions is documented in x-internal-operations" + listing(": ", named) + ".",
-		Remedy: "Make the top-level x-internal-operations a list with an entry for each: interaction_id, source_step and description." +
-			spellingHint(j.contract.Root, "x-internal-operations"),
-		Subjects: named, Location: j.keyOrRoot("x-internal-operations"),
-	})
 }
 
 func checkEntryStep(pass *check.Pass, entry openapi.Value, interaction *pb.Interaction) bool {
@@ -88,7 +82,7 @@ func checkDescription(pass *check.Pass, j *job, entry openapi.Value, id string) 
 	described := entry.Get("description").Text() != ""
 	if !described {
 		pass.Report(entryIncomplete, &pb.Finding{
-			Message:  fmt.Sprintf("The %s entry of %s has no description.", j.terms().listKey, id),
+			Message:  fmt.Sprintf("The %s entry of %s has no description.", j.listKey, id),
 			Remedy:   "Say in description what the system does.",
 			Subjects: []string{id, "description"}, Location: entry.Location(),
 		})

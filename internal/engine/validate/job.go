@@ -20,6 +20,7 @@ import (
 // job is the parsed input of one validation, with the lookups that steps share.
 // All maps are keyed by the keys of ids.
 type job struct {
+	terms
 	contractPath string
 	contract     *openapi.Document
 	source       *pb.Source
@@ -62,6 +63,7 @@ func load(ctx context.Context, request *pb.ValidateContractRequest) (*job, error
 	if err := cmp.Or(contractErr, sourceErr); err != nil {
 		return nil, err
 	}
+	j.terms = j.termsOfSource()
 	j.indexContract()
 	j.dropGuesses()
 	j.hints = sync.OnceValue(func() *hints { return newHints(j) })
@@ -107,9 +109,8 @@ func (j *job) indexContract() {
 		}
 	}
 	j.documented = map[string]openapi.Value{}
-	terms := j.terms()
-	for _, entry := range j.contract.Root.Get(terms.listKey).Items() {
-		for _, id := range entry.Get(terms.entryKey).IDs() {
+	for _, entry := range j.contract.Root.Get(j.listKey).Items() {
+		for _, id := range entry.Get(j.entryKey).IDs() {
 			if _, repeated := j.documented[ids.Key(id)]; !repeated {
 				j.documented[ids.Key(id)] = entry
 			}
@@ -143,7 +144,7 @@ type terms struct {
 	sourceKey, linkKey, listKey, entryKey string
 }
 
-func (j *job) terms() terms {
+func (j *job) termsOfSource() terms {
 	if j.isUseCase() {
 		return terms{
 			"interaction", "consumer interaction", "x-source-use-case", "x-source-interaction", "x-internal-operations", "interaction_id",
@@ -163,9 +164,7 @@ func (j *job) sourceIDs(operation *openapi.Operation) []string {
 	return nil
 }
 
-func (j *job) operationsNaming(id string) []*openapi.Operation {
-	return j.operationsOf[ids.Key(id)]
-}
+func (j *job) operationsNaming(id string) []*openapi.Operation { return j.operationsOf[ids.Key(id)] }
 
 func (j *job) interactionOf(operation *openapi.Operation) *pb.Interaction {
 	return j.interactions[ids.Key(operation.Model.GetInteractionId())]
@@ -202,4 +201,9 @@ func (j *job) keyOrRoot(name string) *pb.Location {
 		return key.Location()
 	}
 	return j.contract.Root.Location()
+}
+
+// isInSource reports whether the source has a requirement or an interaction with the key of an id.
+func (j *job) isInSource(key string) bool {
+	return j.requirements[key].Requirement != nil || j.interactions[key] != nil
 }

@@ -196,7 +196,7 @@ func (r *mappingRow) contradictions(j *job, operation *openapi.Operation) []stri
 	for _, id := range r.sourceIDs() {
 		same := func(other string) bool { return ids.Key(other) == ids.Key(id) }
 		if len(actual) > 0 && !slices.ContainsFunc(actual, same) {
-			problems = append(problems, fmt.Sprintf("its %s is %s, not %s", j.terms().linkKey, strings.Join(actual, ", "), id))
+			problems = append(problems, fmt.Sprintf("its %s is %s, not %s", j.linkKey, strings.Join(actual, ", "), id))
 		}
 	}
 	return problems

@@ -22,31 +22,30 @@ var (
 // notices lists what a reviewer should know, though it fails no step.
 func (j *job) notices() []*pb.Finding {
 	notices := j.pinNotices
-	terms := j.terms()
-	claim := j.contract.Root.Get("info", terms.sourceKey)
+	claim := j.contract.Root.Get("info", j.sourceKey)
 	claimed, actual := claim.Text(), j.source.GetId()
 	if !j.isUseCase() {
 		claimed, actual = openapi.BaseName(claimed), openapi.BaseName(j.source.GetPath())
 	}
 	if claim.Text() != "" && ids.Key(claimed) != ids.Key(actual) {
 		notices = append(notices, otherSource.Finding(&pb.Finding{
-			Message:  fmt.Sprintf("info.%s names %s, but the contract was validated against %s.", terms.sourceKey, claim.Text(), actual),
+			Message:  fmt.Sprintf("info.%s names %s, but the contract was validated against %s.", j.sourceKey, claim.Text(), actual),
 			Remedy:   "Check that this is the source that you meant.",
 			Subjects: []string{claim.Text(), actual}, Location: claim.Location(),
 		}))
 	}
 	if len(j.contract.Operations) > 0 && len(j.operationsOf) == 0 {
 		notices = append(notices, unannotated.Finding(&pb.Finding{
-			Message:  fmt.Sprintf("No operation has an %s, so the coverage counts missing links, not missing endpoints.", terms.linkKey),
+			Message:  fmt.Sprintf("No operation has an %s, so the coverage counts missing links, not missing endpoints.", j.linkKey),
 			Remedy:   "Start with step 6: linking the operations mends most of step 2 as well.",
-			Subjects: []string{terms.linkKey}, Location: j.keyOrRoot("paths"),
+			Subjects: []string{j.linkKey}, Location: j.keyOrRoot("paths"),
 		}))
 	}
 	for id, entry := range j.documented {
-		if _, known := j.requirements[id]; !known && j.interactions[id] == nil {
-			written := entry.Get(terms.entryKey).IDs()
+		if !j.isInSource(id) {
+			written := entry.Get(j.entryKey).IDs()
 			notices = append(notices, entryUnknown.Finding(&pb.Finding{
-				Message: fmt.Sprintf("%s has an entry%s, and the source has no such %s.", terms.listKey, listing(" for ", written), terms.item),
+				Message: fmt.Sprintf("%s has an entry%s, and the source has no such %s.", j.listKey, listing(" for ", written), j.item),
 				Remedy:  "Correct the id, or remove the entry.", Subjects: written, Location: entry.Location(),
 			}))
 		}
@@ -54,8 +53,7 @@ func (j *job) notices() []*pb.Finding {
 	return append(notices, j.readingNotices()...)
 }
 
-func (j *job) readingNotices() []*pb.Finding {
-	var notices []*pb.Finding
+func (j *job) readingNotices() (notices []*pb.Finding) {
 	for _, reading := range j.readings {
 		id := reading.GetId()
 		_, listedAsRule := j.documented[ids.Key(id)]

@@ -108,7 +108,7 @@ func checkMethod(pass *check.Pass, j *job, operation *openapi.Operation) {
 	if found != nil {
 		pass.Report(methodMismatch, &pb.Finding{
 			Message:  fmt.Sprintf("%s does not suit %s, %s, which calls for %s.", operation.Route(), found.id, quote(found.text), found.expected),
-			Remedy:   fmt.Sprintf("Use %s, or reword the %s if the method is right.", found.expected, j.terms().item),
+			Remedy:   fmt.Sprintf("Use %s, or reword the %s if the method is right.", found.expected, j.item),
 			Subjects: j.subjects(operation), Location: operation.Model.GetLocation(), RelatedLocations: []*pb.Location{found.location},
 		})
 	}
@@ -119,16 +119,15 @@ func checkMethod(pass *check.Pass, j *job, operation *openapi.Operation) {
 func (j *job) asked(reading infer.Reading) infer.Reading {
 	stated := reading
 	stated.Routes = slices.DeleteFunc(slices.Clone(reading.Routes), func(route infer.Route) bool { return route.Implied })
-	if len(stated.Routes) == len(reading.Routes) {
-		return reading
-	}
-	if !slices.ContainsFunc(j.operationsNaming(reading.GetId()), func(operation *openapi.Operation) bool {
+	serves := func(operation *openapi.Operation) bool {
 		_, contradicts := stated.Contradicts(operation.Model.GetMethod(), operation.Model.GetPath())
 		return !contradicts
-	}) || len(stated.Routes) == 0 {
-		return stated
 	}
-	return reading
+	if len(stated.Routes) == len(reading.Routes) ||
+		len(stated.Routes) > 0 && slices.ContainsFunc(j.operationsNaming(reading.GetId()), serves) {
+		return reading
+	}
+	return stated
 }
 
 // requirementMismatch finds none if any endpoint requirement that the

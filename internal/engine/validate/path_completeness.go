@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/spec"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/redact"
@@ -35,20 +37,22 @@ func checkPathCompleteness(_ context.Context, pass *check.Pass, j *job) error {
 		}
 	}
 	reportSpelledRoutes(pass, j)
-	evidence := share(pass, len(rows)-len(unmapped), len(rows), j.terms().demand+"s", "have an operation")
+	evidence := share(pass, len(rows)-len(unmapped), len(rows), j.demand+"s", "have an operation")
 	pass.Evidence("%s%s", evidence, listing("; unmapped: ", unmapped))
 	return nil
 }
 
 // reportUnmetPin holds a contract to a person's pin. A model's proposal decides no verdict.
 func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.MatrixRow) {
+	if requirement.GetPin().GetModel() != "" {
+		return
+	}
 	has := map[string]bool{}
 	for _, operation := range row.GetOperations() {
 		has[keyOf(operation)] = true
 	}
 	for _, pinned := range requirement.GetPin().GetOperations() {
-		if route := pinned.GetMethod() + " " + pinned.GetPath(); requirement.GetPin().GetModel() == "" &&
-			!has[routeKey(pinned.GetMethod(), pinned.GetPath())] {
+		if route := pinned.GetMethod() + " " + pinned.GetPath(); !has[routeKey(pinned.GetMethod(), pinned.GetPath())] {
 			pass.Report(pinUnmet, &pb.Finding{
 				Message:  fmt.Sprintf("%s is pinned to %s, and no such operation names it.", requirement.GetId(), route),
 				Remedy:   fmt.Sprintf("Add the operation, with x-fr-id: %s, or change the pin.", requirement.GetId()),
@@ -59,14 +63,14 @@ func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.Matri
 }
 
 func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
-	id, terms := row.GetSourceId(), j.terms()
+	id := row.GetSourceId()
 	var expected []string
 	for _, route := range j.hints().routes[ids.Key(id)] {
 		expected = append(expected, route.Method+" "+route.Path)
 	}
 	finding := &pb.Finding{
-		Message:  fmt.Sprintf("No operation names %s in %s%s: %s", id, terms.linkKey, listing("; expected ", expected), quote(row.GetText())),
-		Remedy:   fmt.Sprintf("Add the operation, with %s: %s.", terms.linkKey, id),
+		Message:  fmt.Sprintf("No operation names %s in %s%s: %s", id, j.linkKey, listing("; expected ", expected), quote(row.GetText())),
+		Remedy:   fmt.Sprintf("Add the operation, with %s: %s.", j.linkKey, id),
 		Subjects: []string{id},
 		Location: row.GetLocation(),
 	}
@@ -77,7 +81,7 @@ func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 	}
 	switch {
 	case len(candidates) > 0:
-		finding.Remedy = fmt.Sprintf("It looks like %s: if so, add %s: %s there.", strings.Join(candidates, " and "), terms.linkKey, id)
+		finding.Remedy = fmt.Sprintf("It looks like %s: if so, add %s: %s there.", strings.Join(candidates, " and "), j.linkKey, id)
 	case !j.isUseCase():
 		finding.Remedy = "Name it in the x-fr-id of the operation that serves it or, if it needs none, list it under x-domain-rules."
 	}
@@ -88,7 +92,7 @@ func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 func (j *job) demands() []*pb.MatrixRow {
 	var rows []*pb.MatrixRow
 	for _, interaction := range j.source.GetInteractions() {
-		if interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER {
+		if spec.IsConsumer(interaction) {
 			rows = append(rows, &pb.MatrixRow{
 				SourceId: interaction.GetId(), Text: interaction.GetRequestDescription(), Location: interaction.GetLocation(),
 				SourceStep: interaction.GetSourceStep(), SourceFlow: interaction.GetSourceFlow(),

@@ -73,7 +73,7 @@ func checkVersion(pass *check.Pass, j *job) {
 }
 
 func checkRequiredParts(pass *check.Pass, j *job) {
-	root, sourceKey := j.contract.Root, j.terms().sourceKey
+	root, sourceKey := j.contract.Root, j.sourceKey
 	missing := func(name, near, remedy string) {
 		pass.Report(fieldMissing,
 			&pb.Finding{Message: name + " is missing or empty.", Remedy: remedy, Subjects: []string{name}, Location: j.keyOrRoot(near)})
@@ -101,11 +101,11 @@ func checkRequiredParts(pass *check.Pass, j *job) {
 // step misses, and so reports. They are not unknown fields as well.
 func misspeltAnnotations(j *job) func(openapi.Defect) bool {
 	required := sync.OnceValue(func() map[*yamltree.Node][]string {
-		onOperations := []string{j.terms().linkKey}
+		onOperations := []string{j.linkKey}
 		if j.isUseCase() {
 			onOperations = append(onOperations, "x-source-step", "x-source-flow")
 		}
-		byOwner := map[*yamltree.Node][]string{j.contract.Root.Get("info").Node: {"x-prototype", j.terms().sourceKey}}
+		byOwner := map[*yamltree.Node][]string{j.contract.Root.Get("info").Node: {"x-prototype", j.sourceKey}}
 		for _, operation := range j.contract.Operations {
 			byOwner[operation.Node] = onOperations
 		}

@@ -26,7 +26,13 @@ func refined(t *testing.T, document *pb.Document) string {
 		} else if field.Format != "" {
 			kind = field.Format
 		}
-		fmt.Fprint(&out, " ", field.Key, ":", kind, map[bool]string{true: "[]"}[field.List], map[bool]string{true: "!"}[field.Required])
+		fmt.Fprint(&out, " ", field.Key, ":", kind)
+		if field.List {
+			out.WriteString("[]")
+		}
+		if field.Required {
+			out.WriteString("!")
+		}
 		if len(field.Enum) > 0 {
 			fmt.Fprint(&out, "=", strings.Join(field.Enum, "|"))
 		}

@@ -173,32 +173,24 @@ func offering(rest english.Words) (english.Words, bool) {
 
 // nominalVerbs turns "creation and removal of tags" and "tag creation" at i into verbs and their object.
 func nominalVerbs(words english.Words, i int) (english.Words, bool) {
-	var verbs english.Words
+	var verbs []string
 	end := i
 	for ; end < len(words); end++ {
 		if base := nominals.Value(words.At(end)); base != "" && (base != words.At(end) || base == "crud" || len(verbs) > 0) {
-			verbs = append(verbs, english.Word{Text: base, Raw: base})
+			verbs = append(verbs, base)
 		} else if len(verbs) == 0 || !words.Is(end, ",", "and", "or", "operations") {
 			break
 		}
 	}
-	switch {
+	switch listed := english.Split(strings.Join(verbs, ", ")); {
 	case len(verbs) == 0:
 		return nil, false
 	case words.Is(end, "of", "for", "on"):
-		return append(joinedVerbs(verbs), words[end+1:]...), true
+		return append(listed, words[end+1:]...), true
 	case english.NotResource.HasNoun(words.At(end)) && !english.List("means").HasNoun(words.At(end)):
 		return nil, false // "a tag management screen"
 	case i > 1 && english.IsContent(words.At(i-1)):
-		return append(joinedVerbs(verbs), words[i-1]), true
+		return append(listed, words[i-1]), true
 	}
 	return nil, false
-}
-
-func joinedVerbs(verbs english.Words) english.Words {
-	var joined english.Words
-	for _, verb := range verbs {
-		joined = append(joined, verb, english.Word{Text: ",", Raw: ","})
-	}
-	return joined[:len(joined)-1]
 }

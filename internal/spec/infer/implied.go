@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -78,7 +77,7 @@ func imply(readings []Reading, triggers []trigger, resources *catalog) {
 // spells reports whether some spelled-out route ends at a resource.
 func (d *design) spells(r *resource) bool {
 	return slices.ContainsFunc(d.readings, func(reading Reading) bool {
-		return slices.ContainsFunc(reading.Routes, func(route Route) bool {
+		return reading.hasRoute(func(route Route) bool {
 			return route.Spelled && stem(route.Resource.Head()) == stem(r.noun.Head())
 		})
 	})
@@ -122,36 +121,22 @@ func (d *design) index(i int) {
 // stem is the same for both numbers of a regular noun.
 func stem(word string) string { return strings.TrimRight(word, "seiy") }
 
-// purpose is the same for routes that do one thing, whatever their prefixes and modifiers.
-func purpose(route Route) string {
-	parts, item := segments(route.Path), ""
+// Purpose is the same for routes that do one thing, whatever their prefixes and modifiers.
+func (r Route) Purpose() string {
+	parts, item := segments(r.Path), ""
 	for ; len(parts) > 0 && isParameter(parts[len(parts)-1]); item = "/{}" {
 		parts = parts[:len(parts)-1]
 	}
-	method := strings.Replace(route.Method, http.MethodPut, http.MethodPatch, 1)
+	method := strings.Replace(r.Method, http.MethodPut, http.MethodPatch, 1)
 	return method + " " + stem(english.NameOf(english.Name(parts).Head()).Head()) + item
 }
 
 func (d *design) note(route Route) {
-	d.purposes[purpose(route)] = true
-	if route.Spelled {
-		d.noteOwners(route.Path)
-	}
+	d.purposes[route.Purpose()] = true
 	segment := d.segmentOf(route)
 	for _, own := range []string{segment, route.Resource.Plural().Kebab()} {
 		if base, _, found := strings.Cut(route.Path+"/", "/"+own+"/"); found && (route.Spelled || d.collections[segment] == "") {
 			d.collections[segment] = base + "/" + own
-		}
-	}
-}
-
-// noteOwners learns the collections that a spelled-out path passes through.
-func (d *design) noteOwners(path string) {
-	parts := segments(path)
-	for i := 1; i < min(len(parts), reach); i++ {
-		if r := d.find(english.NameOf(parts[i-1]).Singular()); r != nil && isParameter(parts[i]) && !isParameter(parts[i-1]) {
-			segment := r.noun.Plural().Kebab()
-			d.collections[segment] = cmp.Or(d.collections[segment], "/"+strings.Join(parts[:i], "/"))
 		}
 	}
 }
@@ -166,7 +151,7 @@ func (d *design) segmentOf(route Route) string {
 
 // add gives a requirement an implied route, unless there is one with its purpose.
 func (d *design) add(home int, route Route) {
-	if home < 0 || !route.Spelled && d.purposes[purpose(route)] || d.purposes[route.Key()] {
+	if home < 0 || !route.Spelled && d.purposes[route.Purpose()] || d.purposes[route.Key()] {
 		return
 	}
 	if !route.Spelled {
@@ -211,11 +196,11 @@ func (d *design) homeFor(route Route, scenario *pb.Scenario) int {
 func (r Reading) fit(route Route) int {
 	same := func(other Route) bool { return other.Resource.Head() == route.Resource.Head() }
 	switch {
-	case slices.ContainsFunc(r.Routes, func(other Route) bool { return same(other) && other.Method == route.Method }):
+	case r.hasRoute(func(other Route) bool { return same(other) && other.Method == route.Method }):
 		return 5
 	case !r.NamesOperation() && english.List("sign.keeping").In(r.Words.First(reach/2)):
 		return 4
-	case slices.ContainsFunc(r.Routes, same):
+	case r.hasRoute(same):
 		return 3
 	case r.Words.Has("api", "endpoint", "endpoints"):
 		return 2

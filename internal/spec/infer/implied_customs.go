@@ -27,9 +27,6 @@ func (d *design) fromEntities() {
 		case d.isAddressed(r) && r.weight >= prominent && r.place < prominent && d.plurals[stem(r.noun.Head())] > 1:
 			d.suggest(r, "list")
 		}
-		if r.isJob() {
-			d.controls(r)
-		}
 	}
 }
 
@@ -58,18 +55,6 @@ func (d *design) isMadeByCallers(r *resource) bool {
 	})
 }
 
-// controls adds the actions that a requirement offers on a resource in passing: "retry capability for failed jobs".
-func (d *design) controls(r *resource) {
-	for _, i := range d.speakers[stem(r.noun.Head())] {
-		words, offered := offeredPart(d.readings[i].Words)
-		for at := range words {
-			if verb, ok := verbOrNoun(words, at); ok && offered && english.List("control").Has(verb.Base) {
-				d.add(i, d.conventional(verb.Base, kindOf(verb), r.target()))
-			}
-		}
-	}
-}
-
 // complete adds the reads that go with writes: what is created is read and listed, what is
 // changed is read, and what is both created and changed can be deleted.
 func (d *design) complete() {
@@ -92,7 +77,7 @@ func (d *design) complete() {
 			case route.Method != http.MethodGet || route.Many:
 				d.suggest(r, "get")
 			}
-			has := func(verb string, kind Kind) bool { return d.purposes[purpose(routeFor(verb, kind, r.target()))] }
+			has := func(verb string, kind Kind) bool { return d.purposes[routeFor(verb, kind, r.target()).Purpose()] }
 			if route.Kind == Change && r.weight >= prominent && has("create", Create) && !has("archive", Act) {
 				d.suggest(r, "delete")
 			}
@@ -128,14 +113,10 @@ func (d *design) fromConventions() {
 		d.purposes[http.MethodGet+" health"] = true
 	}
 	signsIn := slices.IndexFunc(d.readings, func(r Reading) bool {
-		return r.mayCarry() && (english.List("sign.sign-in").In(r.Words) ||
-			slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Kind == SignIn }))
+		return r.mayCarry() && english.List("sign.sign-in").In(r.Words) || r.hasRoute(func(route Route) bool { return route.Kind == SignIn })
 	})
 	for i, reading := range d.readings {
 		for _, c := range customaryRoutes {
-			if c.sign == "sign.health" && english.List("sign.medical").In(reading.Words) {
-				continue
-			}
 			if reading.mayCarry() && (!c.session || signsIn >= 0 && !d.closed) && c.sign.In(reading.Words) {
 				d.add(i, customaryRoute(c.method, c.path))
 			}

@@ -62,7 +62,7 @@ func (d *design) routesOfUse(use verbUse, offered bool) []Route {
 		return managing(on)
 	case kind.reads(), kind.firm() == Create && (offered || use.resource == d.main),
 		offered && (kind == Change || kind == Remove || kind == End || kind == Act):
-		return []Route{d.conventional(use.verb.Base, kind, on)}
+		return []Route{conventional(use.verb.Base, kind, on)}
 	}
 	return nil
 }
@@ -85,11 +85,8 @@ func facetRoute(r *resource, facet string) Route {
 	return route
 }
 
-// conventional is routeFor, with the habits of designers for searches and for work in progress.
-func (d *design) conventional(verb string, kind Kind, on target) Route {
-	if verb == "cancel" && english.List("job").Has(on.resource.Head()) {
-		kind = Act
-	}
+// conventional is routeFor, with a path of its own for a search.
+func conventional(verb string, kind Kind, on target) Route {
 	route := routeFor(verb, kind, on)
 	if verb == "search" && route.Method == http.MethodGet {
 		route.Path += "/search"
@@ -109,20 +106,18 @@ type verbUse struct {
 func (c *catalog) verbUses(words english.Words) []verbUse {
 	var found []verbUse
 	for _, m := range c.mentions(words) {
-		add := func(verbs []english.Verb) {
-			for _, verb := range verbs {
-				found = append(found, verbUse{m, verb, words.At(m.end + 1)})
-			}
-		}
+		var verbs []english.Verb
 		next := words.At(m.end)
 		if m.many || !english.IsContent(next) || english.Wrapper.HasNoun(next) ||
 			english.Collection.Has(next) || english.Attribute.HasNoun(next) {
-			add(verbsBefore(words, m.start))
+			verbs = verbsBefore(words, m.start)
 		}
 		if !m.many {
-			add(nounsAfter(words, m.end))
+			verbs = append(verbs, nounsAfter(words, m.end)...)
 		}
-		add(passivesAfter(words, m.end))
+		for _, verb := range append(verbs, passivesAfter(words, m.end)...) {
+			found = append(found, verbUse{m, verb, words.At(m.end + 1)})
+		}
 	}
 	return found
 }
@@ -157,7 +152,8 @@ func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
 		if !ok {
 			break
 		}
-		if verbs = append([]english.Verb{verb}, verbs...); !words.IsJoint(i - 1) {
+		verbs = slices.Insert(verbs, 0, verb)
+		if !words.IsJoint(i - 1) {
 			break
 		}
 		for i--; words.IsJoint(i); {
@@ -167,20 +163,15 @@ func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
 	return verbs
 }
 
-// nounsAfter reads "creation and removal" and "lifecycle (create, remove)".
+// nounsAfter reads "creation and removal".
 func nounsAfter(words english.Words, i int) (verbs []english.Verb) {
-	for open := i + 1; open <= i+2 && english.IsContent(words.At(open-1)); open++ {
-		if _, ok := verbOrNoun(words, open+1); ok && words.Is(open, "(") && words.IsJoint(open+2) {
-			i = open + 1
-			break
-		}
-	}
 	for len(verbs) < reach && !english.EndsInS(words.At(i)) {
 		verb, ok := verbOrNoun(words, i)
 		if !ok {
 			break
 		}
-		if verbs = append(verbs, verb); !words.IsJoint(i + 1) {
+		verbs = append(verbs, verb)
+		if !words.IsJoint(i + 1) {
 			break
 		}
 		i = words.SkipJoints(i + 1)

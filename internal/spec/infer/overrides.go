@@ -14,17 +14,18 @@ const reasonPinned = "domain rule: a pin says so"
 // applyPins puts what pins settle in place of what was inferred.
 func applyPins(readings []Reading) {
 	for i := range readings {
-		pin := readings[i].GetPin()
+		reading := &readings[i]
+		pin := reading.GetPin()
 		if pin != nil {
-			readings[i].UnreadRoute = ""
+			reading.UnreadRoute = ""
 		}
 		switch {
 		case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_RULE:
-			readings[i].Routes, readings[i].Reason = nil, reasonPinned
+			reading.Routes, reading.Reason = nil, reasonPinned
 		case len(pin.GetOperations()) > 0:
-			readings[i].Routes, readings[i].Reason = pinnedRoutes(pin), ""
-		case pin != nil && len(readings[i].Routes) == 0:
-			readings[i].Routes, readings[i].Reason = []Route{anyRoute(readings[i])}, ""
+			reading.Routes, reading.Reason = pinnedRoutes(pin), ""
+		case pin != nil && len(reading.Routes) == 0:
+			reading.Routes, reading.Reason = []Route{anyRoute(*reading)}, ""
 		}
 	}
 }
@@ -33,7 +34,7 @@ func pinnedRoutes(pin *pb.Pin) (routes []Route) {
 	for _, operation := range pin.GetOperations() {
 		route := spelledRoute(operation.GetMethod(), operation.GetPath())
 		route.Path, route.OperationID, route.Pinned = operation.GetPath(), operation.GetOperationId(), true
-		if route.Confidence, route.Doubtful = High, false; pin.GetModel() != "" {
+		if pin.GetModel() != "" {
 			route.Confidence = Medium
 		}
 		routes = append(routes, route)
@@ -110,7 +111,7 @@ func (u unifier) standIn(route Route) Route {
 func isNested(route Route) bool { return strings.Contains(route.Path, "}/") }
 
 // likeness is the same for routes that do the same thing under different prefixes.
-func likeness(route Route) string { return purpose(route) + " " + route.Resource.Head() }
+func likeness(route Route) string { return route.Purpose() + " " + route.Resource.Head() }
 
 // sameResource tells "access token" and "token" from "line item" and "menu item".
 func sameResource(a, b Route) bool {

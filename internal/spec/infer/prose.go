@@ -196,7 +196,8 @@ func (r *proseReader) targetOf(object phrase) (on target, known bool) {
 	}
 	if english.List("singleton").Has(on.resource.Head()) && len(on.parent) == 0 && !object.indefinite &&
 		(entity == nil || !on.many || english.List("plural-singleton").Has(on.resource.Head())) {
-		if on.singleton = true; on.many {
+		on.singleton = true
+		if on.many {
 			on.resource, on.noun = on.resource.Plural(), on.noun.Plural()
 		}
 	}

@@ -84,7 +84,7 @@ func readRequirement(requirement *pb.Requirement, words english.Words, entities 
 	}
 	reading.Routes, reading.Reason = requirementRoutes(requirement.GetText(), fullText(requirement), entities)
 	reading.UnreadRoute = routeWithOtherMethod(fullText(requirement))
-	if reading.UnreadRoute != "" && !reading.spellsRoute() {
+	if reading.UnreadRoute != "" && !reading.hasRoute(Route.isSpelled) {
 		reading.Routes, reading.Reason = nil, reasonMethod
 	}
 	for i := range reading.Routes {
@@ -129,7 +129,7 @@ func requirementRoutes(statement, whole string, entities *catalog) (routes []Rou
 
 // NamesOperation reports whether the requirement asks for an operation outright, and does not just imply one.
 func (r Reading) NamesOperation() bool {
-	return slices.ContainsFunc(r.Routes, func(route Route) bool { return !route.Implied })
+	return r.hasRoute(func(route Route) bool { return !route.Implied })
 }
 
 // Contradicts reports whether an operation's method plainly goes against the
@@ -182,7 +182,7 @@ func (r Reading) NeedsBody(method, path string) bool {
 		return !endsInVerb(path)
 	case http.MethodPost:
 		last := english.Name(segments(path)).Head()
-		writes := slices.ContainsFunc(r.Routes, func(route Route) bool {
+		writes := r.hasRoute(func(route Route) bool {
 			return !route.Implied && (route.Kind == Create || route.Kind == Change)
 		})
 		return !isActionPath(path) && (writes || !isParameter(last) && english.IsPlural(english.NameOf(last).Head()))
@@ -190,6 +190,6 @@ func (r Reading) NeedsBody(method, path string) bool {
 	return false
 }
 
-func (r Reading) spellsRoute() bool {
-	return slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Spelled })
-}
+func (r Route) isSpelled() bool { return r.Spelled }
+
+func (r Reading) hasRoute(test func(Route) bool) bool { return slices.ContainsFunc(r.Routes, test) }

@@ -225,7 +225,8 @@ func (c *catalog) dropNonResources(readings []Reading) {
 		lacksResource := func(route Route) bool {
 			return c.lacksResource(route) && (!kept[route.Resource.Head()] || c.find(route.Resource) != nil)
 		}
-		if reading.Routes = slices.DeleteFunc(reading.Routes, lacksResource); len(reading.Routes) == 0 {
+		reading.Routes = slices.DeleteFunc(reading.Routes, lacksResource)
+		if len(reading.Routes) == 0 {
 			reading.Reason = reasonNoResource
 		}
 	}

@@ -3,6 +3,7 @@
 package infer
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -48,32 +49,14 @@ const (
 func kindOf(verb english.Verb) Kind { return Kind(verb.Class) }
 
 // expected names the method of a kind that settles it.
-func (k Kind) expected() string {
-	switch k {
-	case Read, Search:
-		return http.MethodGet
-	case Create:
-		return http.MethodPost
-	case Change:
-		return "PATCH or PUT"
-	case Remove, End:
-		return http.MethodDelete
-	}
-	return ""
-}
+func (k Kind) expected() string { return expectedMethods[k] }
+
+var expectedMethods = map[Kind]string{Read: "GET", Search: "GET", Create: "POST", Change: "PATCH or PUT", Remove: "DELETE", End: "DELETE"}
 
 // firm gives the kind that a suggestive one stands for.
-func (k Kind) firm() Kind {
-	switch k {
-	case consult:
-		return Read
-	case produce:
-		return Create
-	case adapt:
-		return Change
-	}
-	return k
-}
+func (k Kind) firm() Kind { return cmp.Or(firmKinds[k], k) }
+
+var firmKinds = map[Kind]Kind{consult: Read, produce: Create, adapt: Change}
 
 // IsAuth reports whether the kind is signing in, out or up.
 func (k Kind) IsAuth() bool { return k == SignIn || k == SignOut || k == SignUp }
@@ -115,10 +98,8 @@ func isParameter(segment string) bool { return strings.HasPrefix(segment, "{") }
 func isActionPath(path string) bool {
 	parts := segments(path)
 	last := len(parts) - 1
-	if last > 0 && !isParameter(parts[last]) && isParameter(parts[last-1]) && !english.IsPlural(english.NameOf(parts[last]).Head()) {
-		return true
-	}
-	return endsInVerb(path)
+	followsParameter := last > 0 && !isParameter(parts[last]) && isParameter(parts[last-1])
+	return followsParameter && !english.IsPlural(english.NameOf(parts[last]).Head()) || endsInVerb(path)
 }
 
 func endsInVerb(path string) bool {
@@ -228,12 +209,17 @@ func routeFor(verb string, kind Kind, on target) Route {
 	case Read, Search:
 		route.Method = http.MethodGet
 		route.Many = !on.singleton && verb != "download" && (on.many || verb == "list" || verb == "browse" || kind == Search && verb != "export")
-		verb = readingVerb(verb, route.Many)
 		if route.Many {
 			route.Path, noun = collection, noun.Plural()
 		}
-		if verb == "export" || verb == "download" {
+		switch {
+		case verb == "export" || verb == "download":
 			route.Path += "/" + verb
+		case verb == "search":
+		case route.Many:
+			verb = "list"
+		default:
+			verb = "get"
 		}
 	case Create:
 		route.Path, verb = collection, "create"
@@ -258,14 +244,4 @@ func routeFor(verb string, kind Kind, on target) Route {
 	}
 	route.Name = slices.Concat(english.NameOf(verb), on.parent, noun)
 	return route
-}
-
-func readingVerb(verb string, many bool) string {
-	switch {
-	case verb == "search" || verb == "export" || verb == "download":
-		return verb
-	case many:
-		return "list"
-	}
-	return "get"
 }

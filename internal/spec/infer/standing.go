@@ -148,7 +148,7 @@ func offersSomething(sentence english.Words) bool {
 
 // OffersOperation reports whether the requirement spells out a route or offers one to callers, in as many words.
 func (r Reading) OffersOperation() bool {
-	return slices.ContainsFunc(r.Routes, func(route Route) bool { return !route.Implied && !route.unasked })
+	return r.hasRoute(func(route Route) bool { return !route.Implied && !route.unasked })
 }
 
 // commandFlag is a flag such as --json, and not a dash typed as two hyphens.
@@ -165,7 +165,8 @@ type localSigns struct {
 func (s *localSigns) note(text string, words english.Words) (found bool) {
 	hasFlag := strings.Contains(text, "--") && commandFlag().MatchString(text)
 	found = hasFlag || strings.Contains(text, " runs `") || english.List("sign.command-line").In(withoutCallers(words))
-	if s.isPlain = s.isPlain || found; !english.List("sign.local").In(words) {
+	s.isPlain = s.isPlain || found
+	if !english.List("sign.local").In(words) {
 		return found
 	}
 	for _, word := range words {
@@ -224,7 +225,7 @@ func localityOf(src *pb.Source, readings []Reading, triggers []trigger) locality
 		}
 	}
 	for _, reading := range readings {
-		if reading.Reason == reasonMethod || reading.spellsRoute() {
+		if reading.Reason == reasonMethod || reading.hasRoute(Route.isSpelled) {
 			return notLocal
 		}
 		weigh(reading.GetText(), reading.Words)

@@ -178,8 +178,7 @@ func newOperation(path, key, value, pathParameters Value, method string) *Operat
 func (o *Operation) Route() string { return o.Model.GetMethod() + " " + o.Model.GetPath() }
 
 // Parameters gives the path's parameters and the operation's own, unresolved.
-func (o *Operation) Parameters() []Value {
-	var parameters []Value
+func (o *Operation) Parameters() (parameters []Value) {
 	for _, list := range []Value{o.pathParameters, o.Get("parameters")} {
 		for _, parameter := range list.Items() {
 			parameters = append(parameters, parameter)

@@ -39,13 +39,6 @@ type Dangling struct {
 	Operation *Operation
 }
 
-func (d Dangling) rank() int {
-	if d.Operation == nil {
-		return 1
-	}
-	return 0
-}
-
 // walker finds every object of a document once, through references too.
 type walker struct {
 	ctx      context.Context
@@ -251,4 +244,11 @@ func (f field) isOperation() bool { return f.object != nil && f.object.name == "
 
 func (w *walker) unread(name string, at Value, cause string) {
 	w.document.Unread = append(w.document.Unread, Unread{Name: name, Cause: cause, Location: at.Location()})
+}
+
+func (d Dangling) rank() int {
+	if d.Operation == nil {
+		return 1
+	}
+	return 0
 }

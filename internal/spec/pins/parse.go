@@ -100,7 +100,8 @@ func (f *file) keys(mapping *yamltree.Node, known ...string) (map[string]*yamltr
 		if values[name] != nil {
 			return f.refuse(key, "%q repeats a key above it in another spelling; keep one", key.Text())
 		}
-		if values[name] = value; !slices.Contains(known, name) {
+		values[name] = value
+		if !slices.Contains(known, name) {
 			return f.refuse(key, "%q is no key here; the keys are %s", key.Text(), strings.Join(known, ", "))
 		}
 		return nil

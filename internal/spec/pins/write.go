@@ -22,7 +22,7 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 	if err != nil {
 		return nil, err
 	}
-	before, section, after := f.around(proposalsKey)
+	before, section, after := f.aroundProposals()
 	canStay := f.proposalsAreIndented()
 	held := map[string]requirementPin{}
 	for _, entry := range f.requirements {
@@ -114,12 +114,12 @@ func asComments(lines []string) []string {
 	return lines
 }
 
-// around gives the lines before a section, in it and after it. Comments above the next section are that one's.
-func (f *file) around(name string) (before, section, after []string) {
+// aroundProposals gives the lines before that section, in it and after it. Comments above the next section are that one's.
+func (f *file) aroundProposals() (before, section, after []string) {
 	lines := slices.Collect(strings.Lines(strings.TrimSuffix(f.text, "\n") + "\n"))
 	start, end := len(lines), len(lines)
 	for key := range f.root.Pairs() {
-		if line := int(key.Line) - 1; text.Fold(key.Text()) == name {
+		if line := int(key.Line) - 1; text.Fold(key.Text()) == proposalsKey {
 			start = line
 		} else if line > start {
 			end = min(end, line)

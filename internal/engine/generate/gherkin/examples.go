@@ -40,7 +40,10 @@ func cutExamples(steps []*pb.ScenarioStep) ([]*pb.ScenarioStep, []examples) {
 			table.remarks = append(table.remarks, step.GetText())
 		}
 	}
-	placeholders := placeholdersIn(steps[:start])
+	placeholders := map[string]bool{}
+	for _, step := range steps[:start] {
+		spec.AddPlaceholders(placeholders, step)
+	}
 	isUnfit := func(table examples) bool { return len(table.rows) > 0 && !table.fills(placeholders) }
 	if slices.ContainsFunc(tables, isUnfit) || len(tables[len(tables)-1].rows) == 0 {
 		return steps, nil
@@ -68,18 +71,6 @@ func cells(row string) (found []string) {
 		found = append(found, rest)
 	}
 	return found
-}
-
-func placeholdersIn(steps []*pb.ScenarioStep) map[string]bool {
-	names := map[string]bool{}
-	for _, step := range steps {
-		for _, part := range strings.Split(step.GetText(), "<")[1:] {
-			if name, _, closed := strings.Cut(part, ">"); closed {
-				names[name] = true
-			}
-		}
-	}
-	return names
 }
 
 func (e examples) fills(placeholders map[string]bool) bool {

@@ -28,10 +28,10 @@ func Files(src *pb.Source, header string) []*pb.Document {
 	fmt.Fprintf(&out, "# %s\nFeature: %s\n", oneLine(header), cmp.Or(oneLine(src.GetTitle()), "Acceptance scenarios"))
 	names, story := namer{}, ""
 	for _, scenario := range src.GetScenarios() {
-		if next := storyLine(scenario); next != story {
-			if story = next; story != "" {
-				fmt.Fprintf(&out, "\n  # %s\n", story)
-			}
+		previous := story
+		story = storyLine(scenario)
+		if story != previous && story != "" {
+			fmt.Fprintf(&out, "\n  # %s\n", story)
 		}
 		writeScenario(&out, scenario, names.name(scenario))
 	}

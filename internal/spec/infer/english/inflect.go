@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/gertd/go-pluralize"
@@ -24,8 +25,8 @@ var inflector = sync.OnceValue(func() *pluralize.Client {
 
 // memo keeps inflections, each of which costs the inflector dozens of regular expressions.
 type memo struct {
-	lock  sync.Mutex
-	forms map[string]string
+	forms sync.Map
+	count atomic.Int64
 }
 
 var singulars, plurals memo
@@ -33,19 +34,15 @@ var singulars, plurals memo
 func (m *memo) of(noun string, inflect func(*pluralize.Client, string) string) string {
 	// The bounds keep a server's memory from growing with what it has read.
 	const mostWords, longestWord = 8192, 40
-	m.lock.Lock()
-	form, known := m.forms[noun]
-	m.lock.Unlock()
-	if known {
-		return form
+	if form, known := m.forms.Load(noun); known {
+		return form.(string)
 	}
-	if form = inflect(inflector(), noun); len(noun) <= longestWord {
-		m.lock.Lock()
-		defer m.lock.Unlock()
-		if m.forms == nil || len(m.forms) == mostWords {
-			m.forms = map[string]string{}
+	form := inflect(inflector(), noun)
+	if len(noun) <= longestWord {
+		if m.count.Add(1)%mostWords == 0 {
+			m.forms.Clear()
 		}
-		m.forms[strings.Clone(noun)] = strings.Clone(form)
+		m.forms.Store(strings.Clone(noun), strings.Clone(form))
 	}
 	return form
 }

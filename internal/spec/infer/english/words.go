@@ -31,7 +31,8 @@ func Split(text string) Words {
 		case isLetter(r):
 			end = wordLength(text)
 			stem, possessive := strings.CutSuffix(text[:end], "'s")
-			if add(stem); possessive {
+			add(stem)
+			if possessive {
 				add("'s")
 			}
 		case !unicode.IsSpace(r) && !strings.ContainsRune("`\"'“”*", r):

@@ -166,7 +166,7 @@ func (r entityReader) add(item english.Words, source string) {
 	field.Required = name.String() == "id" || lead.Has("required", "mandatory")
 	field.Source = source
 	if lead.Has("more", "least") && lead.Has("one") {
-		field.List, field.Required, field.Min = true, true, number("1")
+		field.List, field.Required, field.Min = true, true, new(1.0)
 	}
 	for _, remark := range remarks(rest[end:]) {
 		field.refine(remark)

@@ -190,7 +190,7 @@ func (r entityReader) addValues(list english.Words) {
 	for item := range partsOutsideBrackets(list, ",", "and", ":") {
 		_, rest := splitLead(item)
 		end := contentRun(rest)
-		isData := isValue(rest[:end].Name())
+		isData := isValue(rest[:end].Name().Head())
 		if isData {
 			r.add(item, "")
 		}
@@ -201,6 +201,6 @@ func (r entityReader) addValues(list english.Words) {
 }
 
 // isValue tells "with a title" from "with ease".
-func isValue(name english.Name) bool {
-	return len(name) > 0 && (isDatum(name.Head()) || isDatum(english.Singular(name.Head())) || typeByName(name.Head()) == "object")
+func isValue(head string) bool {
+	return isDatum(head) || isDatum(english.Singular(head)) || typeByName(head) == "object"
 }

@@ -151,7 +151,6 @@ func (f *Field) measures(after english.Words, bare bool) bool {
 
 // limitsAt reads the limit that starts at i, and gives the index after it.
 func limitsAt(words english.Words, i int) (low, high *float64, above bool, end int) {
-	zero := 0.0
 	negated := words.Is(i-1, "not", "no", "never", "cannot") || words.Is(i-1, "be") && words.Is(i-2, "not", "never", "cannot")
 	switch word := words.At(i); {
 	case isRange(word):
@@ -172,9 +171,9 @@ func limitsAt(words english.Words, i int) (low, high *float64, above bool, end i
 		low, end = signed(words, i+1)
 		above = !words.Is(i+2, "or")
 	case word == "positive" && !negated:
-		return &zero, nil, true, len(words)
+		return new(0.0), nil, true, len(words)
 	case word == "non-negative" || word == "negative" && negated:
-		return &zero, nil, false, len(words)
+		return new(0.0), nil, false, len(words)
 	}
 	return low, high, above, end
 }

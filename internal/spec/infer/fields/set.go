@@ -51,8 +51,13 @@ func (s *Set) gather(field *Field, values []string) {
 	}
 }
 
-// Find gives the field with a name, or nil.
-func (s *Set) Find(name english.Name) *Field { return s.byName[name.Camel()] }
+// Find gives the field with a name, or nil. The set may be nil.
+func (s *Set) Find(name english.Name) *Field {
+	if s == nil {
+		return nil
+	}
+	return s.byName[name.Camel()]
+}
 
 // merge gives the declared fields, with the values and limits that only the prose states.
 // The prose's other fields stay only where the data model seems to list just a few additions.
@@ -117,7 +122,7 @@ func (f *Field) AsID(target *Set) Field {
 		field.Type, field.Format = id.Type, id.Format
 	}
 	if !f.Name.Has("id", "ids") {
-		field.Name = append(slices.Clone(f.Name.Singular()), "id")
+		field.Name = append(f.Name.Singular(), "id")
 		if f.List {
 			field.Name[len(field.Name)-1] = "ids"
 		}
