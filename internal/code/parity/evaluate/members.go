@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -138,11 +139,8 @@ func (p *Program) classMember(c *outline.Class, of Value, name string) []Value {
 	}
 	var env *Frame
 	if of.Kind == outline.Invoke && of.Origin.Class != nil {
-		for _, made := range p.Lineage(of.Origin.Class) {
-			if constructor := made.Constructor(); constructor != nil {
-				env = &Frame{fn: constructor, Site: of.Expr, caller: of.Env, this: &of}
-				break
-			}
+		if constructor := cmp.Or(lists.Map(p.Lineage(of.Origin.Class), (*outline.Class).Constructor)...); constructor != nil {
+			env = &Frame{fn: constructor, Site: of.Expr, caller: of.Env, this: &of}
 		}
 	}
 	values := typed(p.either(sources, env, true), declaration.Type)

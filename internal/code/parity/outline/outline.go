@@ -156,13 +156,11 @@ func (f *Facts) At(line int32) *pb.Location { return &pb.Location{Path: f.Path, 
 func (e *Expr) At() *pb.Location { return e.File.At(e.Line) }
 
 // IsScript reports whether the file is JavaScript or TypeScript.
-func (f *Facts) IsScript() bool {
-	return f.Language == syntax.JavaScript || f.Language == syntax.TypeScript
-}
+func (f *Facts) IsScript() bool { return f.Family() == syntax.JavaScript }
 
 // Family gives one language for those whose files import each other.
 func (f *Facts) Family() syntax.Language {
-	if f.IsScript() {
+	if f.Language == syntax.TypeScript {
 		return syntax.JavaScript
 	}
 	return f.Language

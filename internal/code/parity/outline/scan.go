@@ -134,10 +134,10 @@ func scanPage(name, written string) (facts *Facts, unread string) {
 	}
 	file := syntax.Parse(name+".ts", script.String())
 	file.Path = name
-	if !Concerns(file) {
-		return Scan(file), ""
+	if Concerns(file) {
+		unread = file.Unavailable
 	}
-	return Scan(file), file.Unavailable
+	return Scan(file), unread
 }
 
 // ScanPages outlines the scripts in a code base's pages, and says why the first that was not parsed was not.

@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
@@ -72,18 +73,14 @@ func (d *django) index(file *outline.Facts) {
 
 // walkModule takes the file nearest to the top, since shop.urls is also the end of plugins.shop.urls.
 func (d *django) walkModule(at place, name string) (found bool) {
-	fewest := -1
-	for _, file := range d.modules[name] {
-		if depth := strings.Count(file.Path, "/"); fewest < 0 || depth < fewest {
-			fewest = depth
-		}
-	}
-	for _, file := range d.modules[name] {
-		if strings.Count(file.Path, "/") == fewest {
+	depth := func(file *outline.Facts) int { return strings.Count(file.Path, "/") }
+	files := slices.SortedStableFunc(slices.Values(d.modules[name]), func(a, b *outline.Facts) int { return depth(a) - depth(b) })
+	for _, file := range files {
+		if depth(file) == depth(files[0]) {
 			d.walkFile(at, file)
 		}
 	}
-	return fewest >= 0
+	return len(files) > 0
 }
 
 func (d *django) walkFile(at place, file *outline.Facts) {

@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -142,7 +143,8 @@ func (r *routers) pythonRoutes(reg registration) []registration {
 	}
 	// Each method of a class-based view has its own function as the handler.
 	return lists.Map(reg.methods, func(method string) registration {
-		reg.methods, reg.handler = []string{method}, r.viewFunction(class, method)
+		reg.methods = []string{method}
+		reg.handler = cmp.Or(r.viewFunction(class, strings.ToLower(method)), r.viewFunction(class, "dispatch_request"))
 		return reg
 	})
 }
@@ -194,18 +196,11 @@ func (r *routers) mayAddMethods(base *outline.Expr) bool {
 	return v.Class == nil && !text.OneOf(v.Name(), "View", "MethodView", "Resource", "object", "ABC") && base.Name() != "Generic"
 }
 
-func (r *routers) viewFunction(class *outline.Class, method string) *outline.Function {
-	var dispatcher *outline.Function
+func (r *routers) viewFunction(class *outline.Class, name string) *outline.Function {
 	for _, owner := range r.Lineage(class) {
-		for name, member := range owner.Members {
-			switch {
-			case len(member.Values) == 0 || member.Values[0].Kind != outline.Lambda:
-			case name == strings.ToLower(method):
-				return member.Values[0].Func
-			case name == "dispatch_request" && dispatcher == nil:
-				dispatcher = member.Values[0].Func
-			}
+		if member := owner.Members[name]; member != nil && len(member.Values) > 0 && member.Values[0].Kind == outline.Lambda {
+			return member.Values[0].Func
 		}
 	}
-	return dispatcher
+	return nil
 }

@@ -145,7 +145,7 @@ func (r *routers) register(s *Server, site *outline.Expr) {
 		regs, places := r.registrations(site), r.placesOf(site.Of.Of)
 		r.WantNothing()
 		for _, arg := range site.Items[:min(2, len(site.Items))] {
-			if slices.ContainsFunc(regs, func(reg registration) bool { return text.ContainsAny(strings.Join(reg.paths, ""), evaluate.Gap) }) {
+			if slices.ContainsFunc(regs, func(reg registration) bool { return strings.Contains(strings.Join(reg.paths, ""), evaluate.Gap) }) {
 				r.Want(r.Spell(arg, nil)[0].Gaps...)
 			}
 		}

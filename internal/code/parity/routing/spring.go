@@ -54,15 +54,10 @@ func isController(c *outline.Class) bool {
 }
 
 func (s *spring) noteHeir(controller *outline.Class) {
-	for i, owner := range s.Lineage(controller) {
-		if i > 0 {
-			s.heirs[owner] = append(s.heirs[owner], controller)
-		}
-		for _, named := range owner.Interfaces {
-			if contract := s.implemented(named); contract != nil {
-				s.heirs[contract] = append(s.heirs[contract], controller)
-			}
-		}
+	lineage := s.Lineage(controller)
+	interfaces := lists.FlatMap(lineage, func(owner *outline.Class) []*outline.Class { return lists.Map(owner.Interfaces, s.implemented) })
+	for _, taken := range slices.Concat(lineage[1:], interfaces) {
+		s.heirs[taken] = append(s.heirs[taken], controller)
 	}
 }
 

@@ -62,8 +62,8 @@ func readOpening(text string) opening {
 			return found
 		}
 	}
-	if match := trailingCode().FindStringSubmatch(found.title); match != nil &&
-		isAcceptanceCode(match[1]) && wholeCode().MatchString(match[1]) {
+	match := trailingCode().FindStringSubmatch(found.title)
+	if match != nil && isAcceptanceCode(match[1]) && wholeCode().MatchString(match[1]) {
 		found.id, found.setApart = match[1], true
 	}
 	return found

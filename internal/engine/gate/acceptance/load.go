@@ -251,9 +251,9 @@ func folderName(name string) string {
 
 // isCopyOf reports whether two files are of one spec.
 func (s *sheet) isCopyOf(other *sheet) bool {
+	isSame := func(a, b *criterion) bool { return a.id == b.id && a.title == b.title }
 	return slices.ContainsFunc(s.Names, func(name string) bool { return slices.Contains(other.Names, name) }) ||
-		len(s.Names) == 0 && slices.EqualFunc(s.criteria, other.criteria,
-			func(a, b *criterion) bool { return a.id == b.id && a.title == b.title })
+		len(s.Names) == 0 && slices.EqualFunc(s.criteria, other.criteria, isSame)
 }
 
 // citation gives the id after the name of its spec.

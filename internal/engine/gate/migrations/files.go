@@ -100,12 +100,11 @@ func (r *reader) takeFlyway(name string) {
 func (r *reader) takeNumbered(name string) {
 	m := newMigration(plainSQL, name, versionOf(name))
 	text := r.text(m, name)
+	marks, offsets := findMarks(text)
+	m.tool = toolOfMarks(marks)
 	var up, down script
 	section, start, line, downLine := &up, 0, 1, 0
-	marks, offsets := findMarks(text)
-	if len(marks) > 0 {
-		m.tool = toolOfMarks(marks)
-	}
+
 	for index, offset := range offsets {
 		if m.tool != sectioned && marks[index][1] == "" {
 			continue
