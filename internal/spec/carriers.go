@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
 
@@ -42,10 +43,10 @@ func Carriers(src *pb.Source) map[*pb.Extension][]*pb.Interaction {
 
 // carriersAmong takes the interactions of one step, and each flow's consumers in step order.
 func carriersAmong(matched []*pb.Interaction, consumers map[string][]*pb.Interaction) []*pb.Interaction {
-	if basic := filter(matched, inBasicFlow); len(basic) > 0 {
+	if basic := lists.Filter(matched, inBasicFlow); len(basic) > 0 {
 		matched = basic
 	}
-	if direct := filter(matched, IsConsumer); len(direct) > 0 {
+	if direct := lists.Filter(matched, IsConsumer); len(direct) > 0 {
 		return direct
 	}
 	var waiting []*pb.Interaction
@@ -72,8 +73,4 @@ func IsConsumer(interaction *pb.Interaction) bool {
 
 func inBasicFlow(interaction *pb.Interaction) bool {
 	return strings.EqualFold(interaction.GetSourceFlow(), BasicFlow)
-}
-
-func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !keep(one) })
 }

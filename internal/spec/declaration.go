@@ -181,7 +181,7 @@ func (c *candidates) scanOther(block *markdown.Block, in *section) []string {
 	switch {
 	case block.Kind == markdown.Grid && c.scanTable(block, in):
 		return nil
-	case block.Kind == markdown.Item && block.Text.Plain != "":
+	case isItem(block):
 		return append([]string{block.Text.Plain}, c.scan(block.Children, in)...)
 	case block.Kind == markdown.Item:
 		return c.scan(block.Children, in)

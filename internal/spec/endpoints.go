@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -45,7 +46,8 @@ func (r *featureReader) readEndpoints() {
 func (e *endpointReader) visit(s *section) bool {
 	titled := spelledRoute().MatchString(s.title.Plain)
 	if isDocumentTitle := s.level == 1 && len(s.parent.children) == 1; s.parent != nil && !isDocumentTitle {
-		if s.routes = s.parent.routes; !titled {
+		s.routes = s.parent.routes
+		if !titled {
 			s.routes = max(s.routes, ownershipOf(s.title.Plain))
 		}
 	}
@@ -57,7 +59,7 @@ func (e *endpointReader) visit(s *section) bool {
 	case titled && s.routes == doubtfulRoutes:
 		e.doubtful = append(e.doubtful, routeLine{s.Position, s.title.Plain})
 	case titled:
-		e.add(s.title.Plain, e.firstRequirementIn(s), s, s.Position, s.blocks)
+		e.add(s.title.Plain, e.requirementOf[lists.Find(s.blocks, e.isRequirement)], s, s.Position, s.blocks)
 	}
 	e.readBlocks(s.blocks, s, isAboutAPI(s), s.routes)
 	return true
@@ -67,25 +69,17 @@ func isAboutAPI(s *section) bool {
 	return s != nil && s.level > 1 && !namesSomething(s.title) && (apiTitle().MatchString(s.title.Plain) || isAboutAPI(s.parent))
 }
 
-func (e *endpointReader) firstRequirementIn(s *section) string {
-	for _, block := range s.blocks {
-		if id := e.requirementOf[block]; id != "" {
-			return id
-		}
-	}
-	return ""
-}
-
 // readBlocks takes any route in a section about the API, and elsewhere one that opens its line.
 func (e *endpointReader) readBlocks(blocks []*markdown.Block, in *section, anywhere bool, around ownership) {
 	listed := around // What the paragraph above says of the list that it leads into.
 	for _, block := range blocks {
 		if block.Kind == markdown.Paragraph {
-			if listed = around; strings.HasSuffix(block.Text.Plain, ":") {
+			listed = around
+			if strings.HasSuffix(block.Text.Plain, ":") {
 				listed = max(around, ownershipOf(block.Text.Plain))
 			}
 		}
-		if e.requirementOf[block] != "" {
+		if e.isRequirement(block) {
 			continue
 		}
 		whose := max(listed, ownershipOf(block.Text.Lead()))
@@ -136,11 +130,8 @@ func routeLines(block *markdown.Block) []routeLine {
 		}
 		return lines
 	}
-	var lines []routeLine
-	for _, part := range splitText(block, func(_, line markdown.Text) bool { return openingRoute().MatchString(line.Plain) }) {
-		lines = append(lines, routeLine{part.Position, part.Text.Plain})
-	}
-	return lines
+	parts := splitText(block, func(_, line markdown.Text) bool { return openingRoute().MatchString(line.Plain) })
+	return lists.Map(parts, func(part *markdown.Block) routeLine { return routeLine{part.Position, part.Text.Plain} })
 }
 
 // add gives a line with a new route to the requirement that it cites, or to that with the id, or to one of its own.

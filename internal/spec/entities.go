@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 )
 
@@ -18,8 +19,8 @@ var (
 	// notAnEntity is a label that is found among entities, and says more of one or of all.
 	notAnEntity = lazy.Regexp(
 		`(?i)^(?:notes?|n/a|none|important|example|(?:entity |key )?relationships?|relations|(?:key )?attributes|fields|properties|` +
-			`purpose|description|constraints|validation(?: rules)?|lifecycle|state ` +
-			`transitions|behaviou?rs|(?:er )?diagram|注意?|备注|属性|屬性|关系|關係|関係|속성|관계)$`)
+			`purpose|description|constraints|validation(?: rules)?|lifecycle|` +
+			`state transitions|behaviou?rs|(?:er )?diagram|注意?|备注|属性|屬性|关系|關係|関係|속성|관계)$`)
 	entityGroup    = lazy.Regexp(`(?i)(?:entities|models|objects|types|structures)(?: ?\(.*)?:?$`)
 	entityColumn   = lazy.Regexp(`(?i)entit|entid|concept|model|object|エンティティ|实体|實體|엔티티`)
 	fieldColumn    = lazy.Regexp(`(?i)^(?:field|attribute|property|column|from|フィールド|字段|欄位|필드)`)
@@ -97,7 +98,7 @@ func listsEntities(s *section) bool {
 
 func (r *featureReader) readEntityBlocks(s *section) {
 	var open *pb.Entity // An entity in a paragraph owns the lists and tables that follow it.
-	for _, block := range splitEntityLines(s.blocks) {
+	for _, block := range lists.FlatMap(s.blocks, splitEntityLines) {
 		name, description := labelOf(block)
 		if notAnEntity().MatchString(name) && (block.Kind != markdown.Item || !r.isNoteEntity(name, description)) {
 			name = ""
@@ -118,18 +119,13 @@ func (r *featureReader) readEntityBlocks(s *section) {
 }
 
 // splitEntityLines parts a paragraph that has an entity on each line.
-func splitEntityLines(blocks []*markdown.Block) []*markdown.Block {
-	var split []*markdown.Block
-	for _, block := range blocks {
-		if block.Kind != markdown.Paragraph {
-			split = append(split, block)
-			continue
-		}
-		split = append(split, splitText(block, func(_, line markdown.Text) bool {
-			return line.Lead() != "" && nameSeparator().MatchString(line.Plain[:min(len(line.Plain), len(line.Lead())+len(" — "))])
-		})...)
+func splitEntityLines(block *markdown.Block) []*markdown.Block {
+	if block.Kind != markdown.Paragraph {
+		return []*markdown.Block{block}
 	}
-	return split
+	return splitText(block, func(_, line markdown.Text) bool {
+		return line.Lead() != "" && nameSeparator().MatchString(line.Plain[:min(len(line.Plain), len(line.Lead())+len(" — "))])
+	})
 }
 
 // isNoteEntity tells the notes that a product keeps, on which its requirements act, from a remark on its entities.

@@ -122,7 +122,8 @@ func (r *featureReader) unparsed(s *section) (headings []*pb.Passage, read bool)
 	read = s.read
 	for _, child := range s.children {
 		below, childRead := r.unparsed(child)
-		if read = read || childRead; childRead {
+		read = read || childRead
+		if childRead {
 			headings = append(headings, below...)
 		} else if !child.isLabel() && len(child.blocks)+len(child.children) > 0 {
 			headings = append(headings, &pb.Passage{Text: child.title.Plain, Location: child.In(r.src.GetPath())})

@@ -5,6 +5,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
@@ -37,7 +38,7 @@ func (r *featureReader) readGlossaries() {
 func (r *featureReader) readGlossary(s *section, objects, agents map[string]bool) {
 	byName := map[string]*pb.Entity{}
 	var attributes []*markdown.Block
-	for _, block := range filter(s.blocks, isItem) {
+	for _, block := range lists.Filter(s.blocks, isItem) {
 		term, definition := entityName(block)
 		name := english.NameOf(term).Singular()
 		switch {

@@ -198,7 +198,8 @@ func addMissingParts(first keywordHit, sure []keywordHit, others ...[]keywordHit
 	}
 	const anywhere = 1 << 30
 	action, hasAction := find(when, first.Start, anywhere)
-	if hasAction = hasAction && first.part == given; !hasAction {
+	hasAction = hasAction && first.part == given
+	if !hasAction {
 		action = first
 	}
 	outcome, hasOutcome := find(then, action.Start, anywhere)
@@ -239,8 +240,8 @@ func isPlainlyScenario(text markdown.Text) bool {
 }
 
 func isWhole(steps []*pb.ScenarioStep, bold bool) bool {
-	return hasPart(steps, then) && ((hasPart(steps, given) && hasPart(steps, when)) ||
-		(bold && (hasPart(steps, given) || hasPart(steps, when))))
+	hasState, hasAction := hasPart(steps, given), hasPart(steps, when)
+	return hasPart(steps, then) && (hasState && hasAction || bold && (hasState || hasAction))
 }
 
 // cutClauses gives no steps for a text without keywords.

@@ -1,10 +1,12 @@
 package spec
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 )
 
@@ -87,7 +89,7 @@ func outline(blocks []*markdown.Block) *section {
 	root := &section{}
 	current := root
 	title := documentTitle(blocks)
-	for _, block := range splitParagraphs(blocks) {
+	for _, block := range lists.FlatMap(blocks, splitParagraph) {
 		level := block.Level
 		if block.Kind == markdown.Paragraph {
 			level = levelOfLabel(block.Text)
@@ -107,8 +109,8 @@ func outline(blocks []*markdown.Block) *section {
 // documentTitle finds the heading that names the feature, whose words say
 // nothing about what is under it.
 func documentTitle(blocks []*markdown.Block) *markdown.Block {
-	headings := filter(blocks, func(block *markdown.Block) bool { return block.Kind == markdown.Heading })
-	top := filter(headings, func(heading *markdown.Block) bool { return heading.Level == 1 })
+	headings := lists.Filter(blocks, func(block *markdown.Block) bool { return block.Kind == markdown.Heading })
+	top := lists.Filter(headings, func(heading *markdown.Block) bool { return heading.Level == 1 })
 	if len(top) > 0 && ((len(top) == 1 && len(headings) > 1) || strings.ContainsAny(top[0].Text.Plain, ":：")) {
 		return top[0]
 	}
@@ -124,9 +126,7 @@ func (s *section) open(title *markdown.Block, level int, isDocumentTitle bool) *
 	if child.topic == topicRequirements && (s.topic == topicQualities || s.topic == topicCitations) {
 		child.topic = topicNone
 	}
-	if child.ownTopic = child.topic != topicNone; !child.ownTopic {
-		child.topic = s.topic
-	}
+	child.ownTopic, child.topic = child.topic != topicNone, cmp.Or(child.topic, s.topic)
 	s.children = append(s.children, child)
 	return child
 }
@@ -164,20 +164,15 @@ func isParenthesis(text string) bool {
 	return (strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")")) || (strings.HasPrefix(text, "（") && strings.HasSuffix(text, "）"))
 }
 
-// splitParagraphs parts what Markdown joins but authors mean apart: lines that
+// splitParagraph parts what Markdown joins but authors mean apart: lines that
 // each declare a requirement, and a label with no blank line around it.
-func splitParagraphs(blocks []*markdown.Block) []*markdown.Block {
-	var split []*markdown.Block
-	for _, block := range blocks {
-		if block.Kind != markdown.Paragraph && block.Kind != markdown.Item {
-			split = append(split, block)
-			continue
-		}
-		parts := splitText(block, startsBlock)
-		parts[len(parts)-1].Children = splitParagraphs(block.Children)
-		split = append(split, parts...)
+func splitParagraph(block *markdown.Block) []*markdown.Block {
+	if block.Kind != markdown.Paragraph && block.Kind != markdown.Item {
+		return []*markdown.Block{block}
 	}
-	return split
+	parts := splitText(block, startsBlock)
+	parts[len(parts)-1].Children = lists.FlatMap(block.Children, splitParagraph)
+	return parts
 }
 
 // splitText cuts a block before each line for which starts is true. The parts have no children.

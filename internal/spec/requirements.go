@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/ids"
 )
@@ -82,12 +83,12 @@ func (r *featureReader) declare(found []*candidate) {
 
 // withoutCitations keeps, for each id, the candidates in the likeliest place for a declaration.
 func withoutCitations(found []*candidate) []*candidate {
-	found = filter(found, func(c *candidate) bool { return c != nil && c.standing() > 0 })
+	found = lists.Filter(found, func(c *candidate) bool { return c != nil && c.standing() > 0 })
 	best := map[string]int{}
 	for _, c := range found {
 		best[ids.Key(c.id)] = max(best[ids.Key(c.id)], c.standing())
 	}
-	return filter(found, func(c *candidate) bool { return c.standing() == best[ids.Key(c.id)] })
+	return lists.Filter(found, func(c *candidate) bool { return c.standing() == best[ids.Key(c.id)] })
 }
 
 // standing is 0 for what is no declaration even if the id has no other.
@@ -111,7 +112,7 @@ func (c *candidate) isStatement() bool {
 }
 
 func (c *candidate) lines() []string {
-	return filter(slices.Concat([]string{c.text}, c.details, c.notes), func(line string) bool { return line != "" })
+	return lists.Filter(slices.Concat([]string{c.text}, c.details, c.notes), func(line string) bool { return line != "" })
 }
 
 func (r *featureReader) addCandidate(c *candidate) *pb.Requirement {
@@ -230,4 +231,8 @@ func isRetiredRow(header []string, row *markdown.Block) bool {
 		}
 	}
 	return false
+}
+
+func (r *featureReader) isRequirement(block *markdown.Block) bool {
+	return r.requirementOf[block] != ""
 }

@@ -1,10 +1,12 @@
 package spec
 
 import (
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 )
 
@@ -40,7 +42,7 @@ func (r *featureReader) readScenarios(s *section, in setting) {
 	if match := scenarioHeading().FindStringSubmatch(withoutNumbering(s.title.Plain)); match != nil && !groupsScenarios(s) {
 		in.single, in.name = true, strings.TrimRight(match[1], " :：")
 		blocks = s.contents(func(below *section) bool { return !isScenarioPart(below) })
-		children = filter(s.children, func(child *section) bool { return !isScenarioPart(child) })
+		children = lists.Filter(s.children, func(child *section) bool { return !isScenarioPart(child) })
 	}
 	list := scenarioList{featureReader: r, setting: in}
 	list.read(blocks, s.Position)
@@ -58,7 +60,7 @@ func isScenarioPart(s *section) bool { return s.level == labelLevel && !s.ownTop
 
 // groupsScenarios is true where a spec says "Scenario 1" for what is a story.
 func groupsScenarios(s *section) bool {
-	return len(filter(s.children, func(child *section) bool { return child.ownTopic && child.topic == topicAcceptance })) > 0
+	return slices.ContainsFunc(s.children, func(child *section) bool { return child.ownTopic && child.topic == topicAcceptance })
 }
 
 func storyOf(s *section) (story, bool) {
@@ -101,7 +103,7 @@ func (l *scenarioList) read(blocks []*markdown.Block, title markdown.Position) {
 	if l.single && len(blocks) > 0 {
 		l.start(title, l.name, nil)
 	}
-	for _, block := range splitScenarioLines(blocks) {
+	for _, block := range lists.FlatMap(blocks, splitScenarioLines) {
 		if l.ctx.Err() != nil {
 			return
 		}
@@ -120,23 +122,18 @@ func (l *scenarioList) read(blocks []*markdown.Block, title markdown.Position) {
 }
 
 // splitScenarioLines parts a paragraph in which a new scenario follows an outcome.
-func splitScenarioLines(blocks []*markdown.Block) []*markdown.Block {
-	var split []*markdown.Block
-	for _, block := range blocks {
-		if block.Kind != markdown.Paragraph || len(block.Text.Lines) < 2 {
-			split = append(split, block)
-			continue
-		}
-		outcome := false
-		split = append(split, splitText(block, func(previous, line markdown.Text) bool {
-			outcome = outcome || cutClauses(previous).hasOutcome()
-			first, ok := keywordAt(line.Plain, 0)
-			starts := outcome && ((ok && first.part == given && line.Plain[:first.End] != "given") || scenarioHeading().MatchString(line.Plain))
-			outcome = outcome && !starts
-			return starts
-		})...)
+func splitScenarioLines(block *markdown.Block) []*markdown.Block {
+	if block.Kind != markdown.Paragraph || len(block.Text.Lines) < 2 {
+		return []*markdown.Block{block}
 	}
-	return split
+	outcome := false
+	return splitText(block, func(previous, line markdown.Text) bool {
+		outcome = outcome || cutClauses(previous).hasOutcome()
+		first, ok := keywordAt(line.Plain, 0)
+		starts := outcome && ((ok && first.part == given && line.Plain[:first.End] != "given") || scenarioHeading().MatchString(line.Plain))
+		outcome = outcome && !starts
+		return starts
+	})
 }
 
 func (l *scenarioList) readText(block *markdown.Block) {

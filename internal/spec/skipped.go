@@ -131,7 +131,7 @@ func (l leftovers) visitBlocks(blocks []*markdown.Block, in *section) {
 		if block.Kind == markdown.Cells {
 			text = markdown.Text{Plain: strings.Join(block.Texts(), " | ")}
 		}
-		if block.Kind == markdown.Code || l.requirementOf[block] != "" || l.setAside[block] || l.lines[block.Line] || l.taken[text.Plain] {
+		if block.Kind == markdown.Code || l.isRequirement(block) || l.setAside[block] || l.lines[block.Line] || l.taken[text.Plain] {
 			continue
 		}
 		if !l.visitText(text, block, in) && block.Kind != markdown.Cells {
@@ -182,7 +182,7 @@ func (l leftovers) visitText(text markdown.Text, block *markdown.Block, in *sect
 	case obligation().MatchString(text.Plain) && !in.isInStory():
 		looksLikeOne = slices.ContainsFunc(append(block.Texts(), block.Text.Plain), demandsOperation)
 	}
-	if looksLikeOne && !in.isRemark() && !l.holdsRequirement(block.Children) {
+	if looksLikeOne && !in.isRemark() && !slices.ContainsFunc(block.Children, l.isRequirement) {
 		l.note(how, id, text.Plain, in, block.Position)
 		return true
 	}
@@ -204,10 +204,6 @@ func demandsOperation(text string) bool {
 // isInStory reports whether a section is part of a user story, whose prose the requirements restate.
 func (s *section) isInStory() bool {
 	return s != nil && (storyHeading().MatchString(withoutNumbering(s.title.Plain)) || s.parent.isInStory())
-}
-
-func (l leftovers) holdsRequirement(blocks []*markdown.Block) bool {
-	return slices.ContainsFunc(blocks, func(block *markdown.Block) bool { return l.requirementOf[block] != "" })
 }
 
 // isRemark reports whether a section is one whose obligations are no functional requirements.

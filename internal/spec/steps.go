@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -32,7 +33,7 @@ func (l *scenarioList) finish() {
 	if scenario == nil {
 		return
 	}
-	scenario.Steps = filter(scenario.GetSteps(), func(step *pb.ScenarioStep) bool { return step.GetText() != "" })
+	scenario.Steps = lists.Filter(scenario.GetSteps(), func(step *pb.ScenarioStep) bool { return step.GetText() != "" })
 	if len(scenario.GetSteps()) > 0 && (l.expected || l.single || isWhole(scenario.GetSteps(), l.bold)) {
 		l.cite(scenario)
 		l.found = append(l.found, scenario)
@@ -46,11 +47,8 @@ func (l *scenarioList) finish() {
 
 // cite adds the requirements of this spec that the scenario mentions.
 func (l *scenarioList) cite(scenario *pb.Scenario) {
-	texts := []string{scenario.GetName(), scenario.GetStoryTitle()}
-	for _, step := range scenario.GetSteps() {
-		texts = append(texts, step.GetText())
-	}
-	scenario.RequirementIds = english.Distinct(append(scenario.RequirementIds, l.citedIn(strings.Join(texts, "\n"))...))
+	texts := append([]string{scenario.GetName(), scenario.GetStoryTitle()}, lists.Map(scenario.GetSteps(), (*pb.ScenarioStep).GetText)...)
+	scenario.RequirementIds = english.Distinct(append(scenario.RequirementIds, lists.FlatMap(texts, l.citedIn)...))
 }
 
 func (r *featureReader) citedIn(text string) []string {
@@ -207,10 +205,7 @@ func (l *scenarioList) addExamples(table *markdown.Block) bool {
 	} else if l.latest.in != l.section && !isUnderLabel {
 		return false
 	}
-	header := table.Children[0].Texts()
-	for i, title := range header {
-		header[i] = strings.Trim(title, "`<>")
-	}
+	header := lists.Map(table.Children[0].Texts(), func(title string) string { return strings.Trim(title, "`<>") })
 	if len(table.Children) < 2 || !slices.ContainsFunc(header, l.latest.uses) {
 		return false
 	}
@@ -242,10 +237,7 @@ func (s *section) examplesName() (name string, found bool) {
 var cellEscapes = strings.NewReplacer(`\`, `\\`, "|", `\|`)
 
 func gherkinRow(cells []string) string {
-	for i, cell := range cells {
-		cells[i] = cellEscapes.Replace(cell)
-	}
-	return "| " + strings.Join(cells, " | ") + " |"
+	return "| " + strings.Join(lists.Map(cells, cellEscapes.Replace), " | ") + " |"
 }
 
 // AddPlaceholders notes the <placeholders> of a step.

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -71,7 +72,7 @@ func (r *featureReader) readCriteria(requirement *section, id string) bool {
 	count := 0
 	for _, labelled := range []bool{true, false} {
 		requirement.walk(func(s *section) bool {
-			for _, item := range filter(s.blocks, isItem) {
+			for _, item := range lists.Filter(s.blocks, isItem) {
 				if (s.topic == topicAcceptance) == labelled {
 					count++
 					if count == 1 {
@@ -104,7 +105,7 @@ func isItem(block *markdown.Block) bool { return block.Kind == markdown.Item && 
 
 func (r *featureReader) readRequirementList(s *section) bool {
 	if s.topic == topicRequirements {
-		for _, item := range filter(s.blocks, isItem) {
+		for _, item := range lists.Filter(s.blocks, isItem) {
 			if !isOtherDeclaration(item) && !isPlainlyScenario(item.Text) {
 				r.requirementOf[item] = r.guess("", linesOf(item), s, item.Position)
 			}

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/yamltree"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -32,12 +33,8 @@ func readUseCase(path string, root *yamltree.Node) (*pb.Source, error) {
 	}
 	src.Preconditions, _ = f.conditions("preconditions")
 	src.SuccessPostconditions, src.FailurePostconditions = f.conditions("postconditions")
-	for _, entry := range f.entries("extensions", "extension") {
-		src.Extensions = append(src.Extensions, readExtension(entry))
-	}
-	for _, entry := range f.entries("interactions", "interaction") {
-		src.Interactions = append(src.Interactions, readInteraction(entry))
-	}
+	src.Extensions = lists.Map(f.entries("extensions", "extension"), readExtension)
+	src.Interactions = lists.Map(f.entries("interactions", "interaction"), readInteraction)
 	if err != nil {
 		return nil, err
 	}
@@ -157,11 +154,7 @@ func CheckGenerable(src *pb.Source) error {
 	}
 	steps := map[string]map[int32]bool{}
 	for _, flow := range src.GetFlows() {
-		numbers := map[int32]bool{}
-		for _, step := range flow.GetSteps() {
-			numbers[step.GetNumber()] = true
-		}
-		steps[ids.Key(flow.GetId())] = numbers
+		steps[ids.Key(flow.GetId())] = lists.Set(lists.Map(flow.GetSteps(), (*pb.FlowStep).GetNumber))
 	}
 	for _, interaction := range src.GetInteractions() {
 		if err := checkInteraction(interaction, steps); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed" // For the instructions.
 	"fmt"
-	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -102,14 +101,13 @@ func (m *Model) describe(request *pb.GenerateContractsRequest, byRules *pb.Gener
 	operations := map[string][]string{}
 	for _, operation := range byRules.GetContract().GetOperations() {
 		for _, id := range operation.GetRequirementIds() {
-			operations[id] = append(operations[id],
-				m.secrets.Text(strings.Join([]string{operation.GetMethod(), operation.GetPath(), operation.GetOperationId()}, " ")))
+			line := operation.GetMethod() + " " + operation.GetPath() + " " + operation.GetOperationId()
+			operations[id] = append(operations[id], m.secrets.Text(line))
 		}
 	}
 	for _, requirement := range byRules.GetSource().GetRequirements() {
-		entry := requirementData{
-			requirement.GetId(), m.secrets.Text(requirement.GetText()), append([]string{}, operations[requirement.GetId()]...),
-		}
+		id := requirement.GetId()
+		entry := requirementData{id, m.secrets.Text(requirement.GetText()), append([]string{}, operations[id]...)}
 		switch {
 		case requirement.GetRepeatedId():
 		case requirement.GetPin() == nil:

@@ -2,21 +2,18 @@ package assist
 
 import (
 	"context"
+	_ "embed" // For the instructions.
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/specreferee/referee/internal/spec/ids"
-
-	_ "embed"
-
-	// For the instructions.
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/drafting"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 //go:embed steps.txt
@@ -60,12 +57,10 @@ func (m *Model) DraftSteps(ctx context.Context, brief drafting.Brief) ([]*pb.Fin
 		told.add(unasked, "Run --assist on the copy.", "One call takes %d clauses, which leaves out %d.", mostClauses, left)
 	}
 	data := stepsData{Contract: m.secrets.Text(brief.Text), TargetType: brief.TargetType, Variables: brief.Variables}
-	for _, operation := range brief.Operations {
-		data.Operations = append(data.Operations, m.secrets.Text(operation))
-	}
-	for _, clause := range open {
-		data.Open = append(data.Open, clauseData{clause.GetId(), m.secrets.Text(clause.GetText())})
-	}
+	data.Operations = lists.Map(brief.Operations, m.secrets.Text)
+	data.Open = lists.Map(open, func(clause *pb.Clause) clauseData {
+		return clauseData{clause.GetId(), m.secrets.Text(clause.GetText())}
+	})
 	drafts, err := ask[draft](ctx, m, question{instructions: stepInstructions, data: data, list: "drafts"})
 	if err != nil {
 		told.add(failed, "No copy of the contract was made.", "Assistance failed: %v.", err)

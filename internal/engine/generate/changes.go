@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/generate/delta"
@@ -37,15 +38,11 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 		if o.Changes, err = delta.Between(ctx, before.with(found), now.with(made)); err != nil {
 			return err
 		}
-		breaking := 0
 		for _, change := range o.Changes {
 			change.Name, change.Detail = quote(change.GetName()), quote(change.GetDetail())
-			if change.GetBreaking() {
-				breaking++
-			}
 		}
 		now.Regenerated, now.Changes = true, o.Changes
-		pass.Evidence("%s, %d breaking", check.Count(len(o.Changes), "change"), breaking)
+		pass.Evidence("%s, %d breaking", check.Count(len(o.Changes), "change"), lists.Count(o.Changes, (*pb.Change).GetBreaking))
 	}
 	page := summary.GetText() + now.changesSection()
 	text, err := now.appendTo(page)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/generate/gherkin"
 	"github.com/specreferee/referee/internal/engine/generate/ordered"
@@ -57,10 +58,7 @@ func featureStages() []check.Check[*featureJob] {
 }
 
 func announceSpec(_ context.Context, pass *check.Pass, job *featureJob) error {
-	var names []string
-	for _, entity := range job.Source.GetEntities() {
-		names = append(names, entity.GetName())
-	}
+	names := lists.Map(job.Source.GetEntities(), (*pb.Entity).GetName)
 	counts := check.Count(len(job.Source.GetRequirements()), "requirement") + ", " + check.Count(len(names), "entity", "entities")
 	listed := ""
 	if len(names) > 0 {

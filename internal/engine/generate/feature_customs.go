@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/engine/generate/ordered"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -57,13 +58,11 @@ func (op *operation) custom() custom {
 
 // requiredFields makes required fields out of their names.
 func requiredFields(names ...string) []*fields.Field {
-	var all []*fields.Field
-	for _, name := range names {
+	return lists.Map(names, func(name string) *fields.Field {
 		field := fields.Named(english.NameOf(name))
 		field.Required = true
-		all = append(all, &field)
-	}
-	return all
+		return &field
+	})
 }
 
 // customSchema refers to a schema that convention gives, not the spec.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 	"github.com/specreferee/referee/internal/spec/infer/fields"
@@ -62,11 +63,8 @@ func (job *featureJob) readPolicy() *policy {
 	if p.known[topic{verb: string(infer.SignIn)}] {
 		p.security = cmp.Or(p.security, bearerScheme)
 	}
-	cases := &pb.Source{Entities: job.Source.GetEntities()}
-	for _, edgeCase := range job.Source.GetEdgeCases() {
-		cases.Requirements = append(cases.Requirements, &pb.Requirement{Text: edgeCase.GetText()})
-	}
-	for _, reading := range infer.ReadRequirements(cases) {
+	cases := lists.Map(job.Source.GetEdgeCases(), func(edge *pb.Passage) *pb.Requirement { return &pb.Requirement{Text: edge.GetText()} })
+	for _, reading := range infer.ReadRequirements(&pb.Source{Entities: job.Source.GetEntities(), Requirements: cases}) {
 		p.readEdgeCase(reading)
 	}
 	return p
@@ -128,7 +126,8 @@ func (p *policy) topicsOf(words english.Words) (topics []topic) {
 	noun := ""
 	for _, word := range words.Name() {
 		// People are named as those who act far more often than as what is acted on.
-		if word = english.Singular(word); p.known[topic{noun: word}] && (noun == "" || english.Actor.Has(noun)) {
+		word = english.Singular(word)
+		if p.known[topic{noun: word}] && (noun == "" || english.Actor.Has(noun)) {
 			noun = word
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/engine/generate/ordered"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -49,12 +50,10 @@ func excerpt(text string, routes int) string {
 // prepareShapes settles the operations' ids, adds the entities' schemas, and reads the rules that shape operations.
 func (job *featureJob) prepareShapes() {
 	pinned, addressed := map[string]string{}, map[*pb.Entity]bool{}
-	for _, reading := range job.readings {
-		for _, route := range reading.Routes {
-			pinned[route.Key()] = cmp.Or(pinned[route.Key()], route.OperationID)
-			if strings.HasSuffix(route.Path, "}") || route.Kind == infer.Create || route.Kind == infer.Act {
-				addressed[job.entities.Find(route.Resource)] = true
-			}
+	for _, route := range infer.AllRoutes(job.readings) {
+		pinned[route.Key()] = cmp.Or(pinned[route.Key()], route.OperationID)
+		if strings.HasSuffix(route.Path, "}") || route.Kind == infer.Create || route.Kind == infer.Act {
+			addressed[job.entities.Find(route.Resource)] = true
 		}
 	}
 	job.api.pinIDs(pinned)
@@ -185,10 +184,7 @@ func readListing(query *fields.Set, words english.Words) {
 	}
 	if english.List("sign.sorting").In(words) {
 		sort := fields.Named(english.Name{"sort"})
-		for _, key := range fields.SortKeys(words) {
-			sort.Enum = append(sort.Enum, key.Key)
-		}
-		sort.Enum = english.Distinct(sort.Enum)
+		sort.Enum = english.Distinct(lists.Map(fields.SortKeys(words), func(key fields.Field) string { return key.Key }))
 		if len(sort.Enum) == 1 {
 			sort.Enum = nil // One key is an example, or the default.
 		}

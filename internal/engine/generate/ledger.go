@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/engine/generate/delta"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -129,12 +130,7 @@ func (o Origin) SharesSource(other Origin) bool {
 		return false
 	}
 	first, second := a.traits(), b.traits()
-	shared := 0
-	for trait := range first {
-		if second[trait] {
-			shared++
-		}
-	}
+	shared := lists.Count(slices.Collect(maps.Keys(first)), func(trait string) bool { return second[trait] })
 	return 2*shared >= min(len(first), len(second))
 }
 
@@ -145,12 +141,11 @@ func (r *record) hasOwnTitle() bool {
 
 // traits are the requirements' words, and the names of what was made of them.
 func (r *record) traits() map[string]bool {
-	traits := map[string]bool{}
-	for _, trait := range slices.Concat(slices.Collect(maps.Values(r.Requirements)), slices.Collect(maps.Keys(r.Operations)),
-		slices.Collect(maps.Keys(r.Schemas)), slices.Collect(maps.Keys(r.Scenarios))) {
-		traits[trait] = true
+	traits := slices.Collect(maps.Values(r.Requirements))
+	for _, made := range []delta.Digests{r.Operations, r.Schemas, r.Scenarios} {
+		traits = slices.AppendSeq(traits, maps.Keys(made))
 	}
-	return traits
+	return lists.Set(traits)
 }
 
 // CopyNotice tells of the copy that was kept of an unsealed summary.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/infer"
@@ -18,16 +19,10 @@ import (
 const summaryName = "contracts-summary.md"
 
 func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
-	var files, unparsed, warnings []string
-	for _, finding := range job.pinFindings {
-		warnings = append(warnings, quote(finding.GetMessage()+" "+finding.GetRemedy()))
-	}
-	for _, file := range job.files {
-		files = append(files, file.GetPath())
-	}
-	for _, section := range job.Source.GetUnparsedSections() {
-		unparsed = append(unparsed, fmt.Sprintf("%s (line %d)", quote(section.GetText()), section.GetLocation().GetLine()))
-	}
+	files, warnings := lists.Map(job.files, (*pb.Document).GetPath), lists.Map(lists.Map(job.pinFindings, asWarning), quote)
+	unparsed := lists.Map(job.Source.GetUnparsedSections(), func(section *pb.Passage) string {
+		return fmt.Sprintf("%s (line %d)", quote(section.GetText()), section.GetLocation().GetLine())
+	})
 	mapped, unresolved := job.requirementRows()
 	page := job.newPage("Contracts Summary: " + markdown.Escape(cmp.Or(quote(job.Source.GetTitle()), sourceName(job.Source))))
 	writeList(page, "Files", append(files, summaryName))
@@ -85,10 +80,7 @@ func (job *featureJob) pinnedRows() [][]string {
 // writePinsToPaste offers a pin of the present reading for each requirement that was guessed at or not read.
 func (job *featureJob) writePinsToPaste(page *strings.Builder) {
 	var entries []string
-	for _, reading := range job.readings {
-		if !needsPin(reading) {
-			continue
-		}
+	for _, reading := range lists.Filter(job.readings, needsPin) {
 		pin := &pb.Pin{}
 		for _, route := range reading.Routes {
 			pin.Operations = append(pin.Operations,
@@ -160,3 +152,5 @@ func writeList(page *strings.Builder, heading string, items []string) {
 		page.WriteString("- " + markdown.Escape(item) + "\n")
 	}
 }
+
+func asWarning(finding *pb.Finding) string { return finding.GetMessage() + " " + finding.GetRemedy() }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/generate/ordered"
 	"github.com/specreferee/referee/internal/spec"
@@ -94,15 +95,14 @@ func mapInteractions(ctx context.Context, pass *check.Pass, job *useCaseJob) err
 
 func (job *useCaseJob) reportVague(pass *check.Pass, vague []*pb.Interaction, total int) {
 	const remedy = "Start request_description with what the actor does, such as creates, views, updates or cancels."
-	var named []string
 	for _, interaction := range vague {
-		named = append(named, interaction.GetId())
 		job.warn(pass, lowConfidence, &pb.Finding{
 			Message: fmt.Sprintf("%s has no clear verb in %q, so POST is a guess.", interaction.GetId(), quote(interaction.GetRequestDescription())),
 			Remedy:  remedy, Subjects: []string{interaction.GetId()}, Location: interaction.GetLocation(),
 		})
 	}
 	if len(vague)*5 > total {
+		named := lists.Map(vague, (*pb.Interaction).GetId)
 		ratio := check.FormatRatio(&pb.Ratio{Count: int32(len(vague)), Total: int32(total)})
 		job.warn(pass, vagueVerbs, &pb.Finding{
 			Message: fmt.Sprintf("The contract will not pass validation: %s of its operations have no clear verb (%s), and the limit is 20%%.",
@@ -114,7 +114,7 @@ func (job *useCaseJob) reportVague(pass *check.Pass, vague []*pb.Interaction, to
 
 // warn reports a finding, and keeps it for the mapping document.
 func (job *useCaseJob) warn(pass *check.Pass, rule check.Rule, finding *pb.Finding) {
-	job.warnings = append(job.warnings, finding.GetMessage()+" "+finding.GetRemedy())
+	job.warnings = append(job.warnings, asWarning(finding))
 	pass.Report(rule, finding)
 }
 

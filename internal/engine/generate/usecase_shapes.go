@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/engine/generate/ordered"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -113,9 +114,6 @@ func (job *useCaseJob) resourceSchema(op *operation, interaction *pb.Interaction
 }
 
 func (job *useCaseJob) addSchemaRow(name string, all []*fields.Field, source string) {
-	keys := make([]string, len(all))
-	for i, field := range all {
-		keys[i] = field.Key
-	}
+	keys := lists.Map(all, func(field *fields.Field) string { return field.Key })
 	job.schemaRows = append(job.schemaRows, []string{name, strings.Join(keys, ", "), source})
 }

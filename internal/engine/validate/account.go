@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -54,7 +55,7 @@ func accountForSource(pass *check.Pass, j *job) {
 	for _, reading := range j.readings {
 		accountForReading(pass, j, reading)
 	}
-	routes := sync.OnceValue(j.routeKeys)
+	routes := sync.OnceValue(func() map[string]bool { return lists.Set(lists.Map(lists.Map(j.contract.Operations, modelOf), keyOf)) })
 	for _, guess := range j.guesses {
 		if item := spec.RequirementItem(guess.Requirement); hasRoutes(guess, routes()) {
 			pass.Judged(item)
@@ -71,11 +72,9 @@ func accountForSource(pass *check.Pass, j *job) {
 			pass.Forgone(item, reason, cause, remedy)
 		}
 	}
-	for _, requirement := range j.source.GetRequirements() {
-		if requirement.GetRepeatedId() {
-			passedOver(spec.RequirementItem(requirement), requirement.GetText(), pb.Reason_REASON_MALFORMED,
-				"an earlier requirement has its id", "Give it an id of its own.")
-		}
+	for _, requirement := range lists.Filter(j.source.GetRequirements(), (*pb.Requirement).GetRepeatedId) {
+		passedOver(spec.RequirementItem(requirement), requirement.GetText(), pb.Reason_REASON_MALFORMED,
+			"an earlier requirement has its id", "Give it an id of its own.")
 	}
 	for _, skipped := range j.source.GetSkipped() {
 		item := check.Item{Kind: skipped.GetKind(), Name: spec.SkippedName(skipped), Location: skipped.GetLocation()}
@@ -101,15 +100,6 @@ func accountForReading(pass *check.Pass, j *job, reading infer.Reading) {
 	default:
 		pass.Unread(item, reading.Cause(), reading.Reason, pinRemedy)
 	}
-}
-
-// routeKeys gives the contract's routes.
-func (j *job) routeKeys() map[string]bool {
-	keys := map[string]bool{}
-	for _, operation := range j.contract.Operations {
-		keys[keyOf(operation.Model)] = true
-	}
-	return keys
 }
 
 // hasRoutes reports whether the contract has every route that a reading states.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/yamltree"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/infer"
@@ -20,10 +21,7 @@ var actorInvisible = rules.Error("contract.actor-invisible", "A supporting actor
 
 func checkSupportingActors(pass *check.Pass, j *job) {
 	actors := slices.DeleteFunc(slices.Clone(j.source.GetActors()), (*pb.Actor).GetPrimary)
-	unseen := map[string]bool{}
-	for _, actor := range actors {
-		unseen[foldProse(actor.GetName())] = true
-	}
+	unseen := lists.Set(lists.Map(actors, func(actor *pb.Actor) string { return foldProse(actor.GetName()) }))
 	if len(unseen) > 0 {
 		strikeOut(unseen, visibleText(j.contract))
 	}
@@ -54,11 +52,7 @@ func visibleText(contract *openapi.Document) string {
 		p.add(operation.Get("description"))
 	}
 	slices.Sort(p.lines)
-	lines := slices.Compact(p.lines)
-	for i, line := range lines {
-		lines[i] = foldProse(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(slices.Compact(p.lines), foldProse), "\n")
 }
 
 func (p *prose) add(text openapi.Value) {

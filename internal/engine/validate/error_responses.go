@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/yamltree"
 	"github.com/specreferee/referee/internal/check"
@@ -116,10 +117,7 @@ func reportUncarried(pass *check.Pass, j *job, extension *pb.Extension, carriers
 func checkStatedStatuses(pass *check.Pass, j *job) {
 	var count tally
 	responses := newErrorResponses(j)
-	for _, reading := range j.readings {
-		if !j.isEndpoint(reading) {
-			continue
-		}
+	for _, reading := range lists.Filter(j.readings, j.isEndpoint) {
 		id := reading.GetId()
 		operations := j.operationsNaming(id)
 		for _, number := range reading.ErrorStatuses {
@@ -248,14 +246,11 @@ func (e *errorResponses) addAnswers(answers map[string]bestResponse, operation *
 }
 
 func (e *errorResponses) ofResponse(response openapi.Value) responseState {
-	if response = e.contract.Resolve(response); !response.Exists() {
+	response = e.contract.Resolve(response)
+	if !response.Exists() {
 		return unreadable
 	}
-	states := []responseState{wrongSchema}
-	for _, schema := range schemasOf(response) {
-		states = append(states, e.ofSchema(schema))
-	}
-	return slices.Max(states)
+	return slices.Max(append(lists.Map(schemasOf(response), e.ofSchema), wrongSchema))
 }
 
 func (e *errorResponses) ofSchema(schema openapi.Value) responseState {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -14,7 +15,7 @@ import (
 // maxHints keeps a remedy readable where many routes look alike.
 const maxHints = 4
 
-// hints guesses which unannotated operation serves which unmapped interaction
+// hints guesses which withoutIDs operation serves which unmapped interaction
 // or requirement. A guess only ever shapes a remedy.
 type hints struct {
 	// routes and operationsFor are keyed by the keys of ids.
@@ -34,10 +35,8 @@ func newHints(j *job) *hints {
 		h.routes[id] = reading.Routes
 	}
 	unlinked := map[string][]*openapi.Operation{}
-	for _, operation := range j.contract.Operations {
-		if len(j.sourceIDs(operation)) > 0 {
-			continue
-		}
+	withoutIDs := lists.Filter(j.contract.Operations, func(operation *openapi.Operation) bool { return len(j.sourceIDs(operation)) == 0 })
+	for _, operation := range withoutIDs {
 		key := infer.Route{Method: operation.Model.GetMethod(), Path: operation.Model.GetPath()}.Purpose()
 		unlinked[key] = append(unlinked[key], operation)
 		for _, id := range citedRequirements(j, operation) {
@@ -53,28 +52,21 @@ func newHints(j *job) *hints {
 			}
 		}
 	}
-	h.linkByWording(j)
+	// Wording is for operations that no route resembles, as is usual in a contract written by hand.
+	index := newWordIndex(j.readings)
+	for _, operation := range withoutIDs {
+		if model := operation.Model; len(h.idsFor[operation]) == 0 {
+			h.link(index.closest(model.GetSummary()+" "+model.GetOperationId()+" "+model.GetPath()), operation)
+		}
+	}
 	return h
 }
 
-// linkByWording is for operations that no route resembles, as is usual in a contract written by hand.
-func (h *hints) linkByWording(j *job) {
-	index := newWordIndex(j.readings)
-	for _, operation := range j.contract.Operations {
-		if len(j.sourceIDs(operation)) == 0 && len(h.idsFor[operation]) == 0 {
-			model := operation.Model
-			if id := index.closest(model.GetSummary() + " " + model.GetOperationId() + " " + model.GetPath()); id != "" {
-				h.link(id, operation)
-			}
-		}
-	}
-}
-
 func (h *hints) link(id string, operation *openapi.Operation) {
-	folded := ids.Key(id)
-	if len(h.idsFor[operation]) < maxHints && len(h.operationsFor[folded]) < maxHints && !slices.Contains(h.idsFor[operation], id) {
+	key := ids.Key(id)
+	if id != "" && len(h.idsFor[operation]) < maxHints && len(h.operationsFor[key]) < maxHints && !slices.Contains(h.idsFor[operation], id) {
 		h.idsFor[operation] = append(h.idsFor[operation], id)
-		h.operationsFor[folded] = append(h.operationsFor[folded], operation)
+		h.operationsFor[key] = append(h.operationsFor[key], operation)
 	}
 }
 

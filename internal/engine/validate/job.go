@@ -9,6 +9,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/spec"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -102,12 +103,7 @@ func (j *job) indexContract() {
 			}
 		}
 	}
-	j.webhookIDs = map[string]bool{}
-	for _, webhook := range j.contract.Webhooks {
-		for _, id := range j.sourceIDs(webhook) {
-			j.webhookIDs[ids.Key(id)] = true
-		}
-	}
+	j.webhookIDs = lists.Set(lists.Map(lists.FlatMap(j.contract.Webhooks, j.sourceIDs), ids.Key))
 	j.documented = map[string]openapi.Value{}
 	for _, entry := range j.contract.Root.Get(j.listKey).Items() {
 		for _, id := range entry.Get(j.entryKey).IDs() {
@@ -122,7 +118,7 @@ func (j *job) indexContract() {
 // that numbers its own, unless the contract or a pin names it. No author could know its id.
 func (j *job) dropGuesses() {
 	isGuess := func(reading infer.Reading) bool { return reading.GetConfidence() == infer.Low }
-	if !slices.ContainsFunc(j.readings, func(reading infer.Reading) bool { return !isGuess(reading) }) {
+	if lists.Count(j.readings, isGuess) == len(j.readings) {
 		return
 	}
 	j.readings = slices.DeleteFunc(j.readings, func(reading infer.Reading) bool {
@@ -207,3 +203,5 @@ func (j *job) keyOrRoot(name string) *pb.Location {
 func (j *job) isInSource(key string) bool {
 	return j.requirements[key].Requirement != nil || j.interactions[key] != nil
 }
+
+func modelOf(operation *openapi.Operation) *pb.Operation { return operation.Model }

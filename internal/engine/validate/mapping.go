@@ -1,18 +1,19 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/spec/infer"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/ids"
+	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -42,12 +43,8 @@ type mappingRow struct {
 
 func loadMapping(request *pb.ValidateContractRequest, usualPath string) (mapping, error) {
 	m := mapping{waived: request.GetNoMapping(), expected: usualPath}
-	document := request.GetMapping()
-	for _, file := range request.GetFiles() {
-		if document == nil && openapi.CleanPath(file.GetPath()) == openapi.CleanPath(usualPath) {
-			document = file
-		}
-	}
+	isUsual := func(file *pb.Document) bool { return openapi.CleanPath(file.GetPath()) == openapi.CleanPath(usualPath) }
+	document := cmp.Or(request.GetMapping(), lists.Find(request.GetFiles(), isUsual))
 	if document != nil {
 		document = named(document, usualPath)
 		m.expected = document.GetPath()
@@ -61,9 +58,7 @@ func loadMapping(request *pb.ValidateContractRequest, usualPath string) (mapping
 		return m, err
 	}
 	tables, err := markdown.Tables(m.found, text)
-	for _, table := range tables {
-		m.rows = append(m.rows, operationRows(table)...)
-	}
+	m.rows = lists.FlatMap(tables, operationRows)
 	m.isUnread = len(m.rows) == 0 && namedRoute().MatchString(text)
 	return m, err
 }

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/spec"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/spec"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -47,10 +47,7 @@ func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.Matri
 	if requirement.GetPin().GetModel() != "" {
 		return
 	}
-	has := map[string]bool{}
-	for _, operation := range row.GetOperations() {
-		has[keyOf(operation)] = true
-	}
+	has := lists.Set(lists.Map(row.GetOperations(), keyOf))
 	for _, pinned := range requirement.GetPin().GetOperations() {
 		if route := pinned.GetMethod() + " " + pinned.GetPath(); !has[routeKey(pinned.GetMethod(), pinned.GetPath())] {
 			pass.Report(pinUnmet, &pb.Finding{
@@ -64,10 +61,7 @@ func reportUnmetPin(pass *check.Pass, requirement *pb.Requirement, row *pb.Matri
 
 func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 	id := row.GetSourceId()
-	var expected []string
-	for _, route := range j.hints().routes[ids.Key(id)] {
-		expected = append(expected, route.Method+" "+route.Path)
-	}
+	expected := lists.Map(j.hints().routes[ids.Key(id)], func(route infer.Route) string { return route.Method + " " + route.Path })
 	finding := &pb.Finding{
 		Message:  fmt.Sprintf("No operation names %s in %s%s: %s", id, j.linkKey, listing("; expected ", expected), quote(row.GetText())),
 		Remedy:   fmt.Sprintf("Add the operation, with %s: %s.", j.linkKey, id),
@@ -91,23 +85,17 @@ func unmappedFinding(j *job, row *pb.MatrixRow) *pb.Finding {
 // demands lists what needs an operation, with the operations that it has.
 func (j *job) demands() []*pb.MatrixRow {
 	var rows []*pb.MatrixRow
-	for _, interaction := range j.source.GetInteractions() {
-		if spec.IsConsumer(interaction) {
-			rows = append(rows, &pb.MatrixRow{
-				SourceId: interaction.GetId(), Text: interaction.GetRequestDescription(), Location: interaction.GetLocation(),
-				SourceStep: interaction.GetSourceStep(), SourceFlow: interaction.GetSourceFlow(),
-			})
-		}
+	for _, interaction := range lists.Filter(j.source.GetInteractions(), spec.IsConsumer) {
+		rows = append(rows, &pb.MatrixRow{
+			SourceId: interaction.GetId(), Text: interaction.GetRequestDescription(), Location: interaction.GetLocation(),
+			SourceStep: interaction.GetSourceStep(), SourceFlow: interaction.GetSourceFlow(),
+		})
 	}
-	for _, reading := range j.readings {
-		if requirement := reading.Requirement; j.isEndpoint(reading) {
-			rows = append(rows, &pb.MatrixRow{SourceId: requirement.GetId(), Text: requirement.GetText(), Location: requirement.GetLocation()})
-		}
+	for _, reading := range lists.Filter(j.readings, j.isEndpoint) {
+		rows = append(rows, &pb.MatrixRow{SourceId: reading.GetId(), Text: reading.GetText(), Location: reading.GetLocation()})
 	}
 	for _, row := range rows {
-		for _, operation := range j.operationsNaming(row.GetSourceId()) {
-			row.Operations = append(row.Operations, operation.Model)
-		}
+		row.Operations = lists.Map(j.operationsNaming(row.GetSourceId()), modelOf)
 	}
 	return rows
 }

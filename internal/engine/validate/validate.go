@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -46,14 +47,12 @@ func Run(ctx context.Context, request *pb.ValidateContractRequest, events *check
 	report.Matrix = j.matrix()
 	report.Notices = check.Settle(j.notices())
 	details := &pb.ValidationDetails{
-		ContractPath:  j.contractPath,
-		SourcePath:    j.source.GetPath(),
-		SourceKind:    j.source.GetKind(),
-		MappingPath:   j.mapping.found,
-		MappingWaived: j.mapping.waived,
-	}
-	for _, criterion := range request.GetSuccessCriteria() {
-		details.SuccessCriteria = append(details.SuccessCriteria, redact.Text(criterion))
+		ContractPath:    j.contractPath,
+		SourcePath:      j.source.GetPath(),
+		SourceKind:      j.source.GetKind(),
+		MappingPath:     j.mapping.found,
+		MappingWaived:   j.mapping.waived,
+		SuccessCriteria: lists.Map(request.GetSuccessCriteria(), redact.Text),
 	}
 	report.Details = &pb.Report_Validation{Validation: details}
 	return report, nil

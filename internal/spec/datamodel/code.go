@@ -19,8 +19,8 @@ var (
 	// The ways to declare a field: TypeScript, Python, Rust and Kotlin; C#, Java and protobuf; Go and Prisma; SQLAlchemy.
 	nameColonType = lazy.Regexp(
 		`^(?:(?:pub|readonly|val|var|public|private)\s+)*(?:r#)?["']?(\w+)["']?(\??)!?:\s*(.+?)(?:\s+=\s*(.+?))?[,;]?$`)
-	typeThenName = lazy.Regexp(`^(?:(?:public|private|protected|final|virtual|optional)\s+)*(required\s+)?((?:repeated ` +
-		`)?[\w.]+(?:<.*>)?[\[\]?]*)\s+(\w+)\s*(?:\{\s*get.*|=[^>].*|[;,)]+)?$`)
+	typeThenName = lazy.Regexp(`^(?:(?:public|private|protected|final|virtual|optional)\s+)*(required\s+)?` +
+		`((?:repeated )?[\w.]+(?:<.*>)?[\[\]?]*)\s+(\w+)\s*(?:\{\s*get.*|=[^>].*|[;,)]+)?$`)
 	nameThenType = lazy.Regexp(`^(\w+)\s+([\w.*\[\]?{}]+)\s*(.*)$`)
 	ormColumn    = lazy.Regexp(`^(\w+)\s*=\s*(?:\w+\.)?(?:Column|mapped_column)\((\w+(?:\([^()]*\))?)(.*)`)
 
@@ -225,7 +225,8 @@ func splitDefinitions(body string) (definitions []string) {
 		if r == '(' {
 			depth++
 		} else if r == ')' {
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				break
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/infer/fields"
 )
@@ -69,11 +70,9 @@ func (m *model) readDocument(blocks []*markdown.Block) {
 
 func readItem(item *markdown.Block) (found []fields.Declaration) {
 	text := item.Text.Plain
-	if label, names, _ := strings.Cut(text, ":"); item.Text.Lead() != "" &&
-		label != strings.ToLower(label) && fieldsLabel().MatchString(label) {
-		for _, child := range item.Children {
-			found = append(found, readItem(child)...)
-		}
+	label, names, _ := strings.Cut(text, ":")
+	if item.Text.Lead() != "" && label != strings.ToLower(label) && fieldsLabel().MatchString(label) {
+		found = lists.FlatMap(item.Children, readItem)
 		for name := range strings.SplitSeq(names, ",") {
 			found = append(found, readListed(strings.TrimSpace(name), nil)...)
 		}

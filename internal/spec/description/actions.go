@@ -1,6 +1,7 @@
 package description
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,9 +35,8 @@ func actionsIn(w english.Words) []action {
 		if !ok {
 			continue
 		}
-		if next.verb = w.VerbAt(i); next.verb.Base == "" {
-			next.verb.Base = w.At(i)
-		}
+		next.verb = w.VerbAt(i)
+		next.verb.Base = cmp.Or(next.verb.Base, w.At(i))
 		if last := len(found) - 1; last >= 0 {
 			found[last].rest = beforeNextClause(found[last].rest)
 		}
@@ -190,7 +190,8 @@ func isOperation(verb english.Verb) bool {
 func statesAt(w english.Words, i int) (states []string) {
 	for end := w.SkipAdverbs(i); english.IsContent(w.At(end)) || w.Is(end, "in") && w.Is(end+1, "progress", "review", "transit"); {
 		state := w.At(end)
-		if end++; state == "in" {
+		end++
+		if state == "in" {
 			state, end = state+" "+w.At(end), end+1
 		}
 		if english.IsContent(w.At(end)) || english.Determiner.Has(w.At(end)) || english.Pronoun.Has(w.At(end)) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -63,8 +64,8 @@ func (d *Draft) readActions(index int, words english.Words) {
 func isPlain(w english.Words, first action) bool {
 	modal := w.Index(english.Modal.Has)
 	subject := w.At(modal - 1)
-	return modal > 0 && modal <= maxNameWords && (english.Actor.HasNoun(subject) ||
-		english.System.Has(subject)) && !first.rest.Is(0, "it", "them")
+	isAgent := english.Actor.HasNoun(subject) || english.System.Has(subject)
+	return modal > 0 && modal <= maxNameWords && isAgent && !first.rest.Is(0, "it", "them")
 }
 
 func requirementID(index int) string { return fmt.Sprintf("FR-%03d", index+1) }
@@ -103,13 +104,7 @@ func (d *Draft) title() string {
 	return titled(d.things.all[0].name.Plural())
 }
 
-func titled(name english.Name) string {
-	words := make([]string, len(name))
-	for i, word := range name {
-		words[i] = english.Capitalize(word)
-	}
-	return strings.Join(words, " ")
-}
+func titled(name english.Name) string { return strings.Join(lists.Map(name, english.Capitalize), " ") }
 
 // scenario claims no outcome but that the request succeeds, or is refused.
 func scenario(a action, object *thing, id string) string {
@@ -188,8 +183,9 @@ func passages(text string) []passage {
 	var found []passage
 	open := false
 	for line := range strings.Lines(text) {
-		if line = strings.Join(strings.Fields(markdown.PlainSpaces(line)), " "); strings.HasSuffix(line, "：") {
-			line = strings.TrimSuffix(line, "：") + ":"
+		line = strings.Join(strings.Fields(markdown.PlainSpaces(line)), " ")
+		if lead, isLead := strings.CutSuffix(line, "："); isLead {
+			line = lead + ":"
 		}
 		marker := listMarker().FindString(line)
 		switch {
@@ -227,16 +223,11 @@ func sentences(text string) []string {
 
 // underLead completes a list's items with the words that lead into it.
 func underLead(lead string, items []passage) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = item.text()
-	}
+	texts := lists.Map(items, passage.text)
 	words := english.Split(lead)
 	switch last := words.At(len(words) - 1); {
 	case len(words) <= maxLeadWords && (english.Modal.Has(last) || last == "to"):
-		for i, text := range texts {
-			texts[i] = lead + " " + lowerFirst(text)
-		}
+		return lists.Map(texts, func(text string) string { return lead + " " + lowerFirst(text) })
 	case last == "has" || last == "have":
 		return []string{lead + " " + strings.Join(texts, ", ")}
 	case len(words) > 2:

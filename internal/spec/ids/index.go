@@ -21,7 +21,9 @@ func (x *Index) Add(id string) string {
 	}
 	key := Key(id)
 	for end := range len(key) {
-		x.known[key[:end]] = x.known[key[:end]]
+		if _, isKnown := x.known[key[:end]]; !isKnown {
+			x.known[key[:end]] = entry{}
+		}
 	}
 	x.known[key] = entry{isKey: key != "", isSpaced: x.known[key].isSpaced || strings.Contains(id, " ")}
 	return key

@@ -70,7 +70,7 @@ func TestCorpusCommandsAndLibrariesHaveNoRoute(t *testing.T) {
 		for _, folder := range corpusMatches(t, pattern) {
 			for _, reading := range readCorpusSpec(t, folder) {
 				if len(reading.Routes) > 0 || reading.Reason == "" {
-					t.Errorf("%s: %s gives %q", filepath.Base(folder), reading.Requirement.GetId(), routesOf(reading))
+					t.Errorf("%s: %s gives %q", filepath.Base(folder), reading.GetId(), routesOf(reading))
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -52,14 +53,7 @@ func imply(readings []Reading, triggers []trigger, resources *catalog) {
 		return
 	}
 	const spelledAPI = 3
-	spelled := map[string]bool{}
-	for _, reading := range readings {
-		for _, route := range reading.Routes {
-			if route.Spelled {
-				spelled[route.Key()] = true
-			}
-		}
-	}
+	spelled := lists.Set(lists.Map(lists.Filter(AllRoutes(readings), Route.isSpelled), Route.Key))
 	d.closed = len(spelled) >= spelledAPI
 	if !d.closed {
 		d.fromWording()
@@ -76,11 +70,8 @@ func imply(readings []Reading, triggers []trigger, resources *catalog) {
 
 // spells reports whether some spelled-out route ends at a resource.
 func (d *design) spells(r *resource) bool {
-	return slices.ContainsFunc(d.readings, func(reading Reading) bool {
-		return reading.hasRoute(func(route Route) bool {
-			return route.Spelled && stem(route.Resource.Head()) == stem(r.noun.Head())
-		})
-	})
+	endsAtIt := func(route Route) bool { return route.Spelled && stem(route.Resource.Head()) == stem(r.noun.Head()) }
+	return slices.ContainsFunc(AllRoutes(d.readings), endsAtIt)
 }
 
 // firstWith finds the first requirement that has a sign and may carry a route, or gives -1.
@@ -170,10 +161,7 @@ func (d *design) add(home int, route Route) {
 
 // homeFor finds the requirement that best accounts for a route, or gives -1.
 func (d *design) homeFor(route Route, scenario *pb.Scenario) int {
-	var candidates []int
-	for _, id := range scenario.GetRequirementIds() {
-		candidates = append(candidates, d.speakers[id]...)
-	}
+	candidates := lists.FlatMap(scenario.GetRequirementIds(), func(id string) []int { return d.speakers[id] })
 	if len(candidates) == 0 {
 		candidates = d.speakers[stem(route.Resource.Head())]
 		if r := d.find(route.Resource); r != nil {

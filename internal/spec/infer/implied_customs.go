@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -140,8 +141,8 @@ func customaryRoute(method, path string) Route {
 
 // fromIntegrations adds the routes of a link to another system that callers set up.
 func (d *design) fromIntegrations() {
-	at := slices.IndexFunc(d.all, func(r *resource) bool { return english.List("integration").Has(r.noun.Head()) })
-	if at < 0 {
+	link := lists.Find(d.all, func(r *resource) bool { return english.List("integration").Has(r.noun.Head()) })
+	if link == nil {
 		return
 	}
 	connects := slices.IndexFunc(d.readings, func(r Reading) bool {
@@ -151,7 +152,6 @@ func (d *design) fromIntegrations() {
 	if connects < 0 {
 		return
 	}
-	link := d.all[at]
 	d.add(connects, collectionAction(link, "connect"))
 	d.add(d.firstWith("sign.connection-test"), collectionAction(link, "test"))
 	d.add(d.firstWith("sign.status"), facetRoute(link, "status"))

@@ -164,7 +164,7 @@ func TestRoutesOfAWholeSpec(t *testing.T) {
 func TestPlainSpecsGetNothingImplied(t *testing.T) {
 	for _, reading := range readAll("Users can create orders", "Users can edit orders", "An order MUST have a total", "Users can sign in") {
 		if slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return route.Implied }) {
-			t.Errorf("%q gives %s", reading.Requirement.GetText(), routesOf(reading))
+			t.Errorf("%q gives %s", reading.GetText(), routesOf(reading))
 		}
 	}
 }

@@ -42,7 +42,7 @@ func offeredPart(sentence english.Words) (words english.Words, offered bool) {
 	offered = found.offered || isActor(subject) ||
 		sentence.Has("can", "may") && words.Has("be") || english.List("guarding").Has(words.At(0)) ||
 		kindOf(verb) == allow || kindOf(verb) == offer || verb.Base == "provide" || verb.Base == "accept"
-	if english.List("sign.inner-work").In(words[:min(len(words), words.SkipAdverbs(0)+1)]) ||
+	if english.List("sign.inner-work").In(words.First(words.SkipAdverbs(0)+1)) ||
 		english.List("sign.other-system").In(words) && !found.offered {
 		return nil, false
 	}

@@ -63,16 +63,15 @@ type unifier struct {
 
 func unify(readings []Reading) {
 	u := unifier{map[string]Route{}, map[string]Route{}, map[string]string{}}
-	for _, reading := range readings {
-		for _, route := range reading.Routes {
-			u.learn(route)
-		}
+	for _, route := range AllRoutes(readings) {
+		u.learn(route)
 	}
 	for i := range readings {
 		var routes []Route
 		seen := map[string]bool{}
 		for _, route := range readings[i].Routes {
-			if route = u.standIn(route); !seen[route.Key()] {
+			route = u.standIn(route)
+			if !seen[route.Key()] {
 				seen[route.Key()], routes = true, append(routes, route)
 			}
 		}

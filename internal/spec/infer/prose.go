@@ -48,7 +48,8 @@ func (r *proseReader) verbList(i int) (verbs []english.Verb, end int) {
 			break
 		}
 		verbs, end = append(verbs, verb), verb.End
-		if i = r.words.SkipJoints(end); i == end {
+		i = r.words.SkipJoints(end)
+		if i == end {
 			break
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -32,13 +33,8 @@ type Reading struct {
 // ReadRequirements gives a reading for each requirement, in order.
 func ReadRequirements(src *pb.Source) []Reading {
 	triggers := triggersOf(src)
-	var texts []english.Words
-	for _, requirement := range src.GetRequirements() {
-		texts = append(texts, english.Split(fullText(requirement)))
-	}
-	for _, clause := range triggers {
-		texts = append(texts, clause.words)
-	}
+	texts := lists.Map(src.GetRequirements(), func(r *pb.Requirement) english.Words { return english.Split(fullText(r)) })
+	texts = append(texts, lists.Map(triggers, func(t trigger) english.Words { return t.words })...)
 	entities := newCatalog(src, texts)
 	readings := make([]Reading, len(src.GetRequirements()))
 	for i, requirement := range src.GetRequirements() {
@@ -110,7 +106,8 @@ func requirementRoutes(statement, whole string, entities *catalog) (routes []Rou
 		reader := proseReader{clause: found, entities: entities}
 		routes, reason = append(routes, reader.routes()...), cmp.Or(reason, why)
 		for _, later := range laterClauses(sentence) {
-			if reader.clause, _ = clauseOf(later); reader.offered {
+			reader.clause, _ = clauseOf(later)
+			if reader.offered {
 				routes = append(routes, reader.routes()...)
 			}
 		}
@@ -193,3 +190,8 @@ func (r Reading) NeedsBody(method, path string) bool {
 func (r Route) isSpelled() bool { return r.Spelled }
 
 func (r Reading) hasRoute(test func(Route) bool) bool { return slices.ContainsFunc(r.Routes, test) }
+
+// AllRoutes gives the routes of some readings, in order.
+func AllRoutes(readings []Reading) []Route {
+	return lists.FlatMap(readings, func(r Reading) []Route { return r.Routes })
+}

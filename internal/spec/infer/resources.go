@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -205,12 +206,7 @@ func (c *catalog) find(name english.Name) *resource {
 	if entity := c.Find(name); entity != nil {
 		return c.of[entity]
 	}
-	for _, r := range c.byLastWord[name.Head()] {
-		if len(r.noun) < len(r.name) || len(name) == 1 {
-			return r
-		}
-	}
-	return nil
+	return lists.Find(c.byLastWord[name.Head()], func(r *resource) bool { return len(r.noun) < len(r.name) || len(name) == 1 })
 }
 
 // dropNonResources removes the routes of a long spec that act on no resource of it:

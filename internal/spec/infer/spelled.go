@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -186,14 +187,13 @@ func pathRoutes(text string, words english.Words, inferred []Route) []Route {
 		route.Confidence, route.Doubtful = Medium, true
 		return []Route{route}
 	}
-	routes := make([]Route, len(inferred))
-	for i, guess := range inferred {
+	return lists.Map(inferred, func(guess Route) Route {
 		at := path
 		if len(inferred) > 1 && strings.HasSuffix(guess.Path, "}") && !strings.HasSuffix(path, "}") {
 			at = template(path + "/{id}")
 		}
-		routes[i] = spelledRoute(guess.Method, at)
-		routes[i].Confidence = Medium
-	}
-	return routes
+		route := spelledRoute(guess.Method, at)
+		route.Confidence = Medium
+		return route
+	})
 }

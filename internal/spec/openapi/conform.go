@@ -3,13 +3,13 @@ package openapi
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/yamltree"
 )
 
@@ -209,7 +209,8 @@ func (i *inspector) checkUnique(o *object, list string, nameOf func(Value) strin
 }
 
 func (i *inspector) parameterName(parameter Value) string {
-	if parameter = i.document.Resolve(parameter); parameter.Get("name").Text() == "" {
+	parameter = i.document.Resolve(parameter)
+	if parameter.Get("name").Text() == "" {
 		return ""
 	}
 	return parameter.Get("name").Text() + " (in " + parameter.Get("in").Text() + ")"
@@ -248,7 +249,7 @@ func (i *inspector) checkPathParameters(operation *Operation) {
 		i.defects = append(i.defects, Defect{Object: operation.Route(), Message: message, Remedy: remedy, Location: operation.At("parameters")})
 	}
 	declared, allKnown := map[string]bool{}, true
-	sorted := slices.Sorted(slices.Values(names))
+	inPath := lists.Set(names)
 	for _, parameter := range operation.Parameters() {
 		parameter = i.document.Resolve(parameter)
 		name := parameter.Get("name").Text()
@@ -257,7 +258,7 @@ func (i *inspector) checkPathParameters(operation *Operation) {
 			continue
 		}
 		declared[name] = true
-		if _, inPath := slices.BinarySearch(sorted, name); !inPath {
+		if !inPath[name] {
 			report(fmt.Sprintf("declares the path parameter %q, which its path lacks", name), "Add {"+name+"} to the path, or remove the parameter.")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // Name gives the NAME of a contract saved as NAME.openapi.yaml or NAME.yaml.
@@ -45,12 +46,7 @@ func BaseName(name string) string { return path.Base(CleanPath(name)) }
 
 // FileNamed gives the first of a request's files with a base name, in any letter case, or nil.
 func FileNamed(files []*pb.Document, name string) *pb.Document {
-	for _, file := range files {
-		if strings.EqualFold(BaseName(file.GetPath()), name) {
-			return file
-		}
-	}
-	return nil
+	return lists.Find(files, func(file *pb.Document) bool { return strings.EqualFold(BaseName(file.GetPath()), name) })
 }
 
 // RecordStart opens the comment, at the end of a mapping document, in which generation records a run as JSON.

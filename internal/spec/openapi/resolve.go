@@ -120,7 +120,8 @@ func (r *resolver) inside(base Value, fragment string) (target object, cause str
 		if target.Len() < smallMap && target.Get("$id").IsString() {
 			target.scope = target.Node
 		}
-		if target.at, target.Node = r.child(target.Node, token); target.Node == nil {
+		target.at, target.Node = r.child(target.Node, token)
+		if target.Node == nil {
 			return target, fmt.Sprintf("%s has no %q under #/%s", path.Base(base.file.path), token, strings.ReplaceAll(target.field, ".", "/"))
 		}
 		target.field = strings.TrimPrefix(target.field+"."+token, ".")

@@ -63,9 +63,9 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if number, _ := sections["version"].Int(); sections["version"] != nil &&
-		number != version && sections["version"].Text() != strconv.Itoa(version) {
-		return nil, f.refuse(sections["version"], "this release reads version %d of pins; a newer Referee may have written them", version)
+	stated := sections["version"]
+	if number, _ := stated.Int(); stated != nil && number != version && stated.Text() != strconv.Itoa(version) {
+		return nil, f.refuse(stated, "this release reads version %d of pins; a newer Referee may have written them", version)
 	}
 	if err := f.each(sections[requirementsKey], f.readRequirement); err != nil {
 		return nil, err

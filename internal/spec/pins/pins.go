@@ -12,12 +12,11 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/specreferee/referee/internal/spec/openapi"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/ids"
+	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // FileName is the name of the pins beside a source.

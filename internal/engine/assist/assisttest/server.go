@@ -15,6 +15,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/engine/assist"
 )
 
@@ -164,11 +165,7 @@ func (s strictSchema) check(depth int) error {
 			!slices.Equal(names, slices.Sorted(slices.Values(s.Required))) || depth > deepest {
 			return fmt.Errorf("the object of %v is open, too deep, or has an optional property", names)
 		}
-		var flaws []error
-		for _, name := range names {
-			flaws = append(flaws, s.Properties[name].check(depth+1))
-		}
-		return errors.Join(flaws...)
+		return errors.Join(lists.Map(names, func(name string) error { return s.Properties[name].check(depth + 1) })...)
 	}
 	return fmt.Errorf("%q is no type", s.Type)
 }

@@ -126,8 +126,8 @@ func differences(before, after string) (found map[string][]checker.Change) {
 		return nil
 	}
 	found = map[string][]checker.Change{}
-	for _, change := range checker.CheckBackwardCompatibilityUntilLevel(checker.NewConfig(checker.GetAllChecks()),
-		report, sources, checker.INFO) {
+	config := checker.NewConfig(checker.GetAllChecks())
+	for _, change := range checker.CheckBackwardCompatibilityUntilLevel(config, report, sources, checker.INFO) {
 		found[change.GetOperationId()] = append(found[change.GetOperationId()], change)
 	}
 	return found

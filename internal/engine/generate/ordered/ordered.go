@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // Map is a mapping. Its values are strings, booleans, ints, float64s, *Maps,
@@ -133,11 +135,7 @@ func node(value any) *yaml.Node {
 }
 
 func sequence[T any](items []T, style yaml.Style) *yaml.Node {
-	list := &yaml.Node{Kind: yaml.SequenceNode, Style: style}
-	for _, item := range items {
-		list.Content = append(list.Content, node(item))
-	}
-	return list
+	return &yaml.Node{Kind: yaml.SequenceNode, Style: style, Content: lists.Map(items, func(item T) *yaml.Node { return node(item) })}
 }
 
 // needsQuotes reports whether some reader could take a plain scalar for a

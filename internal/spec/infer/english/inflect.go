@@ -9,6 +9,8 @@ import (
 
 	"github.com/gertd/go-pluralize"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 var inflector = sync.OnceValue(func() *pluralize.Client {
@@ -177,11 +179,7 @@ func startsWord(runes []rune, i int) bool {
 
 // Name gives the words as a name.
 func (w Words) Name() Name {
-	var name Name
-	for _, word := range w {
-		name = append(name, NameOf(word.Raw)...)
-	}
-	return name
+	return lists.FlatMap(w, func(word Word) []string { return NameOf(word.Raw) })
 }
 
 // Head gives the last word, or "".
@@ -223,13 +221,7 @@ func (n Name) Camel() string {
 }
 
 // Pascal gives "LineItem".
-func (n Name) Pascal() string {
-	var out strings.Builder
-	for _, word := range n {
-		out.WriteString(Capitalize(word))
-	}
-	return out.String()
-}
+func (n Name) Pascal() string { return strings.Join(lists.Map(n, Capitalize), "") }
 
 // Capitalize makes the first letter a capital.
 func Capitalize(text string) string {

@@ -10,6 +10,8 @@ import (
 	"embed"
 	"strings"
 	"sync"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 //go:embed vocabulary/*.txt
@@ -44,7 +46,8 @@ var vocabulary = sync.OnceValue(func() dictionary {
 func (d dictionary) read(text string) {
 	var name string
 	for line := range strings.Lines(text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
 			name = strings.Trim(line, "[]")
@@ -136,11 +139,7 @@ func (l List) isAllOf(words Words) bool {
 }
 
 func (l List) isEntry(words Words) bool {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = word.Text
-	}
-	phrase := strings.Join(texts, " ")
+	phrase := strings.Join(lists.Map(words, func(word Word) string { return word.Text }), " ")
 	return l.Has(phrase) || l.Has(strings.TrimSuffix(phrase, "s"))
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -82,7 +83,8 @@ func (r entityReader) readType(f *Field, written string) bool {
 		}
 		return false
 	}
-	switch f.List = isList; {
+	f.List = isList
+	switch {
 	case len(values) > 1 && !slices.Contains(kinds, "object"):
 		f.setValues(values)
 	case len(kinds) == 0 || f.Entity != nil:
@@ -167,9 +169,6 @@ func valuesIn(remark english.Words, expected bool) []string {
 }
 
 // Quoted gives the texts that stand in quotes in some code.
-func Quoted(code string) (values []string) {
-	for _, value := range literal().FindAllStringSubmatch(code, -1) {
-		values = append(values, value[1])
-	}
-	return values
+func Quoted(code string) []string {
+	return lists.Map(literal().FindAllStringSubmatch(code, -1), func(match []string) string { return match[1] })
 }

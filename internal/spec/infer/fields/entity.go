@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
@@ -202,7 +203,8 @@ func remarks(words english.Words) []english.Words {
 	if words.Is(0, "(", "[") {
 		depth := 0
 		for i, word := range words {
-			if depth += bracket(word.Text); depth == 0 {
+			depth += bracket(word.Text)
+			if depth == 0 {
 				return append(splitOutsideBrackets(words[1:i], ";"), words[i+1:])
 			}
 		}
@@ -235,8 +237,7 @@ func (r entityReader) addTimestamps(name english.Name, after english.Words) bool
 	if name.Head() != "timestamps" {
 		return false
 	}
-	events := slices.DeleteFunc(slices.Concat(name[:len(name)-1], after.Name()),
-		func(word string) bool { return !strings.HasSuffix(word, "ed") })
+	events := lists.Filter(slices.Concat(name[:len(name)-1], after.Name()), func(word string) bool { return strings.HasSuffix(word, "ed") })
 	if len(events) == 0 {
 		events = english.Name{"created", "updated"}
 	}

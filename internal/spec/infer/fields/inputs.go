@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
@@ -15,7 +16,7 @@ func Inputs(conditions []string) []Field {
 	var found []Field
 	for _, condition := range conditions {
 		words := english.Split(condition)
-		named := data(words, condition)
+		named := data(condition)
 		for _, field := range named {
 			// A state is the system's to know, not the caller's to send.
 			if !field.Name.Last(1).Has("status", "state", "balance", "limit") {
@@ -50,16 +51,11 @@ func existing(words english.Words) english.Name {
 }
 
 // Outputs gives the data that postconditions name. "status changed to CHECKED_OUT" gives an enum.
-func Outputs(conditions []string) []Field {
-	var found []Field
-	for _, condition := range conditions {
-		found = append(found, data(english.Split(condition), condition)...)
-	}
-	return found
-}
+func Outputs(conditions []string) []Field { return lists.FlatMap(conditions, data) }
 
 // data gives a field for each noun phrase whose head names data.
-func data(words english.Words, source string) []Field {
+func data(source string) []Field {
+	words := english.Split(source)
 	var found []Field
 	for start := 0; start < len(words); start++ {
 		end := start + contentRun(words[start:])

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -35,10 +36,7 @@ func (s *Set) gather(field *Field, values []string) {
 	seen := s.values[field]
 	if len(seen) != len(field.Enum) || seen == nil {
 		// The values may be shared with the field that this one is a copy of.
-		field.Enum, seen = slices.Clone(field.Enum), map[string]bool{}
-		for _, value := range field.Enum {
-			seen[value] = true
-		}
+		field.Enum, seen = slices.Clone(field.Enum), lists.Set(field.Enum)
 		if s.values == nil {
 			s.values = map[*Field]map[string]bool{}
 		}
@@ -137,11 +135,11 @@ func (f *Field) AsID(target *Set) Field {
 // unlink turns into ids the relations that would make entities embed each other without end.
 // Of a parent and its children, it is the child that gives way.
 func unlink(entities []*pb.Entity, sets map[*pb.Entity]*Set) {
-	lists := map[[2]*pb.Entity]bool{}
+	holdsList := map[[2]*pb.Entity]bool{}
 	for _, entity := range entities {
 		for _, field := range sets[entity].All {
 			if field.List {
-				lists[[2]*pb.Entity{entity, field.Entity}] = true
+				holdsList[[2]*pb.Entity{entity, field.Entity}] = true
 			}
 		}
 	}
@@ -154,7 +152,8 @@ func unlink(entities []*pb.Entity, sets map[*pb.Entity]*Set) {
 		entered[entity] = true
 		kept := &Set{}
 		for _, field := range sets[entity].All {
-			if target := field.Entity; target != nil && (entered[target] && !left[target] || !field.List && lists[[2]*pb.Entity{target, entity}]) {
+			if target := field.Entity; target != nil &&
+				(entered[target] && !left[target] || !field.List && holdsList[[2]*pb.Entity{target, entity}]) {
 				kept.Add(field.AsID(sets[target]))
 				continue
 			}
