@@ -24,8 +24,8 @@ func (j *job) accountForSources(pass *check.Pass) {
 	for _, s := range j.sources {
 		pass.Judged(specItem(s.GetPath()))
 		for _, reading := range s.readings {
-			if at := reading.Requirement.GetLocation(); reading.Requirement.GetRepeatedId() {
-				item := check.Item{Kind: check.Requirement, Name: fmt.Sprintf("%s at line %d", reading.Requirement.GetId(), at.GetLine()), Location: at}
+			if at := reading.GetLocation(); reading.GetRepeatedId() {
+				item := check.Item{Kind: check.Requirement, Name: fmt.Sprintf("%s at line %d", reading.GetId(), at.GetLine()), Location: at}
 				pass.Unread(item, pb.Reason_REASON_MALFORMED, "an earlier requirement has its id, so nothing can name it", "Give it an id of its own.")
 			}
 		}

@@ -160,7 +160,7 @@ func (s *source) tabulates(member string, others map[string]string) bool {
 func (s *source) rowAbout(entity *pb.Entity, field *fields.Field) (best *row, at *pb.Location) {
 	most := -1
 	for _, r := range s.rows {
-		prose, score := letters(r.GetText()+strings.Join(r.reading.Requirement.GetDetails(), " ")), 0
+		prose, score := letters(r.GetText()+strings.Join(r.reading.GetDetails(), " ")), 0
 		listsValues := !slices.ContainsFunc(field.Enum, func(member string) bool { return !strings.Contains(prose, letters(member)) })
 		for weight, applies := range []bool{
 			strings.Contains(prose, letters(field.Key)), slices.Contains(r.reading.Entities, entity), listsValues,

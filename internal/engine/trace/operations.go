@@ -132,7 +132,7 @@ func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func (x *index) link(pass *check.Pass, r *row) {
-	pin := r.reading.Requirement.GetPin()
+	pin := r.reading.GetPin()
 	isPinned := pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == ""
 	r.operations = slices.Clone(x.byID[r.source][ids.Key(r.GetId())])
 	for _, route := range r.reading.Routes {
