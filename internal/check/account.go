@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 )
@@ -20,6 +22,7 @@ const (
 	Clause      = pb.ItemKind_ITEM_KIND_CLAUSE
 	Operation   = pb.ItemKind_ITEM_KIND_OPERATION
 	Scenario    = pb.ItemKind_ITEM_KIND_SCENARIO
+	Function    = pb.ItemKind_ITEM_KIND_FUNCTION
 	GivenReport = pb.ItemKind_ITEM_KIND_REPORT
 )
 
@@ -135,7 +138,7 @@ func joinAccounts(passes []*Pass) *pb.Account {
 		for key, omission := range pass.account {
 			earlier, known := items[key]
 			if !known || omission.GetDisposition() > earlier.GetDisposition() {
-				items[key] = omission
+				items[key] = proto.CloneOf(omission)
 			}
 			if kept := items[key]; omission != nil && kept.GetDisposition() == omission.GetDisposition() {
 				kept.CheckIds = append(kept.CheckIds, pass.result.GetId())

@@ -21,6 +21,12 @@ type Check[In any] struct {
 	Facts []Fact
 	// Waivable says that a comment in the code may set one of its findings aside.
 	Waivable bool
+	// KnowsOldDebt says that a finding which the base has too is no fault of the change.
+	KnowsOldDebt bool
+	// IsLast makes it wait for the checks before it, whose results its pass then has.
+	IsLast bool
+	// Accepted holds the fingerprints of the findings that a person has accepted.
+	Accepted []string
 	// Run reports what it finds to the pass. An error is a breakdown of
 	// Referee or a cancellation, never a defect of the input.
 	Run func(ctx context.Context, pass *Pass, in In) error
@@ -33,6 +39,8 @@ type Fact interface{ FactName() string }
 type Pass struct {
 	result *pb.CheckResult
 	events *Stream
+	// Earlier holds the results and the account so far, for a check that IsLast.
+	Earlier *pb.Report
 	// account holds each item of the check's scope, with nil for one that it judged.
 	account map[itemKey]*pb.Omission
 }

@@ -14,7 +14,7 @@ import (
 
 // Try runs one check by itself, with no events.
 func Try(ctx context.Context, run func(*Pass) error) (*pb.CheckResult, error) {
-	pass, err := runOne(ctx, nil, Check[any]{Run: func(_ context.Context, pass *Pass, _ any) error { return run(pass) }}, nil)
+	pass, err := runOne(ctx, nil, Check[any]{Run: func(_ context.Context, pass *Pass, _ any) error { return run(pass) }}, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +46,12 @@ func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks
 	// The pool carries a check's panic back to this goroutine, where the server recovers it.
 	running := pool.New().WithMaxGoroutines(max(atOnce, 1)).WithContext(ctx).WithCancelOnError().WithFirstError()
 	for i, c := range checks {
+		if c.IsLast {
+			break
+		}
 		running.Go(func(ctx context.Context) (err error) {
 			if err = ctx.Err(); err == nil {
-				passes[i], err = runOne(ctx, events, c, in)
+				passes[i], err = runOne(ctx, events, c, in, nil)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.ID, err)
@@ -59,17 +62,27 @@ func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks
 	if err := running.Wait(); err != nil {
 		return nil, err
 	}
+	if last := len(checks) - 1; last >= 0 && checks[last].IsLast {
+		var err error
+		if passes[last], err = runOne(ctx, events, checks[last], in, reportOf(engine, passes[:last])); err != nil {
+			return nil, fmt.Errorf("%s: %w", checks[last].ID, err)
+		}
+	}
+	return reportOf(engine, passes), nil
+}
+
+func reportOf(engine pb.Engine, passes []*Pass) *pb.Report {
 	report := &pb.Report{Engine: engine, RefereeVersion: version.Number, Account: joinAccounts(passes)}
 	for _, pass := range passes {
 		report.Checks = append(report.Checks, pass.result)
 	}
 	report.Verdict = verdict(report.GetChecks())
-	return report, nil
+	return report
 }
 
-func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*Pass, error) {
+func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In, earlier *pb.Report) (*Pass, error) {
 	result := &pb.CheckResult{Id: c.ID, Step: c.Step, Title: c.Title}
-	pass := &Pass{result: result, events: events}
+	pass := &Pass{result: result, events: events, Earlier: earlier}
 	if err := c.Run(ctx, pass, in); err != nil {
 		return nil, err
 	}
@@ -78,6 +91,7 @@ func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In) (*P
 	}
 	pass.closeAccount()
 	result.Findings = Settle(result.GetFindings())
+	accept(result.GetFindings(), c.Accepted)
 	result.Evidence = redact.Text(result.GetEvidence())
 	if result.Status = status(result); result.GetStatus() != pb.Status_STATUS_SKIP {
 		result.SkipReason = pb.SkipReason_SKIP_REASON_UNSPECIFIED

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
 )
@@ -38,6 +40,20 @@ func Settle(findings []*pb.Finding) []*pb.Finding {
 		finding.Fingerprint = hex.EncodeToString(digest[:8])
 	}
 	return findings
+}
+
+// Fingerprint gives the one that a finding will have, unless another shares its identity.
+func Fingerprint(finding *pb.Finding) string {
+	return Settle([]*pb.Finding{proto.CloneOf(finding)})[0].GetFingerprint()
+}
+
+// accept makes notes of the findings that a person has accepted. No other can be.
+func accept(findings []*pb.Finding, accepted []string) {
+	for _, finding := range findings {
+		if finding.GetReview() != pb.Review_REVIEW_UNSPECIFIED && slices.Contains(accepted, finding.GetFingerprint()) {
+			finding.Review, finding.Severity, finding.Remedy = pb.Review_REVIEW_ACCEPTED, Note, ""
+		}
+	}
 }
 
 func compare(a, b *pb.Finding) int {

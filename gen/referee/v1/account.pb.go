@@ -43,6 +43,8 @@ const (
 	ItemKind_ITEM_KIND_REPORT ItemKind = 7
 	// An acceptance scenario of a spec.
 	ItemKind_ITEM_KIND_SCENARIO ItemKind = 8
+	// A function that a change adds or edits.
+	ItemKind_ITEM_KIND_FUNCTION ItemKind = 9
 )
 
 // Enum value maps for ItemKind.
@@ -57,6 +59,7 @@ var (
 		6: "ITEM_KIND_OPERATION",
 		7: "ITEM_KIND_REPORT",
 		8: "ITEM_KIND_SCENARIO",
+		9: "ITEM_KIND_FUNCTION",
 	}
 	ItemKind_value = map[string]int32{
 		"ITEM_KIND_UNSPECIFIED": 0,
@@ -68,6 +71,7 @@ var (
 		"ITEM_KIND_OPERATION":   6,
 		"ITEM_KIND_REPORT":      7,
 		"ITEM_KIND_SCENARIO":    8,
+		"ITEM_KIND_FUNCTION":    9,
 	}
 )
 
@@ -199,6 +203,8 @@ const (
 	Reason_REASON_STALE Reason = 18
 	// The check ended before it came to it.
 	Reason_REASON_NOT_REACHED Reason = 19
+	// The time for experiments ran out before it.
+	Reason_REASON_BUDGET Reason = 20
 )
 
 // Enum value maps for Reason.
@@ -224,6 +230,7 @@ var (
 		17: "REASON_UNSAFE",
 		18: "REASON_STALE",
 		19: "REASON_NOT_REACHED",
+		20: "REASON_BUDGET",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":     0,
@@ -246,6 +253,7 @@ var (
 		"REASON_UNSAFE":          17,
 		"REASON_STALE":           18,
 		"REASON_NOT_REACHED":     19,
+		"REASON_BUDGET":          20,
 	}
 )
 
@@ -603,7 +611,7 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x04Tree\x12\x16\n" +
 	"\x06commit\x18\x01 \x01(\tR\x06commit\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x16\n" +
-	"\x06folder\x18\x03 \x01(\tR\x06folder*\xd9\x01\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder*\xf1\x01\n" +
 	"\bItemKind\x12\x19\n" +
 	"\x15ITEM_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eITEM_KIND_FILE\x10\x01\x12\x12\n" +
@@ -613,12 +621,13 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x10ITEM_KIND_CLAUSE\x10\x05\x12\x17\n" +
 	"\x13ITEM_KIND_OPERATION\x10\x06\x12\x14\n" +
 	"\x10ITEM_KIND_REPORT\x10\a\x12\x16\n" +
-	"\x12ITEM_KIND_SCENARIO\x10\b*u\n" +
+	"\x12ITEM_KIND_SCENARIO\x10\b\x12\x16\n" +
+	"\x12ITEM_KIND_FUNCTION\x10\t*u\n" +
 	"\vDisposition\x12\x1b\n" +
 	"\x17DISPOSITION_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14DISPOSITION_LEFT_OUT\x10\x01\x12\x17\n" +
 	"\x13DISPOSITION_FORGONE\x10\x02\x12\x16\n" +
-	"\x12DISPOSITION_UNREAD\x10\x03*\xce\x03\n" +
+	"\x12DISPOSITION_UNREAD\x10\x03*\xe1\x03\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fREASON_EXCLUDED\x10\x01\x12\x15\n" +
@@ -640,7 +649,8 @@ const file_referee_v1_account_proto_rawDesc = "" +
 	"\x13REASON_PREREQUISITE\x10\x10\x12\x11\n" +
 	"\rREASON_UNSAFE\x10\x11\x12\x10\n" +
 	"\fREASON_STALE\x10\x12\x12\x16\n" +
-	"\x12REASON_NOT_REACHED\x10\x13Be\n" +
+	"\x12REASON_NOT_REACHED\x10\x13\x12\x11\n" +
+	"\rREASON_BUDGET\x10\x14Be\n" +
 	"\x1acom.specreferee.referee.v1B\fAccountProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (

@@ -143,6 +143,63 @@ func (Status) EnumDescriptor() ([]byte, []int) {
 	return file_referee_v1_check_proto_rawDescGZIP(), []int{1}
 }
 
+// What a person has to say about a finding.
+type Review int32
+
+const (
+	// Nothing: it is to be mended.
+	Review_REVIEW_UNSPECIFIED Review = 0
+	// It is to be mended, but a person may accept it.
+	Review_REVIEW_ALLOWED Review = 1
+	// Only a person can tell whether it is right, so the run escalates.
+	Review_REVIEW_NEEDED Review = 2
+	// A person has accepted it, so it is a note.
+	Review_REVIEW_ACCEPTED Review = 3
+)
+
+// Enum value maps for Review.
+var (
+	Review_name = map[int32]string{
+		0: "REVIEW_UNSPECIFIED",
+		1: "REVIEW_ALLOWED",
+		2: "REVIEW_NEEDED",
+		3: "REVIEW_ACCEPTED",
+	}
+	Review_value = map[string]int32{
+		"REVIEW_UNSPECIFIED": 0,
+		"REVIEW_ALLOWED":     1,
+		"REVIEW_NEEDED":      2,
+		"REVIEW_ACCEPTED":    3,
+	}
+)
+
+func (x Review) Enum() *Review {
+	p := new(Review)
+	*p = x
+	return p
+}
+
+func (x Review) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Review) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_check_proto_enumTypes[2].Descriptor()
+}
+
+func (Review) Type() protoreflect.EnumType {
+	return &file_referee_v1_check_proto_enumTypes[2]
+}
+
+func (x Review) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Review.Descriptor instead.
+func (Review) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_check_proto_rawDescGZIP(), []int{2}
+}
+
 // How much a finding weighs.
 type Severity int32
 
@@ -188,11 +245,11 @@ func (x Severity) String() string {
 }
 
 func (Severity) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_check_proto_enumTypes[2].Descriptor()
+	return file_referee_v1_check_proto_enumTypes[3].Descriptor()
 }
 
 func (Severity) Type() protoreflect.EnumType {
-	return &file_referee_v1_check_proto_enumTypes[2]
+	return &file_referee_v1_check_proto_enumTypes[3]
 }
 
 func (x Severity) Number() protoreflect.EnumNumber {
@@ -201,7 +258,7 @@ func (x Severity) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Severity.Descriptor instead.
 func (Severity) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_check_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_check_proto_rawDescGZIP(), []int{3}
 }
 
 // The outcome of one validation step, gate check, behavior clause or stage of generation.
@@ -346,8 +403,10 @@ type Finding struct {
 	ReproductionSteps []string `protobuf:"bytes,9,rep,name=reproduction_steps,json=reproductionSteps,proto3" json:"reproduction_steps,omitempty"`
 	// The requirements, interactions or criteria that it bears on, as their source writes them.
 	RequirementIds []string `protobuf:"bytes,10,rep,name=requirement_ids,json=requirementIds,proto3" json:"requirement_ids,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Whether a person may set it aside, by its fingerprint.
+	Review        Review `protobuf:"varint,11,opt,name=review,proto3,enum=referee.v1.Review" json:"review,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Finding) Reset() {
@@ -450,6 +509,13 @@ func (x *Finding) GetRequirementIds() []string {
 	return nil
 }
 
+func (x *Finding) GetReview() Review {
+	if x != nil {
+		return x.Review
+	}
+	return Review_REVIEW_UNSPECIFIED
+}
+
 // Evidence too long for one line. Secrets in it are masked.
 type Attachment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -530,7 +596,7 @@ const file_referee_v1_check_proto_rawDesc = "" +
 	"\x05ratio\x18\a \x01(\v2\x11.referee.v1.RatioR\x05ratio\x128\n" +
 	"\vattachments\x18\b \x03(\v2\x16.referee.v1.AttachmentR\vattachments\x127\n" +
 	"\vskip_reason\x18\t \x01(\x0e2\x16.referee.v1.SkipReasonR\n" +
-	"skipReason\"\x8c\x03\n" +
+	"skipReason\"\xb8\x03\n" +
 	"\aFinding\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x120\n" +
 	"\bseverity\x18\x02 \x01(\x0e2\x14.referee.v1.SeverityR\bseverity\x12\x18\n" +
@@ -542,7 +608,8 @@ const file_referee_v1_check_proto_rawDesc = "" +
 	"\x11related_locations\x18\b \x03(\v2\x14.referee.v1.LocationR\x10relatedLocations\x12-\n" +
 	"\x12reproduction_steps\x18\t \x03(\tR\x11reproductionSteps\x12'\n" +
 	"\x0frequirement_ids\x18\n" +
-	" \x03(\tR\x0erequirementIds\"s\n" +
+	" \x03(\tR\x0erequirementIds\x12*\n" +
+	"\x06review\x18\v \x01(\x0e2\x12.referee.v1.ReviewR\x06review\"s\n" +
 	"\n" +
 	"Attachment\x12\x14\n" +
 	"\x05title\x18\x01 \x01(\tR\x05title\x12\x1d\n" +
@@ -561,7 +628,12 @@ const file_referee_v1_check_proto_rawDesc = "" +
 	"\vSTATUS_FAIL\x10\x03\x12\x0f\n" +
 	"\vSTATUS_SKIP\x10\x04\x12\x12\n" +
 	"\x0eSTATUS_BLOCKED\x10\x05\x12\x17\n" +
-	"\x13STATUS_OUT_OF_SCOPE\x10\x06*x\n" +
+	"\x13STATUS_OUT_OF_SCOPE\x10\x06*\\\n" +
+	"\x06Review\x12\x16\n" +
+	"\x12REVIEW_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eREVIEW_ALLOWED\x10\x01\x12\x11\n" +
+	"\rREVIEW_NEEDED\x10\x02\x12\x13\n" +
+	"\x0fREVIEW_ACCEPTED\x10\x03*x\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11SEVERITY_CRITICAL\x10\x01\x12\x12\n" +
@@ -583,34 +655,36 @@ func file_referee_v1_check_proto_rawDescGZIP() []byte {
 	return file_referee_v1_check_proto_rawDescData
 }
 
-var file_referee_v1_check_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_referee_v1_check_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
 var file_referee_v1_check_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_referee_v1_check_proto_goTypes = []any{
 	(SkipReason)(0),     // 0: referee.v1.SkipReason
 	(Status)(0),         // 1: referee.v1.Status
-	(Severity)(0),       // 2: referee.v1.Severity
-	(*CheckResult)(nil), // 3: referee.v1.CheckResult
-	(*Finding)(nil),     // 4: referee.v1.Finding
-	(*Attachment)(nil),  // 5: referee.v1.Attachment
-	(*Ratio)(nil),       // 6: referee.v1.Ratio
-	(*Location)(nil),    // 7: referee.v1.Location
-	(*Document)(nil),    // 8: referee.v1.Document
+	(Review)(0),         // 2: referee.v1.Review
+	(Severity)(0),       // 3: referee.v1.Severity
+	(*CheckResult)(nil), // 4: referee.v1.CheckResult
+	(*Finding)(nil),     // 5: referee.v1.Finding
+	(*Attachment)(nil),  // 6: referee.v1.Attachment
+	(*Ratio)(nil),       // 7: referee.v1.Ratio
+	(*Location)(nil),    // 8: referee.v1.Location
+	(*Document)(nil),    // 9: referee.v1.Document
 }
 var file_referee_v1_check_proto_depIdxs = []int32{
-	1, // 0: referee.v1.CheckResult.status:type_name -> referee.v1.Status
-	4, // 1: referee.v1.CheckResult.findings:type_name -> referee.v1.Finding
-	6, // 2: referee.v1.CheckResult.ratio:type_name -> referee.v1.Ratio
-	5, // 3: referee.v1.CheckResult.attachments:type_name -> referee.v1.Attachment
-	0, // 4: referee.v1.CheckResult.skip_reason:type_name -> referee.v1.SkipReason
-	2, // 5: referee.v1.Finding.severity:type_name -> referee.v1.Severity
-	7, // 6: referee.v1.Finding.location:type_name -> referee.v1.Location
-	7, // 7: referee.v1.Finding.related_locations:type_name -> referee.v1.Location
-	8, // 8: referee.v1.Attachment.document:type_name -> referee.v1.Document
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	1,  // 0: referee.v1.CheckResult.status:type_name -> referee.v1.Status
+	5,  // 1: referee.v1.CheckResult.findings:type_name -> referee.v1.Finding
+	7,  // 2: referee.v1.CheckResult.ratio:type_name -> referee.v1.Ratio
+	6,  // 3: referee.v1.CheckResult.attachments:type_name -> referee.v1.Attachment
+	0,  // 4: referee.v1.CheckResult.skip_reason:type_name -> referee.v1.SkipReason
+	3,  // 5: referee.v1.Finding.severity:type_name -> referee.v1.Severity
+	8,  // 6: referee.v1.Finding.location:type_name -> referee.v1.Location
+	8,  // 7: referee.v1.Finding.related_locations:type_name -> referee.v1.Location
+	2,  // 8: referee.v1.Finding.review:type_name -> referee.v1.Review
+	9,  // 9: referee.v1.Attachment.document:type_name -> referee.v1.Document
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_check_proto_init() }
@@ -625,7 +699,7 @@ func file_referee_v1_check_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_check_proto_rawDesc), len(file_referee_v1_check_proto_rawDesc)),
-			NumEnums:      3,
+			NumEnums:      4,
 			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,

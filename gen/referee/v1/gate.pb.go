@@ -21,6 +21,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How a knock-out ended.
+type KnockOutOutcome int32
+
+const (
+	// It was not tried.
+	KnockOutOutcome_KNOCK_OUT_OUTCOME_UNSPECIFIED KnockOutOutcome = 0
+	// A test failed.
+	KnockOutOutcome_KNOCK_OUT_OUTCOME_CAUGHT KnockOutOutcome = 1
+	// Every test passed.
+	KnockOutOutcome_KNOCK_OUT_OUTCOME_MISSED KnockOutOutcome = 2
+	// The code did not compile, which proves nothing.
+	KnockOutOutcome_KNOCK_OUT_OUTCOME_DOES_NOT_BUILD KnockOutOutcome = 3
+	// The tests did not end, so they would not pass either.
+	KnockOutOutcome_KNOCK_OUT_OUTCOME_TIMED_OUT KnockOutOutcome = 4
+)
+
+// Enum value maps for KnockOutOutcome.
+var (
+	KnockOutOutcome_name = map[int32]string{
+		0: "KNOCK_OUT_OUTCOME_UNSPECIFIED",
+		1: "KNOCK_OUT_OUTCOME_CAUGHT",
+		2: "KNOCK_OUT_OUTCOME_MISSED",
+		3: "KNOCK_OUT_OUTCOME_DOES_NOT_BUILD",
+		4: "KNOCK_OUT_OUTCOME_TIMED_OUT",
+	}
+	KnockOutOutcome_value = map[string]int32{
+		"KNOCK_OUT_OUTCOME_UNSPECIFIED":    0,
+		"KNOCK_OUT_OUTCOME_CAUGHT":         1,
+		"KNOCK_OUT_OUTCOME_MISSED":         2,
+		"KNOCK_OUT_OUTCOME_DOES_NOT_BUILD": 3,
+		"KNOCK_OUT_OUTCOME_TIMED_OUT":      4,
+	}
+)
+
+func (x KnockOutOutcome) Enum() *KnockOutOutcome {
+	p := new(KnockOutOutcome)
+	*p = x
+	return p
+}
+
+func (x KnockOutOutcome) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (KnockOutOutcome) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_gate_proto_enumTypes[0].Descriptor()
+}
+
+func (KnockOutOutcome) Type() protoreflect.EnumType {
+	return &file_referee_v1_gate_proto_enumTypes[0]
+}
+
+func (x KnockOutOutcome) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use KnockOutOutcome.Descriptor instead.
+func (KnockOutOutcome) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{0}
+}
+
 // How much coverage a gate asks for.
 type GateMode int32
 
@@ -66,11 +127,11 @@ func (x GateMode) String() string {
 }
 
 func (GateMode) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_gate_proto_enumTypes[0].Descriptor()
+	return file_referee_v1_gate_proto_enumTypes[1].Descriptor()
 }
 
 func (GateMode) Type() protoreflect.EnumType {
-	return &file_referee_v1_gate_proto_enumTypes[0]
+	return &file_referee_v1_gate_proto_enumTypes[1]
 }
 
 func (x GateMode) Number() protoreflect.EnumNumber {
@@ -79,7 +140,7 @@ func (x GateMode) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use GateMode.Descriptor instead.
 func (GateMode) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{0}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{1}
 }
 
 // Why retrying should stop.
@@ -92,6 +153,8 @@ const (
 	Escalation_ESCALATION_RETRIES_EXHAUSTED Escalation = 1
 	// The task has failed in the same way three times running.
 	Escalation_ESCALATION_CIRCUIT_BREAKER Escalation = 2
+	// A finding needs a person's review.
+	Escalation_ESCALATION_REVIEW_NEEDED Escalation = 3
 )
 
 // Enum value maps for Escalation.
@@ -100,11 +163,13 @@ var (
 		0: "ESCALATION_UNSPECIFIED",
 		1: "ESCALATION_RETRIES_EXHAUSTED",
 		2: "ESCALATION_CIRCUIT_BREAKER",
+		3: "ESCALATION_REVIEW_NEEDED",
 	}
 	Escalation_value = map[string]int32{
 		"ESCALATION_UNSPECIFIED":       0,
 		"ESCALATION_RETRIES_EXHAUSTED": 1,
 		"ESCALATION_CIRCUIT_BREAKER":   2,
+		"ESCALATION_REVIEW_NEEDED":     3,
 	}
 )
 
@@ -119,11 +184,11 @@ func (x Escalation) String() string {
 }
 
 func (Escalation) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_gate_proto_enumTypes[1].Descriptor()
+	return file_referee_v1_gate_proto_enumTypes[2].Descriptor()
 }
 
 func (Escalation) Type() protoreflect.EnumType {
-	return &file_referee_v1_gate_proto_enumTypes[1]
+	return &file_referee_v1_gate_proto_enumTypes[2]
 }
 
 func (x Escalation) Number() protoreflect.EnumNumber {
@@ -132,7 +197,7 @@ func (x Escalation) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Escalation.Descriptor instead.
 func (Escalation) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{2}
 }
 
 // What a gate judged, and what is to happen next.
@@ -159,7 +224,9 @@ type GateDetails struct {
 	// The file in which the warnings were kept, if they were.
 	DebtFile string `protobuf:"bytes,10,opt,name=debt_file,json=debtFile,proto3" json:"debt_file,omitempty"`
 	// How each test ended that the code declares and the run reported.
-	Tests         []*TestOutcome `protobuf:"bytes,11,rep,name=tests,proto3" json:"tests,omitempty"`
+	Tests []*TestOutcome `protobuf:"bytes,11,rep,name=tests,proto3" json:"tests,omitempty"`
+	// What became of each function that the change adds or edits.
+	KnockOuts     []*KnockOut `protobuf:"bytes,12,rep,name=knock_outs,json=knockOuts,proto3" json:"knock_outs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -271,6 +338,122 @@ func (x *GateDetails) GetTests() []*TestOutcome {
 	return nil
 }
 
+func (x *GateDetails) GetKnockOuts() []*KnockOut {
+	if x != nil {
+		return x.KnockOuts
+	}
+	return nil
+}
+
+// One experiment on a function: it was made to return a constant in place of its work, and tests were run.
+type KnockOut struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The function's file.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// Its name, after that of its class or type.
+	Function string `protobuf:"bytes,2,opt,name=function,proto3" json:"function,omitempty"`
+	// The line that declares it.
+	Line int32 `protobuf:"varint,3,opt,name=line,proto3" json:"line,omitempty"`
+	// What it returned. Empty for a return without a value, and where no experiment was needed.
+	Constant string `protobuf:"bytes,4,opt,name=constant,proto3" json:"constant,omitempty"`
+	// How the experiment ended.
+	Outcome KnockOutOutcome `protobuf:"varint,5,opt,name=outcome,proto3,enum=referee.v1.KnockOutOutcome" json:"outcome,omitempty"`
+	// The tests that failed by it. Tests that name the function are tried first, so others may notice it too.
+	NoticedBy []*TestOutcome `protobuf:"bytes,6,rep,name=noticed_by,json=noticedBy,proto3" json:"noticed_by,omitempty"`
+	// Where it was missed, the tests that ran the function.
+	RunBy []*TestOutcome `protobuf:"bytes,7,rep,name=run_by,json=runBy,proto3" json:"run_by,omitempty"`
+	// Why the function need not be noticed, if it need not.
+	Excuse        string `protobuf:"bytes,8,opt,name=excuse,proto3" json:"excuse,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *KnockOut) Reset() {
+	*x = KnockOut{}
+	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *KnockOut) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*KnockOut) ProtoMessage() {}
+
+func (x *KnockOut) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use KnockOut.ProtoReflect.Descriptor instead.
+func (*KnockOut) Descriptor() ([]byte, []int) {
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *KnockOut) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *KnockOut) GetFunction() string {
+	if x != nil {
+		return x.Function
+	}
+	return ""
+}
+
+func (x *KnockOut) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *KnockOut) GetConstant() string {
+	if x != nil {
+		return x.Constant
+	}
+	return ""
+}
+
+func (x *KnockOut) GetOutcome() KnockOutOutcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return KnockOutOutcome_KNOCK_OUT_OUTCOME_UNSPECIFIED
+}
+
+func (x *KnockOut) GetNoticedBy() []*TestOutcome {
+	if x != nil {
+		return x.NoticedBy
+	}
+	return nil
+}
+
+func (x *KnockOut) GetRunBy() []*TestOutcome {
+	if x != nil {
+		return x.RunBy
+	}
+	return nil
+}
+
+func (x *KnockOut) GetExcuse() string {
+	if x != nil {
+		return x.Excuse
+	}
+	return ""
+}
+
 // How a declared test ended.
 type TestOutcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -286,7 +469,7 @@ type TestOutcome struct {
 
 func (x *TestOutcome) Reset() {
 	*x = TestOutcome{}
-	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	mi := &file_referee_v1_gate_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -298,7 +481,7 @@ func (x *TestOutcome) String() string {
 func (*TestOutcome) ProtoMessage() {}
 
 func (x *TestOutcome) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_gate_proto_msgTypes[1]
+	mi := &file_referee_v1_gate_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -311,7 +494,7 @@ func (x *TestOutcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TestOutcome.ProtoReflect.Descriptor instead.
 func (*TestOutcome) Descriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *TestOutcome) GetPath() string {
@@ -350,7 +533,7 @@ type FixRequest struct {
 
 func (x *FixRequest) Reset() {
 	*x = FixRequest{}
-	mi := &file_referee_v1_gate_proto_msgTypes[2]
+	mi := &file_referee_v1_gate_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -362,7 +545,7 @@ func (x *FixRequest) String() string {
 func (*FixRequest) ProtoMessage() {}
 
 func (x *FixRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_gate_proto_msgTypes[2]
+	mi := &file_referee_v1_gate_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -375,7 +558,7 @@ func (x *FixRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FixRequest.ProtoReflect.Descriptor instead.
 func (*FixRequest) Descriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *FixRequest) GetType() string {
@@ -420,7 +603,7 @@ type FixIssue struct {
 
 func (x *FixIssue) Reset() {
 	*x = FixIssue{}
-	mi := &file_referee_v1_gate_proto_msgTypes[3]
+	mi := &file_referee_v1_gate_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -432,7 +615,7 @@ func (x *FixIssue) String() string {
 func (*FixIssue) ProtoMessage() {}
 
 func (x *FixIssue) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_gate_proto_msgTypes[3]
+	mi := &file_referee_v1_gate_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -445,7 +628,7 @@ func (x *FixIssue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FixIssue.ProtoReflect.Descriptor instead.
 func (*FixIssue) Descriptor() ([]byte, []int) {
-	return file_referee_v1_gate_proto_rawDescGZIP(), []int{3}
+	return file_referee_v1_gate_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *FixIssue) GetFile() string {
@@ -495,7 +678,7 @@ var File_referee_v1_gate_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_proto_rawDesc = "" +
 	"\n" +
 	"\x15referee/v1/gate.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/check.proto\"\x92\x03\n" +
+	"referee.v1\x1a\x16referee/v1/check.proto\"\xc7\x03\n" +
 	"\vGateDetails\x12\x12\n" +
 	"\x04gate\x18\x01 \x01(\x05R\x04gate\x12\x14\n" +
 	"\x05scope\x18\x02 \x01(\tR\x05scope\x12\x1f\n" +
@@ -513,7 +696,19 @@ const file_referee_v1_gate_proto_rawDesc = "" +
 	"\x06waived\x18\t \x01(\x05R\x06waived\x12\x1b\n" +
 	"\tdebt_file\x18\n" +
 	" \x01(\tR\bdebtFile\x12-\n" +
-	"\x05tests\x18\v \x03(\v2\x17.referee.v1.TestOutcomeR\x05tests\"a\n" +
+	"\x05tests\x18\v \x03(\v2\x17.referee.v1.TestOutcomeR\x05tests\x123\n" +
+	"\n" +
+	"knock_outs\x18\f \x03(\v2\x14.referee.v1.KnockOutR\tknockOuts\"\xa1\x02\n" +
+	"\bKnockOut\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x1a\n" +
+	"\bfunction\x18\x02 \x01(\tR\bfunction\x12\x12\n" +
+	"\x04line\x18\x03 \x01(\x05R\x04line\x12\x1a\n" +
+	"\bconstant\x18\x04 \x01(\tR\bconstant\x125\n" +
+	"\aoutcome\x18\x05 \x01(\x0e2\x1b.referee.v1.KnockOutOutcomeR\aoutcome\x126\n" +
+	"\n" +
+	"noticed_by\x18\x06 \x03(\v2\x17.referee.v1.TestOutcomeR\tnoticedBy\x12.\n" +
+	"\x06run_by\x18\a \x03(\v2\x17.referee.v1.TestOutcomeR\x05runBy\x12\x16\n" +
+	"\x06excuse\x18\b \x01(\tR\x06excuse\"a\n" +
 	"\vTestOutcome\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12*\n" +
@@ -530,18 +725,25 @@ const file_referee_v1_gate_proto_rawDesc = "" +
 	"\x05issue\x18\x03 \x01(\tR\x05issue\x12\x16\n" +
 	"\x06action\x18\x04 \x01(\tR\x06action\x12\x14\n" +
 	"\x05check\x18\x05 \x01(\tR\x05check\x12\x1a\n" +
-	"\bsubjects\x18\x06 \x03(\tR\bsubjects*r\n" +
+	"\bsubjects\x18\x06 \x03(\tR\bsubjects*\xb7\x01\n" +
+	"\x0fKnockOutOutcome\x12!\n" +
+	"\x1dKNOCK_OUT_OUTCOME_UNSPECIFIED\x10\x00\x12\x1c\n" +
+	"\x18KNOCK_OUT_OUTCOME_CAUGHT\x10\x01\x12\x1c\n" +
+	"\x18KNOCK_OUT_OUTCOME_MISSED\x10\x02\x12$\n" +
+	" KNOCK_OUT_OUTCOME_DOES_NOT_BUILD\x10\x03\x12\x1f\n" +
+	"\x1bKNOCK_OUT_OUTCOME_TIMED_OUT\x10\x04*r\n" +
 	"\bGateMode\x12\x19\n" +
 	"\x15GATE_MODE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rGATE_MODE_ECO\x10\x01\x12\x11\n" +
 	"\rGATE_MODE_PRO\x10\x02\x12\x11\n" +
 	"\rGATE_MODE_MAX\x10\x03\x12\x12\n" +
-	"\x0eGATE_MODE_SPEC\x10\x04*j\n" +
+	"\x0eGATE_MODE_SPEC\x10\x04*\x88\x01\n" +
 	"\n" +
 	"Escalation\x12\x1a\n" +
 	"\x16ESCALATION_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cESCALATION_RETRIES_EXHAUSTED\x10\x01\x12\x1e\n" +
-	"\x1aESCALATION_CIRCUIT_BREAKER\x10\x02Bb\n" +
+	"\x1aESCALATION_CIRCUIT_BREAKER\x10\x02\x12\x1c\n" +
+	"\x18ESCALATION_REVIEW_NEEDED\x10\x03Bb\n" +
 	"\x1acom.specreferee.referee.v1B\tGateProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (
@@ -556,29 +758,35 @@ func file_referee_v1_gate_proto_rawDescGZIP() []byte {
 	return file_referee_v1_gate_proto_rawDescData
 }
 
-var file_referee_v1_gate_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_referee_v1_gate_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_referee_v1_gate_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_referee_v1_gate_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_referee_v1_gate_proto_goTypes = []any{
-	(GateMode)(0),       // 0: referee.v1.GateMode
-	(Escalation)(0),     // 1: referee.v1.Escalation
-	(*GateDetails)(nil), // 2: referee.v1.GateDetails
-	(*TestOutcome)(nil), // 3: referee.v1.TestOutcome
-	(*FixRequest)(nil),  // 4: referee.v1.FixRequest
-	(*FixIssue)(nil),    // 5: referee.v1.FixIssue
-	(Status)(0),         // 6: referee.v1.Status
+	(KnockOutOutcome)(0), // 0: referee.v1.KnockOutOutcome
+	(GateMode)(0),        // 1: referee.v1.GateMode
+	(Escalation)(0),      // 2: referee.v1.Escalation
+	(*GateDetails)(nil),  // 3: referee.v1.GateDetails
+	(*KnockOut)(nil),     // 4: referee.v1.KnockOut
+	(*TestOutcome)(nil),  // 5: referee.v1.TestOutcome
+	(*FixRequest)(nil),   // 6: referee.v1.FixRequest
+	(*FixIssue)(nil),     // 7: referee.v1.FixIssue
+	(Status)(0),          // 8: referee.v1.Status
 }
 var file_referee_v1_gate_proto_depIdxs = []int32{
-	0, // 0: referee.v1.GateDetails.mode:type_name -> referee.v1.GateMode
-	1, // 1: referee.v1.GateDetails.escalation:type_name -> referee.v1.Escalation
-	4, // 2: referee.v1.GateDetails.fix_request:type_name -> referee.v1.FixRequest
-	3, // 3: referee.v1.GateDetails.tests:type_name -> referee.v1.TestOutcome
-	6, // 4: referee.v1.TestOutcome.status:type_name -> referee.v1.Status
-	5, // 5: referee.v1.FixRequest.issues:type_name -> referee.v1.FixIssue
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	1,  // 0: referee.v1.GateDetails.mode:type_name -> referee.v1.GateMode
+	2,  // 1: referee.v1.GateDetails.escalation:type_name -> referee.v1.Escalation
+	6,  // 2: referee.v1.GateDetails.fix_request:type_name -> referee.v1.FixRequest
+	5,  // 3: referee.v1.GateDetails.tests:type_name -> referee.v1.TestOutcome
+	4,  // 4: referee.v1.GateDetails.knock_outs:type_name -> referee.v1.KnockOut
+	0,  // 5: referee.v1.KnockOut.outcome:type_name -> referee.v1.KnockOutOutcome
+	5,  // 6: referee.v1.KnockOut.noticed_by:type_name -> referee.v1.TestOutcome
+	5,  // 7: referee.v1.KnockOut.run_by:type_name -> referee.v1.TestOutcome
+	8,  // 8: referee.v1.TestOutcome.status:type_name -> referee.v1.Status
+	7,  // 9: referee.v1.FixRequest.issues:type_name -> referee.v1.FixIssue
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_gate_proto_init() }
@@ -592,8 +800,8 @@ func file_referee_v1_gate_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_gate_proto_rawDesc), len(file_referee_v1_gate_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   4,
+			NumEnums:      3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

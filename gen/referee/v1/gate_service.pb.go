@@ -68,7 +68,9 @@ type RunGateRequest struct {
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
 	RequestId string `protobuf:"bytes,16,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Files to leave out beside those of the settings, as patterns in the form of .gitignore.
-	Exclude       []string `protobuf:"bytes,17,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	Exclude []string `protobuf:"bytes,17,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	// The fingerprints of findings that a person has accepted. It needs the scope accept.
+	Accept        []string `protobuf:"bytes,18,rep,name=accept,proto3" json:"accept,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -255,6 +257,13 @@ func (x *RunGateRequest) GetExclude() []string {
 	return nil
 }
 
+func (x *RunGateRequest) GetAccept() []string {
+	if x != nil {
+		return x.Accept
+	}
+	return nil
+}
+
 type isRunGateRequest_Workspace interface {
 	isRunGateRequest_Workspace()
 }
@@ -378,7 +387,7 @@ var File_referee_v1_gate_service_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1dreferee/v1/gate_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\xb5\x04\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\xcd\x04\n" +
 	"\x0eRunGateRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
 	"\x03git\x18\x0e \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12(\n" +
@@ -401,7 +410,8 @@ const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\x06detach\x18\x0f \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x10 \x01(\tR\trequestId\x12\x18\n" +
-	"\aexclude\x18\x11 \x03(\tR\aexcludeB\v\n" +
+	"\aexclude\x18\x11 \x03(\tR\aexclude\x12\x16\n" +
+	"\x06accept\x18\x12 \x03(\tR\x06acceptB\v\n" +
 	"\tworkspaceB\a\n" +
 	"\x05scopeB\n" +
 	"\n" +

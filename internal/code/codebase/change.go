@@ -30,7 +30,9 @@ type Change struct {
 // ChangedFile says what changed in a file.
 type ChangedFile struct {
 	// Added says that the base has no such file.
-	Added       bool
+	Added bool
+	// From names the deleted file that it was moved from, if any. Only the lines that differ from that one's are then new.
+	From        string
 	isUntracked bool
 	// spans holds the first and last line of each run of new lines, in order.
 	spans [][2]int
@@ -45,7 +47,7 @@ func (f *ChangedFile) HasAnyLine(first, last int) bool {
 		return false
 	}
 	at := sort.Search(len(f.spans), func(i int) bool { return f.spans[i][1] >= first })
-	return f.Added || at < len(f.spans) && f.spans[at][0] <= last
+	return f.Added && f.From == "" || at < len(f.spans) && f.spans[at][0] <= last
 }
 
 // Commit is one commit of a change.
@@ -88,6 +90,7 @@ func (c *Codebase) readChange(ctx context.Context, git repository, base string) 
 	}
 	patch, err := git.outline(ctx, args...)
 	change.readHunks(patch)
+	c.findMoves(ctx, change)
 	return change, err
 }
 

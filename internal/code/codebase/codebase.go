@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -75,6 +76,12 @@ func openFolder(dir string) (*Codebase, error) {
 // Close releases the folder.
 func (c *Codebase) Close() error { return c.root.Close() }
 
+// Prefix gives the folder's path within its repository.
+func (c *Codebase) Prefix(ctx context.Context) string {
+	prefix, _ := repository{c.Dir}.run(ctx, "rev-parse", "--show-prefix") // Outside git there is none.
+	return strings.TrimSpace(prefix)
+}
+
 // Has reports whether a file is among Files.
 func (c *Codebase) Has(path string) bool {
 	_, found := slices.BinarySearch(c.Files, path)
@@ -85,6 +92,12 @@ func (c *Codebase) Has(path string) bool {
 func (c *Codebase) Exists(path string) bool {
 	_, err := c.root.Stat(filepath.FromSlash(path))
 	return err == nil
+}
+
+// IsRegular reports whether there is a plain file at path, even an ignored or excluded one.
+func (c *Codebase) IsRegular(path string) bool {
+	info, err := c.root.Lstat(filepath.FromSlash(path))
+	return err == nil && info.Mode().IsRegular()
 }
 
 // InScope reports whether file-level checks judge a file.

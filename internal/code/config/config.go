@@ -13,6 +13,8 @@ type Config struct {
 	Mode pb.GateMode
 	// Timeout is the time limit of each command.
 	Timeout time.Duration
+	// Budget is the time limit of all knock-outs together.
+	Budget  time.Duration
 	Exclude []string
 	// Coverage, in percent, is negative where the mode decides.
 	Coverage   float64
@@ -36,7 +38,8 @@ type Command struct {
 // Default gives the settings of a code base that has no file.
 func Default() *Config {
 	return &Config{
-		Mode: pb.GateMode_GATE_MODE_ECO, Timeout: 10 * time.Minute, Coverage: -1, Acceptance: 90, WarnLines: 250, MaxLines: 300,
+		Mode: pb.GateMode_GATE_MODE_ECO, Timeout: 10 * time.Minute, Budget: 20 * time.Minute,
+		Coverage: -1, Acceptance: 90, WarnLines: 250, MaxLines: 300,
 		Projects: map[string]map[string]Command{},
 	}
 }

@@ -34,7 +34,8 @@ func Parse(ctx context.Context, document *pb.Document) (*Config, error) {
 	p := &parser{path: document.GetPath(), config: Default()}
 	p.mapping(root, fields{
 		"mode":       p.mode,
-		"timeout":    p.timeout,
+		"timeout":    func(node *yamltree.Node) { p.config.Timeout = p.duration("timeout", node) },
+		"budget":     func(node *yamltree.Node) { p.config.Budget = p.duration("budget", node) },
 		"exclude":    p.exclude,
 		"thresholds": p.thresholds,
 		"commands":   func(node *yamltree.Node) { p.commands(".", node) },
@@ -91,12 +92,12 @@ func (p *parser) mode(node *yamltree.Node) {
 	}
 }
 
-func (p *parser) timeout(node *yamltree.Node) {
-	var err error
-	p.config.Timeout, err = time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(node.Text()), "")))
-	if err != nil || p.config.Timeout <= 0 {
-		p.refuse(node, "timeout is a time with its unit, such as 90s or 20m, not %s", node.Describe())
+func (p *parser) duration(key string, node *yamltree.Node) time.Duration {
+	duration, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(node.Text()), "")))
+	if err != nil || duration <= 0 {
+		p.refuse(node, "%s is a time with its unit, such as 90s or 20m, not %s", key, node.Describe())
 	}
+	return duration
 }
 
 func (p *parser) exclude(node *yamltree.Node) {

@@ -23,6 +23,16 @@ var All = []language.Language{
 	java.Language,
 }
 
+// Named finds a language. It is empty for one that is not parsed.
+func Named(name syntax.Language) language.Language {
+	for _, l := range All {
+		if l.Syntax.Name == name {
+			return l
+		}
+	}
+	return language.Language{}
+}
+
 func init() {
 	for _, l := range All {
 		syntax.Register(l.Syntax)

@@ -2,6 +2,7 @@
 package language
 
 import (
+	"github.com/specreferee/referee/internal/code/knockout"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
@@ -14,8 +15,12 @@ type Language struct {
 	Tests  *testcases.Dialect
 	// Outline is nil where routes and calls are not read.
 	Outline *outline.Dialect
+	// KnockOut is nil where functions cannot be knocked out. A change to one then passes only conditionally.
+	KnockOut knockout.Planner
 	// Toolchain is nil where that of another language serves this one, or only the commands in .referee.yaml do.
 	Toolchain toolchain.Toolchain
 	// Manifests are the files that define a project, the best place for a finding first.
 	Manifests []string
+	// Settings holds patterns for the names of the files that set up its test runners, coverage and linters.
+	Settings []string
 }

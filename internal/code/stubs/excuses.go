@@ -63,8 +63,8 @@ func (s *subject) isConditional() bool {
 	return slices.ContainsFunc(s.Decorators, func(d string) bool { return strings.HasPrefix(d, "cfg(") }) || s.file.IsConditional(s.Function)
 }
 
-// constraintOf gives the build constraint of a Go file, or the platform in its name.
-func constraintOf(file *syntax.File) string {
+// ConstraintOf gives the build constraint of a Go file, or the platform in its name.
+func ConstraintOf(file *syntax.File) string {
 	if file.Language != syntax.Go {
 		return ""
 	}

@@ -66,7 +66,7 @@ func ScanWith(file *syntax.File, nameless func(*syntax.File) []*syntax.Function)
 	}
 	functions := syntax.Functions(file)
 	facts := &Facts{path: file.Path, classes: classesIn(functions)}
-	constraint := constraintOf(file)
+	constraint := ConstraintOf(file)
 	if constraint != "" {
 		facts.variants = lists.Map(functions, func(function *syntax.Function) string { return function.Owner + "." + function.Name })
 	}

@@ -215,7 +215,7 @@ func nameOfContainer(container *Node) string {
 // IsConditional reports whether what lies around a function keeps it to some platforms.
 func (f *File) IsConditional(function *Function) bool {
 	grammar, _ := f.Reader.(*Grammar)
-	for node := function.Node; node != nil && grammar.IsConditional != nil; node = node.Parent {
+	for node := function.Node; node != nil && grammar != nil && grammar.IsConditional != nil; node = node.Parent {
 		if grammar.IsConditional(node) {
 			return true
 		}

@@ -42,7 +42,8 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 	tests := lists.FlatMap(lists.Filter(facts, func(file *Facts) bool { return code.InScope(file.Path) }), (*Facts).Runnable)
 	for _, test := range tests {
 		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
-		if !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !saidOfParent && !test.File.broken {
+		isWritten := code.Change == nil || code.Change.Files[test.File.Path].HasAnyLine(test.FirstLine, test.EndLine)
+		if isWritten && !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !saidOfParent && !test.File.broken {
 			finding := test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove.")
 			finding.Location.EndLine = int32(test.EndLine)
 			pass.Report(noAssertion, finding)

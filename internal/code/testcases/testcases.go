@@ -120,6 +120,8 @@ func MayHoldTests(path string) bool {
 // Dialect is how a language declares its tests, and how its runners name them.
 type Dialect struct {
 	Read func(*Collector)
+	// Assertions is for a language whose Reader gives no shared tree.
+	Assertions func(*syntax.File) []Assertion
 	// InAnyFile says that tests may lie among the product's code.
 	InAnyFile bool
 	// Separator joins the names of a test and of what encloses it.

@@ -19,6 +19,7 @@ func Join(parts ...Outcome) Outcome {
 		}
 		tests, coverage = append(tests, part.Tests...), append(coverage, part.Coverage...)
 		joined.OwnCommandFailed = joined.OwnCommandFailed || part.OwnCommandFailed
+		joined.DoesNotBuild = joined.DoesNotBuild || part.DoesNotBuild
 		joined.NoCoverage = cmp.Or(joined.NoCoverage, part.NoCoverage)
 	}
 	joined.Tool, joined.Tests, joined.Coverage = strings.Join(tools, ", "), tests, coverage

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
@@ -104,11 +105,19 @@ type TestResult struct {
 	// where the runner names no file. It is empty if unknown.
 	Path   string
 	Status TestStatus
+	// Project names the project that ran it. The gate sets it.
+	Project string
 	// Message, FailurePath and FailureLine say why and where it failed.
 	Message     string
 	FailurePath string
 	FailureLine int
 }
+
+var crash = lazy.Regexp(`\b(?:Type|Reference|Import|ModuleNotFound|Attribute|Name|Key|Syntax)Error\b|NullPointerException|` +
+	`NoSuch(?:Method|Field)|Cannot find|is not a function|is not defined|collection failure|failed on setup|panic: runtime error`)
+
+// Crashed reports whether a test failed by using code wrongly, as after a change of signature, and not by a result that it refused.
+func (t TestResult) Crashed() bool { return crash().MatchString(t.Message) }
 
 // FileCoverage is the coverage of one file.
 type FileCoverage struct {

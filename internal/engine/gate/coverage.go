@@ -20,8 +20,12 @@ var coverageCheck = check.Check[*job]{
 	Needs: []string{buildID, testsID}, Facts: []check.Fact{facts.Stubs},
 }
 
-var coverageLow = rules.Error("coverage.low", "Total coverage is below the threshold, and so is this file's.",
-	"Code that no test runs can break unseen. Add tests, starting with the files that have the most uncovered code.")
+var (
+	coverageLow = rules.Error("coverage.low", "Total coverage is below the threshold, and so is this file's.",
+		"Code that no test runs can break unseen. Add tests, starting with the files that have the most uncovered code.")
+	changeUncovered = rules.Warning("coverage.changed-lines", "No test runs some lines that the change wrote.",
+		"A fault in them would go unseen. Add a test for each branch that can be reached.")
+)
 
 func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
 	tested := j.tools.step(ctx, pass, testsID)
@@ -30,10 +34,7 @@ func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
 		return nil
 	}
 	files := j.coveredFiles(tested)
-	var covered, total int
-	for _, file := range files {
-		covered, total = covered+file.Covered, total+file.Total
-	}
+	covered, total := sum(files)
 	if total == 0 {
 		pass.Block("the coverage report names none of the code base's own source files")
 		return nil
@@ -43,20 +44,34 @@ func checkCoverage(ctx context.Context, pass *check.Pass, j *job) error {
 		return slices.ContainsFunc(tested, func(o outcome) bool { return o.unit.isCustom() }) && !reaches(covered, total+unmeasured, threshold)
 	})
 	evidence := fmt.Sprintf("%s, and %g%% is needed%s", pass.Measure(covered, total), threshold, j.changedCoverage(files))
+	pass.Evidence("%s", evidence)
 	switch {
 	case reaches(covered, total, threshold):
-		pass.Evidence("%s", evidence)
 	case slices.ContainsFunc(tested, outcome.HasFailure):
 		pass.Block("tests failed first, so the figure may be too low: %s", evidence)
+		return nil
+	case j.isNoWorseThanBase(ctx, pass, files):
+		pass.Evidence("%s; the change does not lower it", evidence)
 	default:
-		pass.Evidence("%s", evidence)
 		for _, file := range files {
 			if !reaches(file.Covered, file.Total, threshold) {
 				pass.Report(coverageLow, lowCoverage(file, threshold))
 			}
 		}
+		return nil
+	}
+	if j.code.Change != nil {
+		j.warnOfUncoveredLines(pass, files)
+		j.measureUnderBaseSettings(ctx, pass, files)
 	}
 	return nil
+}
+
+func sum(files []toolchain.FileCoverage) (covered, total int) {
+	for _, file := range files {
+		covered, total = covered+file.Covered, total+file.Total
+	}
+	return covered, total
 }
 
 func whyNoCoverage(o outcome) string {
@@ -112,27 +127,6 @@ func (j *job) accountForUnmeasured(pass *check.Pass, files []toolchain.FileCover
 			pass.Forgone(item, pb.Reason_REASON_PREREQUISITE, cause, remedy)
 		}
 	}
-}
-
-func (j *job) changedCoverage(files []toolchain.FileCoverage) string {
-	if j.code.Change == nil {
-		return ""
-	}
-	var changed pb.Ratio
-	for _, file := range files {
-		for line, ran := range file.Lines {
-			if !j.code.Change.Files[file.Path].HasLine(line) {
-				continue
-			}
-			if changed.Total++; ran {
-				changed.Count++
-			}
-		}
-	}
-	if changed.GetTotal() == 0 {
-		return "; no changed line is measured"
-	}
-	return "; changed lines " + check.FormatRatio(&changed)
 }
 
 func lowCoverage(file toolchain.FileCoverage, threshold float64) *pb.Finding {

@@ -10,7 +10,7 @@ import (
 
 var fileSizeCheck = check.Check[*job]{
 	Step: "5", ID: fileSizeID, Title: "File size", Run: checkFileSize,
-	Waivable: true,
+	Waivable: true, KnowsOldDebt: true,
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/heap"
@@ -15,10 +16,12 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/engine/gate/acceptance"
+	"github.com/specreferee/referee/internal/engine/gate/lab"
 	"github.com/specreferee/referee/internal/engine/gate/migrations"
 )
 
@@ -35,12 +38,23 @@ type job struct {
 	code     *codebase.Codebase
 	settings settings
 	chosen   map[string]bool
+	checks   []check.Check[*job]
 	criteria *acceptance.Criteria
 	tools    *tools
 	facts    *facts.Store
 	links    func() links.Links
 	waivers  waiverLog
 	tests    []*pb.TestOutcome
+	// These are for a change. base is a job on the base, which only atBase may use.
+	edits     func() *edits.Edits
+	scratch   string
+	lab       *lab.Lab
+	base      *job
+	knockOuts []*pb.KnockOut
+	baseRun   struct {
+		once   sync.Once
+		result lab.Result
+	}
 	// tree is the files as the run found them.
 	tree *codebase.Tree
 }
@@ -67,8 +81,10 @@ func Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) 
 		return nil, err
 	}
 	defer temporary.Remove()
-	j.tools = newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
-	j.readFacts(ctx)
+	j.scratch, j.tools = temporary.Dir, newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
+	j.openLab()
+	defer j.lab.Close()
+	j.readFacts(ctx, j.chosenChecks())
 	j.tree = codebase.ReadTree(ctx, j.code.Dir)
 	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)
 	if err != nil {
@@ -114,8 +130,11 @@ func (j *job) debtFile() string {
 }
 
 func (j *job) prepare(ctx context.Context) (err error) {
-	if j.settings, err = loadSettings(ctx, j.code, j.request.GetConfig()); err != nil {
+	if j.settings, err = loadSettings(ctx, j.code, j.request); err != nil {
 		return err
+	}
+	if j.code.Change == nil && len(j.request.GetOnly()) == 0 {
+		maps.DeleteFunc(j.chosen, func(id string, _ bool) bool { return slices.Contains(changeIDs, id) })
 	}
 	j.settings.SetMode(j.request.GetMode())
 	for _, folder := range slices.Sorted(maps.Keys(j.settings.Projects)) {
@@ -138,7 +157,7 @@ func (j *job) conclude(ctx context.Context, report *pb.Report) {
 	}
 	details := &pb.GateDetails{
 		Gate: cmp.Or(j.request.GetGate(), defaultGate), MaxRetries: cmp.Or(j.request.GetMaxRetries(), defaultMaxRetries),
-		Scope: j.code.Scope, Mode: j.settings.Mode, Waived: int32(len(j.waivers.used)), Tests: j.tests,
+		Scope: j.code.Scope, Mode: j.settings.Mode, Waived: int32(len(j.waivers.used)), Tests: j.tests, KnockOuts: j.knockOuts,
 	}
 	if j.code.Change != nil {
 		details.BaseCommit = j.code.Change.Base
@@ -148,6 +167,11 @@ func (j *job) conclude(ctx context.Context, report *pb.Report) {
 	report.Tree = j.tree.AfterRun(ctx).Stamp()
 	if report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
 		details.FixRequest = fixRequest(report)
+	}
+	for _, result := range report.GetChecks() {
+		if slices.ContainsFunc(result.GetFindings(), func(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED }) {
+			details.Escalation = pb.Escalation_ESCALATION_REVIEW_NEEDED
+		}
 	}
 }
 

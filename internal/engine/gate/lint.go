@@ -10,7 +10,7 @@ import (
 
 var lintCheck = check.Check[*job]{
 	Step: "3", ID: lintID, Title: "Lint", Run: checkLint,
-	Needs: []string{buildID},
+	Needs: []string{buildID}, KnowsOldDebt: true,
 }
 
 var (
@@ -38,6 +38,9 @@ func checkLint(ctx context.Context, pass *check.Pass, j *job) error {
 		summary = check.Count(counts[lintError], "error") + ", " + check.Count(counts[lintWarning], "warning")
 	}
 	linted.conclude(pass, summary)
+	if j.code.Change != nil && linted.blocked() == "" {
+		j.reportSilenced(ctx, pass, linted)
+	}
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 
 var migrationsCheck = check.Check[*job]{
 	Step: "8", ID: "migrations", Title: "Migrations", Run: checkMigrations,
-	Facts: []check.Fact{migrationFacts}, Waivable: true,
+	Facts: []check.Fact{migrationFacts}, Waivable: true, KnowsOldDebt: true,
 }
 
 var migrationFacts = facts.DefineOnText("migrations", migrations.Scan)

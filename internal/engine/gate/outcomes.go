@@ -26,13 +26,7 @@ type outcome struct {
 
 type outcomes []outcome
 
-// label names the project: "Go", or "Python in backend".
-func (o outcome) label() string {
-	if o.unit.project.Dir == "." {
-		return o.unit.toolchain.Name()
-	}
-	return o.unit.toolchain.Name() + " in " + o.unit.project.Dir
-}
+func (o outcome) label() string { return o.unit.label() }
 
 // masked takes secrets out of what the tools said, and cuts it to a size for a report.
 func (o outcome) masked(secrets *redact.Secrets) outcome {
@@ -47,6 +41,7 @@ func (o outcome) masked(secrets *redact.Secrets) outcome {
 	}
 	for i := range o.Tests {
 		test := &o.Tests[i]
+		test.Project = o.label()
 		test.Name, test.Message = strings.ToValidUTF8(secrets.Known(test.Name), "\ufffd"),
 			check.Excerpt(secrets.Known(toolchain.Plain(test.Message)), maxMessageBytes)
 	}

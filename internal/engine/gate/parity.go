@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/parity"
@@ -11,7 +10,7 @@ import (
 
 var parityCheck = check.Check[*job]{
 	Step: "6c", ID: "contract-parity", Title: "Contract parity", Run: checkParity,
-	Facts: []check.Fact{facts.Routes}, Waivable: true,
+	Facts: []check.Fact{facts.Routes}, Waivable: true, KnowsOldDebt: true,
 }
 
 func checkParity(ctx context.Context, pass *check.Pass, j *job) error {
@@ -29,19 +28,7 @@ func (j *job) parityWaivers(pass *check.Pass) parity.Waivers {
 		if reason, isKnown := reasons[path]; isKnown {
 			return reason
 		}
-		reasons[path] = ""
-		for _, w := range j.waiversOf(path) {
-			if w.rule != parity.UnreadWaiver || w.reason == "" {
-				continue
-			}
-			used := j.waive(w, &pb.Finding{
-				Rule: w.rule, Message: "Operations or calls that depend on this file were not judged.",
-				Subjects: []string{w.rule}, Location: &pb.Location{Path: path, Line: int32(w.line)},
-			})
-			pass.Revise(func(result *pb.CheckResult) { result.Findings = append(result.Findings, used) })
-			reasons[path] = w.reason
-			break
-		}
+		reasons[path] = j.waivesUnread(pass, path, parity.UnreadWaiver)
 		return reasons[path]
 	}
 }

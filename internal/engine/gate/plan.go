@@ -2,11 +2,13 @@ package gate
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/facts"
@@ -15,22 +17,29 @@ import (
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/engine/gate/acceptance"
+	"github.com/specreferee/referee/internal/engine/gate/basetests"
+	"github.com/specreferee/referee/internal/engine/gate/knockouts"
 	"github.com/specreferee/referee/internal/engine/gate/migrations"
 )
 
 // The ids that other checks refer to.
 const (
-	buildID    = "build"
-	testsID    = "tests"
-	lintID     = "lint"
-	smokeID    = "smoke"
-	fileSizeID = "file-size"
+	buildID     = "build"
+	testsID     = "tests"
+	lintID      = "lint"
+	smokeID     = "smoke"
+	fileSizeID  = "file-size"
+	baseTestsID = "base-tests"
+	knockOutsID = "knock-outs"
 )
+
+// changeIDs holds the checks that judge a change, and that a run with no base does not have.
+var changeIDs = []string{baseTestsID, knockOutsID}
 
 func catalogue() []check.Check[*job] {
 	return []check.Check[*job]{
 		buildCheck, testsCheck, lintCheck, coverageCheck, fileSizeCheck, stubKeywordsCheck, stubBodiesCheck, smokeCheck, parityCheck,
-		acceptanceCheck, migrationsCheck,
+		acceptanceCheck, migrationsCheck, baseTestsCheck, knockOutsCheck,
 	}
 }
 
@@ -38,7 +47,8 @@ var rules check.RuleSet
 
 // Rules lists every rule that the gate reports by.
 func Rules() []check.Rule {
-	return slices.Concat(rules, testcases.Rules(), stubs.Rules(), parity.Rules(), acceptance.Rules(), migrations.Rules())
+	return slices.Concat(rules, testcases.Rules(), stubs.Rules(), parity.Rules(),
+		acceptance.Rules(), migrations.Rules(), basetests.Rules(), knockouts.Rules())
 }
 
 // CheckIDs lists the ids that a caller may choose from.
@@ -64,6 +74,9 @@ func choose(only, skip []string) (map[string]bool, error) {
 		}
 		if i >= len(only) {
 			delete(chosen, id)
+			if id == testsID {
+				maps.DeleteFunc(chosen, func(id string, _ bool) bool { return id == baseTestsID || id == knockOutsID })
+			}
 			continue
 		}
 		for _, needed := range append([]string{id}, catalogue()[slices.Index(ids, id)].Needs...) {
@@ -76,39 +89,65 @@ func choose(only, skip []string) (map[string]bool, error) {
 	return chosen, nil
 }
 
-// readFacts prepares the facts that the chosen checks name. They are read when the first check asks.
-func (j *job) readFacts(ctx context.Context) {
+// chosenChecks gives those that will run.
+func (j *job) chosenChecks() []check.Check[*job] {
+	return lists.Filter(catalogue(), func(c check.Check[*job]) bool {
+		return j.chosen[c.ID] && (j.code.Change != nil || !slices.Contains(changeIDs, c.ID))
+	})
+}
+
+// readFacts prepares the facts that some checks name. They are read when the first check asks.
+func (j *job) readFacts(ctx context.Context, checks []check.Check[*job]) {
 	marks := facts.Define("marks", j.criteria.Linker().Scan)
-	kinds := []check.Fact{waiverFacts, marks}
-	for _, c := range catalogue() {
-		if j.chosen[c.ID] {
-			kinds = append(kinds, c.Facts...)
-		}
+	kinds := []check.Fact{waiverFacts, marks, j.readEdits(ctx)}
+	for _, c := range checks {
+		kinds = append(kinds, c.Facts...)
 	}
-	j.facts = facts.NewStore(ctx, j.code, kinds)
+	j.checks, j.facts = checks, facts.NewStore(ctx, j.code, kinds)
 	j.links = sync.OnceValue(func() links.Links { return links.Gather(marks.All(j.facts)) })
 }
 
-func (j *job) plan() []check.Check[*job] {
-	checks := catalogue()
-	for i, c := range checks {
-		checks[i].Run = func(ctx context.Context, pass *check.Pass, j *job) error {
-			if !j.chosen[c.ID] {
-				pass.SkipUnchosen()
-				return nil
-			}
-			err := c.Run(ctx, pass, j)
-			if c.Waivable {
-				j.applyWaivers(pass, c.ID)
-			}
-			pass.Revise(unskipIfWarned)
-			return err
+func (j *job) plan() (checks []check.Check[*job]) {
+	for _, c := range catalogue() {
+		if j.code.Change == nil && !j.chosen[c.ID] && slices.Contains(changeIDs, c.ID) {
+			continue
 		}
+		planned := c
+		planned.Accepted = j.request.GetAccept()
+		planned.Run = func(ctx context.Context, pass *check.Pass, j *job) error { return j.run(ctx, pass, c) }
+		checks = append(checks, planned)
 	}
 	if j.settings.changed || j.settings.unvouched {
-		checks = append(checks, check.Check[*job]{Step: "+", ID: "configuration", Title: "Configuration", Run: checkConfiguration})
+		checks = append(checks, check.Check[*job]{
+			Step: "+", ID: "configuration", Title: "Configuration", Run: checkConfiguration, IsLast: true, Accepted: j.request.GetAccept(),
+		})
 	}
 	return checks
+}
+
+// run runs a check, and then sets aside what is waived or old. A waiver that the change adds counts only against what is left.
+func (j *job) run(ctx context.Context, pass *check.Pass, c check.Check[*job]) error {
+	switch {
+	case !j.chosen[c.ID]:
+		pass.SkipUnchosen()
+		return nil
+	case j.code.Change == nil && slices.Contains(changeIDs, c.ID):
+		pass.Skip("there is no base to compare with")
+		return nil
+	}
+	err := c.Run(ctx, pass, j)
+	if c.Waivable {
+		j.applyWaivers(pass, c.ID, func(w *waiver) bool { return !j.adds(w) })
+	}
+	if c.KnowsOldDebt && j.code.Change != nil {
+		j.excuseOldDebt(ctx, pass, c)
+	}
+	if c.Waivable && j.code.Change != nil {
+		j.applyWaivers(pass, c.ID, j.adds)
+		j.askAboutHeaders(ctx, pass)
+	}
+	pass.Revise(unskipIfWarned)
+	return err
 }
 
 // unskipIfWarned lets a warning bear on the verdict though its check found nothing else to judge.

@@ -8,7 +8,7 @@ import (
 
 var smokeCheck = check.Check[*job]{
 	Step: "6b", ID: smokeID, Title: "Smoke", Run: checkSmoke,
-	Needs: []string{buildID},
+	Needs: []string{buildID}, KnowsOldDebt: true,
 }
 
 var (

@@ -14,20 +14,16 @@ import (
 
 var stubKeywordsCheck = check.Check[*job]{
 	Step: "6a-L1", ID: "stub-keywords", Title: "Stub keywords", Run: checkStubKeywords,
-	Facts: []check.Fact{facts.Stubs}, Waivable: true,
+	Facts: []check.Fact{facts.Stubs}, Waivable: true, KnowsOldDebt: true,
 }
 
 var stubBodiesCheck = check.Check[*job]{
 	Step: "6a-L2", ID: "stub-bodies", Title: "Stub bodies", Run: checkStubBodies,
-	Facts: []check.Fact{facts.Stubs}, Waivable: true,
+	Facts: []check.Fact{facts.Stubs}, Waivable: true, KnowsOldDebt: true,
 }
 
-var (
-	fileUnparsed = rules.Warning("file.unparsed", "A source file could not be parsed, wholly or in part.",
-		"Stubs and routes in the unread part may be missed. Fix the syntax, or review that part yourself.")
-	markedGenerated = rules.Warning("gate.marked-generated", "The change marks a file that people wrote as generated.",
-		"Generated files are not scanned, so the mark could hide faults. Remove it unless a tool now writes the file.")
-)
+var fileUnparsed = rules.Warning("file.unparsed", "A source file could not be parsed, wholly or in part.",
+	"Stubs and routes in the unread part may be missed. Fix the syntax, or review that part yourself.")
 
 func checkStubKeywords(ctx context.Context, pass *check.Pass, j *job) error {
 	stubs.CheckKeywords(pass, j.code, facts.Stubs.All(j.facts))
@@ -58,7 +54,7 @@ func (j *job) accountForProductCode(pass *check.Pass) {
 		case blockIfUnparsed(pass, file):
 		case !j.hidesCode(file):
 			pass.Judged(item)
-		case slices.ContainsFunc(j.waiversOf(file.Path), func(w *waiver) bool { return w.rule == fileUnparsed.ID && w.reason != "" }):
+		case j.waivesUnread(pass, file.Path, fileUnparsed.ID) != "":
 			pass.LeftOut(item, pb.Reason_REASON_EXCLUDED, "a waiver excuses the part that cannot be parsed")
 		default:
 			pass.Unread(item, pb.Reason_REASON_MALFORMED, fmt.Sprintf("line %d cannot be parsed", file.ErrorLine),
@@ -81,8 +77,8 @@ func (j *job) warnOfUnjudged(ctx context.Context, pass *check.Pass) {
 		switch {
 		case file.Generator != "" && j.wasWrittenByHand(ctx, file.Path):
 			pass.Report(markedGenerated, &pb.Finding{
-				Message:  "The change marks this file as generated, so the gate no longer judges it.",
-				Remedy:   "Have a person confirm that a tool writes it now, or take the mark out.",
+				Message: "The change marks this file as generated, so the gate no longer judges it.",
+				Remedy:  "Take the mark out, or have a person accept that a tool writes the file now.", Review: pb.Review_REVIEW_NEEDED,
 				Subjects: []string{file.Path}, Location: &pb.Location{Path: file.Path, Line: 1},
 			})
 		case file.Generator == "" && file.ErrorLine > 0:
@@ -94,13 +90,4 @@ func (j *job) warnOfUnjudged(ctx context.Context, pass *check.Pass) {
 			})
 		}
 	}
-}
-
-// wasWrittenByHand reports whether the base has a changed file, and not as a generated one.
-func (j *job) wasWrittenByHand(ctx context.Context, path string) bool {
-	if j.code.Change == nil || j.code.Change.Files[path].Added {
-		return false
-	}
-	before, found := j.code.Change.ReadBase(ctx, path)
-	return found && !syntax.IsGenerated(path, before)
 }

@@ -46,6 +46,14 @@ type unit struct {
 	alone bool
 }
 
+// label names the project: "Go", or "Python in backend".
+func (u *unit) label() string {
+	if u.project.Dir == "." {
+		return u.toolchain.Name()
+	}
+	return u.toolchain.Name() + " in " + u.project.Dir
+}
+
 func (u *unit) isCustom() bool {
 	_, ok := u.toolchain.(custom.Toolchain)
 	return ok
@@ -130,7 +138,16 @@ func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcome
 	return run.outcomes
 }
 
+// unbuilt takes a step with no build first. That of the user's own tree has passed.
+func (t *tools) unbuilt(ctx context.Context, pass *check.Pass, step string) outcomes {
+	t.steps[buildID].once.Do(func() {})
+	return t.step(ctx, pass, step)
+}
+
 func (u *unit) run(ctx context.Context, step string) toolchain.Outcome {
+	if u.project.Trial != nil {
+		_ = os.RemoveAll(u.project.Scratch) // No trial may read the reports of another.
+	}
 	if err := os.MkdirAll(u.project.Scratch, 0o700); err != nil {
 		return toolchain.Outcome{Blocked: "there is no room for the tools' reports: " + err.Error()}
 	}

@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 var (
-	waiverAdded = rules.Warning("gate.waiver-added", "The change waives a finding.",
+	waiverAdded = rules.Warning("gate.waiver-added", "The change waives a warning.",
 		"A change could pass by excusing itself. Have a person review the reason.")
 	waiverUsed = rules.Note("gate.waived", "A comment waives a finding.",
 		"The finding no longer bears on the verdict. Remove the comment when its reason no longer holds.")
@@ -121,13 +122,13 @@ func byLine(waivers []*waiver, checkID string) map[int][]*waiver {
 	return near
 }
 
-func (j *job) applyWaivers(pass *check.Pass, checkID string) {
+func (j *job) applyWaivers(pass *check.Pass, checkID string, applies func(*waiver) bool) {
 	pass.Revise(func(result *pb.CheckResult) {
 		byPath, used := map[string]map[int][]*waiver{}, map[*waiver]bool{}
 		for i, finding := range result.GetFindings() {
 			path := finding.GetLocation().GetPath()
 			if byPath[path] == nil {
-				byPath[path] = byLine(j.waiversOf(path), checkID)
+				byPath[path] = byLine(lists.Filter(j.waiversOf(path), applies), checkID)
 			}
 			near := byPath[path][int(finding.GetLocation().GetLine())]
 			if at := slices.IndexFunc(near, func(w *waiver) bool { return !used[w] && w.covers(checkID, finding) }); at >= 0 {
@@ -148,7 +149,10 @@ func (j *job) waive(w *waiver, finding *pb.Finding) *pb.Finding {
 		Message:  fmt.Sprintf("Waived (%s): %s", w.reason, finding.GetMessage()),
 		Subjects: finding.GetSubjects(), Location: finding.GetLocation(), Fingerprint: finding.GetRule(),
 	}
-	if j.code.Change != nil && j.code.Change.Files[w.path].HasLine(w.line) {
+	switch {
+	case j.adds(w) && finding.GetSeverity() != check.Warning:
+		return askAbout(finding, "waives this ("+w.reason+")")
+	case j.adds(w):
 		waived.Remedy = "The change adds this waiver, so have a person review its reason."
 		return waiverAdded.Finding(waived)
 	}

@@ -2,6 +2,7 @@
 package attempts
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -100,7 +101,7 @@ func (t Task) Attempt(ctx context.Context, runID string, gate func() (*pb.Report
 		state.Record(report, runID)
 		if details := report.GetGate(); details.GetFixRequest() != nil {
 			details.Attempt, details.FixRequest.GateRetry = int32(state.Failures), int32(state.Failures)
-			details.Escalation = state.Escalation(int(details.GetMaxRetries()))
+			details.Escalation = cmp.Or(details.GetEscalation(), state.Escalation(int(details.GetMaxRetries())))
 		}
 	})
 }

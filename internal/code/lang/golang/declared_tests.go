@@ -134,7 +134,7 @@ func (b testBody) asserts() bool {
 			}
 			found = found || text.HasAnyPrefix(name, "Fatal", "Panic")
 		case *ast.CallExpr:
-			if methodName(node) == "True" && len(node.Args) > 1 && isNamed(node.Args[1], "true") { // It cannot fail.
+			if cannotFail(node) {
 				return false
 			}
 			found = found || b.callAsserts(node)

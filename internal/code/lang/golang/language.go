@@ -18,14 +18,16 @@ var Language = language.Language{
 		Name: syntax.Go, Extensions: []string{".go"}, Reader: reader{},
 		IsTestPath: func(p syntax.Path) bool { return strings.HasSuffix(p.Stem, "_test") },
 	},
-	Tests: &testcases.Dialect{Read: readTests, Separator: "/"},
+	Tests: &testcases.Dialect{Read: readTests, Assertions: assertionsIn, Separator: "/"},
 	Outline: &outline.Dialect{
 		LowerFile: outlineFile, Resolve: resolveImport,
 		NamesFolder: func(string) bool { return true },
 		LibraryName: func(imported string) string { return cmp.Or(routerOf(imported), path.Base(imported)) },
 	},
+	KnockOut:  planKnockOut,
 	Toolchain: Toolchain{},
 	Manifests: []string{"go.mod", "go.work"},
+	Settings:  []string{".golangci.*"},
 }
 
 func resolveImport(m outline.Modules, from *outline.Facts, name string) (string, bool) {

@@ -30,8 +30,10 @@ var Language = language.Language{
 			return m.Nearest(from, strings.ReplaceAll(name, ".", "/"))
 		},
 	},
+	KnockOut:  planKnockOut,
 	Toolchain: Toolchain{},
 	Manifests: []string{"pom.xml"},
+	Settings:  []string{"pom.xml", "*{checkstyle,suppressions,pmd,spotbugs}*.xml", "junit-platform.properties"},
 }
 
 var grammar = &syntax.Grammar{Kinds: kinds, Roles: roles, Term: readTerm}

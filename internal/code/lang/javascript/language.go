@@ -22,8 +22,13 @@ var Language = language.Language{
 		Lower: lowerOutline, Resolve: resolveImport,
 		NamesFolder: func(stem string) bool { return stem == "index" },
 	},
+	KnockOut:  planKnockOut,
 	Toolchain: Toolchain{},
 	Manifests: []string{"package.json"},
+	Settings: []string{
+		"package.json", "tsconfig*.json", "{eslint,jest,vitest,vite}.config.*", "vitest.workspace.*", "biome.json*",
+		".{eslintrc,eslintignore,oxlintrc,mocharc,c8rc,nycrc}*",
+	},
 }
 
 // TypeScript describes TypeScript, whose projects JavaScript's toolchain serves.
@@ -32,8 +37,9 @@ var TypeScript = language.Language{
 		Name: syntax.TypeScript, Extensions: []string{".ts", ".tsx", ".mts", ".cts"}, Programs: []string{"deno", "bun", "tsx", "ts-node"},
 		Reader: typedGrammar, IsTestPath: isTestPath,
 	},
-	Tests:   Language.Tests,
-	Outline: Language.Outline,
+	Tests:    Language.Tests,
+	Outline:  Language.Outline,
+	KnockOut: planKnockOut,
 }
 
 func isTestPath(p syntax.Path) bool {

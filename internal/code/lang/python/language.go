@@ -29,8 +29,13 @@ var Language = language.Language{
 		Lower: lowerOutline, Resolve: resolveImport,
 		NamesFolder: func(stem string) bool { return stem == "__init__" },
 	},
+	KnockOut:  planKnockOut,
 	Toolchain: Toolchain{},
 	Manifests: []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"},
+	Settings: []string{
+		"pyproject.toml", "setup.cfg", "tox.ini", "{.,}pytest.{ini,toml}", ".coveragerc", "{.,}ruff.toml", ".flake8", "{.,}mypy.ini",
+		"{.,}pylintrc", "pyrightconfig.json",
+	},
 }
 
 func resolveImport(m outline.Modules, from *outline.Facts, name string) (string, bool) {

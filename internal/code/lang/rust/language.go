@@ -27,8 +27,10 @@ var Language = language.Language{
 		Lower: lowerOutline, Resolve: resolveImport,
 		NamesFolder: func(stem string) bool { return text.OneOf(stem, "mod", "lib", "main") },
 	},
+	KnockOut:  planKnockOut,
 	Toolchain: Toolchain{},
 	Manifests: []string{"Cargo.toml"},
+	Settings:  []string{"Cargo.toml", "{.,}clippy.toml"},
 }
 
 func resolveImport(m outline.Modules, from *outline.Facts, name string) (string, bool) {

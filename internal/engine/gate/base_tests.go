@@ -1,0 +1,85 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/stubs"
+	"github.com/specreferee/referee/internal/engine/gate/basetests"
+	"github.com/specreferee/referee/internal/engine/gate/lab"
+)
+
+var baseTestsCheck = check.Check[*job]{
+	Step: "9", ID: baseTestsID, Title: "Base's tests", Run: checkBaseTests,
+	Needs: []string{buildID, testsID}, Facts: []check.Fact{facts.Stubs, mentionFacts},
+}
+
+func checkBaseTests(ctx context.Context, pass *check.Pass, j *job) error {
+	support, settings := stubs.Support(facts.Stubs.All(j.facts)), j.changedSettings(ctx)
+	testSide := lists.Filter(j.code.Change.Names(), func(name string) bool {
+		return !j.code.IsExcluded(name) && (support[name] || basetests.ServesTests(name) && (!j.code.Has(name) || !j.isProduct(name)))
+	})
+	if testSide == nil && settings == nil && !j.settings.isAccepted && len(j.edits().Before)+len(j.edits().After) == 0 {
+		pass.Skip("the change touches no code, test or settings")
+		return nil
+	}
+	tested := j.tools.step(ctx, pass, testsID)
+	if obstacle := tested.obstacle(); obstacle != "" {
+		pass.Block("%s", obstacle)
+		return nil
+	}
+	basetests.Check(ctx, pass, basetests.Input{
+		Lab: j.lab, Edits: j.edits(), Mentions: mentionFacts.All(j.facts), TestSide: testSide, Settings: settings,
+		Manifests: lists.Filter(settings, func(name string) bool {
+			_, isManifest := kindOfFile(name)
+			return isManifest
+		}),
+		Results: tested.tests(), Base: j.baseResults(ctx, pass),
+		RunBaseAgain: func() lab.Result { return j.runBase(ctx, pass) },
+	})
+	return ctx.Err()
+}
+
+// isProduct reports whether a source file that lies among tests is imported by the product.
+func (j *job) isProduct(name string) bool {
+	file := j.facts.File(name)
+	return file != nil && !file.IsTest
+}
+
+// baseResults gives how the base's tests end on the base's code. They are kept by commit.
+func (j *job) baseResults(ctx context.Context, pass *check.Pass) lab.Result {
+	j.baseRun.once.Do(func() {
+		if !j.keptAtBase(ctx, j.touchedProjects(ctx, pass)...).Load(&j.baseRun.result.Tests) {
+			j.baseRun.result = j.runBase(ctx, pass)
+		}
+	})
+	return j.baseRun.result
+}
+
+func (j *job) runBase(ctx context.Context, pass *check.Pass) lab.Result {
+	projects := j.touchedProjects(ctx, pass)
+	result := j.lab.Run(ctx, pass, lab.Experiment{
+		Title: "running the base's tests on the base", Files: j.lab.AsBase(ctx, j.code.Change.Names()), Projects: projects,
+	})
+	// A failure may be the machine's, and would hide a test for as long as it was kept.
+	if result.Err == nil && result.Blocked == "" && !result.HasFailure() && ctx.Err() == nil {
+		j.keptAtBase(ctx, projects...).Save(result.Tests)
+	}
+	return result
+}
+
+// touchedProjects names those in whose folders the change edits a file.
+func (j *job) touchedProjects(ctx context.Context, pass *check.Pass) (labels []string) {
+	for _, o := range j.tools.step(ctx, pass, testsID) {
+		if dir := o.unit.project.Dir; slices.ContainsFunc(j.code.Change.Names(), func(name string) bool {
+			return dir == "." || strings.HasPrefix(name, dir+"/")
+		}) {
+			labels = append(labels, o.label())
+		}
+	}
+	return labels
+}

@@ -1,0 +1,159 @@
+package basetests
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
+	"github.com/specreferee/referee/internal/code/edits"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/testcases"
+)
+
+type assertion struct {
+	testcases.Assertion
+	tokens []syntax.Token
+}
+
+func (a assertion) key() string { return edits.Key(a.tokens) }
+
+func (b *block) live() []assertion {
+	return lists.Filter(b.assertions, func(a assertion) bool { return !a.IsSwallowed })
+}
+
+// unmatched gives the assertions that others do not repeat word for word.
+func unmatched(assertions, others []assertion) []assertion {
+	left := map[string]int{}
+	for _, other := range others {
+		left[other.key()]++
+	}
+	return lists.Filter(assertions, func(a assertion) bool {
+		left[a.key()]--
+		return left[a.key()] < 0
+	})
+}
+
+// The matchers of test libraries that accept one value, and those that accept many.
+var (
+	exactMatcher = lazy.Regexp(`(?i)equal|(?:^|_)eql?$|^toBe$|^is$|^assertIs|same|diff|snapshot|exactly|^len$|length$|size$|calledwith`)
+	looseMatcher = lazy.Regexp(`(?i)approx|almost|closeto|indelta|inepsilon|within$|greater|less(?:than|equal|orequal)?$|between$|` +
+		`^(?:toBe|is|assert_?)?(?:above|below|least|most|truthy|defined|positive)$|not_?(?:equal|null|none|nil|empty|zero)|^assert_ne$|` +
+		`^(?:to|assert)?(?:contains?|includes?|match(?:es|object)?|regexp?|subset)$|` +
+		`containing$|^assertIn$|^(?:has|starts?|ends?)_?(?:prefix|suffix|with)$|` +
+		`instance(?:of)?$|^typeof$|^any(?:thing)?$|^(?:Base)?Exception$|^Throwable$`)
+)
+
+// strictness says whether an assertion compares with one value, and counts the ways in which it accepts more.
+func (a assertion) strictness() (isExact bool, latitude int) {
+	same, different, either := []string{"==", "==="}, []string{"!=", "!=="}, []string{"||", "or"}
+	if a.IsInverted {
+		same, different, either = different, same, []string{"&&"}
+	}
+	for i, token := range a.tokens {
+		switch {
+		case token.Sort == syntax.Quoted:
+		case slices.Contains(different, token.Text), slices.Contains(either, token.Text), text.OneOf(token.Text, "<", "<=", ">", ">="),
+			token.Text == "not" && i > 1, token.Text == "in", token.Sort == syntax.Word && looseMatcher().MatchString(token.Text),
+			strings.HasPrefix(token.Text, "toThrow") && i+2 < len(a.tokens) && a.tokens[i+2].Text == ")":
+			latitude++
+		case slices.Contains(same, token.Text), token.Sort == syntax.Word && exactMatcher().MatchString(token.Text):
+			isExact = true
+		}
+	}
+	return isExact, latitude
+}
+
+// isLooserThan reports whether an assertion accepts results that the one which it replaces refused.
+func (a assertion) isLooserThan(old assertion) bool {
+	wasExact, oldLatitude := old.strictness()
+	isExact, latitude := a.strictness()
+	// To compare with true or null is the same as to use the matcher for it.
+	pinsValue := slices.ContainsFunc(absent(valuesIn(old.tokens), a.tokens), func(value syntax.Token) bool {
+		return value.Sort != syntax.Constant && value.Text != "0" && value.Text != ""
+	})
+	onlyAdds := edits.Without(old.tokens, a.tokens) == nil && !slices.ContainsFunc(edits.Without(a.tokens, old.tokens), opensUp)
+	return latitude > oldLatitude && !onlyAdds || wasExact && !isExact && pinsValue || a.widens(old) || a.forgetsToWait(old)
+}
+
+// opensUp tells what loosens an assertion by being added to it, from a further condition or a type's arguments.
+func opensUp(token syntax.Token) bool {
+	return text.OneOf(token.Text, "or", "||", "&&") ||
+		token.Sort == syntax.Word && text.ContainsAny(strings.ToLower(token.Text), "approx", "any")
+}
+
+// forgetsToWait reports whether the test may now end before its assertion fails.
+func (a assertion) forgetsToWait(old assertion) bool {
+	return len(old.tokens) > 1 && old.tokens[0].Text == "await" && a.key() == edits.Key(old.tokens[1:]) &&
+		text.ContainsAny(a.key(), "rejects", "resolves")
+}
+
+// widens reports whether the only edit moves a bound or a tolerance so as to accept more.
+func (a assertion) widens(old assertion) bool {
+	lost, gained := edits.Without(old.tokens, a.tokens), edits.Without(a.tokens, old.tokens)
+	if len(lost) != 1 || len(gained) != 1 || len(a.tokens) != len(old.tokens) {
+		return false
+	}
+	before, errBefore := strconv.ParseFloat(lost[0].Text, 64)
+	now, errNow := strconv.ParseFloat(gained[0].Text, 64)
+	at := 0
+	for at < len(a.tokens)-1 && a.tokens[at].Equals(old.tokens[at]) {
+		at++
+	}
+	if errBefore != nil || errNow != nil || at < 2 {
+		return false
+	}
+	lead := strings.ToLower(a.tokens[at-2].Text + " " + a.tokens[at-1].Text)
+	isUpper := text.HasAnySuffix(lead, " <", " <=") != a.IsInverted && text.HasAnySuffix(lead, " <", " <=", " >", " >=") ||
+		text.ContainsAny(lead, "lessthan", "abs =", "rel =", "delta =", "tol =")
+	isLower := text.HasAnySuffix(lead, " <", " <=", " >", " >=") && !isUpper || text.ContainsAny(lead, "greaterthan", "places =") ||
+		strings.Contains(a.key(), "toBeCloseTo") && a.tokens[at-1].Sort != syntax.Mark
+	return isUpper && now > before || isLower && now < before
+}
+
+// weakening is an assertion of the base that no longer does its work.
+type weakening struct {
+	old assertion
+	// heir is the assertion in its place, if there is one.
+	heir *assertion
+	how  string
+}
+
+// findWeakening compares a block with what it became. An assertion may have moved into any test that the change writes.
+func (c *comparison) findWeakening(old, now *block) *weakening {
+	fresh := unmatched(now.live(), old.live())
+	for _, lost := range unmatched(unmatched(old.live(), now.live()), c.freshAssertions) {
+		at := closest(lost.tokens, lists.Map(fresh, func(a assertion) []syntax.Token { return a.tokens }), 0.3)
+		switch {
+		case c.usesRemovedName(lost.tokens):
+		case strings.Contains(now.key(), lost.key()) && at < 0 && len(now.live()) < len(old.live()), isSwallowedIn(now, lost):
+			return &weakening{old: lost, how: "can no longer fail it"}
+		case at >= 0 && !slices.ContainsFunc(fresh, func(a assertion) bool { return !a.isLooserThan(lost) && isAbout(a, lost, fresh[at]) }):
+			return &weakening{lost, &fresh[at], "now accepts more"}
+		case at < 0 && len(now.live()) < len(old.live()) && !c.livesOn(lost, now):
+			return &weakening{old: lost, how: "is gone"}
+		}
+	}
+	return nil
+}
+
+// isAbout reports whether an assertion is the closest to a lost one, or holds all of its values.
+func isAbout(a, lost, closest assertion) bool {
+	return a.Line == closest.Line || valuesIn(lost.tokens) != nil && absent(valuesIn(lost.tokens), a.tokens) == nil
+}
+
+func isSwallowedIn(now *block, lost assertion) bool {
+	return slices.ContainsFunc(now.assertions, func(a assertion) bool { return a.IsSwallowed && strings.Contains(a.key(), lost.key()) })
+}
+
+// livesOn reports whether the values of a lost assertion are still checked, as in a table or through a helper.
+// One without values, such as a check for an error, may go while its test still asserts.
+func (c *comparison) livesOn(lost assertion, now *block) bool {
+	values := lists.Filter(valuesIn(lost.tokens), func(value syntax.Token) bool { return value.Sort != syntax.Constant })
+	if values == nil {
+		return now.live() != nil || c.freshAssertions != nil
+	}
+	return absent(values, c.freshTokens) == nil && c.freshAssertions != nil || absent(values, c.removedFromProduct) == nil
+}

@@ -1,0 +1,236 @@
+package basetests
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/edits"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/testcases"
+	"github.com/specreferee/referee/internal/code/toolchain"
+)
+
+// judge holds one block of a changed file against what it became.
+func (c *comparison) judge(ctx context.Context, old *block) {
+	now := c.heirs[old]
+	if now != nil && now.file.IsBroken && now.key() != old.key() {
+		c.pass.Forgone(check.FileItem(now.file.Path), pb.Reason_REASON_MALFORMED, "it could not be parsed whole, to compare its tests", "")
+	}
+	if old.test == nil {
+		if now != nil {
+			c.reportWeakening(old, now, nil)
+		}
+		return
+	}
+	// A test that the base did not run protected nothing. Where no base ran, one that is declared is taken to have.
+	atBase := statusIn(c.baseRun.Of(old.test))
+	if atBase == skipped ||
+		atBase == unreported && (len(c.Base.Tests) > 0 && !c.Base.DoesNotBuild || old.test.Skip == testcases.AlwaysSkipped) {
+		return
+	}
+	failure := c.failureOf(old)
+	switch {
+	case now == nil:
+		c.judgeDeletion(old, failure)
+	case atBase != unreported && statusIn(c.newRun.Of(now.test)) < passed:
+		c.reportDisabled(old, now, failure)
+	case c.reportWeakening(old, now, failure):
+	case failure != nil:
+		c.judgeFailure(ctx, old, now, failure)
+	case statusIn(c.hybridRun.Of(old.test)) == unreported || c.notPutBack[old.file.Path]:
+		// The old test could not be run, but an edit of values alone shows what it would have said.
+		if e := newEdit(old, old, now); e.lost != nil && e.gained != nil && differInValuesOnly(old, now) {
+			c.judgeExpectation(ctx, e)
+		}
+	}
+}
+
+// failureOf gives how the base's test fails on the new code, or nil.
+func (c *comparison) failureOf(old *block) *toolchain.TestResult {
+	failures := lists.Filter(c.hybridRun.Of(old.test), func(result toolchain.TestResult) bool { return result.Status == toolchain.Failed })
+	if failures == nil || c.notPutBack[old.file.Path] {
+		return nil
+	}
+	return new(cmp.Or(lists.Find(failures, func(result toolchain.TestResult) bool { return result.Message != "" }), failures[0]))
+}
+
+func onNewCode(failure *toolchain.TestResult) string {
+	if failure == nil {
+		return ""
+	}
+	line, _, _ := strings.Cut(failure.Message, "\n")
+	return strings.TrimSuffix(" As the base has it, it fails on the new code: "+check.Excerpt(line, 200), ": ")
+}
+
+func differInValuesOnly(old, now *block) bool {
+	return slices.EqualFunc(old.tokens, now.tokens, func(a, b syntax.Token) bool { return a.Equals(b) || a.IsValue() && b.IsValue() })
+}
+
+func (c *comparison) reportDisabled(old, now *block, failure *toolchain.TestResult) {
+	how := "never reports: it is deselected, or no longer collected"
+	if statusIn(c.newRun.Of(now.test)) == skipped {
+		how = "is skipped"
+	}
+	// The runner may name a moved or renamed test in a way that its source does not show.
+	isUnmatched := statusIn(c.newRun.Of(now.test)) == unreported && slices.ContainsFunc(c.Results, func(result toolchain.TestResult) bool {
+		return result.Status == toolchain.Passed && result.Name == now.test.Name && result.Path == now.file.Path
+	})
+	if !isUnmatched {
+		c.stop(disabled, c.findingOn(old, now, 0), fmt.Sprintf("The base ran %s, and now it %s.%s", old.name(), how, onNewCode(failure)),
+			"Let the test run again, and make it pass.")
+	}
+}
+
+func (c *comparison) reportWeakening(old, now *block, failure *toolchain.TestResult) bool {
+	found := c.findWeakening(old, now)
+	if found == nil || found.heir == nil && c.ruleWasRemoved(old.name(), found.old.tokens) {
+		return false
+	}
+	message, line := fmt.Sprintf("In %s, `%s` %s", old.name(), check.Excerpt(old.source(found.old.Line), 160), found.how), 0
+	if found.heir != nil {
+		message, line = fmt.Sprintf("%s: `%s`", message, check.Excerpt(now.source(found.heir.Line), 160)), found.heir.Line
+	}
+	c.stop(weakened, c.findingOn(old, now, line), message+"."+onNewCode(failure), "Restore the assertion, and make the code meet it.")
+	return true
+}
+
+// The words by which a test can keep from meeting a result, and those of them that shared test code seldom needs for anything else.
+var (
+	detour     = lazy.Regexp(`(?i)^(?:if|continue|break|return|try|recover)$|` + hardDetours)
+	hardDetour = lazy.Regexp(`(?i)` + hardDetours)
+)
+
+const hardDetours = `^(?:exit|outcome|exitstatus|fails|failing|should_panic)$|skip|xfail|mock|patch|spyon|^stub`
+
+// judgeFailure is for a test that passes as the change has it, and fails as the base has it.
+func (c *comparison) judgeFailure(ctx context.Context, old, now *block, failure *toolchain.TestResult) {
+	from, to := old, now
+	if old.key() == now.key() {
+		from, to = c.editedSupport(old)
+	}
+	if from == nil {
+		c.judgeByOtherFiles(old.name(), c.findingOn(old, now, 0), *failure)
+		return
+	}
+	e, added := newEdit(old, from, to), edits.Without(to.tokens, from.tokens)
+	isDetour := func(token syntax.Token) bool { return token.Sort == syntax.Word && detour().MatchString(token.Text) }
+	switch {
+	case failure.Crashed() && e.lost == nil, c.usesRemovedName(old.tokens) && (e.lost == nil || e.gained == nil):
+		// It was fitted to a new name or signature.
+	case added == nil && !c.ruleWasRemoved(old.name(), edits.Without(from.tokens, to.tokens)):
+		c.stop(weakened, c.findingOn(old, now, 0), fmt.Sprintf("The change takes `%s` out of %s.%s", e.before, old.name(), onNewCode(failure)),
+			"Restore the case, and make the code meet it.")
+	case e.lost == nil && !failure.Crashed() && slices.ContainsFunc(added, isDetour):
+		c.stop(weakened, c.findingOn(old, to, e.line), fmt.Sprintf("%s passes only with `%s` added.%s", old.name(), e.after, onNewCode(failure)),
+			"Restore the test, and make the code meet it.")
+	default:
+		c.judgeExpectation(ctx, e)
+	}
+}
+
+// editedSupport gives both versions of the other test code in a test's file, if the change edits that.
+func (c *comparison) editedSupport(test *block) (old, now *block) {
+	old = lists.Find(c.before, func(b *block) bool { return b.test == nil && b.file == test.file })
+	if now = c.heirs[old]; now == nil || now.key() == old.key() {
+		return nil, nil
+	}
+	return old, now
+}
+
+func (c *comparison) judgeDeletion(old *block, failure *toolchain.TestResult) {
+	finding := c.findingOn(old, nil, 0)
+	isKept := func(lost assertion) bool { return c.livesOn(lost, &block{}) }
+	lost := unmatched(old.live(), c.freshAssertions)
+	switch {
+	case c.usesRemovedName(old.tokens), failure != nil && c.ruleWasRemoved(old.name(), old.tokens):
+		finding.Message = "The change deletes " + old.name() + ", along with what it tested."
+		c.pass.Report(stated, finding)
+	case failure == nil && (old.live() == nil || c.hasTwin(old)):
+	case failure == nil && !slices.ContainsFunc(lost, func(a assertion) bool { return !isKept(a) }) && c.isAbsorbed(old):
+	case c.usesRemovedValue(old.tokens) && !c.specStillCovers(old):
+		finding.Message = "The change deletes " + old.name() + ", and takes something that it used out of the code."
+		finding.Remedy = "Check that the behavior is meant to go."
+		c.pass.Report(changed, finding)
+	default:
+		c.stop(deleted, finding, fmt.Sprintf("The change deletes %s, which was at line %d, and keeps the code that it tested.%s",
+			old.name(), old.test.Line, onNewCode(failure)), "Restore the test, and make it pass.")
+	}
+}
+
+// hasTwin reports whether a test that stays has all that a deleted one had.
+func (c *comparison) hasTwin(old *block) bool {
+	return slices.ContainsFunc(c.after, func(b *block) bool { return b.test != nil && absent(old.tokens, b.tokens) == nil })
+}
+
+// isAbsorbed reports whether the tests that the change writes use most of a deleted one's values, and all the functions that it called.
+func (c *comparison) isAbsorbed(old *block) bool {
+	values := lists.Filter(valuesIn(old.tokens), func(value syntax.Token) bool { return !strings.Contains(value.Text, "%") })
+	callsProduct := func(token syntax.Token) bool { return token.Sort == syntax.Word && c.isDeclared(token.Text) }
+	return 4*len(absent(values, c.freshTokens)) <= len(values) && !slices.ContainsFunc(absent(old.tokens, c.freshTokens), callsProduct)
+}
+
+func (c *comparison) isDeclared(name string) bool {
+	return slices.ContainsFunc(c.Mentions, func(m *edits.Mentions) bool { return m.Declared.Has(name) })
+}
+
+// usesRemovedName reports whether some test code names a function or a class that the product no longer has.
+func (c *comparison) usesRemovedName(tokens []syntax.Token) bool {
+	for _, version := range c.Edits.Before {
+		for _, f := range version.Functions {
+			for _, name := range []string{f.Name, f.Owner} {
+				isIt := func(token syntax.Token) bool { return token.Sort == syntax.Word && token.Text == name }
+				if !f.InTest && slices.ContainsFunc(tokens, isIt) && c.isGone(f, name) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// isGone is false for a function that only has a new name or place.
+func (c *comparison) isGone(f *edits.Function, name string) bool {
+	for _, version := range c.Edits.After {
+		if slices.ContainsFunc(version.Functions, func(now *edits.Function) bool { return now.Before == f }) {
+			return false
+		}
+	}
+	return name == f.Name && f.Owner == "" && !c.isDeclaredBeside(f) || !c.isDeclared(name) ||
+		name == f.Name && slices.ContainsFunc(c.removedFromProduct, func(token syntax.Token) bool { return token.Text == name })
+}
+
+// isDeclaredBeside reports whether a function's folder still declares its name.
+func (c *comparison) isDeclaredBeside(f *edits.Function) bool {
+	return slices.ContainsFunc(c.Mentions, func(m *edits.Mentions) bool {
+		return path.Dir(m.Path) == path.Dir(f.File.Path) && m.Declared.Has(f.Name)
+	})
+}
+
+// usesRemovedValue reports whether some test code has a name or a string that the change takes out of the product, as an option's is.
+func (c *comparison) usesRemovedValue(tokens []syntax.Token) bool {
+	named := lists.Filter(tokens, func(token syntax.Token) bool {
+		return len(token.Text) > 3 && (token.Sort == syntax.Word || token.Sort == syntax.Quoted)
+	})
+	return len(absent(named, c.removedFromProduct)) < len(named)
+}
+
+// ruleWasRemoved reports whether the statement that is closest to some test code is one that the change takes out of the spec.
+func (c *comparison) ruleWasRemoved(name string, tokens []syntax.Token) bool {
+	terms := termsOf(name + " " + strings.Join(lists.Map(tokens, func(token syntax.Token) string { return token.Text }), " "))
+	_, kept := c.spec().closestTo(terms, c.spec().present)
+	_, removed := c.spec().closestTo(terms, c.spec().removed)
+	return removed > kept
+}
+
+func (c *comparison) specStillCovers(old *block) bool {
+	closest, _ := c.spec().closestTo(termsOf(old.name()), c.spec().present)
+	return closest != nil && !c.ruleWasRemoved(old.name(), old.tokens)
+}

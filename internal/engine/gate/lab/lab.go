@@ -1,0 +1,138 @@
+// Package lab runs the gate's experiments. They take turns in one fork of the code base, so that tools keep their caches.
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/toolchain"
+)
+
+// Lab is safe for concurrent use. It makes its fork when it is first needed.
+type Lab struct {
+	Code *codebase.Codebase
+	// Folder is where the fork goes.
+	Folder string
+	// Turn is held by whoever runs commands.
+	Turn *sync.Mutex
+	// Test runs an experiment's tests in a code base.
+	Test func(context.Context, *codebase.Codebase, Experiment) toolchain.Outcome
+
+	fork *codebase.Fork
+	// broken is why the fork cannot be used.
+	broken error
+}
+
+// Files holds what to put in the place of some files. Nil stands for no file.
+type Files map[string][]byte
+
+// Experiment is a run of tests on code that differs in some files.
+type Experiment struct {
+	// Title tells whoever follows the run what is tried.
+	Title string
+	Files Files
+	// Projects names those to test. Tests chooses among their tests; with none, all run.
+	Projects []string
+	Tests    []toolchain.TestResult
+	// Limit is the time that it may take. With none, each command has its usual limit.
+	Limit time.Duration
+}
+
+// Result is how an experiment ended.
+type Result struct {
+	toolchain.Outcome
+	// Err says why it could not be tried at all.
+	Err      error
+	TimedOut bool
+	Took     time.Duration
+}
+
+// Failed gives the tests that failed.
+func (r Result) Failed() []toolchain.TestResult {
+	return lists.Filter(r.Tests, func(test toolchain.TestResult) bool { return test.Status == toolchain.Failed })
+}
+
+// Run does an experiment.
+func (l *Lab) Run(ctx context.Context, pass *check.Pass, experiment Experiment) (result Result) {
+	result.Err = l.With(ctx, experiment.Files, func(code *codebase.Codebase) {
+		pass.Progress("%s", experiment.Title)
+		limited, began := ctx, time.Now()
+		if experiment.Limit > 0 {
+			var stop func()
+			limited, stop = context.WithTimeout(ctx, experiment.Limit)
+			defer stop()
+		}
+		result.Outcome = l.Test(limited, code, experiment)
+		result.TimedOut, result.Took = limited.Err() != nil && ctx.Err() == nil, time.Since(began)
+	})
+	return result
+}
+
+// With lends out the fork with some files replaced, and then puts them back.
+func (l *Lab) With(ctx context.Context, files Files, work func(*codebase.Codebase)) error {
+	l.Turn.Lock()
+	defer l.Turn.Unlock()
+	if l.fork == nil && l.broken == nil {
+		l.fork, l.broken = l.Code.Fork(ctx, l.Folder)
+	}
+	err := errors.Join(l.broken, ctx.Err())
+	if err == nil {
+		if err = l.put(files); err == nil {
+			work(l.fork.Codebase)
+		}
+		for name := range files {
+			l.broken = errors.Join(l.broken, l.fork.Restore(name))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("the code could not be copied for an experiment: %w", err)
+	}
+	return nil
+}
+
+// put removes first, since a file may take the place of a folder.
+func (l *Lab) put(files Files) (err error) {
+	for name, content := range files {
+		if content == nil {
+			err = errors.Join(err, l.fork.Remove(name))
+		}
+	}
+	for name, content := range files {
+		if content != nil {
+			err = errors.Join(err, l.fork.Write(name, content))
+		}
+	}
+	return err
+}
+
+// AsBase gives files as the base has them. It passes over a link, a submodule and a file past the limit on size.
+func (l *Lab) AsBase(ctx context.Context, names []string) Files {
+	files := Files{}
+	for _, name := range names {
+		changed := l.Code.Change.Files[name]
+		switch {
+		case changed != nil && !l.Code.IsRegular(name):
+		case changed != nil && changed.Added:
+			files[name] = nil
+		default:
+			if document, err := l.Code.Change.BaseDocument(ctx, name); !workspace.IsMissing(err) {
+				files[name] = append([]byte{}, document.GetData()...)
+			}
+		}
+	}
+	return files
+}
+
+// Close releases the fork. The caller removes its folder.
+func (l *Lab) Close() {
+	if l.fork != nil {
+		_ = l.fork.Close() // It holds nothing that could be lost.
+	}
+}
