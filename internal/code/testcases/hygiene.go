@@ -37,8 +37,8 @@ func (t *Test) finding(line int, problem, remedy string) *pb.Finding {
 }
 
 // CheckHygiene warns of tests in scope that assert nothing, and of tests that
-// the change skips or deletes. It sets no evidence.
-func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts) error {
+// the change skips and, if asked, deletes. It sets no evidence.
+func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*Facts, warnsOfDeleted bool) error {
 	tests := lists.FlatMap(lists.Filter(facts, func(file *Facts) bool { return code.InScope(file.Path) }), (*Facts).Runnable)
 	for _, test := range tests {
 		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
@@ -50,7 +50,7 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 		}
 	}
 	if code.Change != nil {
-		reportLosses(pass, code, baseTests(ctx, pass, code), tests)
+		reportLosses(pass, code, baseTests(ctx, pass, code), tests, warnsOfDeleted)
 	}
 	return ctx.Err()
 }
@@ -74,8 +74,11 @@ func baseTests(ctx context.Context, pass *check.Pass, code *codebase.Codebase) [
 	return tests
 }
 
-func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []*Test) {
+func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []*Test, warnsOfDeleted bool) {
 	was, gone := pair(before, after)
+	if !warnsOfDeleted {
+		gone = nil
+	}
 	skipped := map[*Test]bool{}
 	for _, test := range after {
 		old := was[test]

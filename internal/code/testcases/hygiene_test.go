@@ -46,7 +46,7 @@ func TestHygieneOfAChange(t *testing.T) {
 			facts = append(facts, found)
 		}
 	}
-	result, err := check.Try(t.Context(), func(pass *check.Pass) error { return CheckHygiene(t.Context(), pass, code, facts) })
+	result, err := check.Try(t.Context(), func(pass *check.Pass) error { return CheckHygiene(t.Context(), pass, code, facts, true) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -70,6 +70,8 @@ type Problem struct {
 	Code    string
 	Message string
 	Warning bool
+	// IsUnasked says that it comes from a linter which the machine has and the project never asked for.
+	IsUnasked bool
 }
 
 // TestStatus is how a test ended.

@@ -125,7 +125,7 @@ func TestASyntaxErrorBlocksWhereItHidesChangedCode(t *testing.T) {
 	const broken = "def save_order(order):\n    pass ?\n"
 	tree := testenv.NewTree(t, "a.py", broken).Commit("first")
 	expectAccount(t, judge(t, tree, "stub-bodies"), "BLOCKED a.py=unread:malformed")
-	expectAccount(t, judge(t, tree.Write("a.py", broken+"\n\nLIMIT = 2\n"), "stub-bodies"), "CONDITIONAL_PASS")
+	expectAccount(t, judge(t, tree.Write("a.py", broken+"\n\nLIMIT = 2\n"), "stub-bodies"), "PASS")
 	tree.Write("a.py", "def save_order(order):\n    # referee:ignore file.unparsed it is new syntax\n    pass ?\n").Commit("agreed")
 	expectAccount(t, judge(t, tree, "stub-bodies"), "PASS a.py=left_out:excluded")
 

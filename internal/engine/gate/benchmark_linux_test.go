@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"fmt"
 	"go/build"
 	"path/filepath"
 	"syscall"
@@ -9,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 // cost adds up the time of this process and of the commands that it waited for.
@@ -74,7 +76,7 @@ func BenchmarkFileLevelChecks(b *testing.B) {
 // project is tiny and the build cache warm, which gives the gate's own share its greatest weight.
 func BenchmarkWholeGate(b *testing.B) {
 	b.Setenv("GOFLAGS", "-count=1 -buildvcs=false")
-	project, scratch := filepath.Join("..", "..", "testdata", "projects", "go"), b.TempDir()
+	project, scratch := testenv.Root("testdata", "projects", "go"), b.TempDir()
 	lint, binary := []string{"go", "vet", "./..."}, filepath.Join(scratch, "shop")
 	if proc.Installed("golangci-lint") {
 		lint = []string{"golangci-lint", "run", "--no-config", "--allow-parallel-runners"}
@@ -102,4 +104,44 @@ func BenchmarkWholeGate(b *testing.B) {
 	gate()
 	byHand()
 	compare(b, gate, byHand)
+}
+
+// BenchmarkTenFunctions sets a whole gate on a change of ten functions beside the project's own test run. The project has
+// 20 packages of 10 tests. Each test waits a tenth of a second, as one that uses a database or a server does.
+func BenchmarkTenFunctions(b *testing.B) {
+	b.Setenv("GOFLAGS", "-buildvcs=false")
+	const packages, functionsEach = 20, 10
+	tree := testenv.NewTree(b, "go.mod", "module shop\n\ngo 1.22\n")
+	write := func(number, functions int) {
+		code, tests := "package rates\n", "package rates\n\nimport (\n\t\"testing\"\n\t\"time\"\n)\n"
+		for i := range functions {
+			name := fmt.Sprintf("Rate%dOf%d", i, number)
+			code += fmt.Sprintf("\nfunc %s(cents int) int {\n\treturn cents*%d + 1\n}\n", name, i+2)
+			tests += fmt.Sprintf("\nfunc Test%s(t *testing.T) {\n\ttime.Sleep(100 * time.Millisecond)\n"+
+				"\tif got := %[1]s(10); got != %d {\n\t\tt.Error(got)\n\t}\n}\n", name, 10*(i+2)+1)
+		}
+		tree.Write(fmt.Sprintf("p%d/rates.go", number), code, fmt.Sprintf("p%d/rates_test.go", number), tests)
+	}
+	for number := range packages {
+		write(number, functionsEach)
+	}
+	tree.Commit("first")
+	for number := range 10 {
+		write(number, functionsEach+1)
+	}
+	gate := func() {
+		report, err := try(b, tree.Dir, &pb.RunGateRequest{DebtFile: new(string)})
+		if report.GetVerdict() != pb.Verdict_VERDICT_PASS || len(report.GetGate().GetKnockOuts()) != 20 {
+			b.Fatal(report, err)
+		}
+	}
+	ownTests := func() {
+		result, err := proc.Run(b.Context(), proc.Command{Args: []string{"go", "test", "-count=1", "./..."}, Dir: tree.Dir})
+		if err != nil || result.ExitCode != 0 {
+			b.Fatal(result.Output(), err)
+		}
+	}
+	gate() // It keeps the base's results.
+	ownTests()
+	compare(b, gate, ownTests)
 }

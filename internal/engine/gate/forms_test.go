@@ -40,7 +40,7 @@ func TestEveryKindOfFileAsPeopleSaveIt(t *testing.T) {
 				".autopus/specs/SPEC-1/Acceptance.md", save("## AC-1: Adds\n"), "db/1_é a.sql", save("--\u00a0+goose Up\ndrop\u00a0table a;\n"))
 			expect(t, judge(t, tree, "file-size", "stub-bodies", "acceptance", "migrations"), "FAIL"+
 				" file-size=FAIL(file.too-long@"+source+":1)(file.long@é.py:1)"+
-				" stub-bodies=FAIL(gate.waiver-added@"+source+":4)(stub@é.py:1)"+
+				" stub-bodies=FAIL(gate.self-excused@"+source+":4)(stub@é.py:1)"+
 				" acceptance=FAIL(acceptance.uncovered@.autopus/specs/SPEC-1/Acceptance.md:1)"+
 				" migrations=FAIL(migration.no-way-down@db/1_é a.sql:0)(migration.destructive@db/1_é a.sql:2)")
 		})

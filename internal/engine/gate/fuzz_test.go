@@ -94,7 +94,7 @@ func judgeSource(t *testing.T, code *codebase.Codebase, criteria *acceptance.Cri
 		stubs.CheckKeywords(pass, code, bodies)
 		stubs.CheckBodies(pass, code, bodies, criteria.Cite(links.Gather(listOf(criteria.Linker().Scan(file)))))
 		return errors.Join(
-			testcases.CheckHygiene(t.Context(), pass, code, listOf(testcases.Scan(file))),
+			testcases.CheckHygiene(t.Context(), pass, code, listOf(testcases.Scan(file)), true),
 			migrations.Check(t.Context(), pass, code, listOf(migrations.Scan(file))),
 			parity.Check(t.Context(), pass, code, listOf(outline.Scan(file)), func(string) string { return "" }))
 	})

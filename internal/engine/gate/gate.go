@@ -49,6 +49,7 @@ type job struct {
 	edits     func() *edits.Edits
 	scratch   string
 	lab       *lab.Lab
+	isBase    bool
 	base      *job
 	knockOuts []*pb.KnockOut
 	baseRun   struct {

@@ -2,10 +2,12 @@ package gate_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/engine/gate"
 )
@@ -35,6 +37,15 @@ func IssueRefund(order string, cents int) error {
 `
 )
 
+func TestMain(m *testing.M) {
+	cache, err := os.MkdirTemp("", "cache")
+	if err != nil || os.Setenv("REFEREE_CACHE", cache) != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cache)
+	m.Run()
+}
+
 // goProject is the smallest code base that passes.
 func goProject(t *testing.T) testenv.Tree {
 	t.Helper()
@@ -50,6 +61,20 @@ func try(tb testing.TB, dir string, request *pb.RunGateRequest) (*pb.Report, err
 func judge(t *testing.T, tree testenv.Tree, only ...string) *pb.Report {
 	t.Helper()
 	report, err := try(t, tree.Dir, &pb.RunGateRequest{Only: only})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// judgeAccepting judges again, with all that an earlier report lets a person accept.
+func judgeAccepting(t *testing.T, tree testenv.Tree, earlier *pb.Report, only ...string) *pb.Report {
+	t.Helper()
+	request := &pb.RunGateRequest{Only: only}
+	for _, result := range earlier.GetChecks() {
+		request.Accept = append(request.Accept, lists.Map(result.GetFindings(), (*pb.Finding).GetFingerprint)...)
+	}
+	report, err := try(t, tree.Dir, request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ func checkLint(ctx context.Context, pass *check.Pass, j *job) error {
 	for _, o := range linted {
 		for _, problem := range j.lintProblems(o) {
 			rule := lintError
-			if problem.Warning {
+			if problem.Warning || problem.IsUnasked && (j.code.Change != nil || j.isBase) {
 				rule = lintWarning
 			}
 			counts[rule]++

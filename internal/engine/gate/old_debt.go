@@ -23,7 +23,7 @@ type oldFinding struct {
 func (j *job) atBase(ctx context.Context, work func(base *job)) error {
 	return j.lab.With(ctx, j.lab.AsBase(ctx, j.code.Change.Names()), func(fork *codebase.Codebase) {
 		if j.base == nil {
-			j.base = &job{request: j.request, code: fork, settings: j.settings, chosen: j.chosen, tools: j.toolsIn(fork)}
+			j.base = &job{request: j.request, code: fork, settings: j.settings, chosen: j.chosen, isBase: true, tools: j.toolsIn(fork)}
 			j.base.readFacts(ctx, lists.Filter(j.checks, func(c check.Check[*job]) bool { return !slices.Contains(changeIDs, c.ID) }))
 		}
 		work(j.base)

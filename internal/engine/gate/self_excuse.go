@@ -41,7 +41,7 @@ func (j *job) waivesUnread(pass *check.Pass, path, rule string) (reason string) 
 	}
 	if w := waivers[at]; j.adds(w) || rule != fileUnparsed.ID {
 		used := j.waive(w, &pb.Finding{
-			Rule: rule, Message: "What depends on this file was not judged.",
+			Rule: rule, Severity: check.Error, Message: "What depends on this file was not judged.",
 			Subjects: []string{rule}, Location: &pb.Location{Path: path, Line: int32(w.line)},
 		})
 		pass.Revise(func(result *pb.CheckResult) { result.Findings = append(result.Findings, used) })

@@ -58,7 +58,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 	tested.conclude(pass, summary)
 	j.tests = outcomesOf(facts.Tests.All(j.facts), tested.tests())
 	j.accountForTests(pass, tested)
-	return testcases.CheckHygiene(ctx, pass, j.code, facts.Tests.All(j.facts))
+	return testcases.CheckHygiene(ctx, pass, j.code, facts.Tests.All(j.facts), !j.chosen[baseTestsID])
 }
 
 // haveTested reports whether an outer project of the same toolchain has run a unit's tests.

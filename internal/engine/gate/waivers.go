@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	waiverAdded = rules.Warning("gate.waiver-added", "The change waives a warning.",
+	waiverAdded = rules.Warning("gate.waiver-added", "The change waives a warning, or a finding that the base has too.",
 		"A change could pass by excusing itself. Have a person review the reason.")
 	waiverUsed = rules.Note("gate.waived", "A comment waives a finding.",
 		"The finding no longer bears on the verdict. Remove the comment when its reason no longer holds.")
@@ -95,7 +95,8 @@ func waiversInText(path, text string) []*waiver {
 func (w *waiver) covers(checkID string, finding *pb.Finding) bool {
 	named := w.rule == checkID || w.rule == finding.GetRule() || strings.HasPrefix(finding.GetRule(), w.rule+".")
 	fromTool := finding.GetRule() == testFailed.ID || finding.GetRule() == noTests.ID
-	return named && !fromTool && w.reason != "" && finding.GetSeverity() != check.Note
+	isOpen := finding.GetSeverity() != check.Note || strings.HasPrefix(finding.GetMessage(), oldDebtMark)
+	return named && !fromTool && w.reason != "" && isOpen
 }
 
 func (j *job) waiversOf(path string) []*waiver {
@@ -150,7 +151,7 @@ func (j *job) waive(w *waiver, finding *pb.Finding) *pb.Finding {
 		Subjects: finding.GetSubjects(), Location: finding.GetLocation(), Fingerprint: finding.GetRule(),
 	}
 	switch {
-	case j.adds(w) && finding.GetSeverity() != check.Warning:
+	case j.adds(w) && check.Fails(finding):
 		return askAbout(finding, "waives this ("+w.reason+")")
 	case j.adds(w):
 		waived.Remedy = "The change adds this waiver, so have a person review its reason."

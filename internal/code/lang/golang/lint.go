@@ -39,6 +39,9 @@ func (Toolchain) Lint(ctx context.Context, project *toolchain.Project) toolchain
 	if proc.Installed(golangci) {
 		// One that the project never asked for may be too old for its Go version.
 		if outcome := runGolangci(ctx, project, project.Dir, golangci); outcome.Blocked == "" {
+			for i, problem := range outcome.Problems {
+				outcome.Problems[i].IsUnasked = problem.Code != "govet" && problem.Code != "typecheck"
+			}
 			return outcome
 		}
 	}
