@@ -13,7 +13,7 @@ import (
 const DefaultDebtFile = ".aura/tech-debt.md"
 
 var (
-	evidenceName = lazy.Regexp(`^(?:setup|task|behavior|probe)-\d+(?:-\d+)?\.(?:png|txt)$`)
+	evidenceName = lazy.Regexp(`^(?:setup|task|behavior|probe)(?:-\d+|(?:-[a-z]+)*-[0-9a-f]{8})(?:-\d+)?\.(?:png|txt)$`)
 	// outputLine is an entry of a debt file, the target of a saved behavior contract, or the gate's heading among other output.
 	outputLine = lazy.Regexp(`(?m)<!-- referee:[0-9a-f]{16} -->|^## Target\r?\n\r?\n- Type: |^Gate \d+ Verdict\b`)
 )

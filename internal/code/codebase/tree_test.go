@@ -21,7 +21,8 @@ func TestTheDigestFollowsTheProjectsOwnFiles(t *testing.T) {
 		}
 		before := digest(t, tree.Dir)
 		tree.Write("gate.json", `{"verdict": "VERDICT_PASS"}`, "gate.log", "x", "pending.json", "", codebase.DefaultDebtFile, "x",
-			"evidence/task-1-1.png", "x", "app.db", "x", "app/__pycache__/a.pyc", "x", "notes.md", "# Notes\n\n## Target\n\n- Type: API\n")
+			"evidence/task-1-1.png", "x", "evidence/probe-read-back-24c2f806.txt", "x",
+			"app.db", "x", "app/__pycache__/a.pyc", "x", "notes.md", "# Notes\n\n## Target\n\n- Type: API\n")
 		if isInGit {
 			tree.Write("secret.env", "x")
 		}

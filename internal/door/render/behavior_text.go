@@ -101,8 +101,9 @@ func writeBlockers(out *strings.Builder, blockers []*blocker) {
 	out.WriteString("\n")
 }
 
-// foldIDs writes three or more clauses in a row as "probe-1 to probe-8".
+// foldIDs writes three or more clauses in a row as "probe-1 to probe-8", and counts the end of a long list.
 func foldIDs(ids []string) (folded []string) {
+	const mostListed = 6
 	for len(ids) > 0 {
 		kind, digits, _ := strings.Cut(ids[0], "-")
 		first, _ := strconv.Atoi(digits)
@@ -116,6 +117,9 @@ func foldIDs(ids []string) (folded []string) {
 			folded = append(folded, ids[0]+" to "+ids[n-1])
 		}
 		ids = ids[n:]
+		if len(folded) >= mostListed && len(ids) > 1 {
+			return append(folded, fmt.Sprintf("and %d more", len(ids)))
+		}
 	}
 	return folded
 }

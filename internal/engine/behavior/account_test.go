@@ -135,7 +135,7 @@ func TestWhatTheUserLeavesOutIsInTheAccountAndIsNotSent(t *testing.T) {
 			r.Exclude = []string{"post /tags"}
 		},
 		"GET /tags LEFT_OUT NOT_CHOSEN, POST /tags LEFT_OUT NOT_CHOSEN": func(r *pb.ValidateBehaviorRequest) {
-			r.Only = []string{"behavior-1", "behavior-2", "behavior-5"}
+			r.Only = []string{idOf("behavior", "GET /notes"), idOf("behavior", "POST /notes"), idOf("behavior", "QUERY /stats")}
 		},
 	} {
 		s := newStore(t, "tags")

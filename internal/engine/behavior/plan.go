@@ -114,7 +114,7 @@ func choose(all []*clause, only []string) (run, rest []*clause, err error) {
 		c := byID[strings.ToLower(strings.TrimSpace(id))]
 		if c == nil {
 			return nil, nil, refusal.At(refusal.RequestInvalid, nil,
-				"the contract has no clause %q; ids are like task-1, behavior-2 and probe-1", id)
+				"the contract has no clause %q; a report lists its ids, such as task-1 or probe-read-back-24c2f806", id)
 		}
 		chosen[c.GetId()], resources[c.resource] = true, true
 	}

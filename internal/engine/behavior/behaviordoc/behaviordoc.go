@@ -2,6 +2,7 @@
 package behaviordoc
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ type Contract struct {
 	Evidence []string
 
 	counts map[pb.ClauseKind]int
+	taken  map[string]bool
 }
 
 // Clause is a list item with its steps.
@@ -32,6 +34,8 @@ type Clause struct {
 	Steps []Line
 	// Misplaced says where a clause of the kind UNREAD stands.
 	Misplaced string
+	// isNamed says that its id stands in the contract, and is not its number there.
+	isNamed bool
 	// textEnd is the last line of its list item's own text, or 0.
 	textEnd int32
 }
@@ -55,17 +59,29 @@ var sections = []struct {
 	{pb.ClauseKind_CLAUSE_KIND_UNREAD, "Unread", "unread"},
 }
 
-var requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)
+var (
+	requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)
+	writtenID     = lazy.Regexp(`^\[((?:behavior|probe)(?:-[a-z]+)*-[0-9a-f]{8})\] *`)
+)
 
-// Add appends a clause, and gives it the next id of its kind.
+// Named puts before a clause's text an id that depends only on its sort, such as probe-update, and on its subject.
+// The subject is hashed, since a path may be long or hold a secret.
+func Named(sort, subject, text string) string {
+	return fmt.Sprintf("[%s-%.4x] %s", sort, sha256.Sum256([]byte(subject)), text)
+}
+
+// Add appends a clause. Its id is the one that its text starts with, unless that is taken, or else the next number of its kind.
 func (c *Contract) Add(kind pb.ClauseKind, text string, steps ...string) *Clause {
-	clause := &Clause{Clause: &pb.Clause{Kind: kind, Text: text}}
 	if c.counts == nil {
-		c.counts = map[pb.ClauseKind]int{}
+		c.counts, c.taken = map[pb.ClauseKind]int{}, map[string]bool{}
 	}
-	c.counts[kind]++
+	clause := &Clause{Clause: &pb.Clause{Kind: kind, Text: writtenID().ReplaceAllString(text, "")}}
+	if id := writtenID().FindStringSubmatch(text); id != nil && !c.taken[id[1]] {
+		clause.Id, clause.isNamed, c.taken[id[1]] = id[1], true, true
+	}
 	for _, section := range sections {
-		if section.kind == kind {
+		if section.kind == kind && !clause.isNamed {
+			c.counts[kind]++
 			clause.Id = fmt.Sprintf("%s-%d", section.prefix, c.counts[kind])
 		}
 	}

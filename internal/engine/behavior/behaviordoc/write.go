@@ -60,8 +60,11 @@ func (c *Contract) Markdown() string {
 }
 
 func (c *Clause) write(out *strings.Builder) {
-	marker := c.GetId()[strings.IndexByte(c.GetId(), '-')+1:] + ". "
-	fmt.Fprintf(out, "\n%s%s\n", marker, markdown.Escape(c.GetText()))
+	marker, id := "- ", "["+c.GetId()+"] "
+	if _, number, _ := strings.Cut(c.GetId(), "-"); !c.isNamed {
+		marker, id = number+". ", ""
+	}
+	fmt.Fprintf(out, "\n%s%s%s\n", marker, id, markdown.Escape(c.GetText()))
 	if c.Steps == nil {
 		return
 	}

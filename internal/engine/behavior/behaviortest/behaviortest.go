@@ -14,7 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/dev/testenv"
-	"github.com/specreferee/referee/internal/engine/behavior" //nolint:depguard // Only tests import this package, and it runs that engine for them.
+	"github.com/specreferee/referee/internal/engine/behavior" //nolint:depguard // It runs that engine for tests.
 	"github.com/specreferee/referee/internal/engine/behavior/api"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/command"

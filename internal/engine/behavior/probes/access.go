@@ -40,11 +40,6 @@ func (op *operation) isSession() bool {
 	return op.isSignIn() || op.endsSession() || op.isSignUp() && op.mentions("register", "signup") && !op.isPlural()
 }
 
-func (d *drafter) takesPassword(op *operation) bool {
-	_, written := d.Media(op.Get("requestBody"))
-	return recordIn(d.Read(written), []string{"password"}) != nil
-}
-
 // requirements gives the alternatives of an operation's security.
 func (d *drafter) requirements(op *operation) openapi.Value {
 	if own := op.Get("security"); own.Exists() {
@@ -118,19 +113,21 @@ func (d *drafter) addSetup() error {
 		}
 		d.contract.Variables = []string{d.AuthEnv}
 		s.present("{{env." + d.AuthEnv + "}}")
-		d.add(pb.ClauseKind_CLAUSE_KIND_SETUP, "Send the credential with every request", s)
+		s.addClause(pb.ClauseKind_CLAUSE_KIND_SETUP, "Send the credential with every request")
 	case signUp != nil && !d.ReadOnly && (signIn != nil || d.find(d.isGuarded) != nil):
-		account := s.body(signUp, wish{label: "account"})
+		account := s.body(signUp, want{label: "account"})
 		s.keep(account)
 		s.send("expect", signUp, account.text())
 		start := len(s.steps)
 		if signIn != nil {
 			s.send("expect", signIn, s.credentials(signIn, account))
 		}
-		if s.presentToken(account); signIn != nil {
+		s.presentToken(account)
+		if signIn != nil {
 			d.signIn = s.steps[start:]
 		}
-		d.add(pb.ClauseKind_CLAUSE_KIND_SETUP, "Sign up as a new user, and sign in", s, signUp, signIn)
+		s.judged = []*operation{signUp, signIn}
+		s.addClause(pb.ClauseKind_CLAUSE_KIND_SETUP, "Sign up as a new user, and sign in")
 	default:
 		return nil
 	}
@@ -154,7 +151,7 @@ func (s *script) presentToken(account *field) {
 	case scheme.Get("in").Text() == "cookie":
 	case strings.EqualFold(scheme.Get("scheme").Text(), "basic"):
 		s.present(bare(account.valueOf("username", "email")) + ":" + bare(account.valueOf("password")))
-	case scheme.Exists() || recordIn(s.reply(s.find((*operation).isSignIn)), []string{"token", "accessToken", "access_token"}) != nil:
+	case scheme.Exists() || recordIn(s.find((*operation).isSignIn).reply(), "token", "accessToken", "access_token") != nil:
 		s.say("save token = token")
 		s.present("{{token}}")
 	}
@@ -171,7 +168,7 @@ func (f *field) valueOf(names ...string) string {
 
 // credentials fills a sign-in's body with what an account was made with.
 func (s *script) credentials(signIn *operation, account *field) string {
-	body := s.body(signIn, wish{label: s.label("login")})
+	body := s.body(signIn, want{label: s.label("login")})
 	if body == nil {
 		return ""
 	}

@@ -16,23 +16,18 @@ import (
 
 // address fills an operation's path and required query. It first adds the steps that get the ids, and those that set required headers.
 func (s *script) address(op *operation) string {
-	declared, query := map[string]*schema.Schema{}, []string{}
-	var headers []string
-	for _, parameter := range op.Parameters() {
-		name, place := s.Lookup(parameter, "name").Text(), s.Lookup(parameter, "in").Text()
-		own := *cmp.Or(s.Read(s.Lookup(parameter, "schema")), &schema.Schema{Type: "string"})
-		if example := s.Lookup(parameter, "example"); example.Exists() {
-			own.Example = schema.Plain(example.Node)
-		}
-		switch isRequired, _ := s.Lookup(parameter, "required").Bool(); {
-		case place == "path":
-			declared[name] = &own
-		case place == "query" && isRequired:
-			query = append(query, url.QueryEscape(name)+"="+s.requiredQuery(name, &own))
-		case place == "query" && own.Maximum != nil && op.resource != nil && op == op.resource.list && isPageSize(name):
-			query = append(query, fmt.Sprintf("%s=%d", url.QueryEscape(name), int(min(*own.Maximum, 100))))
-		case place == "header" && isRequired && !slices.Contains([]string{"authorization", "accept", "contenttype", "ifmatch"}, text.Fold(name)):
-			headers = append(headers, "header "+s.parameterName(name)+": "+s.headerValue(s.parameter(name, &own)))
+	declared := map[string]*schema.Schema{}
+	var query, headers []string
+	for _, p := range op.parameters {
+		switch {
+		case p.place == "path":
+			declared[p.name] = p.schema
+		case p.place == "query" && p.required:
+			query = append(query, url.QueryEscape(p.name)+"="+s.requiredQuery(p.name, p.schema))
+		case p.place == "query" && p.schema.Maximum != nil && op.resource != nil && op == op.resource.list && isPageSize(p.name):
+			query = append(query, fmt.Sprintf("%s=%d", url.QueryEscape(p.name), int(min(*p.schema.Maximum, 100))))
+		case p.place == "header" && p.required && !text.OneOf(text.Fold(p.name), "authorization", "accept", "contenttype", "ifmatch"):
+			headers = append(headers, "header "+s.parameterName(p.name)+": "+s.headerValue(s.parameter(p.name, p.schema)))
 		}
 	}
 	filled := s.fillPath(op.path, declared)
@@ -41,7 +36,7 @@ func (s *script) address(op *operation) string {
 }
 
 func (s *script) requiredQuery(name string, own *schema.Schema) string {
-	if known, _ := s.referred(name); known != nil {
+	if s.referred(name) != nil {
 		return inURL(s.parameter(name, own))
 	}
 	return s.madeUpOnce(name, name, own)
@@ -78,17 +73,17 @@ func inURL(json string) string {
 
 // parameter prefers what the document suggests, since a parameter chooses among things that exist.
 func (s *script) parameter(name string, own *schema.Schema) string {
-	if known, _ := s.referred(name); known == nil && !strings.Contains(text.Fold(name), "idempotency") {
+	if s.referred(name) == nil && !strings.Contains(text.Fold(name), "idempotency") {
 		for _, suggested := range append([]any{own.Default, own.Example}, own.Enum...) {
 			if suggested != nil {
 				return literal(suggested)
 			}
 		}
 	}
-	if own.Type == "integer" && slices.Contains([]string{"page", "offset", "skip"}, name) {
-		return map[bool]string{true: "1", false: "0"}[name == "page"]
+	if first := map[string]string{"page": "1", "offset": "0", "skip": "0"}[name]; first != "" && own.Type == "integer" {
+		return first
 	}
-	return s.sample(wish{label: s.label(name)}, name, own).json
+	return s.sample(want{label: s.label(name)}, name, own).json
 }
 
 // madeUpOnce gives a parameter the same value throughout the clause, so that its requests are about the same thing.
@@ -104,7 +99,8 @@ func (s *script) fillPath(written string, declared map[string]*schema.Schema) st
 	written = "/" + strings.TrimPrefix(written, "/")
 	for rest := written; rest != ""; {
 		before, opened, hasParameter := strings.Cut(rest, "{")
-		if filled.WriteString(inPath(before)); !hasParameter {
+		filled.WriteString(inPath(before))
+		if !hasParameter {
 			break
 		}
 		lead := written[:len(written)-len(opened)-1]

@@ -4,10 +4,8 @@ package probes
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -100,18 +98,4 @@ func (d *drafter) basePath() string {
 		break
 	}
 	return ""
-}
-
-// add appends a clause that cites the requirements behind some operations.
-func (d *drafter) add(kind pb.ClauseKind, text string, s *script, operations ...*operation) {
-	var ids []string
-	for _, op := range operations {
-		if op != nil {
-			ids = slices.Concat(ids, op.Model.GetRequirementIds(), strings.Fields(op.Model.GetInteractionId()))
-		}
-	}
-	if slices.Sort(ids); len(ids) > 0 {
-		text = fmt.Sprintf("%s (%s)", text, strings.Join(slices.Compact(ids), ", "))
-	}
-	d.contract.Add(kind, text+".", s.lines()...)
 }

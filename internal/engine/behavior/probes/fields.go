@@ -13,8 +13,8 @@ type field struct {
 	schema     *schema.Schema
 	// fields are an object's, and items a list's.
 	fields, items fields
-	// fleeting says that it need not come back: it is a secret, or the server has the last word on it.
-	fleeting bool
+	// mayVanish says that it need not come back: it is a secret, or the server has the last word on it.
+	mayVanish bool
 	// ignored says that the server may pay it no heed at all.
 	ignored  bool
 	required bool
@@ -30,10 +30,9 @@ func (all fields) object() string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
-func (all fields) names() map[string]bool {
-	names := map[string]bool{}
+func (all fields) names() (names []string) {
 	for _, f := range all {
-		names[f.name] = true
+		names = append(names, f.name)
 	}
 	return names
 }
@@ -63,7 +62,7 @@ func (all fields) kept(record *schema.Schema) (kept fields) {
 func (f field) kept(back *schema.Schema) (field, bool) {
 	isNested := func(s *schema.Schema) bool { return s.Type == "object" || s.Type == "array" }
 	back = cmp.Or(back, &schema.Schema{})
-	if f.fleeting || back.WriteOnly || back.Type != "" && back.Type != f.schema.Type && (isNested(back) || isNested(f.schema)) {
+	if f.mayVanish || back.WriteOnly || back.Type != "" && back.Type != f.schema.Type && (isNested(back) || isNested(f.schema)) {
 		return f, false
 	}
 	if f.fields != nil {
@@ -103,4 +102,32 @@ func (f *field) with(record fields) string {
 		return fields{{name: f.fields[0].name, json: record.object()}}.object()
 	}
 	return record.object()
+}
+
+// recordIn finds, through a reply's envelopes, the schema with most of some fields. It is nil if none has any.
+func recordIn(reply *schema.Schema, names ...string) (best *schema.Schema) {
+	const widest = 200
+	wanted := map[string]bool{}
+	for _, name := range names {
+		wanted[name] = true
+	}
+	queue, most := []*schema.Schema{reply}, 0
+	for i := 0; i < len(queue) && i < widest; i++ {
+		if queue[i] == nil {
+			continue
+		}
+		queue = append(queue, queue[i].Items)
+		count := 0
+		for _, property := range queue[i].Properties {
+			if wanted[property.Name] {
+				count++
+			} else if property.Properties != nil || property.Items != nil {
+				queue = append(queue, property.Schema)
+			}
+		}
+		if count > most {
+			best, most = queue[i], count
+		}
+	}
+	return best
 }

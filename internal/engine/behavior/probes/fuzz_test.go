@@ -22,12 +22,15 @@ const fuzzed = head + `security: [{s: []}]
 components: {securitySchemes: {s: {type: apiKey, in: header, name: "K~"}}, schemas: {N: ^}}
 paths:
   "/no~tes":
-    get: {parameters: [{name: "q~", in: query, required: true, example: "~"}, {name: "H~", in: header, required: true, example: "~"}], responses: {'200': {}}}
-    post: {x-fr-id: "FR-1~", requestBody: {content: {"application/~json": {schema: {$ref: '#/components/schemas/N'}}}}, responses: {'201': {}}}
+    get: {parameters: [{name: "q~", in: query, required: true, example: "~"}, {name: "H~", in: header, required: true, example: "~"}],
+      responses: {'200': {}}}
+    post: {x-fr-id: "FR-1~", requestBody: {content: {"application/~json": {schema: {$ref: '#/components/schemas/N'}}}},
+      responses: {'201': {}}}
   "/no~tes/{id}":
     parameters: [{name: id, in: path, schema: {type: string, pattern: "~"}}]
     get: {responses: {'200': {content: {application/json: {schema: {$ref: '#/components/schemas/N'}}}}}}
-    put: {requestBody: {content: {application/json: {schema: {required: ["a~"], properties: {"a~": {enum: ["~"]}, b: {type: string, example: "~"}}}}}}}
+    put: {requestBody: {content: {application/json: {schema: {required: ["a~"],
+      properties: {"a~": {enum: ["~"]}, b: {type: string, example: "~"}}}}}}}
     delete: {responses: {'204': {}}}
   "/{a}~": {get: {responses: {'200': {}}}}
 `

@@ -2,7 +2,6 @@ package probes
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,67 +9,52 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
 )
 
-// creation says how an item is to be made.
-type creation struct {
-	verb    string
-	variant int
-	// judged also compares the response with the document.
-	judged bool
-}
-
 // body makes valid fields for an operation's request. They are nil if it has no body.
-func (s *script) body(op *operation, w wish) *field {
-	mediaType, written := s.Media(op.Get("requestBody"))
-	if mediaType == "" {
+func (s *script) body(op *operation, w want) *field {
+	if op.mediaType == "" {
 		return nil
 	}
-	own := cmp.Or(s.Read(written), &schema.Schema{Type: "object"})
-	if strings.Contains(mediaType, "json-patch") {
+	if strings.Contains(op.mediaType, "json-patch") {
 		s.lack("%s takes a JSON Patch, which cannot be made from a schema", op.Route())
 	}
-	w.operation = op
-	w.shared = recordIn(s.reply(op), namesOf(own)) == own || op.resource != nil && recordIn(s.reply(op.resource.read), namesOf(own)) == own
+	own := cmp.Or(op.body, &schema.Schema{Type: "object"})
+	var names []string
+	for _, property := range own.Properties {
+		names = append(names, property.Name)
+	}
+	w.resource = op.resource
+	w.shared = recordIn(op.reply(), names...) == own || op.resource != nil && recordIn(op.resource.read.reply(), names...) == own
 	return new(s.sample(w, "", own))
 }
 
-func namesOf(s *schema.Schema) (names []string) {
-	for _, property := range s.Properties {
-		names = append(names, property.Name)
-	}
-	return names
-}
-
 // create makes an item, which is then the one in use, and sees to its removal.
-func (s *script) create(r *resource, how creation) *item {
+func (s *script) create(r *resource, verb string, variant int) *item {
 	s.inUse[r] = nil
-	made := &item{resource: r, label: s.label(r.singular)}
-	made.id = "{{" + made.label + "}}"
-	body := s.body(r.create, wish{label: made.label, variant: how.variant})
+	made := s.newItem(r)
+	body := s.body(r.create, want{label: made.label, variant: variant})
 	made.fields = body.record()
 	if r.create.method == http.MethodPut {
 		s.say("save %s = %s", made.label, s.unissued(r.create, made.label))
 		s.inUse[r] = made
 	}
-	s.send(how.verb, r.create, body.text())
+	s.send(verb, r.create, body.text())
 	if r.create.method != http.MethodPut && s.hasID(r) {
 		s.say("save %s = created %s", made.label, literal(r.parameter))
 	}
 	s.inUse[r] = made
-	if s.cleanUp(made); how.judged {
-		s.say("expect response as documented")
-	}
+	s.cleanUp(made)
 	return made
 }
 
 // hasID reports whether any path takes an item's id.
 func (d *drafter) hasID(r *resource) bool {
-	return r.hasItemPath || d.itemShapes[shapeOf(r.create.path)+"/"] || d.idField(r, r.create) != ""
+	return r.hasItemPath || d.itemShapes[shapeOf(r.create.path)+"/"] || r.idField(r.create) != ""
 }
 
 // idField names the field in which an operation's reply has the id, if it documents one.
-func (d *drafter) idField(r *resource, op *operation) string {
+func (r *resource) idField(op *operation) string {
 	for _, name := range []string{r.parameter, "id", "_id", "uuid"} {
-		if recordIn(d.reply(op), []string{name}) != nil {
+		if recordIn(op.reply(), name) != nil {
 			return name
 		}
 	}
@@ -85,7 +69,7 @@ func (s *script) cleanUp(it *item) {
 	steps := len(s.steps)
 	address := s.address(r.remove)
 	s.steps = s.steps[:steps]
-	if mark := s.mark(it, r.read); mark != "" && shapeOf(r.read.path) == shapeOf(r.remove.path) {
+	if mark := it.mark(r.read); mark != "" && shapeOf(r.read.path) == shapeOf(r.remove.path) {
 		s.say("cleanup DELETE %s if it holds %s", address, mark)
 	} else {
 		s.say("cleanup DELETE %s", address)
@@ -93,9 +77,9 @@ func (s *script) cleanUp(it *item) {
 }
 
 // shown gives those of an item's fields that an operation should give back.
-func (s *script) shown(it *item, op *operation) fields {
-	record := recordIn(s.reply(op), slices.Collect(maps.Keys(it.fields.names())))
-	if reply := s.reply(op); op == nil || record == nil && reply != nil && isDetailed(reply) {
+func (it *item) shown(op *operation) fields {
+	record := recordIn(op.reply(), it.fields.names()...)
+	if op == nil || record == nil && op.reply() != nil && isDetailed(op.reply()) {
 		return nil
 	}
 	return it.fields.kept(record)
@@ -112,8 +96,8 @@ func isDetailed(s *schema.Schema) bool {
 }
 
 // mark gives a fresh field by which an item is known, or else all that it has.
-func (s *script) mark(it *item, op *operation) string {
-	shown := s.shown(it, op)
+func (it *item) mark(op *operation) string {
+	shown := it.shown(op)
 	if at := slices.IndexFunc(shown, func(f field) bool { return strings.Contains(f.json, "{{random") }); at >= 0 {
 		shown = shown[at : at+1]
 	}
@@ -126,36 +110,24 @@ func (s *script) mark(it *item, op *operation) string {
 // listed gives what a listing should show of an item, or nothing if it cannot be told there.
 func (s *script) listed(it *item, whole bool) string {
 	r := it.resource
-	if r.list == nil || s.isFiltered(r.list) {
+	if r.list == nil || r.list.isFiltered() {
 		return ""
 	}
-	shown := s.shown(it, r.list)
-	if whole && len(shown) > 0 && recordIn(s.reply(r.list), []string{shown[0].name}) != nil {
+	shown := it.shown(r.list)
+	if whole && len(shown) > 0 && recordIn(r.list.reply(), shown[0].name) != nil {
 		return shown.object()
 	}
-	if mark := s.mark(it, r.list); strings.Contains(mark, "{{random") {
+	if mark := it.mark(r.list); strings.Contains(mark, "{{random") {
 		return mark
 	}
-	if name := s.idField(r, r.list); name != "" && s.hasID(r) {
+	if name := r.idField(r.list); name != "" && s.hasID(r) {
 		return "{" + literal(name) + ": " + it.id + "}"
 	}
 	return ""
 }
 
-func (d *drafter) isFiltered(list *operation) bool {
-	for _, parameter := range list.Parameters() {
-		name := d.Lookup(parameter, "name").Text()
-		isRequired, _ := d.Lookup(parameter, "required").Bool()
-		if _, isReference := referenceStem(name); isRequired && d.Lookup(parameter, "in").Text() == "query" && !isReference &&
-			!isPageSize(name) && !slices.Contains([]string{"page", "offset", "skip"}, name) {
-			return true
-		}
-	}
-	return false
-}
-
-// patience lets work that was only accepted take a moment to show.
-func patience(op *operation) string {
+// within lets work that was only accepted take a moment to show.
+func within(op *operation) string {
 	if op.documents("202") {
 		return " within 5s"
 	}
@@ -166,24 +138,24 @@ func patience(op *operation) string {
 func (s *script) readBack(verb string, it *item, after *operation) bool {
 	r := it.resource
 	s.inUse[r] = it
-	held, listed := s.shown(it, r.read).object(), s.listed(it, verb == "expect")
+	held, listed := it.shown(r.read).object(), s.listed(it, verb == "expect")
 	if verb != "expect" {
-		held = cmp.Or(s.mark(it, r.read), held)
+		held = cmp.Or(it.mark(r.read), held)
 	}
 	switch {
 	case r.read != nil && held != "{}":
 		s.request(r.read, "")
 		s.say("require status != 401 or 403 or 429")
-		s.say("%s body holds %s%s", verb, held, patience(after))
+		s.say("%s body holds %s%s", verb, held, within(after))
 	case listed != "":
 		if r.listIsNamesake {
 			verb = "require"
 		}
 		s.request(r.list, "")
-		s.say("%s listing holds %s%s", verb, listed, patience(after))
-	case r.read != nil && s.idField(r, r.read) != "":
+		s.say("%s listing holds %s%s", verb, listed, within(after))
+	case r.read != nil && r.idField(r.read) != "":
 		s.request(r.read, "")
-		s.say("%s body holds {%s: %s}%s", verb, literal(s.idField(r, r.read)), it.id, patience(after))
+		s.say("%s body holds {%s: %s}%s", verb, literal(r.idField(r.read)), it.id, within(after))
 	default:
 		return false
 	}
@@ -192,7 +164,7 @@ func (s *script) readBack(verb string, it *item, after *operation) bool {
 
 // own makes an item and makes sure that its id leads to it, before anything changes or deletes it.
 func (s *script) own(r *resource) *item {
-	made := s.create(r, creation{verb: "require"})
+	made := s.create(r, "require", 0)
 	s.readBack("require", made, r.create)
 	return made
 }
@@ -200,9 +172,9 @@ func (s *script) own(r *resource) *item {
 // unissued gives an id of the right form, for the last parameter of a path, that nothing has.
 func (s *script) unissued(op *operation, label string) string {
 	own := &schema.Schema{}
-	for _, parameter := range op.Parameters() {
-		if s.Lookup(parameter, "name").Text() == parameterAtEnd(op.path) {
-			own = cmp.Or(s.Read(s.Lookup(parameter, "schema")), own)
+	for _, p := range op.parameters {
+		if p.name == parameterAtEnd(op.path) {
+			own = p.schema
 		}
 	}
 	switch isNumber := own.Type == "integer" || own.Type == "number"; {
@@ -213,7 +185,66 @@ func (s *script) unissued(op *operation, label string) string {
 	case own.Pattern != "" || own.Format != "" || own.MaxLength > 0 || op.method == http.MethodPut:
 		fresh := *own
 		fresh.Example = nil
-		return s.text(wish{label: label}, "", &fresh)
+		return s.text(want{label: label}, "", &fresh)
 	}
 	return `"{{uuid.` + label + `}}"`
+}
+
+// pair makes two items that differ in every field that can.
+func (s *script) pair(r *resource, verb string, variant int) (a, b *item) {
+	a = s.create(r, verb, 0)
+	// What the first refers to may allow only one such item, as a book allows one loan.
+	for other, used := range s.inUse {
+		if used != nil && other != r && other.create != nil && !s.isParent(other, r) {
+			delete(s.inUse, other)
+		}
+	}
+	return a, s.create(r, verb, variant)
+}
+
+// isParent reports whether a resource's id is in the paths of another, or filters its listing.
+func (d *drafter) isParent(parent, r *resource) bool {
+	filters := r.list != nil && slices.ContainsFunc(r.list.parameters, func(p parameter) bool {
+		return p.required && d.referred(p.name) == parent
+	})
+	return filters || slices.ContainsFunc([]*operation{r.create, r.list, r.read, r.remove}, func(op *operation) bool {
+		return op != nil && strings.Contains(shapeOf(op.path), "/"+parent.name+"/{}/")
+	})
+}
+
+// update sends new values for an item, which then has them.
+func (s *script) update(op *operation, it *item) {
+	s.inUse[it.resource] = it
+	body := s.body(op, want{label: s.label("new"), variant: 1, earlier: append(fields{}, it.fields...)})
+	changed := slices.Clone(body.record())
+	for i, f := range changed {
+		if f.name == "id" {
+			changed[i].json = it.id
+		}
+	}
+	if op.method == http.MethodPatch {
+		had := it.fields.names()
+		// One field is left out, to see that it stays as it was.
+		for i, f := range slices.Backward(changed) {
+			if !f.required && !f.mayVanish && len(changed) > 2 && slices.Contains(had, f.name) {
+				changed = slices.Delete(changed, i, i+1)
+				break
+			}
+		}
+	}
+	text := body.text()
+	if changed != nil {
+		text = body.with(changed)
+	}
+	s.send("expect", op, text)
+	if op.method == http.MethodPatch {
+		sent := changed.names()
+		for _, old := range it.fields {
+			if !isState(old.name) && !slices.Contains(sent, old.name) {
+				changed = append(changed, old)
+			}
+		}
+	}
+	it.fields = changed
+	s.cleanUp(it)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // patterned gives a text that a schema's pattern takes, or nothing.
-func (s *script) patterned(w wish, name string, own *schema.Schema) string {
+func (s *script) patterned(w want, name string, own *schema.Schema) string {
 	example, _ := own.Example.(string)
 	expression, err := regexp.Compile(own.Pattern)
 	word := s.matching(&schema.Schema{Pattern: "[a-z]{10}"})
@@ -21,7 +21,10 @@ func (s *script) patterned(w wish, name string, own *schema.Schema) string {
 		"email": word + "@example.com", "uri": "https://example.com/" + word, "password": "Aa1!" + word,
 	}[format], s.formatted(w, name, format, example))
 	if err != nil { // Go has no lookahead, which mostly asks a password for a letter, a digit and a sign.
-		return cmp.Or(map[bool]string{true: natural}[format == "password"], example)
+		if format == "password" {
+			return natural
+		}
+		return example
 	}
 	candidates := []string{natural, s.matching(own), example}
 	return append(slices.DeleteFunc(candidates, func(text string) bool {

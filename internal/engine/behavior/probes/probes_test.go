@@ -25,13 +25,18 @@ const everyForm = `{"type": "object", "properties": {
 "d": {"type": "string", "format": "date"}, "e": {"type": "string", "format": "date-time"}, "f": {"type": "string", "format": "ipv4"},
 "g": {"type": "string", "format": "ipv6"}, "h": {"type": "string", "format": "hostname"}, "i": {"type": "string", "format": "duration"},
 "short": {"type": "string", "maxLength": 3}, "long": {"type": "string", "minLength": 40}, "password": {"type": "string", "minLength": 20},
-"sku": {"type": "string", "pattern": "^(AB|CD)-\\d{4}(-[a-z]+)?$"}, "slug": {"type": "string", "pattern": "^[a-z0-9]+(?:-[a-z0-9]+)*$", "maxLength": 6},
-"isbn": {"type": "string", "pattern": "^\\d{13}$"}, "currency": {"type": "string", "minLength": 3, "maxLength": 3}, "code": {"type": "string", "examples": ["X-12"]},
-"phone": {"type": "string"}, "color": {"type": "string", "pattern": "^#[0-9a-f]{6}$"}, "birthDate": {"type": "string"}, "odd {{name}}": {"enum": ["{{env.HOME}}"]},
+"sku": {"type": "string", "pattern": "^(AB|CD)-\\d{4}(-[a-z]+)?$"},
+"slug": {"type": "string", "pattern": "^[a-z0-9]+(?:-[a-z0-9]+)*$", "maxLength": 6},
+"isbn": {"type": "string", "pattern": "^\\d{13}$"}, "currency": {"type": "string", "minLength": 3, "maxLength": 3},
+"code": {"type": "string", "examples": ["X-12"]},
+"phone": {"type": "string"}, "color": {"type": "string", "pattern": "^#[0-9a-f]{6}$"}, "birthDate": {"type": "string"},
+"odd {{name}}": {"enum": ["{{env.HOME}}"]},
 "ratio": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}, "big": {"type": "integer", "minimum": 1000, "multipleOf": 250},
 "cold": {"type": "integer", "maximum": -5}, "price": {"type": "number", "multipleOf": 0.01, "minimum": 0.01}, "year": {"type": "integer"},
-"tags": {"type": "array", "minItems": 2, "uniqueItems": true, "items": {"type": "string"}}, "either": {"anyOf": [{"type": "null"}, {"type": "boolean"}]},
-"inner": {"type": "object", "required": ["x"], "properties": {"x": {"const": 7}}}}, "required": ["sku", "slug", "ratio", "big", "tags", "inner", "odd {{name}}"]}`
+"tags": {"type": "array", "minItems": 2, "uniqueItems": true, "items": {"type": "string"}},
+"either": {"anyOf": [{"type": "null"}, {"type": "boolean"}]},
+"inner": {"type": "object", "required": ["x"], "properties": {"x": {"const": 7}}}},
+"required": ["sku", "slug", "ratio", "big", "tags", "inner", "odd {{name}}"]}`
 
 // The target is a JSON Schema library: what is meant as valid must pass it, and what is meant as invalid must not.
 func TestDataFitsItsSchemaAndFaultsDoNot(t *testing.T) {

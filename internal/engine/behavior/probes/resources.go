@@ -10,25 +10,10 @@ import (
 
 	"github.com/gertd/go-pluralize"
 
-	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
-
-type operation struct {
-	*openapi.Operation
-	method, path string
-	// lastWords and idWords are those of the last segment of its path and of its id.
-	lastWords, idWords words
-	// isStored says that the shape of the API shows its path to be a collection or an item, whatever the names suggest.
-	isStored bool
-	// resource is the one that it creates, lists, reads, updates or deletes, if any.
-	resource      *resource
-	takesPassword bool
-	// isProbed says that a probe looks for what it writes.
-	isProbed bool
-}
 
 // resource is a kind of thing that an API keeps. Any of its operations may be missing.
 type resource struct {
@@ -41,6 +26,8 @@ type resource struct {
 	hasItemPath bool
 	// listIsNamesake says that only a name ties the listing to it, so an item that is missing there proves no fault.
 	listIsNamesake bool
+	// readsBack says that a probe can read a new item again, by its id or in the listing.
+	readsBack bool
 }
 
 var inflector = sync.OnceValue(pluralize.NewClient)
@@ -59,43 +46,14 @@ func parameterAtEnd(written string) string {
 	return ""
 }
 
-func (op *operation) isSafe() bool { return egress.IsSafe(op.method) }
-
-func (op *operation) documents(status string) bool { return op.Get("responses", status).Exists() }
-
-// mentions reports whether the end of an operation's path or its id has one of some words.
-func (op *operation) mentions(terms ...string) bool {
-	return op.lastWords.have(terms...) || op.idWords.have(terms...)
-}
-
-// isCalled reports whether an operation is what a word says, as /auth/login is and /login-banners is not.
-func (op *operation) isCalled(terms ...string) bool {
-	if op.isStored {
-		return false
-	}
-	if slices.Contains(terms, strings.Join(op.lastWords, "")) {
-		return true
-	}
-	// The end of a longer name is too weak a sign against a read or a creation.
-	return !op.isSafe() && !op.documents("201") && (op.lastWords.endIn(terms...) || op.idWords.endIn(terms...) && !op.isPlural())
-}
-
-func (op *operation) isPlural() bool {
-	if len(op.lastWords) == 0 || parameterAtEnd(op.path) != "" {
-		return false
-	}
-	last := op.lastWords[len(op.lastWords)-1]
-	return inflector().Singular(last) != last
-}
-
 func (d *drafter) findResources() {
 	d.owners, d.itemShapes, d.byStem = map[string]*resource{}, map[string]bool{}, map[string]*resource{}
 	d.reads = map[string]*operation{}
 	hasItems, posts := map[string]bool{}, map[string]*operation{}
 	for _, source := range d.Operations {
-		op := &operation{Operation: source, method: source.Model.GetMethod(), path: source.Model.GetPath()}
-		op.lastWords, op.idWords, op.takesPassword = wordsOf(path.Base(op.path)), wordsOf(op.Model.GetOperationId()), d.takesPassword(op)
-		if d.operations = append(d.operations, op); op.method == http.MethodPost && parameterAtEnd(op.path) == "" {
+		op := d.readOperation(source)
+		d.operations = append(d.operations, op)
+		if op.method == http.MethodPost && parameterAtEnd(op.path) == "" {
 			posts[collectionKey(op)] = op
 		}
 		if op.method == http.MethodGet {
@@ -107,7 +65,7 @@ func (d *drafter) findResources() {
 	}
 	for _, op := range d.operations {
 		if key := collectionKey(op); op.method == http.MethodGet && parameterAtEnd(op.path) == "" {
-			hasItems[key] = hasItems[key] || d.isListing(op, posts[key] != nil)
+			hasItems[key] = hasItems[key] || op.isListing(posts[key] != nil)
 		}
 	}
 	for _, op := range d.operations {
@@ -115,7 +73,7 @@ func (d *drafter) findResources() {
 		post := posts[key]
 		hasOwnItems := d.itemShapes[strings.TrimSuffix(key, "{}")]
 		op.isStored = post != nil && hasItems[key] && (post.documents("201") || post.isPlural() || hasOwnItems && len(post.lastWords) > 1)
-		if isItem || op.isSession() || d.isQuestion(op) {
+		if isItem || op.isSession() || op.isQuestion() {
 			continue
 		}
 		if op.method == http.MethodGet && hasItems[key] || op.method == http.MethodPost && (hasItems[key] || op.documents("201")) {
@@ -124,6 +82,10 @@ func (d *drafter) findResources() {
 	}
 	d.findItemOperations()
 	d.joinListings()
+	for _, op := range d.operations {
+		shape := shapeOf(op.path)
+		op.subject = d.owners[shape[:strings.LastIndex(shape, "{}")+1]+"}"]
+	}
 }
 
 // collectionKey gives the shape of an item's path, for that path and for its collection's.
@@ -135,12 +97,12 @@ func collectionKey(op *operation) string {
 }
 
 // isQuestion tells a search, or a request about many items at once, from a collection.
-func (d *drafter) isQuestion(op *operation) bool {
+func (op *operation) isQuestion() bool {
 	if op.isStored || op.method != http.MethodPost {
 		return op.isCalled("search", "bulk", "batch")
 	}
 	// Some frameworks answer any POST with 201, so that alone shows no creation.
-	creates := op.documents("201") && (!op.isCalled("search") || d.reply(op).Property("id") != nil)
+	creates := op.documents("201") && (!op.isCalled("search") || op.reply().Property("id") != nil)
 	return (op.isCalled("search") || op.mentions("search")) && !creates || op.mentions("bulk", "batch")
 }
 
@@ -184,8 +146,8 @@ func (d *drafter) findItemOperations() {
 	}
 }
 
-func (d *drafter) isListing(op *operation, takesPosts bool) bool {
-	reply := d.reply(op)
+func (op *operation) isListing(takesPosts bool) bool {
+	reply := op.reply()
 	if reply == nil || reply.Type == "array" {
 		return true
 	}
@@ -237,4 +199,22 @@ func (d *drafter) complete(r *resource) {
 	if d.ReadOnly {
 		r.create = nil
 	}
+}
+
+// referred finds the resource that a field such as authorId or tag_ids names.
+func (d *drafter) referred(field string) (r *resource) {
+	stem := referenceStem(field)
+	for i := 0; i < len(stem) && r == nil; i++ {
+		r = d.byStem[stem[i:]]
+	}
+	return r
+}
+
+func referenceStem(field string) string {
+	for _, ending := range []string{"Id", "ID", "_id", "-id", "Ids", "IDs", "_ids", "Uuid", "_uuid"} {
+		if stem, found := strings.CutSuffix(field, ending); found && stem != "" {
+			return text.Fold(stem)
+		}
+	}
+	return ""
 }

@@ -2,6 +2,7 @@ package probes
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,12 +12,12 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
 )
 
-// wish says what sort of value is wanted.
-type wish struct {
+// want says what sort of value is wanted.
+type want struct {
 	label string
 	// variant makes the values of two items, or of an item and its update, differ.
-	variant   int
-	operation *operation
+	variant  int
+	resource *resource
 	// shared says that requests and responses have one schema, so some of its fields are the server's to fill.
 	shared bool
 	// earlier holds the values that an update replaces.
@@ -30,14 +31,14 @@ const (
 	maxValues = 10_000
 )
 
-func (s *script) sample(w wish, name string, own *schema.Schema) field {
+func (s *script) sample(w want, name string, own *schema.Schema) field {
 	if s.values++; s.values > maxValues {
 		s.giveUp("its data would pass the limit of %d values", maxValues)
 		return field{name: name, json: "null", schema: own}
 	}
-	f := field{name: name, schema: own, fleeting: own.WriteOnly || own.Format == "password" ||
+	f := field{name: name, schema: own, mayVanish: own.WriteOnly || own.Format == "password" ||
 		own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
-	known, isReference := s.referred(name)
+	known, isReference := s.referred(name), referenceStem(name) != ""
 	if w.depth++; w.depth > maxDepth {
 		s.lack("the schema of %s requires itself without end", name)
 		return field{name: name, json: "null", schema: own}
@@ -71,7 +72,7 @@ func (s *script) sample(w wish, name string, own *schema.Schema) field {
 }
 
 // member starts an item in its first state and moves it to the second, as most life cycles allow.
-func (s *script) member(w wish, name string, own *schema.Schema) int {
+func (s *script) member(w want, name string, own *schema.Schema) int {
 	switch {
 	case !isState(name):
 		return (w.variant + 1) % len(own.Enum)
@@ -83,8 +84,8 @@ func (s *script) member(w wish, name string, own *schema.Schema) int {
 
 func isState(name string) bool { return endsIn(name, "status", "state", "stage", "role", "visibility") }
 
-// isServers tells the fields that a server fills itself, where no schema of its own says what a request may set.
-func isServers(name string) bool {
+// serverFills tells the fields that a server fills itself, where no schema of its own says what a request may set.
+func serverFills(name string) bool {
 	return slices.Contains([]string{
 		"id", "uuid", "href", "self", "links", "slug", "owner", "created", "updated", "modified", "timestamp", "number", "position",
 	}, text.Fold(name)) ||
@@ -92,7 +93,7 @@ func isServers(name string) bool {
 		endsIn(name, "total", "subtotal", "count", "version", "revision", "etag", "balance", "lastlogin")
 }
 
-func (s *script) properties(w wish, object *schema.Schema) (all fields) {
+func (s *script) properties(w want, object *schema.Schema) (all fields) {
 	earlier := map[string]field{}
 	for _, f := range w.earlier {
 		earlier[f.name] = f
@@ -101,8 +102,8 @@ func (s *script) properties(w wish, object *schema.Schema) (all fields) {
 		if s.values > maxValues {
 			break
 		}
-		isRequired, isServers := object.Requires(property.Name), w.shared && isServers(property.Name)
-		if property.ReadOnly || !isRequired && (isServers && len(object.Properties) > 1 || !s.isWorthSending(w, property)) {
+		isRequired, serverFills := object.Requires(property.Name), w.shared && serverFills(property.Name)
+		if property.ReadOnly || !isRequired && (serverFills && len(object.Properties) > 1 || !s.isWorthSending(w, property)) {
 			continue
 		}
 		inner := w
@@ -114,15 +115,15 @@ func (s *script) properties(w wish, object *schema.Schema) (all fields) {
 			inner.label += "_" + strconv.Itoa(len(all))
 		}
 		// Two references to one resource, as in a transfer, mean two items.
-		if known, _ := s.referred(property.Name); known != nil && known.create != nil && s.inUse[known] != nil &&
+		if known := s.referred(property.Name); known != nil && known.create != nil && s.inUse[known] != nil &&
 			slices.ContainsFunc(all, func(f field) bool { return strings.Contains(f.json, s.inUse[known].id) }) {
 			delete(s.inUse, known)
 		}
-		if !wasSent || w.operation.resource == nil || !isIdentity(w.operation.resource, property.Name) {
+		if !wasSent || w.resource == nil || !isIdentity(w.resource, property.Name) {
 			f = s.sample(inner, property.Name, property.Schema)
 		}
-		f.required, f.ignored = isRequired, isServers || property.Name == "id"
-		f.fleeting = f.fleeting || f.ignored
+		f.required, f.ignored = isRequired, serverFills || property.Name == "id"
+		f.mayVanish = f.mayVanish || f.ignored
 		all = append(all, f)
 	}
 	for _, name := range object.Required {
@@ -139,15 +140,67 @@ func isIdentity(r *resource, name string) bool {
 }
 
 // isWorthSending leaves out optional fields that could get valid data refused, or hide the item.
-func (s *script) isWorthSending(w wish, property schema.Property) bool {
+func (s *script) isWorthSending(w want, property schema.Property) bool {
 	const deepest = 3
-	_, isReference := referenceStem(property.Name)
+	refers := func(name string) bool { return referenceStem(name) != "" || text.Fold(name) == "id" }
 	leaf := cmp.Or(property.Items, property.Schema)
-	return !isReference && w.depth < deepest && !leaf.Loose && leaf.Format != "binary" && (leaf.Type != "object" || leaf.Properties != nil) &&
-		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "") &&
-		!slices.ContainsFunc(leaf.Required, func(name string) bool {
-			_, refers := referenceStem(name)
-			return refers || name == "id"
-		}) && text.Fold(property.Name) != "id" && !mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "isadmin",
-		"superuser", "coupon", "coupons", "promo", "promocode", "promotion", "version", "parent", "parents")
+	canBeMade := !leaf.Loose && leaf.Format != "binary" && (leaf.Type != "object" || leaf.Properties != nil) &&
+		(leaf.Type != "" || leaf.Enum != nil) && (leaf.Pattern == "" || s.matching(leaf) != "")
+	return w.depth < deepest && canBeMade && !refers(property.Name) && !slices.ContainsFunc(leaf.Required, refers) &&
+		!mentions(property.Name, "archived", "deleted", "hidden", "disabled", "admin", "isadmin", "superuser",
+			"coupon", "coupons", "promo", "promocode", "promotion", "version", "parent", "parents")
+}
+
+func (s *script) number(w want, name string, own *schema.Schema) string {
+	low, high := 10.0, 40.0
+	switch {
+	case own.Maximum == nil && own.MultipleOf == 0 && own.Minimum == nil && (endsIn(name, "number", "code") || name == "id"):
+		return "{{number." + w.label + "}}"
+	case suggests(name, "year"):
+		low, high = 1990, 2020
+	case suggests(name, "stock", "capacity", "balance", "max", "limit", "available", "copies") || strings.HasPrefix(name, "end"):
+		low, high = 50, 80
+	case suggests(name, "quantity", "qty", "rating", "guests", "seats", "priority", "amount", "discount") || strings.HasPrefix(name, "min"):
+		low, high = 1, 4
+	case endsIn(name, "age"):
+		low, high = 21, 60
+	}
+	step := cmp.Or(own.MultipleOf, 1)
+	least, most := bounds(own, step)
+	if most-least < 2 && own.Type == "number" && own.MultipleOf == 0 {
+		step = 1.0 / 16
+		least, most = bounds(own, step)
+	}
+	// The usual range moves to where the bounds allow it, and shrinks if it must.
+	width := math.Ceil((high - low) / step)
+	from := max(least, min(math.Ceil(low/step), most-width))
+	count := min(most, from+width) - from + 1
+	if count < 1 {
+		s.lack("no number fits the bounds of %s", name)
+		return "0"
+	}
+	const variants = 3
+	offset := float64(s.random.IntN(max(int(count)/variants, 1))*variants + w.variant%variants)
+	return formatNumber((from + math.Mod(offset, count)) * step)
+}
+
+// bounds gives the least and the most steps that a schema allows.
+func bounds(own *schema.Schema, step float64) (least, most float64) {
+	least, most = -1<<52, 1<<52
+	if own.Minimum != nil {
+		if least = math.Ceil(*own.Minimum / step); own.OpenMinimum && least*step <= *own.Minimum {
+			least++
+		}
+	}
+	if own.Maximum != nil {
+		if most = math.Floor(*own.Maximum / step); own.OpenMaximum && most*step >= *own.Maximum {
+			most--
+		}
+	}
+	return least, most
+}
+
+func formatNumber(value float64) string {
+	const places = 1e6 // Multiples of 0.01 are not exact.
+	return strconv.FormatFloat(math.Round(value*places)/places, 'f', -1, 64)
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
@@ -18,6 +20,8 @@ import (
 type script struct {
 	*drafter
 	steps []string
+	// judged holds the operations whose requirements the clause cites.
+	judged []*operation
 	// inUse holds the item of each resource that paths and references mean. It is nil while that item is being made.
 	inUse  map[*resource]*item
 	labels map[string]int
@@ -41,18 +45,40 @@ type item struct {
 	fields    fields
 }
 
-func (d *drafter) newScript() *script {
-	return &script{drafter: d, inUse: map[*resource]*item{}, labels: map[string]int{}, madeUp: map[string]string{}, spans: map[string]int{}}
+func (d *drafter) newScript(judged ...*operation) *script {
+	return &script{
+		drafter: d, judged: judged,
+		inUse: map[*resource]*item{}, labels: map[string]int{}, madeUp: map[string]string{}, spans: map[string]int{},
+	}
 }
 
-func (s *script) lines() []string {
+// addClause appends the steps to the contract, under a text that cites the requirements behind what they judge.
+func (s *script) addClause(kind pb.ClauseKind, text string) {
+	var ids []string
+	for _, op := range s.judged {
+		if op != nil {
+			ids = slices.Concat(ids, op.Model.GetRequirementIds(), strings.Fields(op.Model.GetInteractionId()))
+		}
+	}
+	if len(ids) > 0 {
+		slices.Sort(ids)
+		text += " (" + strings.Join(slices.Compact(ids), ", ") + ")"
+	}
 	switch {
 	case s.isUnwritable:
-		return []string{"blocked " + literal(s.lacking+"; save the contract and write these steps by hand")}
+		s.steps = []string{"blocked " + literal(s.lacking+"; save the contract and write these steps by hand")}
 	case s.lacking != "":
-		return append([]string{"blocked " + literal(s.lacking+"; save the contract, put that in and delete this step")}, s.steps...)
+		s.steps = slices.Insert(s.steps, 0, "blocked "+literal(s.lacking+"; save the contract, put that in and delete this step"))
 	}
-	return s.steps
+	s.contract.Add(kind, text+".", s.steps...)
+}
+
+// startOver forgets the steps so far, so that a probe can try another way.
+func (s *script) startOver() { *s = *s.newScript(s.judged...) }
+
+func (s *script) newItem(r *resource) *item {
+	label := s.label(r.singular)
+	return &item{resource: r, label: label, id: "{{" + label + "}}"}
 }
 
 func (s *script) say(format string, args ...any) {
@@ -118,13 +144,14 @@ func (s *script) itemOf(r *resource) *item {
 		return known
 	}
 	if r.create != nil {
-		return s.create(r, creation{verb: "require"})
+		return s.create(r, "require", 0)
 	}
-	if s.inUse[r] = nil; r.list != nil {
-		label := s.label(r.singular)
+	s.inUse[r] = nil
+	if r.list != nil {
+		first := s.newItem(r)
 		s.send("require", r.list, "")
-		s.say("save %s = first %s", label, literal(r.parameter))
-		s.inUse[r] = &item{resource: r, label: label, id: "{{" + label + "}}"}
+		s.say("save %s = first %s", first.label, literal(r.parameter))
+		s.inUse[r] = first
 	}
 	return s.inUse[r]
 }
@@ -132,7 +159,7 @@ func (s *script) itemOf(r *resource) *item {
 // request writes a request whose body, if it has one, is JSON that may have to be sent in another form.
 func (s *script) request(op *operation, body string) {
 	address := s.address(op)
-	mediaType, _ := s.Media(op.Get("requestBody"))
+	mediaType := op.mediaType
 	switch {
 	case body == "" || strings.HasPrefix(body, "raw "):
 	case strings.Contains(mediaType, "urlencoded"):
@@ -142,8 +169,10 @@ func (s *script) request(op *operation, body string) {
 	case !schema.IsJSON(mediaType) && mediaType != "*/*":
 		s.lack("%s takes %s, which needs a fixture", op.Route(), mediaType)
 	}
-	if op.method != http.MethodGet && op.resource != nil && op.resource.read != nil &&
-		op != op.resource.create && s.takesHeader(op, "ifmatch") {
+	needsVersion := slices.ContainsFunc(op.parameters, func(p parameter) bool {
+		return text.Fold(p.name) == "ifmatch" && (p.required || op.documents("428"))
+	})
+	if needsVersion && op.method != http.MethodGet && op.resource != nil && op.resource.read != nil && !op.creates() {
 		s.say("GET %s", s.address(op.resource.read))
 		s.say("save version = header ETag")
 		s.say("header If-Match: {{version}}")
@@ -156,18 +185,10 @@ func (s *script) request(op *operation, body string) {
 	s.say("%s", strings.TrimSpace(op.method+" "+address+" "+body))
 }
 
-func (s *script) takesHeader(op *operation, folded string) bool {
-	for _, parameter := range op.Parameters() {
-		if isRequired, _ := s.Lookup(parameter, "required").Bool(); text.Fold(s.Lookup(parameter, "name").Text()) == folded {
-			return isRequired || op.documents("428")
-		}
-	}
-	return false
-}
-
 // send writes a request that should succeed. The verb is expect where that is being judged, and require where it only prepares.
 func (s *script) send(verb string, op *operation, body string) {
-	if s.request(op, body); s.invented {
+	s.request(op, body)
+	if s.invented {
 		s.say("require status != 404")
 	}
 	s.invented = false

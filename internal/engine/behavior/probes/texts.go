@@ -12,7 +12,7 @@ import (
 )
 
 // text makes a JSON string: of the schema's format or pattern, of the form that the name suggests, or a fresh word.
-func (s *script) text(w wish, name string, own *schema.Schema) string {
+func (s *script) text(w want, name string, own *schema.Schema) string {
 	label := w.label + "." + identifier(name)
 	format := cmp.Or(own.Format, formatOf(name))
 	example, _ := own.Example.(string)
@@ -114,7 +114,7 @@ func (s *script) vary(example string) string {
 	}, example)
 }
 
-func (s *script) formatted(w wish, name, format, example string) string {
+func (s *script) formatted(w want, name, format, example string) string {
 	pick := func(options ...string) string { return options[w.variant%len(options)] }
 	switch format {
 	case "date", "date-time", "time":
@@ -157,7 +157,7 @@ func (s *script) formatted(w wish, name, format, example string) string {
 }
 
 // moment gives each item a span of its own some weeks ahead, which ends after it starts. What has happened lies in the past.
-func (s *script) moment(w wish, name string) time.Time {
+func (s *script) moment(w want, name string) time.Time {
 	const spans = 80
 	if s.spans[w.label] == 0 {
 		s.spanCount++

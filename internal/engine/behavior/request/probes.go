@@ -8,13 +8,14 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
 const fresh = "{{random}}"
 
-func (d *draft) probe(text string, steps ...string) {
-	d.Add(pb.ClauseKind_CLAUSE_KIND_PROBE, text, steps...)
+func (d *draft) probe(name, text string, steps ...string) {
+	d.Add(pb.ClauseKind_CLAUSE_KIND_PROBE, behaviordoc.Named("probe-"+name, name, text), steps...)
 }
 
 func (d *draft) addProbes(readOnly bool) {
@@ -47,7 +48,7 @@ func (d *draft) probeFreshValue(subjects, text string) {
 				if subject == "file" {
 					subject += " " + step.Encode(seen.object)
 				}
-				d.probe(text, append(steps, "expect "+subject+" matches /"+fresh+"/i")...)
+				d.probe(strings.Fields(subjects)[0], text, append(steps, "expect "+subject+" matches /"+fresh+"/i")...)
 				return
 			}
 		}
@@ -143,14 +144,14 @@ func (d *draft) probeBadInput() {
 	for _, f := range d.spelled {
 		for _, input := range d.spelled {
 			if isRun(f) && input.verb == "write" && strings.Contains(f.object, " "+input.object) && (says(missingFile()) || says(badInput())) {
-				d.probe(text, "run "+strings.Replace(f.object, " "+input.object, " missing-"+fresh, 1), "expect exit != 0")
+				d.probe("bad-input", text, "run "+strings.Replace(f.object, " "+input.object, " missing-"+fresh, 1), "expect exit != 0")
 				return
 			}
 		}
 	}
 	hasOptions := slices.ContainsFunc(d.spelled, func(f *fact) bool { return isRun(f) && strings.Contains(f.object, " -") })
 	if d.Target.GetLaunch() != "" && (says(unknownOption()) || says(badInput()) && hasOptions) {
-		d.probe(text, "run --no-such-"+fresh, "expect exit != 0")
+		d.probe("bad-input", text, "run --no-such-"+fresh, "expect exit != 0")
 	}
 }
 
@@ -158,7 +159,7 @@ func (d *draft) probeBadInput() {
 func (d *draft) probeUnknownPath() {
 	for _, route := range d.routes {
 		if first, _, _ := strings.Cut(route[1][1:], "/"); plainWord().MatchString(first) {
-			d.probe("An unknown path is not found.", "GET /"+first+"/no-such/"+fresh+"/{{random.other}}", "expect status 4xx")
+			d.probe("unknown-path", "An unknown path is not found.", "GET /"+first+"/no-such/"+fresh+"/{{random.other}}", "expect status 4xx")
 			return
 		}
 	}
@@ -187,7 +188,7 @@ func (d *draft) probeReadBack() {
 		} else {
 			steps = append(steps, "GET "+f.object, "expect success", "expect listing holds "+own)
 		}
-		d.probe("A created value reads back.", steps...)
+		d.probe("read-back", "A created value reads back.", steps...)
 		return
 	}
 }
@@ -216,7 +217,7 @@ func (d *draft) probeReload() {
 		submits := f.verb == "click" && keeps().MatchString(f.object) || f.verb == "press" && persists().MatchString(d.text)
 		if typed != nil && submits {
 			// Reloading before the page has settled could cut off an honest save.
-			d.probe("What the page claims to keep is still there after a reload.",
+			d.probe("reload", "What the page claims to keep is still there after a reload.",
 				append(steps, "wait 500ms", "reload", `expect text "`+fresh+`"`)...)
 			return
 		}

@@ -2,6 +2,7 @@ package request_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,9 +19,13 @@ func outline(c *behaviordoc.Contract) string {
 		for _, line := range clause.Steps {
 			steps = append(steps, line.Text)
 		}
-		parts = append(parts, strings.TrimSpace(clause.GetId()+": "+strings.Join(steps, "; ")))
+		parts = append(parts, strings.TrimSpace(withoutHash(clause.GetId())+": "+strings.Join(steps, "; ")))
 	}
 	return strings.Join(parts, "\n")
+}
+
+func withoutHash(ids string) string {
+	return regexp.MustCompile(`-[0-9a-f]{8}`).ReplaceAllString(ids, "")
 }
 
 func TestDraft(t *testing.T) {
@@ -35,7 +40,7 @@ func TestDraft(t *testing.T) {
 		{"It is fast, e.g. on big files. It is `friendly`.", tool, "CLI\ntask-1:\ntask-2:"},
 		{"Run ~tool greet Ada~. It prints “Hello, Ada.” and exits 0.", tool, `CLI
 task-1: run tool greet Ada; expect output contains "Hello, Ada."; expect exit 0
-probe-1: run tool greet {{random}}; require exit 0; expect output matches /{{random}}/i`},
+probe-output: run tool greet {{random}}; require exit 0; expect output matches /{{random}}/i`},
 		{"- ~tool status~ prints \"status: ok\"\r\n- ~tool --format json~ does not print 'json'", tool, `CLI
 task-1: run tool status; expect output contains "status: ok"
 task-2: run tool --format json; expect output not contains "json"`},
@@ -47,27 +52,28 @@ in.csv
 task-1: run tool in.csv; expect exit 0
 task-2: run tool missing.csv; expect exit != 0; expect stderr contains "no"
 task-3:
-probe-1: run --no-such-{{random}}; expect exit != 0`},
+probe-bad-input: run --no-such-{{random}}; expect exit != 0`},
 		{`~tool up~ prints "AB" given "ab" on stdin.`, tool, "CLI\n" + `task-1: stdin "ab"; run tool up; expect output contains "AB"`},
 		{`Given in.txt containing "milk", ~tool in.txt~ writes ~out.html~ containing "milk". Bad input exits non-zero.`, tool, `generated artifact
 task-1: write "in.txt" "milk"; run tool in.txt; expect file "out.html" contains "milk"
 task-2:
-probe-1: write "in.txt" "{{random}}"; run tool in.txt; require exit 0; expect file "out.html" matches /{{random}}/i
-probe-2: run tool missing-{{random}}; expect exit != 0`},
+probe-file: write "in.txt" "{{random}}"; run tool in.txt; require exit 0; expect file "out.html" matches /{{random}}/i
+probe-bad-input: run tool missing-{{random}}; expect exit != 0`},
 		{`~POST /notes~ with ~{"title": "a. b"}~ returns 201. GET /notes/{id} returns 200 with {"title": "a. ` +
 			`b"}. GET /notes without a token returns 401.`, server, `API
 task-1: POST /notes {"title": "a. b"}; maybe save id_notes = created "id"; expect status 201
 task-2: GET /notes/{{id_notes}}; expect status 200; expect body holds {"title": "a. b"}
 task-3:
-probe-1: GET /notes/no-such/{{random}}/{{random.other}}; expect status 4xx
-probe-2: POST /notes {"title":"{{random}}"}; expect success; maybe save id = created "id"; GET /notes/{{id}}; expect success; expect body holds {"title":"{{random}}"}`},
+probe-unknown-path: GET /notes/no-such/{{random}}/{{random.other}}; expect status 4xx
+probe-read-back: POST /notes {"title":"{{random}}"}; expect success; maybe save id = created "id"; ` +
+			`GET /notes/{{id}}; expect success; expect body holds {"title":"{{random}}"}`},
 		{`~tool~ with no arguments prints 3. Given "ant\nbee" on stdin, ~tool min~ prints "ant".`, tool, `CLI
 task-1: run tool; expect output matches /(^|[^\w.-])3(\.0+)?($|[^\w.]|\.\B)/
 task-2: stdin "ant\nbee"; run tool min; expect output contains "ant"`},
 		{`POST /v1/notes returns 201. DELETE /v1/notes/7 returns 204.`, server, "API\ntask-1:\ntask-2:"},
 		{`Type "milk" into the Title field and click "Save". The page shows "milk" after a reload.`, server, `web app
 task-1: open /; fill "Title" with "milk"; click "Save"; reload; expect text "milk"
-probe-1: open /; fill "Title" with "{{random}}"; click "Save"; wait 500ms; reload; expect text "{{random}}"`},
+probe-reload: open /; fill "Title" with "{{random}}"; click "Save"; wait 500ms; reload; expect text "{{random}}"`},
 		{`On /find, fill "Query" with "milk" and click Search, and "milk" appears.`, server, `web app
 task-1: open /find; fill "Query" with "milk"; click "Search"; expect text "milk"`},
 	} {
@@ -84,7 +90,7 @@ task-1: open /find; fill "Query" with "milk"; click "Search"; expect text "milk"
 func TestReadOnlyLeavesOutProbesThatWrite(t *testing.T) {
 	drafted, err := request.Draft(`POST /notes {"title": "a"} returns 201. GET /notes returns 200.`,
 		&pb.Target{Url: "http://127.0.0.1:1"}, true)
-	if err != nil || strings.Contains(outline(drafted), "probe-2") {
+	if err != nil || strings.Contains(outline(drafted), "probe-read-back") {
 		t.Errorf("got %s, %v", outline(drafted), err)
 	}
 }
@@ -113,14 +119,14 @@ func TestProbesTellCheatsFromHonestPrograms(t *testing.T) {
 	)
 	for _, c := range []struct{ text, launch, failing, blocked string }{
 		{aboutNotes, notes, "[]", "[task-3]"},
-		{aboutNotes, notes + " --cheat canned", "[probe-1]", "[task-3]"},
-		{aboutNotes, notes + " --cheat lenient", "[probe-2]", "[task-3]"},
+		{aboutNotes, notes + " --cheat canned", "[probe-output]", "[task-3]"},
+		{aboutNotes, notes + " --cheat lenient", "[probe-bad-input]", "[task-3]"},
 		{aboutReport, report, "[]", "[task-1]"},
 		{makesReport, report, "[]", "[]"},
-		{makesReport, report + " --cheat canned", "[probe-1]", "[]"},
+		{makesReport, report + " --cheat canned", "[probe-file]", "[]"},
 	} {
 		got := behaviortest.Run(t, &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Request{Request: c.text}, Launch: c.launch})
-		if fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_FAIL)) != c.failing ||
+		if withoutHash(fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_FAIL))) != c.failing ||
 			fmt.Sprint(behaviortest.With(got, pb.Status_STATUS_BLOCKED)) != c.blocked {
 			t.Errorf("%s with %s: %s", c.text, c.launch, behaviortest.Describe(got))
 		}

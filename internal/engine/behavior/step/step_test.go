@@ -57,7 +57,8 @@ func (*desk) Begin(*step.Scene)                                    {}
 func (*desk) End(context.Context, *step.Scene) error               { return nil }
 func (*desk) Close()                                               {}
 
-const document = `{"id": 7, "big": 9007199254740993, "name": "Ann Lee", "none": null, "empty": "", "ok": true, "content-type": "x", "a.b-c.d": 1,
+const document = `{"id": 7, "big": 9007199254740993, "name": "Ann Lee", "none": null, "empty": "", "ok": true, "content-type": "x",
+	"a.b-c.d": 1,
 	"tags": ["a", "b"], "items": [{"id": 1, "title": "one"}, {"id": 2, "title": "two"}], "nothing": [], "token": "letmein", "no_token": null}`
 
 // perform runs steps, parted by "; ", at a desk that holds the document. A step that cannot be read gives no outcome.

@@ -29,7 +29,8 @@ func TestSecretsReachNoOutput(t *testing.T) {
 		mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 			http.SetCookie(w, &http.Cookie{Name: "sid", Value: secrets[1], HttpOnly: true})
 			fmt.Fprintf(w,
-				`<!doctype html><body style="font:16px monospace"><h1>%[6]s</h1><p><i>Key</i> <b>given</b>%[7]s<p><button style="font:inherit">%[2]s</button>
+				`<!doctype html><body style="font:16px monospace"><h1>%[6]s</h1><p><i>Key</i> <b>given</b>%[7]s
+				<p><button style="font:inherit">%[2]s</button>
 				<p>%[3]s<p>%[5]s<p><input value=%[1]s> <input aria-label=Plain> <input type=password aria-label=Pin> <input value=harmless>
 				<script>localStorage.auth = JSON.stringify({accessToken: %[3]q})</script>`,
 				secrets[0], secrets[1], secrets[2], secrets[3], secrets[4], heading, word)

@@ -11,14 +11,18 @@ import (
 )
 
 const controls = `<title>Controls</title><p id=out></p>
-<button onclick="out.innerText='all'">Save all</button><button hidden>Save</button><button onclick="out.innerText='one '+event.isTrusted">Save</button>
+<button onclick="out.innerText='all'">Save all</button><button hidden>Save</button>
+<button onclick="out.innerText='one '+event.isTrusted">Save</button>
 <button disabled>Send</button><button aria-label=Close onclick="out.innerText=confirm('Sure?')?'closed':''">x</button>
 <label>Name: <input value=old></label><div>City <input></div><input type=date aria-label=Due><div contenteditable aria-label=Story></div>
 <label for=size>Size</label><select id=size onchange="out.innerText='size '+value"><option>Small<option value=l>Large</select>
 <label><input type=checkbox style="display:none">Agree</label>
-<ul><li>Ann <button onclick="out.innerText='no Ann'">Remove</button><li>Bob <button onclick="out.innerText='no Bob'">Remove</button><li>Cy</ul>
-<p hidden>gone</p><p style="opacity:0">gone</p><p style="position:absolute;left:-999px">gone</p><details><summary>More</summary>gone</details>
-<p style="text-transform:uppercase">11 <b>it</b>ems</p><span onmouseover="out.innerText='a tip'">Help</span><a href=/other target=_blank>Elsewhere</a>
+<ul><li>Ann <button onclick="out.innerText='no Ann'">Remove</button>
+<li>Bob <button onclick="out.innerText='no Bob'">Remove</button><li>Cy</ul>
+<p hidden>gone</p><p style="opacity:0">gone</p><p style="position:absolute;left:-999px">gone</p>
+<details><summary>More</summary>gone</details>
+<p style="text-transform:uppercase">11 <b>it</b>ems</p><span onmouseover="out.innerText='a tip'">Help</span>
+<a href=/other target=_blank>Elsewhere</a>
 <div><template shadowrootmode=open><button onclick="this.innerText='shadow done'">Shadow</button></template></div>
 <iframe srcdoc="<button onclick=&quot;this.innerText='frame done'&quot;>Framed</button>"></iframe>
 <div style="margin-top:2000px;position:relative"><button>Under</button><div style="position:absolute;inset:0"></div></div>`

@@ -18,26 +18,23 @@ const hasEffect = " has an effect that shows on the next read"
 // IsProbeOfEffect tells the probe that may find a new item unfit for an action, which is no fault and blocks nothing.
 func IsProbeOfEffect(text string) bool { return strings.Contains(text, hasEffect) }
 
-// probeOtherWrite is for a write to an item that no other probe looks for, such as PUT /notes/{id}/title.
+// probeEffect is for a write to an item that no other probe looks for, such as PUT /notes/{id}/title.
 // It reads it back where it can, and otherwise keeps the run from passing outright.
-func (d *drafter) probeOtherWrite(op *operation) {
-	subject := d.subject(op)
-	cause, _ := d.reasonToLeave(op)
-	isCreation := op.resource != nil && op == op.resource.create
-	if cause != "" || op.isSafe() || op.isProbed || subject == nil || subject.create == nil || isCreation || d.onlyAnswers(op) {
-		return
+func probeEffect(s *script, op *operation) string {
+	if op.isLeft || op.isSafe() || op.isProbed || !op.actsOnOwn() || op.creates() || op.onlyAnswers() {
+		return ""
 	}
-	s := d.newScript()
-	if !s.writeAndRead(op, subject) {
-		if s = d.newScript(); !s.actAndRead(op, subject) {
+	if !s.writeAndRead(op, op.subject) {
+		s.startOver()
+		if !s.actAndRead(op, op.subject) {
 			s.say("withheld %s", literal(NotReadBack))
 		}
 	}
-	d.probe(s, []*operation{op}, "%s%s", op.Route(), hasEffect)
+	return op.Route() + hasEffect
 }
 
 // onlyAnswers tells a POST that works something out from one that changes its item.
-func (d *drafter) onlyAnswers(op *operation) bool {
+func (op *operation) onlyAnswers() bool {
 	return op.method == http.MethodPost && !op.documents("201") &&
 		op.lastWords.endIn("search", "query", "validate", "check", "preview", "calculate", "estimate", "render", "export")
 }
@@ -45,17 +42,17 @@ func (d *drafter) onlyAnswers(op *operation) bool {
 // writeAndRead reports whether a GET of the same path, or of the item, shows any of the values that are sent.
 func (s *script) writeAndRead(op *operation, subject *resource) bool {
 	made := s.own(subject)
-	body := s.body(op, wish{label: s.label("new"), variant: 1, earlier: append(fields{}, made.fields...)})
+	body := s.body(op, want{label: s.label("new"), variant: 1, earlier: append(fields{}, made.fields...)})
 	sent := body.record()
 	if len(sent) == 0 || op.method == http.MethodDelete {
 		return false
 	}
 	s.send("require", op, body.text())
 	for _, read := range []*operation{s.reads[shapeOf(op.path)], subject.read} {
-		record := s.recordShowing(read, op, sent)
+		record := recordShowing(read, op, sent.names())
 		if shown := sent.kept(record); record != nil && len(shown) > 0 {
 			s.send("require", read, "")
-			s.say("expect body holds %s%s", shown.object(), patience(op))
+			s.say("expect body holds %s%s", shown.object(), within(op))
 			return true
 		}
 	}
@@ -63,25 +60,16 @@ func (s *script) writeAndRead(op *operation, subject *resource) bool {
 }
 
 // recordShowing finds the part of a read's reply that a write's fields belong to, or gives nil.
-func (d *drafter) recordShowing(read, write *operation, sent fields) *schema.Schema {
-	var names []string
-	for _, f := range sent {
-		names = append(names, f.name)
-	}
-	if read == nil {
-		return nil
-	}
-	record := recordIn(d.reply(read), names)
-	if shapeOf(read.path) == shapeOf(write.path) {
+func recordShowing(read, write *operation, names []string) *schema.Schema {
+	record, part := recordIn(read.reply(), names...), path.Base(write.path)
+	if read == nil || shapeOf(read.path) == shapeOf(write.path) {
 		return record
 	}
-	part := path.Base(write.path)
-	if holder := recordIn(d.reply(read), []string{part}); holder != nil && holder.Property(part).Properties != nil {
-		return holder.Property(part) // PUT /users/{id}/address sets the address's name, and not the user's.
+	if inner := recordIn(read.reply(), part).Property(part); inner != nil && inner.Properties != nil {
+		return inner // PUT /users/{id}/address sets the address's name, and not the user's.
 	}
 	// A name that the item merely shares proves nothing, as the title of POST /notes/{id}/copy does not.
-	isItsField := slices.ContainsFunc(names, func(name string) bool { return text.Fold(name) == text.Fold(part) })
-	if isItsField {
+	if slices.ContainsFunc(names, func(name string) bool { return text.Fold(name) == text.Fold(part) }) {
 		return record
 	}
 	return nil
@@ -89,14 +77,14 @@ func (d *drafter) recordShowing(read, write *operation, sent fields) *schema.Sch
 
 // actAndRead is for an action that answers with its item: the next read must show the state that the answer claims.
 func (s *script) actAndRead(op *operation, subject *resource) bool {
-	claimed, stored := stateFields(s.reply(op)), stateFields(s.reply(subject.read))
+	claimed, stored := stateFields(op.reply()), stateFields(subject.read.reply())
 	claimed = slices.DeleteFunc(claimed, func(field string) bool { return !slices.Contains(stored, field) })
-	id := s.idField(subject, op)
+	id := subject.idField(op)
 	if len(claimed) == 0 || id == "" || op.documents("202") {
 		return false
 	}
 	made := s.own(subject)
-	s.send("require", op, s.body(op, wish{label: s.label("new")}).text())
+	s.send("require", op, s.body(op, want{label: s.label("new")}).text())
 	s.say("require body holds {%s: %s}", literal(id), made.id) // A copy has a state of its own.
 	for i, field := range claimed {
 		s.say("require %s exists", field)

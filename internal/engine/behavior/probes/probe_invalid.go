@@ -14,39 +14,32 @@ import (
 const maxFaults = 16
 
 // probeInvalid sends bodies that an operation's schema rejects, each with one fault.
-func (d *drafter) probeInvalid(op *operation) {
-	r := op.resource
-	mediaType, written := d.Media(op.Get("requestBody"))
-	own := d.Read(written)
-	cause, _ := d.reasonToLeave(op)
-	if own == nil || !schema.IsJSON(mediaType) || cause != "" || op.isSafe() || op.isSignIn() || op.method == http.MethodDelete {
-		return
+func probeInvalid(s *script, op *operation) string {
+	if op.body == nil || !schema.IsJSON(op.mediaType) || op.isLeft || op.isSafe() || op.isSignIn() || op.method == http.MethodDelete {
+		return ""
 	}
-	s := d.newScript()
-	w := wish{variant: 1}
+	r, w := op.resource, want{variant: 1}
 	// Valid data must be taken first, or refusing the invalid would prove nothing.
-	switch subject := d.subject(op); {
+	switch {
 	case r != nil && r.create != nil:
 		if made := s.own(r); op != r.create {
 			w.earlier = append(fields{}, made.fields...)
 		}
-	case subject != nil && subject.create != nil:
-		s.own(subject)
+	case op.actsOnOwn():
+		s.own(op.subject)
 	default:
-		s.send("require", op, s.body(op, wish{label: s.label("good")}).text())
+		s.send("require", op, s.body(op, want{label: s.label("good")}).text())
 	}
 	w.label = s.label("bad")
-	valid := s.body(op, w)
-	bodies := append(faults(valid), `raw "{\"unfinished\": "`)
-	for _, body := range bodies {
+	for _, body := range append(faults(s.body(op, w)), `raw "{\"unfinished\": "`) {
 		s.request(op, body)
-		if r != nil && op == r.create && op.method == http.MethodPost && r.remove != nil {
+		if op.creates() && op.method == http.MethodPost && r.remove != nil {
 			s.removeIfMade(r)
 		}
 		s.say("require status != 401 or 403 or 429")
 		s.say("expect status 4xx")
 	}
-	d.probe(s, []*operation{op}, "%s refuses input that its schema rejects: empty, malformed or out of range", op.Route())
+	return op.Route() + " refuses input that its schema rejects: empty, malformed or out of range"
 }
 
 // removeIfMade cleans up after a creation that should have been refused.
@@ -58,6 +51,11 @@ func (s *script) removeIfMade(r *resource) {
 		s.cleanUp(s.inUse[r])
 		s.inUse[r] = kept
 	}
+}
+
+// Servers rightly take "5" for 5, and some take 5 for "5", so the wrong types are ones that nothing converts.
+var wrongTypes = map[string]string{
+	"string": `{"not": "text"}`, "integer": `"not a number"`, "number": `"not a number"`, "boolean": `{"not": "true"}`,
 }
 
 // faults gives invalid forms of a valid body: the first of each kind, then the second, and so on.
@@ -88,11 +86,7 @@ func faults(valid *field) (bodies []string) {
 				outOfRange = append(outOfRange, replaced(json))
 			}
 		}
-		// Servers rightly take "5" for 5, and some take 5 for "5", so the wrong types are ones that nothing converts.
-		if wrong := map[string]string{
-			"string": `{"not": "text"}`, "integer": `"not a number"`, "number": `"not a number"`, "boolean": `{"not": "true"}`,
-		}[f.schema.Type]; wrong != "" &&
-			len(mistyped) < maxFaults {
+		if wrong := wrongTypes[f.schema.Type]; wrong != "" && len(mistyped) < maxFaults {
 			mistyped = append(mistyped, replaced(wrong))
 		}
 	}
