@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -14,6 +13,7 @@ import (
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/api"
@@ -39,13 +39,18 @@ type job struct {
 	document *pb.Document
 	contract *behaviordoc.Contract
 	api      *openapi.Document
-	// clauses are those that the request chose, and unchosen the others.
-	clauses, unchosen []*clause
-	setting           *step.Setting
-	runner            *step.Runner
-	target            *target
-	// stop says why no step may run, and stopReason gives programs a name for that.
-	stop, stopReason string
+	// Of all its clauses, the request chose some and left the others unchosen.
+	all, clauses, unchosen []*clause
+	byID                   map[string]*clause
+	setting                *step.Setting
+	runner                 *step.Runner
+	target                 *target
+	// supplied holds only the secrets that came with the request.
+	supplied redact.Secrets
+	// fixtures holds, by name, the request's files that the contract allows.
+	fixtures map[string]*pb.Document
+	// stop says what source would be read, for which no step may run.
+	stop string
 	// passed holds the clauses whose steps ran and held.
 	passed map[string]bool
 }
@@ -59,24 +64,20 @@ func (e Engine) Run(ctx context.Context, request *pb.ValidateBehaviorRequest, ev
 	if err := e.permit(j); err != nil {
 		return nil, j.maskRefusal(err)
 	}
-	release, err := j.openFolder()
+	folder, err := scratch.New(scratch.Behavior)
 	if err != nil {
+		return nil, err
+	}
+	defer folder.Remove()
+	j.setting.Folder = folder.Dir
+	if err := j.fillFolder(); err != nil {
 		return nil, j.maskRefusal(err)
 	}
-	defer release()
 	defer j.target.stop()
 	for _, driver := range j.runner.Drivers {
 		defer driver.Close()
 	}
-	var checks []check.Check[*job]
-	for _, c := range j.clauses {
-		checks = append(checks, check.Check[*job]{ID: c.GetId(), Title: j.setting.Secrets.Text(c.GetText()), Run: c.run})
-	}
-	report, err := check.Run(ctx, j.withoutQuotes(events), pb.Engine_ENGINE_BEHAVIOR, checks, j)
-	if err != nil {
-		return nil, err
-	}
-	return j.conclude(report), nil
+	return j.report(ctx, j.withoutQuotes(events), j.judge)
 }
 
 func newJob(request *pb.ValidateBehaviorRequest) *job {
@@ -85,12 +86,13 @@ func newJob(request *pb.ValidateBehaviorRequest) *job {
 		Home: request.GetDir(), Env: map[string]string{}, Secrets: &redact.Secrets{},
 		Timeout: time.Duration(request.GetStepTimeoutSeconds()) * time.Second, ReadOnly: request.GetReadOnly(),
 	}
+	j := &job{request: request, setting: setting, passed: map[string]bool{}, byID: map[string]*clause{}, target: &target{setting: setting}}
 	for _, value := range request.GetEnv() {
 		if len(value) >= shortestSecret {
 			setting.Secrets.Add(value)
+			j.supplied.Add(value)
 		}
 	}
-	j := &job{request: request, setting: setting, passed: map[string]bool{}, target: &target{setting: setting}}
 	j.runner = &step.Runner{Setting: setting, Seed: rand.Int64N(seeds), Restart: j.target.restart}
 	if request.Seed != nil {
 		j.runner.Seed = request.GetSeed()
@@ -98,9 +100,9 @@ func newJob(request *pb.ValidateBehaviorRequest) *job {
 	return j
 }
 
-func (j *job) prepare(ctx context.Context) (err error) {
+func (j *job) prepare(ctx context.Context) error {
 	if j.setting.Timeout < 0 || j.setting.Timeout > time.Hour {
-		return refusal.At(refusal.RequestInvalid, nil, "the time for a step must be between a second and an hour")
+		return refusal.Invalid("the time for a step must be between a second and an hour")
 	}
 	if err := j.loadContract(ctx); err != nil {
 		return err
@@ -116,16 +118,15 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	} else {
 		j.target.launch = target.GetLaunch()
 	}
-	j.setting.Fixtures = slices.Clone(j.contract.Fixtures)
+	j.setting.Fixtures = j.contract.Fixtures
 	j.runner.Drivers = []step.Driver{api.New(j.setting, j.api), command.New(j.setting), web.New(j.setting)}
-	all, err := j.readClauses()
-	if err != nil {
+	if err := j.readClauses(); err != nil {
 		return err
 	}
-	if j.clauses, j.unchosen, err = choose(all, j.request.GetOnly()); err != nil {
+	if err := j.choose(j.request.GetOnly()); err != nil {
 		return err
 	}
-	j.checkBlindness()
+	j.checkSource()
 	return nil
 }
 
@@ -151,17 +152,47 @@ func (e Engine) permit(j *job) (err error) {
 	return nil
 }
 
+type judgement func(context.Context, *check.Pass, *clause) error
+
+// report makes a check of each chosen clause. One that the user has not excluded goes to judge.
+func (j *job) report(ctx context.Context, events *check.Stream, judge judgement) (*pb.Report, error) {
+	var checks []check.Check[*job]
+	for _, c := range j.clauses {
+		run := func(ctx context.Context, pass *check.Pass, _ *job) error {
+			defer pass.Revise(func(result *pb.CheckResult) { j.settle(pass, c, result) })
+			if c.isJudged() {
+				return judge(ctx, pass, c)
+			}
+			setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
+			pass.Evidence("%s", c.exclusion)
+			j.runner.Skip(c.steps)
+			return nil
+		}
+		checks = append(checks, check.Check[*job]{ID: c.GetId(), Title: j.setting.Secrets.Text(c.GetText()), Run: run})
+	}
+	report, err := check.Run(ctx, events, pb.Engine_ENGINE_BEHAVIOR, checks, j)
+	if err != nil {
+		return nil, err
+	}
+	return j.conclude(report), nil
+}
+
 func (j *job) conclude(report *pb.Report) *pb.Report {
 	secrets, target := j.setting.Secrets, j.contract.Target
 	details := &pb.BehaviorDetails{
 		Target:   &pb.Target{Type: target.GetType(), Url: secrets.Text(target.GetUrl()), Launch: secrets.Text(target.GetLaunch())},
 		Contract: workspace.TextDocument(j.document.GetPath(), j.maskedContract()), ContractDrafted: j.request.GetContract() == nil,
-		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), StopReason: j.stopReason, ReadOnly: j.setting.ReadOnly,
+		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), ReadOnly: j.setting.ReadOnly,
 		Excluded: j.request.GetExclude(),
 	}
+	if j.stop != "" {
+		details.StopReason = sourceRequired
+	}
+	judged := false
 	for _, c := range j.clauses {
 		c.Text = secrets.Text(c.GetText())
 		details.Clauses = append(details.Clauses, c.Clause.Clause)
+		judged = judged || !c.isSetup() && j.passed[c.GetId()] // Signing in is no behavior of the contract.
 	}
 	// A later clause may have shown that an earlier one's evidence holds a secret.
 	for i, result := range report.GetChecks() {
@@ -171,11 +202,6 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 	}
 	j.maskAccount(report.GetAccount())
 	report.Details = &pb.Report_Behavior{Behavior: details}
-	// Signing in is no behavior of the contract.
-	judged := false
-	for _, c := range j.clauses {
-		judged = judged || c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP && j.passed[c.GetId()]
-	}
 	if !judged && report.GetVerdict() != pb.Verdict_VERDICT_FAIL {
 		report.Verdict = pb.Verdict_VERDICT_BLOCKED
 	}

@@ -2,7 +2,7 @@ package behavior
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -46,61 +46,42 @@ var skeletons = map[pb.TargetType][]string{
 	},
 }
 
-func (c *clause) run(ctx context.Context, pass *check.Pass, j *job) error {
-	err := c.judge(ctx, pass, j)
-	c.settle(pass, j)
-	return err
-}
-
-// settle masks a clause's result and enters it in the account.
-func (c *clause) settle(pass *check.Pass, j *job) {
-	pass.Revise(func(result *pb.CheckResult) {
-		if slices.ContainsFunc(result.GetFindings(), check.Fails) {
-			result.Status = pb.Status_STATUS_FAIL
-		}
-		mask(result, j.setting.Secrets)
-		c.account(pass, j, result.GetStatus(), result.GetEvidence())
-	})
-}
-
 func setStatus(pass *check.Pass, status pb.Status) {
 	pass.Revise(func(result *pb.CheckResult) { result.Status = status })
 }
 
-func (c *clause) finding(at *pb.Location, message, remedy string) *pb.Finding {
+func (c *clause) finding(message, remedy string) *pb.Finding {
 	ids := c.GetRequirementIds()
-	return &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{c.GetId()}, ids...), RequirementIds: ids, Location: at}
+	subjects := append([]string{c.GetId()}, ids...)
+	return &pb.Finding{Message: message, Remedy: remedy, Subjects: subjects, RequirementIds: ids, Location: c.Location}
 }
 
-func (c *clause) judge(ctx context.Context, pass *check.Pass, j *job) error {
+func (j *job) judge(ctx context.Context, pass *check.Pass, c *clause) error {
 	unmet := slices.IndexFunc(c.follows, func(id string) bool { return !j.passed[id] })
-	isSetup := c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP
 	switch {
-	case !c.isJudged():
-		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
-		pass.Evidence("%s", c.exclusion)
 	case c.withheld != "":
 		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE) // Unless the run is read-only, the account makes this a warning.
 		pass.Evidence("withheld: %s", c.withheld)
 	case c.Misplaced != "":
 		pass.Block("%s", c.Misplaced)
-		pass.Report(misplaced, c.finding(c.GetLocation(), sentence(c.Misplaced),
+		pass.Report(misplaced, c.finding(sentence(c.Misplaced),
 			"Make it a list item of User Tasks, Expected Observable Behavior or Anti-Cheat Probes, or move it under Notes or Out Of Scope."))
 	case j.stop != "":
 		pass.Block("%s", j.stop)
-		if s := c.readingSource(); s != nil {
-			pass.Report(needsSource, c.finding(s.At, "The step would read "+s.ReadsSource()+".",
-				"Say what a user would see instead: output, a response, a page or a generated file."))
+		if s := c.readsSource; s != nil {
+			finding := c.finding("The step would read "+s.ReadsSource+".",
+				"Say what a user would see instead: output, a response, a page or a generated file.")
+			finding.Location = s.At
+			pass.Report(needsSource, finding)
 		}
 	case len(c.steps) == 0:
 		pass.Block("it has no steps")
-		finding := c.finding(c.GetLocation(), "The clause is only prose.", "Put a ```steps block under it, starting from this skeleton.")
+		finding := c.finding("The clause is only prose.", "Put a ```steps block under it, starting from this skeleton.")
 		finding.ReproductionSteps = slices.Clone(skeletons[j.contract.Target.GetType()])
 		pass.Report(noSteps, finding)
-	case !isSetup && !step.Proves(c.steps):
+	case !c.isSetup() && !step.Proves(c.steps):
 		pass.Evidence("its steps expect nothing")
-		pass.Report(provesNothing,
-			c.finding(c.GetLocation(), "The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
+		pass.Report(provesNothing, c.finding("The steps expect nothing, so they prove nothing.", "Add an expect step for what a user would see."))
 	case c.missing != "":
 		pass.Block("%s", c.missing)
 	case unmet >= 0:
@@ -120,40 +101,35 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 		j.runner.Skip(c.steps)
 	}
 	c.transcript, c.pictures = outcome.Transcript, outcome.Pictures
-	c.quotesTarget = outcome.Err != nil
-	at := c.GetLocation()
-	if outcome.Last != nil {
-		at = outcome.Last.At
+	if outcome.Err == nil {
+		c.weigh(pass, j, outcome)
+		return nil
 	}
-	if failure, failed := errors.AsType[*step.Failure](outcome.Err); failed {
+	c.quotesTarget = true
+	pass.Evidence("%v", outcome.Err)
+	finding := c.finding(sentence(outcome.Err.Error()), "")
+	finding.ReproductionSteps = outcome.Done
+	if outcome.Last != nil {
+		finding.Location = outcome.Last.At
+	}
+	switch {
+	case step.IsFailure(outcome.Err):
 		rule := contradicted
-		if c.GetKind() == pb.ClauseKind_CLAUSE_KIND_PROBE {
+		if c.isProbe() {
 			rule = fakeState
 		}
-		finding := c.finding(at, sentence(failure.Message), "Make this hold: "+c.GetText())
-		finding.ReproductionSteps = outcome.Done
+		finding.Remedy = "Make this hold: " + c.GetText()
 		pass.Report(rule, finding)
-		pass.Evidence("%s", failure.Message)
-	} else if obstacle, blocked := errors.AsType[*step.Obstacle](outcome.Err); blocked && c.canDoWithout(j, outcome) {
-		c.withheld = probes.NotReadBack
-		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
-		pass.Evidence("%s", obstacle.Message)
-	} else if blocked {
-		finding := c.finding(at, sentence(obstacle.Message), "")
-		finding.ReproductionSteps = outcome.Done
-		pass.Report(obstructed, finding)
-		pass.Block("%s", obstacle.Message)
-	} else if outcome.Err != nil {
+	case !step.IsObstacle(outcome.Err):
 		return outcome.Err
-	} else {
-		c.weigh(pass, j, outcome)
+	case probes.IsProbeOfEffect(c.GetText()) && outcome.Last != nil && !j.setting.ReadOnly:
+		c.withheld = probes.NotReadBack // It only makes a pass conditional.
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
+	default:
+		setStatus(pass, pb.Status_STATUS_BLOCKED)
+		pass.Report(obstructed, finding)
 	}
 	return nil
-}
-
-// canDoWithout reports whether a step that could not be done only makes a pass conditional.
-func (c *clause) canDoWithout(j *job, outcome *step.Outcome) bool {
-	return probes.IsProbeOfEffect(c.GetText()) && outcome.Last != nil && !j.setting.ReadOnly
 }
 
 // weigh judges the evidence of a clause whose steps all passed.
@@ -164,20 +140,19 @@ func (c *clause) weigh(pass *check.Pass, j *job, outcome *step.Outcome) {
 	pass.Evidence("%s held", check.Count(outcome.Held, "expectation"))
 	switch usesBrowser := c.uses&step.Browser != 0; {
 	case usesBrowser && requires("screenshot") && len(outcome.Pictures) == 0:
-		pass.Report(provesNothing,
-			c.finding(c.GetLocation(), "The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
+		pass.Report(provesNothing, c.finding("The contract requires a screenshot, and none could be taken.", "Open a page in the clause."))
 	case usesBrowser && requires("video") && !requires("screenshot"):
 		pass.Block("the contract requires a video, and Referee takes only screenshots")
-	case len(outcome.Lenient) == outcome.Held && outcome.Held > 0 && c.GetKind() != pb.ClauseKind_CLAUSE_KIND_SETUP:
+	case len(outcome.Lenient) == outcome.Held && outcome.Held > 0 && !c.isSetup():
 		j.passed[c.GetId()] = true
 		message := "The steps accept success and failure alike; " + strings.Join(slices.Compact(outcome.Lenient), ", ") + "."
-		pass.Report(anyOutcome, c.finding(c.GetLocation(), message, "Expect the one outcome that shows the clause to hold."))
+		pass.Report(anyOutcome, c.finding(message, "Expect the one outcome that shows the clause to hold."))
 	default:
 		j.passed[c.GetId()] = true
 		setStatus(pass, pb.Status_STATUS_PASS)
 	}
 	if step.TakesTheTargetsWord(c.steps) {
-		pass.Report(ownWord, c.finding(c.GetLocation(), "The only evidence is the target's own success text.",
+		pass.Report(ownWord, c.finding("The only evidence is the target's own success text.",
 			"Put a {{random}} value in, and read it back another way: a listing, a reload or the file itself."))
 	}
 }
@@ -189,4 +164,85 @@ func sentence(message string) string {
 		message = strings.ToUpper(message[:1]) + message[1:]
 	}
 	return strings.TrimSuffix(message, ".") + "."
+}
+
+// account records what became of a clause, and of the operation that its text starts with. One that was not chosen has no result.
+func (c *clause) account(pass *check.Pass, j *job, result *pb.CheckResult) {
+	for _, item := range []check.Item{{Kind: check.Clause, Name: c.GetId(), Location: c.GetLocation()}, c.operation} {
+		isLeftOut := result == nil || c.exclusion != "" || c.withheld != "" && j.setting.ReadOnly
+		switch {
+		case item.Name == "":
+		case isLeftOut && item.Kind != check.Clause && c.isProbe(): // An operation is judged even if one of its probes is not.
+		case result == nil:
+			pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "other clauses were chosen")
+		case c.exclusion != "":
+			pass.LeftOut(item, pb.Reason_REASON_EXCLUDED, c.exclusion)
+		case isLeftOut:
+			pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "the run is read-only")
+		case c.withheld != "":
+			pass.Forgone(item, c.reasonUnread(j), c.withheld, "Write steps in place of its withheld step. "+c.howToExclude())
+		case result.GetStatus() == pb.Status_STATUS_BLOCKED:
+			pass.Unread(item, c.reasonUnread(j), result.GetEvidence(), c.howToExclude())
+		default:
+			pass.Judged(item)
+		}
+	}
+}
+
+func (c *clause) reasonUnread(j *job) pb.Reason {
+	saysBlocked := slices.ContainsFunc(c.steps, (*step.Step).Blocks)
+	switch {
+	case c.withheld == probes.NotReadBack:
+		return pb.Reason_REASON_UNSUPPORTED
+	case c.withheld != "":
+		return pb.Reason_REASON_UNSAFE
+	case c.GetKind() == pb.ClauseKind_CLAUSE_KIND_UNREAD:
+		return pb.Reason_REASON_UNKNOWN_SECTION
+	case j.stop != "":
+		return pb.Reason_REASON_NOT_REACHED
+	case j.request.GetRequest() != "" && (saysBlocked || len(c.steps) == 0):
+		return pb.Reason_REASON_NOT_UNDERSTOOD
+	case saysBlocked && c.operation.Name != "":
+		return pb.Reason_REASON_UNSUPPORTED
+	}
+	return pb.Reason_REASON_PREREQUISITE
+}
+
+func (c *clause) howToExclude() string {
+	name := c.GetId()
+	// An operation keeps its name when the document grows. A comma would split the flag's value.
+	if c.operation.Name != "" && !c.isProbe() && !strings.ContainsAny(c.operation.Name, `,'"`) {
+		name = "'" + c.operation.Name + "'"
+	}
+	return fmt.Sprintf("To leave it out, give --exclude %s, or move %s under Out Of Scope.", name, c.GetId())
+}
+
+// maskAccount takes out of the account the secrets that were learnt after its entries were made.
+func (j *job) maskAccount(account *pb.Account) {
+	unchosen := map[string]bool{}
+	for _, c := range j.unchosen {
+		unchosen[c.GetId()], unchosen[c.operation.Name] = true, true
+	}
+	secrets := j.setting.Secrets
+	for _, omission := range account.GetOmissions() {
+		if unchosen[omission.GetName()] && omission.GetReason() == pb.Reason_REASON_NOT_CHOSEN {
+			omission.CheckIds = nil
+		}
+		omission.Name, omission.Cause = secrets.Known(omission.GetName()), secrets.Text(omission.GetCause())
+		omission.Remedy = secrets.Known(omission.GetRemedy())
+	}
+}
+
+// settle masks a clause's result and enters it in the account.
+func (j *job) settle(pass *check.Pass, c *clause, result *pb.CheckResult) {
+	if slices.ContainsFunc(result.GetFindings(), check.Fails) {
+		result.Status = pb.Status_STATUS_FAIL
+	}
+	mask(result, j.setting.Secrets)
+	if c == j.clauses[0] {
+		for _, other := range j.unchosen { // Only a check keeps an account, and these have none of their own.
+			other.account(pass, j, nil)
+		}
+	}
+	c.account(pass, j, result)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
@@ -44,7 +45,7 @@ func BenchmarkScale(b *testing.B) {
 			tb.Helper()
 			loaded, err := openapi.Load(tb.Context(), document, nil)
 			if err == nil {
-				_, err = probes.Draft(loaded, probes.Options{Target: &pb.Target{Url: server.URL}})
+				_, err = probes.Draft(loaded, &pb.ValidateBehaviorRequest{Url: server.URL}, 0, time.Now())
 			}
 			if err != nil {
 				tb.Fatal(err)

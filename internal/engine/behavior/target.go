@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
@@ -41,7 +44,8 @@ func (t *target) ready(ctx context.Context, pass *check.Pass, uses step.Means) e
 		return step.Block("the target has no URL; add one to the contract's Target, or give --url")
 	}
 	if !t.started {
-		if t.started = true; t.launch != "" {
+		t.started = true
+		if t.launch != "" {
 			pass.Progress("starting the target")
 		}
 		t.unready = t.start(ctx)
@@ -117,8 +121,8 @@ func (t *target) restart(ctx context.Context) error {
 	}
 	t.stop()
 	t.unready = t.start(ctx)
-	if obstacle, is := errors.AsType[*step.Obstacle](t.unready); is {
-		return step.Fail("the target did not come back: %s", obstacle.Message)
+	if step.IsObstacle(t.unready) {
+		return step.Fail("the target did not come back: %v", t.unready)
 	}
 	return t.unready
 }
@@ -131,4 +135,18 @@ func (t *target) stop() {
 
 func (t *target) quote(output string) string {
 	return cmp.Or(t.setting.Excerpt(output, 600), "it printed nothing")
+}
+
+func parseURL(text string) (*url.URL, error) {
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, refusal.Invalid("the target's URL must be like http://127.0.0.1:3000, not %q", text)
+	}
+	if address.User != nil {
+		return nil, refusal.Invalid("the target's URL holds a credential; name an environment variable for it instead")
+	}
+	return address, nil
 }

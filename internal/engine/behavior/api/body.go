@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"maps"
 	"mime"
 	"mime/multipart"
@@ -29,49 +28,40 @@ const jsonType = "application/json"
 type bodyMaker func(*step.Scene) (body, error)
 
 // readBody reads what follows a request's path: nothing, JSON, or a word for another form and its content.
-func (d *Driver) readBody(s *step.Scanner) (bodyMaker, error) {
+func (d *Driver) readBody(s *step.Scanner) bodyMaker {
 	switch {
 	case s.Done():
-		return func(*step.Scene) (body, error) { return body{}, nil }, nil
+		return func(*step.Scene) (body, error) { return body{}, nil }
 	case s.Take("raw"):
-		template, err := s.Quoted()
-		return func(scene *step.Scene) (body, error) {
-			text, err := scene.Fill(template, step.AsText)
-			return body{content: []byte(text), mediaType: jsonType}, err
-		}, err
+		template := s.Quoted()
+		return func(scene *step.Scene) (body, error) { return body{[]byte(scene.Fill(template)), jsonType, nil}, nil }
 	case s.Take("file"):
-		template, err := s.Text()
+		template := s.Text()
 		return func(scene *step.Scene) (body, error) {
-			name, unfilled := scene.Fill(template, step.AsText)
+			name := scene.Fill(template)
 			content, err := d.fixture(name)
-			return body{content: content, mediaType: cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream")}, cmp.Or(unfilled, err)
-		}, err
+			return body{content, cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"), nil}, err
+		}
 	case s.Take("form"):
-		return readFields(s, encodeForm)
+		return readForm(s, encodeForm)
 	case s.Take("multipart"):
-		return readFields(s, d.encodeParts)
+		return readForm(s, d.encodeParts)
 	}
-	template, err := s.JSON()
+	template := s.JSON()
 	return func(scene *step.Scene) (body, error) {
-		text, err := scene.Fill(template, step.InJSON)
-		fields, _ := step.Decode(text)
-		return body{[]byte(text), jsonType, fields}, err
-	}, err
+		return body{[]byte(scene.FillAs(template, step.InJSON)), jsonType, scene.FillJSON(template)}, nil
+	}
 }
 
-func readFields(s *step.Scanner, encode func(map[string]any) (body, error)) (bodyMaker, error) {
+func readForm(s *step.Scanner, encode func(map[string]any) (body, error)) bodyMaker {
 	if !strings.HasPrefix(s.Peek(), "{") {
-		return nil, errors.New("a form's fields are written as a JSON object")
+		s.Refuse("a form's fields are written as a JSON object")
 	}
-	template, err := s.JSON()
+	template := s.JSON()
 	return func(scene *step.Scene) (body, error) {
-		value, err := scene.FillJSON(template)
-		if err != nil {
-			return body{}, err
-		}
-		fields, _ := value.(map[string]any)
+		fields, _ := scene.FillJSON(template).(map[string]any)
 		return encode(fields)
-	}, err
+	}
 }
 
 // formValues gives each item of a list as a value of its own.

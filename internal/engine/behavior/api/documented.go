@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"mime"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,25 +17,21 @@ import (
 // documented is what an OpenAPI document says of the target.
 type documented struct {
 	*schema.Reader
-	checker *schema.Checker
-	routes  *routes
+	routes *routes
 }
 
-func newDocumented(document *openapi.Document) *documented {
-	return &documented{schema.NewReader(document), schema.NewChecker(document), newRoutes(document.Operations)}
-}
-
-func (d *documented) operation(e *exchange) *openapi.Operation {
-	return d.routes.find(e.method, e.url.EscapedPath())
+// operation gives nil if there is no document, or it has no such operation.
+func (d *documented) operation(method, path string) *openapi.Operation {
+	if d == nil {
+		return nil
+	}
+	return d.routes.find(method, path)
 }
 
 // routeOf names the operation that a step's path leads to, if the document has one.
 func (d *documented) routeOf(method string, written step.Template) string {
-	if d == nil {
-		return ""
-	}
 	path, _, _ := strings.Cut(string(written), "?")
-	if operation := d.routes.find(method, path); operation != nil {
+	if operation := d.operation(method, path); operation != nil {
 		return operation.Route()
 	}
 	return ""
@@ -41,10 +39,11 @@ func (d *documented) routeOf(method string, written step.Template) string {
 
 // queryNames lists the query parameters of a request's operation.
 func (d *documented) queryNames(e *exchange) (names []string) {
-	if d == nil || d.operation(e) == nil {
+	operation := d.operation(e.method, e.url.EscapedPath())
+	if operation == nil {
 		return nil
 	}
-	for _, parameter := range d.operation(e).Parameters() {
+	for _, parameter := range operation.Parameters() {
 		if d.Lookup(parameter, "in").Text() == "query" {
 			names = append(names, d.Lookup(parameter, "name").Text())
 		}
@@ -58,7 +57,7 @@ func (d *documented) check(setting *step.Setting, e *exchange, statusToo bool) e
 	if d == nil {
 		return step.Block("there is no OpenAPI document to compare with; name one under the contract's Target, as \"- OpenAPI: `openapi.yaml`\"")
 	}
-	operation := d.operation(e)
+	operation := d.operation(e.method, e.url.EscapedPath())
 	if operation == nil {
 		return step.Fail("the OpenAPI document has no %s", e)
 	}
@@ -85,7 +84,7 @@ func (d *documented) check(setting *step.Setting, e *exchange, statusToo bool) e
 	case !body.Exists():
 		return nil
 	}
-	departure, err := d.checker.Check(body, e.value)
+	departure, err := d.Check(body, e.value)
 	if err != nil {
 		return step.Block("the %d response of %s cannot be checked: %v", e.status, operation.Route(), err)
 	}
@@ -111,4 +110,72 @@ func responseFor(operation *openapi.Operation, status int) (found openapi.Value,
 		}
 	}
 	return found, statuses
+}
+
+// routes is a tree of a document's paths from their ends, since a request's may start with any base path.
+type routes struct {
+	// fixed holds the segments without a parameter, and open the others by what follows their last.
+	fixed, open map[string]*routes
+	// first gives, by method, the first operation whose path starts here.
+	first map[string]route
+}
+
+type route struct {
+	operation *openapi.Operation
+	order     int
+}
+
+func newRoutes(operations []*openapi.Operation) *routes {
+	branch := func() *routes { return &routes{map[string]*routes{}, map[string]*routes{}, map[string]route{}} }
+	root := branch()
+	for i, operation := range slices.Backward(operations) {
+		at := root
+		for _, segment := range slices.Backward(segmentsOf(operation.Model.GetPath())) {
+			children := at.fixed
+			if strings.Contains(segment, "{") {
+				children, segment = at.open, segment[strings.LastIndexByte(segment, '}')+1:]
+			}
+			if segment = unescaped(segment); children[segment] == nil {
+				children[segment] = branch()
+			}
+			at = children[segment]
+		}
+		at.first[operation.Model.GetMethod()] = route{operation, i}
+	}
+	return root
+}
+
+func segmentsOf(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+}
+
+// unescaped gives one form to cafés and caf%C3%A9s.
+func unescaped(segment string) string {
+	plain, _ := url.PathUnescape(segment) // A lone percent sign stands for itself.
+	return cmp.Or(plain, segment)
+}
+
+// find gives the operation whose path fits most of the end of a request's, or nil. Fixed words count before parameters.
+func (r *routes) find(method, path string) *openapi.Operation {
+	segments, best, most := segmentsOf(path), route{}, -1
+	var visit func(at *routes, left, score int)
+	visit = func(at *routes, left, score int) {
+		if own, exists := at.first[method]; exists && (score > most || score == most && own.order < best.order) {
+			best, most = own, score
+		}
+		if left == 0 {
+			return
+		}
+		sent := unescaped(segments[left-1])
+		if next := at.fixed[sent]; next != nil {
+			visit(next, left-1, score+1+len(segments))
+		}
+		for start := range len(sent) + 1 {
+			if next := at.open[sent[start:]]; next != nil {
+				visit(next, left-1, score+1)
+			}
+		}
+	}
+	visit(r, len(segments), 0)
+	return best.operation
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/egress"
@@ -17,8 +16,9 @@ import (
 const maxPages = 500
 
 // listing checks that some page of a listing has an item, or that none has.
-func (d *Driver) listing(wanted bool) fieldCheck {
-	return func(ctx context.Context, scene *step.Scene, first *exchange, item any) error {
+func (d *Driver) listing(template step.Template, wanted bool) step.Work {
+	return func(ctx context.Context, scene *step.Scene) error {
+		first, item := d.last, scene.FillJSON(template)
 		if err := succeeded(scene, first); err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func itemsOf(value any) (longest []any) {
 	}
 	for _, r := range records(value) {
 		for name, field := range r.fields {
-			if items, _ := field.([]any); len(items) > len(longest) && !r.inList && !slices.Contains([]string{"links", "errors", "warnings"}, name) {
+			if items, _ := field.([]any); len(items) > len(longest) && !r.inList && !text.OneOf(name, "links", "errors", "warnings") {
 				longest = items
 			}
 		}
@@ -111,7 +111,7 @@ func (p *pager) next(e *exchange, count int) *url.URL {
 		"nextLink", "nextPageUrl", "@odata.nextLink", "endCursor", "continuationToken", "cursor", "after"),
 		scalar(map[string]any{"next": cmp.Or(nextLink(e.header), e.header.Get("X-Next-Cursor"))}, "next"))
 	written, _ := pointer.(string)
-	if link, err := e.url.Parse(written); err == nil && (strings.Contains(written, "://") || strings.Contains(written, "?")) {
+	if link, err := e.url.Parse(written); err == nil && text.ContainsAny(written, "://", "?") {
 		return link
 	}
 	with := func(name string, value any) *url.URL {
@@ -130,10 +130,10 @@ func (p *pager) next(e *exchange, count int) *url.URL {
 		return with(cmp.Or(cursor, "cursor"), pointer)
 	case page != "" || offset == "" && scalar(hints, "page", "currentPage") != nil:
 		p.page++
-		return with(cmp.Or(page, "page"), strconv.Itoa(p.page))
+		return with(cmp.Or(page, "page"), p.page)
 	case offset != "" || scalar(hints, "offset") != nil:
 		p.offset += count
-		return with(cmp.Or(offset, "offset"), strconv.Itoa(p.offset))
+		return with(cmp.Or(offset, "offset"), p.offset)
 	case (strings.Contains(text.Fold(cursor), "after") || strings.HasSuffix(text.Fold(cursor), "id")) && scalar(last, "id") != nil:
 		return with(cursor, scalar(last, "id"))
 	}

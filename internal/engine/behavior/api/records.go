@@ -36,9 +36,8 @@ func records(value any) (all []*record) {
 		}
 	}
 	add(value, nil, false)
-	for done := 0; done < len(all); {
+	for done := 0; done < len(all); done++ {
 		next := all[done]
-		done++
 		for _, name := range slices.Sorted(maps.Keys(next.fields)) {
 			add(next.fields[name], next, false)
 		}
@@ -59,7 +58,7 @@ func same(sent, got any) bool {
 			return !slices.ContainsFunc(items, func(item any) bool { return same(wanted, item) })
 		})
 	case bool:
-		return got == sent || got == map[bool]json.Number{true: "1", false: "0"}[sent]
+		return got == sent || sent && got == json.Number("1") || !sent && got == json.Number("0")
 	}
 	a, b := strings.TrimSpace(step.Text(sent)), strings.TrimSpace(step.Text(got))
 	x, isNumberA := step.Number(a)

@@ -55,7 +55,7 @@ func (d *Driver) send(ctx context.Context, scene *step.Scene, method string, add
 	for attempt := 0; ; attempt++ {
 		e := &exchange{method: method, url: address, sent: sent}
 		if err := d.exchange(ctx, e); err != nil {
-			return nil, cmp.Or(ctx.Err(), d.explain(e, err))
+			return nil, cmp.Or(ctx.Err(), err)
 		}
 		d.stalls = 0
 		pause, _ := strconv.Atoi(e.header.Get("Retry-After")) // Without a number, there is no telling how long to wait.
@@ -63,18 +63,11 @@ func (d *Driver) send(ctx context.Context, scene *step.Scene, method string, add
 			scene.Note("< %s", strings.TrimSpace(strconv.Itoa(e.status)+" "+d.setting.Excerpt(e.text, excerptBytes)))
 			return e, nil
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(time.Duration(pause) * time.Second):
+		if err := step.Sleep(ctx, time.Duration(pause)*time.Second); err != nil {
+			return nil, err
 		}
 	}
 }
-
-var (
-	errTooLarge   = errors.New("too large")
-	errWouldWrite = errors.New("would write")
-)
 
 func (d *Driver) timeout() time.Duration { return cmp.Or(d.setting.Timeout, defaultTimeout) }
 
@@ -83,7 +76,7 @@ func (d *Driver) exchange(ctx context.Context, e *exchange) error {
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, e.method, e.url.String(), bytes.NewReader(e.sent.content))
 	if err != nil {
-		return err
+		return d.explain(e, err)
 	}
 	request.Header = http.Header{"Accept": {"application/json, */*;q=0.8"}, "User-Agent": {"referee/" + version.Number}}
 	if e.sent.mediaType != "" {
@@ -94,32 +87,33 @@ func (d *Driver) exchange(ctx context.Context, e *exchange) error {
 		request.URL.RawQuery = strings.TrimPrefix(request.URL.RawQuery+"&"+d.query.Encode(), "&")
 	}
 	if d.setting.ReadOnly && egress.UnsafeMethod(e.method, request.URL, request.Header) != "" {
-		return errWouldWrite
+		return step.Block("%s asks to be taken for a method that writes, and the run is read-only", e)
 	}
 	response, err := d.client(e).Do(request)
 	if err != nil {
-		return err
+		return d.explain(e, err)
 	}
 	defer response.Body.Close()
 	d.learnResponse(response)
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes+1))
 	if len(content) > maxBodyBytes {
-		return errTooLarge
+		return step.Block("the answer to %s is larger than the limit of %d MiB", e, maxBodyBytes>>20)
 	}
 	e.status, e.header, e.text = response.StatusCode, response.Header, string(content)
 	if e.value, e.isJSON = step.Decode(e.text); e.isJSON {
 		d.learnFields(e.value, 0)
 	}
-	return err
+	if err != nil {
+		return d.explain(e, err)
+	}
+	return nil
 }
 
 // client follows redirects only within the target's origin.
 func (d *Driver) client(e *exchange) *http.Client {
-	if d.transport == nil {
-		// A new connection for each request, so that none is stale after a restart, and none is sent twice.
-		d.transport = &http.Transport{DialContext: d.setting.Dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 1 << 20}
-	}
-	return &http.Client{Transport: d.transport, Jar: d.jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	// A new connection for each request, so that none is stale after a restart, and none is sent twice.
+	transport := &http.Transport{DialContext: d.setting.Dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 1 << 20}
+	return &http.Client{Transport: transport, Jar: d.jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) > maxRedirects || !egress.SameOrigin(next.URL, d.setting.URL) {
 			return http.ErrUseLastResponse
 		}
@@ -137,10 +131,6 @@ func (d *Driver) explain(e *exchange, err error) error {
 	}
 	failed, isNetwork := errors.AsType[*net.OpError](err)
 	switch {
-	case errors.Is(err, errWouldWrite):
-		return step.Block("%s asks to be taken for a method that writes, and the run is read-only", e)
-	case errors.Is(err, errTooLarge):
-		return step.Block("the answer to %s is larger than the limit of %d MiB", e, maxBodyBytes>>20)
 	case errors.Is(err, egress.ErrForbidden), isNetwork && failed.Op == "dial", strings.Contains(err.Error(), "tls:"):
 		return step.Block("the target cannot be reached: %v", err)
 	case errors.Is(err, context.DeadlineExceeded):

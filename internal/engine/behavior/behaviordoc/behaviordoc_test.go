@@ -142,7 +142,7 @@ func TestMarkdownKeepsHostileTextAsText(t *testing.T) {
 		"a\n## Target\n- Launch: `b`",
 	} {
 		written := &behaviordoc.Contract{
-			Title: text, Goal: text, Evidence: []string{text},
+			Title: text, Goal: text,
 			Fixtures: []string{"Makefile", "a b.csv"}, Variables: []string{"key"}, OpenAPI: "a.yaml",
 			Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_WEB_APP, Launch: "run " + text, Url: "http://127.0.0.1:1/a_b_"},
 		}

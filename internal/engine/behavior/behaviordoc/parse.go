@@ -36,6 +36,8 @@ type reader struct {
 	bare *markdown.Block
 	// accounted holds the lines at which a steps block may start.
 	accounted map[int]bool
+	// refused is the first fault, after which what is read no longer counts.
+	refused error
 }
 
 // Parse reads a contract. The error is a refusal, or the context's.
@@ -52,14 +54,11 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkFences(blocks, new(int)); err != nil {
-		return nil, err
-	}
-	if err := r.readAll(blocks); err != nil {
-		return nil, err
-	}
-	if err := r.checkAllRead(text); err != nil {
-		return nil, err
+	r.checkFences(blocks, new(int))
+	r.read(blocks...)
+	r.checkAllRead(text)
+	if r.refused != nil {
+		return nil, r.refused
 	}
 	r.checkBareHeading()
 	r.addLoose()
@@ -76,13 +75,10 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	return r.Contract, nil
 }
 
-func (r *reader) readAll(blocks []*markdown.Block) error {
+func (r *reader) read(blocks ...*markdown.Block) {
 	for _, block := range blocks {
-		if err := r.read(block); err != nil {
-			return err
-		}
+		r.readBlock(block)
 	}
-	return nil
 }
 
 // isSectionItem tells a list item such as "2. **User Tasks**".
@@ -94,7 +90,7 @@ func isSectionItem(block *markdown.Block) bool {
 	return inFull
 }
 
-func (r *reader) read(block *markdown.Block) error {
+func (r *reader) readBlock(block *markdown.Block) {
 	const lowest = 6
 	if block.Kind == markdown.Heading && block.Level <= r.level || isSectionItem(block) {
 		r.checkBareHeading()
@@ -111,16 +107,16 @@ func (r *reader) read(block *markdown.Block) error {
 		r.bare = block
 	case isSectionItem(block):
 		r.enter(block.Text.Plain, lowest)
-		return r.readAll(block.Children)
+		r.read(block.Children...)
 	case isSteps(block):
-		return r.addSteps(block)
+		r.addSteps(block)
 	case block.Kind == markdown.Code && r.section != targetSection && r.section != goalSection && r.section != evidenceSection:
 		r.checkCode(block)
 	case r.section == notesSection && !holdsSteps(block):
 	case r.section == preamble || r.section == unknownSection:
-		return r.readOutside(block)
+		r.readOutside(block)
 	case r.section == targetSection:
-		return r.readTarget(block)
+		r.readTarget(block)
 	case r.section == goalSection:
 		r.goal = append(r.goal, markdown.Flatten([]*markdown.Block{block})...)
 	case r.section == evidenceSection:
@@ -130,17 +126,15 @@ func (r *reader) read(block *markdown.Block) error {
 			p.leads = true
 		}
 		r.listed[r.section], r.pending = true, nil
-		return r.readItem(block)
+		r.readItem(block)
 	case block.Kind == markdown.Paragraph:
-		if line := strayItem(block); line != nil && r.listed[r.section] && isJudged(r.section) {
-			return refusal.At(refusal.DocumentMalformed, line.In(r.path),
-				`this line would be no clause; start it as a list item, with "- " or "1. "`)
+		if line := oddItem(block); line != nil && r.listed[r.section] && isJudged(r.section) {
+			r.refuse(line.In(r.path), `this line would be no clause; start it as a list item, with "- " or "1. "`)
 		}
 		r.addPassages(block)
 	case block.Kind == markdown.Grid:
 		r.addPassages(block.Children[1:]...)
 	}
-	return nil
 }
 
 func (r *reader) addPassages(blocks ...*markdown.Block) {
@@ -154,7 +148,7 @@ func (r *reader) addPassages(blocks ...*markdown.Block) {
 var oddMarker = lazy.Regexp(
 	`^(?:[-+]\pL|\d{1,3}[.)]\pL|\d{1,3}[:：．）、]\s*\pL|[(（]\w{1,3}[)）]\s*\pL|[a-zA-Z][.)] |[\p{So}\p{No}•‣⁃·–—＊－]\s*\pL)`)
 
-func strayItem(paragraph *markdown.Block) *markdown.LineStart {
+func oddItem(paragraph *markdown.Block) *markdown.LineStart {
 	for _, line := range paragraph.Text.Lines {
 		if oddMarker().MatchString(paragraph.Text.Plain[line.Offset:]) {
 			return &line
@@ -172,7 +166,7 @@ func holdsSteps(block *markdown.Block) bool {
 }
 
 // readItem makes a clause of a list item. An item below it is part of its prose, unless that has steps of its own.
-func (r *reader) readItem(item *markdown.Block) error {
+func (r *reader) readItem(item *markdown.Block) {
 	r.open = nil
 	var details, parts []*markdown.Block
 	hasSteps := holdsSteps(item)
@@ -203,9 +197,14 @@ func (r *reader) readItem(item *markdown.Block) error {
 		if isSteps(part) {
 			r.open = own
 		}
-		if err := r.read(part); err != nil {
-			return err
-		}
+		r.read(part)
 	}
-	return nil
+}
+
+func (r *reader) at(line int) *pb.Location { return &pb.Location{Path: r.path, Line: int32(line)} }
+
+func (r *reader) refuse(at *pb.Location, format string, args ...any) {
+	if r.refused == nil {
+		r.refused = refusal.At(refusal.DocumentMalformed, at, format, args...)
+	}
 }

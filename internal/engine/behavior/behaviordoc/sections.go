@@ -12,26 +12,26 @@ import (
 	"github.com/specreferee/referee/internal/base/text"
 )
 
-// The sections that hold no clauses.
+// The parts of a contract that hold no clauses. The preamble comes before the first section, under the title or above it.
 const (
+	preamble        = ""
+	notesSection    = "notes"
+	unknownSection  = "unknown"
 	goalSection     = "goal"
 	targetSection   = "target"
 	evidenceSection = "evidence"
 )
 
 // headings gives the letters of each section's names. The first is its full name.
-var headings = []struct {
-	section string
-	names   []string
-}{
-	{"task", []string{"usertask", "task"}},
-	{"behavior", []string{"expectedobservablebehavior", "expectedbehavior", "observablebehavior", "behavior"}},
-	{"probe", []string{"anticheatprobe", "anticheat", "anticheatcheck", "probe"}},
-	{"excluded", []string{"outofscope", "outofscopeitem"}},
-	{goalSection, []string{"uservisiblegoal", "goal"}},
-	{targetSection, []string{"target", "targetundertest"}},
-	{evidenceSection, []string{"evidencerequired", "requiredevidence", "evidence"}},
-	{"setup", []string{"", "setup"}},
+var headings = map[string][]string{
+	"task":          {"usertask", "task"},
+	"behavior":      {"expectedobservablebehavior", "expectedbehavior", "observablebehavior", "behavior"},
+	"probe":         {"anticheatprobe", "anticheat", "anticheatcheck", "probe"},
+	"excluded":      {"outofscope", "outofscopeitem"},
+	goalSection:     {"uservisiblegoal", "goal"},
+	targetSection:   {"target", "targetundertest"},
+	evidenceSection: {"evidencerequired", "requiredevidence", "evidence"},
+	"setup":         {"", "setup"},
 }
 
 var ornament = lazy.Regexp(`(?i)^[\s*_]*(?:(?:section|part) \w+|[a-z]|[ivx]+)[.):]\s|\([^)]*\)`)
@@ -49,11 +49,9 @@ func lettersOf(heading string) string {
 // sectionOf names the section that words open, by their letters alone, and says whether they are its full name.
 func sectionOf(words string) (section string, inFull bool) {
 	letters := lettersOf(words)
-	for _, heading := range headings {
-		for i, name := range heading.names {
-			if name == letters && name != "" {
-				return heading.section, i == 0
-			}
+	for section, names := range headings {
+		if at := slices.Index(names, letters); at >= 0 && letters != "" {
+			return section, at == 0
 		}
 	}
 	return "", false
@@ -61,16 +59,13 @@ func sectionOf(words string) (section string, inFull bool) {
 
 // sectionOfHeading also takes more words after the name of a section whose clauses must not be lost.
 func sectionOfHeading(words string) (section string, inFull bool) {
-	if section, inFull = sectionOf(words); section != "" {
-		return section, inFull
-	}
-	const judged = 3
-	for _, heading := range headings[:judged] {
-		if strings.HasPrefix(lettersOf(words), heading.names[0]) {
-			return heading.section, false
+	letters := lettersOf(words)
+	for section, names := range headings {
+		if isJudged(section) && strings.HasPrefix(letters, names[0]) {
+			return section, letters == names[0]
 		}
 	}
-	return "", false
+	return sectionOf(words)
 }
 
 // place is a section, and the level of the heading that opened it.

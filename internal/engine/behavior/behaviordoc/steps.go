@@ -1,10 +1,10 @@
 package behaviordoc
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -41,12 +41,14 @@ var (
 	comment     = lazy.Regexp(`(?s)<!--.*?(?:-->|$)`)
 )
 
-func (r *reader) addSteps(block *markdown.Block) error {
+func (r *reader) addSteps(block *markdown.Block) {
 	if r.open == nil {
-		return refusal.At(refusal.DocumentMalformed, block.In(r.path),
+		r.refuse(block.In(r.path),
 			"these steps belong to no clause; put them under a list item of User Tasks, Expected Observable Behavior or Anti-Cheat Probes")
+		return
 	}
-	if r.accounted[int(block.Line)] = true; r.open.Steps == nil {
+	r.accounted[int(block.Line)] = true
+	if r.open.Steps == nil {
 		r.open.Steps = []Line{}
 	}
 	var lines []Line
@@ -56,21 +58,17 @@ func (r *reader) addSteps(block *markdown.Block) error {
 			end = block.Text.Lines[i+1].Offset
 		}
 		if text := strings.TrimSpace(block.Text.Plain[start.Offset:end]); text != "" && text[0] != '#' {
-			lines = append(lines, Line{text, &pb.Location{Path: r.path, Line: start.Line}})
+			lines = append(lines, Line{text, r.at(int(start.Line))})
 		}
 	}
 	for len(lines) > 0 {
-		joined, count, err := firstStep(lines)
-		if err != nil {
-			return err
-		}
+		joined, count := r.firstStep(lines)
 		r.open.Steps, lines = append(r.open.Steps, joined), lines[count:]
 	}
-	return nil
 }
 
 // firstStep joins the lines of one step. It goes on after a backslash, and while its JSON is open.
-func firstStep(lines []Line) (joined Line, count int, err error) {
+func (r *reader) firstStep(lines []Line) (joined Line, count int) {
 	var parts []string
 	depth := 0
 	for i, line := range lines {
@@ -79,17 +77,19 @@ func firstStep(lines []Line) (joined Line, count int, err error) {
 			text = strings.TrimSpace(text[:len(text)-1])
 		}
 		if parts, depth = append(parts, text), depthAfter(text, depth); depth > yamltree.MaxDepth {
-			return Line{}, 0, refusal.At(refusal.LimitExceeded, line.At, "nesting is deeper than the limit of %d levels", yamltree.MaxDepth)
+			tooDeep := refusal.At(refusal.LimitExceeded, line.At, "nesting is deeper than the limit of %d levels", yamltree.MaxDepth)
+			r.refused = cmp.Or[error](r.refused, tooDeep)
+			break
 		}
 		isLast := i+1 == len(lines)
 		if continues && (isLast || judgingLine().MatchString(lines[i+1].Text)) {
-			return Line{}, 0, refusal.At(refusal.DocumentMalformed, line.At, "this step ends in a backslash, and no more of it follows")
+			r.refuse(line.At, "this step ends in a backslash, and no more of it follows")
 		}
 		if isLast || !continues && (depth <= 0 && !bareRequest().MatchString(text) || !jsonLine().MatchString(lines[i+1].Text)) {
 			break
 		}
 	}
-	return Line{strings.Join(parts, " "), lines[0].At}, len(parts), nil
+	return Line{strings.Join(parts, " "), lines[0].At}, len(parts)
 }
 
 // depthAfter counts the brackets that are open at the end of a line. It stops where they pass the limit.
@@ -111,23 +111,22 @@ func depthAfter(text string, depth int) int {
 }
 
 // checkFences refuses a block that a slip in indentation has cut short, since Markdown then drops steps or clauses.
-func (r *reader) checkFences(blocks []*markdown.Block, lastEnd *int) error {
+func (r *reader) checkFences(blocks []*markdown.Block, lastEnd *int) {
 	for _, block := range blocks {
-		if err := r.checkFences(block.Children, lastEnd); err != nil {
-			return err
-		}
+		r.checkFences(block.Children, lastEnd)
 		if block.Kind != markdown.Code {
 			continue
 		}
 		start := int(block.Line)
 		end, fence := start+len(block.Text.Lines)+1, fenceOf(r.lines[start-1][max(0, strings.IndexAny(r.lines[start-1], "`~")):])
 		isClosed := end > len(r.lines) || fenceOf(r.lines[end-1]) != ""
-		if start == *lastEnd || isSteps(block) && !isClosed {
-			return refusal.At(refusal.DocumentMalformed,
-				&pb.Location{Path: r.path, Line: int32(map[bool]int{true: start, false: end}[start == *lastEnd])},
-				"the block of code ends before this line; indent each of its lines, and its closing fence, as far as its opening one")
-		}
-		if fence == "" {
+		const cutShort = "the block of code ends before this line; indent each of its lines, and its closing fence, as far as its opening one"
+		switch {
+		case start == *lastEnd:
+			r.refuse(r.at(start), cutShort)
+		case isSteps(block) && !isClosed:
+			r.refuse(r.at(end), cutShort)
+		case fence == "":
 			continue
 		}
 		// A longer fence may show a steps block as an example.
@@ -136,22 +135,18 @@ func (r *reader) checkFences(blocks []*markdown.Block, lastEnd *int) error {
 		}
 		*lastEnd = end
 	}
-	return nil
 }
 
 // checkAllRead refuses a steps block that Markdown has not taken for one, or that is where no clause can be.
-func (r *reader) checkAllRead(text string) error {
+func (r *reader) checkAllRead(text string) {
 	if last := strings.LastIndex(text, "\n<!--"); last >= 0 && !strings.Contains(text[last:], "-->") {
-		return refusal.At(refusal.DocumentMalformed, &pb.Location{Path: r.path, Line: int32(strings.Count(text[:last], "\n") + 2)},
-			"this comment is not closed, so it would hide the clauses after it")
+		r.refuse(r.at(strings.Count(text[:last], "\n")+2), "this comment is not closed, so it would hide the clauses after it")
 	}
 	shown := comment().ReplaceAllStringFunc(text, func(hidden string) string { return strings.Repeat("\n", strings.Count(hidden, "\n")) })
 	for i, line := range strings.Split(shown, "\n") {
 		fence := fenceOf(line)
 		if _, language, _ := strings.Cut(line, fence); fence != "" && namesSteps(language) && !r.accounted[i+1] {
-			return refusal.At(refusal.DocumentMalformed, &pb.Location{Path: r.path, Line: int32(i + 1)},
-				"these steps would not be run; put them under a clause's list item, indented as far as its text")
+			r.refuse(r.at(i+1), "these steps would not be run; put them under a clause's list item, indented as far as its text")
 		}
 	}
-	return nil
 }

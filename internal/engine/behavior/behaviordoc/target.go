@@ -9,7 +9,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
-	"github.com/specreferee/referee/internal/base/refusal"
 )
 
 var typeNames = map[pb.TargetType]string{
@@ -46,12 +45,17 @@ var (
 )
 
 // readTarget reads the "Label: value" lines of a list item, a paragraph or a table.
-func (r *reader) readTarget(block *markdown.Block) error {
+func (r *reader) readTarget(block *markdown.Block) {
 	if block.Kind == markdown.Grid && len(block.Children) == 2 && isHeaderOfLabels(block.Children[0]) {
-		return r.readColumns(block.Children[0], block.Children[1])
+		labels, values := block.Children[0].Children, block.Children[1].Children
+		for i := range min(len(labels), len(values)) {
+			r.setTarget(labels[i].Text.Plain, values[i].Text, nil, block.Children[1])
+		}
+		return
 	}
 	if block.Kind == markdown.Cells && len(block.Children) > 1 {
-		return r.setTarget(block.Children[0].Text.Plain, block.Children[1].Text, nil, block)
+		r.setTarget(block.Children[0].Text.Plain, block.Children[1].Text, nil, block)
+		return
 	}
 	text, starts := block.Text, []int{0}
 	for _, line := range text.Lines {
@@ -63,17 +67,12 @@ func (r *reader) readTarget(block *markdown.Block) error {
 	for i, start := range starts[:len(starts)-1] {
 		field := text.Slice(start, starts[i+1])
 		if label := labelPattern().FindStringSubmatch(field.Plain); label != nil && block.Kind != markdown.Code {
-			if err := r.setTarget(label[1], field.Slice(len(label[0]), len(field.Plain)), block.Children, block); err != nil {
-				return err
-			}
+			r.setTarget(label[1], field.Slice(len(label[0]), len(field.Plain)), block.Children, block)
 		}
 	}
 	for _, child := range block.Children {
-		if err := r.readTarget(child); err != nil {
-			return err
-		}
+		r.readTarget(child)
 	}
-	return nil
 }
 
 // isHeaderOfLabels tells a table with a column for each label from one with a row for each.
@@ -83,22 +82,12 @@ func isHeaderOfLabels(row *markdown.Block) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "type") }) && (len(cells) != 2 || !hasValue)
 }
 
-func (r *reader) readColumns(labels, values *markdown.Block) error {
-	for i, value := range values.Children[:min(len(labels.Children), len(values.Children))] {
-		if err := r.setTarget(labels.Children[i].Text.Plain, value.Text, nil, values); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) error {
+func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) {
 	switch label = strings.ToLower(strings.TrimRight(label, ":： ")); {
 	case slices.Contains([]string{"type", "target type", "product type", "kind"}, label):
 		var known bool
 		if r.Target.Type, known = ParseType(value.Plain); !known {
-			return refusal.At(refusal.DocumentMalformed, block.In(r.path),
-				"the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
+			r.refuse(block.In(r.path), "the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
 		}
 	case label == "url" || label == "base url" ||
 		strings.HasSuffix(label, "url") && r.Target.GetUrl() == "" && urlPattern().MatchString(value.Plain):
@@ -116,7 +105,6 @@ func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.
 			r.readAllowed(item.Text)
 		}
 	}
-	return nil
 }
 
 func codeSpans(text markdown.Text) (spans []string) {

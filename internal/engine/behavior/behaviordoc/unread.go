@@ -8,14 +8,6 @@ import (
 	"github.com/specreferee/referee/internal/base/markdown"
 )
 
-// The parts of a contract that are none of its sections.
-const (
-	// preamble is what comes before the first section, under the title or above it.
-	preamble       = ""
-	notesSection   = "notes"
-	unknownSection = "unknown"
-)
-
 var (
 	// notesHeading names, as a whole, a section that asks nothing of the product.
 	notesHeading = lazy.Regexp(`(?i)^\W*(?:\d[\d.]*\s+)?` +
@@ -56,9 +48,10 @@ func (r *reader) addUnread(block *markdown.Block, where string) {
 }
 
 // readOutside reads a block that is in no section. A list or a table there may well hold clauses; prose does only if it says so.
-func (r *reader) readOutside(block *markdown.Block) error {
+func (r *reader) readOutside(block *markdown.Block) {
 	if holdsSteps(block) {
-		return r.readItem(block) // It refuses the steps.
+		r.readItem(block) // It refuses the steps.
+		return
 	}
 	where := "it stands before the first section"
 	if r.section == unknownSection {
@@ -72,14 +65,13 @@ func (r *reader) readOutside(block *markdown.Block) error {
 			}
 		}
 	case r.isMetadata(text):
-	case block.Kind == markdown.Item, block.Kind == markdown.Paragraph && strayItem(block) != nil:
+	case block.Kind == markdown.Item, block.Kind == markdown.Paragraph && oddItem(block) != nil:
 		r.addUnread(block, where)
 	case block.Kind == markdown.Paragraph && r.section == unknownSection && !strings.HasSuffix(text, ":"):
 		if demand().MatchString(text) || demandingHeading().MatchString(r.heading) {
 			r.addUnread(block, where)
 		}
 	}
-	return nil
 }
 
 // checkBareHeading keeps a heading that has nothing under it and is a clause itself.

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,13 +23,10 @@ const (
 
 // starter gives the words that start the program from the private folder, as shell text.
 func (d *Driver) starter(ctx context.Context) (text string, err error) {
-	p := d.program
-	if p.start == nil {
-		if p.start, err = d.adapt(ctx); err != nil {
-			return "", err
-		}
+	if d.program.start == nil {
+		d.program.start, err = d.adapt(ctx)
 	}
-	return quoteAll(p.start), nil
+	return quoteAll(d.program.start), err
 }
 
 func quoteAll(words []string) string {
@@ -124,7 +122,7 @@ func (d *Driver) environment(tools []string) ([]string, error) {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err == nil {
 		defer root.Close()
-		err = cmp.Or(root.MkdirAll(homeFolder, 0o700), root.MkdirAll(tempFolder, 0o700))
+		err = errors.Join(root.MkdirAll(homeFolder, 0o700), root.MkdirAll(tempFolder, 0o700))
 	}
 	if err != nil {
 		return nil, step.Block("the private folder cannot be used: %v", err)

@@ -40,28 +40,20 @@ func (op *operation) isSession() bool {
 	return op.isSignIn() || op.endsSession() || op.isSignUp() && op.mentions("register", "signup") && !op.isPlural()
 }
 
-// requirements gives the alternatives of an operation's security.
-func (d *drafter) requirements(op *operation) openapi.Value {
-	if own := op.Get("security"); own.Exists() {
-		return own
-	}
-	return d.Root.Get("security")
-}
-
-func (d *drafter) isGuarded(op *operation) bool {
-	for _, alternative := range d.requirements(op).Items() {
+func (op *operation) isGuarded() bool {
+	for _, alternative := range op.security.Items() {
 		if alternative.Len() == 0 {
 			return false
 		}
 	}
-	return d.requirements(op).Len() > 0
+	return op.security.Len() > 0
 }
 
 // scheme gives the security scheme that operations name first, or else the first that is declared.
 func (d *drafter) scheme() (scheme openapi.Value) {
 	schemes := d.Root.Get("components", "securitySchemes")
 	for _, op := range d.operations {
-		for _, alternative := range d.requirements(op).Items() {
+		for _, alternative := range op.security.Items() {
 			for name := range alternative.Pairs() {
 				if !op.isSession() {
 					return d.Resolve(schemes.Get(name.Text()))
@@ -105,16 +97,16 @@ func (d *drafter) find(is func(*operation) bool) *operation {
 // addSetup gets a credential: the caller's, or that of a new account where anyone may sign up.
 func (d *drafter) addSetup() error {
 	s := d.newScript()
-	signUp, signIn := d.find(func(op *operation) bool { return op.isSignUp() && !d.isGuarded(op) }), d.find((*operation).isSignIn)
+	signUp, signIn := d.find(func(op *operation) bool { return op.isSignUp() && !op.isGuarded() }), d.find((*operation).isSignIn)
 	switch {
 	case d.AuthEnv != "":
 		if isName, _ := regexp.MatchString(`^[A-Za-z_]\w*$`, d.AuthEnv); !isName {
-			return refusal.At(refusal.RequestInvalid, nil, "--auth-env takes the name of an environment variable, not its value")
+			return refusal.Invalid("--auth-env takes the name of an environment variable, not its value")
 		}
 		d.contract.Variables = []string{d.AuthEnv}
 		s.present("{{env." + d.AuthEnv + "}}")
 		s.addClause(pb.ClauseKind_CLAUSE_KIND_SETUP, "Send the credential with every request")
-	case signUp != nil && !d.ReadOnly && (signIn != nil || d.find(d.isGuarded) != nil):
+	case signUp != nil && !d.ReadOnly && (signIn != nil || d.find((*operation).isGuarded) != nil):
 		account := s.body(signUp, want{label: "account"})
 		s.keep(account)
 		s.send("expect", signUp, account.text())
@@ -159,8 +151,10 @@ func (s *script) presentToken(account *field) {
 
 func (f *field) valueOf(names ...string) string {
 	for _, name := range names {
-		if at := slices.IndexFunc(f.record(), func(own field) bool { return text.Fold(own.name) == text.Fold(name) }); at >= 0 {
-			return f.record()[at].json
+		for _, own := range f.record() {
+			if text.Fold(own.name) == text.Fold(name) {
+				return own.json
+			}
 		}
 	}
 	return ""

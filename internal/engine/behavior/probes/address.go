@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -51,7 +50,7 @@ func (s *script) headerValue(json string) string {
 }
 
 func isPageSize(name string) bool {
-	return slices.Contains([]string{"limit", "pagesize", "perpage", "size", "maxresults"}, text.Fold(name))
+	return text.OneOf(text.Fold(name), "limit", "pagesize", "perpage", "size", "maxresults")
 }
 
 // bare takes the quotes off a JSON text.

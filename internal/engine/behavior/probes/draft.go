@@ -16,21 +16,11 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-// Options says what to probe, and how.
-type Options struct {
-	// Path names the OpenAPI document.
-	Path   string
-	Target *pb.Target
-	// AuthEnv names the variable that fills the security scheme.
-	AuthEnv              string
-	ReadOnly, Persistent bool
-	// Seed and Today decide the values that no placeholder gives: numbers, dates and texts with a pattern.
-	Seed  int64
-	Today time.Time
-}
-
 type drafter struct {
-	Options
+	*pb.ValidateBehaviorRequest
+	// seed and today decide the values that no placeholder gives: numbers, dates and texts with a pattern.
+	seed  int64
+	today time.Time
 	*schema.Reader
 	contract   *behaviordoc.Contract
 	operations []*operation
@@ -53,24 +43,25 @@ type drafter struct {
 }
 
 // Draft writes the contract. The error is a refusal.
-func Draft(document *openapi.Document, options Options) (*behaviordoc.Contract, error) {
+func Draft(document *openapi.Document, request *pb.ValidateBehaviorRequest, seed int64, today time.Time) (*behaviordoc.Contract, error) {
 	if !strings.HasPrefix(document.Root.Get("openapi").Text(), "3") || len(document.Operations) == 0 {
-		return nil, refusal.In(refusal.DocumentMalformed, options.Path, "is no OpenAPI 3 document with operations")
+		return nil, refusal.In(refusal.DocumentMalformed, request.GetOpenapi().GetPath(), "is no OpenAPI 3 document with operations")
 	}
 	if len(document.Dangling) > 0 && document.Dangling[0].Operation != nil {
 		return nil, refusal.At(refusal.DocumentMalformed, document.Dangling[0].Ref.Location(),
 			"the reference leads nowhere: %s", document.Dangling[0].Cause)
 	}
-	if options.Target.GetUrl() == "" {
-		return nil, refusal.At(refusal.RequestInvalid, nil,
-			"give --url, the URL at which the API answers; the document's own servers are never called unasked")
+	if request.GetUrl() == "" {
+		return nil, refusal.Invalid("give --url, the URL at which the API answers; the document's own servers are never called unasked")
 	}
 	title := cmp.Or(document.Root.Get("info", "title").Text(), "the API")
-	d := &drafter{Options: options, Reader: schema.NewReader(document), random: rand.New(rand.NewPCG(uint64(options.Seed), 0))}
+	d := &drafter{ValidateBehaviorRequest: request, Reader: schema.NewReader(document), seed: seed, today: today}
+	d.random = rand.New(rand.NewPCG(uint64(seed), 0))
 	d.contract = &behaviordoc.Contract{
-		Title: "Behavior of " + title,
-		Goal:  "Each operation does what the OpenAPI document says, and what is stored is really there.", OpenAPI: options.Path,
-		Target: &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: options.Target.GetUrl(), Launch: options.Target.GetLaunch()},
+		Title:   "Behavior of " + title,
+		Goal:    "Each operation does what the OpenAPI document says, and what is stored is really there.",
+		OpenAPI: request.GetOpenapi().GetPath(),
+		Target:  &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: request.GetUrl(), Launch: request.GetLaunch()},
 	}
 	d.base = d.basePath()
 	d.findResources()
@@ -84,7 +75,7 @@ func Draft(document *openapi.Document, options Options) (*behaviordoc.Contract, 
 
 // basePath is that of the first server, unless the target's URL has a path of its own.
 func (d *drafter) basePath() string {
-	if _, address, _ := strings.Cut("//"+d.Target.GetUrl(), "://"); strings.Contains(strings.TrimRight(address, "/"), "/") {
+	if _, address, _ := strings.Cut("//"+d.GetUrl(), "://"); strings.Contains(strings.TrimRight(address, "/"), "/") {
 		return ""
 	}
 	for _, server := range d.Root.Get("servers").Items() {

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
@@ -41,8 +40,7 @@ func draftFrom(tb testing.TB, text string) (*behaviordoc.Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return probes.Draft(document,
-		probes.Options{Path: "api.yaml", Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Unix(0, 0)})
+	return probes.Draft(document, withKey, 0, time.Unix(0, 0))
 }
 
 // FuzzDraft checks that whatever is written from a document can be read as a contract. No step is run.

@@ -48,7 +48,8 @@ func (s *script) create(r *resource, verb string, variant int) *item {
 
 // hasID reports whether any path takes an item's id.
 func (d *drafter) hasID(r *resource) bool {
-	return r.hasItemPath || d.itemShapes[shapeOf(r.create.path)+"/"] || r.idField(r.create) != ""
+	hasItemPath := r.read != nil || r.remove != nil || r.updates != nil
+	return hasItemPath || d.itemShapes[shapeOf(r.create.path)+"/"] || r.idField(r.create) != ""
 }
 
 // idField names the field in which an operation's reply has the id, if it documents one.
@@ -70,10 +71,9 @@ func (s *script) cleanUp(it *item) {
 	address := s.address(r.remove)
 	s.steps = s.steps[:steps]
 	if mark := it.mark(r.read); mark != "" && shapeOf(r.read.path) == shapeOf(r.remove.path) {
-		s.say("cleanup DELETE %s if it holds %s", address, mark)
-	} else {
-		s.say("cleanup DELETE %s", address)
+		address += " if it holds " + mark
 	}
+	s.say("cleanup DELETE %s", address)
 }
 
 // shown gives those of an item's fields that an operation should give back.

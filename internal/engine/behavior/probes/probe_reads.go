@@ -39,7 +39,7 @@ func probeUnknownID(s *script, op *operation) string {
 }
 
 func probeCredential(s *script, op *operation) string {
-	if r := op.resource; r == nil || op != cmp.Or(r.list, r.read) || !s.hasCredential || !s.isGuarded(op) {
+	if r := op.resource; r == nil || op != cmp.Or(r.list, r.read) || !s.hasCredential || !op.isGuarded() {
 		return ""
 	}
 	s.send("require", op, "")

@@ -20,6 +20,8 @@ import (
 
 const head = "openapi: 3.1.0\ninfo: {title: T, version: '1'}\n"
 
+var withKey = &pb.ValidateBehaviorRequest{Url: "http://127.0.0.1:1", AuthEnv: "KEY"}
+
 const everyForm = `{"type": "object", "properties": {
 "a": {"type": "string", "format": "email"}, "b": {"type": "string", "format": "uri"}, "c": {"type": "string", "format": "uuid"},
 "d": {"type": "string", "format": "date"}, "e": {"type": "string", "format": "date-time"}, "f": {"type": "string", "format": "ipv4"},
@@ -112,8 +114,7 @@ func TestDrafts(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got string
-		if draft, err := probes.Draft(loaded,
-			probes.Options{Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Now()}); err != nil {
+		if draft, err := probes.Draft(loaded, withKey, 0, time.Now()); err != nil {
 			got = err.Error()
 		} else {
 			got = draft.Markdown()

@@ -22,8 +22,6 @@ type resource struct {
 	updates                    []*operation
 	// parameter is the name of its id in a path.
 	parameter string
-	// hasItemPath says that one of its operations takes its id.
-	hasItemPath bool
 	// listIsNamesake says that only a name ties the listing to it, so an item that is missing there proves no fault.
 	listIsNamesake bool
 	// readsBack says that a probe can read a new item again, by its id or in the listing.
@@ -185,7 +183,6 @@ func (r *resource) take(op *operation, isItem bool) {
 	} else if slot != nil && *slot == nil {
 		*slot, op.resource = op, r
 	}
-	r.hasItemPath = r.hasItemPath || isItem && op.resource == r
 }
 
 // complete takes a PUT for the creation where the client chooses the id.

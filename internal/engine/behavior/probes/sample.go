@@ -32,18 +32,17 @@ const (
 )
 
 func (s *script) sample(w want, name string, own *schema.Schema) field {
-	if s.values++; s.values > maxValues {
-		s.giveUp("its data would pass the limit of %d values", maxValues)
-		return field{name: name, json: "null", schema: own}
-	}
-	f := field{name: name, schema: own, mayVanish: own.WriteOnly || own.Format == "password" ||
-		own.Format == "binary" || redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")}
+	s.values++
+	w.depth++
+	f := field{name: name, json: "null", schema: own}
+	f.mayVanish = own.WriteOnly || text.OneOf(own.Format, "password", "binary") ||
+		redact.IsSecretName(name) || endsIn(name, "passwordconfirmation")
 	known, isReference := s.referred(name), referenceStem(name) != ""
-	if w.depth++; w.depth > maxDepth {
-		s.lack("the schema of %s requires itself without end", name)
-		return field{name: name, json: "null", schema: own}
-	}
 	switch {
+	case s.values > maxValues:
+		s.giveUp("its data would pass the limit of %d values", maxValues)
+	case w.depth > maxDepth:
+		s.lack("the schema of %s requires itself without end", name)
 	case len(own.Enum) > 0:
 		f.json = literal(own.Enum[s.member(w, name, own)])
 	case own.Type == "object":
@@ -136,7 +135,7 @@ func (s *script) properties(w want, object *schema.Schema) (all fields) {
 
 // isIdentity tells the fields that name an item, which an update leaves as they are.
 func isIdentity(r *resource, name string) bool {
-	return text.Fold(name) == text.Fold(r.parameter) || slices.Contains([]string{"id", "username", "sku", "isbn", "key"}, text.Fold(name))
+	return text.Fold(name) == text.Fold(r.parameter) || text.OneOf(text.Fold(name), "id", "username", "sku", "isbn", "key")
 }
 
 // isWorthSending leaves out optional fields that could get valid data refused, or hide the item.

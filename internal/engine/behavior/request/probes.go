@@ -1,7 +1,6 @@
 package request
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,13 +71,13 @@ func (d *draft) replay(end int, value string) (steps []string) {
 	if start < 0 || expectsError(outcomeOf(d.spelled[end:])) {
 		return nil
 	}
-	for start > 0 && (d.spelled[start-1].verb == "write" || d.spelled[start-1].verb == "stdin") {
+	for start > 0 && isInput(d.spelled[start-1]) {
 		start--
 	}
 	for _, f := range d.spelled[start:end] {
 		if changed := *f; !f.expects {
-			changed.object, changed.value = whole.ReplaceAllString(f.object,
-				"${1}"+fresh+"${2}"), whole.ReplaceAllString(f.value, "${1}"+fresh+"${2}")
+			const replacement = "${1}" + fresh + "${2}"
+			changed.object, changed.value = whole.ReplaceAllString(f.object, replacement), whole.ReplaceAllString(f.value, replacement)
 			steps = append(steps, changed.step())
 		}
 		if isRun(f) {
@@ -106,7 +105,7 @@ var (
 
 // bringsIn reports whether an action takes a word as free text, and not as a subcommand, a mode, a column's name or a pattern.
 func bringsIn(f *fact, whole *regexp.Regexp) bool {
-	if f.verb == "write" || f.verb == "stdin" {
+	if isInput(f) {
 		at := whole.FindStringIndex(f.value)
 		if at == nil {
 			return false
@@ -158,7 +157,7 @@ func (d *draft) probeBadInput() {
 // probeUnknownPath stays below a path of the API, since a server may answer any other with its web app.
 func (d *draft) probeUnknownPath() {
 	for _, route := range d.routes {
-		if first, _, _ := strings.Cut(route[1][1:], "/"); plainWord().MatchString(first) {
+		if first, _, _ := strings.Cut(route.object[1:], "/"); plainWord().MatchString(first) {
 			d.probe("unknown-path", "An unknown path is not found.", "GET /"+first+"/no-such/"+fresh+"/{{random.other}}", "expect status 4xx")
 			return
 		}
@@ -172,18 +171,17 @@ func (d *draft) probeReadBack() {
 		body, _ := step.Decode(f.value)
 		fields, _ := body.(map[string]any)
 		name := slices.IndexFunc(freeText, func(name string) bool { _, isText := fields[name].(string); return isText })
-		item, listing := d.route("GET", f.object, true), d.route("GET", f.object, false)
-		if f.verb != "POST" || name < 0 || item+listing == "" || expectsError(outcomeOf(d.spelled[at+1:])) {
+		item, listing := d.names("GET", f.object, true), d.names("GET", f.object, false)
+		if f.verb != "POST" || name < 0 || !item && !listing || expectsError(outcomeOf(d.spelled[at+1:])) {
 			continue
 		}
-		fields = maps.Clone(fields)
 		fields[freeText[name]] = fresh
 		own := step.Encode(map[string]any{freeText[name]: fresh})
 		steps := []string{"POST " + f.object + " " + step.Encode(fields), "expect success", `maybe save id = created "id"`}
-		if d.route("DELETE", f.object, true) != "" {
+		if d.names("DELETE", f.object, true) {
 			steps = append(steps, "cleanup DELETE "+f.object+"/{{id}} if it holds "+own)
 		}
-		if item != "" {
+		if item {
 			steps = append(steps, "GET "+f.object+"/{{id}}", "expect success", "expect body holds "+own)
 		} else {
 			steps = append(steps, "GET "+f.object, "expect success", "expect listing holds "+own)
@@ -214,7 +212,7 @@ func (d *draft) probeReload() {
 		case !f.expects:
 			steps = append(steps, f.step())
 		}
-		submits := f.verb == "click" && keeps().MatchString(f.object) || f.verb == "press" && persists().MatchString(d.text)
+		submits := f.verb == "click" && keeps().MatchString(f.object) || f.verb == "press Enter" && persists().MatchString(d.text)
 		if typed != nil && submits {
 			// Reloading before the page has settled could cut off an honest save.
 			d.probe("reload", "What the page claims to keep is still there after a reload.",

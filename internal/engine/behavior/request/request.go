@@ -3,8 +3,12 @@ package request
 
 import (
 	"cmp"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
@@ -31,7 +35,7 @@ type draft struct {
 	// made lists the files that the steps so far write or announce.
 	made []string
 	// routes lists each method and path that the request names, with steps or without.
-	routes [][2]string
+	routes []fact
 }
 
 // Draft gives a clause for each sentence, with steps for what it spells out, and the probes that its words allow.
@@ -41,7 +45,7 @@ func Draft(text string, target *pb.Target, readOnly bool) (*behaviordoc.Contract
 			"the request is larger than the limit of %d KiB; write a contract instead", maxRequest>>10)
 	}
 	all := sentences(text)
-	target, err := settle(target, all)
+	target, err := inferTarget(target, all)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +75,8 @@ var (
 	artifactWords = lazy.Regexp(`(?i)\b(?:generat|writ|creat|produc|export)\w* (?:\w+ ){0,3}` + "[`\"]?" + fileName)
 )
 
-// settle fills in the type. Only the caller names a target: an address in the request's prose is not dialled.
-func settle(given *pb.Target, all []sentence) (*pb.Target, error) {
+// inferTarget fills in the type. Only the caller names a target: an address in the request's prose is not dialled.
+func inferTarget(given *pb.Target, all []sentence) (*pb.Target, error) {
 	var text strings.Builder
 	for _, s := range all {
 		text.WriteString(s.text + " ")
@@ -81,8 +85,7 @@ func settle(given *pb.Target, all []sentence) (*pb.Target, error) {
 	inferred := cli
 	switch {
 	case url == "" && launch == "":
-		return nil, refusal.At(refusal.RequestInvalid, nil,
-			"a request needs a target: give --url %s for an API or a web app, or --launch with a CLI's program",
+		return nil, refusal.Invalid("a request needs a target: give --url %s for an API or a web app, or --launch with a CLI's program",
 			cmp.Or(namedURL().FindString(words), "URL"))
 	case url != "" && (len(webWords().FindAllString(words, -1)) > len(apiWords().FindAllString(words, -1)) || strings.HasSuffix(url, ".html")):
 		inferred = web
@@ -93,7 +96,185 @@ func settle(given *pb.Target, all []sentence) (*pb.Target, error) {
 	}
 	target := &pb.Target{Type: cmp.Or(given.GetType(), inferred), Url: url, Launch: launch}
 	if isServed := slices.Contains([]pb.TargetType{api, web}, target.GetType()); isServed && url == "" {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a request about an API or a web app needs its address; give --url")
+		return nil, refusal.Invalid("a request about an API or a web app needs its address; give --url")
 	}
 	return target, nil
+}
+
+var (
+	// A stand-in is a word of a usage line that the reader is to replace.
+	textStandIn  = lazy.Regexp(`<(?i:text|name|title|word|message|note|string)>|\b(?:TEXT|NAME|TITLE|WORD|MESSAGE|STRING)\b`)
+	otherStandIn = lazy.Regexp(`<[\w -]+>|\[[\w .-]+\]|\.\.\.|…|(?:^| )(?:FILE|PATH|DIR|INPUT|OUTPUT|ID|URL|N|NUMBER|VALUE|KEY|[XY])(?: |$)`)
+	idStandIn    = lazy.Regexp(`/(?:\{\w+\}|:\w+|<\w+>)`)
+	placeholder  = lazy.Regexp(`\{\{[^}]*\}\}`)
+	knownHolder  = lazy.Regexp(`^\{\{(?:(?:random|number|uuid)(?:\.\w+)?|env\.\w+)\}\}$`)
+)
+
+// accepts tells a fact from words that only look like one, such as a file's name in backticks.
+func (d *draft) accepts(f *fact) bool {
+	for _, written := range placeholder().FindAllString(f.object+" "+f.value, -1) {
+		if !knownHolder().MatchString(written) {
+			return false
+		}
+	}
+	switch {
+	case f.verb == "file" || f.verb == "write":
+		return isFileName().MatchString(f.object) && filepath.IsLocal(f.object)
+	case (f.verb == "open" || f.isRequest()) && strings.Contains(f.object, " "):
+		return false // The path ran on into quoted words.
+	case f.verb == "open":
+		return strings.HasPrefix(f.object, "/")
+	case f.verb == "run":
+		return d.isCommand(f.object)
+	case f.isRequest():
+		d.routes = append(d.routes, *f)
+	}
+	return true
+}
+
+// isCommand reports whether code runs the target. Other code may be a name, or a command that is only mentioned.
+func (d *draft) isCommand(code string) bool {
+	words := strings.Fields(code)
+	line := strings.NewReader(textStandIn().ReplaceAllString(code, "x"))
+	if _, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(line, ""); err != nil || len(words) == 0 {
+		return false
+	}
+	stem := func(word string) string { return strings.TrimSuffix(path.Base(word), path.Ext(word)) }
+	for launcher := range strings.FieldsSeq(d.Target.GetLaunch()) {
+		if slices.ContainsFunc(words, func(word string) bool {
+			return stem(word) == stem(launcher) && (word == launcher || !isFileName().MatchString(word))
+		}) {
+			return true
+		}
+	}
+	return slices.Contains([]string{"--help", "--version", "-h"}, code) ||
+		isSubcommand().MatchString(code) && !slices.Contains(strings.Fields(otherPrograms), words[0])
+}
+
+var isSubcommand = lazy.Regexp(`^(?:--)?[a-z][a-z-]* +\S`)
+
+// otherPrograms would run in the target's place.
+const otherPrograms = "rm mv cp sudo kill make npm npx pip git curl wget docker go cargo python node sh bash cd find install"
+
+// stepsOf gives a clause's steps, or none if they could fail an honest program.
+func (d *draft) stepsOf(r *reading) (steps []string) {
+	facts := r.facts
+	if d.Target.GetType() == web && len(facts) > 0 && facts[0].verb != "open" {
+		if facts[0].expects && len(r.unread) > 0 {
+			return nil // What the page shows at first is not what it shows after something that was not spelled out.
+		}
+		facts = append([]*fact{{verb: "open", object: "/"}}, facts...)
+	}
+	if len(facts) == 0 || facts[0].expects || r.isConditional ||
+		slices.ContainsFunc(facts, func(f *fact) bool { return d.isVague(f, facts) }) {
+		return nil
+	}
+	for i, f := range facts {
+		steps = append(steps, d.withContext(f, facts[i+1:])...)
+	}
+	d.spelled = append(d.spelled, facts...)
+	if len(r.unread) > 0 {
+		return append(steps,
+			"blocked "+step.Encode("the request does not say how to check: "+placeholder().ReplaceAllString(strings.Join(r.unread, " "), "…")))
+	}
+	if !facts[len(facts)-1].expects {
+		steps = append(steps, `blocked "the request does not say what should happen"`)
+	}
+	return steps
+}
+
+func (d *draft) isVague(f *fact, sentence []*fact) bool {
+	switch {
+	case f.verb == "run":
+		return otherStandIn().MatchString(textStandIn().ReplaceAllString(f.object, "x"))
+	case !f.isRequest():
+		return false
+	}
+	lacksBody := f.value == "" && slices.Contains([]string{"POST", "PUT", "PATCH"}, f.verb)
+	ids := idStandIn().FindAllStringIndex(f.object, -1)
+	// An id that the request makes up may name nothing, or someone else's record.
+	changesStranger := f.verb != "GET" && f.verb != "HEAD" && f.verb != "POST" && ids == nil
+	return lacksBody || changesStranger || len(ids) > 1 || len(ids) == 1 && !creates(slices.Concat(d.spelled, sentence), f.object[:ids[0][0]])
+}
+
+// creates reports whether a request that is meant to succeed makes something at a path, before any step needs its id.
+func creates(facts []*fact, collection string) bool {
+	for i, f := range facts {
+		if at := idStandIn().FindStringIndex(f.object); f.isRequest() && at != nil && f.object[:at[0]] == collection {
+			return false
+		}
+		if f.verb == "POST" && f.object == collection && !expectsError(outcomeOf(facts[i+1:])) {
+			return true
+		}
+	}
+	return false
+}
+
+// outcomeOf gives the expectations that come before the next action.
+func outcomeOf(later []*fact) []*fact {
+	if end := slices.IndexFunc(later, isAction); end >= 0 {
+		return later[:end]
+	}
+	return later
+}
+
+func idName(collection string) string { return nonWord().ReplaceAllString("id"+collection, "_") }
+
+var nonWord = lazy.Regexp(`\W+`)
+
+// withContext writes a fact with what it takes for granted.
+func (d *draft) withContext(f *fact, later []*fact) []string {
+	outcome := outcomeOf(later)
+	switch {
+	case f.verb == "write" || f.verb == "file":
+		d.made = append(d.made, f.object)
+	case f.verb == "run":
+		f.object = textStandIn().ReplaceAllString(f.object, "{{random}}")
+		d.noteInputs(f, outcome)
+	case f.isRequest():
+		if at := idStandIn().FindStringIndex(f.object); at != nil {
+			f.object = f.object[:at[0]] + "/{{" + idName(f.object[:at[0]]) + "}}" + f.object[at[1]:]
+		}
+		if f.verb == "POST" && d.names("", f.object, true) && !expectsError(outcome) {
+			return []string{f.step(), "maybe save " + idName(f.object) + ` = created "id"`}
+		}
+	}
+	return []string{f.step()}
+}
+
+func expectsError(outcome []*fact) bool {
+	return slices.ContainsFunc(outcome, func(f *fact) bool {
+		return f.verb == "exit" && f.step() != "expect exit 0" || f.verb == "status" && (f.value[0] != '2' || f.negated)
+	})
+}
+
+var (
+	outputFlag = lazy.Regexp(`^(?:-o|--out\w*|--to|--db|>>?)$`)
+	dataEnding = lazy.Regexp(`(?i)\.(?:txt|csv|tsv|json|ya?ml|toml|xml|md|html|log|ini|png|jpe?g|pdf|zip|tar|gz)$`)
+)
+
+// noteInputs makes fixtures of the files that a command needs and no step makes, so that their absence blocks and does not fail.
+func (d *draft) noteInputs(run *fact, outcome []*fact) {
+	words := strings.Fields(run.object)
+	for i, word := range words[1:] {
+		word = path.Clean(strings.Trim(word, `"'`))
+		isOutput := outputFlag().MatchString(words[i]) || slices.ContainsFunc(outcome, func(f *fact) bool { return f.object == word })
+		switch {
+		case !isFileName().MatchString(word) || !dataEnding().MatchString(word) || !filepath.IsLocal(word) || slices.Contains(d.made, word):
+		case isOutput:
+			d.made = append(d.made, word)
+		case !slices.Contains(d.Fixtures, word) && (!expectsError(outcome) || !absentName().MatchString(word)):
+			d.Fixtures = append(d.Fixtures, word)
+		}
+	}
+}
+
+var absentName = lazy.Regexp(`(?i)missing|no-?such|nope|non-?exist|absent|not.?(?:exist|found|there)`)
+
+// names reports whether the request has a path for a collection or for one of its items, by some method or by any.
+func (d *draft) names(method, collection string, ofItem bool) bool {
+	return slices.ContainsFunc(d.routes, func(route fact) bool {
+		rest, isBelow := strings.CutPrefix(route.object, collection)
+		return isBelow && (method == "" || route.verb == method) && (rest != "") == ofItem && idStandIn().FindString(rest) == rest
+	})
 }

@@ -11,28 +11,12 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/specreferee/referee/internal/base/yamltree"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-// Checker checks responses against the schemas of one document, compiling each once.
-type Checker struct {
-	document *openapi.Document
-	compiler *jsonschema.Compiler
-	names    map[*yamltree.Node]string
-}
-
-// NewChecker starts on a document.
-func NewChecker(document *openapi.Document) *Checker {
-	compiler := jsonschema.NewCompiler()
-	compiler.DefaultDraft(jsonschema.Draft2020)
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	return &Checker{document, compiler, map[*yamltree.Node]string{}}
-}
-
 // Check says how a value departs from a schema, or nothing if it does not. The error is for a schema that cannot be used.
-func (c *Checker) Check(schema openapi.Value, value any) (departure string, err error) {
-	compiled, err := c.compiler.Compile(c.register(schema))
+func (r *Reader) Check(schema openapi.Value, value any) (departure string, err error) {
+	compiled, err := r.compiler.Compile(r.register(schema))
 	if err != nil {
 		return "", errors.New("the schema is not valid, or refers to one that is missing; referee validate says where")
 	}
@@ -52,24 +36,24 @@ func (c *Checker) Check(schema openapi.Value, value any) (departure string, err 
 }
 
 // register hands the compiler a schema under a name of its own, so that it never follows a reference itself.
-func (c *Checker) register(v openapi.Value) string {
-	if c.names[v.Node] == "" {
-		c.names[v.Node] = fmt.Sprintf("referee:///%d", len(c.names))
+func (r *Reader) register(v openapi.Value) string {
+	if r.names[v.Node] == "" {
+		r.names[v.Node] = fmt.Sprintf("referee:///%d", len(r.names))
 		if v.Exists() {
-			_ = c.compiler.AddResource(c.names[v.Node], c.convert(v)) // The name is new and well formed.
+			_ = r.compiler.AddResource(r.names[v.Node], r.convert(v)) // The name is new and well formed.
 		}
 	}
-	return c.names[v.Node]
+	return r.names[v.Node]
 }
 
 // convert gives a schema of OpenAPI 3.0 or 3.1 as the JSON Schema of a response.
-func (c *Checker) convert(v openapi.Value) any {
+func (r *Reader) convert(v openapi.Value) any {
 	if !v.IsMap() {
 		return Plain(v.Node)
 	}
 	out := map[string]any{}
 	for key, value := range v.Pairs() {
-		if converted := c.convertKeyword(v, key.Text(), value); converted != nil || key.Text() == "const" {
+		if converted := r.convertKeyword(v, key.Text(), value); converted != nil || key.Text() == "const" {
 			out[key.Text()] = converted
 		}
 	}
@@ -84,16 +68,16 @@ func (c *Checker) convert(v openapi.Value) any {
 	return out
 }
 
-func (c *Checker) convertKeyword(schema openapi.Value, keyword string, value openapi.Value) any {
+func (r *Reader) convertKeyword(schema openapi.Value, keyword string, value openapi.Value) any {
 	switch keyword {
 	case "$ref":
-		return c.register(c.document.Target(schema))
+		return r.register(r.Target(schema))
 	case "items", "additionalProperties", "unevaluatedProperties", "not", "if", "then", "else", "contains", "propertyNames":
-		return c.convert(value)
+		return r.convert(value)
 	case "allOf", "anyOf", "oneOf", "prefixItems":
 		list := []any{}
 		for _, item := range value.Items() {
-			list = append(list, c.convert(item))
+			list = append(list, r.convert(item))
 		}
 		if keyword == "oneOf" && schema.Get("discriminator").Exists() { // The discriminator chooses among those that fit.
 			return []any{map[string]any{"anyOf": list}}
@@ -102,13 +86,13 @@ func (c *Checker) convertKeyword(schema openapi.Value, keyword string, value ope
 	case "properties", "patternProperties", "dependentSchemas":
 		object := map[string]any{}
 		for name, item := range value.Pairs() {
-			object[name.Text()] = c.convert(item)
+			object[name.Text()] = r.convert(item)
 		}
 		return object
 	case "required":
 		names, _ := Plain(value.Node).([]any)
 		return append([]any{}, slices.DeleteFunc(names, func(name any) bool {
-			return isTrue(c.document.Lookup(schema.Get("properties", fmt.Sprint(name)), "writeOnly"))
+			return isTrue(r.Lookup(schema.Get("properties", fmt.Sprint(name)), "writeOnly"))
 		})...)
 	case "pattern":
 		if _, err := regexp.Compile(value.Text()); err == nil { // Go has no lookahead.

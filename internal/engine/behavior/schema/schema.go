@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"github.com/specreferee/referee/internal/base/yamltree"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
@@ -24,7 +26,7 @@ type Schema struct {
 	OpenMinimum, OpenMaximum   bool
 	MultipleOf                 float64
 	MinLength, MaxLength       int
-	MinItems, MaxItems         int
+	MinItems                   int
 	Items                      *Schema
 	Properties                 []Property
 	Required                   []string
@@ -44,11 +46,17 @@ type Property struct {
 type Reader struct {
 	*openapi.Document
 	read map[*yamltree.Node]*Schema
+	// compiler knows, by their names, the schemas that values have been checked against.
+	compiler *jsonschema.Compiler
+	names    map[*yamltree.Node]string
 }
 
 // NewReader starts on a document.
 func NewReader(document *openapi.Document) *Reader {
-	return &Reader{document, map[*yamltree.Node]*Schema{}}
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	return &Reader{document, map[*yamltree.Node]*Schema{}, compiler, map[*yamltree.Node]string{}}
 }
 
 // Read gives a schema. Two references to one schema give the same pointer.
@@ -127,9 +135,7 @@ func (s *Schema) mergeScalars(v openapi.Value) {
 	bound(v, "maximum", "exclusiveMaximum", &s.Maximum, &s.OpenMaximum)
 	step, _ := finite(v.Get("multipleOf"))
 	s.MultipleOf = cmp.Or(s.MultipleOf, max(step, 0))
-	for name, field := range map[string]*int{
-		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
-	} {
+	for name, field := range map[string]*int{"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems} {
 		count, _ := v.Get(name).Int()
 		*field = cmp.Or(*field, max(int(count), 0))
 	}
@@ -152,9 +158,6 @@ func bound(v openapi.Value, closed, open string, limit **float64, isOpen *bool) 
 }
 
 func finite(v openapi.Value) (float64, bool) {
-	if !v.Exists() {
-		return 0, false
-	}
 	number, err := strconv.ParseFloat(v.Text(), 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 		return 0, false

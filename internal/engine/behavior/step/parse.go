@@ -2,8 +2,7 @@ package step
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,15 +10,17 @@ import (
 	"github.com/specreferee/referee/internal/base/lazy"
 )
 
-// MaxWait is the longest that a step may wait.
-const MaxWait = 5 * time.Minute
+const maxWait = 5 * time.Minute
 
 // Step is one step, read and ready to run.
 type Step struct {
 	Text string
 	At   *pb.Location
-	// Names lists the saved values that it uses.
-	Names []string
+	Observation
+	// Operation and Resource are its action's. A cleanup has no resource.
+	Operation, Resource string
+	// Names lists the saved values among its placeholders.
+	Names, placeholders []string
 	// Saves and Needs name the value that it saves and the clause that it follows, if any.
 	Saves, Needs string
 	Restarts     bool
@@ -45,154 +46,148 @@ var withinPattern = lazy.Regexp(`(?i)\swithin\s+(\d[\d.]*\s*[a-z]+)$`)
 // Parse reads one step. The error says what is wrong with it.
 func Parse(text string, at *pb.Location, drivers []Driver) (*Step, error) {
 	step, s := &Step{Text: text, At: at}, NewScanner(text)
-	err := step.read(s, drivers)
-	if err == nil && !s.Done() {
-		err = fmt.Errorf("%s is left over at its end", s.place())
+	step.read(s, drivers)
+	if !s.Done() {
+		s.fail("%s is left over at its end", s.place())
 	}
+	step.placeholders = s.names
 	for _, name := range s.names {
-		if _, _, isFresh := freshKind(name); !isFresh && !strings.HasPrefix(name, envPrefix) {
+		if !isFresh(name) && !strings.HasPrefix(name, envPrefix) {
 			step.Names = append(step.Names, name)
 		}
 	}
-	return step, err
+	return step, s.err
 }
 
-func (step *Step) read(s *Scanner, drivers []Driver) (err error) {
+func (step *Step) read(s *Scanner, drivers []Driver) {
 	switch step.required = s.Take("require"); {
 	case step.required || s.Take("expect"):
 		if at := withinPattern().FindStringSubmatchIndex(s.Peek()); at != nil {
-			if step.within, err = readDuration(s.rest[at[2]:]); err != nil {
-				return err
-			}
+			written := s.rest[at[2]:]
 			s.rest = s.rest[:at[0]]
+			step.within = readDuration(s, written)
 		}
-		step.expectation, err = readExpectation(s, drivers)
+		step.expectation = readExpectation(s, drivers)
+		step.Observation = step.expectation.Observation
 	case s.Take("save"):
-		err = step.readSave(s, drivers)
+		step.readSave(s, drivers)
 	case s.Take("maybe save"):
-		step.optional, err = true, step.readSave(s, drivers)
+		step.optional = true
+		step.readSave(s, drivers)
 	case s.Take("restart"):
 		step.Restarts = true
 	case s.Take("needs"):
 		if step.Needs = strings.ToLower(s.Word()); step.Needs == "" {
-			err = errors.New("needs takes an earlier clause, such as task-1")
+			s.fail("needs takes an earlier clause, such as task-1")
 		}
 	case s.Take("blocked"):
-		var reason Template
-		reason, err = s.Quoted()
-		step.blocks = cmp.Or(strings.TrimSpace(string(reason)), "the contract says that it is blocked")
+		step.blocks = cmp.Or(strings.TrimSpace(string(s.Quoted())), "the contract says that it is blocked")
 	case s.Take("withheld"):
-		var reason Template
-		reason, err = s.Quoted()
-		step.Withholds = cmp.Or(strings.TrimSpace(string(reason)), "the contract says that it could harm the target")
+		step.Withholds = cmp.Or(strings.TrimSpace(string(s.Quoted())), "the contract says that it could harm the target")
 	case s.Take("wait"):
-		step.pause, err = readDuration(s.Peek())
-		s.rest = ""
+		step.pause = readDuration(s, string(s.Rest()))
 	default:
 		step.deferred = s.Take("cleanup")
-		if step.action, err = ask(s, drivers, Driver.Action); step.action == nil && err == nil {
-			err = fmt.Errorf("no step starts with %q", s.Word())
+		if step.action = ask(s, drivers, Driver.Action); step.action == nil {
+			s.fail("no step starts with %q", s.Word())
+			return
+		}
+		step.Uses, step.ReadsSource, step.Operation = step.action.Uses, step.action.ReadsSource, step.action.Operation
+		if !step.deferred {
+			step.Resource = step.action.Resource
 		}
 	}
-	return err
 }
 
 // ask offers the words to each driver in turn.
-func ask[T any](s *Scanner, drivers []Driver, read func(Driver, *Scanner) (*T, error)) (*T, error) {
+func ask[T any](s *Scanner, drivers []Driver, read func(Driver, *Scanner) *T) *T {
 	for _, driver := range drivers {
 		before := *s
-		if found, err := read(driver, s); found != nil || err != nil {
-			return found, err
+		if found := read(driver, s); found != nil {
+			return found
 		}
 		*s = before
 	}
-	return nil, nil
+	return nil
 }
 
-func readExpectation(s *Scanner, drivers []Driver) (*Expectation, error) {
-	if expectation, err := ask(s, drivers, Driver.Expectation); expectation != nil || err != nil {
-		return expectation, err
+func readExpectation(s *Scanner, drivers []Driver) *Expectation {
+	if expectation := ask(s, drivers, Driver.Expectation); expectation != nil {
+		return expectation
 	}
 	before := s.Peek()
-	subject, err := readSubject(s, drivers)
-	if err != nil {
-		return nil, err
-	}
+	subject := readSubject(s, drivers)
 	return comparison(s, subject, strings.TrimSpace(before[:len(before)-len(s.Peek())]))
 }
 
-func readSubject(s *Scanner, drivers []Driver) (*Subject, error) {
-	if subject, err := ask(s, drivers, Driver.Subject); subject != nil || err != nil {
-		return subject, err
+func readSubject(s *Scanner, drivers []Driver) *Subject {
+	if subject := ask(s, drivers, Driver.Subject); subject != nil {
+		return subject
 	}
 	if !s.AtQuote() && !strings.HasPrefix(s.Peek(), "{{") {
-		return nil, fmt.Errorf("something to look at, such as status, $.id, stdout, text or file, must come before %s", s.place())
+		s.fail("something to look at, such as status, $.id, stdout, text or file, must come before %s", s.place())
 	}
 	return valueSubject(s)
 }
 
-func (step *Step) readSave(s *Scanner, drivers []Driver) (err error) {
+func (step *Step) readSave(s *Scanner, drivers []Driver) {
 	name, rest, assigns := strings.Cut(s.Peek(), "=")
 	step.Saves, s.rest = strings.TrimSpace(name), rest
-	_, _, isFresh := freshKind(step.Saves)
-	if !assigns || !placeholder().MatchString("{{"+step.Saves+"}}") || strings.ContainsAny(step.Saves, ".:{}") || isFresh {
-		return errors.New("write save NAME = …, with a name of your own")
+	if !assigns || Template("{{"+step.Saves+"}}").IsFixed() || strings.ContainsAny(step.Saves, ".:{}") || isFresh(step.Saves) {
+		s.fail("write save NAME = …, with a name of your own")
 	}
-	if step.subject, err = readSubject(s, drivers); err == nil && (s.Take("matches") || s.Take("matching")) {
-		step.subject, err = captured(s, step.subject)
+	if step.subject = readSubject(s, drivers); s.Take("matches", "matching") {
+		step.subject = captured(s, step.subject)
 	}
-	return err
+	step.Observation = step.subject.Observation
 }
 
-func readDuration(text string) (time.Duration, error) {
+func readDuration(s *Scanner, text string) time.Duration {
 	short := strings.NewReplacer("milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s",
 		"minutes", "m", "minute", "m", "mins", "m", "min", "m")
 	duration, err := time.ParseDuration(short.Replace(strings.Join(strings.Fields(strings.ToLower(text)), "")))
-	if err != nil || duration <= 0 || duration > MaxWait {
-		return 0, fmt.Errorf("%q is no time between 1ms and %s, such as 5s", text, MaxWait)
+	if err != nil || duration <= 0 || duration > maxWait {
+		s.fail("%q is no time between 1ms and %s, such as 5s", text, maxWait)
 	}
-	return duration, nil
+	return duration
 }
 
-// Uses gives what the step needs leave to use.
-func (step *Step) Uses() Means { return step.observation().Uses }
-
-// ReadsSource says what source the step would read, if any.
-func (step *Step) ReadsSource() string { return step.observation().ReadsSource }
-
 // Acts reports whether the step does something to the target, as part of the clause proper.
-func (step *Step) Acts() bool { return step.action != nil && !step.deferred && step.action.Uses != 0 }
+func (step *Step) Acts() bool { return step.action != nil && !step.deferred && step.Uses != 0 }
 
 // Blocks reports whether the step only says that its clause is blocked.
 func (step *Step) Blocks() bool { return step.blocks != "" }
 
-// Operation names the documented operation that the step sends, if any.
-func (step *Step) Operation() string {
-	if step.action == nil {
-		return ""
-	}
-	return step.action.Operation
-}
-
 // LooksBack reports whether the step judges what an earlier action left, and does not look afresh.
 func (step *Step) LooksBack() bool { return step.expectation != nil && !step.expectation.Live }
 
-// Resource names what the step acts on, if it is an action of the clause proper.
-func (step *Step) Resource() string {
-	if step.action == nil || step.deferred {
-		return ""
-	}
-	return step.action.Resource
+// Proves reports whether steps can show anything: they expect something of the target, or say why they cannot.
+func Proves(steps []*Step) bool {
+	return slices.ContainsFunc(steps, func(step *Step) bool {
+		return step.expectation != nil && !step.required && !step.isTautology() || step.Blocks()
+	})
 }
 
-func (step *Step) observation() Observation {
-	switch {
-	case step.action != nil:
-		return Observation{Uses: step.action.Uses, ReadsSource: step.action.ReadsSource}
-	case step.expectation != nil:
-		return step.expectation.Observation
-	case step.subject != nil:
-		return step.subject.Observation
+var successWords = lazy.Regexp(
+	`(?i)\b(?:ok|done|success\w*|succeeded|saved|created|updated|deleted|removed|added|completed?|finished|sent|submitted|` +
+		`written|wrote|generated|exported|imported|uploaded|stored|thank\w*)\b`)
+
+// TakesTheTargetsWord reports whether all that steps expect is the target's own text that it succeeded.
+func TakesTheTargetsWord(steps []*Step) (onlyClaims bool) {
+	for _, step := range steps {
+		switch e := step.expectation; {
+		case e == nil || step.required || e.claim != nil && e.claim.subject.Code:
+		case successWords().MatchString(e.Says):
+			onlyClaims = true
+		default:
+			return false
+		}
 	}
-	return Observation{}
+	return onlyClaims
+}
+
+// isTautology reports whether an expectation compares only what its own text supplies.
+func (step *Step) isTautology() bool {
+	c := step.expectation.claim
+	return c != nil && c.subject.given && len(step.Names) == 0
 }

@@ -1,16 +1,18 @@
 package step
 
 import (
+	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // relation is a way to compare an observed value with a wanted one.
 type relation struct {
-	words []string
-	wish  string
-	holds func(value, wanted any) (bool, error)
+	words  []string
+	wanted string
+	holds  func(value, wanted any) (bool, error)
 }
 
 // relations starts with equality.
@@ -31,7 +33,7 @@ func ordered(accepts ...int) func(a, b any) (bool, error) {
 		x, okX := Number(a)
 		y, okY := Number(b)
 		if !okX || !okY {
-			return false, incomparable("only numbers can be above or below each other")
+			return false, errors.New("only numbers can be above or below each other")
 		}
 		return slices.Contains(accepts, x.Cmp(y)), nil
 	}
@@ -41,17 +43,16 @@ func ordered(accepts ...int) func(a, b any) (bool, error) {
 func searching(finds func(whole, part any) bool) func(whole, part any) (bool, error) {
 	return func(whole, part any) (bool, error) {
 		if _, isText := whole.(string); isText && part == "" {
-			return false, incomparable("the text to look for is empty, which shows nothing")
+			return false, errors.New("the text to look for is empty, which shows nothing")
 		}
 		return whole != nil && finds(whole, part), nil
 	}
 }
 
-func (c *claim) readRelation(s *Scanner, r relation) (test, error) {
+func (c *claim) readRelation(s *Scanner, r relation) test {
 	isText := s.AtQuote()
-	template, err := readOperand(s)
-	isLone := template != "" && placeholder().FindString(string(template)) == string(template)
-	isContains := r.wish == "contain"
+	template := readOperand(s)
+	isLone, isContains := template.isLone(), r.wanted == "contain"
 	c.ofList = isContains || !isText && strings.HasPrefix(string(template), "[")
 	switch {
 	case r.words[0] == "!=":
@@ -61,11 +62,8 @@ func (c *claim) readRelation(s *Scanner, r relation) (test, error) {
 		c.says = c.name // As in $.success == true.
 	}
 	return func(scene *Scene, value any) (bool, string, error) {
-		wanted, err := scene.value(template, isText)
-		if err != nil {
-			return false, "", err
-		}
-		shown := r.wish + " " + scene.Show(wanted)
+		wanted := scene.value(template, isText)
+		shown := r.wanted + " " + scene.Show(wanted)
 		if isLone && Text(wanted) == Text(value) {
 			wanted = value // An id is the same id as a number and as text.
 		}
@@ -74,7 +72,7 @@ func (c *claim) readRelation(s *Scanner, r relation) (test, error) {
 		}
 		holds, err := r.holds(value, wanted)
 		return holds, shown, err
-	}, err
+	}
 }
 
 // asPrinted gives output, whose last line end is gone, and an operand in forms that can be compared.
@@ -96,15 +94,88 @@ func asPrinted(printed string, wanted any, isContains bool) (value, operand any)
 }
 
 // readOperand reads a text, a JSON value or a placeholder.
-func readOperand(s *Scanner) (Template, error) {
-	if s.AtQuote() {
+func readOperand(s *Scanner) Template {
+	if s.AtQuote() || s.err != nil {
 		return s.Quoted()
 	}
-	template, err := s.JSON()
-	if err != nil {
-		return "", errors.New("a value must follow: a text in quotes, a number, true, false, null, JSON or a {{placeholder}}")
+	template := s.JSON()
+	if s.err != nil {
+		s.err = errors.New("a value must follow: a text in quotes, a number, true, false, null, JSON or a {{placeholder}}")
 	}
-	return template, nil
+	return template
 }
 
 func fixedPart(template Template) string { return placeholder().ReplaceAllString(string(template), "") }
+
+// valueSubject reads a text or a placeholder, so that a saved value can be compared or a fresh one kept.
+func valueSubject(s *Scanner) *Subject {
+	isText := s.AtQuote()
+	template := s.Text()
+	if !isText && !template.isLone() {
+		s.fail("a text with a placeholder in it must be in quotes")
+	}
+	return &Subject{Observation: Observation{Live: true}, given: true, Read: func(_ context.Context, scene *Scene) (any, bool, error) {
+		return scene.value(template, isText), true, nil
+	}}
+}
+
+func (s *Scene) value(template Template, isText bool) any {
+	if isText {
+		return s.Fill(template)
+	}
+	return s.FillJSON(template)
+}
+
+// pattern is a regular expression, in which a placeholder stands for its very text.
+type pattern struct{ written, expression Template }
+
+func inPattern(_ string, value any) string { return regexp.QuoteMeta(Text(value)) }
+
+func readPattern(s *Scanner) pattern {
+	written := s.Rest()
+	end := strings.LastIndex(string(written), "/")
+	if !strings.HasPrefix(string(written), "/") || end < 2 || strings.Trim(string(written[end+1:]), "gimsU") != "" {
+		s.fail("matches takes a regular expression between slashes")
+		return pattern{}
+	}
+	// An anchor holds at each line, since output ends in a line end and often has several.
+	p := pattern{written, "(?m" + Template(strings.ReplaceAll(string(written[end+1:]), "g", "")) + ")" + written[1:end]}
+	if _, err := regexp.Compile(p.expression.sample(inPattern)); err != nil {
+		s.fail("%v", err)
+	}
+	return p
+}
+
+// find gives the match and its groups, or nil.
+func (p pattern) find(scene *Scene, value any) ([]string, error) {
+	if value == nil {
+		return nil, nil
+	}
+	expression, err := regexp.Compile(scene.FillAs(p.expression, inPattern))
+	if err != nil {
+		return nil, Fail("%s is no regular expression once its values are filled in", p.written)
+	}
+	return expression.FindStringSubmatch(Text(value)), nil
+}
+
+func (p pattern) test(scene *Scene, value any) (bool, string, error) {
+	match, err := p.find(scene, value)
+	return match != nil, "match " + string(p.written), err
+}
+
+// captured narrows a subject to the first group of a regular expression, or else to its match.
+func captured(s *Scanner, whole *Subject) *Subject {
+	p, part := readPattern(s), *whole
+	part.Read = func(ctx context.Context, scene *Scene) (any, bool, error) {
+		value, found, err := scene.read(ctx, whole)
+		if err != nil || !found {
+			return nil, false, err
+		}
+		match, err := p.find(scene, value)
+		if match == nil {
+			return nil, false, err
+		}
+		return match[min(1, len(match)-1)], true, nil
+	}
+	return &part
+}

@@ -3,7 +3,6 @@ package step
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -44,7 +43,7 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 	if r.saved == nil {
 		r.saved = map[string]any{}
 	}
-	o := &Outcome{Scene: &Scene{Clause: clause, Follows: follows, setting: r.Setting, seed: r.Seed, saved: r.saved}}
+	o := &Outcome{Scene: &Scene{Clause: clause, Follows: follows, runner: r, saved: r.saved}}
 	for _, step := range steps {
 		if err := r.checkReadOnly(step.action); err != nil {
 			o.Err, o.Last = err, step
@@ -56,10 +55,10 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 		driver.Begin(o.Scene)
 	}
 	var latest *Action
-	var cleanups []cleanup
+	var cleanups []func(context.Context)
 	for i, step := range steps {
 		if step.deferred {
-			cleanups = append(cleanups, cleanup{step.action, r.valuesOf(step)})
+			cleanups = append(cleanups, o.putOff(step))
 			continue
 		}
 		o.Last, o.Done = step, append(o.Done, o.asDone(step))
@@ -98,75 +97,67 @@ func (r *Runner) Skip(steps []*Step) {
 	}
 }
 
-// cleanup is an action put off, with the values that its names had where it was written.
-type cleanup struct {
-	action *Action
-	saved  map[string]any
-}
-
-func (r *Runner) valuesOf(step *Step) map[string]any {
-	values := map[string]any{}
+// putOff gives a cleanup, with the values that its names have where it is written.
+func (s *Scene) putOff(step *Step) func(context.Context) {
+	aside := &Scene{Clause: s.Clause, runner: s.runner, saved: map[string]any{}}
 	for _, name := range step.Names {
-		if value, isSaved := r.saved[name]; isSaved {
-			values[name] = value
+		aside.saved[name] = s.saved[name]
+	}
+	missing := s.missing(step.placeholders)
+	return func(ctx context.Context) {
+		if missing == nil {
+			_ = step.action.Do(ctx, aside) // What is gone already needs no cleaning, and the verdict does not hang on it.
 		}
 	}
-	return values
 }
 
-func (r *Runner) finish(ctx context.Context, o *Outcome, cleanups []cleanup) {
+func (r *Runner) finish(ctx context.Context, o *Outcome, cleanups []func(context.Context)) {
 	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, stop) })()
 	for _, driver := range r.Drivers {
-		o.Err = cmp.Or(o.Err, driver.End(ctx, o.Scene))
+		if err := driver.End(ctx, o.Scene); o.Err == nil {
+			o.Err = err
+		}
 	}
-	for _, c := range slices.Backward(cleanups) {
-		aside := &Scene{Clause: o.Clause, Follows: o.Follows, setting: r.Setting, seed: r.Seed, saved: c.saved}
-		_ = c.action.Do(lasting, aside) // What is gone already needs no cleaning, and the verdict does not hang on it.
+	for _, cleanUp := range slices.Backward(cleanups) {
+		cleanUp(lasting)
 	}
 }
 
 // asDone writes a step so that a person can repeat it, but for its credentials.
 func (o *Outcome) asDone(step *Step) string {
-	text, _ := Template(step.Text).fill(func(name string) (any, error) {
+	return Template(step.Text).Replace(func(name string) any {
 		value, _ := o.lookup(name) // A name with no value stays as it is written.
 		if value == nil || strings.HasPrefix(name, envPrefix) || redact.IsSecretName(name) {
-			return "{{" + name + "}}", nil
+			return "{{" + name + "}}"
 		}
 		if text := Text(value); len(text) > MaxFreshLength || strings.Contains(text, "\n") || strings.Contains(text, `\n`) {
-			return o.setting.Excerpt(text, 200), nil // A saved body or output.
+			return o.runner.Setting.Excerpt(text, 200) // A saved body or output.
 		}
-		return value, nil
-	}, AsText)
-	return text
+		return value
+	})
 }
 
 func (r *Runner) perform(ctx context.Context, o *Outcome, step *Step, latest *Action) error {
-	switch {
+	switch missing := o.missing(step.placeholders); {
+	case step.Blocks():
+		return Block("%s", step.blocks)
+	case missing != nil && step.optional:
+		delete(r.saved, step.Saves)
+	case missing != nil:
+		return missing
+	case step.subject != nil:
+		return r.save(ctx, o.Scene, step)
 	case step.action != nil:
 		return step.action.Do(ctx, o.Scene)
 	case step.expectation != nil:
-		err := await(ctx, o.Scene, step, latest)
-		if failure, failed := errors.AsType[*Failure](err); failed && step.required {
-			return Block("%s", failure.Message)
-		}
-		if err == nil && !step.required {
-			o.Held++
-			if lenient := step.expectation.lenient; lenient != nil {
-				o.Lenient = append(o.Lenient, lenient(ctx, o.Scene)...)
-			}
-		}
-		return err
-	case step.subject != nil:
-		return r.save(ctx, o.Scene, step)
+		return o.expect(ctx, step, latest)
 	case step.Restarts:
 		o.Note("restart")
 		return r.Restart(ctx)
-	case step.blocks != "":
-		return Block("%s", step.blocks)
 	}
-	return sleep(ctx, step.pause)
+	return Sleep(ctx, step.pause)
 }
 
 func (r *Runner) save(ctx context.Context, scene *Scene, step *Step) error {
@@ -177,18 +168,32 @@ func (r *Runner) save(ctx context.Context, scene *Scene, step *Step) error {
 			value = matched[0]
 		}
 	}
-	if step.optional && (err != nil || !found) {
+	switch {
+	case step.optional && (err != nil || !found):
 		return ctx.Err()
-	}
-	if err != nil {
+	case err != nil:
 		return err
-	}
-	// An id of null would make /notes/null, which is duly not found.
-	if !found || value == nil && !step.optional {
+	case !found || value == nil && !step.optional: // An id of null would make /notes/null, which is duly not found.
 		return Fail("there is nothing to save as %s", step.Saves)
 	}
 	if r.saved[step.Saves] = value; redact.IsSecretName(step.Saves) {
 		r.Setting.learnValue(value)
+	}
+	return nil
+}
+
+func (o *Outcome) expect(ctx context.Context, step *Step, latest *Action) error {
+	err := await(ctx, o.Scene, step, latest)
+	if IsFailure(err) && step.required {
+		return Block("%v", err)
+	}
+	if err != nil || step.required {
+		return err
+	}
+	o.Held++
+	if c := step.expectation.claim; c != nil && c.isLenient(o.Scene) {
+		value, _, _ := o.read(ctx, c.subject) // It has just been read.
+		o.Lenient = append(o.Lenient, c.name+" was "+Text(value))
 	}
 	return nil
 }
@@ -201,9 +206,9 @@ func await(ctx context.Context, scene *Scene, step *Step, latest *Action) error 
 	canChange := expectation.Live || latest != nil && latest.Repeatable
 	evidence := len(scene.Transcript)
 	err := expectation.Check(ctx, scene)
-	for pause := interval; canChange && isFailure(err) && time.Now().Before(deadline); pause = min(pause+interval, 10*interval) {
+	for pause := interval; canChange && IsFailure(err) && time.Now().Before(deadline); pause = min(pause+interval, 10*interval) {
 		scene.Transcript = scene.Transcript[:evidence] // Only the last look is kept.
-		if err = sleep(ctx, min(pause, time.Until(deadline))); err == nil && !expectation.Live {
+		if err = Sleep(ctx, min(pause, time.Until(deadline))); err == nil && !expectation.Live {
 			err = latest.Do(ctx, scene)
 		}
 		if err == nil {
@@ -213,12 +218,8 @@ func await(ctx context.Context, scene *Scene, step *Step, latest *Action) error 
 	return err
 }
 
-func isFailure(err error) bool {
-	_, is := errors.AsType[*Failure](err)
-	return is
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
+// Sleep pauses until the time is up or the run is cancelled.
+func Sleep(ctx context.Context, duration time.Duration) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()

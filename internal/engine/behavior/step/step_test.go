@@ -14,19 +14,18 @@ import (
 // desk is a driver whose one action, `put`, sets the text that its subjects read.
 type desk struct{ history []string }
 
-func (d *desk) Action(s *step.Scanner) (*step.Action, error) {
+func (d *desk) Action(s *step.Scanner) *step.Action {
 	if !s.Take("put") {
-		return nil, nil
+		return nil
 	}
-	template, err := s.Text()
+	template := s.Text()
 	return &step.Action{Uses: step.Commands, Repeatable: true, Resource: "desk", Do: func(_ context.Context, scene *step.Scene) error {
-		text, err := scene.Fill(template, step.AsText)
-		d.history = append(d.history, text)
-		return err
-	}}, err
+		d.history = append(d.history, scene.Fill(template))
+		return nil
+	}}
 }
 
-func (d *desk) Subject(s *step.Scanner) (*step.Subject, error) {
+func (d *desk) Subject(s *step.Scanner) *step.Subject {
 	type reading = func(*step.Scene) (any, bool, error)
 	subject := func(read reading, flags step.Subject) *step.Subject {
 		flags.Read = func(_ context.Context, scene *step.Scene) (any, bool, error) { return read(scene) }
@@ -35,27 +34,27 @@ func (d *desk) Subject(s *step.Scanner) (*step.Subject, error) {
 	text := func(*step.Scene) (any, bool, error) { return d.history[len(d.history)-1], true, nil }
 	switch {
 	case s.Take("out"):
-		return subject(text, step.Subject{Output: true}), nil
+		return subject(text, step.Subject{Output: true})
 	case s.Take("puts"):
 		return subject(func(*step.Scene) (any, bool, error) {
 			value, ok := step.Decode(step.Encode(len(d.history)))
 			return value, ok, nil
-		}, step.Subject{Code: true}), nil
+		}, step.Subject{Code: true})
 	case s.AtPath():
 		secret := strings.Contains(s.Peek(), "token")
-		path, err := s.Path()
+		path := s.Path()
 		return subject(func(scene *step.Scene) (any, bool, error) {
 			document, _ := step.Decode(d.history[len(d.history)-1])
 			return path(scene, document)
-		}, step.Subject{Secret: secret}), err
+		}, step.Subject{Secret: secret})
 	}
-	return nil, nil
+	return nil
 }
 
-func (*desk) Expectation(*step.Scanner) (*step.Expectation, error) { return nil, nil }
-func (*desk) Begin(*step.Scene)                                    {}
-func (*desk) End(context.Context, *step.Scene) error               { return nil }
-func (*desk) Close()                                               {}
+func (*desk) Expectation(*step.Scanner) *step.Expectation { return nil }
+func (*desk) Begin(*step.Scene)                           {}
+func (*desk) End(context.Context, *step.Scene) error      { return nil }
+func (*desk) Close()                                      {}
 
 const document = `{"id": 7, "big": 9007199254740993, "name": "Ann Lee", "none": null, "empty": "", "ok": true, "content-type": "x",
 	"a.b-c.d": 1,

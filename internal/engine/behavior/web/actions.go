@@ -3,169 +3,251 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/url"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
-type deed = func(context.Context, *step.Scene) error
-
 // Action reads a step that does something in the page.
-func (d *Driver) Action(s *step.Scanner) (*step.Action, error) {
-	text := s.Peek()
+func (d *Driver) Action(s *step.Scanner) *step.Action {
+	text, action := s.Peek(), &step.Action{Uses: step.Browser}
+	var do step.Work
 	switch {
-	case s.Take("open"):
-		return d.readOpen(s, text)
 	case s.Take("screenshot"):
-		return d.readScreenshot(s)
+		action.Do = d.readScreenshot(s)
+		return action
+	case s.Take("open"):
+		path := s.Text()
+		action.Repeatable, action.ReadsSource = true, sourceAt(strings.ToLower(string(path)))
+		action.Do = d.act(text, func(ctx context.Context, scene *step.Scene) error { return d.open(ctx, scene.FillAs(path, step.InURL)) })
+		return action
 	case s.Take("reload"):
-		action := d.act(text, func(ctx context.Context, _ *step.Scene) error { return d.reload(ctx) })
 		action.Repeatable = true
-		return action, nil
+		do = func(ctx context.Context, _ *step.Scene) error { return d.reload(ctx) }
+	case s.Take("back", "go back"):
+		do = func(ctx context.Context, _ *step.Scene) error { return d.back(ctx) }
+	case s.Take("press"):
+		stroke := readKeystroke(s)
+		do = func(ctx context.Context, _ *step.Scene) error { return d.press(ctx, stroke) }
+	default:
+		if do = d.readElementAction(s); do == nil {
+			return nil
+		}
 	}
-	do, err := d.readDeed(s)
-	if do == nil || err != nil {
-		return nil, err
-	}
-	return d.act(text, do), nil
+	action.Do = d.act(text, d.onOpenPage(do))
+	return action
 }
 
-// act makes an action of something that is done in an open page.
-func (d *Driver) act(text string, do deed) *step.Action {
-	return d.actAnywhere(text, func(ctx context.Context, scene *step.Scene) error {
-		if err := d.ensureOpen(ctx); err != nil {
+// act notes what is done, does it, and lets the page take it in.
+func (d *Driver) act(text string, do step.Work) step.Work {
+	return d.withPage(func(ctx context.Context, scene *step.Scene) error {
+		scene.Note("%s", text)
+		d.tab.traffic.acted()
+		err := do(ctx, scene)
+		if d.pictured, d.tab.settled = false, false; err != nil {
 			return err
 		}
-		return do(ctx, scene)
+		return d.catchUp(ctx)
 	})
 }
 
-func (d *Driver) actAnywhere(text string, do deed) *step.Action {
-	return &step.Action{Uses: step.Browser, Do: func(ctx context.Context, scene *step.Scene) error {
-		return d.withPage(ctx, scene, func(ctx context.Context) error {
-			scene.Note("%s", text)
-			d.tab.traffic.acted()
-			err := do(ctx, scene)
-			if d.pictured, d.tab.settled = false, false; err != nil {
-				return err
-			}
-			return d.catchUp(ctx)
-		})
-	}}
-}
-
-func (d *Driver) readOpen(s *step.Scanner, text string) (*step.Action, error) {
-	path, err := s.Text()
-	if err != nil {
-		return nil, err
-	}
-	action := d.actAnywhere(text, func(ctx context.Context, scene *step.Scene) error {
-		written, err := scene.Fill(path, inURL)
-		if err != nil {
-			return err
-		}
-		return d.open(ctx, written)
-	})
-	action.Repeatable = true
-	if lower := strings.ToLower(string(path)); strings.Contains("/"+lower+"/", "/.git/") {
-		action.ReadsSource = "git history"
-	} else if strings.HasPrefix(lower, "view-source:") {
-		action.ReadsSource = "the page's source"
-	}
-	return action, nil
-}
-
-// inURL keeps a value in its part of a URL, unless it is the whole of it, as a saved URL is.
-func inURL(before string, value any) string {
+func sourceAt(path string) string {
 	switch {
-	case before == "":
-		return step.Text(value)
-	case strings.Contains(before, "?"):
-		return url.QueryEscape(step.Text(value))
+	case strings.Contains("/"+path+"/", "/.git/"):
+		return "git history"
+	case strings.HasPrefix(path, "view-source:"):
+		return "the page's source"
 	}
-	return url.PathEscape(step.Text(value))
+	return ""
 }
 
-func (d *Driver) readScreenshot(s *step.Scanner) (_ *step.Action, err error) {
+func (d *Driver) readScreenshot(s *step.Scanner) step.Work {
 	var title step.Template
 	if !s.Done() {
-		title, err = s.Text()
+		title = s.Text()
 	}
-	return &step.Action{Uses: step.Browser, Do: func(ctx context.Context, scene *step.Scene) error {
-		filled, err := scene.Fill(title, step.AsText)
-		if err != nil {
-			return err
-		}
-		return d.withPage(ctx, scene, func(ctx context.Context) error {
-			if err := d.ensureOpen(ctx); err != nil {
-				return err
-			}
-			d.pictured = true
-			return d.screenshot(ctx, scene, cmp.Or(filled, "The page during "+scene.Clause))
-		})
-	}}, err
+	return d.observe(func(ctx context.Context, scene *step.Scene) error {
+		d.pictured = true
+		return d.screenshot(ctx, scene, cmp.Or(scene.Fill(title), "The page during "+scene.Clause))
+	})
 }
 
-func (d *Driver) readDeed(s *step.Scanner) (deed, error) {
-	clicks := func(times int64) func(context.Context, query) error {
-		return func(ctx context.Context, q query) error { return d.click(ctx, q, times) }
-	}
-	checks := func(wanted bool) func(context.Context, query) error {
-		return func(ctx context.Context, q query) error { return d.check(ctx, q, wanted) }
-	}
+func (d *Driver) readElementAction(s *step.Scanner) step.Work {
 	switch {
-	case s.Take("back") || s.Take("go back"):
-		return func(ctx context.Context, _ *step.Scene) error { return d.back(ctx) }, nil
-	case s.Take("press"):
-		stroke, err := readKeystroke(strings.Trim(s.Word(), `"`))
-		return func(ctx context.Context, _ *step.Scene) error { return d.press(ctx, stroke) }, err
 	case s.Take("click"):
-		return readPointing(s, clickable, clicks(1))
-	case s.Take("double-click") || s.Take("double click"):
-		return readPointing(s, pointable, clicks(2))
-	case s.Take("hover over") || s.Take("hover"):
-		return readPointing(s, pointable, clicks(0))
+		return d.click(readQuery(s, clickable, toPoint), 1)
+	case s.Take("double-click", "double click"):
+		return d.click(readQuery(s, pointable, toPoint), 2)
+	case s.Take("hover over", "hover"):
+		return d.click(readQuery(s, pointable, toPoint), 0)
 	case s.Take("check"):
-		return readPointing(s, box, checks(true))
+		return d.check(readQuery(s, box, toPoint), true)
 	case s.Take("uncheck"):
-		return readPointing(s, box, checks(false))
+		return d.check(readQuery(s, box, toPoint), false)
 	case s.Take("fill"):
-		l, err := readLocator(s, field)
-		if err != nil || !s.Take("with") {
-			return nil, errors.New(`write fill "Label" with "text"`)
+		q := readQuery(s, field, toFill)
+		if !s.Take("with") {
+			s.Refuse(`write fill "Label" with "text"`)
 		}
-		value, err := s.Text()
-		if value.IsFixed() {
-			d.learn(string(l.name), string(value)) // The report quotes the contract even if this step is never reached.
+		if q.Value = string(s.Text()); step.Template(q.Value).IsFixed() {
+			d.learn(q.Name, q.Value) // The report quotes the contract even if this step is never reached.
 		}
-		return onElement(l, toFill, value, d.fill), err
+		return func(ctx context.Context, scene *step.Scene) error { return d.fill(ctx, q.filled(scene)) }
 	case s.Take("select"):
-		value, err := s.Text()
-		if err != nil || !s.Take("from") {
-			return nil, errors.New(`write select "Option" from "Label"`)
+		value := s.Text()
+		if !s.Take("from") {
+			s.Refuse(`write select "Option" from "Label"`)
 		}
-		l, err := readLocator(s, field)
-		return onElement(l, toSelect, value, d.choose), err
+		q := readQuery(s, field, toSelect)
+		q.Value = string(value)
+		return func(ctx context.Context, scene *step.Scene) error { return d.choose(ctx, q.filled(scene)) }
 	}
-	return nil, nil
+	return nil
 }
 
-func readPointing(s *step.Scanner, kind string, do func(context.Context, query) error) (deed, error) {
-	l, err := readLocator(s, kind)
-	return onElement(l, toPoint, "", do), err
+func (d *Driver) mouse(ctx context.Context, kind input.DispatchMouseEventType, at point, clicks int64) error {
+	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, ClickCount: clicks}
+	if clicks > 0 {
+		event.Button = "left"
+	}
+	_, err := send(ctx, d, input.DispatchMouseEvent, event)
+	return err
 }
 
-func onElement(l locator, purpose string, value step.Template, do func(context.Context, query) error) deed {
+// click moves the pointer to an element, and clicks it a number of times.
+func (d *Driver) click(q query, times int64) step.Work {
 	return func(ctx context.Context, scene *step.Scene) error {
-		q, err := l.query(scene, purpose)
-		if err == nil {
-			q.Value, err = scene.Fill(value, step.AsText)
-		}
+		found, err := d.await(ctx, q.filled(scene))
 		if err != nil {
 			return err
 		}
-		return do(ctx, q)
+		return d.clickAt(ctx, *found.Point, times)
 	}
+}
+
+func (d *Driver) clickAt(ctx context.Context, at point, times int64) (err error) {
+	for count := int64(1); count <= times && err == nil; count++ {
+		if err = d.mouse(ctx, input.DispatchMouseEventTypeMousePressed, at, count); err == nil {
+			err = d.mouse(ctx, input.DispatchMouseEventTypeMouseReleased, at, count)
+		}
+	}
+	return err
+}
+
+func (d *Driver) check(q query, wanted bool) step.Work {
+	return func(ctx context.Context, scene *step.Scene) error {
+		found, err := d.await(ctx, q.filled(scene))
+		if err != nil || found.Checked == wanted {
+			return err
+		}
+		return d.clickAt(ctx, *found.Point, 1)
+	}
+}
+
+func (d *Driver) fill(ctx context.Context, q query) error {
+	found, err := d.await(ctx, q)
+	if found.Password {
+		d.learn("password", q.Value)
+	}
+	if err != nil || found.Done {
+		return err
+	}
+	if q.Value == "" {
+		return d.press(ctx, keystroke{key: '\b'})
+	}
+	// The last character is a keystroke, for pages that listen only to keys.
+	text, last := q.Value, rune(q.Value[len(q.Value)-1])
+	isKey := last < unicode.MaxASCII && unicode.IsPrint(last)
+	if isKey {
+		text = text[:len(text)-1]
+	}
+	if text != "" {
+		_, err = send(ctx, d, input.InsertText, input.InsertTextParams{Text: text})
+	}
+	if err != nil || !isKey {
+		return err
+	}
+	return d.press(ctx, keystroke{key: last})
+}
+
+// choose picks an option from a list, be it the browser's own or one that the page draws.
+func (d *Driver) choose(ctx context.Context, q query) error {
+	found, err := d.await(ctx, q)
+	if err != nil || found.Done {
+		return err
+	}
+	if err := d.clickAt(ctx, *found.Point, 1); err != nil {
+		return err
+	}
+	if err := d.catchUp(ctx); err != nil {
+		return err
+	}
+	if found, err = d.await(ctx, query{Kind: pointable, Name: q.Value, Purpose: toPoint}); err != nil {
+		return err
+	}
+	return d.clickAt(ctx, *found.Point, 1)
+}
+
+type keystroke struct {
+	key       rune
+	modifiers kb.Modifier
+}
+
+// readKeystroke reads Enter, a or Control+Shift+K.
+func readKeystroke(s *step.Scanner) (stroke keystroke) {
+	written := strings.Trim(s.Word(), `"`)
+	modifiers := map[string]kb.Modifier{
+		"ctrl": kb.ModifierCtrl, "control": kb.ModifierCtrl, "shift": kb.ModifierShift,
+		"alt": kb.ModifierAlt, "meta": kb.ModifierMeta, "cmd": kb.ModifierMeta,
+	}
+	name := written
+	for {
+		first, rest, _ := strings.Cut(name, "+")
+		if rest == "" || modifiers[strings.ToLower(first)] == 0 {
+			break
+		}
+		stroke.modifiers, name = stroke.modifiers|modifiers[strings.ToLower(first)], rest
+	}
+	aliases := map[string]string{
+		"space": " ", "enter": "\r", "return": "\r", "esc": "Escape", "up": "ArrowUp",
+		"down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+	}
+	if name = cmp.Or(aliases[strings.ToLower(name)], name); utf8.RuneCountInString(name) == 1 {
+		if stroke.key, _ = utf8.DecodeRuneInString(name); stroke.modifiers&^kb.ModifierShift != 0 {
+			stroke.key = unicode.ToLower(stroke.key)
+		}
+		return stroke
+	}
+	for code, key := range kb.Keys {
+		// Keys such as Save and Close are on no usual keyboard, and the step means a button.
+		isUsual := string(code) < kb.Clear || strings.Trim(key.Key, "0123456789") == "F"
+		if isUsual && strings.EqualFold(key.Key, name) {
+			stroke.key = max(stroke.key, code)
+		}
+	}
+	if stroke.key == 0 {
+		s.Refuse("%q is no key such as Enter, Tab, Escape, ArrowDown or Control+A; to press a button, write click", written)
+	}
+	return stroke
+}
+
+func (d *Driver) press(ctx context.Context, stroke keystroke) error {
+	events := kb.Encode(stroke.key)
+	down, up := events[0], events[len(events)-1]
+	// Text that comes with the key going down is held back if the page prevents that, as it is for a real key.
+	if len(events) > 2 && stroke.modifiers&^kb.ModifierShift == 0 {
+		down.Text, down.UnmodifiedText = events[1].Text, events[1].UnmodifiedText
+	}
+	for _, event := range []*input.DispatchKeyEventParams{down, up} {
+		event.Modifiers |= int64(stroke.modifiers)
+		if _, err := send(ctx, d, input.DispatchKeyEvent, *event); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,12 +2,18 @@ package web
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/url"
 	"os"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"github.com/specreferee/referee/internal/base/egress"
@@ -24,9 +30,10 @@ const (
 
 // browser is a running Chromium that can reach only the target.
 type browser struct {
-	folder     *scratch.Folder
-	proxy      *egress.Proxy
-	pipes      *pipes
+	folder *scratch.Folder
+	proxy  *egress.Proxy
+	// connection is a pair of pipes. A debug port would let any user of the machine drive the browser.
+	connection *chromedp.PipeConn
 	process    *proc.Process
 	ctx        context.Context
 	disconnect context.CancelFunc
@@ -55,9 +62,9 @@ func FindBrowser() (string, error) {
 		browserVariable)
 }
 
-func (b *browser) arguments(program string) []string {
+func (b *browser) arguments(program string, pipes []*os.File) []string {
 	arguments := []string{
-		program, "--headless", "--user-data-dir=" + b.folder.Dir, "--lang=en-US",
+		program, "--headless", "--remote-debugging-pipe", "--user-data-dir=" + b.folder.Dir, "--lang=en-US",
 		// Loopback too goes through the proxy, and nothing may go round it by UDP or a look-up.
 		// WebSockets take the entry for socks, whatever kind of proxy it names.
 		"--proxy-server=http=" + b.proxy.Address + ";https=" + b.proxy.Address + ";socks=http://" + b.proxy.SocketAddress,
@@ -80,7 +87,10 @@ func (b *browser) arguments(program string) []string {
 	if os.Geteuid() == 0 {
 		arguments = append(arguments, "--no-sandbox") // Chromium does not start as root with its sandbox.
 	}
-	return append(arguments, b.pipes.arguments()...)
+	if runtime.GOOS == "windows" { // Elsewhere they are descriptors 3 and 4.
+		arguments = append(arguments, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", pipes[0].Fd(), pipes[1].Fd()))
+	}
+	return arguments
 }
 
 func startBrowser(ctx context.Context, setting *step.Setting) (*browser, error) {
@@ -109,17 +119,26 @@ func (b *browser) start(ctx context.Context, program string, setting *step.Setti
 	if b.proxy, err = egress.StartProxy(lasting, setting.Dial, b.readOnly); err != nil {
 		return err
 	}
-	if b.pipes, err = openPipes(); err != nil {
+	theirCommands, commands, err := os.Pipe()
+	if err != nil {
 		return err
 	}
+	answers, theirAnswers, err := os.Pipe()
+	if err != nil {
+		closeAll(theirCommands, commands)
+		return err
+	}
+	b.connection = chromedp.NewPipeConn(answers, commands)
+	theirs := []*os.File{theirCommands, theirAnswers}
 	b.process, err = proc.Start(lasting, proc.Command{
-		Args: b.arguments(program), Env: []string{"HOME=" + b.folder.Dir, "TMPDIR=" + b.folder.Dir}, Files: b.pipes.theirs,
+		Args: b.arguments(program, theirs), Env: []string{"HOME=" + b.folder.Dir, "TMPDIR=" + b.folder.Dir}, Files: theirs,
 		Isolated: true, Timeout: lifetime, MaxOutput: 16 << 10,
 	})
-	if closeAll(b.pipes.theirs...); err != nil {
+	closeAll(theirs...)
+	if err != nil {
 		return err
 	}
-	allocator, disconnect := chromedp.NewAllocatorContext(lasting, b.pipes)
+	allocator, disconnect := chromedp.NewAllocatorContext(lasting, b)
 	defer context.AfterFunc(ctx, disconnect)()
 	b.disconnect = disconnect
 	silent := func(string, ...any) {} // Its log may quote the page.
@@ -152,8 +171,8 @@ func (b *browser) close() {
 	if b.disconnect != nil {
 		b.disconnect()
 	}
-	if b.pipes != nil {
-		_ = b.pipes.connection.Close() // The browser may have closed it.
+	if b.connection != nil {
+		_ = b.connection.Close() // The browser may have closed it.
 	}
 	if b.folder == nil {
 		return
@@ -163,4 +182,70 @@ func (b *browser) close() {
 	for deadline := time.Now().Add(patience); os.RemoveAll(b.folder.Dir) != nil && time.Now().Before(deadline); {
 		time.Sleep(interval)
 	}
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close() // Nothing was written to it.
+	}
+}
+
+// Allocate implements chromedp.Allocator for a browser that is running.
+func (b *browser) Allocate(ctx context.Context, options ...chromedp.BrowserOption) (*chromedp.Browser, error) {
+	return chromedp.NewBrowserTransport(ctx, b.connection, options...)
+}
+
+// Wait implements chromedp.Allocator. The process is not chromedp's to wait for.
+func (*browser) Wait() {}
+
+// Attaches implements chromedp.Attacher.
+func (*browser) Attaches() bool { return true }
+
+// attendRequests has each request of the browser, a worker's too, wait for a decision.
+// An answer fails only for a request that is gone, so none is looked at.
+func (b *browser) attendRequests() error {
+	err := chromedp.ListenBrowser(b.ctx, func(event any) {
+		switch event := event.(type) {
+		case *fetch.EventRequestPaused:
+			go b.decide(event)
+		case *fetch.EventAuthRequired:
+			go b.authenticate(event)
+		}
+	})
+	if err == nil {
+		_, err = chromedp.CallBrowser(b.ctx, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
+	}
+	return err
+}
+
+// decide stops a read-only run's writes in the browser itself, where those under TLS can be seen too.
+func (b *browser) decide(paused *fetch.EventRequestPaused) {
+	if b.readOnly == nil || b.onlyReads(paused.Request) {
+		_, _ = chromedp.CallBrowser(b.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+		return
+	}
+	refusal := fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonAborted}
+	_, _ = chromedp.CallBrowser(b.ctx, fetch.FailRequest, refusal)
+}
+
+func (b *browser) onlyReads(request *network.Request) bool {
+	header := http.Header{}
+	for name, value := range request.Headers {
+		header.Set(name, fmt.Sprint(value))
+	}
+	address, err := url.Parse(request.URL)
+	if err != nil {
+		address = &url.URL{} // A browser takes a stray percent sign. The method still counts.
+	}
+	return b.readOnly.Admits(request.Method, address, header)
+}
+
+// authenticate gives the proxy its password, and a page that asks for one none.
+func (b *browser) authenticate(asked *fetch.EventAuthRequired) {
+	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	if asked.AuthChallenge.Source == "Proxy" {
+		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: egress.ProxyUser, Password: b.proxy.Password}
+	}
+	params := fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer}
+	_, _ = chromedp.CallBrowser(b.ctx, fetch.ContinueWithAuth, params)
 }

@@ -2,10 +2,7 @@ package web
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,46 +14,39 @@ func (d *Driver) observation() step.Observation {
 }
 
 // Expectation reads `text "x"`, `no text "x"`, `checked "x"` and `not checked "x"`.
-func (d *Driver) Expectation(s *step.Scanner) (*step.Expectation, error) {
+func (d *Driver) Expectation(s *step.Scanner) *step.Expectation {
 	switch {
-	case s.Take("no text") || s.Take("not text"):
+	case s.Take("no text", "not text"):
 		return d.readText(s, d.lacksText)
 	case s.Take("checked"):
 		return d.readChecked(s, true)
-	case s.Take("not checked") || s.Take("unchecked"):
+	case s.Take("not checked", "unchecked"):
 		return d.readChecked(s, false)
 	case s.Take("text") && s.AtQuote():
 		return d.readText(s, d.hasText)
 	}
-	return nil, nil
+	return nil
 }
 
-func (d *Driver) observe(ctx context.Context, scene *step.Scene, look func(context.Context) error) error {
-	return d.withPage(ctx, scene, func(ctx context.Context) error {
-		if err := d.ensureOpen(ctx); err != nil {
-			return err
-		}
+// observe does work that only looks at the page.
+func (d *Driver) observe(look step.Work) step.Work {
+	return d.withPage(d.onOpenPage(func(ctx context.Context, scene *step.Scene) error {
 		d.pictured = false
-		return look(ctx)
-	})
+		return look(ctx, scene)
+	}))
 }
 
-func (d *Driver) readText(s *step.Scanner, check func(context.Context, string) error) (*step.Expectation, error) {
-	template, err := s.Quoted()
-	if err == nil && strings.TrimSpace(string(template)) == "" {
-		err = errors.New("the text is empty")
+func (d *Driver) readText(s *step.Scanner, check func(context.Context, string) error) *step.Expectation {
+	template := s.Quoted()
+	if strings.TrimSpace(string(template)) == "" {
+		s.Refuse("the text is empty")
 	}
-	expectation := &step.Expectation{Observation: d.observation(), Check: func(ctx context.Context, scene *step.Scene) error {
-		text, err := fillText(scene, template)
-		if err != nil {
-			return err
-		}
-		return d.observe(ctx, scene, func(ctx context.Context) error { return check(ctx, text) })
-	}}
+	expectation := &step.Expectation{Observation: d.observation()}
+	expectation.Check = d.observe(func(ctx context.Context, scene *step.Scene) error { return check(ctx, fillText(scene, template)) })
 	if template.IsFixed() {
 		expectation.Says = string(template)
 	}
-	return expectation, err
+	return expectation
 }
 
 // hasText takes the first moment at which the page shows a text, and does not give up while an answer is on its way.
@@ -97,7 +87,7 @@ func (d *Driver) finalView(ctx context.Context) (view, error) {
 	case seen.Blank:
 		return seen, step.Fail("the page is blank")
 	}
-	return seen, d.tab.traffic.handicap()
+	return seen, d.tab.traffic.lostHost()
 }
 
 func (v view) count(text string) int {
@@ -123,75 +113,66 @@ func occurrences(whole, part string) (count int) {
 	return count
 }
 
-func (d *Driver) readChecked(s *step.Scanner, wanted bool) (*step.Expectation, error) {
-	l, err := readLocator(s, box)
-	return &step.Expectation{Observation: d.observation(), Check: func(ctx context.Context, scene *step.Scene) error {
-		return d.observe(ctx, scene, func(ctx context.Context) error {
-			q, found, err := d.inspect(ctx, scene, l)
-			if err == nil && found.Checked != wanted {
-				return step.Fail("%s is %s", q, map[bool]string{true: "checked", false: "not checked"}[found.Checked])
-			}
+func (d *Driver) readChecked(s *step.Scanner, wanted bool) *step.Expectation {
+	q := readQuery(s, box, toRead)
+	return &step.Expectation{Observation: d.observation(), Check: d.observe(func(ctx context.Context, scene *step.Scene) error {
+		found, err := d.inspect(ctx, q.filled(scene))
+		switch {
+		case err != nil || found.Checked == wanted:
 			return err
-		})
-	}}, err
-}
-
-func (d *Driver) inspect(ctx context.Context, scene *step.Scene, l locator) (q query, found element, err error) {
-	if q, err = l.query(scene, toRead); err != nil {
-		return q, found, err
-	}
-	if _, err = d.settle(ctx); err == nil {
-		found, err = d.find(ctx, q)
-	}
-	return q, found, err
+		case wanted:
+			return step.Fail("%s is not checked", q.filled(scene))
+		}
+		return step.Fail("%s is checked", q.filled(scene))
+	})}
 }
 
 // Subject reads `url`, `title`, `text`, `field "Label"` and `count "text"`.
-func (d *Driver) Subject(s *step.Scanner) (*step.Subject, error) {
+func (d *Driver) Subject(s *step.Scanner) *step.Subject {
 	switch {
 	case s.Take("url"):
-		return d.subject(func(ctx context.Context, _ *step.Scene) (any, error) {
-			seen, err := d.settle(ctx)
-			return seen.URL, err
-		}), nil
+		return d.viewSubject(d.settle, func(seen view, _ *step.Scene) any { return seen.URL })
 	case s.Take("title"):
-		return d.subject(func(ctx context.Context, _ *step.Scene) (any, error) {
-			seen, err := d.settle(ctx)
-			return seen.Title, err
-		}), nil
+		return d.viewSubject(d.settle, func(seen view, _ *step.Scene) any { return seen.Title })
 	case s.Take("text"):
-		return d.subject(func(ctx context.Context, _ *step.Scene) (any, error) {
-			seen, err := d.finalView(ctx)
-			return seen.Text, err
-		}), nil
+		return d.viewSubject(d.finalView, func(seen view, _ *step.Scene) any { return seen.Text })
+	case s.Take("count"):
+		text := s.Quoted()
+		return d.viewSubject(d.finalView, func(seen view, scene *step.Scene) any { return step.Integer(seen.count(fillText(scene, text))) })
 	case s.Take("field"):
-		l, err := readLocator(s, field)
+		q := readQuery(s, field, toRead)
 		s.Take("value")
 		return d.subject(func(ctx context.Context, scene *step.Scene) (any, error) {
-			q, found, err := d.inspect(ctx, scene, l)
-			d.learn(q.Name, found.Value)
+			found, err := d.inspect(ctx, q.filled(scene))
+			d.learn(q.filled(scene).Name, found.Value)
 			return found.Value, err
-		}), err
-	case s.Take("count"):
-		template, err := s.Quoted()
-		return d.subject(func(ctx context.Context, scene *step.Scene) (any, error) {
-			text, err := fillText(scene, template)
-			if err != nil {
-				return nil, err
-			}
-			seen, err := d.finalView(ctx)
-			return json.Number(strconv.Itoa(seen.count(text))), err
-		}), err
+		})
 	}
-	return nil, nil
+	return nil
+}
+
+func (d *Driver) inspect(ctx context.Context, q query) (element, error) {
+	if _, err := d.settle(ctx); err != nil {
+		return element{}, err
+	}
+	return d.find(ctx, q)
+}
+
+func (d *Driver) viewSubject(await func(context.Context) (view, error), part func(view, *step.Scene) any) *step.Subject {
+	return d.subject(func(ctx context.Context, scene *step.Scene) (any, error) {
+		seen, err := await(ctx)
+		return part(seen, scene), err
+	})
 }
 
 func (d *Driver) subject(read func(context.Context, *step.Scene) (any, error)) *step.Subject {
-	return &step.Subject{Observation: d.observation(), Read: func(ctx context.Context, scene *step.Scene) (value any, found bool, err error) {
-		err = d.observe(ctx, scene, func(ctx context.Context) (err error) {
-			value, err = read(ctx, scene)
-			return err
-		})
+	var value any
+	look := d.observe(func(ctx context.Context, scene *step.Scene) (err error) {
+		value, err = read(ctx, scene)
+		return err
+	})
+	return &step.Subject{Observation: d.observation(), Read: func(ctx context.Context, scene *step.Scene) (any, bool, error) {
+		err := look(ctx, scene)
 		if text, isText := value.(string); isText {
 			d.learnTokens(text) // A comparison that fails quotes it.
 		}

@@ -15,24 +15,15 @@ const (
 	toRead, toPoint, toFill, toSelect = "read", "point", "fill", "select"
 )
 
-// locator is how a step names an element.
-type locator struct {
-	kind        string
-	name, place step.Template
-	near        bool
+func readQuery(s *step.Scanner, kind, purpose string) query {
+	q := query{Kind: kind, Purpose: purpose, Name: string(s.Quoted())}
+	if q.Near = s.Take("near"); q.Near || s.Take("in") {
+		q.Place = string(s.Quoted())
+	}
+	return q
 }
 
-func readLocator(s *step.Scanner, kind string) (l locator, err error) {
-	l.kind = kind
-	if l.name, err = s.Quoted(); err != nil {
-		return l, err
-	}
-	if l.near = s.Take("near"); l.near || s.Take("in") {
-		l.place, err = s.Quoted()
-	}
-	return l, err
-}
-
+// query is how a step names an element. Until it is filled, its texts may have placeholders.
 type query struct {
 	Kind    string `json:"kind"`
 	Name    string `json:"name"`
@@ -42,25 +33,25 @@ type query struct {
 	Value   string `json:"value"`
 }
 
-func (l locator) query(scene *step.Scene, purpose string) (q query, err error) {
-	q = query{Kind: l.kind, Near: l.near, Purpose: purpose}
-	if q.Name, err = fillText(scene, l.name); err == nil {
-		q.Place, err = fillText(scene, l.place)
-	}
-	return q, err
+func (q query) filled(scene *step.Scene) query {
+	q.Name, q.Place = fillText(scene, step.Template(q.Name)), fillText(scene, step.Template(q.Place))
+	q.Value = scene.Fill(step.Template(q.Value))
+	return q
 }
 
 // fillText gives a text with its spaces as a page shows them.
-func fillText(scene *step.Scene, template step.Template) (string, error) {
-	text, err := scene.Fill(template, step.AsText)
-	return strings.Join(strings.Fields(text), " "), err
+func fillText(scene *step.Scene, template step.Template) string {
+	return strings.Join(strings.Fields(scene.Fill(template)), " ")
 }
 
 func (q query) String() string {
-	if q.Place == "" {
+	switch {
+	case q.Place == "":
 		return step.Encode(q.Name)
+	case q.Near:
+		return step.Encode(q.Name) + " near " + step.Encode(q.Place)
 	}
-	return step.Encode(q.Name) + map[bool]string{false: " in ", true: " near "}[q.Near] + step.Encode(q.Place)
+	return step.Encode(q.Name) + " in " + step.Encode(q.Place)
 }
 
 type point struct{ X, Y float64 }
@@ -127,7 +118,7 @@ func (d *Driver) await(ctx context.Context, q query) (found element, err error) 
 		}
 		return step.Fail("%s does not stop moving", q)
 	})
-	if found.Point != nil && !found.Missing && isFailure(err) {
+	if found.Point != nil && !found.Missing && step.IsFailure(err) {
 		return found, nil // A person can hit what moves.
 	}
 	return found, err

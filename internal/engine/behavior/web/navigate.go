@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 	"time"
@@ -67,15 +68,10 @@ func (d *Driver) navigate(ctx context.Context, address string) error {
 
 // arrive waits for the navigation that follows a number of earlier ones.
 func (d *Driver) arrive(ctx context.Context, moves int) error {
-	for deadline := time.Now().Add(d.timeout()); d.tab.traffic.now().moves == moves; {
-		if time.Now().After(deadline) {
-			return errHung
-		}
-		if err := pause(ctx); err != nil {
-			return err
-		}
+	err := d.poll(ctx, func() (bool, error) { return d.tab.traffic.now().moves != moves, nil })
+	if err == nil {
+		_, err = d.look(ctx)
 	}
-	_, err := d.look(ctx)
 	return err
 }
 
@@ -108,17 +104,116 @@ func (d *Driver) back(ctx context.Context) error {
 		return step.Fail("there is no page to go back to")
 	}
 	moves := d.tab.traffic.now().moves
-	if _, err := send(ctx, d, page.NavigateToHistoryEntry,
-		page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}); err != nil {
+	earlier := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
+	if _, err := send(ctx, d, page.NavigateToHistoryEntry, earlier); err != nil {
 		return err
 	}
 	return d.arrive(ctx, moves)
 }
 
-// ensureOpen starts a contract that opens no page at the target's URL.
-func (d *Driver) ensureOpen(ctx context.Context) error {
-	if d.tab.opened {
-		return nil
+// onOpenPage starts a contract that opens no page at the target's URL.
+func (d *Driver) onOpenPage(do step.Work) step.Work {
+	return func(ctx context.Context, scene *step.Scene) error {
+		if !d.tab.opened {
+			if err := d.open(ctx, "/"); err != nil {
+				return err
+			}
+		}
+		return do(ctx, scene)
 	}
-	return d.open(ctx, "/")
+}
+
+// view is what the page shows.
+type view struct {
+	// Text has its letters as they were written, and Styled as they are drawn.
+	Text, Styled, Title, URL string
+	Loading, Busy, Blank     bool
+}
+
+// look gives the page once its document has loaded.
+func (d *Driver) look(ctx context.Context) (seen view, err error) {
+	err = d.poll(ctx, func() (_ bool, err error) {
+		seen, err = call[view](ctx, d, "view", nil)
+		if failed := d.tab.traffic.now().unreachable; failed != "" && err == nil {
+			err = d.notLoaded(failed)
+		}
+		return !seen.Loading, err
+	})
+	return seen, err
+}
+
+func (d *Driver) notLoaded(written string) error {
+	if address, err := url.Parse(written); err == nil && !egress.SameOrigin(address, d.setting.URL) {
+		return step.Block("the page went to %s://%s, and only the target's origin may be reached", address.Scheme, address.Host)
+	}
+	return step.Fail("the page at %s could not be loaded", d.excerpt(written))
+}
+
+// catchUp lets the page take an action in. It is short, so that a message which fades is still there for the next step.
+func (d *Driver) catchUp(ctx context.Context) error {
+	const longest = time.Second
+	for calm, deadline := 0, time.Now().Add(longest); calm < 2 && time.Now().Before(deadline); calm++ {
+		if err := pause(ctx); err != nil {
+			return err
+		}
+		if underWay, _ := d.tab.traffic.awaited(longest); underWay {
+			calm = -1
+		}
+	}
+	_, err := d.look(ctx) // Once the page has answered, it has reported any window that the action opened.
+	if popup := d.tab.traffic.takePopup(); popup != "" {
+		return d.navigate(ctx, popup)
+	}
+	return err
+}
+
+// settle waits until the page has its answers, its short timers have fired, and it has stopped changing.
+// Clocks and polls never stop, so only requests are awaited for longer than patience.
+func (d *Driver) settle(ctx context.Context) (view, error) {
+	const calmTime = 100 * time.Millisecond
+	var before view
+	start := time.Now()
+	for changed, answered, quiet := start, start, 0; ; quiet++ {
+		seen, err := d.look(ctx)
+		underWay, _ := d.tab.traffic.awaited(d.timeout())
+		if err != nil || d.tab.settled && !underWay {
+			return seen, err
+		}
+		timers, err := evaluate[int](ctx, d, 0, `window[Symbol.for("referee.timers")] ?? 0`)
+		if errors.Is(err, errHung) {
+			return seen, err
+		}
+		if underWay {
+			answered = time.Now()
+		}
+		if underWay || err != nil || timers > 0 || seen.Busy || seen.Blank || seen != before {
+			changed, before, quiet = time.Now(), seen, 0
+		}
+		// A timer may fire between a look and the count, so only the look after a quiet one is sure to be current.
+		isCalm := quiet >= 2 && time.Since(changed) >= calmTime
+		if isCalm || time.Since(answered) > patience+calmTime || time.Since(start) > d.timeout()+patience {
+			d.tab.settled = true
+			return seen, nil
+		}
+		if err := pause(ctx); err != nil {
+			return seen, err
+		}
+	}
+}
+
+// persist tries until the page lets it succeed: for patience, and beyond that while a request is under way.
+func (d *Driver) persist(ctx context.Context, try func() error) error {
+	start := time.Now()
+	for answered := start; ; {
+		err := try()
+		if !step.IsFailure(err) {
+			return err
+		}
+		if underWay, _ := d.tab.traffic.awaited(d.timeout()); underWay {
+			answered = time.Now()
+		}
+		if time.Since(answered) > min(patience, d.timeout()) || time.Since(start) > d.timeout()+interval || pause(ctx) != nil {
+			return err
+		}
+	}
 }

@@ -192,8 +192,8 @@ func (t *traffic) awaited(limit time.Duration) (underWay bool, overdue string) {
 	return underWay, overdue
 }
 
-// handicap gives an Obstacle if the page plainly needs a host that it was refused, so that it is not to blame.
-func (t *traffic) handicap() error {
+// lostHost gives an Obstacle if the page plainly needs a host that it was refused, so that it is not to blame.
+func (t *traffic) lostHost() error {
 	switch now := t.now(); {
 	case now.lostService != "":
 		return step.Block("the page needs data from %s, and only the target's origin may be reached; serve both from one origin", now.lostService)
@@ -204,19 +204,15 @@ func (t *traffic) handicap() error {
 	return nil
 }
 
-// acted starts the count of repeated requests anew.
-func (t *traffic) acted() {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	clear(t.repeats)
-}
-
 func take[T any](t *traffic, field *T, empty T) (taken T) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	taken, *field = *field, empty
 	return taken
 }
+
+// acted starts the count of repeated requests anew.
+func (t *traffic) acted() { take(t, &t.repeats, map[string]int{}) }
 
 func (t *traffic) takeEvents() []string { return take(t, &t.events, nil) }
 

@@ -54,7 +54,7 @@ func readsSource(t *testing.T, setting *step.Setting, steps string) (all string)
 		if err != nil {
 			t.Fatal(err)
 		}
-		all += parsed.ReadsSource()
+		all += parsed.ReadsSource
 	}
 	return all
 }

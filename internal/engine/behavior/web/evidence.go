@@ -11,9 +11,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/chromedp"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
@@ -43,9 +47,14 @@ func (d *Driver) screenshot(ctx context.Context, scene *step.Scene, title string
 		if err != nil {
 			return err
 		}
-		s := shot{png: taken.Data, before: before, after: after, secrets: d.setting.Secrets}
-		if _, err := s.areas(); err == nil {
-			scene.Pictures = append(scene.Pictures, step.Picture{Title: title, Masked: s.masked})
+		if _, err := secretsAtRest(before, after, d.setting.Secrets); err == nil {
+			scene.Pictures = append(scene.Pictures, step.Picture{Title: title, Masked: func() ([]byte, error) {
+				areas, err := secretsAtRest(before, after, d.setting.Secrets)
+				if err != nil {
+					return nil, err
+				}
+				return paintOver(taken.Data, areas)
+			}})
 			return nil
 		}
 		before = after
@@ -56,28 +65,13 @@ func (d *Driver) screenshot(ctx context.Context, scene *step.Scene, title string
 
 var errMoving = errors.New("a secret on the page did not stop moving")
 
-// shot is a picture as it was taken, with the text that the page drew just before and after.
-type shot struct {
-	png           []byte
-	before, after [][]piece
-	secrets       *redact.Secrets
-}
-
-// areas gives the places of the secrets that are known so far.
-func (s shot) areas() ([]image.Rectangle, error) {
-	areas := secretAreas(s.after, s.secrets)
-	if !slices.Equal(areas, secretAreas(s.before, s.secrets)) {
+// secretsAtRest gives the places of the secrets known so far, in the text that the page drew just before and after a picture.
+func secretsAtRest(before, after [][]piece, secrets *redact.Secrets) ([]image.Rectangle, error) {
+	areas := secretAreas(after, secrets)
+	if !slices.Equal(areas, secretAreas(before, secrets)) {
 		return nil, errMoving
 	}
 	return areas, nil
-}
-
-func (s shot) masked() ([]byte, error) {
-	areas, err := s.areas()
-	if err != nil {
-		return nil, err
-	}
-	return paintOver(s.png, areas)
 }
 
 func (d *Driver) drawnText(ctx context.Context) ([][]piece, error) {
@@ -142,4 +136,74 @@ func paintOver(picture []byte, areas []image.Rectangle) ([]byte, error) {
 	var out bytes.Buffer
 	err = png.Encode(&out, canvas)
 	return out.Bytes(), err
+}
+
+// Masking shorter values would take common words out of the evidence.
+const shortestSecret, shortestCookie = 4, 8
+
+// learnSecrets makes known the browser's cookies, and the credentials in the page's storage and password fields.
+func (d *Driver) learnSecrets(ctx context.Context) {
+	ctx, stop := context.WithTimeout(ctx, d.timeout())
+	defer stop()
+	// What cannot be read here cannot be read for a message or a screenshot either.
+	jar, _ := chromedp.CallBrowser(ctx, storage.GetCookies, storage.GetCookiesParams{})
+	for _, cookie := range jar.Cookies {
+		d.learn(cookie.Name, cookie.Value)
+		if len(cookie.Value) >= shortestCookie {
+			d.setting.Secrets.Add(cookie.Value)
+		}
+	}
+	entries, _ := call[[][2]string](ctx, d, "stored", nil)
+	for _, entry := range entries {
+		d.learn(entry[0], entry[1])
+	}
+}
+
+// learn makes a value known if its name or its look says that it is secret. It looks inside JSON.
+func (d *Driver) learn(name string, value any) {
+	step.EachLeaf(name, value, func(name string, leaf any) {
+		text, _ := leaf.(string)
+		if inner, isJSON := step.Decode(text); isJSON && strings.ContainsAny(text, `{["`) {
+			d.learn(name, inner)
+		} else if isSecretName(name) && len(text) >= shortestSecret {
+			d.setting.Secrets.Add(text)
+		} else {
+			d.learnTokens(text)
+		}
+	})
+}
+
+func isSecretName(name string) bool {
+	return redact.IsSecretName(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, name))
+}
+
+var longWord = lazy.Regexp(`[A-Za-z0-9]{20,}`)
+
+// learnTokens makes known the long words in which letters and digits keep changing places, as they do in a random key.
+func (d *Driver) learnTokens(text string) {
+	const fewestChanges = 4
+	for _, word := range longWord().FindAllString(text, -1) {
+		changes := 0
+		for i := 1; i < len(word); i++ {
+			if (word[i] <= '9') != (word[i-1] <= '9') {
+				changes++
+			}
+		}
+		if changes >= fewestChanges {
+			d.setting.Secrets.Add(word)
+		}
+	}
+}
+
+// excerpt makes a page's text fit for evidence.
+func (d *Driver) excerpt(text string) string { return d.excerptOf(text, 600) }
+
+func (d *Driver) excerptOf(text string, limit int) string {
+	d.learnTokens(text)
+	return d.setting.Excerpt(text, limit)
 }
