@@ -182,8 +182,7 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 	details := &pb.BehaviorDetails{
 		Target:   &pb.Target{Type: target.GetType(), Url: secrets.Text(target.GetUrl()), Launch: secrets.Text(target.GetLaunch())},
 		Contract: workspace.TextDocument(j.document.GetPath(), j.maskedContract()), ContractDrafted: j.request.GetContract() == nil,
-		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), ReadOnly: j.setting.ReadOnly,
-		Excluded: j.request.GetExclude(),
+		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), ReadOnly: j.setting.ReadOnly, Excluded: j.request.GetExclude(),
 	}
 	if j.stop != "" {
 		details.StopReason = sourceRequired

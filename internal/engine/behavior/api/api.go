@@ -23,8 +23,8 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-// Driver sends requests to the target and looks at the responses.
-type Driver struct {
+// driver sends requests to the target and looks at the responses.
+type driver struct {
 	setting *step.Setting
 	// documented is nil where the contract names no OpenAPI document.
 	documented *documented
@@ -50,8 +50,8 @@ type cookiesFrom struct {
 }
 
 // New makes a driver. The document may be nil.
-func New(setting *step.Setting, document *openapi.Document) *Driver {
-	d := &Driver{setting: setting, sessions: map[string]*session{}}
+func New(setting *step.Setting, document *openapi.Document) step.Driver {
+	d := &driver{setting: setting, sessions: map[string]*session{}}
 	if document != nil {
 		d.documented = &documented{schema.NewReader(document), newRoutes(document.Operations)}
 	}
@@ -63,33 +63,29 @@ func newSession() *session {
 	return &session{header: http.Header{}, query: url.Values{}, jar: jar}
 }
 
-func (s *session) keep(from cookiesFrom) {
-	s.jar.SetCookies(from.url, from.cookies)
-	s.cookies = append(s.cookies, from)
-}
-
 // Begin gives the clause the headers and cookies of those that it follows, and no others.
-func (d *Driver) Begin(scene *step.Scene) {
+func (d *driver) Begin(scene *step.Scene) {
 	d.session, d.last = newSession(), nil
 	for _, id := range scene.Follows {
 		if earlier := d.sessions[id]; earlier != nil {
 			maps.Copy(d.header, earlier.header)
 			maps.Copy(d.query, earlier.query)
-			for _, from := range earlier.cookies {
-				d.keep(from)
-			}
+			d.cookies = append(d.cookies, earlier.cookies...)
 		}
+	}
+	for _, from := range d.cookies {
+		d.jar.SetCookies(from.url, from.cookies)
 	}
 }
 
 // End keeps the clause's headers and cookies for those that follow it.
-func (d *Driver) End(_ context.Context, scene *step.Scene) error {
+func (d *driver) End(_ context.Context, scene *step.Scene) error {
 	d.sessions[scene.Clause] = d.session
 	return nil
 }
 
 // Close has nothing to do, since no connection outlasts its request.
-func (*Driver) Close() {}
+func (*driver) Close() {}
 
 // Methods lists the HTTP methods for which there is a step.
 var Methods = []string{
@@ -100,8 +96,7 @@ var Methods = []string{
 // queryParameter tells the step `query NAME = VALUE` from a request by the method of that name.
 var queryParameter = lazy.Regexp(`(?i)^query\s+[^/\s{][^/]*(?:[=＝]|$)`)
 
-// Action reads a request, or something that later requests carry.
-func (d *Driver) Action(s *step.Scanner) *step.Action {
+func (d *driver) Action(s *step.Scanner) *step.Action {
 	for _, method := range Methods {
 		if !queryParameter().MatchString(s.Peek()) && s.Take(method) {
 			return d.readRequest(s, method)
@@ -121,7 +116,7 @@ func (d *Driver) Action(s *step.Scanner) *step.Action {
 	return nil
 }
 
-func (d *Driver) readRequest(s *step.Scanner, method string) *step.Action {
+func (d *driver) readRequest(s *step.Scanner, method string) *step.Action {
 	path := s.Text()
 	if !text.HasAnyPrefix(string(path), "/", "{{") && !strings.Contains(string(path), "://") {
 		s.Refuse("%s takes a path that starts with /", method)
@@ -145,7 +140,7 @@ func (d *Driver) readRequest(s *step.Scanner, method string) *step.Action {
 }
 
 // guardedDelete deletes only what a read shows to be the clause's own, since an id may be a lie or be used again.
-func (d *Driver) guardedDelete(path, fields step.Template) step.Work {
+func (d *driver) guardedDelete(path, fields step.Template) step.Work {
 	return func(ctx context.Context, scene *step.Scene) error {
 		if err := d.request(ctx, scene, http.MethodGet, path, body{}); err != nil || bodyHolds(scene, d.last, scene.FillJSON(fields)) != nil {
 			return err
@@ -166,7 +161,7 @@ func resourceOf(path string) string {
 }
 
 // request sends to a path below the target's URL. Later steps look at the answer.
-func (d *Driver) request(ctx context.Context, scene *step.Scene, method string, path step.Template, sent body) error {
+func (d *driver) request(ctx context.Context, scene *step.Scene, method string, path step.Template, sent body) error {
 	text, base := scene.FillAs(path, step.InURL), d.setting.URL
 	if prefix := strings.TrimSuffix(base.EscapedPath(), "/"); strings.HasPrefix(text, "/") && !strings.HasPrefix(text+"/", prefix+"/") {
 		text = prefix + text
@@ -198,7 +193,7 @@ func readPair(s *step.Scanner, separator string) (string, step.Template) {
 	return name, s.Template(value)
 }
 
-func (d *Driver) readHeader(s *step.Scanner) *step.Action {
+func (d *driver) readHeader(s *step.Scanner) *step.Action {
 	name, template := readPair(s, ":")
 	if name != "" && !httpguts.ValidHeaderFieldName(name) {
 		s.Refuse("%q is no header's name", name)
@@ -232,7 +227,7 @@ func credential(value string) string {
 	return value
 }
 
-func (d *Driver) readQuery(s *step.Scanner) *step.Action {
+func (d *driver) readQuery(s *step.Scanner) *step.Action {
 	name, template := readPair(s, "=")
 	return &step.Action{Do: func(_ context.Context, scene *step.Scene) error {
 		d.query.Set(name, scene.Fill(template))

@@ -28,7 +28,7 @@ const jsonType = "application/json"
 type bodyMaker func(*step.Scene) (body, error)
 
 // readBody reads what follows a request's path: nothing, JSON, or a word for another form and its content.
-func (d *Driver) readBody(s *step.Scanner) bodyMaker {
+func (d *driver) readBody(s *step.Scanner) bodyMaker {
 	switch {
 	case s.Done():
 		return func(*step.Scene) (body, error) { return body{}, nil }
@@ -85,7 +85,7 @@ func encodeForm(fields map[string]any) (body, error) {
 }
 
 // encodeParts takes a value that starts with @ for a file, as curl does.
-func (d *Driver) encodeParts(fields map[string]any) (body, error) {
+func (d *driver) encodeParts(fields map[string]any) (body, error) {
 	var out bytes.Buffer
 	writer := multipart.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
@@ -107,7 +107,7 @@ func (d *Driver) encodeParts(fields map[string]any) (body, error) {
 	return body{out.Bytes(), writer.FormDataContentType(), fields}, err
 }
 
-func (d *Driver) fixture(name string) ([]byte, error) {
+func (d *driver) fixture(name string) ([]byte, error) {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 const maxPages = 500
 
 // listing checks that some page of a listing has an item, or that none has.
-func (d *Driver) listing(template step.Template, wanted bool) step.Work {
+func (d *driver) listing(template step.Template, wanted bool) step.Work {
 	return func(ctx context.Context, scene *step.Scene) error {
 		first, item := d.last, scene.FillJSON(template)
 		if err := succeeded(scene, first); err != nil {
@@ -35,7 +35,7 @@ func (d *Driver) listing(template step.Template, wanted bool) step.Work {
 	}
 }
 
-func (d *Driver) search(ctx context.Context, scene *step.Scene, page *exchange, item any) (found bool, pages int, err error) {
+func (d *driver) search(ctx context.Context, scene *step.Scene, page *exchange, item any) (found bool, pages int, err error) {
 	evidence, seen := len(scene.Transcript), map[string]bool{}
 	turner := pager{parameters: d.documented.queryNames(page)}
 	for !lists(page.value, item) {

@@ -36,8 +36,9 @@ func records(value any) (all []*record) {
 		}
 	}
 	add(value, nil, false)
-	for done := 0; done < len(all); done++ {
+	for done := 0; done < len(all); {
 		next := all[done]
+		done++
 		for _, name := range slices.Sorted(maps.Keys(next.fields)) {
 			add(next.fields[name], next, false)
 		}

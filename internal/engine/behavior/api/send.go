@@ -46,7 +46,7 @@ type exchange struct {
 func (e *exchange) String() string { return e.method + " " + e.url.Path }
 
 // send makes a request. Probes of an OpenAPI document come in a burst, so they wait where the target asks.
-func (d *Driver) send(ctx context.Context, scene *step.Scene, method string, address *url.URL, sent body) (*exchange, error) {
+func (d *driver) send(ctx context.Context, scene *step.Scene, method string, address *url.URL, sent body) (*exchange, error) {
 	if d.stalls >= maxStalls {
 		return nil, step.Block("the target has stopped answering")
 	}
@@ -69,9 +69,9 @@ func (d *Driver) send(ctx context.Context, scene *step.Scene, method string, add
 	}
 }
 
-func (d *Driver) timeout() time.Duration { return cmp.Or(d.setting.Timeout, defaultTimeout) }
+func (d *driver) timeout() time.Duration { return cmp.Or(d.setting.Timeout, defaultTimeout) }
 
-func (d *Driver) exchange(ctx context.Context, e *exchange) error {
+func (d *driver) exchange(ctx context.Context, e *exchange) error {
 	ctx, cancel := context.WithTimeout(ctx, d.timeout())
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, e.method, e.url.String(), bytes.NewReader(e.sent.content))
@@ -110,7 +110,7 @@ func (d *Driver) exchange(ctx context.Context, e *exchange) error {
 }
 
 // client follows redirects only within the target's origin.
-func (d *Driver) client(e *exchange) *http.Client {
+func (d *driver) client(e *exchange) *http.Client {
 	// A new connection for each request, so that none is stale after a restart, and none is sent twice.
 	transport := &http.Transport{DialContext: d.setting.Dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 1 << 20}
 	return &http.Client{Transport: transport, Jar: d.jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
@@ -125,7 +125,7 @@ func (d *Driver) client(e *exchange) *http.Client {
 	}}
 }
 
-func (d *Driver) explain(e *exchange, err error) error {
+func (d *driver) explain(e *exchange, err error) error {
 	if wrapped, is := errors.AsType[*url.Error](err); is {
 		err = wrapped.Err // The wrapper repeats the URL, whose query may hold a key.
 	}
@@ -142,14 +142,14 @@ func (d *Driver) explain(e *exchange, err error) error {
 	return step.Fail("%s got no whole answer: %s", e, d.setting.Excerpt(err.Error(), excerptBytes))
 }
 
-func (d *Driver) learn(secret string) {
+func (d *driver) learn(secret string) {
 	const shortest = 6 // A cookie such as theme=dark would mask every "dark".
 	if len(secret) >= shortest {
 		d.setting.Secrets.Add(secret)
 	}
 }
 
-func (d *Driver) learnHeader(name, value string) {
+func (d *driver) learnHeader(name, value string) {
 	if !redact.IsSecretName(name) && !strings.Contains(strings.ToLower(name), "-auth") {
 		return
 	}
@@ -162,7 +162,7 @@ func (d *Driver) learnHeader(name, value string) {
 	}
 }
 
-func (d *Driver) learnResponse(response *http.Response) {
+func (d *driver) learnResponse(response *http.Response) {
 	cookies := response.Cookies()
 	for _, cookie := range cookies {
 		d.learn(cookie.Value)
@@ -177,7 +177,7 @@ func (d *Driver) learnResponse(response *http.Response) {
 	}
 }
 
-func (d *Driver) learnFields(value any, depth int) {
+func (d *driver) learnFields(value any, depth int) {
 	const deepest = 4
 	switch value := value.(type) {
 	case []any:

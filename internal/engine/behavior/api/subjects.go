@@ -11,63 +11,57 @@ import (
 
 var errNoResponse = step.Fail("there is no response to look at, since no request comes before this step")
 
-// Subject reads a part of the last response.
-func (d *Driver) Subject(s *step.Scanner) *step.Subject {
-	subject := &step.Subject{}
-	var read func(scene *step.Scene, e *exchange) (value any, found bool, err error)
+func (d *driver) Subject(s *step.Scanner) *step.Subject {
 	switch {
 	case s.Take("status"):
 		// A step that asks for a redirect means the first answer, not the page that it leads to.
 		wantsRedirect := strings.HasPrefix(strings.TrimSpace(strings.TrimLeft(s.Peek(), "=")), "3")
-		subject.Code = true
-		read = func(_ *step.Scene, e *exchange) (any, bool, error) {
-			if wantsRedirect && e.redirect != nil {
-				return step.Integer(e.redirect.StatusCode), true, nil
+		return d.subject(step.Subject{Code: true}, func(*step.Scene) (any, bool, error) {
+			if wantsRedirect && d.last.redirect != nil {
+				return step.Integer(d.last.redirect.StatusCode), true, nil
 			}
-			return step.Integer(e.status), true, nil
-		}
+			return step.Integer(d.last.status), true, nil
+		})
 	case s.Take("header"):
 		name := strings.TrimRight(s.Word(), ":：")
-		subject.Secret = redact.IsSecretName(name)
-		read = func(_ *step.Scene, e *exchange) (any, bool, error) {
-			values := e.header.Values(name)
-			if values == nil && e.redirect != nil {
-				values = e.redirect.Header.Values(name)
+		return d.subject(step.Subject{Secret: redact.IsSecretName(name)}, func(*step.Scene) (any, bool, error) {
+			values := d.last.header.Values(name)
+			if values == nil && d.last.redirect != nil {
+				values = d.last.redirect.Header.Values(name)
 			}
 			return strings.Join(values, ", "), values != nil, nil
-		}
+		})
 	case s.Take("created", "first"):
 		name := string(s.Text())
-		read = func(_ *step.Scene, e *exchange) (any, bool, error) { return e.identifier(name) }
+		return d.subject(step.Subject{}, func(*step.Scene) (any, bool, error) { return d.last.identifier(name) })
 	case s.Take("token"):
-		subject.Secret = true
-		read = func(_ *step.Scene, e *exchange) (any, bool, error) { return e.token() }
+		return d.subject(step.Subject{Secret: true}, func(*step.Scene) (any, bool, error) { return d.last.token() })
 	case s.Take("body") && !s.AtPath():
-		subject.Output = true
-		read = func(_ *step.Scene, e *exchange) (any, bool, error) { return e.text, true, nil }
+		return d.subject(step.Subject{Output: true}, func(*step.Scene) (any, bool, error) { return d.last.text, true, nil })
 	case s.AtPath():
-		subject.Secret = redact.IsSecretName(strings.TrimRight(strings.Fields(s.Peek())[0], `'"]`))
+		isSecret := redact.IsSecretName(strings.TrimRight(strings.Fields(s.Peek())[0], `'"]`))
 		path := s.Path()
-		read = func(scene *step.Scene, e *exchange) (any, bool, error) {
-			if !e.isJSON {
+		return d.subject(step.Subject{Secret: isSecret}, func(scene *step.Scene) (any, bool, error) {
+			if e := d.last; !e.isJSON {
 				return nil, false, step.Fail("the answer to %s is %d and not JSON: %s", e, e.status, scene.Show(e.text))
 			}
-			return path(scene, e.value)
-		}
-	default:
-		return nil
+			return path(scene, d.last.value)
+		})
 	}
+	return nil
+}
+
+func (d *driver) subject(subject step.Subject, read func(*step.Scene) (any, bool, error)) *step.Subject {
 	subject.Read = func(_ context.Context, scene *step.Scene) (any, bool, error) {
 		if d.last == nil {
 			return nil, false, errNoResponse
 		}
-		return read(scene, d.last)
+		return read(scene)
 	}
-	return subject
+	return &subject
 }
 
-// Expectation reads what cannot be said as a comparison.
-func (d *Driver) Expectation(s *step.Scanner) *step.Expectation {
+func (d *driver) Expectation(s *step.Scanner) *step.Expectation {
 	var check step.Work
 	switch {
 	case s.Take("success"):

@@ -55,7 +55,9 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 		return nil, err
 	}
 	r.checkFences(blocks, new(int))
-	r.read(blocks...)
+	for _, block := range blocks {
+		r.read(block)
+	}
 	r.checkAllRead(text)
 	if r.refused != nil {
 		return nil, r.refused
@@ -75,12 +77,6 @@ func Parse(ctx context.Context, document *pb.Document) (*Contract, error) {
 	return r.Contract, nil
 }
 
-func (r *reader) read(blocks ...*markdown.Block) {
-	for _, block := range blocks {
-		r.readBlock(block)
-	}
-}
-
 // isSectionItem tells a list item such as "2. **User Tasks**".
 func isSectionItem(block *markdown.Block) bool {
 	if block.Kind != markdown.Item || block.Text.Lead() == "" {
@@ -90,7 +86,7 @@ func isSectionItem(block *markdown.Block) bool {
 	return inFull
 }
 
-func (r *reader) readBlock(block *markdown.Block) {
+func (r *reader) read(block *markdown.Block) {
 	const lowest = 6
 	if block.Kind == markdown.Heading && block.Level <= r.level || isSectionItem(block) {
 		r.checkBareHeading()
@@ -107,7 +103,9 @@ func (r *reader) readBlock(block *markdown.Block) {
 		r.bare = block
 	case isSectionItem(block):
 		r.enter(block.Text.Plain, lowest)
-		r.read(block.Children...)
+		for _, child := range block.Children {
+			r.read(child)
+		}
 	case isSteps(block):
 		r.addSteps(block)
 	case block.Kind == markdown.Code && r.section != targetSection && r.section != goalSection && r.section != evidenceSection:

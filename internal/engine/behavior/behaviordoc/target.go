@@ -9,6 +9,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 var typeNames = map[pb.TargetType]string{
@@ -20,15 +21,16 @@ var typeNames = map[pb.TargetType]string{
 func TypeName(targetType pb.TargetType) string { return typeNames[targetType] }
 
 // ParseType reads a sort of target by the first word that names one.
-func ParseType(text string) (pb.TargetType, bool) {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' }) {
+func ParseType(written string) (pb.TargetType, bool) {
+	lower := strings.ToLower(written)
+	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		switch word {
 		case "api", "rest", "http", "service":
 			return pb.TargetType_TARGET_TYPE_API, true
 		case "cli", "command", "terminal":
 			return pb.TargetType_TARGET_TYPE_CLI, true
 		case "web", "webapp", "website", "browser", "ui":
-			if lower := strings.ToLower(text); !strings.Contains(lower, "web api") && !strings.Contains(lower, "web service") {
+			if !text.ContainsAny(lower, "web api", "web service") {
 				return pb.TargetType_TARGET_TYPE_WEB_APP, true
 			}
 		case "artifact", "artefact", "artifacts", "generated", "file", "files":
@@ -84,7 +86,7 @@ func isHeaderOfLabels(row *markdown.Block) bool {
 
 func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) {
 	switch label = strings.ToLower(strings.TrimRight(label, ":： ")); {
-	case slices.Contains([]string{"type", "target type", "product type", "kind"}, label):
+	case text.OneOf(label, "type", "target type", "product type", "kind"):
 		var known bool
 		if r.Target.Type, known = ParseType(value.Plain); !known {
 			r.refuse(block.In(r.path), "the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
@@ -99,7 +101,7 @@ func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.
 		r.readLaunch(value, below)
 	case label == "openapi":
 		r.OpenAPI = append(codeSpans(value), value.Plain)[0]
-	case strings.Contains(label, "fixture") || strings.Contains(label, "credential"):
+	case text.ContainsAny(label, "fixture", "credential"):
 		r.readAllowed(value)
 		for _, item := range below {
 			r.readAllowed(item.Text)
@@ -123,17 +125,12 @@ func (r *reader) readLaunch(value markdown.Text, below []*markdown.Block) {
 		commands = append(commands, strings.TrimSpace(below[0].Text.Plain))
 	}
 	program, _, _ := strings.Cut(value.Plain, " ")
-	runners := []string{
-		"node", "npm", "npx", "pnpm", "yarn", "bun", "deno", "python", "python3", "uv", "uvicorn", "go", "cargo", "java", "make", "sh", "bash",
-	}
-	isLoneName := program == value.Plain && program == strings.ToLower(program) && !slices.Contains([]string{"", "-", "none", "n/a"}, program)
-	if len(commands) == 0 && (strings.HasPrefix(program, "./") ||
-		strings.HasPrefix(program, "/") || slices.Contains(runners, program) || isLoneName) {
+	runners := strings.Fields("node npm npx pnpm yarn bun deno python python3 uv uvicorn go cargo java make sh bash")
+	isLoneName := program == value.Plain && program == strings.ToLower(program) && !text.OneOf(program, "", "-", "none", "n/a")
+	if len(commands) == 0 && (text.HasAnyPrefix(program, "./", "/") || slices.Contains(runners, program) || isLoneName) {
 		commands = []string{value.Plain}
 	}
-	commands = slices.DeleteFunc(commands, func(command string) bool {
-		return strings.HasPrefix(command, "http://") || strings.HasPrefix(command, "https://")
-	})
+	commands = slices.DeleteFunc(commands, func(command string) bool { return text.HasAnyPrefix(command, "http://", "https://") })
 	if len(commands) > 0 {
 		r.Target.Launch = strings.TrimPrefix(commands[0], "$ ")
 	}

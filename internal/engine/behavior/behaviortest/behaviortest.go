@@ -2,24 +2,22 @@
 package behaviortest
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/proc"
-	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/dev/testenv"
-	"github.com/specreferee/referee/internal/engine/behavior" //nolint:depguard // It runs that engine for tests.
-	"github.com/specreferee/referee/internal/engine/behavior/api"
+	"github.com/specreferee/referee/internal/engine/behavior"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
-	"github.com/specreferee/referee/internal/engine/behavior/command"
-	"github.com/specreferee/referee/internal/engine/behavior/step"
-	"github.com/specreferee/referee/internal/engine/behavior/web"
+	"github.com/specreferee/referee/internal/spec/drafting"
 )
 
 // Engine may run commands and dial loopback, and nothing else.
@@ -90,26 +88,17 @@ func FreeAddress(tb testing.TB) string {
 // ReadBack checks that a draft's text reads as the same clauses, and that each of its steps can be read. It runs none.
 func ReadBack(tb testing.TB, draft *behaviordoc.Contract) *behaviordoc.Contract {
 	tb.Helper()
-	text := draft.Markdown()
-	read, err := behaviordoc.Parse(tb.Context(), workspace.TextDocument("draft.md", text))
-	if err != nil || len(read.Clauses) != len(draft.Clauses) {
-		tb.Fatalf("the %d clauses were not read back (%v) from\n%s", len(draft.Clauses), err, text)
+	document := workspace.TextDocument("draft.md", draft.Markdown())
+	read, err := behaviordoc.Parse(tb.Context(), document)
+	same := func(a, b *behaviordoc.Clause) bool { return a.GetId() == b.GetId() && len(a.Steps) == len(b.Steps) }
+	if err != nil || !slices.EqualFunc(read.Clauses, draft.Clauses, same) {
+		tb.Fatalf("the clauses and their steps were not read back (%v) from\n%s", err, document.GetText())
 	}
-	written := map[string]int{}
-	for _, clause := range draft.Clauses {
-		written[clause.GetId()] = len(clause.Steps)
-	}
-	setting := &step.Setting{Secrets: &redact.Secrets{}}
-	drivers := []step.Driver{api.New(setting, nil), command.New(setting), web.New(setting)}
-	for _, clause := range read.Clauses {
-		if len(clause.Steps) != written[clause.GetId()] {
-			tb.Fatalf("the steps of %s were not read back from\n%s", clause.GetId(), text)
-		}
-		for _, line := range clause.Steps {
-			if _, err := step.Parse(line.Text, line.At, drivers); err != nil {
-				tb.Fatalf("%q: %v", line.Text, err)
-			}
-		}
+	// Assistance reads every step as a run would, and does none.
+	request := &pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Contract{Contract: document}}
+	noDrafts := func(context.Context, drafting.Brief) ([]*pb.Finding, error) { return nil, nil }
+	if _, err := behavior.Assist(tb.Context(), request, nil, noDrafts); err != nil {
+		tb.Fatal(err)
 	}
 	return read
 }

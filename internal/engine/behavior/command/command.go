@@ -19,8 +19,8 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
-// Driver runs commands in the private folder, and looks at what they print and write.
-type Driver struct {
+// driver runs commands in the private folder, and looks at what they print and write.
+type driver struct {
 	setting *step.Setting
 	// daemons holds what steps have detached, which later steps may use.
 	daemons proc.Daemons
@@ -45,12 +45,11 @@ type input struct {
 }
 
 // New makes a driver.
-func New(setting *step.Setting) *Driver {
-	return &Driver{setting: setting, guard: &sourceGuard{setting: setting, made: map[string]string{}}}
+func New(setting *step.Setting) step.Driver {
+	return &driver{setting: setting, guard: &sourceGuard{setting: setting, made: map[string]string{}}}
 }
 
-// Action reads run, stdin or write.
-func (d *Driver) Action(s *step.Scanner) *step.Action {
+func (d *driver) Action(s *step.Scanner) *step.Action {
 	switch {
 	case s.Take("run"):
 		return d.readRun(s)
@@ -62,7 +61,7 @@ func (d *Driver) Action(s *step.Scanner) *step.Action {
 	return nil
 }
 
-func (d *Driver) readStdin(s *step.Scanner) *step.Action {
+func (d *driver) readStdin(s *step.Scanner) *step.Action {
 	in := &input{text: s.Quoted()}
 	if d.unseen != nil {
 		d.trailing = append(d.trailing, in)
@@ -76,14 +75,14 @@ func (d *Driver) readStdin(s *step.Scanner) *step.Action {
 }
 
 // observe notes a step that looks at a result. Input between a run and that step was meant for the run.
-func (d *Driver) observe() {
+func (d *driver) observe() {
 	for _, in := range d.trailing {
 		in.claimed, d.unseen.inputs = true, append(d.unseen.inputs, in)
 	}
 	d.unseen, d.trailing = nil, nil
 }
 
-func (d *Driver) readWrite(s *step.Scanner) *step.Action {
+func (d *driver) readWrite(s *step.Scanner) *step.Action {
 	file := s.Text()
 	if file != "" && leavesFolder(string(file)) {
 		s.Refuse("write takes a path inside the private folder")
@@ -100,7 +99,7 @@ func (d *Driver) readWrite(s *step.Scanner) *step.Action {
 	}}
 }
 
-func (d *Driver) write(name, text string) error {
+func (d *driver) write(name, text string) error {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err != nil {
 		return step.Block("the private folder is gone")
@@ -121,10 +120,10 @@ func (d *Driver) write(name, text string) error {
 }
 
 // Begin forgets the last clause's command. Its files stay.
-func (d *Driver) Begin(*step.Scene) { d.stdin, d.last = nil, nil }
+func (d *driver) Begin(*step.Scene) { d.stdin, d.last = nil, nil }
 
 // End refuses to pass a clause whose input reached no command.
-func (d *Driver) End(context.Context, *step.Scene) error {
+func (d *driver) End(context.Context, *step.Scene) error {
 	if d.stdin != nil {
 		d.stdin = nil
 		return step.Block("no run takes the text of a stdin step; put stdin directly before its run")
@@ -133,7 +132,7 @@ func (d *Driver) End(context.Context, *step.Scene) error {
 }
 
 // Close ends what steps have detached. Their other children end with the step.
-func (d *Driver) Close() { d.daemons.End() }
+func (d *driver) Close() { d.daemons.End() }
 
 const (
 	defaultTimeout = time.Minute
@@ -154,7 +153,7 @@ type run struct {
 	inputs []*input
 }
 
-func (d *Driver) readRun(s *step.Scanner) *step.Action {
+func (d *driver) readRun(s *step.Scanner) *step.Action {
 	template := s.Rest()
 	if text := string(template); len(text) > 2 && text[0] == '`' && strings.IndexByte(text[1:], '`') == len(text)-2 {
 		template = template[1 : len(text)-1] // Markdown's backticks, not the shell's.
@@ -171,7 +170,7 @@ func (d *Driver) readRun(s *step.Scanner) *step.Action {
 }
 
 // performer runs a step, and gives it the same input when `within` repeats it.
-func (d *Driver) performer(r *run) step.Work {
+func (d *driver) performer(r *run) step.Work {
 	var stdin string
 	return func(ctx context.Context, scene *step.Scene) error {
 		defer func() { d.stdin = nil }()
@@ -197,7 +196,7 @@ func (d *Driver) performer(r *run) step.Work {
 	}
 }
 
-func (d *Driver) prepare(ctx context.Context, scene *step.Scene, r *run) (command proc.Command, err error) {
+func (d *driver) prepare(ctx context.Context, scene *step.Scene, r *run) (command proc.Command, err error) {
 	if d.program == nil && d.setting.Program != "" {
 		if d.program = readProgram(d.setting.Program, d.setting.Home); d.program == nil {
 			return command, step.Block("the launch command names no program")
@@ -234,7 +233,7 @@ var notStarted = lazy.Regexp(`(?m)^(?:` + shellName + `: .*(?:not found|Permissi
 	`No such file|Can't open perl script|Could not open input file: |` +
 	`sh: 0: (?:cannot|Can't) open|npm (?:error|ERR!) (?:Missing script|could not determine)|error: (?:could not compile|manifest path)).*`)
 
-func (d *Driver) execute(ctx context.Context, scene *step.Scene, shown string, command proc.Command) error {
+func (d *driver) execute(ctx context.Context, scene *step.Scene, shown string, command proc.Command) error {
 	d.last = nil
 	result, err := proc.Run(ctx, command)
 	if err != nil {
@@ -264,7 +263,7 @@ func (d *Driver) execute(ctx context.Context, scene *step.Scene, shown string, c
 }
 
 // excerpt gives text for evidence, and no more than a word for binary data.
-func (d *Driver) excerpt(text string) string {
+func (d *driver) excerpt(text string) string {
 	if strings.ContainsRune(text, 0) {
 		return "binary data"
 	}

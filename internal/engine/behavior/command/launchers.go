@@ -22,7 +22,7 @@ const (
 )
 
 // starter gives the words that start the program from the private folder, as shell text.
-func (d *Driver) starter(ctx context.Context) (text string, err error) {
+func (d *driver) starter(ctx context.Context) (text string, err error) {
 	if d.program.start == nil {
 		d.program.start, err = d.adapt(ctx)
 	}
@@ -38,7 +38,7 @@ func quoteAll(words []string) string {
 }
 
 // adapt tells a launcher where the project is, since it would look in the working folder.
-func (d *Driver) adapt(ctx context.Context) ([]string, error) {
+func (d *driver) adapt(ctx context.Context) ([]string, error) {
 	p := d.program
 	start, err := p.locate()
 	if err != nil {
@@ -69,7 +69,7 @@ func (d *Driver) adapt(ctx context.Context) ([]string, error) {
 }
 
 // build stands in for `go run`, which works only inside its module and hides the program's exit code.
-func (d *Driver) build(ctx context.Context) ([]string, error) {
+func (d *driver) build(ctx context.Context) ([]string, error) {
 	const buildTime = 5 * time.Minute
 	p, binary := d.program, filepath.Join(d.setting.Folder, builtFile)
 	result, err := proc.Run(ctx, proc.Command{
@@ -118,7 +118,7 @@ func toolHomes(tools ...string) (entries []string) {
 }
 
 // environment gives the variables of a command that uses some tools.
-func (d *Driver) environment(tools []string) ([]string, error) {
+func (d *driver) environment(tools []string) ([]string, error) {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err == nil {
 		defer root.Close()

@@ -114,6 +114,7 @@ func (p *program) calledBy(words []string) (count int) {
 	same := func(a, b string) bool { return path.Clean(a) == path.Clean(b) }
 	entry := entryOf(words)
 	switch {
+	case p == nil:
 	case len(words) >= len(p.head) && slices.EqualFunc(words[:len(p.head)], p.head, same):
 		count = len(p.head)
 	case p.isNamed(words[0]):
@@ -148,7 +149,7 @@ func (p *program) locate() ([]string, error) {
 
 // router sends the calls of one command line to the program, or finds that they have nowhere to go.
 type router struct {
-	*Driver
+	*driver
 	line string
 	// isSimple says that the line is one call, and namesProgram that some call names the program.
 	isSimple, namesProgram bool
@@ -159,8 +160,8 @@ type router struct {
 	tools []string
 }
 
-func (d *Driver) newRouter(line string, file *syntax.File) *router {
-	r := &router{Driver: d, line: line, piped: map[uint]bool{}}
+func (d *driver) newRouter(line string, file *syntax.File) *router {
+	r := &router{driver: d, line: line, piped: map[uint]bool{}}
 	if len(file.Stmts) == 1 {
 		_, r.isSimple = file.Stmts[0].Cmd.(*syntax.CallExpr)
 	}
@@ -181,8 +182,8 @@ func (d *Driver) newRouter(line string, file *syntax.File) *router {
 
 func (r *router) findProgram(words []string) (at, count int) {
 	for _, start := range commandStarts(words) {
-		if r.program != nil && r.program.calledBy(words[start:]) > 0 {
-			return start, r.program.calledBy(words[start:])
+		if count := r.program.calledBy(words[start:]); count > 0 {
+			return start, count
 		}
 	}
 	return 0, 0

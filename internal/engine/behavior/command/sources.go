@@ -138,8 +138,7 @@ func (g *sourceGuard) checkGit(words []string) {
 
 // isTarget reports whether the contract is about the very tool that the words run.
 func (g *sourceGuard) isTarget(words []string) bool {
-	p := readProgram(g.setting.Program, g.setting.Home)
-	return p != nil && p.calledBy(words) > 0
+	return readProgram(g.setting.Program, g.setting.Home).calledBy(words) > 0
 }
 
 // isInOwnProject reports whether tests are those that steps wrote or generated.

@@ -34,8 +34,7 @@ type source func(*step.Scene) (*content, error)
 
 var errNoRun = step.Fail("there is no command to look at, since no run comes before this step")
 
-// Subject reads a part of the last command's result, or a file.
-func (d *Driver) Subject(s *step.Scanner) *step.Subject {
+func (d *driver) Subject(s *step.Scanner) *step.Subject {
 	switch {
 	case s.Take("exit code", "exit status", "exit"):
 		d.observe()
@@ -58,7 +57,7 @@ func (d *Driver) Subject(s *step.Scanner) *step.Subject {
 	return nil
 }
 
-func (d *Driver) readStream(s *step.Scanner, name string, streams func(*proc.Result) []string) *step.Subject {
+func (d *driver) readStream(s *step.Scanner, name string, streams func(*proc.Result) []string) *step.Subject {
 	d.observe()
 	return readContent(s, name, func(*step.Scene) (*content, error) {
 		if d.last == nil {
@@ -134,8 +133,7 @@ func lines(text string) []string {
 	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 }
 
-// Expectation reads `no file PATH`.
-func (d *Driver) Expectation(s *step.Scanner) *step.Expectation {
+func (d *driver) Expectation(s *step.Scanner) *step.Expectation {
 	if !s.Take("no file") {
 		return nil
 	}
@@ -169,7 +167,7 @@ func observing(template step.Template) step.Observation {
 	return observation
 }
 
-func (d *Driver) readFile(s *step.Scanner) *step.Subject {
+func (d *driver) readFile(s *step.Scanner) *step.Subject {
 	template := s.Text()
 	look := func(scene *step.Scene) (*content, error) { return d.look(scene, template) }
 	ahead := step.NewScanner(s.Peek())
@@ -189,7 +187,7 @@ func (d *Driver) readFile(s *step.Scanner) *step.Subject {
 }
 
 // look reads a file and puts its summary into the evidence. It gives nil if there is none.
-func (d *Driver) look(scene *step.Scene, template step.Template) (*content, error) {
+func (d *driver) look(scene *step.Scene, template step.Template) (*content, error) {
 	name := filePath(scene, template)
 	f, err := d.load(name)
 	summary := "file " + name + ": "
@@ -207,7 +205,7 @@ func (d *Driver) look(scene *step.Scene, template step.Template) (*content, erro
 	return f, nil
 }
 
-func (d *Driver) summary(f *content) string {
+func (d *driver) summary(f *content) string {
 	kind, _, _ := strings.Cut(http.DetectContentType([]byte(f.text[:min(len(f.text), 512)])), ";")
 	switch {
 	case f.partial:
@@ -218,7 +216,7 @@ func (d *Driver) summary(f *content) string {
 	return fmt.Sprintf("%d bytes\n%s", f.size, d.excerpt(f.text))
 }
 
-func (d *Driver) load(name string) (*content, error) {
+func (d *driver) load(name string) (*content, error) {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err != nil {
 		return nil, errors.New("the private folder is gone")

@@ -151,11 +151,9 @@ func (d *drafter) reasonToLeave(op *operation) (cause string, forSafety bool) {
 		return "it would end the session or stop the target", true
 	case !isOwn && op.isCalled("callback"):
 		return "it needs a sign-in that another service has begun", false
-	case op.isSafe():
-		return "", false
 	case op.isSignIn() && d.find((*operation).isSignUp) == nil:
 		return "it needs a known user's password", false
-	case isOwn, op.isSession():
+	case op.isSafe(), isOwn, op.isSession():
 		return "", false
 	case op.method == http.MethodPost && op.body != nil && !strings.Contains(op.path, "{") && !op.mentions(bulkActions...):
 		return "", false

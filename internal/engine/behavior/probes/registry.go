@@ -5,13 +5,11 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 )
 
-// A probe writes steps about one operation, and gives what they claim. It gives nothing if it is not for that operation.
-type probe func(s *script, op *operation) (claim string)
-
 // registry lists the probes in the order in which they are written and run. A name is a part of its clauses' ids, and must not change.
 var registry = []struct {
-	name  string
-	write probe
+	name string
+	// write adds steps about one operation, and gives what they claim. It gives nothing if the probe is not for that operation.
+	write func(s *script, op *operation) (claim string)
 }{
 	{"read-back", probeReadBack}, // It finds the resources that the next three, and restart, can judge.
 	{"listing", probeListing},

@@ -71,19 +71,13 @@ func (d *drafter) findResources() {
 		post := posts[key]
 		hasOwnItems := d.itemShapes[strings.TrimSuffix(key, "{}")]
 		op.isStored = post != nil && hasItems[key] && (post.documents("201") || post.isPlural() || hasOwnItems && len(post.lastWords) > 1)
-		if isItem || op.isSession() || op.isQuestion() {
-			continue
-		}
-		if op.method == http.MethodGet && hasItems[key] || op.method == http.MethodPost && (hasItems[key] || op.documents("201")) {
+		isCollection := hasItems[key] && op.method == http.MethodGet || op.method == http.MethodPost && (hasItems[key] || op.documents("201"))
+		if isCollection && !isItem && !op.isSession() && !op.isQuestion() {
 			d.resourceAt(key).take(op, false)
 		}
 	}
 	d.findItemOperations()
 	d.joinListings()
-	for _, op := range d.operations {
-		shape := shapeOf(op.path)
-		op.subject = d.owners[shape[:strings.LastIndex(shape, "{}")+1]+"}"]
-	}
 }
 
 // collectionKey gives the shape of an item's path, for that path and for its collection's.
@@ -135,6 +129,10 @@ func (d *drafter) findItemOperations() {
 		if parameterAtEnd(op.path) != "" {
 			d.ownerOf(shapeOf(op.path), nested).take(op, true)
 		}
+	}
+	for _, op := range d.operations {
+		shape := shapeOf(op.path)
+		op.subject = d.owners[shape[:strings.LastIndex(shape, "{}")+1]+"}"]
 	}
 	for _, r := range d.resources {
 		d.complete(r)

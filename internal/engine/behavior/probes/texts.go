@@ -87,9 +87,7 @@ func formatOf(name string) string {
 	case endsIn(name, "email", "emailaddress"):
 		return "email"
 	}
-	for _, format := range []string{
-		"phone", "currency", "country", "color", "colour", "timezone", "locale", "language", "isbn", "zip", "postalcode",
-	} {
+	for format := range strings.FieldsSeq("phone currency country color colour timezone locale language isbn zip postalcode") {
 		if endsIn(name, format, format+"code", format+"number") {
 			return format
 		}

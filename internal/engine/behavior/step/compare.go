@@ -106,7 +106,7 @@ func (s *Scene) read(ctx context.Context, subject *Subject) (any, bool, error) {
 		value = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	}
 	if found && subject.Secret {
-		s.runner.Setting.learnValue(value)
+		s.runner.learnValue(value)
 	}
 	return value, found, err
 }

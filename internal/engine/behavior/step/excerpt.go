@@ -64,9 +64,9 @@ func shorten(text string, limit int) string {
 func (s *Scene) Show(value any) string {
 	const limit = 200
 	if text, isText := value.(string); isText {
-		return Encode(s.runner.Setting.Excerpt(text, limit))
+		return Encode(s.runner.Excerpt(text, limit))
 	}
-	return s.runner.Setting.Excerpt(Encode(value), limit)
+	return s.runner.Excerpt(Encode(value), limit)
 }
 
 var (

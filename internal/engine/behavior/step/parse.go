@@ -81,9 +81,9 @@ func (step *Step) read(s *Scanner, drivers []Driver) {
 			s.fail("needs takes an earlier clause, such as task-1")
 		}
 	case s.Take("blocked"):
-		step.blocks = cmp.Or(strings.TrimSpace(string(s.Quoted())), "the contract says that it is blocked")
+		step.blocks = cmp.Or(strings.TrimSpace(s.prose()), "the contract says that it is blocked")
 	case s.Take("withheld"):
-		step.Withholds = cmp.Or(strings.TrimSpace(string(s.Quoted())), "the contract says that it could harm the target")
+		step.Withholds = cmp.Or(strings.TrimSpace(s.prose()), "the contract says that it could harm the target")
 	case s.Take("wait"):
 		step.pause = readDuration(s, string(s.Rest()))
 	default:

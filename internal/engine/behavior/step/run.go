@@ -12,7 +12,7 @@ import (
 
 // Runner runs clauses one after another. What one saves, later ones can use.
 type Runner struct {
-	Setting *Setting
+	*Setting
 	Drivers []Driver
 	Seed    int64
 	// Restart stops the target and starts it again.
@@ -80,11 +80,11 @@ func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps
 
 func (r *Runner) checkReadOnly(action *Action) error {
 	switch {
-	case action == nil || !r.Setting.ReadOnly:
+	case action == nil || !r.ReadOnly:
 		return nil
 	case action.Unsafe:
 		return Block("it would change the target, and the run is read-only")
-	case action.Uses&Commands != 0 && r.Setting.URL != nil:
+	case action.Uses&Commands != 0 && r.URL != nil:
 		return Block("a command could change the target unseen, and the run is read-only")
 	}
 	return nil
@@ -133,7 +133,7 @@ func (o *Outcome) asDone(step *Step) string {
 			return "{{" + name + "}}"
 		}
 		if text := Text(value); len(text) > MaxFreshLength || strings.Contains(text, "\n") || strings.Contains(text, `\n`) {
-			return o.runner.Setting.Excerpt(text, 200) // A saved body or output.
+			return o.runner.Excerpt(text, 200) // A saved body or output.
 		}
 		return value
 	})
@@ -177,7 +177,7 @@ func (r *Runner) save(ctx context.Context, scene *Scene, step *Step) error {
 		return Fail("there is nothing to save as %s", step.Saves)
 	}
 	if r.saved[step.Saves] = value; redact.IsSecretName(step.Saves) {
-		r.Setting.learnValue(value)
+		r.learnValue(value)
 	}
 	return nil
 }

@@ -126,9 +126,11 @@ func (s *Scanner) AtQuote() bool {
 }
 
 // Quoted reads a text in quotes. In straight double quotes, JSON's escapes hold.
-func (s *Scanner) Quoted() Template {
+func (s *Scanner) Quoted() Template { return s.Template(s.prose()) }
+
+// prose reads a text in quotes in which braces are only braces.
+func (s *Scanner) prose() (text string) {
 	opening, size := utf8.DecodeRuneInString(s.Peek())
-	var text string
 	switch {
 	case closingQuotes[opening] == "":
 		s.fail("a text in quotes must come before %s", s.place())
@@ -144,7 +146,7 @@ func (s *Scanner) Quoted() Template {
 			s.fail("a quote is not closed")
 		}
 	}
-	return s.Template(text)
+	return text
 }
 
 // Text reads a text in quotes, or else one word.

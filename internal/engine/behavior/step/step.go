@@ -212,7 +212,7 @@ func (s *Scene) FillJSON(template Template) any {
 // lookup gives a name's value, or the Obstacle that it has none.
 func (s *Scene) lookup(name string) (any, error) {
 	if variable, isEnv := strings.CutPrefix(name, envPrefix); isEnv {
-		if value := s.runner.Setting.Env[variable]; value != "" {
+		if value := s.runner.Env[variable]; value != "" {
 			return value, nil
 		}
 		return nil, Block("the environment variable %s is not set", variable)

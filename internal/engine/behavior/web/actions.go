@@ -13,8 +13,7 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
-// Action reads a step that does something in the page.
-func (d *Driver) Action(s *step.Scanner) *step.Action {
+func (d *driver) Action(s *step.Scanner) *step.Action {
 	text, action := s.Peek(), &step.Action{Uses: step.Browser}
 	var do step.Work
 	switch {
@@ -28,9 +27,9 @@ func (d *Driver) Action(s *step.Scanner) *step.Action {
 		return action
 	case s.Take("reload"):
 		action.Repeatable = true
-		do = func(ctx context.Context, _ *step.Scene) error { return d.reload(ctx) }
+		do = d.reload
 	case s.Take("back", "go back"):
-		do = func(ctx context.Context, _ *step.Scene) error { return d.back(ctx) }
+		do = d.back
 	case s.Take("press"):
 		stroke := readKeystroke(s)
 		do = func(ctx context.Context, _ *step.Scene) error { return d.press(ctx, stroke) }
@@ -44,16 +43,19 @@ func (d *Driver) Action(s *step.Scanner) *step.Action {
 }
 
 // act notes what is done, does it, and lets the page take it in.
-func (d *Driver) act(text string, do step.Work) step.Work {
-	return d.withPage(func(ctx context.Context, scene *step.Scene) error {
-		scene.Note("%s", text)
-		d.tab.traffic.acted()
-		err := do(ctx, scene)
-		if d.pictured, d.tab.settled = false, false; err != nil {
-			return err
-		}
-		return d.catchUp(ctx)
-	})
+func (d *driver) act(text string, do step.Work) step.Work {
+	return func(ctx context.Context, scene *step.Scene) error {
+		return d.inTab(ctx, scene, func(ctx context.Context) error {
+			scene.Note("%s", text)
+			d.tab.traffic.acted()
+			err := do(ctx, scene)
+			d.pictured, d.tab.settled = false, false
+			if err != nil {
+				return err
+			}
+			return d.catchUp(ctx)
+		})
+	}
 }
 
 func sourceAt(path string) string {
@@ -66,7 +68,7 @@ func sourceAt(path string) string {
 	return ""
 }
 
-func (d *Driver) readScreenshot(s *step.Scanner) step.Work {
+func (d *driver) readScreenshot(s *step.Scanner) step.Work {
 	var title step.Template
 	if !s.Done() {
 		title = s.Text()
@@ -77,40 +79,41 @@ func (d *Driver) readScreenshot(s *step.Scanner) step.Work {
 	})
 }
 
-func (d *Driver) readElementAction(s *step.Scanner) step.Work {
+func (d *driver) readElementAction(s *step.Scanner) step.Work {
+	var q query
+	do := d.click
 	switch {
 	case s.Take("click"):
-		return d.click(readQuery(s, clickable, toPoint), 1)
+		q = readQuery(s, query{Kind: clickable, Purpose: toPoint, clicks: 1})
 	case s.Take("double-click", "double click"):
-		return d.click(readQuery(s, pointable, toPoint), 2)
+		q = readQuery(s, query{Kind: pointable, Purpose: toPoint, clicks: 2})
 	case s.Take("hover over", "hover"):
-		return d.click(readQuery(s, pointable, toPoint), 0)
+		q = readQuery(s, query{Kind: pointable, Purpose: toPoint})
 	case s.Take("check"):
-		return d.check(readQuery(s, box, toPoint), true)
+		q = readQuery(s, query{Kind: box, Purpose: toPoint, clicks: 1, checked: true})
 	case s.Take("uncheck"):
-		return d.check(readQuery(s, box, toPoint), false)
+		q = readQuery(s, query{Kind: box, Purpose: toPoint, clicks: 1})
 	case s.Take("fill"):
-		q := readQuery(s, field, toFill)
+		q, do = readQuery(s, query{Kind: field, Purpose: toFill}), d.fill
 		if !s.Take("with") {
 			s.Refuse(`write fill "Label" with "text"`)
 		}
 		if q.Value = string(s.Text()); step.Template(q.Value).IsFixed() {
 			d.learn(q.Name, q.Value) // The report quotes the contract even if this step is never reached.
 		}
-		return func(ctx context.Context, scene *step.Scene) error { return d.fill(ctx, q.filled(scene)) }
 	case s.Take("select"):
 		value := s.Text()
 		if !s.Take("from") {
 			s.Refuse(`write select "Option" from "Label"`)
 		}
-		q := readQuery(s, field, toSelect)
-		q.Value = string(value)
-		return func(ctx context.Context, scene *step.Scene) error { return d.choose(ctx, q.filled(scene)) }
+		q, do = readQuery(s, query{Kind: field, Purpose: toSelect, Value: string(value)}), d.choose
+	default:
+		return nil
 	}
-	return nil
+	return func(ctx context.Context, scene *step.Scene) error { return do(ctx, q.filled(scene)) }
 }
 
-func (d *Driver) mouse(ctx context.Context, kind input.DispatchMouseEventType, at point, clicks int64) error {
+func (d *driver) mouse(ctx context.Context, kind input.DispatchMouseEventType, at point, clicks int64) error {
 	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, ClickCount: clicks}
 	if clicks > 0 {
 		event.Button = "left"
@@ -119,18 +122,16 @@ func (d *Driver) mouse(ctx context.Context, kind input.DispatchMouseEventType, a
 	return err
 }
 
-// click moves the pointer to an element, and clicks it a number of times.
-func (d *Driver) click(q query, times int64) step.Work {
-	return func(ctx context.Context, scene *step.Scene) error {
-		found, err := d.await(ctx, q.filled(scene))
-		if err != nil {
-			return err
-		}
-		return d.clickAt(ctx, *found.Point, times)
+// click moves the pointer to an element, and clicks it a number of times. A box that is already as wanted is left alone.
+func (d *driver) click(ctx context.Context, q query) error {
+	found, err := d.await(ctx, q)
+	if err != nil || q.Kind == box && found.Checked == q.checked {
+		return err
 	}
+	return d.clickAt(ctx, *found.Point, q.clicks)
 }
 
-func (d *Driver) clickAt(ctx context.Context, at point, times int64) (err error) {
+func (d *driver) clickAt(ctx context.Context, at point, times int64) (err error) {
 	for count := int64(1); count <= times && err == nil; count++ {
 		if err = d.mouse(ctx, input.DispatchMouseEventTypeMousePressed, at, count); err == nil {
 			err = d.mouse(ctx, input.DispatchMouseEventTypeMouseReleased, at, count)
@@ -139,17 +140,7 @@ func (d *Driver) clickAt(ctx context.Context, at point, times int64) (err error)
 	return err
 }
 
-func (d *Driver) check(q query, wanted bool) step.Work {
-	return func(ctx context.Context, scene *step.Scene) error {
-		found, err := d.await(ctx, q.filled(scene))
-		if err != nil || found.Checked == wanted {
-			return err
-		}
-		return d.clickAt(ctx, *found.Point, 1)
-	}
-}
-
-func (d *Driver) fill(ctx context.Context, q query) error {
+func (d *driver) fill(ctx context.Context, q query) error {
 	found, err := d.await(ctx, q)
 	if found.Password {
 		d.learn("password", q.Value)
@@ -176,7 +167,7 @@ func (d *Driver) fill(ctx context.Context, q query) error {
 }
 
 // choose picks an option from a list, be it the browser's own or one that the page draws.
-func (d *Driver) choose(ctx context.Context, q query) error {
+func (d *driver) choose(ctx context.Context, q query) error {
 	found, err := d.await(ctx, q)
 	if err != nil || found.Done {
 		return err
@@ -187,10 +178,7 @@ func (d *Driver) choose(ctx context.Context, q query) error {
 	if err := d.catchUp(ctx); err != nil {
 		return err
 	}
-	if found, err = d.await(ctx, query{Kind: pointable, Name: q.Value, Purpose: toPoint}); err != nil {
-		return err
-	}
-	return d.clickAt(ctx, *found.Point, 1)
+	return d.click(ctx, query{Kind: pointable, Name: q.Value, Purpose: toPoint, clicks: 1})
 }
 
 type keystroke struct {
@@ -236,7 +224,7 @@ func readKeystroke(s *step.Scanner) (stroke keystroke) {
 	return stroke
 }
 
-func (d *Driver) press(ctx context.Context, stroke keystroke) error {
+func (d *driver) press(ctx context.Context, stroke keystroke) error {
 	events := kb.Encode(stroke.key)
 	down, up := events[0], events[len(events)-1]
 	// Text that comes with the key going down is held back if the page prevents that, as it is for a real key.

@@ -31,7 +31,7 @@ type piece struct {
 }
 
 // screenshot adds a picture of the window. Secrets are painted over in the picture, so the page is left as it is.
-func (d *Driver) screenshot(ctx context.Context, scene *step.Scene, title string) error {
+func (d *driver) screenshot(ctx context.Context, scene *step.Scene, title string) error {
 	const attempts = 5
 	d.learnSecrets(ctx)
 	before, err := d.drawnText(ctx)
@@ -74,7 +74,7 @@ func secretsAtRest(before, after [][]piece, secrets *redact.Secrets) ([]image.Re
 	return areas, nil
 }
 
-func (d *Driver) drawnText(ctx context.Context) ([][]piece, error) {
+func (d *driver) drawnText(ctx context.Context) ([][]piece, error) {
 	runs, err := call[[][]piece](ctx, d, "drawn", nil)
 	for _, run := range runs {
 		d.learnTokens(textOf(run))
@@ -142,7 +142,7 @@ func paintOver(picture []byte, areas []image.Rectangle) ([]byte, error) {
 const shortestSecret, shortestCookie = 4, 8
 
 // learnSecrets makes known the browser's cookies, and the credentials in the page's storage and password fields.
-func (d *Driver) learnSecrets(ctx context.Context) {
+func (d *driver) learnSecrets(ctx context.Context) {
 	ctx, stop := context.WithTimeout(ctx, d.timeout())
 	defer stop()
 	// What cannot be read here cannot be read for a message or a screenshot either.
@@ -160,7 +160,7 @@ func (d *Driver) learnSecrets(ctx context.Context) {
 }
 
 // learn makes a value known if its name or its look says that it is secret. It looks inside JSON.
-func (d *Driver) learn(name string, value any) {
+func (d *driver) learn(name string, value any) {
 	step.EachLeaf(name, value, func(name string, leaf any) {
 		text, _ := leaf.(string)
 		if inner, isJSON := step.Decode(text); isJSON && strings.ContainsAny(text, `{["`) {
@@ -185,7 +185,7 @@ func isSecretName(name string) bool {
 var longWord = lazy.Regexp(`[A-Za-z0-9]{20,}`)
 
 // learnTokens makes known the long words in which letters and digits keep changing places, as they do in a random key.
-func (d *Driver) learnTokens(text string) {
+func (d *driver) learnTokens(text string) {
 	const fewestChanges = 4
 	for _, word := range longWord().FindAllString(text, -1) {
 		changes := 0
@@ -201,9 +201,9 @@ func (d *Driver) learnTokens(text string) {
 }
 
 // excerpt makes a page's text fit for evidence.
-func (d *Driver) excerpt(text string) string { return d.excerptOf(text, 600) }
+func (d *driver) excerpt(text string) string { return d.excerptOf(text, 600) }
 
-func (d *Driver) excerptOf(text string, limit int) string {
+func (d *driver) excerptOf(text string, limit int) string {
 	d.learnTokens(text)
 	return d.setting.Excerpt(text, limit)
 }

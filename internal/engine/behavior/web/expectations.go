@@ -9,12 +9,11 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
-func (d *Driver) observation() step.Observation {
+func (d *driver) observation() step.Observation {
 	return step.Observation{Uses: step.Browser, Live: true, Patience: min(patience, d.timeout())}
 }
 
-// Expectation reads `text "x"`, `no text "x"`, `checked "x"` and `not checked "x"`.
-func (d *Driver) Expectation(s *step.Scanner) *step.Expectation {
+func (d *driver) Expectation(s *step.Scanner) *step.Expectation {
 	switch {
 	case s.Take("no text", "not text"):
 		return d.readText(s, d.lacksText)
@@ -29,14 +28,14 @@ func (d *Driver) Expectation(s *step.Scanner) *step.Expectation {
 }
 
 // observe does work that only looks at the page.
-func (d *Driver) observe(look step.Work) step.Work {
-	return d.withPage(d.onOpenPage(func(ctx context.Context, scene *step.Scene) error {
+func (d *driver) observe(look step.Work) step.Work {
+	return func(ctx context.Context, scene *step.Scene) error {
 		d.pictured = false
-		return look(ctx, scene)
-	}))
+		return d.inTab(ctx, scene, func(ctx context.Context) error { return d.onOpenPage(look)(ctx, scene) })
+	}
 }
 
-func (d *Driver) readText(s *step.Scanner, check func(context.Context, string) error) *step.Expectation {
+func (d *driver) readText(s *step.Scanner, check func(context.Context, string) error) *step.Expectation {
 	template := s.Quoted()
 	if strings.TrimSpace(string(template)) == "" {
 		s.Refuse("the text is empty")
@@ -50,7 +49,7 @@ func (d *Driver) readText(s *step.Scanner, check func(context.Context, string) e
 }
 
 // hasText takes the first moment at which the page shows a text, and does not give up while an answer is on its way.
-func (d *Driver) hasText(ctx context.Context, text string) error {
+func (d *driver) hasText(ctx context.Context, text string) error {
 	for calm, deadline := 0, time.Now().Add(d.timeout()); calm < 3 && time.Now().Before(deadline); calm++ {
 		if seen, err := d.look(ctx); err != nil || seen.count(text) > 0 {
 			return err
@@ -65,7 +64,7 @@ func (d *Driver) hasText(ctx context.Context, text string) error {
 	return step.Fail("the page does not show %s", step.Encode(text))
 }
 
-func (d *Driver) lacksText(ctx context.Context, text string) error {
+func (d *driver) lacksText(ctx context.Context, text string) error {
 	seen, err := d.finalView(ctx)
 	if err == nil && seen.count(text) > 0 {
 		return step.Fail("the page shows %s", step.Encode(text))
@@ -74,7 +73,7 @@ func (d *Driver) lacksText(ctx context.Context, text string) error {
 }
 
 // finalView gives a page from which it is safe to say that something is absent.
-func (d *Driver) finalView(ctx context.Context) (view, error) {
+func (d *driver) finalView(ctx context.Context) (view, error) {
 	seen, err := d.settle(ctx)
 	_, overdue := d.tab.traffic.awaited(d.timeout())
 	switch status := d.tab.traffic.now().status; {
@@ -113,8 +112,8 @@ func occurrences(whole, part string) (count int) {
 	return count
 }
 
-func (d *Driver) readChecked(s *step.Scanner, wanted bool) *step.Expectation {
-	q := readQuery(s, box, toRead)
+func (d *driver) readChecked(s *step.Scanner, wanted bool) *step.Expectation {
+	q := readQuery(s, query{Kind: box, Purpose: toRead})
 	return &step.Expectation{Observation: d.observation(), Check: d.observe(func(ctx context.Context, scene *step.Scene) error {
 		found, err := d.inspect(ctx, q.filled(scene))
 		switch {
@@ -127,8 +126,7 @@ func (d *Driver) readChecked(s *step.Scanner, wanted bool) *step.Expectation {
 	})}
 }
 
-// Subject reads `url`, `title`, `text`, `field "Label"` and `count "text"`.
-func (d *Driver) Subject(s *step.Scanner) *step.Subject {
+func (d *driver) Subject(s *step.Scanner) *step.Subject {
 	switch {
 	case s.Take("url"):
 		return d.viewSubject(d.settle, func(seen view, _ *step.Scene) any { return seen.URL })
@@ -140,7 +138,7 @@ func (d *Driver) Subject(s *step.Scanner) *step.Subject {
 		text := s.Quoted()
 		return d.viewSubject(d.finalView, func(seen view, scene *step.Scene) any { return step.Integer(seen.count(fillText(scene, text))) })
 	case s.Take("field"):
-		q := readQuery(s, field, toRead)
+		q := readQuery(s, query{Kind: field, Purpose: toRead})
 		s.Take("value")
 		return d.subject(func(ctx context.Context, scene *step.Scene) (any, error) {
 			found, err := d.inspect(ctx, q.filled(scene))
@@ -151,21 +149,21 @@ func (d *Driver) Subject(s *step.Scanner) *step.Subject {
 	return nil
 }
 
-func (d *Driver) inspect(ctx context.Context, q query) (element, error) {
+func (d *driver) inspect(ctx context.Context, q query) (element, error) {
 	if _, err := d.settle(ctx); err != nil {
 		return element{}, err
 	}
 	return d.find(ctx, q)
 }
 
-func (d *Driver) viewSubject(await func(context.Context) (view, error), part func(view, *step.Scene) any) *step.Subject {
+func (d *driver) viewSubject(await func(context.Context) (view, error), part func(view, *step.Scene) any) *step.Subject {
 	return d.subject(func(ctx context.Context, scene *step.Scene) (any, error) {
 		seen, err := await(ctx)
 		return part(seen, scene), err
 	})
 }
 
-func (d *Driver) subject(read func(context.Context, *step.Scene) (any, error)) *step.Subject {
+func (d *driver) subject(read func(context.Context, *step.Scene) (any, error)) *step.Subject {
 	var value any
 	look := d.observe(func(ctx context.Context, scene *step.Scene) (err error) {
 		value, err = read(ctx, scene)

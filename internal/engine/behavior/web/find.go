@@ -15,8 +15,8 @@ const (
 	toRead, toPoint, toFill, toSelect = "read", "point", "fill", "select"
 )
 
-func readQuery(s *step.Scanner, kind, purpose string) query {
-	q := query{Kind: kind, Purpose: purpose, Name: string(s.Quoted())}
+func readQuery(s *step.Scanner, q query) query {
+	q.Name = string(s.Quoted())
 	if q.Near = s.Take("near"); q.Near || s.Take("in") {
 		q.Place = string(s.Quoted())
 	}
@@ -31,6 +31,8 @@ type query struct {
 	Near    bool   `json:"near"`
 	Purpose string `json:"purpose"`
 	Value   string `json:"value"`
+	clicks  int64
+	checked bool
 }
 
 func (q query) filled(scene *step.Scene) query {
@@ -72,7 +74,7 @@ type element struct {
 }
 
 // find looks for an element once.
-func (d *Driver) find(ctx context.Context, q query) (element, error) {
+func (d *driver) find(ctx context.Context, q query) (element, error) {
 	found, err := call[element](ctx, d, "find", q)
 	switch {
 	case err != nil:
@@ -92,7 +94,7 @@ func (d *Driver) find(ctx context.Context, q query) (element, error) {
 	return found, step.Fail("the page shows %s named %s%s", noun, q, d.listNearest(ctx, found.Nearest))
 }
 
-func (d *Driver) listNearest(ctx context.Context, names []string) string {
+func (d *driver) listNearest(ctx context.Context, names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
@@ -104,7 +106,7 @@ func (d *Driver) listNearest(ctx context.Context, names []string) string {
 }
 
 // await waits for an element that can be used and has stopped moving.
-func (d *Driver) await(ctx context.Context, q query) (found element, err error) {
+func (d *driver) await(ctx context.Context, q query) (found element, err error) {
 	var before *point
 	err = d.persist(ctx, func() error {
 		for range 2 {

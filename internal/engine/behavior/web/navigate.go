@@ -29,7 +29,7 @@ func resolve(base *url.URL, written string) (*url.URL, error) {
 	return address, nil
 }
 
-func (d *Driver) open(ctx context.Context, written string) error {
+func (d *driver) open(ctx context.Context, written string) error {
 	address, err := resolve(d.setting.URL, written)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (d *Driver) open(ctx context.Context, written string) error {
 }
 
 // leave lets the page finish what it is saving. That it could not be loaded is no reason to stay.
-func (d *Driver) leave(ctx context.Context) (view, error) {
+func (d *driver) leave(ctx context.Context) (view, error) {
 	if failed := d.tab.traffic.now().unreachable; failed != "" {
 		return view{URL: failed}, nil
 	}
@@ -51,7 +51,7 @@ func (d *Driver) leave(ctx context.Context) (view, error) {
 	return d.settle(ctx)
 }
 
-func (d *Driver) navigate(ctx context.Context, address string) error {
+func (d *driver) navigate(ctx context.Context, address string) error {
 	d.tab.opened = true
 	moves := d.tab.traffic.now().moves
 	result, err := send(ctx, d, page.Navigate, page.NavigateParams{URL: address})
@@ -67,7 +67,7 @@ func (d *Driver) navigate(ctx context.Context, address string) error {
 }
 
 // arrive waits for the navigation that follows a number of earlier ones.
-func (d *Driver) arrive(ctx context.Context, moves int) error {
+func (d *driver) arrive(ctx context.Context, moves int) error {
 	err := d.poll(ctx, func() (bool, error) { return d.tab.traffic.now().moves != moves, nil })
 	if err == nil {
 		_, err = d.look(ctx)
@@ -75,7 +75,7 @@ func (d *Driver) arrive(ctx context.Context, moves int) error {
 	return err
 }
 
-func (d *Driver) reload(ctx context.Context) error {
+func (d *driver) reload(ctx context.Context, _ *step.Scene) error {
 	seen, err := d.leave(ctx)
 	if err != nil {
 		return err
@@ -92,7 +92,7 @@ func (d *Driver) reload(ctx context.Context) error {
 	return d.arrive(ctx, now.moves)
 }
 
-func (d *Driver) back(ctx context.Context) error {
+func (d *driver) back(ctx context.Context, _ *step.Scene) error {
 	if _, err := d.leave(ctx); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (d *Driver) back(ctx context.Context) error {
 }
 
 // onOpenPage starts a contract that opens no page at the target's URL.
-func (d *Driver) onOpenPage(do step.Work) step.Work {
+func (d *driver) onOpenPage(do step.Work) step.Work {
 	return func(ctx context.Context, scene *step.Scene) error {
 		if !d.tab.opened {
 			if err := d.open(ctx, "/"); err != nil {
@@ -131,7 +131,7 @@ type view struct {
 }
 
 // look gives the page once its document has loaded.
-func (d *Driver) look(ctx context.Context) (seen view, err error) {
+func (d *driver) look(ctx context.Context) (seen view, err error) {
 	err = d.poll(ctx, func() (_ bool, err error) {
 		seen, err = call[view](ctx, d, "view", nil)
 		if failed := d.tab.traffic.now().unreachable; failed != "" && err == nil {
@@ -142,7 +142,7 @@ func (d *Driver) look(ctx context.Context) (seen view, err error) {
 	return seen, err
 }
 
-func (d *Driver) notLoaded(written string) error {
+func (d *driver) notLoaded(written string) error {
 	if address, err := url.Parse(written); err == nil && !egress.SameOrigin(address, d.setting.URL) {
 		return step.Block("the page went to %s://%s, and only the target's origin may be reached", address.Scheme, address.Host)
 	}
@@ -150,7 +150,7 @@ func (d *Driver) notLoaded(written string) error {
 }
 
 // catchUp lets the page take an action in. It is short, so that a message which fades is still there for the next step.
-func (d *Driver) catchUp(ctx context.Context) error {
+func (d *driver) catchUp(ctx context.Context) error {
 	const longest = time.Second
 	for calm, deadline := 0, time.Now().Add(longest); calm < 2 && time.Now().Before(deadline); calm++ {
 		if err := pause(ctx); err != nil {
@@ -169,7 +169,7 @@ func (d *Driver) catchUp(ctx context.Context) error {
 
 // settle waits until the page has its answers, its short timers have fired, and it has stopped changing.
 // Clocks and polls never stop, so only requests are awaited for longer than patience.
-func (d *Driver) settle(ctx context.Context) (view, error) {
+func (d *driver) settle(ctx context.Context) (view, error) {
 	const calmTime = 100 * time.Millisecond
 	var before view
 	start := time.Now()
@@ -202,7 +202,7 @@ func (d *Driver) settle(ctx context.Context) (view, error) {
 }
 
 // persist tries until the page lets it succeed: for patience, and beyond that while a request is under way.
-func (d *Driver) persist(ctx context.Context, try func() error) error {
+func (d *driver) persist(ctx context.Context, try func() error) error {
 	start := time.Now()
 	for answered := start; ; {
 		err := try()

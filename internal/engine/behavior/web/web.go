@@ -30,8 +30,8 @@ const (
 	interval = 25 * time.Millisecond
 )
 
-// Driver acts in one browser, which keeps its page, cookies and storage from clause to clause.
-type Driver struct {
+// driver acts in one browser, which keeps its page, cookies and storage from clause to clause.
+type driver struct {
 	setting *step.Setting
 	browser *browser
 	// unready says why the browser cannot be started.
@@ -42,19 +42,18 @@ type Driver struct {
 }
 
 // New makes a driver. The browser starts with the first step that needs it.
-func New(setting *step.Setting) *Driver { return &Driver{setting: setting} }
+func New(setting *step.Setting) step.Driver { return &driver{setting: setting} }
 
-func (d *Driver) timeout() time.Duration { return cmp.Or(d.setting.Timeout, defaultTimeout) }
+func (d *driver) timeout() time.Duration { return cmp.Or(d.setting.Timeout, defaultTimeout) }
 
-// Begin starts a clause.
-func (d *Driver) Begin(*step.Scene) { d.used, d.pictured = false, false }
+func (d *driver) Begin(*step.Scene) { d.used, d.pictured = false, false }
 
 // End takes a screenshot of a clause that used the browser, and notes what the page was refused.
-func (d *Driver) End(ctx context.Context, scene *step.Scene) error {
+func (d *driver) End(ctx context.Context, scene *step.Scene) error {
 	if !d.used || d.tab == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	err := d.inTab(ctx, scene, func(ctx context.Context, scene *step.Scene) error {
+	err := d.inTab(ctx, scene, func(ctx context.Context) error {
 		if seen, err := call[view](ctx, d, "view", nil); err == nil {
 			scene.Note("the page at %s shows: %s", d.excerpt(seen.URL), d.excerpt(seen.Text))
 		}
@@ -72,13 +71,13 @@ func (d *Driver) End(ctx context.Context, scene *step.Scene) error {
 }
 
 // Close stops the browser and removes its files.
-func (d *Driver) Close() {
+func (d *driver) Close() {
 	if d.browser != nil {
 		d.browser.close()
 	}
 }
 
-func (d *Driver) ready(ctx context.Context) (err error) {
+func (d *driver) ready(ctx context.Context) (err error) {
 	if d.browser == nil && d.unready == nil {
 		d.browser, d.unready = startBrowser(ctx, d.setting)
 	}
@@ -88,12 +87,8 @@ func (d *Driver) ready(ctx context.Context) (err error) {
 	return cmp.Or(ctx.Err(), d.unready, err)
 }
 
-func (d *Driver) withPage(do step.Work) step.Work {
-	return func(ctx context.Context, scene *step.Scene) error { return d.inTab(ctx, scene, do) }
-}
-
 // inTab does some work, and turns each way in which that can go wrong into a verdict.
-func (d *Driver) inTab(ctx context.Context, scene *step.Scene, do step.Work) error {
+func (d *driver) inTab(ctx context.Context, scene *step.Scene, do func(context.Context) error) error {
 	if err := d.ready(ctx); err != nil {
 		return err
 	}
@@ -101,7 +96,7 @@ func (d *Driver) inTab(ctx context.Context, scene *step.Scene, do step.Work) err
 	inTab, stop := context.WithCancel(d.tab.ctx)
 	defer stop()
 	defer context.AfterFunc(ctx, stop)()
-	err := do(inTab, scene)
+	err := do(inTab)
 	if !errors.Is(err, errHung) {
 		d.learnSecrets(inTab)
 	}
@@ -130,7 +125,7 @@ func (d *Driver) inTab(ctx context.Context, scene *step.Scene, do step.Work) err
 func pause(ctx context.Context) error { return step.Sleep(ctx, interval) }
 
 // poll tries at short intervals until something is done or fails. The error is errHung if the step's time runs out first.
-func (d *Driver) poll(ctx context.Context, try func() (done bool, err error)) error {
+func (d *driver) poll(ctx context.Context, try func() (done bool, err error)) error {
 	for deadline := time.Now().Add(d.timeout()); time.Now().Before(deadline); {
 		if done, err := try(); done || err != nil {
 			return err
@@ -207,7 +202,7 @@ func (b *browser) openTab(ctx context.Context, target *url.URL) (*tab, error) {
 }
 
 // send gives the browser a command, and the page the step's time to answer it.
-func send[P, R any](ctx context.Context, d *Driver, command cdp.Command[P, R], params P) (R, error) {
+func send[P, R any](ctx context.Context, d *driver, command cdp.Command[P, R], params P) (R, error) {
 	ctx, stop := context.WithTimeout(ctx, d.timeout())
 	defer stop()
 	result, err := chromedp.Call(ctx, command, params)
@@ -218,7 +213,7 @@ func send[P, R any](ctx context.Context, d *Driver, command cdp.Command[P, R], p
 }
 
 // call runs a function of the library in a world of its own, which the page's scripts can neither see nor change.
-func call[T any](ctx context.Context, d *Driver, function string, argument any) (result T, err error) {
+func call[T any](ctx context.Context, d *driver, function string, argument any) (result T, err error) {
 	expression := fmt.Sprintf("(() => {%s\nreturn %s(%s)})()", library(), function, step.Encode(argument))
 	for deadline := time.Now().Add(d.timeout()); ; {
 		var world page.CreateIsolatedWorldResult
@@ -233,7 +228,7 @@ func call[T any](ctx context.Context, d *Driver, function string, argument any) 
 	}
 }
 
-func evaluate[T any](ctx context.Context, d *Driver, world runtime.ExecutionContextID, expression string) (result T, err error) {
+func evaluate[T any](ctx context.Context, d *driver, world runtime.ExecutionContextID, expression string) (result T, err error) {
 	answer, err := send(ctx, d, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: world, ReturnByValue: new(true)})
 	if err != nil {
 		return result, err
