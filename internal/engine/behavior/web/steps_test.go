@@ -52,6 +52,7 @@ func TestSteps(t *testing.T) {
 		{`click "Elsewhere" | expect url contains "/other" | back | expect title == "Controls"`, pass, ""},
 	}
 	request := contractFor(serve(t, pages(map[string]string{"/": controls, "/other": "Other"})), clauses...)
+	request.StepTimeoutSeconds = 120 // No clause here is about the limit, and a busy machine can pass the usual one.
 	verify(t, request, clauses...)
 }
 

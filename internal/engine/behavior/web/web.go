@@ -126,15 +126,17 @@ func pause(ctx context.Context) error { return step.Sleep(ctx, interval) }
 
 // poll tries at short intervals until something is done or fails. The error is errHung if the step's time runs out first.
 func (d *driver) poll(ctx context.Context, try func() (done bool, err error)) error {
-	for deadline := time.Now().Add(d.timeout()); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(d.timeout()); ; {
 		if done, err := try(); done || err != nil {
 			return err
+		}
+		if time.Now().After(deadline) {
+			return errHung
 		}
 		if err := pause(ctx); err != nil {
 			return err
 		}
 	}
-	return errHung
 }
 
 const windowWidth, windowHeight = 1280, 800
