@@ -2,12 +2,12 @@ package service
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/service/run"
 )
@@ -40,20 +40,12 @@ func judgeWith[R run.Request](judge func(worker, context.Context, R, *check.Stre
 	}
 }
 
-// findEngine gives nil if no engine matches.
-func findEngine(matches func(*Engine) bool) *Engine {
-	if i := slices.IndexFunc(Engines, matches); i >= 0 {
-		return Engines[i]
-	}
-	return nil
-}
-
 func engineWithID(id pb.Engine) *Engine {
-	return findEngine(func(e *Engine) bool { return e.ID == id })
+	return lists.Find(Engines, func(e *Engine) bool { return e.ID == id })
 }
 
 func engineFor(request run.Request) *Engine {
-	return findEngine(func(e *Engine) bool { return proto.MessageName(e.Request) == proto.MessageName(request) })
+	return lists.Find(Engines, func(e *Engine) bool { return proto.MessageName(e.Request) == proto.MessageName(request) })
 }
 
 // Health says which API services can work, by their full names. The empty name is the whole server.

@@ -1,11 +1,14 @@
 package service
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/egress"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/engine/assist"
 )
@@ -34,14 +37,11 @@ func (p Policy) resolve(path string) (string, error) {
 		return "", refusal.At(refusal.WorkspaceForbidden, nil, "this call reads a folder, and the server was not started with --workspace-root")
 	}
 	if path == "" {
-		return "", refusal.At(refusal.RequestInvalid, nil, `the request has no path; "." is the workspace root`)
+		return "", refusal.Invalid(`the request has no path; "." is the workspace root`)
 	}
 	candidates := []string{path}
 	if !filepath.IsAbs(path) {
-		candidates = nil
-		for _, root := range p.Roots {
-			candidates = append(candidates, filepath.Join(root, path))
-		}
+		candidates = lists.Map(p.Roots, func(root string) string { return filepath.Join(root, path) })
 	}
 	refused := refusal.In(refusal.WorkspaceForbidden, path, "is not under a workspace root of the server")
 	for _, candidate := range candidates {
@@ -76,4 +76,80 @@ func contains(root, path string) bool {
 	root, whole := realPath(root)
 	inside, err := filepath.Rel(root, path)
 	return whole && err == nil && filepath.IsLocal(inside)
+}
+
+// Scope is a kind of thing that a user may do. None implies another.
+type Scope string
+
+// The scopes.
+const (
+	ScopeRead  Scope = "read"
+	ScopeExec  Scope = "exec"
+	ScopeProbe Scope = "probe"
+)
+
+// AllScopes lists them.
+var AllScopes = []Scope{ScopeRead, ScopeExec, ScopeProbe}
+
+// User is whoever a door has found behind a credential.
+type User struct {
+	Name   string
+	Scopes []Scope
+}
+
+// Require refuses a user who lacks one of the scopes.
+func (u User) Require(scopes ...Scope) error {
+	for _, scope := range scopes {
+		if !slices.Contains(u.Scopes, scope) {
+			return refusal.At(refusal.ScopeMissing, nil, "this call needs the scope %s, which %q does not have", scope, u.Name)
+		}
+	}
+	return nil
+}
+
+// PermitMethod checks what a method needs whatever its request. One that is not listed is closed to all.
+func PermitMethod(user User, method string) error {
+	switch method {
+	case pb.RunService_GetRun_FullMethodName, pb.RunService_ListRuns_FullMethodName, pb.RunService_WatchRun_FullMethodName:
+		return user.Require(ScopeRead)
+	case pb.RunService_CancelRun_FullMethodName:
+		return nil // PermitCancel decides.
+	}
+	if engine := lists.Find(Engines, func(e *Engine) bool { return slices.Contains(e.Methods, method) }); engine != nil {
+		return user.Require(engine.Scope)
+	}
+	return refusal.At(refusal.ScopeMissing, nil, "no scope allows this method")
+}
+
+// PermitCancel asks for the scope that starting the run took. It gives the run, if there is one, even with a refusal.
+func (s *Service) PermitCancel(ctx context.Context, user User, id string) (*pb.Run, error) {
+	found, err := s.runs.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if engine := engineWithID(found.GetEngine()); engine != nil {
+		return found, user.Require(engine.Scope)
+	}
+	return found, user.Require(AllScopes...)
+}
+
+// PermitRequest checks the scopes that depend on what is asked.
+func (s *Service) PermitRequest(ctx context.Context, user User, request any) error {
+	lacksExec := user.Require(ScopeExec)
+	if asksModel(request) {
+		return lacksExec
+	}
+	behavior, isBehavior := request.(*pb.ValidateBehaviorRequest)
+	if !isBehavior || lacksExec == nil {
+		return nil
+	}
+	// The request is tried as on a server without --allow-exec. It alone decides
+	// whether it runs commands, so what passes here runs none on any worker.
+	limited := s.worker
+	limited.policy.AllowExec = false
+	err := s.calls.do(func() error { return limited.admit(ctx, behavior) })
+	if refusal.Has(err, refusal.ExecForbidden) {
+		return lacksExec
+	}
+	return err
 }

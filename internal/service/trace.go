@@ -48,19 +48,19 @@ func (w worker) trace(ctx context.Context, request *pb.BuildTraceRequest, events
 // evidenceOf gives the report of a completed gate or behavior run.
 func (w worker) evidenceOf(ctx context.Context, id string) (*pb.Report, error) {
 	if w.runs == nil {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "only a server keeps runs; give the report itself in place of the run id %.80q", id)
+		return nil, refusal.Invalid("only a server keeps runs; give the report itself in place of the run id %.80q", id)
 	}
 	found, err := w.runs.Get(ctx, id)
 	switch engine := found.GetEngine(); {
 	case err != nil:
 		return nil, err
 	case engine != pb.Engine_ENGINE_GATE && engine != pb.Engine_ENGINE_BEHAVIOR:
-		return nil, refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior runs, and %s is a %s run",
+		return nil, refusal.Invalid("a trace takes gate and behavior runs, and %s is a %s run",
 			id, run.EngineName(engine))
 	case found.GetEndTime() == nil:
-		return nil, refusal.At(refusal.RequestInvalid, nil, "the run %s has not ended; wait for it with `referee runs watch %[1]s`", id)
+		return nil, refusal.Invalid("the run %s has not ended; wait for it with `referee runs watch %[1]s`", id)
 	case found.GetReport() == nil:
-		return nil, refusal.At(refusal.RequestInvalid, nil, "the run %s ended without a report: %s", id, found.GetFailure().GetMessage())
+		return nil, refusal.Invalid("the run %s ended without a report: %s", id, found.GetFailure().GetMessage())
 	}
 	return found.GetReport(), nil
 }

@@ -59,3 +59,8 @@ func Set[T comparable](items []T) map[T]bool {
 	}
 	return set
 }
+
+// Prefixed puts a prefix before each text.
+func Prefixed(prefix string, texts []string) []string {
+	return Map(texts, func(text string) string { return prefix + text })
+}

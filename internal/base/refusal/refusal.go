@@ -3,6 +3,7 @@
 package refusal
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -69,4 +70,10 @@ func Invalid(format string, args ...any) error { return At(RequestInvalid, nil, 
 // NotOneOf refuses a flag's value.
 func NotOneOf(flag, value string, choices ...string) error {
 	return Invalid("--%s is one of %s, not %q", flag, strings.Join(choices, ", "), value)
+}
+
+// Has reports whether an error is a refusal for a reason.
+func Has(err error, reason pb.RefusalReason) bool {
+	refused, ok := errors.AsType[*Error](err)
+	return ok && refused.Reason == reason
 }

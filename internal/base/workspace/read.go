@@ -1,3 +1,4 @@
+// Package workspace is the one way that files are read, decoded and written.
 package workspace
 
 import (
@@ -9,6 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -47,15 +51,10 @@ func ReadIn(root *os.Root, path string) (*pb.Document, error) {
 }
 
 // IsMissing reports whether reading failed because there is no such file.
-func IsMissing(err error) bool { return hasReason(err, refusal.DocumentMissing) }
+func IsMissing(err error) bool { return refusal.Has(err, refusal.DocumentMissing) }
 
 // IsTooLarge reports whether reading failed because of the limit on size.
-func IsTooLarge(err error) bool { return hasReason(err, refusal.LimitExceeded) }
-
-func hasReason(err error, reason pb.RefusalReason) bool {
-	refused, ok := errors.AsType[*refusal.Error](err)
-	return ok && refused.Reason == reason
-}
+func IsTooLarge(err error) bool { return refusal.Has(err, refusal.LimitExceeded) }
 
 func readOpened(path string, file *os.File, err error) (*pb.Document, error) {
 	if errors.Is(err, fs.ErrNotExist) {
@@ -138,4 +137,46 @@ func ReadOptional(path string) (*pb.Document, error) {
 		return nil, nil // Whatever hides the folder is reported where it is written to.
 	}
 	return Read(path)
+}
+
+// MaxDocumentBytes is the size past which a document is refused.
+const MaxDocumentBytes = 64 << 20
+
+// Text gives a document's content as UTF-8, with no byte order mark and with
+// "\n" ending its lines.
+func Text(document *pb.Document) (string, error) {
+	if len(document.GetText())+len(document.GetData()) > MaxDocumentBytes {
+		return "", tooLarge(document.GetPath())
+	}
+	text := strings.TrimPrefix(document.GetText(), "\ufeff")
+	if data := document.GetData(); len(data) > 0 {
+		decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+		if err != nil {
+			return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "cannot be read as text: %v", err)
+		}
+		text = string(decoded)
+	}
+	if strings.Contains(text, "\x00") {
+		return "", refusal.In(refusal.DocumentMalformed, document.GetPath(), "holds NUL bytes, so it is not text; save it as UTF-8")
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
+}
+
+// ReadText is Read for a file that is looked at as text more than once, which is then decoded only once.
+func ReadText(path string) (*pb.Document, error) {
+	document, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Text(document)
+	return TextDocument(document.GetPath(), text), err
+}
+
+// TextDocument makes a document from text.
+func TextDocument(path, text string) *pb.Document {
+	return &pb.Document{Path: path, Content: &pb.Document_Text{Text: text}}
+}
+
+func tooLarge(path string) error {
+	return refusal.In(refusal.LimitExceeded, path, "is larger than the limit of %d MiB for a document", MaxDocumentBytes>>20)
 }

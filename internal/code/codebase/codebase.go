@@ -52,7 +52,7 @@ type Options struct {
 func Open(ctx context.Context, dir string, options Options) (*Codebase, error) {
 	c, err := openFolder(dir)
 	if err != nil {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "cannot open the folder: %v", err)
+		return nil, refusal.Invalid("cannot open the folder: %v", err)
 	}
 	if err := c.survey(ctx, options); err != nil {
 		return nil, errors.Join(err, c.Close())

@@ -3,6 +3,7 @@ package codebase
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -68,4 +69,151 @@ func (f *Fork) Restore(name string) error {
 		return err
 	}
 	return f.Write(name, content)
+}
+
+// Ignored files are copied too, since tests use built and generated ones. A folder of them that is past this size is left out.
+const maxIgnoredBytes = 1 << 30
+
+// Folders that a tool makes again when they are missing, and that would be stale or large in a fork.
+var remadeFolders = []string{
+	".git", "__pycache__", "htmlcov", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".next", ".turbo",
+}
+
+// copier links installed packages, which are large and which tests only read.
+type copier struct {
+	from, to string
+	ignored  map[string]bool
+}
+
+// CopyFolder copies what tools need of a folder, so that they can write there. Both paths are absolute.
+func CopyFolder(ctx context.Context, from, to string) error {
+	c := copier{from, to, map[string]bool{}}
+	// Outside git, nothing is ignored.
+	ignored, _ := repository{from}.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	for _, name := range ignored {
+		c.ignored[filepath.Join(from, name)] = true
+	}
+	return c.copyFolder(ctx, from, false)
+}
+
+func (c copier) target(name string) string {
+	return filepath.Join(c.to, strings.TrimPrefix(name, c.from))
+}
+
+func (c copier) copyFolder(ctx context.Context, folder string, inIgnored bool) error {
+	entries, err := os.ReadDir(folder)
+	if err := errors.Join(err, ctx.Err(), os.MkdirAll(c.target(folder), 0o700)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := filepath.Join(folder, entry.Name())
+		isIgnored := inIgnored || c.ignored[name]
+		// What cannot be read is of no use to the tests in the user's tree either.
+		if err := c.copyEntry(ctx, name, entry, isIgnored); err != nil && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c copier) copyEntry(ctx context.Context, name string, entry fs.DirEntry, isIgnored bool) error {
+	switch {
+	case isRemade(name), name == c.to:
+		return nil
+	case entry.Type()&fs.ModeSymlink != 0:
+		return c.copyLink(name)
+	case entry.Type().IsRegular():
+		return copyFile(name, c.target(name), isIgnored)
+	case !entry.IsDir():
+		return nil // A socket or a pipe.
+	case isInstalled(name):
+		return os.Symlink(name, c.target(name))
+	case c.ignored[name] && entry.Name() != "node_modules" && isLargerThan(name, maxIgnoredBytes):
+		return nil
+	}
+	return c.copyFolder(ctx, name, isIgnored)
+}
+
+func isRemade(name string) bool {
+	folder, base := filepath.Split(name)
+	switch {
+	case base == "target":
+		return exists(folder + "pom.xml")
+	case base == "incremental":
+		return exists(folder + ".cargo-lock")
+	case filepath.Base(folder) == "node_modules":
+		return base == ".cache" || strings.HasPrefix(base, ".vite")
+	}
+	return slices.Contains(remadeFolders, base)
+}
+
+// isInstalled reports whether a folder is a Python environment or a Node package. The folders around
+// Node's packages are copied, so that the links to a workspace's own packages lead into the fork.
+func isInstalled(folder string) bool {
+	if exists(filepath.Join(folder, "pyvenv.cfg")) || exists(filepath.Join(folder, "conda-meta")) {
+		return true
+	}
+	parent, base := filepath.Dir(folder), filepath.Base(folder)
+	if strings.HasPrefix(filepath.Base(parent), "@") {
+		parent = filepath.Dir(parent)
+	}
+	return filepath.Base(parent) == "node_modules" && base != ".bin" && !strings.HasPrefix(base, "@")
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+func isLargerThan(folder string, limit int64) bool {
+	_ = filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && (isRemade(name) || isInstalled(name)) {
+			return fs.SkipDir
+		}
+		if info, err := entry.Info(); err == nil {
+			limit -= info.Size()
+		}
+		if limit < 0 {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return limit < 0
+}
+
+// copyLink points a link into the fork if it led into the repository, and otherwise at what it led to.
+func (c copier) copyLink(name string) error {
+	leadsTo, err := os.Readlink(name)
+	if err != nil {
+		return err
+	}
+	if !filepath.IsAbs(leadsTo) {
+		leadsTo = filepath.Join(filepath.Dir(name), leadsTo)
+	}
+	if inside, err := filepath.Rel(c.from, leadsTo); err == nil && filepath.IsLocal(inside) {
+		leadsTo, _ = filepath.Rel(filepath.Dir(name), leadsTo) // Both are absolute.
+	}
+	return os.Symlink(leadsTo, c.target(name))
+}
+
+// copyFile can keep a file's time. Built files that do are older than the copied sources, so tools rebuild only the project's own.
+func copyFile(from, to string, keepsTime bool) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	if err := errors.Join(err, target.Close()); err != nil || !keepsTime {
+		return err
+	}
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }

@@ -119,7 +119,7 @@ func (e Exclusion) Match(name string) (matched string, ok bool) {
 func CheckExclusions(patterns []string) error {
 	for _, pattern := range patterns {
 		if strings.TrimSpace(pattern) == "" || !doublestar.ValidatePattern(pattern) {
-			return refusal.At(refusal.RequestInvalid, nil, "%q is no pattern of files to exclude", pattern)
+			return refusal.Invalid("%q is no pattern of files to exclude", pattern)
 		}
 	}
 	return nil

@@ -21,14 +21,15 @@ func (c *Codebase) survey(ctx context.Context, options Options) error {
 	}
 	if err != nil {
 		if options.Base != "" && ctx.Err() == nil {
-			return refusal.At(refusal.RequestInvalid, nil, "cannot compare with %s: %v", options.Base, err)
+			return refusal.Invalid("cannot compare with %s: %v", options.Base, err)
 		}
 		if c.Scope = "every file (not in git)"; c.Exists(".git") && !errors.Is(err, errIgnored) {
 			c.Scope, c.LacksBase = fmt.Sprintf("every file, ignored ones too (%v)", err), !options.All
 		}
 		return c.listWithoutGit(ctx)
 	}
-	if c.keep(names); options.All {
+	c.keep(names)
+	if options.All {
 		c.Scope = "every file"
 		return nil
 	}
@@ -57,7 +58,7 @@ func (c *Codebase) findChange(ctx context.Context, git repository, options Optio
 		return nil
 	}
 	if options.Base != "" && ctx.Err() == nil {
-		return refusal.At(refusal.RequestInvalid, nil,
+		return refusal.Invalid(
 			"the base %s is no revision that shares history with HEAD; a shallow clone may need git fetch --unshallow", options.Base)
 	}
 	if c.Scope, c.LacksBase = "every file (no default branch to compare with)", git.isPartOfAHistory(ctx); c.LacksBase {

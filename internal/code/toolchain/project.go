@@ -1,15 +1,18 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/codebase"
 )
@@ -65,13 +68,7 @@ func (p *Project) Abs(name string) string { return filepath.Join(p.Code.Dir, p.D
 
 // Files gives the paths of the code base that lie under the project.
 func (p *Project) Files() []string {
-	var files []string
-	for _, name := range p.Code.Files {
-		if p.Dir == "." || strings.HasPrefix(name, p.Dir+"/") {
-			files = append(files, name)
-		}
-	}
-	return files
+	return lists.Filter(p.Code.Files, func(name string) bool { return p.Dir == "." || strings.HasPrefix(name, p.Dir+"/") })
 }
 
 // Local gives a path of the code base as seen from the project's folder. It is empty for an empty one.
@@ -88,12 +85,7 @@ func (p *Project) Path(printed string) string { return p.Code.Relative(p.Dir, pr
 
 // Command fills in the project's folder and time limit, and asks tools for plain output.
 func (p *Project) Command(command proc.Command) proc.Command {
-	if command.Dir == "" {
-		command.Dir = p.Abs(".")
-	}
-	if command.Timeout == 0 {
-		command.Timeout = p.Timeout
-	}
+	command.Dir, command.Timeout = cmp.Or(command.Dir, p.Abs(".")), cmp.Or(command.Timeout, p.Timeout)
 	command.Env = append([]string{"CI=true", "NO_COLOR=1"}, command.Env...)
 	return command
 }
@@ -130,4 +122,43 @@ func Failure(tool string, result proc.Result) Problem {
 	lines := strings.Split(Plain(result.Output()), "\n")
 	ending := strings.Join(lines[max(0, len(lines)-failureLines):], "\n")
 	return Problem{Code: tool, Message: strings.TrimSuffix(fmt.Sprintf("%s exited with %d: %s", tool, result.ExitCode, ending), ": ")}
+}
+
+// Run is a tool that has ended, and the outcome that is read from it.
+type Run struct {
+	Outcome
+	Result proc.Result
+}
+
+// RunAs runs a command under a tool's name, which progress shows in place of arguments that may name scratch files.
+func (p *Project) RunAs(ctx context.Context, tool, install string, command proc.Command) *Run {
+	quiet := *p
+	quiet.Progress = nil
+	if p.Progress != nil {
+		p.Progress(tool)
+	}
+	result, blocked := quiet.Run(ctx, install, command)
+	return &Run{Outcome{Tool: tool, Blocked: blocked, Output: result.Output()}, result}
+}
+
+// Finish makes sure that a tool which failed does not pass.
+func (r *Run) Finish() Outcome {
+	if r.Blocked == "" && r.Result.ExitCode != 0 && !r.HasFailure() {
+		r.Problems = append(r.Problems, Failure(r.Tool, r.Result))
+	}
+	return r.Outcome
+}
+
+// Number reads digits that a pattern matched, and gives 0 for none.
+func Number(digits string) int {
+	value, _ := strconv.Atoi(digits)
+	return value
+}
+
+// Upward gives a folder of the code base, and then each above it.
+func Upward(folder string) []string {
+	if folder == "." {
+		return []string{"."}
+	}
+	return append([]string{folder}, Upward(path.Dir(folder))...)
 }

@@ -73,22 +73,3 @@ func (o Outcome) At(file string, line int) Outcome {
 	}
 	return o
 }
-
-// Merge makes one outcome of those of several tools or programs.
-func Merge(outcomes ...Outcome) (merged Outcome) {
-	join := func(all *string, separator, next string) {
-		if *all != "" && next != "" {
-			*all += separator
-		}
-		*all += next
-	}
-	for _, o := range outcomes {
-		join(&merged.Tool, ", ", o.Tool)
-		join(&merged.Blocked, "; ", o.Blocked)
-		if o.HasFailure() || o.Blocked != "" {
-			join(&merged.Output, "\n", o.Output)
-		}
-		merged.Problems = append(merged.Problems, o.Problems...)
-	}
-	return merged
-}

@@ -3,11 +3,12 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
@@ -118,4 +119,45 @@ type FileCoverage struct {
 	Covered, Total int
 	// Lines says, for each line with code, whether it ran.
 	Lines map[int]bool
+}
+
+// Join merges the outcomes of the parts of one step, with their tests and
+// coverage. It names each tool once, and is skipped only if every part is.
+func Join(parts ...Outcome) Outcome {
+	var tools []string
+	var tests []TestResult
+	var coverage []FileCoverage
+	joined := Merge(parts...)
+	for _, part := range parts {
+		if part.Tool != "" && !slices.Contains(tools, part.Tool) {
+			tools = append(tools, part.Tool)
+		}
+		tests, coverage = append(tests, part.Tests...), append(coverage, part.Coverage...)
+		joined.OwnCommandFailed = joined.OwnCommandFailed || part.OwnCommandFailed
+		joined.NoCoverage = cmp.Or(joined.NoCoverage, part.NoCoverage)
+	}
+	joined.Tool, joined.Tests, joined.Coverage = strings.Join(tools, ", "), tests, coverage
+	if len(parts) > 0 && !slices.ContainsFunc(parts, func(part Outcome) bool { return part.Skipped == "" }) {
+		joined.Skipped = parts[0].Skipped
+	}
+	return joined
+}
+
+// Merge makes one outcome of those of several tools or programs.
+func Merge(outcomes ...Outcome) (merged Outcome) {
+	join := func(all *string, separator, next string) {
+		if *all != "" && next != "" {
+			*all += separator
+		}
+		*all += next
+	}
+	for _, o := range outcomes {
+		join(&merged.Tool, ", ", o.Tool)
+		join(&merged.Blocked, "; ", o.Blocked)
+		if o.HasFailure() || o.Blocked != "" {
+			join(&merged.Output, "\n", o.Output)
+		}
+		merged.Problems = append(merged.Problems, o.Problems...)
+	}
+	return merged
 }

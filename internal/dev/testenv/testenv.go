@@ -3,11 +3,17 @@
 package testenv
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
 )
 
 // Root gives a path under the root of the checkout.
@@ -20,10 +26,7 @@ func Root(elements ...string) string {
 // beside the checkout unless REFEREE_SHARED names it.
 func Shared(tb testing.TB, elements ...string) string {
 	tb.Helper()
-	folder := os.Getenv("REFEREE_SHARED")
-	if folder == "" {
-		folder = Root("..", "shared")
-	}
+	folder := cmp.Or(os.Getenv("REFEREE_SHARED"), Root("..", "shared"))
 	path := filepath.Join(append([]string{folder}, elements...)...)
 	if _, err := os.Stat(path); err != nil {
 		Lacks(tb, "outside test files: "+err.Error())
@@ -49,3 +52,38 @@ func Lacks(tb testing.TB, what string) {
 	}
 	tb.Skip("needs " + what)
 }
+
+// Account gives a report's verdict and each of its omissions: "BLOCKED pay.rb=unread:language".
+func Account(report *pb.Report) string {
+	text := strings.TrimPrefix(report.GetVerdict().String(), "VERDICT_")
+	for _, omission := range report.GetAccount().GetOmissions() {
+		disposition := strings.TrimPrefix(omission.GetDisposition().String(), "DISPOSITION_")
+		text += " " + omission.GetName() + "=" + strings.ToLower(disposition+":"+strings.TrimPrefix(omission.GetReason().String(), "REASON_"))
+	}
+	return text
+}
+
+// AliasBomb is a small YAML document whose aliases expand to a billion nodes.
+func AliasBomb() string {
+	var text strings.Builder
+	text.WriteString("a0: &a0 x\n")
+	for level := range 9 {
+		fmt.Fprintf(&text, "a%d: &a%[1]d [%s]\n", level+1, strings.Repeat(fmt.Sprintf("*a%d,", level), 10))
+	}
+	return text.String()
+}
+
+// DeepNesting is a value of JSON, and so of YAML, with 5,000 levels.
+func DeepNesting() string { return strings.Repeat("[", 5000) + strings.Repeat("]", 5000) }
+
+// HugeBytes is the length of a Huge input.
+const HugeBytes int64 = 2 << 30
+
+// Huge gives a beginning and then the letter x, made as it is read.
+func Huge(beginning string) io.Reader {
+	return io.LimitReader(io.MultiReader(strings.NewReader(beginning), endless(strings.Repeat("x", 32<<10))), HugeBytes)
+}
+
+type endless string
+
+func (e endless) Read(p []byte) (int, error) { return copy(p, e), nil }

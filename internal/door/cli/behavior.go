@@ -1,29 +1,31 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/door/inputs"
+	"github.com/specreferee/referee/internal/door/outputs"
 	"github.com/specreferee/referee/internal/service"
 )
 
 type behaviorFlags struct {
 	inputs.Behavior
 	saveContract, evidence string
+	seed                   int64
 }
 
 func newBehavior(common *commonFlags) *cobra.Command {
 	var f behaviorFlags
-	var seed int64
 	command := &cobra.Command{
 		Use:   "behavior [CONTRACT]",
 		Short: "Tell a product that works from one that only looks as if it did",
@@ -39,17 +41,7 @@ change and delete data of their own on the target, unless you give --read-only.`
   referee behavior behavior.md --assist`,
 		Args:    atMostOne("behavior contract", "a request goes in quotes after --request"),
 		PreRunE: exclusive([2]string{"openapi", "request"}),
-		RunE: runs(func(command *cobra.Command, args []string) error {
-			c, err := newCall(command, common)
-			if err != nil {
-				return err
-			}
-			if command.Flags().Changed("seed") {
-				f.Seed = &seed
-			}
-			f.Contract = strings.Join(args, "")
-			return f.run(c)
-		}),
+		RunE:    withCall(common, f.run),
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.OpenAPI, "openapi", "", "write the contract from this OpenAPI `file`")
@@ -58,7 +50,7 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.StringVar(&f.Launch, "launch", "", "the `command` that starts the API or web app, or that names the CLI")
 	flags.StringVar(&f.Type, "type", "", "the `type` of target: api, cli, web or artifact")
 	flags.StringVar(&f.AuthEnv, "auth-env", "", "fill the OpenAPI security scheme from the environment variable of this `name`")
-	flags.Int64Var(&seed, "seed", 0, "replay the fresh values of the run that had this `number` (default: a new one)")
+	flags.Int64Var(&f.seed, "seed", 0, "replay the fresh values of the run that had this `number` (default: a new one)")
 	flags.StringSliceVar(&f.Only, "only", nil, "run just the clauses with these `ids`, what they need and the probes of the same resource")
 	flags.StringSliceVar(&f.Exclude, "exclude", nil,
 		"leave out the clauses or operations with these `names`, such as task-2 or 'POST /feedback'")
@@ -76,7 +68,11 @@ change and delete data of their own on the target, unless you give --read-only.`
 	return command
 }
 
-func (f *behaviorFlags) run(c *call) error {
+func (f *behaviorFlags) run(c *call, contract string) error {
+	f.Contract = contract
+	if c.isSet("seed") {
+		f.Seed = &f.seed
+	}
 	if err := f.checkFlags(); err != nil {
 		return err
 	}
@@ -104,9 +100,7 @@ func (f *behaviorFlags) run(c *call) error {
 	}
 	c.policy = service.Policy{Roots: []string{in.GetDir()}, AllowExec: true, Targets: egress.Rules{egress.Anywhere}}
 	in.Detach, in.RequestId = c.detach, c.requestID
-	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
-		return pb.NewBehaviorServiceClient(conn).ValidateBehavior(c.ctx, in.ValidateBehaviorRequest)
-	})
+	report, err := callEngine(c, pb.NewBehaviorServiceClient, pb.BehaviorServiceClient.ValidateBehavior, in.ValidateBehaviorRequest)
 	if err != nil {
 		return err
 	}
@@ -128,4 +122,82 @@ func (f *behaviorFlags) checkFlags() error {
 		return refusal.Invalid("--tree: %s is no folder", f.Tree)
 	}
 	return nil
+}
+
+// checkOutputs refuses, before the target is touched, what could not be written afterwards.
+func (f *behaviorFlags) checkOutputs(c *call, in *inputs.BehaviorCall) error {
+	if f.Assist {
+		return f.checkCopy(c, in)
+	}
+	for _, input := range append(in.Read, strings.Fields(f.Launch)...) {
+		if workspace.SameFile(f.saveContract, input) {
+			return refusal.Invalid("the contract would overwrite %s, which is an input; choose another --save-contract", input)
+		}
+	}
+	if err := outputs.CheckDraft(f.saveContract, c.force); err != nil {
+		return err
+	}
+	if err := outputs.CheckFile("save-contract", f.saveContract); err != nil {
+		return err
+	}
+	if err := outputs.CheckFolder("evidence", f.evidence); err != nil || c.force {
+		return err
+	}
+	return outputs.CheckEvidence(f.evidence)
+}
+
+// deliver prints the report even if a file cannot be written.
+func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
+	var saveErr, evidenceErr error
+	if f.saveContract != "" {
+		saveErr = outputs.SaveDraft(c.ctx, f.saveContract, report, c.force)
+	}
+	if f.evidence != "" {
+		evidenceErr = outputs.WriteEvidence(f.evidence, report, c.force)
+	}
+	var lines []string
+	if f.saveContract != "" {
+		lines = append(lines, "Contract saved: "+f.saveContract)
+	} else if c.format == "text" && (f.OpenAPI != "" || f.Request != "") && report.GetVerdict() != pb.Verdict_VERDICT_PASS {
+		lines = append(lines, "To read and edit the contract, add: --save-contract FILE")
+	}
+	if f.evidence != "" {
+		lines = append(lines, "Evidence: "+f.evidence)
+	}
+	return c.conclude(report, cmp.Or(saveErr, evidenceErr), lines...)
+}
+
+// copyPath is where the contract with a model's steps goes.
+func (f *behaviorFlags) copyPath() string {
+	return cmp.Or(f.saveContract, strings.TrimSuffix(f.Contract, filepath.Ext(f.Contract))+".assisted.md")
+}
+
+// checkCopy refuses to replace an input, or anything but a copy that nobody has edited.
+func (f *behaviorFlags) checkCopy(c *call, in *inputs.BehaviorCall) error {
+	path := f.copyPath()
+	for _, input := range append(in.Read, f.Contract) {
+		if workspace.SameFile(path, input) {
+			return refusal.Invalid("the copy would overwrite %s, which is an input; choose another --save-contract", input)
+		}
+	}
+	if err := outputs.CheckCopy(path, c.force); err != nil {
+		return err
+	}
+	if workspace.IsFolder(path) {
+		return refusal.Invalid("--save-contract takes a file, and %s is a folder", path)
+	}
+	return nil
+}
+
+// deliverCopy prints the report even if the copy cannot be written.
+func (f *behaviorFlags) deliverCopy(c *call, in *inputs.BehaviorCall, report *pb.Report) error {
+	assisted := report.GetBehavior().GetAssistedContract()
+	if assisted == nil {
+		return c.conclude(report, nil)
+	}
+	lines := []string{"Review the drafted steps, and then run: referee behavior " + outputs.ShellWord(f.copyPath())}
+	if !workspace.SameFile(filepath.Dir(f.copyPath()), filepath.Dir(f.Contract)) {
+		lines = append(lines, "The copy is in another folder, from which its launch command and fixtures will be looked for.")
+	}
+	return c.conclude(report, outputs.SaveCopy(c.ctx, f.copyPath(), in.GetContract(), assisted, c.force), lines...)
 }

@@ -3,10 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -27,7 +30,9 @@ type eventStream = grpc.ServerStreamingClient[pb.Event]
 // call is one run of an engine, as the user asked to see it.
 type call struct {
 	*commonFlags
-	ctx            context.Context
+	ctx context.Context
+	// isSet reports whether the command line has a flag.
+	isSet          func(flag string) bool
 	stdout, stderr io.Writer
 	options        render.Options
 	// fileFormat is the format of --output. Standard output then gets text.
@@ -41,15 +46,25 @@ type call struct {
 	hasFixedTime bool
 }
 
+// withCall adapts to cobra the work of a command that prints a result. The work gets the command's argument, if it has one.
+func withCall(flags *commonFlags, work func(c *call, argument string) error) func(*cobra.Command, []string) error {
+	return runs(func(command *cobra.Command, args []string) error {
+		c, err := newCall(command, flags)
+		if err != nil {
+			return err
+		}
+		return work(c, strings.Join(args, ""))
+	})
+}
+
 // newCall checks the flags and settings before any work is done.
 func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 	c := &call{commonFlags: flags, ctx: command.Context(), stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()}
 	if err := c.chooseFormat(command); err != nil {
 		return nil, err
 	}
-	c.sources.documents = map[string]*pb.Document{}
-	c.options = render.Options{Time: time.Now(), Verbose: flags.verbose, Color: isTerminal(c.stdout) &&
-		os.Getenv("NO_COLOR") == "", Rules: rules.Lookup}
+	c.isSet, c.sources.documents = command.Flags().Changed, map[string]*pb.Document{}
+	c.options = render.Options{Time: time.Now(), Verbose: flags.verbose, Color: showsColor(c.stdout), Rules: rules.Lookup}
 	c.options.WorkDir, _ = os.Getwd() // Without it, absolute paths stay so.
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		seconds, err := strconv.ParseInt(epoch, 10, 64)
@@ -61,14 +76,17 @@ func newCall(command *cobra.Command, flags *commonFlags) (*call, error) {
 	return c, flags.checkRunFlags(command)
 }
 
-// run opens a stream, shows its progress and gives its report. With --detach it gives errDetached.
-func (c *call) run(open func(*grpc.ClientConn) (eventStream, error)) (*pb.Report, error) {
+// method is a streaming method of a client of the service.
+type method[Client, Request any] func(Client, context.Context, Request, ...grpc.CallOption) (eventStream, error)
+
+// callEngine sends a request, shows its progress and gives its report. With --detach it gives errDetached.
+func callEngine[C, R any](c *call, newClient func(grpc.ClientConnInterface) C, send method[C, R], request R) (*pb.Report, error) {
 	conn, release, err := connect(c.server, c.policy, c.stderr)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	stream, err := open(conn)
+	stream, err := send(newClient(conn), c.ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -118,4 +136,68 @@ func (c *call) gatherer() inputs.Gatherer {
 		return inputs.Gatherer{Service: inputs.OnThisMachine}
 	}
 	return inputs.Gatherer{Service: inputs.Elsewhere}
+}
+
+// errDetached ends a command, with success, once the run's id is printed.
+var errDetached = exit{code: exitPass}
+
+// addRunFlags adds the flags by which an engine's call becomes a run that a server keeps.
+func (f *commonFlags) addRunFlags(command *cobra.Command) {
+	command.Flags().BoolVar(&f.detach, "detach", false, "print only the run's id, and leave the run to the server; needs --server")
+	command.Flags().StringVar(&f.requestID, "request-id", "",
+		"name the request with this `id`, so that a repeat gives the same run; needs --server")
+}
+
+func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
+	switch {
+	case f.detach && f.server == "":
+		return needsServer("--detach")
+	case f.requestID != "" && f.server == "":
+		return needsServer("--request-id")
+	case !utf8.ValidString(f.requestID):
+		return refusal.Invalid("--request-id must be UTF-8 text")
+	case f.requestID != "" && isGiven(command, "fix-command"):
+		return refusal.Invalid(
+			"--fix-command judges again after each fix, and a repeat of --request-id would only give the first run; use one of them")
+	case !f.detach:
+		return nil
+	}
+	for _, conflict := range []struct{ flag, advice string }{
+		{"check", "it compares the result with the files here"},
+		{"fix-command", "it runs here after each failure"},
+		{"assist", "what the model proposes is saved here"},
+		{"save-contract", "the contract is in the report of `referee runs watch ID --format json`"},
+		{"evidence", "use `referee runs watch ID --evidence DIR`"},
+		{"report", "use `referee runs watch ID --format markdown`"},
+		{"force", "use `referee runs watch ID --out DIR --force`"},
+	} {
+		if isGiven(command, conflict.flag) {
+			return refusal.Invalid("--detach does not wait for the result, so it cannot go with --%s; %s", conflict.flag, conflict.advice)
+		}
+	}
+	return nil
+}
+
+func isGiven(command *cobra.Command, name string) bool {
+	flag := command.Flags().Lookup(name)
+	return flag != nil && flag.Value.String() != flag.DefValue
+}
+
+func needsServer(flag string) error {
+	return refusal.Invalid("%s needs a server; start `referee serve`, and name it with --server", flag)
+}
+
+func (c *call) printRunID(stream eventStream) error {
+	event, err := stream.Recv()
+	if err != nil {
+		return err
+	}
+	id := event.GetDetached().GetId()
+	if id == "" {
+		return refusal.Invalid("the server does not keep runs, so it cannot take --detach")
+	}
+	if _, err := fmt.Fprintln(c.stdout, render.Plain(id)); err != nil {
+		return err
+	}
+	return errDetached
 }

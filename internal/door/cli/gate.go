@@ -1,14 +1,23 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
+	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/config"
 	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/outputs"
@@ -42,17 +51,7 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
   referee gate --server referee.example.org:7420 --git https://git.example.org/shop.git --commit "$COMMIT" --detach`,
 		Args:    atMostOne("folder", ""),
 		PreRunE: exclusive([2]string{"base", "all"}, [2]string{"acceptance", "spec"}),
-		RunE: runs(func(command *cobra.Command, args []string) error {
-			c, err := newCall(command, common)
-			if err != nil {
-				return err
-			}
-			if err := f.checkGit(c, command); err != nil {
-				return err
-			}
-			f.Dir = cmp.Or(strings.Join(args, ""), ".")
-			return f.run(c)
-		}),
+		RunE:    withCall(common, f.run),
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.Mode, "mode", "", "the coverage `mode`: eco 70% (default), pro 80%, spec 85% or max 90%")
@@ -80,7 +79,11 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	return command
 }
 
-func (f *gateFlags) run(c *call) error {
+func (f *gateFlags) run(c *call, dir string) error {
+	f.Dir = cmp.Or(dir, ".")
+	if err := f.checkGit(c); err != nil {
+		return err
+	}
 	if f.MaxRetries < 1 || f.Number < 1 {
 		return refusal.Invalid("--max-retries and --gate take a number from 1")
 	}
@@ -98,9 +101,7 @@ func (f *gateFlags) run(c *call) error {
 	request.Detach, request.RequestId = c.detach, c.requestID
 	c.policy = service.Policy{Roots: []string{request.GetPath()}, AllowExec: true}
 	judge := func() (*pb.Report, error) {
-		return c.run(func(conn *grpc.ClientConn) (eventStream, error) {
-			return pb.NewGateServiceClient(conn).RunGate(c.ctx, request)
-		})
+		return callEngine(c, pb.NewGateServiceClient, pb.GateServiceClient.RunGate, request)
 	}
 	if f.fixCommand != "" {
 		judge = (&fixLoop{call: c, command: f.fixCommand, dir: f.Dir, request: request, judge: judge}).run
@@ -109,25 +110,93 @@ func (f *gateFlags) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	debtErr := outputs.KeepDebt(debtPath, report)
-	if err := c.printDespite(report, debtErr); err != nil {
-		return err
-	}
-	return exitFor(report)
+	return c.conclude(report, outputs.KeepDebt(debtPath, report))
 }
 
 // checkGit refuses an empty --git too, for which the working folder would be judged instead.
-func (f *gateFlags) checkGit(c *call, command *cobra.Command) error {
-	switch flags := command.Flags(); {
-	case !flags.Changed("git") && !flags.Changed("commit"):
+func (f *gateFlags) checkGit(c *call) error {
+	switch {
+	case !c.isSet("git") && !c.isSet("commit"):
 	case f.Git == "" || f.Commit == "":
 		return refusal.Invalid("--git and --commit go together: give the repository's URL and the commit's full hash")
 	case c.server == "":
 		return needsServer("--git")
 	case f.fixCommand != "":
 		return refusal.Invalid("--fix-command changes the files here, and --git judges a commit that cannot change; use one of them")
-	case !flags.Changed("debt-file"):
+	case !c.isSet("debt-file"):
 		f.DebtFile = "" // The server's checkout does not outlast the run.
+	}
+	return nil
+}
+
+const fixTimeout = 2 * time.Hour
+
+// fixLoop judges, has a command mend what failed, and judges again, until
+// the gate no longer fails or it escalates.
+type fixLoop struct {
+	*call
+	command, dir string
+	request      *pb.RunGateRequest
+	judge        func() (*pb.Report, error)
+}
+
+func (l *fixLoop) run() (*pb.Report, error) {
+	if l.request.GetTask() == "" {
+		l.request.Task = "fix-" + rand.Text()
+	}
+	for {
+		report, err := l.judge()
+		details := report.GetGate()
+		if err != nil || details.GetFixRequest() == nil || details.GetEscalation() != pb.Escalation_ESCALATION_UNSPECIFIED {
+			return report, err
+		}
+		l.holdScope(details)
+		if err := l.fix(details); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// holdScope keeps the fixer from passing by a change of scope or settings: an
+// unrelated edit would narrow "every file" to that edit, and a commit would move the base.
+func (l *fixLoop) holdScope(first *pb.GateDetails) {
+	if first.GetBaseCommit() != "" {
+		l.request.Scope = &pb.RunGateRequest_Base{Base: first.GetBaseCommit()}
+		return
+	}
+	l.request.Scope = &pb.RunGateRequest_All{All: true}
+	if l.request.GetConfig() == nil {
+		// The first attempt has read it. Without the file, the defaults hold.
+		settings, _ := config.Find(func(name string) (*pb.Document, error) { return workspace.Read(filepath.Join(l.dir, name)) })
+		l.request.Config = &pb.Document{Path: config.FileName, Content: settings.GetContent()}
+	}
+}
+
+func (l *fixLoop) fix(details *pb.GateDetails) error {
+	fixRequest, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(details.GetFixRequest())
+	if err != nil {
+		return err
+	}
+	// protojson varies its spaces from build to build, on purpose.
+	var line bytes.Buffer
+	if err := json.Compact(&line, fixRequest); err != nil {
+		return err
+	}
+	if !l.quiet {
+		fmt.Fprintf(l.stderr, "Attempt %d/%d failed with %s; running the fix command\n",
+			details.GetAttempt(), details.GetMaxRetries(), check.Count(len(details.GetFixRequest().GetIssues()), "issue"))
+	}
+	result, err := proc.Run(l.ctx,
+		proc.Command{Args: proc.Shell(l.command), Dir: l.dir, Stdin: line.String() + "\n", Timeout: fixTimeout, MaxOutput: 1 << 20})
+	if err != nil {
+		return err
+	}
+	// Any other exit code is the fixer's own affair: the gate decides whether it helped.
+	if result.ExitCode == proc.ShellCannotRun || result.ExitCode == proc.ShellNotFound {
+		return refusal.Invalid("the fix command could not be run: %s", result.Output())
+	}
+	if output := result.Output(); output != "" && !l.quiet {
+		fmt.Fprintln(l.stderr, output)
 	}
 	return nil
 }

@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"strings"
+	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/door/inputs"
@@ -20,7 +21,7 @@ type generateFlags struct {
 }
 
 func newGenerate(common *commonFlags) *cobra.Command {
-	var flags generateFlags
+	var f generateFlags
 	command := &cobra.Command{
 		Use:   "generate {SOURCE | --describe TEXT}",
 		Short: "Derive OpenAPI, JSON Schemas and Gherkin from a feature spec, use case or description",
@@ -41,32 +42,27 @@ A later run records what changed, and removes the files that it no longer makes.
 			if !command.Flags().Changed("describe") {
 				return exactlyOne("feature spec or use case", "a description goes in quotes after --describe")(command, args)
 			}
+			if len(args) > 0 {
+				return exit{exitRefused, "give a source or --describe, not both; put a description in quotes"}
+			}
 			return nil
 		},
-		RunE: runs(func(command *cobra.Command, args []string) error {
-			if command.Flags().Changed("describe") && len(args) > 0 {
-				return refusal.Invalid("give a source or --describe, not both; put a description in quotes")
-			}
-			c, err := newCall(command, common)
-			if err != nil {
-				return err
-			}
-			flags.Source = strings.Join(args, "")
-			return flags.run(c)
-		}),
+		RunE: withCall(common, f.run),
 	}
-	command.Flags().StringVar(&flags.Out, "out", "", "write the generated files to this `folder`")
-	command.Flags().StringVar(&flags.Description, "describe", "", "generate from this `text` instead of a source")
-	command.Flags().StringVar(&flags.SchemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
-	command.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
-	command.Flags().BoolVar(&common.force, "force", false, "replace files that a person wrote or edited, or that another source gave")
-	command.Flags().BoolVar(&flags.Assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
+	flags := command.Flags()
+	flags.StringVar(&f.Out, "out", "", "write the generated files to this `folder`")
+	flags.StringVar(&f.Description, "describe", "", "generate from this `text` instead of a source")
+	flags.StringVar(&f.SchemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
+	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
+	flags.BoolVar(&common.force, "force", false, "replace files that a person wrote or edited, or that another source gave")
+	flags.BoolVar(&f.Assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
 	common.addRunFlags(command)
 	return command
 }
 
-func (f *generateFlags) run(c *call) error {
+func (f *generateFlags) run(c *call, source string) error {
+	f.Source = source
 	if f.Assist && f.check {
 		return refusal.Invalid("--assist saves pins and --check writes nothing; use one of them")
 	}
@@ -84,9 +80,7 @@ func (f *generateFlags) run(c *call) error {
 		return err
 	}
 	request.Detach, request.RequestId = c.detach, c.requestID
-	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
-		return pb.NewContractServiceClient(conn).GenerateContractsStream(c.ctx, request)
-	})
+	report, err := callEngine(c, pb.NewContractServiceClient, pb.ContractServiceClient.GenerateContractsStream, request)
 	if err != nil {
 		return err
 	}
@@ -113,17 +107,8 @@ func (f *generateFlags) save(c *call, report *pb.Report, in *outputs.Generation)
 	if err != nil {
 		return err
 	}
-	var lines []string
-	for _, path := range written {
-		lines = append(lines, "Wrote "+path)
-	}
-	for _, path := range removed {
-		lines = append(lines, "Removed "+path)
-	}
-	if err := printWith(c, report, append(lines, unchanged(report, plan)...)); err != nil {
-		return err
-	}
-	return exitFor(report)
+	lines := slices.Concat(lists.Prefixed("Wrote ", written), lists.Prefixed("Removed ", removed), unchanged(report, plan))
+	return c.conclude(report, nil, lines...)
 }
 
 func concludeCheck(c *call, report *pb.Report, plan *outputs.Plan) error {
@@ -131,28 +116,16 @@ func concludeCheck(c *call, report *pb.Report, plan *outputs.Plan) error {
 	if isOutdated {
 		generate.FailAsOutdated(report, plan.Changed, plan.Stale, plan.Folder.At)
 	}
-	if err := printWith(c, report, unchanged(report, plan)); err != nil {
-		return err
-	}
-	if isOutdated {
+	err := c.conclude(report, nil, unchanged(report, plan)...)
+	if isOutdated && errors.Is(err, exit{code: exitFail}) {
 		return exit{exitFail, "the files in " + plan.Folder.Path + " are out of date; generate again without --check"}
 	}
-	return exitFor(report)
+	return err
 }
 
 func unchanged(report *pb.Report, plan *outputs.Plan) []string {
 	if count := len(report.GetFiles()) - len(plan.Changed); count > 0 {
 		return []string{"Up to date: " + check.Count(count, "file") + " in " + plan.Folder.Path}
-	}
-	return nil
-}
-
-func printWith(c *call, report *pb.Report, lines []string) error {
-	if err := c.print(report); err != nil {
-		return err
-	}
-	for _, line := range lines {
-		c.tell(line)
 	}
 	return nil
 }

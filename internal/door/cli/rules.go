@@ -24,13 +24,7 @@ func newRules(common *commonFlags) *cobra.Command {
 			}
 			return ids, cobra.ShellCompDirectiveNoFileComp
 		},
-		RunE: runs(func(command *cobra.Command, args []string) error {
-			c, err := newCall(command, common)
-			if err != nil {
-				return err
-			}
-			return printRules(c, strings.Join(args, ""))
-		}),
+		RunE: withCall(common, printRules),
 	}
 }
 

@@ -59,13 +59,10 @@ func (f *watchFlags) run(c *runsCall) error {
 	case f.evidence != "":
 		return (&behaviorFlags{evidence: f.evidence}).deliver(c.call, report)
 	}
-	if err := c.print(report); err != nil {
-		return err
-	}
 	if report.GetGeneration() != nil && len(report.GetFiles()) > 0 {
-		c.tell("To save the files, add: --out DIR")
+		return c.conclude(report, nil, "To save the files, add: --out DIR")
 	}
-	return exitFor(report)
+	return c.conclude(report, nil)
 }
 
 func (f *watchFlags) follow(c *runsCall, following *follower) (*pb.Report, error) {
@@ -80,7 +77,8 @@ func (f *watchFlags) follow(c *runsCall, following *follower) (*pb.Report, error
 	if err != nil {
 		return nil, err
 	}
-	if following.lostAt = (time.Time{}); run.GetState() == pb.RunState_RUN_STATE_QUEUED {
+	following.lostAt = time.Time{}
+	if run.GetState() == pb.RunState_RUN_STATE_QUEUED {
 		following.shown.note("The run waits for a worker")
 	}
 	finished, err := following.watch(c.ctx)

@@ -39,7 +39,7 @@ type serveFlags struct {
 }
 
 func newServe() *cobra.Command {
-	var flags serveFlags
+	var f serveFlags
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Answer gRPC and REST on one port",
@@ -56,32 +56,33 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
   referee serve --allow-target 127.0.0.1:3000
   referee serve --listen :7420 --tls-cert server.crt --tls-key server.key`,
 		Args: noArguments,
-		RunE: runs(func(command *cobra.Command, _ []string) error { return flags.run(command) }),
+		RunE: runs(func(command *cobra.Command, _ []string) error { return f.run(command) }),
 	}
-	command.Flags().StringVar(&flags.listen, "listen", defaultServer, "the `address` to listen on")
-	command.Flags().StringVar(&flags.tlsCert, "tls-cert", "", "serve TLS with this certificate `file`")
-	command.Flags().StringVar(&flags.tlsKey, "tls-key", "", "the `file` with the certificate's key")
-	command.Flags().BoolVar(&flags.insecure, "insecure", false, "allow an address that is not loopback without TLS")
-	command.Flags().DurationVar(&flags.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
-	command.Flags().StringArrayVar(&flags.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
-	command.Flags().BoolVar(&flags.policy.AllowExec, "allow-exec", false,
+	flags := command.Flags()
+	flags.StringVar(&f.listen, "listen", defaultServer, "the `address` to listen on")
+	flags.StringVar(&f.tlsCert, "tls-cert", "", "serve TLS with this certificate `file`")
+	flags.StringVar(&f.tlsKey, "tls-key", "", "the `file` with the certificate's key")
+	flags.BoolVar(&f.insecure, "insecure", false, "allow an address that is not loopback without TLS")
+	flags.DurationVar(&f.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
+	flags.StringArrayVar(&f.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
+	flags.BoolVar(&f.policy.AllowExec, "allow-exec", false,
 		"let calls run commands, which amounts to a shell for whoever has the token")
-	command.Flags().StringArrayVar((*[]string)(&flags.policy.Targets), "allow-target", nil,
+	flags.StringArrayVar((*[]string)(&f.policy.Targets), "allow-target", nil,
 		"let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
-	command.Flags().StringArrayVar(&flags.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
-	command.Flags().StringArrayVar(&flags.policy.PassEnv, "pass-env", nil,
+	flags.StringArrayVar(&f.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
+	flags.StringArrayVar(&f.policy.PassEnv, "pass-env", nil,
 		"let a gate's commands inherit the variable of this `name`, which may hold * (repeatable)")
-	command.Flags().StringVar(&flags.database, "database", "",
+	flags.StringVar(&f.database, "database", "",
 		"keep runs in this SQLite `file` or postgres:// URL (default: $REFEREE_DATABASE, else a file in the user's data folder)")
-	command.Flags().IntVar(&flags.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")
-	command.Flags().IntVar(&flags.runs.MaxQueued, "max-queued", run.DefaultMaxQueued, "refuse new runs while this `number` wait")
-	command.Flags().DurationVar(&flags.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
-	command.Flags().DurationVar(&flags.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
-	command.Flags().StringVar(&flags.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
-	command.Flags().IntVar(&flags.maxCalls, "max-calls", service.DefaultMaxCalls,
+	flags.IntVar(&f.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")
+	flags.IntVar(&f.runs.MaxQueued, "max-queued", run.DefaultMaxQueued, "refuse new runs while this `number` wait")
+	flags.DurationVar(&f.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
+	flags.DurationVar(&f.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
+	flags.StringVar(&f.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
+	flags.IntVar(&f.maxCalls, "max-calls", service.DefaultMaxCalls,
 		"refuse calls while this `number` are worked on outside the queue")
-	command.Flags().IntVar(&flags.maxWatchers, "max-watchers", service.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
-	command.Flags().StringVar(&flags.logFormat, "log-format", "text", "the log's `format`: text or json")
+	flags.IntVar(&f.maxWatchers, "max-watchers", service.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")
+	flags.StringVar(&f.logFormat, "log-format", "text", "the log's `format`: text or json")
 	return command
 }
 

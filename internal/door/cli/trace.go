@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -29,13 +28,7 @@ requirement which links hold. It runs nothing: tests and behavior are "not check
   referee trace --with gate.json --with behavior.json
   referee trace --server 127.0.0.1:7420 --with "$GATE_RUN" --with "$BEHAVIOR_RUN"`,
 		Args: atMostOne("folder", "each report needs a --with of its own"),
-		RunE: runs(func(command *cobra.Command, args []string) error {
-			c, err := newCall(command, common)
-			if err != nil {
-				return err
-			}
-			return runTrace(c, cmp.Or(strings.Join(args, ""), "."), with, exclude)
-		}),
+		RunE: withCall(common, func(c *call, dir string) error { return runTrace(c, cmp.Or(dir, "."), with, exclude) }),
 	}
 	command.Flags().StringArrayVar(&with, "with", nil,
 		"take evidence from this gate or behavior `report`: a JSON file or, with --server, a run id (repeatable)")
@@ -69,14 +62,9 @@ func runTrace(c *call, dir string, with, exclude []string) error {
 		return err
 	}
 	c.policy = service.Policy{Roots: []string{request.GetPath()}}
-	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
-		return pb.NewTraceServiceClient(conn).BuildTrace(c.ctx, request)
-	})
+	report, err := callEngine(c, pb.NewTraceServiceClient, pb.TraceServiceClient.BuildTrace, request)
 	if err != nil {
 		return err
 	}
-	if err := c.print(report); err != nil {
-		return err
-	}
-	return exitFor(report)
+	return c.conclude(report, nil)
 }

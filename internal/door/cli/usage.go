@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // unusedFlags lists the common flags that mean nothing to a command. It refuses them, and its help leaves them out.
@@ -127,14 +129,10 @@ func noArguments(command *cobra.Command, args []string) error {
 }
 
 func quoteFirst(args []string) string {
-	var quoted []string
-	for i, arg := range args {
-		if i == 3 {
-			return strings.Join(quoted, " ") + " …"
-		}
-		quoted = append(quoted, strconv.Quote(arg))
+	if len(args) > 3 {
+		return quoteFirst(args[:3]) + " …"
 	}
-	return strings.Join(quoted, " ")
+	return strings.Join(lists.Map(args, strconv.Quote), " ")
 }
 
 // exclusive refuses a command line that has both flags of a pair.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -21,7 +20,7 @@ type validateFlags struct {
 }
 
 func newValidate(common *commonFlags) *cobra.Command {
-	var flags validateFlags
+	var f validateFlags
 	command := &cobra.Command{
 		Use:   "validate CONTRACT --source SOURCE",
 		Short: "Judge an OpenAPI contract against its use case or feature spec",
@@ -33,27 +32,23 @@ neither file. The full report is written to NAME-validation.md beside the contra
   referee validate openapi.yaml --source spec.md --no-mapping --report '' --format json`,
 		Args:    exactlyOne("contract", "its source goes after --source"),
 		PreRunE: exclusive([2]string{"mapping", "no-mapping"}),
-		RunE: runs(func(command *cobra.Command, args []string) error {
-			c, err := newCall(command, common)
-			if err != nil {
-				return err
-			}
-			flags.Contract = args[0]
-			return flags.run(c, command.Flags().Changed("report"))
-		}),
+		RunE:    withCall(common, f.run),
 	}
-	command.Flags().StringVar(&flags.Source, "source", "", "the use case or feature spec `file` that the contract was made from")
-	command.Flags().StringVar(&flags.Mapping, "mapping", "",
+	flags := command.Flags()
+	flags.StringVar(&f.Source, "source", "", "the use case or feature spec `file` that the contract was made from")
+	flags.StringVar(&f.Mapping, "mapping", "",
 		"the mapping `file` (default: NAME-mapping.md or contracts-summary.md beside the contract)")
-	command.Flags().BoolVar(&flags.NoMapping, "no-mapping", false, "check the annotations alone in step 6")
-	command.Flags().StringVar(&flags.report, "report", "", "write the Markdown report to this `file`; - prints it and '' writes none")
-	command.Flags().StringArrayVar(&flags.SuccessCriteria, "success-criteria",
+	flags.BoolVar(&f.NoMapping, "no-mapping", false, "check the annotations alone in step 6")
+	flags.StringVar(&f.report, "report", "", "write the Markdown report to this `file`; - prints it and '' writes none")
+	flags.StringArrayVar(&f.SuccessCriteria, "success-criteria",
 		nil, "`text` to quote in the report for the reviewer (repeatable)")
 	common.addRunFlags(command)
 	return command
 }
 
-func (f *validateFlags) run(c *call, reportChosen bool) error {
+func (f *validateFlags) run(c *call, contract string) error {
+	f.Contract = contract
+	reportChosen := c.isSet("report")
 	if f.report == "-" {
 		if c.format != "text" && c.format != "markdown" {
 			return refusal.Invalid("--report - and --format %s both want standard output; send the report to a file", c.format)
@@ -86,9 +81,7 @@ func (f *validateFlags) run(c *call, reportChosen bool) error {
 		}
 	}
 	request.Detach, request.RequestId = c.detach, c.requestID
-	report, err := c.run(func(conn *grpc.ClientConn) (eventStream, error) {
-		return pb.NewContractServiceClient(conn).ValidateContractStream(c.ctx, request)
-	})
+	report, err := callEngine(c, pb.NewContractServiceClient, pb.ContractServiceClient.ValidateContractStream, request)
 	if err != nil {
 		return err
 	}

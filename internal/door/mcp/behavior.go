@@ -18,21 +18,21 @@ import (
 
 // behaviorInput holds the arguments of the behavior tool.
 type behaviorInput struct {
-	Contract     string              `json:"contract,omitempty" jsonschema:"a behavior contract, a Markdown file; give one of contract, contract_text, openapi and request"`
-	ContractText string              `json:"contract_text,omitempty" jsonschema:"a behavior contract's text, read as if it lay at the top of the folder"`
+	Contract     string              `json:"contract,omitempty" jsonschema:"a Markdown file; or give contract_text, openapi or request"`
+	ContractText string              `json:"contract_text,omitempty" jsonschema:"a contract's text; its paths start at the folder"`
 	OpenAPI      string              `json:"openapi,omitempty" jsonschema:"an OpenAPI file, from which a contract is written"`
-	Request      string              `json:"request,omitempty" jsonschema:"what the product should do, in plain words, from which a contract is written"`
-	Steps        map[string][]string `json:"steps,omitempty" jsonschema:"steps, one line each, by the id (such as task-1) of a clause of the contract that has none; they hold for this call, and the file stays as it is"`
-	URL          string              `json:"url,omitempty" jsonschema:"where the API or web app answers; loopback, unless the server was started with --allow-target"`
+	Request      string              `json:"request,omitempty" jsonschema:"what the product should do, to write a contract from"`
+	Steps        map[string][]string `json:"steps,omitempty" jsonschema:"for this call, step lines by the id of a clause that has none"`
+	URL          string              `json:"url,omitempty" jsonschema:"where the target answers: loopback, or as --allow-target permits"`
 	Launch       string              `json:"launch,omitempty" jsonschema:"the command that starts the API or web app, or that names the CLI"`
 	Type         string              `json:"type,omitempty" jsonschema:"api, cli, web or artifact, if the contract does not say"`
-	AuthEnv      string              `json:"auth_env,omitempty" jsonschema:"with openapi, the name (never the value) of the environment variable that holds the credential"`
+	AuthEnv      string              `json:"auth_env,omitempty" jsonschema:"with openapi, the name of the credential's environment variable"`
 	Only         []string            `json:"only,omitempty" jsonschema:"run just the clauses with these ids, and what they need"`
-	Exclude      []string            `json:"exclude,omitempty" jsonschema:"clause ids, or operations such as POST /feedback, that the user has said to leave out"`
+	Exclude      []string            `json:"exclude,omitempty" jsonschema:"clause ids or operations (POST /feedback) the user said to skip"`
 	ReadOnly     bool                `json:"read_only,omitempty" jsonschema:"send only safe HTTP methods"`
 	Persistent   bool                `json:"persistent,omitempty" jsonschema:"with openapi and launch, probe that the data survives a restart"`
 	Timeout      string              `json:"timeout,omitempty" jsonschema:"the longest that one step may take, such as 30s"`
-	Dir          string              `json:"dir,omitempty" jsonschema:"the code base that the product is built from, as trace will be given it; by default the whole folder"`
+	Dir          string              `json:"dir,omitempty" jsonschema:"the product's code base, as trace will be given it (default: .)"`
 	Seed         *int64              `json:"seed,omitempty" jsonschema:"replay the fresh values of the run that had this seed"`
 }
 
@@ -44,10 +44,14 @@ type behaviorResult struct {
 func behaviorTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "behavior", Title: "Judge running behavior",
-		Description: `Judges a running API, CLI, web app or generated file from outside, against a behavior contract. It runs the contract's commands, and creates, changes and deletes data on the target.
-A contract is Markdown: "## Target" with "- Type: API" and "- URL: ...", then list items (clauses) under "## User Tasks", each with an indented code block of language steps. A clause that cites FR-001 is evidence for it in a trace; one without steps is BLOCKED.
+		Description: `Judges a running API, CLI, web app or generated file from outside, against a behavior contract.
+It runs the contract's commands, and creates, changes and deletes data on the target.
+A contract is Markdown: "## Target" with "- Type: API" and "- URL: ...", then list items (clauses)
+under "## User Tasks", each with an indented code block of language steps, and an id such as task-1.
+A clause that cites FR-001 is evidence for it in a trace; one without steps is BLOCKED.
 Put fresh values in and read them back another way. Steps, one a line:
-API: POST /notes {"title": "{{random}}"} | expect status 201 | save note = $.id | GET /notes/{{note}} | expect $.title == "{{random}}" | header NAME: VALUE
+API: POST /notes {"title": "{{random}}"} | expect status 201 | save note = $.id | GET /notes/{{note}}
+  | expect $.title == "{{random}}" | header NAME: VALUE
 CLI: write in.txt "text" | run COMMAND | expect exit 0 | expect stdout contains "text" | expect file out.txt exists
 Web: open / | fill "Label" with "text" | click "Save" | reload | expect text "text"`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},

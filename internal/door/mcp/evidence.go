@@ -75,7 +75,8 @@ func notSuperseded(earlier, later *pb.Report) *pb.Report {
 		if isSuperseded || result.GetStatus() == pb.Status_STATUS_OUT_OF_SCOPE {
 			continue
 		}
-		if details.Clauses, rest.Checks = append(details.Clauses, clause), append(rest.Checks, result); hasFailed {
+		details.Clauses, rest.Checks = append(details.Clauses, clause), append(rest.Checks, result)
+		if hasFailed {
 			rest.Verdict = pb.Verdict_VERDICT_FAIL
 		}
 	}

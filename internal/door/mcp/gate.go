@@ -16,7 +16,7 @@ import (
 
 // gateInput holds the arguments of the gate tool.
 type gateInput struct {
-	Dir        string   `json:"dir,omitempty" jsonschema:"the code base, to which the result's files are relative; by default the whole folder"`
+	Dir        string   `json:"dir,omitempty" jsonschema:"the code base, to which the result's files are relative (default: .)"`
 	Mode       string   `json:"mode,omitempty" jsonschema:"the coverage needed: eco 70% (default), pro 80%, spec 85% or max 90%"`
 	Base       string   `json:"base,omitempty" jsonschema:"judge what changed since this git revision; by default the default branch"`
 	All        bool     `json:"all,omitempty" jsonschema:"judge every file, changed or not"`
@@ -24,7 +24,7 @@ type gateInput struct {
 	Skip       []string `json:"skip,omitempty" jsonschema:"leave the checks with these ids out of the verdict"`
 	Exclude    []string `json:"exclude,omitempty" jsonschema:"patterns of files to leave out, as in .gitignore; the result names them"`
 	Acceptance string   `json:"acceptance,omitempty" jsonschema:"the acceptance file or feature spec whose criteria need tests"`
-	Task       string   `json:"task,omitempty" jsonschema:"count calls with this id as attempts at one task; the third failure in a row escalates"`
+	Task       string   `json:"task,omitempty" jsonschema:"counts calls as attempts at this task; the third failure in a row escalates"`
 }
 
 type gateResult struct {
@@ -51,8 +51,7 @@ type fixIssue struct {
 func gateTool() *sdk.Tool {
 	return &sdk.Tool{
 		Name: "gate", Title: "Gate a change",
-		Description: "Decides whether a change to a Go, JavaScript, TypeScript, " +
-			"Python, Rust or Java code base may go on, and on FAIL says what to mend. " +
+		Description: "Decides whether a change to a code base may go on, and on FAIL says what to mend. " +
 			"It runs the project's own build, tests and linter. The checks are " + strings.Join(gate.CheckIDs(), ", ") + ".",
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
 	}
@@ -79,10 +78,7 @@ func (s *session) gate(ctx context.Context, shown *progress, in gateInput) (*gat
 	}
 	s.evidence.addGate(request, report)
 	details := report.GetGate()
-	out := &gateResult{Outcome: outcomeOf(report), DebtFile: details.GetDebtFile()}
-	if details.GetEscalation() != pb.Escalation_ESCALATION_UNSPECIFIED {
-		out.Escalation = render.Word(details.GetEscalation())
-	}
+	out := &gateResult{Outcome: outcomeOf(report), DebtFile: details.GetDebtFile(), Escalation: render.Word(details.GetEscalation())}
 	if details.GetFixRequest() != nil {
 		out.FixRequest = &fixRequest{Attempt: details.GetAttempt(), MaxRetries: details.GetMaxRetries()}
 		out.FixRequest.Issues, out.FixRequest.MoreIssues = bounded(details.GetFixRequest().GetIssues(), func(i *pb.FixIssue) fixIssue {

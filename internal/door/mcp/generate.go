@@ -7,21 +7,26 @@ import (
 	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/outputs"
+	"github.com/specreferee/referee/internal/engine/generate"
+	"github.com/specreferee/referee/internal/service/rules"
+	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 // generateInput holds the arguments of the generate tool.
 type generateInput struct {
 	Source      string `json:"source,omitempty" jsonschema:"the feature spec or use case, a Markdown file; give this or description"`
 	Description string `json:"description,omitempty" jsonschema:"the feature in plain words, where there is no source"`
-	Out         string `json:"out,omitempty" jsonschema:"the folder to write to; by default contracts/ beside a feature spec, and work/contracts/ for a use case"`
+	Out         string `json:"out,omitempty" jsonschema:"the folder to write to (default: contracts/ beside a spec, or work/contracts/)"`
 	SchemaDraft string `json:"schema_draft,omitempty" jsonschema:"the JSON Schema draft: 2020-12 (default) or 07"`
-	Pins        string `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec, such as {requirements: {FR-001: ['POST /orders/{id}/cancel cancelOrder'], FR-002: rule}}; a rule needs no operation"`
+	Pins        string `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec"`
 }
 
 type generateResult struct {
@@ -47,7 +52,9 @@ func generateTool() *sdk.Tool {
 		Description: "Derives OpenAPI, JSON Schemas and Gherkin from a feature spec, a use case or a description, and writes them. " +
 			"It replaces and removes only unedited files that it wrote for the same source. " +
 			"Where a requirement is unresolved or has the wrong operation, " +
-			"call again with pins: they are saved as proposals in referee.pins.yaml beside the source, where a person's pins win.",
+			"call again with pins: they are saved as proposals in referee.pins.yaml beside the source, where a person's pins win. " +
+			"An example of pins, where a rule needs no operation: " +
+			"{requirements: {FR-001: ['POST /orders/{id}/cancel cancelOrder'], FR-002: rule}}",
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
 	}
 }
@@ -105,4 +112,59 @@ func (s *session) generate(ctx context.Context, shown *progress, in generateInpu
 
 func (r *generateResult) text() string {
 	return fmt.Sprintf("%s\n%s. Wrote %s.", r.Outcome.text(), r.Summary, check.Count(len(r.Written)+r.MoreWritten, "file"))
+}
+
+// author marks the pins and steps that come from the caller.
+const author = "an MCP client"
+
+// mergePins adds the caller's pins to a request's, as proposals. It warns of each that a person's pin overrules.
+func mergePins(
+	ctx context.Context, request *pb.GenerateContractsRequest, text string,
+) (merged *pb.Document, overruled []*pb.Finding, err error) {
+	src, _, err := generate.ReadSource(ctx, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	proposed := proto.CloneOf(src)
+	if err := propose(ctx, proposed, text); err != nil {
+		return nil, nil, err
+	}
+	// The earlier proposals stay unless they are replaced.
+	if _, err := pins.Apply(ctx, src, request.GetPins()); err != nil {
+		return nil, nil, err
+	}
+	for i, requirement := range src.GetRequirements() {
+		switch pin, earlier := proposed.GetRequirements()[i].GetPin(), requirement.GetPin(); {
+		case pin == nil:
+		case earlier != nil && earlier.GetModel() == "":
+			overruled = append(overruled, &pb.Finding{
+				Rule: rules.PinOverruled.ID, Severity: rules.PinOverruled.Severity, Location: earlier.GetLocation(),
+				Message: "A person has pinned " + requirement.GetId() + ", so the pin that was passed was not used.",
+				Remedy:  "Ask them to change theirs.",
+			})
+		default:
+			pin.Model, requirement.Pin = author, pin
+		}
+	}
+	merged, err = pins.WithProposals(ctx, request.GetPins(), src)
+	return merged, overruled, err
+}
+
+// propose puts the caller's pins on a source, and refuses any that would do nothing.
+func propose(ctx context.Context, src *pb.Source, text string) error {
+	faults, err := pins.Apply(ctx, src, workspace.TextDocument("pins", text))
+	switch {
+	case err != nil:
+		return err
+	case src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE:
+		return refusal.Invalid("pins do not apply to a use case, whose interactions give its operations")
+	case len(faults) > 0:
+		return refusal.At(refusal.RequestInvalid, faults[0].GetLocation(), "%s %s", faults[0].GetMessage(), faults[0].GetRemedy())
+	case slices.ContainsFunc(src.GetEntities(), func(entity *pb.Entity) bool { return len(entity.GetPinnedFields()) > 0 }):
+		return refusal.Invalid("only requirements can be pinned here; an entity's fields go in the source, or under entities in %s",
+			pins.FileName)
+	case !slices.ContainsFunc(src.GetRequirements(), func(requirement *pb.Requirement) bool { return requirement.GetPin() != nil }):
+		return refusal.Invalid("the pins name no requirement")
+	}
+	return nil
 }

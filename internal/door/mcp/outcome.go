@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
@@ -132,9 +133,7 @@ func placeOf(location *pb.Location) Place {
 
 // bounded converts the first items of a list, and counts the rest.
 func bounded[From, To any](all []From, convert func(From) To) (first []To, rest int) {
-	for _, item := range all[:min(len(all), maxItems)] {
-		first = append(first, convert(item))
-	}
+	first = lists.Map(all[:min(len(all), maxItems)], convert)
 	return first, len(all) - len(first)
 }
 

@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
@@ -16,7 +17,7 @@ import (
 
 // traceInput holds the arguments of the trace tool.
 type traceInput struct {
-	Dir           string   `json:"dir,omitempty" jsonschema:"the repository, to which the result's files are relative; by default the whole folder"`
+	Dir           string   `json:"dir,omitempty" jsonschema:"the repository, to which the result's files are relative (default: .)"`
 	Reports       []string `json:"reports,omitempty" jsonschema:"gate and behavior reports, as the files that --format json gives"`
 	Exclude       []string `json:"exclude,omitempty" jsonschema:"patterns of files to leave out, as in .gitignore; the result names them"`
 	IgnoreSession bool     `json:"ignore_session,omitempty" jsonschema:"leave out the gate and behavior results of this session"`
@@ -77,8 +78,7 @@ func (s *session) trace(ctx context.Context, shown *progress, in traceInput) (*t
 		return nil, err
 	}
 	details := report.GetTrace()
-	open := slices.DeleteFunc(slices.Clone(details.GetRows()),
-		func(r *pb.TraceRow) bool { return r.GetState() == pb.LinkState_LINK_STATE_HOLDS })
+	open := lists.Filter(details.GetRows(), func(r *pb.TraceRow) bool { return r.GetState() != pb.LinkState_LINK_STATE_HOLDS })
 	slices.SortStableFunc(open, func(a, b *pb.TraceRow) int { return cmp.Compare(a.GetState(), b.GetState()) })
 	out := &traceResult{
 		Outcome: outcomeOf(report), Requirements: len(details.GetRows()), Done: len(details.GetRows()) - len(open),

@@ -14,7 +14,7 @@ import (
 type validateInput struct {
 	Contract  string `json:"contract" jsonschema:"the OpenAPI 3.1 file"`
 	Source    string `json:"source" jsonschema:"the feature spec or use case that the contract was made from"`
-	Mapping   string `json:"mapping,omitempty" jsonschema:"the mapping document; by default NAME-mapping.md or contracts-summary.md beside the contract"`
+	Mapping   string `json:"mapping,omitempty" jsonschema:"by default NAME-mapping.md or contracts-summary.md beside the contract"`
 	NoMapping bool   `json:"no_mapping,omitempty" jsonschema:"judge the contract's annotations alone, where there is no mapping document"`
 }
 

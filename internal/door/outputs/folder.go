@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/generate"
@@ -114,10 +115,7 @@ func (o Folder) changedFiles(files []*pb.Document) (changed, replaced []*pb.Docu
 func (o Folder) staleFiles(report *pb.Report, earlier []*pb.Document) []string {
 	// Some file systems ignore letter case and the form of accents, so an old name may be a new file's.
 	fold := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-	sent, made := map[string]bool{}, map[string]string{}
-	for _, file := range earlier {
-		sent[file.GetPath()] = true
-	}
+	sent, made := lists.Set(lists.Map(earlier, (*pb.Document).GetPath)), map[string]string{}
 	for _, file := range report.GetFiles() {
 		made[fold(file.GetPath())] = file.GetPath()
 	}

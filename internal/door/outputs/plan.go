@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/generate"
@@ -144,13 +145,8 @@ func (p *Plan) Save(pins *pb.Document) (written, removed []string, err error) {
 		p.report.Notices = append(p.report.Notices, generate.CopyNotice(p.Folder.At(kept.GetPath())))
 	}
 	files := slices.Concat(p.copies, p.Changed)
-	for _, file := range files {
-		written = append(written, p.Folder.At(file.GetPath()))
-	}
-	for _, name := range p.Stale {
-		removed = append(removed, p.Folder.At(name))
-	}
-	return written, removed, p.Folder.update(files, p.Stale)
+	written = append(written, lists.Map(files, func(file *pb.Document) string { return p.Folder.At(file.GetPath()) })...)
+	return written, lists.Map(p.Stale, p.Folder.At), p.Folder.update(files, p.Stale)
 }
 
 func (g *Generation) savePins(pins *pb.Document) error {

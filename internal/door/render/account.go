@@ -84,11 +84,11 @@ func writeAccount(out *strings.Builder, report *pb.Report, options Options) {
 	if tally == "" || groups == nil && !options.Verbose {
 		return
 	}
-	write(out, "Account (", tally, ")\n")
+	fmt.Fprint(out, "Account (", tally, ")\n")
 	for i, group := range groups {
-		write(out, "  ", Plain(group.describe(options.Verbose)), "\n")
+		fmt.Fprint(out, "  ", Plain(group.describe(options.Verbose)), "\n")
 		if group.remedy != "" && (i+1 == len(groups) || groups[i+1].remedy != group.remedy) {
-			write(out, "    -> ", Plain(group.remedy), "\n")
+			fmt.Fprint(out, "    -> ", Plain(group.remedy), "\n")
 		}
 	}
 	out.WriteString("\n")
@@ -107,7 +107,7 @@ func writeAccountMarkdown(out *strings.Builder, report *pb.Report) {
 	if tally == "" {
 		return
 	}
-	write(out, "\n## Account\n\n", markdown.Escape(tally), "\n")
+	fmt.Fprint(out, "\n## Account\n\n", markdown.Escape(tally), "\n")
 	var rows [][]string
 	for _, omission := range report.GetAccount().GetOmissions() {
 		rows = append(rows,

@@ -19,7 +19,7 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 	fmt.Fprintf(out, "**Clauses:** %s\n**Seed:** %d\n**Judged by:** %s\n", behaviorTally(report), details.GetSeed(), byLine)
 	writeClauseTable(out, "Clauses", report.GetChecks())
 	writeClauseFindings(out, report)
-	writeClauseTable(out, "Anti-Cheat Probes Run", ranProbes(report))
+	writeClauseTable(out, "Anti-Cheat Probes Run", withStatus(probesOf(report), pb.Status_STATUS_PASS, pb.Status_STATUS_FAIL))
 	out.WriteString("\n## Remaining Blockers\n")
 	blockers := blockersOf(report)
 	if len(blockers) == 0 {
@@ -37,15 +37,6 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 	if details.GetContractDrafted() {
 		writeCode(out, "## Contract Used", strings.Split(strings.TrimSpace(details.GetContract().GetText()), "\n"))
 	}
-}
-
-func ranProbes(report *pb.Report) (ran []*pb.CheckResult) {
-	for _, result := range probesOf(report) {
-		if status := result.GetStatus(); status == pb.Status_STATUS_PASS || status == pb.Status_STATUS_FAIL {
-			ran = append(ran, result)
-		}
-	}
-	return ran
 }
 
 func writeClauseTable(out *strings.Builder, heading string, results []*pb.CheckResult) {

@@ -1,10 +1,10 @@
 package render
 
 import (
-	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // Format is all that the doors know of one way to print a report.
@@ -46,10 +46,8 @@ func Names() (names []string) {
 
 // ByName finds a format, in any letter case.
 func ByName(name string) (format Format, found bool) {
-	if i := slices.IndexFunc(Formats, func(f Format) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
-		return Formats[i], true
-	}
-	return Format{}, false
+	format = lists.Find(Formats, func(f Format) bool { return strings.EqualFold(f.Name, name) })
+	return format, format.Name != ""
 }
 
 // ForFile names the format with the longest extension that a path ends in, or none.

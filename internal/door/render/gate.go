@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
@@ -18,7 +19,7 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 	if report.GetVerdict() == pb.Verdict_VERDICT_PASS && !options.Verbose {
 		fmt.Fprintf(out, "%s: %s (%s; %s)\n", heading, options.paint("PASS"), gateTally(report), Plain(details.GetScope()))
 		for _, group := range omissionGroups(report) {
-			write(out, "  ", Plain(group.describe(false)), "\n")
+			fmt.Fprint(out, "  ", Plain(group.describe(false)), "\n")
 		}
 		return
 	}
@@ -39,15 +40,8 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 }
 
 func findingsOf(report *pb.Report, severities ...pb.Severity) []*pb.Finding {
-	var found []*pb.Finding
-	for _, result := range report.GetChecks() {
-		for _, finding := range result.GetFindings() {
-			if slices.Contains(severities, finding.GetSeverity()) {
-				found = append(found, finding)
-			}
-		}
-	}
-	return found
+	all := lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings)
+	return lists.Filter(all, func(finding *pb.Finding) bool { return slices.Contains(severities, finding.GetSeverity()) })
 }
 
 // gateTally counts what the verdict rests on.
@@ -91,10 +85,7 @@ func writeRequiredFixes(out *strings.Builder, report *pb.Report) {
 		out.WriteString("\nRequired fix\n")
 	}
 	for _, result := range report.GetChecks() {
-		for _, finding := range result.GetFindings() {
-			if !check.Fails(finding) {
-				continue
-			}
+		for _, finding := range lists.Filter(result.GetFindings(), check.Fails) {
 			area, _, _ := strings.Cut(finding.GetRule(), ".")
 			fmt.Fprintf(out, "Check %s: %s at %s\n", Plain(result.GetStep()), Plain(area), Plain(cmp.Or(refusal.Place(finding.GetLocation()), ".")))
 			if area == "stub" && len(finding.GetSubjects()) > 0 {

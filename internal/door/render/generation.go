@@ -26,12 +26,7 @@ func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 			fmt.Fprintf(out, "  %-6s %s  (%s)\n", Plain(operation.GetMethod()), Plain(operation.GetPath()), Plain(sourcesOf(operation)))
 		}
 	}
-	if changes := changeLines(report); len(changes) > 0 {
-		out.WriteString("\nChanges since the last run\n")
-		for _, line := range changes {
-			out.WriteString("  " + Plain(line) + "\n")
-		}
-	}
+	writeLines(out, "\nChanges since the last run", "  ", changeLines(report))
 	fmt.Fprintf(out, "\nVerdict: %s\n%s\n", options.paint(verdictName(report.GetVerdict())), Plain(report.GetGeneration().GetSummary()))
 }
 
@@ -41,9 +36,7 @@ func sourcesOf(operation *pb.Operation) string {
 
 func changeLines(report *pb.Report) (lines []string) {
 	for _, change := range report.GetGeneration().GetChanges() {
-		kind, part := strings.TrimPrefix(change.GetKind().String(), "CHANGE_KIND_"),
-			strings.TrimPrefix(change.GetPart().String(), "CHANGED_PART_")
-		line := strings.ToLower(kind+" "+part) + " " + change.GetName()
+		line := Word(change.GetKind()) + " " + strings.ReplaceAll(Word(change.GetPart()), "-", "_") + " " + change.GetName()
 		if change.GetBreaking() {
 			line += " (BREAKING)"
 		}

@@ -65,12 +65,8 @@ func inertHTML(page string) string {
 }
 
 func replaceCommands(text, colons, bracket string) string {
-	if text = strings.ReplaceAll(text, oldCommand, bracket); !strings.Contains(text, "::") {
-		return text
-	}
 	var out strings.Builder
-	out.Grow(len(text))
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.ReplaceAll(text, oldCommand, bracket)) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			line = strings.Replace(line, "::", colons, 1)
 		}
@@ -81,3 +77,6 @@ func replaceCommands(text, colons, bracket string) string {
 
 // inertJSON does so without changing a value.
 func inertJSON(text string) string { return strings.ReplaceAll(text, oldCommand, `##\u005b`) }
+
+// LogLine makes a message into one line that the log would not obey as a command.
+func LogLine(message string) string { return inert(Plain(message)) }

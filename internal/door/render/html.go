@@ -12,6 +12,7 @@ import (
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 )
@@ -126,22 +127,14 @@ func (p *page) describe(report *pb.Report) {
 		p.fact("Target", describeTarget(details.Behavior.GetTarget()))
 		p.fact("Contract", describeContract(details.Behavior))
 		p.fact("Seed", fmt.Sprint(details.Behavior.GetSeed()))
-		var blockers []string
-		for _, b := range blockersOf(report) {
-			blockers = append(blockers, b.describe(foldIDs(b.ids)))
-		}
-		p.list("Remaining blockers", blockers)
+		p.list("Remaining blockers", lists.Map(blockersOf(report), func(b *blocker) string { return b.describe(foldIDs(b.ids)) }))
 	default:
 		p.Title = "Report"
 	}
 	p.fact("Account", AccountTally(report))
 	p.fact("Commit", report.GetTree().GetCommit())
 	p.list("Left out and unread", accountLines(report))
-	var files []string
-	for _, file := range report.GetFiles() {
-		files = append(files, file.GetPath())
-	}
-	p.list("Files", files)
+	p.list("Files", lists.Map(report.GetFiles(), (*pb.Document).GetPath))
 }
 
 func (p *page) describeTrace(details *pb.TraceDetails) {

@@ -50,10 +50,8 @@ func JUnit(report *pb.Report, options Options) (string, error) {
 	}
 	// A reader goes by the cases alone, and would take a run without a bad one for a pass.
 	if !passes(report) && suite.Failures+suite.Errors == 0 {
-		suite.add(&pb.CheckResult{
-			Id: "verdict", Status: pb.Status_STATUS_BLOCKED, Evidence: "The verdict is " +
-				verdictName(report.GetVerdict()) + ".", Findings: report.GetNotices(),
-		}, options)
+		evidence := "The verdict is " + verdictName(report.GetVerdict()) + "."
+		suite.add(&pb.CheckResult{Id: "verdict", Status: pb.Status_STATUS_BLOCKED, Evidence: evidence, Findings: report.GetNotices()}, options)
 	}
 	text, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Suite: suite}, "", "  ")
 	return xml.Header + strings.ReplaceAll(string(text), oldCommand, "##&#91;") + "\n", err

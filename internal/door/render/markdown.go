@@ -9,6 +9,8 @@ import (
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
@@ -41,17 +43,12 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 	}
 	writeGaps(&out, report)
 	writeAccountMarkdown(&out, report)
-	var notices, files []string
-	for _, notice := range report.GetNotices() {
-		notices = append(notices, notice.GetMessage()+" ("+refusal.Place(notice.GetLocation())+")")
-	}
-	for _, file := range report.GetFiles() {
-		files = append(files, file.GetPath())
-	}
-	writeList(&out, "Notices", notices)
+	writeList(&out, "Notices", lists.Map(report.GetNotices(), func(notice *pb.Finding) string {
+		return notice.GetMessage() + " (" + refusal.Place(notice.GetLocation()) + ")"
+	}))
 	writeList(&out, "Success Criteria", report.GetValidation().GetSuccessCriteria())
 	writeList(&out, "Changes Since the Last Run", changeLines(report))
-	writeList(&out, "Files", files)
+	writeList(&out, "Files", lists.Map(report.GetFiles(), (*pb.Document).GetPath))
 	writeList(&out, "Files No Longer Generated", report.GetGeneration().GetStaleFiles())
 	return inert(out.String()), nil
 }
@@ -109,13 +106,9 @@ func writeGaps(out *strings.Builder, report *pb.Report) {
 	out.WriteString("\n## Gaps and Recommendations\n\n")
 	var rows [][]string
 	for _, result := range report.GetChecks() {
-		rows = slices.Grow(rows, len(result.GetFindings()))
-		for _, finding := range byRule(result.GetFindings()) {
-			if finding.GetSeverity() == check.Note {
-				continue
-			}
+		for _, finding := range byRule(weighty(result)) {
 			rows = append(rows, []string{
-				gapID(len(rows) + 1), result.GetStep(), severityName(finding.GetSeverity()), strings.Join(finding.GetSubjects(), ", "),
+				fmt.Sprintf("GAP-%02d", len(rows)+1), result.GetStep(), severityName(finding.GetSeverity()), strings.Join(finding.GetSubjects(), ", "),
 				refusal.Place(finding.GetLocation()), finding.GetMessage(), finding.GetRemedy(),
 			})
 		}
@@ -130,13 +123,6 @@ func writeGaps(out *strings.Builder, report *pb.Report) {
 	}
 }
 
-func gapID(number int) string {
-	if number < 10 {
-		return "GAP-0" + strconv.Itoa(number)
-	}
-	return "GAP-" + strconv.Itoa(number)
-}
-
 func writeList(out *strings.Builder, heading string, items []string) {
 	if len(items) > 0 {
 		out.WriteString("\n## " + heading + "\n\n")
@@ -144,4 +130,72 @@ func writeList(out *strings.Builder, heading string, items []string) {
 	for _, item := range items {
 		out.WriteString("- " + markdown.Escape(item) + "\n")
 	}
+}
+
+const (
+	// commentBytes leaves room, below GitHub's 65,536 characters, for a few lines of the caller's.
+	commentBytes = 64000
+	widestLine   = 1500
+)
+
+var mention = lazy.Regexp(`(^|[^A-Za-z0-9])@\b`)
+
+// PullRequest gives the Markdown report in a form that fits a comment and notifies nobody.
+func PullRequest(report *pb.Report, options Options) (string, error) {
+	page, err := Markdown(report, options)
+	if page = withoutMentions(page); len(page) > commentBytes {
+		page = shorten(page)
+	}
+	return page, err
+}
+
+// withoutMentions puts a word joiner after an @, since GitHub sees through a backslash or an entity.
+func withoutMentions(page string) string {
+	var out strings.Builder
+	for line := range strings.Lines(page) {
+		if strings.Contains(line, "@") && !strings.HasPrefix(line, "    ") { // Code mentions nobody, and gets copied.
+			line = mention().ReplaceAllString(line, "$0\u2060")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// shorten gives each section an even share, so that a long matrix cannot push out the findings.
+func shorten(page string) string {
+	var sections [][]string
+	var sizes []int
+	for line := range strings.Lines(page) {
+		if sections == nil || strings.HasPrefix(line, "## ") {
+			sections, sizes = append(sections, nil), append(sizes, 0)
+		}
+		if len(line) > widestLine {
+			line = strings.ToValidUTF8(line[:widestLine], "") + " … (cut)\n"
+		}
+		last := len(sections) - 1
+		sections[last], sizes[last] = append(sections[last], line), sizes[last]+len(line)
+	}
+	const noteBytes = 150
+	left, share := commentBytes-noteBytes*len(sections), commentBytes
+	slices.Sort(sizes)
+	for i, size := range sizes {
+		if even := left / (len(sizes) - i); size > even {
+			share = even
+			break
+		}
+		left -= size
+	}
+	var out strings.Builder
+	for _, lines := range sections {
+		end := out.Len() + share
+		for i, line := range lines {
+			if out.Len()+len(line) > end {
+				more := check.Count(len(lines)-i, "more line")
+				out.WriteString("\n_Cut to fit a comment: " + more + " of this section. The html and json formats are whole._\n\n")
+				break
+			}
+			out.WriteString(line)
+		}
+	}
+	return out.String()
 }

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 )
@@ -54,20 +55,13 @@ func Runs(listing *pb.ListRunsResponse, format string) (string, error) {
 	}
 	var out strings.Builder
 	if format == "markdown" {
-		var rows [][]string
-		for _, run := range listing.GetRuns() {
-			rows = append(rows, runCells(run))
-		}
-		markdown.WriteTable(&out, runHeadings, rows)
+		markdown.WriteTable(&out, runHeadings, lists.Map(listing.GetRuns(), runCells))
 		return out.String(), nil
 	}
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, strings.ToUpper(strings.Join(runHeadings, "\t")))
 	for _, run := range listing.GetRuns() {
-		cells := runCells(run)
-		for i, cell := range cells {
-			cells[i] = cmp.Or(cell, "-")
-		}
+		cells := lists.Map(runCells(run), func(cell string) string { return cmp.Or(cell, "-") })
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	err := table.Flush()

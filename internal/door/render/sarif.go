@@ -55,10 +55,8 @@ func (o Options) sarifRule(finding *pb.Finding) sarifRule {
 			rule = known
 		}
 	}
-	help := cmp.Or(rule.Help, rule.Summary)
-	described := sarifRule{ID: rule.ID, ShortDescription: sarifText{
-		rule.Summary,
-	}, FullDescription: sarifText{rule.Summary}, Help: sarifText{help}}
+	summary, help := sarifText{rule.Summary}, sarifText{cmp.Or(rule.Help, rule.Summary)}
+	described := sarifRule{ID: rule.ID, ShortDescription: summary, FullDescription: summary, Help: help}
 	described.DefaultConfiguration.Level = sarifLevel(rule.Severity)
 	return described
 }
@@ -119,3 +117,78 @@ func sarifMessage(text string) sarifText {
 	}
 	return sarifText{sarifPlaceholder().ReplaceAllString(text, "{$0}")}
 }
+
+// The parts of SARIF 2.1.0 that a report fills.
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver sarifDriver `json:"driver"`
+		} `json:"tool"`
+		AutomationDetails struct {
+			ID string `json:"id"`
+		} `json:"automationDetails"`
+		Invocations []sarifInvocation `json:"invocations"`
+		ColumnKind  string            `json:"columnKind"`
+		Results     []sarifResult     `json:"results"`
+		Properties  sarifProperties   `json:"properties"`
+	}
+	sarifDriver struct {
+		Name    string      `json:"name"`
+		Version string      `json:"version,omitempty"`
+		Rules   []sarifRule `json:"rules"`
+	}
+	sarifRule struct {
+		ID                   string    `json:"id"`
+		ShortDescription     sarifText `json:"shortDescription"`
+		FullDescription      sarifText `json:"fullDescription"`
+		Help                 sarifText `json:"help"`
+		DefaultConfiguration struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
+	}
+	sarifInvocation struct {
+		ExecutionSuccessful bool                `json:"executionSuccessful"`
+		Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+	}
+	sarifNotification struct {
+		Level   string    `json:"level"`
+		Message sarifText `json:"message"`
+	}
+	sarifResult struct {
+		RuleID              string            `json:"ruleId"`
+		RuleIndex           int               `json:"ruleIndex"`
+		Level               string            `json:"level"`
+		Message             sarifText         `json:"message"`
+		Locations           []sarifLocation   `json:"locations"`
+		RelatedLocations    []sarifLocation   `json:"relatedLocations,omitempty"`
+		PartialFingerprints map[string]string `json:"partialFingerprints,omitempty"`
+		Properties          sarifProperties   `json:"properties,omitzero"`
+	}
+	sarifLocation struct {
+		ID       int `json:"id,omitempty"`
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region *sarifRegion `json:"region,omitempty"`
+		} `json:"physicalLocation"`
+	}
+	sarifRegion struct {
+		StartLine   int32 `json:"startLine"`
+		StartColumn int32 `json:"startColumn,omitempty"`
+		EndLine     int32 `json:"endLine,omitempty"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifProperties struct {
+		Verdict  string   `json:"verdict,omitempty"`
+		Check    string   `json:"check,omitempty"`
+		Subjects []string `json:"subjects,omitempty"`
+	}
+)

@@ -3,8 +3,10 @@ package render
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 )
@@ -12,7 +14,6 @@ import (
 // Text gives the summary for a terminal, with the verdict last, where the eye ends up.
 func Text(report *pb.Report, options Options) (string, error) {
 	var out strings.Builder
-	out.Grow(textBytes(report))
 	switch {
 	case report.GetValidation() != nil:
 		writeValidation(&out, report, options)
@@ -26,22 +27,6 @@ func Text(report *pb.Report, options Options) (string, error) {
 		writeBehavior(&out, report, options)
 	}
 	return inert(out.String()), nil
-}
-
-// textBytes estimates what the findings take, since a buffer that grows as it goes is copied many times.
-func textBytes(report *pb.Report) (size int) {
-	const frame = len("  :123456:12: \n")
-	for _, finding := range everyFinding(report) {
-		size += len(finding.GetLocation().GetPath()) + len(finding.GetMessage()) + frame
-	}
-	return size + size/16
-}
-
-// write adds texts without first joining them.
-func write(out *strings.Builder, texts ...string) {
-	for _, text := range texts {
-		out.WriteString(text)
-	}
 }
 
 func writeValidation(out *strings.Builder, report *pb.Report, options Options) {
@@ -93,12 +78,52 @@ func writeFindings(out *strings.Builder, heading string, findings []*pb.Finding)
 	for i, finding := range findings {
 		out.WriteString("  ")
 		if place := refusal.Place(finding.GetLocation()); place != "" {
-			write(out, Plain(place), ": ")
+			fmt.Fprint(out, Plain(place), ": ")
 		}
-		write(out, Plain(finding.GetMessage()), "\n")
+		fmt.Fprint(out, Plain(finding.GetMessage()), "\n")
 		if remedy := finding.GetRemedy(); remedy != "" && (i+1 == len(findings) || findings[i+1].GetRemedy() != remedy) {
-			write(out, "    -> ", Plain(remedy), "\n")
+			fmt.Fprint(out, "    -> ", Plain(remedy), "\n")
 		}
 	}
 	out.WriteString("\n")
+}
+
+// writeLines writes nothing, not even the heading, if there are no lines.
+func writeLines(out *strings.Builder, heading, indent string, lines []string) {
+	if len(lines) > 0 {
+		out.WriteString(heading + "\n")
+	}
+	for _, line := range lines {
+		out.WriteString(indent + Plain(line) + "\n")
+	}
+}
+
+// Plain makes text from an input safe for a terminal: one line, and no control
+// character that could move the cursor or forge a line of the report.
+func Plain(text string) string {
+	return strings.Map(blankControl, text)
+}
+
+func blankControl(r rune) rune {
+	if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
+		return ' '
+	}
+	return r
+}
+
+var colors = map[string]string{
+	"PASS": "32", "CONDITIONAL_PASS": "33", "WARN": "33", "FAIL": "1;31", "BLOCKED": "1;35", "SKIP": "2", "OUT_OF_SCOPE": "2",
+}
+
+// paint colours the name of a status or a verdict, which may be padded.
+func (o Options) paint(name string) string {
+	if !o.Color {
+		return name
+	}
+	return "\x1b[" + colors[strings.TrimSpace(name)] + "m" + name + "\x1b[0m"
+}
+
+// indented keeps the lines of a tool's message, set in so that none reads as a line of the report.
+func indented(text, indent string) string {
+	return strings.Join(lists.Map(strings.Split(strings.TrimSpace(text), "\n"), Plain), "\n"+indent)
 }

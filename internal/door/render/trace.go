@@ -90,10 +90,7 @@ func writeTrace(out *strings.Builder, report *pb.Report, options Options) {
 	writeFindings(out, "Notes", findingsOf(report, check.Note))
 	writeFindings(out, "Notices", report.GetNotices())
 	if reasons := traceReasons(report.GetTrace(), pb.LinkState_LINK_STATE_NOT_CHECKED); len(reasons) > 0 {
-		out.WriteString("Not checked\n")
-		for _, reason := range reasons {
-			out.WriteString("  " + Plain(reason) + "\n")
-		}
+		writeLines(out, "Not checked", "  ", reasons)
 		out.WriteString("\n")
 	}
 	writeAccount(out, report, options)

@@ -40,7 +40,7 @@ func bufferBody(r *http.Request) error {
 		return err
 	}
 	if err != nil {
-		return refusal.At(refusal.RequestInvalid, nil, "the body cannot be read: %v", err)
+		return refusal.Invalid("the body cannot be read: %v", err)
 	}
 	r.Body = io.NopCloser(bytes.NewBuffer(body))
 	return CheckNesting(body)

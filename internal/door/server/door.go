@@ -62,14 +62,8 @@ func newDoor(ctx context.Context, local *Local, tokens keyring, seen observer, k
 		runtime.WithOutgoingHeaderMatcher(func(name string) (string, bool) { return name, name == RunIDHeader }),
 	)
 	err := registerREST(ctx, gateway, local.Conn)
-	return &door{
-		tokens:    tokens,
-		observer:  seen,
-		keepAlive: keepAlive,
-		grpc:      local.grpc,
-		gateway:   gateway,
-		turnAway:  grpc.NewServer(grpc.UnknownServiceHandler(answerWithRefusal)),
-	}, err
+	turnAway := grpc.NewServer(grpc.UnknownServiceHandler(answerWithRefusal))
+	return &door{tokens: tokens, observer: seen, keepAlive: keepAlive, grpc: local.grpc, gateway: gateway, turnAway: turnAway}, err
 }
 
 func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -39,7 +39,7 @@ func acceptsEventStream(r *http.Request) bool {
 func resumeAfter(lastEventID string, address *url.URL) error {
 	last, err := strconv.ParseUint(lastEventID, 10, 31)
 	if err != nil {
-		return refusal.At(refusal.RequestInvalid, nil, "Last-Event-ID must be the number of an event")
+		return refusal.Invalid("Last-Event-ID must be the number of an event")
 	}
 	query := address.Query()
 	query.Del("afterSequence")
@@ -100,7 +100,8 @@ func (s *sseWriter) end() {
 		return
 	}
 	close(s.done)
-	if s.pulse.Wait(); !s.isOpen && !s.isFailed {
+	s.pulse.Wait()
+	if !s.isOpen && !s.isFailed {
 		s.ResponseWriter.WriteHeader(http.StatusNoContent)
 	}
 }

@@ -80,8 +80,10 @@ basic_flow:
 - {step: 1, actor: Buyer, action: submits an order, type: actor_action}
 - {step: 2, actor: System, action: checks the stock, type: validation}
 interactions:
-- {id: INT-01, source_step: 1, source_flow: basic_flow, actor_role: consumer, system_role: receiver, request_description: submits an order, response_description: confirms it}
-- {id: INT-02, source_step: 2, source_flow: basic_flow, actor_role: provider, system_role: sender, request_description: checks the stock, response_description: gives the count}
+- {id: INT-01, source_step: 1, source_flow: basic_flow, actor_role: consumer, system_role: receiver,
+   request_description: submits an order, response_description: confirms it}
+- {id: INT-02, source_step: 2, source_flow: basic_flow, actor_role: provider, system_role: sender,
+   request_description: checks the stock, response_description: gives the count}
 ---
 # Place an Order
 `

@@ -184,17 +184,12 @@ func (j *job) take(ctx context.Context, name string, naming naming) {
 		j.untraced = append(j.untraced, untraced{path: name, reason: pb.Reason_REASON_TEMPLATE, cause: "it is a blank form"})
 	case err == nil && len(s.rows) > 0:
 		j.sources, j.rows = append(j.sources, s), append(j.rows, s.rows...)
-	case err != nil && (s != nil || isMeant && !isWithoutRequirements(err)):
+	case err != nil && (s != nil || isMeant && !refusal.Has(err, refusal.SourceInvalid)):
 		j.untraced = append(j.untraced, untraced{name, pb.Reason_REASON_MALFORMED, causeOf(name, err), err})
 	case isMeant:
 		err = cmp.Or(err, error(refusal.In(refusal.DocumentMissing, name, "no requirements were found in it")))
 		j.untraced = append(j.untraced, untraced{name, pb.Reason_REASON_NOT_UNDERSTOOD, causeOf(name, err), err})
 	}
-}
-
-func isWithoutRequirements(err error) bool {
-	refused, ok := errors.AsType[*refusal.Error](err)
-	return ok && refused.Reason == refusal.SourceInvalid
 }
 
 // causeOf words an error without the name of the file that it is listed under.

@@ -31,7 +31,8 @@ func checkEnums(_ context.Context, pass *check.Pass, j *job) error {
 			for _, field := range all[entity].All {
 				for _, c := range s.contracts {
 					if listed := c.enumOf(entity, field); listed.Len() > 0 {
-						if compared++; !s.compareEnum(pass, entity, field, listed) {
+						compared++
+						if !s.compareEnum(pass, entity, field, listed) {
 							unpaired = entity.GetName() + "." + field.Key
 						}
 					}

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/links"
@@ -166,8 +170,40 @@ func isWarning(finding *pb.Finding) bool { return finding.GetSeverity() == check
 
 // whyWeak says why a clause that did not fail is no evidence, as when it took the product's own word.
 func whyWeak(result *pb.CheckResult) string {
-	if at := slices.IndexFunc(result.GetFindings(), isWarning); at >= 0 {
-		return result.GetFindings()[at].GetMessage()
+	return cmp.Or(lists.Find(result.GetFindings(), isWarning).GetMessage(), result.GetEvidence())
+}
+
+// endings gives a path, and then what follows each of its slashes.
+func endings(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for more := true; more && yield(path); {
+			_, path, more = strings.Cut(path, "/")
+		}
 	}
-	return result.GetEvidence()
+}
+
+// fileFinder finds the file that a path means, though the path may start in a folder above or below.
+// A path that fits several files is of none.
+func (j *job) fileFinder() func(path string) (name string, found bool) {
+	byEnding := map[string][]string{}
+	for _, name := range j.code.Files {
+		for ending := range endings(name) {
+			byEnding[ending] = append(byEnding[ending], name)
+		}
+	}
+	return func(path string) (name string, found bool) {
+		if j.code.Has(path) {
+			return path, true
+		}
+		fitting := len(byEnding[path])
+		if fitting > 0 {
+			name = byEnding[path][0]
+		}
+		for ending := range endings(path) {
+			if j.code.Has(ending) && strings.HasSuffix(filepath.ToSlash(j.code.Dir)+"/"+ending, "/"+path) {
+				name, fitting = ending, fitting+1
+			}
+		}
+		return name, fitting == 1
+	}
 }

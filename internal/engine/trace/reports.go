@@ -3,9 +3,9 @@ package trace
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -34,7 +34,7 @@ func (all reports) fresh() reports {
 func checkEngines(offered []*pb.Report) error {
 	for _, report := range offered {
 		if report.GetGate() == nil && report.GetBehavior() == nil {
-			return refusal.At(refusal.RequestInvalid, nil, "a trace takes gate and behavior reports, and one is of %s", report.GetEngine())
+			return refusal.Invalid("a trace takes gate and behavior reports, and one is of %s", report.GetEngine())
 		}
 	}
 	return nil
@@ -90,17 +90,8 @@ func (all reports) whyNone(engine string) string {
 }
 
 func checksThatAre(report given, status pb.Status) string {
-	const most = 5
-	var ids []string
-	for _, result := range report.GetChecks() {
-		if result.GetStatus() == status {
-			ids = append(ids, result.GetId())
-		}
-	}
-	if len(ids) > most {
-		ids = append(ids[:most], fmt.Sprintf("%d more", len(ids)-most))
-	}
-	return strings.Join(ids, ", ")
+	results := lists.Filter(report.GetChecks(), func(result *pb.CheckResult) bool { return result.GetStatus() == status })
+	return firstFew(lists.Map(results, (*pb.CheckResult).GetId), 5, ", ")
 }
 
 // reportFailed keeps a trace from passing on a report that itself fails. A broken link says the same more exactly.

@@ -46,9 +46,9 @@ type row struct {
 }
 
 func (r *row) finding(at *pb.Location, message, remedy string, subjects ...string) *pb.Finding {
-	finding := &pb.Finding{Message: message, Remedy: remedy, Subjects: append([]string{r.GetId()},
-		subjects...), Location: at, Fingerprint: r.source.GetPath()}
-	if finding.RequirementIds = []string{r.GetId()}; at != r.GetLocation() {
+	finding := &pb.Finding{Message: message, Remedy: remedy, Location: at, Fingerprint: r.source.GetPath()}
+	finding.Subjects, finding.RequirementIds = append([]string{r.GetId()}, subjects...), []string{r.GetId()}
+	if at != r.GetLocation() {
 		finding.RelatedLocations = []*pb.Location{r.GetLocation()}
 	}
 	return finding

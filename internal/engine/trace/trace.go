@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/heap"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -60,7 +61,8 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 	if err = j.discover(ctx); err == nil {
 		j.scan = j.scanCode(ctx)
 	}
-	if readers.Wait(); err != nil {
+	readers.Wait()
+	if err != nil {
 		return nil, err
 	}
 	report, err := check.Run(ctx, events, pb.Engine_ENGINE_TRACE, []check.Check[*job]{
@@ -84,11 +86,8 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 func (j *job) details() *pb.TraceDetails {
 	details := &pb.TraceDetails{GateReports: int32(len(j.gates)), BehaviorReports: int32(len(j.behavior))}
 	for _, s := range j.sources {
-		traced := &pb.TracedSource{Path: s.GetPath(), Title: redact.Text(s.GetTitle())}
-		for _, c := range s.contracts {
-			traced.Contracts = append(traced.Contracts, c.path)
-		}
-		details.Sources = append(details.Sources, traced)
+		contracts := lists.Map(s.contracts, func(c *contract) string { return c.path })
+		details.Sources = append(details.Sources, &pb.TracedSource{Path: s.GetPath(), Title: redact.Text(s.GetTitle()), Contracts: contracts})
 	}
 	for _, r := range j.rows {
 		r.Text, r.State = redact.Text(r.GetText()), r.state()
@@ -121,7 +120,6 @@ func note(link *pb.Link, state pb.LinkState, at *pb.Location, format string, arg
 
 // summarize gives the first few pieces of the evidence that decided a link's state.
 func summarize(link *pb.Link) string {
-	const most = 3
 	var texts []string
 	seen := map[string]bool{}
 	for _, evidence := range link.GetEvidence() {
@@ -129,17 +127,23 @@ func summarize(link *pb.Link) string {
 			texts, seen[evidence.GetText()] = append(texts, evidence.GetText()), true
 		}
 	}
+	return firstFew(texts, 3, "; ")
+}
+
+// firstFew joins at most so many texts, and counts the rest.
+func firstFew(texts []string, most int, separator string) string {
 	if len(texts) > most {
 		texts = append(texts[:most], fmt.Sprintf("%d more", len(texts)-most))
 	}
-	return strings.Join(texts, "; ")
+	return strings.Join(texts, separator)
 }
 
 // conclude gives a check the count of the rows whose link holds. A link that was not checked blocks it.
 func (j *job) conclude(pass *check.Pass, pick func(*row) *pb.Link, what string) {
 	counts, why := map[pb.LinkState]int{}, ""
 	for _, r := range j.rows {
-		if counts[pick(r).GetState()]++; why == "" && pick(r).GetState() == notChecked {
+		counts[pick(r).GetState()]++
+		if why == "" && pick(r).GetState() == notChecked {
 			why = r.GetId() + ": " + summarize(pick(r))
 		}
 	}

@@ -27,7 +27,8 @@ func reportOf(run rune) *pb.Report {
 }
 
 func TestEscalation(t *testing.T) {
-	const none, exhausted, breaker = pb.Escalation_ESCALATION_UNSPECIFIED, pb.Escalation_ESCALATION_RETRIES_EXHAUSTED, pb.Escalation_ESCALATION_CIRCUIT_BREAKER
+	const none = pb.Escalation_ESCALATION_UNSPECIFIED
+	const exhausted, breaker = pb.Escalation_ESCALATION_RETRIES_EXHAUSTED, pb.Escalation_ESCALATION_CIRCUIT_BREAKER
 	for runs, want := range map[string]pb.Escalation{
 		"xyy": none, "xyxy": exhausted, "xxx": breaker, "xxPx": none, "xBBx": none, "xxBx": breaker, "xxSx": breaker,
 	} {

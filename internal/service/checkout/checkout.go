@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/scratch"
 )
 
 // fetchTimeout is for all that makes a checkout.
@@ -46,7 +48,8 @@ func fetchWithin(ctx context.Context, source Source, base string, limit int64) (
 	if err == nil {
 		return c, nil
 	}
-	if c.Close(); ctx.Err() != nil {
+	c.Close()
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if errors.Is(err, errTooLarge) {
@@ -92,7 +95,7 @@ func (r repository) require(ctx context.Context, settings []string, hash string)
 	if isThere() || r.remote(ctx, settings, "fetch", "--no-tags", "--", r.source.url, hash) == nil && isThere() {
 		return nil
 	}
-	return refusal.At(refusal.RequestInvalid, nil, "%s does not give the commit %s; has it been pushed?", r.source.url, hash)
+	return refusal.Invalid("%s does not give the commit %s; has it been pushed?", r.source.url, hash)
 }
 
 // nameBranches lets a base be written `release` as well as `origin/release`.
@@ -135,4 +138,77 @@ func folderIn(top, folder string) (string, error) {
 		return "", errOutside(folder)
 	}
 	return dir, nil
+}
+
+// home is the private folder around a checkout. Its paths hold no symbolic link, as those that tools print do not.
+type home struct {
+	dir, files string
+	remove     func()
+}
+
+func newHome() (*home, error) {
+	folder, err := scratch.New(scratch.Checkout)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.EvalSymlinks(folder.Dir)
+	h := &home{dir: dir, files: filepath.Join(dir, "repository"), remove: folder.Remove}
+	if err == nil {
+		err = os.Mkdir(h.files, 0o700)
+	}
+	if err != nil {
+		h.remove()
+		return nil, err
+	}
+	return h, nil
+}
+
+const (
+	// maxBytes is for the history and the files together.
+	maxBytes = 4 << 30
+	// blockBytes is the least that an entry takes on disk, so countless empty files pass the limit too.
+	blockBytes = 4 << 10
+	// measureEvery decides how far past the limit git may get, since it has no limit of its own.
+	measureEvery = 500 * time.Millisecond
+)
+
+var errTooLarge = errors.New("too large")
+
+// fillWithin stops fill once a folder takes more than limit bytes.
+func fillWithin(ctx context.Context, dir string, limit int64, fill func(context.Context) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ended := make(chan error, 1)
+	go func() { ended <- fill(ctx) }()
+	for {
+		select {
+		case err := <-ended:
+			if err == nil && isLargerThan(limit, dir) {
+				return errTooLarge
+			}
+			return err
+		case <-time.After(measureEvery):
+			if isLargerThan(limit, dir) {
+				stop()
+				return errors.Join(errTooLarge, <-ended)
+			}
+		}
+	}
+}
+
+func isLargerThan(limit int64, dir string) bool {
+	var size int64
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, _ error) error {
+		if entry == nil {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil { // Git renames its temporary files meanwhile.
+			size += max(info.Size(), blockBytes)
+		}
+		if size > limit {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return size > limit
 }

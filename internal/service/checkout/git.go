@@ -10,6 +10,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 const (
@@ -60,10 +61,10 @@ func (r repository) remote(ctx context.Context, settings []string, command strin
 			"SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force"),
 	})
 	if proc.IsMissing(err) {
-		return refusal.At(refusal.RequestInvalid, nil, "the worker cannot fetch a repository: git is not installed")
+		return refusal.Invalid("the worker cannot fetch a repository: git is not installed")
 	}
 	if err == nil && result.ExitCode != 0 {
-		return refusal.At(refusal.RequestInvalid, nil, "cannot fetch %s: %s", r.source.url, cause(result.Stderr))
+		return refusal.Invalid("cannot fetch %s: %s", r.source.url, cause(result.Stderr))
 	}
 	return err
 }
@@ -90,7 +91,7 @@ func (r repository) local(ctx context.Context, input string, args ...string) (st
 		return "", refusal.At(refusal.LimitExceeded, nil, "%s has too many branches", r.source.url)
 	// A checkout that could not write a file may say so and still exit 0.
 	case result.ExitCode != 0 || strings.Contains(result.Stderr, "error: "):
-		return "", refusal.At(refusal.RequestInvalid, nil, "cannot check out %s: %s", r.source.commit, cause(result.Stderr))
+		return "", refusal.Invalid("cannot check out %s: %s", r.source.commit, cause(result.Stderr))
 	}
 	return result.Stdout, nil
 }
@@ -106,17 +107,21 @@ func cause(complaint string) string {
 		{"the worker does not know the host's ssh key", "host key verification failed"},
 		{"the worker does not trust the host's certificate", "certificate"},
 		{"the host's name is not known", "could not resolve", "unable to look up"},
-		{"the host cannot be reached", "failed to connect", "couldn't connect", "unable to connect", "connection refused", "timed out", "unreachable", "no route", "too slow"},
 		{
-			"the worker has no credentials that " +
-				"the host takes", "authentication failed", "could not read username", "could not read password",
+			"the host cannot be reached",
+			"failed to connect", "couldn't connect", "unable to connect", "connection refused", "timed out", "unreachable", "no route", "too slow",
+		},
+		{
+			"the worker has no credentials that the host takes", "authentication failed", "could not read username", "could not read password",
 			"unable to get password", "permission denied", "returned error: 401", "returned error: 403",
 		},
-		{"there is no such repository, " +
-			"or the worker may not read it", "not found", "not exported", "not appear to be a git repository", "is this a git repository"},
+		{
+			"there is no such repository, or the worker may not read it",
+			"not found", "not exported", "not appear to be a git repository", "is this a git repository",
+		},
 		{"the host answers with an error", "returned error:"},
 	} {
-		if slices.ContainsFunc(known[1:], func(sign string) bool { return strings.Contains(complaint, sign) }) {
+		if text.ContainsAny(complaint, known[1:]...) {
 			return known[0]
 		}
 	}

@@ -3,6 +3,9 @@ package run
 import (
 	"cmp"
 	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -64,7 +67,7 @@ func (m *Manager) Submit(ctx context.Context, engine pb.Engine, request Request,
 
 func checkRequestID(id string) error {
 	if len(id) > maxRequestIDBytes || strings.ContainsRune(id, 0) || !utf8.ValidString(id) {
-		return refusal.At(refusal.RequestInvalid, nil, "a request_id has at most %d bytes of UTF-8, and no NUL", maxRequestIDBytes)
+		return refusal.Invalid("a request_id has at most %d bytes of UTF-8, and no NUL", maxRequestIDBytes)
 	}
 	return nil
 }
@@ -95,7 +98,7 @@ func (m *Manager) explain(ctx context.Context, err error, id string) error {
 	case errors.Is(err, store.ErrFull):
 		return refusal.At(refusal.Busy, nil, "the queue has its limit of %d runs; try again later", m.config.MaxQueued)
 	case errors.Is(err, store.ErrOtherRequest):
-		return refusal.At(refusal.RequestInvalid, nil, "this request_id was used for a different request")
+		return refusal.Invalid("this request_id was used for a different request")
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
@@ -133,7 +136,7 @@ func (m *Manager) Get(ctx context.Context, id string) (*pb.Run, error) {
 func (m *Manager) List(ctx context.Context, request *pb.ListRunsRequest) (*pb.ListRunsResponse, error) {
 	before, isToken := readPageToken(request.GetPageToken())
 	if !isToken || request.GetPageSize() < 0 {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "page_token must be one that a listing gave, and page_size cannot be negative")
+		return nil, refusal.Invalid("page_token must be one that a listing gave, and page_size cannot be negative")
 	}
 	if err := checkRequestID(request.GetRequestId()); err != nil {
 		return nil, err
@@ -188,4 +191,25 @@ func (m *Manager) tellEnded(run *pb.Run, finished *pb.Finished) {
 
 func failed(state pb.RunState, message string) *pb.Finished {
 	return &pb.Finished{State: state, Failure: &pb.Failure{Message: message}}
+}
+
+func (m *Manager) sealer() cipher.AEAD {
+	// None of these can fail with a key of this length.
+	const keyBytes = 32
+	key, _ := hkdf.Key(sha256.New, []byte(m.config.Secret), nil, "referee run requests", keyBytes)
+	block, _ := aes.NewCipher(key)
+	sealer, _ := cipher.NewGCMWithRandomNonce(block)
+	return sealer
+}
+
+func (m *Manager) unseal(run *pb.Run, stored []byte) ([]byte, error) {
+	if !m.config.Handling[run.GetEngine()].HoldsSecrets {
+		return stored, nil
+	}
+	request, err := m.sealer().Open(nil, nil, stored, []byte(run.GetId()))
+	if err != nil {
+		return nil, refusal.Invalid(
+			"the worker cannot read the request; servers that share a database need the same REFEREE_RUN_KEY")
+	}
+	return request, nil
 }

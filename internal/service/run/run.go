@@ -131,7 +131,8 @@ func (m *Manager) every(interval time.Duration, task func(context.Context) error
 		for failing := false; pause(m.open, interval); {
 			ctx, cancel := context.WithTimeout(m.open, max(m.config.Lease, DefaultLease))
 			err := task(ctx)
-			if cancel(); err != nil && !failing && m.open.Err() == nil {
+			cancel()
+			if err != nil && !failing && m.open.Err() == nil {
 				m.config.Log.Warn("the database does not answer", "cause", err)
 			}
 			failing = err != nil

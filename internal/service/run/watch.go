@@ -23,7 +23,7 @@ func (m *Manager) Watch(ctx context.Context, id string, after int32, send func(*
 		return err
 	}
 	if after < 0 || after > run.GetLastSequence() {
-		return refusal.At(refusal.RequestInvalid, nil, "the run has no event %d; its latest is %d", after, run.GetLastSequence())
+		return refusal.Invalid("the run has no event %d; its latest is %d", after, run.GetLastSequence())
 	}
 	for done := run.GetEndTime() != nil && after == run.GetLastSequence(); !done && err == nil; {
 		after, done, err = m.relay(ctx, id, after, send)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
@@ -47,7 +48,7 @@ func (Toolchain) Lint(ctx context.Context, project *toolchain.Project) toolchain
 
 // golangciFolder gives the folder of the project's configuration, or "".
 func golangciFolder(project *toolchain.Project) string {
-	return nearest(project.Dir, func(folder string) bool {
+	return lists.Find(toolchain.Upward(project.Dir), func(folder string) bool {
 		return slices.ContainsFunc(configNames, func(name string) bool { return project.Code.Exists(path.Join(folder, name)) })
 	})
 }
@@ -124,4 +125,39 @@ func ratesSeverity(project *toolchain.Project, configFolder string) bool {
 		text, _ := project.Code.Read(path.Join(configFolder, name))
 		return severitySection().MatchString(text)
 	})
+}
+
+// vetObject matches one package's findings among the other lines that go vet prints.
+var vetObject = lazy.Regexp(`(?ms)^\{$.*?^\}$`)
+
+func vet(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
+	result, blocked := project.Run(ctx, installGo, goCommand(project, append([]string{"vet", "-json"}, patterns(project)...)...))
+	outcome := toolchain.Outcome{Tool: "go vet", Blocked: blocked, Output: result.Output()}
+	for _, object := range vetObject().FindAllString(outcome.Output, -1) {
+		var packages map[string]map[string][]struct{ Posn, Message string }
+		if json.Unmarshal([]byte(object), &packages) != nil { // An analyser that failed gives an error in place of a list.
+			outcome.Blocked = "go vet could not analyse a package: " + strings.Join(strings.Fields(object), " ")
+		}
+		for _, analysers := range packages {
+			for analyser, findings := range analysers {
+				for _, finding := range findings {
+					outcome.Problems = append(outcome.Problems, vetProblem(project, analyser, finding.Posn+": "+finding.Message))
+				}
+			}
+		}
+	}
+	outcome = conclude(project, outcome, result, vetObject().ReplaceAllString(result.Stderr, ""))
+	slices.SortFunc(outcome.Problems, func(a, b toolchain.Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column,
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	})
+	outcome.Problems = slices.Compact(outcome.Problems)
+	return outcome
+}
+
+func vetProblem(project *toolchain.Project, analyser, line string) toolchain.Problem {
+	if match := diagnostic().FindStringSubmatch(line); match != nil {
+		return problemAt(project, match, analyser)
+	}
+	return toolchain.Problem{Code: analyser, Message: line}
 }

@@ -149,13 +149,12 @@ func (r mavenRun) compilerProblems(level string) (problems []toolchain.Problem) 
 			continue
 		}
 		seen[match[0]] = true
-		problem := toolchain.Problem{Path: locator.File(match[2]), Code: strings.TrimSuffix("javac:"+match[5],
-			":"), Message: match[6], Warning: level != "ERROR"}
+		code := strings.TrimSuffix("javac:"+match[5], ":")
+		problem := toolchain.Problem{Path: locator.File(match[2]), Code: code, Message: match[6], Warning: level != "ERROR"}
 		if problem.Path == "" {
 			problem.Message = path.Base(match[2]) + ": " + problem.Message
 		} else {
-			problem.Line, _ = strconv.Atoi(match[3])
-			problem.Column, _ = strconv.Atoi(match[4])
+			problem.Line, problem.Column = toolchain.Number(match[3]), toolchain.Number(match[4])
 		}
 		problems = append(problems, problem)
 	}

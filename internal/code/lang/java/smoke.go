@@ -46,8 +46,8 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 	// Compiling in the same invocation lets a module find its siblings without installing them.
 	args := modules.withoutLinters(project, "compile", classpathGoal, "-DincludeScope=runtime",
 		"-Dmdep.regenerateFile=true", "-Dmdep.outputFile=target/"+classpathFile)
-	if resolved := maven(ctx, project, nil,
-		args...).conclude(toolchain.Outcome{Tool: "mvn dependency:build-classpath"}); resolved.HasFailure() || resolved.Blocked != "" {
+	resolved := maven(ctx, project, nil, args...).conclude(toolchain.Outcome{Tool: "mvn dependency:build-classpath"})
+	if resolved.HasFailure() || resolved.Blocked != "" {
 		return resolved
 	}
 	defer modules.clear(project, classpathFile)
@@ -69,8 +69,8 @@ func (r reactor) entryPoints(project *toolchain.Project, m *module) (entries []e
 		if at == nil {
 			continue
 		}
-		entry := entryPoint{module: m, file: name, class: strings.TrimSuffix(path.Base(name),
-			".java"), line: strings.Count(text[:at[0]], "\n") + 1}
+		entry := entryPoint{module: m, file: name, line: strings.Count(text[:at[0]], "\n") + 1}
+		entry.class = strings.TrimSuffix(path.Base(name), ".java")
 		if match := packageLine().FindStringSubmatch(text); match != nil {
 			entry.class = match[1] + "." + entry.class
 		}

@@ -4,13 +4,16 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
@@ -62,9 +65,9 @@ func (p *project) hasTypes() bool {
 
 func (p *project) runBuildScript(ctx context.Context, dir string) toolchain.Outcome {
 	r := p.runScript(ctx, "build", dir)
-	if r.Blocked == "" && r.result.ExitCode != 0 {
+	if r.Blocked == "" && r.Result.ExitCode != 0 {
 		if r.Problems = append(typeErrors(p.Project, r.Output), r.eslintProblems()...); !r.HasFailure() {
-			problem := toolchain.Failure(r.Tool, r.result)
+			problem := toolchain.Failure(r.Tool, r.Result)
 			if problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, ""); problem.Path != "" {
 				r.Problems = append(r.Problems, problem)
 			}
@@ -86,7 +89,7 @@ func (p *project) checkTypes(ctx context.Context, config string, seen map[string
 	}
 	r := p.runTool(ctx, compiler, "--noEmit", "--project", config, "--pretty", "false", "--emitDeclarationOnly", "false",
 		"--incremental", "--tsBuildInfoFile", filepath.Join(scratch, "tsbuildinfo"))
-	r.Problems = typeErrors(p.Project, r.result.Stdout)
+	r.Problems = typeErrors(p.Project, r.Result.Stdout)
 	if slices.ContainsFunc(r.Problems, func(problem toolchain.Problem) bool { return problem.Code == "TS6305" }) {
 		r.Problems, r.Blocked = nil, "a project that tsconfig.json refers to is not built; run `tsc --build` first"
 	}
@@ -105,7 +108,7 @@ func (p *project) references(ctx context.Context, compiler, config string) []str
 		return nil
 	}
 	var shown struct{ References []struct{ Path string } }
-	_ = json.Unmarshal([]byte(p.runTool(ctx, compiler, "--showConfig", "--project", config).result.Stdout), &shown)
+	_ = json.Unmarshal([]byte(p.runTool(ctx, compiler, "--showConfig", "--project", config).Result.Stdout), &shown)
 	var configs []string
 	for _, reference := range shown.References {
 		name := filepath.Join(filepath.Dir(config), reference.Path)
@@ -122,19 +125,15 @@ var typeError = lazy.Regexp(`(?m)^(?:(\S.*)\((\d+),(\d+)\): )?error (TS\d+): (.*
 func typeErrors(project *toolchain.Project, output string) []toolchain.Problem {
 	var problems []toolchain.Problem
 	for _, match := range typeError().FindAllStringSubmatch(output, -1) {
-		problem := toolchain.Problem{Line: number(match[2]), Column: number(match[3]), Code: match[4], Message: strings.TrimSpace(match[5])}
+		problem := toolchain.Problem{
+			Line: toolchain.Number(match[2]), Column: toolchain.Number(match[3]), Code: match[4], Message: strings.TrimSpace(match[5]),
+		}
 		if match[1] != "" {
 			problem.Path = project.Path(match[1])
 		}
 		problems = append(problems, problem)
 	}
 	return problems
-}
-
-// number reads digits that a pattern matched, and gives 0 for none.
-func number(digits string) int {
-	value, _ := strconv.Atoi(digits)
-	return value
 }
 
 //go:embed syntax.cjs
@@ -150,7 +149,7 @@ func (p *project) checkSyntax(ctx context.Context) toolchain.Outcome {
 		Args:  []string{"node", "--experimental-vm-modules", "--no-warnings", "--input-type=commonjs", "--eval", syntaxScript},
 		Stdin: strings.Join(names, "\n"),
 	})
-	for line := range strings.Lines(r.result.Stdout) {
+	for line := range strings.Lines(r.Result.Stdout) {
 		var problem toolchain.Problem
 		if json.Unmarshal([]byte(line), &problem) == nil {
 			if problem.Path = p.File(problem.Path); !isValidJSX(p.Code.Parse(problem.Path)) {
@@ -169,4 +168,48 @@ func isValidJSX(file *syntax.File) bool {
 		return !hasJSX
 	})
 	return hasJSX && file.ErrorLine == 0
+}
+
+// stage copies the package to the scratch folder, and builds it there if asked. So what
+// starts is today's source, and neither the build nor the program writes into the tree.
+func (p *project) stage(ctx context.Context, build bool) (dir string, built toolchain.Outcome) {
+	top, err := p.scratch()
+	if err == nil {
+		dir = filepath.Join(top, p.Dir)
+		err = codebase.CopyFolder(ctx, p.Abs("."), dir)
+	}
+	if err == nil {
+		err = p.linkSurroundings(top)
+	}
+	switch {
+	case err != nil:
+		return "", cannot(err)
+	case build && p.Scripts["build"] != "":
+		built = p.runBuildScript(ctx, dir)
+	case build && p.hasTypes():
+		built = p.run(ctx, "tsc", proc.Command{Args: []string{p.find("tsc"), "--project", "."}, Dir: dir}).finish()
+	}
+	return dir, built
+}
+
+// linkSurroundings links what lies beside and above the package, such as a workspace's modules and shared settings.
+func (p *project) linkSurroundings(top string) error {
+	for dir := p.Dir; dir != "."; dir = path.Dir(dir) {
+		parent := path.Dir(dir)
+		entries, err := os.ReadDir(filepath.Join(p.Code.Dir, parent))
+		for _, entry := range entries {
+			if entry.Name() != path.Base(dir) {
+				err = errors.Join(err, os.Symlink(filepath.Join(p.Code.Dir, parent, entry.Name()), filepath.Join(top, parent, entry.Name())))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	// The gate may have been given one member of a workspace.
+	places := p.upward("node_modules")
+	if at := slices.IndexFunc(places, exists); at >= 0 && !exists(filepath.Join(top, "node_modules")) {
+		return os.Symlink(places[at], filepath.Join(top, "node_modules"))
+	}
+	return nil
 }

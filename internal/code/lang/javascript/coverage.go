@@ -1,12 +1,11 @@
 package javascript
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
 
 // complete keeps the coverage of product code. For a tool that measures only what is loaded, it
@@ -26,7 +25,7 @@ func (p *project) complete(measured []toolchain.FileCoverage, onlyLoaded bool) [
 			files = append(files, toolchain.FileCoverage{Path: name, Lines: lines})
 		}
 	}
-	return merged(files)
+	return reports.Merged(files)
 }
 
 func statementCoverage(file *syntax.File, ran map[int]bool) map[int]bool {
@@ -64,28 +63,4 @@ func statementLines(file *syntax.File) map[int]bool {
 		return true
 	})
 	return lines
-}
-
-// merged counts each file once, with a line covered if any run reached it.
-func merged(files []toolchain.FileCoverage) []toolchain.FileCoverage {
-	byPath := map[string]map[int]bool{}
-	for _, file := range files {
-		if byPath[file.Path] == nil {
-			byPath[file.Path] = map[int]bool{}
-		}
-		for line, hit := range file.Lines {
-			byPath[file.Path][line] = byPath[file.Path][line] || hit
-		}
-	}
-	var all []toolchain.FileCoverage
-	for _, name := range slices.Sorted(maps.Keys(byPath)) {
-		file := toolchain.FileCoverage{Path: name, Lines: byPath[name], Total: len(byPath[name])}
-		for _, hit := range file.Lines {
-			if hit {
-				file.Covered++
-			}
-		}
-		all = append(all, file)
-	}
-	return all
 }

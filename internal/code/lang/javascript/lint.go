@@ -45,7 +45,7 @@ func (p *project) configuredLinters(ctx context.Context, script hookedRun) (outc
 	}
 	if p.nearest("biome.json", "biome.jsonc") != "" && !script.started("biome") {
 		r := p.runTool(ctx, "biome", "lint", "--reporter=github", "--max-diagnostics=none", "--no-errors-on-unmatched", ".")
-		r.Problems = annotations(p.Project, r.result.Stdout)
+		r.Problems = annotations(p.Project, r.Result.Stdout)
 		outcomes = append(outcomes, r.finish())
 	}
 	if text, err := p.Code.Read(p.File("jsconfig.json")); err == nil &&
@@ -60,19 +60,19 @@ var placedLine = lazy.Regexp(`(?m)^\s*(\S.*?):(\d+):(\d+): (.*?)\r?$`)
 // lintOutcome reads what the linters of a lint script found.
 func (r hookedRun) lintOutcome() toolchain.Outcome {
 	p := r.project
-	r.Problems = slices.Concat(r.eslintProblems(), annotations(p.Project, r.result.Stdout), typeErrors(p.Project, r.result.Stdout))
+	r.Problems = slices.Concat(r.eslintProblems(), annotations(p.Project, r.Result.Stdout), typeErrors(p.Project, r.Result.Stdout))
 	if p.names("lint", "standard", "semistandard", "ts-standard", "xo", "oxlint", "jshint") {
-		for _, m := range placedLine().FindAllStringSubmatch(r.result.Stdout, -1) {
+		for _, m := range placedLine().FindAllStringSubmatch(r.Result.Stdout, -1) {
 			if name := p.Path(m[1]); p.Code.Has(name) {
 				r.Problems = append(r.Problems, toolchain.Problem{
-					Path: name, Line: number(m[2]), Column: number(m[3]), Code: "lint", Message: m[4],
-					Warning: r.result.ExitCode == 0 || strings.Contains(m[4], "[Warning"),
+					Path: name, Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Code: "lint", Message: m[4],
+					Warning: r.Result.ExitCode == 0 || strings.Contains(m[4], "[Warning"),
 				})
 			}
 		}
 	}
 	outcome := r.finish()
-	outcome.OwnCommandFailed = r.result.ExitCode != 0
+	outcome.OwnCommandFailed = r.Result.ExitCode != 0
 	return outcome
 }
 
@@ -110,10 +110,10 @@ func (p *project) eslint(ctx context.Context, isLegacy bool) toolchain.Outcome {
 	}
 	switch {
 	case r.Blocked != "":
-	case err != nil && r.result.ExitCode == 0:
+	case err != nil && r.Result.ExitCode == 0:
 		r.Blocked = "eslint wrote no report that can be read"
-	case err == nil && r.result.ExitCode == 1 && r.HasFailure():
-		r.result.ExitCode = 0 // The report explains it, even if its errors are all in files that are not judged.
+	case err == nil && r.Result.ExitCode == 1 && r.HasFailure():
+		r.Result.ExitCode = 0 // The report explains it, even if its errors are all in files that are not judged.
 	}
 	r.Problems = slices.DeleteFunc(r.Problems, func(problem toolchain.Problem) bool { return !p.owns(problem.Path) })
 	return r.finish()
@@ -165,7 +165,7 @@ func annotations(project *toolchain.Project, output string) []toolchain.Problem 
 			fields[name] = value
 		}
 		problems = append(problems, toolchain.Problem{
-			Path: project.Path(fields["file"]), Line: number(fields["line"]), Column: number(fields["col"]),
+			Path: project.Path(fields["file"]), Line: toolchain.Number(fields["line"]), Column: toolchain.Number(fields["col"]),
 			Code: fields["title"], Message: strings.TrimSpace(message), Warning: level == "warning",
 		})
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -61,16 +62,8 @@ func (p *project) withMembers(ctx context.Context, step func(*project, context.C
 
 // sources gives the product code of the package and its members, as paths of the code base.
 func (p *project) sources() []string {
-	var sources []string
-	for _, name := range p.files {
-		if isSource(name) {
-			sources = append(sources, p.File(name))
-		}
-	}
-	for _, member := range p.members {
-		sources = append(sources, member.sources()...)
-	}
-	return sources
+	own := lists.Map(lists.Filter(p.files, isSource), p.File)
+	return append(own, lists.FlatMap(p.members, (*project).sources)...)
 }
 
 // upward gives where name would be in the project's folder and in each above it, as Node looks for modules.
@@ -106,16 +99,14 @@ func exists(name string) bool {
 
 // nearest gives the first of the files in the project's folder, or else in the closest one above it in the code base.
 func (p *project) nearest(names ...string) string {
-	for dir := p.Dir; ; dir = path.Dir(dir) {
+	for _, dir := range toolchain.Upward(p.Dir) {
 		for _, name := range names {
 			if p.Code.Exists(path.Join(dir, name)) {
 				return path.Join(dir, name)
 			}
 		}
-		if dir == "." {
-			return ""
-		}
 	}
+	return ""
 }
 
 // searchPath finds tools as a script does.
@@ -133,26 +124,16 @@ func (p *project) environment() []string {
 
 // run is a tool that has ended, and the outcome that is read from it.
 type run struct {
-	toolchain.Outcome
+	*toolchain.Run
 	project *project
-	result  proc.Result
 }
 
 func (p *project) run(ctx context.Context, tool string, command proc.Command) *run {
-	r := &run{project: p, Outcome: toolchain.Outcome{Tool: tool}}
 	if !proc.Installed("node") {
-		r.Blocked = "node is not installed; " + installNode
-		return r
+		return &run{&toolchain.Run{Outcome: toolchain.Outcome{Tool: tool, Blocked: "node is not installed; " + installNode}}, p}
 	}
 	command.Env = append(p.environment(), command.Env...)
-	// The command may name scratch files, so the tool's name is shown in its place.
-	quiet := *p.Project
-	if quiet.Progress = nil; p.Progress != nil {
-		p.Progress(tool)
-	}
-	r.result, r.Blocked = quiet.Run(ctx, installDependencies+", and list it among them", command)
-	r.Output = r.result.Output()
-	return r
+	return &run{p.RunAs(ctx, tool, installDependencies+", and list it among them", command), p}
 }
 
 func (p *project) runTool(ctx context.Context, tool string, arguments ...string) *run {
@@ -162,17 +143,13 @@ func (p *project) runTool(ctx context.Context, tool string, arguments ...string)
 // notFound is the shell's complaint, for pnpm, which does not pass on its exit code.
 var notFound = lazy.Regexp(`(?m)^(/bin/)?sh: (\d+: |line \d+: )?\S+: (command )?not found$`)
 
-// finish makes sure that a tool which failed does not pass.
+// finish tells a tool that failed from one that lacked a program or a dependency.
 func (r *run) finish() toolchain.Outcome {
-	switch {
-	case r.Blocked != "" || r.result.ExitCode == 0:
-	case r.HasFailure():
-	case r.result.ExitCode == proc.ShellNotFound, notFound().MatchString(r.result.Stderr):
-		r.Blocked = "a program is not installed (" + toolchain.Failure(r.Tool, r.result).Message + "); " + installDependencies
-	default:
-		r.Problems = append(r.Problems, toolchain.Failure(r.Tool, r.result))
+	isUnexplained := r.Blocked == "" && r.Result.ExitCode != 0 && !r.HasFailure()
+	if isUnexplained && (r.Result.ExitCode == proc.ShellNotFound || notFound().MatchString(r.Result.Stderr)) {
+		r.Blocked = "a program is not installed (" + toolchain.Failure(r.Tool, r.Result).Message + "); " + installDependencies
 	}
-	return r.project.excuse(r.Outcome)
+	return r.project.excuse(r.Finish())
 }
 
 var unresolved = lazy.Regexp(`(?i)(cannot|could not|couldn't|failed to) (find|resolve|load)|not found|TS7026|TS2875`)

@@ -32,13 +32,19 @@ func TestDetect(t *testing.T) {
 		files files
 		want  []string
 	}{
-		"only tooling":    {files{"package.json": named, "eslint.config.js": "", "scripts/release.js": "", "web/static/a.js": ""}, nil},
-		"two packages":    {files{"a/package.json": named, "a/a.js": "", "b/package.json": named, "b/src/b.ts": ""}, []string{"a", "b"}},
-		"marker, fixture": {files{"package.json": named, "esm/package.json": `{"type": "module"}`, "esm/a.js": "", "test/fixtures/a/package.json": named, "test/fixtures/a/a.js": ""}, []string{"."}},
+		"only tooling": {files{"package.json": named, "eslint.config.js": "", "scripts/release.js": "", "web/static/a.js": ""}, nil},
+		"two packages": {files{"a/package.json": named, "a/a.js": "", "b/package.json": named, "b/src/b.ts": ""}, []string{"a", "b"}},
+		"marker, fixture": {files{
+			"package.json": named, "esm/package.json": `{"type": "module"}`, "esm/a.js": "",
+			"test/fixtures/a/package.json": named, "test/fixtures/a/a.js": "",
+		}, []string{"."}},
 		"delegating root": {files{
 			"package.json": `{"workspaces": ["p/*"], "scripts": {"test": "npm test --workspaces"}}`, "p/a/package.json": named, "p/a/a.js": "",
 		}, []string{".", "p/a"}},
-		"testing root":     {files{"package.json": tested, "pnpm-workspace.yaml": "packages: ['p/*', '!p/c']", "p/a/package.json": named, "p/a/a.js": "", "p/b/package.json": tested, "p/b/b.js": "", "p/c/package.json": named, "p/c/c.js": ""}, []string{".", "p/b", "p/c"}},
+		"testing root": {files{
+			"package.json": tested, "pnpm-workspace.yaml": "packages: ['p/*', '!p/c']", "p/a/package.json": named, "p/a/a.js": "",
+			"p/b/package.json": tested, "p/b/b.js": "", "p/c/package.json": named, "p/c/c.js": "",
+		}, []string{".", "p/b", "p/c"}},
 		"broken manifest":  {files{"a/package.json": "{", "a/a.js": ""}, []string{"a"}},
 		"byte order marks": {files{"a/package.json": "\ufeff" + named, "a/a.js": ""}, []string{"a"}},
 	} {

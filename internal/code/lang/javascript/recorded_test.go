@@ -78,7 +78,8 @@ func TestNodeReport(t *testing.T) {
 func TestMochaReport(t *testing.T) {
 	outcome := Toolchain{}.Test(t.Context(), replay(t, tested("mocha -R dot"), files{
 		"npm": `ran mocha 1 '{
-		"passes": [{"title": "adds", "fullTitle": "sum adds"}], "failures": [{"title": "errs", "err": {"stack": "Error\n    at a.test.js:2:1"}}]}'`,
+		"passes": [{"title": "adds", "fullTitle": "sum adds"}],
+		"failures": [{"title": "errs", "err": {"stack": "Error\n    at a.test.js:2:1"}}]}'`,
 	}))
 	wantTests(t, outcome, "sum/adds passed", "/errs failed at a.test.js:2")
 	if !strings.Contains(outcome.NoCoverage, "c8") {

@@ -16,7 +16,7 @@ func (p *project) runScript(ctx context.Context, script, dir string) hookedRun {
 	name := strings.Replace(manager+" run "+script, " run test", " test", 1)
 	if !proc.Installed(manager) {
 		missing := toolchain.Outcome{Tool: name, Blocked: "npm is not installed; " + installNode + " with npm"}
-		return hookedRun{run: &run{Outcome: missing, project: p}}
+		return hookedRun{run: &run{Run: &toolchain.Run{Outcome: missing}, project: p}}
 	}
 	return p.runHooked(ctx, script, name, proc.Command{Args: []string{manager, "run", script}, Dir: dir, Env: offline[manager]})
 }

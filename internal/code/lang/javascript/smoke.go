@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -85,7 +86,8 @@ func (p *project) interpret(file string, arguments ...string) []string {
 }
 
 // loadScript resolves a file as require does, and exits although the module may leave timers.
-const loadScript = `import(require("node:url").pathToFileURL(require.resolve(require("node:path").resolve(process.env.REFEREE_ENTRY))).href)` +
+const loadScript = `import(require("node:url").pathToFileURL(` +
+	`require.resolve(require("node:path").resolve(process.env.REFEREE_ENTRY))).href)` +
 	`.then(() => process.exit(0), (error) => { console.error(String(error)); process.exit(1); })`
 
 func (p *project) load(ctx context.Context, dir, entry string) toolchain.Outcome {
@@ -111,7 +113,7 @@ func (p *project) isServer() bool {
 }
 
 func (p *project) isBrowserApp() bool {
-	return slices.ContainsFunc([]string{"index.html", "public/index.html", "src/index.html"},
-		func(name string) bool { return p.Code.Has(p.File(name)) }) &&
-		p.Exports == nil || p.Dependencies["next"] != "" || p.dependsOn("nuxt", "@sveltejs/kit", "expo", "electron", "@types/vscode")
+	hasPage := slices.ContainsFunc(lists.Map([]string{"index.html", "public/index.html", "src/index.html"}, p.File), p.Code.Has)
+	return hasPage && p.Exports == nil || p.Dependencies["next"] != "" ||
+		p.dependsOn("nuxt", "@sveltejs/kit", "expo", "electron", "@types/vscode")
 }

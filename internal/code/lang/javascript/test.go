@@ -6,9 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -36,18 +38,18 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	if r.Blocked != "" {
 		return r.Outcome
 	}
-	if r.result.ExitCode != 0 {
+	if r.Result.ExitCode != 0 {
 		r.Problems = slices.DeleteFunc(r.eslintProblems(), func(problem toolchain.Problem) bool { return problem.Warning })
 	}
 	runners := r.readResults()
 	if p.Trial == nil {
 		r.readCoverage()
 	}
-	r.DoesNotBuild = r.result.ExitCode != 0 && len(r.Tests) == 0 && typeError().MatchString(r.Output)
+	r.DoesNotBuild = r.Result.ExitCode != 0 && len(r.Tests) == 0 && typeError().MatchString(r.Output)
 	switch {
 	case len(runners) > 0 && p.testScript() != "":
 		r.Tool += " (" + strings.Join(runners, ", ") + ")"
-	case len(runners) == 0 && r.result.ExitCode == 0 && slices.ContainsFunc(p.files, syntax.IsTestPath):
+	case len(runners) == 0 && r.Result.ExitCode == 0 && slices.ContainsFunc(p.files, syntax.IsTestPath):
 		r.Blocked = "the test script exited with 0, but its results cannot be read; " +
 			"have it run vitest, jest, mocha or node --test, or " + nameCommand
 	}
@@ -115,7 +117,7 @@ func (r hookedRun) readResults() (runners []string) {
 		r.Tests = append(r.Tests, own.Tests...)
 		switch {
 		case noted.Exit != 0 && !own.HasFailure():
-			result := r.result
+			result := r.Result
 			result.ExitCode = noted.Exit
 			r.Problems = append(r.Problems, toolchain.Failure(noted.Tool, result))
 		case err != nil:
@@ -157,5 +159,52 @@ func (r hookedRun) readCoverage() {
 	if !measured[r.project] {
 		r.Coverage = append(r.Coverage, r.project.complete(nil, true)...)
 	}
-	r.Coverage = merged(r.Coverage)
+	r.Coverage = reports.Merged(r.Coverage)
+}
+
+// linters would refuse an experiment's code, and so keep a script such as `eslint . && jest` from its tests.
+var linters = tool{Silenced: true, Program: `/node_modules/(eslint|@biomejs/biome|oxlint|prettier|xo|standard|semistandard|tsd|knip)/`}
+
+// forTrial has the runners take only the chosen tests, and measure nothing.
+func (p *project) forTrial(tools []tool) []tool {
+	if p.Trial == nil {
+		return tools
+	}
+	titles := p.Trial.Chosen(func(test toolchain.TestResult) string {
+		if test.Name == test.Path {
+			return ""
+		}
+		return regexp.QuoteMeta(test.Name)
+	})
+	// Node runs a subtest only if the tests around it are chosen.
+	outermost := p.Trial.Chosen(func(test toolchain.TestResult) string {
+		title, _, _ := strings.Cut(strings.TrimPrefix(test.Suite+" > "+test.Name, " > "), " > ")
+		return regexp.QuoteMeta(title)
+	})
+	files := p.Trial.Chosen(func(test toolchain.TestResult) string { return strings.Trim(path.Base(test.Path), ".") })
+	for i := range tools {
+		t := &tools[i]
+		if t.read == nil {
+			continue
+		}
+		t.Coverage, t.Lenient, t.Scope, t.C8 = nil, nil, nil, nil
+		option, names := "--test-name-pattern=", outermost
+		switch t.Name {
+		case "vitest":
+			option, names, t.Files = "--testNamePattern=", titles, files
+			t.Flags = append(t.Flags, "--coverage.enabled=false")
+		case "jest":
+			option, names, t.Files = "--testNamePattern=", titles, lists.Map(files, regexp.QuoteMeta)
+			t.Flags = append(t.Flags, "--coverage=false")
+		case "mocha":
+			option, names = "--grep=", titles
+		}
+		if t.Files != nil {
+			t.Switches, t.Flags = append(t.Switches, "--passWithNoTests"), append(t.Flags, "--passWithNoTests")
+		}
+		if titles != nil && names != nil {
+			t.Flags = append(t.Flags, option+"(?:"+strings.Join(names, "|")+")")
+		}
+	}
+	return append([]tool{linters}, tools...)
 }

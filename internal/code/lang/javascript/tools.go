@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
@@ -132,9 +133,10 @@ func (p *project) vitest() tool {
 		return t
 	}
 	// autoUpdate would rewrite the project's settings.
-	t.Coverage = prefixed("--coverage.", "enabled", "reporter=lcovonly", "reportsDirectory="+coveragePath, "reportOnFailure",
-		"thresholds.autoUpdate=false")
-	t.Lenient = prefixed("--coverage.thresholds.", "lines=0", "functions=0", "branches=0", "statements=0")
+	t.Coverage = lists.Prefixed("--coverage.", []string{
+		"enabled", "reporter=lcovonly", "reportsDirectory=" + coveragePath, "reportOnFailure", "thresholds.autoUpdate=false",
+	})
+	t.Lenient = lists.Prefixed("--coverage.thresholds.", []string{"lines=0", "functions=0", "branches=0", "statements=0"})
 	if !p.configures("vite", "coverage", "provider") {
 		t.Lenient = append(t.Lenient, "--coverage.provider="+provider)
 	}
@@ -142,13 +144,6 @@ func (p *project) vitest() tool {
 		t.Scope = append(t.Scope, p.sourceFlags("--coverage.include=")...)
 	}
 	return t
-}
-
-func prefixed(prefix string, words ...string) []string {
-	for i := range words {
-		words[i] = prefix + words[i]
-	}
-	return words
 }
 
 func (p *project) vitestProvider() string {

@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
@@ -44,7 +43,7 @@ func (Toolchain) Lint(ctx context.Context, base *toolchain.Project) toolchain.Ou
 
 // configured gives the nearest of the files, in the project's folder or above, that holds a text.
 func (p *project) configured(mark string, names ...string) string {
-	for _, dir := range p.upward() {
+	for _, dir := range toolchain.Upward(p.Dir) {
 		for _, name := range names {
 			if text, err := p.Code.Read(path.Join(dir, name)); err == nil && strings.Contains(text, mark) {
 				return path.Join(dir, name)
@@ -90,11 +89,11 @@ func (p *project) lint(ctx context.Context, tool string, read reader, arguments 
 	r := p.run(ctx, tool,
 		proc.Command{Args: append([]string{program}, arguments...), Env: []string{"PYTHONDONTWRITEBYTECODE=1", "npm_config_offline=true"}})
 	var err error
-	if r.Problems, err = read(r.result.Stdout); err != nil && r.result.ExitCode == 0 && r.Blocked == "" {
+	if r.Problems, err = read(r.Result.Stdout); err != nil && r.Result.ExitCode == 0 && r.Blocked == "" {
 		r.Blocked = tool + " wrote no report that can be read"
 	}
-	if r.result.ExitCode == 1 && len(r.Problems) > 0 {
-		r.result.ExitCode = 0 // The report explains it, even if its errors are all in files that are not judged.
+	if r.Result.ExitCode == 1 && len(r.Problems) > 0 {
+		r.Result.ExitCode = 0 // The report explains it, even if its errors are all in files that are not judged.
 	}
 	for i := range r.Problems {
 		r.Problems[i].Path = p.Path(r.Problems[i].Path)
@@ -103,7 +102,7 @@ func (p *project) lint(ctx context.Context, tool string, read reader, arguments 
 		return !p.Code.Has(problem.Path) ||
 			slices.ContainsFunc(p.nested, func(dir string) bool { return strings.HasPrefix(problem.Path, p.File(dir)+"/") })
 	})
-	return r.finish()
+	return r.Finish()
 }
 
 func ruffProblems(output string) ([]toolchain.Problem, error) {
@@ -151,7 +150,7 @@ func mypyProblems(output string) ([]toolchain.Problem, error) {
 	var problems []toolchain.Problem
 	for _, m := range mypyLine().FindAllStringSubmatch(output, -1) {
 		problems = append(problems,
-			toolchain.Problem{Path: m[1], Line: number(m[2]), Column: number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy")})
+			toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy")})
 	}
 	return problems, nil
 }
@@ -159,13 +158,8 @@ func mypyProblems(output string) ([]toolchain.Problem, error) {
 func flake8Problems(output string) ([]toolchain.Problem, error) {
 	var problems []toolchain.Problem
 	for _, m := range flake8Line().FindAllStringSubmatch(output, -1) {
-		problems = append(problems, toolchain.Problem{Path: m[1], Line: number(m[2]), Column: number(m[3]), Code: m[4], Message: m[5]})
+		problems = append(problems,
+			toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Code: m[4], Message: m[5]})
 	}
 	return problems, nil
-}
-
-// number reads digits that a pattern matched, and gives 0 for none.
-func number(digits string) int {
-	value, _ := strconv.Atoi(digits)
-	return value
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -10,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -52,18 +55,9 @@ func open(base *toolchain.Project) *project {
 	return p
 }
 
-// upward gives the project's folder and those above it in the code base.
-func (p *project) upward() []string {
-	dirs := []string{p.Dir}
-	for dir := p.Dir; dir != "."; dirs = append(dirs, dir) {
-		dir = path.Dir(dir)
-	}
-	return dirs
-}
-
 func (p *project) findInterpreter() string {
 	var environments, candidates []string
-	for _, dir := range p.upward() {
+	for _, dir := range toolchain.Upward(p.Dir) {
 		environments = append(environments, filepath.Join(p.Code.Dir, dir, ".venv"), filepath.Join(p.Code.Dir, dir, "venv"))
 	}
 	if active := os.Getenv("VIRTUAL_ENV"); active != "" {
@@ -72,10 +66,7 @@ func (p *project) findInterpreter() string {
 	for _, dir := range environments {
 		candidates = append(candidates, filepath.Join(dir, "bin", "python"), filepath.Join(dir, "Scripts", "python"))
 	}
-	if found := firstProgram(append(candidates, "python3", "python")...); found != "" {
-		return found
-	}
-	return "python3"
+	return cmp.Or(firstProgram(append(candidates, "python3", "python")...), "python3")
 }
 
 func firstProgram(candidates ...string) string {
@@ -119,30 +110,8 @@ func (p *project) environment(others ...string) []string {
 	}
 }
 
-// run is a tool that has ended, and the outcome that is read from it.
-type run struct {
-	toolchain.Outcome
-	result proc.Result
-}
-
-func (p *project) run(ctx context.Context, tool string, command proc.Command) *run {
-	r := &run{Outcome: toolchain.Outcome{Tool: tool}}
-	// The command may name a scratch file, so the tool's name is shown in its place.
-	quiet := *p.Project
-	if quiet.Progress = nil; p.Progress != nil {
-		p.Progress(tool)
-	}
-	r.result, r.Blocked = quiet.Run(ctx, "install Python 3.9 or later", command)
-	r.Output = r.result.Output()
-	return r
-}
-
-// finish makes sure that a tool which failed does not pass.
-func (r *run) finish() toolchain.Outcome {
-	if r.Blocked == "" && r.result.ExitCode != 0 && !r.HasFailure() {
-		r.Problems = append(r.Problems, toolchain.Failure(r.Tool, r.result))
-	}
-	return r.Outcome
+func (p *project) run(ctx context.Context, tool string, command proc.Command) *toolchain.Run {
+	return p.RunAs(ctx, tool, "install Python 3.9 or later", command)
 }
 
 // helper gives the command that runs a job of helper.py.
@@ -168,9 +137,9 @@ func (p *project) ask(ctx context.Context, job string, input []string, answer an
 	// The project's modules must not stand in for the standard ones.
 	command.Stdin, command.Env = strings.Join(input, "\n"), append(command.Env, "PYTHONPATH="+os.Getenv("PYTHONPATH"))
 	r := p.run(ctx, "python", command)
-	lastLine := r.result.Stdout[strings.LastIndex(strings.TrimSpace(r.result.Stdout), "\n")+1:]
-	if r.Blocked == "" && (r.result.ExitCode != 0 || json.Unmarshal([]byte(lastLine), answer) != nil) {
-		return toolchain.Failure(r.Tool, r.result).Message
+	lastLine := r.Result.Stdout[strings.LastIndex(strings.TrimSpace(r.Result.Stdout), "\n")+1:]
+	if r.Blocked == "" && (r.Result.ExitCode != 0 || json.Unmarshal([]byte(lastLine), answer) != nil) {
+		return toolchain.Failure(r.Tool, r.Result).Message
 	}
 	return r.Blocked
 }
@@ -182,4 +151,43 @@ func (p *project) install(arguments string) string {
 		python = own
 	}
 	return "`" + python + " -m pip install " + arguments + "`"
+}
+
+// workspace is uv's table of that name.
+type workspace struct{ Members, Exclude []string }
+
+func (w workspace) has(dir string) bool {
+	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(path.Clean(pattern), dir) }
+	return slices.ContainsFunc(w.Members, matches) && !slices.ContainsFunc(w.Exclude, matches)
+}
+
+// members gives the members of the project's workspace that have tests of their own, or those that rely on the project's.
+func (p *project) members(haveTests bool) (found []*project) {
+	if !haveTests && !slices.ContainsFunc(p.files, isTestModule) {
+		return nil
+	}
+	for _, member := range p.allMembers {
+		if member.hasTests() == haveTests {
+			found = append(found, member)
+		}
+	}
+	return found
+}
+
+// hasTests also counts settings of pytest, which may give tests any name.
+func (p *project) hasTests() bool {
+	return slices.ContainsFunc(p.files, isTestModule) ||
+		slices.ContainsFunc(pytestFiles, func(name string) bool { return strings.Contains(p.text(name), "python_files") })
+}
+
+// memberFolders gives the folders from which the workspace's members are imported.
+func (p *project) memberFolders() (folders []string) {
+	for _, member := range p.allMembers {
+		folder := strings.TrimPrefix(member.Dir, p.Dir+"/")
+		if member.hasSrcLayout() {
+			folder += "/src"
+		}
+		folders = append(folders, folder)
+	}
+	return folders
 }

@@ -2,6 +2,7 @@
 package python
 
 import (
+	"context"
 	"maps"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
 // Toolchain is the toolchain of Python projects.
@@ -97,4 +99,18 @@ func isSource(name string) bool {
 	return !syntax.IsTestPath(name) && !syntax.IsGenerated(name, "") && !strings.HasPrefix(name, ".") &&
 		!slices.Contains(sideFolders, top) && !slices.Contains(sideFiles, name) &&
 		!strings.Contains("/"+name, "/migrations/") && !strings.Contains("/"+name, "/alembic/")
+}
+
+// Build byte-compiles every file, in memory.
+func (Toolchain) Build(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
+	p := open(base)
+	outcome := toolchain.Outcome{Tool: "python compile"}
+	outcome.Blocked = p.ask(ctx, "compile", p.files, &outcome.Problems)
+	for i := range outcome.Problems {
+		outcome.Problems[i].Path = p.File(outcome.Problems[i].Path)
+	}
+	if p.broken != nil {
+		outcome.Problems = append(outcome.Problems, *p.broken)
+	}
+	return outcome
 }

@@ -181,7 +181,7 @@ func (p *project) load(ctx context.Context) toolchain.Outcome {
 	start := p.started(p.python("-c", "import "+strings.Join(packages, ", ")))
 	start.Timeout = importLimit
 	r := p.run(ctx, "import "+strings.Join(packages[:min(len(packages), 3)], ", "), start)
-	return r.finish().At(lastFrame(p.Project, r.result.Stderr))
+	return r.Finish().At(lastFrame(p.Project, r.Result.Stderr))
 }
 
 var frame = lazy.Regexp(`File "([^"]+)", line (\d+)`)
@@ -191,7 +191,7 @@ func lastFrame(project *toolchain.Project, traceback string) (file string, line 
 	for _, match := range frame().FindAllStringSubmatch(traceback, -1) {
 		// A module may have been found through the folder of links.
 		if name, err := filepath.EvalSymlinks(match[1]); err == nil && project.Code.Has(project.Path(name)) {
-			file, line = project.Path(name), number(match[2])
+			file, line = project.Path(name), toolchain.Number(match[2])
 		}
 	}
 	return file, line

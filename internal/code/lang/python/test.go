@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
@@ -20,8 +21,8 @@ const noTestsCollected = 5
 func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	p := open(base)
 	var missing []string
-	if blocked := p.ask(ctx, "missing",
-		[]string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}, &missing); blocked != "" {
+	wanted := []string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}
+	if blocked := p.ask(ctx, "missing", wanted, &missing); blocked != "" {
 		return toolchain.Outcome{Tool: "pytest", Blocked: blocked}
 	}
 	has := func(name string) bool { return !slices.Contains(missing, name) }
@@ -41,18 +42,18 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	if r.Blocked != "" {
 		return r.Outcome
 	}
-	if r.result.ExitCode == noTestsCollected {
-		r.result.ExitCode = 0
+	if r.Result.ExitCode == noTestsCollected {
+		r.Result.ExitCode = 0
 	}
 	data, err := os.ReadFile(report)
 	if err == nil {
 		r.Tests, err = p.results(data)
 	}
 	switch {
-	case err != nil && r.result.ExitCode == 0:
+	case err != nil && r.Result.ExitCode == 0:
 		r.Blocked = "pytest wrote no results that can be read; see that no test ends the process"
 	case err != nil: // It stopped before any test, as for an error in conftest.py.
-		problem := toolchain.Failure(r.Tool, r.result)
+		problem := toolchain.Failure(r.Tool, r.Result)
 		problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, "")
 		r.Problems = append(r.Problems, problem)
 	case p.Trial != nil:
@@ -65,7 +66,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		r.Tested = append(r.Tested, member.Dir)
 	}
 	r.Delegates = len(p.members(true)) > 0
-	return p.excuse(ctx, r.finish())
+	return p.excuse(ctx, r.Finish())
 }
 
 func (p *project) pytestArguments(report string, has func(distribution string) bool) []string {
@@ -73,25 +74,23 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 		"-m", "pytest", "--junitxml=" + report, "--continue-on-collection-errors", "--rootdir=" + p.Abs("."),
 		"-o", "junit_family=xunit1", "-o", "cache_dir=" + filepath.Join(p.Scratch, "pytest-cache"),
 	}
-	if p.Trial != nil {
+	switch {
+	case p.Trial != nil:
 		arguments = append(arguments, p.trialArguments(has)...)
-	} else if has("pytest-cov") && p.demandsCoverage() {
+	case has("pytest-cov") && p.demandsCoverage():
 		for _, kind := range []string{"html", "xml", "json", "lcov", "annotate"} {
 			if p.pytestSays("--cov-report="+kind) || p.pytestSays("--cov-report "+kind) {
 				arguments = append(arguments, "--cov-report="+kind+":"+filepath.Join(p.Scratch, "coverage-"+kind))
 			}
 		}
-	} else {
+	default:
 		arguments = underCoverage(arguments, has)
 	}
 	// unittest and Django also find tests.py.
 	if slices.ContainsFunc(p.files, func(name string) bool { return filepath.Base(name) == "tests.py" }) && !p.pytestSays("python_files") {
 		arguments = append(arguments, "-o", "python_files=test_*.py *_test.py tests.py")
 	}
-	for _, dir := range p.nested {
-		arguments = append(arguments, "--ignore="+dir)
-	}
-	return arguments
+	return append(arguments, lists.Prefixed("--ignore=", p.nested)...)
 }
 
 // trialArguments chooses by file and name, since pytest refuses a whole run for one test id that it does not know.

@@ -2,8 +2,11 @@
 package tooltest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -73,4 +76,93 @@ func must(tb testing.TB, err error) {
 	if err != nil {
 		tb.Fatal(err)
 	}
+}
+
+// OnlyScripts leaves nothing on PATH but shell scripts, by their names, which answer as real tools do.
+// The scripts themselves still find the system's programs.
+func OnlyScripts(tb testing.TB, scripts map[string]string) {
+	tb.Helper()
+	folder := tb.TempDir()
+	for name, script := range scripts {
+		must(tb, os.WriteFile(filepath.Join(folder, name), []byte("#!/bin/sh\nPATH=/usr/bin:/bin\n"+script+"\n"), 0o700))
+	}
+	tb.Setenv("PATH", folder)
+}
+
+// Says checks an outcome against a pattern such as "FAIL cart.go:3 *undefined*", where * is any text.
+// After the status come the findings, the reason for a BLOCKED or SKIP, or the tool that passed.
+func Says(tb testing.TB, outcome toolchain.Outcome, pattern string) {
+	tb.Helper()
+	expression := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$"
+	if got := describe(outcome); !regexp.MustCompile(expression).MatchString(got) {
+		tb.Errorf(" got %s\nwant %s\n%s", got, pattern, outcome.Output)
+	}
+}
+
+func describe(outcome toolchain.Outcome) string {
+	var findings []string
+	add := func(file string, line int, message string) {
+		if file != "" {
+			message = fmt.Sprintf("%s:%d %s", file, line, message)
+		}
+		findings = append(findings, message)
+	}
+	for _, problem := range outcome.Problems {
+		add(problem.Path, problem.Line, problem.Message)
+	}
+	for _, test := range outcome.Tests {
+		if test.Status == toolchain.Failed {
+			add(test.FailurePath, test.FailureLine, test.Name+": "+test.Message)
+		}
+	}
+	switch {
+	case outcome.HasFailure():
+		return "FAIL " + strings.Join(findings, " | ")
+	case outcome.Blocked != "":
+		return "BLOCKED " + outcome.Blocked
+	case outcome.Skipped != "":
+		return "SKIP " + outcome.Skipped
+	case len(findings) > 0:
+		return "WARN " + strings.Join(findings, " | ")
+	}
+	return "PASS " + outcome.Tool
+}
+
+// Fuzz gives arbitrary output to a reader, in a project of empty files. What it
+// reads must be the same each time, and must name no place outside the code base.
+func Fuzz(f *testing.F, names, seeds []string, read func(project *toolchain.Project, output string) toolchain.Outcome) {
+	f.Helper()
+	files := map[string]string{"go.mod": "module shop\n"}
+	for _, name := range names {
+		files[name] = ""
+	}
+	project := Files(f, files)
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, output string) {
+		found := read(project, output)
+		if again := read(project, output); !reflect.DeepEqual(found, again) {
+			t.Errorf("first %+v, then %+v", found, again)
+		}
+		inside := func(path string) {
+			if path != "" && !filepath.IsLocal(path) {
+				t.Errorf("%q is outside the code base", path)
+			}
+		}
+		for _, problem := range found.Problems {
+			inside(problem.Path)
+		}
+		for _, test := range found.Tests {
+			inside(test.Path)
+			if inside(test.FailurePath); test.Status < toolchain.Passed || test.Status > toolchain.Skipped {
+				t.Errorf("%+v has no status", test)
+			}
+		}
+		for _, file := range found.Coverage {
+			if !project.Code.Has(file.Path) || file.Covered < 0 || file.Covered > file.Total {
+				t.Errorf("%s has coverage %d/%d", file.Path, file.Covered, file.Total)
+			}
+		}
+	})
 }
