@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // These lists hold names in upper case, and patterns with *.
@@ -43,9 +44,7 @@ type passedKey struct{}
 // server's credentials, by its name or its value, but for those that are passed by name or pattern.
 func OnServer(ctx context.Context, passed []string) context.Context {
 	patterns := []string{}
-	for _, pattern := range passed {
-		patterns = append(patterns, strings.ToUpper(pattern))
-	}
+	patterns = append(patterns, lists.Map(passed, strings.ToUpper)...)
 	return context.WithValue(ctx, passedKey{}, patterns)
 }
 

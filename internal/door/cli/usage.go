@@ -61,10 +61,7 @@ func explainUsage(root *cobra.Command) {
 }
 
 func wantSubcommand(command *cobra.Command, args []string) error {
-	var names []string
-	for _, child := range command.Commands() {
-		names = append(names, child.Name())
-	}
+	names := lists.Map(command.Commands(), (*cobra.Command).Name)
 	if len(args) == 0 {
 		return fmt.Errorf("name one of %s", strings.Join(names, ", "))
 	}

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/door/inputs"
 )
 
@@ -100,8 +101,6 @@ func clausesOf(report *pb.Report) func(yield func(*pb.Clause, *pb.CheckResult) b
 func (e *evidence) reports() (all []*pb.Report) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	for _, call := range e.gates {
-		all = append(all, call.report)
-	}
+	all = lists.Map(e.gates, func(call gateCall) *pb.Report { return call.report })
 	return append(all, e.behavior...)
 }

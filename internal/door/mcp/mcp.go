@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/version"
@@ -83,13 +84,8 @@ func handler[In any, Out result](
 }
 
 // given counts the alternatives that the caller filled in.
-func given(alternatives ...string) (count int) {
-	for _, value := range alternatives {
-		if value != "" {
-			count++
-		}
-	}
-	return count
+func given(alternatives ...string) int {
+	return lists.Count(alternatives, func(value string) bool { return value != "" })
 }
 
 // progress tells a caller who gave a token how one run goes.

@@ -122,10 +122,9 @@ func (o Folder) isBesideNamesake() bool {
 
 // RefuseLosses names the files that saving would cost someone.
 func (p *Plan) RefuseLosses(advice string) error {
-	var causes []string
-	for _, why := range slices.Sorted(maps.Keys(p.losses)) {
-		causes = append(causes, fmt.Sprintf(why, strings.Join(p.losses[why], ", ")))
-	}
+	causes := lists.Map(slices.Sorted(maps.Keys(p.losses)), func(why string) string {
+		return fmt.Sprintf(why, strings.Join(p.losses[why], ", "))
+	})
 	if len(causes) == 0 {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
@@ -95,11 +96,10 @@ func writeAccount(out *strings.Builder, report *pb.Report, options Options) {
 }
 
 // accountLines gives every omission by name, with its cause and remedy.
-func accountLines(report *pb.Report) (lines []string) {
-	for _, group := range omissionGroups(report) {
-		lines = append(lines, Plain(strings.TrimSpace(group.describe(true)+". "+group.remedy)))
-	}
-	return lines
+func accountLines(report *pb.Report) []string {
+	return lists.Map(omissionGroups(report), func(group *omissionGroup) string {
+		return Plain(strings.TrimSpace(group.describe(true) + ". " + group.remedy))
+	})
 }
 
 func writeAccountMarkdown(out *strings.Builder, report *pb.Report) {
@@ -108,11 +108,9 @@ func writeAccountMarkdown(out *strings.Builder, report *pb.Report) {
 		return
 	}
 	fmt.Fprint(out, "\n## Account\n\n", markdown.Escape(tally), "\n")
-	var rows [][]string
-	for _, omission := range report.GetAccount().GetOmissions() {
-		rows = append(rows,
-			[]string{dispositionName(omission.GetDisposition()), nameAndPlace(omission), omission.GetCause(), omission.GetRemedy()})
-	}
+	rows := lists.Map(report.GetAccount().GetOmissions(), func(omission *pb.Omission) []string {
+		return []string{dispositionName(omission.GetDisposition()), nameAndPlace(omission), omission.GetCause(), omission.GetRemedy()}
+	})
 	if rows != nil {
 		out.WriteString("\n")
 		markdown.WriteTable(out, []string{"Outcome", "Item", "Cause", "Remedy"}, rows)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 )
@@ -45,10 +46,9 @@ func writeClauseTable(out *strings.Builder, heading string, results []*pb.CheckR
 		out.WriteString("None.\n")
 		return
 	}
-	var rows [][]string
-	for _, result := range results {
-		rows = append(rows, []string{result.GetId(), StatusName(result.GetStatus()), result.GetTitle(), result.GetEvidence()})
-	}
+	rows := lists.Map(results, func(result *pb.CheckResult) []string {
+		return []string{result.GetId(), StatusName(result.GetStatus()), result.GetTitle(), result.GetEvidence()}
+	})
 	markdown.WriteTable(out, []string{"Id", "Status", "Clause", "Evidence"}, rows)
 }
 

@@ -37,11 +37,8 @@ func (f Format) Takes(engine pb.Engine) bool {
 }
 
 // Names lists the formats by name.
-func Names() (names []string) {
-	for _, format := range Formats {
-		names = append(names, format.Name)
-	}
-	return names
+func Names() []string {
+	return lists.Map(Formats, func(format Format) string { return format.Name })
 }
 
 // ByName finds a format, in any letter case.

@@ -143,10 +143,9 @@ func (p *page) describeTrace(details *pb.TraceDetails) {
 	p.Tally = fmt.Sprintf("%d of %s done, %d broken, %d not checked", done, check.Count(total, "requirement"), broken, total-done-broken)
 	p.fact("Evidence", check.Count(int(details.GetGateReports()), "gate report")+
 		", "+check.Count(int(details.GetBehaviorReports()), "behavior report"))
-	var sources []string
-	for _, source := range details.GetSources() {
-		sources = append(sources, source.GetPath()+" → "+cmp.Or(strings.Join(source.GetContracts(), ", "), "no contract"))
-	}
+	sources := lists.Map(details.GetSources(), func(source *pb.TracedSource) string {
+		return source.GetPath() + " → " + cmp.Or(strings.Join(source.GetContracts(), ", "), "no contract")
+	})
 	p.list("Sources and contracts", sources)
 }
 

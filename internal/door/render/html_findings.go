@@ -44,9 +44,7 @@ func pageChecksOf(report *pb.Report) (checks []pageCheck) {
 		if report.GetBehavior() != nil {
 			shown.Step = result.GetId()
 		}
-		for _, attachment := range result.GetAttachments() {
-			shown.Attachments = append(shown.Attachments, pageAttachmentOf(attachment))
-		}
+		shown.Attachments = append(shown.Attachments, lists.Map(result.GetAttachments(), pageAttachmentOf)...)
 		checks = append(checks, shown)
 	}
 	return checks

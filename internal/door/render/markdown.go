@@ -74,10 +74,9 @@ func writeGenerationHead(out *strings.Builder, report *pb.Report, byLine string)
 
 func writeCheckTable(out *strings.Builder, report *pb.Report) {
 	out.WriteString("\n## Per-Check Results\n\n")
-	var rows [][]string
-	for _, result := range report.GetChecks() {
-		rows = append(rows, []string{result.GetStep(), result.GetId(), StatusName(result.GetStatus()), result.GetEvidence()})
-	}
+	rows := lists.Map(report.GetChecks(), func(result *pb.CheckResult) []string {
+		return []string{result.GetStep(), result.GetId(), StatusName(result.GetStatus()), result.GetEvidence()}
+	})
 	markdown.WriteTable(out, []string{"Step", "Check", "Verdict", "Evidence"}, rows)
 }
 

@@ -119,9 +119,9 @@ func statusCounts(report *pb.Report) map[pb.Status]int {
 
 // obstacles says what could not be checked. It is never empty for a blocked run.
 func obstacles(report *pb.Report) (lines []string) {
-	for _, result := range withStatus(report.GetChecks(), pb.Status_STATUS_BLOCKED) {
-		lines = append(lines, result.GetId()+" could not be checked: "+result.GetEvidence())
-	}
+	lines = lists.Map(withStatus(report.GetChecks(), pb.Status_STATUS_BLOCKED), func(result *pb.CheckResult) string {
+		return result.GetId() + " could not be checked: " + result.GetEvidence()
+	})
 	if lines == nil && !passes(report) && report.GetVerdict() != pb.Verdict_VERDICT_FAIL {
 		return []string{"Nothing was checked, so nothing was shown to work."}
 	}

@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/links"
@@ -159,10 +160,7 @@ func (j *job) discover(ctx context.Context) error {
 		key := ids.Key(r.GetId())
 		j.byID[key] = append(j.byID[key], r)
 	}
-	var specs []*links.Spec
-	for _, s := range j.sources {
-		specs = append(specs, &s.linked)
-	}
+	specs := lists.Map(j.sources, func(s *source) *links.Spec { return &s.linked })
 	j.linker = links.New(specs)
 	j.bySource = newNamer(j.byID, func(r *row) []string { return []string{r.source.name()} })
 	j.findContracts(ctx)

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/spec/ids"
+	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 var (
@@ -98,9 +99,7 @@ type observation struct {
 func (j *job) observations() map[*row][]observation {
 	byRow := map[*row][]observation{}
 	bySource, byRoute := j.bySource, newNamer(j.byID, func(r *row) (names []string) {
-		for _, operation := range r.operations {
-			names = append(names, operation.Route())
-		}
+		names = append(names, lists.Map(r.operations, (*openapi.Operation).Route)...)
 		return names
 	})
 	for _, report := range j.behavior {

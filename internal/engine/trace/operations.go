@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -82,10 +83,7 @@ func (j *job) indexOf(s *source) *index {
 
 func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation) {
 	prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
-	var keys []string
-	for _, id := range annotations(operation) {
-		keys = append(keys, ids.Key(id))
-	}
+	keys := lists.Map(annotations(operation), ids.Key)
 	if keys == nil {
 		resource := resourceOf(operation.Model.GetPath())
 		keys, x.byResource[resource] = j.linker.KeysIn(prose), append(x.byResource[resource], operation)

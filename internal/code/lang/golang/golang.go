@@ -69,15 +69,12 @@ func members(code *codebase.Codebase, folder string) (modules []string) {
 }
 
 // patterns names all of a project's packages.
-func patterns(project *toolchain.Project) (all []string) {
+func patterns(project *toolchain.Project) []string {
 	modules := members(project.Code, project.Dir)
 	if len(modules) == 0 {
 		return []string{"./..."}
 	}
-	for _, module := range modules {
-		all = append(all, "./"+path.Join(project.Local(module), "..."))
-	}
-	return all
+	return lists.Map(modules, func(module string) string { return "./" + path.Join(project.Local(module), "...") })
 }
 
 func environment(project *toolchain.Project) (env []string) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -36,10 +37,7 @@ type entryPoint struct {
 // Smoke starts each main class, as a server or with --help. A library that built passes.
 func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	modules := readReactor(project.Code, project.Dir)
-	var entries []entryPoint
-	for _, m := range modules {
-		entries = append(entries, modules.entryPoints(project, m)...)
-	}
+	entries := lists.FlatMap(modules, func(m *module) []entryPoint { return modules.entryPoints(project, m) })
 	if len(entries) == 0 {
 		return toolchain.Outcome{Tool: "a library, and it builds"}
 	}

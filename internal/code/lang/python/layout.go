@@ -6,17 +6,14 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 var importedTop = lazy.Regexp(`(?m)^\s*(?:from|import)\s+(\w+|\.)`)
 
 // imports gives the first names of the modules that a file imports, and "." for a relative import.
 func (p *project) imports(name string) []string {
-	var names []string
-	for _, match := range importedTop().FindAllStringSubmatch(p.text(name), -1) {
-		names = append(names, match[1])
-	}
-	return names
+	return lists.Map(importedTop().FindAllStringSubmatch(p.text(name), -1), func(match []string) string { return match[1] })
 }
 
 // sources gives the product code. A folder such as tools belongs to it if the rest imports it, or there is no rest.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -147,19 +148,17 @@ var (
 )
 
 func mypyProblems(output string) ([]toolchain.Problem, error) {
-	var problems []toolchain.Problem
-	for _, m := range mypyLine().FindAllStringSubmatch(output, -1) {
-		problems = append(problems,
-			toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy")})
-	}
+	problems := lists.Map(mypyLine().FindAllStringSubmatch(output, -1), func(m []string) toolchain.Problem {
+		return toolchain.Problem{
+			Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy"),
+		}
+	})
 	return problems, nil
 }
 
 func flake8Problems(output string) ([]toolchain.Problem, error) {
-	var problems []toolchain.Problem
-	for _, m := range flake8Line().FindAllStringSubmatch(output, -1) {
-		problems = append(problems,
-			toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Code: m[4], Message: m[5]})
-	}
+	problems := lists.Map(flake8Line().FindAllStringSubmatch(output, -1), func(m []string) toolchain.Problem {
+		return toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Code: m[4], Message: m[5]}
+	})
 	return problems, nil
 }

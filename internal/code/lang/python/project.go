@@ -14,6 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -99,9 +100,7 @@ func (p *project) environment(others ...string) []string {
 	if p.hasSrcLayout() {
 		folders = append(folders, p.Abs("src"))
 	}
-	for _, folder := range others {
-		folders = append(folders, p.Abs(folder))
-	}
+	folders = append(folders, lists.Map(others, p.Abs)...)
 	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
 	separator := string(os.PathListSeparator)
 	return []string{
@@ -162,16 +161,11 @@ func (w workspace) has(dir string) bool {
 }
 
 // members gives the members of the project's workspace that have tests of their own, or those that rely on the project's.
-func (p *project) members(haveTests bool) (found []*project) {
+func (p *project) members(haveTests bool) []*project {
 	if !haveTests && !slices.ContainsFunc(p.files, isTestModule) {
 		return nil
 	}
-	for _, member := range p.allMembers {
-		if member.hasTests() == haveTests {
-			found = append(found, member)
-		}
-	}
-	return found
+	return lists.Filter(p.allMembers, func(member *project) bool { return member.hasTests() == haveTests })
 }
 
 // hasTests also counts settings of pytest, which may give tests any name.
