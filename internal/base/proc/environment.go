@@ -43,9 +43,7 @@ type passedKey struct{}
 // OnServer gives a context whose commands inherit no variable that may hold one of the
 // server's credentials, by its name or its value, but for those that are passed by name or pattern.
 func OnServer(ctx context.Context, passed []string) context.Context {
-	patterns := []string{}
-	patterns = append(patterns, lists.Map(passed, strings.ToUpper)...)
-	return context.WithValue(ctx, passedKey{}, patterns)
+	return context.WithValue(ctx, passedKey{}, lists.Map(passed, strings.ToUpper))
 }
 
 func environment(ctx context.Context, command Command) []string {

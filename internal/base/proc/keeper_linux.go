@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // A keeper is this program, started again as the parent of one command. Linux hands it every
@@ -53,9 +55,7 @@ func startKept(child *exec.Cmd) (*leader, error) {
 	program := child.Path
 	child.Path, child.Args = ownProgram, append([]string{keeperName, strconv.Itoa(firstFile + len(child.ExtraFiles)), program}, child.Args...)
 	child.ExtraFiles = append(slices.Clone(child.ExtraFiles), theirs)
-	for i, entry := range child.Env {
-		child.Env[i] = keptPrefix + entry
-	}
+	child.Env = lists.Prefixed(keptPrefix, child.Env)
 	err = child.Start()
 	theirs.Close()
 	if err != nil {
@@ -106,9 +106,7 @@ func keep(socket int, program string, args []string) {
 	// These are caught, since the command would inherit their being ignored.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	attributes := &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Setpgid: true}}
-	for _, entry := range os.Environ() {
-		attributes.Env = append(attributes.Env, strings.TrimPrefix(entry, keptPrefix))
-	}
+	attributes.Env = lists.Map(os.Environ(), func(entry string) string { return strings.TrimPrefix(entry, keptPrefix) })
 	for descriptor := range socket {
 		attributes.Files = append(attributes.Files, uintptr(descriptor))
 	}

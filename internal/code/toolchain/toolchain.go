@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
@@ -121,43 +122,38 @@ type FileCoverage struct {
 	Lines map[int]bool
 }
 
-// Join merges the outcomes of the parts of one step, with their tests and
-// coverage. It names each tool once, and is skipped only if every part is.
-func Join(parts ...Outcome) Outcome {
-	var tools []string
-	var tests []TestResult
-	var coverage []FileCoverage
-	joined := Merge(parts...)
+// Join makes one outcome of those of the parts of a step. It names each tool once, and is skipped only if every part is.
+func Join(parts ...Outcome) (joined Outcome) {
+	var tools, blocked, outputs []string
 	for _, part := range parts {
-		if part.Tool != "" && !slices.Contains(tools, part.Tool) {
+		if !slices.Contains(tools, part.Tool) {
 			tools = append(tools, part.Tool)
 		}
-		tests, coverage = append(tests, part.Tests...), append(coverage, part.Coverage...)
+		if part.HasFailure() || part.Blocked != "" {
+			blocked, outputs = append(blocked, part.Blocked), append(outputs, part.Output)
+		}
+		joined.Problems = append(joined.Problems, part.Problems...)
+		joined.Tests, joined.Coverage = append(joined.Tests, part.Tests...), append(joined.Coverage, part.Coverage...)
 		joined.OwnCommandFailed = joined.OwnCommandFailed || part.OwnCommandFailed
 		joined.NoCoverage = cmp.Or(joined.NoCoverage, part.NoCoverage)
 	}
-	joined.Tool, joined.Tests, joined.Coverage = strings.Join(tools, ", "), tests, coverage
+	joined.Tool, joined.Blocked, joined.Output = joinTexts(tools, ", "), joinTexts(blocked, "; "), joinTexts(outputs, "\n")
 	if len(parts) > 0 && !slices.ContainsFunc(parts, func(part Outcome) bool { return part.Skipped == "" }) {
 		joined.Skipped = parts[0].Skipped
 	}
 	return joined
 }
 
-// Merge makes one outcome of those of several tools or programs.
-func Merge(outcomes ...Outcome) (merged Outcome) {
-	join := func(all *string, separator, next string) {
-		if *all != "" && next != "" {
-			*all += separator
-		}
-		*all += next
+func joinTexts(texts []string, separator string) string {
+	return strings.Join(lists.Filter(texts, func(text string) bool { return text != "" }), separator)
+}
+
+// BlockedByMissing turns a failure into BLOCKED if declared dependencies are missing.
+func (o Outcome) BlockedByMissing(missing []string, remedy string) Outcome {
+	const shown = 5
+	if len(missing) == 0 {
+		return o
 	}
-	for _, o := range outcomes {
-		join(&merged.Tool, ", ", o.Tool)
-		join(&merged.Blocked, "; ", o.Blocked)
-		if o.HasFailure() || o.Blocked != "" {
-			join(&merged.Output, "\n", o.Output)
-		}
-		merged.Problems = append(merged.Problems, o.Problems...)
-	}
-	return merged
+	names := strings.Join(missing[:min(len(missing), shown)], ", ")
+	return Outcome{Tool: o.Tool, Output: o.Output, Blocked: "dependencies are not installed (" + names + "); " + remedy}
 }

@@ -98,9 +98,8 @@ func clausesOf(report *pb.Report) func(yield func(*pb.Clause, *pb.CheckResult) b
 	}
 }
 
-func (e *evidence) reports() (all []*pb.Report) {
+func (e *evidence) reports() []*pb.Report {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	all = lists.Map(e.gates, func(call gateCall) *pb.Report { return call.report })
-	return append(all, e.behavior...)
+	return append(lists.Map(e.gates, func(call gateCall) *pb.Report { return call.report }), e.behavior...)
 }

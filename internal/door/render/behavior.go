@@ -136,14 +136,10 @@ func screenshotsOf(result *pb.CheckResult) (names []string) {
 // ending gives the last of some lines, each cut short, since a clause stops at the step that failed.
 func ending(lines []string, most int) []string {
 	const widest = 200
-	var kept []string
 	if left := len(lines) - most; left > 1 {
-		kept, lines = []string{"… " + check.Count(left, "earlier line")}, lines[left:]
+		lines = append([]string{"… " + check.Count(left, "earlier line")}, lines[left:]...)
 	}
-	for _, line := range lines {
-		kept = append(kept, check.Excerpt(line, widest))
-	}
-	return kept
+	return lists.Map(lines, func(line string) string { return check.Excerpt(line, widest) })
 }
 
 func writeBehavior(out *strings.Builder, report *pb.Report, options Options) {
@@ -154,7 +150,7 @@ func writeBehavior(out *strings.Builder, report *pb.Report, options Options) {
 		writeClauses(out, report, options)
 	}
 	for _, result := range report.GetChecks() {
-		for _, finding := range weighty(result) {
+		for _, finding := range withoutNotes(result) {
 			writeClauseFinding(out, result, finding, options)
 		}
 	}

@@ -87,7 +87,7 @@ func summarize(result *pb.CheckResult) clauseSummary {
 			clause.ReproductionSteps = append(clause.ReproductionSteps, finding.GetReproductionSteps()...)
 		}
 	}
-	if findings := weighty(result); len(findings) > 0 {
+	if findings := withoutNotes(result); len(findings) > 0 {
 		gravest := slices.MinFunc(findings, func(a, b *pb.Finding) int { return cmp.Compare(a.GetSeverity(), b.GetSeverity()) })
 		clause.Severity = new(severityName(gravest.GetSeverity()))
 	}

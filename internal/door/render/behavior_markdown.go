@@ -56,7 +56,7 @@ func writeClauseFindings(out *strings.Builder, report *pb.Report) {
 	out.WriteString("\n## Findings\n")
 	none := "\nNone.\n"
 	for _, result := range report.GetChecks() {
-		for _, finding := range weighty(result) {
+		for _, finding := range withoutNotes(result) {
 			none = ""
 			fmt.Fprintf(out, "\n### %s: %s\n\n", markdown.Escape(result.GetId()), markdown.Escape(result.GetTitle()))
 			fmt.Fprintf(out, "**Severity:** %s\n**Location:** %s\n",

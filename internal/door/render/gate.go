@@ -33,7 +33,7 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 	writeFindings(out, "Notices", report.GetNotices())
 	writeAccount(out, report, options)
 	fmt.Fprintf(out, "VERDICT: %s (%s)\n", options.paint(verdictName(report.GetVerdict())), gateTally(report))
-	for _, line := range gateSequel(details) {
+	for _, line := range nextSteps(details) {
 		out.WriteString(Plain(line) + "\n")
 	}
 	writeRequiredFixes(out, report)
@@ -62,8 +62,8 @@ func gateTally(report *pb.Report) string {
 	return tally
 }
 
-// gateSequel says what follows from the verdict.
-func gateSequel(details *pb.GateDetails) []string {
+// nextSteps says what follows from the verdict.
+func nextSteps(details *pb.GateDetails) []string {
 	var lines []string
 	if details.GetAttempt() > 0 {
 		lines = append(lines, fmt.Sprintf("Retry: %d/%d", details.GetAttempt(), details.GetMaxRetries()))
@@ -101,7 +101,7 @@ func writeGateHead(out *strings.Builder, report *pb.Report, byLine string) {
 	fmt.Fprintf(out, "**Verdict:** %s (%s)\n", verdictName(report.GetVerdict()), gateTally(report))
 	fmt.Fprintf(out, "**Scope:** %s\n", markdown.Escape(report.GetGate().GetScope()))
 	fmt.Fprintf(out, "**Judged by:** %s\n", byLine)
-	for _, line := range gateSequel(report.GetGate()) {
+	for _, line := range nextSteps(report.GetGate()) {
 		out.WriteString("\n" + markdown.Escape(line) + "\n")
 	}
 }

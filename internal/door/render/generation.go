@@ -13,7 +13,7 @@ func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 	for _, result := range report.GetChecks() {
 		findings := result.GetFindings()
 		if !options.Verbose {
-			findings = weighty(result)
+			findings = withoutNotes(result)
 		}
 		writeFindings(out, result.GetTitle(), findings)
 	}

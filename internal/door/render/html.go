@@ -120,7 +120,7 @@ func (p *page) describe(report *pb.Report) {
 	case *pb.Report_Gate:
 		p.Title, p.Tally = fmt.Sprintf("Gate %d", details.Gate.GetGate()), gateTally(report)
 		p.fact("Scope", details.Gate.GetScope())
-		p.fact("Next", strings.Join(gateSequel(details.Gate), " "))
+		p.fact("Next", strings.Join(nextSteps(details.Gate), " "))
 	case *pb.Report_Behavior:
 		p.Title, p.Tally = "Behavior", behaviorTally(report)
 		p.fact("Goal", details.Behavior.GetGoal())

@@ -44,7 +44,7 @@ func pageChecksOf(report *pb.Report) (checks []pageCheck) {
 		if report.GetBehavior() != nil {
 			shown.Step = result.GetId()
 		}
-		shown.Attachments = append(shown.Attachments, lists.Map(result.GetAttachments(), pageAttachmentOf)...)
+		shown.Attachments = lists.Map(result.GetAttachments(), pageAttachmentOf)
 		checks = append(checks, shown)
 	}
 	return checks

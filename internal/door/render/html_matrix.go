@@ -75,14 +75,14 @@ func linkBadge(state pb.LinkState) badge {
 func pageMatrixOf(report *pb.Report) *pageMatrix {
 	switch {
 	case len(report.GetTrace().GetRows()) > 0:
-		return tracePicture(report.GetTrace())
+		return traceMatrix(report.GetTrace())
 	case len(report.GetMatrix().GetRows()) > 0:
-		return operationPicture(report.GetMatrix())
+		return operationMatrix(report.GetMatrix())
 	}
 	return nil
 }
 
-func tracePicture(details *pb.TraceDetails) *pageMatrix {
+func traceMatrix(details *pb.TraceDetails) *pageMatrix {
 	m := &pageMatrix{IsTrace: true}
 	titles := map[string]string{}
 	for _, source := range details.GetSources() {
@@ -108,7 +108,7 @@ func tracePicture(details *pb.TraceDetails) *pageMatrix {
 	return m
 }
 
-func operationPicture(matrix *pb.TraceabilityMatrix) *pageMatrix {
+func operationMatrix(matrix *pb.TraceabilityMatrix) *pageMatrix {
 	m := &pageMatrix{}
 	for _, source := range matrix.GetRows() {
 		cell := matrixCell{badge: badge{classBad, "unmapped"}, Column: "Operation", Summary: "no operation names it"}

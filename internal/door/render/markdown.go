@@ -105,7 +105,7 @@ func writeGaps(out *strings.Builder, report *pb.Report) {
 	out.WriteString("\n## Gaps and Recommendations\n\n")
 	var rows [][]string
 	for _, result := range report.GetChecks() {
-		for _, finding := range byRule(weighty(result)) {
+		for _, finding := range byRule(withoutNotes(result)) {
 			rows = append(rows, []string{
 				fmt.Sprintf("GAP-%02d", len(rows)+1), result.GetStep(), severityName(finding.GetSeverity()), strings.Join(finding.GetSubjects(), ", "),
 				refusal.Place(finding.GetLocation()), finding.GetMessage(), finding.GetRemedy(),

@@ -99,9 +99,9 @@ func everyFinding(report *pb.Report) iter.Seq2[*pb.CheckResult, *pb.Finding] {
 	}
 }
 
-// weighty gives the findings of a check that are more than notes.
-func weighty(result *pb.CheckResult) []*pb.Finding {
-	return slices.DeleteFunc(slices.Clone(result.GetFindings()), func(finding *pb.Finding) bool { return finding.GetSeverity() == check.Note })
+// withoutNotes gives the findings of a check that are more than notes.
+func withoutNotes(result *pb.CheckResult) []*pb.Finding {
+	return lists.Filter(result.GetFindings(), func(finding *pb.Finding) bool { return finding.GetSeverity() != check.Note })
 }
 
 func withStatus(results []*pb.CheckResult, statuses ...pb.Status) []*pb.CheckResult {

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
@@ -105,15 +104,12 @@ func sarifLevel(severity pb.Severity) string {
 	return "error"
 }
 
-var (
-	sarifPlaceholder = lazy.Regexp(`\{\d+\}`)
-	sarifLinkEscapes = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`) })
-)
+var sarifPlaceholder = lazy.Regexp(`\{\d+\}`)
 
 // sarifMessage escapes only text that would read as a link or a placeholder, since many viewers show the escapes.
 func sarifMessage(text string) sarifText {
 	if strings.Contains(text, "](") {
-		text = sarifLinkEscapes().Replace(text)
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
 	return sarifText{sarifPlaceholder().ReplaceAllString(text, "{$0}")}
 }

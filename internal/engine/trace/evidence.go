@@ -98,10 +98,7 @@ type observation struct {
 // observations gives each row the clauses that cite it.
 func (j *job) observations() map[*row][]observation {
 	byRow := map[*row][]observation{}
-	bySource, byRoute := j.bySource, newNamer(j.byID, func(r *row) (names []string) {
-		names = append(names, lists.Map(r.operations, (*openapi.Operation).Route)...)
-		return names
-	})
+	bySource, byRoute := j.bySource, newNamer(j.byID, func(r *row) []string { return lists.Map(r.operations, (*openapi.Operation).Route) })
 	for _, report := range j.behavior {
 		document := report.GetBehavior().GetContract()
 		whole := document.GetPath() + " " + document.GetText()

@@ -2,14 +2,17 @@
 package java
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
+	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
 
 // Toolchain runs Maven.
@@ -56,4 +59,109 @@ func (m *module) hideTarget(project *toolchain.Project) {
 	if project.Code.Has(path.Join(m.dir, "pom.xml")) && os.Mkdir(m.target(project), 0o750) == nil {
 		_ = os.WriteFile(m.target(project, ".gitignore"), []byte("*\n"), 0o600) // Maven reports a folder that takes no files.
 	}
+}
+
+// module is a folder with a pom.xml, and what is read of that.
+type module struct {
+	dir, text string
+
+	Artifact string `xml:"artifactId"`
+	Parent   struct {
+		Group    string `xml:"groupId"`
+		Artifact string `xml:"artifactId"`
+	} `xml:"parent"`
+	Modules  []string `xml:"modules>module"`
+	Profiles []struct {
+		IsDefault bool     `xml:"activation>activeByDefault"`
+		Modules   []string `xml:"modules>module"`
+	} `xml:"profiles>profile"`
+	Plugins        []plugin `xml:"build>plugins>plugin"`
+	ManagedPlugins []plugin `xml:"build>pluginManagement>plugins>plugin"`
+}
+
+type plugin struct {
+	Artifact   string    `xml:"artifactId"`
+	Settings   *settings `xml:"configuration"`
+	Executions []struct {
+		ID       string    `xml:"id"`
+		Goals    []string  `xml:"goals>goal"`
+		Settings *settings `xml:"configuration"`
+	} `xml:"executions>execution"`
+}
+
+type settings struct {
+	ArgLine           string `xml:"argLine"`
+	ViolationSeverity string `xml:"violationSeverity"`
+	FailurePriority   string `xml:"failurePriority"`
+}
+
+// reactor is a project's modules, its top first.
+type reactor []*module
+
+// readReactor follows the modules of a folder's pom. Maven reports one that is missing or broken.
+func readReactor(code *codebase.Codebase, dir string) (all reactor) {
+	seen := map[string]bool{}
+	for pending := []string{dir}; len(pending) > 0; pending = pending[1:] {
+		m := &module{dir: pending[0]}
+		if seen[m.dir] {
+			continue
+		}
+		seen[m.dir] = true
+		m.text, _ = code.Read(path.Join(m.dir, "pom.xml"))
+		_ = reports.DecodeXML([]byte(m.text), m)
+		for _, profile := range m.Profiles {
+			if profile.IsDefault {
+				m.Modules = append(m.Modules, profile.Modules...)
+			}
+		}
+		for _, name := range m.Modules {
+			if child := code.Relative(m.dir, strings.TrimSuffix(strings.TrimSpace(name), "/pom.xml")); child != "" {
+				pending = append(pending, child)
+			}
+		}
+		all = append(all, m)
+	}
+	return all
+}
+
+func (r reactor) mentions(text string) bool {
+	return slices.ContainsFunc(r, func(m *module) bool { return strings.Contains(m.text, text) })
+}
+
+// lineage gives a module and its parents in the reactor.
+func (r reactor) lineage(m *module) (line reactor) {
+	for !slices.Contains(line, m) {
+		line = append(line, m)
+		m = cmp.Or(lists.Find(r, func(other *module) bool { return other.Artifact == m.Parent.Artifact }), m)
+	}
+	return line
+}
+
+// uses gives the declarations of a plugin that bear on a module, the nearest first.
+// One that only pins a version is no use of it.
+func (r reactor) uses(m *module, artifact string) (found []plugin) {
+	for _, owner := range r.lineage(m) {
+		for i, declared := range slices.Concat(owner.Plugins, owner.ManagedPlugins) {
+			if declared.Artifact == artifact && (i < len(owner.Plugins) || declared.Settings != nil || len(declared.Executions) > 0) {
+				found = append(found, declared)
+			}
+		}
+	}
+	return found
+}
+
+// setting gives the nearest value that declarations of a plugin have for a setting.
+func setting(declarations []plugin, of func(*settings) string) string {
+	for _, declared := range declarations {
+		var all []*settings
+		for _, execution := range declared.Executions {
+			all = append(all, execution.Settings)
+		}
+		for _, s := range append(all, declared.Settings) {
+			if s != nil && of(s) != "" {
+				return strings.TrimSpace(of(s))
+			}
+		}
+	}
+	return ""
 }

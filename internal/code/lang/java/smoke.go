@@ -53,7 +53,7 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 	for _, entry := range entries {
 		outcomes = append(outcomes, entry.start(ctx, project).At(entry.file, entry.line))
 	}
-	return toolchain.Merge(outcomes...)
+	return toolchain.Join(outcomes...)
 }
 
 // entryPoints gives the main classes that a module's pom names or, if it names none, all of them.

@@ -125,11 +125,9 @@ var typeError = lazy.Regexp(`(?m)^(?:(\S.*)\((\d+),(\d+)\): )?error (TS\d+): (.*
 func typeErrors(project *toolchain.Project, output string) []toolchain.Problem {
 	var problems []toolchain.Problem
 	for _, match := range typeError().FindAllStringSubmatch(output, -1) {
-		problem := toolchain.Problem{
-			Line: toolchain.Number(match[2]), Column: toolchain.Number(match[3]), Code: match[4], Message: strings.TrimSpace(match[5]),
-		}
+		problem := toolchain.Problem{Code: match[4], Message: strings.TrimSpace(match[5])}
 		if match[1] != "" {
-			problem.Path = project.Path(match[1])
+			problem.Path, problem.Line, problem.Column = project.Path(match[1]), toolchain.Number(match[2]), toolchain.Number(match[3])
 		}
 		problems = append(problems, problem)
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/proc"
-	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
 const (
@@ -77,7 +76,7 @@ func (p *project) runHooked(ctx context.Context, script, name string, command pr
 		written, err = p.writeHook(script, scratch)
 	}
 	if err != nil {
-		return hookedRun{run: &run{Run: &toolchain.Run{Outcome: cannot(err)}, project: p}}
+		return hookedRun{run: p.notRun(cannot(err))}
 	}
 	command.Env = append(command.Env,
 		"NODE_OPTIONS="+strings.TrimSpace(written.Option+" "+os.Getenv("NODE_OPTIONS")),

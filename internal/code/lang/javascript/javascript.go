@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -107,8 +108,7 @@ func isSource(name string) bool {
 	case isNested:
 		return !slices.Contains(sideFolders, top) && !strings.Contains(base, ".stories.") && !strings.HasPrefix(base, "setupTests.")
 	}
-	return !slices.ContainsFunc([]string{".config.", ".conf.", ".setup.", ".workspace.", "gulpfile.", "gruntfile.", "test-"},
-		func(mark string) bool { return strings.Contains(strings.ToLower(base), mark) })
+	return !text.ContainsAny(strings.ToLower(base), ".config.", ".conf.", ".setup.", ".workspace.", "gulpfile.", "gruntfile.", "test-")
 }
 
 func isDeclaration(name string) bool {

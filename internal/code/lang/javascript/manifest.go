@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -12,6 +14,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -54,20 +58,15 @@ func readManifest(code *codebase.Codebase, dir string) manifest {
 
 // leaves gives the strings in a JSON value, an object's in the order of their keys.
 func leaves(value any) []string {
-	var found []string
 	switch value := value.(type) {
 	case string:
 		return []string{value}
 	case []any:
-		for _, item := range value {
-			found = append(found, leaves(item)...)
-		}
+		return lists.FlatMap(value, leaves)
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			found = append(found, leaves(value[key])...)
-		}
+		return lists.FlatMap(slices.Sorted(maps.Keys(value)), func(key string) []string { return leaves(value[key]) })
 	}
-	return found
+	return nil
 }
 
 // isMarker reports whether the file only sets the module type of its folder.
@@ -95,11 +94,11 @@ func (m *manifest) dependsOn(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return m.Dependencies[name] != "" || m.DevDependencies[name] != "" })
 }
 
-var onlyTalks = lazy.Regexp(`^\s*(?:echo\b[^&|;]*|true|exit 0)(?:(?:&&|;)\s*exit 0)?\s*$`)
+var onlyPrints = lazy.Regexp(`^\s*(?:echo\b[^&|;]*|true|exit 0)(?:(?:&&|;)\s*exit 0)?\s*$`)
 
 // testScript is empty for the script that npm init writes, and for one that only prints a remark.
 func (m *manifest) testScript() string {
-	isIdle := onlyTalks().MatchString(m.Scripts["test"]) && m.Scripts["pretest"]+m.Scripts["posttest"] == ""
+	isIdle := onlyPrints().MatchString(m.Scripts["test"]) && m.Scripts["pretest"]+m.Scripts["posttest"] == ""
 	if isIdle || strings.Contains(m.Scripts["test"], "no test specified") {
 		return ""
 	}
@@ -125,4 +124,59 @@ func (m *manifest) entry() string {
 		return file
 	}
 	return m.Main
+}
+
+// runScript has the package manager run a script in a folder, so that it gets its variables and its pre and post scripts.
+func (p *project) runScript(ctx context.Context, script, dir string) hookedRun {
+	manager := p.manager(ctx)
+	name := strings.Replace(manager+" run "+script, " run test", " test", 1)
+	if !proc.Installed(manager) {
+		missing := toolchain.Outcome{Tool: name, Blocked: "npm is not installed; " + installNode + " with npm"}
+		return hookedRun{run: p.notRun(missing)}
+	}
+	return p.runHooked(ctx, script, name, proc.Command{Args: []string{manager, "run", script}, Dir: dir, Env: offline[manager]})
+}
+
+// offline keeps pnpm from fetching another version of itself, and from installing before it runs a script.
+var offline = map[string][]string{"pnpm": {
+	"npm_config_manage_package_manager_versions=false", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false",
+}}
+
+var lockFiles = map[string]string{"package-lock.json": "npm", "pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn"}
+
+// manager gives the project's package manager if it can be had without a download, and otherwise npm.
+func (p *project) manager(ctx context.Context) string {
+	name := lockFiles[path.Base(p.nearest("pnpm-lock.yaml", "pnpm-workspace.yaml", "yarn.lock", "package-lock.json"))]
+	declared, _, _ := strings.Cut(p.PackageManager, "@")
+	name = cmp.Or(declared, name)
+	if name != "pnpm" && name != "yarn" {
+		return "npm"
+	}
+	result, err := proc.Run(ctx, p.Command(proc.Command{Args: []string{name, "--version"}, Env: append(p.environment(), offline[name]...)}))
+	if err != nil || result.ExitCode != 0 {
+		return "npm"
+	}
+	return name
+}
+
+// words gives the words of a script, of its pre and post scripts, and of the scripts that those name.
+// They tell what kind of script it is, and never what is run.
+func (m *manifest) words(script string) (words []string) {
+	names := []string{script}
+	for i := 0; i < len(names); i++ {
+		text := m.Scripts["pre"+names[i]] + " " + m.Scripts[names[i]] + " " + m.Scripts["post"+names[i]]
+		for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()\"'", r) }) {
+			if words = append(words, word); m.Scripts[word] != "" && !slices.Contains(names, word) {
+				names = append(names, word)
+			}
+		}
+	}
+	return words
+}
+
+// names reports whether a script names one of the programs or flags, with or without a path.
+func (m *manifest) names(script string, wanted ...string) bool {
+	return slices.ContainsFunc(m.words(script), func(word string) bool {
+		return slices.Contains(wanted, strings.TrimSuffix(path.Base(word), path.Ext(word)))
+	})
 }

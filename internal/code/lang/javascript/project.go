@@ -130,11 +130,13 @@ type run struct {
 
 func (p *project) run(ctx context.Context, tool string, command proc.Command) *run {
 	if !proc.Installed("node") {
-		return &run{&toolchain.Run{Outcome: toolchain.Outcome{Tool: tool, Blocked: "node is not installed; " + installNode}}, p}
+		return p.notRun(toolchain.Outcome{Tool: tool, Blocked: "node is not installed; " + installNode})
 	}
 	command.Env = append(p.environment(), command.Env...)
 	return &run{p.RunAs(ctx, tool, installDependencies+", and list it among them", command), p}
 }
+
+func (p *project) notRun(why toolchain.Outcome) *run { return &run{&toolchain.Run{Outcome: why}, p} }
 
 func (p *project) runTool(ctx context.Context, tool string, arguments ...string) *run {
 	return p.run(ctx, tool, proc.Command{Args: append([]string{p.find(tool)}, arguments...)})
@@ -159,14 +161,7 @@ func (p *project) excuse(outcome toolchain.Outcome) toolchain.Outcome {
 	if !outcome.HasFailure() || !unresolved().MatchString(fmt.Sprint(outcome.Output, outcome.Problems, outcome.Tests)) {
 		return outcome
 	}
-	missing := slices.DeleteFunc(p.declared(), p.hasModule)
-	if len(missing) == 0 {
-		return outcome
-	}
-	const shown = 5
-	blocked := fmt.Sprintf("dependencies are not installed (%s); %s",
-		strings.Join(missing[:min(len(missing), shown)], ", "), installDependencies)
-	return toolchain.Outcome{Tool: outcome.Tool, Output: outcome.Output, Blocked: blocked}
+	return outcome.BlockedByMissing(slices.DeleteFunc(p.declared(), p.hasModule), installDependencies)
 }
 
 // scratch makes a fresh folder, so that no run reads another's reports.

@@ -148,17 +148,17 @@ var (
 )
 
 func mypyProblems(output string) ([]toolchain.Problem, error) {
-	problems := lists.Map(mypyLine().FindAllStringSubmatch(output, -1), func(m []string) toolchain.Problem {
-		return toolchain.Problem{
-			Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Message: m[4], Code: cmp.Or(m[5], "mypy"),
-		}
-	})
-	return problems, nil
+	return lists.Map(mypyLine().FindAllStringSubmatch(output, -1), func(m []string) toolchain.Problem {
+		return problemAt(m, cmp.Or(m[5], "mypy"), m[4])
+	}), nil
 }
 
 func flake8Problems(output string) ([]toolchain.Problem, error) {
-	problems := lists.Map(flake8Line().FindAllStringSubmatch(output, -1), func(m []string) toolchain.Problem {
-		return toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Code: m[4], Message: m[5]}
-	})
-	return problems, nil
+	return lists.Map(flake8Line().FindAllStringSubmatch(output, -1),
+		func(m []string) toolchain.Problem { return problemAt(m, m[4], m[5]) }), nil
+}
+
+// problemAt takes a match whose first groups are a file, a line and a column.
+func problemAt(m []string, code, message string) toolchain.Problem {
+	return toolchain.Problem{Path: m[1], Line: toolchain.Number(m[2]), Column: toolchain.Number(m[3]), Code: code, Message: message}
 }

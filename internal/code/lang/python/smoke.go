@@ -10,6 +10,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
@@ -72,9 +73,8 @@ func (p *project) text(name string) string {
 }
 
 func (p *project) readsArguments(name string) bool {
-	text := p.text(name)
-	return text == "" ||
-		slices.ContainsFunc([]string{"argparse", "click", "typer", "sys.argv"}, func(mark string) bool { return strings.Contains(text, mark) })
+	source := p.text(name)
+	return source == "" || text.ContainsAny(source, "argparse", "click", "typer", "sys.argv")
 }
 
 // started runs a command in a folder of links, so that the files which it makes stay out of the tree.

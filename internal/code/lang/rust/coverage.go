@@ -37,8 +37,8 @@ func (w *workspace) newMeter(ctx context.Context) (m meter, unmeasured string) {
 	if runtimes, _ := filepath.Glob(filepath.Join(libraries, "libprofiler_builtins*")); version == nil || runtimes == nil {
 		return m, "this rustc has no profiler runtime; " + install
 	}
-	m = meter{workspace: w, profdata: w.llvmTool(ctx, "llvm-profdata", libraries,
-		version[1]), cov: w.llvmTool(ctx, "llvm-cov", libraries, version[1])}
+	m.workspace = w
+	m.profdata, m.cov = w.llvmTool(ctx, "llvm-profdata", libraries, version[1]), w.llvmTool(ctx, "llvm-cov", libraries, version[1])
 	if m.profdata == "" || m.cov == "" {
 		return m, fmt.Sprintf("llvm-profdata and llvm-cov of LLVM %s are not installed; "+
 			"run rustup component add llvm-tools, or install the package llvm-%[1]s", version[1])

@@ -155,7 +155,8 @@ func Fuzz(f *testing.F, names, seeds []string, read func(project *toolchain.Proj
 		}
 		for _, test := range found.Tests {
 			inside(test.Path)
-			if inside(test.FailurePath); test.Status < toolchain.Passed || test.Status > toolchain.Skipped {
+			inside(test.FailurePath)
+			if test.Status < toolchain.Passed || test.Status > toolchain.Skipped {
 				t.Errorf("%+v has no status", test)
 			}
 		}
