@@ -55,12 +55,13 @@ func Lacks(tb testing.TB, what string) {
 
 // Account gives a report's verdict and each of its omissions: "BLOCKED pay.rb=unread:language".
 func Account(report *pb.Report) string {
-	text := strings.TrimPrefix(report.GetVerdict().String(), "VERDICT_")
+	words := []string{strings.TrimPrefix(report.GetVerdict().String(), "VERDICT_")}
 	for _, omission := range report.GetAccount().GetOmissions() {
 		disposition := strings.TrimPrefix(omission.GetDisposition().String(), "DISPOSITION_")
-		text += " " + omission.GetName() + "=" + strings.ToLower(disposition+":"+strings.TrimPrefix(omission.GetReason().String(), "REASON_"))
+		reason := strings.TrimPrefix(omission.GetReason().String(), "REASON_")
+		words = append(words, omission.GetName()+"="+strings.ToLower(disposition+":"+reason))
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 // AliasBomb is a small YAML document whose aliases expand to a billion nodes.

@@ -39,13 +39,13 @@ func formatsOf(command string) (names []string) {
 
 // formatHelp lists the formats, and says which are for one engine.
 func formatHelp() string {
-	help := "the result's `format`: " + strings.Join(formatsOf(""), ", ")
+	parts := []string{"the result's `format`: " + strings.Join(formatsOf(""), ", ")}
 	for _, format := range render.Formats {
 		if format.Engine != pb.Engine_ENGINE_UNSPECIFIED {
-			help += "; for " + render.Word(format.Engine) + " also " + format.Name
+			parts = append(parts, "for "+render.Word(format.Engine)+" also "+format.Name)
 		}
 	}
-	return help
+	return strings.Join(parts, "; ")
 }
 
 // chosenFormat is the format of --output if there is one, else that of standard output.

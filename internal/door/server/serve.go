@@ -14,7 +14,6 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health"
-	"google.golang.org/grpc/health/grpc_health_v1"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
@@ -64,7 +63,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	following.Go(func() { health.follow(config.Store) })
 
 	grpcServer := newGRPCServer(svc, seen, errorMapper{config.Log}, guard{tokens, svc})
-	grpc_health_v1.RegisterHealthServer(grpcServer, health)
+	healthpb.RegisterHealthServer(grpcServer, health)
 	reflection.Register(grpcServer)
 	local, err := connect(grpcServer)
 	if err != nil {

@@ -157,6 +157,16 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
+	j.reportMissingFiles(pass, tasks)
+	if len(tasks) == 0 {
+		pass.Skip("no tasks.md has a ticked task")
+	} else {
+		pass.Evidence("%s, %s missing", check.Count(len(tasks), "ticked task"), check.Count(pass.Findings(), "file"))
+	}
+	return ctx.Err()
+}
+
+func (j *job) reportMissingFiles(pass *check.Pass, tasks []task) {
 	known := j.knownFiles(tasks)
 	for _, t := range tasks {
 		for _, file := range t.promised {
@@ -169,12 +179,6 @@ func checkTasks(ctx context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
-	if len(tasks) == 0 {
-		pass.Skip("no tasks.md has a ticked task")
-	} else {
-		pass.Evidence("%s, %s missing", check.Count(len(tasks), "ticked task"), check.Count(pass.Findings(), "file"))
-	}
-	return ctx.Err()
 }
 
 // taskFiles holds what a task may call the files that are there, or were.
