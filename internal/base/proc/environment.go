@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // These lists hold names in upper case, and patterns with *.
@@ -42,11 +43,7 @@ type passedKey struct{}
 // OnServer gives a context whose commands inherit no variable that may hold one of the
 // server's credentials, by its name or its value, but for those that are passed by name or pattern.
 func OnServer(ctx context.Context, passed []string) context.Context {
-	patterns := []string{}
-	for _, pattern := range passed {
-		patterns = append(patterns, strings.ToUpper(pattern))
-	}
-	return context.WithValue(ctx, passedKey{}, patterns)
+	return context.WithValue(ctx, passedKey{}, lists.Map(passed, strings.ToUpper))
 }
 
 func environment(ctx context.Context, command Command) []string {

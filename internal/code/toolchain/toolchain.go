@@ -3,12 +3,15 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
 )
 
@@ -129,4 +132,41 @@ type FileCoverage struct {
 	Covered, Total int
 	// Lines says, for each line with code, whether it ran.
 	Lines map[int]bool
+}
+
+// Join makes one outcome of those of the parts of a step. It names each tool once, and is skipped only if every part is.
+func Join(parts ...Outcome) (joined Outcome) {
+	var tools, blocked, outputs []string
+	for _, part := range parts {
+		if !slices.Contains(tools, part.Tool) {
+			tools = append(tools, part.Tool)
+		}
+		if part.HasFailure() || part.Blocked != "" {
+			blocked, outputs = append(blocked, part.Blocked), append(outputs, part.Output)
+		}
+		joined.Problems = append(joined.Problems, part.Problems...)
+		joined.Tests, joined.Coverage = append(joined.Tests, part.Tests...), append(joined.Coverage, part.Coverage...)
+		joined.OwnCommandFailed = joined.OwnCommandFailed || part.OwnCommandFailed
+		joined.DoesNotBuild = joined.DoesNotBuild || part.DoesNotBuild
+		joined.NoCoverage = cmp.Or(joined.NoCoverage, part.NoCoverage)
+	}
+	joined.Tool, joined.Blocked, joined.Output = joinTexts(tools, ", "), joinTexts(blocked, "; "), joinTexts(outputs, "\n")
+	if len(parts) > 0 && !slices.ContainsFunc(parts, func(part Outcome) bool { return part.Skipped == "" }) {
+		joined.Skipped = parts[0].Skipped
+	}
+	return joined
+}
+
+func joinTexts(texts []string, separator string) string {
+	return strings.Join(lists.Filter(texts, func(text string) bool { return text != "" }), separator)
+}
+
+// BlockedByMissing turns a failure into BLOCKED if declared dependencies are missing.
+func (o Outcome) BlockedByMissing(missing []string, remedy string) Outcome {
+	const shown = 5
+	if len(missing) == 0 {
+		return o
+	}
+	names := strings.Join(missing[:min(len(missing), shown)], ", ")
+	return Outcome{Tool: o.Tool, Output: o.Output, Blocked: "dependencies are not installed (" + names + "); " + remedy}
 }

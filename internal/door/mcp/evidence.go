@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/door/inputs"
 )
 
@@ -75,7 +76,8 @@ func notSuperseded(earlier, later *pb.Report) *pb.Report {
 		if isSuperseded || result.GetStatus() == pb.Status_STATUS_OUT_OF_SCOPE {
 			continue
 		}
-		if details.Clauses, rest.Checks = append(details.Clauses, clause), append(rest.Checks, result); hasFailed {
+		details.Clauses, rest.Checks = append(details.Clauses, clause), append(rest.Checks, result)
+		if hasFailed {
 			rest.Verdict = pb.Verdict_VERDICT_FAIL
 		}
 	}
@@ -96,11 +98,8 @@ func clausesOf(report *pb.Report) func(yield func(*pb.Clause, *pb.CheckResult) b
 	}
 }
 
-func (e *evidence) reports() (all []*pb.Report) {
+func (e *evidence) reports() []*pb.Report {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	for _, call := range e.gates {
-		all = append(all, call.report)
-	}
-	return append(all, e.behavior...)
+	return append(lists.Map(e.gates, func(call gateCall) *pb.Report { return call.report }), e.behavior...)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 )
@@ -19,7 +20,7 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 	fmt.Fprintf(out, "**Clauses:** %s\n**Seed:** %d\n**Judged by:** %s\n", behaviorTally(report), details.GetSeed(), byLine)
 	writeClauseTable(out, "Clauses", report.GetChecks())
 	writeClauseFindings(out, report)
-	writeClauseTable(out, "Anti-Cheat Probes Run", ranProbes(report))
+	writeClauseTable(out, "Anti-Cheat Probes Run", withStatus(probesOf(report), pb.Status_STATUS_PASS, pb.Status_STATUS_FAIL))
 	out.WriteString("\n## Remaining Blockers\n")
 	blockers := blockersOf(report)
 	if len(blockers) == 0 {
@@ -39,25 +40,15 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 	}
 }
 
-func ranProbes(report *pb.Report) (ran []*pb.CheckResult) {
-	for _, result := range probesOf(report) {
-		if status := result.GetStatus(); status == pb.Status_STATUS_PASS || status == pb.Status_STATUS_FAIL {
-			ran = append(ran, result)
-		}
-	}
-	return ran
-}
-
 func writeClauseTable(out *strings.Builder, heading string, results []*pb.CheckResult) {
 	out.WriteString("\n## " + heading + "\n\n")
 	if len(results) == 0 {
 		out.WriteString("None.\n")
 		return
 	}
-	var rows [][]string
-	for _, result := range results {
-		rows = append(rows, []string{result.GetId(), StatusName(result.GetStatus()), result.GetTitle(), result.GetEvidence()})
-	}
+	rows := lists.Map(results, func(result *pb.CheckResult) []string {
+		return []string{result.GetId(), StatusName(result.GetStatus()), result.GetTitle(), result.GetEvidence()}
+	})
 	markdown.WriteTable(out, []string{"Id", "Status", "Clause", "Evidence"}, rows)
 }
 
@@ -65,7 +56,7 @@ func writeClauseFindings(out *strings.Builder, report *pb.Report) {
 	out.WriteString("\n## Findings\n")
 	none := "\nNone.\n"
 	for _, result := range report.GetChecks() {
-		for _, finding := range weighty(result) {
+		for _, finding := range withoutNotes(result) {
 			none = ""
 			fmt.Fprintf(out, "\n### %s: %s\n\n", markdown.Escape(result.GetId()), markdown.Escape(result.GetTitle()))
 			fmt.Fprintf(out, "**Severity:** %s\n**Location:** %s\n",

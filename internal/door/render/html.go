@@ -12,6 +12,7 @@ import (
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 )
@@ -119,29 +120,21 @@ func (p *page) describe(report *pb.Report) {
 	case *pb.Report_Gate:
 		p.Title, p.Tally = fmt.Sprintf("Gate %d", details.Gate.GetGate()), gateTally(report)
 		p.fact("Scope", details.Gate.GetScope())
-		p.fact("Next", strings.Join(gateSequel(details.Gate), " "))
+		p.fact("Next", strings.Join(nextSteps(details.Gate), " "))
 	case *pb.Report_Behavior:
 		p.Title, p.Tally = "Behavior", behaviorTally(report)
 		p.fact("Goal", details.Behavior.GetGoal())
 		p.fact("Target", describeTarget(details.Behavior.GetTarget()))
 		p.fact("Contract", describeContract(details.Behavior))
 		p.fact("Seed", fmt.Sprint(details.Behavior.GetSeed()))
-		var blockers []string
-		for _, b := range blockersOf(report) {
-			blockers = append(blockers, b.describe(foldIDs(b.ids)))
-		}
-		p.list("Remaining blockers", blockers)
+		p.list("Remaining blockers", lists.Map(blockersOf(report), func(b *blocker) string { return b.describe(foldIDs(b.ids)) }))
 	default:
 		p.Title = "Report"
 	}
 	p.fact("Account", AccountTally(report))
 	p.fact("Commit", report.GetTree().GetCommit())
 	p.list("Left out and unread", accountLines(report))
-	var files []string
-	for _, file := range report.GetFiles() {
-		files = append(files, file.GetPath())
-	}
-	p.list("Files", files)
+	p.list("Files", lists.Map(report.GetFiles(), (*pb.Document).GetPath))
 }
 
 func (p *page) describeTrace(details *pb.TraceDetails) {
@@ -150,10 +143,9 @@ func (p *page) describeTrace(details *pb.TraceDetails) {
 	p.Tally = fmt.Sprintf("%d of %s done, %d broken, %d not checked", done, check.Count(total, "requirement"), broken, total-done-broken)
 	p.fact("Evidence", check.Count(int(details.GetGateReports()), "gate report")+
 		", "+check.Count(int(details.GetBehaviorReports()), "behavior report"))
-	var sources []string
-	for _, source := range details.GetSources() {
-		sources = append(sources, source.GetPath()+" → "+cmp.Or(strings.Join(source.GetContracts(), ", "), "no contract"))
-	}
+	sources := lists.Map(details.GetSources(), func(source *pb.TracedSource) string {
+		return source.GetPath() + " → " + cmp.Or(strings.Join(source.GetContracts(), ", "), "no contract")
+	})
 	p.list("Sources and contracts", sources)
 }
 

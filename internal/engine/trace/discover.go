@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/links"
@@ -159,10 +160,7 @@ func (j *job) discover(ctx context.Context) error {
 		key := ids.Key(r.GetId())
 		j.byID[key] = append(j.byID[key], r)
 	}
-	var specs []*links.Spec
-	for _, s := range j.sources {
-		specs = append(specs, &s.linked)
-	}
+	specs := lists.Map(j.sources, func(s *source) *links.Spec { return &s.linked })
 	j.linker = links.New(specs)
 	j.bySource = newNamer(j.byID, func(r *row) []string { return []string{r.source.name()} })
 	j.findContracts(ctx)
@@ -184,17 +182,12 @@ func (j *job) take(ctx context.Context, name string, naming naming) {
 		j.untraced = append(j.untraced, untraced{path: name, reason: pb.Reason_REASON_TEMPLATE, cause: "it is a blank form"})
 	case err == nil && len(s.rows) > 0:
 		j.sources, j.rows = append(j.sources, s), append(j.rows, s.rows...)
-	case err != nil && (s != nil || isMeant && !isWithoutRequirements(err)):
+	case err != nil && (s != nil || isMeant && !refusal.Has(err, refusal.SourceInvalid)):
 		j.untraced = append(j.untraced, untraced{name, pb.Reason_REASON_MALFORMED, causeOf(name, err), err})
 	case isMeant:
 		err = cmp.Or(err, error(refusal.In(refusal.DocumentMissing, name, "no requirements were found in it")))
 		j.untraced = append(j.untraced, untraced{name, pb.Reason_REASON_NOT_UNDERSTOOD, causeOf(name, err), err})
 	}
-}
-
-func isWithoutRequirements(err error) bool {
-	refused, ok := errors.AsType[*refusal.Error](err)
-	return ok && refused.Reason == refusal.SourceInvalid
 }
 
 // causeOf words an error without the name of the file that it is listed under.

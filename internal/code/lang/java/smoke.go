@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -36,18 +37,15 @@ type entryPoint struct {
 // Smoke starts each main class, as a server or with --help. A library that built passes.
 func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	modules := readReactor(project.Code, project.Dir)
-	var entries []entryPoint
-	for _, m := range modules {
-		entries = append(entries, modules.entryPoints(project, m)...)
-	}
+	entries := lists.FlatMap(modules, func(m *module) []entryPoint { return modules.entryPoints(project, m) })
 	if len(entries) == 0 {
 		return toolchain.Outcome{Tool: "a library, and it builds"}
 	}
 	// Compiling in the same invocation lets a module find its siblings without installing them.
 	args := modules.withoutLinters(project, "compile", classpathGoal, "-DincludeScope=runtime",
 		"-Dmdep.regenerateFile=true", "-Dmdep.outputFile=target/"+classpathFile)
-	if resolved := maven(ctx, project, nil,
-		args...).conclude(toolchain.Outcome{Tool: "mvn dependency:build-classpath"}); resolved.HasFailure() || resolved.Blocked != "" {
+	resolved := maven(ctx, project, nil, args...).conclude(toolchain.Outcome{Tool: "mvn dependency:build-classpath"})
+	if resolved.HasFailure() || resolved.Blocked != "" {
 		return resolved
 	}
 	defer modules.clear(project, classpathFile)
@@ -55,7 +53,7 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 	for _, entry := range entries {
 		outcomes = append(outcomes, entry.start(ctx, project).At(entry.file, entry.line))
 	}
-	return toolchain.Merge(outcomes...)
+	return toolchain.Join(outcomes...)
 }
 
 // entryPoints gives the main classes that a module's pom names or, if it names none, all of them.
@@ -69,8 +67,8 @@ func (r reactor) entryPoints(project *toolchain.Project, m *module) (entries []e
 		if at == nil {
 			continue
 		}
-		entry := entryPoint{module: m, file: name, class: strings.TrimSuffix(path.Base(name),
-			".java"), line: strings.Count(text[:at[0]], "\n") + 1}
+		entry := entryPoint{module: m, file: name, line: strings.Count(text[:at[0]], "\n") + 1}
+		entry.class = strings.TrimSuffix(path.Base(name), ".java")
 		if match := packageLine().FindStringSubmatch(text); match != nil {
 			entry.class = match[1] + "." + entry.class
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
@@ -72,9 +73,8 @@ func (p *project) text(name string) string {
 }
 
 func (p *project) readsArguments(name string) bool {
-	text := p.text(name)
-	return text == "" ||
-		slices.ContainsFunc([]string{"argparse", "click", "typer", "sys.argv"}, func(mark string) bool { return strings.Contains(text, mark) })
+	source := p.text(name)
+	return source == "" || text.ContainsAny(source, "argparse", "click", "typer", "sys.argv")
 }
 
 // started runs a command in a folder of links, so that the files which it makes stay out of the tree.
@@ -181,7 +181,7 @@ func (p *project) load(ctx context.Context) toolchain.Outcome {
 	start := p.started(p.python("-c", "import "+strings.Join(packages, ", ")))
 	start.Timeout = importLimit
 	r := p.run(ctx, "import "+strings.Join(packages[:min(len(packages), 3)], ", "), start)
-	return r.finish().At(lastFrame(p.Project, r.result.Stderr))
+	return r.Finish().At(lastFrame(p.Project, r.Result.Stderr))
 }
 
 var frame = lazy.Regexp(`File "([^"]+)", line (\d+)`)
@@ -191,7 +191,7 @@ func lastFrame(project *toolchain.Project, traceback string) (file string, line 
 	for _, match := range frame().FindAllStringSubmatch(traceback, -1) {
 		// A module may have been found through the folder of links.
 		if name, err := filepath.EvalSymlinks(match[1]); err == nil && project.Code.Has(project.Path(name)) {
-			file, line = project.Path(name), number(match[2])
+			file, line = project.Path(name), toolchain.Number(match[2])
 		}
 	}
 	return file, line

@@ -59,7 +59,7 @@ func same(sent, got any) bool {
 			return !slices.ContainsFunc(items, func(item any) bool { return same(wanted, item) })
 		})
 	case bool:
-		return got == sent || got == map[bool]json.Number{true: "1", false: "0"}[sent]
+		return got == sent || sent && got == json.Number("1") || !sent && got == json.Number("0")
 	}
 	a, b := strings.TrimSpace(step.Text(sent)), strings.TrimSpace(step.Text(got))
 	x, isNumberA := step.Number(a)

@@ -2,12 +2,14 @@
 package behaviordoc
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/markdown"
 )
 
 // Contract is a behavior contract. Its steps are text: package step reads them.
@@ -23,6 +25,7 @@ type Contract struct {
 	Evidence []string
 
 	counts map[pb.ClauseKind]int
+	taken  map[string]bool
 }
 
 // Clause is a list item with its steps.
@@ -32,6 +35,8 @@ type Clause struct {
 	Steps []Line
 	// Misplaced says where a clause of the kind UNREAD stands.
 	Misplaced string
+	// isNamed says that its id stands in the contract, and is not its number there.
+	isNamed bool
 	// textEnd is the last line of its list item's own text, or 0.
 	textEnd int32
 }
@@ -55,17 +60,29 @@ var sections = []struct {
 	{pb.ClauseKind_CLAUSE_KIND_UNREAD, "Unread", "unread"},
 }
 
-var requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)
+var (
+	requirementID = lazy.Regexp(`\b[A-Z]{1,5}(?:-[A-Z]+)*-\d+[a-z]?\b`)
+	writtenID     = lazy.Regexp(`^\[((?:behavior|probe)(?:-[a-z]+)*-[0-9a-f]{8})\] *`)
+)
 
-// Add appends a clause, and gives it the next id of its kind.
+// Named puts before a clause's text an id that depends only on its sort, such as probe-update, and on its subject.
+// The subject is hashed, since a path may be long or hold a secret.
+func Named(sort, subject, text string) string {
+	return fmt.Sprintf("[%s-%.4x] %s", sort, sha256.Sum256([]byte(subject)), text)
+}
+
+// Add appends a clause. Its id is the one that its text starts with, unless that is taken, or else the next number of its kind.
 func (c *Contract) Add(kind pb.ClauseKind, text string, steps ...string) *Clause {
-	clause := &Clause{Clause: &pb.Clause{Kind: kind, Text: text}}
 	if c.counts == nil {
-		c.counts = map[pb.ClauseKind]int{}
+		c.counts, c.taken = map[pb.ClauseKind]int{}, map[string]bool{}
 	}
-	c.counts[kind]++
+	clause := &Clause{Clause: &pb.Clause{Kind: kind, Text: writtenID().ReplaceAllString(text, "")}}
+	if id := writtenID().FindStringSubmatch(text); id != nil && !c.taken[id[1]] {
+		clause.Id, clause.isNamed, c.taken[id[1]] = id[1], true, true
+	}
 	for _, section := range sections {
-		if section.kind == kind {
+		if section.kind == kind && !clause.isNamed {
+			c.counts[kind]++
 			clause.Id = fmt.Sprintf("%s-%d", section.prefix, c.counts[kind])
 		}
 	}
@@ -106,4 +123,87 @@ func (c *Clause) IsOutOfScope() bool {
 	text := strings.ToLower(c.GetText())
 	return (strings.Contains(text, "deci") || strings.Contains(text, "scope")) &&
 		(scopeMark().MatchString(text) || c.Steps == nil && scopeProse().MatchString(text))
+}
+
+// Markdown writes a draft, which asks for no evidence, in the form that Parse reads.
+func (c *Contract) Markdown() string {
+	var out strings.Builder
+	title := c.Title
+	if section, _ := sectionOfHeading(title); section != "" {
+		title = "Contract: " + title
+	}
+	fmt.Fprintf(&out, "# %s\n", markdown.Escape(title))
+	if c.Goal != "" {
+		goal := markdown.Escape(c.Goal)
+		if strings.HasSuffix(goal, ":") {
+			goal = " " + goal // Or it could be read as the name of a section.
+		}
+		fmt.Fprintf(&out, "\n## User-Visible Goal\n\n%s\n", goal)
+	}
+	fmt.Fprintf(&out, "\n## Target\n\n- Type: %s\n", TypeName(c.Target.GetType()))
+	var allowed []string
+	for _, fixture := range c.Fixtures {
+		if !strings.ContainsAny(fixture, "./") {
+			fixture = "./" + fixture // A bare word is not read as a file.
+		}
+		allowed = append(allowed, code(fixture))
+	}
+	for _, variable := range c.Variables {
+		allowed = append(allowed, code("$"+variable))
+	}
+	for _, field := range [][2]string{
+		{"Launch or access", code(c.Target.GetLaunch())},
+		{"URL", code(c.Target.GetUrl())},
+		{"OpenAPI", code(c.OpenAPI)},
+		{"Allowed fixtures or credentials", strings.Join(allowed, ", ")},
+	} {
+		if field[1] != "" {
+			fmt.Fprintf(&out, "- %s: %s\n", field[0], field[1])
+		}
+	}
+	for _, section := range sections {
+		heading := "\n## " + section.heading + "\n"
+		for _, clause := range c.Clauses {
+			if clause.GetKind() == section.kind {
+				out.WriteString(heading)
+				clause.write(&out)
+				heading = ""
+			}
+		}
+	}
+	return out.String()
+}
+
+func (c *Clause) write(out *strings.Builder) {
+	marker, id := "- ", "["+c.GetId()+"] "
+	if _, number, _ := strings.Cut(c.GetId(), "-"); !c.isNamed {
+		marker, id = number+". ", ""
+	}
+	fmt.Fprintf(out, "\n%s%s%s\n", marker, id, markdown.Escape(c.GetText()))
+	if c.Steps == nil {
+		return
+	}
+	indent := strings.Repeat(" ", len(marker))
+	out.WriteString(indent + "```steps\n")
+	for _, step := range c.Steps {
+		out.WriteString(indent + oneLine.Replace(step.Text) + "\n")
+	}
+	out.WriteString(indent + "```\n")
+}
+
+// oneLine keeps a text that was taken from elsewhere from adding a step of its own.
+var oneLine = strings.NewReplacer("\n", " ", "\r", " ")
+
+func code(text string) string {
+	if text = oneLine.Replace(text); text == "" {
+		return ""
+	}
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
 }

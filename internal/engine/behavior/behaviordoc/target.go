@@ -9,7 +9,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/markdown"
-	"github.com/specreferee/referee/internal/base/refusal"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 var typeNames = map[pb.TargetType]string{
@@ -21,15 +21,16 @@ var typeNames = map[pb.TargetType]string{
 func TypeName(targetType pb.TargetType) string { return typeNames[targetType] }
 
 // ParseType reads a sort of target by the first word that names one.
-func ParseType(text string) (pb.TargetType, bool) {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' }) {
+func ParseType(written string) (pb.TargetType, bool) {
+	lower := strings.ToLower(written)
+	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		switch word {
 		case "api", "rest", "http", "service":
 			return pb.TargetType_TARGET_TYPE_API, true
 		case "cli", "command", "terminal":
 			return pb.TargetType_TARGET_TYPE_CLI, true
 		case "web", "webapp", "website", "browser", "ui":
-			if lower := strings.ToLower(text); !strings.Contains(lower, "web api") && !strings.Contains(lower, "web service") {
+			if !text.ContainsAny(lower, "web api", "web service") {
 				return pb.TargetType_TARGET_TYPE_WEB_APP, true
 			}
 		case "artifact", "artefact", "artifacts", "generated", "file", "files":
@@ -46,12 +47,17 @@ var (
 )
 
 // readTarget reads the "Label: value" lines of a list item, a paragraph or a table.
-func (r *reader) readTarget(block *markdown.Block) error {
+func (r *reader) readTarget(block *markdown.Block) {
 	if block.Kind == markdown.Grid && len(block.Children) == 2 && isHeaderOfLabels(block.Children[0]) {
-		return r.readColumns(block.Children[0], block.Children[1])
+		labels, values := block.Children[0].Children, block.Children[1].Children
+		for i := range min(len(labels), len(values)) {
+			r.setTarget(labels[i].Text.Plain, values[i].Text, nil, block.Children[1])
+		}
+		return
 	}
 	if block.Kind == markdown.Cells && len(block.Children) > 1 {
-		return r.setTarget(block.Children[0].Text.Plain, block.Children[1].Text, nil, block)
+		r.setTarget(block.Children[0].Text.Plain, block.Children[1].Text, nil, block)
+		return
 	}
 	text, starts := block.Text, []int{0}
 	for _, line := range text.Lines {
@@ -63,17 +69,12 @@ func (r *reader) readTarget(block *markdown.Block) error {
 	for i, start := range starts[:len(starts)-1] {
 		field := text.Slice(start, starts[i+1])
 		if label := labelPattern().FindStringSubmatch(field.Plain); label != nil && block.Kind != markdown.Code {
-			if err := r.setTarget(label[1], field.Slice(len(label[0]), len(field.Plain)), block.Children, block); err != nil {
-				return err
-			}
+			r.setTarget(label[1], field.Slice(len(label[0]), len(field.Plain)), block.Children, block)
 		}
 	}
 	for _, child := range block.Children {
-		if err := r.readTarget(child); err != nil {
-			return err
-		}
+		r.readTarget(child)
 	}
-	return nil
 }
 
 // isHeaderOfLabels tells a table with a column for each label from one with a row for each.
@@ -83,22 +84,12 @@ func isHeaderOfLabels(row *markdown.Block) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "type") }) && (len(cells) != 2 || !hasValue)
 }
 
-func (r *reader) readColumns(labels, values *markdown.Block) error {
-	for i, value := range values.Children[:min(len(labels.Children), len(values.Children))] {
-		if err := r.setTarget(labels.Children[i].Text.Plain, value.Text, nil, values); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) error {
+func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.Block, block *markdown.Block) {
 	switch label = strings.ToLower(strings.TrimRight(label, ":： ")); {
-	case slices.Contains([]string{"type", "target type", "product type", "kind"}, label):
+	case text.OneOf(label, "type", "target type", "product type", "kind"):
 		var known bool
 		if r.Target.Type, known = ParseType(value.Plain); !known {
-			return refusal.At(refusal.DocumentMalformed, block.In(r.path),
-				"the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
+			r.refuse(block.In(r.path), "the type must be API, CLI, web app or generated artifact, not %q", value.Plain)
 		}
 	case label == "url" || label == "base url" ||
 		strings.HasSuffix(label, "url") && r.Target.GetUrl() == "" && urlPattern().MatchString(value.Plain):
@@ -110,13 +101,12 @@ func (r *reader) setTarget(label string, value markdown.Text, below []*markdown.
 		r.readLaunch(value, below)
 	case label == "openapi":
 		r.OpenAPI = append(codeSpans(value), value.Plain)[0]
-	case strings.Contains(label, "fixture") || strings.Contains(label, "credential"):
+	case text.ContainsAny(label, "fixture", "credential"):
 		r.readAllowed(value)
 		for _, item := range below {
 			r.readAllowed(item.Text)
 		}
 	}
-	return nil
 }
 
 func codeSpans(text markdown.Text) (spans []string) {
@@ -135,17 +125,12 @@ func (r *reader) readLaunch(value markdown.Text, below []*markdown.Block) {
 		commands = append(commands, strings.TrimSpace(below[0].Text.Plain))
 	}
 	program, _, _ := strings.Cut(value.Plain, " ")
-	runners := []string{
-		"node", "npm", "npx", "pnpm", "yarn", "bun", "deno", "python", "python3", "uv", "uvicorn", "go", "cargo", "java", "make", "sh", "bash",
-	}
-	isLoneName := program == value.Plain && program == strings.ToLower(program) && !slices.Contains([]string{"", "-", "none", "n/a"}, program)
-	if len(commands) == 0 && (strings.HasPrefix(program, "./") ||
-		strings.HasPrefix(program, "/") || slices.Contains(runners, program) || isLoneName) {
+	runners := strings.Fields("node npm npx pnpm yarn bun deno python python3 uv uvicorn go cargo java make sh bash")
+	isLoneName := program == value.Plain && program == strings.ToLower(program) && !text.OneOf(program, "", "-", "none", "n/a")
+	if len(commands) == 0 && (text.HasAnyPrefix(program, "./", "/") || slices.Contains(runners, program) || isLoneName) {
 		commands = []string{value.Plain}
 	}
-	commands = slices.DeleteFunc(commands, func(command string) bool {
-		return strings.HasPrefix(command, "http://") || strings.HasPrefix(command, "https://")
-	})
+	commands = slices.DeleteFunc(commands, func(command string) bool { return text.HasAnyPrefix(command, "http://", "https://") })
 	if len(commands) > 0 {
 		r.Target.Launch = strings.TrimPrefix(commands[0], "$ ")
 	}

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,14 +22,11 @@ const (
 )
 
 // starter gives the words that start the program from the private folder, as shell text.
-func (d *Driver) starter(ctx context.Context) (text string, err error) {
-	p := d.program
-	if p.start == nil {
-		if p.start, err = d.adapt(ctx); err != nil {
-			return "", err
-		}
+func (d *driver) starter(ctx context.Context) (text string, err error) {
+	if d.program.start == nil {
+		d.program.start, err = d.adapt(ctx)
 	}
-	return quoteAll(p.start), nil
+	return quoteAll(d.program.start), err
 }
 
 func quoteAll(words []string) string {
@@ -40,7 +38,7 @@ func quoteAll(words []string) string {
 }
 
 // adapt tells a launcher where the project is, since it would look in the working folder.
-func (d *Driver) adapt(ctx context.Context) ([]string, error) {
+func (d *driver) adapt(ctx context.Context) ([]string, error) {
 	p := d.program
 	start, err := p.locate()
 	if err != nil {
@@ -71,7 +69,7 @@ func (d *Driver) adapt(ctx context.Context) ([]string, error) {
 }
 
 // build stands in for `go run`, which works only inside its module and hides the program's exit code.
-func (d *Driver) build(ctx context.Context) ([]string, error) {
+func (d *driver) build(ctx context.Context) ([]string, error) {
 	const buildTime = 5 * time.Minute
 	p, binary := d.program, filepath.Join(d.setting.Folder, builtFile)
 	result, err := proc.Run(ctx, proc.Command{
@@ -120,11 +118,11 @@ func toolHomes(tools ...string) (entries []string) {
 }
 
 // environment gives the variables of a command that uses some tools.
-func (d *Driver) environment(tools []string) ([]string, error) {
+func (d *driver) environment(tools []string) ([]string, error) {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err == nil {
 		defer root.Close()
-		err = cmp.Or(root.MkdirAll(homeFolder, 0o700), root.MkdirAll(tempFolder, 0o700))
+		err = errors.Join(root.MkdirAll(homeFolder, 0o700), root.MkdirAll(tempFolder, 0o700))
 	}
 	if err != nil {
 		return nil, step.Block("the private folder cannot be used: %v", err)

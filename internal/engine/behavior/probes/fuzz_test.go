@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
@@ -22,12 +21,15 @@ const fuzzed = head + `security: [{s: []}]
 components: {securitySchemes: {s: {type: apiKey, in: header, name: "K~"}}, schemas: {N: ^}}
 paths:
   "/no~tes":
-    get: {parameters: [{name: "q~", in: query, required: true, example: "~"}, {name: "H~", in: header, required: true, example: "~"}], responses: {'200': {}}}
-    post: {x-fr-id: "FR-1~", requestBody: {content: {"application/~json": {schema: {$ref: '#/components/schemas/N'}}}}, responses: {'201': {}}}
+    get: {parameters: [{name: "q~", in: query, required: true, example: "~"}, {name: "H~", in: header, required: true, example: "~"}],
+      responses: {'200': {}}}
+    post: {x-fr-id: "FR-1~", requestBody: {content: {"application/~json": {schema: {$ref: '#/components/schemas/N'}}}},
+      responses: {'201': {}}}
   "/no~tes/{id}":
     parameters: [{name: id, in: path, schema: {type: string, pattern: "~"}}]
     get: {responses: {'200': {content: {application/json: {schema: {$ref: '#/components/schemas/N'}}}}}}
-    put: {requestBody: {content: {application/json: {schema: {required: ["a~"], properties: {"a~": {enum: ["~"]}, b: {type: string, example: "~"}}}}}}}
+    put: {requestBody: {content: {application/json: {schema: {required: ["a~"],
+      properties: {"a~": {enum: ["~"]}, b: {type: string, example: "~"}}}}}}}
     delete: {responses: {'204': {}}}
   "/{a}~": {get: {responses: {'200': {}}}}
 `
@@ -38,8 +40,7 @@ func draftFrom(tb testing.TB, text string) (*behaviordoc.Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return probes.Draft(document,
-		probes.Options{Path: "api.yaml", Target: &pb.Target{Url: "http://127.0.0.1:1"}, AuthEnv: "KEY", Today: time.Unix(0, 0)})
+	return probes.Draft(document, withKey, 0, time.Unix(0, 0))
 }
 
 // FuzzDraft checks that whatever is written from a document can be read as a contract. No step is run.

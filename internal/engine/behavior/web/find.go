@@ -15,24 +15,15 @@ const (
 	toRead, toPoint, toFill, toSelect = "read", "point", "fill", "select"
 )
 
-// locator is how a step names an element.
-type locator struct {
-	kind        string
-	name, place step.Template
-	near        bool
+func readQuery(s *step.Scanner, q query) query {
+	q.Name = string(s.Quoted())
+	if q.Near = s.Take("near"); q.Near || s.Take("in") {
+		q.Place = string(s.Quoted())
+	}
+	return q
 }
 
-func readLocator(s *step.Scanner, kind string) (l locator, err error) {
-	l.kind = kind
-	if l.name, err = s.Quoted(); err != nil {
-		return l, err
-	}
-	if l.near = s.Take("near"); l.near || s.Take("in") {
-		l.place, err = s.Quoted()
-	}
-	return l, err
-}
-
+// query is how a step names an element. Until it is filled, its texts may have placeholders.
 type query struct {
 	Kind    string `json:"kind"`
 	Name    string `json:"name"`
@@ -40,27 +31,29 @@ type query struct {
 	Near    bool   `json:"near"`
 	Purpose string `json:"purpose"`
 	Value   string `json:"value"`
+	clicks  int64
+	checked bool
 }
 
-func (l locator) query(scene *step.Scene, purpose string) (q query, err error) {
-	q = query{Kind: l.kind, Near: l.near, Purpose: purpose}
-	if q.Name, err = fillText(scene, l.name); err == nil {
-		q.Place, err = fillText(scene, l.place)
-	}
-	return q, err
+func (q query) filled(scene *step.Scene) query {
+	q.Name, q.Place = fillText(scene, step.Template(q.Name)), fillText(scene, step.Template(q.Place))
+	q.Value = scene.Fill(step.Template(q.Value))
+	return q
 }
 
 // fillText gives a text with its spaces as a page shows them.
-func fillText(scene *step.Scene, template step.Template) (string, error) {
-	text, err := scene.Fill(template, step.AsText)
-	return strings.Join(strings.Fields(text), " "), err
+func fillText(scene *step.Scene, template step.Template) string {
+	return strings.Join(strings.Fields(scene.Fill(template)), " ")
 }
 
 func (q query) String() string {
-	if q.Place == "" {
+	switch {
+	case q.Place == "":
 		return step.Encode(q.Name)
+	case q.Near:
+		return step.Encode(q.Name) + " near " + step.Encode(q.Place)
 	}
-	return step.Encode(q.Name) + map[bool]string{false: " in ", true: " near "}[q.Near] + step.Encode(q.Place)
+	return step.Encode(q.Name) + " in " + step.Encode(q.Place)
 }
 
 type point struct{ X, Y float64 }
@@ -81,7 +74,7 @@ type element struct {
 }
 
 // find looks for an element once.
-func (d *Driver) find(ctx context.Context, q query) (element, error) {
+func (d *driver) find(ctx context.Context, q query) (element, error) {
 	found, err := call[element](ctx, d, "find", q)
 	switch {
 	case err != nil:
@@ -101,7 +94,7 @@ func (d *Driver) find(ctx context.Context, q query) (element, error) {
 	return found, step.Fail("the page shows %s named %s%s", noun, q, d.listNearest(ctx, found.Nearest))
 }
 
-func (d *Driver) listNearest(ctx context.Context, names []string) string {
+func (d *driver) listNearest(ctx context.Context, names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
@@ -113,7 +106,7 @@ func (d *Driver) listNearest(ctx context.Context, names []string) string {
 }
 
 // await waits for an element that can be used and has stopped moving.
-func (d *Driver) await(ctx context.Context, q query) (found element, err error) {
+func (d *driver) await(ctx context.Context, q query) (found element, err error) {
 	var before *point
 	err = d.persist(ctx, func() error {
 		for range 2 {
@@ -127,7 +120,7 @@ func (d *Driver) await(ctx context.Context, q query) (found element, err error) 
 		}
 		return step.Fail("%s does not stop moving", q)
 	})
-	if found.Point != nil && !found.Missing && isFailure(err) {
+	if found.Point != nil && !found.Missing && step.IsFailure(err) {
 		return found, nil // A person can hit what moves.
 	}
 	return found, err
