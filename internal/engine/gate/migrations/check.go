@@ -150,6 +150,7 @@ func (j *judge) judgeFolder(folder []*migration) []*migration {
 		j.accountFor(m)
 		j.judgeWayDown(m)
 		j.judgeLosses(m)
+		j.judgeRequired(m)
 	}
 	if oneWay := lists.Filter(judged, func(m *migration) bool { return m.forwardOnly }); oneWay != nil {
 		j.pass.Report(forwardOnly, &pb.Finding{

@@ -37,6 +37,8 @@ func (p *program) knexCall(call *syntax.Node) {
 		p.up.addCall("drop_columns", append(p.enclosingTable(call), "created_at", "updated_at"), line)
 	case "dropColumn", "dropColumns":
 		p.up.addCall("drop_columns", append(p.enclosingTable(call), names...), line)
+	case "notNullable":
+		p.knexRequired(call)
 	case "truncate", "del", "delete":
 		if table, whole := p.queriedTable(call); whole && name == "truncate" {
 			p.up.addCall(name, append(names, table), line)
@@ -45,6 +47,21 @@ func (p *program) knexCall(call *syntax.Node) {
 		}
 	case "createTable", "renameTable", "dropTable", "dropTableIfExists", "removeColumn":
 		p.up.addCall(name, names, line)
+	}
+}
+
+// knexRequired reads the chain of calls around one, such as table.text("deck").notNullable().
+func (p *program) knexRequired(call *syntax.Node) {
+	for call.Parent.IsA(syntax.Member) && isCall(call.Parent.Parent) {
+		call = call.Parent.Parent
+	}
+	for ; !text.OneOf(callName(call), "defaultTo", "alter", "increments", "bigIncrements"); call = receiverOf(call) {
+		if !isCall(receiverOf(call)) {
+			if table := p.enclosingTable(call); table != nil {
+				p.up.addRequired(append(table, p.texts(argument(call, 0, ""))...), call.Line)
+			}
+			return
+		}
 	}
 }
 

@@ -19,6 +19,8 @@ type loss struct {
 type tracker struct {
 	*script
 	losses []loss
+	// required holds the columns that old rows have no value for.
+	required []column
 	// made holds the tables and columns that the script itself has made.
 	made map[string]bool
 	// copied holds the tables whose rows went into another.
@@ -39,13 +41,13 @@ var notColumns = []string{
 	"EXPRESSION", "SYSTEM", "PERIOD", "PROJECTION", "STATISTICS",
 }
 
-// findLosses lists the statements that destroy data which was there before the script.
-func (s *script) findLosses() []loss {
+// findLosses lists the statements that destroy data which was there before the script, and the columns that such data lacks.
+func (s *script) findLosses() ([]loss, []column) {
 	t := &tracker{script: s, made: map[string]bool{}, copied: map[string]bool{}, renamed: map[string]bool{}, dropped: map[string]int{}}
 	for index := 0; index < len(*s); index++ {
 		index = t.step(index)
 	}
-	return slices.DeleteFunc(t.losses, func(l loss) bool { return l.what == "" })
+	return slices.DeleteFunc(t.losses, func(l loss) bool { return l.what == "" }), t.required
 }
 
 // step acts on the token at index, and gives the last index that it used up.
@@ -66,9 +68,7 @@ func (t *tracker) step(index int) int {
 	case "ALTER":
 		return t.alter(index)
 	case "ADD":
-		if column, _ := t.name(t.skip(index+1, "COLUMN")); !t.is(t.skip(index+1, "COLUMN"), "IF") {
-			t.made[t.altered+"."+column] = true
-		}
+		t.add(index)
 	case "RENAME":
 		t.rename(index)
 	case "DROP":

@@ -40,7 +40,8 @@ func TestLosses(t *testing.T) {
 		"ALTER TABLE t ADD COLUMN scratch int; ALTER TABLE t DROP COLUMN scratch; DELETE FROM t WHERE id IN (SELECT 1)":                "",
 	} {
 		var got []string
-		for _, lost := range parseSQL(sql).findLosses() {
+		losses, _ := parseSQL(sql).findLosses()
+		for _, lost := range losses {
 			if lost.rebuilt {
 				lost.what = "rebuilds " + lost.table
 			}

@@ -53,6 +53,7 @@ type migration struct {
 	forwardOnly bool
 	gaps        []gap
 	losses      []loss
+	required    []column
 	// mismatch says how the up and down files fail to be a pair.
 	mismatch string
 	// unreadable says why the migration could not be judged in full.
@@ -89,7 +90,7 @@ func (m *migration) takeUp(up *script) {
 	if up.isTooDeep() {
 		m.unreadable = fmt.Sprintf("it is nested deeper than the limit of %d levels", maxDepth)
 	} else {
-		m.losses = up.findLosses()
+		m.losses, m.required = up.findLosses()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
@@ -74,6 +75,14 @@ func (p *program) pythonCall(call *syntax.Node) {
 			names = p.texts(argument(batch, 0, "table_name"), argument(call, 0, "column_name"))
 		}
 		p.up.addCall(name, names, call.Line)
+	case "add_column":
+		table, added := argument(call, 0, "table_name"), argument(call, 1, "column")
+		if batch := enclosingBatch(call); batch != nil {
+			table, added = argument(batch, 0, "table_name"), argument(call, 0, "column")
+		}
+		if strings.Contains(added.String(), "nullable=False") && !text.ContainsAny(added.String(), "server_default", "Identity(", "Computed(") {
+			p.up.addRequired(p.texts(table, argument(added, 0, "name")), call.Line)
+		}
 	case "create_table", "drop_table", "rename_table":
 		p.up.addCall(name, p.texts(argument(call, 0, "table_name"), argument(call, 1, "new_table_name")), call.Line)
 	}

@@ -14,7 +14,7 @@ var (
 	rubyWay    = lazy.Regexp(`\b\w+\.(up|down)\s*(?:do\b|\{)|\b(up_only|revert|reversible)\b`)
 	rubyCall   = lazy.Regexp(
 		`(?:^|[\s;{(.])(execute|exec_query|exec_delete|create_table|change_table|rename_table|drop_table|drop_join_table|` +
-			`remove_columns?|remove_reference|remove_references|remove_belongs_to|` +
+			`add_column|remove_columns?|remove_reference|remove_references|remove_belongs_to|` +
 			`remove_timestamps|remove|truncate|truncate_tables|change_column)(?:[\s(]|$)`)
 	rubyWipe    = lazy.Regexp(`\b([A-Z]\w*)(?:\.unscoped|\.all)*\.(?:delete_all|destroy_all)\b`)
 	rubyName    = lazy.Regexp(`^\s*(?::(\w+)|["'](\w+)["']|([a-z_]\w*))\s*\)?\s*(?:$|do\b|if\b|unless\b|[{}#;])`)
@@ -122,6 +122,8 @@ func (r *railsReader) call(line rubyLine, way string) {
 	switch {
 	case isRaw:
 		r.up.add(line.sql, line.sqlLine)
+	case call == "add_column" && strings.Contains(line.code, "null: false") && !strings.Contains(line.code, "default:"):
+		r.up.addRequired(names, line.number)
 	case call == "change_table":
 		r.table = names[0]
 	case call == "remove_timestamps":
