@@ -2,7 +2,10 @@
 // It knows no language: each is defined in its folder under lang.
 package syntax
 
-import "fmt"
+import (
+	"fmt"
+	"unicode"
+)
 
 // File is a parsed source file. It is large, so checks take what they need
 // from it and keep no reference to it, its nodes or (uncloned) its text.
@@ -61,7 +64,7 @@ func Parse(path, text string) *File {
 	case file.Language == "":
 	case isMinified(path, text):
 		file.IsMinified, file.Unavailable = true, "it is minified"
-	case len(text) > file.Reader.MaxBytes():
+	case len(text) > file.Reader.MaxBytes() && !isSparse(text):
 		file.Unavailable = fmt.Sprintf("it is larger than the limit of %d MiB for %s source", file.Reader.MaxBytes()>>20, file.Language)
 	default:
 		file.Reader.Parse(file)
@@ -70,6 +73,24 @@ func Parse(path, text string) *File {
 		file.RefuseAsTooDeep()
 	}
 	return file
+}
+
+// isSparse reports whether a large text makes no larger a tree than a small one can, as with a long string of data.
+// A tree grows with the words and marks, and not with their length.
+func isSparse(text string) bool {
+	const maxBytes, maxPieces = 8 << 20, 500_000
+	if len(text) > maxBytes {
+		return false
+	}
+	pieces, inWord := 0, false
+	for _, r := range text {
+		isWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if isWord && !inWord || !isWord && r != ' ' && r != '\t' {
+			pieces++
+		}
+		inWord = isWord
+	}
+	return pieces <= maxPieces
 }
 
 // Derived computes something from a file once, for the checks that share it.

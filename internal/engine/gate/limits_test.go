@@ -49,6 +49,15 @@ func TestHugeFilesNeverPass(t *testing.T) {
 	}
 }
 
+func TestALargeFileWithASmallTreeIsRead(t *testing.T) {
+	report := judge(t,
+		testenv.NewTree(t, "a.py", "DATA = '"+strings.Repeat("a", 2<<20)+"'\ndef save_order(order):\n    pass\n"), "stub-bodies")
+	if strings.Contains(evidence(report, "stub-bodies"), "cgo") {
+		t.Skip("this build does not parse Python")
+	}
+	expect(t, report, "FAIL stub-bodies=FAIL(stub@a.py:2)")
+}
+
 func TestFilesPastALimitNeverPass(t *testing.T) {
 	nest := func(opening, closing string) string {
 		return strings.Repeat(opening, 5000) + "1" + strings.Repeat(closing, 5000)
