@@ -31,15 +31,16 @@ const (
 	fileSizeID  = "file-size"
 	baseTestsID = "base-tests"
 	knockOutsID = "knock-outs"
+	awarenessID = "test-awareness"
 )
 
 // changeIDs holds the checks that judge a change, and that a run with no base does not have.
-var changeIDs = []string{baseTestsID, knockOutsID}
+var changeIDs = []string{baseTestsID, knockOutsID, awarenessID}
 
 func catalogue() []check.Check[*job] {
 	return []check.Check[*job]{
 		buildCheck, testsCheck, lintCheck, coverageCheck, fileSizeCheck, stubKeywordsCheck, stubBodiesCheck, smokeCheck, parityCheck,
-		acceptanceCheck, migrationsCheck, baseTestsCheck, knockOutsCheck,
+		acceptanceCheck, migrationsCheck, baseTestsCheck, knockOutsCheck, awarenessCheck,
 	}
 }
 

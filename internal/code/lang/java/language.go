@@ -31,6 +31,7 @@ var Language = language.Language{
 		},
 	},
 	KnockOut:  planKnockOut,
+	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"pom.xml"},
 	Settings:  []string{"pom.xml", "*{checkstyle,suppressions,pmd,spotbugs}*.xml", "junit-platform.properties"},

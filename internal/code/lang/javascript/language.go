@@ -23,6 +23,7 @@ var Language = language.Language{
 		NamesFolder: func(stem string) bool { return stem == "index" },
 	},
 	KnockOut:  planKnockOut,
+	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"package.json"},
 	Settings: []string{
@@ -37,9 +38,10 @@ var TypeScript = language.Language{
 		Name: syntax.TypeScript, Extensions: []string{".ts", ".tsx", ".mts", ".cts"}, Programs: []string{"deno", "bun", "tsx", "ts-node"},
 		Reader: typedGrammar, IsTestPath: isTestPath,
 	},
-	Tests:    Language.Tests,
-	Outline:  Language.Outline,
-	KnockOut: planKnockOut,
+	Tests:     Language.Tests,
+	Outline:   Language.Outline,
+	KnockOut:  planKnockOut,
+	TestSigns: testSigns,
 }
 
 func isTestPath(p syntax.Path) bool {

@@ -30,6 +30,7 @@ var Language = language.Language{
 		NamesFolder: func(stem string) bool { return stem == "__init__" },
 	},
 	KnockOut:  planKnockOut,
+	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"},
 	Settings: []string{
