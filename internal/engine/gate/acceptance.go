@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -22,7 +23,7 @@ func checkAcceptance(ctx context.Context, pass *check.Pass, j *job) error {
 	}
 	return j.criteria.Check(ctx, pass, acceptance.Input{
 		Code: j.code, Links: j.links(), Tests: facts.Tests.All(j.facts), IsStub: stubs.Declared(facts.Stubs.All(j.facts)),
-		Threshold: j.settings.Acceptance,
+		Threshold: j.settings.Acceptance, Before: func() []*edits.Version { return j.edits().Before },
 		Results: func() ([]toolchain.TestResult, string) {
 			tested := j.tools.step(ctx, pass, testsID)
 			return tested.tests(), tested.blocked()

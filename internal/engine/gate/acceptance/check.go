@@ -9,6 +9,7 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -42,6 +43,8 @@ type Input struct {
 	Results func() (results []toolchain.TestResult, blocked string)
 	// IsStub reports whether the function declared at a line only pretends.
 	IsStub func(path string, line int) bool
+	// Before gives the base's version of the files that a change touches.
+	Before func() []*edits.Version
 	// Threshold is a percentage. Zero stands for DefaultThreshold.
 	Threshold float64
 }
@@ -63,6 +66,7 @@ func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error 
 	var blocked string
 	for _, s := range c.chosen {
 		var open []*pb.Finding
+		j.fresh = j.freshIn(ctx, s)
 		for _, one := range s.criteria {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -35,6 +35,9 @@ type judge struct {
 	catalogue *catalogue
 	run       *testcases.Run
 	blocked   string
+	// fresh is about the spec in hand, and past is read when a claim first needs it.
+	fresh map[*criterion][]testName
+	past  *past
 }
 
 // claimsFor gives each test and function once. One that may mean another spec comes last, to explain why nothing counts.
@@ -99,16 +102,23 @@ func (j *judge) flawOf(one claim, c *criterion) (flaw, remedy string, fails bool
 	case one.Test == nil && j.IsStub(one.Path, one.Declared):
 		return "is a stub", "Implement it.", false
 	case one.Test == nil:
-		return "", "", false
+		return j.flawOfLabel(one, c)
 	}
 	switch standing := links.Weigh(one.Test, func(test *testcases.Test) []pb.Status { return j.statuses(test, c) }); standing {
 	case links.Passed:
-		return "", "", false
+		return j.flawOfLabel(one, c)
 	case links.AssertsNothing:
 		return standing.String(), "Assert the result that the criterion asks for.", false
 	default:
 		return standing.String(), "Make the test run and pass.", standing == links.Failed
 	}
+}
+
+func (j *judge) flawOfLabel(one claim, c *criterion) (flaw, remedy string, fails bool) {
+	if !j.onlyLabels(one, c) {
+		return "", "", false
+	}
+	return "is as it was in the base, and the change only ties this new criterion to it", "Write or extend a test that asserts it.", false
 }
 
 // statuses says how a test's cases ended. Where some of them name the criterion, only those speak for it.

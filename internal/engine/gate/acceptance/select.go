@@ -15,6 +15,8 @@ type criterion struct {
 	// names holds the ids by which a test can name it, if any.
 	names []string
 	line  int
+	// details holds its lines after the title.
+	details []string
 	// tests holds the names in its text that may be those of tests.
 	tests []testName
 	sheet *sheet
@@ -144,6 +146,12 @@ func number(all []*candidate, chosen map[*candidate]bool) []*criterion {
 		owners := []*criterion{made[c]}
 		if !chosen[c] {
 			owners[0] = made[c.above(chosen)]
+		}
+		if owner := owners[0]; owner != nil && c.form != rowForm {
+			owner.details = append(owner.details, c.text...)
+			if chosen[c] {
+				owner.details = owner.details[1:] // The first is the title, with its id and its tick.
+			}
 		}
 		if owners[0] == nil {
 			for _, key := range append(c.cites, ids.Key(c.id)) {
