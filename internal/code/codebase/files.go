@@ -120,7 +120,7 @@ func (c *Codebase) keep(candidates []string) {
 	c.Files = slices.Compact(c.Files)
 	// A generator may be excluded later, and still writes what it writes.
 	all := slices.Clone(c.Files)
-	c.generators = sync.OnceValue(func() *generators { return c.findGenerators(all) })
+	c.generators = sync.OnceValue(func() *generators { return findGenerators(all, c.readOrNothing) })
 	c.listedOutputs = sync.OnceValue(func() map[string]string { return c.findListedOutputs(all) })
 }
 

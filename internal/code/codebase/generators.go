@@ -51,6 +51,10 @@ var notNames = strings.Fields(`a an and auto automatically bash build cmd code c
 // whyGenerated says what writes a file, or nothing if people do. A header or a name is
 // only a claim, which holds if the project has or names the generator.
 func (c *Codebase) whyGenerated(name, written string) string {
+	return c.whyGeneratedBy(c.generators, name, written)
+}
+
+func (c *Codebase) whyGeneratedBy(shown func() *generators, name, written string) string {
 	if strings.HasPrefix(path.Base(name), ".pnp.") && c.Exists(path.Join(path.Dir(name), "yarn.lock")) {
 		return "Yarn writes it"
 	}
@@ -62,7 +66,7 @@ func (c *Codebase) whyGenerated(name, written string) string {
 	if !syntax.IsGenerated(name, written) {
 		return ""
 	}
-	known, base, header := c.generators(), strings.ToLower(path.Base(name)), syntax.GeneratedHeader(name, written)
+	known, base, header := shown(), strings.ToLower(path.Base(name)), syntax.GeneratedHeader(name, written)
 	switch {
 	case isNamedByProtoc(base) || protobufTool().MatchString(header):
 		if known.compiles(base, written) {
@@ -139,7 +143,9 @@ func stemOf(base string) string {
 	return stem
 }
 
-func (c *Codebase) findGenerators(files []string) *generators {
+func isScript(name string) bool { return text.ContainsAny("/"+name, "/scripts/", "/tools/", "/hack/") }
+
+func findGenerators(files []string, read func(name string) string) *generators {
 	g := &generators{names: map[string]bool{}, writers: map[string]bool{}, outputs: map[string]bool{}, protos: map[string]bool{}}
 	add := func(written string, sets ...map[string]bool) {
 		for _, word := range wordsOf(written) {
@@ -148,13 +154,9 @@ func (c *Codebase) findGenerators(files []string) *generators {
 			}
 		}
 	}
-	read := func(name string) string {
-		written, _ := c.Read(name) // What cannot be read shows no generator.
-		return written
-	}
 	for _, name := range files {
 		lower := strings.ToLower(name)
-		base, isScript := path.Base(lower), text.ContainsAny("/"+lower, "/scripts/", "/tools/", "/hack/")
+		base := path.Base(lower)
 		switch extension := path.Ext(base); {
 		case extension == ".proto":
 			g.protos[strings.TrimSuffix(base, extension)] = true
@@ -166,14 +168,14 @@ func (c *Codebase) findGenerators(files []string) *generators {
 			if extension == ".sh" {
 				add(base+" "+stemOf(base), g.writers)
 			}
-		case syntax.IsSource(base) && (extension == ".go" || ownGenerator().MatchString(lower) || isScript):
+		case syntax.IsSource(base) && (extension == ".go" || ownGenerator().MatchString(lower) || isScript(lower)):
 			written := read(name)
 			if syntax.IsGenerated(name, written) {
 				break // A file cannot vouch for itself.
 			}
 			add(goGenerateLines(written), g.writers, g.outputs)
 			add(path.Base(path.Dir(lower)), g.names)
-			if isScript || ownGenerator().MatchString(lower) {
+			if isScript(lower) || ownGenerator().MatchString(lower) {
 				add(base+" "+stemOf(base), g.writers)
 			}
 			if ownGenerator().MatchString(lower) {

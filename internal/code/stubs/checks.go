@@ -4,6 +4,7 @@ package stubs
 
 import (
 	"fmt"
+	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -89,15 +90,33 @@ func CheckBodies(pass *check.Pass, code *codebase.Codebase, facts []*Facts, cite
 			if cite != nil && cite(file.path, s.line) != "" {
 				remedy += " (" + cite(file.path, s.line) + ")"
 			}
-			subjects := []string{s.name}
-			if s.owner != "" {
-				subjects = append(subjects, s.owner)
-			}
-			at := &pb.Location{Path: file.path, Line: int32(s.line), EndLine: int32(s.endLine)}
-			pass.Report(s.rule, &pb.Finding{Message: s.message, Remedy: remedy + ".", Subjects: subjects, Location: at})
+			pass.Report(s.rule, s.finding(file, remedy+"."))
 		}
 	}
 	pass.Evidence("%s in %s", check.Count(stubs, "stub"), check.Count(functions, "function"))
+}
+
+func (s suspect) finding(file *Facts, remedy string) *pb.Finding {
+	subjects := []string{s.name}
+	if s.owner != "" {
+		subjects = append(subjects, s.owner)
+	}
+	at := &pb.Location{Path: file.path, Line: int32(s.line), EndLine: int32(s.endLine)}
+	return &pb.Finding{Message: s.message, Remedy: remedy, Subjects: subjects, Location: at}
+}
+
+// Blocking gives the findings that would fail a file, if it were judged among the others.
+func Blocking(file *Facts, others []*Facts) (findings []*pb.Finding) {
+	all := append(slices.Clip(others), file)
+	if file == nil || Support(all)[file.path] {
+		return nil
+	}
+	for _, s := range relativesIn(all).stubsOf(file) {
+		if s.rule != confession {
+			findings = append(findings, s.rule.Finding(s.finding(file, "Implement it.")))
+		}
+	}
+	return findings
 }
 
 // Declared gives a test of whether the function declared at a line is a stub, in scope or not.

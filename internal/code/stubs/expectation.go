@@ -224,7 +224,9 @@ func (s *subject) givesFixedAnswer() bool {
 		return false
 	}
 	if s.changesByRoute() || s.isSample() {
-		return !s.name.Has("logout", "echo")
+		// Where the client keeps the session, a logout has nothing to do. One that calls itself a stand-in, or asks for more, has.
+		isStateless := s.name.Has("logout") && !s.says(words.Hint) && (s.Inputs == 0 || s.Responds || len(s.above)+len(s.inside) > 0)
+		return !isStateless && !s.name.Has("echo")
 	}
 	isPage := s.gives(body.Scalar, body.Text) || s.name.First() == "index"
 	if s.promise == works && s.name[0] == "handle" && promiseOf(s.name[1:]) == nothing || s.promise == nothing {

@@ -110,6 +110,8 @@ type TestResult struct {
 	// where the runner names no file. It is empty if unknown.
 	Path   string
 	Status TestStatus
+	// IsFlaky says that it passed only when it was run again.
+	IsFlaky bool
 	// Project names the project that ran it. The gate sets it.
 	Project string
 	// Message, FailurePath and FailureLine say why and where it failed.

@@ -36,6 +36,7 @@ func checkStubKeywords(ctx context.Context, pass *check.Pass, j *job) error {
 
 func checkStubBodies(ctx context.Context, pass *check.Pass, j *job) error {
 	stubs.CheckBodies(pass, j.code, facts.Stubs.All(j.facts), j.criteria.Cite(j.links()))
+	j.askAboutUnprovenOutputs(ctx, pass)
 	j.warnOfUnjudged(ctx, pass)
 	j.accountForProductCode(pass)
 	return nil

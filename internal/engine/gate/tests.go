@@ -24,6 +24,8 @@ var testsCheck = check.Check[*job]{
 var (
 	testFailed = rules.Error("tests.failed", "A test fails, or the tests could not be run to their end.",
 		"The code and its tests disagree. Run the named test, and fix whichever is wrong.")
+	testFlaky = rules.Warning("tests.flaky", "A test failed, and passed when its runner tried it again.",
+		"A fault that shows only at times may be in the code as well as in the test. Find what differs between the runs.")
 	noTests = rules.Error("tests.none", "A project ran no test.",
 		"With no test, nothing shows that the code works. Add tests, or correct the test command in `.referee.yaml`.")
 )
@@ -40,6 +42,12 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 			}
 			if test.Status == toolchain.Failed {
 				pass.Report(testFailed, failedTest(test))
+			} else if test.IsFlaky {
+				pass.Report(testFlaky, &pb.Finding{
+					Message: strings.TrimSuffix(test.Name+" passed only when it was run again: "+test.Message, ": "),
+					Remedy:  "Find what makes it fail at times.", Subjects: []string{test.Name},
+					Location: &pb.Location{Path: cmp.Or(test.Path, o.unit.home)}, Fingerprint: test.Suite,
+				})
 			}
 		}
 		if ran == 0 && o.Blocked == "" && !o.HasFailure() && !o.Delegates {

@@ -23,6 +23,7 @@ func jestResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, e
 			AssertionResults      []struct {
 				Title, Status                   string
 				AncestorTitles, FailureMessages []string
+				Invocations                     int
 			}
 		}
 	}
@@ -38,7 +39,8 @@ func jestResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, e
 			}
 			switch result.Status {
 			case "passed":
-				test.Status = toolchain.Passed
+				// Jest counts the tries, and vitest keeps the errors of the earlier ones.
+				test.Status, test.IsFlaky = toolchain.Passed, result.Invocations > 1 || len(result.FailureMessages) > 0
 			case "failed":
 				test, isExplained = failed(files, test, strings.Join(result.FailureMessages, "\n")), true
 			}
@@ -56,6 +58,7 @@ func jestResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, e
 func mochaResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, error) {
 	type result struct {
 		Title, FullTitle, File string
+		CurrentRetry           int
 		Err                    struct{ Message, Stack string }
 	}
 	var report struct{ Passes, Pending, Failures []result }
@@ -67,6 +70,7 @@ func mochaResults(files *reports.Locator, data []byte) ([]toolchain.TestResult, 
 		for _, r := range results {
 			suite := strings.TrimSpace(strings.TrimSuffix(r.FullTitle, r.Title))
 			test := toolchain.TestResult{Name: r.Title, Suite: suite, Path: files.File(r.File), Status: status}
+			test.IsFlaky = status == toolchain.Passed && r.CurrentRetry > 0
 			if status == toolchain.Failed {
 				test = failed(files, test, cmp.Or(r.Err.Stack, r.Err.Message))
 			}

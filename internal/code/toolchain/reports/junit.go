@@ -22,7 +22,10 @@ type junitNode struct {
 	Failures []junitNote `xml:"failure"`
 	Errors   []junitNote `xml:"error"`
 	Skips    []junitNote `xml:"skipped"`
-	Children []junitNode `xml:",any"`
+	// Surefire and nextest note each failure of a test that then passed.
+	FlakyFailures []junitNote `xml:"flakyFailure"`
+	FlakyErrors   []junitNote `xml:"flakyError"`
+	Children      []junitNode `xml:",any"`
 }
 
 type junitNote struct {
@@ -89,6 +92,8 @@ func (l *Locator) testResult(node junitNode, suites []string) toolchain.TestResu
 		}
 	case slices.Contains([]string{"notrun", "skipped", "disabled"}, node.Status):
 		test.Status = toolchain.Skipped
+	case len(node.FlakyFailures)+len(node.FlakyErrors) > 0:
+		test.IsFlaky, test.Message = true, slices.Concat(node.FlakyFailures, node.FlakyErrors)[0].message()
 	}
 	return test
 }

@@ -18,7 +18,7 @@ func TestJUnit(t *testing.T) {
 	project := shop(t)
 	for cases, want := range map[string]result{
 		`<testcase name="a" classname="shop.CartTest$Empty"><flakyFailure message="once"/></testcase>`: {
-			Name: "a", Suite: "shop.CartTest$Empty", Path: javaTest, Status: toolchain.Passed,
+			Name: "a", Suite: "shop.CartTest$Empty", Path: javaTest, Status: toolchain.Passed, IsFlaky: true, Message: "once",
 		},
 		"<testcase name='a' classname='shop.CartTest'><error type='NPE' message='\x1b&#27;null'>at shop.Cart.add(Cart.java:4)\n" +
 			"at shop.CartTest.a(CartTest.java:9)</error></testcase>": {
