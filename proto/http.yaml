@@ -18,6 +18,15 @@ http:
     - selector: referee.v1.GateService.RunGate
       post: /v1/gate:run
       body: "*"
+    - selector: referee.v1.GateService.ListReviews
+      post: /v1/reviews:list
+      body: "*"
+    - selector: referee.v1.GateService.AcceptFinding
+      post: /v1/reviews:accept
+      body: "*"
+    - selector: referee.v1.GateService.RevokeAcceptance
+      post: /v1/reviews:revoke
+      body: "*"
     - selector: referee.v1.BehaviorService.ValidateBehavior
       post: /v1/behavior:validate
       body: "*"

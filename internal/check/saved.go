@@ -16,7 +16,8 @@ var (
 		`(?is:<!doctype html>.*?<title>[^<]* · Referee<)`,
 		`# .*\n\n\*\*Verdict:\*\* `,
 		`Gate \d+ Verdict[:\n]`,
-		// What `referee rules` and `referee runs` give.
+		// What `referee rules`, `referee runs` and `referee accept --list` give.
+		`\d+ open, \d+ accepted\n|\{\s*"(?:open": \[\s*\{\s*"checkId|accepted": \[\s*\{\s*"fingerprint)"`,
 		`\{\s*(?:"rules": \[\s*\{\s*"id": "[\w.-]+",\s*"severity"|(?s:"(?:runs|id)": .{0,400}"state": "RUN_STATE_)|\}\s*$)`,
 		`# Rules\n\nEvery finding names its rule\. `,
 		`[a-z]+\.[\w.-]+ +\(?(?:critical|error|warning|note)(?:, \w+\)\n|  )`,

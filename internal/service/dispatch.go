@@ -19,6 +19,9 @@ type NameRun func(id string)
 
 // Stream answers an engine's request with events. It does the work at once, or makes a run of it.
 func (s *Service) Stream(ctx context.Context, request run.Request, name NameRun, send func(*pb.Event) error) error {
+	if err := signAcceptances(ctx, request); err != nil {
+		return err
+	}
 	switch {
 	case s.isInline(request):
 		return s.calls.do(func() error {

@@ -12,6 +12,7 @@ import (
 	"github.com/specreferee/referee/internal/engine/gate"
 	"github.com/specreferee/referee/internal/service/attempts"
 	"github.com/specreferee/referee/internal/service/checkout"
+	"github.com/specreferee/referee/internal/service/reviews"
 	"github.com/specreferee/referee/internal/service/run"
 )
 
@@ -22,25 +23,27 @@ var gateEngine = Engine{
 	Scope:       ScopeExec,
 	IsAlwaysRun: true,
 	Queue:       run.Handling{MayRestart: true},
-	Rules:       gate.Rules,
+	Rules:       func() []check.Rule { return append(gate.Rules(), reviews.Rules()...) },
 	judge:       judgeWith(worker.gate),
 }
 
 var errExec = refusal.At(refusal.ExecForbidden, nil, "this call runs commands, and the server was not started with --allow-exec")
 
 func (w worker) gate(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
-	if request.GetGit() != nil {
-		return w.gateCommit(ctx, request, events)
-	}
 	if !w.policy.AllowExec {
 		return nil, errExec
 	}
-	folder, err := w.policy.resolve(request.GetPath())
+	code, err := w.codeBase(request)
 	if err != nil {
 		return nil, err
 	}
-	request.Workspace = &pb.RunGateRequest_Path{Path: folder}
-	return w.attemptGate(ctx, folder, request, events)
+	return code.Judge(ctx, request, func(request *pb.RunGateRequest) (*pb.Report, error) {
+		if code.IsFetched {
+			return w.gateCommit(ctx, request, events)
+		}
+		request.Workspace = &pb.RunGateRequest_Path{Path: code.Name}
+		return w.attemptGate(ctx, code.Name, request, events)
+	})
 }
 
 // attemptGate counts the run under a folder or, since each checkout has another folder, a repository's name.

@@ -83,13 +83,14 @@ type Scope string
 
 // The scopes.
 const (
-	ScopeRead  Scope = "read"
-	ScopeExec  Scope = "exec"
-	ScopeProbe Scope = "probe"
+	ScopeRead   Scope = "read"
+	ScopeExec   Scope = "exec"
+	ScopeProbe  Scope = "probe"
+	ScopeAccept Scope = "accept"
 )
 
 // AllScopes lists them.
-var AllScopes = []Scope{ScopeRead, ScopeExec, ScopeProbe}
+var AllScopes = []Scope{ScopeRead, ScopeExec, ScopeProbe, ScopeAccept}
 
 // User is whoever a door has found behind a credential.
 type User struct {
@@ -110,8 +111,11 @@ func (u User) Require(scopes ...Scope) error {
 // PermitMethod checks what a method needs whatever its request. One that is not listed is closed to all.
 func PermitMethod(user User, method string) error {
 	switch method {
-	case pb.RunService_GetRun_FullMethodName, pb.RunService_ListRuns_FullMethodName, pb.RunService_WatchRun_FullMethodName:
+	case pb.RunService_GetRun_FullMethodName, pb.RunService_ListRuns_FullMethodName, pb.RunService_WatchRun_FullMethodName,
+		pb.GateService_ListReviews_FullMethodName:
 		return user.Require(ScopeRead)
+	case pb.GateService_AcceptFinding_FullMethodName, pb.GateService_RevokeAcceptance_FullMethodName:
+		return user.Require(ScopeAccept)
 	case pb.RunService_CancelRun_FullMethodName:
 		return nil // PermitCancel decides.
 	}
@@ -135,6 +139,9 @@ func (s *Service) PermitCancel(ctx context.Context, user User, id string) (*pb.R
 
 // PermitRequest checks the scopes that depend on what is asked.
 func (s *Service) PermitRequest(ctx context.Context, user User, request any) error {
+	if gate, isGate := request.(*pb.RunGateRequest); isGate && len(gate.GetAccept()) > 0 {
+		return user.Require(ScopeAccept)
+	}
 	lacksExec := user.Require(ScopeExec)
 	if asksModel(request) {
 		return lacksExec

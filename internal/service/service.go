@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/service/attempts"
+	"github.com/specreferee/referee/internal/service/reviews"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
@@ -28,7 +29,7 @@ type Service struct {
 
 // New gives a service for one user, which has no limits and keeps no runs.
 func New(policy Policy) *Service {
-	return &Service{worker: worker{policy: policy, attempts: attempts.Files{}}}
+	return &Service{worker: worker{policy: policy, attempts: attempts.Files{}, reviews: reviews.Files{}}}
 }
 
 // NewShared gives a service for many callers. It needs StartRuns.
@@ -38,7 +39,7 @@ func NewShared(policy Policy, maxCalls, maxWatchers int) *Service {
 	}
 }
 
-// StartRuns makes the service keep its runs and attempts in a database, and work on them. The caller must stop Runs.
+// StartRuns makes the service keep its runs, attempts and reviews in a database, and work on them. The caller must stop Runs.
 func (s *Service) StartRuns(db *store.Store, config run.Config) (err error) {
 	started := make(chan struct{})
 	defer close(started)
@@ -50,7 +51,7 @@ func (s *Service) StartRuns(db *store.Store, config run.Config) (err error) {
 	for _, engine := range Engines {
 		config.Handling[engine.ID] = engine.Queue
 	}
-	s.attempts = db.Attempts()
+	s.attempts, s.reviews = db.Attempts(), db.Reviews()
 	s.runs, err = run.Start(db, config)
 	return err
 }
@@ -71,6 +72,7 @@ func (s *Service) HangUp() { s.isHangingUp.Store(true) }
 type worker struct {
 	policy   Policy
 	attempts attempts.Store
+	reviews  reviews.Store
 	// runs is nil where there is no database, as in the CLI's own process.
 	runs *run.Manager
 }

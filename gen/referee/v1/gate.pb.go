@@ -211,7 +211,8 @@ type GateDetails struct {
 	BaseCommit string `protobuf:"bytes,3,opt,name=base_commit,json=baseCommit,proto3" json:"base_commit,omitempty"`
 	// The mode that was in force.
 	Mode GateMode `protobuf:"varint,4,opt,name=mode,proto3,enum=referee.v1.GateMode" json:"mode,omitempty"`
-	// How many failures in a row the task has had, this one included. 0 unless the verdict is FAIL.
+	// How many failures in a row the task has had, this one included. 0 unless the verdict is FAIL
+	// and no review is needed.
 	Attempt int32 `protobuf:"varint,5,opt,name=attempt,proto3" json:"attempt,omitempty"`
 	// The failure at which a person is called in.
 	MaxRetries int32 `protobuf:"varint,6,opt,name=max_retries,json=maxRetries,proto3" json:"max_retries,omitempty"`
@@ -226,7 +227,9 @@ type GateDetails struct {
 	// How each test ended that the code declares and the run reported.
 	Tests []*TestOutcome `protobuf:"bytes,11,rep,name=tests,proto3" json:"tests,omitempty"`
 	// What became of each function that the change adds or edits.
-	KnockOuts     []*KnockOut `protobuf:"bytes,12,rep,name=knock_outs,json=knockOuts,proto3" json:"knock_outs,omitempty"`
+	KnockOuts []*KnockOut `protobuf:"bytes,12,rep,name=knock_outs,json=knockOuts,proto3" json:"knock_outs,omitempty"`
+	// The acceptances that made a finding of this run a note.
+	Accepted      []*Acceptance `protobuf:"bytes,13,rep,name=accepted,proto3" json:"accepted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -341,6 +344,13 @@ func (x *GateDetails) GetTests() []*TestOutcome {
 func (x *GateDetails) GetKnockOuts() []*KnockOut {
 	if x != nil {
 		return x.KnockOuts
+	}
+	return nil
+}
+
+func (x *GateDetails) GetAccepted() []*Acceptance {
+	if x != nil {
+		return x.Accepted
 	}
 	return nil
 }
@@ -678,7 +688,7 @@ var File_referee_v1_gate_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_proto_rawDesc = "" +
 	"\n" +
 	"\x15referee/v1/gate.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/check.proto\"\xc7\x03\n" +
+	"referee.v1\x1a\x16referee/v1/check.proto\x1a\x17referee/v1/review.proto\"\xfb\x03\n" +
 	"\vGateDetails\x12\x12\n" +
 	"\x04gate\x18\x01 \x01(\x05R\x04gate\x12\x14\n" +
 	"\x05scope\x18\x02 \x01(\tR\x05scope\x12\x1f\n" +
@@ -698,7 +708,8 @@ const file_referee_v1_gate_proto_rawDesc = "" +
 	" \x01(\tR\bdebtFile\x12-\n" +
 	"\x05tests\x18\v \x03(\v2\x17.referee.v1.TestOutcomeR\x05tests\x123\n" +
 	"\n" +
-	"knock_outs\x18\f \x03(\v2\x14.referee.v1.KnockOutR\tknockOuts\"\xa1\x02\n" +
+	"knock_outs\x18\f \x03(\v2\x14.referee.v1.KnockOutR\tknockOuts\x122\n" +
+	"\baccepted\x18\r \x03(\v2\x16.referee.v1.AcceptanceR\baccepted\"\xa1\x02\n" +
 	"\bKnockOut\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x1a\n" +
 	"\bfunction\x18\x02 \x01(\tR\bfunction\x12\x12\n" +
@@ -769,7 +780,8 @@ var file_referee_v1_gate_proto_goTypes = []any{
 	(*TestOutcome)(nil),  // 5: referee.v1.TestOutcome
 	(*FixRequest)(nil),   // 6: referee.v1.FixRequest
 	(*FixIssue)(nil),     // 7: referee.v1.FixIssue
-	(Status)(0),          // 8: referee.v1.Status
+	(*Acceptance)(nil),   // 8: referee.v1.Acceptance
+	(Status)(0),          // 9: referee.v1.Status
 }
 var file_referee_v1_gate_proto_depIdxs = []int32{
 	1,  // 0: referee.v1.GateDetails.mode:type_name -> referee.v1.GateMode
@@ -777,16 +789,17 @@ var file_referee_v1_gate_proto_depIdxs = []int32{
 	6,  // 2: referee.v1.GateDetails.fix_request:type_name -> referee.v1.FixRequest
 	5,  // 3: referee.v1.GateDetails.tests:type_name -> referee.v1.TestOutcome
 	4,  // 4: referee.v1.GateDetails.knock_outs:type_name -> referee.v1.KnockOut
-	0,  // 5: referee.v1.KnockOut.outcome:type_name -> referee.v1.KnockOutOutcome
-	5,  // 6: referee.v1.KnockOut.noticed_by:type_name -> referee.v1.TestOutcome
-	5,  // 7: referee.v1.KnockOut.run_by:type_name -> referee.v1.TestOutcome
-	8,  // 8: referee.v1.TestOutcome.status:type_name -> referee.v1.Status
-	7,  // 9: referee.v1.FixRequest.issues:type_name -> referee.v1.FixIssue
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	8,  // 5: referee.v1.GateDetails.accepted:type_name -> referee.v1.Acceptance
+	0,  // 6: referee.v1.KnockOut.outcome:type_name -> referee.v1.KnockOutOutcome
+	5,  // 7: referee.v1.KnockOut.noticed_by:type_name -> referee.v1.TestOutcome
+	5,  // 8: referee.v1.KnockOut.run_by:type_name -> referee.v1.TestOutcome
+	9,  // 9: referee.v1.TestOutcome.status:type_name -> referee.v1.Status
+	7,  // 10: referee.v1.FixRequest.issues:type_name -> referee.v1.FixIssue
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_gate_proto_init() }
@@ -795,6 +808,7 @@ func file_referee_v1_gate_proto_init() {
 		return
 	}
 	file_referee_v1_check_proto_init()
+	file_referee_v1_review_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -69,8 +69,10 @@ type RunGateRequest struct {
 	RequestId string `protobuf:"bytes,16,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Files to leave out beside those of the settings, as patterns in the form of .gitignore.
 	Exclude []string `protobuf:"bytes,17,rep,name=exclude,proto3" json:"exclude,omitempty"`
-	// The fingerprints of findings that a person has accepted. It needs the scope accept.
-	Accept        []string `protobuf:"bytes,18,rep,name=accept,proto3" json:"accept,omitempty"`
+	// The fingerprints of findings that a person has accepted, for this run only. It needs the scope accept.
+	Accept []string `protobuf:"bytes,18,rep,name=accept,proto3" json:"accept,omitempty"`
+	// Who gave those. The server sets it from the token, whatever a caller sends.
+	AcceptedBy    string `protobuf:"bytes,19,opt,name=accepted_by,json=acceptedBy,proto3" json:"accepted_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -264,6 +266,13 @@ func (x *RunGateRequest) GetAccept() []string {
 	return nil
 }
 
+func (x *RunGateRequest) GetAcceptedBy() string {
+	if x != nil {
+		return x.AcceptedBy
+	}
+	return ""
+}
+
 type isRunGateRequest_Workspace interface {
 	isRunGateRequest_Workspace()
 }
@@ -318,6 +327,285 @@ func (*RunGateRequest_Acceptance) isRunGateRequest_Criteria() {}
 
 func (*RunGateRequest_Spec) isRunGateRequest_Criteria() {}
 
+// Asks what is open and what is accepted.
+type ListReviewsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The code base, as a gate names it.
+	//
+	// Types that are valid to be assigned to Workspace:
+	//
+	//	*ListReviewsRequest_Path
+	//	*ListReviewsRequest_Git
+	Workspace     isListReviewsRequest_Workspace `protobuf_oneof:"workspace"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListReviewsRequest) Reset() {
+	*x = ListReviewsRequest{}
+	mi := &file_referee_v1_gate_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListReviewsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListReviewsRequest) ProtoMessage() {}
+
+func (x *ListReviewsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_gate_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListReviewsRequest.ProtoReflect.Descriptor instead.
+func (*ListReviewsRequest) Descriptor() ([]byte, []int) {
+	return file_referee_v1_gate_service_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ListReviewsRequest) GetWorkspace() isListReviewsRequest_Workspace {
+	if x != nil {
+		return x.Workspace
+	}
+	return nil
+}
+
+func (x *ListReviewsRequest) GetPath() string {
+	if x != nil {
+		if x, ok := x.Workspace.(*ListReviewsRequest_Path); ok {
+			return x.Path
+		}
+	}
+	return ""
+}
+
+func (x *ListReviewsRequest) GetGit() *GitSource {
+	if x != nil {
+		if x, ok := x.Workspace.(*ListReviewsRequest_Git); ok {
+			return x.Git
+		}
+	}
+	return nil
+}
+
+type isListReviewsRequest_Workspace interface {
+	isListReviewsRequest_Workspace()
+}
+
+type ListReviewsRequest_Path struct {
+	// A folder on the server: absolute, or relative to a workspace root.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3,oneof"`
+}
+
+type ListReviewsRequest_Git struct {
+	// A folder of a repository. The commit plays no part.
+	Git *GitSource `protobuf:"bytes,2,opt,name=git,proto3,oneof"`
+}
+
+func (*ListReviewsRequest_Path) isListReviewsRequest_Workspace() {}
+
+func (*ListReviewsRequest_Git) isListReviewsRequest_Workspace() {}
+
+// Accepts a finding.
+type AcceptFindingRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The code base, as a gate names it.
+	//
+	// Types that are valid to be assigned to Workspace:
+	//
+	//	*AcceptFindingRequest_Path
+	//	*AcceptFindingRequest_Git
+	Workspace isAcceptFindingRequest_Workspace `protobuf_oneof:"workspace"`
+	// The fingerprint of an open finding.
+	Fingerprint   string `protobuf:"bytes,3,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AcceptFindingRequest) Reset() {
+	*x = AcceptFindingRequest{}
+	mi := &file_referee_v1_gate_service_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AcceptFindingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AcceptFindingRequest) ProtoMessage() {}
+
+func (x *AcceptFindingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_gate_service_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AcceptFindingRequest.ProtoReflect.Descriptor instead.
+func (*AcceptFindingRequest) Descriptor() ([]byte, []int) {
+	return file_referee_v1_gate_service_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *AcceptFindingRequest) GetWorkspace() isAcceptFindingRequest_Workspace {
+	if x != nil {
+		return x.Workspace
+	}
+	return nil
+}
+
+func (x *AcceptFindingRequest) GetPath() string {
+	if x != nil {
+		if x, ok := x.Workspace.(*AcceptFindingRequest_Path); ok {
+			return x.Path
+		}
+	}
+	return ""
+}
+
+func (x *AcceptFindingRequest) GetGit() *GitSource {
+	if x != nil {
+		if x, ok := x.Workspace.(*AcceptFindingRequest_Git); ok {
+			return x.Git
+		}
+	}
+	return nil
+}
+
+func (x *AcceptFindingRequest) GetFingerprint() string {
+	if x != nil {
+		return x.Fingerprint
+	}
+	return ""
+}
+
+type isAcceptFindingRequest_Workspace interface {
+	isAcceptFindingRequest_Workspace()
+}
+
+type AcceptFindingRequest_Path struct {
+	// A folder on the server: absolute, or relative to a workspace root.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3,oneof"`
+}
+
+type AcceptFindingRequest_Git struct {
+	// A folder of a repository. The commit plays no part.
+	Git *GitSource `protobuf:"bytes,2,opt,name=git,proto3,oneof"`
+}
+
+func (*AcceptFindingRequest_Path) isAcceptFindingRequest_Workspace() {}
+
+func (*AcceptFindingRequest_Git) isAcceptFindingRequest_Workspace() {}
+
+// Takes an acceptance back.
+type RevokeAcceptanceRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The code base, as a gate names it.
+	//
+	// Types that are valid to be assigned to Workspace:
+	//
+	//	*RevokeAcceptanceRequest_Path
+	//	*RevokeAcceptanceRequest_Git
+	Workspace isRevokeAcceptanceRequest_Workspace `protobuf_oneof:"workspace"`
+	// The fingerprint of an accepted finding.
+	Fingerprint   string `protobuf:"bytes,3,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeAcceptanceRequest) Reset() {
+	*x = RevokeAcceptanceRequest{}
+	mi := &file_referee_v1_gate_service_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeAcceptanceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeAcceptanceRequest) ProtoMessage() {}
+
+func (x *RevokeAcceptanceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_gate_service_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeAcceptanceRequest.ProtoReflect.Descriptor instead.
+func (*RevokeAcceptanceRequest) Descriptor() ([]byte, []int) {
+	return file_referee_v1_gate_service_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *RevokeAcceptanceRequest) GetWorkspace() isRevokeAcceptanceRequest_Workspace {
+	if x != nil {
+		return x.Workspace
+	}
+	return nil
+}
+
+func (x *RevokeAcceptanceRequest) GetPath() string {
+	if x != nil {
+		if x, ok := x.Workspace.(*RevokeAcceptanceRequest_Path); ok {
+			return x.Path
+		}
+	}
+	return ""
+}
+
+func (x *RevokeAcceptanceRequest) GetGit() *GitSource {
+	if x != nil {
+		if x, ok := x.Workspace.(*RevokeAcceptanceRequest_Git); ok {
+			return x.Git
+		}
+	}
+	return nil
+}
+
+func (x *RevokeAcceptanceRequest) GetFingerprint() string {
+	if x != nil {
+		return x.Fingerprint
+	}
+	return ""
+}
+
+type isRevokeAcceptanceRequest_Workspace interface {
+	isRevokeAcceptanceRequest_Workspace()
+}
+
+type RevokeAcceptanceRequest_Path struct {
+	// A folder on the server: absolute, or relative to a workspace root.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3,oneof"`
+}
+
+type RevokeAcceptanceRequest_Git struct {
+	// A folder of a repository. The commit plays no part.
+	Git *GitSource `protobuf:"bytes,2,opt,name=git,proto3,oneof"`
+}
+
+func (*RevokeAcceptanceRequest_Path) isRevokeAcceptanceRequest_Workspace() {}
+
+func (*RevokeAcceptanceRequest_Git) isRevokeAcceptanceRequest_Workspace() {}
+
 // A code base in a git repository.
 type GitSource struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -333,7 +621,7 @@ type GitSource struct {
 
 func (x *GitSource) Reset() {
 	*x = GitSource{}
-	mi := &file_referee_v1_gate_service_proto_msgTypes[1]
+	mi := &file_referee_v1_gate_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -345,7 +633,7 @@ func (x *GitSource) String() string {
 func (*GitSource) ProtoMessage() {}
 
 func (x *GitSource) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_gate_service_proto_msgTypes[1]
+	mi := &file_referee_v1_gate_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -358,7 +646,7 @@ func (x *GitSource) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GitSource.ProtoReflect.Descriptor instead.
 func (*GitSource) Descriptor() ([]byte, []int) {
-	return file_referee_v1_gate_service_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_gate_service_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GitSource) GetUrl() string {
@@ -387,7 +675,7 @@ var File_referee_v1_gate_service_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1dreferee/v1/gate_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\"\xcd\x04\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/review.proto\"\xee\x04\n" +
 	"\x0eRunGateRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
 	"\x03git\x18\x0e \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12(\n" +
@@ -411,19 +699,38 @@ const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x10 \x01(\tR\trequestId\x12\x18\n" +
 	"\aexclude\x18\x11 \x03(\tR\aexclude\x12\x16\n" +
-	"\x06accept\x18\x12 \x03(\tR\x06acceptB\v\n" +
+	"\x06accept\x18\x12 \x03(\tR\x06accept\x12\x1f\n" +
+	"\vaccepted_by\x18\x13 \x01(\tR\n" +
+	"acceptedByB\v\n" +
 	"\tworkspaceB\a\n" +
 	"\x05scopeB\n" +
 	"\n" +
 	"\bcriteriaB\f\n" +
 	"\n" +
-	"_debt_file\"M\n" +
+	"_debt_file\"b\n" +
+	"\x12ListReviewsRequest\x12\x14\n" +
+	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
+	"\x03git\x18\x02 \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03gitB\v\n" +
+	"\tworkspace\"\x86\x01\n" +
+	"\x14AcceptFindingRequest\x12\x14\n" +
+	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
+	"\x03git\x18\x02 \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12 \n" +
+	"\vfingerprint\x18\x03 \x01(\tR\vfingerprintB\v\n" +
+	"\tworkspace\"\x89\x01\n" +
+	"\x17RevokeAcceptanceRequest\x12\x14\n" +
+	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
+	"\x03git\x18\x02 \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12 \n" +
+	"\vfingerprint\x18\x03 \x01(\tR\vfingerprintB\v\n" +
+	"\tworkspace\"M\n" +
 	"\tGitSource\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06commit\x18\x02 \x01(\tR\x06commit\x12\x16\n" +
-	"\x06folder\x18\x03 \x01(\tR\x06folder2I\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder2\xa9\x02\n" +
 	"\vGateService\x12:\n" +
-	"\aRunGate\x12\x1a.referee.v1.RunGateRequest\x1a\x11.referee.v1.Event0\x01Bi\n" +
+	"\aRunGate\x12\x1a.referee.v1.RunGateRequest\x1a\x11.referee.v1.Event0\x01\x12B\n" +
+	"\vListReviews\x12\x1e.referee.v1.ListReviewsRequest\x1a\x13.referee.v1.Reviews\x12I\n" +
+	"\rAcceptFinding\x12 .referee.v1.AcceptFindingRequest\x1a\x16.referee.v1.Acceptance\x12O\n" +
+	"\x10RevokeAcceptance\x12#.referee.v1.RevokeAcceptanceRequest\x1a\x16.referee.v1.AcceptanceBi\n" +
 	"\x1acom.specreferee.referee.v1B\x10GateServiceProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (
@@ -438,26 +745,40 @@ func file_referee_v1_gate_service_proto_rawDescGZIP() []byte {
 	return file_referee_v1_gate_service_proto_rawDescData
 }
 
-var file_referee_v1_gate_service_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_referee_v1_gate_service_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_referee_v1_gate_service_proto_goTypes = []any{
-	(*RunGateRequest)(nil), // 0: referee.v1.RunGateRequest
-	(*GitSource)(nil),      // 1: referee.v1.GitSource
-	(GateMode)(0),          // 2: referee.v1.GateMode
-	(*Document)(nil),       // 3: referee.v1.Document
-	(*Event)(nil),          // 4: referee.v1.Event
+	(*RunGateRequest)(nil),          // 0: referee.v1.RunGateRequest
+	(*ListReviewsRequest)(nil),      // 1: referee.v1.ListReviewsRequest
+	(*AcceptFindingRequest)(nil),    // 2: referee.v1.AcceptFindingRequest
+	(*RevokeAcceptanceRequest)(nil), // 3: referee.v1.RevokeAcceptanceRequest
+	(*GitSource)(nil),               // 4: referee.v1.GitSource
+	(GateMode)(0),                   // 5: referee.v1.GateMode
+	(*Document)(nil),                // 6: referee.v1.Document
+	(*Event)(nil),                   // 7: referee.v1.Event
+	(*Reviews)(nil),                 // 8: referee.v1.Reviews
+	(*Acceptance)(nil),              // 9: referee.v1.Acceptance
 }
 var file_referee_v1_gate_service_proto_depIdxs = []int32{
-	1, // 0: referee.v1.RunGateRequest.git:type_name -> referee.v1.GitSource
-	2, // 1: referee.v1.RunGateRequest.mode:type_name -> referee.v1.GateMode
-	3, // 2: referee.v1.RunGateRequest.config:type_name -> referee.v1.Document
-	3, // 3: referee.v1.RunGateRequest.acceptance:type_name -> referee.v1.Document
-	0, // 4: referee.v1.GateService.RunGate:input_type -> referee.v1.RunGateRequest
-	4, // 5: referee.v1.GateService.RunGate:output_type -> referee.v1.Event
-	5, // [5:6] is the sub-list for method output_type
-	4, // [4:5] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	4,  // 0: referee.v1.RunGateRequest.git:type_name -> referee.v1.GitSource
+	5,  // 1: referee.v1.RunGateRequest.mode:type_name -> referee.v1.GateMode
+	6,  // 2: referee.v1.RunGateRequest.config:type_name -> referee.v1.Document
+	6,  // 3: referee.v1.RunGateRequest.acceptance:type_name -> referee.v1.Document
+	4,  // 4: referee.v1.ListReviewsRequest.git:type_name -> referee.v1.GitSource
+	4,  // 5: referee.v1.AcceptFindingRequest.git:type_name -> referee.v1.GitSource
+	4,  // 6: referee.v1.RevokeAcceptanceRequest.git:type_name -> referee.v1.GitSource
+	0,  // 7: referee.v1.GateService.RunGate:input_type -> referee.v1.RunGateRequest
+	1,  // 8: referee.v1.GateService.ListReviews:input_type -> referee.v1.ListReviewsRequest
+	2,  // 9: referee.v1.GateService.AcceptFinding:input_type -> referee.v1.AcceptFindingRequest
+	3,  // 10: referee.v1.GateService.RevokeAcceptance:input_type -> referee.v1.RevokeAcceptanceRequest
+	7,  // 11: referee.v1.GateService.RunGate:output_type -> referee.v1.Event
+	8,  // 12: referee.v1.GateService.ListReviews:output_type -> referee.v1.Reviews
+	9,  // 13: referee.v1.GateService.AcceptFinding:output_type -> referee.v1.Acceptance
+	9,  // 14: referee.v1.GateService.RevokeAcceptance:output_type -> referee.v1.Acceptance
+	11, // [11:15] is the sub-list for method output_type
+	7,  // [7:11] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_gate_service_proto_init() }
@@ -468,6 +789,7 @@ func file_referee_v1_gate_service_proto_init() {
 	file_referee_v1_document_proto_init()
 	file_referee_v1_event_proto_init()
 	file_referee_v1_gate_proto_init()
+	file_referee_v1_review_proto_init()
 	file_referee_v1_gate_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*RunGateRequest_Path)(nil),
 		(*RunGateRequest_Git)(nil),
@@ -476,13 +798,25 @@ func file_referee_v1_gate_service_proto_init() {
 		(*RunGateRequest_Acceptance)(nil),
 		(*RunGateRequest_Spec)(nil),
 	}
+	file_referee_v1_gate_service_proto_msgTypes[1].OneofWrappers = []any{
+		(*ListReviewsRequest_Path)(nil),
+		(*ListReviewsRequest_Git)(nil),
+	}
+	file_referee_v1_gate_service_proto_msgTypes[2].OneofWrappers = []any{
+		(*AcceptFindingRequest_Path)(nil),
+		(*AcceptFindingRequest_Git)(nil),
+	}
+	file_referee_v1_gate_service_proto_msgTypes[3].OneofWrappers = []any{
+		(*RevokeAcceptanceRequest_Path)(nil),
+		(*RevokeAcceptanceRequest_Git)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_gate_service_proto_rawDesc), len(file_referee_v1_gate_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

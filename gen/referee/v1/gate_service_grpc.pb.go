@@ -19,7 +19,10 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	GateService_RunGate_FullMethodName = "/referee.v1.GateService/RunGate"
+	GateService_RunGate_FullMethodName          = "/referee.v1.GateService/RunGate"
+	GateService_ListReviews_FullMethodName      = "/referee.v1.GateService/ListReviews"
+	GateService_AcceptFinding_FullMethodName    = "/referee.v1.GateService/AcceptFinding"
+	GateService_RevokeAcceptance_FullMethodName = "/referee.v1.GateService/RevokeAcceptance"
 )
 
 // GateServiceClient is the client API for GateService service.
@@ -31,6 +34,12 @@ const (
 type GateServiceClient interface {
 	// Runs the checks, and streams each result as it ends.
 	RunGate(ctx context.Context, in *RunGateRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Event], error)
+	// Lists what a person may accept in a code base, and what has been accepted.
+	ListReviews(ctx context.Context, in *ListReviewsRequest, opts ...grpc.CallOption) (*Reviews, error)
+	// Accepts an open finding for every later run. It needs the scope accept. A repeat gives the first acceptance.
+	AcceptFinding(ctx context.Context, in *AcceptFindingRequest, opts ...grpc.CallOption) (*Acceptance, error)
+	// Takes an acceptance back, and gives it. It needs the scope accept.
+	RevokeAcceptance(ctx context.Context, in *RevokeAcceptanceRequest, opts ...grpc.CallOption) (*Acceptance, error)
 }
 
 type gateServiceClient struct {
@@ -60,6 +69,36 @@ func (c *gateServiceClient) RunGate(ctx context.Context, in *RunGateRequest, opt
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type GateService_RunGateClient = grpc.ServerStreamingClient[Event]
 
+func (c *gateServiceClient) ListReviews(ctx context.Context, in *ListReviewsRequest, opts ...grpc.CallOption) (*Reviews, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Reviews)
+	err := c.cc.Invoke(ctx, GateService_ListReviews_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gateServiceClient) AcceptFinding(ctx context.Context, in *AcceptFindingRequest, opts ...grpc.CallOption) (*Acceptance, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Acceptance)
+	err := c.cc.Invoke(ctx, GateService_AcceptFinding_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gateServiceClient) RevokeAcceptance(ctx context.Context, in *RevokeAcceptanceRequest, opts ...grpc.CallOption) (*Acceptance, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Acceptance)
+	err := c.cc.Invoke(ctx, GateService_RevokeAcceptance_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // GateServiceServer is the server API for GateService service.
 // All implementations must embed UnimplementedGateServiceServer
 // for forward compatibility.
@@ -69,6 +108,12 @@ type GateService_RunGateClient = grpc.ServerStreamingClient[Event]
 type GateServiceServer interface {
 	// Runs the checks, and streams each result as it ends.
 	RunGate(*RunGateRequest, grpc.ServerStreamingServer[Event]) error
+	// Lists what a person may accept in a code base, and what has been accepted.
+	ListReviews(context.Context, *ListReviewsRequest) (*Reviews, error)
+	// Accepts an open finding for every later run. It needs the scope accept. A repeat gives the first acceptance.
+	AcceptFinding(context.Context, *AcceptFindingRequest) (*Acceptance, error)
+	// Takes an acceptance back, and gives it. It needs the scope accept.
+	RevokeAcceptance(context.Context, *RevokeAcceptanceRequest) (*Acceptance, error)
 	mustEmbedUnimplementedGateServiceServer()
 }
 
@@ -81,6 +126,15 @@ type UnimplementedGateServiceServer struct{}
 
 func (UnimplementedGateServiceServer) RunGate(*RunGateRequest, grpc.ServerStreamingServer[Event]) error {
 	return status.Error(codes.Unimplemented, "method RunGate not implemented")
+}
+func (UnimplementedGateServiceServer) ListReviews(context.Context, *ListReviewsRequest) (*Reviews, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListReviews not implemented")
+}
+func (UnimplementedGateServiceServer) AcceptFinding(context.Context, *AcceptFindingRequest) (*Acceptance, error) {
+	return nil, status.Error(codes.Unimplemented, "method AcceptFinding not implemented")
+}
+func (UnimplementedGateServiceServer) RevokeAcceptance(context.Context, *RevokeAcceptanceRequest) (*Acceptance, error) {
+	return nil, status.Error(codes.Unimplemented, "method RevokeAcceptance not implemented")
 }
 func (UnimplementedGateServiceServer) mustEmbedUnimplementedGateServiceServer() {}
 func (UnimplementedGateServiceServer) testEmbeddedByValue()                     {}
@@ -114,13 +168,80 @@ func _GateService_RunGate_Handler(srv interface{}, stream grpc.ServerStream) err
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type GateService_RunGateServer = grpc.ServerStreamingServer[Event]
 
+func _GateService_ListReviews_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListReviewsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GateServiceServer).ListReviews(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GateService_ListReviews_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GateServiceServer).ListReviews(ctx, req.(*ListReviewsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GateService_AcceptFinding_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AcceptFindingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GateServiceServer).AcceptFinding(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GateService_AcceptFinding_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GateServiceServer).AcceptFinding(ctx, req.(*AcceptFindingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GateService_RevokeAcceptance_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RevokeAcceptanceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GateServiceServer).RevokeAcceptance(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GateService_RevokeAcceptance_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GateServiceServer).RevokeAcceptance(ctx, req.(*RevokeAcceptanceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // GateService_ServiceDesc is the grpc.ServiceDesc for GateService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
 var GateService_ServiceDesc = grpc.ServiceDesc{
 	ServiceName: "referee.v1.GateService",
 	HandlerType: (*GateServiceServer)(nil),
-	Methods:     []grpc.MethodDesc{},
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "ListReviews",
+			Handler:    _GateService_ListReviews_Handler,
+		},
+		{
+			MethodName: "AcceptFinding",
+			Handler:    _GateService_AcceptFinding_Handler,
+		},
+		{
+			MethodName: "RevokeAcceptance",
+			Handler:    _GateService_RevokeAcceptance_Handler,
+		},
+	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "RunGate",

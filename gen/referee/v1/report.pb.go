@@ -265,7 +265,7 @@ func (ChangeKind) EnumDescriptor() ([]byte, []int) {
 	return file_referee_v1_report_proto_rawDescGZIP(), []int{3}
 }
 
-// What a run of any engine found. It holds no time or run id, so the same
+// What a run of any engine found. It holds neither the run's time nor its id, so the same
 // request gives the same report from generation and validation.
 type Report struct {
 	state protoimpl.MessageState `protogen:"open.v1"`

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
@@ -20,6 +22,7 @@ import (
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/service"
 	"github.com/specreferee/referee/internal/service/attempts"
+	"github.com/specreferee/referee/internal/service/reviews"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
@@ -30,6 +33,13 @@ const taskFolder, task, model = "/project", "T-1", "a-model"
 func failure() *pb.Report {
 	finding := &pb.Finding{Severity: pb.Severity_SEVERITY_ERROR, Fingerprint: "0123"}
 	return &pb.Report{Verdict: pb.Verdict_VERDICT_FAIL, Checks: []*pb.CheckResult{{Id: "tests", Findings: []*pb.Finding{finding}}}}
+}
+
+func acceptance() *pb.Reviews {
+	return &pb.Reviews{
+		Open:     []*pb.OpenFinding{{CheckId: "lint", Finding: &pb.Finding{Fingerprint: "0123", Review: pb.Review_REVIEW_NEEDED}}},
+		Accepted: []*pb.Acceptance{{Fingerprint: "0123", AcceptedBy: "main", AcceptTime: &timestamppb.Timestamp{Seconds: 1}}},
+	}
 }
 
 func (r release) validation() *pb.ValidateContractRequest {
@@ -59,13 +69,14 @@ func (r release) record(folder string) {
 	r.write("spec.md", spec)
 	r.recordPins()
 	r.recordFailure(attempts.Files{})
+	r.recordAcceptance(reviews.Files{})
 	code := testenv.NewTree(r, "go.mod", "module notes\n", "notes.go",
 		"package notes\n\nfunc List() []string { panic(\"not implemented\") }\n")
 	r.write("report.json", r.json("gate", code.Dir, "--all", "--only", "stub-keywords,stub-bodies"))
 	r.Run("ended", func(t *testing.T) { release{t}.recordEndedRun() })
 	r.Run("queued", func(t *testing.T) { release{t}.recordQueuedRun() })
 	r.write("runs.sql", r.dump())
-	for _, pattern := range []string{"runs.db*", "contracts", "state/referee/attempts/lock"} {
+	for _, pattern := range []string{"runs.db*", "contracts", "state/referee/*/lock"} {
 		unwanted, _ := filepath.Glob(pattern)
 		for _, name := range unwanted {
 			r.must(os.RemoveAll(name))
@@ -93,9 +104,17 @@ func (r release) recordFailure(counts attempts.Store) {
 	r.must(counts.Update(r.Context(), taskFolder, task, func(state *attempts.State) { state.Record(failure(), "") }))
 }
 
+func (r release) recordAcceptance(kept reviews.Store) {
+	r.must(kept.Update(r.Context(), taskFolder, func(stored *pb.Reviews) error {
+		proto.Merge(stored, acceptance())
+		return nil
+	}))
+}
+
 func (r release) recordEndedRun() {
 	ctx, conn, db := r.serve(server.Config{Runs: run.Config{Workers: 1}})
 	r.recordFailure(db.Attempts())
+	r.recordAcceptance(db.Reviews())
 	_, err := pb.NewContractServiceClient(conn).ValidateContract(ctx, r.validation())
 	r.must(err)
 }

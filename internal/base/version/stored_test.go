@@ -26,6 +26,7 @@ import (
 	"github.com/specreferee/referee/internal/door/cli"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/service/attempts"
+	"github.com/specreferee/referee/internal/service/reviews"
 	"github.com/specreferee/referee/internal/service/run"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
@@ -51,6 +52,7 @@ func TestEveryReleasesFilesOpenWhole(t *testing.T) {
 			r.must(os.CopyFS(".", os.DirFS(folder)))
 			r.checkDatabase()
 			r.checkAttempts(attempts.Files{})
+			r.checkReviews(reviews.Files{})
 			r.checkPins()
 			r.checkReport()
 		})
@@ -70,6 +72,7 @@ func (r release) checkDatabase() {
 	r.must(errors.Join(err, raw.Close()))
 	ctx, conn, db := r.serve(server.Config{Runs: run.Config{Workers: 1}})
 	r.checkAttempts(db.Attempts())
+	r.checkReviews(db.Reviews())
 
 	runs, want := pb.NewRunServiceClient(conn), &pb.ListRunsResponse{}
 	r.must(protojson.Unmarshal([]byte(r.read("runs.json")), want))
@@ -98,6 +101,16 @@ func (r release) checkAttempts(counts attempts.Store) {
 			r.Errorf("the same failure again gives %+v", state)
 		}
 	}))
+}
+
+func (r release) checkReviews(kept reviews.Store) {
+	if filepath.Base(r.Name()) == "0.1.0" { // It had none, and its database must take them now.
+		r.recordAcceptance(kept)
+	}
+	got, err := kept.Read(r.Context(), taskFolder)
+	if r.must(err); !proto.Equal(got, acceptance()) {
+		r.Errorf("the reviews are %v", got)
+	}
 }
 
 func (r release) checkPins() {

@@ -63,6 +63,7 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	flags.StringVar(&f.Config, "config", "", "use this `file` in place of "+config.FileName)
 	flags.StringVar(&f.Acceptance, "acceptance", "", "take the criteria from this acceptance `file` or feature spec")
 	flags.StringVar(&f.Spec, "spec", "", "take the criteria from the spec with this `id`, in .autopus/specs/ID/acceptance.md")
+	flags.StringSliceVar(&f.Accept, "accept", nil, "for this run, take the findings with these `fingerprints` as accepted by a person")
 	flags.StringVar(&f.Task, "task", "", "count runs with this `id` as attempts at one task")
 	flags.Int32Var(&f.MaxRetries, "max-retries", defaultMaxRetries, "escalate at this `number` of failures in a row")
 	flags.StringVar(&f.fixCommand, "fix-command", "",

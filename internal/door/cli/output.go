@@ -25,7 +25,7 @@ func formatsOf(command string) (names []string) {
 	for _, format := range render.Formats {
 		suits := format.Takes(engine)
 		switch command {
-		case "list", "cancel", "rules":
+		case "list", "cancel", "rules", "accept":
 			suits = format.IsGeneral
 		case "get", "watch":
 			suits = true // The run's engine is not known yet.

@@ -88,7 +88,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	flags.BoolVarP(&common.verbose, "verbose", "v", false,
 		"show what the result would leave out: the checks of a pass, notes, and evidence in full")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newBehavior(common),
+	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newAccept(common), newBehavior(common),
 		newTrace(common), newMCP(), newRuns(common), newRules(common), newServe())
 	return root
 }

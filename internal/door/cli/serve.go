@@ -80,7 +80,7 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	flags.IntVar(&f.runs.MaxQueued, "max-queued", run.DefaultMaxQueued, "refuse new runs while this `number` wait")
 	flags.DurationVar(&f.runs.Keep, "keep-runs", run.DefaultKeep, "how long a run is kept after its end")
 	flags.DurationVar(&f.runs.Lease, "lease", run.DefaultLease, "how long a server may be silent before its runs are taken over")
-	flags.StringVar(&f.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe")
+	flags.StringVar(&f.tokens, "tokens", "", "accept the tokens in this `file` too, each with its scopes: read, exec, probe, accept")
 	flags.IntVar(&f.maxCalls, "max-calls", service.DefaultMaxCalls,
 		"refuse calls while this `number` are worked on outside the queue")
 	flags.IntVar(&f.maxWatchers, "max-watchers", service.DefaultMaxWatchers, "refuse watchers while this `number` follow runs")

@@ -2,8 +2,10 @@ package inputs
 
 import (
 	"path/filepath"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/config"
@@ -12,7 +14,7 @@ import (
 // Gate holds the arguments of a gate. With Git, Dir is a folder in that repository.
 type Gate struct {
 	Dir, Git, Commit, Base, Mode, Config, Acceptance, Spec, Task, DebtFile string
-	Only, Skip, Exclude                                                    []string
+	Only, Skip, Exclude, Accept                                            []string
 	All                                                                    bool
 	Number, MaxRetries                                                     int32
 }
@@ -29,6 +31,7 @@ func (g Gatherer) Gate(args Gate) (request *pb.RunGateRequest, debtPath string, 
 	}
 	request = &pb.RunGateRequest{
 		Mode: mode, Only: args.Only, Skip: args.Skip, Exclude: args.Exclude, Task: args.Task, MaxRetries: args.MaxRetries, Gate: args.Number,
+		Accept: lists.Map(args.Accept, func(fingerprint string) string { return ValidText(strings.TrimSpace(fingerprint)) }),
 	}
 	if err := g.addWorkspace(request, args); err != nil {
 		return nil, "", err

@@ -8,6 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/door/inputs"
 	"github.com/specreferee/referee/internal/door/render"
@@ -31,6 +32,8 @@ type gateResult struct {
 	Outcome
 	FixRequest *fixRequest `json:"fix_request,omitempty" jsonschema:"what to mend for the gate to pass"`
 	Escalation string      `json:"escalation,omitempty" jsonschema:"if set, why to stop retrying and ask a person"`
+	ForReview  []Finding   `json:"for_review,omitempty" jsonschema:"the findings that only a person can accept; no tool can"`
+	Accepted   []string    `json:"accepted,omitempty" jsonschema:"the findings that a person has accepted, with who and when"`
 	DebtFile   string      `json:"debt_file,omitempty" jsonschema:"the file to which the warnings of a conditional pass were written"`
 }
 
@@ -79,6 +82,8 @@ func (s *session) gate(ctx context.Context, shown *progress, in gateInput) (*gat
 	s.evidence.addGate(request, report)
 	details := report.GetGate()
 	out := &gateResult{Outcome: outcomeOf(report), DebtFile: details.GetDebtFile(), Escalation: render.Word(details.GetEscalation())}
+	out.Accepted, _ = bounded(details.GetAccepted(), func(given *pb.Acceptance) string { return brief(render.AcceptedLine(given)) })
+	out.ForReview, _ = bounded(lists.Filter(lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings), needsReview), findingOf)
 	if details.GetFixRequest() != nil {
 		out.FixRequest = &fixRequest{Attempt: details.GetAttempt(), MaxRetries: details.GetMaxRetries()}
 		out.FixRequest.Issues, out.FixRequest.MoreIssues = bounded(details.GetFixRequest().GetIssues(), func(i *pb.FixIssue) fixIssue {
@@ -88,9 +93,19 @@ func (s *session) gate(ctx context.Context, shown *progress, in gateInput) (*gat
 	return out, nil
 }
 
+func needsReview(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED }
+
 func (r *gateResult) text() string {
-	if r.Escalation != "" {
-		return r.Outcome.text() + "\nStop retrying and ask a person: " + r.Escalation + "."
+	lines := append([]string{r.Outcome.text()}, r.Accepted[:min(len(r.Accepted), findingsInText)]...)
+	switch {
+	case len(r.ForReview) > 0:
+		lines = append(lines, "A person is needed. Only a person can tell whether these are right, and you cannot accept them:")
+		for _, finding := range r.ForReview[:min(len(r.ForReview), findingsInText)] {
+			lines = append(lines, "- "+refusal.Place(&pb.Location{Path: finding.File, Line: finding.Line})+": "+finding.Message)
+		}
+		lines = append(lines, "Undo that part of the change, or stop and ask a person to run `referee accept`. Do not run it yourself.")
+	case r.Escalation != "":
+		lines = append(lines, "Stop retrying and ask a person: "+r.Escalation+".")
 	}
-	return r.Outcome.text()
+	return strings.Join(lines, "\n")
 }

@@ -93,10 +93,9 @@ func outcomeOf(report *pb.Report) Outcome {
 		return Check{ID: c.GetId(), Status: render.StatusName(c.GetStatus()), Evidence: brief(c.GetEvidence())}
 	})
 	out.Findings, out.MoreFindings = bounded(findings, func(f *pb.Finding) Finding {
-		return Finding{
-			Rule: f.GetRule(), Severity: render.Word(f.GetSeverity()), Check: foundBy[f],
-			Place: placeOf(f.GetLocation()), Message: brief(f.GetMessage()), Remedy: brief(f.GetRemedy()),
-		}
+		shown := findingOf(f)
+		shown.Check = foundBy[f]
+		return shown
 	})
 	out.Account = render.AccountTally(report)
 	out.Omissions, out.MoreOmissions = bounded(report.GetAccount().GetOmissions(), func(o *pb.Omission) Omission {
@@ -106,6 +105,13 @@ func outcomeOf(report *pb.Report) Outcome {
 		}
 	})
 	return out
+}
+
+func findingOf(f *pb.Finding) Finding {
+	return Finding{
+		Rule: f.GetRule(), Severity: render.Word(f.GetSeverity()),
+		Place: placeOf(f.GetLocation()), Message: brief(f.GetMessage()), Remedy: brief(f.GetRemedy()),
+	}
 }
 
 func (o Outcome) text() string {

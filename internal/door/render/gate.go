@@ -21,6 +21,9 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 		for _, group := range omissionGroups(report) {
 			fmt.Fprint(out, "  ", Plain(group.describe(false)), "\n")
 		}
+		for _, line := range append(acceptedLines(report), acceptNotices(report)...) {
+			fmt.Fprint(out, "  ", Plain(line), "\n")
+		}
 		return
 	}
 	fmt.Fprintf(out, "%s\nScope: %s\n\n", heading, Plain(details.GetScope()))
@@ -29,14 +32,31 @@ func writeGate(out *strings.Builder, report *pb.Report, options Options) {
 	writeFindings(out, "Warnings", findingsOf(report, check.Warning))
 	if options.Verbose {
 		writeFindings(out, "Notes", findingsOf(report, check.Note))
+		writeSection(out, "Knock-outs", knockOutLines(report))
 	}
+	writeSection(out, "Accepted", acceptedLines(report))
 	writeFindings(out, "Notices", report.GetNotices())
 	writeAccount(out, report, options)
 	fmt.Fprintf(out, "VERDICT: %s (%s)\n", options.paint(verdictName(report.GetVerdict())), gateTally(report))
 	for _, line := range nextSteps(details) {
 		out.WriteString(Plain(line) + "\n")
 	}
+	if request := reviewRequest(report); request != "" {
+		out.WriteString("ESCALATE: " + request + "\n")
+	}
 	writeRequiredFixes(out, report)
+}
+
+func writeSection(out *strings.Builder, heading string, lines []string) {
+	if writeLines(out, heading, "  ", lines); len(lines) > 0 {
+		out.WriteString("\n")
+	}
+}
+
+// acceptNotices gives the notices about acceptances, which even a pass must show.
+func acceptNotices(report *pb.Report) []string {
+	notices := lists.Filter(report.GetNotices(), func(notice *pb.Finding) bool { return strings.HasPrefix(notice.GetRule(), "accept.") })
+	return lists.Map(notices, (*pb.Finding).GetMessage)
 }
 
 func findingsOf(report *pb.Report, severities ...pb.Severity) []*pb.Finding {
@@ -58,6 +78,9 @@ func gateTally(report *pb.Report) string {
 	}
 	if waived := report.GetGate().GetWaived(); waived > 0 {
 		tally += fmt.Sprintf(", %d waived", waived)
+	}
+	if accepted := len(report.GetGate().GetAccepted()); accepted > 0 {
+		tally += fmt.Sprintf(", %d accepted", accepted)
 	}
 	return tally
 }
@@ -92,6 +115,9 @@ func writeRequiredFixes(out *strings.Builder, report *pb.Report) {
 				fmt.Fprintf(out, "  Function: %s\n", Plain(finding.GetSubjects()[0]))
 			}
 			fmt.Fprintf(out, "  Issue: %s\n  Action: %s\n", indented(finding.GetMessage(), "    "), Plain(finding.GetRemedy()))
+			if hint := acceptHint(finding); hint != "" {
+				out.WriteString("  " + hint + "\n")
+			}
 		}
 	}
 }
@@ -104,4 +130,9 @@ func writeGateHead(out *strings.Builder, report *pb.Report, byLine string) {
 	for _, line := range nextSteps(report.GetGate()) {
 		out.WriteString("\n" + markdown.Escape(line) + "\n")
 	}
+	if request := reviewRequest(report); request != "" {
+		out.WriteString("\nESCALATE: " + request + "\n")
+	}
+	writeList(out, "For a Person to Review", lists.Map(acceptable(report), acceptableLine))
+	writeList(out, "Accepted", acceptedLines(report))
 }

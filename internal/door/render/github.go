@@ -37,6 +37,12 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 		level = "notice"
 	}
 	annotate(level, title, nil, "Verdict: "+verdictName(report.GetVerdict()))
+	if request := reviewRequest(report); request != "" {
+		annotate("error", title, nil, request)
+	}
+	for _, given := range report.GetGate().GetAccepted() {
+		annotate("notice", title, given.GetLocation(), AcceptedLine(given))
+	}
 	for _, obstacle := range obstacles(report) {
 		annotate("error", title, nil, Plain(obstacle))
 	}

@@ -121,6 +121,10 @@ func (p *page) describe(report *pb.Report) {
 		p.Title, p.Tally = fmt.Sprintf("Gate %d", details.Gate.GetGate()), gateTally(report)
 		p.fact("Scope", details.Gate.GetScope())
 		p.fact("Next", strings.Join(nextSteps(details.Gate), " "))
+		p.fact("Review", reviewRequest(report))
+		p.list("For a person to review", lists.Map(acceptable(report), acceptableLine))
+		p.list("Accepted", acceptedLines(report))
+		p.list("Knock-outs", knockOutLines(report))
 	case *pb.Report_Behavior:
 		p.Title, p.Tally = "Behavior", behaviorTally(report)
 		p.fact("Goal", details.Behavior.GetGoal())

@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/xml"
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -42,7 +43,7 @@ type (
 
 // JUnit gives JUnit XML, with a test case for each check. The encoder replaces what XML cannot hold.
 func JUnit(report *pb.Report, options Options) (string, error) {
-	remarks := append(accountLines(report), options.junitDetails(report.GetNotices()))
+	remarks := slices.Concat(acceptedLines(report), accountLines(report), []string{options.junitDetails(report.GetNotices())})
 	suite := junitSuite{Output: strings.TrimSpace(strings.Join(remarks, "\n"))}
 	suite.Name = "referee." + Word(report.GetEngine())
 	for _, result := range report.GetChecks() {

@@ -42,9 +42,10 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 		writeMatrix(&out, report.GetMatrix())
 	}
 	writeGaps(&out, report)
+	writeList(&out, "Knock-outs", knockOutLines(report))
 	writeAccountMarkdown(&out, report)
 	writeList(&out, "Notices", lists.Map(report.GetNotices(), func(notice *pb.Finding) string {
-		return notice.GetMessage() + " (" + refusal.Place(notice.GetLocation()) + ")"
+		return strings.TrimSuffix(notice.GetMessage()+" ("+refusal.Place(notice.GetLocation())+")", " ()")
 	}))
 	writeList(&out, "Success Criteria", report.GetValidation().GetSuccessCriteria())
 	writeList(&out, "Changes Since the Last Run", changeLines(report))

@@ -138,6 +138,9 @@ func inFull(finding *pb.Finding) string {
 	if remedy := finding.GetRemedy(); remedy != "" {
 		lines = append(lines, Plain(remedy))
 	}
+	if hint := acceptHint(finding); hint != "" {
+		lines = append(lines, hint)
+	}
 	for _, step := range finding.GetReproductionSteps() {
 		lines = append(lines, "  "+Plain(step))
 	}

@@ -74,6 +74,11 @@ func (o Options) sarifResult(report *pb.Report, finding *pb.Finding) sarifResult
 	if fingerprint := finding.GetFingerprint(); fingerprint != "" {
 		result.PartialFingerprints = map[string]string{"referee/v1": fingerprint}
 	}
+	for _, given := range report.GetGate().GetAccepted() {
+		if given.GetFingerprint() == finding.GetFingerprint() {
+			result.Suppressions = []sarifSuppression{{"external", "accepted", Plain(signature(given))}}
+		}
+	}
 	for i, related := range finding.GetRelatedLocations() {
 		result.RelatedLocations = append(result.RelatedLocations, o.sarifLocation(related, i+1))
 	}
@@ -156,14 +161,20 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID              string            `json:"ruleId"`
-		RuleIndex           int               `json:"ruleIndex"`
-		Level               string            `json:"level"`
-		Message             sarifText         `json:"message"`
-		Locations           []sarifLocation   `json:"locations"`
-		RelatedLocations    []sarifLocation   `json:"relatedLocations,omitempty"`
-		PartialFingerprints map[string]string `json:"partialFingerprints,omitempty"`
-		Properties          sarifProperties   `json:"properties,omitzero"`
+		RuleID              string             `json:"ruleId"`
+		RuleIndex           int                `json:"ruleIndex"`
+		Level               string             `json:"level"`
+		Message             sarifText          `json:"message"`
+		Locations           []sarifLocation    `json:"locations"`
+		RelatedLocations    []sarifLocation    `json:"relatedLocations,omitempty"`
+		PartialFingerprints map[string]string  `json:"partialFingerprints,omitempty"`
+		Properties          sarifProperties    `json:"properties,omitzero"`
+		Suppressions        []sarifSuppression `json:"suppressions,omitempty"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Status        string `json:"status"`
+		Justification string `json:"justification"`
 	}
 	sarifLocation struct {
 		ID       int `json:"id,omitempty"`

@@ -16,14 +16,20 @@ import (
 	"github.com/specreferee/referee/internal/service"
 )
 
+const stub = "def charge(card, cents):\n    raise NotImplementedError\n"
+
 // hostChange serves a repository whose branch adds a stub beside an older one, and gives that branch's head.
 func hostChange(t *testing.T) *pb.GitSource {
 	t.Helper()
-	const stub = "def charge(card, cents):\n    raise NotImplementedError\n"
+	return hostFile(t, stub)
+}
+
+func hostFile(t *testing.T, added string) *pb.GitSource {
+	t.Helper()
 	tree := testenv.NewTree(t, "app/old.py", stub, "app/.referee.yaml", "commands: {build: 'echo in $PWD/src; exit 1'}\n").Commit("Begin")
 	tree.Git("branch", "release")
 	tree.Git("checkout", "-b", "work")
-	commit := strings.TrimSpace(tree.Write("app/pay.py", stub).Commit("Pay").Git("rev-parse", "HEAD"))
+	commit := strings.TrimSpace(tree.Write("app/pay.py", added).Commit("Pay").Git("rev-parse", "HEAD"))
 	tree.Git("checkout", "main")
 	host := httptest.NewServer(&cgi.Handler{
 		Path: testenv.Tool(t, "git"), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + tree.Dir, "GIT_HTTP_EXPORT_ALL=1"},

@@ -139,6 +139,18 @@ func (h handlers) RunGate(request *pb.RunGateRequest, stream eventStream) error 
 	return h.service.Stream(stream.Context(), request, nameRun(stream.Context()), stream.Send)
 }
 
+func (h handlers) ListReviews(ctx context.Context, request *pb.ListReviewsRequest) (*pb.Reviews, error) {
+	return h.service.ListReviews(ctx, request)
+}
+
+func (h handlers) AcceptFinding(ctx context.Context, request *pb.AcceptFindingRequest) (*pb.Acceptance, error) {
+	return h.service.AcceptFinding(ctx, request)
+}
+
+func (h handlers) RevokeAcceptance(ctx context.Context, request *pb.RevokeAcceptanceRequest) (*pb.Acceptance, error) {
+	return h.service.RevokeAcceptance(ctx, request)
+}
+
 func (h handlers) ValidateBehavior(request *pb.ValidateBehaviorRequest, stream eventStream) error {
 	return h.service.Stream(stream.Context(), request, nameRun(stream.Context()), stream.Send)
 }

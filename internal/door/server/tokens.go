@@ -64,7 +64,7 @@ func parseToken(fields []string) (token Token, fault string) {
 	token = Token{service.User{Name: fields[0]}, fields[2]}
 	for scope := range strings.SplitSeq(strings.ToLower(fields[1]), ",") {
 		if token.Scopes = append(token.Scopes, service.Scope(scope)); !slices.Contains(service.AllScopes, service.Scope(scope)) {
-			return token, "the second word may hold only the scopes read, exec and probe, joined by commas"
+			return token, "the second word may hold only the scopes read, exec, probe and accept, joined by commas"
 		}
 	}
 	switch {
@@ -143,7 +143,7 @@ func (g guard) unary(ctx context.Context, request any, info *grpc.UnaryServerInf
 	if err != nil {
 		return nil, err
 	}
-	return handle(ctx, request)
+	return handle(service.WithCaller(ctx, token.User), request)
 }
 
 func (g guard) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
@@ -161,6 +161,10 @@ type guardedStream struct {
 	grpc.ServerStream
 	guard guard
 	token *Token
+}
+
+func (s guardedStream) Context() context.Context {
+	return service.WithCaller(s.ServerStream.Context(), s.token.User)
 }
 
 func (s guardedStream) RecvMsg(request any) error {

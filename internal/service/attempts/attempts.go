@@ -2,7 +2,6 @@
 package attempts
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -11,14 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/service/userstate"
 )
 
 // breakerRepeats is how many repeats of the same failure trip the circuit breaker.
@@ -42,8 +39,11 @@ type Store interface {
 }
 
 // Record counts a run, whose id is empty unless a server keeps it.
-// A blocked run says nothing of the work, so it counts for nothing.
+// A blocked run says nothing of the work, so it counts for nothing. Nor does one that has called in a person already.
 func (s *State) Record(report *pb.Report, runID string) {
+	if needsReview(report) {
+		return
+	}
 	findings, rechecked := map[string][]string{}, true
 	for _, result := range report.GetChecks() {
 		for _, finding := range result.GetFindings() {
@@ -63,6 +63,10 @@ func (s *State) Record(report *pb.Report, runID string) {
 			*s = State{}
 		}
 	}
+}
+
+func needsReview(report *pb.Report) bool {
+	return report.GetGate().GetEscalation() == pb.Escalation_ESCALATION_REVIEW_NEEDED
 }
 
 func (s *State) countFailure(findings map[string][]string, runID string) {
@@ -109,9 +113,9 @@ func (t Task) Attempt(ctx context.Context, runID string, gate func() (*pb.Report
 	}
 	return report, t.update(ctx, func(state *State) {
 		state.Record(report, runID)
-		if details := report.GetGate(); details.GetFixRequest() != nil {
+		if details := report.GetGate(); details.GetFixRequest() != nil && !needsReview(report) {
 			details.Attempt, details.FixRequest.GateRetry = int32(state.Failures), int32(state.Failures)
-			details.Escalation = cmp.Or(details.GetEscalation(), state.Escalation(int(details.GetMaxRetries())))
+			details.Escalation = state.Escalation(int(details.GetMaxRetries()))
 		}
 	})
 }
@@ -137,30 +141,13 @@ type stateFile struct {
 	State
 }
 
-func stateFolder() (string, error) {
-	base := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(base) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		base = filepath.Join(home, ".local", "state")
-	}
-	folder := filepath.Join(base, "referee", "attempts")
-	return folder, os.MkdirAll(folder, 0o700)
-}
-
 // Update implements Store.
 func (Files) Update(ctx context.Context, folder, task string, change func(*State)) error {
-	home, err := stateFolder()
+	home, unlock, err := userstate.Lock(ctx, "attempts")
 	if err != nil {
-		return refusal.Invalid("attempts cannot be counted (%v); set XDG_STATE_HOME to a folder that can be written", err)
-	}
-	lock := flock.New(filepath.Join(home, "lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 
 	path := filepath.Join(home, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(folder+"\x00"+task))))
 	file := stateFile{Version: formatVersion, Folder: folder, Task: task}

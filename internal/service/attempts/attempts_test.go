@@ -10,7 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/service/attempts"
 )
 
-// reportOf reads a letter as a run: a pass, a block, a pass that skips the check, or a failure of that name.
+// reportOf reads a letter as a run: a pass, a block, a pass that skips the check, a review, or a failure of that name.
 func reportOf(run rune) *pb.Report {
 	result := &pb.CheckResult{Id: "tests"}
 	report := &pb.Report{Verdict: pb.Verdict_VERDICT_PASS, Checks: []*pb.CheckResult{result}}
@@ -20,6 +20,9 @@ func reportOf(run rune) *pb.Report {
 		report.Verdict = pb.Verdict_VERDICT_BLOCKED
 	case 'S':
 		result.SkipReason = pb.SkipReason_SKIP_REASON_NOT_CHOSEN
+	case 'R':
+		report = reportOf('x')
+		report.Details = &pb.Report_Gate{Gate: &pb.GateDetails{Escalation: pb.Escalation_ESCALATION_REVIEW_NEEDED}}
 	default:
 		report.Verdict, result.Findings = pb.Verdict_VERDICT_FAIL, []*pb.Finding{{Severity: pb.Severity_SEVERITY_ERROR, Fingerprint: string(run)}}
 	}
@@ -31,6 +34,7 @@ func TestEscalation(t *testing.T) {
 	const exhausted, breaker = pb.Escalation_ESCALATION_RETRIES_EXHAUSTED, pb.Escalation_ESCALATION_CIRCUIT_BREAKER
 	for runs, want := range map[string]pb.Escalation{
 		"xyy": none, "xyxy": exhausted, "xxx": breaker, "xxPx": none, "xBBx": none, "xxBx": breaker, "xxSx": breaker,
+		"xRRRx": none, "xxRx": breaker,
 	} {
 		var state attempts.State
 		for _, run := range runs {

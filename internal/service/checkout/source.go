@@ -51,6 +51,24 @@ var (
 
 // Permit reads a request's source and holds it to the rules. It looks up no name.
 func Permit(rules egress.Rules, given *pb.GitSource) (Source, error) {
+	s, err := permitFolder(rules, given)
+	if err != nil {
+		return Source{}, err
+	}
+	if !forms().hash.MatchString(given.GetCommit()) {
+		return Source{}, errCommit
+	}
+	s.commit = strings.ToLower(given.GetCommit())
+	return s, nil
+}
+
+// PermitName is Permit for a caller who fetches nothing, and so needs no commit. It gives the source's Name.
+func PermitName(rules egress.Rules, given *pb.GitSource) (string, error) {
+	s, err := permitFolder(rules, given)
+	return s.Name(), err
+}
+
+func permitFolder(rules egress.Rules, given *pb.GitSource) (Source, error) {
 	if len(rules) == 0 {
 		return Source{}, refusal.At(refusal.GitForbidden, nil, "this call fetches a repository, and the server was not started with --allow-git")
 	}
@@ -66,11 +84,7 @@ func Permit(rules egress.Rules, given *pb.GitSource) (Source, error) {
 	if rules.Permit(s.address()) != nil {
 		return Source{}, refusal.At(refusal.GitForbidden, nil, "no --allow-git names %s", s.address())
 	}
-	if !forms().hash.MatchString(given.GetCommit()) {
-		return Source{}, errCommit
-	}
-	s.commit, s.folder = strings.ToLower(given.GetCommit()), path.Clean(given.GetFolder())
-	if !filepath.IsLocal(s.folder) {
+	if s.folder = path.Clean(given.GetFolder()); !filepath.IsLocal(s.folder) {
 		return Source{}, errOutside(given.GetFolder())
 	}
 	return s, nil

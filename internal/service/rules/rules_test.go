@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
@@ -22,7 +23,7 @@ func TestEveryRuleHasHelp(t *testing.T) {
 
 func TestTheReferenceIsCurrent(t *testing.T) {
 	page, err := os.ReadFile(testenv.Root("docs", "rules.md"))
-	if err != nil || string(page) != Markdown(All()) {
+	if want := Markdown(All()); err != nil || string(page) != want && string(page) != check.Seal("report", want) {
 		t.Errorf("run: go run ./cmd/referee rules -o docs/rules.md (%v)", err)
 	}
 }

@@ -1,4 +1,4 @@
-// Package store keeps runs, their events and the gate's attempts, in SQLite or PostgreSQL.
+// Package store keeps runs, their events and the gate's attempts and reviews, in SQLite or PostgreSQL.
 // One set of statements serves both.
 package store
 

@@ -34,6 +34,7 @@ var suite = map[string]func(database){
 	"fence":                       testFence,
 	"job that is never claimed":   testUnclaimedJob,
 	"attempts":                    testAttempts,
+	"reviews":                     testReviews,
 	"first migration at once":     testFirstMigrationAtOnce,
 	"reopen":                      testReopen,
 	"database of a newer release": testNewerRelease,
