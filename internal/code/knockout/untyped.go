@@ -21,20 +21,26 @@ var Numbers = []string{"0", OddNumber}
 
 // Constants gives one empty constant for a function that returns no value.
 func (u Untyped) Constants(function *syntax.Node) []string {
-	values := Returned(function)
-	if len(values) == 0 {
+	if Returned(function) == nil {
 		return []string{""}
 	}
-	// A function that always ends by reporting the same thing may have done nothing before it.
-	if last := values[len(values)-1]; last.IsA(syntax.Dictionary, syntax.Object) && isLiteral(last) {
-		return []string{last.Text}
+	return u.orUnknown(u.ofResult(function, 0))
+}
+
+func (u Untyped) orUnknown(constants []string) []string {
+	if constants == nil {
+		return u.Unknown
 	}
-	for _, value := range slices.Backward(values) {
-		if constants := u.of(function, value, 0); constants != nil {
+	return constants
+}
+
+func (u Untyped) ofResult(function *syntax.Node, depth int) []string {
+	for _, value := range slices.Backward(Returned(function)) {
+		if constants := u.of(function, value, depth); constants != nil {
 			return constants
 		}
 	}
-	return u.Unknown
+	return nil
 }
 
 // Returned gives the values, other than null, that a function itself returns.
@@ -64,15 +70,6 @@ func Yields(function *syntax.Node) (yields bool) {
 	return yields
 }
 
-func isLiteral(value *syntax.Node) bool {
-	literal := true
-	value.Walk(func(node *syntax.Node) bool {
-		literal = literal && !node.IsA(syntax.Identifier, syntax.Shorthand, syntax.Reserved)
-		return literal
-	})
-	return literal
-}
-
 // of gives the constants of an expression's type, or nil if that is not known.
 func (u Untyped) of(function, value *syntax.Node, depth int) []string {
 	const deepest = 8
@@ -95,7 +92,12 @@ func (u Untyped) of(function, value *syntax.Node, depth int) []string {
 	case syntax.Tuple, syntax.Values:
 		return u.ofTuple(function, value, depth)
 	case syntax.Call, syntax.Construction:
+		if helper := declaredInFile(value); helper != nil {
+			return u.ofResult(helper, depth+1)
+		}
 		return u.ofCall(value.Part(syntax.Callee).String())
+	case syntax.Dictionary, syntax.Object:
+		return []string{u.ofRecord(function, value, depth)}
 	}
 	// A literal or a comprehension.
 	if brackets := value.Text[:1] + value.Text[len(value.Text)-1:]; (brackets == "[]" || brackets == "{}") && !value.IsA(syntax.Index) {
@@ -123,9 +125,7 @@ func (u Untyped) ofCall(callee string) []string {
 func (u Untyped) ofTuple(function, tuple *syntax.Node, depth int) []string {
 	var parts [][]string
 	for _, part := range tuple.All() {
-		if parts = append(parts, u.of(function, part, depth+1)); parts[len(parts)-1] == nil {
-			parts[len(parts)-1] = u.Unknown
-		}
+		parts = append(parts, u.orUnknown(u.of(function, part, depth+1)))
 	}
 	return Wrap("(", Together(parts), ")")
 }

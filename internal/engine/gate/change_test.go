@@ -56,7 +56,7 @@ func TestAWaiverOverAStubAppliesOnceAccepted(t *testing.T) {
 	expect(t, accepted, "PASS")
 	wantReview(t, accepted, false)
 
-	tree.Write("refund.go", edited(waived, "IssueRefund", "SaveOrder"))
+	tree.Write("refund.go", edited(waived, "return nil", "_ = cents\n\treturn nil"))
 	expect(t, judgeAccepting(t, tree, report, "stub-bodies"), "FAIL stub-bodies=FAIL(gate.self-excused@refund.go:4)")
 }
 

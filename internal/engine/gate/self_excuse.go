@@ -27,6 +27,17 @@ func askAbout(finding *pb.Finding, how string) *pb.Finding {
 	})
 }
 
+// askAboutCode is askAbout for a finding in source code. An acceptance then lasts only while the code at that place stays the same.
+func (j *job) askAboutCode(finding *pb.Finding, how string) *pb.Finding {
+	question, at := askAbout(finding, how), finding.GetLocation()
+	text, _ := j.code.Read(at.GetPath()) // What cannot be read has no code.
+	if lines := strings.Split(text, "\n"); at.GetLine() > 0 && int(at.GetLine()) <= len(lines) {
+		last := min(int(max(at.GetLine(), at.GetEndLine())), len(lines))
+		question.Fingerprint += strings.Join(strings.Fields(strings.Join(lines[at.GetLine()-1:last], " ")), " ")
+	}
+	return question
+}
+
 // adds reports whether the change wrote a waiver.
 func (j *job) adds(w *waiver) bool {
 	return j.code.Change != nil && j.code.Change.Files[w.path].HasLine(w.line)
@@ -56,7 +67,7 @@ func (j *job) askAboutHeaders(ctx context.Context, pass *check.Pass) {
 			file := j.facts.File(finding.GetLocation().GetPath())
 			if file != nil && file.ClaimsGenerated && check.Fails(finding) && finding.GetReview() == pb.Review_REVIEW_UNSPECIFIED &&
 				j.code.InScope(file.Path) && !j.wasGenerated(ctx, file.Path) {
-				result.Findings[i] = askAbout(finding, "marks the file as generated, by a tool that the project lacks")
+				result.Findings[i] = j.askAboutCode(finding, "marks the file as generated, by a tool that the project lacks")
 			}
 		}
 	})

@@ -24,7 +24,7 @@ func (j *job) askAboutUnprovenOutputs(ctx context.Context, pass *check.Pass) {
 		file.IsGenerated = false
 		for _, stub := range stubs.Blocking(stubs.Scan(file), facts.Stubs.All(j.facts)) {
 			if at := stub.GetLocation(); !j.code.HoldsTemplateOf(name, int(at.GetLine()), int(at.GetEndLine())) {
-				question := askAbout(stub, "marks the file as generated, by a tool that only the change itself names")
+				question := j.askAboutCode(stub, "marks the file as generated, by a tool that only the change itself names")
 				pass.Revise(func(result *pb.CheckResult) {
 					if result.Findings = append(result.Findings, question); result.GetStatus() == pb.Status_STATUS_SKIP {
 						result.Status = pb.Status_STATUS_UNSPECIFIED

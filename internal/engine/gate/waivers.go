@@ -152,7 +152,7 @@ func (j *job) waive(w *waiver, finding *pb.Finding) *pb.Finding {
 	}
 	switch {
 	case j.adds(w) && check.Fails(finding):
-		return askAbout(finding, "waives this ("+w.reason+")")
+		return j.askAboutCode(finding, "waives this ("+w.reason+")")
 	case j.adds(w):
 		waived.Remedy = "The change adds this waiver, so have a person review its reason."
 		return waiverAdded.Finding(waived)

@@ -46,6 +46,7 @@ func planKnockOut(file *syntax.File, function *syntax.Function) *knockout.Plan {
 		plan.Constants, plan.Return = []string{""}, func(string) string { return "yield; return" + end }
 	case knockout.Yields(node):
 		plan.Constants = []string{""}
+	case slices.Equal(annotated, []string{"{}"}) && strings.HasPrefix(plan.Constants[0], "{"):
 	case annotated != nil:
 		plan.Constants = annotated
 	case function.Name == "__eq__" || function.Name == "__contains__" || function.Name == "__bool__":
