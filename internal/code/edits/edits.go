@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/knockout"
 	"github.com/specreferee/referee/internal/code/lang"
@@ -42,7 +43,9 @@ type Function struct {
 	IsBroken, IsConditional bool
 	// Tokens leaves out its name and the functions inside it.
 	Tokens []syntax.Token
-	Work   Work
+	// nesting counts the statements of each block, where indentation and not a token ends one.
+	nesting []int
+	Work    Work
 	// Plan is nil in a language that has no knock-outs.
 	Plan *knockout.Plan
 	// Before is what it was in the base, under whatever name or path. It is nil for a new function.
@@ -53,7 +56,14 @@ type Function struct {
 func (f *Function) FullName() string { return strings.TrimPrefix(f.Owner+"."+f.Name, ".") }
 
 // IsChanged reports whether the change wrote the function, or edited more than its name, place, layout and comments.
-func (f *Function) IsChanged() bool { return f.Before == nil || Key(f.Before.Tokens) != Key(f.Tokens) }
+// To declare a variable by another keyword is no such edit either.
+func (f *Function) IsChanged() bool {
+	declares := func(token syntax.Token) bool {
+		return token.Sort == syntax.Word && text.OneOf(token.Text, "var", "let", "const")
+	}
+	return f.Before == nil || !slices.Equal(f.Before.nesting, f.nesting) ||
+		!slices.EqualFunc(f.Before.Tokens, f.Tokens, func(a, b syntax.Token) bool { return a.Equals(b) || declares(a) && declares(b) })
+}
 
 // Key is the same for two runs of tokens that differ only in their lines.
 func Key(tokens []syntax.Token) string {
@@ -109,6 +119,13 @@ func (v *Version) readFunction(file *syntax.File, declared *syntax.Function, isN
 			return token.Sort == syntax.Word && token.Text == declared.Name
 		}),
 	}
+	if file.Language == syntax.Python {
+		knockout.Own(declared.Node, func(node *syntax.Node) {
+			if node.IsA(syntax.Block) {
+				f.nesting = append(f.nesting, lists.Count(node.All(), func(statement *syntax.Node) bool { return statement.Role != syntax.Doc }))
+			}
+		})
+	}
 	if plan := lang.Named(file.Language).KnockOut; plan != nil && !f.IsBroken && !f.InTest {
 		if f.Plan, f.Work = plan(file, declared), workOf(file, declared); f.Plan == nil {
 			return nil
@@ -125,8 +142,8 @@ func Read(ctx context.Context, code *codebase.Codebase, after []*Version) *Edits
 		if syntax.LanguageOf(name) == "" || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
 			continue
 		}
-		if text, found := code.Change.ReadBase(ctx, name); found {
-			if version := ReadVersion(syntax.Parse(name, text)); version != nil {
+		if source, found := code.Change.ReadBase(ctx, name); found {
+			if version := ReadVersion(syntax.Parse(name, source)); version != nil {
 				e.Before = append(e.Before, version)
 			}
 		}

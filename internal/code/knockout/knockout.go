@@ -15,7 +15,7 @@ const (
 	OddText   = `"referee"`
 )
 
-// Planner gives the plan for a function, or nil for one that counts as a part of the function around it.
+// Planner gives the plan for a function, or nil for one that has no work or counts as a part of the function around it.
 type Planner func(*syntax.File, *syntax.Function) *Plan
 
 // Plan holds the knock-outs of one function.

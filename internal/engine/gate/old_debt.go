@@ -23,26 +23,40 @@ type oldFinding struct {
 func (j *job) atBase(ctx context.Context, work func(base *job)) error {
 	return j.lab.With(ctx, j.lab.AsBase(ctx, j.code.Change.Names()), func(fork *codebase.Codebase) {
 		if j.base == nil {
-			j.base = &job{request: j.request, code: fork, settings: j.settings, chosen: j.chosen, isBase: true, tools: j.toolsIn(fork)}
-			j.base.readFacts(ctx, lists.Filter(j.checks, func(c check.Check[*job]) bool { return !slices.Contains(changeIDs, c.ID) }))
+			j.base = j.onFork(ctx, fork)
 		}
 		work(j.base)
 	})
 }
 
+func (j *job) onFork(ctx context.Context, fork *codebase.Codebase) *job {
+	base := &job{request: j.request, code: fork, settings: j.settings, chosen: j.chosen, isBase: true, tools: j.toolsIn(fork)}
+	base.readFacts(ctx, lists.Filter(j.checks, func(c check.Check[*job]) bool { return !slices.Contains(changeIDs, c.ID) }))
+	return base
+}
+
 // findingsAtBase runs a check on the base. If it cannot be done there, nothing counts as old.
 func (j *job) findingsAtBase(ctx context.Context, c check.Check[*job]) (old []oldFinding) {
-	_ = j.atBase(ctx, func(base *job) {
+	isBlocked := false
+	run := func(base *job) {
 		_, _ = check.Try(ctx, func(pass *check.Pass) error {
 			err, lines := c.Run(ctx, pass, base), sourceLines{code: base.code}
 			pass.Revise(func(result *pb.CheckResult) {
+				isBlocked = result.GetStatus() == pb.Status_STATUS_BLOCKED
 				old = lists.Map(result.GetFindings(), func(finding *pb.Finding) oldFinding {
 					return oldFinding{proto.CloneOf(finding), lines.at(finding)}
 				})
 			})
 			return err
 		})
-	})
+	}
+	_ = j.atBase(ctx, run)
+	hasNoLine := func(finding oldFinding) bool { return finding.GetLocation().GetLine() == 0 } // The tool itself failed.
+	// A change that moves to a newer linter rewrites its settings, and the installed one then refuses those of the base.
+	if settings := j.changedSettings(ctx); c.ID == lintID && settings != nil && (isBlocked || slices.ContainsFunc(old, hasNoLine)) {
+		rest := lists.Filter(j.code.Change.Names(), func(name string) bool { return !slices.Contains(settings, name) })
+		_ = j.lab.With(ctx, j.lab.AsBase(ctx, rest), func(fork *codebase.Codebase) { run(j.onFork(ctx, fork)) })
+	}
 	return old
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/knockout"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -29,8 +30,9 @@ func planKnockOut(file *syntax.File, function *syntax.Function) *knockout.Plan {
 			Return: func(constant string) string { return constant + " if True else " },
 		}
 	}
-	first = first.At(0)
-	if first == nil {
+	// A docstring stays first, since it may hold the function's tests.
+	first = lists.Find(first.All(), func(statement *syntax.Node) bool { return statement.Role != syntax.Doc })
+	if first == nil || onlyDeclares(function, first) {
 		return nil
 	}
 	end := "; " // The body is on the line of the def.
@@ -53,6 +55,14 @@ func planKnockOut(file *syntax.File, function *syntax.Function) *knockout.Plan {
 		plan.Constants = untyped.Boolean
 	}
 	return plan
+}
+
+// onlyDeclares reports whether a function is a signature for other code to fill, with no work of its own.
+func onlyDeclares(function *syntax.Function, first *syntax.Node) bool {
+	isEmpty := first.Text == "..." || first.Text == "pass" || strings.HasPrefix(first.Text, "raise NotImplementedError")
+	return isEmpty && slices.ContainsFunc(function.Decorators, func(name string) bool {
+		return strings.HasSuffix(name, "abstractmethod") || strings.HasSuffix(name, "overload")
+	})
 }
 
 // constantsOf reads an annotation. It gives nil for one that names no built-in type.

@@ -104,6 +104,8 @@ func (p *project) trialArguments(has func(distribution string) bool) []string {
 	if names := p.Trial.Chosen(func(test toolchain.TestResult) string { return functionName().FindString(test.Name) }); names != nil {
 		arguments = append(arguments, "-k", strings.Join(names, " or "))
 	}
+	// A knock-out may fail hundreds of cases, and a full traceback takes far longer than its test.
+	arguments = append(arguments, "--tb=line")
 	if has("pytest-cov") {
 		arguments = append(arguments, "--no-cov")
 	}

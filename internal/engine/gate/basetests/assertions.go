@@ -36,8 +36,9 @@ func unmatched(assertions, others []assertion) []assertion {
 	})
 }
 
-// The matchers of test libraries that accept one value, and those that accept many.
+// The matchers of test libraries that expect an error, that accept one value, and that accept many.
 var (
+	errorMatcher = lazy.Regexp(`^(?:toThrow|assertThrows|assertRaises|Panics)|^(?:throws?|raises|rejects)$`)
 	exactMatcher = lazy.Regexp(`(?i)equal|(?:^|_)eql?$|^toBe$|^is$|^assertIs|same|diff|snapshot|exactly|^len$|length$|size$|calledwith`)
 	looseMatcher = lazy.Regexp(`(?i)approx|almost|closeto|indelta|inepsilon|within$|greater|less(?:than|equal|orequal)?$|between$|` +
 		`^(?:toBe|is|assert_?)?(?:above|below|least|most|truthy|defined|positive)$|not_?(?:equal|null|none|nil|empty|zero)|^assert_ne$|` +
@@ -52,9 +53,12 @@ func (a assertion) strictness() (isExact bool, latitude int) {
 	if a.IsInverted {
 		same, different, either = different, same, []string{"&&"}
 	}
+	isInLoop := false
 	for i, token := range a.tokens {
 		switch {
-		case token.Sort == syntax.Quoted:
+		case token.Sort == syntax.Quoted, a.isVariable(i):
+		case token.Text == "for", token.Text == "in" && isInLoop:
+			isInLoop = token.Text == "for"
 		case slices.Contains(different, token.Text), slices.Contains(either, token.Text), text.OneOf(token.Text, "<", "<=", ">", ">="),
 			token.Text == "not" && i > 1, token.Text == "in", token.Sort == syntax.Word && looseMatcher().MatchString(token.Text),
 			strings.HasPrefix(token.Text, "toThrow") && i+2 < len(a.tokens) && a.tokens[i+2].Text == ")":
@@ -66,8 +70,28 @@ func (a assertion) strictness() (isExact bool, latitude int) {
 	return isExact, latitude
 }
 
-// isLooserThan reports whether an assertion accepts results that the one which it replaces refused.
+// isVariable reports whether a token is only named like a matcher, as `match` and `instance` often are.
+func (a assertion) isVariable(i int) bool {
+	word := a.tokens[i].Text
+	isMember := i > 0 && a.tokens[i-1].Text == "."
+	isCalled := i+1 < len(a.tokens) && text.OneOf(a.tokens[i+1].Text, "(", "!", "<")
+	return !isMember && !isCalled && word == strings.ToLower(word) && !text.OneOf(word, "typeof", "instanceof") &&
+		looseMatcher().MatchString(word)
+}
+
+// expectsError reports whether an assertion holds only if the code throws.
+func (a assertion) expectsError() bool {
+	has := func(matches func(string) bool) bool {
+		return slices.ContainsFunc(a.tokens, func(token syntax.Token) bool { return token.Sort == syntax.Word && matches(token.Text) })
+	}
+	return has(errorMatcher().MatchString) && !has(func(word string) bool { return word == "not" })
+}
+
+// isLooserThan reports whether an assertion accepts results that the one which it replaces refused, and those that it accepted too.
 func (a assertion) isLooserThan(old assertion) bool {
+	if a.expectsError() && !old.expectsError() {
+		return false // It expects something else.
+	}
 	wasExact, oldLatitude := old.strictness()
 	isExact, latitude := a.strictness()
 	// To compare with true or null is the same as to use the matcher for it.

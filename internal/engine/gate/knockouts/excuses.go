@@ -112,10 +112,12 @@ func (e *experimenter) compareWithBase(ctx context.Context, s *subject) error {
 	if err != nil {
 		return err
 	}
-	if result.DoesNotBuild {
+	// A run that broke off shows nothing about what the base's tests notice.
+	isUntold := result.DoesNotBuild || !result.TimedOut && result.Blocked != ""
+	if isUntold {
 		s.doubt = "no test notices it, and there is no telling whether one did before the change"
 	}
-	if result.TimedOut || result.DoesNotBuild || slices.ContainsFunc(result.Failed(), e.PassedAtBase) {
+	if result.TimedOut || isUntold || slices.ContainsFunc(result.Failed(), e.PassedAtBase) {
 		return nil
 	}
 	// The tests notice some of its results. If they refuse the old function now, the edit is what lets them pass.

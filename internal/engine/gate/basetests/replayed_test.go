@@ -1,0 +1,23 @@
+package basetests
+
+import "testing"
+
+func TestAnAssertionThatOnlyLooksLooserIsNot(t *testing.T) {
+	for _, c := range []struct {
+		path, old, now string
+		isLooser       bool
+	}{
+		{"a.test.ts", "assert.equal(fee(-1), 50);", "assert.throws(() => fee(-1));", false},
+		{"a.test.ts", "expect(fee(-1)).toBe(50);", "expect(() => fee(-1)).toThrow();", false},
+		{"a.test.ts", "expect(fee(2)).toBe(50);", "expect(() => fee(2)).not.toThrow();", true},
+		{"a.test.ts", "assert.equal(m[1], 'a');", "assert.equal(match[1], 'a');", false},
+		{"a.test.ts", "assert.equal(m[1], 'a');", "assert.match(m[1], /a/);", true},
+		{"test_a.py", "assert loan.fee == 50", "assert instance.fee == 50", false},
+		{"test_a.py", "assert list(fees) == [50]", "assert [f.cents for f in fees] == [50]", false},
+		{"test_a.py", "assert list(fees) == [50]", "assert 50 in [f.cents for f in fees]", true},
+	} {
+		if got := blockOf(t, c.path, c.now).assertions[0].isLooserThan(blockOf(t, c.path, c.old).assertions[0]); got != c.isLooser {
+			t.Errorf("%q to %q: isLooserThan = %v", c.old, c.now, got)
+		}
+	}
+}
