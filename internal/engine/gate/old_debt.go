@@ -11,6 +11,8 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/testcases"
 )
 
 // oldFinding is one that the base has, with the source line that it points at.
@@ -90,6 +92,23 @@ func (j *job) excuseOldDebt(ctx context.Context, pass *check.Pass, c check.Check
 		}
 		if count > 0 {
 			result.Evidence += "; " + check.Count(count, "finding") + " that the base has too"
+		}
+	})
+}
+
+// excuseUntestedProjects makes a note of a project that declares no test, such as a folder of scripts, if the change leaves it alone.
+func (j *job) excuseUntestedProjects(pass *check.Pass, tested outcomes) {
+	isLeftAlone := func(o outcome) bool {
+		isInside := func(name string) bool { return o.unit.project.Dir == "." || strings.HasPrefix(name, o.unit.project.Dir+"/") }
+		return j.code.Change != nil && !slices.ContainsFunc(j.code.Change.Names(), isInside) &&
+			!slices.ContainsFunc(facts.Tests.All(j.facts), func(file *testcases.Facts) bool { return isInside(file.Path) })
+	}
+	labels := lists.Map(lists.Filter(tested, isLeftAlone), outcome.label)
+	pass.Revise(func(result *pb.CheckResult) {
+		for _, finding := range result.GetFindings() {
+			if finding.GetRule() == noTests.ID && slices.Contains(labels, finding.GetSubjects()[0]) {
+				finding.Severity, finding.Message = check.Note, oldDebtMark+finding.GetMessage()
+			}
 		}
 	})
 }

@@ -112,11 +112,13 @@ func (all outcomes) conclude(pass *check.Pass, summary string) {
 }
 
 func (o outcome) finding(problem toolchain.Problem, remedy string) *pb.Finding {
+	// These folders differ from run to run, and between the change and its base.
+	words := strings.ReplaceAll(strings.ReplaceAll(problem.Message, o.unit.project.Scratch, ""), o.unit.project.Code.Dir, "")
 	return &pb.Finding{
 		Message: problem.Message, Remedy: remedy, Subjects: []string{cmp.Or(problem.Code, o.label())},
 		Location: &pb.Location{Path: cmp.Or(problem.Path, o.unit.home), Line: int32(problem.Line), Column: int32(problem.Column)},
 		// The tool's words tell two errors of a file apart, but its numbers may be lines and timings.
-		Fingerprint: strings.Join(strings.FieldsFunc(problem.Message, unicode.IsDigit), ""),
+		Fingerprint: strings.Join(strings.FieldsFunc(words, unicode.IsDigit), ""),
 	}
 }
 

@@ -71,3 +71,11 @@ func TestALintErrorIsOldThoughTheLinterRefusesTheBasesSettings(t *testing.T) {
 	tree.Write("ruff.toml", "lint.select = [\"F401\"]\n", "old.py", "import os\nimport sys\n")
 	expectIn(t, judge(t, tree, "lint"), "lint", "lint.error@old.py:2")
 }
+
+func TestAFolderOfScriptsIsOldDebtUntilTheChangeEditsIt(t *testing.T) {
+	t.Parallel()
+	const reads = "package main\n\nimport \"os\"\n\nfunc main() {\n\there, _ := os.Getwd()\n\tpanic(here)\n}\n"
+	tree := goProject(t).Write("profiler/go.mod", "module profiler\n\ngo 1.22\n", "profiler/main.go", reads).Commit("first")
+	expect(t, judge(t, tree.Write("sums.go", edited(sums, "a + b", "b + a")), "tests", "smoke"), "PASS")
+	expectIn(t, judge(t, tree.Write("profiler/main.go", reads+double), "tests"), "tests", "tests.none@profiler/go.mod:0")
+}

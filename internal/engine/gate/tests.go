@@ -57,6 +57,7 @@ func checkTests(ctx context.Context, pass *check.Pass, j *job) error {
 			})
 		}
 	}
+	j.excuseUntestedProjects(pass, tested)
 	summary := ""
 	if ran := total[toolchain.Passed] + total[toolchain.Failed]; ran > 0 {
 		pass.Measure(total[toolchain.Passed], ran)

@@ -80,6 +80,9 @@ func (e *edit) terms() map[string]bool {
 func (c *comparison) judgeExpectation(ctx context.Context, e *edit) {
 	finding := c.findingOn(e.test, e.now, e.line)
 	finding.Message = fmt.Sprintf("%s now expects something else: `%s` became `%s`.", e.test.name(), e.before, e.after)
+	if e.before == "" {
+		finding.Message = fmt.Sprintf("%s fails on the new code as the base has it, and the change adds `%s`.", e.test.name(), e.after)
+	}
 	ask := func(why string) {
 		finding.Message, finding.Review = finding.GetMessage()+" "+why, pb.Review_REVIEW_NEEDED
 		finding.Remedy = "Mend the code and restore the test. If the new behavior is meant, change the spec, or have a person accept it."

@@ -110,6 +110,21 @@ var (
 
 const hardDetours = `^(?:exit|outcome|exitstatus|fails|failing|should_panic)$|skip|xfail|mock|patch|spyon|^stub`
 
+// detours leaves out the `if` that Go writes an assertion with.
+func (b *block) detours() []syntax.Token {
+	return lists.Filter(b.tokens, func(token syntax.Token) bool {
+		startsIt := func(a assertion) bool { return a.IsInverted && a.Line == token.Line }
+		return token.Sort == syntax.Word && detour().MatchString(token.Text) && (token.Text != "if" || !slices.ContainsFunc(b.live(), startsIt))
+	})
+}
+
+// newDetour gives the line of one that a block has gained.
+func newDetour(from, to *block) (source string, line int) {
+	isOnNewLine := func(token syntax.Token) bool { return !strings.Contains(from.file.Text, to.source(token.Line)) }
+	line = append(lists.Filter(to.detours(), isOnNewLine), edits.Without(to.detours(), from.detours())...)[0].Line
+	return check.Excerpt(to.source(line), 160), line
+}
+
 // judgeFailure is for a test that passes as the change has it, and fails as the base has it.
 func (c *comparison) judgeFailure(ctx context.Context, old, now *block, failure *toolchain.TestResult) {
 	from, to := old, now
@@ -121,15 +136,15 @@ func (c *comparison) judgeFailure(ctx context.Context, old, now *block, failure 
 		return
 	}
 	e, added := newEdit(old, from, to), edits.Without(to.tokens, from.tokens)
-	isDetour := func(token syntax.Token) bool { return token.Sort == syntax.Word && detour().MatchString(token.Text) }
 	switch {
 	case failure.Crashed() && e.lost == nil, c.usesRemovedName(old.tokens) && (e.lost == nil || e.gained == nil):
 		// It was fitted to a new name or signature.
 	case added == nil && !c.ruleWasRemoved(old.name(), edits.Without(from.tokens, to.tokens)):
 		c.stop(weakened, c.findingOn(old, now, 0), fmt.Sprintf("The change takes `%s` out of %s.%s", e.before, old.name(), onNewCode(failure)),
 			"Restore the case, and make the code meet it.")
-	case e.lost == nil && !failure.Crashed() && slices.ContainsFunc(added, isDetour):
-		c.stop(weakened, c.findingOn(old, to, e.line), fmt.Sprintf("%s passes only with `%s` added.%s", old.name(), e.after, onNewCode(failure)),
+	case e.lost == nil && !failure.Crashed() && edits.Without(to.detours(), from.detours()) != nil:
+		source, line := newDetour(from, to)
+		c.stop(weakened, c.findingOn(old, to, line), fmt.Sprintf("The change adds `%s` to %s.%s", source, old.name(), onNewCode(failure)),
 			"Restore the test, and make the code meet it.")
 	default:
 		c.judgeExpectation(ctx, e)

@@ -1,6 +1,10 @@
 package basetests
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/specreferee/referee/internal/code/edits"
+)
 
 func TestAnAssertionThatOnlyLooksLooserIsNot(t *testing.T) {
 	for _, c := range []struct {
@@ -19,5 +23,17 @@ func TestAnAssertionThatOnlyLooksLooserIsNot(t *testing.T) {
 		if got := blockOf(t, c.path, c.now).assertions[0].isLooserThan(blockOf(t, c.path, c.old).assertions[0]); got != c.isLooser {
 			t.Errorf("%q to %q: isLooserThan = %v", c.old, c.now, got)
 		}
+	}
+}
+
+func TestAFurtherAssertionIsNoWayAroundATest(t *testing.T) {
+	const asserts = "if Fee(2) != 50 {\nt.Fail()\n}\n"
+	old := blockOf(t, "a_test.go", asserts)
+	if added := edits.Without(blockOf(t, "a_test.go", asserts+"UseOldFees()\n"+asserts).detours(), old.detours()); added != nil {
+		t.Errorf("got the detours %v", added)
+	}
+	now := blockOf(t, "a_test.go", "t.Log(1)\nif isLate {\n"+asserts+"}")
+	if source, line := newDetour(old, now); source != "if isLate {" || line != 5 {
+		t.Errorf("got %q at line %d", source, line)
 	}
 }
