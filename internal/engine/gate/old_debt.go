@@ -99,7 +99,9 @@ func (j *job) excuseOldDebt(ctx context.Context, pass *check.Pass, c check.Check
 // excuseUntestedProjects makes a note of a project that declares no test, such as a folder of scripts, if the change leaves it alone.
 func (j *job) excuseUntestedProjects(pass *check.Pass, tested outcomes) {
 	isLeftAlone := func(o outcome) bool {
-		isInside := func(name string) bool { return o.unit.project.Dir == "." || strings.HasPrefix(name, o.unit.project.Dir+"/") }
+		isInside := func(name string) bool {
+			return o.unit.project.Dir == "." || strings.HasPrefix(name, o.unit.project.Dir+"/")
+		}
 		return j.code.Change != nil && !slices.ContainsFunc(j.code.Change.Names(), isInside) &&
 			!slices.ContainsFunc(facts.Tests.All(j.facts), func(file *testcases.Facts) bool { return isInside(file.Path) })
 	}

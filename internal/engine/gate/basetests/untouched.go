@@ -113,6 +113,9 @@ func (c *comparison) judgeByOtherFiles(name string, finding *pb.Finding, failure
 		}
 	}
 	files := slices.Concat(lists.Filter(c.TestSide, func(name string) bool { return !c.declaresTests(name) }), c.Settings)
+	if own := finding.GetLocation().GetPath(); slices.Contains(c.TestSide, own) && !slices.Contains(files, own) {
+		files = slices.Insert(files, 0, own) // A test that a helper declares has no block, and may itself be edited.
+	}
 	cause := strings.Join(files[:min(len(files), 3)], ", ")
 	message := fmt.Sprintf("%s passes only with the change to %s.%s", name, cmp.Or(cause, "other tests"), onNewCode(&failure))
 	isDetour := func(token syntax.Token) bool {
