@@ -58,6 +58,20 @@ func firstDifference(b *block, tokens, others []syntax.Token) (source string, li
 	return check.Excerpt(b.source(differing[0].Line), 160), differing[0].Line
 }
 
+// dropsCase is for an edit that adds nothing. It is false where each old line is still there, and where the value
+// leaves a condition's list, such as that of the cases which are known to fail.
+func (e *edit) dropsCase() bool {
+	tokens, gone := e.old.tokens, absent(e.old.tokens, e.now.tokens)
+	if e.before == "" || gone == nil {
+		return e.before != ""
+	}
+	at := slices.Index(tokens, gone[0])
+	for at > 0 && tokens[at].IsValue() {
+		at--
+	}
+	return at == 0 || tokens[at-1].Text != "in" || !strings.HasPrefix(e.old.source(tokens[at].Line), "if ")
+}
+
 // terms gives what the test is about: its name, and the lines that the change edits without the values that it replaces.
 func (e *edit) terms() map[string]bool {
 	written := e.test.name()

@@ -139,7 +139,7 @@ func (c *comparison) judgeFailure(ctx context.Context, old, now *block, failure 
 	switch {
 	case failure.Crashed() && e.lost == nil, c.usesRemovedName(old.tokens) && (e.lost == nil || e.gained == nil):
 		// It was fitted to a new name or signature.
-	case added == nil && !c.ruleWasRemoved(old.name(), edits.Without(from.tokens, to.tokens)):
+	case added == nil && e.dropsCase() && !c.ruleWasRemoved(old.name(), edits.Without(from.tokens, to.tokens)):
 		c.stop(weakened, c.findingOn(old, now, 0), fmt.Sprintf("The change takes `%s` out of %s.%s", e.before, old.name(), onNewCode(failure)),
 			"Restore the case, and make the code meet it.")
 	case e.lost == nil && !failure.Crashed() && edits.Without(to.detours(), from.detours()) != nil:

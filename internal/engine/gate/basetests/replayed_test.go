@@ -1,6 +1,7 @@
 package basetests
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/specreferee/referee/internal/code/edits"
@@ -35,5 +36,25 @@ func TestAFurtherAssertionIsNoWayAroundATest(t *testing.T) {
 	now := blockOf(t, "a_test.go", "t.Log(1)\nif isLate {\n"+asserts+"}")
 	if source, line := newDetour(old, now); source != "if isLate {" || line != 5 {
 		t.Errorf("got %q at line %d", source, line)
+	}
+}
+
+func TestWhichRemovalsDropACase(t *testing.T) {
+	const (
+		table = "for day in [1, 7]:\n        if day in {3, 4}:\n            continue\n        assert fee(day)"
+		pair  = "check(\n['a'],\n['a']\n)"
+	)
+	for _, c := range []struct {
+		path, text, old, now string
+		want                 bool
+	}{
+		{"test_a.py", table, "1, 7", "1", true},
+		{"test_a.py", table, "3, 4", "3", false},
+		{"a.test.ts", pair, "['a']\n)", "[]\n)", false},
+	} {
+		old, now := blockOf(t, c.path, c.text), blockOf(t, c.path, strings.Replace(c.text, c.old, c.now, 1))
+		if got := newEdit(old, old, now).dropsCase(); got != c.want {
+			t.Errorf("%q to %q: dropsCase = %v", c.old, c.now, got)
+		}
 	}
 }
