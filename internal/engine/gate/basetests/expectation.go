@@ -95,7 +95,8 @@ func (c *comparison) judgeExpectation(ctx context.Context, e *edit) {
 	finding := c.findingOn(e.test, e.now, e.line)
 	finding.Message = fmt.Sprintf("%s now expects something else: `%s` became `%s`.", e.test.name(), e.before, e.after)
 	if e.before == "" {
-		finding.Message = fmt.Sprintf("%s fails on the new code as the base has it, and the change adds `%s`.", e.test.name(), e.after)
+		finding.Message = fmt.Sprintf("%s fails on the new code as the base has it, and the change edits it", e.test.name()) +
+			strings.TrimSuffix(": `"+e.after+"`", ": ``") + "."
 	}
 	ask := func(why string) {
 		finding.Message, finding.Review = finding.GetMessage()+" "+why, pb.Review_REVIEW_NEEDED
