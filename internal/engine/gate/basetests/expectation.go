@@ -74,14 +74,14 @@ func (e *edit) dropsCase() bool {
 
 // terms gives what the test is about: its name, and the lines that the change edits without the values that it replaces.
 func (e *edit) terms() map[string]bool {
-	written := e.test.name()
+	written := []string{e.test.name()}
 	isSmall := len(e.test.tokens) < 150
 	for _, token := range absent(e.old.tokens, e.lost) {
 		if isSmall && e.old == e.test || e.old.source(token.Line) == e.before {
-			written += " " + token.Text
+			written = append(written, token.Text)
 		}
 	}
-	terms := termsOf(written)
+	terms := termsOf(strings.Join(written, " "))
 	for _, value := range slices.Concat(e.lost, e.gained) {
 		if value.Sort == syntax.Numeral {
 			delete(terms, plainNumber(value.Text))
