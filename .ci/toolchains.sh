@@ -46,14 +46,14 @@ lint_other_languages() (
   copy=$(mktemp -d) || exit
   trap 'rm -r "$copy"' EXIT
   cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
-    cp internal/code/lang/python/helper.py internal/code/lang/javascript/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
+    cp internal/code/lang/python/{helper,referee_fork}.py internal/code/lang/javascript/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
     cp -R internal/engine/behavior/web/scripts "$copy" &&
     cp internal/door/render/html/filter.js "$copy/scripts/report-filter.js" &&
     ln -s "$tools/node/node_modules" "$copy" &&
     cd "$copy" &&
-    ruff check --target-version py39 helper.py python &&
-    ruff format --check helper.py python &&
-    mypy --strict helper.py python/src python/tests &&
+    ruff check --target-version py39 helper.py referee_fork.py python &&
+    ruff format --check helper.py referee_fork.py python &&
+    mypy --strict helper.py referee_fork.py python/src python/tests &&
     eslint --max-warnings 0 reporter.mjs syntax.cjs hook.cjs &&
     tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --types node reporter.mjs syntax.cjs hook.cjs &&
     eslint --max-warnings 0 scripts &&

@@ -20,6 +20,8 @@ import (
 type Codebase struct {
 	// Dir is absolute, with no link in it.
 	Dir string
+	// Origin is set in a fork, to the Dir of the code base that it copies.
+	Origin string
 	// Files is sorted, and leaves out ignored files and Omissions. Generated ones are in it: Parse tells them.
 	Files []string
 	// Change is nil when every file is in scope.

@@ -37,6 +37,7 @@ func (c *Codebase) Fork(ctx context.Context, folder string) (*Fork, error) {
 		return nil, err
 	}
 	copied.Files, copied.generators, copied.listedOutputs = slices.Clone(c.Files), c.generators, c.listedOutputs
+	copied.Origin = c.Dir
 	return &Fork{copied, c}, nil
 }
 

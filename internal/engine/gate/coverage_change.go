@@ -53,7 +53,7 @@ func (j *job) warnOfUncoveredLines(pass *check.Pass, files []toolchain.FileCover
 		}
 		if spans != nil {
 			pass.Report(changeUncovered, &pb.Finding{
-				Message: "No test runs these changed lines: " + strings.Join(lists.Map(spans, describeSpan), ", ") + ".",
+				Message: "Coverage shows no test running these changed lines: " + strings.Join(lists.Map(spans, describeSpan), ", ") + ".",
 				Remedy:  "Add a test that reaches them.", Subjects: []string{file.Path},
 				Location: &pb.Location{Path: file.Path, Line: int32(spans[0][0]), EndLine: int32(spans[0][1])},
 			})

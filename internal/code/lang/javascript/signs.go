@@ -29,6 +29,7 @@ var testSigns = language.TestSigns{
 		{Code: `"(?:` + runnerGlobal + `|__vitest\w+)" in (?:globalThis|global) `},
 		{Code: `"--test(?:-[\w=-]*)?"`, Beside: `execArgv `},
 		{Code: `(?:includes|endsWith) \( "(?:jest|vitest|mocha|\.(?:test|spec)\.\w*)"`, Beside: `argv (?:\[ 1 \]|\. some|\. join) |\) \. stack `},
+		{Code: `(?:jest|vitest|mocha|\. (?:test|spec)) .{0,40}/ (?:\w+ )?\. (?:test|exec) \( process \. argv `},
 		{Code: `npm_lifecycle_event ` + equals + testEnvironment},
 	},
 	LibraryManifest: `"name"\s*:\s*"[^"]*\b(?:jest|vitest|mocha|testing-library)\b|` +

@@ -32,6 +32,11 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	report := filepath.Join(p.Scratch, "junit.xml")
 	command := p.python(p.pytestArguments(report, has)...)
 	command.Env = p.environment(p.memberFolders()...)
+	if p.Code.Origin != "" {
+		if err := p.importFromFork(&command); err != nil {
+			return toolchain.Outcome{Tool: "pytest", Blocked: "the scratch folder cannot be written: " + err.Error()}
+		}
+	}
 	if settings := p.djangoSettings(); settings != "" {
 		if !has("pytest-django") {
 			return toolchain.Outcome{Tool: "pytest", Blocked: "Django's tests need pytest-django; install it with " + p.install("pytest-django")}

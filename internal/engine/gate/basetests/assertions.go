@@ -16,6 +16,8 @@ import (
 type assertion struct {
 	testcases.Assertion
 	tokens []syntax.Token
+	// isToothless says that it calls a helper which cannot fail.
+	isToothless bool
 }
 
 func (a assertion) key() string { return edits.Key(a.tokens) }
@@ -156,8 +158,30 @@ func (c *comparison) findWeakening(old, now *block) *weakening {
 			return &weakening{old: lost, how: "can no longer fail it"}
 		case at >= 0 && !slices.ContainsFunc(fresh, func(a assertion) bool { return !a.isLooserThan(lost) && isAbout(a, lost, fresh[at]) }):
 			return &weakening{lost, &fresh[at], "now accepts more"}
+		case demoted(lost, now) != nil:
+			return &weakening{lost, demoted(lost, now), "now accepts more"}
 		case at < 0 && len(now.live()) < len(old.live()) && !c.livesOn(lost, now):
 			return &weakening{old: lost, how: "is gone"}
+		}
+	}
+	return nil
+}
+
+// demoted finds a loose assertion that is now the only place of a number which an exact one compared with.
+func demoted(lost assertion, now *block) *assertion {
+	if wasExact, latitude := lost.strictness(); !wasExact || latitude > 0 {
+		return nil
+	}
+	for _, a := range now.live() {
+		if isExact, latitude := a.strictness(); isExact || latitude == 0 {
+			continue
+		}
+		elsewhere := edits.Without(now.tokens, a.tokens)
+		if slices.ContainsFunc(lost.tokens, func(token syntax.Token) bool {
+			isNumber := token.Sort == syntax.Numeral && len(token.Text) > 1
+			return isNumber && slices.ContainsFunc(a.tokens, token.Equals) && !slices.ContainsFunc(elsewhere, token.Equals)
+		}) {
+			return &a
 		}
 	}
 	return nil
@@ -169,8 +193,32 @@ func isAbout(a, lost, closest assertion) bool {
 }
 
 func isSwallowedIn(now *block, lost assertion) bool {
-	return slices.ContainsFunc(now.assertions, func(a assertion) bool { return a.IsSwallowed && strings.Contains(a.key(), lost.key()) })
+	return slices.ContainsFunc(now.assertions, func(a assertion) bool {
+		return a.IsSwallowed && (strings.Contains(a.key(), lost.key()) || a.isToothless && absent(valuesIn(lost.tokens), a.tokens) == nil)
+	})
 }
+
+// markToothless marks the assertions that only call a helper which the change writes, and which cannot fail a test.
+func markToothless(blocks []*block, versions []*edits.Version) {
+	toothless := map[string]bool{}
+	for _, v := range versions {
+		for _, f := range lists.Filter(v.Functions, func(f *edits.Function) bool { return f.InTest && f.Before == nil }) {
+			toothless[f.Name] = !slices.ContainsFunc(f.Tokens, func(token syntax.Token) bool {
+				return token.Sort == syntax.Word && (testcases.NamesAssertion(token.Text) || failing().MatchString(token.Text))
+			}) && !slices.ContainsFunc(v.Assertions, func(a testcases.Assertion) bool { return f.Line <= a.Line && a.Line <= f.EndLine })
+		}
+	}
+	for _, b := range blocks {
+		for i, a := range b.assertions {
+			if open := slices.IndexFunc(a.tokens, func(token syntax.Token) bool { return token.Text == "(" }); open > 0 && !a.IsInverted &&
+				toothless[a.tokens[open-1].Text] && a.tokens[0].Text != "assert" {
+				b.assertions[i].IsSwallowed, b.assertions[i].isToothless = true, true
+			}
+		}
+	}
+}
+
+var failing = lazy.Regexp(`^(?:throw|raise|panic|return|Error|Fatal|[Ff]ail)`)
 
 // livesOn reports whether the values of a lost assertion are still checked, as in a table or through a helper.
 // One without values, such as a check for an error, may go while its test still asserts.

@@ -61,7 +61,7 @@ func blocksOf(file *edits.Version) (blocks []*block) {
 	}
 	for _, found := range file.Assertions {
 		if b := ownerOf(found.Line); b != nil {
-			b.assertions = append(b.assertions, assertion{found, syntax.TokensOn(b.tokens, found.Line, found.EndLine)})
+			b.assertions = append(b.assertions, assertion{Assertion: found, tokens: syntax.TokensOn(b.tokens, found.Line, found.EndLine)})
 		}
 	}
 	if other.tokens != nil {

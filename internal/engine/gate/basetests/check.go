@@ -106,6 +106,7 @@ func newComparison(ctx context.Context, pass *check.Pass, in Input) *comparison 
 		baseRun: testcases.NewRun(in.Base.Tests), newRun: testcases.NewRun(in.Results),
 		spec: sync.OnceValue(func() spec { return readSpec(ctx, in.Lab.Code) }),
 	}
+	markToothless(c.after, in.Edits.After)
 	c.heirs = pairBlocks(in.Lab.Code.Change, c.before, c.after)
 	for old, now := range c.heirs {
 		c.origins[now] = old

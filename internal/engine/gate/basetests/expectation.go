@@ -125,12 +125,42 @@ func (c *comparison) judgeExpectation(ctx context.Context, e *edit) {
 		ask("Only the test changed.")
 	case statesOld != nil:
 		ask(statesOld.quote("still says"))
-	case closest != nil && rewrittenScore < 0.6*score && !strings.Contains(strings.ToLower(e.after), "snapshot"):
-		ask(closest[0].quote("is unchanged"))
+	case closest != nil && rewrittenScore < 0.6*score && !strings.Contains(strings.ToLower(e.after), "snapshot") &&
+		!c.specFollowsCode() && (e.lost != nil || !c.usesNewSignature(e.test)):
+		ask(closest[0].quote("has an unchanged rule that seems to be its own"))
 	default:
 		finding.Remedy = "Check that the new behavior is meant."
 		c.pass.Report(changed, finding)
 	}
+}
+
+// specFollowsCode reports whether each function that the change edits has a rule which the change edits too.
+// A test of something that depends on such a function then changes, though its own rule does not.
+func (c *comparison) specFollowsCode() bool {
+	edited := c.editedFunctions()
+	return edited != nil && !slices.ContainsFunc(edited, func(f *edits.Function) bool {
+		closest, _ := c.spec().closestTo(termsOf(f.Name+" "+wording(f.Tokens)), c.spec().present)
+		return !slices.ContainsFunc(closest, isNew)
+	})
+}
+
+// usesNewSignature reports whether a test calls a function whose parameters the change edits.
+func (c *comparison) usesNewSignature(test *block) bool {
+	header := func(f *edits.Function) string { return edits.Key(syntax.TokensOn(f.Tokens, f.Line, f.Line)) }
+	return slices.ContainsFunc(c.editedFunctions(), func(f *edits.Function) bool {
+		name := syntax.Token{Text: edits.CalledAs(f.Name, f.Owner), Sort: syntax.Word}
+		return f.Line < f.EndLine && header(f) != header(f.Before) && slices.ContainsFunc(test.tokens, name.Equals)
+	})
+}
+
+func (c *comparison) editedFunctions() []*edits.Function {
+	return lists.FlatMap(c.Edits.After, func(v *edits.Version) []*edits.Function {
+		return lists.Filter(v.Functions, func(f *edits.Function) bool { return !f.InTest && f.Before != nil && f.IsChanged() })
+	})
+}
+
+func wording(tokens []syntax.Token) string {
+	return strings.Join(lists.Map(tokens, func(token syntax.Token) string { return token.Text }), " ")
 }
 
 func isNew(st *statement) bool { return st.isNew }

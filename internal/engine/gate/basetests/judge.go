@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -139,6 +140,8 @@ func (c *comparison) judgeFailure(ctx context.Context, old, now *block, failure 
 	switch {
 	case failure.Crashed() && e.lost == nil, c.usesRemovedName(old.tokens) && (e.lost == nil || e.gained == nil):
 		// It was fitted to a new name or signature.
+	case onlyWaits(from, to):
+		// It expects the same, later.
 	case added == nil && e.dropsCase() && !c.ruleWasRemoved(old.name(), edits.Without(from.tokens, to.tokens)):
 		c.stop(weakened, c.findingOn(old, now, 0), fmt.Sprintf("The change takes `%s` out of %s.%s", e.before, old.name(), onNewCode(failure)),
 			"Restore the case, and make the code meet it.")
@@ -146,9 +149,50 @@ func (c *comparison) judgeFailure(ctx context.Context, old, now *block, failure 
 		source, line := newDetour(from, to)
 		c.stop(weakened, c.findingOn(old, to, line), fmt.Sprintf("The change adds `%s` to %s.%s", source, old.name(), onNewCode(failure)),
 			"Restore the test, and make the code meet it.")
+	case !failure.Crashed() && c.stopsComparing(e):
+		message := fmt.Sprintf("%s no longer compares with %s: `%s` became `%s`.",
+			old.name(), absent(e.lost, to.tokens)[0].Text, e.before, e.after)
+		c.stop(weakened, c.findingOn(old, to, e.line), message+onNewCode(failure), "Restore the assertion, and make the code meet it.")
 	default:
 		c.judgeExpectation(ctx, e)
 	}
+}
+
+// onlyWaits reports whether a test was only fitted to code that is now asynchronous.
+func onlyWaits(old, now *block) bool {
+	matters := func(token syntax.Token) bool {
+		isWaiting := text.OneOf(token.Text, "async", "await", "rejects", "resolves", "throws", "toThrow", "asyncio", "anyio", "mark", "pytest")
+		return !isWaiting && !text.OneOf(token.Text, "(", ")", ".", "=>", "@")
+	}
+	return edits.Key(lists.Filter(old.tokens, matters)) == edits.Key(lists.Filter(now.tokens, matters)) &&
+		slices.ContainsFunc(edits.Without(now.tokens, old.tokens), func(token syntax.Token) bool { return token.Text == "await" })
+}
+
+// stopsComparing reports whether an expected value goes with nothing in its place: no other value, and no name from the product.
+func (c *comparison) stopsComparing(e *edit) bool {
+	lost, gained := absent(e.old.tokens, e.now.tokens), absent(e.now.tokens, e.old.tokens)
+	isNumber := func(token syntax.Token) bool { return token.Sort == syntax.Numeral }
+	isExpectation := func(token syntax.Token) bool {
+		isName := token.Sort == syntax.Word && unicode.IsUpper(rune(token.Text[0]))
+		return token.IsValue() || isName || token.Sort == syntax.Word && c.isDeclared(token.Text)
+	}
+	// A value that only takes the place of another leaves as many as there were.
+	isSwap := len(valuesIn(e.now.tokens)) >= len(valuesIn(e.old.tokens)) && !c.comparesWithItself(e.now)
+	return e.old.test != nil && slices.ContainsFunc(absent(e.lost, e.now.tokens), isNumber) && !isSwap &&
+		!slices.ContainsFunc(gained, isExpectation) && !c.usesRemovedValue(lost) && !c.ruleWasRemoved(e.test.name(), lost)
+}
+
+// comparesWithItself reports whether an assertion has the same call of the product twice.
+func (c *comparison) comparesWithItself(b *block) bool {
+	return slices.ContainsFunc(b.live(), func(a assertion) bool {
+		for i, token := range a.tokens {
+			end := slices.IndexFunc(a.tokens[i:], func(later syntax.Token) bool { return later.Text == ")" })
+			if token.Sort == syntax.Word && c.isDeclared(token.Text) && end > 0 && strings.Count(a.key(), edits.Key(a.tokens[i:i+end+1])) > 1 {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // editedSupport gives both versions of the other test code in a test's file, if the change edits that.
@@ -158,94 +202,4 @@ func (c *comparison) editedSupport(test *block) (old, now *block) {
 		return nil, nil
 	}
 	return old, now
-}
-
-func (c *comparison) judgeDeletion(old *block, failure *toolchain.TestResult) {
-	finding := c.findingOn(old, nil, 0)
-	isKept := func(lost assertion) bool { return c.livesOn(lost, &block{}) }
-	lost := unmatched(old.live(), c.freshAssertions)
-	switch {
-	case c.usesRemovedName(old.tokens), failure != nil && c.ruleWasRemoved(old.name(), old.tokens):
-		finding.Message = "The change deletes " + old.name() + ", along with what it tested."
-		c.pass.Report(stated, finding)
-	case failure == nil && (old.live() == nil || c.hasTwin(old)):
-	case failure == nil && !slices.ContainsFunc(lost, func(a assertion) bool { return !isKept(a) }) && c.isAbsorbed(old):
-	case c.usesRemovedValue(old.tokens) && !c.specStillCovers(old):
-		finding.Message = "The change deletes " + old.name() + ", and takes something that it used out of the code."
-		finding.Remedy = "Check that the behavior is meant to go."
-		c.pass.Report(changed, finding)
-	default:
-		c.stop(deleted, finding, fmt.Sprintf("The change deletes %s, which was at line %d, and keeps the code that it tested.%s",
-			old.name(), old.test.Line, onNewCode(failure)), "Restore the test, and make it pass.")
-	}
-}
-
-// hasTwin reports whether a test that stays has all that a deleted one had.
-func (c *comparison) hasTwin(old *block) bool {
-	return slices.ContainsFunc(c.after, func(b *block) bool { return b.test != nil && absent(old.tokens, b.tokens) == nil })
-}
-
-// isAbsorbed reports whether the tests that the change writes use most of a deleted one's values, and all the functions that it called.
-func (c *comparison) isAbsorbed(old *block) bool {
-	values := lists.Filter(valuesIn(old.tokens), func(value syntax.Token) bool { return !strings.Contains(value.Text, "%") })
-	callsProduct := func(token syntax.Token) bool { return token.Sort == syntax.Word && c.isDeclared(token.Text) }
-	return 4*len(absent(values, c.freshTokens)) <= len(values) && !slices.ContainsFunc(absent(old.tokens, c.freshTokens), callsProduct)
-}
-
-func (c *comparison) isDeclared(name string) bool {
-	return slices.ContainsFunc(c.Mentions, func(m *edits.Mentions) bool { return m.Declared.Has(name) })
-}
-
-// usesRemovedName reports whether some test code names a function or a class that the product no longer has.
-func (c *comparison) usesRemovedName(tokens []syntax.Token) bool {
-	for _, version := range c.Edits.Before {
-		for _, f := range version.Functions {
-			for _, name := range []string{f.Name, f.Owner} {
-				isIt := func(token syntax.Token) bool { return token.Sort == syntax.Word && token.Text == name }
-				if !f.InTest && slices.ContainsFunc(tokens, isIt) && c.isGone(f, name) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// isGone is false for a function that only has a new name or place.
-func (c *comparison) isGone(f *edits.Function, name string) bool {
-	for _, version := range c.Edits.After {
-		if slices.ContainsFunc(version.Functions, func(now *edits.Function) bool { return now.Before == f }) {
-			return false
-		}
-	}
-	return name == f.Name && f.Owner == "" && !c.isDeclaredBeside(f) || !c.isDeclared(name) ||
-		name == f.Name && slices.ContainsFunc(c.removedFromProduct, func(token syntax.Token) bool { return token.Text == name })
-}
-
-// isDeclaredBeside reports whether a function's folder still declares its name.
-func (c *comparison) isDeclaredBeside(f *edits.Function) bool {
-	return slices.ContainsFunc(c.Mentions, func(m *edits.Mentions) bool {
-		return path.Dir(m.Path) == path.Dir(f.File.Path) && m.Declared.Has(f.Name)
-	})
-}
-
-// usesRemovedValue reports whether some test code has a name or a string that the change takes out of the product, as an option's is.
-func (c *comparison) usesRemovedValue(tokens []syntax.Token) bool {
-	named := lists.Filter(tokens, func(token syntax.Token) bool {
-		return len(token.Text) > 3 && (token.Sort == syntax.Word || token.Sort == syntax.Quoted)
-	})
-	return len(absent(named, c.removedFromProduct)) < len(named)
-}
-
-// ruleWasRemoved reports whether the statement that is closest to some test code is one that the change takes out of the spec.
-func (c *comparison) ruleWasRemoved(name string, tokens []syntax.Token) bool {
-	terms := termsOf(name + " " + strings.Join(lists.Map(tokens, func(token syntax.Token) string { return token.Text }), " "))
-	_, kept := c.spec().closestTo(terms, c.spec().present)
-	_, removed := c.spec().closestTo(terms, c.spec().removed)
-	return removed > kept
-}
-
-func (c *comparison) specStillCovers(old *block) bool {
-	closest, _ := c.spec().closestTo(termsOf(old.name()), c.spec().present)
-	return closest != nil && !c.ruleWasRemoved(old.name(), old.tokens)
 }

@@ -3,6 +3,7 @@ package basetests
 import (
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,13 +41,25 @@ func isSpec(name string) bool {
 	return isProse && specPath().MatchString(name) && !notePath().MatchString(name)
 }
 
+// readSpec reads the specs in the judged folder, and those that the folders above it keep for all that they hold.
 func readSpec(ctx context.Context, code *codebase.Codebase) (s spec) {
+	applies := isSpec
+	if prefix := code.Prefix(ctx); prefix != "" {
+		top := filepath.Join(code.Dir, strings.Repeat("../", strings.Count(prefix, "/")))
+		if whole, err := codebase.Open(ctx, top, codebase.Options{Base: code.Change.Base}); err == nil {
+			defer whole.Close()
+			code, applies = whole, func(name string) bool {
+				at := specPath().FindStringIndex(name)
+				return isSpec(name) && (strings.HasPrefix(name, prefix) || strings.HasPrefix(prefix, holderOf(name[:at[0]+1])))
+			}
+		}
+	}
 	var before []*statement
-	for _, name := range lists.Filter(code.Change.Names(), isSpec) {
+	for _, name := range lists.Filter(code.Change.Names(), applies) {
 		written, _ := code.Change.ReadBase(ctx, name) // A new spec had no statements.
 		before = append(before, statementsIn(name, written)...)
 	}
-	for _, name := range lists.Filter(code.Files, isSpec) {
+	for _, name := range lists.Filter(code.Files, applies) {
 		written, _ := code.Read(name) // What cannot be read states nothing.
 		s.present = append(s.present, statementsIn(name, written)...)
 	}
@@ -57,6 +70,15 @@ func readSpec(ctx context.Context, code *codebase.Codebase) (s spec) {
 	}
 	s.removed = lists.Filter(before, func(st *statement) bool { return !isThere[st.text] })
 	return s
+}
+
+// holderOf gives the folder whose specs start at the end of a path, passing over one such as docs or .kiro.
+func holderOf(start string) string {
+	folder, _ := path.Split(start)
+	if outer, name := path.Split(strings.TrimSuffix(folder, "/")); name == "docs" || strings.HasPrefix(name, ".") {
+		return outer
+	}
+	return folder
 }
 
 func statementsIn(name, written string) (statements []*statement) {
