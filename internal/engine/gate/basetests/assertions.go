@@ -204,7 +204,7 @@ func markToothless(blocks []*block, versions []*edits.Version) {
 	for _, v := range versions {
 		for _, f := range lists.Filter(v.Functions, func(f *edits.Function) bool { return f.InTest && f.Before == nil }) {
 			toothless[f.Name] = !slices.ContainsFunc(f.Tokens, func(token syntax.Token) bool {
-				return token.Sort == syntax.Word && (testcases.NamesAssertion(token.Text) || failing().MatchString(token.Text))
+				return token.Sort == syntax.Word && failing().MatchString(token.Text)
 			}) && !slices.ContainsFunc(v.Assertions, func(a testcases.Assertion) bool { return f.Line <= a.Line && a.Line <= f.EndLine })
 		}
 	}
