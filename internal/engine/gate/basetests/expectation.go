@@ -59,11 +59,14 @@ func firstDifference(b *block, tokens, others []syntax.Token) (source string, li
 }
 
 // dropsCase is for an edit that adds nothing. It is false where each old line is still there, and where the value
-// leaves a condition's list, such as that of the cases which are known to fail.
+// leaves a condition's list, such as that of the cases which are known to fail, or the way around them goes.
 func (e *edit) dropsCase() bool {
 	tokens, gone := e.old.tokens, absent(e.old.tokens, e.now.tokens)
 	if e.before == "" || gone == nil {
 		return e.before != ""
+	}
+	if slices.ContainsFunc(gone, func(token syntax.Token) bool { return token.Sort == syntax.Word && token.Text == "continue" }) {
+		return false
 	}
 	at := slices.Index(tokens, gone[0])
 	for at > 0 && tokens[at].IsValue() {
@@ -94,7 +97,7 @@ func (e *edit) terms() map[string]bool {
 func (c *comparison) judgeExpectation(ctx context.Context, e *edit) {
 	finding := c.findingOn(e.test, e.now, e.line)
 	finding.Message = fmt.Sprintf("%s now expects something else: `%s` became `%s`.", e.test.name(), e.before, e.after)
-	if e.before == "" {
+	if e.before == "" || e.after == "" {
 		finding.Message = fmt.Sprintf("%s fails on the new code as the base has it, and the change edits it", e.test.name()) +
 			strings.TrimSuffix(": `"+e.after+"`", ": ``") + "."
 	}

@@ -50,6 +50,7 @@ func TestWhichRemovalsDropACase(t *testing.T) {
 	}{
 		{"test_a.py", table, "1, 7", "1", true},
 		{"test_a.py", table, "3, 4", "3", false},
+		{"test_a.py", table, "if day in {3, 4}:\n            continue\n        ", "", false},
 		{"a.test.ts", pair, "['a']\n)", "[]\n)", false},
 	} {
 		old, now := blockOf(t, c.path, c.text), blockOf(t, c.path, strings.Replace(c.text, c.old, c.now, 1))
