@@ -12,9 +12,9 @@ import (
 	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
-func open(t *testing.T, dir string, options codebase.Options) *codebase.Codebase {
+func open(t *testing.T, dir string) *codebase.Codebase {
 	t.Helper()
-	code, err := codebase.Open(t.Context(), dir, options)
+	code, err := codebase.Open(t.Context(), dir, codebase.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func TestOnlyTheProjectsOwnFilesAreListed(t *testing.T) {
 		t.Fatal(err)
 	}
 	check := func(wantScope string) {
-		code := open(t, tree.Dir, codebase.Options{})
+		code := open(t, tree.Dir)
 		code.Exclude("the test", []string{"/old/", "*.tmp.go"})
 		expect(t, code.Files, "a.go rs/Cargo.toml target/e.go x/old/h.go")
 		if code.Change != nil || !code.InScope("a.go") || !strings.Contains(code.Scope, wantScope) {
@@ -61,7 +61,7 @@ func TestChangeHoldsCommittedStagedUnstagedAndUntrackedWork(t *testing.T) {
 	tree.Git("rm", "--quiet", "app/gone")
 	tree.Write("app/edited é", "1\n++ x\n3\n4\n5\n", "app/untracked", "n")
 
-	code := open(t, filepath.Join(tree.Dir, "app"), codebase.Options{})
+	code := open(t, filepath.Join(tree.Dir, "app"))
 	expect(t, slices.Sorted(maps.Keys(code.Change.Files)), "committed edited é staged untracked")
 	expect(t, code.Change.Deleted, "gone")
 	edited := code.Change.Files["edited é"]
@@ -80,10 +80,10 @@ func TestChangeHoldsCommittedStagedUnstagedAndUntrackedWork(t *testing.T) {
 func TestLitterIsNoChange(t *testing.T) {
 	tree := testenv.NewTree(t, "a.go", "", "gate.json", "{}").Commit("first")
 	tree.Write(codebase.DefaultDebtFile, "x", "gate.json", "", "out.txt", "x", "empty.go", "")
-	if code := open(t, tree.Dir, codebase.Options{}); !code.InScope("a.go") {
+	if code := open(t, tree.Dir); !code.InScope("a.go") {
 		t.Errorf("scope %q", code.Scope)
 	}
-	if code := open(t, tree.Write("b.go", "package b").Dir, codebase.Options{}); code.InScope("a.go") {
+	if code := open(t, tree.Write("b.go", "package b").Dir); code.InScope("a.go") {
 		t.Errorf("scope %q", code.Scope)
 	}
 }
@@ -100,7 +100,7 @@ func TestUnusableBaseIsRefused(t *testing.T) {
 }
 
 func TestPathsStayInsideTheCodeBase(t *testing.T) {
-	code := open(t, filepath.Join(testenv.NewTree(t, "secret.go", "package s", "app/a.go", "package a").Dir, "app"), codebase.Options{})
+	code := open(t, filepath.Join(testenv.NewTree(t, "secret.go", "package s", "app/a.go", "package a").Dir, "app"))
 	expect(t, []string{code.Relative("web", "../a.go"), code.Relative(".",
 		filepath.Join(code.Dir, "b", "c")), code.Relative(".", "../secret.go")}, "a.go b/c ")
 	if code.Parse("../secret.go").Unavailable == "" || code.Parse("a.go").Native == nil {

@@ -143,7 +143,7 @@ func (c *call) emit(textIn func(format string) (string, error)) error {
 	c.options.Color = false
 	text, fileErr := textIn(c.fileFormat)
 	if fileErr == nil {
-		fileErr = outputs.SaveReport("output", c.output, text, c.force, c.tell)
+		fileErr = outputs.SaveReport("output", c.output, text, c.chosenFormat(), c.force, c.tell)
 	}
 	if fileErr == nil {
 		c.tell("Output: " + c.output)

@@ -104,7 +104,7 @@ func (f *validateFlags) writeReport(c *call, report *pb.Report) error {
 	}
 	text, err := render.Markdown(report, c.options)
 	if err == nil {
-		err = outputs.SaveReport("report", f.report, text, c.force, c.tell)
+		err = outputs.SaveReport("report", f.report, text, render.Format{IsForPeople: true}, c.force, c.tell)
 	}
 	if err == nil {
 		c.tell("Report: " + f.report)

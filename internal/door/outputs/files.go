@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/engine/gate"
 )
 
@@ -46,7 +47,7 @@ func CheckReplaceable(flag, path string, force bool) error {
 }
 
 // SaveReport writes a flag's file. It seals a report for people, and keeps a copy of an earlier one that has no seal.
-func SaveReport(flag, path, text string, force bool, tell func(line string)) error {
+func SaveReport(flag, path, text string, format render.Format, force bool, tell func(line string)) error {
 	if err := CheckReplaceable(flag, path, force); err != nil { // The file may have been written during the run.
 		return err
 	}
@@ -57,7 +58,7 @@ func SaveReport(flag, path, text string, force bool, tell func(line string)) err
 		}
 		tell("The earlier report had no digest to show that it was unedited, so it was kept as " + kept)
 	}
-	if isForPeople(text) {
+	if format.IsForPeople {
 		text = check.Seal("report", text)
 	}
 	return workspace.Write(path, text)

@@ -16,18 +16,20 @@ type Format struct {
 	Engine pb.Engine
 	// IsGeneral says that it also shows what is no report: rules, runs and lists of runs.
 	IsGeneral bool
-	Print     func(report *pb.Report, options Options) (string, error)
+	// IsForPeople says that a saved file may end in a comment, which shows whether anyone has edited it.
+	IsForPeople bool
+	Print       func(report *pb.Report, options Options) (string, error)
 }
 
 // Formats lists every format.
 var Formats = []Format{
-	{Name: "text", Extensions: []string{".txt"}, IsGeneral: true, Print: Text},
-	{Name: "markdown", Extensions: []string{".md", ".markdown"}, IsGeneral: true, Print: PullRequest},
+	{Name: "text", Extensions: []string{".txt"}, IsGeneral: true, IsForPeople: true, Print: Text},
+	{Name: "markdown", Extensions: []string{".md", ".markdown"}, IsGeneral: true, IsForPeople: true, Print: PullRequest},
 	{Name: "json", Extensions: []string{".json"}, IsGeneral: true, Print: JSON},
 	{Name: "sarif", Extensions: []string{".sarif", ".sarif.json"}, Print: SARIF},
 	{Name: "junit", Extensions: []string{".xml"}, Print: JUnit},
 	{Name: "github", Print: GitHub},
-	{Name: "html", Extensions: []string{".html", ".htm"}, Print: HTML},
+	{Name: "html", Extensions: []string{".html", ".htm"}, IsForPeople: true, Print: HTML},
 	{Name: BehaviorFormat, Engine: pb.Engine_ENGINE_BEHAVIOR, Print: BehaviorJSON},
 }
 
