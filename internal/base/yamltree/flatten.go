@@ -25,19 +25,20 @@ type subtree struct {
 // flattener copies the library's tree, with aliases and merge keys replaced by
 // what they stand for. An alias shares its subtree, so it is linear even on an alias bomb.
 type flattener struct {
-	path      string
-	budget    int
-	lineShift int
-	anchored  map[*yaml.Node]subtree
+	path     string
+	budget   int
+	anchored map[*yaml.Node]subtree
 	// The nodes and the lists of children are each cut from one allocation.
 	nodes    []Node
 	children []*Node
 }
 
-func flatten(f flattener, root *yaml.Node) (*Node, error) {
+func flatten(path string, root *yaml.Node) (*Node, error) {
 	count := countNodes(root)
-	f.budget += aliasFactor * count
-	f.anchored, f.nodes, f.children = map[*yaml.Node]subtree{}, make([]Node, count), make([]*Node, count)
+	f := flattener{
+		path: path, budget: aliasFactor*count + aliasAllowance,
+		anchored: map[*yaml.Node]subtree{}, nodes: make([]Node, count), children: make([]*Node, count),
+	}
 	tree, err := f.visit(root)
 	return tree.Node, err
 }
@@ -61,7 +62,7 @@ func (f *flattener) visit(from *yaml.Node) (subtree, error) {
 	tree, count := subtree{Node: &f.nodes[0], nodes: 1}, len(from.Content)
 	*tree.Node = Node{
 		Kind: kindOf(from), Value: from.Value, Content: f.children[:count:count],
-		Line: int32(from.Line + f.lineShift), Column: int32(from.Column),
+		Line: int32(from.Line), Column: int32(from.Column),
 	}
 	f.nodes, f.children = f.nodes[1:], f.children[count:]
 	for i, each := range from.Content {

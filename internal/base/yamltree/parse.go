@@ -38,9 +38,6 @@ func Parse(ctx context.Context, path, text string) (*Node, error) {
 // (surrogate pairs, long keys) and needs several times the memory for it.
 func parseEither(ctx context.Context, path, text string) (*Node, error) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
-		if root := parseInParts(ctx, text, partBytes); root != nil {
-			return root, nil
-		}
 		return parseYAML(ctx, path, text)
 	}
 	root, err := parseJSON(ctx, path, text)
@@ -62,7 +59,7 @@ func parseYAML(ctx context.Context, path, text string) (*Node, error) {
 			return nil, refusal.At(refusal.DocumentMalformed, place(path, root), "not valid YAML: no key is found%s", slip)
 		}
 	}
-	return flatten(flattener{path: path, budget: aliasAllowance}, root)
+	return flatten(path, root)
 }
 
 // load gives the library's tree of the one document in text, or nil if there is none.
