@@ -103,3 +103,12 @@ with open(sysconfig.get_path("purelib", vars={"base": ".venv"}) + "/shop.pth", "
 		"test_fees.py", "import fees\n\n\ndef test_label():\n    assert fees.label(2) == '2 cents'\n")
 	expectKnockOuts(t, judge(t, tree, "knock-outs"), `label "referee" CAUGHT test_label`)
 }
+
+func TestOnlyATestCanNoticeAKnockOut(t *testing.T) {
+	t.Parallel()
+	const manifest = `{"type": "module", "scripts": {"test": "node --test && ! grep -q Math.PI fees.js"}}`
+	tree := feesProject(t, "").Write("package.json", manifest).Commit("first")
+	tree.Write("fees.js", fees+"\nexport function label(cents) {\n  return cents + ' cents';\n}\n",
+		"fees.test.js", edited(feesTests, "{ bill,", "{ label, bill,")+"\ntest('label', () => {\n  assert.ok(label(2));\n});\n")
+	expectKnockOuts(t, judge(t, tree, "knock-outs"), `label "referee" MISSED label`)
+}

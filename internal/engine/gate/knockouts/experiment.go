@@ -119,7 +119,7 @@ func (e *experimenter) try(ctx context.Context, experiment lab.Experiment) (*tri
 		return nil, fmt.Errorf("the tests pass here, and not in an untouched copy: %s", why)
 	case why == "": // Otherwise the chosen tests need others to run before them.
 		result, err := e.run(ctx, experiment)
-		if found := judge(result, untouched); err != nil || found.outcome != unnoticed || experiment.Tests == nil {
+		if found := judge(result, expectedOf(experiment, untouched)); err != nil || found.outcome != unnoticed || experiment.Tests == nil {
 			return found, err
 		}
 	}
@@ -127,7 +127,20 @@ func (e *experimenter) try(ctx context.Context, experiment lab.Experiment) (*tri
 	return e.try(ctx, experiment)
 }
 
-func judge(result, untouched lab.Result) *trial {
+// expectedOf gives the tests that an experiment must hear from.
+func expectedOf(experiment lab.Experiment, untouched lab.Result) []toolchain.TestResult {
+	if experiment.Tests == nil {
+		return untouched.Tests
+	}
+	return experiment.Tests
+}
+
+// judge goes by the tests. That their command fails says little, since a threshold of coverage or size may be the cause.
+func judge(result lab.Result, expected []toolchain.TestResult) *trial {
+	reported := lists.Set(lists.Map(result.Tests, nameOf))
+	isSilent := func(test toolchain.TestResult) bool {
+		return test.Status != toolchain.Skipped && !reported[nameOf(test)]
+	}
 	switch failed := result.Failed(); {
 	case result.TimedOut:
 		return &trial{outcome: timedOut}
@@ -135,7 +148,7 @@ func judge(result, untouched lab.Result) *trial {
 		return &trial{outcome: caught, noticedBy: failed}
 	case result.DoesNotBuild:
 		return &trial{outcome: doesNotBuild}
-	case result.Blocked != "", result.HasFailure() && (!untouched.HasFailure() || len(result.Tests) == 0):
+	case (result.Blocked != "" || result.HasFailure()) && slices.ContainsFunc(expected, isSilent):
 		return &trial{outcome: caught} // The run crashed.
 	}
 	return &trial{outcome: unnoticed}
