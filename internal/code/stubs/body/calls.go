@@ -66,6 +66,9 @@ func (w *walker) call(t *term.Term) Value {
 	case slices.Equal(c, callee{"Array", "from"}) && len(t.Parts) == 2 && t.Parts[0].Kind == term.Record && t.Parts[1].Kind == term.Closure:
 		return w.generate(t.Parts[1])
 	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
+		if c[0] == "fmt" && len(t.Parts) > 1 && t.Parts[0].Kind == term.Name && w.mentionsInput(t.Parts[0]) {
+			return Value{Shape: Derived, HasInput: true} // Its caller words it, so the function is a maker of errors.
+		}
 		return Value{Shape: Failure, Wording: t.Wording()}
 	case !onLocal && c.through(words.Random):
 		return w.randomValue(t)
