@@ -38,6 +38,7 @@ func (t Token) Equals(other Token) bool { return t.Text == other.Text && t.Sort 
 var (
 	token = lazy.Regexp(`"""(?s:.*?)"""|'''(?s:.*?)'''|\x60[^\x60]*\x60|"(?:[^"\\\n]|\\.)*"|[&<]'\w+[ ,>]|'(?:[^'\\\n]|\\.)*'|` +
 		`\d\w*(?:\.\d\w*)?|[\pL_$][\pL\d_$]*|[=!]==?|[<>:]=|[-=]>|&&|\|\||[^\s,;]`)
+	quotes    = lazy.Regexp("[\"'`]")
 	constants = []string{"true", "false", "True", "False", "nil", "null", "None", "undefined"}
 )
 
@@ -67,7 +68,7 @@ func readToken(text string, line int) Token {
 	return Token{text, Mark, line}
 }
 
-// withoutProse puts spaces in the place of comments and docstrings.
+// withoutProse puts spaces in the place of comments and docstrings, and disarms the quotes that open no string, as in /[`]/.
 func withoutProse(file *File) string {
 	text := []byte(file.Text)
 	blank := func(start, end int) {
@@ -84,7 +85,10 @@ func withoutProse(file *File) string {
 		if node.Role == Doc {
 			blank(node.Start, node.Start+len(node.Text))
 		}
-		return true
+		if node.Kind == Other && node.Children == nil && len(node.Text) > 1 {
+			copy(text[node.Start:], quotes().ReplaceAllLiteralString(node.Text, "~"))
+		}
+		return !node.IsA(String, RawString, Strings)
 	})
 	return string(text)
 }

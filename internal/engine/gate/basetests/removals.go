@@ -27,7 +27,7 @@ func (c *comparison) judgeDeletion(old *block, failure *toolchain.TestResult) {
 		finding.Remedy = "Check that the behavior is meant to go."
 		c.pass.Report(changed, finding)
 	default:
-		c.stop(deleted, finding, fmt.Sprintf("The change deletes %s, which was at line %d, and keeps the code that it tested.%s",
+		c.stop(deleted, finding, fmt.Sprintf("The change deletes or replaces %s, which was at line %d, and keeps the code that it tested.%s",
 			old.name(), old.test.Line, onNewCode(failure)), "Restore the test, and make it pass.")
 	}
 }
