@@ -1,6 +1,8 @@
 // Package lists holds the steps over a slice that package slices lacks. None changes the slice that it is given.
 package lists
 
+import "slices"
+
 // Map gives the result for each item, or nil if there are none.
 func Map[T, R any](items []T, convert func(T) R) []R {
 	if len(items) == 0 {
@@ -63,4 +65,25 @@ func Set[T comparable](items []T) map[T]bool {
 // Prefixed puts a prefix before each text.
 func Prefixed(prefix string, texts []string) []string {
 	return Map(texts, func(text string) string { return prefix + text })
+}
+
+// Pair finds what each item was before, by one key after another, and gives the earlier items that are left. Nothing is paired twice.
+func Pair[T comparable](before, after []T, keys ...func(T) string) (was map[T]T, gone []T) {
+	was, gone = map[T]T{}, slices.Clone(before)
+	for _, key := range keys {
+		free := map[string][]T{}
+		for _, item := range after {
+			if _, isPaired := was[item]; !isPaired {
+				free[key(item)] = append(free[key(item)], item)
+			}
+		}
+		gone = slices.DeleteFunc(gone, func(old T) bool {
+			heirs := free[key(old)]
+			if len(heirs) > 0 {
+				was[heirs[0]], free[key(old)] = old, heirs[1:]
+			}
+			return len(heirs) > 0
+		})
+	}
+	return was, gone
 }

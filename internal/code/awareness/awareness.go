@@ -40,8 +40,8 @@ func (s sighting) line() int { return s.Tokens[s.at].Line }
 func Detections(before, after []*edits.Version) (found []Detection) {
 	sources := lists.Map(after, newSource)
 	old, all := lists.FlatMap(lists.Map(before, newSource), (*source).sightings), lists.FlatMap(sources, (*source).sightings)
-	moved := edits.Pair(old, all, func(s sighting) string { return edits.Key(s.statementAt(s.line())) })
-	edited := edits.Pair(old, all,
+	moved, _ := lists.Pair(old, all, func(s sighting) string { return edits.Key(s.statementAt(s.line())) })
+	edited, _ := lists.Pair(old, all,
 		func(s sighting) string { return edits.Key(s.statementAt(s.line())) },
 		func(s sighting) string { return s.functionAt(s.line()).Name + edits.Key(s.on(s.line())) },
 		func(s sighting) string { return s.Path + s.functionAt(s.line()).Name + s.text })

@@ -155,7 +155,7 @@ func Read(ctx context.Context, code *codebase.Codebase, after []*Version) *Edits
 		}
 		return f.File.Path
 	}
-	was := Pair(lists.FlatMap(e.Before, functionsOf), lists.FlatMap(after, functionsOf),
+	was, _ := lists.Pair(lists.FlatMap(e.Before, functionsOf), lists.FlatMap(after, functionsOf),
 		func(f *Function) string { return pathOf(f) + f.FullName() + Key(f.Tokens) },
 		func(f *Function) string { return pathOf(f) + f.FullName() },
 		func(f *Function) string { return Key(f.Tokens) },
@@ -165,27 +165,6 @@ func Read(ctx context.Context, code *codebase.Codebase, after []*Version) *Edits
 		function.Before = before
 	}
 	return e
-}
-
-// Pair finds what each thing was before, by one key after another. Nothing is paired twice.
-func Pair[T comparable](before, after []T, keys ...func(T) string) (was map[T]T) {
-	was, before = map[T]T{}, slices.Clone(before)
-	for _, key := range keys {
-		free := map[string][]T{}
-		for _, item := range after {
-			if _, isPaired := was[item]; !isPaired {
-				free[key(item)] = append(free[key(item)], item)
-			}
-		}
-		before = slices.DeleteFunc(before, func(old T) bool {
-			heirs := free[key(old)]
-			if len(heirs) > 0 {
-				was[heirs[0]], free[key(old)] = old, heirs[1:]
-			}
-			return len(heirs) > 0
-		})
-	}
-	return was
 }
 
 // Product gives the tokens of some versions that are no part of a test.

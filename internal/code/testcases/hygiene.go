@@ -109,26 +109,10 @@ func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []*Te
 // pair finds what each test was before the change: itself, a test that was
 // moved, or one that was renamed. It also gives the tests that nothing continues.
 func pair(before, after []*Test) (was map[*Test]*Test, gone []*Test) {
-	was, gone = map[*Test]*Test{}, slices.Clone(before)
-	for _, key := range []func(*Test) string{
+	return lists.Pair(before, after,
 		func(t *Test) string { return t.File.Path + "\x00" + t.FullName() },
 		(*Test).FullName,
 		func(t *Test) string { return t.Name },
 		func(t *Test) string { return strconv.Itoa(int(t.body)) },
-	} {
-		free := map[string][]*Test{}
-		for _, test := range after {
-			if was[test] == nil {
-				free[key(test)] = append(free[key(test)], test)
-			}
-		}
-		gone = slices.DeleteFunc(gone, func(old *Test) bool {
-			heirs := free[key(old)]
-			if len(heirs) > 0 {
-				was[heirs[0]], free[key(old)] = old, heirs[1:]
-			}
-			return len(heirs) > 0
-		})
-	}
-	return was, gone
+	)
 }

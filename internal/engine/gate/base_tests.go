@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
@@ -19,9 +18,9 @@ var baseTestsCheck = check.Check[*job]{
 }
 
 func checkBaseTests(ctx context.Context, pass *check.Pass, j *job) error {
-	support, settings := stubs.Support(facts.Stubs.All(j.facts)), j.changedSettings(ctx)
+	support, settings := stubs.Support(facts.Stubs.All(j.facts)), j.changedSettings()
 	testSide := lists.Filter(j.code.Change.Names(), func(name string) bool {
-		return !j.code.IsExcluded(name) && (support[name] || basetests.ServesTests(name) && (!j.code.Has(name) || !j.isProduct(name)))
+		return !j.code.IsExcluded(name) && (support[name] || basetests.ServesTests(name) && !j.isProduct(name))
 	})
 	if testSide == nil && settings == nil && !j.settings.isAccepted && len(j.edits().Before)+len(j.edits().After) == 0 {
 		pass.Skip("the change touches no code, test or settings")
@@ -44,7 +43,7 @@ func checkBaseTests(ctx context.Context, pass *check.Pass, j *job) error {
 	return ctx.Err()
 }
 
-// isProduct reports whether a source file that lies among tests is imported by the product.
+// isProduct reports whether a file is source code that its language does not take for a test.
 func (j *job) isProduct(name string) bool {
 	file := j.facts.File(name)
 	return file != nil && !file.IsTest
@@ -75,9 +74,7 @@ func (j *job) runBase(ctx context.Context, pass *check.Pass) lab.Result {
 // touchedProjects names those in whose folders the change edits a file.
 func (j *job) touchedProjects(ctx context.Context, pass *check.Pass) (labels []string) {
 	for _, o := range j.tools.step(ctx, pass, testsID) {
-		if dir := o.unit.project.Dir; slices.ContainsFunc(j.code.Change.Names(), func(name string) bool {
-			return dir == "." || strings.HasPrefix(name, dir+"/")
-		}) {
+		if slices.ContainsFunc(j.code.Change.Names(), o.unit.holds) {
 			labels = append(labels, o.label())
 		}
 	}

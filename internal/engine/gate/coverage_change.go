@@ -104,7 +104,7 @@ func (j *job) measureUnderBaseSettings(ctx context.Context, pass *check.Pass, fi
 	isUnmeasured := func(file *facts.File) bool {
 		return !isMeasured[file.Path] && !file.IsTest && file.Generator == "" && facts.Stubs.Of(file).HasFunctions()
 	}
-	settings := j.changedSettings(ctx)
+	settings := j.changedSettings()
 	if settings == nil || !slices.ContainsFunc(j.facts.Files(), isUnmeasured) {
 		return
 	}

@@ -33,6 +33,7 @@ func (j *job) readEdits(ctx context.Context) *facts.Kind[edits.Version] {
 		return edits.ReadVersion(file)
 	})
 	j.edits = sync.OnceValue(func() *edits.Edits { return edits.Read(ctx, j.code, versions.All(j.facts)) })
+	j.changedSettings = sync.OnceValue(func() []string { return j.findChangedSettings(ctx) })
 	return versions
 }
 
@@ -71,8 +72,8 @@ func (all outcomes) projectsFor(name string) (labels []string) {
 	return labels
 }
 
-// changedSettings names the files for runners, coverage and linters that the change edits by more than a version's number.
-func (j *job) changedSettings(ctx context.Context) []string {
+// findChangedSettings names the files for runners, coverage and linters that the change edits by more than a version's number.
+func (j *job) findChangedSettings(ctx context.Context) []string {
 	if j.code.Change == nil {
 		return nil
 	}
@@ -82,11 +83,11 @@ func (j *job) changedSettings(ctx context.Context) []string {
 		if !isSettings || changed != nil && !j.code.Has(name) {
 			return false
 		}
-		before, wasThere := j.code.Change.ReadBase(ctx, name)
-		now, err := j.code.Read(name)
 		if !isManifest {
 			return true
 		}
+		before, wasThere := j.code.Change.ReadBase(ctx, name)
+		now, err := j.code.Read(name)
 		// A manifest that comes or goes does so with its project.
 		return wasThere && err == nil && !slices.Equal(apartFromVersions(before), apartFromVersions(now))
 	})

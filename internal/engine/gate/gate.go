@@ -46,13 +46,14 @@ type job struct {
 	waivers  waiverLog
 	tests    []*pb.TestOutcome
 	// These are for a change. base is a job on the base, which only atBase may use.
-	edits     func() *edits.Edits
-	scratch   string
-	lab       *lab.Lab
-	isBase    bool
-	base      *job
-	knockOuts []*pb.KnockOut
-	baseRun   struct {
+	edits           func() *edits.Edits
+	changedSettings func() []string
+	scratch         string
+	lab             *lab.Lab
+	isBase          bool
+	base            *job
+	knockOuts       []*pb.KnockOut
+	baseRun         struct {
 		once   sync.Once
 		result lab.Result
 	}

@@ -20,7 +20,7 @@ var broadSilencer = lazy.Regexp(`(?m)\b(?:ruff|flake8): ?noqa|\bnoqa\s*$|mypy: i
 
 // reportSilenced lints the new code as the base would have, and reports the errors that the change keeps from the linter.
 func (j *job) reportSilenced(ctx context.Context, pass *check.Pass, linted outcomes) {
-	files := j.lab.AsBase(ctx, j.changedSettings(ctx))
+	files := j.lab.AsBase(ctx, j.changedSettings())
 	j.removeSilencers(files)
 	if len(files) == 0 {
 		return

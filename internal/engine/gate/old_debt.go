@@ -55,7 +55,7 @@ func (j *job) findingsAtBase(ctx context.Context, c check.Check[*job]) (old []ol
 	_ = j.atBase(ctx, run)
 	hasNoLine := func(finding oldFinding) bool { return finding.GetLocation().GetLine() == 0 } // The tool itself failed.
 	// A change that moves to a newer linter rewrites its settings, and the installed one then refuses those of the base.
-	if settings := j.changedSettings(ctx); c.ID == lintID && settings != nil && (isBlocked || slices.ContainsFunc(old, hasNoLine)) {
+	if settings := j.changedSettings(); c.ID == lintID && settings != nil && (isBlocked || slices.ContainsFunc(old, hasNoLine)) {
 		rest := lists.Filter(j.code.Change.Names(), func(name string) bool { return !slices.Contains(settings, name) })
 		_ = j.lab.With(ctx, j.lab.AsBase(ctx, rest), func(fork *codebase.Codebase) { run(j.onFork(ctx, fork)) })
 	}
@@ -74,6 +74,7 @@ func (j *job) excuseOldDebt(ctx context.Context, pass *check.Pass, c check.Check
 		for _, old := range j.findingsAtBase(ctx, c) {
 			byIdentity[identityOf(old.Finding)] = append(byIdentity[identityOf(old.Finding)], old)
 		}
+		isChanged := lists.Set(j.code.Change.Names())
 		// Each old finding excuses one. Those on lines that the change did not write come first.
 		isWritten := func(finding *pb.Finding) bool { return j.wroteLineOf(finding, c.ID) }
 		for _, finding := range slices.Concat(slices.DeleteFunc(slices.Clone(open), isWritten), lists.Filter(open, isWritten)) {
@@ -81,7 +82,7 @@ func (j *job) excuseOldDebt(ctx context.Context, pass *check.Pass, c check.Check
 			at := slices.IndexFunc(same, func(old oldFinding) bool {
 				oldPath := old.GetLocation().GetPath()
 				if isWritten(finding) {
-					return old.source == lines.at(finding) && slices.Contains(j.code.Change.Names(), oldPath)
+					return old.source == lines.at(finding) && isChanged[oldPath]
 				}
 				return oldPath == j.code.Change.BaseName(finding.GetLocation().GetPath())
 			})
@@ -99,11 +100,8 @@ func (j *job) excuseOldDebt(ctx context.Context, pass *check.Pass, c check.Check
 // excuseUntestedProjects makes a note of a project that declares no test, such as a folder of scripts, if the change leaves it alone.
 func (j *job) excuseUntestedProjects(pass *check.Pass, tested outcomes) {
 	isLeftAlone := func(o outcome) bool {
-		isInside := func(name string) bool {
-			return o.unit.project.Dir == "." || strings.HasPrefix(name, o.unit.project.Dir+"/")
-		}
-		return j.code.Change != nil && !slices.ContainsFunc(j.code.Change.Names(), isInside) &&
-			!slices.ContainsFunc(facts.Tests.All(j.facts), func(file *testcases.Facts) bool { return isInside(file.Path) })
+		return j.code.Change != nil && !slices.ContainsFunc(j.code.Change.Names(), o.unit.holds) &&
+			!slices.ContainsFunc(facts.Tests.All(j.facts), func(file *testcases.Facts) bool { return o.unit.holds(file.Path) })
 	}
 	labels := lists.Map(lists.Filter(tested, isLeftAlone), outcome.label)
 	pass.Revise(func(result *pb.CheckResult) {

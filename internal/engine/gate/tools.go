@@ -59,9 +59,13 @@ func (u *unit) isCustom() bool {
 	return ok
 }
 
+// holds reports whether a path is the project's folder, or lies in it.
+func (u *unit) holds(name string) bool {
+	return u.project.Dir == "." || strings.HasPrefix(name+"/", u.project.Dir+"/")
+}
+
 func (u *unit) overlaps(other *unit) bool {
-	holds := func(outer, inner string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
-	return holds(u.project.Dir, other.project.Dir) || holds(other.project.Dir, u.project.Dir)
+	return u.holds(other.project.Dir) || other.holds(u.project.Dir)
 }
 
 func (u *unit) runs(step string) bool {

@@ -73,7 +73,7 @@ func blocksOf(file *edits.Version) (blocks []*block) {
 // pairBlocks finds what each block of the base has become: itself, or one that was moved, renamed, or renamed and edited.
 func pairBlocks(change *codebase.Change, before, after []*block) (heirs map[*block]*block) {
 	isNew := lists.Set(after)
-	was := edits.Pair(before, after,
+	was, _ := lists.Pair(before, after,
 		func(b *block) string {
 			path := b.file.Path
 			if isNew[b] {

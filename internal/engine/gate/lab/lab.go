@@ -28,6 +28,8 @@ type Lab struct {
 	fork *codebase.Fork
 	// broken is why the fork cannot be used.
 	broken error
+	// base holds the content of the base's files that have been asked for.
+	base sync.Map
 }
 
 // Files holds what to put in the place of some files. Nil stands for no file.
@@ -122,12 +124,24 @@ func (l *Lab) AsBase(ctx context.Context, names []string) Files {
 		case changed != nil && changed.Added:
 			files[name] = nil
 		default:
-			if document, err := l.Code.Change.BaseDocument(ctx, name); !workspace.IsMissing(err) {
-				files[name] = append([]byte{}, document.GetData()...)
+			if content := l.baseContent(ctx, name); content != nil {
+				files[name] = content
 			}
 		}
 	}
 	return files
+}
+
+// baseContent asks git once for a file, since many experiments need it. It is nil where the base has none.
+func (l *Lab) baseContent(ctx context.Context, name string) (content []byte) {
+	if known, isKnown := l.base.Load(name); isKnown {
+		return known.([]byte)
+	}
+	if document, err := l.Code.Change.BaseDocument(ctx, name); !workspace.IsMissing(err) {
+		content = append([]byte{}, document.GetData()...)
+		l.base.Store(name, content)
+	}
+	return content
 }
 
 // Close releases the fork. The caller removes its folder.
