@@ -100,6 +100,8 @@ const (
 	ClauseKind_CLAUSE_KIND_EXCLUDED ClauseKind = 5
 	// What reads as a clause, and stands where none can be run.
 	ClauseKind_CLAUSE_KIND_UNREAD ClauseKind = 6
+	// A scenario or a requirement of the spec, with saved or drafted steps.
+	ClauseKind_CLAUSE_KIND_SPEC ClauseKind = 7
 )
 
 // Enum value maps for ClauseKind.
@@ -112,6 +114,7 @@ var (
 		4: "CLAUSE_KIND_PROBE",
 		5: "CLAUSE_KIND_EXCLUDED",
 		6: "CLAUSE_KIND_UNREAD",
+		7: "CLAUSE_KIND_SPEC",
 	}
 	ClauseKind_value = map[string]int32{
 		"CLAUSE_KIND_UNSPECIFIED": 0,
@@ -121,6 +124,7 @@ var (
 		"CLAUSE_KIND_PROBE":       4,
 		"CLAUSE_KIND_EXCLUDED":    5,
 		"CLAUSE_KIND_UNREAD":      6,
+		"CLAUSE_KIND_SPEC":        7,
 	}
 )
 
@@ -170,6 +174,10 @@ type BehaviorDetails struct {
 	StopReason string `protobuf:"bytes,7,opt,name=stop_reason,json=stopReason,proto3" json:"stop_reason,omitempty"`
 	// Whether only safe HTTP methods were sent.
 	ReadOnly bool `protobuf:"varint,8,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
+	// Whether the request said that the target's data is throwaway.
+	Disposable bool `protobuf:"varint,13,opt,name=disposable,proto3" json:"disposable,omitempty"`
+	// What was tried of the spec, and what was not. Set only if the request had a source or feature files.
+	Spec *SpecTrial `protobuf:"bytes,12,opt,name=spec,proto3" json:"spec,omitempty"`
 	// A copy of the contract with a model's steps, for review. Set only if assistance gave some.
 	AssistedContract *Document `protobuf:"bytes,9,opt,name=assisted_contract,json=assistedContract,proto3" json:"assisted_contract,omitempty"`
 	// The clauses and operations that the request left out.
@@ -264,6 +272,20 @@ func (x *BehaviorDetails) GetReadOnly() bool {
 	return false
 }
 
+func (x *BehaviorDetails) GetDisposable() bool {
+	if x != nil {
+		return x.Disposable
+	}
+	return false
+}
+
+func (x *BehaviorDetails) GetSpec() *SpecTrial {
+	if x != nil {
+		return x.Spec
+	}
+	return nil
+}
+
 func (x *BehaviorDetails) GetAssistedContract() *Document {
 	if x != nil {
 		return x.AssistedContract
@@ -342,7 +364,7 @@ func (x *Target) GetLaunch() string {
 	return ""
 }
 
-// One list item of a behavior contract.
+// One list item of a behavior contract, or a statement of the spec that has steps.
 type Clause struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its id, such as task-1.
@@ -351,10 +373,18 @@ type Clause struct {
 	Kind ClauseKind `protobuf:"varint,2,opt,name=kind,proto3,enum=referee.v1.ClauseKind" json:"kind,omitempty"`
 	// Its prose.
 	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
-	// The requirements or interactions that its prose cites, such as FR-007.
+	// The requirements or interactions that its prose cites, such as FR-007. Citing one does not try it.
 	RequirementIds []string `protobuf:"bytes,4,rep,name=requirement_ids,json=requirementIds,proto3" json:"requirement_ids,omitempty"`
 	// Where the contract states it.
-	Location      *Location `protobuf:"bytes,5,opt,name=location,proto3" json:"location,omitempty"`
+	Location *Location `protobuf:"bytes,5,opt,name=location,proto3" json:"location,omitempty"`
+	// The documented operations whose answers its steps judge, as in "POST /notes".
+	Operations []string `protobuf:"bytes,6,rep,name=operations,proto3" json:"operations,omitempty"`
+	// The ids of the statements of the spec whose rule it tried. Empty unless it held or failed.
+	TriedIds []string `protobuf:"bytes,7,rep,name=tried_ids,json=triedIds,proto3" json:"tried_ids,omitempty"`
+	// Its actions, with what was expected of each. Set only for a clause that tried a statement.
+	Actions []*JudgedAction `protobuf:"bytes,8,rep,name=actions,proto3" json:"actions,omitempty"`
+	// What its steps did against a stateless mock.
+	Mock          MockOutcome `protobuf:"varint,9,opt,name=mock,proto3,enum=referee.v1.MockOutcome" json:"mock,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -424,12 +454,40 @@ func (x *Clause) GetLocation() *Location {
 	return nil
 }
 
+func (x *Clause) GetOperations() []string {
+	if x != nil {
+		return x.Operations
+	}
+	return nil
+}
+
+func (x *Clause) GetTriedIds() []string {
+	if x != nil {
+		return x.TriedIds
+	}
+	return nil
+}
+
+func (x *Clause) GetActions() []*JudgedAction {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
+func (x *Clause) GetMock() MockOutcome {
+	if x != nil {
+		return x.Mock
+	}
+	return MockOutcome_MOCK_OUTCOME_UNSPECIFIED
+}
+
 var File_referee_v1_behavior_proto protoreflect.FileDescriptor
 
 const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\n" +
 	"\x19referee/v1/behavior.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\"\x8d\x03\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/trial.proto\"\xd8\x03\n" +
 	"\x0fBehaviorDetails\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.referee.v1.TargetR\x06target\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.DocumentR\bcontract\x12)\n" +
@@ -439,27 +497,37 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\x04goal\x18\x06 \x01(\tR\x04goal\x12\x1f\n" +
 	"\vstop_reason\x18\a \x01(\tR\n" +
 	"stopReason\x12\x1b\n" +
-	"\tread_only\x18\b \x01(\bR\breadOnly\x12A\n" +
+	"\tread_only\x18\b \x01(\bR\breadOnly\x12\x1e\n" +
+	"\n" +
+	"disposable\x18\r \x01(\bR\n" +
+	"disposable\x12)\n" +
+	"\x04spec\x18\f \x01(\v2\x15.referee.v1.SpecTrialR\x04spec\x12A\n" +
 	"\x11assisted_contract\x18\t \x01(\v2\x14.referee.v1.DocumentR\x10assistedContract\x12\x1a\n" +
 	"\bexcluded\x18\n" +
 	" \x03(\tR\bexcluded\"^\n" +
 	"\x06Target\x12*\n" +
 	"\x04type\x18\x01 \x01(\x0e2\x16.referee.v1.TargetTypeR\x04type\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +
-	"\x06launch\x18\x03 \x01(\tR\x06launch\"\xb3\x01\n" +
+	"\x06launch\x18\x03 \x01(\tR\x06launch\"\xd1\x02\n" +
 	"\x06Clause\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12*\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x16.referee.v1.ClauseKindR\x04kind\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12'\n" +
 	"\x0frequirement_ids\x18\x04 \x03(\tR\x0erequirementIds\x120\n" +
-	"\blocation\x18\x05 \x01(\v2\x14.referee.v1.LocationR\blocation*\x86\x01\n" +
+	"\blocation\x18\x05 \x01(\v2\x14.referee.v1.LocationR\blocation\x12\x1e\n" +
+	"\n" +
+	"operations\x18\x06 \x03(\tR\n" +
+	"operations\x12\x1b\n" +
+	"\ttried_ids\x18\a \x03(\tR\btriedIds\x122\n" +
+	"\aactions\x18\b \x03(\v2\x18.referee.v1.JudgedActionR\aactions\x12+\n" +
+	"\x04mock\x18\t \x01(\x0e2\x17.referee.v1.MockOutcomeR\x04mock*\x86\x01\n" +
 	"\n" +
 	"TargetType\x12\x1b\n" +
 	"\x17TARGET_TYPE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fTARGET_TYPE_API\x10\x01\x12\x13\n" +
 	"\x0fTARGET_TYPE_CLI\x10\x02\x12\x17\n" +
 	"\x13TARGET_TYPE_WEB_APP\x10\x03\x12\x18\n" +
-	"\x14TARGET_TYPE_ARTIFACT\x10\x04*\xb9\x01\n" +
+	"\x14TARGET_TYPE_ARTIFACT\x10\x04*\xcf\x01\n" +
 	"\n" +
 	"ClauseKind\x12\x1b\n" +
 	"\x17CLAUSE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
@@ -468,7 +536,8 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\x14CLAUSE_KIND_BEHAVIOR\x10\x03\x12\x15\n" +
 	"\x11CLAUSE_KIND_PROBE\x10\x04\x12\x18\n" +
 	"\x14CLAUSE_KIND_EXCLUDED\x10\x05\x12\x16\n" +
-	"\x12CLAUSE_KIND_UNREAD\x10\x06Bf\n" +
+	"\x12CLAUSE_KIND_UNREAD\x10\x06\x12\x14\n" +
+	"\x10CLAUSE_KIND_SPEC\x10\aBf\n" +
 	"\x1acom.specreferee.referee.v1B\rBehaviorProtoP\x01Z7github.com/specreferee/referee/gen/referee/v1;refereev1b\x06proto3"
 
 var (
@@ -492,21 +561,27 @@ var file_referee_v1_behavior_proto_goTypes = []any{
 	(*Target)(nil),          // 3: referee.v1.Target
 	(*Clause)(nil),          // 4: referee.v1.Clause
 	(*Document)(nil),        // 5: referee.v1.Document
-	(*Location)(nil),        // 6: referee.v1.Location
+	(*SpecTrial)(nil),       // 6: referee.v1.SpecTrial
+	(*Location)(nil),        // 7: referee.v1.Location
+	(*JudgedAction)(nil),    // 8: referee.v1.JudgedAction
+	(MockOutcome)(0),        // 9: referee.v1.MockOutcome
 }
 var file_referee_v1_behavior_proto_depIdxs = []int32{
-	3, // 0: referee.v1.BehaviorDetails.target:type_name -> referee.v1.Target
-	5, // 1: referee.v1.BehaviorDetails.contract:type_name -> referee.v1.Document
-	4, // 2: referee.v1.BehaviorDetails.clauses:type_name -> referee.v1.Clause
-	5, // 3: referee.v1.BehaviorDetails.assisted_contract:type_name -> referee.v1.Document
-	0, // 4: referee.v1.Target.type:type_name -> referee.v1.TargetType
-	1, // 5: referee.v1.Clause.kind:type_name -> referee.v1.ClauseKind
-	6, // 6: referee.v1.Clause.location:type_name -> referee.v1.Location
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	3,  // 0: referee.v1.BehaviorDetails.target:type_name -> referee.v1.Target
+	5,  // 1: referee.v1.BehaviorDetails.contract:type_name -> referee.v1.Document
+	4,  // 2: referee.v1.BehaviorDetails.clauses:type_name -> referee.v1.Clause
+	6,  // 3: referee.v1.BehaviorDetails.spec:type_name -> referee.v1.SpecTrial
+	5,  // 4: referee.v1.BehaviorDetails.assisted_contract:type_name -> referee.v1.Document
+	0,  // 5: referee.v1.Target.type:type_name -> referee.v1.TargetType
+	1,  // 6: referee.v1.Clause.kind:type_name -> referee.v1.ClauseKind
+	7,  // 7: referee.v1.Clause.location:type_name -> referee.v1.Location
+	8,  // 8: referee.v1.Clause.actions:type_name -> referee.v1.JudgedAction
+	9,  // 9: referee.v1.Clause.mock:type_name -> referee.v1.MockOutcome
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_behavior_proto_init() }
@@ -515,6 +590,7 @@ func file_referee_v1_behavior_proto_init() {
 		return
 	}
 	file_referee_v1_document_proto_init()
+	file_referee_v1_trial_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

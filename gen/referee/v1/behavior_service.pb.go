@@ -57,7 +57,8 @@ type ValidateBehaviorRequest struct {
 	Persistent bool `protobuf:"varint,14,opt,name=persistent,proto3" json:"persistent,omitempty"`
 	// The longest that one step may take, in seconds. 0 means 10 for a request or a page and 60 for a command.
 	StepTimeoutSeconds int32 `protobuf:"varint,15,opt,name=step_timeout_seconds,json=stepTimeoutSeconds,proto3" json:"step_timeout_seconds,omitempty"`
-	// Has the server's model draft steps for the clauses that have none, into a copy of the contract. None of them is run.
+	// Has the server's model draft steps for the clauses that have none, into a copy of the contract. With a source or
+	// features, it drafts them for the spec's statements instead. None of them is run.
 	Assist bool `protobuf:"varint,16,opt,name=assist,proto3" json:"assist,omitempty"`
 	// Answers at once with the run, which goes on without the caller.
 	Detach bool `protobuf:"varint,17,opt,name=detach,proto3" json:"detach,omitempty"`
@@ -66,7 +67,15 @@ type ValidateBehaviorRequest struct {
 	// What to leave out: a clause by its id, or an operation as in "POST /feedback".
 	Exclude []string `protobuf:"bytes,20,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	// The files that the product is built from. The engine sees no source, and only copies this into the report.
-	Tree          *Tree `protobuf:"bytes,19,opt,name=tree,proto3" json:"tree,omitempty"`
+	Tree *Tree `protobuf:"bytes,19,opt,name=tree,proto3" json:"tree,omitempty"`
+	// The feature spec or use case that the product is held to, beside a contract or an OpenAPI document.
+	Source *Document `protobuf:"bytes,21,opt,name=source,proto3" json:"source,omitempty"`
+	// Says that the target's data is throwaway, so probes may write under items that they did not create.
+	Disposable bool `protobuf:"varint,22,opt,name=disposable,proto3" json:"disposable,omitempty"`
+	// Gherkin files. Their scenarios join those of the source, unless they repeat them.
+	Features []*Document `protobuf:"bytes,23,rep,name=features,proto3" json:"features,omitempty"`
+	// The steps that are saved for the scenarios and requirements of the source and the features.
+	Steps         *Document `protobuf:"bytes,24,opt,name=steps,proto3" json:"steps,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -254,6 +263,34 @@ func (x *ValidateBehaviorRequest) GetTree() *Tree {
 	return nil
 }
 
+func (x *ValidateBehaviorRequest) GetSource() *Document {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *ValidateBehaviorRequest) GetDisposable() bool {
+	if x != nil {
+		return x.Disposable
+	}
+	return false
+}
+
+func (x *ValidateBehaviorRequest) GetFeatures() []*Document {
+	if x != nil {
+		return x.Features
+	}
+	return nil
+}
+
+func (x *ValidateBehaviorRequest) GetSteps() *Document {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
 type isValidateBehaviorRequest_Basis interface {
 	isValidateBehaviorRequest_Basis()
 }
@@ -284,7 +321,7 @@ var File_referee_v1_behavior_service_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/behavior_service.proto\x12\n" +
-	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xff\x05\n" +
+	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\"\xab\a\n" +
 	"\x17ValidateBehaviorRequest\x122\n" +
 	"\bcontract\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\bcontract\x120\n" +
 	"\aopenapi\x18\x02 \x01(\v2\x14.referee.v1.DocumentH\x00R\aopenapi\x12\x1a\n" +
@@ -309,7 +346,13 @@ const file_referee_v1_behavior_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x12 \x01(\tR\trequestId\x12\x18\n" +
 	"\aexclude\x18\x14 \x03(\tR\aexclude\x12$\n" +
-	"\x04tree\x18\x13 \x01(\v2\x10.referee.v1.TreeR\x04tree\x1a6\n" +
+	"\x04tree\x18\x13 \x01(\v2\x10.referee.v1.TreeR\x04tree\x12,\n" +
+	"\x06source\x18\x15 \x01(\v2\x14.referee.v1.DocumentR\x06source\x12\x1e\n" +
+	"\n" +
+	"disposable\x18\x16 \x01(\bR\n" +
+	"disposable\x120\n" +
+	"\bfeatures\x18\x17 \x03(\v2\x14.referee.v1.DocumentR\bfeatures\x12*\n" +
+	"\x05steps\x18\x18 \x01(\v2\x14.referee.v1.DocumentR\x05steps\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
@@ -341,19 +384,22 @@ var file_referee_v1_behavior_service_proto_goTypes = []any{
 	(*Event)(nil),                   // 5: referee.v1.Event
 }
 var file_referee_v1_behavior_service_proto_depIdxs = []int32{
-	2, // 0: referee.v1.ValidateBehaviorRequest.contract:type_name -> referee.v1.Document
-	2, // 1: referee.v1.ValidateBehaviorRequest.openapi:type_name -> referee.v1.Document
-	3, // 2: referee.v1.ValidateBehaviorRequest.type:type_name -> referee.v1.TargetType
-	2, // 3: referee.v1.ValidateBehaviorRequest.files:type_name -> referee.v1.Document
-	1, // 4: referee.v1.ValidateBehaviorRequest.env:type_name -> referee.v1.ValidateBehaviorRequest.EnvEntry
-	4, // 5: referee.v1.ValidateBehaviorRequest.tree:type_name -> referee.v1.Tree
-	0, // 6: referee.v1.BehaviorService.ValidateBehavior:input_type -> referee.v1.ValidateBehaviorRequest
-	5, // 7: referee.v1.BehaviorService.ValidateBehavior:output_type -> referee.v1.Event
-	7, // [7:8] is the sub-list for method output_type
-	6, // [6:7] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	2,  // 0: referee.v1.ValidateBehaviorRequest.contract:type_name -> referee.v1.Document
+	2,  // 1: referee.v1.ValidateBehaviorRequest.openapi:type_name -> referee.v1.Document
+	3,  // 2: referee.v1.ValidateBehaviorRequest.type:type_name -> referee.v1.TargetType
+	2,  // 3: referee.v1.ValidateBehaviorRequest.files:type_name -> referee.v1.Document
+	1,  // 4: referee.v1.ValidateBehaviorRequest.env:type_name -> referee.v1.ValidateBehaviorRequest.EnvEntry
+	4,  // 5: referee.v1.ValidateBehaviorRequest.tree:type_name -> referee.v1.Tree
+	2,  // 6: referee.v1.ValidateBehaviorRequest.source:type_name -> referee.v1.Document
+	2,  // 7: referee.v1.ValidateBehaviorRequest.features:type_name -> referee.v1.Document
+	2,  // 8: referee.v1.ValidateBehaviorRequest.steps:type_name -> referee.v1.Document
+	0,  // 9: referee.v1.BehaviorService.ValidateBehavior:input_type -> referee.v1.ValidateBehaviorRequest
+	5,  // 10: referee.v1.BehaviorService.ValidateBehavior:output_type -> referee.v1.Event
+	10, // [10:11] is the sub-list for method output_type
+	9,  // [9:10] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_behavior_service_proto_init() }
