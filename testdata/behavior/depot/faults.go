@@ -1,0 +1,31 @@
+package main
+
+// faults gives for each fault the acceptance criterion that it breaks, and how.
+var faults = map[string]string{
+	"role-writable":            "1.1 a visitor can register as a manager",
+	"duplicate-username":       "1.2 a username can be registered twice",
+	"any-token":                "1.4 a token that was never issued counts as a customer's",
+	"guard-missing":            "1.4 an item's adjustments can be listed without a token",
+	"patch-drops-price":        "2.1 an update of an item ignores unitPrice",
+	"duplicate-sku":            "2.2 two items can have one SKU",
+	"barcode-taken-on-update":  "2.2 an update can take another item's barcode",
+	"deleted-still-listed":     "2.3 a deleted item stays in the catalog",
+	"customer-adjusts-stock":   "2.4 a customer can record an adjustment",
+	"category-filter-ignored":  "3.1 category does nothing",
+	"price-sorted-as-text":     "3.2 prices are sorted by their digits, so 1200 comes before 35",
+	"page-size-ignored":        "3.3 a page always holds up to 25 records",
+	"pages-skip":               "3.3 one record is lost between two pages",
+	"adjustment-not-applied":   "4.1 an adjustment enters the history and leaves the stock alone",
+	"negative-stock":           "4.2 an adjustment can take more than is available",
+	"total-ignores-quantity":   "5.2 the total counts each line's price once",
+	"zero-quantity-accepted":   "5.3 a line may have a quantity of 0",
+	"oversells":                "5.4 an order can ask for more than is available",
+	"refusal-reserves":         "5.4 a refused order keeps what its earlier lines reserved",
+	"ship-keeps-stock":         "6.2 shipping releases the reservation and leaves the on-hand quantity",
+	"cancel-keeps-reservation": "6.3 cancelling does not release the stock",
+	"picked-cancel-refused":    "6.3 a picked order cannot be cancelled",
+	"ships-unpicked":           "6.4 a pending order can be shipped",
+	"customer-picks":           "6.5 a customer can pick their own order",
+	"status-filter-ignored":    "7.1 status does nothing",
+	"changes-others":           "7.2 a customer can change another's order",
+}

@@ -1,0 +1,31 @@
+package main
+
+// faults gives for each fault the requirement that it breaks, and how.
+var faults = map[string]string{
+	"email-case-duplicate":    "FR-002 an email in another case gets a second account",
+	"wrong-password-accepted": "FR-003 any password signs a member in",
+	"guard-missing":           "FR-004 one room can be read without a session",
+	"logout-keeps-session":    "FR-005 the session still works after signing out",
+	"hash-echoed":             "FR-006 the profile shows the password's hash",
+	"capacity-filter-ignored": "FR-008 min_capacity does nothing",
+	"search-ignored":          "FR-008 q does nothing",
+	"sort-direction-ignored":  "FR-009 a descending sort ascends",
+	"pages-repeat":            "FR-010 a later page starts with the last entry of the one before",
+	"longest-title-crashes":   "FR-011 a title of exactly 120 characters gives 500",
+	"over-capacity-accepted":  "FR-013 attendees may exceed the room's capacity",
+	"overlap-accepted":        "FR-014 a new booking may overlap another",
+	"overlap-on-update":       "FR-014 a booking may be moved onto another",
+	"back-to-back-refused":    "FR-014 a booking that starts as another ends is refused",
+	"refused-move-stored":     "FR-014 a move that is refused for an overlap is saved all the same",
+	"cost-stale":              "FR-015 the cost stays when the times change",
+	"confirm-not-stored":      "FR-016 confirming answers confirmed and stores nothing",
+	"confirms-cancelled":      "FR-016 a cancelled booking can be confirmed",
+	"status-writable":         "FR-017 an edit can set the status",
+	"patch-wipes-notes":       "FR-018 an edit that leaves the notes out empties them",
+	"cancel-keeps-slot":       "FR-019 a cancelled booking still blocks its room",
+	"lists-others":            "FR-020 the list has every member's bookings",
+	"reads-others":            "FR-021 a member can read another's booking",
+	"cancels-others":          "FR-021 a member can cancel another's booking",
+	"deletes-others":          "FR-021 a member can delete another's booking",
+	"agenda-mangled":          "FR-023 the agenda is stored as text, which spoils bytes that are not UTF-8",
+}
