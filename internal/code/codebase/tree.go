@@ -201,7 +201,7 @@ func sumOf(root *os.Root, name string, size int64) string {
 const DefaultDebtFile = ".aura/tech-debt.md"
 
 var (
-	evidenceName = lazy.Regexp(`^(?:setup|task|behavior|probe)(?:-\d+|(?:-[a-z]+)*-[0-9a-f]{8})(?:-\d+)?\.(?:png|txt)$`)
+	evidenceName = lazy.Regexp(`^(?:setup|task|behavior|probe|scenario|requirement)(?:-\d+|(?:-[a-z]+)*-[0-9a-f]{8})(?:-\d+)?\.(?:png|txt)$`)
 	// outputLine is an entry of a debt file, the target of a saved behavior contract, or the gate's heading among other output.
 	outputLine = lazy.Regexp(`(?m)<!-- referee:[0-9a-f]{16} -->|^## Target\r?\n\r?\n- Type: |^Gate \d+ Verdict\b`)
 )
@@ -211,7 +211,7 @@ var (
 func (c *Codebase) isOutput(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	switch {
-	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile),
+	case strings.HasSuffix("/"+name, "/"+DefaultDebtFile), strings.HasSuffix(name, ".steps.md"),
 		strings.HasPrefix(path.Base(name), ".referee-"), evidenceName().MatchString(path.Base(name)):
 		return true
 	case !slices.Contains([]string{"", ".log", ".out", ".txt", ".md", ".markdown", ".json", ".sarif", ".xml", ".html", ".htm", ".bak"},

@@ -22,21 +22,27 @@ type behaviorFlags struct {
 	inputs.Behavior
 	saveContract, evidence string
 	seed                   int64
+	skeleton               bool
+	// call is nil for a run that is only watched.
+	call *inputs.BehaviorCall
 }
 
 func newBehavior(common *commonFlags) *cobra.Command {
 	var f behaviorFlags
 	command := &cobra.Command{
-		Use:   "behavior [CONTRACT]",
+		Use:   "behavior [CONTRACT | SPEC]",
 		Short: "Tell a product that works from one that only looks as if it did",
 		Long: `Judges a running API, CLI, web app or generated file from outside, against a behavior
-contract. With --openapi or --request it writes the contract first.
+contract. With --openapi or --request it writes the contract first. Given a spec or a
+.feature file, it finds the OpenAPI document beside it, runs the saved steps of its scenarios,
+and lists what nothing tried.
 
 A contract's commands run with your rights, so run only one that you trust. Probes create,
 change and delete data of their own on the target, unless you give --read-only.`,
 		Example: `  referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000
   referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000 --auth-env API_TOKEN --save-contract behavior.md
   referee behavior behavior.md --evidence evidence --format json > report.json
+  referee behavior specs/001-notes/spec.md --url http://127.0.0.1:3000 --skeleton
   referee behavior --rerun-failed report.json
   referee behavior behavior.md --assist`,
 		Args:    atMostOne("behavior contract", "a request goes in quotes after --request"),
@@ -46,6 +52,9 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags := command.Flags()
 	flags.StringVar(&f.OpenAPI, "openapi", "", "write the contract from this OpenAPI `file`")
 	flags.StringVar(&f.Request, "request", "", "write the contract from this `text`, which says what the product should do")
+	flags.StringVar(&f.Source, "source", "", "hold the product to this spec, use case or feature `file` too")
+	flags.BoolVar(&f.skeleton, "skeleton", false, "add to the spec's steps file an empty block for each statement that was not tried")
+	flags.BoolVar(&f.Disposable, "disposable", false, "say that the target's data is throwaway, so probes may write under existing items")
 	flags.StringVar(&f.URL, "url", "", "the `URL` at which the API or web app answers")
 	flags.StringVar(&f.Launch, "launch", "", "the `command` that starts the API or web app, or that names the CLI")
 	flags.StringVar(&f.Type, "type", "", "the `type` of target: api, cli, web or artifact")
@@ -62,7 +71,7 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.StringVar(&f.Tree, "tree", "", "stamp the report with the files of this `folder`, for a trace (default: the working folder)")
 	flags.StringVar(&f.Timeout, "timeout", "", "the longest `duration` of one step (default: 10s for a request or a page, 60s for a command)")
 	flags.BoolVar(&f.Assist, "assist", false,
-		"have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract, and run nothing")
+		"have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract or beside the spec, and run nothing")
 	completeWith(command, "type", inputs.TargetTypes...)
 	common.addRunFlags(command)
 	return command
@@ -72,6 +81,9 @@ func (f *behaviorFlags) run(c *call, contract string) error {
 	f.Contract = contract
 	if c.isSet("seed") {
 		f.Seed = &f.seed
+	}
+	if err := f.SortOut(c.ctx); err != nil {
+		return err
 	}
 	if err := f.checkFlags(); err != nil {
 		return err
@@ -86,7 +98,8 @@ func (f *behaviorFlags) run(c *call, contract string) error {
 	case err != nil:
 		return err
 	}
-	if err := f.checkOutputs(c, in); err != nil {
+	f.call = in
+	if err := cmp.Or(f.checkSteps(c, in), f.checkOutputs(c, in)); err != nil {
 		return err
 	}
 	if err := c.reads(in.GetContract()); err != nil {
@@ -104,6 +117,9 @@ func (f *behaviorFlags) run(c *call, contract string) error {
 	if err != nil {
 		return err
 	}
+	if f.Assist && f.HasSpec() {
+		return deliverSteps(c, in, report)
+	}
 	if f.Assist {
 		return f.deliverCopy(c, in, report)
 	}
@@ -113,10 +129,10 @@ func (f *behaviorFlags) run(c *call, contract string) error {
 
 func (f *behaviorFlags) checkFlags() error {
 	switch {
-	case f.Assist && (f.Contract == "" || f.RerunFailed != "" || f.evidence != ""):
+	case f.Assist && (f.Contract == "" && !f.HasSpec() || f.RerunFailed != "" || f.evidence != ""):
 		return refusal.Invalid("--assist drafts steps into a copy of a contract and runs nothing, " +
-			"so it takes a contract, and no --rerun-failed or --evidence")
-	case f.saveContract != "" && f.OpenAPI == "" && f.Request == "" && !f.Assist:
+			"so it takes a contract or a spec, and no --rerun-failed or --evidence")
+	case f.saveContract != "" && f.OpenAPI == "" && f.Request == "" && !f.Assist && (!f.HasSpec() || f.Contract+f.RerunFailed != ""):
 		return refusal.Invalid("--save-contract keeps a contract that is written from --openapi, --request or --assist")
 	case f.Tree != "" && !workspace.IsFolder(f.Tree):
 		return refusal.Invalid("--tree: %s is no folder", f.Tree)
@@ -126,7 +142,7 @@ func (f *behaviorFlags) checkFlags() error {
 
 // checkOutputs refuses, before the target is touched, what could not be written afterwards.
 func (f *behaviorFlags) checkOutputs(c *call, in *inputs.BehaviorCall) error {
-	if f.Assist {
+	if f.Assist && !f.HasSpec() {
 		return f.checkCopy(c, in)
 	}
 	for _, input := range append(in.Read, strings.Fields(f.Launch)...) {
@@ -155,7 +171,7 @@ func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
 	if f.evidence != "" {
 		evidenceErr = outputs.WriteEvidence(f.evidence, report, c.force)
 	}
-	var lines []string
+	lines, stepsErr := f.outline(c, report)
 	if f.saveContract != "" {
 		lines = append(lines, "Contract saved: "+f.saveContract)
 	} else if c.format == "text" && (f.OpenAPI != "" || f.Request != "") && report.GetVerdict() != pb.Verdict_VERDICT_PASS {
@@ -164,7 +180,7 @@ func (f *behaviorFlags) deliver(c *call, report *pb.Report) error {
 	if f.evidence != "" {
 		lines = append(lines, "Evidence: "+f.evidence)
 	}
-	return c.conclude(report, cmp.Or(saveErr, evidenceErr), lines...)
+	return c.conclude(report, cmp.Or(saveErr, evidenceErr, stepsErr), lines...)
 }
 
 // copyPath is where the contract with a model's steps goes.

@@ -3,8 +3,6 @@ package inputs
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -12,14 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"google.golang.org/protobuf/encoding/protojson"
-
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/door/render"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/request"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
@@ -30,11 +24,14 @@ type Behavior struct {
 	// Contract and OpenAPI name files, and RerunFailed an earlier report.
 	Contract, ContractText, OpenAPI, Request, RerunFailed string
 	URL, Launch, Type, AuthEnv, Timeout                   string
+	// Source and Features name what the product is held to.
+	Source   string
+	Features []string
 	// Tree is the folder whose files the report is stamped with.
-	Tree                         string
-	Only, Exclude                []string
-	Seed                         *int64
-	ReadOnly, Persistent, Assist bool
+	Tree                                     string
+	Only, Exclude                            []string
+	Seed                                     *int64
+	ReadOnly, Persistent, Assist, Disposable bool
 }
 
 // TargetTypes lists the values of Behavior.Type.
@@ -44,15 +41,20 @@ var TargetTypes = []string{"api", "cli", "web", "artifact"}
 type BehaviorCall struct {
 	*pb.ValidateBehaviorRequest
 	// Read lists the files that no output may replace.
-	Read     []string
-	gatherer Gatherer
-	tree     *codebase.Tree
+	Read []string
+	// StepsPath is where the steps of the spec are saved, or would be. It is empty without a spec.
+	StepsPath string
+	gatherer  Gatherer
+	tree      *codebase.Tree
 	// repeatsDraft says that the contract is a draft out of an earlier report.
 	repeatsDraft bool
 }
 
 // Behavior gathers the documents, fixtures, variables and folder that a run needs, and stamps the product's files.
 func (g Gatherer) Behavior(ctx context.Context, args Behavior) (*BehaviorCall, error) {
+	if err := args.SortOut(ctx); err != nil {
+		return nil, err
+	}
 	started, err := args.request()
 	if err != nil {
 		return nil, err
@@ -65,6 +67,9 @@ func (g Gatherer) Behavior(ctx context.Context, args Behavior) (*BehaviorCall, e
 		if err := in.chooseFailed(ctx, &args); err != nil {
 			return nil, err
 		}
+	}
+	if err := in.addSpec(ctx, &args); err != nil {
+		return nil, err
 	}
 	if err := in.addNeeds(ctx, args); err != nil {
 		return nil, err
@@ -102,7 +107,8 @@ func (in *BehaviorCall) addNeeds(ctx context.Context, args Behavior) (err error)
 	if err != nil {
 		return err
 	}
-	if err := in.addVariables(append(needs.Variables, in.GetAuthEnv())); err != nil {
+	steps, _ := workspace.Text(in.GetSteps()) // The service refuses what is not text.
+	if err := in.addVariables(slices.Concat(needs.Variables, step.EnvNames(steps), []string{in.GetAuthEnv()})); err != nil {
 		return err
 	}
 	// A server with no workspace root can still judge a target that is already running.
@@ -113,7 +119,7 @@ func (in *BehaviorCall) addNeeds(ctx context.Context, args Behavior) (err error)
 }
 
 // request starts the request with what the arguments alone say.
-func (args Behavior) request() (*pb.ValidateBehaviorRequest, error) {
+func (args *Behavior) request() (*pb.ValidateBehaviorRequest, error) {
 	targetType, known := behaviordoc.ParseType(args.Type)
 	seconds, inRange := parseTimeout(args.Timeout)
 	switch drafts := args.OpenAPI != "" || args.Request != ""; {
@@ -128,7 +134,7 @@ func (args Behavior) request() (*pb.ValidateBehaviorRequest, error) {
 			args.OpenAPI)
 	case args.Contract != "" && drafts:
 		return nil, refusal.Invalid("a contract runs as written, so name either it or one of --openapi and --request")
-	case args.Contract == "" && args.ContractText == "" && !drafts && args.RerunFailed == "":
+	case args.Contract == "" && args.ContractText == "" && !drafts && args.RerunFailed == "" && !args.HasSpec():
 		return nil,
 			refusal.Invalid("name a behavior contract, or have one written: referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000")
 	case strings.ContainsAny(args.AuthEnv, "$= .:-/+"):
@@ -136,7 +142,7 @@ func (args Behavior) request() (*pb.ValidateBehaviorRequest, error) {
 	}
 	return &pb.ValidateBehaviorRequest{
 		Type: targetType, Url: args.URL, Launch: args.Launch, AuthEnv: args.AuthEnv, Seed: args.Seed, Only: args.Only, Exclude: args.Exclude,
-		ReadOnly: args.ReadOnly, Persistent: args.Persistent, StepTimeoutSeconds: seconds, Assist: args.Assist,
+		ReadOnly: args.ReadOnly, Persistent: args.Persistent, StepTimeoutSeconds: seconds, Assist: args.Assist, Disposable: args.Disposable,
 	}, nil
 }
 
@@ -159,82 +165,4 @@ func productFolder(contractPath string) string {
 		return around
 	}
 	return "."
-}
-
-// The errors for an earlier report in which no clause failed or was blocked.
-var (
-	ErrAllPassed     = errors.New("the report is a pass")
-	ErrNoClauseFails = errors.New("the report is no pass, but no clause in it failed or was blocked")
-)
-
-// chooseFailed limits the run to what did not pass in an earlier report.
-func (in *BehaviorCall) chooseFailed(ctx context.Context, args *Behavior) error {
-	report, err := readBehaviorReport(args.RerunFailed)
-	if err != nil {
-		return err
-	}
-	if in.Read = append(in.Read, args.RerunFailed); len(in.GetOnly()) == 0 {
-		if in.Only = render.Unpassed(report); len(in.GetOnly()) > 0 {
-			in.Only = append(in.Only, render.Unproven(report)...) // Or the rerun would pass outright.
-		}
-	}
-	passing := []pb.Verdict{pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS}
-	switch {
-	case len(in.GetOnly()) == 0 && !slices.Contains(passing, report.GetVerdict()):
-		return ErrNoClauseFails
-	case len(in.GetOnly()) == 0:
-		return ErrAllPassed
-	case args.Contract != "" || args.OpenAPI != "" || args.Request != "":
-		return nil
-	case report.GetBehavior() == nil:
-		return refusal.Invalid("%s: does not say which contract was run; name it too, or rerun from a report of --format json", args.RerunFailed)
-	}
-	return in.repeat(ctx, args, report.GetBehavior())
-}
-
-// repeat takes the contract and the target from a report. A contract that the
-// user wrote is read again: it may have been mended, and the report's copy is masked.
-func (in *BehaviorCall) repeat(ctx context.Context, args *Behavior, earlier *pb.BehaviorDetails) error {
-	if args.Contract = earlier.GetContract().GetPath(); earlier.GetContractDrafted() {
-		in.Basis, in.repeatsDraft = &pb.ValidateBehaviorRequest_Contract{Contract: earlier.GetContract()}, true
-		in.AuthEnv, in.Persistent = "", false // The draft has them written in.
-	}
-	in.ReadOnly = in.GetReadOnly() || earlier.GetReadOnly()
-	in.Exclude = append(in.Exclude, earlier.GetExcluded()...)
-	var written *pb.Target
-	if parsed, err := behaviordoc.Parse(ctx, earlier.GetContract()); err == nil {
-		written = parsed.Target
-	}
-	// Where the target differs from the contract's, a flag chose it.
-	ran := earlier.GetTarget()
-	if ran.GetType() != written.GetType() {
-		in.Type = cmp.Or(in.GetType(), ran.GetType())
-	}
-	if ran.GetUrl() != written.GetUrl() {
-		in.Url = cmp.Or(in.GetUrl(), ran.GetUrl())
-	}
-	if ran.GetLaunch() != written.GetLaunch() && !earlier.GetContractDrafted() {
-		in.Launch = cmp.Or(in.GetLaunch(), ran.GetLaunch())
-	}
-	if strings.Contains(in.GetUrl()+in.GetLaunch(), redact.Mask) {
-		return refusal.Invalid("%s: has a secret masked in its target; give --url or --launch again", args.RerunFailed)
-	}
-	return nil
-}
-
-// readBehaviorReport reads either JSON form. The orchestrators' gives only the verdict and the statuses.
-func readBehaviorReport(path string) (*pb.Report, error) {
-	text, err := readSavedJSON(path)
-	if err != nil {
-		return nil, err
-	}
-	var summary render.BehaviorSummary
-	if json.Unmarshal(text, &summary) == nil && summary.OverallBehavior != "" {
-		return summary.Statuses(), nil
-	}
-	report := &pb.Report{}
-	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, report); err != nil || report.GetBehavior() == nil {
-		return nil, refusal.Invalid("%s: is not a report of `referee behavior` with --format json or %s", path, render.BehaviorFormat)
-	}
-	return report, nil
 }

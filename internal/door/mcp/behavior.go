@@ -22,7 +22,9 @@ type behaviorInput struct {
 	ContractText string              `json:"contract_text,omitempty" jsonschema:"a contract's text; its paths start at the folder"`
 	OpenAPI      string              `json:"openapi,omitempty" jsonschema:"an OpenAPI file, from which a contract is written"`
 	Request      string              `json:"request,omitempty" jsonschema:"what the product should do, to write a contract from"`
-	Steps        map[string][]string `json:"steps,omitempty" jsonschema:"for this call, step lines by the id of a clause that has none"`
+	Source       string              `json:"source,omitempty" jsonschema:"a spec or .feature file; alone, its OpenAPI file is found"`
+	Disposable   bool                `json:"disposable,omitempty" jsonschema:"only if the user said that the target's data is throwaway"`
+	Steps        map[string][]string `json:"steps,omitempty" jsonschema:"step lines by the id of a clause or statement that lacks them"`
 	URL          string              `json:"url,omitempty" jsonschema:"where the target answers: loopback, or as --allow-target permits"`
 	Launch       string              `json:"launch,omitempty" jsonschema:"the command that starts the API or web app, or that names the CLI"`
 	Type         string              `json:"type,omitempty" jsonschema:"api, cli, web or artifact, if the contract does not say"`
@@ -38,7 +40,8 @@ type behaviorInput struct {
 
 type behaviorResult struct {
 	Outcome
-	Seed int64 `json:"seed" jsonschema:"gives the same fresh values again"`
+	Seed int64        `json:"seed" jsonschema:"gives the same fresh values again"`
+	Spec *SpecOutcome `json:"spec,omitempty" jsonschema:"with a source, what was not tried of it"`
 }
 
 func behaviorTool() *sdk.Tool {
@@ -49,6 +52,8 @@ It runs the contract's commands, and creates, changes and deletes data on the ta
 A contract is Markdown: "## Target" with "- Type: API" and "- URL: ...", then list items (clauses)
 under "## User Tasks", each with an indented code block of language steps, and an id such as task-1.
 A clause that cites FR-001 is evidence for it in a trace; one without steps is BLOCKED.
+With a source, the result lists the requirements and scenarios that nothing tried. Steps given for
+their ids are saved beside the spec, and count only if a stateless mock would fail them.
 Put fresh values in and read them back another way. Steps, one a line:
 API: POST /notes {"title": "{{random}}"} | expect status 201 | save note = $.id | GET /notes/{{note}}
   | expect $.title == "{{random}}" | header NAME: VALUE
@@ -59,25 +64,26 @@ Web: open / | fill "Label" with "text" | click "Save" | reload | expect text "te
 }
 
 func (s *session) behavior(ctx context.Context, shown *progress, in behaviorInput) (*behaviorResult, error) {
-	switch {
-	case given(in.Contract, in.ContractText, in.OpenAPI, in.Request) != 1:
-		return nil, refusal.Invalid("give one of contract, contract_text, openapi and request")
-	case len(in.Steps) > 0 && given(in.OpenAPI, in.Request) > 0:
-		return nil, refusal.Invalid("steps go with contract or contract_text")
+	if bases := given(in.Contract, in.ContractText, in.OpenAPI, in.Request); bases > 1 || bases == 0 && in.Source == "" {
+		return nil, refusal.Invalid("give one of contract, contract_text, openapi and request, or a source alone")
 	}
-	if err := s.folder.localize(&in.Contract, &in.OpenAPI, &in.Dir); err != nil {
+	if err := s.folder.localize(&in.Contract, &in.OpenAPI, &in.Source, &in.Dir); err != nil {
 		return nil, err
 	}
 	call, err := s.gather.Behavior(ctx, inputs.Behavior{
-		Contract: in.Contract, ContractText: in.ContractText, OpenAPI: in.OpenAPI, Request: in.Request,
+		Contract: in.Contract, ContractText: in.ContractText, OpenAPI: in.OpenAPI, Request: in.Request, Source: in.Source,
 		URL: in.URL, Launch: in.Launch, Type: in.Type, AuthEnv: in.AuthEnv, Timeout: in.Timeout, Tree: cmp.Or(in.Dir, "."),
-		Only: in.Only, Exclude: in.Exclude, Seed: in.Seed, ReadOnly: in.ReadOnly, Persistent: in.Persistent,
+		Only: in.Only, Exclude: in.Exclude, Seed: in.Seed, ReadOnly: in.ReadOnly, Persistent: in.Persistent, Disposable: in.Disposable,
 	})
 	if err != nil {
 		return nil, err
 	}
 	request := call.ValidateBehaviorRequest
-	clauseLines, err := addSteps(ctx, request, in.Steps)
+	forClauses, err := s.saveSteps(ctx, call, in.Steps)
+	if err != nil {
+		return nil, err
+	}
+	clauseLines, err := addSteps(ctx, request, forClauses)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +94,7 @@ func (s *session) behavior(ctx context.Context, shown *progress, in behaviorInpu
 	call.Complete(ctx, report)
 	pointAtClauses(report, clauseLines)
 	s.evidence.addBehavior(report)
-	return &behaviorResult{Outcome: outcomeOf(report), Seed: report.GetBehavior().GetSeed()}, nil
+	return &behaviorResult{Outcome: outcomeOf(report), Seed: report.GetBehavior().GetSeed(), Spec: specOutcomeOf(report, call.StepsPath)}, nil
 }
 
 // addSteps puts steps under the clauses of a request's contract, and gives where each clause stood before that.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"google.golang.org/grpc"
@@ -32,7 +33,9 @@ type session struct {
 	service grpc.ClientConnInterface
 	// generating is held by one generation at a time, since each rewrites the pins that it read.
 	generating chan struct{}
-	evidence   evidence
+	// savingSteps does the same for the steps of specs.
+	savingSteps sync.Mutex
+	evidence    evidence
 }
 
 // Serve answers one client on standard input and output, until it leaves or ctx ends.

@@ -66,18 +66,23 @@ func SaveDraft(ctx context.Context, path string, report *pb.Report, force bool) 
 	if err := workspace.Write(path, text); err != nil {
 		return err
 	}
+	draft := details.GetContract().GetPath()
 	details.Contract = workspace.TextDocument(path, text)
+	moved := func(at *pb.Location) *pb.Location {
+		if at.GetPath() != draft { // It is in the spec, its steps or the OpenAPI document.
+			return at
+		}
+		return &pb.Location{Path: path, Line: at.GetLine()}
+	}
 	for _, clause := range details.GetClauses() {
-		clause.Location = &pb.Location{Path: path, Line: clause.GetLocation().GetLine()}
+		clause.Location = moved(clause.GetLocation())
 	}
 	for _, omission := range report.GetAccount().GetOmissions() {
-		if omission.GetKind() == pb.ItemKind_ITEM_KIND_CLAUSE {
-			omission.Location = &pb.Location{Path: path, Line: omission.GetLocation().GetLine()}
-		}
+		omission.Location = moved(omission.GetLocation())
 	}
 	for _, result := range report.GetChecks() {
 		for _, finding := range result.GetFindings() {
-			finding.Location = &pb.Location{Path: path, Line: finding.GetLocation().GetLine()}
+			finding.Location = moved(finding.GetLocation())
 		}
 	}
 	return nil
@@ -131,7 +136,7 @@ func ShellWord(word string) string {
 // evidenceRecord is the file, in a folder of evidence, that holds the digest of each file that Referee wrote there.
 const evidenceRecord = ".referee-evidence.json"
 
-var evidenceName = lazy.Regexp(`^(?:setup|task|behavior|probe)-\d+(?:\.txt|-\d+\.png)$`)
+var evidenceName = lazy.Regexp(`^(?:setup|task|behavior|probe|scenario|requirement)(?:-\d+|(?:-[a-z]+)*-[0-9a-f]{8})(?:\.txt|-\d+\.png)$`)
 
 func evidenceDigest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 

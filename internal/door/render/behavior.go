@@ -60,7 +60,7 @@ func behaviorTally(report *pb.Report) string {
 	statuses := statusCounts(report)
 	tally := fmt.Sprintf("%d passed, %d failed, %d blocked, %d out of scope", statuses[pb.Status_STATUS_PASS],
 		statuses[pb.Status_STATUS_FAIL], statuses[pb.Status_STATUS_BLOCKED], statuses[pb.Status_STATUS_OUT_OF_SCOPE])
-	if unproven := statuses[pb.Status_STATUS_WARN]; unproven > 0 {
+	if unproven := statuses[pb.Status_STATUS_WARN] + statuses[pb.Status_STATUS_SKIP]; unproven > 0 {
 		tally += fmt.Sprintf(", %d not proven", unproven)
 	}
 	return tally
@@ -155,6 +155,7 @@ func writeBehavior(out *strings.Builder, report *pb.Report, options Options) {
 		}
 	}
 	writeBlockers(out, blockersOf(report))
+	writeTrial(out, details.GetSpec(), options)
 	writeAccount(out, report, options)
 	if details.GetStopReason() == assistedOnly {
 		fmt.Fprintf(out, "Verdict: %s (no step was run)\n", options.paint(verdictName(report.GetVerdict())))

@@ -97,6 +97,8 @@ func summarize(result *pb.CheckResult) clauseSummary {
 // summaryStatus keeps to the four statuses that orchestrators know.
 func summaryStatus(result *pb.CheckResult) string {
 	switch {
+	case result.GetStatus() == pb.Status_STATUS_SKIP:
+		return "out_of_scope"
 	case result.GetStatus() != pb.Status_STATUS_WARN:
 		return strings.ToLower(StatusName(result.GetStatus()))
 	case strings.HasPrefix(result.GetEvidence(), withheldMark):

@@ -20,6 +20,7 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 	fmt.Fprintf(out, "**Clauses:** %s\n**Seed:** %d\n**Judged by:** %s\n", behaviorTally(report), details.GetSeed(), byLine)
 	writeClauseTable(out, "Clauses", report.GetChecks())
 	writeClauseFindings(out, report)
+	writeTrialMarkdown(out, details.GetSpec())
 	writeClauseTable(out, "Anti-Cheat Probes Run", withStatus(probesOf(report), pb.Status_STATUS_PASS, pb.Status_STATUS_FAIL))
 	out.WriteString("\n## Remaining Blockers\n")
 	blockers := blockersOf(report)

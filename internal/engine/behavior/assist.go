@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
+	"github.com/specreferee/referee/internal/engine/behavior/scenarios"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/spec/drafting"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -25,6 +26,9 @@ type Drafter func(context.Context, drafting.Brief) ([]*pb.Finding, error)
 // Assist has steps drafted for the clauses without any, into a masked copy of the
 // contract. It runs, launches and dials nothing, so it needs no leave and gives BLOCKED.
 func Assist(ctx context.Context, request *pb.ValidateBehaviorRequest, events *check.Stream, draft Drafter) (*pb.Report, error) {
+	if scenarios.IsAsked(request) {
+		return assistSpec(ctx, request, events, draft)
+	}
 	if request.GetContract() == nil {
 		return nil, refusal.Invalid("assistance drafts steps into a behavior contract; give one")
 	}

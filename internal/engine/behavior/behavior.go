@@ -19,6 +19,7 @@ import (
 	"github.com/specreferee/referee/internal/engine/behavior/api"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/command"
+	"github.com/specreferee/referee/internal/engine/behavior/scenarios"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/engine/behavior/web"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -39,6 +40,7 @@ type job struct {
 	document *pb.Document
 	contract *behaviordoc.Contract
 	api      *openapi.Document
+	spec     *scenarios.Spec
 	// Of all its clauses, the request chose some and left the others unchosen.
 	all, clauses, unchosen []*clause
 	byID                   map[string]*clause
@@ -77,7 +79,7 @@ func (e Engine) Run(ctx context.Context, request *pb.ValidateBehaviorRequest, ev
 	for _, driver := range j.runner.Drivers {
 		defer driver.Close()
 	}
-	return j.report(ctx, j.withoutQuotes(events), j.judge)
+	return j.report(ctx, j.withoutQuotes(events), j.judgeForSpec)
 }
 
 func newJob(request *pb.ValidateBehaviorRequest) *job {
@@ -105,6 +107,9 @@ func (j *job) prepare(ctx context.Context) error {
 		return refusal.Invalid("the time for a step must be between a second and an hour")
 	}
 	if err := j.loadContract(ctx); err != nil {
+		return err
+	}
+	if err := j.loadSpec(ctx); err != nil {
 		return err
 	}
 	for _, name := range j.contract.Variables {
@@ -174,7 +179,7 @@ func (j *job) report(ctx context.Context, events *check.Stream, judge judgement)
 	if err != nil {
 		return nil, err
 	}
-	return j.conclude(report), nil
+	return j.concludeSpec(j.conclude(report)), nil
 }
 
 func (j *job) conclude(report *pb.Report) *pb.Report {

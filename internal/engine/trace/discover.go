@@ -67,7 +67,8 @@ func namingOf(name string) naming {
 	base, extension := path.Base(lower), path.Ext(lower)
 	isData := slices.Contains([]string{".yaml", ".yml", ".json"}, extension)
 	switch {
-	case extension != ".md" && !isData, base == "readme.md", isData && slices.Contains(wordsOf(base), "openapi"):
+	case extension != ".md" && !isData, base == "readme.md", strings.HasSuffix(base, ".steps.md"),
+		isData && slices.Contains(wordsOf(base), "openapi"):
 		return noSource
 	case base == "spec.md", strings.HasPrefix(base, "uc-"), strings.HasSuffix(base, ".spec.md"),
 		base == "requirements.md" && path.Base(path.Dir(path.Dir(lower))) == "specs":

@@ -147,7 +147,7 @@ func checkBehavior(_ context.Context, pass *check.Pass, j *job) error {
 
 func judgeClause(pass *check.Pass, r *row, o observation) {
 	switch status := o.result.GetStatus(); {
-	case status == pb.Status_STATUS_OUT_OF_SCOPE:
+	case status == pb.Status_STATUS_OUT_OF_SCOPE, status == pb.Status_STATUS_SKIP:
 	case status == pb.Status_STATUS_FAIL:
 		note(r.Behavior, broken, o.GetLocation(), "%s failed: %s", o.GetId(), o.result.GetEvidence())
 		pass.Report(behaviorFailed,

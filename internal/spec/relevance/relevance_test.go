@@ -1,0 +1,42 @@
+package relevance_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/spec/relevance"
+)
+
+func TestLinksToBareRoutes(t *testing.T) {
+	routes := []string{
+		"GET /notes", "POST /notes", "GET /notes/:id", "PATCH /notes/:id", "DELETE /notes/:id", "POST /notes/:id/archive",
+		"POST /bookings", "POST /auth/logout",
+	}
+	linker := relevance.New(lists.Map(routes, func(route string) relevance.Operation {
+		method, path, _ := strings.Cut(route, " ")
+		return relevance.Operation{Method: method, Path: path, Fields: []string{"title"}}
+	}))
+	for text, want := range map[string]string{
+		"Users MUST be able to create a note with a title.":       "POST /notes, plain",
+		"Users can create, edit and delete their own notes.":      "POST /notes, PATCH /notes/:id, DELETE /notes/:id",
+		"The system MUST allow users to view a list of notes.":    "GET /notes",
+		"When a user archives the note.":                          "POST /notes/:id/archive",
+		"A pinned note cannot be deleted.":                        "DELETE /notes/:id",
+		"Members can book a room.":                                "POST /bookings",
+		"The system MUST revoke the token when a user signs out.": "POST /auth/logout",
+		"`GET /api/notes/42` gives 404.":                          "GET /notes/:id",
+		"All booking endpoints MUST need a token.":                "POST /bookings",
+		"Users can delete the title of a note.":                   "",
+		"The system MUST store notes for a year.":                 "",
+	} {
+		link := linker.Link(relevance.Query{Text: text})
+		got := lists.Map(link.Sure, func(place int) string { return routes[place] })
+		if link.IsPlain {
+			got = append(got, "plain")
+		}
+		if strings.Join(got, ", ") != want || len(link.Ranked) == 0 {
+			t.Errorf("%s: got %v, want %s", text, got, want)
+		}
+	}
+}
