@@ -64,7 +64,7 @@ func (n *tally) add(t *testing.T, folder string, labels *yamltree.Node) {
 				*count++
 			}
 		}
-		if hasWrong && labels.Get("set").Text() == "seen" {
+		if hasWrong {
 			t.Logf("wrong: %.12s %s %v", filepath.Base(folder), s.GetId(), lists.Map(link.Sure, route))
 		}
 	}
