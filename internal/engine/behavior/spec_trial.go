@@ -136,6 +136,7 @@ func (j *job) closeTrial(statement *scenarios.Statement) *pb.StatementTrial {
 	}
 	trial.Outcome = cmp.Or(trial.GetOutcome(), pb.TrialOutcome_TRIAL_OUTCOME_NOT_TRIED)
 	trial.Text, trial.Cause = masked(trial.GetText(), j.setting.Secrets), masked(trial.GetCause(), j.setting.Secrets)
-	trial.Operations, trial.DraftedBy = lists.Map(trial.GetOperations(), j.setting.Secrets.Known), masked(trial.GetDraftedBy(), j.setting.Secrets)
+	trial.Operations = lists.Map(trial.GetOperations(), j.setting.Secrets.Known)
+	trial.DraftedBy = masked(trial.GetDraftedBy(), j.setting.Secrets)
 	return trial
 }

@@ -73,7 +73,7 @@ func objectAt(words english.Words, start int) (o object) {
 // actionsIn finds the verbs of a sentence by their place in it, since most verbs are nouns as well.
 func (l *Linker) actionsIn(sentence english.Words) (actions []action) {
 	words, isTrigger, isOffered := sentence.WithoutAsides(), false, false
-	for i := 0; i < len(words); i++ {
+	for i := range words {
 		word, before := words.At(i), words.At(i-1)
 		var found []action
 		switch {

@@ -92,8 +92,10 @@ func (l *Linker) Link(query Query) Link {
 	worded, isPlain := r.byWording()
 	var link Link
 	for _, way := range []Link{
-		{Basis: Route, Sure: r.byRoute()}, {Basis: Citation, Sure: l.citing(query.ID)},
-		{Basis: Every, Sure: r.byEvery()}, {Basis: Wording, Sure: worded},
+		{Basis: Route, Sure: r.byRoute()},
+		{Basis: Citation, Sure: l.citing(query.ID)},
+		{Basis: Every, Sure: r.byEvery()},
+		{Basis: Wording, Sure: worded},
 	} {
 		if len(way.Sure) > 0 {
 			link = Link{Basis: way.Basis, Sure: distinct(way.Sure)}

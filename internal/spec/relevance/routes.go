@@ -87,14 +87,16 @@ func (r *reading) byEvery() []int {
 			continue
 		}
 		o := objectAt(r.words, i+1)
-		last := len(o.nouns) - 1
-		if last < 0 || !text.OneOf(o.nouns[last], "endpoint", "route") && !(last > 0 && o.nouns[last-1] == "api" &&
-			text.OneOf(o.nouns[last], "request", "call", "operation", "response")) || r.words.Is(o.end, "that", "which", "under", "of") {
+		last, name := len(o.nouns)-1, english.Name(o.nouns)
+		isOfOperations := text.OneOf(name.Head(), "endpoint", "route") ||
+			text.OneOf(name.Last(2).String(), "api request", "api call", "api operation", "api response")
+		if !isOfOperations || r.words.Is(o.end, "that", "which", "under", "of") {
 			continue
 		}
 		things := lists.Filter(o.nouns[:last], func(noun string) bool { return !english.System.Has(noun) && !text.OneOf(noun, "rest", "http") })
 		return placesOf(lists.Filter(r.profiles, func(p *profile) bool {
-			return !slices.ContainsFunc(things, func(noun string) bool { return !slices.Contains(p.thing, noun) && !slices.Contains(p.parents, noun) })
+			nouns := slices.Concat(p.thing, p.parents)
+			return !slices.ContainsFunc(things, func(noun string) bool { return !slices.Contains(nouns, noun) })
 		}))
 	}
 	return nil

@@ -40,7 +40,9 @@ func flowsOf(source *pb.Source) (scenarios []*pb.Scenario) {
 }
 
 func stepsOf(part pb.StepKeyword, texts ...string) []*pb.ScenarioStep {
-	return lists.Map(texts, func(text string) *pb.ScenarioStep { return &pb.ScenarioStep{Keyword: part, Text: strings.TrimSpace(text)} })
+	return lists.Map(texts, func(text string) *pb.ScenarioStep {
+		return &pb.ScenarioStep{Keyword: part, Text: strings.TrimSpace(text)}
+	})
 }
 
 // expand gives a scenario for each row of an outline's examples, and any other scenario as it is.

@@ -31,7 +31,7 @@ func (s *server) dial(context.Context, string, string) (net.Conn, error) {
 	go func() {
 		defer own.Close()
 		if request, err := http.ReadRequest(bufio.NewReader(own)); err == nil {
-			_ = s.answer(request).Write(own) // A client that has left needs no answer.
+			_ = s.answer(request).Write(own) //nolint:bodyclose // Write closes it. A client that has left needs no answer.
 		}
 	}()
 	return client, nil

@@ -25,7 +25,9 @@ import (
 const StepsSuffix = ".steps.md"
 
 // StepsPath gives the place of the saved steps of a source or a feature file.
-func StepsPath(source string) string { return strings.TrimSuffix(source, filepath.Ext(source)) + StepsSuffix }
+func StepsPath(source string) string {
+	return strings.TrimSuffix(source, filepath.Ext(source)) + StepsSuffix
+}
 
 var (
 	idLabel = lazy.Regexp(`^\S*\d\S*\s+`)
@@ -68,7 +70,9 @@ func textsOf(lines []behaviordoc.Line) []string {
 	return lists.Map(lines, func(line behaviordoc.Line) string { return line.Text })
 }
 
-func digest(steps []string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(strings.Join(steps, "\n")))) }
+func digest(steps []string) string {
+	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(strings.Join(steps, "\n"))))
+}
 
 // authorOf names the model that drafted a block. Once its steps are edited, they are a person's.
 func authorOf(block *behaviordoc.Block) string {

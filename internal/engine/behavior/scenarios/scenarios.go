@@ -40,7 +40,9 @@ type Statement struct {
 }
 
 // IsAsked reports whether a request has a spec.
-func IsAsked(request *pb.ValidateBehaviorRequest) bool { return request.GetSource() != nil || len(request.GetFeatures()) > 0 }
+func IsAsked(request *pb.ValidateBehaviorRequest) bool {
+	return request.GetSource() != nil || len(request.GetFeatures()) > 0
+}
 
 // Load reads a request's source, features and saved steps. The document may be nil. The error is a refusal, or the context's.
 func Load(ctx context.Context, request *pb.ValidateBehaviorRequest, document *openapi.Document) (*Spec, error) {
