@@ -7,9 +7,9 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/engine/gate/basetests"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 var baseTestsCheck = check.Check[*job]{

@@ -14,11 +14,11 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/lang"
 	"github.com/specreferee/referee/internal/code/language"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 // mentionFacts is read only where there is a change.

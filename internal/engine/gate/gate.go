@@ -10,18 +10,16 @@ import (
 	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/heap"
 	"github.com/specreferee/referee/internal/base/refusal"
-	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/config"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/engine/gate/acceptance"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 	"github.com/specreferee/referee/internal/engine/gate/migrations"
 )
 
@@ -59,41 +57,6 @@ type job struct {
 	}
 	// tree is the files as the run found them.
 	tree *codebase.Tree
-}
-
-// Run judges the folder at the request's path, which the caller has allowed.
-// A refusal comes before the first event.
-func Run(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
-	defer heap.GrowSlowly()()
-	j := &job{request: request}
-	if err := j.readRequest(); err != nil {
-		return nil, err
-	}
-	var err error
-	options := codebase.Options{Base: request.GetBase(), All: request.GetAll(), IsRead: isReadBesideCode}
-	if j.code, err = codebase.Open(ctx, request.GetPath(), options); err != nil {
-		return nil, err
-	}
-	defer j.code.Close()
-	if err := j.prepare(ctx); err != nil {
-		return nil, err
-	}
-	temporary, err := scratch.New(scratch.Gate)
-	if err != nil {
-		return nil, err
-	}
-	defer temporary.Remove()
-	j.scratch, j.tools = temporary.Dir, newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
-	j.openLab()
-	defer j.lab.Close()
-	j.readFacts(ctx, j.chosenChecks())
-	j.tree = codebase.ReadTree(ctx, j.code.Dir)
-	report, err := check.RunTogether(ctx, events, pb.Engine_ENGINE_GATE, j.plan(), j)
-	if err != nil {
-		return nil, err
-	}
-	j.conclude(ctx, report)
-	return report, nil
 }
 
 // isReadBesideCode reports whether a check reads a file that is no source code.

@@ -10,10 +10,10 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/engine/gate/knockouts"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 var knockOutsCheck = check.Check[*job]{

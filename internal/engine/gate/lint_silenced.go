@@ -9,8 +9,8 @@ import (
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 // broadSilencer matches what turns a linter off for a whole file, or turns off all its rules for a line.

@@ -12,10 +12,10 @@ import (
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/edits"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 var rules check.RuleSet

@@ -12,8 +12,8 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/edits"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/syntax"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 // edit is what a change did to a test that the new code would fail.

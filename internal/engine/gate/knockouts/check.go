@@ -15,8 +15,8 @@ import (
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/edits"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 var rules check.RuleSet

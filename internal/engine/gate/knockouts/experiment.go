@@ -12,8 +12,8 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/edits"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/toolchain"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
 )
 
 var errOutOfBudget = errors.New("out of budget")

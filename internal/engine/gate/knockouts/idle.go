@@ -7,7 +7,7 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/edits"
-	"github.com/specreferee/referee/internal/engine/gate/lab"
+	"github.com/specreferee/referee/internal/code/lab"
 )
 
 // findIdle confirms in one run that no test runs the functions which coverage missed. It does not see into programs that tests start.

@@ -1,4 +1,4 @@
-// Package lab runs the gate's experiments. They take turns in one fork of the code base, so that tools keep their caches.
+// Package lab runs experiments. They take turns in one fork of the code base, so that tools keep their caches.
 package lab
 
 import (
