@@ -42,3 +42,6 @@ http:
     - selector: referee.v1.TraceService.BuildTrace
       post: /v1/trace:build
       body: "*"
+    - selector: referee.v1.CheckService.CheckFeature
+      post: /v1/features:check
+      body: "*"

@@ -24,7 +24,7 @@ func (r *featureReader) readRequirements() {
 	if len(r.src.GetRequirements()) == 0 {
 		r.declare(r.candidatesOf(isOtherRequirement))
 	}
-	r.readUnnumbered(r.readRequirementHeading, r.readRequirementList)
+	r.readUnnumbered(r.readRequirementHeading, r.readBugfix, r.readRequirementList)
 	if isLone {
 		r.addLone(functional[0])
 	}

@@ -98,6 +98,8 @@ const (
 	Engine_ENGINE_BEHAVIOR Engine = 4
 	// Follows requirements to running behavior.
 	Engine_ENGINE_TRACE Engine = 5
+	// Says whether a feature is done.
+	Engine_ENGINE_CHECK Engine = 6
 )
 
 // Enum value maps for Engine.
@@ -109,6 +111,7 @@ var (
 		3: "ENGINE_GATE",
 		4: "ENGINE_BEHAVIOR",
 		5: "ENGINE_TRACE",
+		6: "ENGINE_CHECK",
 	}
 	Engine_value = map[string]int32{
 		"ENGINE_UNSPECIFIED": 0,
@@ -117,6 +120,7 @@ var (
 		"ENGINE_GATE":        3,
 		"ENGINE_BEHAVIOR":    4,
 		"ENGINE_TRACE":       5,
+		"ENGINE_CHECK":       6,
 	}
 )
 
@@ -292,6 +296,7 @@ type Report struct {
 	//	*Report_Gate
 	//	*Report_Behavior
 	//	*Report_Trace
+	//	*Report_Feature
 	Details isReport_Details `protobuf_oneof:"details"`
 	// What was judged, left out and unread.
 	Account *Account `protobuf:"bytes,13,opt,name=account,proto3" json:"account,omitempty"`
@@ -432,6 +437,15 @@ func (x *Report) GetTrace() *TraceDetails {
 	return nil
 }
 
+func (x *Report) GetFeature() *FeatureDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Report_Feature); ok {
+			return x.Feature
+		}
+	}
+	return nil
+}
+
 func (x *Report) GetAccount() *Account {
 	if x != nil {
 		return x.Account
@@ -475,6 +489,11 @@ type Report_Trace struct {
 	Trace *TraceDetails `protobuf:"bytes,12,opt,name=trace,proto3,oneof"`
 }
 
+type Report_Feature struct {
+	// Set by ENGINE_CHECK.
+	Feature *FeatureDetails `protobuf:"bytes,15,opt,name=feature,proto3,oneof"`
+}
+
 func (*Report_Generation) isReport_Details() {}
 
 func (*Report_Validation) isReport_Details() {}
@@ -484,6 +503,8 @@ func (*Report_Gate) isReport_Details() {}
 func (*Report_Behavior) isReport_Details() {}
 
 func (*Report_Trace) isReport_Details() {}
+
+func (*Report_Feature) isReport_Details() {}
 
 // What generation read and made.
 type GenerationDetails struct {
@@ -827,7 +848,7 @@ var File_referee_v1_report_proto protoreflect.FileDescriptor
 const file_referee_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/report.proto\x12\n" +
-	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\xce\x05\n" +
+	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x18referee/v1/feature.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\x86\x06\n" +
 	"\x06Report\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12/\n" +
 	"\x06checks\x18\x02 \x03(\v2\x17.referee.v1.CheckResultR\x06checks\x12*\n" +
@@ -845,7 +866,8 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\x04gate\x18\n" +
 	" \x01(\v2\x17.referee.v1.GateDetailsH\x00R\x04gate\x129\n" +
 	"\bbehavior\x18\v \x01(\v2\x1b.referee.v1.BehaviorDetailsH\x00R\bbehavior\x120\n" +
-	"\x05trace\x18\f \x01(\v2\x18.referee.v1.TraceDetailsH\x00R\x05trace\x12-\n" +
+	"\x05trace\x18\f \x01(\v2\x18.referee.v1.TraceDetailsH\x00R\x05trace\x126\n" +
+	"\afeature\x18\x0f \x01(\v2\x1a.referee.v1.FeatureDetailsH\x00R\afeature\x12-\n" +
 	"\aaccount\x18\r \x01(\v2\x13.referee.v1.AccountR\aaccount\x12$\n" +
 	"\x04tree\x18\x0e \x01(\v2\x10.referee.v1.TreeR\x04treeB\t\n" +
 	"\adetails\"\xc7\x02\n" +
@@ -884,14 +906,15 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\fVERDICT_PASS\x10\x01\x12\x1c\n" +
 	"\x18VERDICT_CONDITIONAL_PASS\x10\x02\x12\x10\n" +
 	"\fVERDICT_FAIL\x10\x03\x12\x13\n" +
-	"\x0fVERDICT_BLOCKED\x10\x04*\x82\x01\n" +
+	"\x0fVERDICT_BLOCKED\x10\x04*\x94\x01\n" +
 	"\x06Engine\x12\x16\n" +
 	"\x12ENGINE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fENGINE_GENERATE\x10\x01\x12\x13\n" +
 	"\x0fENGINE_VALIDATE\x10\x02\x12\x0f\n" +
 	"\vENGINE_GATE\x10\x03\x12\x13\n" +
 	"\x0fENGINE_BEHAVIOR\x10\x04\x12\x10\n" +
-	"\fENGINE_TRACE\x10\x05*\x99\x01\n" +
+	"\fENGINE_TRACE\x10\x05\x12\x10\n" +
+	"\fENGINE_CHECK\x10\x06*\x99\x01\n" +
 	"\vChangedPart\x12\x1c\n" +
 	"\x18CHANGED_PART_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18CHANGED_PART_REQUIREMENT\x10\x01\x12\x1a\n" +
@@ -937,12 +960,13 @@ var file_referee_v1_report_proto_goTypes = []any{
 	(*GateDetails)(nil),           // 13: referee.v1.GateDetails
 	(*BehaviorDetails)(nil),       // 14: referee.v1.BehaviorDetails
 	(*TraceDetails)(nil),          // 15: referee.v1.TraceDetails
-	(*Account)(nil),               // 16: referee.v1.Account
-	(*Tree)(nil),                  // 17: referee.v1.Tree
-	(*Source)(nil),                // 18: referee.v1.Source
-	(*Contract)(nil),              // 19: referee.v1.Contract
-	(*Location)(nil),              // 20: referee.v1.Location
-	(SourceKind)(0),               // 21: referee.v1.SourceKind
+	(*FeatureDetails)(nil),        // 16: referee.v1.FeatureDetails
+	(*Account)(nil),               // 17: referee.v1.Account
+	(*Tree)(nil),                  // 18: referee.v1.Tree
+	(*Source)(nil),                // 19: referee.v1.Source
+	(*Contract)(nil),              // 20: referee.v1.Contract
+	(*Location)(nil),              // 21: referee.v1.Location
+	(SourceKind)(0),               // 22: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
@@ -956,22 +980,23 @@ var file_referee_v1_report_proto_depIdxs = []int32{
 	13, // 8: referee.v1.Report.gate:type_name -> referee.v1.GateDetails
 	14, // 9: referee.v1.Report.behavior:type_name -> referee.v1.BehaviorDetails
 	15, // 10: referee.v1.Report.trace:type_name -> referee.v1.TraceDetails
-	16, // 11: referee.v1.Report.account:type_name -> referee.v1.Account
-	17, // 12: referee.v1.Report.tree:type_name -> referee.v1.Tree
-	18, // 13: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
-	19, // 14: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
-	7,  // 15: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
-	12, // 16: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
-	6,  // 17: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
-	2,  // 18: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
-	3,  // 19: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
-	20, // 20: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	21, // 21: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	16, // 11: referee.v1.Report.feature:type_name -> referee.v1.FeatureDetails
+	17, // 12: referee.v1.Report.account:type_name -> referee.v1.Account
+	18, // 13: referee.v1.Report.tree:type_name -> referee.v1.Tree
+	19, // 14: referee.v1.GenerationDetails.source:type_name -> referee.v1.Source
+	20, // 15: referee.v1.GenerationDetails.contract:type_name -> referee.v1.Contract
+	7,  // 16: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
+	12, // 17: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
+	6,  // 18: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
+	2,  // 19: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
+	3,  // 20: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
+	21, // 21: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	22, // 22: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -984,6 +1009,7 @@ func file_referee_v1_report_proto_init() {
 	file_referee_v1_check_proto_init()
 	file_referee_v1_contract_proto_init()
 	file_referee_v1_document_proto_init()
+	file_referee_v1_feature_proto_init()
 	file_referee_v1_gate_proto_init()
 	file_referee_v1_matrix_proto_init()
 	file_referee_v1_source_proto_init()
@@ -994,6 +1020,7 @@ func file_referee_v1_report_proto_init() {
 		(*Report_Gate)(nil),
 		(*Report_Behavior)(nil),
 		(*Report_Trace)(nil),
+		(*Report_Feature)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -28,7 +28,9 @@ type Reviews struct {
 	// The findings of the latest gate run that may be accepted, those that need a review first.
 	Open []*OpenFinding `protobuf:"bytes,1,rep,name=open,proto3" json:"open,omitempty"`
 	// The acceptances that hold for later runs, the oldest first.
-	Accepted      []*Acceptance `protobuf:"bytes,2,rep,name=accepted,proto3" json:"accepted,omitempty"`
+	Accepted []*Acceptance `protobuf:"bytes,2,rep,name=accepted,proto3" json:"accepted,omitempty"`
+	// What checks have seen of the specs. It is kept with the rest, and a listing leaves it out.
+	Record        *CheckRecord `protobuf:"bytes,3,opt,name=record,proto3" json:"record,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -73,6 +75,13 @@ func (x *Reviews) GetOpen() []*OpenFinding {
 func (x *Reviews) GetAccepted() []*Acceptance {
 	if x != nil {
 		return x.Accepted
+	}
+	return nil
+}
+
+func (x *Reviews) GetRecord() *CheckRecord {
+	if x != nil {
+		return x.Record
 	}
 	return nil
 }
@@ -228,10 +237,11 @@ var File_referee_v1_review_proto protoreflect.FileDescriptor
 const file_referee_v1_review_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/review.proto\x12\n" +
-	"referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/document.proto\"j\n" +
+	"referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/document.proto\x1a\x15referee/v1/goal.proto\"\x9b\x01\n" +
 	"\aReviews\x12+\n" +
 	"\x04open\x18\x01 \x03(\v2\x17.referee.v1.OpenFindingR\x04open\x122\n" +
-	"\baccepted\x18\x02 \x03(\v2\x16.referee.v1.AcceptanceR\baccepted\"W\n" +
+	"\baccepted\x18\x02 \x03(\v2\x16.referee.v1.AcceptanceR\baccepted\x12/\n" +
+	"\x06record\x18\x03 \x01(\v2\x17.referee.v1.CheckRecordR\x06record\"W\n" +
 	"\vOpenFinding\x12\x19\n" +
 	"\bcheck_id\x18\x01 \x01(\tR\acheckId\x12-\n" +
 	"\afinding\x18\x02 \x01(\v2\x13.referee.v1.FindingR\afinding\"\xec\x01\n" +
@@ -264,21 +274,23 @@ var file_referee_v1_review_proto_goTypes = []any{
 	(*Reviews)(nil),               // 0: referee.v1.Reviews
 	(*OpenFinding)(nil),           // 1: referee.v1.OpenFinding
 	(*Acceptance)(nil),            // 2: referee.v1.Acceptance
-	(*Finding)(nil),               // 3: referee.v1.Finding
-	(*Location)(nil),              // 4: referee.v1.Location
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*CheckRecord)(nil),           // 3: referee.v1.CheckRecord
+	(*Finding)(nil),               // 4: referee.v1.Finding
+	(*Location)(nil),              // 5: referee.v1.Location
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 }
 var file_referee_v1_review_proto_depIdxs = []int32{
 	1, // 0: referee.v1.Reviews.open:type_name -> referee.v1.OpenFinding
 	2, // 1: referee.v1.Reviews.accepted:type_name -> referee.v1.Acceptance
-	3, // 2: referee.v1.OpenFinding.finding:type_name -> referee.v1.Finding
-	4, // 3: referee.v1.Acceptance.location:type_name -> referee.v1.Location
-	5, // 4: referee.v1.Acceptance.accept_time:type_name -> google.protobuf.Timestamp
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	3, // 2: referee.v1.Reviews.record:type_name -> referee.v1.CheckRecord
+	4, // 3: referee.v1.OpenFinding.finding:type_name -> referee.v1.Finding
+	5, // 4: referee.v1.Acceptance.location:type_name -> referee.v1.Location
+	6, // 5: referee.v1.Acceptance.accept_time:type_name -> google.protobuf.Timestamp
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_review_proto_init() }
@@ -288,6 +300,7 @@ func file_referee_v1_review_proto_init() {
 	}
 	file_referee_v1_check_proto_init()
 	file_referee_v1_document_proto_init()
+	file_referee_v1_goal_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -795,7 +795,11 @@ type Requirement struct {
 	// Where it is declared.
 	Location *Location `protobuf:"bytes,7,opt,name=location,proto3" json:"location,omitempty"`
 	// What a pin settles for it, if one applies.
-	Pin           *Pin `protobuf:"bytes,8,opt,name=pin,proto3" json:"pin,omitempty"`
+	Pin *Pin `protobuf:"bytes,8,opt,name=pin,proto3" json:"pin,omitempty"`
+	// The tests that the pins name for it.
+	PinnedTests []string `protobuf:"bytes,9,rep,name=pinned_tests,json=pinnedTests,proto3" json:"pinned_tests,omitempty"`
+	// A person's word that it is met, if the pins have one.
+	SignOff       *SignOff `protobuf:"bytes,10,opt,name=sign_off,json=signOff,proto3" json:"sign_off,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -886,6 +890,93 @@ func (x *Requirement) GetPin() *Pin {
 	return nil
 }
 
+func (x *Requirement) GetPinnedTests() []string {
+	if x != nil {
+		return x.PinnedTests
+	}
+	return nil
+}
+
+func (x *Requirement) GetSignOff() *SignOff {
+	if x != nil {
+		return x.SignOff
+	}
+	return nil
+}
+
+// A person's word for what no machine can check.
+type SignOff struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Who gave it.
+	By string `protobuf:"bytes,1,opt,name=by,proto3" json:"by,omitempty"`
+	// What it rests on.
+	Note string `protobuf:"bytes,2,opt,name=note,proto3" json:"note,omitempty"`
+	// Whether the requirement's wording has changed since. It then counts for nothing.
+	Stale bool `protobuf:"varint,3,opt,name=stale,proto3" json:"stale,omitempty"`
+	// Where the pins state it.
+	Location      *Location `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignOff) Reset() {
+	*x = SignOff{}
+	mi := &file_referee_v1_source_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignOff) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignOff) ProtoMessage() {}
+
+func (x *SignOff) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_source_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignOff.ProtoReflect.Descriptor instead.
+func (*SignOff) Descriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SignOff) GetBy() string {
+	if x != nil {
+		return x.By
+	}
+	return ""
+}
+
+func (x *SignOff) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *SignOff) GetStale() bool {
+	if x != nil {
+		return x.Stale
+	}
+	return false
+}
+
+func (x *SignOff) GetLocation() *Location {
+	if x != nil {
+		return x.Location
+	}
+	return nil
+}
+
 // Settles what a requirement asks for, in place of inference.
 type Pin struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -903,7 +994,7 @@ type Pin struct {
 
 func (x *Pin) Reset() {
 	*x = Pin{}
-	mi := &file_referee_v1_source_proto_msgTypes[5]
+	mi := &file_referee_v1_source_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1006,7 @@ func (x *Pin) String() string {
 func (*Pin) ProtoMessage() {}
 
 func (x *Pin) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[5]
+	mi := &file_referee_v1_source_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1019,7 @@ func (x *Pin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pin.ProtoReflect.Descriptor instead.
 func (*Pin) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{5}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Pin) GetKind() RequirementKind {
@@ -974,7 +1065,7 @@ type PinnedOperation struct {
 
 func (x *PinnedOperation) Reset() {
 	*x = PinnedOperation{}
-	mi := &file_referee_v1_source_proto_msgTypes[6]
+	mi := &file_referee_v1_source_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -986,7 +1077,7 @@ func (x *PinnedOperation) String() string {
 func (*PinnedOperation) ProtoMessage() {}
 
 func (x *PinnedOperation) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[6]
+	mi := &file_referee_v1_source_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -999,7 +1090,7 @@ func (x *PinnedOperation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PinnedOperation.ProtoReflect.Descriptor instead.
 func (*PinnedOperation) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{6}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *PinnedOperation) GetMethod() string {
@@ -1044,7 +1135,7 @@ type PinnedField struct {
 
 func (x *PinnedField) Reset() {
 	*x = PinnedField{}
-	mi := &file_referee_v1_source_proto_msgTypes[7]
+	mi := &file_referee_v1_source_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1147,7 @@ func (x *PinnedField) String() string {
 func (*PinnedField) ProtoMessage() {}
 
 func (x *PinnedField) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[7]
+	mi := &file_referee_v1_source_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1160,7 @@ func (x *PinnedField) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PinnedField.ProtoReflect.Descriptor instead.
 func (*PinnedField) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{7}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *PinnedField) GetName() string {
@@ -1143,7 +1234,7 @@ type Interaction struct {
 
 func (x *Interaction) Reset() {
 	*x = Interaction{}
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1155,7 +1246,7 @@ func (x *Interaction) String() string {
 func (*Interaction) ProtoMessage() {}
 
 func (x *Interaction) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1168,7 +1259,7 @@ func (x *Interaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Interaction.ProtoReflect.Descriptor instead.
 func (*Interaction) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Interaction) GetId() string {
@@ -1256,7 +1347,7 @@ type Flow struct {
 
 func (x *Flow) Reset() {
 	*x = Flow{}
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1268,7 +1359,7 @@ func (x *Flow) String() string {
 func (*Flow) ProtoMessage() {}
 
 func (x *Flow) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1281,7 +1372,7 @@ func (x *Flow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flow.ProtoReflect.Descriptor instead.
 func (*Flow) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Flow) GetId() string {
@@ -1322,7 +1413,7 @@ type FlowStep struct {
 
 func (x *FlowStep) Reset() {
 	*x = FlowStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1334,7 +1425,7 @@ func (x *FlowStep) String() string {
 func (*FlowStep) ProtoMessage() {}
 
 func (x *FlowStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1347,7 +1438,7 @@ func (x *FlowStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FlowStep.ProtoReflect.Descriptor instead.
 func (*FlowStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *FlowStep) GetNumber() int32 {
@@ -1399,7 +1490,7 @@ type Extension struct {
 
 func (x *Extension) Reset() {
 	*x = Extension{}
-	mi := &file_referee_v1_source_proto_msgTypes[11]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1411,7 +1502,7 @@ func (x *Extension) String() string {
 func (*Extension) ProtoMessage() {}
 
 func (x *Extension) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[11]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1424,7 +1515,7 @@ func (x *Extension) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Extension.ProtoReflect.Descriptor instead.
 func (*Extension) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Extension) GetId() string {
@@ -1488,7 +1579,7 @@ type Entity struct {
 
 func (x *Entity) Reset() {
 	*x = Entity{}
-	mi := &file_referee_v1_source_proto_msgTypes[12]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1500,7 +1591,7 @@ func (x *Entity) String() string {
 func (*Entity) ProtoMessage() {}
 
 func (x *Entity) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[12]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1513,7 +1604,7 @@ func (x *Entity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entity.ProtoReflect.Descriptor instead.
 func (*Entity) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Entity) GetName() string {
@@ -1574,7 +1665,7 @@ type Scenario struct {
 
 func (x *Scenario) Reset() {
 	*x = Scenario{}
-	mi := &file_referee_v1_source_proto_msgTypes[13]
+	mi := &file_referee_v1_source_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1586,7 +1677,7 @@ func (x *Scenario) String() string {
 func (*Scenario) ProtoMessage() {}
 
 func (x *Scenario) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[13]
+	mi := &file_referee_v1_source_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1599,7 +1690,7 @@ func (x *Scenario) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scenario.ProtoReflect.Descriptor instead.
 func (*Scenario) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Scenario) GetName() string {
@@ -1664,7 +1755,7 @@ type ScenarioStep struct {
 
 func (x *ScenarioStep) Reset() {
 	*x = ScenarioStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[14]
+	mi := &file_referee_v1_source_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1676,7 +1767,7 @@ func (x *ScenarioStep) String() string {
 func (*ScenarioStep) ProtoMessage() {}
 
 func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[14]
+	mi := &file_referee_v1_source_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1689,7 +1780,7 @@ func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScenarioStep.ProtoReflect.Descriptor instead.
 func (*ScenarioStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{14}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ScenarioStep) GetKeyword() StepKeyword {
@@ -1749,7 +1840,7 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x18\n" +
 	"\aprimary\x18\x03 \x01(\bR\aprimary\x120\n" +
-	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"\x93\x02\n" +
+	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"\xe6\x02\n" +
 	"\vRequirement\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x18\n" +
@@ -1761,7 +1852,15 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"confidence\x18\x06 \x01(\x0e2\x16.referee.v1.ConfidenceR\n" +
 	"confidence\x120\n" +
 	"\blocation\x18\a \x01(\v2\x14.referee.v1.LocationR\blocation\x12!\n" +
-	"\x03pin\x18\b \x01(\v2\x0f.referee.v1.PinR\x03pin\"\xbb\x01\n" +
+	"\x03pin\x18\b \x01(\v2\x0f.referee.v1.PinR\x03pin\x12!\n" +
+	"\fpinned_tests\x18\t \x03(\tR\vpinnedTests\x12.\n" +
+	"\bsign_off\x18\n" +
+	" \x01(\v2\x13.referee.v1.SignOffR\asignOff\"u\n" +
+	"\aSignOff\x12\x0e\n" +
+	"\x02by\x18\x01 \x01(\tR\x02by\x12\x12\n" +
+	"\x04note\x18\x02 \x01(\tR\x04note\x12\x14\n" +
+	"\x05stale\x18\x03 \x01(\bR\x05stale\x120\n" +
+	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"\xbb\x01\n" +
 	"\x03Pin\x12/\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x1b.referee.v1.RequirementKindR\x04kind\x12;\n" +
 	"\n" +
@@ -1879,7 +1978,7 @@ func file_referee_v1_source_proto_rawDescGZIP() []byte {
 }
 
 var file_referee_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_referee_v1_source_proto_goTypes = []any{
 	(SourceKind)(0),         // 0: referee.v1.SourceKind
 	(Confidence)(0),         // 1: referee.v1.Confidence
@@ -1892,58 +1991,61 @@ var file_referee_v1_source_proto_goTypes = []any{
 	(*Passage)(nil),         // 8: referee.v1.Passage
 	(*Actor)(nil),           // 9: referee.v1.Actor
 	(*Requirement)(nil),     // 10: referee.v1.Requirement
-	(*Pin)(nil),             // 11: referee.v1.Pin
-	(*PinnedOperation)(nil), // 12: referee.v1.PinnedOperation
-	(*PinnedField)(nil),     // 13: referee.v1.PinnedField
-	(*Interaction)(nil),     // 14: referee.v1.Interaction
-	(*Flow)(nil),            // 15: referee.v1.Flow
-	(*FlowStep)(nil),        // 16: referee.v1.FlowStep
-	(*Extension)(nil),       // 17: referee.v1.Extension
-	(*Entity)(nil),          // 18: referee.v1.Entity
-	(*Scenario)(nil),        // 19: referee.v1.Scenario
-	(*ScenarioStep)(nil),    // 20: referee.v1.ScenarioStep
-	(ItemKind)(0),           // 21: referee.v1.ItemKind
-	(Reason)(0),             // 22: referee.v1.Reason
-	(*Location)(nil),        // 23: referee.v1.Location
+	(*SignOff)(nil),         // 11: referee.v1.SignOff
+	(*Pin)(nil),             // 12: referee.v1.Pin
+	(*PinnedOperation)(nil), // 13: referee.v1.PinnedOperation
+	(*PinnedField)(nil),     // 14: referee.v1.PinnedField
+	(*Interaction)(nil),     // 15: referee.v1.Interaction
+	(*Flow)(nil),            // 16: referee.v1.Flow
+	(*FlowStep)(nil),        // 17: referee.v1.FlowStep
+	(*Extension)(nil),       // 18: referee.v1.Extension
+	(*Entity)(nil),          // 19: referee.v1.Entity
+	(*Scenario)(nil),        // 20: referee.v1.Scenario
+	(*ScenarioStep)(nil),    // 21: referee.v1.ScenarioStep
+	(ItemKind)(0),           // 22: referee.v1.ItemKind
+	(Reason)(0),             // 23: referee.v1.Reason
+	(*Location)(nil),        // 24: referee.v1.Location
 }
 var file_referee_v1_source_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Source.kind:type_name -> referee.v1.SourceKind
 	9,  // 1: referee.v1.Source.actors:type_name -> referee.v1.Actor
 	10, // 2: referee.v1.Source.requirements:type_name -> referee.v1.Requirement
-	14, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
-	15, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
-	17, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
-	18, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
-	19, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
+	15, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
+	16, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
+	18, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
+	19, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
+	20, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
 	8,  // 8: referee.v1.Source.edge_cases:type_name -> referee.v1.Passage
 	8,  // 9: referee.v1.Source.unparsed_sections:type_name -> referee.v1.Passage
 	7,  // 10: referee.v1.Source.skipped:type_name -> referee.v1.SkippedText
-	21, // 11: referee.v1.SkippedText.kind:type_name -> referee.v1.ItemKind
-	22, // 12: referee.v1.SkippedText.reason:type_name -> referee.v1.Reason
-	23, // 13: referee.v1.SkippedText.location:type_name -> referee.v1.Location
-	23, // 14: referee.v1.Passage.location:type_name -> referee.v1.Location
-	23, // 15: referee.v1.Actor.location:type_name -> referee.v1.Location
+	22, // 11: referee.v1.SkippedText.kind:type_name -> referee.v1.ItemKind
+	23, // 12: referee.v1.SkippedText.reason:type_name -> referee.v1.Reason
+	24, // 13: referee.v1.SkippedText.location:type_name -> referee.v1.Location
+	24, // 14: referee.v1.Passage.location:type_name -> referee.v1.Location
+	24, // 15: referee.v1.Actor.location:type_name -> referee.v1.Location
 	1,  // 16: referee.v1.Requirement.confidence:type_name -> referee.v1.Confidence
-	23, // 17: referee.v1.Requirement.location:type_name -> referee.v1.Location
-	11, // 18: referee.v1.Requirement.pin:type_name -> referee.v1.Pin
-	2,  // 19: referee.v1.Pin.kind:type_name -> referee.v1.RequirementKind
-	12, // 20: referee.v1.Pin.operations:type_name -> referee.v1.PinnedOperation
-	23, // 21: referee.v1.Pin.location:type_name -> referee.v1.Location
-	3,  // 22: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
-	23, // 23: referee.v1.Interaction.location:type_name -> referee.v1.Location
-	16, // 24: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
-	4,  // 25: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
-	23, // 26: referee.v1.Extension.location:type_name -> referee.v1.Location
-	23, // 27: referee.v1.Entity.location:type_name -> referee.v1.Location
-	13, // 28: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
-	20, // 29: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
-	23, // 30: referee.v1.Scenario.location:type_name -> referee.v1.Location
-	5,  // 31: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
-	32, // [32:32] is the sub-list for method output_type
-	32, // [32:32] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	24, // 17: referee.v1.Requirement.location:type_name -> referee.v1.Location
+	12, // 18: referee.v1.Requirement.pin:type_name -> referee.v1.Pin
+	11, // 19: referee.v1.Requirement.sign_off:type_name -> referee.v1.SignOff
+	24, // 20: referee.v1.SignOff.location:type_name -> referee.v1.Location
+	2,  // 21: referee.v1.Pin.kind:type_name -> referee.v1.RequirementKind
+	13, // 22: referee.v1.Pin.operations:type_name -> referee.v1.PinnedOperation
+	24, // 23: referee.v1.Pin.location:type_name -> referee.v1.Location
+	3,  // 24: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
+	24, // 25: referee.v1.Interaction.location:type_name -> referee.v1.Location
+	17, // 26: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
+	4,  // 27: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
+	24, // 28: referee.v1.Extension.location:type_name -> referee.v1.Location
+	24, // 29: referee.v1.Entity.location:type_name -> referee.v1.Location
+	14, // 30: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
+	21, // 31: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
+	24, // 32: referee.v1.Scenario.location:type_name -> referee.v1.Location
+	5,  // 33: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_source_proto_init() }
@@ -1953,14 +2055,14 @@ func file_referee_v1_source_proto_init() {
 	}
 	file_referee_v1_account_proto_init()
 	file_referee_v1_document_proto_init()
-	file_referee_v1_source_proto_msgTypes[7].OneofWrappers = []any{}
+	file_referee_v1_source_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_source_proto_rawDesc), len(file_referee_v1_source_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

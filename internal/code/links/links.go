@@ -61,7 +61,7 @@ func New(specs []*Spec) *Linker {
 
 // KeysIn gives the keys of the ids that prose names.
 func (l *Linker) KeysIn(text string) (keys []string) {
-	for _, hit := range l.index.Find(ids.PlainHyphens(text)) {
+	for _, hit := range l.index.Find(ids.Plain(text)) {
 		if l.byID[hit.Key] != nil {
 			keys = append(keys, hit.Key)
 		}

@@ -134,7 +134,7 @@ func (s *scanner) readTests() {
 
 // read notes the mentions in a text. Without an owner, each belongs to what holds its line.
 func (s *scanner) read(text string, number int, owner *holder, in medium) {
-	text = ids.PlainHyphens(text)
+	text = ids.Plain(text)
 	disowned := sync.OnceValue(func() map[string]bool { return disownedLines(text, in) })
 	for line := range strings.Lines(text) {
 		hits := s.index.Find(line)

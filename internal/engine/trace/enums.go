@@ -26,7 +26,7 @@ func checkEnums(_ context.Context, pass *check.Pass, j *job) error {
 		if len(s.contracts) == 0 {
 			continue
 		}
-		all := fields.OfEntities(s.Source, s.readings)
+		all := fields.OfEntities(s.Source, s.Readings)
 		for _, entity := range s.GetEntities() {
 			for _, field := range all[entity].All {
 				for _, c := range s.contracts {
@@ -141,7 +141,7 @@ func (s *source) compareEnum(pass *check.Pass, entity *pb.Entity, field *fields.
 
 // tabulates reports whether the data model has a table or list of all a field's values that has one more, folded.
 func (s *source) tabulates(member string, others map[string]string) bool {
-	model, _ := workspace.Text(s.dataModel) // It has been read before, or there is none.
+	model, _ := workspace.Text(s.DataModel) // It has been read before, or there is none.
 	heads := map[string]bool{}
 	for line := range strings.Lines(model + "\n\n") {
 		if line = strings.TrimSpace(line); line != "" {

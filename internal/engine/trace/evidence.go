@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/testcases"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -50,7 +50,7 @@ func (j *job) outcomes() outcomes {
 func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 	reported := j.outcomes()
 	for _, r := range j.rows {
-		sure, unsure := j.scan.links.Of(&r.source.linked, r.names...)
+		sure, unsure := j.scan.links.Of(&r.source.Linked, r.asked.Names...)
 		for _, mark := range links.Distinct(sure) {
 			if mark.Test != nil {
 				j.judgeTest(pass, r, mark, reported)
@@ -59,7 +59,7 @@ func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 		switch {
 		case len(r.Tests.GetEvidence()) > 0:
 		case slices.ContainsFunc(unsure, func(mark links.Mark) bool { return mark.Test != nil }):
-			note(r.Tests, notChecked, nil, "other specs have this id too, and no test or test file names only %s", r.source.name())
+			note(r.Tests, notChecked, nil, "other specs have this id too, and no test or test file names only %s", r.source.Name)
 		default:
 			note(r.Tests, notChecked, nil, "no test names it")
 		}
@@ -169,21 +169,12 @@ func whyWeak(result *pb.CheckResult) string {
 	return cmp.Or(lists.Find(result.GetFindings(), isWarning).GetMessage(), result.GetEvidence())
 }
 
-// endings gives a path, and then what follows each of its slashes.
-func endings(path string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for more := true; more && yield(path); {
-			_, path, more = strings.Cut(path, "/")
-		}
-	}
-}
-
 // fileFinder finds the file that a path means, though the path may start in a folder above or below.
 // A path that fits several files is of none.
 func (j *job) fileFinder() func(path string) (name string, found bool) {
 	byEnding := map[string][]string{}
 	for _, name := range j.code.Files {
-		for ending := range endings(name) {
+		for ending := range features.Endings(name) {
 			byEnding[ending] = append(byEnding[ending], name)
 		}
 	}
@@ -195,7 +186,7 @@ func (j *job) fileFinder() func(path string) (name string, found bool) {
 		if fitting > 0 {
 			name = byEnding[path][0]
 		}
-		for ending := range endings(path) {
+		for ending := range features.Endings(path) {
 			if j.code.Has(ending) && strings.HasSuffix(filepath.ToSlash(j.code.Dir)+"/"+ending, "/"+path) {
 				name, fitting = ending, fitting+1
 			}

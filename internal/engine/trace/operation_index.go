@@ -53,7 +53,7 @@ func (j *job) indexOf(s *source) *index {
 		byID:    map[*source]map[string][]*openapi.Operation{},
 		byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
 		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{},
-		loose: map[string][]string{}, isUnread: len(j.unreadContracts) > 0,
+		loose: map[string][]string{}, isUnread: len(j.set.UnreadContracts) > 0,
 	}
 	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
@@ -63,7 +63,7 @@ func (j *job) indexOf(s *source) *index {
 		}
 		for _, entry := range c.Root.Get("x-domain-rules").Items() {
 			for _, id := range entry.Get("fr_id").IDs() {
-				if c.owners == 1 || len(j.byID[ids.Key(id)]) == 1 {
+				if c.Owners == 1 || len(j.byID[ids.Key(id)]) == 1 {
 					x.rules[ids.Key(id)] = entry.Location()
 				}
 			}
@@ -77,7 +77,7 @@ func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation
 	keys := lists.Map(annotations(operation), ids.Key)
 	if keys == nil {
 		resource := resourceOf(operation.Model.GetPath())
-		keys, x.byResource[resource] = j.linker.KeysIn(prose), append(x.byResource[resource], operation)
+		keys, x.byResource[resource] = j.set.Linker.KeysIn(prose), append(x.byResource[resource], operation)
 		method := methodKey(operation.Model.GetMethod())
 		x.loose[method] = append(x.loose[method],
 			letters(operation.Model.GetPath()+operation.Model.GetSummary()+operation.Get("operationId").Text()))
@@ -85,7 +85,7 @@ func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation
 	around := j.bySource.passage(prose)
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		owner := s
-		if c.owners > 1 { // An id may then be any one's.
+		if c.Owners > 1 { // An id may then be any one's.
 			r := j.bySource.meant(id, around)
 			if r == nil {
 				x.shared[id] = operation

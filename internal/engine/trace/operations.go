@@ -10,7 +10,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -42,7 +41,7 @@ func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
 func (x *index) link(pass *check.Pass, r *row) {
 	pin := r.reading.GetPin()
 	isPinned := pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == ""
-	r.operations = slices.Clone(x.byID[r.source][ids.Key(r.GetId())])
+	r.operations = slices.Clone(x.byID[r.source][r.key()])
 	for _, route := range r.reading.Routes {
 		found := x.byRoute[routeKey(route.Method, route.Path)]
 		switch {
@@ -58,14 +57,14 @@ func (x *index) link(pass *check.Pass, r *row) {
 	for _, operation := range r.operations {
 		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
 	}
-	pass.Judged(r.item())
-	switch rule := x.rules[ids.Key(r.GetId())]; {
+	pass.Judged(r.asked.Item())
+	switch rule := x.rules[r.key()]; {
 	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:
 		r.isEndpoint = true
 	case r.reading.Requirement != nil && r.reading.Standing() == infer.Unread:
 		r.isEndpoint = true // It may be one, so its route and its behavior are not checked either.
 		note(r.Operation, notChecked, nil, "it could not be read")
-		pass.Unread(r.item(), r.reading.Cause(), r.reading.Reason,
+		pass.Unread(r.asked.Item(), r.reading.Cause(), r.reading.Reason,
 			"Name its id in an operation's x-fr-id, or pin it in "+pins.FileName+" as an operation or a rule.")
 	case !isPinned && (rule != nil || !r.isEndpoint):
 		r.isEndpoint = false
@@ -75,8 +74,8 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, notNeeded, nil, "the project has no HTTP interface")
 	case x.isUnread:
 		note(r.Operation, notChecked, nil, "a contract could not be read")
-	case x.shared[ids.Key(r.GetId())] != nil:
-		operation := x.shared[ids.Key(r.GetId())]
+	case x.shared[r.key()] != nil:
+		operation := x.shared[r.key()]
 		note(r.Operation, notChecked, operation.Model.GetLocation(),
 			"%s has this id, and so do other specs; a pin would link it", operation.Route())
 	case x.suggest(pass, r):

@@ -38,7 +38,7 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
-	asked, isComplete := map[*parity.Endpoint]bool{}, len(j.unreadSources())+len(j.unreadContracts) == 0
+	asked, isComplete := map[*parity.Endpoint]bool{}, len(j.set.Unread())+len(j.set.UnreadContracts) == 0
 	for _, r := range j.rows {
 		if r.isEndpoint && len(r.operations) == 0 {
 			note(r.Route, notChecked, nil, "no operation is linked")
@@ -149,7 +149,7 @@ var handlers = facts.Define("handlers", func(file *syntax.File) *handlerFacts {
 })
 
 func (j *job) scanCode(ctx context.Context) *scan {
-	marks := facts.Define("marks", j.linker.Scan)
+	marks := facts.Define("marks", j.set.Linker.Scan)
 	store := facts.NewStore(ctx, j.code, []check.Fact{facts.Routes, handlers, marks})
 	s := &scan{facts: store, server: parity.ReadServer(ctx, j.code, facts.Routes.All(store)), links: links.Gather(marks.All(store))}
 	var bodies []*stubs.Facts

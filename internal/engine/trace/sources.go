@@ -1,41 +1,29 @@
 package trace
 
 import (
-	"cmp"
 	"context"
-	"path"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/workspace"
-	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/code/parity"
-	"github.com/specreferee/referee/internal/spec"
-	"github.com/specreferee/referee/internal/spec/datamodel"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
-	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 // source is a spec or a use case.
 type source struct {
-	*pb.Source
-	readings  []infer.Reading
+	*features.Feature
 	rows      []*row
 	contracts []*contract
-	dataModel *pb.Document
-	// linked is the source as the linker knows it.
-	linked links.Spec
 }
 
 // row is a requirement or an interaction, with what has been linked to it so far.
 type row struct {
 	*pb.TraceRow
 	source *source
-	// names holds its id and those of its stories' scenarios, by any of which a test may name it.
-	names []string
+	asked  *features.Requirement
 	// reading is empty for an interaction.
 	reading    infer.Reading
 	isEndpoint bool
@@ -67,82 +55,44 @@ func (r *row) state() pb.LinkState {
 	return state
 }
 
-func (s *source) isUseCase() bool { return s.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE }
+func (s *source) sharesContracts() bool { return len(s.contracts) > 0 && s.contracts[0].Owners > 1 }
 
-func (s *source) sharesContracts() bool { return len(s.contracts) > 0 && s.contracts[0].owners > 1 }
-
-// name is what other files call a source by: a use case's id, or a spec's folder or file.
-func (s *source) name() string {
-	stem := strings.TrimSuffix(path.Base(s.GetPath()), path.Ext(s.GetPath()))
-	if isSpecName(path.Base(s.GetPath())) && path.Dir(s.GetPath()) != "." {
-		stem = path.Base(path.Dir(s.GetPath()))
+// discover makes a row of each requirement and interaction.
+func (j *job) discover(ctx context.Context) (err error) {
+	if j.set, err = features.Find(ctx, j.code); err != nil {
+		return err
 	}
-	return cmp.Or(s.GetId(), stem)
-}
-
-// readSource gives a source with the error too, where only a companion is at fault.
-func (j *job) readSource(ctx context.Context, name string) (*source, error) {
-	document, err := j.code.Document(name)
-	if err != nil {
-		return nil, err
-	}
-	s := &source{}
-	if s.Source, err = spec.Read(ctx, document); err != nil {
-		return nil, err
-	}
-	var unread error
-	companion := func(base string) *pb.Document {
-		document, err := j.code.Document(path.Join(path.Dir(name), base))
-		if !workspace.IsMissing(err) { // Most sources have none.
-			unread = cmp.Or(unread, err)
-		}
-		return document
-	}
-	s.dataModel = companion("data-model.md")
-	notices, err := pins.Apply(ctx, s.Source, companion(pins.FileName))
-	if err = cmp.Or(unread, err); err == nil {
-		err = datamodel.Refine(ctx, s.Source, s.dataModel)
-	}
-	if err != nil {
-		return s, err
-	}
-	j.notices, s.readings = append(j.notices, notices...), infer.ReadRequirements(s.Source)
-	for _, reading := range s.readings {
-		if requirement := reading.Requirement; !requirement.GetRepeatedId() {
-			r := s.addRow(requirement.GetId(), requirement.GetText(), requirement.GetLocation())
-			r.reading, r.isEndpoint = reading, slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return !route.Implied })
-		}
-	}
-	for _, interaction := range s.GetInteractions() {
-		r := s.addRow(interaction.GetId(), interaction.GetRequestDescription(), interaction.GetLocation())
-		r.isEndpoint = interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER
-	}
-	s.nameRows()
-	return s, nil
-}
-
-func (s *source) nameRows() {
-	scenarios := map[string][]string{}
-	for _, scenario := range links.Scenarios(s.Source) {
-		for _, id := range scenario.GetRequirementIds() {
-			// Outside a story, a scenario's number changes with each one that is added above it.
-			if scenario.GetStoryId() != "" {
-				scenarios[ids.Key(id)] = append(scenarios[ids.Key(id)], scenario.ID)
+	j.set.FindContracts(ctx)
+	contracts := map[*features.Contract]*contract{}
+	for _, feature := range j.set.Features {
+		s := &source{Feature: feature}
+		for _, found := range feature.Contracts {
+			if contracts[found] == nil {
+				contracts[found] = newContract(found)
 			}
+			s.contracts = append(s.contracts, contracts[found])
 		}
+		for _, asked := range feature.Requirements {
+			r := s.addRow(asked)
+			j.byID[r.key()] = append(j.byID[r.key()], r)
+		}
+		j.sources, j.rows = append(j.sources, s), append(j.rows, s.rows...)
 	}
-	s.linked.Names = []string{s.name()}
-	for _, r := range s.rows {
-		r.names = append([]string{r.GetId()}, scenarios[ids.Key(r.GetId())]...)
-		s.linked.IDs = append(s.linked.IDs, r.names...)
-	}
+	j.bySource = newNamer(j.byID, func(r *row) []string { return []string{r.source.Name} })
+	return ctx.Err()
 }
 
-func (s *source) addRow(id, text string, at *pb.Location) *row {
+func (s *source) addRow(asked *features.Requirement) *row {
 	link := func() *pb.Link { return &pb.Link{State: notNeeded} }
-	r := &row{source: s, TraceRow: &pb.TraceRow{
-		Id: id, Text: text, Location: at, Operation: link(), Route: link(), Handler: link(), Tests: link(), Behavior: link(),
+	r := &row{source: s, asked: asked, reading: asked.Reading, TraceRow: &pb.TraceRow{
+		Id: asked.Name, Text: asked.GetText(), Location: asked.GetLocation(),
+		Operation: link(), Route: link(), Handler: link(), Tests: link(), Behavior: link(),
 	}}
+	r.isEndpoint = asked.Interaction.GetActorRole() == pb.ActorRole_ACTOR_ROLE_CONSUMER ||
+		slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return !route.Implied })
 	s.rows = append(s.rows, r)
 	return r
 }
+
+// key is that of the id by which contracts and behavior reports cite it.
+func (r *row) key() string { return ids.Key(r.asked.GetId()) }

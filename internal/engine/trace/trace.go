@@ -15,7 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/code/features"
 )
 
 // job is what the checks of one trace share.
@@ -27,13 +27,10 @@ type job struct {
 	gates, behavior reports
 	stamp           *pb.Tree
 	// byID holds the rows that have each id, by its key.
-	byID   map[string][]*row
-	linker *links.Linker
+	byID map[string][]*row
+	set  *features.Set
 	// bySource tells apart the rows of one id by the names of their sources.
-	bySource        *namer
-	untraced        []untraced
-	unreadContracts []error
-	notices         []*pb.Finding
+	bySource *namer
 }
 
 // Run traces the folder at the request's path, which the caller has allowed. The caller
@@ -78,7 +75,7 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 	if err != nil {
 		return nil, err
 	}
-	report.Details, report.Notices = &pb.Report_Trace{Trace: j.details()}, check.Settle(j.notices)
+	report.Details, report.Notices = &pb.Report_Trace{Trace: j.details()}, check.Settle(j.set.Notices)
 	report.Tree = j.stamp
 	return report, nil
 }
@@ -86,7 +83,7 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 func (j *job) details() *pb.TraceDetails {
 	details := &pb.TraceDetails{GateReports: int32(len(j.gates)), BehaviorReports: int32(len(j.behavior))}
 	for _, s := range j.sources {
-		contracts := lists.Map(s.contracts, func(c *contract) string { return c.path })
+		contracts := lists.Map(s.contracts, func(c *contract) string { return c.Path })
 		details.Sources = append(details.Sources, &pb.TracedSource{Path: s.GetPath(), Title: redact.Text(s.GetTitle()), Contracts: contracts})
 	}
 	for _, r := range j.rows {

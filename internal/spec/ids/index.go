@@ -56,7 +56,10 @@ func (x *Index) longest(l line, first int) (found string, last int) {
 			case " ", "\u00a0":
 				needsSpaces = needsSpaces || l.span(first, i-1) != "AC"
 			default:
-				return found, last
+				if !isHeader(l.span(first, first)) || len(l.gap(i)) > longestHeaderGap {
+					return found, last
+				}
+				needsSpaces = true
 			}
 		}
 		key := Key(l.span(first, i))
@@ -69,6 +72,14 @@ func (x *Index) longest(l line, first int) (found string, last int) {
 		}
 	}
 	return found, last
+}
+
+// longestHeaderGap fits the marks between two words of a header, such as `**: "`.
+const longestHeaderGap = 5
+
+// isHeader reports whether a word opens one of OpenSpec's headers, which may hold any marks.
+func isHeader(word string) bool {
+	return strings.EqualFold(word, "requirement") || strings.EqualFold(word, "scenario")
 }
 
 // line is a text with its tokens: the runs of digits, and the words of its identifiers.

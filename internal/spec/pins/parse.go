@@ -22,10 +22,11 @@ import (
 // version is that of the file's format.
 const version = 1
 
-// The keys of the file. People own the first two sections, and assistance rewrites the third.
+// The keys of the file. Assistance rewrites the proposals, and people own the rest.
 const (
 	requirementsKey = "requirements"
 	entitiesKey     = "entities"
+	signOffsKey     = "signoffs"
 	proposalsKey    = "proposals"
 )
 
@@ -34,11 +35,13 @@ type file struct {
 	root         *yamltree.Node
 	requirements []requirementPin
 	entities     []entityPin
+	signOffs     []signOff
 }
 
 type requirementPin struct {
 	*pb.Pin
 	id, digest string
+	tests      []string
 }
 
 type entityPin struct {
@@ -59,7 +62,7 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 	if f.root, err = yamltree.Parse(ctx, f.path, f.text); err != nil {
 		return nil, err
 	}
-	sections, err := f.keys(f.root, "version", requirementsKey, entitiesKey, proposalsKey)
+	sections, err := f.keys(f.root, "version", requirementsKey, entitiesKey, signOffsKey, proposalsKey)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +74,9 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 		return nil, err
 	}
 	if err := f.each(sections[proposalsKey], f.readProposal); err != nil {
+		return nil, err
+	}
+	if err := f.each(sections[signOffsKey], f.readSignOff); err != nil {
 		return nil, err
 	}
 	return f, f.each(sections[entitiesKey], f.readEntity)
@@ -127,7 +133,7 @@ func (f *file) readRequirement(key, value *yamltree.Node) (err error) {
 	if kinds[text.Fold(value.Text())] != 0 {
 		values = map[string]*yamltree.Node{"kind": value}
 	} else if value.IsMap() {
-		if values, err = f.keys(value, "kind", "operations", "digest", "model"); err != nil {
+		if values, err = f.keys(value, "kind", "operations", "tests", "digest", "model"); err != nil {
 			return err
 		}
 	}
@@ -138,13 +144,20 @@ func (f *file) readRequirement(key, value *yamltree.Node) (err error) {
 	if values["kind"] == nil && len(pin.GetOperations()) > 0 {
 		pin.Kind = pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT
 	}
+	var tests []string
+	for _, test := range values["tests"].Items() {
+		tests = append(tests, test.Text())
+	}
+	if only := values["tests"].Text(); only != "" {
+		tests = []string{only}
+	}
 	switch {
-	case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_UNSPECIFIED:
+	case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_UNSPECIFIED && (tests == nil || values["kind"] != nil):
 		return f.refuse(cmp.Or(values["kind"], key), "the pin for %s needs operations, or a kind: endpoint or rule", key.Text())
 	case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_RULE && len(pin.GetOperations()) > 0:
 		return f.refuse(key, "%s is pinned as a rule, so it can have no operations", key.Text())
 	}
-	f.requirements = append(f.requirements, requirementPin{pin, key.Text(), values["digest"].Text()})
+	f.requirements = append(f.requirements, requirementPin{pin, key.Text(), values["digest"].Text(), tests})
 	return nil
 }
 
@@ -173,58 +186,6 @@ func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOpera
 		operations = append(operations, operation)
 	}
 	return operations, nil
-}
-
-var (
-	types   = []string{"string", "integer", "number", "boolean", "object"}
-	formats = []string{"date", "date-time", "time", "duration", "email", "uri", "uuid", "password"}
-)
-
-func (f *file) readEntity(key, value *yamltree.Node) error {
-	entity := entityPin{name: key.Text(), location: key.Location(f.path)}
-	if value.Len() == 1 && value.Get("fields").IsMap() && value.Get("fields", "type") == nil {
-		value = value.Get("fields")
-	}
-	err := f.each(value, func(name, written *yamltree.Node) error {
-		field, err := f.readField(name, written)
-		entity.fields = append(entity.fields, field)
-		return err
-	})
-	f.entities = append(f.entities, entity)
-	return err
-}
-
-// readField reads a type or format, a list of values, or those under their keys.
-func (f *file) readField(name, written *yamltree.Node) (_ *pb.PinnedField, err error) {
-	values := map[string]*yamltree.Node{"type": written}
-	if written.IsList() {
-		values = map[string]*yamltree.Node{"enum": written}
-	} else if written.IsMap() {
-		if values, err = f.keys(written, "type", "format", "enum", "required"); err != nil {
-			return nil, err
-		}
-	}
-	field := &pb.PinnedField{Name: name.Text(), Format: values["format"].Text()}
-	field.Type, field.List = strings.CutSuffix(strings.ToLower(values["type"].Text()), "[]")
-	for _, member := range values["enum"].Items() {
-		field.Values = append(field.Values, member.Text())
-	}
-	if slices.Contains(formats, field.GetType()) {
-		field.Type, field.Format = "string", field.GetType()
-	}
-	if field.GetFormat() != "" || field.Values != nil {
-		field.Type = cmp.Or(field.GetType(), "string")
-	}
-	if required, isSaid := values["required"].Bool(); isSaid {
-		field.Required = &required
-	} else if values["required"] != nil {
-		return nil, f.refuse(values["required"], "required is true or false")
-	}
-	if !slices.Contains(types, field.GetType()) || field.Values != nil && field.GetType() != "string" {
-		return nil, f.refuse(cmp.Or(values["type"], name), "the type of %s must be a list of words, or one of %s, with [] after it for a list",
-			name.Text(), strings.Join(slices.Concat(types, formats), ", "))
-	}
-	return field, nil
 }
 
 var operationPattern = lazy.Regexp(

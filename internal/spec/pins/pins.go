@@ -53,9 +53,14 @@ func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings
 	if err != nil || src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
 		return nil, err
 	}
-	requirements := Pinnable(src)
+	find := finder(src)
+	for _, entry := range file.signOffs {
+		if requirement := find(entry.id, entry.digest); requirement != nil {
+			entry.Stale, requirement.SignOff = entry.digest != Digest(requirement), entry.SignOff
+		}
+	}
 	for _, entry := range file.requirements {
-		requirement := requirements[ids.Key(entry.id)]
+		requirement := find(entry.id, entry.digest)
 		switch {
 		case requirement == nil:
 			findings = append(findings, unusedPin("requirement", entry.id, entry.GetLocation()))
@@ -67,11 +72,26 @@ func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings
 				continue
 			}
 		}
-		if requirement.GetPin() == nil || entry.GetModel() == "" {
+		requirement.PinnedTests = append(requirement.PinnedTests, entry.tests...)
+		if entry.GetKind() != pb.RequirementKind_REQUIREMENT_KIND_UNSPECIFIED && (requirement.GetPin() == nil || entry.GetModel() == "") {
 			requirement.Pin = entry.Pin
 		}
 	}
 	return append(findings, pinEntities(src, file.entities)...), nil
+}
+
+// finder gives the requirement that a pin means. An OpenSpec requirement's number is only its place, which
+// changes as others come and go. So its header names it, and a pin by number goes by its digest where it has one.
+func finder(src *pb.Source) func(id, digest string) *pb.Requirement {
+	byID, byHeader, byDigest := Pinnable(src), map[string]*pb.Requirement{}, map[string]*pb.Requirement{}
+	for _, requirement := range slices.Backward(src.GetRequirements()) {
+		if header := ids.Header(requirement); header != "" {
+			byHeader[ids.Key(header)], byDigest[Digest(requirement)] = requirement, requirement
+		}
+	}
+	return func(id, digest string) *pb.Requirement {
+		return cmp.Or(byHeader[ids.Key(id)], byDigest[digest], byID[ids.Key(id)])
+	}
 }
 
 func pinEntities(src *pb.Source, entries []entityPin) (findings []*pb.Finding) {

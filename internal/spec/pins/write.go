@@ -1,6 +1,7 @@
 package pins
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,8 +35,9 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 	replaced := map[string]bool{}
 	for _, requirement := range src.GetRequirements() {
 		id := ids.Key(requirement.GetId())
-		if requirement.GetPin().GetModel() != "" && !held[id].says(requirement) {
-			added, replaced[id] = append(added, Entry(requirement, requirement.GetPin())), true
+		header := cmp.Or(ids.Key(ids.Header(requirement)), id)
+		if requirement.GetPin().GetModel() != "" && !held[id].says(requirement) && !held[header].says(requirement) {
+			added, replaced[id], replaced[header] = append(added, Entry(requirement, requirement.GetPin())), true, true
 		}
 	}
 	if canStay {
@@ -133,13 +135,8 @@ func (f *file) aroundProposals() (before, section, after []string) {
 
 // Entry writes a requirement's pin, indented to be pasted under "requirements:".
 func Entry(requirement *pb.Requirement, pin *pb.Pin) string {
-	id := requirement.GetId()
-	if strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._") != "" ||
-		!strings.Contains(id, "-") || id[0] < 'A' {
-		id = strconv.Quote(id)
-	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "  %s:\n", id)
+	fmt.Fprintf(&out, "  %s:\n", keyOf(requirement))
 	switch {
 	case len(pin.GetOperations()) > 0:
 		out.WriteString("    operations:\n")
@@ -160,4 +157,14 @@ func Entry(requirement *pb.Requirement, pin *pb.Pin) string {
 		fmt.Fprintf(&out, "    model: %s\n", strconv.Quote(pin.GetModel()))
 	}
 	return out.String()
+}
+
+// keyOf gives the key under which a requirement is pinned, as YAML.
+func keyOf(requirement *pb.Requirement) string {
+	id := cmp.Or(ids.Header(requirement), requirement.GetId())
+	if strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._") != "" ||
+		!strings.Contains(id, "-") || id[0] < 'A' {
+		return strconv.Quote(id)
+	}
+	return id
 }

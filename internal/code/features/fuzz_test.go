@@ -1,4 +1,4 @@
-package trace
+package features
 
 import (
 	"slices"
@@ -20,11 +20,11 @@ func FuzzTasks(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, task := range tasksIn("tasks.md", blocks) {
-			if line := int(task.at.GetLine()); line < 1 || line > strings.Count(text, "\n")+1 {
-				t.Errorf("%s is at line %d", task.id, line)
+		for _, task := range tasksIn("tasks.md", blocks, nil) {
+			if line := int(task.At.GetLine()); line < 1 || line > strings.Count(text, "\n")+1 {
+				t.Errorf("%s is at line %d", task.ID, line)
 			}
-			for _, file := range slices.Concat(task.promised, task.gone) {
+			for _, file := range slices.Concat(task.Files, task.gone) {
 				if file == "" || file[0] == '/' || strings.Contains(file, "..") {
 					t.Errorf("%q is no file of the project", file)
 				}
