@@ -181,7 +181,9 @@ type BehaviorDetails struct {
 	// A copy of the contract with a model's steps, for review. Set only if assistance gave some.
 	AssistedContract *Document `protobuf:"bytes,9,opt,name=assisted_contract,json=assistedContract,proto3" json:"assisted_contract,omitempty"`
 	// The clauses and operations that the request left out.
-	Excluded      []string `protobuf:"bytes,10,rep,name=excluded,proto3" json:"excluded,omitempty"`
+	Excluded []string `protobuf:"bytes,10,rep,name=excluded,proto3" json:"excluded,omitempty"`
+	// What the run made on the target and could not remove, each with the reason.
+	LeftBehind    []string `protobuf:"bytes,11,rep,name=left_behind,json=leftBehind,proto3" json:"left_behind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -296,6 +298,13 @@ func (x *BehaviorDetails) GetAssistedContract() *Document {
 func (x *BehaviorDetails) GetExcluded() []string {
 	if x != nil {
 		return x.Excluded
+	}
+	return nil
+}
+
+func (x *BehaviorDetails) GetLeftBehind() []string {
+	if x != nil {
+		return x.LeftBehind
 	}
 	return nil
 }
@@ -487,7 +496,7 @@ var File_referee_v1_behavior_proto protoreflect.FileDescriptor
 const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\n" +
 	"\x19referee/v1/behavior.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/trial.proto\"\xd8\x03\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/trial.proto\"\xf9\x03\n" +
 	"\x0fBehaviorDetails\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.referee.v1.TargetR\x06target\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.DocumentR\bcontract\x12)\n" +
@@ -504,7 +513,9 @@ const file_referee_v1_behavior_proto_rawDesc = "" +
 	"\x04spec\x18\f \x01(\v2\x15.referee.v1.SpecTrialR\x04spec\x12A\n" +
 	"\x11assisted_contract\x18\t \x01(\v2\x14.referee.v1.DocumentR\x10assistedContract\x12\x1a\n" +
 	"\bexcluded\x18\n" +
-	" \x03(\tR\bexcluded\"^\n" +
+	" \x03(\tR\bexcluded\x12\x1f\n" +
+	"\vleft_behind\x18\v \x03(\tR\n" +
+	"leftBehind\"^\n" +
 	"\x06Target\x12*\n" +
 	"\x04type\x18\x01 \x01(\x0e2\x16.referee.v1.TargetTypeR\x04type\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +

@@ -155,6 +155,7 @@ func writeBehavior(out *strings.Builder, report *pb.Report, options Options) {
 		}
 	}
 	writeBlockers(out, blockersOf(report))
+	writeLeftBehind(out, details.GetLeftBehind(), options)
 	writeTrial(out, details.GetSpec(), options)
 	writeAccount(out, report, options)
 	if details.GetStopReason() == assistedOnly {

@@ -35,6 +35,7 @@ func writeBehaviorMarkdown(out *strings.Builder, report *pb.Report, byLine strin
 		}
 		writeCode(out, "", b.skeleton)
 	}
+	writeCode(out, "## Left Behind on the Target", details.GetLeftBehind())
 	writeAccountMarkdown(out, report)
 	if details.GetContractDrafted() {
 		writeCode(out, "## Contract Used", strings.Split(strings.TrimSpace(details.GetContract().GetText()), "\n"))

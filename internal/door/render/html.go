@@ -132,6 +132,7 @@ func (p *page) describe(report *pb.Report) {
 		p.fact("Contract", describeContract(details.Behavior))
 		p.fact("Seed", fmt.Sprint(details.Behavior.GetSeed()))
 		p.fact("Spec", TrialTally(details.Behavior.GetSpec()))
+		p.list("Left behind on the target", details.Behavior.GetLeftBehind())
 		p.list("Requirements and scenarios", trialLines(details.Behavior.GetSpec()))
 		p.list("Remaining blockers", lists.Map(blockersOf(report), func(b *blocker) string { return b.describe(foldIDs(b.ids)) }))
 	default:

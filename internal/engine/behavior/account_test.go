@@ -94,7 +94,7 @@ var unprobeable = map[string]string{
 	"  /restart-server: {" + creates + "}\n":                        "POST /restart-server FORGONE UNSAFE",
 	"  /settings: {put: " + answers + "}\n":                         "PUT /settings FORGONE UNSAFE",
 	"  /logout: {get: " + answers + "}\n":                           "GET /logout FORGONE UNSAFE",
-	"  /files: {additionalOperations: {COPY: " + answers + "}}\n":   "COPY /files UNREAD UNSUPPORTED",
+	"  /files: {additionalOperations: {COPY: " + answers + "}}\n":   "COPY /files FORGONE UNSAFE",
 	"  /lost: {$ref: '#/components/pathItems/Lost'}\n":              "UNREAD /lost UNREAD UNSUPPORTED",
 	"  /live: {get: {responses: {'101': {description: Socket}}}}\n": "GET /live UNREAD UNSUPPORTED",
 	"webhooks: {ping: {post: " + answers + "}}\n":                   "WEBHOOK POST ping UNREAD UNSUPPORTED",

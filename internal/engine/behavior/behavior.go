@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/egress"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/scratch"
@@ -55,6 +56,10 @@ type job struct {
 	stop string
 	// passed holds the clauses whose steps ran and held.
 	passed map[string]bool
+	// excluded holds the clauses and operations that the request leaves out.
+	excluded  map[string]bool
+	client    api.Driver
+	rewriting rewriting
 }
 
 // Run judges the product. The caller has allowed the request's folder. A refusal comes before the first event.
@@ -79,6 +84,7 @@ func (e Engine) Run(ctx context.Context, request *pb.ValidateBehaviorRequest, ev
 	for _, driver := range j.runner.Drivers {
 		defer driver.Close()
 	}
+	defer j.runner.Finish(ctx) // A run that is cancelled cleans up too.
 	return j.report(ctx, j.withoutQuotes(events), j.judgeForSpec)
 }
 
@@ -124,7 +130,8 @@ func (j *job) prepare(ctx context.Context) error {
 		j.target.launch = target.GetLaunch()
 	}
 	j.setting.Fixtures = j.contract.Fixtures
-	j.runner.Drivers = []step.Driver{api.New(j.setting, j.api), command.New(j.setting), web.New(j.setting)}
+	j.client = api.New(j.setting, j.api)
+	j.runner.Drivers = []step.Driver{j.client, command.New(j.setting), web.New(j.setting)}
 	if err := j.readClauses(); err != nil {
 		return err
 	}
@@ -164,12 +171,12 @@ func (j *job) report(ctx context.Context, events *check.Stream, judge judgement)
 	var checks []check.Check[*job]
 	for _, c := range j.clauses {
 		run := func(ctx context.Context, pass *check.Pass, _ *job) error {
+			j.reach(c)
 			defer pass.Revise(func(result *pb.CheckResult) { j.settle(pass, c, result) })
 			if c.isJudged() {
 				return judge(ctx, pass, c)
 			}
-			setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
-			pass.Evidence("%s", c.exclusion)
+			c.leaveOut(pass)
 			j.runner.Skip(c.steps)
 			return nil
 		}
@@ -179,6 +186,8 @@ func (j *job) report(ctx context.Context, events *check.Stream, judge judgement)
 	if err != nil {
 		return nil, err
 	}
+	j.runner.Finish(ctx)
+	j.finishDraft()
 	return j.concludeSpec(j.conclude(report)), nil
 }
 
@@ -189,6 +198,7 @@ func (j *job) conclude(report *pb.Report) *pb.Report {
 		Contract: workspace.TextDocument(j.document.GetPath(), j.maskedContract()), ContractDrafted: j.request.GetContract() == nil,
 		Seed: j.runner.Seed, Goal: secrets.Text(j.contract.Goal), ReadOnly: j.setting.ReadOnly, Excluded: j.request.GetExclude(),
 	}
+	details.LeftBehind = lists.Map(j.runner.Left, func(thing string) string { return masked(thing, secrets) })
 	if j.stop != "" {
 		details.StopReason = sourceRequired
 	}

@@ -57,7 +57,7 @@ func (j *job) loadContract(ctx context.Context) (err error) {
 			j.fixtures[name] = file
 		}
 		if j.api == nil && err == nil && j.contract.OpenAPI != "" && name == openapi.CleanPath(j.contract.OpenAPI) {
-			j.api, err = openapi.Load(ctx, file, request.GetFiles())
+			j.api, err = openapi.LoadAnyVersion(ctx, file, request.GetFiles())
 		}
 	}
 	return err
@@ -74,10 +74,15 @@ func (j *job) draft(ctx context.Context, target *pb.Target) (_ *behaviordoc.Cont
 	if request.GetOpenapi() == nil {
 		return nil, refusal.At(refusal.DocumentMissing, nil, "give a behavior contract, an OpenAPI document or a request")
 	}
-	if j.api, err = openapi.Load(ctx, request.GetOpenapi(), request.GetFiles()); err != nil {
+	if j.api, err = openapi.LoadAnyVersion(ctx, request.GetOpenapi(), request.GetFiles()); err != nil {
 		return nil, err
 	}
-	return probes.Draft(j.api, request, j.runner.Seed, time.Now())
+	plan, err := probes.Draft(j.api, request, j.runner.Seed, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	j.rewriting = rewriting{plan: plan, steps: map[int32]replacement{}}
+	return plan.Contract, nil
 }
 
 // fillFolder puts the contract and its fixtures into the private folder.

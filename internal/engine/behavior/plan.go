@@ -39,6 +39,8 @@ type clause struct {
 	pictures   []step.Picture
 	// quotesTarget says the same of its result's messages.
 	quotesTarget bool
+	// isRewritten says that its planned steps have given way to those that were run.
+	isRewritten bool
 }
 
 func (c *clause) isSetup() bool { return c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP }
@@ -185,6 +187,7 @@ func (j *job) exclude(operations map[string]check.Item) error {
 				"there is no %q to exclude; give a clause such as task-1, or a documented operation such as 'POST /notes'", written)
 		}
 	}
+	j.excluded = excluded
 	isExcluded := func(s *step.Step) bool { return excluded[s.Operation] }
 	skipped := map[string]bool{}
 	for _, c := range j.all {

@@ -3,10 +3,8 @@ package behavior
 import (
 	"context"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
@@ -116,8 +114,7 @@ func (j *job) whyNotRun(c *clause) string {
 
 // mayWrite only spares a clause from being blocked. It is the runner that keeps a read-only run from writing.
 func mayWrite(s *step.Step) bool {
-	first, _, _ := strings.Cut(s.Text, " ")
-	return s.Acts() && (s.Uses&step.Commands != 0 || s.Uses&step.Network != 0 && !egress.IsSafe(strings.ToUpper(first)))
+	return s.Acts() && (s.Uses&step.Commands != 0 || s.IsUnsafe())
 }
 
 func (c *clause) leaveUntried(pass *check.Pass, cause string) {

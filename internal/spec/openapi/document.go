@@ -24,6 +24,8 @@ type Document struct {
 	Unread []Unread
 	// Dangling lists the references that lead nowhere, first those that operations reach.
 	Dangling []Dangling
+	// IsConverted says that it was written as Swagger 2.0.
+	IsConverted bool
 
 	objects []*object
 	targets map[*yamltree.Node]Value
@@ -106,6 +108,10 @@ func Load(ctx context.Context, contract *pb.Document, files []*pb.Document) (*Do
 		return nil, refusal.At(refusal.DocumentMalformed, main.root.Location(main.path),
 			"not an OpenAPI document: the top level must be a mapping with the keys openapi, info and paths")
 	}
+	return walkFile(ctx, main, files)
+}
+
+func walkFile(ctx context.Context, main *file, files []*pb.Document) (*Document, error) {
 	document := &Document{Root: Value{main.root, main}, targets: map[*yamltree.Node]Value{}}
 	w := &walker{ctx: ctx, document: document, resolver: newResolver(main, files), seen: map[seenKey]bool{}}
 	if err := w.walkDocument(); err != nil {
@@ -149,6 +155,8 @@ type Operation struct {
 	Value
 	// Model is the operation as reports show it.
 	Model *pb.Operation
+	// Servers holds its own servers, or else its path's. It is absent where the document's apply.
+	Servers Value
 	// pathParameters is the list that the path's operations share.
 	pathParameters Value
 }

@@ -23,6 +23,9 @@ func (w *walker) walkPath(section string, path, item Value) (operations []*Opera
 				continue
 			}
 			operation := newOperation(path, key, place.Value, shared, place.method)
+			if operation.Servers = place.Get("servers"); operation.Servers.Len() == 0 {
+				operation.Servers = w.document.Lookup(item, "servers")
+			}
 			operations = append(operations, operation)
 			if section == "paths" {
 				w.operation = operation

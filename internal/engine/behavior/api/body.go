@@ -21,6 +21,8 @@ type body struct {
 	mediaType string
 	// fields is the same as a JSON value, where it has that form.
 	fields any
+	// file names the fixture that is its content, if any.
+	file string
 }
 
 const jsonType = "application/json"
@@ -34,13 +36,15 @@ func (d *driver) readBody(s *step.Scanner) bodyMaker {
 		return func(*step.Scene) (body, error) { return body{}, nil }
 	case s.Take("raw"):
 		template := s.Quoted()
-		return func(scene *step.Scene) (body, error) { return body{[]byte(scene.Fill(template)), jsonType, nil}, nil }
+		return func(scene *step.Scene) (body, error) {
+			return body{content: []byte(scene.Fill(template)), mediaType: jsonType}, nil
+		}
 	case s.Take("file"):
 		template := s.Text()
 		return func(scene *step.Scene) (body, error) {
 			name := scene.Fill(template)
 			content, err := d.fixture(name)
-			return body{content, cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"), nil}, err
+			return body{content, cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"), nil, name}, err
 		}
 	case s.Take("form"):
 		return readForm(s, encodeForm)
@@ -49,7 +53,7 @@ func (d *driver) readBody(s *step.Scanner) bodyMaker {
 	}
 	template := s.JSON()
 	return func(scene *step.Scene) (body, error) {
-		return body{[]byte(scene.FillAs(template, step.InJSON)), jsonType, scene.FillJSON(template)}, nil
+		return body{[]byte(scene.FillAs(template, step.InJSON)), jsonType, scene.FillJSON(template), ""}, nil
 	}
 }
 
@@ -81,7 +85,7 @@ func encodeForm(fields map[string]any) (body, error) {
 	for name, value := range fields {
 		values[name] = formValues(value)
 	}
-	return body{[]byte(values.Encode()), "application/x-www-form-urlencoded", fields}, nil
+	return body{[]byte(values.Encode()), "application/x-www-form-urlencoded", fields, ""}, nil
 }
 
 // encodeParts takes a value that starts with @ for a file, as curl does.
@@ -104,7 +108,7 @@ func (d *driver) encodeParts(fields map[string]any) (body, error) {
 		}
 	}
 	err := writer.Close()
-	return body{out.Bytes(), writer.FormDataContentType(), fields}, err
+	return body{out.Bytes(), writer.FormDataContentType(), fields, ""}, err
 }
 
 func (d *driver) fixture(name string) ([]byte, error) {

@@ -35,35 +35,65 @@ func (d *driver) listing(template step.Template, wanted bool) step.Work {
 	}
 }
 
-func (d *driver) search(ctx context.Context, scene *step.Scene, page *exchange, item any) (found bool, pages int, err error) {
+func (d *driver) search(ctx context.Context, scene *step.Scene, first *exchange, item any) (found bool, pages int, err error) {
+	err = d.walk(ctx, scene, first, func(page *exchange) bool {
+		pages++
+		found = lists(page.value, item)
+		return !found
+	})
+	return found, pages, err
+}
+
+// gather makes the last answer one list of the items of all its pages.
+func (d *driver) gather(ctx context.Context, scene *step.Scene) error {
+	if d.last == nil {
+		return errNoResponse
+	}
+	if err := succeeded(scene, d.last); err != nil {
+		return err
+	}
+	whole, items := *d.last, []any{}
+	err := d.walk(ctx, scene, d.last, func(page *exchange) bool {
+		items = append(items, itemsOf(page.value)...)
+		return true
+	})
+	whole.value, whole.text = items, step.Encode(items)
+	d.last = &whole
+	return err
+}
+
+// walk visits each page of a listing once, until visit gives false.
+func (d *driver) walk(ctx context.Context, scene *step.Scene, page *exchange, visit func(*exchange) bool) (err error) {
 	evidence, seen := len(scene.Transcript), map[string]bool{}
 	turner := pager{parameters: d.documented.queryNames(page)}
-	for !lists(page.value, item) {
+	for {
 		items := itemsOf(page.value)
 		content := step.Encode(items)
 		// Page 1 may be the first page again, since some listings count from 0.
-		if len(items) == 0 || seen[content] && turner.page != 1 {
-			return false, len(seen), nil
+		if seen[content] && turner.page != 1 || len(seen) > 0 && len(items) == 0 || !seen[content] && !visit(page) || len(items) == 0 {
+			return nil
 		}
 		if seen[content] = true; len(seen) > maxPages {
-			return false, maxPages, step.Block("%s has more than %d pages; save the contract, and give this step a filter", page, maxPages)
+			return step.Block("%s has more than %d pages; save the contract, and give this step a filter", page, maxPages)
 		}
 		next := turner.next(page, len(items))
 		if next == nil {
-			return false, len(seen), nil
+			return nil
 		}
 		if !egress.SameOrigin(next, d.setting.URL) { // A server behind a proxy may not know its own address.
 			next.Scheme, next.Host = d.setting.URL.Scheme, d.setting.URL.Host
 		}
 		scene.Transcript = scene.Transcript[:evidence] // The first page and the last are enough.
 		if page, err = d.send(ctx, scene, http.MethodGet, next, body{}); err != nil {
-			return false, len(seen), err
+			return err
 		}
 		if page.status >= http.StatusInternalServerError || page.status == http.StatusTooManyRequests {
-			return false, len(seen), succeeded(scene, page)
+			return succeeded(scene, page)
+		}
+		if page.status >= http.StatusBadRequest {
+			return nil // Some listings refuse a page past their last.
 		}
 	}
-	return true, len(seen) + 1, nil
 }
 
 func lists(value, item any) bool {
@@ -109,7 +139,7 @@ func (p *pager) next(e *exchange, count int) *url.URL {
 	hints := envelopeOf(e.value)
 	pointer := cmp.Or(scalar(hints, "nextCursor", "nextPageToken", "nextToken", "next", "nextUrl",
 		"nextLink", "nextPageUrl", "@odata.nextLink", "endCursor", "continuationToken", "cursor", "after"),
-		scalar(map[string]any{"next": cmp.Or(nextLink(e.header), e.header.Get("X-Next-Cursor"))}, "next"))
+		scalar(map[string]any{"next": cmp.Or(nextLink(e.header), e.header.Get("Next-Page"), e.header.Get("X-Next-Cursor"))}, "next"))
 	written, _ := pointer.(string)
 	if link, err := e.url.Parse(written); err == nil && text.ContainsAny(written, "://", "?") {
 		return link

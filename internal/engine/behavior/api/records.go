@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -47,7 +46,7 @@ func records(value any) (all []*record) {
 }
 
 // same compares what was sent with what came back, allowing for what honest servers do:
-// trimming, a change of case, another form of a time or number, more fields and another order.
+// trimming, a change of case, another form of a time, number or link, an item in place of its id, more fields and another order.
 func same(sent, got any) bool {
 	switch sent := sent.(type) {
 	case map[string]any:
@@ -61,7 +60,13 @@ func same(sent, got any) bool {
 	case bool:
 		return got == sent || sent && got == json.Number("1") || !sent && got == json.Number("0")
 	}
+	if expanded, isObject := got.(map[string]any); isObject && sent != nil {
+		return slices.ContainsFunc([]string{"id", "name", "slug", "username"}, func(name string) bool { return same(sent, expanded[name]) })
+	}
 	a, b := strings.TrimSpace(step.Text(sent)), strings.TrimSpace(step.Text(got))
+	if link, err := url.Parse(b); strings.HasPrefix(a, "/") && err == nil && link.IsAbs() {
+		b = link.RequestURI()
+	}
 	x, isNumberA := step.Number(a)
 	y, isNumberB := step.Number(b)
 	return strings.EqualFold(strings.TrimSuffix(a, "/"), strings.TrimSuffix(b, "/")) ||
@@ -140,37 +145,6 @@ func scalar(fields map[string]any, names ...string) any {
 		}
 	}
 	return nil
-}
-
-// identifier finds what names the record that a response is about, for a path parameter of some name.
-func (e *exchange) identifier(name string) (any, bool, error) {
-	if e.status/100 != 2 {
-		return nil, false, step.Fail("%s answered %d, which gives no %s", e, e.status, name)
-	}
-	sent, _ := e.sent.fields.(map[string]any)
-	candidates := records(e.value)
-	if best, lacking := closest(e.value, unwrapped(sent)); best != nil && len(lacking) < len(unwrapped(sent)) {
-		candidates = slices.Concat([]*record{best, cmp.Or(best.parent, best)}, candidates)
-	} else if at := slices.IndexFunc(candidates, func(r *record) bool { return r.inList }); at >= 0 && e.sent.content == nil {
-		candidates = candidates[at:]
-	}
-	singular := strings.TrimSuffix(path.Base(e.url.Path), "s")
-	for _, r := range candidates {
-		if id := scalar(r.fields, name, strings.TrimPrefix(text.Fold(name), singular), "id", singular+"id", "uuid"); id != nil {
-			return id, true, nil
-		}
-	}
-	if location, err := url.Parse(e.header.Get("Location")); err == nil && location.Path != "" {
-		if id, _ := step.Decode(path.Base(location.Path)); scalar(map[string]any{name: id}, name) != nil {
-			return id, true, nil
-		}
-		return path.Base(location.Path), true, nil
-	}
-	if id := cmp.Or(scalar(sent, name), scalar(map[string]any{name: e.value}, name)); id != nil {
-		return id, true, nil
-	}
-	return nil, false,
-		step.Block("the answer to %s names no %s, in its body or its Location header; save the contract, and say where to find one", e, name)
 }
 
 // unwrapped gives the fields of {"note": {…}}.

@@ -34,6 +34,12 @@ func (d *driver) Subject(s *step.Scanner) *step.Subject {
 	case s.Take("created", "first"):
 		name := string(s.Text())
 		return d.subject(step.Subject{}, func(*step.Scene) (any, bool, error) { return d.last.identifier(name) })
+	case s.Take("record"):
+		name := string(s.Text())
+		return d.subject(step.Subject{Secret: redact.IsSecretName(name)}, func(*step.Scene) (any, bool, error) {
+			value, found := fieldIn(records(d.last.value), name)
+			return value, found, nil
+		})
 	case s.Take("token"):
 		return d.subject(step.Subject{Secret: true}, func(*step.Scene) (any, bool, error) { return d.last.token() })
 	case s.Take("body") && !s.AtPath():

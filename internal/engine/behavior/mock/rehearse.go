@@ -77,7 +77,7 @@ func forMock(written []*step.Step, drivers []step.Driver) (steps []*step.Step, c
 	}
 	for _, s := range written {
 		first := strings.ToLower(strings.Fields(s.Text)[0])
-		if text.OneOf(first, "wait", "restart", "needs", "cleanup", "require") || anyMockCouldMeet(s.Text) {
+		if text.OneOf(first, "wait", "restart", "needs", "cleanup", "finally", "leaves", "require") || anyMockCouldMeet(s.Text) {
 			continue
 		}
 		switch again, err := step.Parse(expected.Impatient(s.Text), s.At, drivers); {

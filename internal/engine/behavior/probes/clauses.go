@@ -1,15 +1,14 @@
 package probes
 
 import (
-	"net/http"
-	"path"
-	"slices"
+	"cmp"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/engine/behavior/api"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
+	"github.com/specreferee/referee/internal/engine/behavior/model"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -26,66 +25,51 @@ func IsOperationClause(text string) bool {
 
 // addOperations gives each operation a clause. One that cannot be run keeps the run from passing outright, and comes last.
 // Only the user puts anything out of scope.
-func (d *drafter) addOperations() {
+func (p *Plan) addOperations() {
 	var left []unprobed
-	for _, op := range d.operations {
-		cause, forSafety := d.reasonToLeave(op)
-		if op.isLeft = cause != ""; op.isLeft {
-			left = append(left, unprobed{itemFor(op.Route(), op.Model.GetLocation()), cause, forSafety, op})
-		} else {
-			d.addOperation(op)
+	for _, op := range p.writer.Operations {
+		if harm, obstacle := p.writer.Harm(op), p.obstacle(op); harm+obstacle != "" {
+			left = append(left, unprobed{itemFor(op.Route(), op.Model.GetLocation()), cmp.Or(harm, obstacle), harm != "", op})
+			continue
 		}
+		p.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, func(s *script.Script) string {
+			s.Judges(op)
+			sendValid(s, op)
+			return behaviordoc.Named("behavior", op.Route(), op.Route()+answersAsDocumented)
+		})
 	}
-	for _, u := range append(left, unsendable(d.Document, d.ReadOnly)...) {
-		s := d.newScript(u.source)
-		if u.forSafety {
-			s.say("withheld %s", literal(u.cause))
-		} else {
-			s.say("blocked %s", literal(u.cause+"; write these steps by hand, or exclude it"))
-		}
-		s.addClause(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, behaviordoc.Named("behavior", u.Name, u.Name+doesAsDocumented))
+	for _, u := range append(left, unsendable(p.writer.Document, p.writer.Request.GetReadOnly())...) {
+		p.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, func(s *script.Script) string {
+			if s.Judges(u.source); u.forSafety {
+				s.Withhold(u.cause)
+			} else {
+				s.Say("blocked %s", script.Literal(u.cause+"; write these steps by hand, or exclude it"))
+			}
+			return behaviordoc.Named("behavior", u.Name, u.Name+doesAsDocumented)
+		})
 	}
 }
 
-// addOperation adds the clause that an operation answers valid data as documented.
-func (d *drafter) addOperation(op *operation) {
-	s := d.newScript(op)
-	switch r := op.resource; {
-	case op.creates():
-		s.create(r, "expect", 0)
-	case r != nil && slices.Contains(r.updates, op):
-		s.update(op, s.own(r))
-	case op.isSignIn():
-		signUp := d.find((*operation).isSignUp)
-		account := s.body(signUp, want{label: "account"})
-		s.send("require", signUp, account.text())
-		s.say("anonymous")
-		s.send("expect", op, s.credentials(op, account))
+// sendValid sends an operation, after making what it acts on, and checks its answer.
+func sendValid(s *script.Script, op *model.Operation) {
+	c := script.Call{Op: op, MayPrepare: true}
+	switch r := op.Resource; {
+	case op == s.SignUp && s.HasUsers():
+		s.Register(c)
+		return
+	case op.Creates():
+		s.Create(script.Expect, c)
+	case op.Updates():
+		s.Update(script.Expect, c)
+	case op.IsSignIn():
+		s.SignInAnew(op)
+	case r != nil && op == r.List:
+		c.Item = s.TryCreate(r) // An empty listing fits any schema.
+		s.Expect(c)
 	default:
-		s.call(op)
+		s.Expect(c)
 	}
-	s.say("expect response as documented")
-	s.addClause(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, behaviordoc.Named("behavior", op.Route(), op.Route()+answersAsDocumented))
-}
-
-// call sends any other operation, after making what it acts on.
-func (s *script) call(op *operation) {
-	r := op.resource
-	if r != nil && op == r.list && r.create != nil {
-		s.create(r, "require", 0) // An empty listing fits any schema.
-	}
-	if !op.isSafe() && op.actsOnOwn() {
-		s.own(op.subject)
-	}
-	body := s.body(op, want{label: s.label(path.Base(op.path))}).text()
-	// An action may be refused for the state that a new item is in, which no schema tells.
-	if !op.isSafe() && r == nil && op.subject != nil && op.documents("409") {
-		s.request(op, body)
-		s.say("require status != 400 or 401 or 403 or 422 or 429")
-		s.say("expect status 2xx or 409")
-	} else {
-		s.send("expect", op, body)
-	}
+	s.Say("expect response as documented")
 }
 
 // unprobed is an operation that gets no probe, and why.
@@ -94,7 +78,7 @@ type unprobed struct {
 	cause string
 	// forSafety says that it could be probed, but only at a risk to the target.
 	forSafety bool
-	source    *operation
+	source    *model.Operation
 }
 
 // Inventory lists all that a document says its API does. A drafted contract has a clause that starts with each name.
@@ -132,36 +116,17 @@ func unsendable(document *openapi.Document, readOnly bool) (all []unprobed) {
 	return all
 }
 
-// bulkActions names what acts on more than it is sent.
-var bulkActions = strings.Fields("reset resetall resetdb purge clear clearall clearcache cleardb delete deleteall " +
-	"deletion remove removeall removal revoke revocation wipe flush flushall flushdb truncate drop destroy " +
-	"password passwords bulk batch import imports restore verify verification update")
-
-// reasonToLeave says why an operation is not probed, if it is not.
-func (d *drafter) reasonToLeave(op *operation) (cause string, forSafety bool) {
-	isOwn := op.creates() || op.actsOnOwn()
+// obstacle says why an operation that would do no harm cannot be probed, if it cannot.
+func (p *Plan) obstacle(op *model.Operation) string {
+	w := p.writer
+	mediaType, _ := w.Media(op.Get("responses", "200"))
 	switch {
-	case d.ReadOnly && !op.isSafe():
-		return "it may write, and the contract was written for a read-only run", true
-	case !slices.Contains(api.Methods, op.method):
-		return "there is no step for the method " + op.method, false
-	case d.isEndless(op):
-		return "its answer has no end", false
-	case !isOwn && op.endsSession():
-		return "it would end the session or stop the target", true
-	case !isOwn && op.isCalled("callback"):
-		return "it needs a sign-in that another service has begun", false
-	case op.isSignIn() && d.find((*operation).isSignUp) == nil:
-		return "it needs a known user's password", false
-	case op.isSafe(), isOwn, op.isSession():
-		return "", false
-	case op.method == http.MethodPost && op.body != nil && !strings.Contains(op.path, "{") && !op.mentions(bulkActions...):
-		return "", false
+	case model.Mentions(mediaType, "stream") && !model.Mentions(mediaType, "octet") || op.Documents("101"):
+		return "its answer has no end"
+	case !op.Creates() && !op.ActsOnOwn() && op.IsCalled("callback"):
+		return "it needs a sign-in that another service has begun"
+	case op.IsSignIn() && !w.HasUsers() && (w.Given == nil || w.Given.Password == ""):
+		return "it needs a known user's password, which --auth-env can give as user:password"
 	}
-	return "it would change what the probes did not create", true
-}
-
-func (d *drafter) isEndless(op *operation) bool {
-	mediaType, _ := d.Media(op.Get("responses", "200"))
-	return mentions(mediaType, "stream") && !mentions(mediaType, "octet") || op.documents("101")
+	return ""
 }

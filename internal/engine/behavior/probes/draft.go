@@ -1,51 +1,37 @@
-// Package probes writes a behavior contract from an OpenAPI document: a clause
-// for each operation, and anti-cheat probes for each resource.
+// Package probes plans a behavior contract from an OpenAPI document: a clause for each operation, and anti-cheat probes for each
+// resource. Package script says how to write a probe, and Draft takes those of other packages.
 package probes
 
 import (
 	"cmp"
-	"math/rand/v2"
-	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
-	"github.com/specreferee/referee/internal/engine/behavior/schema"
+	"github.com/specreferee/referee/internal/engine/behavior/model"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-type drafter struct {
-	*pb.ValidateBehaviorRequest
-	// seed and today decide the values that no placeholder gives: numbers, dates and texts with a pattern.
-	seed  int64
-	today time.Time
-	*schema.Reader
-	contract   *behaviordoc.Contract
-	operations []*operation
-	// resources are in the document's order, and owners finds one by the shape of a path that ends in its id.
-	resources []*resource
-	owners    map[string]*resource
-	// byStem finds one that can be created or listed by its folded singular.
-	byStem map[string]*resource
-	// itemShapes holds the shape of each path's start that a parameter follows.
-	itemShapes map[string]bool
-	// reads finds a GET by the shape of its path.
-	reads map[string]*operation
-	// base is the path that the document's server puts before each of its own.
-	base string
-	// signIn holds the steps that get a credential again after a restart.
-	signIn        []string
-	hasCredential bool
-	random        *rand.Rand
-	spanCount     int
+// Plan is a contract as it stands before anything is sent. Its list of clauses is final, and their steps are a first guess.
+type Plan struct {
+	*behaviordoc.Contract
+	writer *script.Writer
+	// writers holds, by a clause's id, what writes its steps and gives its text.
+	writers map[string]func(*script.Script) string
 }
 
-// Draft writes the contract. The error is a refusal.
-func Draft(document *openapi.Document, request *pb.ValidateBehaviorRequest, seed int64, today time.Time) (*behaviordoc.Contract, error) {
+// Draft plans the contract, with the probes of other packages after its own. The error is a refusal.
+func Draft(
+	document *openapi.Document, request *pb.ValidateBehaviorRequest, seed int64, today time.Time, others ...script.Probe,
+) (*Plan, error) {
 	if !strings.HasPrefix(document.Root.Get("openapi").Text(), "3") || len(document.Operations) == 0 {
-		return nil, refusal.In(refusal.DocumentMalformed, request.GetOpenapi().GetPath(), "is no OpenAPI 3 document with operations")
+		return nil, refusal.In(refusal.DocumentMalformed, request.GetOpenapi().GetPath(),
+			"is no OpenAPI 3 document, or Swagger 2.0 one, with operations")
 	}
 	if len(document.Dangling) > 0 && document.Dangling[0].Operation != nil {
 		return nil, refusal.At(refusal.DocumentMalformed, document.Dangling[0].Ref.Location(),
@@ -55,38 +41,63 @@ func Draft(document *openapi.Document, request *pb.ValidateBehaviorRequest, seed
 		return nil, refusal.Invalid("give --url, the URL at which the API answers; the document's own servers are never called unasked")
 	}
 	title := cmp.Or(document.Root.Get("info", "title").Text(), "the API")
-	d := &drafter{ValidateBehaviorRequest: request, Reader: schema.NewReader(document), seed: seed, today: today}
-	d.random = rand.New(rand.NewPCG(uint64(seed), 0))
-	d.contract = &behaviordoc.Contract{
+	variable := request.GetAuthEnv()
+	if isName, _ := regexp.MatchString(`^(?:[A-Za-z_]\w*)?$`, variable); !isName {
+		return nil, refusal.Invalid("--auth-env takes the name of an environment variable, not its value")
+	}
+	p := &Plan{writer: script.NewWriter(model.Read(document, request), seed, today), writers: map[string]func(*script.Script) string{}}
+	p.Contract = &behaviordoc.Contract{
 		Title:   "Behavior of " + title,
 		Goal:    "Each operation does what the OpenAPI document says, and what is stored is really there.",
 		OpenAPI: request.GetOpenapi().GetPath(),
 		Target:  &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: request.GetUrl(), Launch: request.GetLaunch()},
 	}
-	d.base = d.basePath()
-	d.findResources()
-	if err := d.addSetup(); err != nil {
-		return nil, err
+	p.Variables = strings.Fields(variable)
+	p.addOperations()
+	p.addProbes(others)
+	p.add(pb.ClauseKind_CLAUSE_KIND_SETUP, setUp) // Only now is it known how many users the clauses need.
+	if last := len(p.Clauses) - 1; p.Clauses[last].GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP {
+		p.Clauses = slices.Concat(p.Clauses[last:], p.Clauses[:last])
 	}
-	d.addOperations()
-	d.addProbes()
-	return d.contract, nil
+	return p, nil
 }
 
-// basePath is that of the first server, unless the target's URL has a path of its own.
-func (d *drafter) basePath() string {
-	if _, address, _ := strings.Cut("//"+d.GetUrl(), "://"); strings.Contains(strings.TrimRight(address, "/"), "/") {
-		return ""
+func setUp(s *script.Script) string {
+	if s.SetUp(); s.Accounts != nil {
+		s.Judges(s.SignUp, s.SignIn)
 	}
-	for _, server := range d.Root.Get("servers").Items() {
-		written := server.Get("url").Text()
-		for name, variable := range server.Get("variables").Pairs() {
-			written = strings.ReplaceAll(written, "{"+name.Text()+"}", variable.Get("default").Text())
-		}
-		if address, err := url.Parse(written); err == nil && strings.HasPrefix(address.Path, "/") {
-			return strings.TrimRight(address.EscapedPath(), "/")
-		}
-		break
+	switch {
+	case s.Given != nil && s.Accounts != nil:
+		return "Send the credential, and sign up as a new user if the API allows it"
+	case s.Given != nil:
+		return "Send the credential with every request"
+	case s.Accounts != nil:
+		return "Sign up as a new user, and sign in"
 	}
 	return ""
+}
+
+// add plans a clause, under a text that cites the requirements behind what it judges.
+func (p *Plan) add(kind pb.ClauseKind, write func(*script.Script) string) {
+	s := p.writer.New(nil)
+	text := write(s)
+	if text == "" {
+		return
+	}
+	if ids := s.Cited(); len(ids) > 0 {
+		text += " (" + strings.Join(ids, ", ") + ")"
+	}
+	p.writers[p.Add(kind, text+".", s.Steps()...).GetId()] = write
+}
+
+// Writes reports whether a clause is one of the plan's. The plan may be nil.
+func (p *Plan) Writes(id string) bool { return p != nil && p.writers[id] != nil }
+
+// Write writes a clause's steps anew, from all that the run has learnt. They go to the stage, or with none they are given.
+func (p *Plan) Write(id string, stage script.Stage) []string {
+	s := p.writer.New(stage)
+	if p.writers[id](s) == "" {
+		s.NotShown("it does not apply to what the API turned out to take")
+	}
+	return s.Steps()
 }

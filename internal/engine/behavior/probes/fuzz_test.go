@@ -40,7 +40,11 @@ func draftFrom(tb testing.TB, text string) (*behaviordoc.Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return probes.Draft(document, withKey, 0, time.Unix(0, 0))
+	plan, err := probes.Draft(document, withKey, 0, time.Unix(0, 0))
+	if err != nil {
+		return nil, err
+	}
+	return plan.Contract, nil
 }
 
 // FuzzDraft checks that whatever is written from a document can be read as a contract. No step is run.

@@ -5,52 +5,44 @@ import (
 	"math"
 	"net/http"
 	"slices"
-	"strings"
 
+	"github.com/specreferee/referee/internal/engine/behavior/model"
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
 )
 
 // maxFaults bounds the requests of one probe.
 const maxFaults = 16
 
 // probeInvalid sends bodies that an operation's schema rejects, each with one fault.
-func probeInvalid(s *script, op *operation) string {
-	if op.body == nil || !schema.IsJSON(op.mediaType) || op.isLeft || op.isSafe() || op.isSignIn() || op.method == http.MethodDelete {
+func probeInvalid(s *script.Script, op *model.Operation) string {
+	if op.Body == nil || !schema.IsJSON(op.MediaType) || op.IsSafe() || op.IsSignIn() || op.IsSignOut() || op.Method == http.MethodDelete {
 		return ""
 	}
-	r, w := op.resource, want{variant: 1}
 	// Valid data must be taken first, or refusing the invalid would prove nothing.
+	c := script.Call{Op: op, MayPrepare: true}
 	switch {
-	case r != nil && r.create != nil:
-		if made := s.own(r); op != r.create {
-			w.earlier = append(fields{}, made.fields...)
-		}
-	case op.actsOnOwn():
-		s.own(op.subject)
+	case op.Creates():
+		s.ReadBack(script.Require, s.Create(script.Require, c), op)
+	case op.Updates():
+		s.Update(script.Require, c)
 	default:
-		s.send("require", op, s.body(op, want{label: s.label("good")}).text())
-	}
-	w.label = s.label("bad")
-	for _, body := range append(faults(s.body(op, w)), `raw "{\"unfinished\": "`) {
-		s.request(op, body)
-		if op.creates() && op.method == http.MethodPost && r.remove != nil {
-			s.removeIfMade(r)
+		s.Require(c)
+		if s.CanMake(op.Subject) && op.Method == http.MethodPost {
+			s.Another(op.Subject) // An action may be allowed only once.
 		}
-		s.say("require status != 401 or 403 or 429")
-		s.say("expect status 4xx")
+	}
+	if op == s.SignUp && !op.Lesson.NeedsGiven {
+		s.As(s.Nobody())
+	}
+	c.Variant = 1
+	for _, bad := range append(faults(op, s.Draft(c)), script.Call{Body: `raw "{\"unfinished\": "`}) {
+		bad.Op = op
+		s.Request(bad)
+		s.Say("require status != 401 or 403 or 429")
+		s.Say("expect status 4xx")
 	}
 	return op.Route() + " refuses input that its schema rejects: empty, malformed or out of range"
-}
-
-// removeIfMade cleans up after a creation that should have been refused.
-func (s *script) removeIfMade(r *resource) {
-	s.say("maybe save junk = created %s", literal(r.parameter))
-	if !slices.ContainsFunc(s.steps, func(line string) bool { return strings.Contains(line, "{{junk}}") }) {
-		kept := s.inUse[r]
-		s.inUse[r] = &item{resource: r, id: "{{junk}}"}
-		s.cleanUp(s.inUse[r])
-		s.inUse[r] = kept
-	}
 }
 
 // Servers rightly take "5" for 5, and some take 5 for "5", so the wrong types are ones that nothing converts.
@@ -59,39 +51,38 @@ var wrongTypes = map[string]string{
 }
 
 // faults gives invalid forms of a valid body: the first of each kind, then the second, and so on.
-func faults(valid *field) (bodies []string) {
-	if valid.schema.Loose {
+func faults(op *model.Operation, record script.Fields) (bodies []script.Call) {
+	if op.Body.Loose {
 		return nil
 	}
-	var missing, outOfRange, mistyped []string
-	record := valid.record()
-	if slices.ContainsFunc(valid.fields, func(f field) bool { return f.required }) {
-		bodies = append(bodies, "{}")
+	var missing, outOfRange, mistyped []script.Call
+	if slices.ContainsFunc(record, func(f script.Field) bool { return f.Required }) && (op.Envelope == "" || op.Body.Requires(op.Envelope)) {
+		bodies = append(bodies, script.Call{Body: "{}"})
 	}
 	for i, f := range record {
-		replaced := func(json string) string {
+		replaced := func(json string) script.Call {
 			changed := slices.Clone(record)
-			changed[i].json = json
-			return valid.with(changed)
+			changed[i].JSON = json
+			return script.Call{Record: changed}
 		}
 		// A server may fill in what has a default, and ignore what is its own.
-		if f.required && f.schema.Default == nil && !f.ignored && len(record) > 1 && len(missing) < maxFaults {
-			missing = append(missing, valid.with(slices.Delete(slices.Clone(record), i, i+1)))
+		if f.Required && f.Schema.Default == nil && !f.Ignored && len(record) > 1 && len(missing) < maxFaults {
+			missing = append(missing, script.Call{Record: slices.Delete(slices.Clone(record), i, i+1)})
 		}
-		if f.schema.Loose || f.ignored {
+		if f.Schema.Loose || f.Ignored {
 			continue
 		}
-		for _, json := range beyond(f.schema) {
+		for _, json := range beyond(f.Schema) {
 			if len(outOfRange) < maxFaults {
 				outOfRange = append(outOfRange, replaced(json))
 			}
 		}
-		if wrong := wrongTypes[f.schema.Type]; wrong != "" && len(mistyped) < maxFaults {
+		if wrong := wrongTypes[f.Schema.Type]; wrong != "" && len(mistyped) < maxFaults {
 			mistyped = append(mistyped, replaced(wrong))
 		}
 	}
 	for i := range max(len(missing), len(outOfRange), len(mistyped)) {
-		for _, kind := range [][]string{missing, outOfRange, mistyped} {
+		for _, kind := range [][]script.Call{missing, outOfRange, mistyped} {
 			if i < len(kind) && len(bodies) < maxFaults {
 				bodies = append(bodies, kind[i])
 			}
@@ -107,10 +98,10 @@ func beyond(own *schema.Schema) (values []string) {
 		values = append(values, `"{{random.member}}"`)
 	}
 	if own.Minimum != nil && math.Abs(*own.Minimum) < farthest {
-		values = append(values, formatNumber(*own.Minimum-1))
+		values = append(values, script.Literal(*own.Minimum-1))
 	}
 	if own.Maximum != nil && math.Abs(*own.Maximum) < farthest {
-		values = append(values, formatNumber(*own.Maximum+1))
+		values = append(values, script.Literal(*own.Maximum+1))
 	}
 	if own.MinLength > 0 {
 		values = append(values, `""`)

@@ -2,52 +2,50 @@ package probes
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+
+	"github.com/specreferee/referee/internal/engine/behavior/model"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
 )
 
 // probeListed is for what the probes cannot create: the item that is listed must be the one that is read.
-func probeListed(s *script, op *operation) string {
-	r := op.resource
-	if r == nil || op != r.read || r.create != nil || r.list == nil || r.idField(op) == "" {
+func probeListed(s *script.Script, op *model.Operation) string {
+	r := op.Resource
+	if r == nil || op != r.Read || op.Subject != r || s.CanMake(r) || r.List == nil || s.IDField(r, op) == "" {
 		return ""
 	}
-	s.send("expect", op, "")
-	if s.inUse[r] == nil {
+	first := s.ItemOf(r)
+	s.Expect(script.Call{Op: op, Item: first})
+	id := s.IDField(r, op)
+	if id == "" || len(first.Keys) == 0 {
 		return ""
 	}
-	s.say("expect body holds {%s: %s}", literal(r.idField(op)), s.inUse[r].id)
-	s.judged = append(s.judged, r.list)
-	return "The first of the listed " + r.name + " can be read by its id"
+	s.Say("expect body holds {%s: %s}", script.Literal(id), first.Keys[0])
+	s.Judges(r.List)
+	return "The first of the listed " + r.Name + " can be read by its id"
 }
 
-func probeUnknownID(s *script, op *operation) string {
-	r := op.resource
+func probeUnknownID(s *script.Script, op *model.Operation) string {
+	r := op.Resource
 	// A path that ends in a word, a date or a name may be worked out and not looked up.
-	if r == nil || op != r.read || r.create == nil && r.list == nil && !op.documents("404") {
+	if r == nil || op != r.Read || op.Subject != r || !s.CanMake(r) && r.List == nil || op.Response != nil && op.Response.Type == "array" {
 		return ""
 	}
-	if r.create != nil {
-		s.create(r, "require", 0) // With nothing stored, a cheat has nothing to give.
-	}
-	s.inUse[r] = &item{resource: r, id: inURL(s.unissued(op, "unknown"))}
-	s.request(op, "")
-	s.say("require status != 401 or 429")
-	s.say("expect status 404 or 410 or 400 or 403 or 422")
-	s.say("expect body as documented")
+	known := s.ItemOf(r)
+	s.Read(known) // A route that finds nothing at all must not pass.
+	s.Request(script.Call{Op: op, Item: s.Unknown(known)})
+	s.Say("require status != 401 or 429")
+	s.Say("expect status 404 or 410 or 400 or 403 or 422")
+	s.Say("expect body as documented")
 	return op.Route() + " does not find an id that was never issued"
 }
 
-func probeCredential(s *script, op *operation) string {
-	if r := op.resource; r == nil || op != cmp.Or(r.list, r.read) || !s.hasCredential || !op.isGuarded() {
+func probeCredential(s *script.Script, op *model.Operation) string {
+	if r := op.Resource; r == nil || op != cmp.Or(r.List, r.Read) || !s.HasCredential() || !op.IsGuarded() || len(op.Slots) > 0 {
 		return ""
 	}
-	s.send("require", op, "")
-	if slices.ContainsFunc(s.steps, func(line string) bool { return strings.HasPrefix(line, "cleanup") }) {
-		return "" // Cleaning up would need the credential.
-	}
-	s.say("anonymous")
-	s.request(op, "")
-	s.say("expect status 4xx")
+	s.Require(script.Call{Op: op})
+	s.As(s.Nobody())
+	s.Request(script.Call{Op: op})
+	s.Say("expect status 4xx")
 	return op.Route() + " refuses a request with no credential"
 }

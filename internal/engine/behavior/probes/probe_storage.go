@@ -3,132 +3,148 @@ package probes
 import (
 	"cmp"
 	"slices"
+
+	"github.com/specreferee/referee/internal/engine/behavior/model"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
+	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
 // probeReadBack looks for two new items: by their ids, in the listing, or in their parent.
-func probeReadBack(s *script, op *operation) string {
-	if !op.creates() {
-		return ""
-	}
-	r := op.resource
-	a, b := s.pair(r, "expect", 1)
-	if r.readsBack = s.readBack("expect", a, op) && s.readBack("expect", b, op); r.readsBack {
-		s.judged = append(s.judged, cmp.Or(r.read, r.list))
-		return "Two " + r.name + " created with different fresh values each read back, field by field"
-	}
-	if s.readInParent(op.subject, a, b) {
-		s.judged = append(s.judged, op.subject.read)
-		return "Two " + r.name + " created with different fresh values each show in their " + op.subject.singular
-	}
-	if op.isSignUp() && s.find((*operation).isSignIn) != nil {
+func probeReadBack(s *script.Script, op *model.Operation) string {
+	r := op.Resource
+	switch {
+	case !op.Creates(), op == s.SignUp && s.HasUsers() && (!s.ReadsBack(r) || s.Given == nil && s.SignIn != nil):
 		return "" // Signing in reads an account back.
+	case s.ReadsBack(r):
+		a, b := s.Pair(script.Expect, r, 1)
+		if !s.ReadBack(script.Expect, a, op) || !s.ReadBack(script.Expect, b, op) {
+			return ""
+		}
+		s.Judges(cmp.Or(r.Read, r.List))
+		return "Two " + r.Name + " created with different fresh values each read back, field by field"
+	case s.Would(func(trial *script.Script) bool { return readInParent(trial, op) }) && readInParent(s, op):
+		s.Judges(op.Subject.Read)
+		return "Two " + r.Name + " created with different fresh values each show in their " + op.Subject.Singular
 	}
-	s.startOver()
-	s.lack("no operation reads back what %s stores, so a mock cannot be told from the real thing; it needs a step that does", op.Route())
+	s.Lack("no operation reads back what %s stores, so a mock cannot be told from the real thing; it needs a step that does", op.Route())
 	return op.Route() + " really stores what it is sent"
 }
 
-// readInParent reports whether a parent's read shows items, as GET /posts/{id} may show its comments.
-func (s *script) readInParent(parent *resource, a, b *item) bool {
-	r := a.resource
+// readInParent reports whether a parent's read shows two new items, as GET /posts/{id} may show its comments.
+func readInParent(s *script.Script, op *model.Operation) bool {
+	r, parent := op.Resource, op.Subject
 	if parent == nil || parent == r {
 		return false
 	}
-	list := recordIn(parent.read.reply(), r.name).Property(r.name)
+	list := model.RecordIn(parent.Read.Reply(), r.Name).Property(r.Name)
 	if list == nil || list.Items == nil || list.Items.Properties == nil {
 		return false
 	}
-	s.send("require", parent.read, "")
-	for _, made := range []*item{a, b} {
-		shown := made.fields.kept(list.Items)
+	a, b := s.Pair(script.Expect, r, 1)
+	s.Require(script.Call{Op: parent.Read})
+	for _, made := range []*script.Item{a, b} {
+		shown := made.Fields.Kept(list.Items)
 		if len(shown) == 0 {
 			return false
 		}
-		s.say("expect body holds %s%s", shown.object(), within(r.create))
+		s.Say("expect body holds %s%s", shown.Object(), script.Within(op))
 	}
 	return true
 }
 
-func probeListing(s *script, op *operation) string {
-	r := op.resource
-	if !op.creates() || !r.readsBack || r.read == nil {
+func probeListing(s *script.Script, op *model.Operation) string {
+	r := op.Resource
+	if !op.Creates() || r.Read == nil || r.List == nil || r == s.Accounts && s.Given == nil || !s.ReadsBack(r) {
 		return ""
 	}
-	a, b := s.pair(r, "require", 1)
-	if s.listed(a, true) == "" {
-		return ""
+	a, b := s.Pair(script.Require, r, 1)
+	for _, made := range []*script.Item{a, b} {
+		listed := s.Listed(made, true)
+		if listed == "" {
+			return ""
+		}
+		s.Look(script.Call{Op: r.List, Item: made})
+		s.Say("expect listing holds %s%s", listed, script.Within(op))
 	}
-	s.judged = []*operation{r.list}
-	s.request(r.list, "")
-	s.say("expect listing holds %s%s", s.listed(a, true), within(op))
-	s.say("expect listing holds %s%s", s.listed(b, true), within(op))
-	return "Two new " + r.name + " both appear in the listing"
+	s.Judges(r.List)
+	return "Two new " + r.Name + " both appear in the listing"
 }
 
-func probeUpdate(s *script, op *operation) string {
-	r := op.resource
-	if r == nil || !r.readsBack || !slices.Contains(r.updates, op) {
+func probeUpdate(s *script.Script, op *model.Operation) string {
+	r := op.Resource
+	if !op.Updates() || !s.ReadsBack(r) {
 		return ""
 	}
-	a, b := s.pair(r, "require", 2)
-	s.readBack("require", a, r.create)
-	s.update(op, a)
-	if !s.readBack("expect", a, op) || !s.readBack("expect", b, op) {
+	a, b := s.Pair(script.Require, r, 2)
+	changed := &script.Item{Fields: s.Update(script.Expect, script.Call{Op: op, Item: a})}
+	if len(changed.Shown(cmp.Or(r.Read, r.List))) == 0 || !s.ReadBack(script.Expect, a, op) || !s.ReadBack(script.Expect, b, op) {
 		return ""
 	}
-	op.isProbed = len(a.shown(r.read))+len(a.shown(r.list)) > 0
+	op.IsProbed = true
 	return "An update by " + op.Route() + " is there on the next read, and changes no other item"
 }
 
-func probeDeletion(s *script, op *operation) string {
-	r := op.resource
-	if r == nil || !r.readsBack || op != r.remove {
+func probeDeletion(s *script.Script, op *model.Operation) string {
+	r := op.Resource
+	if r == nil || op != r.Remove || !s.ReadsBack(r) {
 		return ""
 	}
-	a, b := s.pair(r, "require", 1)
-	s.readBack("require", a, r.create)
+	a, b := s.Pair(script.Require, r, 1)
+	s.ReadBack(script.Require, a, r.Create)
+	before := s.Answer().Record()
+	s.Say("save before = body")
+	s.Expect(script.Call{Op: op, Item: a})
+	s.Request(script.Call{Op: cmp.Or(r.Read, r.List), Item: a})
 	// What is cancelled or archived may stay readable, but must change.
-	keeps := op.keepsItem()
-	if keeps {
-		s.say("save before = body")
-	}
-	s.send("expect", op, s.body(op, want{label: "reason"}).text())
+	keeps := s.Answer().IsSuccess() && r.Read != nil && isMarkedGone(before, s.Answer().Record()) || keepsItem(op)
 	switch {
 	case keeps:
-		s.request(cmp.Or(r.read, r.list), "")
-		s.say("expect body != {{before}}%s", within(op))
-	case r.read != nil:
-		s.request(r.read, "")
-		s.say("expect status 404 or 410%s", within(op))
+		s.Say("expect body != {{before}}%s", script.Within(op))
+	case r.Read != nil && r == s.Accounts:
+		s.Say("expect status 404 or 410 or 403 or 401%s", script.Within(op))
+	case r.Read != nil:
+		s.Say("expect status 404 or 410 or 403%s", script.Within(op)) // Some will not say whether it ever was there.
 	}
-	if listed := s.listed(a, false); listed != "" && !keeps {
-		s.request(r.list, "")
-		s.say("expect listing lacks %s%s", listed, within(op))
+	if listed := s.Listed(a, false); listed != "" && !keeps && (r != s.Accounts || r.Read == nil) {
+		s.Look(script.Call{Op: r.List, Item: a})
+		s.Say("expect listing lacks %s%s", listed, script.Within(op))
 	}
-	s.readBack("expect", b, r.create)
-	op.isProbed = true
+	s.ReadBack(script.Expect, b, r.Create)
+	op.IsProbed = true
 	return "A deletion by " + op.Route() + " removes that item and no other"
 }
 
+// isMarkedGone reports whether a deletion has set a flag or a state, and not merely a time of change.
+func isMarkedGone(before, after map[string]any) bool {
+	for name, value := range after {
+		isMark := model.IsState(name) || model.Mentions(name, "deleted", "archived", "active", "cancelled", "canceled", "removed")
+		if isMark && !step.Equal(value, before[name]) {
+			return true
+		}
+	}
+	return false
+}
+
 // keepsItem reports whether a deletion says that it only marks an item. The resource's own name, as in /archives, says nothing.
-func (op *operation) keepsItem() bool {
-	own := wordsOf(op.path)
-	said := slices.DeleteFunc(slices.Concat(op.idWords, wordsOf(op.Model.GetSummary())), func(word string) bool {
-		return own.have(word, inflector().Plural(word))
+func keepsItem(op *model.Operation) bool {
+	own := model.WordsOf(op.Path)
+	said := slices.DeleteFunc(slices.Concat(model.WordsOf(op.Model.GetOperationId()),
+		model.WordsOf(op.Model.GetSummary())), func(word string) bool {
+		return own.Have(word, model.Plural(word))
 	})
-	return said.have("cancel", "cancels", "cancelled", "canceled", "cancellation", "archive", "archives", "archived",
+	return said.Have("cancel", "cancels", "cancelled", "canceled", "cancellation", "archive", "archives", "archived",
 		"deactivate", "deactivates", "deactivated", "soft", "softdelete", "revoke", "revokes", "revoked", "trash", "trashes", "trashed")
 }
 
-func probeRestart(s *script, op *operation) string {
-	r := op.resource
-	if !s.Persistent || !op.creates() || !r.readsBack {
+func probeRestart(s *script.Script, op *model.Operation) string {
+	r := op.Resource
+	if !s.API.Request.GetPersistent() || !op.Creates() || r == s.Accounts || !s.ReadsBack(r) {
 		return ""
 	}
-	made := s.own(r)
-	s.say("restart")
-	s.steps = append(s.steps, s.signIn...)
-	s.readBack("expect", made, op)
-	s.judged = append(s.judged, cmp.Or(r.read, r.list))
-	return "New " + r.name + " survive a restart"
+	made := s.Own(r)
+	s.Say("restart")
+	s.SignInAgain()
+	s.ReadBack(script.Expect, made, op)
+	s.Judges(cmp.Or(r.Read, r.List))
+	return "New " + r.Name + " survive a restart"
 }

@@ -63,9 +63,21 @@ func (r *Reader) convert(v openapi.Value) any {
 		}
 	}
 	if isTrue(v.Get("nullable")) {
-		return map[string]any{"if": map[string]any{"type": "null"}, "else": out}
+		return orNull(out)
 	}
 	return out
+}
+
+// convertProperty lets an optional field of Swagger 2.0 be null, since that version has no way to say so.
+func (r *Reader) convertProperty(owner openapi.Value, name string, property openapi.Value) any {
+	if r.IsConverted && !slices.Contains(owner.Get("required").IDs(), name) {
+		return orNull(r.convert(property))
+	}
+	return r.convert(property)
+}
+
+func orNull(schema any) any {
+	return map[string]any{"if": map[string]any{"type": "null"}, "else": schema}
 }
 
 func (r *Reader) convertKeyword(schema openapi.Value, keyword string, value openapi.Value) any {
@@ -75,18 +87,19 @@ func (r *Reader) convertKeyword(schema openapi.Value, keyword string, value open
 	case "items", "additionalProperties", "unevaluatedProperties", "not", "if", "then", "else", "contains", "propertyNames":
 		return r.convert(value)
 	case "allOf", "anyOf", "oneOf", "prefixItems":
-		list := []any{}
+		// Several may fit where a discriminator chooses among them, or a format, which is not checked.
+		list, mayOverlap := []any{}, schema.Get("discriminator").Exists()
 		for _, item := range value.Items() {
-			list = append(list, r.convert(item))
+			list, mayOverlap = append(list, r.convert(item)), mayOverlap || r.Lookup(item, "format").Exists()
 		}
-		if keyword == "oneOf" && schema.Get("discriminator").Exists() { // The discriminator chooses among those that fit.
+		if keyword == "oneOf" && mayOverlap {
 			return []any{map[string]any{"anyOf": list}}
 		}
 		return list
 	case "properties", "patternProperties", "dependentSchemas":
 		object := map[string]any{}
 		for name, item := range value.Pairs() {
-			object[name.Text()] = r.convert(item)
+			object[name.Text()] = r.convertProperty(schema, name.Text(), item)
 		}
 		return object
 	case "required":

@@ -31,6 +31,8 @@ type Schema struct {
 	Properties                 []Property
 	Required                   []string
 	ReadOnly, WriteOnly, Loose bool
+	// Open says that an object declares that it takes any other fields too.
+	Open bool
 
 	byName     map[string]*Schema
 	isRequired map[string]bool
@@ -139,6 +141,8 @@ func (s *Schema) mergeScalars(v openapi.Value) {
 		count, _ := v.Get(name).Int()
 		*field = cmp.Or(*field, max(int(count), 0))
 	}
+	others := v.Get("additionalProperties")
+	s.Open = s.Open || isTrue(others) || others.IsMap() && others.Len() == 0
 	s.ReadOnly, s.WriteOnly = s.ReadOnly || isTrue(v.Get("readOnly")), s.WriteOnly || isTrue(v.Get("writeOnly"))
 }
 
@@ -174,7 +178,7 @@ func (s *Schema) Property(name string) *Schema {
 }
 
 // Requires reports whether an object must have a property.
-func (s *Schema) Requires(name string) bool { return s.isRequired[name] }
+func (s *Schema) Requires(name string) bool { return s != nil && s.isRequired[name] }
 
 // Plain gives a node as a JSON value.
 func Plain(n *yamltree.Node) any {

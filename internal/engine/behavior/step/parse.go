@@ -28,8 +28,10 @@ type Step struct {
 	Withholds string
 
 	action *Action
-	// deferred puts the action off to the clause's end.
-	deferred    bool
+	// deferred puts the action off to the clause's end, or with lasting to the run's.
+	deferred, lasting bool
+	// leaves names something that stays on the target.
+	leaves      Template
 	expectation *Expectation
 	// required makes the expectation a condition of judging, and not a judgement.
 	required bool
@@ -84,10 +86,13 @@ func (step *Step) read(s *Scanner, drivers []Driver) {
 		step.blocks = cmp.Or(strings.TrimSpace(s.prose()), "the contract says that it is blocked")
 	case s.Take("withheld"):
 		step.Withholds = cmp.Or(strings.TrimSpace(s.prose()), "the contract says that it could harm the target")
+	case s.Take("leaves"):
+		step.leaves = s.Quoted()
 	case s.Take("wait"):
 		step.pause = readDuration(s, string(s.Rest()))
 	default:
-		step.deferred = s.Take("cleanup")
+		step.lasting = s.Take("finally")
+		step.deferred = step.lasting || s.Take("cleanup")
 		if step.action = ask(s, drivers, Driver.Action); step.action == nil {
 			s.fail("no step starts with %q", s.Word())
 			return
@@ -154,6 +159,9 @@ func readDuration(s *Scanner, text string) time.Duration {
 
 // Acts reports whether the step does something to the target, as part of the clause proper.
 func (step *Step) Acts() bool { return step.action != nil && !step.deferred && step.Uses != 0 }
+
+// IsUnsafe reports whether the step sends an HTTP method that may change the target.
+func (step *Step) IsUnsafe() bool { return step.action != nil && step.action.Unsafe }
 
 // Blocks reports whether the step only says that its clause is blocked.
 func (step *Step) Blocks() bool { return step.blocks != "" }

@@ -50,6 +50,9 @@ func searching(finds func(whole, part any) bool) func(whole, part any) (bool, er
 }
 
 func (c *claim) readRelation(s *Scanner, r relation) test {
+	if isFormula(s.Peek()) {
+		return readFormula(s, r)
+	}
 	isText := s.AtQuote()
 	template := readOperand(s)
 	isLone, isContains := template.isLone(), r.wanted == "contain"

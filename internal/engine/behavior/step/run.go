@@ -3,7 +3,6 @@ package step
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +16,12 @@ type Runner struct {
 	Seed    int64
 	// Restart stops the target and starts it again.
 	Restart func(context.Context) error
+	// Left says what the clauses made and could not remove.
+	Left []string
 
 	saved map[string]any
+	// lasting holds the cleanups that wait for the run's end.
+	lasting []cleanup
 }
 
 // Outcome is how a clause's steps went.
@@ -35,47 +38,78 @@ type Outcome struct {
 	Last *Step
 }
 
-// cleanupTime is what cleaning up may take once a run is cancelled.
-const cleanupTime = 3 * time.Second
+// Take is a clause under way, whose steps come one at a time.
+type Take struct {
+	*Outcome
+	latest   *Action
+	cleanups []cleanup
+}
 
 // Run runs a clause's steps until one does not pass, and then cleans up.
 func (r *Runner) Run(ctx context.Context, clause string, follows []string, steps []*Step) *Outcome {
+	for _, step := range steps {
+		if err := r.checkReadOnly(step.action); err != nil {
+			r.Skip(steps)
+			return &Outcome{Scene: &Scene{Clause: clause, runner: r}, Err: err, Last: step}
+		}
+	}
+	take := r.Begin(clause, follows)
+	for _, step := range steps {
+		take.Do(ctx, step)
+	}
+	return take.End(ctx)
+}
+
+// Begin starts a clause.
+func (r *Runner) Begin(clause string, follows []string) *Take {
 	if r.saved == nil {
 		r.saved = map[string]any{}
 	}
-	o := &Outcome{Scene: &Scene{Clause: clause, Follows: follows, runner: r, saved: r.saved}}
-	for _, step := range steps {
-		if err := r.checkReadOnly(step.action); err != nil {
-			o.Err, o.Last = err, step
-			r.Skip(steps)
-			return o
-		}
-	}
+	scene := &Scene{Clause: clause, Follows: follows, runner: r, saved: r.saved}
 	for _, driver := range r.Drivers {
-		driver.Begin(o.Scene)
+		driver.Begin(scene)
 	}
-	var latest *Action
-	var cleanups []func(context.Context)
-	for i, step := range steps {
-		if step.deferred {
-			cleanups = append(cleanups, o.putOff(step))
-			continue
-		}
-		o.Last, o.Done = step, append(o.Done, o.asDone(step))
-		if o.Err = ctx.Err(); o.Err == nil {
-			o.Err = r.perform(ctx, o, step, latest)
-		}
-		if o.Err != nil {
-			r.Skip(steps[i:])
-			break
+	return &Take{Outcome: &Outcome{Scene: scene}}
+}
+
+// Do runs a step, unless an earlier one did not pass.
+func (t *Take) Do(ctx context.Context, step *Step) {
+	r := t.runner
+	switch {
+	case t.Err != nil:
+	case step.lasting:
+		r.lasting = append(r.lasting, t.putOff(step))
+	case step.deferred:
+		t.cleanups = append(t.cleanups, t.putOff(step))
+	default:
+		t.Last, t.Done = step, append(t.Done, t.asDone(step))
+		if t.Err = cmp.Or(ctx.Err(), r.checkReadOnly(step.action)); t.Err == nil {
+			t.Err = r.perform(ctx, t.Outcome, step, t.latest)
 		}
 		// Setting a header does not take the place of the request that `within` repeats.
 		if step.Acts() || step.action != nil && step.action.Repeatable {
-			latest = step.action
+			t.latest = step.action
 		}
 	}
-	r.finish(ctx, o, cleanups)
-	return o
+	if t.Err != nil {
+		delete(r.saved, step.Saves)
+	}
+}
+
+// Aside gives a take for steps that are no part of the clause. It shares the clause's values, and leaves no evidence.
+func (t *Take) Aside() *Take {
+	return &Take{Outcome: &Outcome{Scene: &Scene{Clause: t.Clause, runner: t.runner, saved: t.saved}}}
+}
+
+// End ends the clause, and cleans up.
+func (t *Take) End(ctx context.Context) *Outcome {
+	for _, driver := range t.runner.Drivers {
+		if err := driver.End(ctx, t.Scene); t.Err == nil {
+			t.Err = err
+		}
+	}
+	t.runner.cleanUp(ctx, t.cleanups)
+	return t.Outcome
 }
 
 func (r *Runner) checkReadOnly(action *Action) error {
@@ -94,34 +128,6 @@ func (r *Runner) checkReadOnly(action *Action) error {
 func (r *Runner) Skip(steps []*Step) {
 	for _, step := range steps {
 		delete(r.saved, step.Saves)
-	}
-}
-
-// putOff gives a cleanup, with the values that its names have where it is written.
-func (s *Scene) putOff(step *Step) func(context.Context) {
-	aside := &Scene{Clause: s.Clause, runner: s.runner, saved: map[string]any{}}
-	for _, name := range step.Names {
-		aside.saved[name] = s.saved[name]
-	}
-	missing := s.missing(step.placeholders)
-	return func(ctx context.Context) {
-		if missing == nil {
-			_ = step.action.Do(ctx, aside) // What is gone already needs no cleaning, and the verdict does not hang on it.
-		}
-	}
-}
-
-func (r *Runner) finish(ctx context.Context, o *Outcome, cleanups []func(context.Context)) {
-	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, stop) })()
-	for _, driver := range r.Drivers {
-		if err := driver.End(ctx, o.Scene); o.Err == nil {
-			o.Err = err
-		}
-	}
-	for _, cleanUp := range slices.Backward(cleanups) {
-		cleanUp(lasting)
 	}
 }
 
@@ -153,6 +159,8 @@ func (r *Runner) perform(ctx context.Context, o *Outcome, step *Step, latest *Ac
 		return step.action.Do(ctx, o.Scene)
 	case step.expectation != nil:
 		return o.expect(ctx, step, latest)
+	case step.leaves != "":
+		r.Left = append(r.Left, o.Fill(step.leaves))
 	case step.Restarts:
 		o.Note("restart")
 		return r.Restart(ctx)

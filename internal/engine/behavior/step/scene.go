@@ -18,9 +18,13 @@ type Scene struct {
 	// Transcript and Pictures are its evidence. The engine masks the transcript.
 	Transcript []string
 	Pictures   []Picture
+	// Command repeats its last request from a shell.
+	Command string
 
 	runner *Runner
 	saved  map[string]any
+	// tidying is set while a cleanup runs.
+	tidying *tidying
 }
 
 // Picture is a screenshot.

@@ -48,6 +48,8 @@ type Work = func(context.Context, *Scene) error
 type Action struct {
 	Do   Work
 	Uses Means
+	// PutOff, if set, gives the Work for a cleanup. It is called where the cleanup is written, and so knows who acts there.
+	PutOff func() Work
 	// Repeatable lets `within` do it again to see a later state.
 	Repeatable bool
 	// Unsafe says that it sends an HTTP method that may change the target.

@@ -1,4 +1,4 @@
-package probes
+package script
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 )
 
 // patterned gives a text that a schema's pattern takes, or nothing.
-func (s *script) patterned(w want, name string, own *schema.Schema) string {
+func (s *Script) patterned(w want, name string, own *schema.Schema) string {
 	example, _ := own.Example.(string)
 	expression, err := regexp.Compile(own.Pattern)
 	word, format := s.matching(&schema.Schema{Pattern: "[a-z]{10}"}), cmp.Or(own.Format, formatOf(name))
@@ -31,12 +31,12 @@ func (s *script) patterned(w want, name string, own *schema.Schema) string {
 }
 
 // matching makes a text from a pattern, or nothing if none is found that fits.
-func (d *drafter) matching(own *schema.Schema) string {
+func (s *Script) matching(own *schema.Schema) string {
 	const tries = 40
 	tree, err := syntax.Parse(own.Pattern, syntax.Perl)
 	for try := 0; err == nil && try < tries; try++ {
 		var out strings.Builder
-		d.spell(&out, tree, []int{8, 4, 2, 1, 0, own.MinLength, 12, 3}[try%8])
+		s.spell(&out, tree, []int{8, 4, 2, 1, 0, own.MinLength, 12, 3}[try%8])
 		if matches, _ := regexp.MatchString(own.Pattern, out.String()); matches && out.Len() > 0 && fits(own, out.String()) {
 			return out.String()
 		}
@@ -44,18 +44,18 @@ func (d *drafter) matching(own *schema.Schema) string {
 	return ""
 }
 
-func (d *drafter) spell(out *strings.Builder, node *syntax.Regexp, repeats int) {
+func (s *Script) spell(out *strings.Builder, node *syntax.Regexp, repeats int) {
 	const longest = 4096
 	count := 1
 	switch node.Op {
 	case syntax.OpLiteral:
 		out.WriteString(string(node.Rune))
 	case syntax.OpCharClass:
-		out.WriteRune(d.pick(node.Rune))
+		out.WriteRune(s.pick(node.Rune))
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		out.WriteRune(d.pick([]rune{'a', 'z'}))
+		out.WriteRune(s.pick([]rune{'a', 'z'}))
 	case syntax.OpAlternate:
-		d.spell(out, node.Sub[d.random.IntN(len(node.Sub))], repeats)
+		s.spell(out, node.Sub[s.random.IntN(len(node.Sub))], repeats)
 		return
 	case syntax.OpStar, syntax.OpPlus:
 		count = max(repeats, 1)
@@ -70,7 +70,7 @@ func (d *drafter) spell(out *strings.Builder, node *syntax.Regexp, repeats int) 
 	for ; count > 0 && out.Len() < longest; count-- {
 		before := out.Len()
 		for _, part := range node.Sub {
-			d.spell(out, part, repeats)
+			s.spell(out, part, repeats)
 		}
 		if out.Len() == before {
 			break // Nested repeats of nothing would multiply, and never reach the longest.
@@ -79,7 +79,7 @@ func (d *drafter) spell(out *strings.Builder, node *syntax.Regexp, repeats int) 
 }
 
 // pick prefers the characters of a class that a server will not trim or change.
-func (d *drafter) pick(ranges []rune) rune {
+func (s *Script) pick(ranges []rune) rune {
 	for _, isLiked := range []func(rune) bool{unicode.IsLower, unicode.IsUpper, unicode.IsDigit, func(r rune) bool { return r > ' ' }} {
 		var liked []rune
 		for i := 0; i+1 < len(ranges); i += 2 {
@@ -90,7 +90,7 @@ func (d *drafter) pick(ranges []rune) rune {
 			}
 		}
 		if liked != nil {
-			return liked[d.random.IntN(len(liked))]
+			return liked[s.random.IntN(len(liked))]
 		}
 	}
 	return append(ranges, 'a')[0]

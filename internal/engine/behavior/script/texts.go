@@ -1,4 +1,4 @@
-package probes
+package script
 
 import (
 	"cmp"
@@ -7,12 +7,13 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/engine/behavior/model"
 	"github.com/specreferee/referee/internal/engine/behavior/schema"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
 // text makes a JSON string: of the schema's format or pattern, of the form that the name suggests, or a fresh word.
-func (s *script) text(w want, name string, own *schema.Schema) string {
+func (s *Script) text(w want, name string, own *schema.Schema) string {
 	label := w.label + "." + identifier(name)
 	format := cmp.Or(own.Format, formatOf(name))
 	example, _ := own.Example.(string)
@@ -22,9 +23,9 @@ func (s *script) text(w want, name string, own *schema.Schema) string {
 	}
 	if own.Pattern != "" {
 		if made := s.patterned(w, name, own); made != "" {
-			return literal(made)
+			return Literal(made)
 		}
-		s.lack("no value could be made for the pattern of %s", name)
+		s.Lack("no value could be made for the pattern of %s", name)
 	}
 	switch format {
 	case "email", "idn-email":
@@ -38,20 +39,22 @@ func (s *script) text(w want, name string, own *schema.Schema) string {
 	case "password":
 		// Its repeat in another field must be the same.
 		return fmt.Sprintf(`"Aa1!{{random.%s.pass:%d}}"`, w.label, max(lengthWithin(own, 16)-len("Aa1!"), 1))
+	case "past":
+		return Literal(s.today.AddDate(-1, 0, 0).Format(time.DateOnly))
 	case "binary":
-		s.say(`write %s.txt "{{random.%s}}"`, label, label)
+		s.Say(`write %s.txt "{{random.%s}}"`, label, label)
 		return `"@` + label + `.txt"`
 	}
 	if example != "" && own.Format == "" && !isProse(name, example) && !strings.HasPrefix(format, "date") {
-		return literal(s.vary(example))
+		return Literal(s.vary(example))
 	}
 	if made := s.formatted(w, name, format, example); made != "" && fits(own, made) {
-		return literal(made)
+		return Literal(made)
 	}
 	// A longer text shows a server that keeps only the start.
 	const middle = " and some more words before "
 	if sentence := len(middle) + 20; lengthWithin(own, sentence) == sentence &&
-		endsIn(name, "description", "body", "content", "text", "notes", "comment", "message", "bio") {
+		model.EndsIn(name, "description", "body", "content", "text", "notes", "comment", "message", "bio") {
 		return `"{{random.` + label + `}}` + middle + `{{random.` + label + `.end}}"`
 	}
 	if length := lengthWithin(own, 10); length != 10 {
@@ -71,21 +74,25 @@ func fits(own *schema.Schema, text string) bool {
 // formatOf reads a format out of a field's name.
 func formatOf(name string) string {
 	switch {
-	case suggests(name, "password"):
+	case model.Suggests(name, "password"):
 		return "password"
-	case strings.HasSuffix(name, "At") || strings.HasSuffix(name, "_at") || endsIn(name, "datetime", "timestamp", "starttime", "endtime"):
+	case strings.HasSuffix(name, "At") || strings.HasSuffix(name, "_at") ||
+		model.EndsIn(name, "datetime", "timestamp", "starttime", "endtime"):
 		return "date-time"
-	case name == "date" || strings.HasSuffix(name, "Date") || strings.HasSuffix(name, "_date") || endsIn(name, "birthday", "dateofbirth"):
+	case name == "date" || strings.HasSuffix(name, "Date") ||
+		strings.HasSuffix(name, "_date") || model.EndsIn(name, "birthday", "dateofbirth"):
 		return "date"
-	case endsIn(name, "url", "uri", "website", "link", "permalink", "imageurl", "avatarurl"):
+	case model.EndsIn(name, "url", "uri", "website", "link", "permalink", "imageurl", "avatarurl"):
 		return "uri"
-	case endsIn(name, "telephone", "cellphone"):
+	case model.Mentions(name, "base64"):
+		return "byte"
+	case model.EndsIn(name, "telephone", "cellphone"):
 		return "phone"
-	case endsIn(name, "email", "emailaddress"):
+	case model.EndsIn(name, "email", "emailaddress"):
 		return "email"
 	}
 	for format := range strings.FieldsSeq("phone currency country color colour timezone locale language isbn zip postalcode") {
-		if endsIn(name, format, format+"code", format+"number") {
+		if model.EndsIn(name, format, format+"code", format+"number") {
 			return format
 		}
 	}
@@ -95,12 +102,12 @@ func formatOf(name string) string {
 // isProse tells a field that takes any words from one whose example shows a form, such as AB-123.
 func isProse(name, example string) bool {
 	return strings.Contains(example, " ") ||
-		suggests(name, "name", "title", "descr", "text", "body", "content", "note", "label", "comment", "summary",
+		model.Suggests(name, "name", "title", "descr", "text", "body", "content", "note", "label", "comment", "summary",
 			"message", "subject", "slug", "tag", "author", "bio", "login", "handle", "key")
 }
 
 // vary gives an example other digits, so that two items do not clash.
-func (s *script) vary(example string) string {
+func (s *Script) vary(example string) string {
 	if strings.ContainsAny(example, ":./") || strings.Count(example, "-") > 1 {
 		return example // A time, a date, a version or a number with a check digit.
 	}
@@ -112,7 +119,7 @@ func (s *script) vary(example string) string {
 	}, example)
 }
 
-func (s *script) formatted(w want, name, format, example string) string {
+func (s *Script) formatted(w want, name, format, example string) string {
 	pick := func(options ...string) string { return options[w.variant%len(options)] }
 	switch format {
 	case "date", "date-time", "time":
@@ -155,22 +162,22 @@ func (s *script) formatted(w want, name, format, example string) string {
 }
 
 // moment gives each item a span of its own some weeks ahead, which ends after it starts. What has happened lies in the past.
-func (s *script) moment(w want, name string) time.Time {
+func (s *Script) moment(w want, name string) time.Time {
 	const spans = 80
 	if s.spans[w.label] == 0 {
-		s.spanCount++
+		s.Writer.spanCount++
 		s.spans[w.label] = 1 + (int(uint64(s.seed)%spans)+s.spanCount)%spans
 	}
 	start := s.today.UTC().Truncate(24*time.Hour).AddDate(0, 0, 14+4*s.spans[w.label]).Add(10 * time.Hour)
 	switch {
-	case suggests(name, "birth", "born", "dob"):
+	case model.Suggests(name, "birth", "born", "dob"):
 		return start.AddDate(-30, 0, 0)
-	case suggests(name, "end", "until", "due", "expir", "checkout", "deadline", "return", "finish", "close") || name == "to":
-		if suggests(name, "date", "checkout") {
+	case model.Suggests(name, "end", "until", "due", "expir", "checkout", "deadline", "return", "finish", "close") || name == "to":
+		if model.Suggests(name, "date", "checkout") {
 			start = start.AddDate(0, 0, 2)
 		}
 		return start.Add(time.Hour)
-	case (isEventTime(name) || endsIn(name, "timestamp")) && !suggests(name, "schedul", "plann", "start"):
+	case (model.IsEventTime(name) || model.EndsIn(name, "timestamp")) && !model.Suggests(name, "schedul", "plann", "start"):
 		return start.AddDate(-1, 0, 0)
 	}
 	return start
