@@ -73,6 +73,13 @@ func (p *Pass) Unread(item Item, reason pb.Reason, cause, remedy string) {
 	p.record(item, &pb.Omission{Disposition: pb.Disposition_DISPOSITION_UNREAD, Reason: reason, Cause: cause, Remedy: remedy})
 }
 
+// AdoptOmission records what another engine's account says of an item.
+func (p *Pass) AdoptOmission(omission *pb.Omission) {
+	own := proto.CloneOf(omission)
+	own.CheckIds = nil
+	p.record(Item{omission.GetKind(), omission.GetName(), omission.GetLocation()}, own)
+}
+
 // record keeps the gravest thing that is said of an item.
 func (p *Pass) record(item Item, omission *pb.Omission) {
 	if p.account == nil {

@@ -43,12 +43,17 @@ type Pass struct {
 	Earlier *pb.Report
 	// account holds each item of the check's scope, with nil for one that it judged.
 	account map[itemKey]*pb.Omission
+	// adopted holds findings that another run has settled.
+	adopted []*pb.Finding
 }
 
 // Report adds a finding.
 func (p *Pass) Report(rule Rule, finding *pb.Finding) {
 	p.result.Findings = append(p.result.Findings, rule.Finding(finding))
 }
+
+// Adopt adds a finding of another engine's report. It keeps its fingerprint, so one acceptance holds for both.
+func (p *Pass) Adopt(finding *pb.Finding) { p.adopted = append(p.adopted, finding) }
 
 // Attach adds longer evidence, which the caller has masked.
 func (p *Pass) Attach(attachment *pb.Attachment) {

@@ -92,6 +92,7 @@ func runOne[In any](ctx context.Context, events *Stream, c Check[In], in In, ear
 	pass.closeAccount()
 	result.Findings = Settle(result.GetFindings())
 	accept(result.GetFindings(), c.Accepted)
+	result.Findings = append(result.Findings, pass.adopted...)
 	result.Evidence = redact.Text(result.GetEvidence())
 	if result.Status = status(result); result.GetStatus() != pb.Status_STATUS_SKIP {
 		result.SkipReason = pb.SkipReason_SKIP_REASON_UNSPECIFIED

@@ -61,16 +61,22 @@ func inCodeBase[T any](ctx context.Context, s *Service, request located, work fu
 	return result, err
 }
 
-// signAcceptances puts the caller's name to a gate request's fingerprints, since its worker will not know the caller.
+// signAcceptances puts the caller's name to a request's fingerprints, since its worker will not know the caller.
 func signAcceptances(ctx context.Context, request run.Request) error {
-	gate, isGate := request.(*pb.RunGateRequest)
-	if !isGate {
+	var name *string
+	switch request := request.(type) {
+	case *pb.RunGateRequest:
+		name = &request.AcceptedBy
+	case *pb.CheckFeatureRequest:
+		name = &request.AcceptedBy
+	default:
 		return nil
 	}
-	if gate.AcceptedBy = ""; len(gate.GetAccept()) > 0 {
-		gate.AcceptedBy = callerName(ctx)
+	given := request.(reviews.Request).GetAccept()
+	if *name = ""; len(given) > 0 {
+		*name = callerName(ctx)
 	}
-	return reviews.CheckFingerprints(gate.GetAccept()...)
+	return reviews.CheckFingerprints(given...)
 }
 
 type callerKey struct{}

@@ -30,7 +30,7 @@ type Engine struct {
 }
 
 // Engines lists every engine.
-var Engines = []*Engine{&generateEngine, &validateEngine, &gateEngine, &behaviorEngine, &traceEngine}
+var Engines = []*Engine{&generateEngine, &validateEngine, &gateEngine, &behaviorEngine, &traceEngine, &checkEngine}
 
 // judgeWith adapts a function that takes its own type of request.
 func judgeWith[R run.Request](judge func(worker, context.Context, R, *check.Stream) (*pb.Report, error),

@@ -37,8 +37,9 @@ func (w worker) gate(ctx context.Context, request *pb.RunGateRequest, events *ch
 	if err != nil {
 		return nil, err
 	}
-	return code.Judge(ctx, request, func(request *pb.RunGateRequest) (*pb.Report, error) {
-		if code.IsFetched {
+	return code.Judge(ctx, request, func(accepted []string, _ *pb.CheckRecord) (*pb.Report, error) {
+		request := proto.CloneOf(request)
+		if request.Accept = accepted; code.IsFetched {
 			return w.gateCommit(ctx, request, events)
 		}
 		request.Workspace = &pb.RunGateRequest_Path{Path: code.Name}
@@ -61,6 +62,19 @@ func (p Policy) gitSource(given *pb.GitSource) (checkout.Source, error) {
 
 // gateCommit judges a commit in a checkout that lasts as long as the run.
 func (w worker) gateCommit(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
+	return w.inCheckout(ctx, request, events, func(name, dir string, events *check.Stream) (*pb.Report, error) {
+		local := proto.CloneOf(request)
+		local.Workspace, local.DebtFile = &pb.RunGateRequest_Path{Path: dir}, new("")
+		return w.attemptGate(ctx, name, local, events)
+	})
+}
+
+// inCheckout fetches a commit for some work, and keeps the checkout's path out of all that the work says.
+func (w worker) inCheckout(ctx context.Context, request interface {
+	GetGit() *pb.GitSource
+	GetBase() string
+}, events *check.Stream, work func(name, dir string, events *check.Stream) (*pb.Report, error),
+) (*pb.Report, error) {
 	source, err := w.policy.gitSource(request.GetGit())
 	if err != nil {
 		return nil, err
@@ -70,10 +84,7 @@ func (w worker) gateCommit(ctx context.Context, request *pb.RunGateRequest, even
 		return nil, err
 	}
 	defer code.Close()
-	local := proto.CloneOf(request)
-	local.Workspace, local.DebtFile = &pb.RunGateRequest_Path{Path: code.Dir}, new("")
-	events = events.Revised(func(event *pb.Event) *pb.Event { return code.Hide(event).(*pb.Event) })
-	report, err := w.attemptGate(ctx, source.Name(), local, events)
+	report, err := work(source.Name(), code.Dir, events.Revised(func(event *pb.Event) *pb.Event { return code.Hide(event).(*pb.Event) }))
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		return nil, refusal.At(refused.Reason, code.Hide(refused.Location).(*pb.Location), "%s", code.HideText(refused.Message))
 	}

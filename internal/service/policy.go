@@ -11,6 +11,7 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/engine/assist"
+	"github.com/specreferee/referee/internal/service/reviews"
 )
 
 // Policy is what the operator allows callers. The zero value allows nothing.
@@ -139,7 +140,7 @@ func (s *Service) PermitCancel(ctx context.Context, user User, id string) (*pb.R
 
 // PermitRequest checks the scopes that depend on what is asked.
 func (s *Service) PermitRequest(ctx context.Context, user User, request any) error {
-	if gate, isGate := request.(*pb.RunGateRequest); isGate && len(gate.GetAccept()) > 0 {
+	if accepting, mayAccept := request.(reviews.Request); mayAccept && len(accepting.GetAccept()) > 0 {
 		return user.Require(ScopeAccept)
 	}
 	lacksExec := user.Require(ScopeExec)

@@ -46,6 +46,22 @@ func OnServer(ctx context.Context, passed []string) context.Context {
 	return context.WithValue(ctx, passedKey{}, lists.Map(passed, strings.ToUpper))
 }
 
+// WithoutCredentials is OnServer for one program. On a server it passes only what the operator has passed too.
+func WithoutCredentials(ctx context.Context, names []string) context.Context {
+	if allowed, isOnServer := ctx.Value(passedKey{}).([]string); isOnServer {
+		names = lists.Filter(names, func(name string) bool { return isAmong(strings.ToUpper(name), allowed) })
+	}
+	return OnServer(ctx, names)
+}
+
+// Inherited gives the value of a variable that a command would get.
+func Inherited(ctx context.Context, name string) string {
+	if value := os.Getenv(name); inherits(ctx, Command{}, name+"="+value) {
+		return value
+	}
+	return ""
+}
+
 func environment(ctx context.Context, command Command) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return !inherits(ctx, command, entry) })
 	if folder, err := filepath.Abs(command.Dir); err == nil {

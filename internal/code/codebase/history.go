@@ -27,3 +27,9 @@ func (c *Codebase) Follows(ctx context.Context, commit string) bool {
 	_, err := repository{c.Dir}.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD")
 	return err == nil
 }
+
+// Head gives the commit that is checked out, or nothing.
+func (c *Codebase) Head(ctx context.Context) string {
+	hash, _ := repository{c.Dir}.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD") // It fails where there is none.
+	return strings.TrimSpace(hash)
+}

@@ -2,10 +2,14 @@
 package config
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 )
 
 // Config is the settings of a gate.
@@ -23,6 +27,17 @@ type Config struct {
 	WarnLines, MaxLines int
 	// Projects holds, by folder and then by step, the commands that replace a toolchain's.
 	Projects map[string]map[string]Command
+	App      App
+}
+
+// App is what a check may give the app that it starts.
+type App struct {
+	// Env names the variables with credentials that it may inherit, and EnvFiles the untracked env files that it may read.
+	Env, EnvFiles []string
+	// AuthEnv names the variable whose value the probes send as their credential. The app inherits it too.
+	AuthEnv string
+	// IsDisposable says that probes may change data that they did not make.
+	IsDisposable bool
 }
 
 // Command is a step as the user runs it.
@@ -62,10 +77,26 @@ func (c *Config) CoverageThreshold() float64 {
 }
 
 // Loosens reports whether the settings could let through what the defaults would stop.
-func (c *Config) Loosens() bool {
-	usual := Default()
-	return len(c.Exclude)+len(c.Projects) > 0 || c.CoverageThreshold() < usual.CoverageThreshold() ||
-		c.Acceptance < usual.Acceptance || c.MaxLines > usual.MaxLines
+func (c *Config) Loosens() bool { return c.Loosenings() != nil }
+
+// Loosenings words each setting that could.
+func (c *Config) Loosenings() []string {
+	usual, all := Default(), lists.Prefixed("an exclusion of ", c.Exclude)
+	for _, folder := range slices.Sorted(maps.Keys(c.Projects)) {
+		for _, step := range slices.Sorted(maps.Keys(c.Projects[folder])) {
+			all = append(all, fmt.Sprintf("a command for %s in %s (%s)", step, folder, c.Projects[folder][step].Run))
+		}
+	}
+	if c.CoverageThreshold() < usual.CoverageThreshold() {
+		all = append(all, fmt.Sprintf("a threshold of %g%% for coverage", c.CoverageThreshold()))
+	}
+	if c.Acceptance < usual.Acceptance {
+		all = append(all, fmt.Sprintf("a threshold of %g%% for acceptance", c.Acceptance))
+	}
+	if c.MaxLines > usual.MaxLines {
+		all = append(all, fmt.Sprintf("a limit of %d lines for a file", c.MaxLines))
+	}
+	return all
 }
 
 // ModeNames lists the modes as people write them.

@@ -40,6 +40,7 @@ func Parse(ctx context.Context, document *pb.Document) (*Config, error) {
 		"thresholds": p.thresholds,
 		"commands":   func(node *yamltree.Node) { p.commands(".", node) },
 		"projects":   p.projects,
+		"app":        p.app,
 	})
 	return p.config, p.err
 }

@@ -138,3 +138,9 @@ func (s *Set) isBesideBlankForm(name string) bool {
 		return file.Reason == pb.Reason_REASON_TEMPLATE && IsSpecName(path.Base(file.Path)) && path.Dir(file.Path) == path.Dir(name)
 	})
 }
+
+// IsBlank reports whether a requirement is still a template's, such as "System MUST [specific capability]".
+func IsBlank(text string) bool {
+	_, rest, _ := strings.Cut(text, "MUST")
+	return strings.HasPrefix(strings.TrimPrefix(strings.TrimSpace(rest), "be able to "), "[")
+}

@@ -39,8 +39,8 @@ type Feature struct {
 	// Document is the spec's file. The other two may be nil.
 	Document, DataModel, Pins *pb.Document
 	Readings                  []infer.Reading
-	// Linked is the feature as the linker knows it.
-	Linked links.Spec
+	// Linked is the feature as the linker knows it. A main spec and its deltas share one.
+	Linked *links.Spec
 
 	// renamed holds the new header for each key of an old one.
 	renamed map[string]string
@@ -202,7 +202,6 @@ func (f *Feature) nameRequirements() {
 			}
 		}
 	}
-	f.Linked.Names = slices.Compact([]string{f.Name, cmp.Or(f.Capability, f.Name)})
 	for _, r := range slices.Concat(f.Requirements, f.Qualities) {
 		isHeader := r.Name != r.GetId()
 		if r.Names = append(r.Names, r.GetId()); isHeader {
@@ -223,4 +222,12 @@ func (f *Feature) nameRequirements() {
 			f.Linked.IDs = append(f.Linked.IDs, scenario.ID)
 		}
 	}
+}
+
+// Holds reports whether a file lies in its folder.
+func (f *Feature) Holds(name string) bool { return isWithin(name, f.Folder) }
+
+// StepsPath is where the steps for its scenarios are saved, if there are any.
+func (f *Feature) StepsPath() string {
+	return strings.TrimSuffix(f.GetPath(), path.Ext(f.GetPath())) + ".steps.md"
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -14,6 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/spec/ids"
 )
 
 // Set is all the features of a code base.
@@ -24,6 +26,8 @@ type Set struct {
 	// Passed holds the files that are named as specs are, and give no feature.
 	Passed, UnreadTasks []PassedOver
 	UnreadContracts     []error
+	// Replaced holds the requirements of main specs that an open OpenSpec change removes or restates.
+	Replaced []*Requirement
 	// Notices are about stale and unused pins.
 	Notices []*pb.Finding
 	// Linker finds the ids of all features in code.
@@ -52,11 +56,17 @@ func Find(ctx context.Context, code *codebase.Codebase) (*Set, error) {
 		}
 	}
 	s.applyDeltas()
+	var specs []*links.Spec
+	linked := map[string]*links.Spec{}
 	for _, f := range s.Features {
+		if f.Linked = linked[f.CapabilityPath()]; f.Linked == nil {
+			f.Linked = &links.Spec{Names: []string{cmp.Or(f.Capability, f.Name)}}
+			specs, linked[f.CapabilityPath()] = append(specs, f.Linked), f.Linked
+		}
 		f.nameRequirements()
 		s.byFolder[f.Folder] = append(s.byFolder[f.Folder], f)
 	}
-	s.Linker = links.New(lists.Map(s.Features, func(f *Feature) *links.Spec { return &f.Linked }))
+	s.Linker = links.New(specs)
 	s.findTasks(ctx)
 	if len(s.Features) == 0 {
 		none := refusal.At(refusal.DocumentMissing, nil,
@@ -109,3 +119,10 @@ func (s *Set) Unread() (errs []error) {
 
 // MayBeSpec reports whether a file's name and place are those of a spec.
 func MayBeSpec(name string) bool { return namingOf(name) != noSource }
+
+// AreIDsUnique reports whether no two features have one of some ids, so that a shared contract may cite them.
+func (s *Set) AreIDsUnique(cited []string) bool {
+	return !slices.ContainsFunc(cited, func(id string) bool {
+		return lists.Count(s.Features, func(f *Feature) bool { return f.byKey[ids.Key(id)] != nil }) > 1
+	})
+}

@@ -73,6 +73,7 @@ func (s *Set) applyDeltas() {
 				r.Names, r.Name = append(r.Names, "Requirement: "+r.Name), header
 			}
 			if replaced[ids.Key(r.Name)] {
+				s.Replaced = append(s.Replaced, r)
 				delete(main.byKey, ids.Key(r.GetId()))
 			}
 			return replaced[ids.Key(r.Name)]

@@ -31,6 +31,8 @@ type Project struct {
 	IsLinted bool
 	// Trial is nil for the project's own run of its tests.
 	Trial *Trial
+	// Visit, if set, is given the address of each server that the smoke step starts, while that is up.
+	Visit func(url string)
 	// Progress tells whoever follows the run what is starting. It may be nil.
 	Progress func(message string)
 }

@@ -32,8 +32,9 @@ type Server struct {
 const (
 	pollInterval = 40 * time.Millisecond
 	// A server may open its health port after another, and may say 503 while it warms up.
-	settleTime = 1500 * time.Millisecond
-	warmUpTime = 15 * time.Second
+	settleTime   = 1500 * time.Millisecond
+	warmUpTime   = 15 * time.Second
+	longestVisit = 24 * time.Hour
 )
 
 // ProbeServer starts a server, wants 200 from its health path, and stops it with its group.
@@ -47,11 +48,16 @@ func ProbeServer(ctx context.Context, project *Project, server Server) Outcome {
 		project.Progress("starting " + name)
 	}
 	command := project.Command(withPort(server.Command, p.port))
-	command.Timeout = 2 * limit // The probe gives up first.
+	if command.Timeout = 2 * limit; project.Visit != nil { // The probe gives up first.
+		command.Timeout = longestVisit
+	}
 	if p.process, err = proc.Start(ctx, command); err != nil {
 		return Outcome{Tool: name, Blocked: fmt.Sprintf("%s could not be started: %v", name, err)}
 	}
 	last, exited := p.await(ctx, limit)
+	if project.Visit != nil && last.good && last.status != noAnswer {
+		p.visit(project, last)
+	}
 	result := p.process.Stop()
 	outcome := Outcome{Tool: name, Output: result.Output()}
 	switch {
@@ -130,6 +136,15 @@ func newServerProbe(ctx context.Context, project *Project, server Server) (*serv
 		return nil, fmt.Errorf("another program listens on %s already; stop it, or put {port} in the URL", p.configured.Host)
 	}
 	return p, nil
+}
+
+// visit never names a port that the server only printed, since another program may have it.
+func (p *serverProbe) visit(project *Project, last answer) {
+	if p.configured != nil {
+		project.Visit(p.configured.Scheme + "://" + p.configured.Host)
+	} else if !strings.HasPrefix(last.address, "localhost:") || last.address == "localhost:"+p.port {
+		project.Visit("http://" + last.address)
+	}
 }
 
 // await asks until the answer is good, the server exits, or a bad answer has had time to mend.

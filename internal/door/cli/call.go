@@ -165,6 +165,7 @@ func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
 	for _, conflict := range []struct{ flag, advice string }{
 		{"check", "it compares the result with the files here"},
 		{"fix-command", "it runs here after each failure"},
+		{"accept-links", "the pins are saved here"},
 		{"assist", "what the model proposes is saved here"},
 		{"save-contract", "the contract is in the report of `referee runs watch ID --format json`"},
 		{"evidence", "use `referee runs watch ID --evidence DIR`"},

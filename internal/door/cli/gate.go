@@ -114,14 +114,22 @@ func (f *gateFlags) run(c *call, dir string) error {
 	return c.conclude(report, outputs.KeepDebt(debtPath, report))
 }
 
-// checkGit refuses an empty --git too, for which the working folder would be judged instead.
-func (f *gateFlags) checkGit(c *call) error {
+// checkGitFlags refuses an empty --git too, for which the working folder would be judged instead.
+func (c *call) checkGitFlags(url, commit string) error {
 	switch {
 	case !c.isSet("git") && !c.isSet("commit"):
-	case f.Git == "" || f.Commit == "":
+	case url == "" || commit == "":
 		return refusal.Invalid("--git and --commit go together: give the repository's URL and the commit's full hash")
 	case c.server == "":
 		return needsServer("--git")
+	}
+	return nil
+}
+
+func (f *gateFlags) checkGit(c *call) error {
+	switch err := c.checkGitFlags(f.Git, f.Commit); {
+	case err != nil || f.Git == "":
+		return err
 	case f.fixCommand != "":
 		return refusal.Invalid("--fix-command changes the files here, and --git judges a commit that cannot change; use one of them")
 	case !c.isSet("debt-file"):

@@ -59,7 +59,8 @@ func newRoot() *cobra.Command {
 Results go to standard output and progress to standard error.
 Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 4 internal error, 5 escalate.`,
-		Example: `  referee generate specs/001-orders/spec.md
+		Example: `  referee check
+  referee generate specs/001-orders/spec.md
   referee validate specs/001-orders/contracts/openapi.yaml --source specs/001-orders/spec.md
   referee gate --base origin/main
   referee behavior --openapi openapi.yaml --url http://127.0.0.1:3000
@@ -88,7 +89,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 	flags.BoolVarP(&common.verbose, "verbose", "v", false,
 		"show what the result would leave out: the checks of a pass, notes, and evidence in full")
 	completeWith(root, "format", render.Names()...)
-	root.AddCommand(newGenerate(common), newValidate(common), newGate(common), newAccept(common), newBehavior(common),
+	root.AddCommand(newCheck(common), newGenerate(common), newValidate(common), newGate(common), newAccept(common), newBehavior(common),
 		newTrace(common), newMCP(), newRuns(common), newRules(common), newServe())
 	return root
 }
@@ -126,7 +127,7 @@ func exitFor(report *pb.Report) exit {
 	case pb.Verdict_VERDICT_PASS, pb.Verdict_VERDICT_CONDITIONAL_PASS:
 		return exit{code: exitPass}
 	case pb.Verdict_VERDICT_FAIL:
-		if report.GetGate().GetEscalation() != pb.Escalation_ESCALATION_UNSPECIFIED {
+		if render.Escalation(report) != pb.Escalation_ESCALATION_UNSPECIFIED {
 			return exit{code: exitEscalate}
 		}
 		return exit{code: exitFail}

@@ -23,7 +23,7 @@ import (
 )
 
 const instructions = `Referee gives deterministic verdicts on work built from written specs.
-The usual order is generate, validate, write the code and its tests, gate, behavior, trace.
+To learn whether a feature is done, call check, and work through its next steps. The other tools each do one part of that.
 FAIL is a normal result: mend its findings and call again. BLOCKED means that something could not be checked, and is no pass.
 Paths are relative to the folder that the server was started in, and none may lead out of it.`
 
@@ -43,6 +43,7 @@ func Serve(ctx context.Context, folder *Folder, service grpc.ClientConnInterface
 	s := &session{gather: inputs.Gatherer{Confine: folder.Confine}, folder: folder, service: service, generating: make(chan struct{}, 1)}
 	server := sdk.NewServer(&sdk.Implementation{Name: "referee", Title: "Referee", Version: version.Number},
 		&sdk.ServerOptions{Instructions: instructions})
+	sdk.AddTool(server, checkTool(), handler(ctx, s.check))
 	sdk.AddTool(server, generateTool(), handler(ctx, s.generate))
 	sdk.AddTool(server, validateTool(), handler(ctx, s.validate))
 	sdk.AddTool(server, gateTool(), handler(ctx, s.gate))

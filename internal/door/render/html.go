@@ -38,6 +38,7 @@ type page struct {
 	Title, Tally, Version, Time, Policy string
 	Verdict                             badge
 	Facts                               []pageFact
+	Next                                []pageStep
 	Matrix                              *pageMatrix
 	Checks                              []pageCheck
 	Findings, Notes                     []pageFinding
@@ -105,6 +106,8 @@ func verdictBadge(verdict pb.Verdict) badge {
 // describe fills in what is particular to the engine.
 func (p *page) describe(report *pb.Report) {
 	switch details := report.GetDetails().(type) {
+	case *pb.Report_Feature:
+		p.describeFeature(report)
 	case *pb.Report_Trace:
 		p.describeTrace(details.Trace)
 	case *pb.Report_Validation:

@@ -74,6 +74,8 @@ func linkBadge(state pb.LinkState) badge {
 
 func pageMatrixOf(report *pb.Report) *pageMatrix {
 	switch {
+	case len(report.GetFeature().GetRequirements()) > 0:
+		return featureMatrix(report.GetFeature())
 	case len(report.GetTrace().GetRows()) > 0:
 		return traceMatrix(report.GetTrace())
 	case len(report.GetMatrix().GetRows()) > 0:

@@ -43,11 +43,15 @@ type (
 
 // JUnit gives JUnit XML, with a test case for each check. The encoder replaces what XML cannot hold.
 func JUnit(report *pb.Report, options Options) (string, error) {
-	remarks := slices.Concat(acceptedLines(report), accountLines(report), []string{options.junitDetails(report.GetNotices())})
+	remarks := slices.Concat(nextStepLines(report), acceptedLines(report),
+		accountLines(report), []string{options.junitDetails(report.GetNotices())})
 	suite := junitSuite{Output: strings.TrimSpace(strings.Join(remarks, "\n"))}
 	suite.Name = "referee." + Word(report.GetEngine())
 	for _, result := range report.GetChecks() {
 		suite.add(result, options)
+	}
+	for _, verdict := range report.GetFeature().GetRequirements() {
+		suite.add(asResult(verdict), options)
 	}
 	// A reader goes by the cases alone, and would take a run without a bad one for a pass.
 	if !passes(report) && suite.Failures+suite.Errors == 0 {

@@ -31,6 +31,8 @@ func Markdown(report *pb.Report, options Options) (string, error) {
 		writeGenerationHead(&out, report, byLine)
 	case report.GetGate() != nil:
 		writeGateHead(&out, report, byLine)
+	case report.GetFeature() != nil:
+		writeFeatureHead(&out, report, byLine)
 	case report.GetTrace() != nil:
 		writeTraceHead(&out, report, byLine)
 	case report.GetBehavior() != nil:

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,9 +14,14 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+// Escalation says why a person must take over from a gate or a check, if one must.
+func Escalation(report *pb.Report) pb.Escalation {
+	return cmp.Or(report.GetGate().GetEscalation(), report.GetFeature().GetEscalation())
+}
+
 // reviewRequest says what a run that needs a review asks for, and is empty for any other. It holds nothing of an input.
 func reviewRequest(report *pb.Report) string {
-	if report.GetGate().GetEscalation() != pb.Escalation_ESCALATION_REVIEW_NEEDED {
+	if Escalation(report) != pb.Escalation_ESCALATION_REVIEW_NEEDED {
 		return ""
 	}
 	needed := lists.Count(acceptable(report), func(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED })
@@ -62,7 +68,7 @@ func AcceptedLine(given *pb.Acceptance) string {
 }
 
 func acceptedLines(report *pb.Report) []string {
-	return lists.Map(report.GetGate().GetAccepted(), AcceptedLine)
+	return lists.Map(slices.Concat(report.GetGate().GetAccepted(), report.GetFeature().GetAccepted()), AcceptedLine)
 }
 
 // Question shows a finding to the person who is to decide on it.

@@ -21,6 +21,8 @@ func Text(report *pb.Report, options Options) (string, error) {
 		writeGeneration(&out, report, options)
 	case report.GetGate() != nil:
 		writeGate(&out, report, options)
+	case report.GetFeature() != nil:
+		writeFeature(&out, report, options)
 	case report.GetTrace() != nil:
 		writeTrace(&out, report, options)
 	case report.GetBehavior() != nil:

@@ -93,6 +93,7 @@ type handlers struct {
 	pb.UnimplementedGateServiceServer
 	pb.UnimplementedBehaviorServiceServer
 	pb.UnimplementedTraceServiceServer
+	pb.UnimplementedCheckServiceServer
 	pb.UnimplementedRunServiceServer
 	service *service.Service
 }
@@ -102,6 +103,7 @@ func (h handlers) register(server *grpc.Server) {
 	pb.RegisterGateServiceServer(server, h)
 	pb.RegisterBehaviorServiceServer(server, h)
 	pb.RegisterTraceServiceServer(server, h)
+	pb.RegisterCheckServiceServer(server, h)
 	if h.service.Runs() != nil {
 		pb.RegisterRunServiceServer(server, h)
 	}
@@ -113,6 +115,7 @@ func registerREST(ctx context.Context, gateway *runtime.ServeMux, conn *grpc.Cli
 		pb.RegisterGateServiceHandler(ctx, gateway, conn),
 		pb.RegisterBehaviorServiceHandler(ctx, gateway, conn),
 		pb.RegisterTraceServiceHandler(ctx, gateway, conn),
+		pb.RegisterCheckServiceHandler(ctx, gateway, conn),
 		pb.RegisterRunServiceHandler(ctx, gateway, conn),
 	)
 }
@@ -156,6 +159,10 @@ func (h handlers) ValidateBehavior(request *pb.ValidateBehaviorRequest, stream e
 }
 
 func (h handlers) BuildTrace(request *pb.BuildTraceRequest, stream eventStream) error {
+	return h.service.Stream(stream.Context(), request, nameRun(stream.Context()), stream.Send)
+}
+
+func (h handlers) CheckFeature(request *pb.CheckFeatureRequest, stream eventStream) error {
 	return h.service.Stream(stream.Context(), request, nameRun(stream.Context()), stream.Send)
 }
 

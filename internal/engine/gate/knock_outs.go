@@ -76,7 +76,7 @@ func (j *job) changedFunctions(pass *check.Pass) (functions []*edits.Function) {
 func (j *job) smokeFailsBy(ctx context.Context, pass *check.Pass, files lab.Files, words string) (fails bool) {
 	passed := func(o outcome) bool { return o.Skipped == "" && o.Blocked == "" && !o.HasFailure() }
 	if !j.chosen[smokeID] || !slices.ContainsFunc(j.tools.step(ctx, pass, smokeID), passed) {
-		return false
+		return j.settings.isApart // An app may well not start without its credentials, which is no fault of its main.
 	}
 	_ = j.lab.With(ctx, files, func(fork *codebase.Codebase) { // What cannot be tried excuses nothing.
 		fails = slices.ContainsFunc(j.toolsIn(fork).unbuilt(ctx, pass, smokeID), func(o outcome) bool {

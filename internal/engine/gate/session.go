@@ -19,6 +19,8 @@ type Session struct {
 	job     *job
 	bench   *lab.Bench
 	closers []func()
+	// apart is the fork in which JudgeApart has run the commands.
+	apart *codebase.Codebase
 }
 
 // Run judges the folder at the request's path, which the caller has allowed.

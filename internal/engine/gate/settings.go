@@ -28,6 +28,8 @@ type settings struct {
 	proposed   *config.Config
 	question   *pb.Finding
 	isAccepted bool
+	// isApart says that every command runs in a fork, and that an app gets no credential that the settings do not name.
+	isApart bool
 }
 
 // loadSettings takes the caller's file, else the base's, else the working one:

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -44,6 +45,8 @@ type unit struct {
 	home string
 	// alone says that no toolchain serves the folder or any above or below it, so the commands answer for every step.
 	alone bool
+	// app is set where a program that smoke starts is kept from credentials.
+	app *config.App
 }
 
 // label names the project: "Go", or "Python in backend".
@@ -109,7 +112,9 @@ func newTools(code *codebase.Codebase, settings settings, scratch string, lints 
 		}
 		for _, u := range units {
 			_, hasOwnLint := u.configured[lintID]
-			u.project.IsLinted = lints && !hasOwnLint
+			if u.project.IsLinted = lints && !hasOwnLint; settings.isApart {
+				u.app = &settings.App
+			}
 			u.alone = !slices.ContainsFunc(units, func(other *unit) bool { return !other.isCustom() && u.overlaps(other) })
 		}
 		return units
@@ -154,6 +159,14 @@ func (u *unit) run(ctx context.Context, step string) toolchain.Outcome {
 	}
 	if err := os.MkdirAll(u.project.Scratch, 0o700); err != nil {
 		return toolchain.Outcome{Blocked: "there is no room for the tools' reports: " + err.Error()}
+	}
+	if step == smokeID && u.app != nil {
+		restore, err := u.project.Code.HideEnvFiles(ctx, u.app.EnvFiles)
+		defer restore()
+		if err != nil {
+			return toolchain.Outcome{Blocked: "its env files could not be kept from it: " + err.Error()}
+		}
+		ctx = proc.WithoutCredentials(ctx, append([]string{u.app.AuthEnv}, u.app.Env...))
 	}
 	return map[string]func(context.Context, *toolchain.Project) toolchain.Outcome{
 		buildID: u.toolchain.Build, testsID: u.toolchain.Test, lintID: u.toolchain.Lint, smokeID: u.toolchain.Smoke,

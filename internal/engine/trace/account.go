@@ -28,7 +28,7 @@ func (j *job) accountForCode(pass *check.Pass) {
 			pass.LeftOut(item, omission.Reason, omission.Cause)
 		}
 	}
-	for _, file := range j.scan.facts.Files() {
+	for _, file := range j.scan.Store.Files() {
 		switch item := check.FileItem(file.Path); {
 		case file.Generator != "":
 			pass.LeftOut(item, pb.Reason_REASON_GENERATED, file.Generator)

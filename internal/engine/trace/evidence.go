@@ -50,7 +50,7 @@ func (j *job) outcomes() outcomes {
 func checkTests(_ context.Context, pass *check.Pass, j *job) error {
 	reported := j.outcomes()
 	for _, r := range j.rows {
-		sure, unsure := j.scan.links.Of(&r.source.Linked, r.asked.Names...)
+		sure, unsure := j.scan.Links.Of(r.source.Linked, r.asked.Names...)
 		for _, mark := range links.Distinct(sure) {
 			if mark.Test != nil {
 				j.judgeTest(pass, r, mark, reported)

@@ -55,7 +55,7 @@ func (j *job) indexOf(s *source) *index {
 		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{},
 		loose: map[string][]string{}, isUnread: len(j.set.UnreadContracts) > 0,
 	}
-	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.server.Endpoints) == 0 && j.scan.unread == "" &&
+	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.Server.Endpoints) == 0 && j.scan.Unread == "" &&
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
 	for _, c := range s.contracts {
 		for _, operation := range c.Operations {

@@ -9,12 +9,8 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/code/facts"
-	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/parity"
 	"github.com/specreferee/referee/internal/code/parity/routing"
-	"github.com/specreferee/referee/internal/code/stubs"
-	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -33,7 +29,7 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 	for _, s := range j.sources {
 		for _, c := range s.contracts {
 			if !matched[c] {
-				maps.Copy(served, j.scan.server.Serving(c.Document))
+				maps.Copy(served, j.scan.Server.Serving(c.Document))
 				matched[c] = true
 			}
 		}
@@ -52,8 +48,8 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 			case found.Endpoint != nil:
 				r.endpoints, asked[found.Endpoint] = append(r.endpoints, found.Endpoint), true
 				note(r.Route, holds, found.Endpoint.At, "%s", found.Endpoint.Route)
-			case j.scan.unread != "":
-				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.unread)
+			case j.scan.Unread != "":
+				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.Unread)
 			default:
 				note(r.Route, broken, nil, "no route serves %s", operation.Route())
 				pass.Report(routeMissing,
@@ -62,7 +58,7 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
-	for _, endpoint := range j.scan.server.Endpoints {
+	for _, endpoint := range j.scan.Server.Endpoints {
 		// While links are only suggested, any route may be one of theirs.
 		if !asked[endpoint] && !endpoint.IsOperational && isComplete {
 			pass.Report(routeUnasked, &pb.Finding{
@@ -94,12 +90,12 @@ func checkHandlers(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) {
-	work := j.scan.server.Work(endpoint)
-	at := slices.IndexFunc(work, func(callee parity.Callee) bool { return j.scan.isStub(callee.At) })
+	work := j.scan.Server.Work(endpoint)
+	at := slices.IndexFunc(work, func(callee parity.Callee) bool { return j.scan.IsStub(callee.At) })
 	switch {
 	case work == nil:
 		note(r.Handler, notChecked, endpoint.At, "the handler of %s could not be followed", endpoint.Route)
-	case at < 0 && !j.scan.wasJudged(work[0]):
+	case at < 0 && !j.scan.WasJudged(work[0]):
 		note(r.Handler, notChecked, work[0].At,
 			"the handler of %s was not judged: it is a lambda, or its file is generated or has a syntax error", endpoint.Route)
 	case at < 0:
@@ -114,78 +110,4 @@ func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) 
 			r.finding(work[at].At, fmt.Sprintf("The stub %s %s %s, which %s asks for.", name, role, endpoint.Route, r.GetId()),
 				"Implement it; `referee gate --all --only stub-bodies` says what is wrong.", name))
 	}
-}
-
-// scan is what the trace knows of the source files.
-type scan struct {
-	facts  *facts.Store
-	server *parity.Server
-	links  links.Links
-	// unread says why there may be routes that were not found.
-	unread       string
-	declaresStub func(path string, line int) bool
-}
-
-// span is the lines from a function's comment to its name.
-type span struct{ first, declared int }
-
-// handlerFacts is what a file says of the functions that may handle a request.
-type handlerFacts struct {
-	stubs *stubs.Facts
-	// functions is nil unless the file was parsed whole and written by hand.
-	functions []span
-}
-
-var handlers = facts.Define("handlers", func(file *syntax.File) *handlerFacts {
-	inline := file.Reader.Handlers(file)
-	found := &handlerFacts{stubs: stubs.ScanWith(file, func(*syntax.File) []*syntax.Function { return inline })}
-	if file.ErrorLine == 0 && !file.IsGenerated {
-		found.functions = []span{}
-		for _, function := range slices.Concat(syntax.Functions(file), inline) {
-			found.functions = append(found.functions, span{function.FirstLine, function.Line})
-		}
-	}
-	return found
-})
-
-func (j *job) scanCode(ctx context.Context) *scan {
-	marks := facts.Define("marks", j.set.Linker.Scan)
-	store := facts.NewStore(ctx, j.code, []check.Fact{facts.Routes, handlers, marks})
-	s := &scan{facts: store, server: parity.ReadServer(ctx, j.code, facts.Routes.All(store)), links: links.Gather(marks.All(store))}
-	var bodies []*stubs.Facts
-	for _, file := range handlers.All(store) {
-		if file.stubs != nil {
-			bodies = append(bodies, file.stubs)
-		}
-	}
-	s.declaresStub = stubs.Declared(bodies)
-	for _, file := range store.Files() {
-		if file.MayHideRoutes {
-			s.unread = cmp.Or(s.unread, file.Path+" was not read: "+file.Unavailable)
-		} else if file.HasUnreadLanguage && !file.IsTest && len(s.server.Endpoints) == 0 {
-			s.unread = cmp.Or(s.unread, file.Path+" is in a language whose routes are not read")
-		}
-	}
-	return s
-}
-
-func (s *scan) functionsOf(path string) []span {
-	if file := s.facts.File(path); file != nil && handlers.Of(file) != nil {
-		return handlers.Of(file).functions
-	}
-	return nil
-}
-
-// wasJudged reports whether a handler could have been found to be a stub.
-func (s *scan) wasJudged(handler parity.Callee) bool {
-	functions, line := s.functionsOf(handler.At.GetPath()), int(handler.At.GetLine())
-	return functions != nil && (handler.Name != "" ||
-		slices.ContainsFunc(functions, func(function span) bool { return function.first <= line && line <= function.declared }))
-}
-
-func (s *scan) isStub(at *pb.Location) bool {
-	line := int(at.GetLine())
-	return slices.ContainsFunc(s.functionsOf(at.GetPath()), func(function span) bool {
-		return function.first <= line && line <= function.declared && s.declaresStub(at.GetPath(), function.declared)
-	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/features"
+	"github.com/specreferee/referee/internal/code/ties"
 )
 
 // job is what the checks of one trace share.
@@ -23,7 +24,7 @@ type job struct {
 	code            *codebase.Codebase
 	sources         []*source
 	rows            []*row
-	scan            *scan
+	scan            *ties.Code
 	gates, behavior reports
 	stamp           *pb.Tree
 	// byID holds the rows that have each id, by its key.
@@ -56,7 +57,7 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 		j.sortReports(request.GetReports(), tree)
 	})
 	if err = j.discover(ctx); err == nil {
-		j.scan = j.scanCode(ctx)
+		j.scan = ties.Read(ctx, j.code, j.set)
 	}
 	readers.Wait()
 	if err != nil {

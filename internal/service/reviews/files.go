@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -75,7 +76,7 @@ func (f Files) Update(ctx context.Context, codeBase string, change func(*pb.Revi
 	if err := change(kept); err != nil {
 		return err
 	}
-	if len(kept.GetOpen())+len(kept.GetAccepted()) == 0 {
+	if proto.Size(kept) == 0 {
 		return os.RemoveAll(f.fileOf(codeBase))
 	}
 	encoded, err := protojson.Marshal(kept)

@@ -24,23 +24,31 @@ var (
 // Rules lists the rules of the notices that Judge adds.
 func Rules() []check.Rule { return rules }
 
-// Judge runs a gate with the stored acceptances, lists in its report those that applied, and remembers what it leaves open.
-// A store that cannot be used gives a notice and no refusal, since without it the gate can only be stricter.
-func (c CodeBase) Judge(ctx context.Context, request *pb.RunGateRequest, gate func(*pb.RunGateRequest) (*pb.Report, error),
+// Request is one of a gate or a check.
+type Request interface {
+	GetAccept() []string
+	GetAcceptedBy() string
+}
+
+// Judge does a run with the stored acceptances, lists in its report those that applied, and remembers what it leaves open
+// and what it writes into the record. A store that cannot be used gives a notice and no refusal.
+func (c CodeBase) Judge(ctx context.Context, request Request, run func(accepted []string, record *pb.CheckRecord) (*pb.Report, error),
 ) (*pb.Report, error) {
 	kept, storeErr := c.read(ctx)
-	merged := proto.CloneOf(request)
-	merged.Accept = append(merged.Accept, lists.Map(kept.GetAccepted(), (*pb.Acceptance).GetFingerprint)...)
-	report, err := gate(merged)
+	record := &pb.CheckRecord{}
+	proto.Merge(record, kept.GetRecord())
+	report, err := run(slices.Concat(request.GetAccept(), lists.Map(kept.GetAccepted(), (*pb.Acceptance).GetFingerprint)), record)
 	if err != nil {
 		return nil, err
 	}
 	notices := listAccepted(report, request, kept)
-	// Most runs ask nothing, and so need no store.
-	if len(kept.GetOpen()) > 0 || len(openAfter(report, nil)) > 0 {
+	// Most gates ask nothing, and so need no store.
+	if isCheck := report.GetFeature() != nil; isCheck || len(kept.GetOpen()) > 0 || len(openAfter(report, nil)) > 0 {
 		if storeErr == nil {
 			storeErr = c.update(ctx, func(latest *pb.Reviews) error {
-				latest.Open = openAfter(report, latest)
+				if latest.Open = openAfter(report, latest); isCheck {
+					latest.Record = record
+				}
 				return nil
 			})
 		}
@@ -53,8 +61,9 @@ func (c CodeBase) Judge(ctx context.Context, request *pb.RunGateRequest, gate fu
 }
 
 // listAccepted says in a report who accepted what. It gives a notice for each fingerprint of the request that did nothing.
-func listAccepted(report *pb.Report, request *pb.RunGateRequest, kept *pb.Reviews) (notices []*pb.Finding) {
-	details, applied := report.GetGate(), map[string]bool{}
+func listAccepted(report *pb.Report, request Request, kept *pb.Reviews) (notices []*pb.Finding) {
+	var accepted []*pb.Acceptance
+	applied := map[string]bool{}
 	for _, finding := range lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings) {
 		if finding.GetReview() != pb.Review_REVIEW_ACCEPTED {
 			continue
@@ -63,7 +72,12 @@ func listAccepted(report *pb.Report, request *pb.RunGateRequest, kept *pb.Review
 		if stored := acceptanceIn(kept, finding.GetFingerprint()); stored != nil {
 			given.AcceptedBy, given.AcceptTime = stored.GetAcceptedBy(), stored.GetAcceptTime()
 		}
-		details.Accepted, applied[finding.GetFingerprint()] = append(details.Accepted, given), true
+		accepted, applied[finding.GetFingerprint()] = append(accepted, given), true
+	}
+	if gate := report.GetGate(); gate != nil {
+		gate.Accepted = accepted
+	} else {
+		report.GetFeature().Accepted = accepted
 	}
 	for _, fingerprint := range request.GetAccept() {
 		if !applied[fingerprint] {

@@ -52,6 +52,7 @@ func (c CodeBase) List(ctx context.Context) (*pb.Reviews, error) {
 	if err != nil {
 		return nil, err
 	}
+	kept.Record = nil
 	kept.Open = lists.Filter(kept.GetOpen(), func(open *pb.OpenFinding) bool {
 		return acceptanceIn(kept, open.GetFinding().GetFingerprint()) == nil
 	})
@@ -72,7 +73,7 @@ func (c CodeBase) Accept(ctx context.Context, fingerprint, who string) (given *p
 		}
 		finding := findingIn(kept, fingerprint)
 		if finding == nil {
-			return refusal.Invalid("the latest gate run on this code base left no finding %s to accept", fingerprint)
+			return refusal.Invalid("the latest gate or check of this code base left no finding %s to accept", fingerprint)
 		}
 		given = acceptanceOf(finding, who)
 		given.AcceptTime, kept.Accepted = timestamppb.Now(), append(kept.Accepted, given)

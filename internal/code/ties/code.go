@@ -1,0 +1,103 @@
+// Package ties links each requirement to the operations, routes, tests and files that are its own, with or without ids.
+// A tie is never evidence: it says where to look. The check, the trace and the gate's acceptance check share it.
+package ties
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/features"
+	"github.com/specreferee/referee/internal/code/links"
+	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/stubs"
+	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/spec/openapi"
+)
+
+// Code is what is known of the source files. It is not safe for concurrent use.
+type Code struct {
+	Store  *facts.Store
+	Server *parity.Server
+	Links  links.Links
+	// Unread says why there may be routes that were not found.
+	Unread string
+
+	set          *features.Set
+	declaresStub func(path string, line int) bool
+	served       map[*features.Contract]map[*openapi.Operation]parity.Served
+	surfaces     map[*features.Contract]*Surface
+}
+
+// span is the lines from a function's comment to its name.
+type span struct{ first, declared int }
+
+// handlerFacts is what a file says of the functions that may handle a request.
+type handlerFacts struct {
+	stubs *stubs.Facts
+	// functions is nil unless the file was parsed whole and written by hand.
+	functions []span
+}
+
+var handlers = facts.Define("handlers", func(file *syntax.File) *handlerFacts {
+	inline := file.Reader.Handlers(file)
+	found := &handlerFacts{stubs: stubs.ScanWith(file, func(*syntax.File) []*syntax.Function { return inline })}
+	if file.ErrorLine == 0 && !file.IsGenerated {
+		found.functions = []span{}
+		for _, function := range slices.Concat(syntax.Functions(file), inline) {
+			found.functions = append(found.functions, span{function.FirstLine, function.Line})
+		}
+	}
+	return found
+})
+
+// Read parses the code once, and keeps some more facts in the store for the caller.
+func Read(ctx context.Context, code *codebase.Codebase, set *features.Set, more ...check.Fact) *Code {
+	marks := facts.Define("marks", set.Linker.Scan)
+	store := facts.NewStore(ctx, code, append([]check.Fact{facts.Routes, facts.Tests, handlers, marks}, more...))
+	c := &Code{
+		Store: store, Server: parity.ReadServer(ctx, code, facts.Routes.All(store)), Links: links.Gather(marks.All(store)), set: set,
+		served: map[*features.Contract]map[*openapi.Operation]parity.Served{}, surfaces: map[*features.Contract]*Surface{},
+	}
+	var bodies []*stubs.Facts
+	for _, file := range handlers.All(store) {
+		if file.stubs != nil {
+			bodies = append(bodies, file.stubs)
+		}
+	}
+	c.declaresStub = stubs.Declared(bodies)
+	for _, file := range store.Files() {
+		if file.MayHideRoutes {
+			c.Unread = cmp.Or(c.Unread, file.Path+" was not read: "+file.Unavailable)
+		} else if file.HasUnreadLanguage && !file.IsTest && len(c.Server.Endpoints) == 0 {
+			c.Unread = cmp.Or(c.Unread, file.Path+" is in a language whose routes are not read")
+		}
+	}
+	return c
+}
+
+func (c *Code) functionsOf(path string) []span {
+	if file := c.Store.File(path); file != nil && handlers.Of(file) != nil {
+		return handlers.Of(file).functions
+	}
+	return nil
+}
+
+// WasJudged reports whether a handler could have been found to be a stub.
+func (c *Code) WasJudged(handler parity.Callee) bool {
+	functions, line := c.functionsOf(handler.At.GetPath()), int(handler.At.GetLine())
+	return functions != nil && (handler.Name != "" ||
+		slices.ContainsFunc(functions, func(function span) bool { return function.first <= line && line <= function.declared }))
+}
+
+// IsStub reports whether the function at a place is a stub.
+func (c *Code) IsStub(at *pb.Location) bool {
+	line := int(at.GetLine())
+	return slices.ContainsFunc(c.functionsOf(at.GetPath()), func(function span) bool {
+		return function.first <= line && line <= function.declared && c.declaresStub(at.GetPath(), function.declared)
+	})
+}

@@ -1,0 +1,99 @@
+package feature
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/features"
+)
+
+// openGate prepares the gate, and settles what the work is compared with.
+func (j *job) openGate(ctx context.Context) (Gate, error) {
+	code, err := codebase.Open(ctx, j.request.GetPath(), codebase.Options{Base: j.request.GetBase()})
+	if err != nil {
+		return nil, err
+	}
+	defer code.Close()
+	request := &pb.RunGateRequest{
+		Workspace: &pb.RunGateRequest_Path{Path: j.request.GetPath()}, DebtFile: new(""),
+		Exclude: j.request.GetExclude(), Accept: j.request.GetAccept(),
+	}
+	if base := j.baseOf(ctx, code); base != "" {
+		request.Scope = &pb.RunGateRequest_Base{Base: base}
+	}
+	// The check follows a feature's scenarios itself, and has more evidence on them.
+	if !slices.ContainsFunc(code.Files, func(name string) bool { return strings.EqualFold(path.Base(name), "acceptance.md") }) {
+		request.Skip = []string{"acceptance"}
+	}
+	return j.OpenGate(ctx, request)
+}
+
+// baseOf gives the last commit that passed here where the work has no commit of its own to start from, as on the default branch.
+func (j *job) baseOf(ctx context.Context, code *codebase.Codebase) string {
+	passed := j.record.GetPassedCommit()
+	if j.request.GetBase() != "" || passed == "" || !code.Follows(ctx, passed) {
+		return j.request.GetBase()
+	}
+	if head := code.Head(ctx); head != passed && (code.Change == nil || code.Change.Base == head) {
+		return passed
+	}
+	return ""
+}
+
+// checkCode has the gate judge the change, and takes over what it found.
+func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
+	if j.request.GetClaimed() && !slices.ContainsFunc(j.code.Files, j.code.IsSource) {
+		pass.Skip("there is no code yet")
+		return nil
+	}
+	report, err := j.gate.JudgeApart(ctx, relay(pass))
+	if err != nil {
+		return err
+	}
+	passed, stops := 0, map[pb.Status][]string{}
+	for _, result := range report.GetChecks() {
+		if result.GetId() == "smoke" && j.hasRoutes() {
+			continue // An app that cannot start leaves unproven only what nothing else shows, which its own step says.
+		}
+		findings := lists.Filter(result.GetFindings(), isTheGatesOwn)
+		for _, finding := range findings {
+			pass.Adopt(finding)
+		}
+		switch status := result.GetStatus(); {
+		case status == pb.Status_STATUS_BLOCKED, slices.ContainsFunc(findings, check.Fails):
+			stops[status] = append(stops[status], strings.ToLower(result.GetTitle())+": "+result.GetEvidence())
+			for _, attachment := range result.GetAttachments() {
+				pass.Attach(attachment)
+			}
+		case status != pb.Status_STATUS_SKIP:
+			passed++
+		}
+	}
+	for _, omission := range report.GetAccount().GetOmissions() {
+		pass.AdoptOmission(omission)
+	}
+	said := strings.Join(slices.Concat(stops[pb.Status_STATUS_FAIL], stops[pb.Status_STATUS_BLOCKED]), "; ")
+	switch {
+	case stops[pb.Status_STATUS_BLOCKED] != nil:
+		pass.Block("%s", said)
+	case said != "":
+		pass.Evidence("%s", said)
+	default:
+		pass.Evidence("%s passed on %s", check.Count(passed, "check"), j.code.Scope)
+	}
+	return nil
+}
+
+// isTheGatesOwn leaves out a missing route. That is a fault only of a feature that is judged, which the contract's step reports.
+func isTheGatesOwn(finding *pb.Finding) bool { return finding.GetRule() != "parity.operation-unserved" }
+
+// isClaimed reports whether a feature's tasks say that all of it is done.
+func isClaimed(f *features.Feature) bool {
+	return len(f.Tasks) > 0 && !slices.ContainsFunc(f.Tasks, isOwed)
+}
