@@ -14,7 +14,8 @@ install_python_tools() {
 
 # The sample project's lock file pins most of them. The tests link this node_modules into their copies.
 install_node_tools() {
-  local others=(jest@29.7.0 @types/node@20.19.0) quietly=(--prefix "$tools/node" --loglevel=error --ignore-scripts --no-audit --no-fund) wanted
+  local others=(jest@29.7.0 @types/node@20.19.0 express@4.22.3 @types/express@4.17.25 zod@3.25.76)
+  local quietly=(--prefix "$tools/node" --loglevel=error --ignore-scripts --no-audit --no-fund) wanted
   if ! node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 100 + minor < 2011 ? 1 : 0)'; then
     echo "the tests need Node.js 20.11 or later" >&2
     return 1

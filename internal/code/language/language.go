@@ -17,6 +17,8 @@ type Language struct {
 	Outline *outline.Dialect
 	// KnockOut is nil where functions cannot be knocked out. A change to one then passes only conditionally.
 	KnockOut knockout.Planner
+	// Sites is nil where single branches and computations cannot be knocked out.
+	Sites *knockout.Idiom
 	// TestSigns is empty where code that detects the test runner is not looked for.
 	TestSigns TestSigns
 	// Toolchain is nil where that of another language serves this one, or only the commands in .referee.yaml do.

@@ -54,6 +54,18 @@ func Tokenize(file *File) []Token {
 	})
 }
 
+// bareText is a file's text without its prose.
+type bareText string
+
+// TokensIn gives the tokens between two offsets, without their lines.
+func TokensIn(file *File, start, end int) (tokens []Token) {
+	text := Derived(file, func(file *File) bareText { return bareText(withoutProse(file)) })
+	for _, written := range token().FindAllString(string(text[start:max(start, end)]), -1) {
+		tokens = append(tokens, readToken(written, 0))
+	}
+	return tokens
+}
+
 func readToken(text string, line int) Token {
 	switch first, _ := utf8.DecodeRuneInString(text); {
 	case len(text) > 1 && strings.ContainsRune("\"'`", first):

@@ -171,6 +171,9 @@ func nounsOf(text string) []string {
 
 func stemsOf(text string) []string { return lists.Map(nounsOf(text), stem) }
 
+// Stems gives the content words of a text or a name, each in the form that all its inflections share.
+func Stems(text string) []string { return stemsOf(text) }
+
 // stem gives one form to revoke, revoked and revocation.
 func stem(word string) string {
 	word = cmp.Or(verbOfNoun(word), english.VerbOf(word).Base, word)

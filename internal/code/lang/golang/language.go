@@ -25,6 +25,7 @@ var Language = language.Language{
 		LibraryName: func(imported string) string { return cmp.Or(routerOf(imported), path.Base(imported)) },
 	},
 	KnockOut:  planKnockOut,
+	Sites:     idiom,
 	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"go.mod", "go.work"},

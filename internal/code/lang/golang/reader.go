@@ -174,7 +174,7 @@ func receiverName(declaration *ast.FuncDecl) string {
 func (reader) Handlers(parsed *syntax.File) (handlers []*syntax.Function) {
 	file := sourceOf(parsed)
 	add := func(name string, value ast.Expr) {
-		if wrapper, ok := value.(*ast.CallExpr); ok && len(wrapper.Args) == 1 {
+		for wrapper, ok := value.(*ast.CallExpr); ok && len(wrapper.Args) == 1; wrapper, ok = value.(*ast.CallExpr) {
 			value = wrapper.Args[0]
 		}
 		if literal, ok := value.(*ast.FuncLit); ok && literal.Type.Params.NumFields() > 0 && literal.Body.Rbrace.IsValid() {

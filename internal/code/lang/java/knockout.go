@@ -55,3 +55,5 @@ func constantsOf(declared string) []string {
 	}
 	return []string{"null"}
 }
+
+var idiom = &knockout.Idiom{False: "((OLD) && false)", True: "((OLD) || true)", Skip: "if (false) { OLD }", Instead: "NEW"}

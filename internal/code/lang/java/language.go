@@ -31,6 +31,7 @@ var Language = language.Language{
 		},
 	},
 	KnockOut:  planKnockOut,
+	Sites:     idiom,
 	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"pom.xml"},

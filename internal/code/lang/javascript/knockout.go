@@ -107,3 +107,8 @@ func constantsOf(declared string) []string {
 	}
 	return nil
 }
+
+// A guard that is taken out no longer narrows a type, so the header keeps TypeScript from refusing the file.
+var idiom = &knockout.Idiom{
+	False: "((OLD) && false)", True: "((OLD) || true)", Skip: "{}", Instead: "NEW", Unset: "undefined", Header: "// @ts-nocheck\n",
+}

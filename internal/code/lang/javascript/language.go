@@ -23,6 +23,7 @@ var Language = language.Language{
 		NamesFolder: func(stem string) bool { return stem == "index" },
 	},
 	KnockOut:  planKnockOut,
+	Sites:     idiom,
 	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"package.json"},
@@ -41,6 +42,7 @@ var TypeScript = language.Language{
 	Tests:     Language.Tests,
 	Outline:   Language.Outline,
 	KnockOut:  planKnockOut,
+	Sites:     idiom,
 	TestSigns: testSigns,
 }
 

@@ -112,3 +112,8 @@ func tupleOf(types []string) []string {
 	}
 	return knockout.Wrap("(", knockout.Together(parts), ",)")
 }
+
+var idiom = &knockout.Idiom{
+	False: "((OLD) and False)", True: "((OLD) or True)", Skip: "pass", Instead: "(NEW)", Unset: "None", Optional: " = None",
+	AnyType: "object",
+}

@@ -30,6 +30,7 @@ var Language = language.Language{
 		NamesFolder: func(stem string) bool { return stem == "__init__" },
 	},
 	KnockOut:  planKnockOut,
+	Sites:     idiom,
 	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"},
@@ -128,6 +129,14 @@ func refine(node *syntax.Node) {
 	case "module", "function_definition", "class_definition":
 		if first := cmp.Or(node.Get("body"), node).At(0); first.Is("expression_statement") && first.At(0).Is("string") {
 			first.Role = syntax.Doc
+		}
+	case "if_clause":
+		if condition := node.At(0); condition != nil {
+			condition.Role = syntax.Condition
+		}
+	case "conditional_expression":
+		if condition := node.At(1); condition != nil {
+			condition.Role = syntax.Condition
 		}
 	case "with_clause":
 		node.Role = syntax.Start

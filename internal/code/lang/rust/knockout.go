@@ -80,3 +80,5 @@ func borrowed(declared string) []string {
 	}
 	return []string{"Box::leak(Box::new(Default::default()))"}
 }
+
+var idiom = &knockout.Idiom{False: "((OLD) && false)", True: "((OLD) || true)", Skip: "if false { OLD }", Instead: "NEW"}

@@ -28,6 +28,7 @@ var Language = language.Language{
 		NamesFolder: func(stem string) bool { return text.OneOf(stem, "mod", "lib", "main") },
 	},
 	KnockOut:  planKnockOut,
+	Sites:     idiom,
 	TestSigns: testSigns,
 	Toolchain: Toolchain{},
 	Manifests: []string{"Cargo.toml"},
