@@ -33,7 +33,7 @@ type replacement struct {
 // reach gives final lines to the clauses up to one, or with nil to all. Those that did not run get steps from what has been learnt.
 func (j *job) reach(next *clause) {
 	r := &j.rewriting
-	for r.plan != nil && (r.reached == 0 || j.all[r.reached-1] != next) && r.reached <= len(j.all) {
+	for r.plan != nil && r.reached <= len(j.all) && (r.reached == 0 || j.all[r.reached-1] != next) {
 		if r.reached > 0 {
 			if c := j.all[r.reached-1]; r.plan.Writes(c.GetId()) && !c.isRewritten && c.withheld == "" {
 				j.replaceSteps(c, r.plan.Write(c.GetId(), nil))

@@ -53,12 +53,26 @@ func convert(root *yamltree.Node) (text string, err error) {
 	if len(old.Consumes) == 0 {
 		old.Consumes = []string{"application/json"}
 	}
+	wrapSchemas(&old)
 	converted, err := openapi2conv.ToV3(&old) // Its loader follows no reference out of the document.
 	if err != nil {
 		return "", err
 	}
 	content, err := json.Marshal(converted)
 	return string(content), err
+}
+
+// wrapSchemas takes a response that refers to a schema, as some generators write it, for one with that body.
+func wrapSchemas(old *openapi2.T) {
+	for _, item := range old.Paths {
+		for _, operation := range item.Operations() {
+			for _, response := range operation.Responses.Map() {
+				if strings.HasPrefix(response.Ref, "#/definitions/") {
+					response.Schema, response.Ref = &openapi2.SchemaRef{Ref: response.Ref}, ""
+				}
+			}
+		}
+	}
 }
 
 // writeJSON quotes the versions, which YAML would let be numbers.

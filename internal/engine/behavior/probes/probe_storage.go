@@ -66,7 +66,7 @@ func probeListing(s *script.Script, op *model.Operation) string {
 		s.Look(script.Call{Op: r.List, Item: made})
 		s.Say("expect listing holds %s%s", listed, script.Within(op))
 	}
-	s.Judges(r.List)
+	s.JudgesOnly(r.List)
 	return "Two new " + r.Name + " both appear in the listing"
 }
 

@@ -155,6 +155,12 @@ func (s *Script) Judges(operations ...*model.Operation) {
 	}
 }
 
+// JudgesOnly is Judges for a probe whose own operation only prepares.
+func (s *Script) JudgesOnly(op *model.Operation) {
+	s.cited = nil
+	s.Judges(op)
+}
+
 // Cited lists the ids that the clause cites.
 func (s *Script) Cited() []string { return slices.Compact(slices.Sorted(slices.Values(s.cited))) }
 
