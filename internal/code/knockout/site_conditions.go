@@ -9,6 +9,9 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
+// MadeTrue is what the edit says that forces a condition to hold.
+const MadeTrue = "the condition is made true"
+
 func operatorOf(node *syntax.Node) string {
 	return node.Part(syntax.Operator).String() + node.Part(syntax.Keyword).String()
 }
@@ -94,7 +97,7 @@ func (f *finder) force(kind SiteKind, node *syntax.Node, value bool, effect []sy
 	default:
 		form, says := f.False, "the condition is made false"
 		if value {
-			form, says = f.True, "the condition is made true"
+			form, says = f.True, MadeTrue
 		}
 		if Refuses(effect) {
 			says = "the check is taken out"

@@ -35,7 +35,7 @@ func (p *prover) readAims(goals []*Goal) {
 		for _, d := range demand.Read(goal.Requirement.Wording(), scenarios) {
 			a := &aim{Demand: d, goal: goal, operations: p.operationsOf(goal.Endpoints)}
 			a.dropStates()
-			a.isPlain = goal.IsPlain && a.operations != nil && d.Scenario == "" && !d.Has(demand.Filter, demand.Order)
+			a.isPlain = goal.IsPlain && a.operations != nil && d.Scenario == "" && !d.Has(demand.Filter, demand.Hidden, demand.Order)
 			if p.aims = append(p.aims, a); d.Scenario == "" {
 				for _, term := range d.Terms {
 					uses[term.Stem]++
@@ -65,7 +65,7 @@ func (p *prover) chooseKeys(a *aim, isCommon func(stem string) bool) {
 	own := lists.Set(lists.FlatMap(a.operations, func(o *operation) []string { return o.words }))
 	terms := lists.Filter(a.Terms, func(term demand.Term) bool {
 		// That a thing is missing or a caller unknown is told by the status, in whatever words.
-		isIdle := term.IsPlace || !term.IsState && a.Has(demand.Absent, demand.Access)
+		isIdle := term.IsPlace || term.IsActor || !term.IsState && !term.IsSought && a.Has(demand.Absent, demand.Access)
 		return (!own[term.Stem] || term.IsState && a.Refuses) && (p.known.has(term.Stem) || !isIdle)
 	})
 	if a.keys = lists.Filter(terms, func(term demand.Term) bool { return !isCommon(term.Stem) || term.IsState }); a.keys == nil {

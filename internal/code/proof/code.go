@@ -136,6 +136,9 @@ func (c *code) sitesOf(path string) []*site {
 			s.own = c.read(found.Effect, found.Around)
 			s.own.numbers = nil
 		}
+		// A value is held against a set of choices.
+		isChoice := func(token syntax.Token) bool { return token.Sort == syntax.Quoted && token.Text != "" }
+		s.own.words["#format"] = s.refuses && lists.Count(c.withDeclared(path, found.Own, false), isChoice) > 1
 		for _, sign := range signsOf(found) {
 			s.own.words[sign] = true
 		}

@@ -68,7 +68,7 @@ func (e *experimenter) try(ctx context.Context, title, path, source string, test
 		if err != nil {
 			return nil, err
 		}
-		const slack = 10 * time.Second
+		const slack = 30 * time.Second
 		experiment.Title, experiment.Files, experiment.Limit = title, lab.Files{path: []byte(source)}, 3*before.Took+slack
 		after, err := e.run(ctx, experiment)
 		if err != nil {

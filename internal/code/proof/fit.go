@@ -85,8 +85,10 @@ func (s *site) meets(need demand.Need) bool {
 	switch c := need.Concept; {
 	case need.Status != 0:
 		return slices.Contains(s.effect.statuses, need.Status)
-	case c == demand.Tidy:
-		return c.IsIn(s.own.hasSign) && s.Kind != knockout.Branch && s.Kind != knockout.Predicate || s.own.has("fold")
+	case (c == demand.Filter || c == demand.Hidden) && s.narrows():
+		return false
+	case c == demand.Trimmed, c == demand.Cased:
+		return c.IsIn(s.own.hasSign) && s.Kind != knockout.Branch && s.Kind != knockout.Predicate || c == demand.Cased && s.own.has("fold")
 	case c != nil && !c.IsCheck:
 		return !s.refuses && c.IsIn(s.own.hasSign)
 	case c != nil:
@@ -101,6 +103,15 @@ func (s *site) meets(need demand.Need) bool {
 			s.refuses && len(s.own.numbers) == 0 && (s.own.hasSign("!") || s.own.hasSign("not"))
 	}
 	return s.own.hasNumber(need.Numbers...) && (s.Kind != knockout.Statement || len(s.own.numbers) == 1)
+}
+
+// narrows tells a knock-out after which a list has too little. Any test of the list notices that, and only too much shows a filter.
+func (s *site) narrows() bool {
+	if s.Edits[0].Says == knockout.MadeTrue {
+		return !slices.ContainsFunc([]string{"==", "===", "(", "in", "<", ">", "<=", ">=", "!", "not", "."}, s.own.hasSign) ||
+			s.effect.has("continu") || s.own.hasSign("None") && s.Kind == knockout.Branch && !s.effect.has("append")
+	}
+	return s.Kind == knockout.Branch && (s.effect.has("append") || s.effect.has("push")) && !s.effect.has("where")
 }
 
 // takesValueFromElsewhere reports whether a site compares with what may be a setting, so that only a test can show the value.
@@ -125,80 +136,4 @@ func (p *prover) isAnothers(a *aim, f *fit) bool {
 		return f.isWeak || len(f.keys) < len(a.keys) && !hasOwnKey && !hasOwnValue &&
 			(theirs.score > f.score || len(theirs.keys) == len(rival.keys))
 	})
-}
-
-// isInScope keeps an aim from the code that only other operations run.
-func (p *prover) isInScope(a *aim, s *site) bool {
-	reaches := func(o *operation) bool { return o.reaches(s) }
-	running := lists.Filter(p.operations, reaches)
-	switch {
-	case s.Kind == knockout.Statement && slices.ContainsFunc(p.operations, func(o *operation) bool { return o.isRoutedAt(s) }):
-		return false
-	case running == nil:
-		return true
-	case a.operations != nil:
-		return slices.ContainsFunc(a.operations, reaches)
-	}
-	return !a.Deletes && !a.Updates || slices.ContainsFunc(running, func(o *operation) bool {
-		return a.Deletes && o.method == "delete" || a.Updates && (o.method == "put" || o.method == "patch") ||
-			a.Creates && o.method == "post" || o.method == "" ||
-			slices.ContainsFunc(a.Verbs, func(verb string) bool { return slices.Contains(o.words, verb) })
-	})
-}
-
-// fits ranks the sites for an aim. Among equals, what a test runs comes first, then the change's code and that of the goal's tasks.
-func (p *prover) fits(a *aim) (fits []*fit) {
-	ranks := map[*fit]int{}
-	for _, path := range p.filesFor(a) {
-		for _, s := range p.sitesOf(path) {
-			f := p.fitOf(a, s)
-			if f == nil || !p.isInScope(a, s) || f.isWeak && a.goal.Claimed == nil || p.isAnothers(a, f) {
-				continue
-			}
-			fits, ranks[f] = append(fits, f), f.score
-			for _, sign := range []bool{
-				!p.isUnrun(s), s.refuses == a.Refuses, p.Change != nil && p.Change.Files[path].HasAnyLine(s.Line, s.Line),
-				slices.Contains(a.goal.Files, path), slices.ContainsFunc(a.operations, func(o *operation) bool { return o.reaches(s) }),
-			} {
-				if sign {
-					ranks[f] += 3
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(fits, func(x, y *fit) int { return ranks[y] - ranks[x] })
-	return fits
-}
-
-func (p *prover) isUnrun(s *site) bool {
-	for _, file := range p.bench.Coverage {
-		if hasRun, hasCode := file.Lines[s.Line]; file.Path == s.path && hasCode {
-			return !hasRun
-		}
-	}
-	return false
-}
-
-// filesFor gives the files that are likeliest to hold an aim's code, so that a large code base is not read again whole.
-func (p *prover) filesFor(a *aim) []string {
-	const most = 40
-	if len(p.product) <= most {
-		return p.product
-	}
-	scores := map[string]int{}
-	for _, path := range p.product {
-		units := p.units[path]
-		scores[path] = len(a.keysIn(p.wordsOf(path)))
-		if slices.Contains(a.goal.Files, path) || p.Change != nil && p.InScope(path) {
-			scores[path] += 2
-		}
-		if slices.ContainsFunc(a.operations,
-			func(o *operation) bool { return slices.ContainsFunc(units, func(u *unit) bool { return o.reach[u] }) }) {
-			scores[path] += 4
-		}
-		if slices.ContainsFunc(a.Needs, func(need demand.Need) bool { return slices.Contains(p.wordsOf(path).statuses, need.Status) }) {
-			scores[path]++
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(p.product), func(x, y string) int { return scores[y] - scores[x] })[:most]
 }

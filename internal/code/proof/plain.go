@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/code/lang"
 	"github.com/specreferee/referee/internal/code/proof/demand"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/spec/infer/english"
 	"github.com/specreferee/referee/internal/spec/relevance"
 )
 
@@ -127,6 +128,9 @@ func (p *prover) namedBy(a *aim) []*operation {
 	var best []*operation
 	bestScore := 0
 	for _, o := range lists.Filter(candidates, func(o *operation) bool { return o.handler != nil }) {
+		if verb := english.VerbOf(append(english.NameOf(o.handler.name), "")[0]); verb.Class != "" && !slices.Contains(a.Classes, verb.Class) {
+			continue // To add a thing is not to remove it.
+		}
 		name := p.of(o.handler.name)
 		shared, score := lists.Count(name, said.has), 2*lists.Count(o.words,
 			said.has)-lists.Count(name, func(s string) bool { return !said.has(s) })

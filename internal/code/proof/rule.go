@@ -124,7 +124,7 @@ func (p *prover) counts(ctx context.Context, a *aim, f *fit, failed failure, all
 	if f.isWeak && !isClaimed || !p.isWired(a, f.site, failed.test) {
 		return false, nil
 	}
-	if f.refuses || a.Refuses && !a.Has(demand.Tidy, demand.Filter, demand.Order) {
+	if f.refuses || a.Refuses && !a.Has(demand.Trimmed, demand.Cased, demand.Filter, demand.Order) {
 		if !f.refuses && !failed.expectsError && (p.operations != nil || failed.crashed) {
 			return false, nil
 		}
@@ -133,7 +133,8 @@ func (p *prover) counts(ctx context.Context, a *aim, f *fit, failed failure, all
 	if failed.crashed {
 		return false, nil
 	}
-	if a.isAssertedBy(f, failed.test) {
+	isBlind := func(other failure) bool { return !a.isAssertedBy(f, other.test) }
+	if !isBlind(failed) && (!a.Has(demand.Filter) || !slices.ContainsFunc(all, isBlind)) {
 		return true, nil
 	}
 	// What the plain test of an operation notices may be any part of that operation.
@@ -159,7 +160,7 @@ func (a *aim) isAssertedBy(f *fit, t *test) bool {
 			_, query, _ := strings.Cut(strings.ToLower(token.Text), "?")
 			return slices.ContainsFunc(f.keys, func(key demand.Term) bool { return strings.Contains(query, key.Stem) })
 		})
-	case meets(demand.Order, demand.Tidy, demand.Page) && (f.Kind == knockout.Step || meets(demand.Order)):
+	case meets(demand.Order, demand.Trimmed, demand.Cased, demand.Rounded, demand.Page) && (f.Kind == knockout.Step || meets(demand.Order)):
 		return true // Without such a step all else still works, so only a test of the step can fail.
 	}
 	return slices.ContainsFunc(f.keys, func(key demand.Term) bool { return t.asserted.has(key.Stem) }) ||

@@ -27,7 +27,7 @@ func asked(words string) func() *regexp.Regexp { return lazy.Regexp(`\b(?:` + wo
 var (
 	Required = &Concept{
 		Name: "a check that a value is given", IsCheck: true,
-		asked: asked(`required|mandatory|missing|(?:non-?)?empty|blank|omit\w*|lack\w*|absent`),
+		asked: asked(`required|mandatory|missing|(?:non-?)?empty|blank|omit\w*|lack\w*|absent|without (?:an?|any|\w+s)`),
 		signs: `required require empty blank missing nonempty "" ! not None null nil undefined 0 1 typeof`,
 	}
 	Unique = &Concept{
@@ -59,11 +59,12 @@ var (
 	}
 	Filter = &Concept{
 		Name: "a filter",
-		asked: asked(`filter\w*|search\w*|exclud\w+|hid(?:e|es|den)|(?:returns?|lists?|shows?|includes?) ` +
+		asked: asked(`filter\w*|search\w*|(?:returns?|lists?|shows?|includes?) ` +
 			`only|only \w+(?: \w+){0,5} (?:is|are) (?:returned|listed|shown)`),
 		signs: "filter where exclude #branch",
 	}
-	Order = &Concept{
+	Hidden = &Concept{Name: "a filter", asked: asked(`exclud\w+|hid(?:e|es|den)`), signs: Filter.signs}
+	Order  = &Concept{
 		Name: "an order",
 		asked: asked(`sort\w*|ordered (?:by|from)|ordering|in (?:\w+ ` +
 			`){0,2}order|(?:a|de)scending|alphabetical\w*|chronological\w*|(?:\w+est|recent\w*(?: \w+)?) first`),
@@ -77,18 +78,20 @@ var (
 	Computed = &Concept{
 		Name: "a computation",
 		asked: asked(`calculat\w+|comput(?:e|es|ed|ing)|sum|average|multipl(?:y|ies|` +
-			`ied)|round(?:s|ed)?|(?:in|de)cre(?:as|ment)\w*|reduc\w+|deduct\w*|subtract\w*`),
+			`ied)|(?:in|de)cre(?:as|ment)\w*|reduc\w+|deduct\w*|subtract\w*`),
 		signs: "+ - * / sum reduce round floor ceil quantize mean add sub",
 	}
-	Tidy = &Concept{
-		Name: "the tidying of a value",
-		asked: asked(
-			`trim\w*|strip\w*|(?:lower|upper)[- ]?cas\w+|case-insensitive\w*|(?:ignoring|regardless of) (?:letter )?case|normali[sz]\w+`),
-		signs: "trim strip lower upper fold casefold normalize nocase ilike",
+	Rounded = &Concept{Name: "a rounding", asked: asked(`round(?:s|ed|ing)?`), signs: "round floor ceil quantize fixed trunc"}
+	Trimmed = &Concept{Name: "a trimming", asked: asked(`trim\w*|strip\w*`), signs: "trim strip"}
+	Cased   = &Concept{
+		Name: "a change of case", signs: "lower upper fold casefold nocase ilike",
+		asked: asked(`(?:lower|upper)[- ]?cas\w+|case-insensitive\w*|(?:ignoring|regardless of) (?:letter )?case`),
 	}
 	Page = &Concept{Name: "paging", asked: asked(`paginat\w+|paging|paged`), signs: "slice limit offset skip take page"}
 
-	concepts = []*Concept{Required, Unique, Absent, Access, Format, Bound, Filter, Order, Default, Computed, Tidy, Page}
+	concepts = []*Concept{
+		Required, Unique, Absent, Access, Format, Bound, Filter, Hidden, Order, Default, Computed, Rounded, Trimmed, Cased, Page,
+	}
 )
 
 // IsIn reports whether some code has one of its signs.

@@ -28,8 +28,8 @@ type Demand struct {
 	Success int
 	// Refuses says that it asks for an error, and Limits that it forbids or bounds something, with an error or without.
 	Refuses, Limits bool
-	// These say what its caller does.
-	Creates, Updates, Deletes bool
+	// Classes holds the classes of its verbs, and Deeds the stems of those that say what is done.
+	Classes, Deeds []string
 }
 
 // Term is a word of a demand.
@@ -39,6 +39,8 @@ type Term struct {
 	IsState, IsPlace bool
 	// IsActor says that it names who acts, and IsNamed that it also stands where it is no state.
 	IsActor, IsNamed bool
+	// IsSought says that it is the thing which may not exist.
+	IsSought bool
 }
 
 // Need is one thing that the evidence must show. One field besides Text is set.
@@ -79,7 +81,7 @@ func Read(wording string, scenarios []*pb.Scenario) []*Demand {
 			continue
 		}
 		d.Limits, d.Needs = false, lists.Filter(d.Needs, func(need Need) bool {
-			return slices.Contains([]*Concept{Filter, Order}, need.Concept) && !own.Has(need.Concept)
+			return slices.Contains([]*Concept{Filter, Hidden, Order}, need.Concept) && !own.Has(need.Concept)
 		})
 		if d.Needs != nil && !own.IsRule() {
 			all = append(all, d)

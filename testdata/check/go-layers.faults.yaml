@@ -1,0 +1,12 @@
+unbuilt:
+  - IF a request to list tickets lacks a valid API key, THEN THE Help_Desk SHALL respond with HTTP 401
+  - IF the subject is shorter than 3 characters, THEN THE Help_Desk SHALL respond with HTTP 422
+  - IF the assignee is blank, THEN THE Help_Desk SHALL respond with HTTP 422
+  - IF an agent closes an unassigned ticket, THEN THE Help_Desk SHALL respond with HTTP 409
+  - IF an agent assigns a ticket to an unknown agent, THEN THE Help_Desk SHALL respond with HTTP 404
+  - THE Help_Desk SHALL exclude assigned tickets from the list
+  - THE Help_Desk SHALL convert the subject to lowercase
+  - WHEN no assignee is provided, THE Help_Desk SHALL default the assignee to "triage"
+  - WHEN an agent closes a ticket, THE Help_Desk SHALL record the closing date
+  - WHEN an agent reopens a ticket, THE Help_Desk SHALL mark it as open
+  - IF a ticket with the same subject is open, THEN THE Help_Desk SHALL respond with HTTP 409

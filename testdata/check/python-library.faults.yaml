@@ -1,0 +1,11 @@
+unbuilt:
+  - The library MUST raise an error for a line with a negative count.
+  - The library MUST raise an error for a line with an empty name.
+  - The library MUST export an invoice as PDF.
+  - The library MUST let callers remove a line from an invoice.
+  - A paid invoice MUST NOT accept further lines.
+  - The library MUST refuse to finalize an invoice without lines.
+  - The library MUST round the tax to whole cents.
+  - The library MUST give a 25% discount on the subtotal.
+  - The library MUST reject a duplicate invoice number.
+  - Exempt customers MUST NOT be charged tax.
