@@ -41,7 +41,7 @@ func (p *prover) fitOf(a *aim, s *site) *fit {
 		return nil
 	case a.keys != nil && direct == nil && (f.keys == nil || !meetsValue && (s.refuses || !hasSubject)):
 		return nil
-	case !hasSubject && a.hasCommonKeys && len(f.keys) < len(a.keys), a.lacksOwnState(s):
+	case !hasSubject && a.hasCommonKeys && (len(f.keys) < len(a.keys) || !s.refuses), a.lacksOwnState(s):
 		return nil
 	case !hasSubject && slices.ContainsFunc(a.keys, func(key demand.Term) bool { return key.IsState && !slices.Contains(f.keys, key) }):
 		return nil

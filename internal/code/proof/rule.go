@@ -194,6 +194,10 @@ func (p *prover) goesThrough(ctx context.Context, a *aim, f *fit, t *test) (bool
 		if a.Has(demand.Access) && o.isCalledBy(t.allTokens) && t.all.has(o.method) { // It is turned away before the handler.
 			return true, nil
 		}
+		isOther := func(method string) bool { return method != o.method && t.all.has(method) }
+		if o.isCalledBy(t.tokens) && t.own.has(o.method) && !slices.ContainsFunc([]string{"get", "put", "patch", "delete"}, isOther) {
+			return true, nil
+		}
 		noticers, err := p.noticers(ctx, o)
 		if err != nil || slices.ContainsFunc(noticers, func(other failure) bool { return other.test == t }) {
 			return err == nil, err
