@@ -34,7 +34,8 @@ func (op *Operation) IsSignUp() bool {
 // EndsSession tells what would take away the probes' credential, or their target.
 func (op *Operation) EndsSession() bool {
 	names := []string{"logout", "signout", "logoff", "refresh", "refreshtoken", "shutdown", "restart"}
-	return op.IsCalled(names...) || !op.IsSafe() && !op.isStored && (!op.Documents("201") || !op.isPlural()) && op.Mentions(names...)
+	return op.deletesSession() || op.IsCalled(names...) ||
+		!op.IsSafe() && !op.isStored && (!op.Documents("201") || !op.isPlural()) && op.Mentions(names...)
 }
 
 // isSession tells the operations that give or end a credential, which are no resource's.
@@ -54,7 +55,13 @@ func (op *Operation) IsGuarded() bool {
 
 // IsSignOut tells what ends the caller's session, and nothing else.
 func (op *Operation) IsSignOut() bool {
-	return op.EndsSession() && op.Mentions("logout", "signout", "logoff")
+	return op.deletesSession() || op.EndsSession() && op.Mentions("logout", "signout", "logoff")
+}
+
+// deletesSession tells DELETE /session and DELETE /sessions/current, which can only mean the caller's.
+func (op *Operation) deletesSession() bool {
+	return op.Method == http.MethodDelete && len(op.Slots) == 0 && (Mentions(op.Model.GetSummary(), "logout", "signout", "logoff") ||
+		EndsIn(op.Path, "session", "sessionscurrent", "sessioncurrent", "sessionsme", "tokenscurrent", "login"))
 }
 
 // IsGivenPassword reports whether the given credential has the form user:password.

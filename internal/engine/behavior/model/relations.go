@@ -84,6 +84,9 @@ func (a *API) fillSlots(op *Operation) {
 		// /playlists/{id}/tracks/{track} takes a track that was made elsewhere.
 		if last.shape != "" && (r == nil || r.Create == nil && (r.List == nil || !op.IsSafe() || a.Beside(op, http.MethodPut) != nil)) {
 			named := cmp.Or(a.Named(last.Name), a.byStem[text.Fold(inflector().Singular(path.Base(path.Dir(last.shape))))])
+			if named == r {
+				named = a.userNamed(WordsOf(last.Name))
+			}
 			if named != nil && named != r && max(len(named.Keys), 1) == len(keys) && (r == nil || end > 0 || op.IsOnSelf) {
 				r, isGuess = named, true
 			}
@@ -138,6 +141,10 @@ func (a *API) Named(name string) *Resource {
 			return r
 		}
 	}
+	return a.userNamed(words)
+}
+
+func (a *API) userNamed(words Words) *Resource {
 	if words.EndIn("user", "users", "username", "owner", "assignee", "assignees", "member", "collaborator") {
 		return cmp.Or(a.Accounts, a.byStem["user"])
 	}
@@ -154,7 +161,22 @@ func (a *API) Referred(name string, own *schema.Schema, isInList bool) *Resource
 	if r := a.byStem[inflector().Singular(text.Fold(name))]; isID && r != nil && (isInList || text.Fold(name) == text.Fold(r.Singular)) {
 		return r // A plural beside a number, such as seats, is a count.
 	}
-	return nil
+	if WordsOf(name).EndIn("id", "uuid", "name", "username", "slug", "key", "code", "title", "email", "number", "path", "date", "version") {
+		return nil // Things of many sorts have one of their own.
+	}
+	return a.KeyedBy(name)
+}
+
+// KeyedBy finds the resource whose items are made with a field, such as sku, and are then found by it. It is nil if there is none.
+func (a *API) KeyedBy(name string) *Resource {
+	return lists.Find(a.Resources, func(r *Resource) bool {
+		return r.IsKey(name) && r.Create != nil && len(r.Create.Slots) == 0 && RecordIn(r.Create.Body, name) != nil
+	})
+}
+
+// IsKey reports whether a field has the name of the one parameter that names an item.
+func (r *Resource) IsKey(field string) bool {
+	return len(r.Keys) == 1 && text.Fold(r.Keys[0].Name) == text.Fold(field)
 }
 
 // RecordIn finds, through a reply's envelopes, the schema with most of some fields. It is nil if none has any.

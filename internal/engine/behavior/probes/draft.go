@@ -53,12 +53,14 @@ func Draft(
 		Target:  &pb.Target{Type: pb.TargetType_TARGET_TYPE_API, Url: request.GetUrl(), Launch: request.GetLaunch()},
 	}
 	p.Variables = strings.Fields(variable)
+	p.addContainers()
 	p.addOperations()
 	p.addProbes(others)
 	p.add(pb.ClauseKind_CLAUSE_KIND_SETUP, setUp) // Only now is it known how many users the clauses need.
 	if last := len(p.Clauses) - 1; p.Clauses[last].GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP {
 		p.Clauses = slices.Concat(p.Clauses[last:], p.Clauses[:last])
 	}
+	p.writer.EndPlanning()
 	return p, nil
 }
 
@@ -75,6 +77,18 @@ func setUp(s *script.Script) string {
 		return "Sign up as a new user, and sign in"
 	}
 	return ""
+}
+
+// addContainers comes first, since the other clauses work under what it makes.
+func (p *Plan) addContainers() {
+	for _, r := range p.writer.Containers() {
+		p.add(pb.ClauseKind_CLAUSE_KIND_BEHAVIOR, func(s *script.Script) string {
+			if s.Judges(r.Create, r.Read); !s.Share(r) {
+				return ""
+			}
+			return behaviordoc.Named("behavior-shared", r.Create.Route(), "A new "+r.Singular+", under which later clauses work, reads back")
+		})
+	}
 }
 
 // add plans a clause, under a text that cites the requirements behind what it judges.

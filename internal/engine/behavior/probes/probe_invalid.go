@@ -22,6 +22,8 @@ func probeInvalid(s *script.Script, op *model.Operation) string {
 	// Valid data must be taken first, or refusing the invalid would prove nothing.
 	c := script.Call{Op: op, MayPrepare: true}
 	switch {
+	case op == s.SignUp && s.HasUsers():
+		s.Create(script.Require, c) // Signing in reads it back.
 	case op.Creates():
 		s.ReadBack(script.Require, s.Create(script.Require, c), op)
 	case op.Updates():

@@ -3,7 +3,6 @@ package script
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -65,14 +64,8 @@ func (s *Script) signUp(verb Verb, c Call, name string, isLasting bool) *User {
 	if sent == nil {
 		return nil
 	}
-	account := &Item{Resource: s.Accounts, label: name, Fields: slices.Clone(sent.record), Maker: user, IsOwn: true, isProven: true}
-	for i, f := range account.Fields { // Another clause has other fresh values.
-		if strings.Contains(f.JSON, "{{") && f.Fields == nil && f.Items == nil {
-			saved := name + "_" + identifier(f.Name)
-			s.Say("save %s = %s", saved, f.JSON)
-			account.Fields[i].JSON, account.Fields[i].isKept = strings.ReplaceAll(`"{{?}}"`, "?", saved), f.isFresh()
-		}
-	}
+	account := &Item{Resource: s.Accounts, label: name, Fields: sent.record, Maker: user, IsOwn: true, isProven: true}
+	s.keepFields(account)
 	user.Account, user.Password = account, account.Fields.Get("password")
 	user.Login = account.Fields.Get("username", "login", "email", "id", "name")
 	s.nameAccount(account)
@@ -103,10 +96,7 @@ func (s *Script) nameAccount(account *Item) {
 }
 
 func (s *Script) removeAccount(user *User, isLasting bool) {
-	when := "cleanup"
-	if isLasting {
-		when = "finally"
-	}
+	when := cleanupWord(isLasting)
 	if s.Leave == nil || s.Leave.IsExcluded || user.credential == "" && s.SignIn == nil {
 		inUse := maps.Clone(s.inUse)
 		s.cleanUp(user.Account, when)

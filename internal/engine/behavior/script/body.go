@@ -23,6 +23,10 @@ func (s *Script) body(r *request) {
 	if strings.Contains(op.MediaType, "json-patch") {
 		s.Lack("%s takes a JSON Patch, which cannot be made from a schema", op.Route())
 	}
+	if takesAnyBytes(op) {
+		r.body = `raw "{{random.` + r.label + `:40}}"`
+		return
+	}
 	own := cmp.Or(op.Body.Property(op.Envelope), op.Body, &schema.Schema{Type: "object"})
 	if r.Record == nil {
 		w := s.want(r, own)
@@ -36,6 +40,10 @@ func (s *Script) body(r *request) {
 	if r.body = r.record.Object(); op.Envelope != "" {
 		r.body = Fields{{Name: op.Envelope, JSON: r.body}}.Object()
 	}
+}
+
+func takesAnyBytes(op *model.Operation) bool {
+	return op.MediaType == "application/octet-stream" || op.MediaType == "text/markdown" || op.MediaType == "text/plain" && op.Body == nil
 }
 
 func (s *Script) want(r *request, own *schema.Schema) want {

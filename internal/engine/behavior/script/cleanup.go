@@ -104,3 +104,10 @@ func (s *Script) removeIfMade(r *request) {
 	s.inUse = inUse
 	s.enter(r)
 }
+
+func cleanupWord(isLasting bool) string {
+	if isLasting {
+		return "finally"
+	}
+	return "cleanup"
+}

@@ -135,7 +135,8 @@ func (m *mending) fixUnnamed(r *request) bool {
 // suggested lists the fixes that the document hints at.
 func (m *mending) suggested(r *request, f Field) (fixes []model.Fix) {
 	own := cmp.Or(f.Schema.Items, f.Schema)
-	if named := m.Named(f.Name); named != nil && named != r.Op.Resource && own.Enum == nil && own.Type != "boolean" && own.Type != "object" {
+	if named := cmp.Or(m.Named(f.Name), m.KeyedBy(f.Name)); named != nil &&
+		named != r.Op.Resource && own.Enum == nil && own.Type != "boolean" && own.Type != "object" {
 		fixes = references(named, own)
 	}
 	for _, value := range []any{own.Example, own.Default} {

@@ -91,6 +91,7 @@ func (s *Script) TryCreate(r *model.Resource) *Item {
 	if t := s.troubles[r.Create]; !s.CanMake(r) || t != nil && t.isStuck {
 		return nil
 	}
+	s.useShared(r.Create)
 	for _, slot := range r.Create.Slots {
 		if slot.Resource == r || slot.IsGuess || s.API.Request.GetDisposable() {
 			continue
@@ -141,7 +142,7 @@ func (s *Script) itemFor(r *request, slot model.Slot) *Item {
 func (s *Script) Create(verb Verb, c Call) *Item {
 	r := c.Op.Resource
 	if c.Op == s.SignUp && s.HasUsers() {
-		user := s.signUp(verb, c, s.Label("user"), false)
+		user := s.signUp(verb, c, s.Label("user"), s.isLasting)
 		if user == nil {
 			return nil
 		}
@@ -167,7 +168,9 @@ func (s *Script) Create(verb Verb, c Call) *Item {
 	if !c.Op.IsItem() {
 		s.saveKeys(made, "created")
 	}
-	s.cleanUp(made, "cleanup")
+	if s.cleanUp(made, cleanupWord(s.isLasting)); s.isLasting {
+		s.keepFields(made)
+	}
 	s.inUse[r] = made
 	return made
 }

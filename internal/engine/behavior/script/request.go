@@ -104,6 +104,8 @@ func (s *Script) compose(r request) *request {
 	for _, needed := range op.Lesson.Needs {
 		s.ItemOf(needed)
 	}
+	s.focus(r.Item)
+	s.useShared(op)
 	r.address = s.locate(&r)
 	if r.user = cmp.Or(r.user, s.userFor(&r)); r.user == s.Given && (changesCaller(op) || op.IsSignOut()) {
 		s.Withhold("it would change the account behind the credential")
@@ -135,7 +137,7 @@ func (s *Script) write(r *request) (after func()) {
 		s.Say("save version = header ETag")
 		passing = append(passing, "If-Match: {{version}}")
 	}
-	isOdd := schema.IsJSON(op.MediaType) && op.MediaType != "application/json" || op.MediaType == "text/plain"
+	isOdd := schema.IsJSON(op.MediaType) && op.MediaType != "application/json" || op.MediaType == "text/plain" || takesAnyBytes(op)
 	if body != "" && isOdd && !strings.Contains(op.MediaType, "*") {
 		passing = append(passing, "Content-Type: "+s.verbatim(op.MediaType))
 	}

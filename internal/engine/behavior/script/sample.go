@@ -87,7 +87,7 @@ func (s *Script) scalar(w want, name string, own *schema.Schema) string {
 
 func (s *Script) referred(w want, name string, own *schema.Schema) *model.Resource {
 	r := s.Referred(name, own, w.isInList)
-	if r == w.Op.Resource && model.ReferenceStem(name) == "" {
+	if r != nil && model.ReferenceStem(name) == "" && (r == w.Op.Resource || r == w.Op.Subject && r.IsKey(name)) {
 		r = nil // A rating's rating is no other rating.
 	}
 	return cmp.Or(w.Op.Lesson.Fixes[name].Refers, r)
@@ -112,6 +112,8 @@ func (s *Script) reference(w want, name string, own *schema.Schema) string {
 			address = origin.Scheme + "://" + origin.Host + address
 		}
 		return step.Encode(address)
+	case r.IsKey(name) && len(it.Keys) == 1 && own.Type == "string":
+		return `"` + it.Keys[0] + `"`
 	case form == model.ByName:
 		return cmp.Or(it.Fields.Get("slug", "username", "name", "code", "email", "title"), `"`+it.ID+`"`)
 	case own.Type == "string":
@@ -125,6 +127,8 @@ func (s *Script) member(w want, name string, own *schema.Schema) int {
 	switch {
 	case w.Op == s.SignUp && model.IsState(name):
 		return max(slices.IndexFunc(own.Enum, func(member any) bool { return !model.Suggests(Literal(member), "admin", "owner", "staff") }), 0)
+	case model.EndsIn(name, "operation", "action", "op"):
+		return 0 // The first mostly adds, and the others need something to act on.
 	case !model.IsState(name):
 		return (w.variant + 1) % len(own.Enum)
 	case w.earlier != nil && !w.shared:

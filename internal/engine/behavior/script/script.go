@@ -24,8 +24,6 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/net/http/httpguts"
-
 	"github.com/specreferee/referee/internal/engine/behavior/api"
 	"github.com/specreferee/referee/internal/engine/behavior/model"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
@@ -69,11 +67,15 @@ type Writer struct {
 	random    *rand.Rand
 	spanCount int
 	troubles  map[*model.Operation]*trouble
+	// shared holds the items that clauses work under, and isPlanned says that the run has begun.
+	shared    map[*model.Resource]*Item
+	isPlanned bool
 }
 
 // NewWriter starts on an API.
 func NewWriter(api *model.API, seed int64, today time.Time) *Writer {
 	w := &Writer{API: api, seed: seed, today: today, random: rand.New(rand.NewPCG(uint64(seed), 0)), troubles: map[*model.Operation]*trouble{}}
+	w.shared = map[*model.Resource]*Item{}
 	w.New(nil).SetUp() // It says who the users are.
 	return w
 }
@@ -100,6 +102,8 @@ type Script struct {
 	values int
 	// judgesSignUp has the answer to a sign-up checked, before the sign-in takes its place.
 	judgesSignUp bool
+	// isLasting keeps what is made until the run ends.
+	isLasting bool
 }
 
 // New starts a clause. With no stage its steps are only written, as if each request succeeded.
@@ -201,44 +205,4 @@ func (s *Script) cut(verb, reason string) {
 	if s.ending, s.isCut = verb+" "+Literal(reason), true; s.stage != nil {
 		s.stage.Do(s.ending)
 	}
-}
-
-// verbatim gives a text of the document that has to stand in a step without quotes.
-func (s *Script) verbatim(text string) string {
-	if strings.Contains(text+"{", "{{") || strings.HasSuffix(strings.TrimSpace(text), `\`) || strings.ContainsFunc(text, unicode.IsControl) {
-		s.giveUp("%q cannot stand in a step", text)
-	}
-	return text
-}
-
-// parameterName gives the name of a header or a cookie.
-func (s *Script) parameterName(name string) string {
-	if !httpguts.ValidHeaderFieldName(name) {
-		s.giveUp("%q cannot be sent as a name", name)
-	}
-	return name
-}
-
-// Literal writes a value from the document as JSON in which no placeholder is read.
-func Literal(value any) string { return strings.ReplaceAll(step.Encode(value), "{{", `{\u007b`) }
-
-// identifier keeps of a name what a placeholder may hold.
-func identifier(words string) string {
-	name := strings.Map(func(r rune) rune {
-		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
-		}
-		return -1
-	}, words)
-	if name == "" || unicode.IsDigit(rune(name[0])) {
-		name = "item" + name
-	}
-	return name
-}
-
-// Label gives a name for placeholders that the clause has not used.
-func (s *Script) Label(words string) string {
-	name := identifier(words)
-	s.labels[name]++
-	return fmt.Sprintf("%s_%d", name, s.labels[name])
 }
