@@ -152,7 +152,7 @@ func (d *driver) request(ctx context.Context, scene *step.Scene, method string, 
 	d.last, err = d.send(ctx, scene, method, address, sent)
 	scene.Command = d.curl(method, address, sent)
 	if err == nil && method == http.MethodDelete && d.last.status/100 == 2 {
-		d.deleted = append(d.deleted, addressOf(scene, path))
+		d.deleted = append(d.deleted, addressOf(scene, path, d.user))
 	}
 	return err
 }

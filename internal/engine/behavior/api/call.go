@@ -58,23 +58,25 @@ func (c *call) isMarked(ctx context.Context, scene *step.Scene) (bool, error) {
 	return found, err
 }
 
-// putOff gives the call as a cleanup by the user who acts now.
+// putOff gives the call as a cleanup by the user who acts now. The given credential may step in only where a guard shows whose item
+// it is: without one, DELETE /me would remove that credential's own account.
 func (c *call) putOff() step.Work {
-	users := []*session{c.session}
-	if given := c.users[GivenUser]; given != nil && given != c.session {
+	user, users := c.user, []*session{c.session}
+	if given := c.users[GivenUser]; given != nil && given != c.session && c.guard != "" {
 		users = append(users, given)
 	}
 	return func(ctx context.Context, scene *step.Scene) error {
-		defer func(acting *session) { c.session = acting }(c.session)
-		reason := ""
+		defer func(name string, acting *session) { c.user, c.session = name, acting }(c.user, c.session)
+		c.user = user
+		address, reason := addressOf(scene, c.path, user), ""
 		for _, c.session = range users {
 			c.last = nil
-			if reason = c.tidy(ctx, scene); reason == "" || c.last == nil || !isDenial(c.last.status) {
+			if reason = c.tidy(ctx, scene, address); reason == "" || c.last == nil || !isDenial(c.last.status) {
 				break
 			}
 		}
 		if c.method == http.MethodDelete {
-			scene.Cleaned(addressOf(scene, c.path), reason)
+			scene.Cleaned(address, reason)
 		}
 		return nil
 	}
@@ -86,18 +88,22 @@ func isDenial(status int) bool {
 
 func isAbsence(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }
 
-func addressOf(scene *step.Scene, path step.Template) string {
+// addressOf tells one thing from another. A path with no id, such as /me, means another thing for each user.
+func addressOf(scene *step.Scene, path step.Template, user string) string {
 	address, _, _ := strings.Cut(scene.FillAs(path, step.InURL), "?")
+	if path.IsFixed() && user != MainUser {
+		return address + " of " + user
+	}
 	return strings.TrimRight(address, "/")
 }
 
 // tidy sends a cleanup, and says why its item stays, if it does.
-func (c *call) tidy(ctx context.Context, scene *step.Scene) (reason string) {
+func (c *call) tidy(ctx context.Context, scene *step.Scene, address string) (reason string) {
 	if c.guard != "" {
 		if isMarked, err := c.isMarked(ctx, scene); err != nil {
 			return err.Error()
 		} else if !isMarked {
-			return c.whyUnmarked(addressOf(scene, c.path))
+			return c.whyUnmarked(address)
 		}
 	}
 	read := c.last
@@ -110,7 +116,7 @@ func (c *call) tidy(ctx context.Context, scene *step.Scene) (reason string) {
 	switch {
 	case err != nil:
 		return err.Error()
-	case c.guard == "" && isAbsence(c.last.status), c.last.status == http.StatusAccepted:
+	case c.guard == "" && (isAbsence(c.last.status) || c.wasDeleted(address)), c.last.status == http.StatusAccepted:
 		return ""
 	case c.last.status/100 != 2:
 		return fmt.Sprintf("%s answered %d", c.method, c.last.status)
@@ -125,12 +131,15 @@ func (c *call) tidy(ctx context.Context, scene *step.Scene) (reason string) {
 
 // whyUnmarked tells an item that is gone from one that cannot be shown to be the clause's own.
 func (c *call) whyUnmarked(address string) string {
-	wasDeleted := slices.ContainsFunc(c.deleted, func(deleted string) bool { return strings.HasPrefix(address+"/", deleted+"/") })
 	switch {
-	case wasDeleted, isAbsence(c.last.status):
+	case c.wasDeleted(address), isAbsence(c.last.status):
 		return ""
 	case c.last.status/100 == 2:
 		return "a read does not show what was sent, so it was left alone"
 	}
 	return fmt.Sprintf("a read answered %d, so it was left alone", c.last.status)
+}
+
+func (c *call) wasDeleted(address string) bool {
+	return slices.ContainsFunc(c.deleted, func(deleted string) bool { return strings.HasPrefix(address+"/", deleted+"/") })
 }

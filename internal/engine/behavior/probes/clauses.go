@@ -69,7 +69,9 @@ func sendValid(s *script.Script, op *model.Operation) {
 	default:
 		s.Expect(c)
 	}
-	s.Say("expect response as documented")
+	if s.Say("expect response as documented"); op.IsSignOut() {
+		s.Resume()
+	}
 }
 
 // unprobed is an operation that gets no probe, and why.

@@ -136,6 +136,13 @@ func (s *Script) SignInAgain() {
 	}
 }
 
+// Resume signs the clause's own user in again after a sign-out, so that the account can be removed.
+func (s *Script) Resume() {
+	if s.user.isThrowaway && s.SignIn != nil {
+		s.signIn(attempt, s.user)
+	}
+}
+
 // signIn gets a user a credential, from the sign-in or else from the last answer, and presents it.
 func (s *Script) signIn(verb Verb, user *User) bool {
 	if s.SignIn != nil && s.send(verb, &request{Call: s.Credentials(s.SignIn, user), user: user}) == nil {
