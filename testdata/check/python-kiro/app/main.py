@@ -13,6 +13,11 @@ def answer_not_found(request: Request, error: OrderNotFound) -> JSONResponse:
     return JSONResponse({"detail": f"nothing at {request.url.path}"}, status_code=404)
 
 
+@app.get("/health")
+def health() -> dict[str, int]:
+    return {"orders": len(orders.by_id)}
+
+
 @app.post("/orders", status_code=201)
 def create_order(new: NewOrder) -> Order:
     return orders.place(new)

@@ -74,3 +74,7 @@ def test_too_late_to_cancel():
     place()
     client.post("/orders/1/ship")
     assert client.post("/orders/1/cancel").status_code == 409
+
+
+def test_health():
+    assert client.get("/health").json() == {"orders": 0}

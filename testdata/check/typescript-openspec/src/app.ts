@@ -16,6 +16,10 @@ export function createApp(): Express {
   const bookmarks = new Bookmarks();
   app.use(express.json());
 
+  app.get("/health", (_req, res) => {
+    res.json({ uptime: process.uptime() });
+  });
+
   app.post(
     "/bookmarks",
     guarded((req, res) => {

@@ -24,6 +24,10 @@ function save(changes: object = {}): Promise<Response> {
   return call("POST", "/bookmarks", { url: "https://example.com/a", title: "A", ...changes });
 }
 
+it("is healthy", async () => {
+  expect((await (await call("GET", "/health")).json()).uptime).toBeGreaterThan(0);
+});
+
 describe("saving", () => {
   it("gives the bookmark back", async () => {
     const response = await save();
