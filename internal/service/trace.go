@@ -41,7 +41,9 @@ func (w worker) trace(ctx context.Context, request *pb.BuildTraceRequest, events
 		}
 		reports = append(reports, report)
 	}
-	resolved := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: folder}, Reports: reports, Exclude: request.GetExclude()}
+	resolved := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{
+		Path: folder,
+	}, Reports: reports, Exclude: request.GetExclude(), Feature: request.GetFeature()}
 	return trace.Run(ctx, resolved, events)
 }
 

@@ -239,7 +239,9 @@ type TraceRow struct {
 	// Whether the tests that name it passed.
 	Tests *Link `protobuf:"bytes,8,opt,name=tests,proto3" json:"tests,omitempty"`
 	// Whether the behavior clauses that cite it passed.
-	Behavior      *Link `protobuf:"bytes,9,opt,name=behavior,proto3" json:"behavior,omitempty"`
+	Behavior *Link `protobuf:"bytes,9,opt,name=behavior,proto3" json:"behavior,omitempty"`
+	// Whether it is done only by the word of an id, since nothing was seen to try its rule. A pass is then conditional.
+	ClaimOnly     bool `protobuf:"varint,10,opt,name=claim_only,json=claimOnly,proto3" json:"claim_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -335,6 +337,13 @@ func (x *TraceRow) GetBehavior() *Link {
 		return x.Behavior
 	}
 	return nil
+}
+
+func (x *TraceRow) GetClaimOnly() bool {
+	if x != nil {
+		return x.ClaimOnly
+	}
+	return false
 }
 
 // One cell of the matrix.
@@ -479,7 +488,7 @@ const file_referee_v1_trace_proto_rawDesc = "" +
 	"\fTracedSource\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1c\n" +
-	"\tcontracts\x18\x03 \x03(\tR\tcontracts\"\xe7\x02\n" +
+	"\tcontracts\x18\x03 \x03(\tR\tcontracts\"\x86\x03\n" +
 	"\bTraceRow\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x120\n" +
@@ -489,7 +498,10 @@ const file_referee_v1_trace_proto_rawDesc = "" +
 	"\x05route\x18\x06 \x01(\v2\x10.referee.v1.LinkR\x05route\x12*\n" +
 	"\ahandler\x18\a \x01(\v2\x10.referee.v1.LinkR\ahandler\x12&\n" +
 	"\x05tests\x18\b \x01(\v2\x10.referee.v1.LinkR\x05tests\x12,\n" +
-	"\bbehavior\x18\t \x01(\v2\x10.referee.v1.LinkR\bbehavior\"\x83\x01\n" +
+	"\bbehavior\x18\t \x01(\v2\x10.referee.v1.LinkR\bbehavior\x12\x1d\n" +
+	"\n" +
+	"claim_only\x18\n" +
+	" \x01(\bR\tclaimOnly\"\x83\x01\n" +
 	"\x04Link\x12+\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x15.referee.v1.LinkStateR\x05state\x12\x18\n" +
 	"\asummary\x18\x02 \x01(\tR\asummary\x124\n" +

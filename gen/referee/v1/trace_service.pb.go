@@ -39,7 +39,9 @@ type BuildTraceRequest struct {
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
 	RequestId string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Files to leave out, as patterns in the form of .gitignore.
-	Exclude       []string `protobuf:"bytes,6,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	Exclude []string `protobuf:"bytes,6,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	// The one feature to trace, by its name, number, folder or spec. Empty means all.
+	Feature       string `protobuf:"bytes,7,opt,name=feature,proto3" json:"feature,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -125,6 +127,13 @@ func (x *BuildTraceRequest) GetExclude() []string {
 	return nil
 }
 
+func (x *BuildTraceRequest) GetFeature() string {
+	if x != nil {
+		return x.Feature
+	}
+	return ""
+}
+
 type isBuildTraceRequest_Workspace interface {
 	isBuildTraceRequest_Workspace()
 }
@@ -141,7 +150,7 @@ var File_referee_v1_trace_service_proto protoreflect.FileDescriptor
 const file_referee_v1_trace_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1ereferee/v1/trace_service.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\xce\x01\n" +
+	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\"\xe8\x01\n" +
 	"\x11BuildTraceRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12,\n" +
 	"\areports\x18\x02 \x03(\v2\x12.referee.v1.ReportR\areports\x12\x17\n" +
@@ -149,7 +158,8 @@ const file_referee_v1_trace_service_proto_rawDesc = "" +
 	"\x06detach\x18\x04 \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x05 \x01(\tR\trequestId\x12\x18\n" +
-	"\aexclude\x18\x06 \x03(\tR\aexcludeB\v\n" +
+	"\aexclude\x18\x06 \x03(\tR\aexclude\x12\x18\n" +
+	"\afeature\x18\a \x01(\tR\afeatureB\v\n" +
 	"\tworkspace2P\n" +
 	"\fTraceService\x12@\n" +
 	"\n" +

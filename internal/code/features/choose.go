@@ -43,9 +43,14 @@ func (s *Set) Choose(ctx context.Context, argument string) (Choice, error) {
 	add("the branch is called "+branch, s.ofBranch(branch))
 	add("the change touches its spec", lists.Filter(s.Features, s.isTouched))
 	if chosen == nil {
-		return Choice{Features: s.Features, Tasks: s.Tasks, How: "nothing points to one feature", IsAll: true}, nil
+		return s.All(), nil
 	}
 	return s.choice(chosen, strings.Join(reasons, ", and ")), nil
+}
+
+// All chooses every feature.
+func (s *Set) All() Choice {
+	return Choice{Features: s.Features, Tasks: s.Tasks, How: "all were taken", IsAll: true}
 }
 
 func (s *Set) chooseByArgument(argument string) (Choice, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -17,6 +18,8 @@ type Contract struct {
 	Path string
 	// Owners counts the features that it is taken to serve.
 	Owners int
+
+	schemas map[string][]openapi.Value
 }
 
 // FindContracts gives each feature the contracts that name it or lie in its folder, or else those that belong to none.
@@ -97,4 +100,16 @@ func (o *owners) of(c *Contract) *Feature {
 		return namesakes[0]
 	}
 	return nil
+}
+
+// Schemas gives its named schemas by their folded names.
+func (c *Contract) Schemas() map[string][]openapi.Value {
+	if c.schemas == nil {
+		c.schemas = map[string][]openapi.Value{}
+		for name, schema := range c.Root.Get("components", "schemas").Pairs() {
+			folded := text.Fold(name.Text())
+			c.schemas[folded] = append(c.schemas[folded], schema)
+		}
+	}
+	return c.schemas
 }

@@ -39,6 +39,8 @@ type Feature struct {
 	// Document is the spec's file. The other two may be nil.
 	Document, DataModel, Pins *pb.Document
 	Readings                  []infer.Reading
+	// OwnDetails counts, for each entity, the details that the spec itself gives. The data model's follow them.
+	OwnDetails []int
 	// Linked is the feature as the linker knows it. A main spec and its deltas share one.
 	Linked *links.Spec
 
@@ -97,6 +99,7 @@ func (s *Set) read(ctx context.Context, name string) (*Feature, error) {
 	}
 	f.DataModel, f.Pins = companion("data-model.md"), companion(pins.FileName)
 	notices, err := f.ApplyPins(ctx, f.Pins)
+	f.OwnDetails = lists.Map(f.GetEntities(), func(entity *pb.Entity) int { return len(entity.GetDetails()) })
 	if err = cmp.Or(unread, err); err == nil {
 		err = datamodel.Refine(ctx, f.Source, f.DataModel)
 	}

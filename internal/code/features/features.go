@@ -126,3 +126,6 @@ func (s *Set) AreIDsUnique(cited []string) bool {
 		return lists.Count(s.Features, func(f *Feature) bool { return f.byKey[ids.Key(id)] != nil }) > 1
 	})
 }
+
+// IsSurelySpec reports whether they can be nothing else's.
+func IsSurelySpec(name string) bool { return namingOf(name) == sureSource }

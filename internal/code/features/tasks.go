@@ -59,6 +59,13 @@ type Task struct {
 // IsTicked reports whether it claims to be done.
 func (t *Task) IsTicked() bool { return !t.IsOpen }
 
+// IsOwed reports whether it stands between a feature and done. One that only gathers others is as done as they are.
+func (t *Task) IsOwed() bool {
+	onlyWaitsForOptional := slices.ContainsFunc(t.Parts, func(part *Task) bool { return part.IsOpen }) &&
+		slices.ContainsFunc(t.Parts, (*Task).IsTicked) && !slices.ContainsFunc(t.Parts, (*Task).IsOwed)
+	return t.IsOpen && !t.IsOptional && !onlyWaitsForOptional
+}
+
 // Wording gives its text with its details.
 func (t *Task) Wording() string { return strings.Join(append([]string{t.Text}, t.Details...), "\n") }
 

@@ -117,15 +117,7 @@ func (s *scanner) readTests() {
 			}
 		}
 	}
-	uncommented := []byte(s.file.Text)
-	for _, comment := range s.file.Comments {
-		for i := comment.Start; i < min(comment.End, len(uncommented)); i++ {
-			if uncommented[i] != '\n' {
-				uncommented[i] = ' '
-			}
-		}
-	}
-	for i, line := range strings.Split(string(uncommented), "\n") {
+	for i, line := range strings.Split(syntax.WithoutComments(s.file), "\n") {
 		if owner := s.holderOf(i + 1); owner.test != nil && i+1 != owner.test.Line && strings.ContainsFunc(line, unicode.IsDigit) {
 			s.read(line, i+1, &owner, code)
 		}

@@ -52,6 +52,8 @@ type judge struct {
 	called, noted map[string]bool
 	// compared holds the pairs of types already judged, since one fault may show in many calls.
 	compared map[[2]*outline.Class]bool
+	// unmentioned says of each query parameter that was sought whether no code names it.
+	unmentioned map[string]bool
 }
 
 // Check judges the whole code base whatever changed, since a change to one side breaks the other.
@@ -60,7 +62,7 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	p := evaluate.Link(ctx, slices.Concat(facts, pages))
 	j := &judge{
 		pass: pass, code: code, waivers: waivers, server: routing.Find(ctx, p, code),
-		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*outline.Class]bool{},
+		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*outline.Class]bool{}, unmentioned: map[string]bool{},
 	}
 	j.served, j.proxied = j.server.Table, lists.FlatMap(p.Facts, func(file *outline.Facts) []string { return file.Proxied })
 	contracts, unread := loadContracts(ctx, code)

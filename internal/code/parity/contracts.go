@@ -137,9 +137,9 @@ func (c *contract) place(server *routing.Server) (best []placed, isServed bool) 
 
 // match finds the route of each operation below a base path, and counts those that have one and those that may.
 func (c *contract) match(server *routing.Server, base routing.Pattern) (operations []placed, certain, possible int) {
-	for _, operation := range c.operations(base) {
+	for i, operation := range c.operations(base) {
 		match := server.Implementing(routing.Request{Method: operation.Method, Path: operation.Path, OpenStart: len(c.bases) == 0})
-		operations = append(operations, placed{operation, match, c.public})
+		operations = append(operations, placed{operation, match, queryOf(c.Document, c.Operations[i]), c.public})
 		if match.IsCertain() {
 			certain++
 		}

@@ -3,6 +3,8 @@ package parity
 import (
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -10,6 +12,7 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
+	"github.com/specreferee/referee/internal/code/parity/shapes"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -21,6 +24,21 @@ type Endpoint struct {
 	// IsOperational says that it is a health probe or the like, or serves files, and is no feature.
 	IsOperational bool
 	handler       *outline.Function
+	// Bodies gives the declared types of its request and response.
+	Bodies func() shapes.Bodies
+}
+
+// Template is its route with a name for each parameter, as OpenAPI and the pins write it.
+func (e *Endpoint) Template() string {
+	route := e.Route
+	for count := strings.Count(route, "{}"); count > 0; count-- {
+		name := "id"
+		if count > 1 {
+			name += strconv.Itoa(count)
+		}
+		route = strings.Replace(route, "{}", "{"+name+"}", 1)
+	}
+	return route
 }
 
 // Callee is a function that does an endpoint's work.
@@ -45,7 +63,7 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.F
 	for _, r := range s.server.Routes {
 		key := routeKey(r) + r.Path.LastLiteral()
 		if byPlace[key] == nil {
-			byPlace[key] = &Endpoint{r.String(), r.At, r.IsOperational() || r.Path.IsSubtree(), r.Handler}
+			byPlace[key] = &Endpoint{r.String(), r.At, r.IsOperational() || r.Path.IsSubtree(), r.Handler, r.Bodies}
 			s.Endpoints = append(s.Endpoints, byPlace[key])
 		}
 		s.byRoute[r] = byPlace[key]

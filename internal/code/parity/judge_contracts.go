@@ -15,6 +15,8 @@ import (
 type placed struct {
 	*routing.Route
 	match routing.Match
+	// query holds its query parameters.
+	query []queryParameter
 	// isPublic says that its contract may describe another party's API.
 	isPublic bool
 }
@@ -47,6 +49,7 @@ func (j *judge) judgeOperation(operation placed) {
 		})
 	case operation.match.IsCertain():
 		j.compare(operation.String(), r.At, side{"the contract", operation.Bodies()}, side{"the handler", r.Bodies()}, operation.At)
+		j.compareQuery(operation, r)
 	default:
 		j.omit(doubted(item, operation.match))
 		return

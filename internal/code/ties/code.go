@@ -55,10 +55,31 @@ var handlers = facts.Define("handlers", func(file *syntax.File) *handlerFacts {
 	return found
 })
 
+// Reader reads the code for the features of a set.
+type Reader struct {
+	set   *features.Set
+	marks *facts.Kind[links.Marks]
+}
+
+// NewReader is for a caller that has a store of its own.
+func NewReader(set *features.Set) Reader {
+	return Reader{set, facts.Define("feature marks", set.Linker.Scan)}
+}
+
+// Facts are those that the store must hold.
+func (r Reader) Facts() []check.Fact {
+	return []check.Fact{facts.Routes, facts.Tests, handlers, r.marks}
+}
+
 // Read parses the code once, and keeps some more facts in the store for the caller.
 func Read(ctx context.Context, code *codebase.Codebase, set *features.Set, more ...check.Fact) *Code {
-	marks := facts.Define("marks", set.Linker.Scan)
-	store := facts.NewStore(ctx, code, append([]check.Fact{facts.Routes, facts.Tests, handlers, marks}, more...))
+	reader := NewReader(set)
+	return reader.From(ctx, code, facts.NewStore(ctx, code, append(reader.Facts(), more...)))
+}
+
+// From reads what a store holds.
+func (r Reader) From(ctx context.Context, code *codebase.Codebase, store *facts.Store) *Code {
+	set, marks := r.set, r.marks
 	c := &Code{
 		Store: store, Server: parity.ReadServer(ctx, code, facts.Routes.All(store)), Links: links.Gather(marks.All(store)), set: set,
 		served: map[*features.Contract]map[*openapi.Operation]parity.Served{}, surfaces: map[*features.Contract]*Surface{},

@@ -1,7 +1,6 @@
 package ties
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -21,6 +20,7 @@ type Operation struct {
 	At    *pb.Location
 	// Documented is nil for a bare route, and Endpoint for an operation that no route is known to serve.
 	Documented *openapi.Operation
+	Contract   *features.Contract
 	Endpoint   *parity.Endpoint
 	// Doubt says why it may be served all the same.
 	Doubt string
@@ -28,6 +28,11 @@ type Operation struct {
 
 // IsUnserved reports whether the code surely lacks it.
 func (o *Operation) IsUnserved() bool { return o.Endpoint == nil && o.Doubt == "" }
+
+// IsGuess reports whether generation inferred it from prose. One that a pin or the text spells out is demanded as such.
+func (o *Operation) IsGuess() bool {
+	return o.Documented != nil && o.Documented.Get("x-method-inference").Exists()
+}
 
 // Surface is the operations among which a feature's are sought.
 type Surface struct {
@@ -54,7 +59,7 @@ func (c *Code) newSurface(contracts []*features.Contract) *Surface {
 		served := c.Serving(contract)
 		for i, description := range relevance.OperationsOf(contract.Document) {
 			documented := contract.Operations[i]
-			o := &Operation{Route: documented.Route(), At: documented.Model.GetLocation(), Documented: documented}
+			o := &Operation{Route: documented.Route(), At: documented.Model.GetLocation(), Documented: documented, Contract: contract}
 			switch found := served[documented]; {
 			case found.Doubt != routing.Certain:
 				o.Doubt = "it may be served by a route that " + found.Doubt.Cause()
@@ -77,7 +82,7 @@ func (c *Code) newSurface(contracts []*features.Contract) *Surface {
 		if work := c.Server.Work(endpoint); len(work) > 0 {
 			description.Name = work[0].Name
 		}
-		s.Operations = append(s.Operations, &Operation{Route: endpoint.Route, At: endpoint.At, Endpoint: endpoint})
+		s.Operations = append(s.Operations, &Operation{Route: endpoint.Template(), At: endpoint.At, Endpoint: endpoint})
 		described = append(described, description)
 	}
 	s.linker = relevance.New(described)
@@ -87,7 +92,7 @@ func (c *Code) newSurface(contracts []*features.Contract) *Surface {
 // Serving gives what serves each operation of a contract.
 func (c *Code) Serving(contract *features.Contract) map[*openapi.Operation]parity.Served {
 	if c.served[contract] == nil {
-		c.served[contract] = maps.Clone(c.Server.Serving(contract.Document))
+		c.served[contract] = c.Server.Serving(contract.Document)
 	}
 	return c.served[contract]
 }

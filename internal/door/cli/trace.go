@@ -41,7 +41,7 @@ func runTrace(c *call, dir string, with, exclude []string) error {
 	if strings.HasSuffix(dir, ".json") && workspace.IsFile(dir) {
 		return refusal.Invalid("%s: is a file; each report needs a --with of its own", dir)
 	}
-	args := inputs.Trace{Dir: dir, Exclude: exclude}
+	args := &inputs.Trace{Dir: dir, Exclude: exclude}
 	for _, name := range with {
 		if uuid.Validate(name) == nil && !workspace.IsFile(name) {
 			args.RunIDs = append(args.RunIDs, name)
@@ -57,7 +57,7 @@ func runTrace(c *call, dir string, with, exclude []string) error {
 		return err
 	}
 	request.Detach, request.RequestId = c.detach, c.requestID
-	c.judges(dir, request.GetPath())
+	c.judges(args.Dir, request.GetPath())
 	if err := c.spare(with...); err != nil {
 		return err
 	}

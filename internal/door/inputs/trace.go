@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"encoding/json"
+	"path/filepath"
 
 	"google.golang.org/protobuf/encoding/protojson"
 
@@ -20,12 +21,24 @@ type Trace struct {
 }
 
 // Trace reads the reports that are a trace's evidence.
-func (g Gatherer) Trace(args Trace) (*pb.BuildTraceRequest, error) {
+// For a feature's own folder, it sets Dir to the project around that.
+func (g Gatherer) Trace(args *Trace) (*pb.BuildTraceRequest, error) {
+	inProject := &Check{Feature: args.Dir}
+	absolute, _ := filepath.Abs(args.Dir) // Without a working folder, the service says that the folder is not there.
+	if parent := filepath.Base(filepath.Dir(absolute)); g.Service != Elsewhere && (parent == "specs" || parent == "changes") &&
+		workspace.IsFolder(absolute) && !isProject(absolute) {
+		inProject.Feature = absolute
+		inProject.findProject()
+		args.Dir = inProject.Dir
+	} else {
+		inProject.Feature = ""
+	}
 	path, err := g.workspacePath(args.Dir)
 	if err != nil {
 		return nil, err
 	}
 	request := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{Path: ValidText(path)}, RunIds: args.RunIDs, Exclude: args.Exclude}
+	request.Feature = ValidText(inProject.Feature)
 	for _, name := range args.Reports {
 		report, err := readEvidence(name)
 		if err != nil {

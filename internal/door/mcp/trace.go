@@ -66,7 +66,7 @@ func (s *session) trace(ctx context.Context, shown *progress, in traceInput) (*t
 	if err := s.folder.localize(paths...); err != nil {
 		return nil, err
 	}
-	request, err := s.gather.Trace(inputs.Trace{Dir: in.Dir, Reports: in.Reports, Exclude: in.Exclude})
+	request, err := s.gather.Trace(&inputs.Trace{Dir: in.Dir, Reports: in.Reports, Exclude: in.Exclude})
 	if err != nil {
 		return nil, err
 	}

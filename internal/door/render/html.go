@@ -150,7 +150,8 @@ func (p *page) describe(report *pb.Report) {
 func (p *page) describeTrace(details *pb.TraceDetails) {
 	total, done, broken := traceCounts(details)
 	p.Title = "Trace"
-	p.Tally = fmt.Sprintf("%d of %s done, %d broken, %d not checked", done, check.Count(total, "requirement"), broken, total-done-broken)
+	p.Tally = fmt.Sprintf("%d of %s done%s, %d broken, %d unproven",
+		done, check.Count(total, "requirement"), onClaims(details), broken, total-done-broken)
 	p.fact("Evidence", check.Count(int(details.GetGateReports()), "gate report")+
 		", "+check.Count(int(details.GetBehaviorReports()), "behavior report"))
 	sources := lists.Map(details.GetSources(), func(source *pb.TracedSource) string {

@@ -94,6 +94,11 @@ func traceMatrix(details *pb.TraceDetails) *pageMatrix {
 		row := matrixRow{ID: traced.GetId(), Text: traced.GetText(), Location: traced.GetLocation(), State: linkBadge(traced.GetState())}
 		if row.State.Class == classGood {
 			row.State.Word = "done"
+		} else if row.State.Class == classUnknown {
+			row.State.Word = "unproven"
+		}
+		if traced.GetClaimOnly() {
+			row.Aside = "on a claim alone"
 		}
 		for i, link := range traceCells(traced) {
 			cell := matrixCell{badge: linkBadge(link.GetState()), Column: traceColumns[i], Summary: link.GetSummary()}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
@@ -40,7 +41,15 @@ func traceCounts(details *pb.TraceDetails) (all, done, broken int) {
 
 func traceTally(details *pb.TraceDetails) string {
 	all, done, broken := traceCounts(details)
-	return fmt.Sprintf("%s: %d done, %d broken, %d not checked", check.Count(all, "requirement"), done, broken, all-done-broken)
+	return fmt.Sprintf("%s: %d done%s, %d broken, %d unproven",
+		check.Count(all, "requirement"), done, onClaims(details), broken, all-done-broken)
+}
+
+func onClaims(details *pb.TraceDetails) string {
+	if count := lists.Count(details.GetRows(), (*pb.TraceRow).GetClaimOnly); count > 0 {
+		return fmt.Sprintf(" (%d on a claim alone)", count)
+	}
+	return ""
 }
 
 // traceGroups splits the rows by source, since two sources may use the same id.

@@ -64,10 +64,7 @@ func checkApp(ctx context.Context, pass *check.Pass, j *job) (err error) {
 func (j *job) probe(ctx context.Context, pass *check.Pass, f *features.Feature, url string) error {
 	app := j.gate.Bench().Config.App
 	request := &pb.ValidateBehaviorRequest{Url: url, Source: f.Document, Seed: new(int64(1)), Disposable: app.IsDisposable}
-	if !j.describe(ctx, f, request) {
-		j.noApp = "no contract describes it, and it serves no OpenAPI document"
-		return nil
-	}
+	j.describe(ctx, f, request)
 	if credential := proc.Inherited(ctx, app.AuthEnv); credential != "" {
 		request.AuthEnv, request.Env = app.AuthEnv, map[string]string{app.AuthEnv: credential}
 	}
@@ -79,7 +76,7 @@ func (j *job) probe(ctx context.Context, pass *check.Pass, f *features.Feature, 
 		return nil
 	}
 	if err == nil && answersAny(report) {
-		j.trials[f] = report
+		j.trials[f] = withoutGuesses(report, request)
 	} else {
 		j.noApp = "none of its operations answered"
 	}

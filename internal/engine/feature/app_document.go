@@ -17,23 +17,24 @@ import (
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
-// describe gives a request the OpenAPI document to probe by: a contract that a person wrote, else the one that the app serves.
-// What generation guessed is no ground for a failure.
-func (j *job) describe(ctx context.Context, f *features.Feature, request *pb.ValidateBehaviorRequest) bool {
+// describe gives a request the OpenAPI document to probe by: a contract that a person wrote, else the one that the app serves,
+// else one made of its routes. What generation guessed is no ground for a failure.
+func (j *job) describe(ctx context.Context, f *features.Feature, request *pb.ValidateBehaviorRequest) {
 	operations := j.ties.SurfaceOf(f).Operations
 	for _, c := range f.Contracts {
 		own := lists.Filter(operations, func(o *ties.Operation) bool { return slices.Contains(c.Operations, o.Documented) })
-		if slices.ContainsFunc(own, func(o *ties.Operation) bool { return !o.IsUnserved() && !isGuess(o) }) {
+		if slices.ContainsFunc(own, func(o *ties.Operation) bool { return !o.IsUnserved() && !o.IsGuess() }) {
 			contract, files := j.documentsOf(ctx, c)
 			request.Basis, request.Files = &pb.ValidateBehaviorRequest_Openapi{Openapi: contract}, files
 			request.Exclude = ties.Routes(lists.Filter(own, (*ties.Operation).IsUnserved))
-			return true
+			return
 		}
 	}
-	if served := servedDocument(ctx, request.GetUrl()); served != nil {
-		request.Basis = &pb.ValidateBehaviorRequest_Openapi{Openapi: served}
+	document := servedDocument(ctx, request.GetUrl())
+	if document == nil {
+		document = j.routesDocument()
 	}
-	return request.GetBasis() != nil
+	request.Basis = &pb.ValidateBehaviorRequest_Openapi{Openapi: document}
 }
 
 // documentPaths are where frameworks serve their own OpenAPI document.

@@ -15,7 +15,7 @@ import (
 
 // openGate prepares the gate, and settles what the work is compared with.
 func (j *job) openGate(ctx context.Context) (Gate, error) {
-	code, err := codebase.Open(ctx, j.request.GetPath(), codebase.Options{Base: j.request.GetBase()})
+	code, err := codebase.Open(ctx, j.request.GetPath(), codebase.Options{Base: j.request.GetBase(), IsRead: features.IsSurelySpec})
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +63,16 @@ func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
 		}
 		findings := lists.Filter(result.GetFindings(), isTheGatesOwn)
 		for _, finding := range findings {
+			if finding.GetRule() == "parity.parameter-unread" && finding.GetSeverity() == check.Warning && j.isOfFeature(finding.GetLocation()) {
+				finding.Severity = check.Error // A filter that the contract promises is a part of the feature, even if callers need not use it.
+			}
 			pass.Adopt(finding)
 		}
 		switch status := result.GetStatus(); {
 		case status == pb.Status_STATUS_BLOCKED, slices.ContainsFunc(findings, check.Fails):
+			if status != pb.Status_STATUS_BLOCKED {
+				status = pb.Status_STATUS_FAIL
+			}
 			stops[status] = append(stops[status], strings.ToLower(result.GetTitle())+": "+result.GetEvidence())
 			for _, attachment := range result.GetAttachments() {
 				pass.Attach(attachment)
@@ -95,5 +101,13 @@ func isTheGatesOwn(finding *pb.Finding) bool { return finding.GetRule() != "pari
 
 // isClaimed reports whether a feature's tasks say that all of it is done.
 func isClaimed(f *features.Feature) bool {
-	return len(f.Tasks) > 0 && !slices.ContainsFunc(f.Tasks, isOwed)
+	return len(f.Tasks) > 0 && !slices.ContainsFunc(f.Tasks, (*features.Task).IsOwed)
+}
+
+// isOfFeature reports whether a place is in the contract of a feature that is claimed to be done.
+func (j *job) isOfFeature(at *pb.Location) bool {
+	return slices.ContainsFunc(j.Features, func(f *features.Feature) bool {
+		return (!j.request.GetClaimed() || isClaimed(f)) &&
+			slices.ContainsFunc(f.Contracts, func(c *features.Contract) bool { return c.Path == at.GetPath() })
+	})
 }

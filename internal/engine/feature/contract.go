@@ -11,7 +11,6 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/features"
-	"github.com/specreferee/referee/internal/code/ties"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -80,16 +79,11 @@ func (j *job) documentsOf(ctx context.Context, c *features.Contract) (contract *
 func (j *job) reportUnserved(pass *check.Pass, f *features.Feature, c *features.Contract) {
 	for _, o := range j.ties.SurfaceOf(f).Operations {
 		isOfRow := slices.ContainsFunc(j.rows, func(r *row) bool { return slices.Contains(r.tie.Operations, o) })
-		if o.IsUnserved() && !isOfRow && slices.Contains(c.Operations, o.Documented) && !isGuess(o) {
+		if o.IsUnserved() && !isOfRow && slices.Contains(c.Operations, o.Documented) && !o.IsGuess() {
 			pass.Report(operationUnserved, &pb.Finding{
 				Message: fmt.Sprintf("No route serves %s.", o.Route), Remedy: "Add the route, or take the operation out of the contract.",
 				Subjects: []string{o.Route}, Location: o.At,
 			})
 		}
 	}
-}
-
-// isGuess reports whether generation inferred an operation from prose. One that a pin or the text spells out is demanded as such.
-func isGuess(o *ties.Operation) bool {
-	return o.Documented != nil && o.Documented.Get("x-method-inference").Exists()
 }

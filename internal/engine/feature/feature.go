@@ -43,7 +43,6 @@ type job struct {
 	set     *features.Set
 	features.Choice
 	ties    *ties.Code
-	named   *namedFunctions
 	goal    *goal.Keeper
 	rows    []*row
 	details *pb.FeatureDetails
@@ -72,10 +71,12 @@ func Run(ctx context.Context, request *pb.CheckFeatureRequest, record *pb.CheckR
 	steps := []check.Check[*job]{
 		{ID: "spec", Title: "Spec", Run: checkSpec},
 		{ID: "contract", Title: "Contract", Run: checkContracts},
+		{ID: "details", Title: "Details agree", Run: checkDetails},
 		{ID: "code", Title: "Code and tests", Run: checkCode},
 		{ID: "app", Title: "Running app", Run: checkApp},
 		{ID: "tasks", Title: "Tasks", Run: checkTasks},
 		{ID: "requirements", Title: "Requirements", Run: checkRequirements},
+		{ID: "scenarios", Title: "Scenarios", Run: checkScenarios},
 		{ID: "goal", Title: "Goal unchanged", Run: checkGoal},
 	}
 	for i := range steps {
@@ -92,8 +93,7 @@ func Run(ctx context.Context, request *pb.CheckFeatureRequest, record *pb.CheckR
 // checkSpec reads the code and links it to the requirements, which the later steps build on.
 func checkSpec(ctx context.Context, pass *check.Pass, j *job) error {
 	j.set.FindContracts(ctx)
-	j.named = functionsNamedBy(j.Tasks)
-	j.ties = ties.Read(ctx, j.code, j.set, append(slices.Clone(proof.Facts), j.named.fact)...)
+	j.ties = ties.Read(ctx, j.code, j.set, append(slices.Clone(proof.Facts), ties.TestWords)...)
 	j.set.Account(pass, j.Features, j.IsAll)
 	for _, f := range j.Features {
 		j.details.Specs = append(j.details.Specs, &pb.CheckedSpec{

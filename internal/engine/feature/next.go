@@ -22,7 +22,7 @@ func actionFor(finding *pb.Finding) pb.NextAction {
 	switch rule := finding.GetRule(); {
 	case finding.GetReview() == pb.Review_REVIEW_NEEDED, rule == openQuestion.ID, rule == needsPerson.ID:
 		return decide
-	case rule == notShown.ID:
+	case rule == notShown.ID, rule == scenarioUntried.ID:
 		return prove
 	case rule == notFound.ID:
 		return build
@@ -62,7 +62,7 @@ func nextSteps(report *pb.Report) (steps []*pb.NextStep) {
 				}
 			}
 		}
-		if result.GetStatus() == pb.Status_STATUS_BLOCKED && result.GetId() != "requirements" {
+		if result.GetStatus() == pb.Status_STATUS_BLOCKED && result.GetId() != "requirements" && result.GetId() != "scenarios" {
 			steps = append(steps, unblocking(report, result))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
@@ -31,6 +32,12 @@ var (
 	openQuestion = rules.Warning("check.open-question", "The spec marks a requirement as needing clarification.",
 		"What is not settled cannot be done. Have a person answer the question in the spec.")
 )
+
+// isBeyondMachines only chooses the advice. Any requirement may be signed off, and any may be shown by a test.
+var isBeyondMachines = lazy.Regexp(
+	`(?i)\b(?:retain\w*|retention|archiv\w+ for|years?|months?|usab\w+|intuitive|user.friendly|accessib\w+|` +
+		`responsive|concurrent|load|latency|throughput|uptime|availab\w+|scal\w+|per second|(?:milli)?seconds?|ms|compl(?:y|ian\w+)|` +
+		`at rest|in transit|backups?|document\w+)\b`)
 
 func checkRequirements(ctx context.Context, pass *check.Pass, j *job) error {
 	byGoal := map[*proof.Goal]*row{}
@@ -83,11 +90,13 @@ func (j *job) settle(pass *check.Pass, r *row) {
 			pass.Report(rule, finding)
 		}
 	}
-	owed := lists.Find(r.tie.Tasks, isOwed)
+	owed := lists.Find(r.tie.Tasks, (*features.Task).IsOwed)
 	switch {
 	case r.faults != nil:
 		r.Standing = broken
 		pass.Revise(func(result *pb.CheckResult) { result.Findings = append(result.Findings, r.faults...) })
+	case r.contradiction != "":
+		r.Standing, r.Summary = broken, r.contradiction
 	case r.asked.Question != "":
 		report(openQuestion, nil, "the spec asks for clarification ("+r.asked.Question+")",
 			"Have a person settle it, and reword the requirement.")
@@ -101,11 +110,12 @@ func (j *job) settle(pass *check.Pass, r *row) {
 		report(check.Rule{}, nil, "no ticked task claims it", "")
 	case slices.Contains(r.asked.Feature.Qualities, r.asked):
 		report(needsPerson, nil, "the spec calls it non-functional", "Have a person sign it off. "+r.signOffForm())
-	case r.tests.LooksBuilt || j.gate.Bench().Obstacle != "":
+	case r.tests.LooksBuilt || j.gate.Bench().Obstacle != "" || r.tie.IsPlain && r.tie.Operations != nil:
 		report(notShown, r.tests.BuiltAt, r.whyUnshown(), "Add a test that fails without it."+j.suggest(r))
+	case r.tie.Operations == nil && isBeyondMachines().MatchString(r.asked.Wording()):
+		report(needsPerson, nil, r.whyUnshown(), "Add a test that measures it, or have a person sign it off. "+r.signOffForm())
 	default:
-		report(notFound, nil, r.whyUnshown(), "Build it, with a test that fails without it."+j.suggest(r)+
-			"\nIf no machine can check it, have a person sign it off. "+r.signOffForm())
+		report(notFound, nil, r.whyUnshown(), "Build it, with a test that fails without it."+j.suggest(r))
 	}
 }
 

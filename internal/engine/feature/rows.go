@@ -38,6 +38,8 @@ type row struct {
 	faults []*pb.Finding
 	// failed holds the ids of the probes among those.
 	failed []string
+	// contradiction is a detail on which it disagrees with the contract, the data model or the code.
+	contradiction string
 	// untried says why the running app did not show it.
 	untried string
 	tests   *proof.Result
@@ -54,8 +56,8 @@ func (j *job) newRow(asked *features.Requirement) *row {
 
 // isClaimed reports whether ticks say that it is done: those of all its own tasks or, where none cites it, of all the feature's.
 func (r *row) isClaimed() bool {
-	if own := lists.Filter(r.tie.Tasks, func(t *features.Task) bool { return t.IsTicked() || isOwed(t) }); own != nil {
-		return !slices.ContainsFunc(own, isOwed)
+	if own := lists.Filter(r.tie.Tasks, func(t *features.Task) bool { return t.IsTicked() || t.IsOwed() }); own != nil {
+		return !slices.ContainsFunc(own, (*features.Task).IsOwed)
 	}
 	return isClaimed(r.asked.Feature)
 }
@@ -103,7 +105,7 @@ func (j *job) weighRoutes(r *row) {
 		switch {
 		case o.Endpoint != nil:
 			j.weighHandler(r, o)
-		case o.IsUnserved() && r.tie.IsStated && !isGuess(o) && !r.GetUnclaimed():
+		case o.IsUnserved() && r.tie.IsStated && !o.IsGuess() && !r.GetUnclaimed():
 			r.fault(notBuilt, o.At, "no route serves "+o.Route, "Add the route.")
 		default:
 			r.note(saysNothing, o.At, "no route was found for %s", o.Route)
@@ -137,7 +139,7 @@ func (j *job) isWaived(at *pb.Location) bool {
 
 // lacksRoute reports whether something that it surely needs was not found, whatever else shows.
 func (r *row) lacksRoute() bool {
-	return slices.ContainsFunc(r.tie.Operations, func(o *ties.Operation) bool { return o.IsUnserved() && !isGuess(o) })
+	return slices.ContainsFunc(r.tie.Operations, func(o *ties.Operation) bool { return o.IsUnserved() && !o.IsGuess() })
 }
 
 func (r *row) weighSignOff() {
@@ -155,7 +157,7 @@ func (r *row) goal() *proof.Goal {
 	return &proof.Goal{
 		Requirement: r.asked, Endpoints: ties.Endpoints(r.tie.Operations), Likely: ties.Endpoints(r.tie.Likely), IsPlain: r.tie.IsPlain,
 		Claimed: r.tie.Tests, Files: lists.FlatMap(r.tie.Tasks, func(t *features.Task) []string { return t.Files }),
-		IsSettled: r.shownBy != "" || r.faults != nil || r.GetUnclaimed() || r.asked.Question != "",
+		IsSettled: r.shownBy != "" || r.faults != nil || r.contradiction != "" || r.GetUnclaimed() || r.asked.Question != "",
 	}
 }
 

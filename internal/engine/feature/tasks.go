@@ -9,11 +9,8 @@ import (
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
-	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/code/facts"
 	"github.com/specreferee/referee/internal/code/features"
-	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/ties"
 )
 
@@ -24,13 +21,6 @@ var (
 		"The task is marked as done, and its work is not there. Do the work, correct the name or untick the task.")
 )
 
-// isOwed reports whether a task stands between a feature and done. One that only gathers others is as done as they are.
-func isOwed(t *features.Task) bool {
-	onlyWaitsForOptional := slices.ContainsFunc(t.Parts, func(part *features.Task) bool { return part.IsOpen }) &&
-		slices.ContainsFunc(t.Parts, (*features.Task).IsTicked) && !slices.ContainsFunc(t.Parts, isOwed)
-	return t.IsOpen && !t.IsOptional && !onlyWaitsForOptional
-}
-
 func checkTasks(_ context.Context, pass *check.Pass, j *job) error {
 	for _, file := range j.set.UnreadTasks {
 		if j.IsAll || slices.ContainsFunc(j.Features, func(f *features.Feature) bool { return f.Holds(file.Path) }) {
@@ -38,9 +28,11 @@ func checkTasks(_ context.Context, pass *check.Pass, j *job) error {
 		}
 	}
 	counts := map[pb.Standing]int{}
+	// A call counts as much as a declaration, since a task may name a library's function.
+	absent := lists.Set(j.code.Unmentioned(lists.FlatMap(j.Tasks, functionsNamedBy), true))
 	for t, item := range features.TaskItems(j.Tasks) {
 		verdict := &pb.TaskVerdict{
-			Id: redact.Text(t.ID), Text: redact.Text(t.Text), Location: t.At, Optional: t.IsOptional, Standing: j.judgeTask(pass, t, item),
+			Id: redact.Text(t.ID), Text: redact.Text(t.Text), Location: t.At, Optional: t.IsOptional, Standing: j.judgeTask(pass, t, item, absent),
 			RequirementIds: namesOf(t.Requirements),
 		}
 		j.details.Tasks = append(j.details.Tasks, verdict)
@@ -58,14 +50,14 @@ func namesOf(requirements []*features.Requirement) []string {
 	return lists.Map(requirements, func(r *features.Requirement) string { return r.Name })
 }
 
-func (j *job) judgeTask(pass *check.Pass, t *features.Task, item check.Item) pb.Standing {
+func (j *job) judgeTask(pass *check.Pass, t *features.Task, item check.Item, absent map[string]bool) pb.Standing {
 	finding := func(message, remedy string, subjects ...string) *pb.Finding {
 		return &pb.Finding{
 			Message: message, Remedy: remedy, Location: t.At, Subjects: append([]string{t.ID}, subjects...), RequirementIds: namesOf(t.Requirements),
 		}
 	}
 	switch {
-	case t.IsOpen && !isOwed(t):
+	case t.IsOpen && !t.IsOwed():
 		pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "the tasks file marks it as optional")
 		return open
 	case t.IsOpen && j.request.GetClaimed():
@@ -73,12 +65,15 @@ func (j *job) judgeTask(pass *check.Pass, t *features.Task, item check.Item) pb.
 		return open
 	}
 	if pass.Judged(item); t.IsOpen {
-		if !slices.ContainsFunc(t.Parts, isOwed) {
+		if !slices.ContainsFunc(t.Parts, (*features.Task).IsOwed) {
 			pass.Report(taskOpen, finding(fmt.Sprintf("The task %s is open: %s", t.ID, check.Excerpt(t.Text, 120)), "Do it, and tick it."))
 		}
 		return open
 	}
-	missing := slices.Concat(j.set.MissingFiles(t), j.missingFunctions(t), j.missingRoutes(t))
+	missing := slices.Concat(j.set.MissingFiles(t), j.missingRoutes(t))
+	for _, name := range lists.Filter(functionsNamedBy(t), func(name string) bool { return absent[name] }) {
+		missing = append(missing, name+"()")
+	}
 	for _, name := range missing {
 		pass.Report(taskUnmet, finding(fmt.Sprintf("The task %s is ticked, and %s does not exist.", t.ID, name),
 			"Do the task, mend the name in it, or untick it.", name))
@@ -110,52 +105,18 @@ var (
 	// functionName captures `name()`, `Type.name(a, b)`, and a name in backticks beside the word function or method.
 	functionName = lazy.Regexp("`(?:[\\w.:]+[.:])?(\\w+)\\([^`]*\\)[^`]*`|\\b(?:function|method) `(?:[\\w.:]+[.:])?(\\w+)`|" +
 		"`(?:[\\w.:]+[.:])?(\\w+)` (?:function|method)\\b|\\b(\\w+)\\(\\)")
-	takesAway  = lazy.Regexp(`(?i)\b(?:remov|delet|drop|renam|replac|deprecat|inlin|migrat)\w*\b|\be\.g\b|\binstead\b|\bnot\b|\bno\b`)
-	identifier = lazy.Regexp(`\w+`)
+	takesAway = lazy.Regexp(`(?i)\b(?:remov|delet|drop|renam|replac|deprecat|inlin|migrat)\w*\b|\be\.g\b|\binstead\b|\bnot\b|\bno\b`)
 )
 
-// namedFunctions finds which of the functions that tasks name occur in the code. A call counts too, since a task may name a library's.
-type namedFunctions struct {
-	fact   *facts.Kind[[]string]
-	byTask map[*features.Task][]string
-	found  map[string]bool
-}
-
-func functionsNamedBy(tasks []*features.Task) *namedFunctions {
-	n, wanted := &namedFunctions{byTask: map[*features.Task][]string{}}, map[string]bool{}
-	for _, t := range lists.Filter(tasks, func(t *features.Task) bool { return t.IsTicked() && !t.IsHedged }) {
-		for _, line := range append([]string{t.Text}, t.Details...) {
-			for _, at := range functionName().FindAllStringSubmatchIndex(line, -1) {
-				name := string(functionName().ExpandString(nil, "$1$2$3$4", line, at))
-				if !takesAway().MatchString(line[:at[0]]) && !slices.Contains(n.byTask[t], name) {
-					n.byTask[t], wanted[text.Fold(name)] = append(n.byTask[t], name), true
-				}
-			}
-		}
-	}
-	n.fact = facts.DefineOnText("named functions", func(file *syntax.File) *[]string {
-		if len(wanted) == 0 {
-			return nil
-		}
-		var names []string
-		comments := file.Comments
-		for _, at := range identifier().FindAllStringIndex(file.Text, -1) {
-			for len(comments) > 0 && comments[0].End <= at[0] {
-				comments = comments[1:]
-			}
-			if name := text.Fold(file.Text[at[0]:at[1]]); wanted[name] && (len(comments) == 0 || at[0] < comments[0].Start) {
+// functionsNamedBy gives the functions that a ticked task says are there.
+func functionsNamedBy(t *features.Task) (names []string) {
+	for _, line := range append([]string{t.Text}, t.Details...) {
+		for _, at := range functionName().FindAllStringSubmatchIndex(line, -1) {
+			name := string(functionName().ExpandString(nil, "$1$2$3$4", line, at))
+			if t.IsTicked() && !t.IsHedged && !takesAway().MatchString(line[:at[0]]) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
-		return &names
-	})
-	return n
-}
-
-func (j *job) missingFunctions(t *features.Task) []string {
-	if j.named.found == nil {
-		j.named.found = lists.Set(lists.FlatMap(j.named.fact.All(j.ties.Store), func(names *[]string) []string { return *names }))
 	}
-	missing := lists.Filter(j.named.byTask[t], func(name string) bool { return !j.named.found[text.Fold(name)] })
-	return lists.Map(missing, func(name string) string { return name + "()" })
+	return names
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/code/config"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/facts"
+	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -38,11 +39,13 @@ type job struct {
 	chosen   map[string]bool
 	checks   []check.Check[*job]
 	criteria *acceptance.Criteria
-	tools    *tools
-	facts    *facts.Store
-	links    func() links.Links
-	waivers  waiverLog
-	tests    []*pb.TestOutcome
+	// scenarios stand in where there are no criteria.
+	scenarios *acceptance.Scenarios
+	tools     *tools
+	facts     *facts.Store
+	links     func() links.Links
+	waivers   waiverLog
+	tests     []*pb.TestOutcome
 	// These are for a change. base is a job on the base, which only atBase may use.
 	edits           func() *edits.Edits
 	changedSettings func() []string
@@ -61,7 +64,7 @@ type job struct {
 
 // isReadBesideCode reports whether a check reads a file that is no source code.
 func isReadBesideCode(path string) bool {
-	return config.IsFile(path) || acceptance.IsCriteriaFile(path) || migrations.IsSQLMigration(path)
+	return config.IsFile(path) || acceptance.IsCriteriaFile(path) || features.IsSurelySpec(path) || migrations.IsSQLMigration(path)
 }
 
 func (j *job) readRequest() (err error) {
@@ -111,6 +114,9 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	j.code.Exclude("the request", j.request.GetExclude())
 	if j.chosen[acceptanceCheck.ID] {
 		j.criteria, err = acceptance.Load(ctx, j.code, acceptance.Choice{File: j.request.GetAcceptance(), Spec: j.request.GetSpec()})
+		if j.criteria == nil && err == nil {
+			j.scenarios = acceptance.LoadScenarios(ctx, j.code)
+		}
 	}
 	return err
 }

@@ -100,7 +100,7 @@ func (j *job) chosenChecks() []check.Check[*job] {
 // readFacts prepares the facts that some checks name. They are read when the first check asks.
 func (j *job) readFacts(ctx context.Context, checks []check.Check[*job]) {
 	marks := facts.Define("marks", j.criteria.Linker().Scan)
-	kinds := []check.Fact{waiverFacts, marks, j.readEdits(ctx)}
+	kinds := append([]check.Fact{waiverFacts, marks, j.readEdits(ctx)}, j.scenarios.Facts()...)
 	for _, c := range checks {
 		kinds = append(kinds, c.Facts...)
 	}

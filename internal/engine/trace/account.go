@@ -10,7 +10,7 @@ import (
 
 // accountForSources says what became of each spec and contract, and puts every requirement in scope.
 func (j *job) accountForSources(pass *check.Pass) {
-	j.set.Account(pass, j.set.Features, true)
+	j.set.Account(pass, j.choice.Features, j.choice.IsAll)
 	for _, s := range j.sources {
 		for _, quality := range s.Qualities {
 			pass.LeftOut(quality.Item(), pb.Reason_REASON_NOT_CHOSEN, "the spec calls it non-functional, and a trace follows the functional ones")

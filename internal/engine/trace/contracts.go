@@ -9,28 +9,12 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
-	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
 )
-
-type contract struct {
-	*features.Contract
-	// schemas holds its named schemas by their folded names.
-	schemas map[string][]openapi.Value
-}
-
-func newContract(found *features.Contract) *contract {
-	c := &contract{found, map[string][]openapi.Value{}}
-	for name, schema := range c.Root.Get("components", "schemas").Pairs() {
-		folded := text.Fold(name.Text())
-		c.schemas[folded] = append(c.schemas[folded], schema)
-	}
-	return c
-}
 
 var contractStale = rules.Error("trace.contract-stale", "A requirement was added, changed or removed since its contract was made.",
 	"The contract describes an older spec, and so may the code. Run `referee generate` again and review the changes.")
@@ -45,7 +29,7 @@ func checkFreshness(_ context.Context, pass *check.Pass, j *job) error {
 			lists.Map(s.GetInteractions(), (*pb.Interaction).GetId)...) {
 			known[ids.Key(id)], known[ids.Family(id)] = true, true
 		}
-		for _, c := range s.contracts {
+		for _, c := range s.Contracts {
 			if c.Owners > 1 {
 				continue
 			}
@@ -68,7 +52,7 @@ func checkFreshness(_ context.Context, pass *check.Pass, j *job) error {
 }
 
 // compare holds each requirement against the digest of the text from which a contract was generated.
-func (s *source) compare(pass *check.Pass, c *contract, digests map[string]string) {
+func (s *source) compare(pass *check.Pass, c *features.Contract, digests map[string]string) {
 	for _, r := range s.rows {
 		digest, wasThere := digests[r.asked.GetId()]
 		if r.reading.Requirement == nil || strings.HasSuffix(pins.Digest(r.reading.Requirement), ":"+digest) {
@@ -84,7 +68,7 @@ func (s *source) compare(pass *check.Pass, c *contract, digests map[string]strin
 }
 
 // reportGone reports the ids that a contract names, or was generated from, and that its source no longer has.
-func reportGone(pass *check.Pass, s *source, c *contract, known map[string]bool, digests map[string]string) {
+func reportGone(pass *check.Pass, s *source, c *features.Contract, known map[string]bool, digests map[string]string) {
 	places := map[string]*pb.Location{}
 	for id := range digests {
 		places[id] = &pb.Location{Path: c.Path}

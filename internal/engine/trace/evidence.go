@@ -139,6 +139,7 @@ func checkBehavior(_ context.Context, pass *check.Pass, j *job) error {
 			note(r.Behavior, notChecked, nil, "no clause that was run cites it")
 		}
 	}
+	j.reportClaims(pass)
 	j.behavior.account(pass)
 	j.reportFailed(pass, j.behavior)
 	j.conclude(pass, func(r *row) *pb.Link { return r.Behavior }, "of observable requirements were seen to work")
@@ -158,6 +159,7 @@ func judgeClause(pass *check.Pass, r *row, o observation) {
 	case slices.ContainsFunc(o.result.GetFindings(), isWarning) || status == pb.Status_STATUS_WARN:
 		note(r.Behavior, notChecked, o.GetLocation(), "%s does not show it: %s", o.GetId(), whyWeak(o.result))
 	default:
+		r.wasTried = r.wasTried || slices.Contains(o.GetTriedIds(), r.asked.GetId())
 		note(r.Behavior, holds, o.GetLocation(), "%s passed", o.GetId())
 	}
 }

@@ -11,7 +11,7 @@ func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// letters gives prose, or an enum's value, without its case, spaces and punctuation.
+// letters gives prose without its case, spaces and punctuation.
 func letters(text string) string { return strings.Join(words(text), "") }
 
 // namer tells apart the rows that share an id, by one kind of name.

@@ -8,6 +8,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
@@ -55,9 +56,9 @@ func (j *job) indexOf(s *source) *index {
 		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{},
 		loose: map[string][]string{}, isUnread: len(j.set.UnreadContracts) > 0,
 	}
-	x.isOffline = !x.isUnread && len(s.contracts)+len(j.scan.Server.Endpoints) == 0 && j.scan.Unread == "" &&
+	x.isOffline = !x.isUnread && len(s.Contracts)+len(j.scan.Server.Endpoints) == 0 && j.scan.Unread == "" &&
 		!slices.ContainsFunc(s.rows, func(r *row) bool { return httpPattern().MatchString(r.GetText()) })
-	for _, c := range s.contracts {
+	for _, c := range s.Contracts {
 		for _, operation := range c.Operations {
 			x.add(j, s, c, operation)
 		}
@@ -72,7 +73,7 @@ func (j *job) indexOf(s *source) *index {
 	return x
 }
 
-func (x *index) add(j *job, s *source, c *contract, operation *openapi.Operation) {
+func (x *index) add(j *job, s *source, c *features.Contract, operation *openapi.Operation) {
 	prose := operation.Model.GetSummary() + "\n" + operation.Get("description").Text()
 	keys := lists.Map(annotations(operation), ids.Key)
 	if keys == nil {

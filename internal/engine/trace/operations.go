@@ -3,13 +3,15 @@ package trace
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/features"
+	"github.com/specreferee/referee/internal/code/ties"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -31,7 +33,14 @@ func checkOperations(_ context.Context, pass *check.Pass, j *job) error {
 			x = common
 		}
 		for _, r := range s.rows {
+			r.tie = j.scan.Of(r.asked)
 			x.link(pass, r)
+			if r.asked.Question != "" {
+				note(r.Operation, notChecked, r.GetLocation(), "the spec asks for clarification: %s", r.asked.Question)
+			}
+			if owed := lists.Find(r.tie.Tasks, (*features.Task).IsOwed); owed != nil {
+				note(r.Operation, notChecked, owed.At, "its task %s is open", owed.ID)
+			}
 		}
 	}
 	j.conclude(pass, func(r *row) *pb.Link { return r.Operation }, "of endpoint requirements have their operations")
@@ -45,6 +54,7 @@ func (x *index) link(pass *check.Pass, r *row) {
 	for _, route := range r.reading.Routes {
 		found := x.byRoute[routeKey(route.Method, route.Path)]
 		switch {
+		case route.Pinned && isPinned && len(r.source.Contracts) == 0 && r.tie.Absent == nil:
 		case route.Pinned && isPinned && found == nil && x.isUnread:
 			note(r.Operation, notChecked, nil, "a contract could not be read")
 		case route.Pinned && isPinned && found == nil:
@@ -53,6 +63,10 @@ func (x *index) link(pass *check.Pass, r *row) {
 			r.operations = append(r.operations,
 				slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
 		}
+	}
+	if len(r.operations) == 0 && (!isPinned || len(r.source.Contracts) == 0) &&
+		r.asked.GetPin().GetKind() != pb.RequirementKind_REQUIREMENT_KIND_RULE {
+		r.linkWithoutIDs()
 	}
 	for _, operation := range r.operations {
 		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
@@ -78,16 +92,31 @@ func (x *index) link(pass *check.Pass, r *row) {
 		operation := x.shared[r.key()]
 		note(r.Operation, notChecked, operation.Model.GetLocation(),
 			"%s has this id, and so do other specs; a pin would link it", operation.Route())
-	case x.suggest(pass, r):
+	case !slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool {
+		return len(r.source.Contracts) > 0 && x.lacks(r, route)
+	}) && r.suggest(pass):
 	case !isPinned && r.isGuess():
 		note(r.Operation, notChecked, nil, "it may ask for an endpoint, and no operation names it; link one, or pin it as a rule")
-	case len(r.source.contracts) == 0:
+	case len(r.source.Contracts) == 0:
 		r.reportMissing(pass, "its source has no contract")
 	case len(x.loose) == 0 || isPinned && len(x.byID[r.source]) > 0 ||
 		slices.ContainsFunc(r.reading.Routes, func(route infer.Route) bool { return x.lacks(r, route) }):
 		r.reportMissing(pass, "no operation names it")
 	default:
 		note(r.Operation, notChecked, nil, "no operation names it or looks like it; cite its id in one, or pin it")
+	}
+}
+
+// linkWithoutIDs takes the operations that clearly fit, but for those that say themselves what they are for.
+func (r *row) linkWithoutIDs() {
+	for _, o := range r.tie.Operations {
+		switch {
+		case o.Documented != nil && len(annotations(o.Documented)) == 0:
+			r.operations = append(r.operations, o.Documented)
+		case len(r.source.Contracts) == 0:
+			r.endpoints = append(r.endpoints, o.Endpoint)
+			note(r.Operation, holds, o.At, "%s, a route of the code", o.Route)
+		}
 	}
 }
 
@@ -100,26 +129,18 @@ func (r *row) reportMissing(pass *check.Pass, why string) {
 var linkSuggested = rules.Note("trace.link-suggested", "An operation looks like a requirement's, and nothing links them.",
 	"A likeness is no evidence, so the link does not count. If it is right, add `x-fr-id` to the operation, or the suggested pin.")
 
-// suggest offers, as a pin, the operations without annotations that look like a requirement's.
-func (x *index) suggest(pass *check.Pass, r *row) bool {
-	pin := &pb.Pin{}
-	var names []string
-	for _, route := range r.reading.Routes {
-		for _, operation := range slices.Concat(x.byResource[resourceOf(route.Path)], x.byResource[route.Resource.Head()]) {
-			method, written := operation.Model.GetMethod(), operation.Model.GetPath()
-			fits := methodKey(method) == methodKey(route.Method) && (method != "GET" || strings.HasSuffix(written, "}") != route.Many)
-			if fits && !route.Implied && !slices.Contains(names, operation.Route()) {
-				names, pin.Operations = append(names, operation.Route()), append(pin.Operations, &pb.PinnedOperation{Method: method, Path: written})
-				note(r.Operation, notChecked, operation.Model.GetLocation(), "perhaps %s; a pin would link it", operation.Route())
-			}
-		}
+// suggest offers, as a pin, the likeliest operation that does not say itself what it is for.
+func (r *row) suggest(pass *check.Pass) bool {
+	likely := lists.Find(r.tie.Likely, func(o *ties.Operation) bool {
+		return o.Documented != nil && len(annotations(o.Documented)) == 0 || len(r.source.Contracts) == 0
+	})
+	if likely == nil {
+		return false
 	}
-	if names != nil {
-		file := path.Join(path.Dir(r.source.GetPath()), pins.FileName)
-		pass.Report(linkSuggested, r.finding(r.GetLocation(), fmt.Sprintf("%s looks like %s.", r.GetId(), strings.Join(names, " and ")),
-			"If so, put this under requirements in "+file+":\n"+pins.Entry(r.reading.Requirement, pin), names...))
-	}
-	return names != nil
+	note(r.Operation, notChecked, likely.At, "perhaps %s; a pin would link it", likely.Route)
+	pass.Report(linkSuggested, r.finding(r.GetLocation(), fmt.Sprintf("%s looks like %s.", r.GetId(), likely.Route),
+		"If so, put this into "+r.source.PinsPath()+": requirements: "+pins.LinkLine(r.asked.Requirement, likely.Route), likely.Route))
+	return true
 }
 
 // lacks reports whether a contract surely has no operation for a route, though its operations do not say what they are for.
@@ -147,8 +168,8 @@ func (r *row) isGuess() bool {
 // offersUnknown reports whether a requirement lets users act on a key entity that is not even a part of a schema.
 func (r *row) offersUnknown(route infer.Route) bool {
 	name, head := text.Fold(route.Resource.String()), text.Fold(route.Resource.Head())
-	for _, c := range r.source.contracts {
-		for schema := range c.schemas {
+	for _, c := range r.source.Contracts {
+		for schema := range c.Schemas() {
 			if strings.Contains(schema, head) {
 				return false
 			}

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/code/parity"
 	"github.com/specreferee/referee/internal/code/parity/routing"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -25,18 +27,16 @@ var (
 
 func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 	served := map[*openapi.Operation]parity.Served{}
-	matched := map[*contract]bool{}
-	for _, s := range j.sources {
-		for _, c := range s.contracts {
-			if !matched[c] {
-				maps.Copy(served, j.scan.Server.Serving(c.Document))
-				matched[c] = true
-			}
-		}
+	for _, c := range slices.Compact(lists.FlatMap(j.sources, func(s *source) []*features.Contract { return s.Contracts })) {
+		maps.Copy(served, j.scan.Serving(c))
 	}
-	asked, isComplete := map[*parity.Endpoint]bool{}, len(j.set.Unread())+len(j.set.UnreadContracts) == 0
+	asked, isComplete := map[*parity.Endpoint]bool{}, j.choice.IsAll && len(j.set.Unread())+len(j.set.UnreadContracts) == 0
 	for _, r := range j.rows {
-		if r.isEndpoint && len(r.operations) == 0 {
+		for _, endpoint := range r.endpoints {
+			asked[endpoint] = true
+			note(r.Route, holds, endpoint.At, "%s", endpoint.Route)
+		}
+		if r.isEndpoint && len(r.operations)+len(r.endpoints) == 0 {
 			note(r.Route, notChecked, nil, "no operation is linked")
 			isComplete = isComplete && r.Operation.GetState() == broken
 		}

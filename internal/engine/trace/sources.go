@@ -7,6 +7,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/features"
 	"github.com/specreferee/referee/internal/code/parity"
+	"github.com/specreferee/referee/internal/code/ties"
 	"github.com/specreferee/referee/internal/spec/ids"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/openapi"
@@ -15,8 +16,7 @@ import (
 // source is a spec or a use case.
 type source struct {
 	*features.Feature
-	rows      []*row
-	contracts []*contract
+	rows []*row
 }
 
 // row is a requirement or an interaction, with what has been linked to it so far.
@@ -24,6 +24,9 @@ type row struct {
 	*pb.TraceRow
 	source *source
 	asked  *features.Requirement
+	tie    *ties.Tie
+	// wasTried says that a clause of a behavior report tried its own rule, and held.
+	wasTried bool
 	// reading is empty for an interaction.
 	reading    infer.Reading
 	isEndpoint bool
@@ -55,23 +58,21 @@ func (r *row) state() pb.LinkState {
 	return state
 }
 
-func (s *source) sharesContracts() bool { return len(s.contracts) > 0 && s.contracts[0].Owners > 1 }
+func (s *source) sharesContracts() bool { return len(s.Contracts) > 0 && s.Contracts[0].Owners > 1 }
 
 // discover makes a row of each requirement and interaction.
-func (j *job) discover(ctx context.Context) (err error) {
+func (j *job) discover(ctx context.Context, feature string) (err error) {
 	if j.set, err = features.Find(ctx, j.code); err != nil {
 		return err
 	}
-	j.set.FindContracts(ctx)
-	contracts := map[*features.Contract]*contract{}
-	for _, feature := range j.set.Features {
-		s := &source{Feature: feature}
-		for _, found := range feature.Contracts {
-			if contracts[found] == nil {
-				contracts[found] = newContract(found)
-			}
-			s.contracts = append(s.contracts, contracts[found])
+	if j.choice = j.set.All(); feature != "" {
+		if j.choice, err = j.set.Choose(ctx, feature); err != nil {
+			return err
 		}
+	}
+	j.set.FindContracts(ctx)
+	for _, feature := range j.choice.Features {
+		s := &source{Feature: feature}
 		for _, asked := range feature.Requirements {
 			r := s.addRow(asked)
 			j.byID[r.key()] = append(j.byID[r.key()], r)

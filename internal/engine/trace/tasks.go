@@ -17,7 +17,7 @@ func checkTasks(_ context.Context, pass *check.Pass, j *job) error {
 		pass.Unread(check.FileItem(file.Path), file.Reason, file.Cause, features.HowToExclude)
 	}
 	ticked := 0
-	for t, item := range features.TaskItems(j.set.Tasks) {
+	for t, item := range features.TaskItems(j.choice.Tasks) {
 		if t.IsOpen {
 			pass.LeftOut(item, pb.Reason_REASON_NOT_CHOSEN, "it is not ticked, so it is not claimed to be done")
 			continue

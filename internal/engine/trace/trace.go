@@ -28,8 +28,9 @@ type job struct {
 	gates, behavior reports
 	stamp           *pb.Tree
 	// byID holds the rows that have each id, by its key.
-	byID map[string][]*row
-	set  *features.Set
+	byID   map[string][]*row
+	set    *features.Set
+	choice features.Choice
 	// bySource tells apart the rows of one id by the names of their sources.
 	bySource *namer
 }
@@ -56,7 +57,7 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 		j.stamp = tree.Stamp()
 		j.sortReports(request.GetReports(), tree)
 	})
-	if err = j.discover(ctx); err == nil {
+	if err = j.discover(ctx, request.GetFeature()); err == nil {
 		j.scan = ties.Read(ctx, j.code, j.set)
 	}
 	readers.Wait()
@@ -84,7 +85,7 @@ func Run(ctx context.Context, request *pb.BuildTraceRequest, events *check.Strea
 func (j *job) details() *pb.TraceDetails {
 	details := &pb.TraceDetails{GateReports: int32(len(j.gates)), BehaviorReports: int32(len(j.behavior))}
 	for _, s := range j.sources {
-		contracts := lists.Map(s.contracts, func(c *contract) string { return c.Path })
+		contracts := lists.Map(s.Contracts, func(c *features.Contract) string { return c.Path })
 		details.Sources = append(details.Sources, &pb.TracedSource{Path: s.GetPath(), Title: redact.Text(s.GetTitle()), Contracts: contracts})
 	}
 	for _, r := range j.rows {
@@ -147,6 +148,8 @@ func (j *job) conclude(pass *check.Pass, pick func(*row) *pb.Link, what string) 
 	}
 	needed := len(j.rows) - counts[notNeeded]
 	switch {
+	case needed == 0 && pass.Findings() > 0:
+		pass.Evidence("no requirement needs one")
 	case needed == 0:
 		pass.Skip("no requirement needs one")
 	case why != "":

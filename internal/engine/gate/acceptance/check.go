@@ -49,6 +49,10 @@ type Input struct {
 	Threshold float64
 }
 
+func (in Input) isReached(covered, total int) bool {
+	return float64(covered)*100 >= cmp.Or(in.Threshold, DefaultThreshold)*float64(total)
+}
+
 // Check judges the coverage of the criteria. Each chosen spec must reach the threshold by itself.
 func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error {
 	reportDeleted(pass, in.Code.Change)
@@ -60,7 +64,6 @@ func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error 
 		return nil
 	}
 	j := &judge{Input: in, linker: c.linker, catalogue: newCatalogue(in.Tests)}
-	threshold := cmp.Or(in.Threshold, DefaultThreshold)
 	var total int
 	var missing []string
 	var blocked string
@@ -80,7 +83,7 @@ func (c *Criteria) Check(ctx context.Context, pass *check.Pass, in Input) error 
 		rule := uncovered
 		spec := check.Item{Kind: check.Spec, Name: s.path, Location: &pb.Location{Path: s.path}}
 		pass.Judged(spec)
-		switch reached := float64(len(s.criteria)-len(open))*100 >= threshold*float64(len(s.criteria)); {
+		switch reached := in.isReached(len(s.criteria)-len(open), len(s.criteria)); {
 		case len(s.criteria) == 0:
 			pass.Unread(spec, pb.Reason_REASON_NOT_UNDERSTOOD, noCriteria, codebase.HowToExclude)
 		case reached:
