@@ -91,7 +91,7 @@ func TestAnOldFailureNeedsANewRun(t *testing.T) {
 	old := stamped(t, tree, []*pb.Report{behaviorReport(failed, "FR-010")})[0]
 	tree.Write("README.md", "# Orders")
 	expect(t, run(t, tree, evidence()[0], behaviorReport(passed, "FR-001"), old), "+++++ ---+?")
-	expect(t, run(t, tree, append(evidence(), old)...), "+++++ ---++")
+	expect(t, run(t, tree, append(evidence(), old)...), "+++++ ---++", "claim-only FR-010")
 }
 
 func TestAReportThatFailsFailsTheTrace(t *testing.T) {

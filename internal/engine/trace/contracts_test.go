@@ -12,10 +12,12 @@ import (
 func TestContractsWithoutAnnotations(t *testing.T) {
 	cited, plain := swap(posts, "x-fr-id: FR-001", "description: Makes one (FR-001)."), swap(gets, "x-fr-id: FR-010", "summary: List")
 	tree := project(t, contractPath, contractHead+cited+plain)
+	expect(t, run(t, tree, evidence()...), "+++++ +++++")
+	tree.Write(specPath, specHead+creates+"- **FR-010**: Users MUST be able to list sold goods with each order\n")
 	report := run(t, tree, evidence()...)
 	expect(t, report, "+++++ ???++", "link-suggested FR-010")
 	_, pin, _ := strings.Cut(findings(report)[0].GetRemedy(), "\n")
-	expect(t, run(t, tree.Write("specs/001-orders/"+pins.FileName, "requirements:\n"+pin), evidence()...), "+++++ +++++")
+	expect(t, run(t, tree.Write("specs/001-orders/"+pins.FileName, "requirements:\n"+pin), evidence()...), "+++++ +++++", "claim-only FR-010")
 	expect(t, run(t, tree.Write(contractPath, contractHead+cited), evidence()...),
 		"+++++ x??++", "operation-missing FR-010", "route-unasked GET /orders")
 }

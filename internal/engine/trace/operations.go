@@ -64,7 +64,7 @@ func (x *index) link(pass *check.Pass, r *row) {
 				slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
 		}
 	}
-	if len(r.operations) == 0 && (!isPinned || len(r.source.Contracts) == 0) &&
+	if len(r.operations) == 0 && !x.isUnread && (!isPinned || len(r.source.Contracts) == 0) &&
 		r.asked.GetPin().GetKind() != pb.RequirementKind_REQUIREMENT_KIND_RULE {
 		r.linkWithoutIDs()
 	}
@@ -139,7 +139,7 @@ func (r *row) suggest(pass *check.Pass) bool {
 	}
 	note(r.Operation, notChecked, likely.At, "perhaps %s; a pin would link it", likely.Route)
 	pass.Report(linkSuggested, r.finding(r.GetLocation(), fmt.Sprintf("%s looks like %s.", r.GetId(), likely.Route),
-		"If so, put this into "+r.source.PinsPath()+": requirements: "+pins.LinkLine(r.asked.Requirement, likely.Route), likely.Route))
+		"If so, put this under requirements in "+r.source.PinsPath()+":\n"+pins.LinkLine(r.asked.Requirement, likely.Route), likely.Route))
 	return true
 }
 

@@ -66,7 +66,7 @@ func LinkEntry(requirement *pb.Requirement, routes, tests []string) string {
 	return fmt.Sprintf("  %s:\n%s    digest: %s\n", keyOf(requirement), out.String(), Digest(requirement))
 }
 
-// LinkLine writes a pin of one operation on one line, as the value of "requirements:".
+// LinkLine writes a pin of one operation on one line, which can be pasted under "requirements:" from wherever it is printed.
 func LinkLine(requirement *pb.Requirement, route string) string {
-	return fmt.Sprintf("{%s: {operations: [%q], digest: %q}}", keyOf(requirement), route, Digest(requirement))
+	return fmt.Sprintf("  %s: {operations: [%q], digest: %q}", keyOf(requirement), route, Digest(requirement))
 }
