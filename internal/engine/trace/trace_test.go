@@ -87,7 +87,8 @@ func TestIDsRepeatedAcrossSpecs(t *testing.T) {
 		tree := project(t, "specs/001-orders-audit/spec.md",
 			specHead+swap(isRule, "002", "010"), "main_test.go", swap(goTests, "FR-010", comment))
 		own, other, _ := strings.Cut(matrix, " ")
-		expect(t, run(t, tree, evidence()[0], behaviorReport(passed, "FR-010")), other+" ++++? "+own)
+		claims := map[string][]string{"---+-": {"claim-only FR-010"}}[other]
+		expect(t, run(t, tree, evidence()[0], behaviorReport(passed, "FR-010")), other+" ++++? "+own, claims...)
 	}
 }
 
@@ -103,8 +104,12 @@ func TestAProjectWithNoHTTPInterface(t *testing.T) {
 	tree := testenv.NewTree(t, specPath, specHead+creates+lists, "main_test.go", goTests)
 	expect(t, run(t, tree, evidence()[0]), "---+? ---+?")
 	report := run(t, tree, evidence()...)
-	if expect(t, report, "---++ ---++"); report.GetVerdict() != pb.Verdict_VERDICT_PASS {
-		t.Error(report.GetVerdict())
+	expect(t, report, "---++ ---++", "claim-only FR-001", "claim-only FR-010")
+	tried := evidence()
+	tried[1].GetBehavior().GetClauses()[0].TriedIds = []string{"FR-001", "FR-010"}
+	if seen := run(t, tree, tried...); report.GetVerdict() != pb.Verdict_VERDICT_CONDITIONAL_PASS ||
+		seen.GetVerdict() != pb.Verdict_VERDICT_PASS {
+		t.Errorf("on claims it is %s, and once tried %s", report.GetVerdict(), seen.GetVerdict())
 	}
 	expect(t, run(t, tree.Write(specPath, specHead+swap(creates, "order", "order through the API"))), "x????", "operation-missing FR-001")
 }

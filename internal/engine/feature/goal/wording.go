@@ -17,11 +17,13 @@ type stock struct {
 	byKey     map[string]*goal
 	// fresh holds those whose wording no earlier goal had. One of them may be an earlier one, reworded and renumbered.
 	fresh []*goal
+	// shifted holds those that had another id before.
+	shifted map[*goal]bool
 }
 
 // newStock counts the ticked tasks of an archive as present, since OpenSpec moves a finished change there.
 func (k *Keeper) newStock(ctx context.Context, earlier []*goal) *stock {
-	s, present := &stock{byWording: map[string]*goal{}, byKey: map[string]*goal{}}, slices.Clone(k.present)
+	s, present := &stock{byWording: map[string]*goal{}, byKey: map[string]*goal{}, shifted: map[*goal]bool{}}, slices.Clone(k.present)
 	if slices.ContainsFunc(earlier, (*goal).GetTask) {
 		for _, name := range lists.Filter(k.code.Files, func(name string) bool { return features.IsTasksFile(name) && !holdsGoals(name) }) {
 			document, _ := k.code.Document(name) // What cannot be read holds no task, so its tasks count as removed.
@@ -29,9 +31,14 @@ func (k *Keeper) newStock(ctx context.Context, earlier []*goal) *stock {
 			present = append(present, lists.Map(lists.Filter(tasks, (*features.Task).IsTicked), ofTask)...)
 		}
 	}
-	known := lists.Set(lists.Map(earlier, func(g *goal) string { return plain(g.GetText()) }))
+	formerKeys := map[string][]string{}
+	for _, old := range earlier {
+		formerKeys[plain(old.GetText())] = append(formerKeys[plain(old.GetText())], old.key())
+	}
 	for _, g := range present {
-		if s.byWording[plain(g.GetText())], s.byKey[g.key()] = g, g; !known[plain(g.GetText())] {
+		former := formerKeys[plain(g.GetText())]
+		s.byWording[plain(g.GetText())], s.byKey[g.key()] = g, g
+		if s.shifted[g] = slices.ContainsFunc(former, func(key string) bool { return key != g.key() }); former == nil {
 			s.fresh = append(s.fresh, g)
 		}
 	}
@@ -45,7 +52,7 @@ func (s *stock) fateOf(old *goal) (how string, heir *goal) {
 	switch {
 	case holds(s.byWording[plain(old.GetText())]), holds(heir), slices.ContainsFunc(s.fresh, holds):
 		return "", nil
-	case heir == nil || !slices.Contains(s.fresh, heir) && plain(heir.GetText()) != plain(old.GetText()):
+	case heir == nil || s.shifted[heir]:
 		return "removed", nil
 	}
 	if how = weakening(old, heir); old.isDraft && strings.HasPrefix(how, lostWords) {
