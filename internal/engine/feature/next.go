@@ -30,7 +30,7 @@ func actionFor(finding *pb.Finding) pb.NextAction {
 		return pb.NextAction_NEXT_ACTION_UNSPECIFIED
 	case slices.Contains([]string{notBuilt.ID, taskOpen.ID, taskUnmet.ID, operationUnserved.ID}, rule):
 		return build
-	case strings.HasPrefix(rule, "knock-outs."), strings.HasPrefix(rule, "coverage."), strings.HasPrefix(rule, "acceptance."):
+	case strings.HasPrefix(rule, "knockout."), strings.HasPrefix(rule, "coverage."), strings.HasPrefix(rule, "acceptance."):
 		return prove
 	}
 	return fix

@@ -110,20 +110,29 @@ func (j *job) settle(pass *check.Pass, r *row) {
 		report(check.Rule{}, nil, "no ticked task claims it", "")
 	case slices.Contains(r.asked.Feature.Qualities, r.asked):
 		report(needsPerson, nil, "the spec calls it non-functional", "Have a person sign it off. "+r.signOffForm())
-	case r.tests.LooksBuilt || j.gate.Bench().Obstacle != "" || r.tie.IsPlain && r.tie.Operations != nil:
-		report(notShown, r.tests.BuiltAt, r.whyUnshown(), "Add a test that fails without it."+j.suggest(r))
-	case r.tie.Operations == nil && isBeyondMachines().MatchString(r.asked.Wording()):
-		report(needsPerson, nil, r.whyUnshown(), "Add a test that measures it, or have a person sign it off. "+r.signOffForm())
 	default:
-		report(notFound, nil, r.whyUnshown(), "Build it, with a test that fails without it."+j.suggest(r))
+		why, remedy := r.whyUnshown()
+		switch {
+		case r.tests.LooksBuilt || j.gate.Bench().Obstacle != "" || r.tie.IsPlain && r.tie.Operations != nil:
+			report(notShown, r.tests.BuiltAt, why, cmp.Or(remedy, "Add a test that fails without it.")+j.suggest(r))
+		case r.tie.Operations == nil && isBeyondMachines().MatchString(r.asked.Wording()):
+			report(needsPerson, nil, why, "Add a test that measures it, or have a person sign it off. "+r.signOffForm())
+		default:
+			report(notFound, nil, why, cmp.Or(remedy, "Build it, with a test that fails without it.")+j.suggest(r))
+		}
 	}
 }
 
-func (r *row) whyUnshown() string {
+// whyUnshown takes the first sentence of the experiments' answer for the cause, and the rest for the remedy.
+func (r *row) whyUnshown() (why, remedy string) {
 	if r.untried != "" {
 		r.note(saysNothing, nil, "on the running app: %s", r.untried)
 	}
-	return cmp.Or(r.tests.Gap, r.untried, "nothing tries it")
+	why, remedy, _ = strings.Cut(cmp.Or(r.tests.Gap, r.untried, "nothing tries it"), ". ")
+	if first, _, _ := strings.Cut(why, " "); slices.Contains([]string{"No", "It", "The", "Its"}, first) {
+		why = strings.ToLower(first) + why[len(first):]
+	}
+	return why, remedy
 }
 
 func (r *row) signOffForm() string {

@@ -87,10 +87,19 @@ func (e *experimenter) excuseMisses(ctx context.Context, subjects []*subject) {
 			s.excuse = "it was drawn out of older code, which the same tests pass over"
 		case s.Work == edits.Wiring && s.isIdle && e.SmokeFailsBy(throwing(s.Function), "knocked out"):
 			s.excuse = "it only calls other code, and the smoke check runs it"
+		case s.isIdle && e.isStartUp(s.Function) && e.SmokeFailsBy(throwing(s.Function), "knocked out"):
+			s.doubt = "it starts the program, and only the smoke check runs it"
 		case s.Before != nil && s.Before.Plan != nil:
 			s.err = e.compareWithBase(ctx, s)
 		}
 	}
+}
+
+// isStartUp reports whether a function is main, or one that only main calls, such as one that reads the port.
+func (e *experimenter) isStartUp(f *edits.Function) bool {
+	callers := e.callersOf(f)
+	return f.Name == "main" ||
+		callers != nil && !slices.ContainsFunc(callers, func(caller *edits.Function) bool { return caller.Name != "main" })
 }
 
 // inBase gives all the files of the base, with some of them replaced.
