@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/links"
 	"github.com/specreferee/referee/internal/spec/ids"
+	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 // Set is all the features of a code base.
@@ -127,5 +129,7 @@ func (s *Set) AreIDsUnique(cited []string) bool {
 	})
 }
 
-// IsSurelySpec reports whether they can be nothing else's.
-func IsSurelySpec(name string) bool { return namingOf(name) == sureSource }
+// IsOfFeature reports whether they are surely those of a spec, or of its tasks or pins.
+func IsOfFeature(name string) bool {
+	return namingOf(name) == sureSource || IsTasksFile(name) || path.Base(name) == pins.FileName
+}

@@ -14,7 +14,7 @@ import (
 
 func find(t *testing.T, tree testenv.Tree) *features.Set {
 	t.Helper()
-	code, err := codebase.Open(t.Context(), tree.Dir, codebase.Options{IsRead: features.IsSurelySpec})
+	code, err := codebase.Open(t.Context(), tree.Dir, codebase.Options{IsRead: features.IsOfFeature})
 	if err != nil {
 		t.Fatal(err)
 	}

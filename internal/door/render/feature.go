@@ -121,9 +121,11 @@ func writeFeature(out *strings.Builder, report *pb.Report, options Options) {
 }
 
 func writeRequirements(out *strings.Builder, spec *pb.CheckedSpec, verdicts []*pb.RequirementVerdict, options Options) {
-	const wordWidth, widestID, textWidth = len("unproven"), 28, 72
-	idWidth := 0
+	const widestID, textWidth = 28, 72
+	wordWidth, idWidth := len("unproven"), 0
 	for _, verdict := range verdicts {
+		word, _ := standingWord(verdict)
+		wordWidth = max(wordWidth, len(word))
 		idWidth = min(max(idWidth, utf8.RuneCountInString(verdict.GetId())), widestID)
 	}
 	out.WriteString(Plain(spec.GetPath()) + "\n")

@@ -113,6 +113,9 @@ func (j *job) reportProbes(pass *check.Pass) {
 			pass.Revise(func(result *pb.CheckResult) { result.Findings = append(result.Findings, finding) })
 		}
 	}
+	if slices.ContainsFunc(j.rows, func(r *row) bool { return r.failed != nil }) {
+		pass.Revise(func(result *pb.CheckResult) { result.Status = pb.Status_STATUS_FAIL })
+	}
 	pass.Evidence("%s held, %d failed and %d could not be run", check.Count(counts[pb.Status_STATUS_PASS], "probe"),
 		counts[pb.Status_STATUS_FAIL], counts[pb.Status_STATUS_BLOCKED])
 }

@@ -15,7 +15,7 @@ import (
 
 // openGate prepares the gate, and settles what the work is compared with.
 func (j *job) openGate(ctx context.Context) (Gate, error) {
-	code, err := codebase.Open(ctx, j.request.GetPath(), codebase.Options{Base: j.request.GetBase(), IsRead: features.IsSurelySpec})
+	code, err := codebase.Open(ctx, j.request.GetPath(), codebase.Options{Base: j.request.GetBase(), IsRead: features.IsOfFeature})
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func checkDetails(_ context.Context, pass *check.Pass, j *job) error {
 		}
 		compared += found.Compared
 		for _, difference := range lists.Filter(found.Differences, func(d agreement.Difference) bool { return !d.IsUnsure }) {
-			at := slices.IndexFunc(j.rows, func(r *row) bool { return r.asked == difference.Requirement })
+			at := slices.IndexFunc(j.rows, func(r *row) bool { return r.asked == difference.Requirement && r.GetLocation() == difference.Stated })
 			finding := &pb.Finding{
 				Message: difference.Sentence(), Remedy: "Make them agree.", Subjects: difference.Subjects, Location: difference.At,
 				RelatedLocations: []*pb.Location{difference.Stated},

@@ -64,7 +64,7 @@ type job struct {
 
 // isReadBesideCode reports whether a check reads a file that is no source code.
 func isReadBesideCode(path string) bool {
-	return config.IsFile(path) || acceptance.IsCriteriaFile(path) || features.IsSurelySpec(path) || migrations.IsSQLMigration(path)
+	return config.IsFile(path) || acceptance.IsCriteriaFile(path) || features.IsOfFeature(path) || migrations.IsSQLMigration(path)
 }
 
 func (j *job) readRequest() (err error) {

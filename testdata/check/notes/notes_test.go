@@ -16,10 +16,10 @@ func send(h http.Handler, method, body string) *httptest.ResponseRecorder {
 // Covers FR-001, FR-002 and FR-004.
 func TestANewNoteIsListed(t *testing.T) {
 	h := newHandler()
-	if status := send(h, "POST", `{"title": "Milk"}`).Code; status != http.StatusCreated {
+	if status := send(h, "POST", `{"title": "Milk", "text": "Two pints"}`).Code; status != http.StatusCreated {
 		t.Fatalf("got %d", status)
 	}
-	if listed := send(h, "GET", "").Body.String(); !strings.Contains(listed, "Milk") {
+	if listed := send(h, "GET", "").Body.String(); !strings.Contains(listed, `{"title":"Milk","text":"Two pints"}`) {
 		t.Fatalf("got %s", listed)
 	}
 }

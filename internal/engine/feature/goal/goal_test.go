@@ -53,7 +53,7 @@ func (p *project) branch() *project {
 // check takes every requirement and task to have one standing, and gives the findings as "rule subject".
 func (p *project) check(standing pb.Standing) (said string, findings []*pb.Finding) {
 	ctx := p.t.Context()
-	code, err := codebase.Open(ctx, p.Dir, codebase.Options{IsRead: features.IsSurelySpec})
+	code, err := codebase.Open(ctx, p.Dir, codebase.Options{IsRead: features.IsOfFeature})
 	if err != nil {
 		p.t.Fatal(err)
 	}
