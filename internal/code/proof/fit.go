@@ -25,16 +25,7 @@ func (p *prover) fitOf(a *aim, s *site) *fit {
 		return nil
 	}
 	f := &fit{site: s, keys: a.keysIn(s.own, s.effect, s.around)}
-	hasSubject, meetsSubject, meetsValue := false, false, false
-	for i, need := range a.Needs {
-		isSubject := need.Concept != nil || need.Numbers != nil
-		hasSubject = hasSubject || isSubject
-		if s.meets(need) && (need.Item == nil || meetsSubject) {
-			f.meets, meetsSubject = append(f.meets, i), meetsSubject || isSubject
-			meetsValue = meetsValue || need.Numbers != nil && need.Numbers[0] > 1
-		}
-		meetsSubject = meetsSubject || need.Numbers != nil && s.takesValueFromElsewhere()
-	}
+	hasSubject, meetsSubject, meetsValue := f.meet(a)
 	direct := a.keysIn(s.own, s.effect)
 	switch {
 	case hasSubject && !meetsSubject, a.keys == nil && a.Needs == nil:
@@ -54,6 +45,20 @@ func (p *prover) fitOf(a *aim, s *site) *fit {
 		f.score += 4
 	}
 	return f
+}
+
+// meet notes the needs that the site shows. A subject is a sort of rule or a value, which says what the site must do.
+func (f *fit) meet(a *aim) (hasSubject, meetsSubject, meetsValue bool) {
+	for i, need := range a.Needs {
+		isSubject := need.Concept != nil || need.Numbers != nil
+		hasSubject = hasSubject || isSubject
+		if f.site.meets(need) && (need.Item == nil || meetsSubject) {
+			f.meets, meetsSubject = append(f.meets, i), meetsSubject || isSubject
+			meetsValue = meetsValue || need.Numbers != nil && need.Numbers[0] > 1
+		}
+		meetsSubject = meetsSubject || need.Numbers != nil && f.takesValueFromElsewhere()
+	}
+	return hasSubject, meetsSubject, meetsValue
 }
 
 // lacksOwnState is for a state that is named after the operation, as in "cancels a cancelled order".

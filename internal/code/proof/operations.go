@@ -93,10 +93,8 @@ func (c *code) spread(o *operation, handlers map[*unit]bool, route []syntax.Toke
 			return
 		}
 		o.reach[u], fresh = true, append(fresh, u)
-		for _, inner := range u.inner {
-			if inner.runsWithOuter {
-				add(inner)
-			}
+		for _, inner := range lists.Filter(u.inner, func(inner *unit) bool { return inner.runsWithOuter }) {
+			add(inner)
 		}
 	}
 	follow := func(from *unit, tokens []syntax.Token, path string) {

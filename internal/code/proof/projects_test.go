@@ -17,11 +17,13 @@ import (
 // cases is what lies beside a project, in NAME.faults.yaml.
 type cases struct {
 	Unbuilt []string
-	Faults  []struct {
-		Name    string
-		Unshown []string
-		Edits   []edit
-	}
+	Faults  []fault
+}
+
+type fault struct {
+	Name    string
+	Unshown []string
+	Edits   []edit
 }
 
 func TestProjects(t *testing.T) {
@@ -42,21 +44,26 @@ func TestProjects(t *testing.T) {
 		for _, fault := range all.Faults {
 			t.Run(project+"/"+fault.Name, func(t *testing.T) {
 				t.Parallel()
-				tree := copyOf(t, project)
-				for _, e := range fault.Edits {
-					e.apply(t, tree)
-				}
-				results := trial{adjust: func(_ *lab.Bench, goals []*proof.Goal) {
-					for _, goal := range goals {
-						goal.IsSettled = !slices.Contains(fault.Unshown, goal.Requirement.Name)
-					}
-				}}.prove(t, tree)
-				for _, name := range fault.Unshown {
-					if r := results[name]; r == nil || r.Shown || r.Against || r.Gap == "" {
-						t.Errorf("WRONG %s: %v", name, r)
-					}
-				}
+				fault.leavesUnshown(t, project)
 			})
+		}
+	}
+}
+
+func (fault fault) leavesUnshown(t *testing.T, project string) {
+	t.Helper()
+	tree := copyOf(t, project)
+	for _, e := range fault.Edits {
+		e.apply(t, tree)
+	}
+	results := trial{adjust: func(_ *lab.Bench, goals []*proof.Goal) {
+		for _, goal := range goals {
+			goal.IsSettled = !slices.Contains(fault.Unshown, goal.Requirement.Name)
+		}
+	}}.prove(t, tree)
+	for _, name := range fault.Unshown {
+		if r := results[name]; r == nil || r.Shown || r.Against || r.Gap == "" {
+			t.Errorf("WRONG %s: %v", name, r)
 		}
 	}
 }

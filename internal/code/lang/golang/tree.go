@@ -28,16 +28,16 @@ func sharedTree(parsed *syntax.File) *syntax.Node {
 		}
 		outer := stack[len(stack)-1]
 		parent, role := lowered[outer], roleOf(node, outer)
-		switch {
-		case role == syntax.Arguments:
+		switch role {
+		case syntax.Arguments:
 			call := outer.(*ast.CallExpr)
 			if parent.Part(role) == nil {
 				file.lower(parent, syntax.ArgumentList, role, call.Lparen, call.End())
 			}
 			parent, role = parent.Part(role), syntax.NoRole
-		case role == syntax.Alternative:
+		case syntax.Alternative:
 			parent = file.lower(parent, syntax.Else, role, node.Pos(), node.End())
-		case role == syntax.Body:
+		case syntax.Body:
 			if _, isCase := outer.(*ast.CaseClause); isCase {
 				if parent.Part(role) == nil {
 					file.lower(parent, syntax.Block, role, node.Pos(), outer.End())

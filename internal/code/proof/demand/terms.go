@@ -75,30 +75,35 @@ func (d *Demand) takeVerb(words english.Words, i int) {
 }
 
 func (d *Demand) takeTerms(words english.Words) {
-	for i, word := range words {
+	for i := range words {
 		d.takeVerb(words, i)
-		before := i - 1
-		for english.Determiner.Has(words.At(before)) {
-			before--
-		}
-		isState := words.Is(i-1, "is", "are", "been", "was", "has", "have", "already") && !strings.HasSuffix(word.Text, "s") ||
-			english.IsContent(words.At(i+1)) && (text.HasAnySuffix(word.Text, "ed", "ive", "due") || strings.HasPrefix(word.Text, "un"))
-		isPlace := before < i-1 && words.Is(before, "in", "from", "into", "to") && !english.IsContent(words.At(i+1))
-		isActor := english.Modal.Has(words.At(i+1)) && words.Is(i+1, "can", "may") || words.Is(i+2, "be") && words.Is(i+3, "able") ||
-			english.VerbOf(words.At(before)).Class == "allow" || words.Is(before, "when", "if") && english.VerbOf(words.At(i+1)).Class != ""
-		for _, stem := range stemsAt(words, i) {
-			at := slices.IndexFunc(d.Terms, func(term Term) bool { return term.Stem == stem })
-			if at < 0 {
-				at, d.Terms = len(d.Terms), append(d.Terms, Term{Word: word.Text, Stem: stem, IsPlace: isPlace, IsActor: isActor})
-			}
-			d.Terms[at].IsActor = d.Terms[at].IsActor && isActor
-			d.Terms[at].IsSought = d.Terms[at].IsSought || words.Is(i-1, "unknown", "nonexistent", "non-existent") ||
-				words.Is(i+1, "does") || words.Is(i+1, "that") && words.Is(i+2, "does")
-			d.Terms[at].IsState, d.Terms[at].IsNamed = d.Terms[at].IsState || isState, d.Terms[at].IsNamed || !isState
-		}
+		d.takeTerm(words, i)
 		if words.Is(i, "and", "or") && d.Has(Required, Unique, Absent, Filter, Order, Trimmed, Cased, Format) {
 			d.takeItems(words, i)
 		}
+	}
+}
+
+func (d *Demand) takeTerm(words english.Words, i int) {
+	word := words[i]
+	before := i - 1
+	for english.Determiner.Has(words.At(before)) {
+		before--
+	}
+	isState := words.Is(i-1, "is", "are", "been", "was", "has", "have", "already") && !strings.HasSuffix(word.Text, "s") ||
+		english.IsContent(words.At(i+1)) && (text.HasAnySuffix(word.Text, "ed", "ive", "due") || strings.HasPrefix(word.Text, "un"))
+	isPlace := before < i-1 && words.Is(before, "in", "from", "into", "to") && !english.IsContent(words.At(i+1))
+	isActor := english.Modal.Has(words.At(i+1)) && words.Is(i+1, "can", "may") || words.Is(i+2, "be") && words.Is(i+3, "able") ||
+		english.VerbOf(words.At(before)).Class == "allow" || words.Is(before, "when", "if") && english.VerbOf(words.At(i+1)).Class != ""
+	for _, stem := range stemsAt(words, i) {
+		at := slices.IndexFunc(d.Terms, func(term Term) bool { return term.Stem == stem })
+		if at < 0 {
+			at, d.Terms = len(d.Terms), append(d.Terms, Term{Word: word.Text, Stem: stem, IsPlace: isPlace, IsActor: isActor})
+		}
+		d.Terms[at].IsActor = d.Terms[at].IsActor && isActor
+		d.Terms[at].IsSought = d.Terms[at].IsSought || words.Is(i-1, "unknown", "nonexistent", "non-existent") ||
+			words.Is(i+1, "does") || words.Is(i+1, "that") && words.Is(i+2, "does")
+		d.Terms[at].IsState, d.Terms[at].IsNamed = d.Terms[at].IsState || isState, d.Terms[at].IsNamed || !isState
 	}
 }
 
