@@ -194,7 +194,11 @@ func (p *prover) goesThrough(ctx context.Context, a *aim, f *fit, t *test) (bool
 		if a.Has(demand.Access) && o.isCalledBy(t.allTokens) && t.all.has(o.method) { // It is turned away before the handler.
 			return true, nil
 		}
-		isOther := func(method string) bool { return method != o.method && t.all.has(method) }
+		isOther := func(method string) bool {
+			return method != o.method && slices.ContainsFunc(t.allTokens, func(token syntax.Token) bool {
+				return strings.EqualFold(strings.TrimPrefix(token.Text, "Method"), method)
+			})
+		}
 		if o.isCalledBy(t.tokens) && t.own.has(o.method) && !slices.ContainsFunc([]string{"get", "put", "patch", "delete"}, isOther) {
 			return true, nil
 		}
