@@ -1,0 +1,183 @@
+package norms
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+)
+
+const (
+	owners     = "own|owner|author|creator|organizer|organiser|belong|who created|who placed|who made|who wrote|they created|they placed|they made"
+	strangers  = "someone else|somebody else|anyone else|anybody else|nobody else|no one else|everyone else|each other|non owner|others s|by others|from others"
+	privileged = "admin|administrator|manager|staff|moderator|operator|superuser|librarian|employee"
+	people     = "user|customer|member|person|people|account|shopper|buyer|client|tenant|caller"
+)
+
+// namesStranger reports whether the words speak of a user other than the owner.
+func (w words) namesStranger() bool {
+	for at := range w {
+		isPerson := func(one word) bool { return one.is(people) || english.Actor.HasNoun(one.text) }
+		if w.isAt(at, "another|other|different|second") && slices.ContainsFunc(w.part(at+1, at+3), isPerson) || w.isAt(at, people) && w.isAt(at+1, "b") {
+			return true
+		}
+	}
+	return w.has(strangers)
+}
+
+// readPrivacy reads each clause by itself, since "anyone can read a review, but only its author can edit it" is two rules.
+func (r *reader) readPrivacy(s *sentence) {
+	if s.then != nil {
+		r.readPrivateScenario(s)
+		return
+	}
+	for _, clause := range s.clauses() {
+		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only the caller|only the current|only the authenticated")
+		isSealed := clause.has("private to|is private|are private|kept private|confidential|isolate|scoped to")
+		isLimited := isOwned && (clause.has("only|alone|solely|restrict|limit") || clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
+		if !isLimited && !isSealed && (!clause.namesStranger() || !clause.refuses()) || clause.has("unique|duplicate|overlap|already|same") {
+			continue
+		}
+		for _, t := range r.ownedIn(s, clause) {
+			deeds := t.deedsIn(clause)
+			if isSealed || len(deeds) == 0 && clause.has("reach|touch|act|operate|operation|interact|available|expose|disclose|reveal") {
+				deeds = t.Deeds
+			}
+			r.addPrivate(s, t, deeds, clause)
+		}
+	}
+}
+
+// clauses parts a sentence where it turns, and where a second subject gets a modal of its own.
+func (s *sentence) clauses() (all []words) {
+	for _, part := range s.split("but|whereas|although|however") {
+		start := 0
+		for at := range part {
+			const modals = "can|may|must|shall|should"
+			if part.isAt(at, "and|while") && part[start:at].has(modals) && part.part(at+2, at+6).before(",|and|or").has(modals) {
+				all, start = append(all, part[start:at]), at+1
+			}
+		}
+		all = append(all, part[start:])
+	}
+	return all
+}
+
+// ownedIn gives the things that a clause is about: the first that it names, and those that are listed with it.
+func (r *reader) ownedIn(s *sentence, clause words) []*Thing {
+	named := lists.Filter(r.thingsIn(clause), func(t *Thing) bool { return !t.IsAccount })
+	if len(named) == 0 {
+		if clause.has("profile|account|password") {
+			return nil
+		}
+		return s.objects()[:min(1, len(s.objects()))]
+	}
+	for i := 1; i < len(named); i++ {
+		if !clause.part(0, named[i].placeIn(clause)).without("their|own|the|its").endsIn("and|or|,") {
+			return named[:i]
+		}
+	}
+	return named
+}
+
+func (r *reader) readPrivateScenario(s *sentence) {
+	isDenied := s.then.has("deny|forbidden|403|404|not found|only their|only her|only his|only my") || s.then.refuses() && s.namesStranger()
+	isOthers := s.namesStranger() || s.then.has("only") || s.hasTwoPeople()
+	if !isDenied || !isOthers || s.has(privileged+"|same|overlap|already|delete it , when|not exist") || len(s.objects()) == 0 {
+		return
+	}
+	t := s.objects()[0]
+	if named := lists.Filter(r.thingsIn(s.when), func(t *Thing) bool { return !t.IsAccount }); len(named) > 0 {
+		t = named[0]
+	}
+	deeds := t.deedsIn(s.when)
+	if s.then.has("only") && t.Can(List) {
+		deeds = []Deed{List}
+	}
+	r.addPrivate(s, t, deeds, nil)
+}
+
+// hasTwoPeople tells a scenario whose Given and When start with different first names.
+func (s *sentence) hasTwoPeople() bool {
+	isName := func(text string) bool {
+		first, _, _ := strings.Cut(text, " ")
+		return len(first) > 1 && first != strings.ToLower(first) && english.IsContent(strings.ToLower(first))
+	}
+	return isName(s.statement.Given) && isName(s.statement.When) && !s.given.has(s.when[0].text) && s.given.isAt(1, "has|own|create|place")
+}
+
+func (r *reader) addPrivate(s *sentence, t *Thing, deeds []Deed, clause words) {
+	rule := Rule{Kind: Private, Thing: t}
+	for _, f := range t.Fields {
+		for _, member := range f.Enum {
+			if at := clause.index(member); at >= 0 && (t.placeIn(clause[at:]) == 1 || member == "draft") {
+				rule.Field, rule.Value = f, member
+			}
+		}
+	}
+	isPublic := rule.Field == nil && r.says(func(other *sentence) bool {
+		return slices.ContainsFunc(other.clauses(), func(c words) bool {
+			return slices.Contains(r.ownedIn(other, c), t) && c.has("anyone|everyone|public|publicly|all users|any user|any visitor") &&
+				c.has("view|read|see|list|browse|visible|is public|are public") && !c.refuses() && !c.has("only|share")
+		})
+	})
+	if clause.has("list") && !clause.has("view|read|get|fetch|retrieve|access") {
+		deeds = lists.Filter(deeds, func(deed Deed) bool { return deed != View })
+	}
+	rule.Deeds = lists.Filter(deeds, func(deed Deed) bool { return deed != Create && (!isPublic || deed != View && deed != List) })
+	if len(rule.Deeds) > 0 {
+		r.add(s, rule)
+	}
+}
+
+// readRoles keeps from an ordinary user what a sentence gives to a higher role alone, or denies to the ordinary one.
+func (r *reader) readRoles(s *sentence) {
+	for _, clause := range s.clauses() {
+		at := clause.index(privileged)
+		isReserved := at >= 0 && (clause.part(at-5, at).has("only|restrict|require|reserve|limit|non") || clause.part(at+1, at+3).has("only|alone") ||
+			s.refuses() && clause.part(at-4, at).has("not|without|other than|unless|except|lack"))
+		isDenied := at < 0 && clause.has(people) && !clause.namesStranger() && !s.hasTwoPeople() && (slices.Contains(s.statuses(), 403) || clause.has("forbidden"))
+		if !isReserved && !isDenied || clause.has(owners+"|their|else") || clause.namesStranger() {
+			continue
+		}
+		if s.then != nil {
+			clause = s.when
+		}
+		// Each verb is about the next thing that is named, or else the last.
+		start, things := 0, lists.Filter(r.thingsIn(clause), func(t *Thing) bool { return !t.IsAccount })
+		for i, t := range things {
+			end := max(t.placeIn(clause), start)
+			if i == len(things)-1 {
+				end = len(clause)
+			}
+			deeds := lists.Filter(t.deedsIn(clause[start:end]), func(deed Deed) bool {
+				isRead := deed == View || deed == List
+				return slices.Contains(t.Guarded, deed) && (!isRead || !clause.has("all|any|every|manage")) || isReserved && !isRead && len(things) == 1
+			})
+			isPart := len(t.fieldsIn(clause, func(f *Field) bool { return f.Refers == nil })) > 0 || r.namesState(t, clause) && len(t.deedsIn(clause)) == 0
+			if isPart { // One field may be reserved while the rest is not.
+				deeds = lists.Filter(deeds, func(deed Deed) bool { return deed != Edit })
+			}
+			if start = end; len(deeds) > 0 && (!isDenied || r.knowsRoles()) {
+				r.add(s, Rule{Kind: Role, Thing: t, Deeds: deeds})
+			}
+		}
+	}
+}
+
+// knowsRoles reports whether the spec has a higher role. If not, a 403 is about something else.
+func (r *reader) knowsRoles() bool {
+	return r.says(func(s *sentence) bool { return s.has(privileged) })
+}
+
+func (r *reader) namesState(t *Thing, w words) bool {
+	return t.Status() != nil && w.has(strings.Join(t.Status().Enum, "|"))
+}
+
+func (r *reader) readSignOut(s *sentence) {
+	ends := s.has("invalid|invalidate|revoke|revocation|terminate|end|expire|destroy|until|no longer|stop|unusable|401") || s.refuses()
+	if r.HasSignOut && s.has("sign out|log out|logout|signout|log off") && ends && !s.has("client side|browser|stateless|discard") {
+		r.add(s, Rule{Kind: SignOut})
+	}
+}

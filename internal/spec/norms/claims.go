@@ -1,0 +1,182 @@
+package norms
+
+import (
+	"slices"
+
+	"github.com/specreferee/referee/internal/base/lists"
+)
+
+// claimsOf pairs each run of states in a sentence with the run of deeds beside it.
+func (t *Thing) claimsOf(s *sentence) (claims []claim) {
+	w := s.before("otherwise|any other|all other|anything else")
+	if s.then != nil {
+		return t.claimsOfScenario(s)
+	}
+	if w.has("→") || w.has("in order|in that order|in this order|in sequence|then") && !w.has("if|when|can|may") {
+		return t.claimsOfChain(s, w)
+	}
+	if w.namesStranger() {
+		return nil
+	}
+	var runs [][]mention
+	for _, m := range t.mentionsIn(w) {
+		last := len(runs) - 1
+		if last >= 0 && (runs[last][0].deed == "") == (m.deed == "") && (last%2 == 0 || !w[runs[last][len(runs[last])-1].to:m.from].turns()) {
+			runs[last] = append(runs[last], m)
+		} else {
+			runs = append(runs, []mention{m})
+		}
+	}
+	for start := 0; len(runs) >= 2; {
+		states, deeds, end := runs[0], runs[1], len(w)
+		if (states[0].deed == "") == (deeds[0].deed == "") {
+			runs = runs[1:]
+			continue
+		}
+		if last := deeds[len(deeds)-1].to; len(runs) > 3 {
+			end = last + len(w[last:runs[2][0].from].before(",|and|but"))
+		}
+		if states[0].deed != "" {
+			states, deeds = deeds, states
+		}
+		for _, m := range deeds {
+			if t.Can(m.deed) && t.isObject(s, m) {
+				claims = append(claims, t.claimOf(s, w[:end], start, m, states))
+			}
+		}
+		start, runs = end, runs[2:]
+	}
+	return claims
+}
+
+// turns reports whether the words between two mentions start a new clause.
+func (w words) turns() bool { return w.has(",|and|but") && w.has("can|may|must|shall|a|an|only") && !w.has("not") }
+
+// isObject keeps "a product on a pending order cannot be deleted" from being about deleting the order.
+func (t *Thing) isObject(s *sentence, m mention) bool {
+	return m.deed[0] != ':' || len(s.objects()) > 0 && s.objects()[0] == t && len(s.objects()) == 1
+}
+
+func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []mention) claim {
+	const fillers = "it|is|are|has|have|been|be|yet|already|in|the|a|an|its|status|state|of|was|they|still|currently|once|after|if|when"
+	c, rest := claim{sentence: s, deed: deed.deed}, slices.Clone(w[start:])
+	var plain, inverted []string
+	isInverted, isTemporal := false, false
+	for i, m := range states {
+		before := w[start:m.from].without(fillers + "|" + t.Name())
+		if i == 0 || !before.endsIn("or|and|,|nor|/") {
+			isInverted = before.endsIn("not|unless|until|before|except|other than|without|non|no longer|neither")
+			if isInverted {
+				rest[len(before)-1], rest[max(len(before)-2, 0)] = word{}, rest[max(len(before)-2, 0)].unless("no")
+			}
+		}
+		isTemporal = isTemporal || w.part(m.from-5, m.from).has("until|before|after|once|been") || w.part(m.to, m.to+2).has("before|first")
+		if isInverted {
+			inverted = append(inverted, m.state)
+		} else {
+			plain = append(plain, m.state)
+		}
+	}
+	isOnly := t.limitsStates(w, start, states[0]) || w.isAt(states[len(states)-1].to, "before|first") && rest.has("must|shall|need")
+	switch isRefused := rest.refuses(); {
+	case isOnly && len(plain) > 0:
+		c.allowed, c.isWhole = plain, true
+	case isRefused && len(plain) == 0:
+		c.allowed, c.isWhole = inverted, true
+	case isRefused:
+		c.barred = plain
+	case rest.has("can|may|able|allow|permit|let|set|move|transition|become|change|mark"):
+		c.allowed, c.barred = plain, inverted
+	}
+	if c.isWhole && isTemporal { // "Only after it is paid" says nothing of the states that come later.
+		c.isWhole, c.barred = false, t.Status().Enum[:slices.Index(t.Status().Enum, c.allowed[0])]
+	}
+	if c.deed == Edit && len(t.fieldsIn(rest, func(f *Field) bool { return f.IsEditable })) > 0 {
+		c.isWhole, c.barred = false, nil // Other fields may still change.
+	}
+	c.allowed = lists.Filter(c.allowed, func(state string) bool { return state != t.Target(c.deed) })
+	return c
+}
+
+// unless gives the word, or none if it is one of some.
+func (one word) unless(phrases string) word {
+	if one.is(phrases) {
+		return word{}
+	}
+	return one
+}
+
+// limitsStates tells an "only" that is about states from one that is about who acts.
+func (t *Thing) limitsStates(w words, start int, first mention) bool {
+	for at := first.from - 1; at >= start; at-- {
+		if w.isAt(at, "only") {
+			between := w[at+1 : first.from]
+			return !between.has(privileged+"|"+people+"|"+owners+"|by|their") || between.has("while|when|if") && w.part(at-1, at).has("can|may")
+		}
+	}
+	return w.part(first.to, first.to+5).before(",").endsIn("only")
+}
+
+// claimsOfChain reads "pending → paid → shipped", where either side of an arrow may list several states.
+func (t *Thing) claimsOfChain(s *sentence, w words) (claims []claim) {
+	var from, to []string
+	edge, hasArrows := 0, w.has("→")
+	for _, m := range t.mentionsIn(w) {
+		between := w[edge:m.from]
+		switch edge = m.to; {
+		case m.state == "":
+			from, to = nil, nil
+			continue
+		case between.has("→") || !hasArrows && len(between) <= 3 && between.has(",|then|to") && !between.has("or"):
+			from, to = to, nil
+		case len(between) > 1 || between.has(",|and|(") || t.isBeforeArrow(w, m) && len(from) > 0 && len(between) == 0:
+			from, to = nil, nil
+		}
+		to = append(to, m.state)
+		if deed := t.moveTo(m.state); deed != "" && len(from) > 0 {
+			c := claim{sentence: s, deed: deed, allowed: from}
+			if w.part(0, m.from).refuses() && !s.closesMachine() || s.rejects() && !s.closesMachine() {
+				c.allowed, c.barred = nil, from
+			}
+			claims = append(claims, c)
+		}
+	}
+	// The rest of the sentence may add a branch: "…, and a pending order can be cancelled".
+	if rest := t.afterChain(w); hasArrows && len(rest) > 0 {
+		other := *s
+		other.words = rest
+		for _, c := range t.claimsOf(&other) {
+			c.sentence = s
+			claims = append(claims, c)
+		}
+	}
+	return claims
+}
+
+func (t *Thing) isBeforeArrow(w words, m mention) bool { return w.isAt(m.to, "→") }
+
+func (t *Thing) afterChain(w words) words {
+	for w.has("→") {
+		w = w[w.index("→")+1:]
+	}
+	return w[len(w.before(",|(|and|with")):]
+}
+
+// claimsOfScenario takes the last state of the Given, the one deed of the When, and the Then's polarity.
+func (t *Thing) claimsOfScenario(s *sentence) []claim {
+	states := lists.Filter(t.mentionsIn(s.given), func(m mention) bool { return m.state != "" })
+	deeds := lists.Filter(t.mentionsIn(s.when.before("without")), func(m mention) bool { return t.Can(m.deed) && t.isObject(s, m) })
+	if len(states) != 1 || len(deeds) == 0 || s.namesStranger() || s.hasTwoPeople() || s.given.has(negations) {
+		return nil
+	}
+	c := claim{sentence: s, deed: deeds[0].deed}
+	// Something else in the scenario, such as a declined card or a role, may be what is refused.
+	isPlain := len(s.given) <= 10 && len(s.when) <= 12 && !s.when.has("with|invalid|wrong") && !s.then.has("401|403|404|forbidden|deny")
+	switch target := t.Target(c.deed); {
+	case s.then.rejects() && isPlain:
+		c.barred = []string{states[0].state}
+	case !s.refuses() && (s.then.has(successes) || target != "" && s.then.has(target)):
+		c.allowed = []string{states[0].state}
+	}
+	return []claim{c}
+}

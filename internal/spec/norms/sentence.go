@@ -1,0 +1,109 @@
+package norms
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specreferee/referee/internal/base/lists"
+)
+
+// sentence is the unit that a rule is read from. A whole scenario is one.
+type sentence struct {
+	words
+	statement *Statement
+	// things are those that it names, or else those that the sentence before it or its title does.
+	things []*Thing
+	// given, when and then are the parts of a scenario.
+	given, when, then words
+	// next is the sentence after it in its statement, if any.
+	next *sentence
+}
+
+func (api *API) sentencesOf(statement *Statement) (all []*sentence) {
+	things := api.thingsIn(wordsOf(statement.Context))
+	add := func(s *sentence) {
+		s.statement, s.things = statement, api.thingsIn(s.words)
+		if len(s.objects()) == 0 {
+			s.things = append(s.things, things...)
+		}
+		if len(all) > 0 {
+			all[len(all)-1].next = s
+		}
+		things, all = s.objects(), append(all, s)
+	}
+	if statement.Then != "" {
+		s := &sentence{given: wordsOf(statement.Given), when: wordsOf(statement.When), then: wordsOf(statement.Then).without(".")}
+		s.words = slices.Concat(s.given, wordsOf(", when"), s.when, wordsOf(", then"), s.then)
+		add(s)
+		return all
+	}
+	for _, part := range wordsOf(statement.Text).split(".|;") {
+		if !part.endsIn("?") { // A question with its answer is one sentence, and one without says nothing.
+			add(&sentence{words: part})
+		}
+	}
+	return all
+}
+
+// isUndecided tells what is left open or put off.
+func (s *sentence) isUndecided() bool {
+	return s.has("needs clarification|out of scope|tbd|future release|future version|later release|not required|need not|configurable")
+}
+
+// objects gives its things but the account, which most sentences name only as the one who acts.
+func (s *sentence) objects() []*Thing { return lists.Filter(s.things, func(t *Thing) bool { return !t.IsAccount }) }
+
+// refuses takes a scenario's polarity from its Then, and an edge case's from its answer.
+func (s *sentence) refuses() bool { return s.outcome().refuses() }
+
+func (s *sentence) outcome() words {
+	if s.then != nil {
+		return s.then
+	}
+	return s.part(s.index("?")+1, len(s.words))
+}
+
+// statuses also takes those of a next sentence that only says how a breach is answered.
+func (s *sentence) statuses() []int {
+	if own := s.outcome().statuses(); len(own) > 0 || s.next == nil || !s.next.part(0, 3).has("otherwise|violation|such|duplicate") {
+		return own
+	}
+	return s.next.words.statuses()
+}
+
+// deedsIn gives what some words say is done to a thing.
+func (t *Thing) deedsIn(w words) (deeds []Deed) {
+	for _, known := range []struct {
+		deed  Deed
+		verbs string
+	}{
+		{Create, strings.Join(append([]string{"create|add|submit|record|manage|maintain"}, t.Verbs...), "|")},
+		{View, "view|read|see|get|fetch|retrieve|look|visible|show|open|request|access|manage"},
+		{List, "list|browse|search|history|view|read|see|visible|show|access|manage"},
+		{Edit, edits + "|access|manage|maintain"},
+		{Delete, deletions + "|access|manage|maintain"},
+	} {
+		if t.Can(known.deed) && w.hasVerb(known.verbs) {
+			deeds = append(deeds, known.deed)
+		}
+	}
+	for _, action := range t.Actions() {
+		if w.hasVerb(string(action)) || t.Target(action) != "" && w.hasVerb(t.Target(action)) {
+			deeds = append(deeds, action)
+		}
+	}
+	return deeds
+}
+
+// hasVerb passes over a verb's form that stands as a noun or an adjective: "the request", "a shipped order".
+func (w words) hasVerb(verbs string) bool {
+	for at, one := range w {
+		before := w[:at]
+		isAdjective := strings.HasSuffix(one.text, "ed") && !before.without("only|or|and|,").endsIn("be|as|to") && !before.part(at-6, at).has("be")
+		isNoun := before.endsIn("the|a|an|any|such|each|every") && !one.is("list|history")
+		if w.isAt(at, verbs) && !isAdjective && !isNoun {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,188 @@
+package norms
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/specreferee/referee/internal/base/lists"
+)
+
+const caseless = "insensitive|insensitively|letter case|of case|ignore case|ignoring letter|capitalization|capitalisation|casing|any case|different case|only in case|only by case|upper|lowercase"
+
+func (r *reader) readUnique(s *sentence) {
+	const repeats = "duplicate|already|same|twice|share|taken|in use|second|more than one|more than once|existing"
+	isStated := s.has("unique|uniqueness|uniquely|distinct") && !s.has("not unique|not be unique|generate|assign") || s.has("not unique") && s.rejects()
+	isOnce := s.has("only one|at most one|only once|at most once|one per|a single|exactly one") || s.has("more than one|more than once|twice|second|already") && s.refuses()
+	isShown := s.then.rejects() && s.repeatsValue()
+	if !isStated && !isOnce && !isShown && (!s.has(repeats) || !s.refuses()) || s.has("overlap|sign in|log in|login|password|idempotent") && !isStated && !s.has("register") {
+		return
+	}
+	fields := r.fieldsOf(s, s.words, func(f *Field) bool {
+		return f.IsInput && f.Type == Text && f.Enum == nil && f.Refers == nil && f.In == nil && !f.Is("password")
+	})
+	if at := s.index("unique"); at >= 0 && len(fields) > 1 { // "Has a name, a unique SKU and a price" is of the SKU alone.
+		if next := lists.Filter(fields, func(f *Field) bool { return f.placeIn(s.part(at+1, at+4).before(",|)|and")) >= 0 }); len(next) > 0 {
+			fields = next
+		} else if s.part(0, at).endsIn("(") || len(fields) > 2 {
+			fields = lists.Filter(fields, func(f *Field) bool { return f.placeIn(s.part(at-4, at).without("(|is|be|must|which|,")) >= 0 })
+			fields = fields[max(len(fields)-1, 0):]
+		}
+	} else if len(fields) > 1 { // Those that are only what is sent stand far from the word that speaks of a repeat.
+		at = s.index(repeats)
+		fields = lists.Filter(fields, func(f *Field) bool { return f.placeIn(s.part(at-10, at+5)) >= 0 && !s.has("and") || f.placeIn(s.part(at-3, at+3)) >= 0 })
+	}
+	if s.has("combination|together|pair") || len(fields) > 1 && s.has("same") && s.has("and") {
+		return
+	}
+	for _, f := range fields {
+		perOwner := !f.Thing.IsAccount && s.has("per user|per owner|per customer|per member|per account|for each user|different users")
+		r.add(s, Rule{Kind: Unique, Thing: f.Thing, Field: f, Caseless: s.has(caseless) || isShown && s.differsInCase(), PerOwner: perOwner})
+	}
+	for _, t := range s.objects() {
+		start, _ := t.Span()
+		isHeld := slices.ContainsFunc(t.Holders(), func(holder *Thing) bool { return holder.placeIn(s.words) >= 0 })
+		if isOnce && len(fields) == 0 && isHeld && start == nil && t.Can(Create) && t.Find(func(f *Field) bool { return f.In != nil && f.Refers != nil }) == nil &&
+			!r.namesState(t, s.words) && t.placeIn(s.words) >= 0 && !s.has("belong|each "+t.Name()) && len(t.deedsIn(s.words)) <= 1 && !s.has(deletions) {
+			r.add(s, Rule{Kind: Unique, Thing: t})
+		}
+	}
+}
+
+// repeatsValue tells a scenario whose When quotes what its Given does.
+func (s *sentence) repeatsValue() bool {
+	given, when := quoted(s.statement.Given), quoted(s.statement.When)
+	return given != "" && slices.Equal(wordsOf(given), wordsOf(when)) && s.when.has(makings+"|register|sign up")
+}
+
+func (s *sentence) differsInCase() bool { return quoted(s.statement.Given) != quoted(s.statement.When) }
+
+func quoted(text string) string {
+	if match := quotation().FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// bound is a limit in a sentence, with the places of its words.
+type bound struct {
+	from, to    int
+	least, most *float64
+	isOpen      bool
+}
+
+func (w words) boundAt(at int, refuses bool) (b bound, found bool) {
+	number, isNumber := w.numberAt(at)
+	b, before := bound{from: at, to: at + 1}, w[:at].without("of|is|be|a|an|length|to")
+	other, isRange := w.numberAt(at + 2)
+	isMore := before.endsIn("more than|greater than|longer than|larger than|higher than|exceed|over|above|>")
+	isLess := before.endsIn("less than|fewer than|shorter than|smaller than|lower than|below|under|<")
+	switch {
+	case w.isAt(at, "positive") && (!refuses || before.endsIn("not|non") || w[:at].endsIn("must be|must be a|shall be")):
+		b.least, b.isOpen = new(0.0), true
+	case w.isAt(at, "negative") && (refuses || before.endsIn("non")):
+		b.least, b.isOpen = new(0.0), w.part(at-2, at+3).has("zero or|or zero")
+	case !isNumber || w.isAt(at+1, "%|:") || w.isAt(at-1, ":") && w.isAt(at+1, "to") && len(w[at].text) == 2 && w[at].text[0] == '0':
+		return b, false
+	case isRange && other > number && (w.isAt(at+1, "to|through") || w.isAt(at+1, "and") && before.endsIn("between")):
+		b.least, b.most, b.to = &number, &other, at+3
+	case before.endsIn("at least|minimum|min|≥|greater than or equal") || w.isAt(at+1, "or more|or greater|or higher") && !refuses:
+		b.least = &number
+	case before.endsIn("at most|up|maximum|max|limit|capped at|≤|less than or equal") || w.isAt(at+1, "or fewer|or less") && !refuses:
+		b.most = &number
+	case w.isAt(at+1, "or less|or fewer|or below"):
+		b.least, b.isOpen = &number, true
+	case isMore || isLess:
+		// "Must be greater than 0, or it is rejected" demands, and "reject more than 5" forbids.
+		forbids := refuses && !before.part(0, len(before)-1).without("greater|more|less|longer|shorter|strictly|a").endsIn("must be|shall be|should be|is not|are not|must have") ||
+			before.part(len(before)-4, len(before)).has("no|never|must not|shall not|can not")
+		if b.isOpen = !forbids; isMore == forbids {
+			b.most = &number
+		} else {
+			b.least = &number
+		}
+	default:
+		return b, false
+	}
+	return b, true
+}
+
+func (r *reader) readBounds(s *sentence) {
+	if s.then != nil || s.has("page|paginate|filter|search|per second|per minute|per hour|discount|free|warn|alert|flag|low") ||
+		s.has("if|when|while|where") && !s.refuses() {
+		return
+	}
+	for at := 0; at < len(s.words); at++ {
+		b, found := s.boundAt(at, s.refuses())
+		if !found {
+			continue
+		}
+		at = b.to - 1
+		if !r.readSpanBound(s, b) && !r.readQuota(s, b) {
+			r.readFieldBound(s, b)
+		}
+	}
+}
+
+func (r *reader) readFieldBound(s *sentence, b bound) {
+	isLength := s.part(b.to, b.to+3).has("character|char|letter") || s.part(b.from-4, b.from).has("length")
+	fits := func(f *Field) bool {
+		return (f.IsInput || f.IsEditable) && f.Refers == nil && (isLength && f.Type == Text && f.Enum == nil || !isLength && f.Type == Number && !f.IsSigned)
+	}
+	fields := r.fieldsOf(s, s.part(b.to, b.to+1), func(f *Field) bool { return fits(f) || f.Type == Many && f.IsInput })
+	isBare := isLength || b.to >= len(s.words) || s.isAt(b.to, ",|)|(|and|or|inclusive|integer|whole|number|star|unit|with|must|shall|is|are|per|for|on|in|at")
+	for from := b.from - 1; len(fields) == 0 && isBare && from >= max(b.from-9, 0); from-- {
+		if len(r.fieldsOf(s, s.part(from, from+1), func(f *Field) bool { return !fits(f) && f.Type != Many && f.Refers == nil })) > 0 && len(r.fieldsOf(s, s.part(from, from+1), fits)) == 0 {
+			return // The nearest field is one that is not sent.
+		}
+		fields = r.fieldsOf(s, s.part(from, b.from), fits)
+	}
+	for _, f := range fields[:min(1, len(fields))] {
+		rule, step := Rule{Kind: Bound, Thing: f.Thing, Field: f, Least: b.least, Most: b.most}, 0.01
+		if f.IsWhole || f.Type != Number {
+			step = 1
+		}
+		if b.isOpen && b.least != nil {
+			rule.Least = new(*b.least + step)
+		} else if b.isOpen {
+			rule.Most = new(*b.most - step)
+		}
+		if rule.Least != nil && step == 1 {
+			rule.Least = new(math.Ceil(*rule.Least))
+		}
+		if f.IsWhole && f.Is(prices+"|amount|cent") && !s.part(b.to, b.to+1).has("cent") {
+			rule.Most = nil // The spec may count in dollars, and the API in cents.
+		}
+		if rule.Least != nil || rule.Most != nil {
+			r.add(s, rule)
+		}
+	}
+}
+
+// readQuota reads "at most 5 active loans". A limit within a period of time is another rule, which is not read.
+func (r *reader) readQuota(s *sentence, b bound) bool {
+	counted := r.thingsIn(s.part(b.to, b.to+2))
+	isList := func(f *Field) bool { return f.Type == Many && f.IsInput }
+	if len(counted) == 0 || len(r.fieldsOf(s, s.part(b.to, b.to+2), isList)) > 0 {
+		return false
+	}
+	if t := counted[0]; b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount && s.has(people+"|per|have|hold") && !s.has("day|week|month|request|return|show") &&
+		!slices.ContainsFunc(s.objects(), func(other *Thing) bool { return slices.Contains(other.Holders(), t) }) {
+		r.add(s, Rule{Kind: Quota, Thing: t, Most: b.most})
+	}
+	return true
+}
+
+func (r *reader) readSpanBound(s *sentence, b bound) bool {
+	units := map[string]time.Duration{"minut": time.Minute, "hour": time.Hour, "day": 24 * time.Hour, "night": 24 * time.Hour, "week": 168 * time.Hour}
+	if b.to >= len(s.words) || units[s.words[b.to].stem] == 0 {
+		return false
+	}
+	for _, t := range s.objects() {
+		if start, _ := t.Span(); start != nil && b.most != nil && s.has("last|duration|long|longer|length|span|exceed") &&
+			!s.part(b.to, b.to+4).has("advance|ahead|before|after|future|from|per") {
+			r.add(s, Rule{Kind: Lasts, Thing: t, Longest: time.Duration(*b.most * float64(units[s.words[b.to].stem]))})
+		}
+	}
+	return true
+}

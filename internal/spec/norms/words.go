@@ -1,0 +1,186 @@
+package norms
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/spec/infer/english"
+)
+
+// Phrases that several readers look for. A phrase matches in any inflection.
+const (
+	negations = "not|never|no|nobody|neither|nor|none"
+	refusals  = "reject|refuse|deny|prevent|forbid|forbidden|prohibit|disallow|block|decline|fail|error|invalid|illegal|impossible|conflict|turn away|turn down"
+	successes = "succeed|success|successful|successfully|accept|allow|create|place|200|201|204"
+	lasting   = "stay|remain|still|unchanged|keep"
+	prices    = "price|rate|cost|fee|fare"
+	makings   = "create|add|make|submit|record|post|new|write|leave"
+	deletions = "delete|remove|erase|destroy"
+	edits     = "edit|update|modify|change|alter|amend|rename|reschedule|patch"
+)
+
+type word struct{ text, stem string }
+
+type words []word
+
+var (
+	camel    = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
+	token    = lazy.Regexp(`\d+(?:,\d{3})*(?:\.\d+)?|\pL+|[.,;:?()→≥≤<>×%/]`)
+	spelling = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("cannot", "can not", "can't", "can not", "won't", "will not", "n't", " not", "'s", " s", "->", "→", "=>", "→",
+			"⇒", "→", ">=", "≥", "<=", "≤", "e.g.", "such as", "i.e.", "that is", " * ", " × ")
+	})
+	dash = lazy.Regexp(`(\d) ?(?:-|–|\.\.) ?(\d)`)
+)
+
+func wordsOf(text string) words {
+	text = spelling().Replace(strings.ToLower(camel().ReplaceAllString(strings.ReplaceAll(text, "’", "'"), "$1 $2")))
+	return lists.Map(token().FindAllString(dash().ReplaceAllString(text, "$1 to $2"), -1), func(one string) word { return word{one, stem(one)} })
+}
+
+// stem gives what a word's forms have in common: cancel, cancelled and cancellation. It need not be a word.
+func stem(text string) string {
+	switch text {
+	case "paid":
+		return "pay"
+	case "sent":
+		return "send"
+	case "delivery", "deliveries":
+		return "deliver"
+	case "approval", "removal", "renewal":
+		return text[:len(text)-2]
+	case "note", "notes", "noted", "status", "its", "has", "does", "being", "nothing", "as", "is":
+		return strings.TrimSuffix(text, "s") + "."
+	}
+	if len(text) > 3 && english.EndsInS(text) {
+		text = english.Singular(text)
+	}
+	if start, found := strings.CutSuffix(text, "ied"); found {
+		return start + "y"
+	}
+	for _, ending := range []string{"ment", "ing", "ion", "ed", "e"} {
+		if start, found := strings.CutSuffix(text, ending); found && len(start) >= 3 {
+			text = start
+			break
+		}
+	}
+	if start, found := strings.CutSuffix(text, "at"); found && len(start) >= 5 {
+		text = start
+	}
+	if last := len(text) - 1; last > 2 && text[last] == text[last-1] && text[last] >= 'a' {
+		text = text[:last]
+	}
+	return text
+}
+
+// parsed holds the phrases of this package, split. Those of an API are few beside them, and are not kept.
+var parsed sync.Map
+
+func phrasesOf(phrases string) []words {
+	if known, isKnown := parsed.Load(phrases); isKnown {
+		return known.([]words) //nolint:forcetypeassert // Nothing else is stored.
+	}
+	split := lists.Map(strings.Split(phrases, "|"), wordsOf)
+	if len(split) > 2 {
+		parsed.Store(phrases, split)
+	}
+	return split
+}
+
+func (one word) is(phrases string) bool { return words{one}.has(phrases) }
+
+func (w words) startsWith(at int, phrase words) bool {
+	return at >= 0 && len(phrase) > 0 && at+len(phrase) <= len(w) &&
+		slices.EqualFunc(w[at:at+len(phrase)], phrase, func(a, b word) bool { return a.stem == b.stem })
+}
+
+// isAt reports whether one of some phrases starts at a place, which may be past either end.
+func (w words) isAt(at int, phrases string) bool {
+	return slices.ContainsFunc(phrasesOf(phrases), func(phrase words) bool { return w.startsWith(at, phrase) })
+}
+
+// endsIn reports whether the last words are one of some phrases.
+func (w words) endsIn(phrases string) bool {
+	return slices.ContainsFunc(phrasesOf(phrases), func(phrase words) bool { return w.startsWith(len(w)-len(phrase), phrase) })
+}
+
+func (w words) index(phrases string) int {
+	split := phrasesOf(phrases)
+	for at := range w {
+		if slices.ContainsFunc(split, func(phrase words) bool { return w.startsWith(at, phrase) }) {
+			return at
+		}
+	}
+	return -1
+}
+
+func (w words) has(phrases string) bool { return w.index(phrases) >= 0 }
+
+// part gives the words between two places, which may be past either end.
+func (w words) part(from, to int) words {
+	from = min(max(from, 0), len(w))
+	return w[from:min(max(to, from), len(w))]
+}
+
+// before gives the words up to the first of some phrases.
+func (w words) before(phrases string) words {
+	if at := w.index(phrases); at >= 0 {
+		return w[:at]
+	}
+	return w
+}
+
+// without drops the last words for as long as they are among some.
+func (w words) without(fillers string) words {
+	for w.endsIn(fillers) {
+		w = w[:len(w)-1]
+	}
+	return w
+}
+
+// split parts the words at single words or marks, and gives no empty part.
+func (w words) split(joints string) (parts []words) {
+	for len(w) > 0 {
+		part := w.before(joints)
+		if w = w.part(len(part)+1, len(w)); len(part) > 0 {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func (w words) numberAt(at int) (float64, bool) {
+	if at < 0 || at >= len(w) {
+		return 0, false
+	}
+	if small := slices.Index(strings.Fields("zero one two three four five six seven eight nine ten eleven twelve"), w[at].text); small >= 0 {
+		return float64(small), true
+	}
+	number, err := strconv.ParseFloat(strings.ReplaceAll(w[at].text, ",", ""), 64)
+	return number, err == nil && w[at].text[0] <= '9'
+}
+
+// statuses gives the codes of refusal that the words name.
+func (w words) statuses() (codes []int) {
+	for at, one := range w {
+		code, _ := strconv.Atoi(one.text)
+		if slices.Contains([]int{400, 401, 402, 403, 404, 405, 409, 410, 412, 422, 423}, code) && !w.isAt(at+1, "character|unit|cent") &&
+			!w.part(0, at).endsIn("not|never|rather than|instead of|price of|total of|most|than") {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
+
+// rejects reports whether the words speak of a refusal, and not of its absence.
+func (w words) rejects() bool {
+	at := w.index(refusals)
+	return at >= 0 && !w.part(at-2, at).has("not|never|without|no") || len(w.statuses()) > 0
+}
+
+// refuses reports whether the words forbid, by a refusal or a negation.
+func (w words) refuses() bool { return w.rejects() || w.has(negations) && !w.has(refusals) }
