@@ -33,7 +33,7 @@ func (r *reader) readPrivacy(s *sentence) {
 		return
 	}
 	for _, clause := range s.clauses() {
-		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only the caller|only the current|only the authenticated")
+		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only to that|only by that|only to the user|only to the customer|only the caller|only the current|only the authenticated")
 		isSealed := clause.has("private to|is private|are private|kept private|confidential|isolate|scoped to")
 		isLimited := isOwned && (clause.has("only|alone|solely|restrict|limit") || clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
 		if !isLimited && !isSealed && (!clause.namesStranger() || !clause.refuses()) || clause.has("unique|duplicate|overlap|already|same") {
@@ -111,7 +111,7 @@ func (r *reader) addPrivate(s *sentence, t *Thing, deeds []Deed, clause words) {
 	rule := Rule{Kind: Private, Thing: t}
 	for _, f := range t.Fields {
 		for _, member := range f.Enum {
-			if at := clause.index(member); at >= 0 && (t.placeIn(clause[at:]) == 1 || member == "draft") {
+			if at := clause.index(member); at >= 0 && (t.placeIn(clause[at:]) == 1 && (f != t.Status() || slices.Contains(deeds, View)) || member == "draft") {
 				rule.Field, rule.Value = f, member
 			}
 		}

@@ -23,7 +23,7 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 	for _, t := range r.Things {
 		for _, holder := range t.Holders() {
 			isLevel := func(f *Field) bool { return f.Type == Number && f.IsShown && f.In == nil && f.Is(levels) }
-			named, candidates := holder.fieldsIn(s.words, isLevel), lists.Filter(holder.Fields, isLevel)
+			named, candidates := holder.fieldsIn(s.words, isLevel), lists.Filter(holder.Fields, func(f *Field) bool { return isLevel(f) && f.Is(stocks) })
 			if len(named) > 1 {
 				named = lists.Filter(named, func(f *Field) bool { return !wordsOf(f.Name).endsIn("quantity") || len(f.core()) > 1 })
 			}
@@ -43,7 +43,10 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 			return own
 		}
 	}
-	all = lists.Filter(all, func(one supply) bool { return !one.amount.IsSigned && !wordsOf(one.amount.Thing.Name()).has("cart|basket") })
+	all = lists.Filter(all, func(one supply) bool {
+		isAboutOthers := slices.ContainsFunc(s.objects(), func(t *Thing) bool { return t != one.level.Thing && t.Can(Create) })
+		return !isAboutOthers && !one.amount.IsSigned && !one.amount.Thing.IsCart()
+	})
 	if len(all) > 1 {
 		return nil
 	}
@@ -100,7 +103,7 @@ func (r *reader) readStock(s *sentence) {
 			for _, deed := range append(t.moves(), Delete) {
 				at := named.index(string(deed) + "|" + t.Target(deed))
 				isDone := at >= 0 && (t.placeIn(named.part(at+1, at+2)) != 0 || !named.part(0, at).endsIn("a|or|an|the")) && !named.part(0, at).endsIn("status")
-				if t.Can(deed) && (deed == Delete && named.hasVerb(deletions) && t.placeIn(named) >= 0 || deed != Delete && isDone) {
+				if t.Can(deed) && (deed == Delete || t.Target(deed) != t.Status().Enum[0]) && (deed == Delete && named.hasVerb(deletions) && t.placeIn(named) >= 0 || deed != Delete && isDone) {
 					rule.Deeds = append(rule.Deeds, deed)
 				}
 			}
@@ -113,7 +116,7 @@ func (r *reader) readStock(s *sentence) {
 					r.add(s, rule)
 				}
 			case len(undoings) > 0 && clause.has(raising):
-				if clause.has(lowering) && clause.index(lowering) < clause.index(raising) && len(rule.Deeds) == len(undoings) && s.then == nil && clause.has("place|create") {
+				if first := clause.before(raising); first.has(lowering) && first.has("place|create") && len(rule.Deeds) == len(undoings) && s.then == nil {
 					r.add(s, Rule{Kind: Takes, Thing: t, Field: one.amount, Other: one.level})
 				}
 				rule.Kind, rule.Deeds = Restores, undoings

@@ -18,9 +18,13 @@ type Thing struct {
 	// Names holds what the API calls it, the usual name first.
 	Names  []string
 	Parent *Thing
+	// From is the cart that it is made of, if any. Then its lines count as inputs.
+	From *Thing
 	Fields []*Field
 	// Deeds holds all that the API can do to it, and Guarded those of them that document a 403 or name a role.
 	Deeds, Guarded []Deed
+	// Leads gives the state that an action leads to, where its name does not say.
+	Leads map[Deed]string
 	// Verbs are the API's own words for making one, such as place or register.
 	Verbs []string
 	// IsAccount says that signing up makes one.
@@ -79,14 +83,14 @@ func (t *Thing) Status() *Field {
 
 // Target gives the state that a deed leads to, as far as names tell, or "".
 func (t *Thing) Target(deed Deed) string {
-	if status := t.Status(); status != nil && deed[0] != ':' {
+	if status := t.Status(); status != nil && deed != "" && deed[0] != ':' {
 		for _, state := range status.Enum {
 			if wordsOf(string(deed)).index(state) >= 0 {
 				return state
 			}
 		}
 	}
-	return ""
+	return t.Leads[deed]
 }
 
 // Span gives the two inputs between which it lasts, or nils.
@@ -112,6 +116,9 @@ func (t *Thing) Holders() (holders []*Thing) {
 	}
 	return holders
 }
+
+// IsCart reports whether it only gathers what is to be ordered.
+func (t *Thing) IsCart() bool { return wordsOf(strings.Join(t.Names, " ")).has("cart|basket") }
 
 // Amount gives the input that says how much of a holder one takes, or nil.
 func (t *Thing) Amount() *Field {

@@ -6,18 +6,24 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 )
 
-// claimsOf pairs each run of states in a sentence with the run of deeds beside it.
-func (t *Thing) claimsOf(s *sentence) (claims []claim) {
-	w := s.before("otherwise|any other|all other|anything else")
-	if s.then != nil {
+func (t *Thing) claimsOf(s *sentence) []claim {
+	w := s.before("otherwise|any other transition|any other status|any other change|all other|anything else|no other")
+	mentions := t.mentionsIn(w)
+	switch {
+	case s.then != nil:
 		return t.claimsOfScenario(s)
-	}
-	if w.has("→") || w.has("in order|in that order|in this order|in sequence|then") && !w.has("if|when|can|may") {
+	case w.isChain():
 		return t.claimsOfChain(s, w)
-	}
-	if w.namesStranger() {
+	case w.namesStranger():
 		return nil
+	case w.has("twice|second time|more than once|only once") && (s.refuses() || w.has("only")) && len(mentions) > 0 && t.Target(mentions[0].deed) != "":
+		return []claim{{sentence: s, deed: mentions[0].deed, barred: []string{t.Target(mentions[0].deed)}}}
 	}
+	return t.claimsOfClauses(s, w)
+}
+
+// claimsOfClauses pairs each run of states with the run of deeds beside it.
+func (t *Thing) claimsOfClauses(s *sentence, w words) (claims []claim) {
 	var runs [][]mention
 	for _, m := range t.mentionsIn(w) {
 		last := len(runs) - 1
@@ -78,18 +84,28 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 		}
 	}
 	isOnly := t.limitsStates(w, start, states[0]) || w.isAt(states[len(states)-1].to, "before|first") && rest.has("must|shall|need")
-	switch isRefused := rest.refuses(); {
+	isRefused := rest.refuses()
+	if len(plain) > 0 && len(inverted) > 0 && rest.has("can|may|able") && !rest.before("but|except|unless").refuses() {
+		isRefused = false
+	}
+	switch {
 	case isOnly && len(plain) > 0:
 		c.allowed, c.isWhole = plain, true
 	case isRefused && len(plain) == 0:
 		c.allowed, c.isWhole = inverted, true
 	case isRefused:
 		c.barred = plain
-	case rest.has("can|may|able|allow|permit|let|set|move|transition|become|change|mark"):
+	case rest.has("can|may|able|allow|permit|possible|let|set|move|transition|become|change|mark"):
 		c.allowed, c.barred = plain, inverted
+		if first := t.Status().Enum[0]; len(plain) == 0 && !slices.Contains(inverted, first) {
+			c.allowed = []string{first}
+		}
 	}
 	if c.isWhole && isTemporal { // "Only after it is paid" says nothing of the states that come later.
 		c.isWhole, c.barred = false, t.Status().Enum[:slices.Index(t.Status().Enum, c.allowed[0])]
+	}
+	if w[start:].has("any other|every other|other state|other status") && isRefused && len(plain) > 0 { // "… while pending, and in no other state".
+		c.allowed, c.barred, c.isWhole = plain, nil, true
 	}
 	if c.deed == Edit && len(t.fieldsIn(rest, func(f *Field) bool { return f.IsEditable })) > 0 {
 		c.isWhole, c.barred = false, nil // Other fields may still change.
@@ -115,51 +131,6 @@ func (t *Thing) limitsStates(w words, start int, first mention) bool {
 		}
 	}
 	return w.part(first.to, first.to+5).before(",").endsIn("only")
-}
-
-// claimsOfChain reads "pending → paid → shipped", where either side of an arrow may list several states.
-func (t *Thing) claimsOfChain(s *sentence, w words) (claims []claim) {
-	var from, to []string
-	edge, hasArrows := 0, w.has("→")
-	for _, m := range t.mentionsIn(w) {
-		between := w[edge:m.from]
-		switch edge = m.to; {
-		case m.state == "":
-			from, to = nil, nil
-			continue
-		case between.has("→") || !hasArrows && len(between) <= 3 && between.has(",|then|to") && !between.has("or"):
-			from, to = to, nil
-		case len(between) > 1 || between.has(",|and|(") || t.isBeforeArrow(w, m) && len(from) > 0 && len(between) == 0:
-			from, to = nil, nil
-		}
-		to = append(to, m.state)
-		if deed := t.moveTo(m.state); deed != "" && len(from) > 0 {
-			c := claim{sentence: s, deed: deed, allowed: from}
-			if w.part(0, m.from).refuses() && !s.closesMachine() || s.rejects() && !s.closesMachine() {
-				c.allowed, c.barred = nil, from
-			}
-			claims = append(claims, c)
-		}
-	}
-	// The rest of the sentence may add a branch: "…, and a pending order can be cancelled".
-	if rest := t.afterChain(w); hasArrows && len(rest) > 0 {
-		other := *s
-		other.words = rest
-		for _, c := range t.claimsOf(&other) {
-			c.sentence = s
-			claims = append(claims, c)
-		}
-	}
-	return claims
-}
-
-func (t *Thing) isBeforeArrow(w words, m mention) bool { return w.isAt(m.to, "→") }
-
-func (t *Thing) afterChain(w words) words {
-	for w.has("→") {
-		w = w[w.index("→")+1:]
-	}
-	return w[len(w.before(",|(|and|with")):]
 }
 
 // claimsOfScenario takes the last state of the Given, the one deed of the When, and the Then's polarity.

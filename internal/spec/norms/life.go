@@ -11,13 +11,14 @@ import (
 func (r *reader) readInitial(s *sentence) {
 	w := s.outcome()
 	const starts = "default|initial|initially|start as|start in|start with|start out|start at|begin as|begin in|created with|created as|created in|create it with|create it in"
-	isNew := w.has(starts) || s.has("new|newly|create|place") && w.has("with status|with the status|with a status|in status|in the state")
+	isNew := w.has(starts) || s.has("new|newly|create|place") && w.has("with status|with the status|with a status|in status|in the state|has the status|have the status|has status|have status") ||
+		s.isAt(0, "new|a new") && s.part(2, 5).has("is|are|be") && len(s.words) <= 6
 	if !isNew || w.refuses() || s.has("page|sort|filter|list") || len(s.objects()) == 0 {
 		return
 	}
 	t := s.objects()[slices.IndexFunc(append(s.objects(), nil), func(t *Thing) bool { return t == nil || t.memberIn(w) })%len(s.objects())]
 	for _, f := range t.Fields {
-		from := max(w.index(starts+"|with status|with the status|with a status|in status"), 0)
+		from := max(w.index(starts+"|status"), 0)
 		near := w.part(from-3, from+7).before("→|can|may|then")
 		members := lists.Filter(f.Enum, func(member string) bool { return near.has(member) })
 		value, isNumber := near.numberAt(near.index("default") + 2)
@@ -132,5 +133,23 @@ func (r *reader) readListing(s *sentence) {
 		r.add(s, Rule{Kind: Sorted, Thing: t, Descending: true})
 	case s.has("oldest first|oldest to newest"):
 		r.add(s, Rule{Kind: Sorted, Thing: t})
+	}
+}
+
+// readCart reads what ordering does to a cart, and that an empty one cannot be ordered.
+func (r *reader) readCart(s *sentence) {
+	cart := lists.Find(r.Things, (*Thing).IsCart)
+	order := lists.Find(r.Things, func(t *Thing) bool { return t.From != nil })
+	if cart == nil || order == nil || !s.has("cart|basket") || !s.has("empty|clear") || !s.has("checkout|check out|"+order.Name()) {
+		return
+	}
+	isEmpty := s.has("empty cart|empty basket|cart is empty|basket is empty")
+	lines := order.Find(func(f *Field) bool { return f.Type == Many && f.IsInput })
+	if isEmpty && s.outcome().rejects() && lines != nil {
+		r.add(s, Rule{Kind: Bound, Thing: order, Field: lines, Least: new(1.0)})
+	}
+	if w := s.outcome(); w.has("empty the|empty their|clear the|clear their|is cleared|be cleared|be emptied|is emptied") && !w.has(negations) ||
+		s.then.has("empty") && !s.refuses() {
+		r.add(s, Rule{Kind: Empties, Thing: order, Holder: cart})
 	}
 }

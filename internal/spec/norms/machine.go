@@ -21,6 +21,8 @@ type claim struct {
 	allowed, barred []string
 	// isWhole says that no other state allows it.
 	isWhole bool
+	// isLink says that it is one of a chain's.
+	isLink bool
 }
 
 // readMachine gathers the claims of all sentences before it bars anything, since "any other change" depends on them all.
@@ -42,7 +44,7 @@ func (r *reader) readMachine(t *Thing) {
 	}
 	for _, c := range claims {
 		if len(c.allowed) > 0 {
-			r.add(c.sentence, Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{c.deed}, States: c.allowed})
+			r.add(c.sentence, Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{c.deed}, States: c.allowed, Loose: t.hasConditions(own, c.deed)})
 		}
 		if c.isWhole {
 			c.barred = t.Status().Enum
@@ -51,16 +53,23 @@ func (r *reader) readMachine(t *Thing) {
 	}
 	for _, s := range own {
 		for _, deed := range t.moves() {
-			switch {
-			case s.closesMachine():
-				if slices.ContainsFunc(t.Status().Enum, func(state string) bool { return allows(deed, state) }) {
+			if s.closesMachine() || s.has("other state|other status|otherwise") && s.refuses() && t.namesDeed(s, deed) && s.then == nil || isInChain(claims, s, deed) {
+				isKnown := func(c claim) bool { return (c.deed == deed || t.Target(deed) == t.Status().Enum[0]) && c.then == nil && len(c.allowed) > 0 }
+				if slices.ContainsFunc(claims, isKnown) {
 					bar(s, deed, lists.Filter(t.Status().Enum, func(state string) bool { return !t.mayAllow(own, deed, state) }))
 				}
-			case s.has("is final|are final|terminal|final state|final status"):
+			}
+			if s.has("is final|are final|terminal|final state|final status") {
 				bar(s, deed, t.finalIn(s))
 			}
 		}
 	}
+}
+
+// isInChain reports whether a sentence lays a path out, and a deed is a step of it. Then the deed is for that step alone.
+func isInChain(claims []claim, s *sentence, deed Deed) bool {
+	links := lists.Filter(claims, func(c claim) bool { return c.sentence == s && c.isLink })
+	return len(links) > 1 && !s.has("typically|normally|usually|such as|example") && slices.ContainsFunc(links, func(c claim) bool { return c.deed == deed })
 }
 
 // moves gives the actions that lead to a state.
@@ -76,20 +85,31 @@ func (t *Thing) moveTo(state string) Deed {
 func (s *sentence) closesMachine() bool {
 	const changes = "transition|change|move|step|lifecycle|sequence|workflow|order of|this order|that order|path"
 	return s.then == nil && s.has(changes) && (s.has("other|invalid|illegal|outside|out of|skip|not listed|anything else") && s.refuses() ||
-		s.has("only|strictly|enforce|exactly|valid transition|allowed transition|permitted transition") && s.has("transition|→|lifecycle")) ||
+		s.has("only the|only these|only move|only go|only transition|only follow|only along|only be|only valid|only allow|strictly|enforce|exactly|valid transition|allowed transition|permitted transition") && s.has("transition|→|lifecycle")) ||
 		s.then == nil && s.has("anything else|everything else") && s.rejects()
 }
 
 // mayAllow keeps a move from being barred by "any other" if a sentence that was not understood may well allow it.
 func (t *Thing) mayAllow(sentences []*sentence, deed Deed, state string) bool {
 	return slices.ContainsFunc(sentences, func(s *sentence) bool {
-		if !s.has(string(deed)+"|"+t.Target(deed)) || state == t.Target(deed) {
+		if !t.namesDeed(s, deed) || state == t.Target(deed) {
 			return false
 		}
 		isRead := slices.ContainsFunc(t.claimsOf(s), func(c claim) bool { return c.deed == deed })
 		isOpen := s.has("any time|any state|any status|any point|any stage|any non|before|until|not yet")
-		return isOpen && !s.rejects() || !isRead && s.has(state) && !s.refuses() && s.has("can|may|allow|able|→")
+		return isOpen && !s.rejects() || !isRead && s.has(state) && !s.refuses()
 	})
+}
+
+// hasConditions reports whether the spec ties a deed to more than the state.
+func (t *Thing) hasConditions(sentences []*sentence, deed Deed) bool {
+	return slices.ContainsFunc(sentences, func(s *sentence) bool {
+		return t.namesDeed(s, deed) && s.has("minute|hour|day|window|deadline|at least|only if|provided|require|sufficient|enough|all of|every|has start|has end")
+	})
+}
+
+func (t *Thing) namesDeed(s *sentence, deed Deed) bool {
+	return slices.ContainsFunc(t.mentionsIn(s.words), func(m mention) bool { return m.deed == deed })
 }
 
 // finalIn gives the states that are listed next to the word that calls them final.

@@ -29,13 +29,14 @@ const (
 	Future   Kind = "future"   // Field is not in the past.
 	Lasts    Kind = "lasts"    // Its span is no longer than Longest.
 	Within   Kind = "within"   // Field is no more than Other, of the item that it refers to.
-	Quota    Kind = "quota"    // There are no more than Most for one user and parent, or than the parent's Other.
+	Quota    Kind = "quota"    // There are no more than Most for one user and Holder, or than the parent's Other.
 	Total    Kind = "total"    // Field follows the price Other times a quantity or a duration.
 	Frozen   Kind = "frozen"   // Field stays when the price Other changes later.
 	Tally    Kind = "tally"    // Other, of the item that it belongs to, is their count, or the mean of their Field.
 	Takes    Kind = "takes"    // Making one lowers Other by Field. With Deeds, those do.
 	Adds     Kind = "adds"     // Making one changes Other by Field, which has a sign.
 	Restores Kind = "restores" // Deeds give back to Other what Field took.
+	Empties  Kind = "empties"  // Making one empties the cart, Holder.
 	Initial  Kind = "initial"  // Field starts as Value.
 	Cascade  Kind = "cascade"  // They go when the item that they belong to, a Holder, is deleted.
 	Restrict Kind = "restrict" // A Holder cannot be deleted while one belongs to it.
@@ -75,7 +76,8 @@ type Rule struct {
 	Longest       time.Duration
 	// Caseless and PerOwner qualify Unique, and Descending qualifies Sorted.
 	Caseless, PerOwner, Descending bool
-	// Loose says that the spec adds something to a Total, such as tax, or takes something off.
+	// Loose says that the spec adds something to a Total, such as tax, or takes something off. Of Allowed, it says that
+	// the deed has other conditions too, such as a time.
 	Loose bool
 	// IsPartial says that its statement is a scenario whose Then says more than the scenario's rules show.
 	IsPartial bool
@@ -108,7 +110,7 @@ func Read(api *API, statements []Statement) []*Rule {
 		}
 		for _, read := range []func(*sentence){
 			r.readPrivacy, r.readRoles, r.readSignOut, r.readUnique, r.readOverlap, r.readTimes, r.readBounds, r.readWithin, r.readTotal,
-			r.readTally, r.readStock, r.readInitial, r.readDeletion, r.readUnusable, r.readListing,
+			r.readTally, r.readStock, r.readInitial, r.readDeletion, r.readUnusable, r.readListing, r.readCart,
 		} {
 			read(s)
 		}
@@ -127,10 +129,12 @@ func Read(api *API, statements []Statement) []*Rule {
 
 func (r *reader) add(s *sentence, rule Rule) {
 	rule.ID = s.statement.ID
-	if rule.Statuses == nil {
+	if !slices.Contains([]Kind{Allowed, Adjacent, Frees, Total, Frozen, Tally, Takes, Adds, Restores, Initial, Empties}, rule.Kind) {
 		rule.Statuses = s.statuses()
 	}
-	r.rules = append(r.rules, &rule)
+	if !slices.ContainsFunc(r.rules, func(own *Rule) bool { return own.ID == rule.ID && own.String() == rule.String() }) {
+		r.rules = append(r.rules, &rule)
+	}
 }
 
 // says reports whether any sentence of the spec passes a test.
@@ -168,6 +172,8 @@ func (rule *Rule) shows(part words) bool {
 		return part.has(successes) || slices.ContainsFunc(rule.Deeds, func(deed Deed) bool { return part.has(rule.Thing.Target(deed)) })
 	case Total, Frozen, Tally, Takes, Adds, Restores, Initial:
 		return part.has(successes) && len(part) <= 5
+	case Empties:
+		return rule.Holder.placeIn(part) >= 0
 	case Cascade, Sorted, Hidden:
 		return rule.Thing.placeIn(part) >= 0
 	}

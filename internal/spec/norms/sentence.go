@@ -37,7 +37,7 @@ func (api *API) sentencesOf(statement *Statement) (all []*sentence) {
 		add(s)
 		return all
 	}
-	for _, part := range wordsOf(statement.Text).split(".|;") {
+	for _, part := range api.withArrows(wordsOf(statement.Text)).split(".|;") {
 		if !part.endsIn("?") { // A question with its answer is one sentence, and one without says nothing.
 			add(&sentence{words: part})
 		}
@@ -65,7 +65,7 @@ func (s *sentence) outcome() words {
 
 // statuses also takes those of a next sentence that only says how a breach is answered.
 func (s *sentence) statuses() []int {
-	if own := s.outcome().statuses(); len(own) > 0 || s.next == nil || !s.next.part(0, 3).has("otherwise|violation|such|duplicate") {
+	if own := s.outcome().statuses(); len(own) > 0 || s.next == nil || !s.next.part(0, 3).has("otherwise|violation|such|duplicate|other|invalid|illegal|attempt|else") {
 		return own
 	}
 	return s.next.words.statuses()
@@ -99,7 +99,7 @@ func (t *Thing) deedsIn(w words) (deeds []Deed) {
 func (w words) hasVerb(verbs string) bool {
 	for at, one := range w {
 		before := w[:at]
-		isAdjective := strings.HasSuffix(one.text, "ed") && !before.without("only|or|and|,").endsIn("be|as|to") && !before.part(at-6, at).has("be")
+		isAdjective := strings.HasSuffix(one.text, "ed") && !before.without("only|or|and|,").endsIn("be|as|to") && !before.part(at-6, at).has("be|as")
 		isNoun := before.endsIn("the|a|an|any|such|each|every") && !one.is("list|history")
 		if w.isAt(at, verbs) && !isAdjective && !isNoun {
 			return true

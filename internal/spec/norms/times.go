@@ -18,7 +18,7 @@ func (r *reader) spanning(s *sentence) *Thing {
 	if own := lists.Filter(s.things, hasSpan); len(own) > 0 {
 		return own[0]
 	}
-	if all := lists.Filter(r.Things, hasSpan); len(all) == 1 {
+	if all := lists.Filter(r.Things, hasSpan); len(all) == 1 && (len(s.objects()) == 0 || slices.Contains(all[0].Holders(), s.objects()[0])) {
 		return all[0]
 	}
 	return nil

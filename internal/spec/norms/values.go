@@ -166,9 +166,13 @@ func (r *reader) readQuota(s *sentence, b bound) bool {
 	if len(counted) == 0 || len(r.fieldsOf(s, s.part(b.to, b.to+2), isList)) > 0 {
 		return false
 	}
-	if t := counted[0]; b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount && s.has(people+"|per|have|hold") && !s.has("day|week|month|request|return|show") &&
-		!slices.ContainsFunc(s.objects(), func(other *Thing) bool { return slices.Contains(other.Holders(), t) }) {
-		r.add(s, Rule{Kind: Quota, Thing: t, Most: b.most})
+	t := counted[0]
+	// "Borrow at most 5 books" counts loans.
+	isReferred := slices.ContainsFunc(r.Things, func(other *Thing) bool { return other.Parent != t && slices.Contains(other.Holders(), t) })
+	isCounted := s.has("create|save|store|own") || !isReferred && s.has("per|have|hold|keep|add|limit")
+	if b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount && isCounted && !s.has("day|week|month|request|return|show|list") {
+		holder := lists.Find(t.Holders(), func(holder *Thing) bool { return holder.placeIn(s.words) >= 0 })
+		r.add(s, Rule{Kind: Quota, Thing: t, Holder: holder, Most: b.most})
 	}
 	return true
 }

@@ -49,8 +49,12 @@ func stem(text string) string {
 		return "pay"
 	case "sent":
 		return "send"
+	case "management":
+		return "manag"
 	case "delivery", "deliveries":
 		return "deliver"
+	case "rating", "ratings":
+		return "rating"
 	case "approval", "removal", "renewal":
 		return text[:len(text)-2]
 	case "note", "notes", "noted", "status", "its", "has", "does", "being", "nothing", "as", "is":
@@ -61,6 +65,9 @@ func stem(text string) string {
 	}
 	if start, found := strings.CutSuffix(text, "ied"); found {
 		return start + "y"
+	}
+	if start, found := strings.CutSuffix(text, "mented"); found {
+		text = start + "ment"
 	}
 	for _, ending := range []string{"ment", "ing", "ion", "ed", "e"} {
 		if start, found := strings.CutSuffix(text, ending); found && len(start) >= 3 {
