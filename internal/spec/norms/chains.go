@@ -44,7 +44,7 @@ func (t *Thing) claimsOfChain(s *sentence, w words) (claims []claim) {
 			isBarred = isBarred || between.refuses() && !s.closesMachine() || between.has("not|never") && t.leadsToArrow(w[m.from:])
 		}
 		to = append(to, m.state)
-		if deed := t.moveTo(m.state); deed != "" && len(from) > 0 && isBarred {
+		if deed := t.MoveTo(m.state); deed != "" && len(from) > 0 && isBarred {
 			claims = append(claims, claim{sentence: s, deed: deed, barred: from})
 		} else if deed != "" && len(from) > 0 {
 			claims = append(claims, claim{sentence: s, deed: deed, allowed: from, isLink: true})

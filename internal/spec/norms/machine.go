@@ -75,7 +75,8 @@ func isInChain(claims []claim, s *sentence, deed Deed) bool {
 // moves gives the actions that lead to a state.
 func (t *Thing) moves() []Deed { return lists.Filter(t.Actions(), func(deed Deed) bool { return t.Target(deed) != "" }) }
 
-func (t *Thing) moveTo(state string) Deed {
+// MoveTo gives the deed that leads to a state, or "".
+func (t *Thing) MoveTo(state string) Deed {
 	if at := slices.IndexFunc(t.Deeds, func(deed Deed) bool { return t.Target(deed) == state }); at >= 0 {
 		return t.Deeds[at]
 	}
@@ -139,7 +140,7 @@ func (t *Thing) mentionsIn(w words) (all []mention) {
 			before.endsIn("is|are") && w.isAt(m.to, "only") && !before.part(at-5, at).has("when|if|once|that")
 		isTarget := isPassive || isListed || before.endsIn("to|as|become|being|into|mark|mark it") && !before.endsIn("start as|begin as|created as|default to")
 		if m.state != "" && isTarget && t.placeIn(w.part(m.to, m.to+2)) != 0 {
-			m.deed = t.moveTo(m.state)
+			m.deed = t.MoveTo(m.state)
 			if m.deed == "" {
 				m.deed = ":none"
 			}
