@@ -33,15 +33,17 @@ func (r *reader) readPrivacy(s *sentence) {
 		return
 	}
 	for _, clause := range s.clauses() {
-		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only to that|only by that|only to the user|only to the customer|only the caller|only the current|only the authenticated")
-		isSealed := clause.has("private to|is private|are private|kept private|confidential|isolate|scoped to")
+		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only to that|only by that|only to the user|only to the customer|only the caller|only the current|only the authenticated") ||
+			clause.has("of the signed in|of the logged in|of the current|of the authenticated|of the caller|of the requesting|for the current user|for the authenticated")
+		isSealed := clause.has("private to|is private|are private|kept private|confidential|isolate|scoped to") ||
+			clause.has("enforce|verify|check|ensure") && clause.has("ownership|belong to the") && len(r.thingsIn(clause)) == 1 && clause.has("endpoint|operation|request|route")
 		isLimited := isOwned && (clause.has("only|alone|solely|restrict|limit") || clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
 		if !isLimited && !isSealed && (!clause.namesStranger() || !clause.refuses()) || clause.has("unique|duplicate|overlap|already|same") {
 			continue
 		}
 		for _, t := range r.ownedIn(s, clause) {
 			deeds := t.deedsIn(clause)
-			if isSealed || len(deeds) == 0 && clause.has("reach|touch|act|operate|operation|interact|available|expose|disclose|reveal") {
+			if isSealed && (len(deeds) == 0 || slices.Contains(deeds, View) || slices.Contains(deeds, List)) || len(deeds) == 0 && clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal") {
 				deeds = t.Deeds
 			}
 			r.addPrivate(s, t, deeds, clause)
@@ -129,46 +131,6 @@ func (r *reader) addPrivate(s *sentence, t *Thing, deeds []Deed, clause words) {
 	if len(rule.Deeds) > 0 {
 		r.add(s, rule)
 	}
-}
-
-// readRoles keeps from an ordinary user what a sentence gives to a higher role alone, or denies to the ordinary one.
-func (r *reader) readRoles(s *sentence) {
-	for _, clause := range s.clauses() {
-		at := clause.index(privileged)
-		isReserved := at >= 0 && (clause.part(at-5, at).has("only|restrict|require|reserve|limit|non") || clause.part(at+1, at+3).has("only|alone") ||
-			s.refuses() && clause.part(at-4, at).has("not|without|other than|unless|except|lack"))
-		isDenied := at < 0 && clause.has(people) && !clause.namesStranger() && !s.hasTwoPeople() && (slices.Contains(s.statuses(), 403) || clause.has("forbidden"))
-		if !isReserved && !isDenied || clause.has(owners+"|their|else") || clause.namesStranger() {
-			continue
-		}
-		if s.then != nil {
-			clause = s.when
-		}
-		// Each verb is about the next thing that is named, or else the last.
-		start, things := 0, lists.Filter(r.thingsIn(clause), func(t *Thing) bool { return !t.IsAccount })
-		for i, t := range things {
-			end := max(t.placeIn(clause), start)
-			if i == len(things)-1 {
-				end = len(clause)
-			}
-			deeds := lists.Filter(t.deedsIn(clause[start:end]), func(deed Deed) bool {
-				isRead := deed == View || deed == List
-				return slices.Contains(t.Guarded, deed) && (!isRead || !clause.has("all|any|every|manage")) || isReserved && !isRead && len(things) == 1
-			})
-			isPart := len(t.fieldsIn(clause, func(f *Field) bool { return f.Refers == nil })) > 0 || r.namesState(t, clause) && len(t.deedsIn(clause)) == 0
-			if isPart { // One field may be reserved while the rest is not.
-				deeds = lists.Filter(deeds, func(deed Deed) bool { return deed != Edit })
-			}
-			if start = end; len(deeds) > 0 && (!isDenied || r.knowsRoles()) {
-				r.add(s, Rule{Kind: Role, Thing: t, Deeds: deeds})
-			}
-		}
-	}
-}
-
-// knowsRoles reports whether the spec has a higher role. If not, a 403 is about something else.
-func (r *reader) knowsRoles() bool {
-	return r.says(func(s *sentence) bool { return s.has(privileged) })
 }
 
 func (r *reader) namesState(t *Thing, w words) bool {

@@ -27,10 +27,15 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 			if len(named) > 1 {
 				named = lists.Filter(named, func(f *Field) bool { return !wordsOf(f.Name).endsIn("quantity") || len(f.core()) > 1 })
 			}
-			if len(named) == 0 && s.has("stock|inventory") {
+			if len(named) == 0 && s.has("stock|inventory|restock|oversell|available") {
 				if named = lists.Filter(candidates, func(f *Field) bool { return f.Is("available") }); len(named) == 0 && len(candidates) == 1 {
 					named = candidates
 				}
+			}
+			// "A room that seats 4" names no field, and the room has only one that could be meant.
+			if all := lists.Filter(holder.Fields, isLevel); len(named) == 0 && len(all) == 1 && holder.placeIn(s.given) >= 0 && s.given.firstNumber() >= 0 &&
+				t.Amount() != nil && (t.Amount().placeIn(s.when) >= 0 || s.given.has("unit|left|available")) {
+				named = all
 			}
 			if t.Amount() != nil && t.Can(Create) && len(named) > 0 {
 				all = append(all, supply{t.Amount(), named[0]})
@@ -55,7 +60,8 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 
 func (r *reader) readWithin(s *sentence) {
 	const excess = "exceed|more|greater|larger|above|over|beyond|insufficient|enough|sufficient|negative|below zero|oversell|out of stock|only"
-	isExcess := s.has(excess) && (s.refuses() || s.has("enough|sufficient")) || s.has("within|limited to|limited by|at most|up to") && s.has("must|shall")
+	isExcess := s.has(excess) && (s.refuses() || s.has("enough|sufficient")) || s.has("within|limited to|limited by|at most|up to") && s.has("must|shall") ||
+		s.has("only") && s.has("in stock") && s.has("accept|place|order") && !s.has("list|show|filter|return")
 	if s.then != nil {
 		isExcess = s.then.rejects() && (s.has(excess) || s.when.firstNumber() > s.given.firstNumber() && s.given.firstNumber() >= 0)
 	}
@@ -157,7 +163,7 @@ func (r *reader) readTotal(s *sentence) {
 			isLoose := r.says(func(other *sentence) bool { return other.has(extras) && !other.has("no tax|out of scope") }) ||
 				t.Find(func(f *Field) bool { return f.Type == Number && f.Is("tax|shipping|discount") }) != nil
 			for _, result := range results {
-				isComputed := s.has("sum|times|multiply|×|x|calculate|compute|derive|twice|product of|equal") || s.then.firstNumber() > 0 && !s.refuses()
+				isComputed := s.has("sum|times|multiply|×|x|calculate|compute|derive|reflect|based on|twice|product of|equal") || s.then.firstNumber() > 0 && !s.refuses()
 				if isComputed && !s.then.has(lasting) {
 					rule := Rule{Kind: Total, Thing: t, Field: result, Other: price, Loose: isLoose && !result.Is("subtotal")}
 					if s.has("recalculate|recompute|whenever") {

@@ -10,7 +10,8 @@ import (
 // API is the vocabulary that rules are grounded in.
 type API struct {
 	Things     []*Thing
-	HasSignOut bool
+	// HasRoles says that its accounts show a role, or its operations name one.
+	HasSignOut, HasRoles bool
 }
 
 // Thing is a kind of item that the API keeps.
@@ -222,8 +223,9 @@ func (api *API) fieldsOf(s *sentence, w words, test func(*Field) bool) []*Field 
 		}
 		found = append(found, own...)
 	}
-	if len(found) > 0 && found[0].Is("name|title|description|code|type") && len(s.objects()) > 0 {
-		return nil // The name of something else.
+	isUnrelated := func(t *Thing) bool { return t != found[0].Thing.From && !slices.Contains(found[0].Thing.Holders(), t) }
+	if len(found) > 0 && slices.ContainsFunc(s.objects(), isUnrelated) && (!found[0].Thing.IsAccount || found[0].Is("name") && !found[0].Is("user")) {
+		return nil // It is a word about something else.
 	}
 	return found
 }

@@ -5,14 +5,17 @@ import (
 	"strings"
 )
 
-// withArrows writes "from pending to paid" as "from pending → paid", so that one reader takes both.
+// withArrows writes "from pending to paid" as "from pending → paid", and "unpaid" as "not yet paid", so that one reader takes each pair.
 func (api *API) withArrows(w words) words {
 	for _, t := range api.Things {
 		if t.Status() == nil {
 			continue
 		}
 		states := strings.Join(t.Status().Enum, "|")
-		for at := range w {
+		for at := 0; at < len(w); at++ {
+			if state, isNegated := strings.CutPrefix(w[at].text, "un"); isNegated && slices.Contains(t.Status().Enum, state) && !w.isAt(at, states) {
+				w = slices.Concat(w[:at], wordsOf("not yet "+state), w[at+1:])
+			}
 			if w.isAt(at, "to") && w[:at].without(",|then|and").endsIn(states) && w.isAt(at+1, states) && !w[:at].without(states).endsIn("be") {
 				w[at] = word{"→", "→"}
 			}
@@ -36,6 +39,8 @@ func (t *Thing) claimsOfChain(s *sentence, w words) (claims []claim) {
 		between := w[edge:m.from]
 		isListed := len(between.without("or|and|,|/|to|then")) == 0
 		switch edge = m.to; {
+		case between.has("→") && between.has(",") && len(between) > 2: // A row whose other side is no state, as in "delivered → none".
+			from, to, arrows = nil, nil, 0
 		case between.has("→") || !w.has("→") && isListed && !between.has("or"):
 			from, to, arrows = to, nil, arrows+1
 		// What is listed after a long chain, as in "… → delivered, or cancelled", may branch off anywhere.

@@ -76,7 +76,7 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 				rest[len(before)-1], rest[max(len(before)-2, 0)] = word{}, rest[max(len(before)-2, 0)].unless("no")
 			}
 		}
-		isTemporal = isTemporal || w.part(m.from-5, m.from).has("until|before|after|once|been") || w.part(m.to, m.to+2).has("before|first")
+		isTemporal = isTemporal || w.part(m.from-5, m.from).has("until|before|after|once|been|yet") || w.part(m.to, m.to+2).has("before|first")
 		if isInverted {
 			inverted = append(inverted, m.state)
 		} else {
@@ -95,7 +95,7 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 		c.allowed, c.isWhole = inverted, true
 	case isRefused:
 		c.barred = plain
-	case rest.has("can|may|able|allow|permit|possible|let|set|move|transition|become|change|mark"):
+	case isOnly || rest.has("can|may|able|allow|permit|possible|let|set|move|transition|become|change|mark"):
 		c.allowed, c.barred = plain, inverted
 		if first := t.Status().Enum[0]; len(plain) == 0 && !slices.Contains(inverted, first) {
 			c.allowed = []string{first}

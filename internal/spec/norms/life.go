@@ -62,7 +62,8 @@ func (r *reader) readDeletion(s *sentence) {
 			case isBarred && !s.has(privileged+" can|only its|only the|403"):
 				rule.Kind = Restrict
 				r.add(s, rule)
-			case !s.refuses() && s.has("cascade|also|too|as well|along with|together with|all its|all of its|all their|all associated|delete its|remove its|and its"):
+			case !s.refuses() && own > at && s.part(own, own+5).has(deletions) && s.part(0, own).has(deletions) && s.then == nil,
+				!s.refuses() && s.has("cascade|also|too|as well|along with|together with|all its|all of its|all their|all associated|delete its|remove its|and its"):
 				rule.Kind = Cascade
 				r.add(s, rule)
 			}
@@ -98,13 +99,18 @@ func (t *Thing) markedIn(w words) (field *Field, value string) {
 }
 
 func (r *reader) readUnusable(s *sentence) {
-	if !s.refuses() || s.has(deletions+"|unless|only|except|exceed|already|more than") || s.then != nil && !s.then.rejects() {
+	isOnly := s.isAt(0, "only") && !s.refuses()
+	if !isOnly && !s.refuses() || s.has(deletions+"|unless|except|exceed|already|more than") || !isOnly && s.has("only") || s.then != nil && !s.then.rejects() {
 		return
 	}
 	for _, t := range s.objects() {
 		for _, holder := range t.Holders() {
 			isMade := s.has(strings.Join(append([]string{makings, "be " + t.Name(), "to " + t.Name(), "not " + t.Name()}, t.Verbs...), "|")) || s.isAt(0, t.Name())
-			if f, value := holder.markedIn(s.words); f != nil && isMade && t.Can(Create) && t.placeIn(s.words) >= 0 {
+			f, value := holder.markedIn(s.words)
+			if isOnly { // "Only active products can be ordered."
+				value = map[string]string{"true": "false", "false": "true"}[value]
+			}
+			if value != "" && isMade && t.Can(Create) && t.placeIn(s.words) >= 0 {
 				r.add(s, Rule{Kind: Unusable, Thing: t, Other: f, Value: value})
 			}
 		}

@@ -53,6 +53,10 @@ func (r *reader) readMachine(t *Thing) {
 	}
 	for _, s := range own {
 		for _, deed := range t.moves() {
+			isPlaced := slices.ContainsFunc(claims, func(c claim) bool { return c.deed == deed && len(c.allowed) > 0 })
+			if !isPlaced && t.statesEffect(s, deed) {
+				r.add(s, Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{deed}, Loose: true})
+			}
 			if s.closesMachine() || s.has("other state|other status|otherwise") && s.refuses() && t.namesDeed(s, deed) && s.then == nil || isInChain(claims, s, deed) {
 				isKnown := func(c claim) bool { return (c.deed == deed || t.Target(deed) == t.Status().Enum[0]) && c.then == nil && len(c.allowed) > 0 }
 				if slices.ContainsFunc(claims, isKnown) {
@@ -102,6 +106,12 @@ func (t *Thing) mayAllow(sentences []*sentence, deed Deed, state string) bool {
 	})
 }
 
+// statesEffect tells "paying sets the status to paid", which names no state to start from.
+func (t *Thing) statesEffect(s *sentence, deed Deed) bool {
+	target := t.Target(deed)
+	return s.then == nil && !s.refuses() && target != t.Status().Enum[0] && s.has("to "+target+"|as "+target+"|become "+target) && s.has("set|mark|change|become|move")
+}
+
 // hasConditions reports whether the spec ties a deed to more than the state.
 func (t *Thing) hasConditions(sentences []*sentence, deed Deed) bool {
 	return slices.ContainsFunc(sentences, func(s *sentence) bool {
@@ -129,10 +139,14 @@ func (t *Thing) finalIn(s *sentence) (states []string) {
 
 // mentionsIn finds states and deeds. A state's own word is a deed after "can be" or "to", unless a noun follows it.
 func (t *Thing) mentionsIn(w words) (all []mention) {
-	for at := 0; at < len(w); at++ {
+	for at := 0; at < len(w) && t.Status() != nil; at++ {
 		m := t.mentionAt(w, at)
-		if m.to == 0 {
+		// "Leaves the order pending" and "a failed payment" are no state to act in, and no deed.
+		if m.to == 0 || m.state != "" && w.part(at-3, at).has("leave|stay|remain") || w[:at].endsIn("failed|declined") && m.state == "" {
 			continue
+		}
+		if m.state == "" && t.Target(m.deed) != "" && w[:at].without("it|they|the|"+t.Name()).endsIn("before|until|once|after") {
+			m.state, m.deed = t.Target(m.deed), "" // "Before it ships."
 		}
 		before := w[:at].without("only|also|then|still|later|again|not|never|longer|no|either|the|status|state")
 		isListed := len(all) > 0 && all[len(all)-1].deed != "" && len(w[all[len(all)-1].to:at].without("or|and|nor|,|/")) == 0

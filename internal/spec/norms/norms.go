@@ -21,7 +21,7 @@ const (
 	Overlap  Kind = "overlap"  // No two spans of time overlap.
 	Adjacent Kind = "adjacent" // One span may start as another ends.
 	Frees    Kind = "frees"    // After Deeds, its span can be taken again.
-	Allowed  Kind = "allowed"  // Deeds work in each of States.
+	Allowed  Kind = "allowed"  // Deeds work in each of States. With none, they lead to their state if they work.
 	Barred   Kind = "barred"   // Deeds are refused in each of States.
 	Unusable Kind = "unusable" // None is made for an item of Other's thing whose Other has Value.
 	Bound    Kind = "bound"    // Field, or its length, is from Least to Most.
@@ -79,8 +79,8 @@ type Rule struct {
 	// Loose says that the spec adds something to a Total, such as tax, or takes something off. Of Allowed, it says that
 	// the deed has other conditions too, such as a time.
 	Loose bool
-	// IsPartial says that its statement is a scenario whose Then says more than the scenario's rules show.
-	IsPartial bool
+	// IsExample says that its statement is a scenario, and IsPartial that the Then says more than the scenario's rules show.
+	IsExample, IsPartial bool
 }
 
 // Statement is a requirement, a scenario, an entity's description or an edge case.
@@ -128,7 +128,7 @@ func Read(api *API, statements []Statement) []*Rule {
 }
 
 func (r *reader) add(s *sentence, rule Rule) {
-	rule.ID = s.statement.ID
+	rule.ID, rule.IsExample = s.statement.ID, s.then != nil
 	if !slices.Contains([]Kind{Allowed, Adjacent, Frees, Total, Frozen, Tally, Takes, Adds, Restores, Initial, Empties}, rule.Kind) {
 		rule.Statuses = s.statuses()
 	}

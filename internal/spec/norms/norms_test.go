@@ -10,7 +10,7 @@ import (
 
 // market is a shop that also lets rooms.
 func market() *API {
-	api := &API{HasSignOut: true}
+	api := &API{HasSignOut: true, HasRoles: true}
 	add := func(name string, deeds []Deed, fields ...*Field) *Thing {
 		t := &Thing{Names: []string{name}, Deeds: append([]Deed{Create, View, List, Edit, Delete}, deeds...), Fields: fields}
 		for _, f := range fields {

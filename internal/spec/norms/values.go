@@ -12,10 +12,11 @@ const caseless = "insensitive|insensitively|letter case|of case|ignore case|igno
 
 func (r *reader) readUnique(s *sentence) {
 	const repeats = "duplicate|already|same|twice|share|taken|in use|second|more than one|more than once|existing"
-	isStated := s.has("unique|uniqueness|uniquely|distinct") && !s.has("not unique|not be unique|generate|assign") || s.has("not unique") && s.rejects()
-	isOnce := s.has("only one|at most one|only once|at most once|one per|a single|exactly one") || s.has("more than one|more than once|twice|second|already") && s.refuses()
+	isStated := s.has("unique|uniqueness|uniquely|distinct") && !s.has("not unique|not be unique|generate|assign") || s.has("not unique") && s.rejects() ||
+		s.has("no other|no two") && !s.has("user can|customer can") || s.refuses() && s.has("another user has|another account has|used by another|belongs to another")
+	isOnce := s.has("only one|at most one|only once|at most once|one per|limited to one|a single|exactly one") || s.has("more than one|more than once|twice|second|already") && s.refuses()
 	isShown := s.then.rejects() && s.repeatsValue()
-	if !isStated && !isOnce && !isShown && (!s.has(repeats) || !s.refuses()) || s.has("overlap|sign in|log in|login|password|idempotent") && !isStated && !s.has("register") {
+	if !isStated && !isOnce && !isShown && (!s.has(repeats) || !s.refuses()) || s.has("overlap|sign in|log in|login|password|idempotent|send|notification") && !isStated && !s.has("register") {
 		return
 	}
 	fields := r.fieldsOf(s, s.words, func(f *Field) bool {
@@ -78,7 +79,7 @@ func (w words) boundAt(at int, refuses bool) (b bound, found bool) {
 	isMore := before.endsIn("more than|greater than|longer than|larger than|higher than|exceed|over|above|>")
 	isLess := before.endsIn("less than|fewer than|shorter than|smaller than|lower than|below|under|<")
 	switch {
-	case w.isAt(at, "positive") && (!refuses || before.endsIn("not|non") || w[:at].endsIn("must be|must be a|shall be")):
+	case w.isAt(at, "positive") && !w.forbidsAt(at, refuses) || w.isAt(at, "positive") && before.endsIn("non"):
 		b.least, b.isOpen = new(0.0), true
 	case w.isAt(at, "negative") && (refuses || before.endsIn("non")):
 		b.least, b.isOpen = new(0.0), w.part(at-2, at+3).has("zero or|or zero")
@@ -93,9 +94,7 @@ func (w words) boundAt(at int, refuses bool) (b bound, found bool) {
 	case w.isAt(at+1, "or less|or fewer|or below"):
 		b.least, b.isOpen = &number, true
 	case isMore || isLess:
-		// "Must be greater than 0, or it is rejected" demands, and "reject more than 5" forbids.
-		forbids := refuses && !before.part(0, len(before)-1).without("greater|more|less|longer|shorter|strictly|a").endsIn("must be|shall be|should be|is not|are not|must have") ||
-			before.part(len(before)-4, len(before)).has("no|never|must not|shall not|can not")
+		forbids := w.forbidsAt(len(before), refuses)
 		if b.isOpen = !forbids; isMore == forbids {
 			b.most = &number
 		} else {
@@ -105,6 +104,18 @@ func (w words) boundAt(at int, refuses bool) (b bound, found bool) {
 		return b, false
 	}
 	return b, true
+}
+
+// forbidsAt tells a comparison that is forbidden ("reject more than 5", "no more than 5") from one that is demanded ("must be more than 0,
+// or it is rejected").
+func (w words) forbidsAt(at int, refuses bool) bool {
+	isNegated := w.part(at-5, at).has("no|not|never|nor")
+	for modal := at - 1; modal >= 0; modal-- {
+		if w.isAt(modal, "must|shall|should|can|may") {
+			return w[modal:at].has(refusals+"|not allow|not accept|not permit") != isNegated || w.isAt(modal+1, "not|never")
+		}
+	}
+	return (w.rejects() || refuses && !isNegated) != isNegated
 }
 
 func (r *reader) readBounds(s *sentence) {
@@ -130,14 +141,22 @@ func (r *reader) readFieldBound(s *sentence, b bound) {
 		return (f.IsInput || f.IsEditable) && f.Refers == nil && (isLength && f.Type == Text && f.Enum == nil || !isLength && f.Type == Number && !f.IsSigned)
 	}
 	fields := r.fieldsOf(s, s.part(b.to, b.to+1), func(f *Field) bool { return fits(f) || f.Type == Many && f.IsInput })
+	if objects := s.objects(); len(fields) == 0 && len(objects) > 0 && s.isAt(b.to, "line|item|product") && s.has("have|contain|include|consist") {
+		if amount := objects[0].Amount(); amount != nil && amount.In != nil && amount.In.Type == Many {
+			fields = []*Field{amount.In}
+		}
+	}
 	isBare := isLength || b.to >= len(s.words) || s.isAt(b.to, ",|)|(|and|or|inclusive|integer|whole|number|star|unit|with|must|shall|is|are|per|for|on|in|at")
 	for from := b.from - 1; len(fields) == 0 && isBare && from >= max(b.from-9, 0); from-- {
 		if len(r.fieldsOf(s, s.part(from, from+1), func(f *Field) bool { return !fits(f) && f.Type != Many && f.Refers == nil })) > 0 && len(r.fieldsOf(s, s.part(from, from+1), fits)) == 0 {
 			return // The nearest field is one that is not sent.
 		}
 		fields = r.fieldsOf(s, s.part(from, b.from), fits)
+		if fields = fields[:min(1, len(fields))]; len(fields) > 0 && from == 2 && s.isAt(1, "and") { // "Price and stock must be…"
+			fields = append(fields, r.fieldsOf(s, s.part(0, 1), fits)...)
+		}
 	}
-	for _, f := range fields[:min(1, len(fields))] {
+	for _, f := range fields {
 		rule, step := Rule{Kind: Bound, Thing: f.Thing, Field: f, Least: b.least, Most: b.most}, 0.01
 		if f.IsWhole || f.Type != Number {
 			step = 1
@@ -153,7 +172,7 @@ func (r *reader) readFieldBound(s *sentence, b bound) {
 		if f.IsWhole && f.Is(prices+"|amount|cent") && !s.part(b.to, b.to+1).has("cent") {
 			rule.Most = nil // The spec may count in dollars, and the API in cents.
 		}
-		if rule.Least != nil || rule.Most != nil {
+		if rule.Least != nil || rule.Most != nil && *rule.Most > 0 {
 			r.add(s, rule)
 		}
 	}
@@ -163,7 +182,7 @@ func (r *reader) readFieldBound(s *sentence, b bound) {
 func (r *reader) readQuota(s *sentence, b bound) bool {
 	counted := r.thingsIn(s.part(b.to, b.to+2))
 	isList := func(f *Field) bool { return f.Type == Many && f.IsInput }
-	if len(counted) == 0 || len(r.fieldsOf(s, s.part(b.to, b.to+2), isList)) > 0 {
+	if len(counted) == 0 || b.most == nil || len(r.fieldsOf(s, s.part(b.to, b.to+2), isList)) > 0 {
 		return false
 	}
 	t := counted[0]

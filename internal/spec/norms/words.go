@@ -49,6 +49,8 @@ func stem(text string) string {
 		return "pay"
 	case "sent":
 		return "send"
+	case "available", "availability":
+		return "available"
 	case "management":
 		return "manag"
 	case "delivery", "deliveries":
@@ -57,11 +59,14 @@ func stem(text string) string {
 		return "rating"
 	case "approval", "removal", "renewal":
 		return text[:len(text)-2]
-	case "note", "notes", "noted", "status", "its", "has", "does", "being", "nothing", "as", "is":
+	case "none", "note", "notes", "noted", "status", "its", "has", "does", "being", "nothing", "as", "is":
 		return strings.TrimSuffix(text, "s") + "."
 	}
 	if len(text) > 3 && english.EndsInS(text) {
 		text = english.Singular(text)
+	}
+	if len(text) == len("skus") && strings.HasSuffix(text, "us") && text != "plus" {
+		text = text[:3]
 	}
 	if start, found := strings.CutSuffix(text, "ied"); found {
 		return start + "y"
@@ -69,7 +74,7 @@ func stem(text string) string {
 	if start, found := strings.CutSuffix(text, "mented"); found {
 		text = start + "ment"
 	}
-	for _, ending := range []string{"ment", "ing", "ion", "ed", "e"} {
+	for _, ending := range []string{"able", "ible", "ment", "ing", "ion", "ed", "e"} {
 		if start, found := strings.CutSuffix(text, ending); found && len(start) >= 3 {
 			text = start
 			break

@@ -1,0 +1,88 @@
+package norms
+
+import (
+	"slices"
+
+	"github.com/specreferee/referee/internal/base/lists"
+)
+
+// grant is how firmly a clause keeps something from ordinary users.
+type grant int
+
+const (
+	open grant = iota
+	// given only says that a higher role can do it, denied that an ordinary user cannot, and reserved that only a higher role can.
+	given
+	denied
+	reserved
+)
+
+func (r *reader) grantOf(s *sentence, clause words) grant {
+	at := clause.index(privileged)
+	isQualified := clause.has("that|which|if|when|with|without|after|once|until|unless|more|twice|same|directly|already|before")
+	switch {
+	case clause.has(owners+"|their|else") || clause.namesStranger() || s.hasTwoPeople():
+		return open
+	case at < 0 && (!clause.has(people) || !r.HasRoles):
+		return open
+	case at < 0 && (slices.Contains(s.statuses(), 403) || clause.has("forbidden")):
+		return denied
+	case at < 0 && s.then == nil && clause.has("can not|must not|shall not|may not") && !isQualified && clause.index(people) < 3:
+		return denied
+	case at < 0:
+		return open
+	case clause.part(at-5, at).has("only|restrict|require|reserve|limit|non") || clause.part(at+1, at+3).has("only|alone"),
+		s.refuses() && clause.part(at-4, at).has("not|without|other than|unless|except|lack"),
+		s.next != nil && s.next.refuses() && s.next.part(0, 4).has("other user|everyone else|anyone else|others|non|regular|ordinary"):
+		return reserved
+	case r.HasRoles && at < 2 && s.then == nil && !clause.refuses() && !clause.has("any|all|every|also|and user|and customer|or user|or customer"):
+		return given
+	}
+	return open
+}
+
+// readRoles needs the API to document a denial, unless the sentence leaves no doubt.
+func (r *reader) readRoles(s *sentence) {
+	for _, clause := range s.clauses() {
+		firmness := r.grantOf(s, clause)
+		if firmness == open {
+			continue
+		}
+		if s.then != nil {
+			clause = s.when
+		}
+		// Each verb is about the next thing that is named, or else the last.
+		start, things := 0, lists.Filter(r.thingsIn(clause), func(t *Thing) bool { return !t.IsAccount })
+		for i, t := range things {
+			end := max(t.placeIn(clause), start)
+			if i == len(things)-1 {
+				end = len(clause)
+			}
+			// One field or one state may be reserved while the rest is not.
+			isPart := len(t.fieldsIn(clause.before("with|("), func(f *Field) bool { return f.Refers == nil })) > 0
+			isOfState := slices.ContainsFunc(t.mentionsIn(clause), func(m mention) bool { return m.deed == "" })
+			deeds := lists.Filter(t.deedsIn(clause[start:end]), func(deed Deed) bool {
+				isRead, isGuarded := deed == View || deed == List, slices.Contains(t.Guarded, deed)
+				switch {
+				case isPart && deed == Edit, isOfState && (firmness != reserved || len(t.claimsOf(s)) == 0 || deed[0] == ':'):
+					return false
+				case isRead:
+					return isGuarded && firmness != given && !clause.has("all|any|every|manage")
+				case firmness == given:
+					return isGuarded && !r.isForAnyone(t, deed)
+				}
+				return isGuarded || firmness == reserved && len(things) == 1
+			})
+			if start = end; len(deeds) > 0 && (!isOfState || !r.isForAnyone(t, deeds[0])) {
+				r.add(s, Rule{Kind: Role, Thing: t, Deeds: deeds})
+			}
+		}
+	}
+}
+
+// isForAnyone reports whether some sentence has an ordinary user do a deed.
+func (r *reader) isForAnyone(t *Thing, deed Deed) bool {
+	return r.says(func(s *sentence) bool {
+		return slices.Contains(s.things, t) && !s.refuses() && s.has(people+"|seller|vendor|"+owners) && slices.Contains(t.deedsIn(s.words), deed)
+	})
+}
