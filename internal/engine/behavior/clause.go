@@ -118,7 +118,7 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 	switch {
 	case step.IsFailure(outcome.Err):
 		rule := contradicted
-		if c.isProbe() {
+		if c.isProbe() && !c.isOfRule() {
 			rule = fakeState
 		}
 		if outcome.Command != "" {

@@ -16,8 +16,12 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/command"
+	"github.com/specreferee/referee/internal/engine/behavior/model"
 	"github.com/specreferee/referee/internal/engine/behavior/probes"
 	wording "github.com/specreferee/referee/internal/engine/behavior/request"
+	"github.com/specreferee/referee/internal/engine/behavior/scenarios"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
+	"github.com/specreferee/referee/internal/engine/behavior/specprobes"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
@@ -77,7 +81,11 @@ func (j *job) draft(ctx context.Context, target *pb.Target) (_ *behaviordoc.Cont
 	if j.api, err = openapi.LoadAnyVersion(ctx, request.GetOpenapi(), request.GetFiles()); err != nil {
 		return nil, err
 	}
-	plan, err := probes.Draft(j.api, request, j.runner.Seed, time.Now())
+	if j.spec, err = scenarios.Load(ctx, request, j.api); err != nil {
+		return nil, err
+	}
+	ofSpec := func(api *model.API) []script.Probe { return specprobes.Probes(ctx, api, j.spec) }
+	plan, err := probes.Draft(j.api, request, j.runner.Seed, time.Now(), ofSpec)
 	if err != nil {
 		return nil, err
 	}

@@ -131,6 +131,8 @@ func (s *stage) Do(line string) {
 	}
 }
 
+func (s *stage) Fill(template string) string { return s.take.Fill(step.Template(template)) }
+
 func (s *stage) Retract() {
 	s.parsed, s.take.Done = s.parsed[:len(s.parsed)-1], s.take.Done[:len(s.take.Done)-1]
 }

@@ -1,8 +1,10 @@
 package behavior
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
@@ -10,6 +12,8 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/mock"
 	"github.com/specreferee/referee/internal/engine/behavior/scenarios"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
+	"github.com/specreferee/referee/internal/engine/behavior/specprobes"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
@@ -25,10 +29,19 @@ const (
 
 // loadSpec puts the clauses of the spec's statements after the contract's.
 func (j *job) loadSpec(ctx context.Context) (err error) {
-	if j.spec, err = scenarios.Load(ctx, j.request, j.api); err != nil {
-		return err
+	if j.spec == nil { // Drafting probes has read it already.
+		if j.spec, err = scenarios.Load(ctx, j.request, j.api); err != nil {
+			return err
+		}
 	}
-	for _, c := range j.spec.Clauses(j.api) {
+	for _, c := range j.contract.Clauses {
+		for _, statement := range j.spec.MarkedIn(c.GetText()) {
+			if statement.GetId() != statement.GetOwnClauseId() && !slices.Contains(c.GetRequirementIds(), statement.GetId()) {
+				c.RequirementIds = append(c.RequirementIds, statement.GetId())
+			}
+		}
+	}
+	for _, c := range j.spec.Clauses() {
 		j.contract.Clauses = append(j.contract.Clauses, c)
 		for _, line := range c.Steps {
 			j.contract.Variables = append(j.contract.Variables, step.EnvNames(line.Text)...)
@@ -43,6 +56,8 @@ func (j *job) loadSpec(ctx context.Context) (err error) {
 }
 
 func (c *clause) isOfSpec() bool { return c.GetKind() == pb.ClauseKind_CLAUSE_KIND_SPEC }
+
+func (c *clause) isOfRule() bool { return specprobes.IsOwn(c.GetId()) }
 
 var draftedID = lazy.Regexp(`-[0-9a-f]{8}$`)
 
@@ -72,21 +87,21 @@ func (j *job) judgeForSpec(ctx context.Context, pass *check.Pass, c *clause) err
 	if j.passed[c.GetId()] && len(j.claims(c)) > 0 {
 		c.Mock = mock.Rehearse(ctx, j.api, j.setting, c.steps)
 	}
-	if !c.isOfSpec() {
-		return nil
-	}
 	var result *pb.CheckResult
 	pass.Revise(func(own *pb.CheckResult) { result = own })
 	switch {
-	case c.GetMock() == pb.MockOutcome_MOCK_OUTCOME_PASSED:
+	case c.isOfRule() && j.stop == "" && (result.GetStatus() == pb.Status_STATUS_BLOCKED || c.withheld != ""):
+		// Nobody asked for the probe of a rule, so it cannot block.
+		cause := strings.TrimPrefix(cmp.Or(c.withheld, result.GetEvidence()), script.NotShownMark)
+		result.Findings, c.isUnfit = nil, true
+		c.leaveUntried(pass, cause)
+	case c.isOfSpec() && c.GetMock() == pb.MockOutcome_MOCK_OUTCOME_PASSED:
 		result.Findings = nil
 		pass.Skip(mockCause)
 		finding := c.finding(sentence("the steps pass against a stateless mock too, so they prove nothing"),
 			"Read a fresh value back with another request, or expect a refusal or a computed value.")
 		finding.Location = c.steps[0].At
 		pass.Report(passesOnMock, finding)
-	case result.GetStatus() == pb.Status_STATUS_BLOCKED && j.stop == "" && len(j.spec.Find(c.GetId()).Saved) == 0:
-		pass.Skip("%s", result.GetEvidence()) // Nobody asked for a rule's draft, so it cannot block.
 	}
 	return nil
 }

@@ -50,6 +50,9 @@ func (j *job) concludeSpec(report *pb.Report) *pb.Report {
 func (j *job) enter(statement *scenarios.Statement, c *clause, result *pb.CheckResult) {
 	reason, cause := j.whyUntried(c, result)
 	if cause != "" {
+		if c.isOfRule() && reason != pb.UntriedReason_UNTRIED_REASON_PROVES_NOTHING {
+			statement.Gap = cmp.Or(statement.Gap, c.GetId()+": "+cause)
+		}
 		if c.GetId() != statement.GetOwnClauseId() {
 			cause = c.GetId() + ": " + cause
 		}
@@ -84,6 +87,8 @@ func (j *job) whyUntried(c *clause, result *pb.CheckResult) (pb.UntriedReason, s
 		return pb.UntriedReason_UNTRIED_REASON_PROVES_NOTHING, mockCause
 	case c.exclusion == nothingCause, expectsNothing:
 		return pb.UntriedReason_UNTRIED_REASON_PROVES_NOTHING, nothingCause
+	case c.isOfRule() && c.isUnfit:
+		return pb.UntriedReason_UNTRIED_REASON_BLOCKED, c.exclusion
 	case !c.isJudged(), c.withheld != "":
 		return pb.UntriedReason_UNTRIED_REASON_LEFT_OUT, cmp.Or(c.exclusion, c.withheld)
 	case status == pb.Status_STATUS_FAIL, status == pb.Status_STATUS_PASS && len(result.GetFindings()) == 0:
@@ -129,6 +134,9 @@ func showsWorkOf(c *clause, operation string) bool {
 func (j *job) closeTrial(statement *scenarios.Statement) *pb.StatementTrial {
 	trial := statement.StatementTrial
 	switch {
+	case statement.Gap != "" && trial.GetOutcome() == pb.TrialOutcome_TRIAL_OUTCOME_HELD && len(statement.Saved) == 0:
+		trial.Outcome, trial.ClauseIds = pb.TrialOutcome_TRIAL_OUTCOME_NOT_TRIED, nil
+		trial.Reason, trial.Cause = pb.UntriedReason_UNTRIED_REASON_BLOCKED, "only a part of it was tried; "+statement.Gap
 	case len(trial.GetClauseIds()) > 0:
 		trial.Reason, trial.Cause = pb.UntriedReason_UNTRIED_REASON_UNSPECIFIED, ""
 	case trial.GetCause() == "":

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	owners     = "own|owner|author|creator|organizer|organiser|belong|who created|who placed|who made|who wrote|they created|they placed|they made"
-	strangers  = "someone else|somebody else|anyone else|anybody else|nobody else|no one else|everyone else|each other|non owner|others s|by others|from others"
+	owners = "own|owner|author|creator|organizer|organiser|belong|who " +
+		"created|who placed|who made|who wrote|they created|they placed|they made"
+	strangers = "someone else|somebody else|anyone else|anybody else|nobody else|no " +
+		"one else|everyone else|each other|non owner|others s|by others|from others"
 	privileged = "admin|administrator|manager|staff|moderator|operator|superuser|librarian|employee"
 	people     = "user|customer|member|person|people|account|shopper|buyer|client|tenant|caller"
 )
@@ -19,7 +21,8 @@ const (
 func (w words) namesStranger() bool {
 	for at := range w {
 		isPerson := func(one word) bool { return one.is(people) || english.Actor.HasNoun(one.text) }
-		if w.isAt(at, "another|other|different|second") && slices.ContainsFunc(w.part(at+1, at+3), isPerson) || w.isAt(at, people) && w.isAt(at+1, "b") {
+		if w.isAt(at, "another|other|different|second") && slices.ContainsFunc(w.part(at+1, at+3), isPerson) ||
+			w.isAt(at, people) && w.isAt(at+1, "b") {
 			return true
 		}
 	}
@@ -33,17 +36,24 @@ func (r *reader) readPrivacy(s *sentence) {
 		return
 	}
 	for _, clause := range s.clauses() {
-		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only to that|only by that|only to the user|only to the customer|only the caller|only the current|only the authenticated") ||
-			clause.has("of the signed in|of the logged in|of the current|of the authenticated|of the caller|of the requesting|for the current user|for the authenticated")
-		isSealed := clause.has("private to|is private|are private|kept private|confidential|isolate|scoped to") ||
-			clause.has("enforce|verify|check|ensure") && clause.has("ownership|belong to the") && len(r.thingsIn(clause)) == 1 && clause.has("endpoint|operation|request|route")
-		isLimited := isOwned && (clause.has("only|alone|solely|restrict|limit") || clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
+		isOwned := clause.has(owners) || clause.has("only their|only his|only her|only to that|only by "+
+			"that|only to the user|only to the customer|only the caller|only the current|only the authenticated") ||
+			clause.has("of the signed in|of the logged in|of the current|of the authenticated|of "+
+				"the caller|of the requesting|for the current user|for the authenticated")
+		isSealed := clause.has("private to|is private|are private|kept private|confidential|data isolation") ||
+			clause.isNear("isolate|scoped", "per user|between users|from other users|to the user|to its "+
+				"owner|to their owner|to the owner|to the authenticated|to the current|to the customer", 3) ||
+			clause.has("enforce|verify|check|ensure") && clause.has("ownership|belong to the") &&
+				len(r.thingsIn(clause)) == 1 && clause.has("endpoint|operation|request|route")
+		isLimited := isOwned && (clause.has("only|alone|solely|restrict|limit") && !clause.has("read only") ||
+			clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
 		if !isLimited && !isSealed && (!clause.namesStranger() || !clause.refuses()) || clause.has("unique|duplicate|overlap|already|same") {
 			continue
 		}
 		for _, t := range r.ownedIn(s, clause) {
 			deeds := t.deedsIn(clause)
-			if isSealed && (len(deeds) == 0 || slices.Contains(deeds, View) || slices.Contains(deeds, List)) || len(deeds) == 0 && clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal") {
+			if isSealed && (len(deeds) == 0 || slices.Contains(deeds, View) || slices.Contains(deeds, List)) ||
+				len(deeds) == 0 && clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal") {
 				deeds = t.Deeds
 			}
 			r.addPrivate(s, t, deeds, clause)
@@ -113,7 +123,8 @@ func (r *reader) addPrivate(s *sentence, t *Thing, deeds []Deed, clause words) {
 	rule := Rule{Kind: Private, Thing: t}
 	for _, f := range t.Fields {
 		for _, member := range f.Enum {
-			if at := clause.index(member); at >= 0 && (t.placeIn(clause[at:]) == 1 && (f != t.Status() || slices.Contains(deeds, View)) || member == "draft") {
+			if at := clause.index(member); at >= 0 &&
+				(t.placeIn(clause[at:]) == 1 && (f != t.Status() || slices.Contains(deeds, View)) || member == "draft") {
 				rule.Field, rule.Value = f, member
 			}
 		}
@@ -138,8 +149,10 @@ func (r *reader) namesState(t *Thing, w words) bool {
 }
 
 func (r *reader) readSignOut(s *sentence) {
-	ends := s.has("invalid|invalidate|revoke|revocation|terminate|end|expire|destroy|until|no longer|stop|unusable|401") || s.refuses()
-	if r.HasSignOut && s.has("sign out|log out|logout|signout|log off") && ends && !s.has("client side|browser|stateless|discard") {
+	ends := s.has("invalid|invalidate|revoke|revocation|terminate|end|expire|destroy|until|no longer|stop|unusable|401") ||
+		s.refuses() && !s.has("prevent")
+	if r.HasSignOut && s.has("sign out|log out|logout|signout|log off") && ends &&
+		!s.has("client side|browser|stateless|discard|device|all sessions|refresh|component|audit|redirect") {
 		r.add(s, Rule{Kind: SignOut})
 	}
 }

@@ -23,9 +23,10 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 	for _, t := range r.Things {
 		for _, holder := range t.Holders() {
 			isLevel := func(f *Field) bool { return f.Type == Number && f.IsShown && f.In == nil && f.Is(levels) }
-			named, candidates := holder.fieldsIn(s.words, isLevel), lists.Filter(holder.Fields, func(f *Field) bool { return isLevel(f) && f.Is(stocks) })
+			named, candidates := holder.fieldsIn(s.words, isLevel),
+				lists.Filter(holder.Fields, func(f *Field) bool { return isLevel(f) && f.Is(stocks) })
 			if len(named) > 1 {
-				named = lists.Filter(named, func(f *Field) bool { return !wordsOf(f.Name).endsIn("quantity") || len(f.core()) > 1 })
+				named = lists.Filter(named, func(f *Field) bool { return !nameOf(f.Name).endsIn("quantity") || len(f.core()) > 1 })
 			}
 			if len(named) == 0 && s.has("stock|inventory|restock|oversell|available") {
 				if named = lists.Filter(candidates, func(f *Field) bool { return f.Is("available") }); len(named) == 0 && len(candidates) == 1 {
@@ -33,7 +34,8 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 				}
 			}
 			// "A room that seats 4" names no field, and the room has only one that could be meant.
-			if all := lists.Filter(holder.Fields, isLevel); len(named) == 0 && len(all) == 1 && holder.placeIn(s.given) >= 0 && s.given.firstNumber() >= 0 &&
+			if all := lists.Filter(holder.Fields, isLevel); len(named) == 0 &&
+				len(all) == 1 && holder.placeIn(s.given) >= 0 && s.given.firstNumber() >= 0 &&
 				t.Amount() != nil && (t.Amount().placeIn(s.when) >= 0 || s.given.has("unit|left|available")) {
 				named = all
 			}
@@ -60,7 +62,8 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 
 func (r *reader) readWithin(s *sentence) {
 	const excess = "exceed|more|greater|larger|above|over|beyond|insufficient|enough|sufficient|negative|below zero|oversell|out of stock|only"
-	isExcess := s.has(excess) && (s.refuses() || s.has("enough|sufficient")) || s.has("within|limited to|limited by|at most|up to") && s.has("must|shall") ||
+	isExcess := s.has(excess) && (s.refuses() || s.has("enough|sufficient")) ||
+		s.has("within|limited to|limited by|at most|up to") && s.has("must|shall") ||
 		s.has("only") && s.has("in stock") && s.has("accept|place|order") && !s.has("list|show|filter|return")
 	if s.then != nil {
 		isExcess = s.then.rejects() && (s.has(excess) || s.when.firstNumber() > s.given.firstNumber() && s.given.firstNumber() >= 0)
@@ -108,12 +111,16 @@ func (r *reader) readStock(s *sentence) {
 			}
 			for _, deed := range append(t.moves(), Delete) {
 				at := named.index(string(deed) + "|" + t.Target(deed))
-				isDone := at >= 0 && (t.placeIn(named.part(at+1, at+2)) != 0 || !named.part(0, at).endsIn("a|or|an|the")) && !named.part(0, at).endsIn("status")
-				if t.Can(deed) && (deed == Delete || t.Target(deed) != t.Status().Enum[0]) && (deed == Delete && named.hasVerb(deletions) && t.placeIn(named) >= 0 || deed != Delete && isDone) {
+				isDone := at >= 0 && (t.placeIn(named.part(at+1, at+2)) != 0 ||
+					!named.part(0, at).endsIn("a|or|an|the")) && !named.part(0, at).endsIn("status")
+				if t.Can(deed) && (deed == Delete || t.Target(deed) != t.Status().Enum[0]) &&
+					(deed == Delete && named.hasVerb(deletions) && t.placeIn(named) >= 0 || deed != Delete && isDone) {
 					rule.Deeds = append(rule.Deeds, deed)
 				}
 			}
-			undoings := lists.Filter(rule.Deeds, func(deed Deed) bool { return deed == Delete || wordsOf(string(deed)).has("cancel|refund|return|reject|void") })
+			undoings := lists.Filter(rule.Deeds, func(deed Deed) bool {
+				return deed == Delete || nameOf(string(deed)).has("cancel|refund|return|reject|void")
+			})
 			at := clause.index(lowering + "|" + raising)
 			switch isNegated := clause.part(at-3, at).has(negations); {
 			case isNegated:
@@ -122,7 +129,8 @@ func (r *reader) readStock(s *sentence) {
 					r.add(s, rule)
 				}
 			case len(undoings) > 0 && clause.has(raising):
-				if first := clause.before(raising); first.has(lowering) && first.has("place|create") && len(rule.Deeds) == len(undoings) && s.then == nil {
+				if first := clause.before(raising); first.has(lowering) &&
+					first.has("place|create") && len(rule.Deeds) == len(undoings) && s.then == nil {
 					r.add(s, Rule{Kind: Takes, Thing: t, Field: one.amount, Other: one.level})
 				}
 				rule.Kind, rule.Deeds = Restores, undoings
@@ -144,13 +152,15 @@ func (s *sentence) showsDrop(level *Field) bool {
 }
 
 func (r *reader) readTotal(s *sentence) {
-	const extras = "tax|vat|shipping cost|shipping fee|shipping charge|plus|delivery fee|discount|coupon|surcharge|service fee|free shipping|promotion"
+	const extras = "tax|vat|shipping cost|shipping fee|shipping charge|plus|delivery " +
+		"fee|discount|coupon|surcharge|service fee|free shipping|promotion"
 	for _, t := range r.Things {
 		start, _ := t.Span()
 		for _, holder := range t.Holders() {
 			price := holder.Find(func(f *Field) bool { return f.Type == Number && f.IsShown && f.Is(prices) })
 			isResult := func(f *Field) bool {
-				return f.Type == Number && f.IsShown && !f.IsInput && f.In == nil && f.Is("total|subtotal|cost|price|amount|fee|charge") && !f.Is("unit|tax|shipping|discount|item|count|quantity")
+				return f.Type == Number && f.IsShown && !f.IsInput && f.In == nil &&
+					f.Is("total|subtotal|cost|price|amount|fee|charge") && !f.Is("unit|tax|shipping|discount|item|count|quantity")
 			}
 			results := t.fieldsIn(s.outcome(), isResult)
 			if all := lists.Filter(t.Fields, isResult); len(results) == 0 && len(all) == 1 && s.outcome().has("total|cost") {
@@ -163,7 +173,8 @@ func (r *reader) readTotal(s *sentence) {
 			isLoose := r.says(func(other *sentence) bool { return other.has(extras) && !other.has("no tax|out of scope") }) ||
 				t.Find(func(f *Field) bool { return f.Type == Number && f.Is("tax|shipping|discount") }) != nil
 			for _, result := range results {
-				isComputed := s.has("sum|times|multiply|×|x|calculate|compute|derive|reflect|based on|twice|product of|equal") || s.then.firstNumber() > 0 && !s.refuses()
+				isComputed := s.has("sum|times|multiply|×|x|calculate|compute|derive|reflect|based on|twice|product of|equal") ||
+					s.then.firstNumber() > 0 && !s.refuses()
 				if isComputed && !s.then.has(lasting) {
 					rule := Rule{Kind: Total, Thing: t, Field: result, Other: price, Loose: isLoose && !result.Is("subtotal")}
 					if s.has("recalculate|recompute|whenever") {
@@ -172,8 +183,10 @@ func (r *reader) readTotal(s *sentence) {
 					r.add(s, rule)
 				}
 			}
-			isKept := s.has("at the time|at time of|at the moment|snapshot|captured|locked in|frozen") || s.has("later|subsequent|afterwards|change") && s.has("not affect|not change|not alter|unchanged")
-			if all := lists.Filter(t.Fields, isResult); isKept && s.has(prices) && len(all) > 0 && price.IsEditable && slices.Contains(s.objects(), t) {
+			isKept := s.has("at the time|at time of|at the moment|snapshot|captured|locked in|frozen") ||
+				s.has("later|subsequent|afterwards|change") && s.has("not affect|not change|not alter|unchanged")
+			if all := lists.Filter(t.Fields, isResult); isKept && s.has(prices) &&
+				len(all) > 0 && price.IsEditable && slices.Contains(s.objects(), t) {
 				r.add(s, Rule{Kind: Frozen, Thing: t, Field: all[0], Other: price})
 			}
 		}
@@ -191,11 +204,14 @@ func (r *reader) readTally(s *sentence) {
 				if f.Type != Number || f.IsInput || !f.IsShown || f.In != nil || !t.Can(Create) {
 					continue
 				}
-				averaged := t.Find(func(own *Field) bool { return own.Type == Number && own.IsInput && own.Refers == nil && (f.Is(own.Name) || f.Is("rating") && own.Is("star|score")) })
+				averaged := t.Find(func(own *Field) bool {
+					return own.Type == Number && own.IsInput && own.Refers == nil && (f.Is(own.Name) || f.Is("rating") && own.Is("star|score"))
+				})
 				switch {
-				case f.Is("count|num|number|total") && t.placeIn(wordsOf(f.Name)) >= 0 && t.placeIn(s.words) >= 0 && s.has("count|number of|how many"):
+				case f.Is("count|num|number|total") && t.placeIn(nameOf(f.Name)) >= 0 && t.placeIn(s.words) >= 0 && s.has("count|number of|how many"):
 					r.add(s, Rule{Kind: Tally, Thing: t, Other: f})
-				case averaged != nil && !f.Is("count|num|number|total") && s.has("average|mean") && (f.placeIn(s.words) >= 0 || averaged.placeIn(s.words) >= 0):
+				case averaged != nil && !f.Is("count|num|number|total") && s.has("average|mean") &&
+					(f.placeIn(s.words) >= 0 || averaged.placeIn(s.words) >= 0):
 					r.add(s, Rule{Kind: Tally, Thing: t, Field: averaged, Other: f})
 				}
 			}

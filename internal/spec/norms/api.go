@@ -9,7 +9,7 @@ import (
 
 // API is the vocabulary that rules are grounded in.
 type API struct {
-	Things     []*Thing
+	Things []*Thing
 	// HasRoles says that its accounts show a role, or its operations name one.
 	HasSignOut, HasRoles bool
 }
@@ -20,7 +20,7 @@ type Thing struct {
 	Names  []string
 	Parent *Thing
 	// From is the cart that it is made of, if any. Then its lines count as inputs.
-	From *Thing
+	From   *Thing
 	Fields []*Field
 	// Deeds holds all that the API can do to it, and Guarded those of them that document a 403 or name a role.
 	Deeds, Guarded []Deed
@@ -67,7 +67,9 @@ func (t *Thing) Name() string { return t.Names[0] }
 func (t *Thing) Can(deed Deed) bool { return slices.Contains(t.Deeds, deed) }
 
 // Actions gives its deeds that not every thing has.
-func (t *Thing) Actions() []Deed { return lists.Filter(t.Deeds, func(deed Deed) bool { return deed[0] != ':' }) }
+func (t *Thing) Actions() []Deed {
+	return lists.Filter(t.Deeds, func(deed Deed) bool { return deed[0] != ':' })
+}
 
 // Find gives the first field that passes a test, or nil.
 func (t *Thing) Find(test func(*Field) bool) *Field {
@@ -79,14 +81,16 @@ func (t *Thing) Find(test func(*Field) bool) *Field {
 
 // Status gives the field that holds its state, or nil.
 func (t *Thing) Status() *Field {
-	return t.Find(func(f *Field) bool { return f.In == nil && f.IsShown && len(f.Enum) > 1 && f.Is("status|state|stage|phase") })
+	return t.Find(func(f *Field) bool {
+		return f.In == nil && f.IsShown && len(f.Enum) > 1 && f.Is("status|state|stage|phase")
+	})
 }
 
 // Target gives the state that a deed leads to, as far as names tell, or "".
 func (t *Thing) Target(deed Deed) string {
 	if status := t.Status(); status != nil && deed != "" && deed[0] != ':' {
 		for _, state := range status.Enum {
-			if wordsOf(string(deed)).index(state) >= 0 {
+			if nameOf(string(deed)).index(state) >= 0 {
 				return state
 			}
 		}
@@ -99,7 +103,8 @@ func (t *Thing) Span() (start, end *Field) {
 	named := func(names string) *Field {
 		return t.Find(func(f *Field) bool { return f.Type == Time && f.IsInput && f.In == nil && f.Is(names) })
 	}
-	if start, end = named("start|begin|from|in|checkin|arrival|pickup|open"), named("end|finish|to|until|out|checkout|departure|return|close"); start == nil || end == nil || start == end {
+	start, end = named("start|begin|from|in|checkin|arrival|pickup|open"), named("end|finish|to|until|out|checkout|departure|return|close")
+	if start == nil || end == nil || start == end {
 		return nil, nil
 	}
 	return start, end
@@ -123,7 +128,9 @@ func (t *Thing) IsCart() bool { return wordsOf(strings.Join(t.Names, " ")).has("
 
 // Amount gives the input that says how much of a holder one takes, or nil.
 func (t *Thing) Amount() *Field {
-	numbers := lists.Filter(t.Fields, func(f *Field) bool { return f.Type == Number && f.IsInput && f.Refers == nil && !f.Is(prices+"|rating|score") })
+	numbers := lists.Filter(t.Fields, func(f *Field) bool {
+		return f.Type == Number && f.IsInput && f.Refers == nil && !f.Is(prices+"|rating|score")
+	})
 	for _, f := range numbers {
 		if f.Is("quantity|qty|unit|count|amount|delta|size|seat|guest|attendee|ticket") {
 			return f
@@ -136,7 +143,7 @@ func (t *Thing) Amount() *Field {
 }
 
 // Is reports whether the field's name has one of some phrases, which | parts.
-func (f *Field) Is(phrases string) bool { return wordsOf(f.Name).has(phrases) }
+func (f *Field) Is(phrases string) bool { return nameOf(f.Name).has(phrases) }
 
 // placeIn finds the first mention of the thing, or gives -1.
 func (t *Thing) placeIn(w words) int {
@@ -149,7 +156,7 @@ func (t *Thing) placeIn(w words) int {
 
 // core gives the words of a field's name that a sentence would use too.
 func (f *Field) core() words {
-	all := wordsOf(f.Name)
+	all := nameOf(f.Name)
 	core := slices.DeleteFunc(slices.Clone(all), func(one word) bool { return one.is("id|at|is|cent|minor|date|time|num|number|of") })
 	if len(core) == 0 {
 		return all
@@ -163,7 +170,8 @@ func (f *Field) startsAt(w words, at int) int {
 	if w.startsWith(at, core) {
 		return len(core)
 	}
-	if !slices.ContainsFunc(core, func(one word) bool { return one.stem == w[at].stem }) || len(w[at].text) < 4 || f.Thing.placeIn(w[at:at+1]) == 0 {
+	if !slices.ContainsFunc(core, func(one word) bool { return one.stem == w[at].stem }) ||
+		len(w[at].text) < 4 || f.Thing.placeIn(w[at:at+1]) == 0 {
 		return 0
 	}
 	if f.Thing.Find(func(other *Field) bool { return other.Name != f.Name && other.core().has(w[at].text) }) != nil {
@@ -193,7 +201,7 @@ func (api *API) thingsIn(w words) (named []*Thing) {
 		length := 0
 		for _, t := range api.Things {
 			for _, name := range t.Names {
-				if own := wordsOf(name); len(own) > length && w.startsWith(at, own) {
+				if own := nameOf(name); len(own) > length && w.startsWith(at, own) {
 					best, length = t, len(own)
 				}
 			}
@@ -208,7 +216,8 @@ func (api *API) thingsIn(w words) (named []*Thing) {
 	return named
 }
 
-// fieldsOf gives the fields that some words of a sentence name: those of the things that it is about, or else of the only thing that has any.
+// fieldsOf gives the fields that some words of a sentence name:
+// those of the things that it is about, or else of the only thing that has any.
 func (api *API) fieldsOf(s *sentence, w words, test func(*Field) bool) []*Field {
 	for _, t := range s.things {
 		if found := t.fieldsIn(w, test); len(found) > 0 {
@@ -224,7 +233,8 @@ func (api *API) fieldsOf(s *sentence, w words, test func(*Field) bool) []*Field 
 		found = append(found, own...)
 	}
 	isUnrelated := func(t *Thing) bool { return t != found[0].Thing.From && !slices.Contains(found[0].Thing.Holders(), t) }
-	if len(found) > 0 && slices.ContainsFunc(s.objects(), isUnrelated) && (!found[0].Thing.IsAccount || found[0].Is("name") && !found[0].Is("user")) {
+	if len(found) > 0 && slices.ContainsFunc(s.objects(), isUnrelated) &&
+		(!found[0].Thing.IsAccount || found[0].Is("name") && !found[0].Is("user")) {
 		return nil // It is a word about something else.
 	}
 	return found

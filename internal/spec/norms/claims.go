@@ -16,7 +16,8 @@ func (t *Thing) claimsOf(s *sentence) []claim {
 		return t.claimsOfChain(s, w)
 	case w.namesStranger():
 		return nil
-	case w.has("twice|second time|more than once|only once") && (s.refuses() || w.has("only")) && len(mentions) > 0 && t.Target(mentions[0].deed) != "":
+	case w.has("twice|second time|more than once|only once") &&
+		(s.refuses() || w.has("only")) && len(mentions) > 0 && t.Target(mentions[0].deed) != "":
 		return []claim{{sentence: s, deed: mentions[0].deed, barred: []string{t.Target(mentions[0].deed)}}}
 	}
 	return t.claimsOfClauses(s, w)
@@ -42,11 +43,13 @@ func (t *Thing) claimsOfClauses(s *sentence, w words) (claims []claim) {
 		if last := deeds[len(deeds)-1].to; len(runs) > 3 {
 			end = last + len(w[last:runs[2][0].from].before(",|and|but"))
 		}
+		const farthest = 12
+		isApart := deeds[0].from-states[len(states)-1].to > farthest || len(states) == len(t.Status().Enum) || len(deeds) == len(t.Status().Enum)
 		if states[0].deed != "" {
 			states, deeds = deeds, states
 		}
 		for _, m := range deeds {
-			if t.Can(m.deed) && t.isObject(s, m) {
+			if t.Can(m.deed) && t.isObject(s, m) && !isApart {
 				claims = append(claims, t.claimOf(s, w[:end], start, m, states))
 			}
 		}
@@ -56,7 +59,9 @@ func (t *Thing) claimsOfClauses(s *sentence, w words) (claims []claim) {
 }
 
 // turns reports whether the words between two mentions start a new clause.
-func (w words) turns() bool { return w.has(",|and|but") && w.has("can|may|must|shall|a|an|only") && !w.has("not") }
+func (w words) turns() bool {
+	return w.has(",|and|but") && w.has("can|may|must|shall|a|an|only") && !w.has("not")
+}
 
 // isObject keeps "a product on a pending order cannot be deleted" from being about deleting the order.
 func (t *Thing) isObject(s *sentence, m mention) bool {
@@ -66,6 +71,11 @@ func (t *Thing) isObject(s *sentence, m mention) bool {
 func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []mention) claim {
 	const fillers = "it|is|are|has|have|been|be|yet|already|in|the|a|an|its|status|state|of|was|they|still|currently|once|after|if|when"
 	c, rest := claim{sentence: s, deed: deed.deed}, slices.Clone(w[start:])
+	for _, m := range t.mentionsIn(w) { // To reject may be a deed, and failed a state.
+		if m.from >= start {
+			rest[m.from-start] = word{}
+		}
+	}
 	var plain, inverted []string
 	isInverted, isTemporal := false, false
 	for i, m := range states {
@@ -93,8 +103,9 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 		c.allowed, c.isWhole = plain, true
 	case isRefused && len(plain) == 0:
 		c.allowed, c.isWhole = inverted, true
-	case isRefused:
+	case isRefused && !w.part(0, states[0].from).endsIn("such as|(|including"):
 		c.barred = plain
+	case isRefused:
 	case isOnly || rest.has("can|may|able|allow|permit|possible|let|set|move|transition|become|change|mark"):
 		c.allowed, c.barred = plain, inverted
 		if first := t.Status().Enum[0]; len(plain) == 0 && !slices.Contains(inverted, first) {
@@ -104,7 +115,8 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 	if c.isWhole && isTemporal { // "Only after it is paid" says nothing of the states that come later.
 		c.isWhole, c.barred = false, t.Status().Enum[:slices.Index(t.Status().Enum, c.allowed[0])]
 	}
-	if w[start:].has("any other|every other|other state|other status") && isRefused && len(plain) > 0 { // "… while pending, and in no other state".
+	// "… while pending, and in no other state".
+	if w[start:].has("any other|every other|other state|other status") && isRefused && len(plain) > 0 {
 		c.allowed, c.barred, c.isWhole = plain, nil, true
 	}
 	if c.deed == Edit && len(t.fieldsIn(rest, func(f *Field) bool { return f.IsEditable })) > 0 {
@@ -127,6 +139,9 @@ func (t *Thing) limitsStates(w words, start int, first mention) bool {
 	for at := first.from - 1; at >= start; at-- {
 		if w.isAt(at, "only") {
 			between := w[at+1 : first.from]
+			if len(between) > 10 || w.isAt(at-1, "read") {
+				return false
+			}
 			return !between.has(privileged+"|"+people+"|"+owners+"|by|their") || between.has("while|when|if") && w.part(at-1, at).has("can|may")
 		}
 	}

@@ -44,7 +44,8 @@ func (r *reader) readMachine(t *Thing) {
 	}
 	for _, c := range claims {
 		if len(c.allowed) > 0 {
-			r.add(c.sentence, Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{c.deed}, States: c.allowed, Loose: t.hasConditions(own, c.deed)})
+			r.add(c.sentence,
+				Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{c.deed}, States: c.allowed, Loose: t.hasConditions(own, c.deed)})
 		}
 		if c.isWhole {
 			c.barred = t.Status().Enum
@@ -57,8 +58,11 @@ func (r *reader) readMachine(t *Thing) {
 			if !isPlaced && t.statesEffect(s, deed) {
 				r.add(s, Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{deed}, Loose: true})
 			}
-			if s.closesMachine() || s.has("other state|other status|otherwise") && s.refuses() && t.namesDeed(s, deed) && s.then == nil || isInChain(claims, s, deed) {
-				isKnown := func(c claim) bool { return (c.deed == deed || t.Target(deed) == t.Status().Enum[0]) && c.then == nil && len(c.allowed) > 0 }
+			if s.closesMachine() || s.has("other state|other status|otherwise") && s.refuses() &&
+				t.namesDeed(s, deed) && s.then == nil || isInChain(claims, s, deed) {
+				isKnown := func(c claim) bool {
+					return (c.deed == deed || t.Target(deed) == t.Status().Enum[0]) && c.then == nil && len(c.allowed) > 0
+				}
 				if slices.ContainsFunc(claims, isKnown) {
 					bar(s, deed, lists.Filter(t.Status().Enum, func(state string) bool { return !t.mayAllow(own, deed, state) }))
 				}
@@ -73,11 +77,14 @@ func (r *reader) readMachine(t *Thing) {
 // isInChain reports whether a sentence lays a path out, and a deed is a step of it. Then the deed is for that step alone.
 func isInChain(claims []claim, s *sentence, deed Deed) bool {
 	links := lists.Filter(claims, func(c claim) bool { return c.sentence == s && c.isLink })
-	return len(links) > 1 && !s.has("typically|normally|usually|such as|example") && slices.ContainsFunc(links, func(c claim) bool { return c.deed == deed })
+	return len(links) > 1 && !s.has("typically|normally|usually|such as|example") &&
+		slices.ContainsFunc(links, func(c claim) bool { return c.deed == deed })
 }
 
 // moves gives the actions that lead to a state.
-func (t *Thing) moves() []Deed { return lists.Filter(t.Actions(), func(deed Deed) bool { return t.Target(deed) != "" }) }
+func (t *Thing) moves() []Deed {
+	return lists.Filter(t.Actions(), func(deed Deed) bool { return t.Target(deed) != "" })
+}
 
 // MoveTo gives the deed that leads to a state, or "".
 func (t *Thing) MoveTo(state string) Deed {
@@ -90,7 +97,8 @@ func (t *Thing) MoveTo(state string) Deed {
 func (s *sentence) closesMachine() bool {
 	const changes = "transition|change|move|step|lifecycle|sequence|workflow|order of|this order|that order|path"
 	return s.then == nil && s.has(changes) && (s.has("other|invalid|illegal|outside|out of|skip|not listed|anything else") && s.refuses() ||
-		s.has("only the|only these|only move|only go|only transition|only follow|only along|only be|only valid|only allow|strictly|enforce|exactly|valid transition|allowed transition|permitted transition") && s.has("transition|→|lifecycle")) ||
+		s.has("only the|only these|only move|only go|only transition|only follow|only along|only be|only valid|only "+
+			"allow|strictly|enforce|exactly|valid transition|allowed transition|permitted transition") && s.has("transition|→|lifecycle")) ||
 		s.then == nil && s.has("anything else|everything else") && s.rejects()
 }
 
@@ -109,13 +117,15 @@ func (t *Thing) mayAllow(sentences []*sentence, deed Deed, state string) bool {
 // statesEffect tells "paying sets the status to paid", which names no state to start from.
 func (t *Thing) statesEffect(s *sentence, deed Deed) bool {
 	target := t.Target(deed)
-	return s.then == nil && !s.refuses() && target != t.Status().Enum[0] && s.has("to "+target+"|as "+target+"|become "+target) && s.has("set|mark|change|become|move")
+	return s.then == nil && !s.refuses() && target != t.Status().Enum[0] &&
+		s.has("to "+target+"|as "+target+"|become "+target) && s.has("set|mark|change|become|move")
 }
 
 // hasConditions reports whether the spec ties a deed to more than the state.
 func (t *Thing) hasConditions(sentences []*sentence, deed Deed) bool {
 	return slices.ContainsFunc(sentences, func(s *sentence) bool {
-		return t.namesDeed(s, deed) && s.has("minute|hour|day|window|deadline|at least|only if|provided|require|sufficient|enough|all of|every|has start|has end")
+		return t.namesDeed(s, deed) &&
+			s.has("minute|hour|day|window|deadline|at least|only if|provided|require|sufficient|enough|all of|every|has start|has end")
 	})
 }
 
@@ -152,7 +162,8 @@ func (t *Thing) mentionsIn(w words) (all []mention) {
 		isListed := len(all) > 0 && all[len(all)-1].deed != "" && len(w[all[len(all)-1].to:at].without("or|and|nor|,|/")) == 0
 		isPassive := before.endsIn("be") && (!before.endsIn("must be|to be|shall be") || !w[at:].has("before|to be|in order|first")) ||
 			before.endsIn("is|are") && w.isAt(m.to, "only") && !before.part(at-5, at).has("when|if|once|that")
-		isTarget := isPassive || isListed || before.endsIn("to|as|become|being|into|mark|mark it") && !before.endsIn("start as|begin as|created as|default to")
+		isTarget := isPassive || isListed ||
+			before.endsIn("to|as|become|being|into|mark|mark it") && !before.endsIn("start as|begin as|created as|default to")
 		if m.state != "" && isTarget && t.placeIn(w.part(m.to, m.to+2)) != 0 {
 			m.deed = t.MoveTo(m.state)
 			if m.deed == "" {
@@ -166,7 +177,7 @@ func (t *Thing) mentionsIn(w words) (all []mention) {
 
 func (t *Thing) mentionAt(w words, at int) mention {
 	for _, state := range t.Status().Enum {
-		name := wordsOf(state)
+		name := nameOf(state)
 		if w.startsWith(at, name) && (w[at].text == name[0].text || strings.HasSuffix(w[at].text, "ed")) {
 			return mention{from: at, to: at + len(name), state: state}
 		}
@@ -175,7 +186,7 @@ func (t *Thing) mentionAt(w words, at int) mention {
 		return mention{}
 	}
 	for _, deed := range t.Actions() {
-		for _, name := range []words{wordsOf(string(deed)), wordsOf(t.Target(deed))} {
+		for _, name := range []words{nameOf(string(deed)), nameOf(t.Target(deed))} {
 			if w.startsWith(at, name) {
 				return mention{from: at, to: at + len(name), deed: deed}
 			}

@@ -118,6 +118,13 @@ func Read(api *API, statements []Statement) []*Rule {
 	for _, thing := range api.Things {
 		r.readMachine(thing)
 	}
+	// Two values for one field to start with mean that each has a condition.
+	all := slices.Clone(r.rules)
+	r.rules = slices.DeleteFunc(r.rules, func(rule *Rule) bool {
+		return rule.Kind == Initial && slices.ContainsFunc(all, func(other *Rule) bool {
+			return other.Kind == Initial && other.Field == rule.Field && other.Value != rule.Value
+		})
+	})
 	place := map[string]int{}
 	for i, statement := range statements {
 		place[statement.ID] = i
@@ -177,5 +184,5 @@ func (rule *Rule) shows(part words) bool {
 	case Cascade, Sorted, Hidden:
 		return rule.Thing.placeIn(part) >= 0
 	}
-	return part.refuses() || part.has(lasting+"|none|nothing|only")
+	return part.refuses() || part.has(lasting+"|not|no|none|nothing|only")
 }

@@ -51,10 +51,14 @@ func (s *sentence) isUndecided() bool {
 }
 
 // objects gives its things but the account, which most sentences name only as the one who acts.
-func (s *sentence) objects() []*Thing { return lists.Filter(s.things, func(t *Thing) bool { return !t.IsAccount }) }
+func (s *sentence) objects() []*Thing {
+	return lists.Filter(s.things, func(t *Thing) bool { return !t.IsAccount })
+}
 
 // refuses takes a scenario's polarity from its Then, and an edge case's from its answer.
-func (s *sentence) refuses() bool { return s.outcome().refuses() }
+func (s *sentence) refuses() bool {
+	return s.outcome().refuses() || s.then.has("not|no|none") && !s.then.has(refusals)
+}
 
 func (s *sentence) outcome() words {
 	if s.then != nil {
@@ -65,7 +69,8 @@ func (s *sentence) outcome() words {
 
 // statuses also takes those of a next sentence that only says how a breach is answered.
 func (s *sentence) statuses() []int {
-	if own := s.outcome().statuses(); len(own) > 0 || s.next == nil || !s.next.part(0, 3).has("otherwise|violation|such|duplicate|other|invalid|illegal|attempt|else") {
+	if own := s.outcome().statuses(); len(own) > 0 || s.next == nil ||
+		!s.next.part(0, 3).has("otherwise|violation|such|duplicate|other|invalid|illegal|attempt|else") {
 		return own
 	}
 	return s.next.words.statuses()
@@ -99,8 +104,9 @@ func (t *Thing) deedsIn(w words) (deeds []Deed) {
 func (w words) hasVerb(verbs string) bool {
 	for at, one := range w {
 		before := w[:at]
-		isAdjective := strings.HasSuffix(one.text, "ed") && !before.without("only|or|and|,").endsIn("be|as|to") && !before.part(at-6, at).has("be|as")
-		isNoun := before.endsIn("the|a|an|any|such|each|every") && !one.is("list|history")
+		isAdjective := strings.HasSuffix(one.text, "ed") &&
+			!before.without("only|or|and|,").endsIn("be|as|to") && !before.part(at-6, at).has("be|as")
+		isNoun := before.endsIn("the|a|an|any|such|each|every") && !one.is("list|history") || w.isAt(at, "access control|access token")
 		if w.isAt(at, verbs) && !isAdjective && !isNoun {
 			return true
 		}

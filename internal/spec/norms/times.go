@@ -31,7 +31,7 @@ func (r *reader) readOverlap(s *sentence) {
 	}
 	given, when := clockSpan().FindStringSubmatch(s.statement.Given), clockSpan().FindStringSubmatch(s.statement.When)
 	undoings := lists.Filter(t.Deeds, func(deed Deed) bool {
-		return deed == Delete && s.has(deletions) || wordsOf(string(deed)).has("cancel|reject|decline|withdraw") && s.has(string(deed))
+		return deed == Delete && s.has(deletions) || nameOf(string(deed)).has("cancel|reject|decline|withdraw") && s.has(string(deed))
 	})
 	switch {
 	case given != nil && when != nil && when[1] < given[2] && given[1] < when[2] && s.refuses():
@@ -44,7 +44,8 @@ func (r *reader) readOverlap(s *sentence) {
 		} else if s.has("overlap") && s.has("allow|permit|accept|fine") {
 			r.add(s, Rule{Kind: Overlap, Thing: t})
 		}
-	case len(undoings) > 0 && (s.has("free|release|available|reopen|no longer|not block|not count|ignore") || s.then.has(successes) && s.when.has("same")):
+	case len(undoings) > 0 && (s.has("free|release|available|reopen|no longer|not block|not count|ignore") ||
+		s.then.has(successes) && s.when.has("same")):
 		r.add(s, Rule{Kind: Frees, Thing: t, Deeds: undoings})
 	case s.has("overlap|double book|clash|collide|intersect|same time|already book|already reserve") && !s.has("itself|its own|warn") &&
 		(s.refuses() || s.has("non overlap")):
@@ -59,12 +60,14 @@ func (r *reader) readTimes(s *sentence) {
 	if t := r.spanning(s); t != nil {
 		start, end := t.Span()
 		isBoth := (start.placeIn(s.words) >= 0 || s.has("start|begin")) && (end.placeIn(s.words) >= 0 || s.has("end"))
-		if isBoth && s.has("after|before|later than|earlier than|precede") && (s.refuses() || s.has("must|shall")) && !s.has("overlap|another|cancel") {
+		if isBoth && s.has("after|before|later than|earlier than|precede") &&
+			(s.refuses() || s.has("must|shall")) && !s.has("overlap|another|cancel") {
 			r.add(s, Rule{Kind: Ordered, Thing: t})
 		}
 	}
 	at := s.index("in the past|past date|in the future|future date")
-	if at < 0 || s.has("cancel|list|show|overdue|filter|days in|months in|"+deletions) || s.part(at, at+3).has("past") != s.refuses() && !s.has("must start|must be in") ||
+	if at < 0 || s.has("cancel|list|show|overdue|filter|days in|months in|"+deletions) ||
+		s.part(at, at+3).has("past") != s.refuses() && !s.has("must start|must be in") ||
 		s.part(at-3, at).has("not") && s.part(at, at+3).has("future") && !s.rejects() {
 		return
 	}

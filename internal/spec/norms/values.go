@@ -8,63 +8,6 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 )
 
-const caseless = "insensitive|insensitively|letter case|of case|ignore case|ignoring letter|capitalization|capitalisation|casing|any case|different case|only in case|only by case|upper|lowercase"
-
-func (r *reader) readUnique(s *sentence) {
-	const repeats = "duplicate|already|same|twice|share|taken|in use|second|more than one|more than once|existing"
-	isStated := s.has("unique|uniqueness|uniquely|distinct") && !s.has("not unique|not be unique|generate|assign") || s.has("not unique") && s.rejects() ||
-		s.has("no other|no two") && !s.has("user can|customer can") || s.refuses() && s.has("another user has|another account has|used by another|belongs to another")
-	isOnce := s.has("only one|at most one|only once|at most once|one per|limited to one|a single|exactly one") || s.has("more than one|more than once|twice|second|already") && s.refuses()
-	isShown := s.then.rejects() && s.repeatsValue()
-	if !isStated && !isOnce && !isShown && (!s.has(repeats) || !s.refuses()) || s.has("overlap|sign in|log in|login|password|idempotent|send|notification") && !isStated && !s.has("register") {
-		return
-	}
-	fields := r.fieldsOf(s, s.words, func(f *Field) bool {
-		return f.IsInput && f.Type == Text && f.Enum == nil && f.Refers == nil && f.In == nil && !f.Is("password")
-	})
-	if at := s.index("unique"); at >= 0 && len(fields) > 1 { // "Has a name, a unique SKU and a price" is of the SKU alone.
-		if next := lists.Filter(fields, func(f *Field) bool { return f.placeIn(s.part(at+1, at+4).before(",|)|and")) >= 0 }); len(next) > 0 {
-			fields = next
-		} else if s.part(0, at).endsIn("(") || len(fields) > 2 {
-			fields = lists.Filter(fields, func(f *Field) bool { return f.placeIn(s.part(at-4, at).without("(|is|be|must|which|,")) >= 0 })
-			fields = fields[max(len(fields)-1, 0):]
-		}
-	} else if len(fields) > 1 { // Those that are only what is sent stand far from the word that speaks of a repeat.
-		at = s.index(repeats)
-		fields = lists.Filter(fields, func(f *Field) bool { return f.placeIn(s.part(at-10, at+5)) >= 0 && !s.has("and") || f.placeIn(s.part(at-3, at+3)) >= 0 })
-	}
-	if s.has("combination|together|pair") || len(fields) > 1 && s.has("same") && s.has("and") {
-		return
-	}
-	for _, f := range fields {
-		perOwner := !f.Thing.IsAccount && s.has("per user|per owner|per customer|per member|per account|for each user|different users")
-		r.add(s, Rule{Kind: Unique, Thing: f.Thing, Field: f, Caseless: s.has(caseless) || isShown && s.differsInCase(), PerOwner: perOwner})
-	}
-	for _, t := range s.objects() {
-		start, _ := t.Span()
-		isHeld := slices.ContainsFunc(t.Holders(), func(holder *Thing) bool { return holder.placeIn(s.words) >= 0 })
-		if isOnce && len(fields) == 0 && isHeld && start == nil && t.Can(Create) && t.Find(func(f *Field) bool { return f.In != nil && f.Refers != nil }) == nil &&
-			!r.namesState(t, s.words) && t.placeIn(s.words) >= 0 && !s.has("belong|each "+t.Name()) && len(t.deedsIn(s.words)) <= 1 && !s.has(deletions) {
-			r.add(s, Rule{Kind: Unique, Thing: t})
-		}
-	}
-}
-
-// repeatsValue tells a scenario whose When quotes what its Given does.
-func (s *sentence) repeatsValue() bool {
-	given, when := quoted(s.statement.Given), quoted(s.statement.When)
-	return given != "" && slices.Equal(wordsOf(given), wordsOf(when)) && s.when.has(makings+"|register|sign up")
-}
-
-func (s *sentence) differsInCase() bool { return quoted(s.statement.Given) != quoted(s.statement.When) }
-
-func quoted(text string) string {
-	if match := quotation().FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
 // bound is a limit in a sentence, with the places of its words.
 type bound struct {
 	from, to    int
@@ -119,7 +62,8 @@ func (w words) forbidsAt(at int, refuses bool) bool {
 }
 
 func (r *reader) readBounds(s *sentence) {
-	if s.then != nil || s.has("page|paginate|filter|search|per second|per minute|per hour|discount|free|warn|alert|flag|low") ||
+	if s.then != nil ||
+		s.has("support at least|page|paginate|filter|search|per second|per minute|per hour|discount|free|warn|alert|flag|low") ||
 		s.has("if|when|while|where") && !s.refuses() {
 		return
 	}
@@ -138,17 +82,21 @@ func (r *reader) readBounds(s *sentence) {
 func (r *reader) readFieldBound(s *sentence, b bound) {
 	isLength := s.part(b.to, b.to+3).has("character|char|letter") || s.part(b.from-4, b.from).has("length")
 	fits := func(f *Field) bool {
-		return (f.IsInput || f.IsEditable) && f.Refers == nil && (isLength && f.Type == Text && f.Enum == nil || !isLength && f.Type == Number && !f.IsSigned)
+		return (f.IsInput || f.IsEditable) && f.Refers == nil &&
+			(isLength && f.Type == Text && f.Enum == nil || !isLength && f.Type == Number && !f.IsSigned)
 	}
 	fields := r.fieldsOf(s, s.part(b.to, b.to+1), func(f *Field) bool { return fits(f) || f.Type == Many && f.IsInput })
-	if objects := s.objects(); len(fields) == 0 && len(objects) > 0 && s.isAt(b.to, "line|item|product") && s.has("have|contain|include|consist") {
+	if objects := s.objects(); len(fields) == 0 && len(objects) > 0 &&
+		s.isAt(b.to, "line|item|product") && s.has("have|contain|include|consist") {
 		if amount := objects[0].Amount(); amount != nil && amount.In != nil && amount.In.Type == Many {
 			fields = []*Field{amount.In}
 		}
 	}
-	isBare := isLength || b.to >= len(s.words) || s.isAt(b.to, ",|)|(|and|or|inclusive|integer|whole|number|star|unit|with|must|shall|is|are|per|for|on|in|at")
+	isBare := isLength || b.to >= len(s.words) ||
+		s.isAt(b.to, ",|)|(|and|or|inclusive|integer|whole|number|star|unit|with|must|shall|is|are|per|for|on|in|at")
 	for from := b.from - 1; len(fields) == 0 && isBare && from >= max(b.from-9, 0); from-- {
-		if len(r.fieldsOf(s, s.part(from, from+1), func(f *Field) bool { return !fits(f) && f.Type != Many && f.Refers == nil })) > 0 && len(r.fieldsOf(s, s.part(from, from+1), fits)) == 0 {
+		if len(r.fieldsOf(s, s.part(from, from+1), func(f *Field) bool { return !fits(f) && f.Type != Many && f.Refers == nil })) > 0 &&
+			len(r.fieldsOf(s, s.part(from, from+1), fits)) == 0 {
 			return // The nearest field is one that is not sent.
 		}
 		fields = r.fieldsOf(s, s.part(from, b.from), fits)
@@ -189,7 +137,8 @@ func (r *reader) readQuota(s *sentence, b bound) bool {
 	// "Borrow at most 5 books" counts loans.
 	isReferred := slices.ContainsFunc(r.Things, func(other *Thing) bool { return other.Parent != t && slices.Contains(other.Holders(), t) })
 	isCounted := s.has("create|save|store|own") || !isReferred && s.has("per|have|hold|keep|add|limit")
-	if b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount && isCounted && !s.has("day|week|month|request|return|show|list") {
+	if b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount &&
+		isCounted && !s.has("day|week|month|request|return|show|list") {
 		holder := lists.Find(t.Holders(), func(holder *Thing) bool { return holder.placeIn(s.words) >= 0 })
 		r.add(s, Rule{Kind: Quota, Thing: t, Holder: holder, Most: b.most})
 	}
@@ -197,7 +146,9 @@ func (r *reader) readQuota(s *sentence, b bound) bool {
 }
 
 func (r *reader) readSpanBound(s *sentence, b bound) bool {
-	units := map[string]time.Duration{"minut": time.Minute, "hour": time.Hour, "day": 24 * time.Hour, "night": 24 * time.Hour, "week": 168 * time.Hour}
+	units := map[string]time.Duration{
+		"minut": time.Minute, "hour": time.Hour, "day": 24 * time.Hour, "night": 24 * time.Hour, "week": 168 * time.Hour,
+	}
 	if b.to >= len(s.words) || units[s.words[b.to].stem] == 0 {
 		return false
 	}

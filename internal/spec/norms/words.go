@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -14,7 +15,8 @@ import (
 // Phrases that several readers look for. A phrase matches in any inflection.
 const (
 	negations = "not|never|no|nobody|neither|nor|none"
-	refusals  = "reject|refuse|deny|prevent|forbid|forbidden|prohibit|disallow|block|decline|fail|error|invalid|illegal|impossible|conflict|turn away|turn down"
+	refusals  = "reject|refuse|deny|prevent|forbid|forbidden|prohibit|disallow|" +
+		"block|decline|fail|error|invalid|illegal|impossible|conflict|turn away|turn down"
 	successes = "succeed|success|successful|successfully|accept|allow|create|place|200|201|204"
 	lasting   = "stay|remain|still|unchanged|keep"
 	prices    = "price|rate|cost|fee|fare"
@@ -39,7 +41,8 @@ var (
 
 func wordsOf(text string) words {
 	text = spelling().Replace(strings.ToLower(camel().ReplaceAllString(strings.ReplaceAll(text, "’", "'"), "$1 $2")))
-	return lists.Map(token().FindAllString(dash().ReplaceAllString(text, "$1 to $2"), -1), func(one string) word { return word{one, stem(one)} })
+	return lists.Map(token().FindAllString(dash().ReplaceAllString(text, "$1 to $2"), -1),
+		func(one string) word { return word{one, stem(one)} })
 }
 
 // stem gives what a word's forms have in common: cancel, cancelled and cancellation. It need not be a word.
@@ -89,19 +92,27 @@ func stem(text string) string {
 	return text
 }
 
-// parsed holds the phrases of this package, split. Those of an API are few beside them, and are not kept.
-var parsed sync.Map
+// parsed holds phrases and names, split. It is emptied now and then, since a server meets many APIs.
+var (
+	parsed      sync.Map
+	parsedCount atomic.Int64
+)
 
 func phrasesOf(phrases string) []words {
+	const mostKept = 20_000
 	if known, isKnown := parsed.Load(phrases); isKnown {
 		return known.([]words) //nolint:forcetypeassert // Nothing else is stored.
 	}
-	split := lists.Map(strings.Split(phrases, "|"), wordsOf)
-	if len(split) > 2 {
-		parsed.Store(phrases, split)
+	if parsedCount.Add(1)%mostKept == 0 {
+		parsed.Clear()
 	}
+	split := lists.Map(strings.Split(phrases, "|"), wordsOf)
+	parsed.Store(phrases, split)
 	return split
 }
+
+// nameOf gives the words of one of the API's names. They must not be changed.
+func nameOf(name string) words { return phrasesOf(name)[0] }
 
 func (one word) is(phrases string) bool { return words{one}.has(phrases) }
 
@@ -175,24 +186,3 @@ func (w words) numberAt(at int) (float64, bool) {
 	number, err := strconv.ParseFloat(strings.ReplaceAll(w[at].text, ",", ""), 64)
 	return number, err == nil && w[at].text[0] <= '9'
 }
-
-// statuses gives the codes of refusal that the words name.
-func (w words) statuses() (codes []int) {
-	for at, one := range w {
-		code, _ := strconv.Atoi(one.text)
-		if slices.Contains([]int{400, 401, 402, 403, 404, 405, 409, 410, 412, 422, 423}, code) && !w.isAt(at+1, "character|unit|cent") &&
-			!w.part(0, at).endsIn("not|never|rather than|instead of|price of|total of|most|than") {
-			codes = append(codes, code)
-		}
-	}
-	return codes
-}
-
-// rejects reports whether the words speak of a refusal, and not of its absence.
-func (w words) rejects() bool {
-	at := w.index(refusals)
-	return at >= 0 && !w.part(at-2, at).has("not|never|without|no") || len(w.statuses()) > 0
-}
-
-// refuses reports whether the words forbid, by a refusal or a negation.
-func (w words) refuses() bool { return w.rejects() || w.has(negations) && !w.has(refusals) }

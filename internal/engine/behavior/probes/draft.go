@@ -10,6 +10,7 @@ import (
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviordoc"
 	"github.com/specreferee/referee/internal/engine/behavior/model"
@@ -27,7 +28,7 @@ type Plan struct {
 
 // Draft plans the contract, with the probes of other packages after its own. The error is a refusal.
 func Draft(
-	document *openapi.Document, request *pb.ValidateBehaviorRequest, seed int64, today time.Time, others ...script.Probe,
+	document *openapi.Document, request *pb.ValidateBehaviorRequest, seed int64, today time.Time, others ...func(*model.API) []script.Probe,
 ) (*Plan, error) {
 	if !strings.HasPrefix(document.Root.Get("openapi").Text(), "3") || len(document.Operations) == 0 {
 		return nil, refusal.In(refusal.DocumentMalformed, request.GetOpenapi().GetPath(),
@@ -55,7 +56,7 @@ func Draft(
 	p.Variables = strings.Fields(variable)
 	p.addContainers()
 	p.addOperations()
-	p.addProbes(others)
+	p.addProbes(lists.FlatMap(others, func(probesOf func(*model.API) []script.Probe) []script.Probe { return probesOf(p.writer.API) }))
 	p.add(pb.ClauseKind_CLAUSE_KIND_SETUP, setUp) // Only now is it known how many users the clauses need.
 	if last := len(p.Clauses) - 1; p.Clauses[last].GetKind() == pb.ClauseKind_CLAUSE_KIND_SETUP {
 		p.Clauses = slices.Concat(p.Clauses[last:], p.Clauses[:last])

@@ -35,6 +35,8 @@ type Statement struct {
 	// Link names operations by their place in the OpenAPI document's list.
 	Link  relevance.Link
 	Saved []behaviordoc.Line
+	// Gap says which probe of its rules could not be run, if any.
+	Gap string
 	// blocks are those of the steps file that are bound to it, empty or not.
 	blocks []*behaviordoc.Block
 }
@@ -91,35 +93,9 @@ func (s *Statement) Clause(steps []behaviordoc.Line) *behaviordoc.Clause {
 	}}
 }
 
-// Clauses gives one for each statement that a rule drafts steps for, and then those with saved steps, which no rule replaces.
-func (s *Spec) Clauses(document *openapi.Document) (clauses []*behaviordoc.Clause) {
-	for _, statement := range s.Statements {
-		if steps := s.draft(statement, document); len(steps) > 0 {
-			clauses = append(clauses, statement.Clause(steps))
-		}
-	}
-	for _, statement := range s.saved {
-		clauses = append(clauses, statement.Clause(statement.Saved))
-	}
-	return clauses
-}
-
-// Rule drafts the steps of a statement, or gives none where it does not apply.
-type Rule func(spec *Spec, statement *Statement, document *openapi.Document) (steps []string)
-
-// Rules are asked in turn for each statement that has no saved steps.
-var Rules []Rule
-
-func (s *Spec) draft(statement *Statement, document *openapi.Document) []behaviordoc.Line {
-	for _, rule := range Rules {
-		if document == nil || !statement.IsRead() || len(statement.Saved) > 0 {
-			break
-		}
-		if steps := rule(s, statement, document); len(steps) > 0 {
-			return lists.Map(steps, func(text string) behaviordoc.Line { return behaviordoc.Line{Text: text, At: statement.GetLocation()} })
-		}
-	}
-	return nil
+// Clauses gives one for each statement with saved steps.
+func (s *Spec) Clauses() []*behaviordoc.Clause {
+	return lists.Map(s.saved, func(statement *Statement) *behaviordoc.Clause { return statement.Clause(statement.Saved) })
 }
 
 // Trying ends the text of a probe that tries statements. The mark is in the text, so a saved contract keeps it.

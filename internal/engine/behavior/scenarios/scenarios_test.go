@@ -8,7 +8,6 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/behavior/scenarios"
 	"github.com/specreferee/referee/internal/spec/drafting"
-	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 func request(steps string) *pb.ValidateBehaviorRequest {
@@ -27,7 +26,7 @@ func TestDraftsKeepAllElse(t *testing.T) {
 		t.Fatalf("%v in %q", err, text)
 	}
 	spec, err := scenarios.Load(t.Context(), request(text), nil)
-	if err != nil || len(spec.Clauses(nil)) != 2 || spec.Find("FR-001").HasPersonsSteps() {
+	if err != nil || len(spec.Clauses()) != 2 || spec.Find("FR-001").HasPersonsSteps() {
 		t.Errorf("%v: the drafts were not read back as a model's from %q", err, text)
 	}
 	if _, err := scenarios.WithSteps(t.Context(), request(own),
@@ -36,15 +35,12 @@ func TestDraftsKeepAllElse(t *testing.T) {
 	}
 }
 
-func TestRulesDraftOnlyWhatHasNoSavedSteps(t *testing.T) {
-	before := scenarios.Rules
-	t.Cleanup(func() { scenarios.Rules = before })
-	scenarios.Rules = []scenarios.Rule{func(*scenarios.Spec, *scenarios.Statement, *openapi.Document) []string { return []string{"GET /b"} }}
+func TestSavedStepsAndMarksFindTheirStatements(t *testing.T) {
 	spec, err := scenarios.Load(t.Context(), request("## Ids must differ\n```steps\nGET /a\n```\n"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := spec.Clauses(&openapi.Document{}); len(got) != 2 || got[0].Steps[0].Text != "GET /b" || got[1].Steps[0].Text != "GET /a" {
+	if got := spec.Clauses(); len(got) != 1 || got[0].Steps[0].Text != "GET /a" {
 		t.Errorf("got %v", got)
 	}
 	if got := spec.MarkedIn(scenarios.Trying("It holds (FR-001)", spec.Find("FR-002"))); len(got) != 1 || got[0].GetId() != "FR-002" {

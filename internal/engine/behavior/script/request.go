@@ -28,6 +28,8 @@ type Call struct {
 	Body   string
 	// MayPrepare lets other actions on the item go first if this one is refused, as paying goes before shipping.
 	MayPrepare bool
+	// NeedsNothing says that the probe has seen to what must exist first, such as a cart's lines.
+	NeedsNothing bool
 }
 
 // request is one try at a call.
@@ -102,7 +104,9 @@ func (s *Script) compose(r request) *request {
 		r.Item = cmp.Or(s.chosen, s.user).Account
 	}
 	for _, needed := range op.Lesson.Needs {
-		s.ItemOf(needed)
+		if !r.NeedsNothing {
+			s.ItemOf(needed)
+		}
 	}
 	s.focus(r.Item)
 	s.useShared(op)

@@ -48,6 +48,8 @@ type Stage interface {
 	Try(steps ...string) (*api.Answer, bool)
 	// Answer gives the last answer, or nil once a step has not passed.
 	Answer() *api.Answer
+	// Fill gives a text with the values that its placeholders now have.
+	Fill(template string) string
 	// IsOver reports whether a step has not passed.
 	IsOver() bool
 }
