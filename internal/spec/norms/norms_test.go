@@ -1,7 +1,9 @@
 package norms
 
 import (
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +21,9 @@ func market() *API {
 		api.Things = append(api.Things, t)
 		return t
 	}
-	in := func(name string, kind Type) *Field { return &Field{Name: name, Type: kind, IsInput: true, IsEditable: true, IsWhole: name != "price"} }
+	in := func(name string, kind Type) *Field {
+		return &Field{Name: name, Type: kind, IsInput: true, IsEditable: true, IsWhole: name != "price"}
+	}
 	out := func(name string) *Field { return &Field{Name: name, Type: Number} }
 	status := func(states string) *Field { return &Field{Name: "status", Enum: strings.Fields(states)} }
 	add("user", nil, in("email", Text), in("name", Text), in("password", Text)).IsAccount = true
@@ -63,6 +67,28 @@ func TestSentencesGiveTheirRules(t *testing.T) {
 		})
 		if got := strings.Join(got, "; "); got != strings.TrimSpace(want) {
 			t.Errorf("%s\n got: %s\nwant:%s", wording, got, want)
+		}
+	}
+}
+
+func TestAnyJumbleOfKnownWordsIsRead(t *testing.T) {
+	cases, err := os.ReadFile("testdata/sentences.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines, random := slices.Collect(strings.Lines(string(cases))), rand.New(rand.NewPCG(1, 2))
+	piece := func() string {
+		wording, _, _ := strings.Cut(lines[random.IntN(len(lines))], " ==")
+		all := strings.Fields(wording)
+		from := random.IntN(len(all) + 1)
+		return strings.Join(all[from:from+random.IntN(len(all)-from+1)], " ") + " "
+	}
+	for range 1500 {
+		statements := []Statement{{ID: "a", Text: piece() + piece() + piece()}, {ID: "b", Given: piece(), When: piece(), Then: piece()}}
+		for _, rule := range Read(market(), statements) {
+			if rule.Kind != SignOut && rule.Thing == nil || slices.ContainsFunc(rule.Deeds, func(deed Deed) bool { return !rule.Thing.Can(deed) }) {
+				t.Errorf("%+v gave %v, which is not grounded in the API", statements, rule)
+			}
 		}
 	}
 }

@@ -49,6 +49,7 @@ func Read(document *openapi.Document, request *pb.ValidateBehaviorRequest) *API 
 	}
 	a.readPaths()
 	a.findResources()
+	a.joinCart()
 	a.findAccess()
 	a.relate()
 	return a

@@ -72,6 +72,11 @@ func (s *Script) ItemOf(r *model.Resource) *Item {
 		return made
 	}
 	s.inUse[r] = nil
+	if listing == r.List && len(listing.Slots) == 0 && levelOf(r) != "" { // The first may be sold out.
+		if s.inUse[r] = s.Listing(r, s.labels[identifier(r.Singular)]%2); s.inUse[r] != nil {
+			return s.inUse[r]
+		}
+	}
 	sent := s.send(Require, &request{Call: Call{Op: listing}})
 	first := &Item{Resource: r, label: s.Label(r.Singular), Maker: sent.user, related: maps.Clone(s.inUse)}
 	s.saveKeys(first, "first")
@@ -202,11 +207,20 @@ func (s *Script) Pair(verb Verb, r *model.Resource, variant int) (a, b *Item) {
 	a = s.Create(verb, Call{Op: r.Create})
 	// What the first refers to may allow only one such item, as a book allows one loan.
 	for other, used := range s.inUse {
-		if used != nil && other != r && used.IsOwn && !s.isParent(other, r) {
+		if used != nil && other != r && (used.IsOwn || levelOf(other) != "") && !s.isParent(other, r) {
 			delete(s.inUse, other)
 		}
 	}
-	return a, s.Create(verb, Call{Op: r.Create, Variant: variant})
+	second := Call{Op: r.Create, Variant: variant}
+	// A user may be allowed only one under a parent, as with a review.
+	if s.stage != nil && s.HasUsers() && s.chosen == nil && len(r.Create.Slots) > 0 && !r.Create.IsItem() && r.Create.Documents("409") {
+		if b = s.Create(attempt, second); b != nil {
+			return a, b
+		}
+		s.As(s.NewUser())
+		defer s.As(nil)
+	}
+	return a, s.Create(verb, second)
 }
 
 // isParent reports whether a resource's id is in the paths of another, or filters its listing.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
@@ -27,7 +26,9 @@ func drawsOn(t *norms.Thing) *norms.Thing {
 	if amount == nil {
 		return nil
 	}
-	if ref := t.Find(func(f *norms.Field) bool { return f.IsInput && f.In == amount.In && f.Refers != nil && !f.Refers.IsAccount }); ref != nil {
+	if ref := t.Find(func(f *norms.Field) bool {
+		return f.IsInput && f.In == amount.In && f.Refers != nil && !f.Refers.IsAccount
+	}); ref != nil {
 		return ref.Refers
 	}
 	return t.Parent
@@ -52,37 +53,11 @@ func (t *trial) holder(thing *norms.Thing, level, rank int, with script.Values) 
 			return made
 		}
 	}
-	return t.listed(thing, rank)
-}
-
-// listed chooses among the items that are there already. A rank of -1 is the one with the least stock.
-func (t *trial) listed(thing *norms.Thing, rank int) *script.Item {
-	r, label := t.resources[thing], t.Label(thing.Name())
-	it := &script.Item{Resource: r, Keys: []string{"{{" + label + "}}"}, ID: "{{" + label + "}}"}
-	key := t.IDField(r, r.List)
-	if key == "" {
-		t.NotShown("no " + thing.Name() + " can be made or found")
+	if it := t.Listing(r, rank); it != nil {
 		return it
 	}
-	t.ListAll(script.Call{Op: r.List})
-	place := max(rank, 0)
-	if answer, stock := t.Answer(), thing.Find(isStock); answer != nil && stock != nil && len(answer.Items()) > place {
-		items := answer.Items()
-		level := func(at int) float64 {
-			fields, _ := items[at].(map[string]any)
-			number, _ := numberOf(fields[stock.Name])
-			return number
-		}
-		places := make([]int, len(items))
-		for i := range places {
-			places[i] = i
-		}
-		slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(level(b), level(a)) })
-		place = places[(rank+len(places))%len(places)]
-	}
-	t.Say("require $[%d][%s] exists", place, script.Literal(key))
-	t.Say("save %s = $[%d][%s]", label, place, script.Literal(key))
-	return it
+	t.NotShown("no " + thing.Name() + " can be made or found")
+	return &script.Item{Resource: r}
 }
 
 // order gives the creation of a thing with some lines. Where it is made of a cart, it fills that, and reports whether all went in.
@@ -109,7 +84,9 @@ func (t *trial) order(thing *norms.Thing, with script.Values, lines ...line) (c 
 		if amount != nil && one.amount != "" {
 			own[amount.Name] = one.amount
 		}
-		if ref != nil && ref.Type == norms.Text {
+		if ref != nil && t.KeyedBy(ref.Name) != nil && len(one.holder.Keys) > 0 {
+			own[ref.Name] = `"` + one.holder.Keys[0] + `"`
+		} else if ref != nil && ref.Type == norms.Text {
 			own[ref.Name] = `"` + one.holder.ID + `"`
 		} else if ref != nil {
 			own[ref.Name] = one.holder.ID

@@ -56,7 +56,7 @@ func (t *trial) exceed() {
 	t.place(t.Thing, nil, plenty)
 	holder, level := t.scarce()
 	lines, before := []line{{holder, t.drawing(level + 1)}}, ""
-	if takesLines(t.Thing) && plenty.holder.IsOwn == holder.IsOwn {
+	if takesLines(t.Thing) && t.differ(plenty.holder, holder) {
 		lines, before = []line{plenty, lines[0]}, t.number(plenty.holder, t.Other)
 	}
 	c := t.try(t.Thing, nil, lines...)
@@ -75,6 +75,11 @@ func (t *trial) exceed() {
 	}
 }
 
+// differ is false where a listing had only one item to choose.
+func (t *trial) differ(a, b *script.Item) bool {
+	return t.Answer() == nil || t.ValueOf(a.ID) != t.ValueOf(b.ID)
+}
+
 func (t *trial) isTakenLater() bool {
 	takings := lists.Filter(t.rules, func(rule *norms.Rule) bool { return rule.Kind == norms.Takes && rule.Other == t.Other })
 	return len(takings) > 0 && !slices.ContainsFunc(takings, func(rule *norms.Rule) bool { return len(rule.Deeds) == 0 })
@@ -90,6 +95,9 @@ func (t *trial) draw() (it *script.Item, lines []line, before []string) {
 	for rank := range 2 {
 		if rank == 0 || takesLines(t.Thing) {
 			holder := t.holder(t.Other.Thing, ample, rank, nil)
+			if rank > 0 && !t.differ(holder, lines[0].holder) {
+				break
+			}
 			lines, before = append(lines, line{holder, decimal(t.least(t.Field) + float64(1+rank))}), append(before, t.number(holder, t.Other))
 		}
 	}

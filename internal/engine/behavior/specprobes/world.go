@@ -2,7 +2,6 @@ package specprobes
 
 import (
 	"cmp"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -40,7 +39,8 @@ func newWorld(api *model.API) *world {
 		resources: map[*norms.Thing]*model.Resource{}, things: map[*model.Resource]*norms.Thing{},
 		schemas: map[*norms.Field]*schema.Schema{}, ways: map[*norms.Thing]map[norms.Deed][]*way{},
 	}
-	w.vocabulary.HasRoles = model.RecordIn(cmp.Or(api.Me.Reply(), api.SignUp.Reply()), "role", "roles", "is_admin", "isAdmin", "is_staff") != nil ||
+	w.vocabulary.HasRoles = model.RecordIn(cmp.Or(api.Me.Reply(), api.SignUp.Reply()),
+		"role", "roles", "is_admin", "isAdmin", "is_staff") != nil ||
 		api.Find(namesRole) != nil
 	for _, r := range append(slices.Clone(api.Resources), api.Accounts) {
 		if r != nil && w.things[r] == nil && r.Kind == nil && cmp.Or(r.Create, r.Read, r.List) != nil {
@@ -94,11 +94,10 @@ func bodyOf(op *model.Operation) *schema.Schema {
 
 // reader gives the operation that shows one of a thing. For a cart's line, that is the cart.
 func (w *world) reader(t *norms.Thing) *model.Operation {
-	r := w.resources[t]
-	if !t.IsCart() || r.Create == nil || len(r.Create.Slots) > 0 {
-		return r.Read
+	if t.IsCart() {
+		return cmp.Or(w.resources[t].List, w.resources[t].Read)
 	}
-	return cmp.Or(w.api.Find(func(op *model.Operation) bool { return op.Method == http.MethodGet && op.Path == path.Dir(r.Create.Path) }), r.List)
+	return w.resources[t].Read
 }
 
 func (w *world) addFields(t *norms.Thing) {
@@ -129,6 +128,9 @@ func (w *world) addFields(t *norms.Thing) {
 // add notes the fields of an object, and those of the objects and lists in it.
 func (w *world) add(t *norms.Thing, in *norms.Field, object *schema.Schema, mark func(*norms.Field, *schema.Schema)) {
 	for _, p := range object.Properties {
+		if len(model.WordsOf(p.Name)) == 0 || strings.Contains(p.Name, "|") {
+			continue
+		}
 		f := t.Find(func(known *norms.Field) bool { return known.Name == p.Name && known.In == in })
 		if f == nil {
 			f = &norms.Field{
@@ -171,16 +173,11 @@ func typeOf(p schema.Property) norms.Type {
 	return norms.Text
 }
 
-// referred also takes a field that has the name of another resource's key, as sku has beside /items/{sku}.
 func (w *world) referred(t *norms.Thing, p schema.Property) *norms.Thing {
-	r := w.api.Referred(p.Name, p.Schema, false)
-	if r == nil && !text.OneOf(p.Name, "id", "name", "slug", "key") {
-		r = lists.Find(w.api.Resources, func(other *model.Resource) bool { return len(other.Keys) == 1 && other.Keys[0].Name == p.Name })
+	if r := w.api.Referred(p.Name, p.Schema, false); r != w.resources[t] && p.Type != "array" {
+		return w.things[r]
 	}
-	if r == w.resources[t] || p.Type == "array" {
-		return nil
-	}
-	return w.things[r]
+	return nil
 }
 
 // joinCart takes a thing that shows lines, and is sent none, to be made of the cart.
@@ -191,6 +188,7 @@ func (w *world) joinCart(t *norms.Thing) {
 	}
 	if line := t.Find(func(f *norms.Field) bool { return f.In != nil && f.Name == cart.Amount().Name }); line != nil {
 		t.From, line.IsInput, line.In.IsInput = cart, true, true
-		t.Fields = append(t.Fields, &norms.Field{Name: "", Thing: t, In: line.In, IsInput: true, Refers: cart.Holders()[0]})
+		t.Fields = append(t.Fields,
+			&norms.Field{Name: cart.Holders()[0].Name() + " id", Thing: t, In: line.In, IsInput: true, Refers: cart.Holders()[0]})
 	}
 }
