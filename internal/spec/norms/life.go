@@ -10,8 +10,10 @@ import (
 // readInitial reads what a field is when nothing sets it.
 func (r *reader) readInitial(s *sentence) {
 	w := s.outcome()
-	const starts = "default|initial|initially|start as|start in|start with|start out|start at|begin as|begin in|created with|created as|created in|create it with|create it in"
-	isNew := w.has(starts) || s.has("new|newly|create|place") && w.has("with status|with the status|with a status|in status|in the state|has the status|have the status|has status|have status") ||
+	const starts = "default|initial|initially|start as|start in|start with|start out|start at|begin as|begin in|created with|created as|" +
+		"created in|create it with|create it in"
+	isNew := w.has(starts) || s.has("new|newly|create|place") &&
+		w.has("with status|with the status|with a status|in status|in the state|has the status|have the status|has status|have status") ||
 		s.isAt(0, "new|a new") && s.part(2, 5).has("is|are|be") && len(s.words) <= 6
 	if !isNew || w.refuses() || s.has("page|sort|filter|list") || len(s.objects()) == 0 {
 		return
@@ -55,15 +57,18 @@ func (r *reader) readDeletion(s *sentence) {
 			if t.Status() != nil {
 				rule.States = lists.Filter(t.Status().Enum, func(state string) bool { return s.has(state) })
 			}
-			isKept := s.has("remain|keep|retain|preserve|intact|affect|history|unassign|move|not delete its|not remove its|not delete the|not remove the")
-			isBarred := s.outcome().rejects() || s.has("not be deleted|not be removed|not delete|not remove|not allow|not be able") || s.has("only") && s.has("no")
+			isKept := s.has("remain|keep|retain|preserve|intact|affect|history|unassign|move|not delete its|not remove its|not delete the|" +
+				"not remove the")
+			isBarred := s.outcome().rejects() || s.has("not be deleted|not be removed|not delete|not remove|not allow|not be able") ||
+				s.has("only") && s.has("no")
 			switch {
 			case isKept && !s.outcome().rejects():
 			case isBarred && !s.has(privileged+" can|only its|only the|403"):
 				rule.Kind = Restrict
 				r.add(s, rule)
 			case !s.refuses() && own > at && s.part(own, own+5).has(deletions) && s.part(0, own).has(deletions) && s.then == nil,
-				!s.refuses() && s.has("cascade|also|too|as well|along with|together with|all its|all of its|all their|all associated|delete its|remove its|and its"):
+				!s.refuses() && s.has("cascade|also|too|as well|along with|together with|all its|all of its|all their|all associated|delete its|"+
+					"remove its|and its"):
 				rule.Kind = Cascade
 				r.add(s, rule)
 			}
@@ -100,12 +105,14 @@ func (t *Thing) markedIn(w words) (field *Field, value string) {
 
 func (r *reader) readUnusable(s *sentence) {
 	isOnly := s.isAt(0, "only") && !s.refuses()
-	if !isOnly && !s.refuses() || s.has(deletions+"|unless|except|exceed|already|more than") || !isOnly && s.has("only") || s.then != nil && !s.then.rejects() {
+	if !isOnly && !s.refuses() || s.has(deletions+"|unless|except|exceed|already|more than") || !isOnly && s.has("only") ||
+		s.then != nil && !s.then.rejects() {
 		return
 	}
 	for _, t := range s.objects() {
 		for _, holder := range t.Holders() {
-			isMade := s.has(strings.Join(append([]string{makings, "be " + t.Name(), "to " + t.Name(), "not " + t.Name()}, t.Verbs...), "|")) || s.isAt(0, t.Name())
+			isMade := s.has(strings.Join(append([]string{makings, "be " + t.Name(), "to " + t.Name(), "not " + t.Name()}, t.Verbs...), "|")) ||
+				s.isAt(0, t.Name())
 			f, value := holder.markedIn(s.words)
 			if isOnly { // "Only active products can be ordered."
 				value = map[string]string{"true": "false", "false": "true"}[value]
@@ -123,7 +130,8 @@ func (r *reader) readListing(s *sentence) {
 		return
 	}
 	t := s.objects()[0]
-	if f, value := t.markedIn(s.words); f != nil && s.has("hide|hidden|exclude|omit|not appear|not be listed|not be shown") && s.has("list|catalog|catalogue") && !s.has(owners) {
+	if f, value := t.markedIn(s.words); f != nil && s.has("hide|hidden|exclude|omit|not appear|not be listed|not be shown") &&
+		s.has("list|catalog|catalogue") && !s.has(owners) {
 		r.add(s, Rule{Kind: Hidden, Thing: t, Field: f, Value: value})
 	}
 	if s.has("sortable|or oldest|or newest|can sort|able to sort|option|requested") || len(s.objects()) > 1 && s.objects()[1].Parent == t {
@@ -154,7 +162,8 @@ func (r *reader) readCart(s *sentence) {
 	if isEmpty && s.outcome().rejects() && lines != nil {
 		r.add(s, Rule{Kind: Bound, Thing: order, Field: lines, Least: new(1.0)})
 	}
-	if w := s.outcome(); w.has("empty the|empty their|clear the|clear their|is cleared|be cleared|be emptied|is emptied") && !w.has(negations) ||
+	if w := s.outcome(); w.has("empty the|empty their|clear the|clear their|is cleared|be cleared|be emptied|is emptied") &&
+		!w.has(negations) ||
 		s.then.has("empty") && !s.refuses() {
 		r.add(s, Rule{Kind: Empties, Thing: order, Holder: cart})
 	}

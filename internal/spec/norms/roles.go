@@ -35,7 +35,8 @@ func (r *reader) grantOf(s *sentence, clause words) grant {
 		s.refuses() && clause.part(at-4, at).has("not|without|other than|unless|except|lack"),
 		s.next != nil && s.next.refuses() && s.next.part(0, 4).has("other user|everyone else|anyone else|others|non|regular|ordinary"):
 		return reserved
-	case r.HasRoles && at < 2 && s.then == nil && !clause.refuses() && !clause.has("any|all|every|also|and user|and customer|or user|or customer"):
+	case r.HasRoles && at < 2 && s.then == nil && !clause.refuses() &&
+		!clause.has("any|all|every|also|and user|and customer|or user|or customer"):
 		return given
 	}
 	return open

@@ -26,7 +26,8 @@ func (w *world) addDeeds(t *norms.Thing) {
 	for _, op := range writes {
 		name := norms.Deed(path.Base(op.Path))
 		// POST /orders/{id}/payments makes a payment, and pays.
-		if isAction := op.Resource == nil && op.Method != http.MethodDelete; !op.IsItem() && choiceIn(t, op) == "" && (isAction || op.Creates() && t.Target(name) != "") {
+		if isAction := op.Resource == nil && op.Method != http.MethodDelete; !op.IsItem() && choiceIn(t, op) == "" && (isAction ||
+			op.Creates() && t.Target(name) != "") {
 			w.addWay(t, name, op, nil)
 			leadByDescription(t, name, op)
 		}
@@ -48,7 +49,8 @@ func (w *world) addDeeds(t *norms.Thing) {
 // choiceIn names the field by which a write says what state to go to, if it has one.
 func choiceIn(t *norms.Thing, op *model.Operation) string {
 	for _, p := range bodyOf(op).Properties {
-		if t.Status() != nil && len(p.Enum) > 0 && !p.ReadOnly && (p.Name == t.Status().Name || model.EndsIn(p.Name, "action", "event", "transition", "to", "newstatus")) {
+		if t.Status() != nil && len(p.Enum) > 0 && !p.ReadOnly && (p.Name == t.Status().Name ||
+			model.EndsIn(p.Name, "action", "event", "transition", "to", "newstatus")) {
 			return p.Name
 		}
 	}
@@ -84,7 +86,8 @@ func (w *world) addWay(t *norms.Thing, deed norms.Deed, op *model.Operation, wit
 }
 
 func namesRole(op *model.Operation) bool {
-	return model.Mentions(op.Path+" "+op.Model.GetSummary()+" "+op.Get("description").Text(), "admin", "admins", "administrator", "manager", "staff")
+	return model.Mentions(op.Path+" "+op.Model.GetSummary()+" "+op.Get("description").Text(),
+		"admin", "admins", "administrator", "manager", "staff")
 }
 
 // doing says in a claim which deed an operation is sent for, where it does several.
@@ -98,7 +101,8 @@ func (v *way) doing() string {
 // call gives the request for an item. A change of state sends nothing else that it need not, and an edit no state.
 func (w *world) call(v *way, it *script.Item) script.Call {
 	c := script.Call{Op: v.op, Item: it, With: script.Values{}, Variant: 1}
-	if t := w.things[it.Resource]; t != nil && v.op.Updates() && v.with == nil && t.Status() != nil && !bodyOf(v.op).Requires(t.Status().Name) {
+	if t := w.things[it.Resource]; t != nil && v.op.Updates() && v.with == nil && t.Status() != nil &&
+		!bodyOf(v.op).Requires(t.Status().Name) {
 		c.With[t.Status().Name] = ""
 	}
 	if isFile(v.op) {
@@ -110,7 +114,9 @@ func (w *world) call(v *way, it *script.Item) script.Call {
 	return c
 }
 
-func isFile(op *model.Operation) bool { return op != nil && op.Body != nil && op.Body.Format == "binary" }
+func isFile(op *model.Operation) bool {
+	return op != nil && op.Body != nil && op.Body.Format == "binary"
+}
 
 // change gives an update that leaves all but some fields as they are.
 func change(op *model.Operation, it *script.Item, values script.Values) script.Call {

@@ -118,7 +118,8 @@ func sorted(w *world, rule *norms.Rule) []experiment {
 	} else if rule.Descending {
 		claim = "lists the newest first"
 	}
-	if r.Create == nil || rule.Thing.Parent != nil && rule.Field == nil && rule.Thing.Find(func(f *norms.Field) bool { return f.Is("rating") }) != nil {
+	if r.Create == nil || rule.Thing.Parent != nil && rule.Field == nil &&
+		rule.Thing.Find(func(f *norms.Field) bool { return f.Is("rating") }) != nil {
 		return nil
 	}
 	return one(r.List, claim, func(t *trial) {

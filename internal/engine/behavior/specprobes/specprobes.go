@@ -94,4 +94,3 @@ func (p *planned) probe(w *world, spec *scenarios.Spec) script.Probe {
 		return claim
 	}}
 }
-

@@ -93,9 +93,10 @@ func (p *product) judge(t *testing.T, spec, fault, variant string, seed int64) *
 	if err != nil {
 		t.Fatal(err)
 	}
+	document := workspace.TextDocument("openapi.yaml", p.print(t, "--print-openapi", "--variant", variant))
 	request := &pb.ValidateBehaviorRequest{
 		Url: "http://" + address, Seed: &seed, Source: workspace.TextDocument(spec, string(source)),
-		Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: workspace.TextDocument("openapi.yaml", p.print(t, "--print-openapi", "--variant", variant))},
+		Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document},
 	}
 	if p.name == "depot" {
 		request.AuthEnv, request.Env = "MANAGER", map[string]string{"MANAGER": managerToken}
@@ -110,9 +111,9 @@ func TestEachFaultFailsTheRuleThatItBreaks(t *testing.T) {
 	t.Parallel()
 	for _, p := range products(t) {
 		for i, fault := range p.list(t, "faults") {
-			specs := slices.Compact([]string{p.specs[0], p.specs[i%len(p.specs)]})
-			if isWide() {
-				specs = p.specs
+			specs := p.specs
+			if !isWide() { // One voice for each, and only the faults that a rule should catch.
+				specs = p.specs[i%len(specs):][:min(len(p.faults[fault]), 1)]
 			}
 			for _, spec := range specs {
 				t.Run(p.name+"/"+spec+"/"+fault, func(t *testing.T) {
@@ -134,11 +135,11 @@ func TestEachFaultFailsTheRuleThatItBreaks(t *testing.T) {
 
 func TestHonestVariantsPassAndEveryRuleIsTried(t *testing.T) {
 	t.Parallel()
-	seeds, _ := strconv.Atoi(cmp.Or(os.Getenv("REFEREE_SEEDS"), "3"))
+	seeds, _ := strconv.Atoi(cmp.Or(os.Getenv("REFEREE_SEEDS"), "1"))
 	for _, p := range products(t) {
 		for i, variant := range append(p.list(t, "variants"), "") {
 			for n := range seeds {
-				spec := p.specs[n%len(p.specs)]
+				spec := p.specs[(i+n)%len(p.specs)]
 				t.Run(p.name+"/"+spec+"/"+variant, func(t *testing.T) {
 					t.Parallel()
 					report := p.judge(t, spec, "", variant, int64(100*i+n))

@@ -14,7 +14,9 @@ func forEachMove(w *world, rule *norms.Rule, claim string, run func(t *trial, v 
 	for _, v := range w.ways[thing][rule.Deeds[0]] {
 		for _, state := range rule.States {
 			if w.creation(thing) != nil && (state == thing.Status().Enum[0] || thing.MoveTo(state) != "") {
-				all = append(all, experiment{v.op, v.doing() + claim + " while the " + thing.Name() + " is " + state, func(t *trial) { run(t, v, state) }})
+				all = append(all, experiment{v.op, v.doing() + claim + " while the " + thing.Name() + " is " + state, func(t *trial) {
+					run(t, v, state)
+				}})
 			}
 		}
 	}
@@ -61,7 +63,8 @@ func (t *trial) bar(v *way, state string) {
 	deed := t.Deeds[0]
 	control, proof := deed, v
 	if states := t.Field.Enum; t.Thing.Target(deed) == states[0] && len(t.sources(t.Thing, deed)) == 0 && v.with != nil {
-		if control = t.Thing.MoveTo(states[1]); control == "" { // Nothing leads back to the start, so another move shows that the request is sound.
+		// Nothing leads back to the start, so another move shows that the request is sound.
+		if control = t.Thing.MoveTo(states[1]); control == "" {
 			t.NotShown("no move was seen to work")
 			return
 		}

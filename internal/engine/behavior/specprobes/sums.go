@@ -83,15 +83,16 @@ func (t *trial) sumSpans(update *way) {
 
 func frozen(w *world, rule *norms.Rule) (all []experiment) {
 	for _, update := range w.updates(rule.Other) {
-		all = append(all, experiment{update, "leaves the " + rule.Field.Name + " of an earlier " + rule.Thing.Name() + " as it was", func(t *trial) {
-			holder := t.holder(t.Other.Thing, ample, 0, script.Values{t.Other.Name: "20"})
-			it := t.place(t.Thing, nil, line{holder: holder})
-			before := t.number(it, t.Field)
-			t.Update(script.Require, change(update, holder, script.Values{t.Other.Name: "35"}))
-			t.look(holder)
-			t.control("record %s == 35 + 0", script.Literal(t.Other.Name))
-			t.expectNumber(it, t.Field, "== "+before)
-		}})
+		all = append(all, experiment{update, "leaves the " + rule.Field.Name + " of an earlier " + rule.Thing.Name() + " as it was",
+			func(t *trial) {
+				holder := t.holder(t.Other.Thing, ample, 0, script.Values{t.Other.Name: "20"})
+				it := t.place(t.Thing, nil, line{holder: holder})
+				before := t.number(it, t.Field)
+				t.Update(script.Require, change(update, holder, script.Values{t.Other.Name: "35"}))
+				t.look(holder)
+				t.control("record %s == 35 + 0", script.Literal(t.Other.Name))
+				t.expectNumber(it, t.Field, "== "+before)
+			}})
 	}
 	return all
 }

@@ -196,7 +196,8 @@ func quota(w *world, rule *norms.Rule) []experiment {
 			for range places {
 				t.by(t.NewUser(), func() { t.Create(script.Require, script.Call{Op: op, Item: holder}) })
 			}
-			if t.by(t.NewUser(), func() { t.Request(script.Call{Op: op, Item: holder}) }); t.isAccepted() && strings.Contains(t.Answer().Text, "wait") {
+			if t.by(t.NewUser(), func() { t.Request(script.Call{Op: op, Item: holder}) }); t.isAccepted() &&
+				strings.Contains(t.Answer().Text, "wait") {
 				t.NotShown("it was put on a waiting list")
 			}
 			t.expectRefusal(op)

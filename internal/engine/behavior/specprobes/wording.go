@@ -22,7 +22,8 @@ func statementsOf(spec *scenarios.Spec) (all []norms.Statement) {
 		statement := norms.Statement{ID: s.GetId(), Context: s.Title + " " + s.Context}
 		if s.GetKind() == pb.ItemKind_ITEM_KIND_REQUIREMENT {
 			// A detail is a sentence of its own, unless it continues a list that the requirement opens.
-			statement.Text = strings.TrimSuffix(s.GetText(), strings.Join(strings.Fields(strings.Join(s.Details, " ")), " ")) + strings.Join(s.Details, "; ")
+			statement.Text = strings.TrimSuffix(s.GetText(), strings.Join(strings.Fields(strings.Join(s.Details,
+				" ")), " ")) + strings.Join(s.Details, "; ")
 		} else {
 			readSteps(&statement, s.Steps)
 		}
@@ -38,7 +39,9 @@ func statementsOf(spec *scenarios.Spec) (all []norms.Statement) {
 	return all
 }
 
-func placeOf(what string, at *pb.Location) string { return fmt.Sprintf("%s on line %d", what, at.GetLine()) }
+func placeOf(what string, at *pb.Location) string {
+	return fmt.Sprintf("%s on line %d", what, at.GetLine())
+}
 
 func readSteps(statement *norms.Statement, steps []*pb.ScenarioStep) {
 	part := &statement.Given
@@ -74,7 +77,8 @@ func asidesOf(ctx context.Context, source *pb.Document) (all []norms.Statement) 
 				add(movesIn(block))
 			case block.Kind == markdown.Code && isOfRules:
 				add(strings.ReplaceAll(block.Text.Plain, "\n", ", "))
-			case (block.Kind == markdown.Paragraph || block.Kind == markdown.Item) && isOfRules && !model.Mentions(block.Text.Plain, "given", "then"):
+			case (block.Kind == markdown.Paragraph || block.Kind == markdown.Item) && isOfRules &&
+				!model.Mentions(block.Text.Plain, "given", "then"):
 				add(block.Text.Plain)
 				visit(block.Children)
 			default:
