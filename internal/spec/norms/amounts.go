@@ -9,7 +9,7 @@ import (
 const (
 	stocks   = "stock|inventory|available|availability|remaining|balance|left|on hand|quantity"
 	lowering = "reduce|decrease|decrement|deduct|subtract|lower|go down|drop|reserve|take|consume|debit|fall"
-	raising  = "restore|release|return|restock|replenish|put back|give back|go back|add back|increase|increment|credit|again"
+	raising  = "restore|release|return|restock|replenish|back|increase|increment|credit|again"
 )
 
 // supply is a number of a holder that a thing draws on.
