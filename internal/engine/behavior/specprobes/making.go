@@ -84,7 +84,7 @@ func (t *trial) order(thing *norms.Thing, with script.Values, lines ...line) (c 
 		if amount != nil && one.amount != "" {
 			own[amount.Name] = one.amount
 		}
-		if ref != nil && t.KeyedBy(ref.Name) != nil && len(one.holder.Keys) > 0 {
+		if ref != nil && ref.Type == norms.Text && one.holder.Resource.IsKey(ref.Name) && len(one.holder.Keys) > 0 {
 			own[ref.Name] = `"` + one.holder.Keys[0] + `"`
 		} else if ref != nil && ref.Type == norms.Text {
 			own[ref.Name] = `"` + one.holder.ID + `"`
