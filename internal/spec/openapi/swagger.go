@@ -53,7 +53,7 @@ func convert(root *yamltree.Node) (text string, err error) {
 	if len(old.Consumes) == 0 {
 		old.Consumes = []string{"application/json"}
 	}
-	wrapSchemas(&old)
+	inlineResponses(&old)
 	converted, err := openapi2conv.ToV3(&old) // Its loader follows no reference out of the document.
 	if err != nil {
 		return "", err
@@ -62,11 +62,15 @@ func convert(root *yamltree.Node) (text string, err error) {
 	return string(content), err
 }
 
-// wrapSchemas takes a response that refers to a schema, as some generators write it, for one with that body.
-func wrapSchemas(old *openapi2.T) {
+// inlineResponses lets a shared response have the media types that its operation produces. One that refers to a schema, as some
+// generators write it, has that body.
+func inlineResponses(old *openapi2.T) {
 	for _, item := range old.Paths {
 		for _, operation := range item.Operations() {
 			for _, response := range operation.Responses.Map() {
+				if shared := old.Responses[strings.TrimPrefix(response.Ref, "#/responses/")]; shared != nil && len(operation.Produces) > 0 {
+					*response = *shared
+				}
 				if strings.HasPrefix(response.Ref, "#/definitions/") {
 					response.Schema, response.Ref = &openapi2.SchemaRef{Ref: response.Ref}, ""
 				}

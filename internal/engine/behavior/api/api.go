@@ -3,6 +3,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -151,6 +152,9 @@ func (d *driver) request(ctx context.Context, scene *step.Scene, method string, 
 	}
 	d.last, err = d.send(ctx, scene, method, address, sent)
 	scene.Command = d.curl(method, address, sent)
+	if e := d.last; e != nil {
+		scene.Seen = func() string { return fmt.Sprintf("%s answered %d %s", e, e.status, e.shown(scene)) }
+	}
 	if err == nil && method == http.MethodDelete && d.last.status/100 == 2 {
 		d.deleted = append(d.deleted, addressOf(scene, path, d.user))
 	}

@@ -120,6 +120,9 @@ type routes struct {
 	first map[string]route
 }
 
+// dotted is the key in open of a segment such as {sha}.{format}. No other key has a brace.
+const dotted = "}.{"
+
 type route struct {
 	operation *openapi.Operation
 	order     int
@@ -132,7 +135,9 @@ func newRoutes(operations []*openapi.Operation) *routes {
 		at := root
 		for _, segment := range slices.Backward(segmentsOf(operation.Model.GetPath())) {
 			children := at.fixed
-			if strings.Contains(segment, "{") {
+			if strings.Contains(segment, dotted) {
+				children, segment = at.open, dotted
+			} else if strings.Contains(segment, "{") {
 				children, segment = at.open, segment[strings.LastIndexByte(segment, '}')+1:]
 			}
 			if segment = unescaped(segment); children[segment] == nil {
@@ -174,6 +179,9 @@ func (r *routes) find(method, path string) *openapi.Operation {
 			if next := at.open[sent[start:]]; next != nil {
 				visit(next, left-1, score+1)
 			}
+		}
+		if next := at.open[dotted]; next != nil && strings.Contains(step.Template(sent).Replace(func(string) any { return "" }), ".") {
+			visit(next, left-1, score+2)
 		}
 	}
 	visit(r, len(segments), 0)

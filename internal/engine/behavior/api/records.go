@@ -46,7 +46,7 @@ func records(value any) (all []*record) {
 }
 
 // same compares what was sent with what came back, allowing for what honest servers do:
-// trimming, a change of case, another form of a time, number or link, an item in place of its id, more fields and another order.
+// trimming, a change of case, another form of a time, number, colour or link, an item in place of its id, more fields and another order.
 func same(sent, got any) bool {
 	switch sent := sent.(type) {
 	case map[string]any:
@@ -69,7 +69,7 @@ func same(sent, got any) bool {
 	}
 	x, isNumberA := step.Number(a)
 	y, isNumberB := step.Number(b)
-	return strings.EqualFold(strings.TrimSuffix(a, "/"), strings.TrimSuffix(b, "/")) ||
+	return strings.EqualFold(strings.TrimSuffix(a, "/"), strings.TrimSuffix(b, "/")) || b != "" && strings.EqualFold(a, "#"+b) ||
 		isNumberA && isNumberB && x.Cmp(y) == 0 || sameTime(a, b)
 }
 
@@ -82,7 +82,9 @@ func sameTime(a, b string) bool {
 		}
 		return time.Time{}
 	}
-	return !parse(a).IsZero() && parse(a).Equal(parse(b))
+	sent, got := parse(a), parse(b)
+	isEndOfDay := got.Format(time.DateTime) == sent.In(got.Location()).Format(time.DateOnly)+" 23:59:59" // As a due date may be kept.
+	return !sent.IsZero() && (sent.Equal(got) || isEndOfDay)
 }
 
 func differing(wanted, fields map[string]any) (names []string) {

@@ -82,7 +82,8 @@ func (a *API) fillSlots(op *Operation) {
 		last := keys[len(keys)-1]
 		r, isGuess := a.owners[last.shape], false
 		// /playlists/{id}/tracks/{track} takes a track that was made elsewhere.
-		if last.shape != "" && (r == nil || r.Create == nil && (r.List == nil || !op.IsSafe() || a.Beside(op, http.MethodPut) != nil)) {
+		if last.shape != "" &&
+			(r == nil || r.Create == nil && (r.List == nil || !op.IsSafe() || namesUser(last.Name) || a.Beside(op, http.MethodPut) != nil)) {
 			named := cmp.Or(a.Named(last.Name), a.byStem[text.Fold(inflector().Singular(path.Base(path.Dir(last.shape))))])
 			if named == r {
 				named = a.userNamed(WordsOf(last.Name))
@@ -142,6 +143,10 @@ func (a *API) Named(name string) *Resource {
 		}
 	}
 	return a.userNamed(words)
+}
+
+func namesUser(parameter string) bool {
+	return text.OneOf(text.Fold(parameter), "user", "username", "collaborator")
 }
 
 func (a *API) userNamed(words Words) *Resource {

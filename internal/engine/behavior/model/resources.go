@@ -26,6 +26,8 @@ type Resource struct {
 	Keys []Slot
 	// KeyFields names the field of an answer that fills each key. It is nil until a run has found out.
 	KeyFields []string
+	// HasOddKeys says that the run could not tell how to write them in a path, so a 404 proves no fault.
+	HasOddKeys bool
 	// Links gives, by a key's name, the field that an OpenAPI link says fills it.
 	Links map[string]string
 	// ListIsNamesake says that only a name ties the listing to it, so an item that is missing there proves no fault.
@@ -160,6 +162,9 @@ func areAlike(a, b *schema.Schema) bool {
 	if a == nil || b == nil {
 		return true
 	}
+	if b.Type == "array" && a.Type != "array" {
+		return false
+	}
 	shared := lists.Count(a.Properties, func(p schema.Property) bool { return b.Property(p.Name) != nil })
 	return 2*shared >= min(len(a.Properties), len(b.Properties))
 }
@@ -188,7 +193,9 @@ func (a *API) complete(r *Resource) {
 	}
 	for _, update := range r.Updates {
 		canCreate := update.Documents("201") || r.Remove != nil && !update.Documents("404")
-		if r.Create == nil && update.Method == http.MethodPut && canCreate {
+		isLink := namesUser(r.Keys[0].Name) && r.Singular != "user" && len(r.Keys) == 1 && // PUT /blocks/{username} makes no user.
+			slices.ContainsFunc(a.Resources, func(other *Resource) bool { return other.Name == "users" })
+		if r.Create == nil && update.Method == http.MethodPut && canCreate && !isLink {
 			r.Create = update
 		}
 	}

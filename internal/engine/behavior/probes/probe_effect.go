@@ -67,7 +67,7 @@ func writeAndRead(s *script.Script, op *model.Operation) bool {
 // recordShowing finds the part of a read's reply that a write's fields belong to, or gives nil.
 func recordShowing(read, write *model.Operation, names []string, isSamePath bool) *schema.Schema {
 	record, part := model.RecordIn(read.Reply(), names...), path.Base(write.Path)
-	if read != nil && isSamePath && read.Response == nil {
+	if read != nil && isSamePath && read.Response == nil && !read.Documents("204") {
 		return &schema.Schema{} // With no schema, all that was sent should show.
 	}
 	if read == nil || isSamePath {

@@ -83,8 +83,13 @@ func faults(op *model.Operation, record script.Fields) (bodies []script.Call) {
 			mistyped = append(mistyped, replaced(wrong))
 		}
 	}
-	for i := range max(len(missing), len(outOfRange), len(mistyped)) {
-		for _, kind := range [][]script.Call{missing, outOfRange, mistyped} {
+	return inTurn(bodies, missing, outOfRange, mistyped)
+}
+
+// inTurn adds one of each kind to some bodies, and again, until there are enough.
+func inTurn(bodies []script.Call, kinds ...[]script.Call) []script.Call {
+	for i := range maxFaults {
+		for _, kind := range kinds {
 			if i < len(kind) && len(bodies) < maxFaults {
 				bodies = append(bodies, kind[i])
 			}

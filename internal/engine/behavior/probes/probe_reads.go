@@ -10,7 +10,8 @@ import (
 // probeListed is for what the probes cannot create: the item that is listed must be the one that is read.
 func probeListed(s *script.Script, op *model.Operation) string {
 	r := op.Resource
-	if r == nil || op != r.Read || op.Subject != r || s.CanMake(r) || r.List == nil || s.IDField(r, op) == "" {
+	if r == nil || op != r.Read || op.Subject != r || s.CanMake(r) || r.List == nil || s.IDField(r, op) == "" ||
+		op.Response != nil && op.Response.Type == "array" {
 		return ""
 	}
 	first := s.ItemOf(r)

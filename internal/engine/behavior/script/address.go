@@ -68,7 +68,7 @@ func (s *Script) fill(w want, slot model.Slot) string {
 	var f Field
 	if it := s.itemFor(w.request, slot); it != nil && len(it.Keys) > 0 {
 		f.JSON, w.items = it.Keys[min(slot.Key, len(it.Keys)-1)], append(w.items, it)
-		w.isGuess = w.isGuess || slot.IsGuess
+		w.isGuess = w.isGuess || slot.IsGuess || it.Resource.HasOddKeys
 	} else {
 		f = s.parameter(w, slot.Parameter)
 		w.isGuess = w.isGuess || slot.Schema.Enum == nil

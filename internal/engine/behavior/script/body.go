@@ -119,6 +119,8 @@ func (s *Script) property(w want, p schema.Property, before Fields) Field {
 		return Field{Name: p.Name, JSON: w.subject().ID, Schema: p.Schema}
 	case isKept && earlier.JSON != "" && s.isIdentity(w.subject(), earlier):
 		return earlier
+	case isKept && p.Type == "string" && w.subject().isNamedBy(p.Name):
+		return Field{Name: p.Name, JSON: `"` + w.subject().Keys[0] + `"`, Schema: p.Schema, MayVanish: true}
 	case earlier.Fields != nil:
 		w.earlier = earlier.Fields
 	}
@@ -132,6 +134,12 @@ func (s *Script) property(w want, p schema.Property, before Fields) Field {
 		s.Another(r)
 	}
 	return s.sample(w, p.Name, p.Schema)
+}
+
+// isNamedBy reports whether a field would rename an item that was made at its own path, as name does at /variables/{variablename}.
+func (it *Item) isNamedBy(field string) bool {
+	r := it.Resource
+	return len(it.Keys) == 1 && r.Create != nil && r.Create.IsItem() && strings.HasSuffix(text.Fold(r.Keys[0].Name), text.Fold(field))
 }
 
 // isIdentity tells the fields that name an item or sign its user in, which an update leaves as they are.

@@ -18,9 +18,7 @@ func (s *Script) cleanUp(it *Item, when string) {
 		undo = lists.Find(r.Actions, func(op *model.Operation) bool {
 			return op.IsCalled("cancel") && !op.IsExcluded && len(it.Keys) > 0 && (op.Body == nil || op.Body.Required == nil)
 		})
-		if !slices.ContainsFunc(r.Create.Slots, func(slot model.Slot) bool { return it.goesWith(slot) }) {
-			s.leaves(it, "the run has no way to delete it")
-		}
+		s.leaves(it, "the run has no way to delete it")
 	}
 	if undo == nil {
 		return
@@ -40,6 +38,9 @@ func (it *Item) goesWith(slot model.Slot) bool {
 }
 
 func (s *Script) leaves(it *Item, reason string) {
+	if slices.ContainsFunc(it.Resource.Create.Slots, it.goesWith) {
+		return
+	}
 	what := Literal(it.Resource.Singular + " ")
 	if len(it.Keys) > 0 && it.Resource != s.Accounts {
 		what = strings.TrimSuffix(what, `"`) + strings.Join(it.Keys, "/") + ` "`

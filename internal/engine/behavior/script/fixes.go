@@ -60,6 +60,12 @@ func readRefusal(answer *api.Answer) refusal {
 	return r
 }
 
+// isOwnReason tells a 405 that the operation itself gives from a router's or a stub's.
+func (r refusal) isOwnReason() bool {
+	const fewest = 4
+	return len(r.words) >= fewest && !r.words.Have("method", "methods", "allowed", "supported", "implemented", "route")
+}
+
 func (r refusal) names(field string) bool {
 	return slices.Contains(r.quoted, field) || r.words.Have(strings.Join(model.WordsOf(field), ""))
 }

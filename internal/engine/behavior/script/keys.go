@@ -39,7 +39,7 @@ func (s *Script) IDField(r *model.Resource, op *model.Operation) string {
 // saveKeys keeps what names an item, from the answer that made or listed it.
 func (s *Script) saveKeys(it *Item, subject string) {
 	r, answer := it.Resource, s.Answer()
-	if r.KeyFields == nil && r.Keys != nil && answer.IsSuccess() {
+	if r.KeyFields == nil && r.Keys != nil && answer.IsSuccess() && (it.IsOwn || len(answer.Items()) > 0) {
 		s.findKeys(it, subject)
 	}
 	fields := s.keyFields(r)
@@ -102,6 +102,8 @@ func (s *Script) findKeys(it *Item, subject string) {
 			return
 		}
 	}
+	// A key with slashes in it may have to be cut or escaped in a way that the document does not give.
+	r.HasOddKeys = slices.ContainsFunc(r.KeyFields, func(field string) bool { return strings.Contains(step.Text(record[field]), "/") })
 	if !isSeen {
 		s.leaves(it, "no field of its answer finds it again, if it was stored at all")
 	}
@@ -117,6 +119,9 @@ func keyCandidates(r *model.Resource, key model.Slot, record map[string]any, sen
 		key.Schema.Type == "integer" && !words.EndIn("index", "number", "no") {
 		likely = slices.Concat(ids, names)
 	}
+	likely = append(likely, lists.Filter(slices.Sorted(maps.Keys(record)), func(name string) bool { // A rule_name, for {name}.
+		return model.EndsIn(name, words[max(len(words)-1, 0):]...) && sent.Get(name) != ""
+	})...)
 	if _, isObject := record[key.Name].(map[string]any); isObject { // An owner in the answer, for {owner} in the path.
 		likely = lists.Prefixed(key.Name+".", likely)
 	}

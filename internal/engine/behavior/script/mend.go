@@ -95,8 +95,9 @@ func (m *mending) next(r *request, answer *api.Answer, try int) func() {
 		op.Lesson.NeedsGiven = true
 		return func() {}
 	}
-	m.hasCrashed = m.hasCrashed || isCrash && m.verb == Expect
-	if m.verb == look || isCrash && m.verb == Expect || m.fixes == nil {
+	isNewCrash := isCrash && m.verb == Expect && !m.hasCrashed // One clause fails for it, and later ones try to get past it.
+	m.hasCrashed = m.hasCrashed || isNewCrash
+	if m.verb == look || isNewCrash || m.fixes == nil {
 		m.forget(op, answer)
 		return nil
 	}

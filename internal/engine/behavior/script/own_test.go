@@ -145,7 +145,7 @@ func TestOnlyANewUsersAccountIsChanged(t *testing.T) {
 
 func TestClausesShareAContainerAndItGoesAtTheEnd(t *testing.T) {
 	s := &site{kinds: []kind{{path: "/repos", key: "repo", by: "name", schema: fields("name! note")}}}
-	for _, name := range strings.Fields("issues labels boards pages builds topics") {
+	for name := range strings.FieldsSeq("issues labels boards pages builds topics") {
 		s.kinds = append(s.kinds, kind{path: "/repos/{repo}/" + name, schema: fields("title!")})
 	}
 	request := s.start(t)

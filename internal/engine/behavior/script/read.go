@@ -27,7 +27,7 @@ func isDetailed(s *schema.Schema) bool {
 		return s.Items.Properties != nil || s.Items.Type != "" && s.Items.Type != "object"
 	}
 	return s.Properties != nil && !slices.ContainsFunc(s.Properties, func(p schema.Property) bool {
-		return p.Type == "object" && p.Properties == nil || p.Type == "array" && (p.Items == nil || p.Items.Properties == nil)
+		return p.Type == "object" && p.Properties == nil || p.Type == "array" && (p.Items == nil || !isDetailed(p.Schema))
 	})
 }
 

@@ -176,7 +176,8 @@ func (s *Script) conclude(verb Verb, r *request) {
 	case r.isGuess || op.IsElsewhere || status == http.StatusNotFound && s.mayFindNothing(r):
 		s.Say("require status != 404")
 	}
-	if status > http.StatusNotFound && status < http.StatusInternalServerError && op.Documents(strconv.Itoa(status)) &&
+	isReasoned := status == http.StatusMethodNotAllowed && readRefusal(s.Answer()).isOwnReason()
+	if status > http.StatusNotFound && status < http.StatusInternalServerError && (op.Documents(strconv.Itoa(status)) || isReasoned) &&
 		!slices.Contains(dataRefusals, status) && status != http.StatusTooManyRequests {
 		s.Say("require status != %d", status)
 	}

@@ -50,7 +50,12 @@ func (s *Script) sample(w want, name string, own *schema.Schema) Field {
 		s.Lack("the schema of %s requires itself without end", name)
 	case w.With[name] != "":
 		f.JSON = w.With[name]
+	case own.Type == "array" && isListOfChoices(name, own) && fix == (model.Fix{Add: fix.Add}):
+		f.JSON, f.MayVanish = Literal(own.Example), true
 	case own.Type == "array":
+		// A server may drop the names that it does not know, as from allowed_teams.
+		f.MayVanish = f.MayVanish || own.Items != nil && own.Items.Type == "string" && len(model.WordsOf(name)) > 1 &&
+			s.Named(name) != nil && model.ReferenceStem(name) == "" && !model.Suggests(name, "tag", "label")
 		for i := 0; i == 0 || i < own.MinItems && s.values <= maxValues; i++ {
 			each := w
 			each.label, each.variant, each.isInList = w.label+"_"+strconv.Itoa(i), w.variant+i, true
@@ -70,6 +75,13 @@ func (s *Script) sample(w want, name string, own *schema.Schema) Field {
 		f.JSON = cmp.Or(s.reference(w, name, own), s.scalar(w, name, own))
 	}
 	return f
+}
+
+// isListOfChoices tells a list of texts whose example has names such as repo.code, which no fresh word could stand for.
+func isListOfChoices(name string, own *schema.Schema) bool {
+	example, _ := own.Example.([]any)
+	return len(example) > 0 && own.Items != nil && own.Items.Type == "string" && own.Items.Enum == nil && own.Items.Format == "" &&
+		model.ReferenceStem(name) == "" && !isProse(name, "") && strings.ContainsAny(Literal(example[0]), ".:")
 }
 
 func (s *Script) scalar(w want, name string, own *schema.Schema) string {

@@ -88,7 +88,7 @@ func formatOf(name string) string {
 		return "byte"
 	case model.EndsIn(name, "telephone", "cellphone"):
 		return "phone"
-	case model.EndsIn(name, "email", "emailaddress"):
+	case model.EndsIn(name, "email", "emails", "emailaddress"):
 		return "email"
 	}
 	for format := range strings.FieldsSeq("phone currency country color colour timezone locale language isbn zip postalcode") {
@@ -165,7 +165,7 @@ func (s *Script) formatted(w want, name, format, example string) string {
 func (s *Script) moment(w want, name string) time.Time {
 	const spans = 80
 	if s.spans[w.label] == 0 {
-		s.Writer.spanCount++
+		s.spanCount++
 		s.spans[w.label] = 1 + (int(uint64(s.seed)%spans)+s.spanCount)%spans
 	}
 	start := s.today.UTC().Truncate(24*time.Hour).AddDate(0, 0, 14+4*s.spans[w.label]).Add(10 * time.Hour)

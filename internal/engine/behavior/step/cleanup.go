@@ -72,6 +72,10 @@ func (r *Runner) cleanUp(ctx context.Context, cleanups []cleanup) {
 			}
 		}
 	}
+	r.Left = slices.DeleteFunc(r.Left, func(earlier string) bool {
+		address, _, _ := strings.Cut(earlier, ": ")
+		return t.isGone(address[:max(strings.LastIndexByte(address, '/'), 0)]) // It went with its parent.
+	})
 	for _, address := range slices.Sorted(maps.Keys(t.stays)) {
 		if !t.isGone(address) {
 			r.Left = append(r.Left, address+": "+t.stays[address])

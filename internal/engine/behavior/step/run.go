@@ -193,6 +193,9 @@ func (r *Runner) save(ctx context.Context, scene *Scene, step *Step) error {
 func (o *Outcome) expect(ctx context.Context, step *Step, latest *Action) error {
 	err := await(ctx, o.Scene, step, latest)
 	if IsFailure(err) && step.required {
+		if c := step.expectation.claim; c != nil && c.name == "status" && o.Seen != nil {
+			return Block("%s, so the clause shows nothing: %v", o.Seen(), err)
+		}
 		return Block("%v", err)
 	}
 	if err != nil || step.required {

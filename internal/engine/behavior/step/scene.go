@@ -20,6 +20,8 @@ type Scene struct {
 	Pictures   []Picture
 	// Command repeats its last request from a shell.
 	Command string
+	// Seen, if set, says how that request was answered.
+	Seen func() string
 
 	runner *Runner
 	saved  map[string]any
