@@ -33,6 +33,8 @@ type Schema struct {
 	ReadOnly, WriteOnly, Loose bool
 	// Open says that an object declares that it takes any other fields too.
 	Open bool
+	// Deprecated says so by its keyword or, as Swagger 2.0 has none, at the start of its description.
+	Deprecated bool
 
 	byName     map[string]*Schema
 	isRequired map[string]bool
@@ -143,6 +145,7 @@ func (s *Schema) mergeScalars(v openapi.Value) {
 	}
 	others := v.Get("additionalProperties")
 	s.Open = s.Open || isTrue(others) || others.IsMap() && others.Len() == 0
+	s.Deprecated = s.Deprecated || isTrue(v.Get("deprecated")) || strings.HasPrefix(strings.ToLower(v.Get("description").Text()), "deprecated")
 	s.ReadOnly, s.WriteOnly = s.ReadOnly || isTrue(v.Get("readOnly")), s.WriteOnly || isTrue(v.Get("writeOnly"))
 }
 

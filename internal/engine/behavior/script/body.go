@@ -136,10 +136,13 @@ func (s *Script) property(w want, p schema.Property, before Fields) Field {
 	return s.sample(w, p.Name, p.Schema)
 }
 
-// isNamedBy reports whether a field would rename an item that was made at its own path, as name does at /variables/{variablename}.
+// isNamedBy reports whether a field that the item was not made with would rename it, as name does at /variables/{variablename}.
 func (it *Item) isNamedBy(field string) bool {
 	r := it.Resource
-	return len(it.Keys) == 1 && r.Create != nil && r.Create.IsItem() && strings.HasSuffix(text.Fold(r.Keys[0].Name), text.Fold(field))
+	if len(it.Keys) != 1 || len(r.Keys) != 1 || r.Create == nil || it.Fields.Get(field) != "" {
+		return false
+	}
+	return slices.Contains(r.KeyFields, field) || r.Create.IsItem() && strings.HasSuffix(text.Fold(r.Keys[0].Name), text.Fold(field))
 }
 
 // isIdentity tells the fields that name an item or sign its user in, which an update leaves as they are.
@@ -165,7 +168,7 @@ func (s *Script) isWorthSending(w want, p schema.Property, siblings int) bool {
 	switch thrift := w.Op.Lesson.Thrift; {
 	case w.Op == s.SignUp && text.OneOf(text.Fold(p.Name), "password", "username", "email"):
 		return true
-	case w.Op.Lesson.Fixes[p.Name].Omit, thrift == model.OnlyRequired, thrift == model.OnlyAName && !isName,
+	case p.Deprecated, w.Op.Lesson.Fixes[p.Name].Omit, thrift == model.OnlyRequired, thrift == model.OnlyAName && !isName,
 		thrift == model.NoFreeValues && !isChoice && !isName && !model.EndsIn(p.Name, "description", "body", "text", "message"):
 		return false
 	case isOfAccount && model.Mentions(p.Name, "active", "verified", "staff", "role", "roles", "restricted", "prohibit"):

@@ -76,3 +76,8 @@ func TestWhatGoesWithItsParentIsNotListedAsLeft(t *testing.T) {
 		t.Errorf("%v stay, and %q are listed", s.rows, left)
 	}
 }
+
+func TestADeprecatedFieldMayBeIgnored(t *testing.T) {
+	schema := `{"type": "object", "properties": {"name": {"type": "string"}, "old": {"type": "string", "deprecated": true}}}`
+	wantVerdict(t, (&site{kinds: only(schema), rule: storing("old", func(string) string { return "" })}).start(t), "PASS")
+}
