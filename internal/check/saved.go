@@ -24,7 +24,7 @@ var (
 		`(?i:[| ]*ID[| ]+Engine[| ]+State[| ]+Verdict[| ]+Created)`,
 		`(?:- \*\*)?ID:.*\n(?:- \*\*)?Engine:.*\n(?:- \*\*)?State:`,
 	}, "|") + `)`)
-	reportEnding = lazy.Regexp(`\nVerdict: (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b.*\n(?:\w.*\n){0,6}$`)
+	reportEnding = lazy.Regexp(`\nVerdict: (?:PASS|CONDITIONAL_PASS|FAIL|BLOCKED)\b.*\n(?:\w.*\n){0,6}(?:\nNext\n(?s:.*))?$`)
 	reportSeal   = lazy.Regexp(`(?m)^` + sealStart("report") + `[0-9a-f]{12} -->`)
 )
 

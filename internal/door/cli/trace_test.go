@@ -113,7 +113,7 @@ func TestTheExampleIsTracedGreenAndEachBreakTurnsOnlyItsCellsRed(t *testing.T) {
 	green := cellsByState(t, 0, gate, behavior)[pb.LinkState_LINK_STATE_HOLDS]
 	// Four endpoints have five links each, and the rule has its test.
 	if text := inOrders(t, 0, "trace", "--with", gate, "--with", behavior); len(green) != 21 ||
-		!strings.HasSuffix(text, "Verdict: PASS (5 requirements: 5 done, 0 broken, 0 not checked)\n") {
+		!strings.Contains(text, "FR-005 rests on a claim") || !strings.Contains(text, "Verdict: CONDITIONAL_PASS (5 requirements: 5 done (") {
 		t.Fatalf("%v hold in\n%s", green, text)
 	}
 

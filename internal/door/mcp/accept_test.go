@@ -20,13 +20,14 @@ func TestAnAgentIsSentToAPersonAndCannotAccept(t *testing.T) {
 		"A person is needed", "- pay.py:", "waives this (the bank comes later)", "ask a person to run `referee accept`")
 	a.wantRefusal("gate", args{"only": only, "accept": []string{"0123456789abcdef"}}, "accept")
 
-	// The argument "acceptance" names a file of criteria.
+	// The argument "acceptance" names a file of criteria, and "accept_links" saves pins, which are only claims.
+	harmless := strings.NewReplacer(`"acceptance":`, "", `"accept_links":`, "")
 	accepts := regexp.MustCompile(`(?i)"\w*(accept|fingerprint|review)\w*":`)
 	for tool, err := range a.Tools(t.Context(), nil) {
 		a.must(err)
 		schema, err := json.Marshal(args{tool.Name: tool.InputSchema})
 		a.must(err)
-		if found := accepts.FindString(strings.ReplaceAll(string(schema), `"acceptance":`, "")); found != "" {
+		if found := accepts.FindString(harmless.Replace(string(schema))); found != "" {
 			t.Errorf("the tool %s takes %s", tool.Name, found)
 		}
 	}

@@ -51,7 +51,7 @@ func TestToolsAreListedWithSchemas(t *testing.T) {
 		a.want(fmt.Sprint(tool.InputSchema), "description:")
 		a.want(fmt.Sprint(tool.OutputSchema), "verdict:", "remedy:")
 	}
-	a.want(fmt.Sprint(names), "[behavior:false gate:false generate:false trace:true validate:true]")
+	a.want(fmt.Sprint(names), "[behavior:false check:false gate:false generate:false trace:true validate:true]")
 }
 
 func TestFromSpecToTrace(t *testing.T) {

@@ -184,7 +184,7 @@ func writeFeatureHead(out *strings.Builder, report *pb.Report, byLine string) {
 	for i, step := range details.GetNextSteps() {
 		fmt.Fprintf(out, "%d. **%s** %s\n", i+1, markdown.Escape(stepHeading(step)), markdown.Escape(step.GetProblem()+" "+stepRemedy(step)))
 		for _, line := range step.GetReproductionSteps() {
-			out.WriteString("    - " + markdown.Escape(line) + "\n")
+			out.WriteString("   - " + markdown.Escape(line) + "\n")
 		}
 	}
 	for _, spec := range details.GetSpecs() {

@@ -118,7 +118,7 @@ func TestEveryStringStaysTextInEveryFormat(t *testing.T) {
 func TestAResultIsToldFromAFileThatSomeoneWrote(t *testing.T) {
 	for _, name := range render.Names() {
 		for _, report := range filledReports("x") {
-			if report.GetGate() == nil && report.GetTrace() == nil {
+			if report.GetGate() == nil && report.GetTrace() == nil && report.GetFeature() == nil {
 				continue
 			}
 			if text := printed(t, name, report, render.Options{}); !check.IsReport(text) {

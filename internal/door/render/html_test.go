@@ -69,7 +69,7 @@ func TestHTMLShowsEachEnginesReport(t *testing.T) {
 		want   []string
 	}{
 		"trace": {pageTrace(10), []string{
-			"6 of 10 requirements done, 2 broken, 2 not checked", `title="2 broken"`,
+			"6 of 10 requirements done, 2 broken, 2 unproven", `title="2 broken"`,
 			"Route </span>broken", "Behavior </span>not checked", "main.go:7",
 		}},
 		"validation": {validationReport("Add it."), []string{

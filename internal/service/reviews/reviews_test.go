@@ -28,8 +28,8 @@ func asking(id, fingerprint string, review pb.Review) *pb.CheckResult {
 // judge stands in for a gate with these results, and gives the fingerprints that it was told to accept.
 func judge(t *testing.T, code reviews.CodeBase, results ...*pb.CheckResult) (report *pb.Report, accepted []string) {
 	t.Helper()
-	report, err := code.Judge(t.Context(), &pb.RunGateRequest{}, func(request *pb.RunGateRequest) (*pb.Report, error) {
-		accepted = request.GetAccept()
+	report, err := code.Judge(t.Context(), &pb.RunGateRequest{}, func(given []string, _ *pb.CheckRecord) (*pb.Report, error) {
+		accepted = given
 		return &pb.Report{Checks: results, Details: &pb.Report_Gate{Gate: &pb.GateDetails{}}}, nil
 	})
 	if err != nil {
