@@ -70,7 +70,7 @@ type Requirement struct {
 
 // Wording gives its text with its details.
 func (r *Requirement) Wording() string {
-	return strings.Join(append([]string{r.GetText()}, r.GetDetails()...), " ")
+	return strings.Join(append([]string{r.GetText()}, r.Demands()...), " ")
 }
 
 // IsUseCase tells a use case from a feature spec.

@@ -101,8 +101,28 @@ func (f taskFiles) has(file, taskText string) bool {
 // MissingFiles gives those that a ticked task names, and that are not there.
 func (s *Set) MissingFiles(t *Task) []string {
 	return lists.Filter(t.Files, func(file string) bool {
-		return !s.files().has(file, t.Wording()) && !s.code.Exists(file) && !s.code.Exists(path.Join(path.Dir(t.At.GetPath()), file))
+		isThere := func(spelling string) bool { return s.files().has(spelling, t.Wording()) }
+		return !slices.ContainsFunc(spellingsOf(file), isThere) && !s.code.Exists(file) && !s.code.Exists(path.Join(path.Dir(t.At.GetPath()), file))
 	})
+}
+
+// spellingsOf gives the paths that hold the same module as a file: in a sister language, as a folder, or written with dots.
+func spellingsOf(file string) []string {
+	extension := path.Ext(file)
+	stem, all := strings.TrimSuffix(file, extension), []string{file}
+	switch scripts := []string{".js", ".ts", ".jsx", ".tsx", ".mjs", ".mts", ".cjs", ".cts"}; {
+	case slices.Contains(scripts, extension):
+		for _, other := range scripts {
+			all = append(all, stem+other, stem+"/index"+other)
+		}
+	case extension == ".yaml", extension == ".yml":
+		all = append(all, stem+".yaml", stem+".yml")
+	case extension == ".py":
+		all = append(all, stem+"/__init__.py", strings.ReplaceAll(stem, ".", "/")+".py")
+	case extension == ".rs":
+		all = append(all, stem+"/mod.rs")
+	}
+	return all
 }
 
 // Endings gives a path, and then what follows each of its slashes.

@@ -32,6 +32,9 @@ var (
 	citedWhole = lazy.Regexp(`(?i)^[\W_]*requirements?[*_]*: *(\d+(?:, *\d+)*)[\W_]*$`)
 )
 
+// IDLength bounds the first words that stand for a task without an id.
+const IDLength = 40
+
 // Task is an item of a tasks file.
 type Task struct {
 	// ID is its own, or else its first words.
@@ -124,7 +127,7 @@ func newTask(line string, at *pb.Location) *Task {
 	}
 	_, text, _ := strings.Cut(strings.Replace(line, "]* ", "] ", 1), head[0])
 	t := &Task{At: at, IsOpen: head[1] != "", Text: strings.TrimLeft(text, "]:. ")}
-	t.ID, t.IsOptional = cmp.Or(head[2], check.Excerpt(t.Text, 40)), optionalPattern().MatchString(line)
+	t.ID, t.IsOptional = cmp.Or(head[2], check.Excerpt(t.Text, IDLength)), optionalPattern().MatchString(line)
 	if story := storyPattern().FindStringSubmatch(line); story != nil {
 		t.Story = story[1]
 	}

@@ -46,7 +46,7 @@ type Result struct {
 	// LooksBuilt says that the code at BuiltAt looks like it, so that it is to be proved and not built.
 	LooksBuilt bool
 	BuiltAt    *pb.Location
-	// Confirmed holds those of the likely endpoints that an experiment tied to it.
+	// Confirmed holds those of the likely endpoints that an experiment, or the code that fits it best, ties to it.
 	Confirmed []*parity.Endpoint
 	// SuggestedTests names tests that look like its own, and did not show it.
 	SuggestedTests []string

@@ -35,7 +35,7 @@ func Run(ctx context.Context, pass *check.Pass, in Input) (map[*Goal]*Result, er
 	p.operations = p.readOperations(in.Server)
 	p.readAims(in.Goals)
 	results := map[*Goal]*Result{}
-	for _, goal := range in.Goals {
+	for _, goal := range slices.SortedStableFunc(slices.Values(in.Goals), func(a, b *Goal) int { return a.cost() - b.cost() }) {
 		if ctx.Err() != nil {
 			break
 		}
@@ -43,6 +43,16 @@ func Run(ctx context.Context, pass *check.Pass, in Input) (map[*Goal]*Result, er
 	}
 	return results, ctx.Err()
 }
+
+// cost orders the goals, so that a short budget goes to those that the fewest experiments may show.
+func (g *Goal) cost() int {
+	if g.Endpoints == nil && g.Claimed == nil {
+		return len(g.Requirement.Wording()) + unlinkedCost
+	}
+	return len(g.Requirement.Wording())
+}
+
+const unlinkedCost = 1000
 
 func (p *prover) prove(ctx context.Context, goal *Goal) *Result {
 	r := &Result{}
@@ -59,6 +69,9 @@ func (p *prover) prove(ctx context.Context, goal *Goal) *Result {
 	r.LooksBuilt = true
 	for _, a := range lists.Filter(p.aims, func(a *aim) bool { return a.goal == goal }) {
 		found := p.show(ctx, a, r)
+		if found.gap != "" && found.builtAt == nil && !a.isPlain {
+			found = p.alike(a, found)
+		}
 		if found.gap != "" && a.Scenario != "" {
 			found.gap = "Scenario " + check.Excerpt(a.Scenario, 80) + ": " + found.gap
 		}

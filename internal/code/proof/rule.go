@@ -20,6 +20,9 @@ const leastTries, triesPerNeed = 4, 3
 // showRule knocks out the sites that fit an aim, until tests have shown all that it needs.
 func (p *prover) showRule(ctx context.Context, a *aim, r *Result) finding {
 	fits := p.fits(a)
+	if fits != nil {
+		p.confirmBy(a, fits[0], r)
+	}
 	if gap := p.whatIsMissing(a, fits); gap != "" {
 		return finding{gap: gap}
 	}
@@ -50,11 +53,16 @@ func (p *prover) showRule(ctx context.Context, a *aim, r *Result) finding {
 	}
 	for _, f := range lists.Filter(fits, func(f *fit) bool { return proofs[f] != nil }) {
 		r.cite(proofs[f], a.describe(f, proofs[f]), pb.LinkState_LINK_STATE_HOLDS)
-		if running := lists.Filter(p.operations, func(o *operation) bool { return o.reaches(f.site) }); len(running) == 1 {
-			r.confirm(a.goal, running[0].endpoint)
-		}
+		p.confirmBy(a, f, r)
 	}
 	return finding{}
+}
+
+// confirmBy links a likely operation if it alone runs a site that fits, since the spec's words and the code then agree on it.
+func (p *prover) confirmBy(a *aim, f *fit, r *Result) {
+	if running := lists.Filter(p.operations, func(o *operation) bool { return o.reaches(f.site) }); len(running) == 1 {
+		r.confirm(a.goal, running[0].endpoint)
+	}
 }
 
 // mayAdd reports whether a site could show a need that is still open.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/facts"
@@ -26,6 +27,8 @@ type Code struct {
 	Links  links.Links
 	// Unread says why there may be routes that were not found.
 	Unread string
+	// HandRouter is a file that tells requests apart by itself, in a project with no route that a framework declares.
+	HandRouter string
 
 	set          *features.Set
 	declaresStub func(path string, line int) bool
@@ -41,11 +44,19 @@ type handlerFacts struct {
 	stubs *stubs.Facts
 	// functions is nil unless the file was parsed whole and written by hand.
 	functions []span
+	// routesByHand says that it compares both a request's method and its path with constants.
+	routesByHand bool
 }
+
+var (
+	methodTest = lazy.Regexp(`(?i)\b(?:method|command)\W{0,3} *(?:[!=]==?|\{\s*case) *(?:["'](?:GET|POST|PUT|PATCH|DELETE)["']|http\.Method)`)
+	pathTest   = lazy.Regexp(`(?i)(?:path|pathname|url)(?: *[!=]==? *|\.startsWith\(|, *|\)? *\{\s*case )["'` + "`" + `]/`)
+)
 
 var handlers = facts.Define("handlers", func(file *syntax.File) *handlerFacts {
 	inline := file.Reader.Handlers(file)
 	found := &handlerFacts{stubs: stubs.ScanWith(file, func(*syntax.File) []*syntax.Function { return inline })}
+	found.routesByHand = methodTest().MatchString(file.Text) && pathTest().MatchString(file.Text)
 	if file.ErrorLine == 0 && !file.IsGenerated {
 		found.functions = []span{}
 		for _, function := range slices.Concat(syntax.Functions(file), inline) {
@@ -96,6 +107,8 @@ func (r Reader) From(ctx context.Context, code *codebase.Codebase, store *facts.
 			c.Unread = cmp.Or(c.Unread, file.Path+" was not read: "+file.Unavailable)
 		} else if file.HasUnreadLanguage && !file.IsTest && len(c.Server.Endpoints) == 0 {
 			c.Unread = cmp.Or(c.Unread, file.Path+" is in a language whose routes are not read")
+		} else if found := handlers.Of(file); found != nil && found.routesByHand && !file.IsTest && len(c.Server.Endpoints) == 0 {
+			c.HandRouter, c.Unread = cmp.Or(c.HandRouter, file.Path), cmp.Or(c.Unread, file.Path+" routes requests by hand")
 		}
 	}
 	return c

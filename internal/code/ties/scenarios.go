@@ -116,7 +116,8 @@ type scenarioWords struct {
 	statuses     []int
 }
 
-func (c *Code) wordsOf(f *features.Feature, scenario links.Scenario) scenarioWords {
+// stepsOf joins a scenario's steps of each sort, with a space before each.
+func stepsOf(scenario links.Scenario) (given, when, then string) {
 	steps, keyword := map[pb.StepKeyword]string{}, pb.StepKeyword_STEP_KEYWORD_THEN
 	for _, step := range scenario.GetSteps() {
 		if own := step.GetKeyword(); own == pb.StepKeyword_STEP_KEYWORD_GIVEN || own == pb.StepKeyword_STEP_KEYWORD_WHEN ||
@@ -125,8 +126,11 @@ func (c *Code) wordsOf(f *features.Feature, scenario links.Scenario) scenarioWor
 		}
 		steps[keyword] += " " + step.GetText()
 	}
-	given, when, then := steps[pb.StepKeyword_STEP_KEYWORD_GIVEN],
-		steps[pb.StepKeyword_STEP_KEYWORD_WHEN], steps[pb.StepKeyword_STEP_KEYWORD_THEN]
+	return steps[pb.StepKeyword_STEP_KEYWORD_GIVEN], steps[pb.StepKeyword_STEP_KEYWORD_WHEN], steps[pb.StepKeyword_STEP_KEYWORD_THEN]
+}
+
+func (c *Code) wordsOf(f *features.Feature, scenario links.Scenario) scenarioWords {
+	given, when, then := stepsOf(scenario)
 	telling := func(text string) []string {
 		return lists.Filter(english.Distinct(relevance.Stems(text)), func(stem string) bool { return !english.System.Has(stem) })
 	}

@@ -81,6 +81,7 @@ func (c *Code) newSurface(contracts []*features.Contract) *Surface {
 		}
 		if work := c.Server.Work(endpoint); len(work) > 0 {
 			description.Name = work[0].Name
+			description.Description = strings.Join(lists.Map(work[1:], func(callee parity.Callee) string { return callee.Name }), " ")
 		}
 		s.Operations = append(s.Operations, &Operation{Route: endpoint.Template(), At: endpoint.At, Endpoint: endpoint})
 		described = append(described, description)

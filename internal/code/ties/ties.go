@@ -18,6 +18,10 @@ import (
 type Tie struct {
 	// Operations are surely its own. Likely holds guesses, the likeliest first.
 	Operations, Likely []*Operation
+	// Probable is set where none is sure: those that its scenarios call or its tasks spell out, or else those that lead the ranking.
+	// They come first among the likely ones, and decide no standing. IsByLead says that they rest on the ranking alone.
+	Probable []*Operation
+	IsByLead bool
 	// IsStated says that a pin, an id or a route in its text names the operations, and not only its words.
 	IsStated bool
 	// Absent holds the routes that it or its pin spells out, and that neither a contract nor the code has.
@@ -38,7 +42,7 @@ func (c *Code) Of(r *features.Requirement) *Tie {
 	surface := c.SurfaceOf(r.Feature)
 	link := surface.linker.Link(relevance.Query{ID: r.GetId(), Text: r.GetText(), Context: contextOf(r)})
 	t := &Tie{
-		Operations: surface.pick(link.Sure), IsPlain: link.IsPlain && len(r.GetDetails()) == 0, Tests: c.testsOf(r),
+		Operations: surface.pick(link.Sure), IsPlain: link.IsPlain && len(r.Demands()) == 0, Tests: c.testsOf(r),
 		IsStated: link.Basis == relevance.Route || link.Basis == relevance.Citation,
 		Tasks:    lists.Filter(r.Feature.Tasks, func(task *features.Task) bool { return slices.Contains(task.Requirements, r) }),
 	}
@@ -49,13 +53,40 @@ func (c *Code) Of(r *features.Requirement) *Tie {
 		t.Operations, t.IsStated, t.IsPlain = pinned, true, t.IsPlain && slices.Equal(pinned, t.Operations)
 	}
 	t.Absent = lists.Filter(stated, func(route string) bool { return surface.At(route) == nil })
-	t.Likely = lists.Filter(surface.pick(link.Ranked), func(o *Operation) bool { return !slices.Contains(t.Operations, o) })
-	t.Likely = t.Likely[:min(len(t.Likely), mostLikely)]
+	if t.Operations == nil && t.Absent == nil {
+		if t.Probable = surface.calledFor(r, t.Tasks); t.Probable == nil {
+			t.Probable, t.IsByLead = surface.pick(link.Leading), true
+		}
+	}
+	for _, o := range slices.Concat(t.Probable, surface.pick(link.Ranked)) {
+		if len(t.Likely) < mostLikely && !slices.Contains(t.Operations, o) && !slices.Contains(t.Likely, o) {
+			t.Likely = append(t.Likely, o)
+		}
+	}
 	return t
 }
 
+// calledFor gives the operations that a requirement's scenarios call, or else the one route that its tasks spell out.
+func (s *Surface) calledFor(r *features.Requirement, tasks []*features.Task) []*Operation {
+	var called, spelled []*Operation
+	for _, scenario := range r.Scenarios {
+		given, when, then := stepsOf(scenario)
+		called = append(called, s.pick(s.linker.Link(relevance.Query{Text: "When" + when, Context: given + then + r.GetText()}).Sure)...)
+	}
+	for _, task := range tasks {
+		spelled = append(spelled, lists.FlatMap(SpelledRoutes(task.Wording()), s.At)...)
+	}
+	among := func(found []*Operation) []*Operation {
+		return lists.Filter(s.Operations, func(o *Operation) bool { return slices.Contains(found, o) })
+	}
+	if spelled = among(spelled); called == nil && len(spelled) == 1 {
+		return spelled
+	}
+	return among(called)
+}
+
 func contextOf(r *features.Requirement) string {
-	parts := append([]string{r.GetSection()}, r.GetDetails()...)
+	parts := append([]string{r.GetSection()}, r.Demands()...)
 	for _, scenario := range r.Scenarios {
 		parts = append(parts, lists.Map(scenario.GetSteps(), (*pb.ScenarioStep).GetText)...)
 	}

@@ -66,6 +66,9 @@ func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
 			if finding.GetRule() == "parity.parameter-unread" && finding.GetSeverity() == check.Warning && j.isOfFeature(finding.GetLocation()) {
 				finding.Severity = check.Error // A filter that the contract promises is a part of the feature, even if callers need not use it.
 			}
+			if finding.GetRule() == "parity.no-route" && j.ties.HandRouter != "" {
+				finding.Severity = check.Warning // The route may be among those that are not read.
+			}
 			pass.Adopt(finding)
 		}
 		switch status := result.GetStatus(); {
@@ -85,6 +88,7 @@ func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
 		pass.AdoptOmission(omission)
 	}
 	said := strings.Join(slices.Concat(stops[pb.Status_STATUS_FAIL], stops[pb.Status_STATUS_BLOCKED]), "; ")
+	j.codeBlock = strings.Join(stops[pb.Status_STATUS_BLOCKED][:min(1, len(stops[pb.Status_STATUS_BLOCKED]))], "")
 	switch {
 	case stops[pb.Status_STATUS_BLOCKED] != nil:
 		pass.Block("%s", said)

@@ -49,6 +49,8 @@ type job struct {
 	// trials holds the report of the probes that were run with each feature's spec, and noApp says why there are none.
 	trials map[*features.Feature]*pb.Report
 	noApp  string
+	// codeBlock is the first thing that the gate could not check, which the others mostly follow from.
+	codeBlock string
 }
 
 // Run judges the folder at the request's path, which the caller has allowed, and brings the record up to date.
@@ -117,7 +119,7 @@ func (j *job) conclude(ctx context.Context, report *pb.Report) {
 		j.details.BaseCommit = j.code.Change.Base
 	}
 	j.details.Requirements = lists.Map(j.rows, func(r *row) *pb.RequirementVerdict { return r.RequirementVerdict })
-	j.details.NextSteps = nextSteps(report)
+	j.details.NextSteps = nextSteps(report, j.codeBlock)
 	needsReview := func(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED }
 	if slices.ContainsFunc(lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings), needsReview) {
 		j.details.Escalation = pb.Escalation_ESCALATION_REVIEW_NEEDED

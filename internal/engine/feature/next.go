@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
 )
 
@@ -36,9 +37,9 @@ func actionFor(finding *pb.Finding) pb.NextAction {
 	return fix
 }
 
-// nextSteps lists what stands between a report and a pass. Within a sort of work, what names a requirement comes first.
-func nextSteps(report *pb.Report) (steps []*pb.NextStep) {
-	hasRequirement, repeats := map[*pb.NextStep]bool{}, map[string]*pb.NextStep{}
+// nextSteps lists what stands between a report and a pass. codeBlock is what the gate could not check, if anything.
+func nextSteps(report *pb.Report, codeBlock string) (steps []*pb.NextStep) {
+	ruleOf, repeats := map[*pb.NextStep]string{}, map[string]*pb.NextStep{}
 	for _, result := range report.GetChecks() {
 		for _, finding := range result.GetFindings() {
 			step := &pb.NextStep{
@@ -56,26 +57,55 @@ func nextSteps(report *pb.Report) (steps []*pb.NextStep) {
 			if earlier := repeats[key]; earlier != nil && finding.GetRule() == requirementBroken.ID {
 				earlier.Subjects = slices.Concat(earlier.GetSubjects(), step.GetSubjects())
 			} else if step.GetAction() != pb.NextAction_NEXT_ACTION_UNSPECIFIED {
-				steps, hasRequirement[step] = append(steps, step), len(step.GetSubjects()) > 0
+				steps, ruleOf[step] = append(steps, step), finding.GetRule()
 				if key != "" && finding.GetRule() == requirementBroken.ID {
 					repeats[key] = step
 				}
 			}
 		}
-		if result.GetStatus() == pb.Status_STATUS_BLOCKED && result.GetId() != "requirements" && result.GetId() != "scenarios" {
-			steps = append(steps, unblocking(report, result))
+		switch id := result.GetId(); {
+		case id == "code" && codeBlock != "": // Even if something else fails it.
+			steps = append(steps, unblocking(report, result, codeBlock))
+		case result.GetStatus() == pb.Status_STATUS_BLOCKED && id != "requirements" && id != "scenarios":
+			steps = append(steps, unblocking(report, result, result.GetEvidence()))
 		}
 	}
-	rank := func(step *pb.NextStep) int { return map[bool]int{true: 0, false: 1}[hasRequirement[step]] }
-	slices.SortStableFunc(steps, func(a, b *pb.NextStep) int { return cmp.Or(cmp.Compare(a.GetAction(), b.GetAction()), rank(a)-rank(b)) })
+	return inOrder(steps, ruleOf)
+}
+
+// inOrder sorts steps by their sort of work, with those that name a requirement first. So that a long run of one kind hides
+// no other, all but its first few wait until the end. So do sign-offs, which are of finished work, and matters of style.
+func inOrder(steps []*pb.NextStep, ruleOf map[*pb.NextStep]string) []*pb.NextStep {
+	const (
+		few                  = 3
+		now, later, leftOver = 0, 1, 2
+	)
+	turns, counts := map[*pb.NextStep]int{}, map[string]int{}
+	for _, step := range steps {
+		rule := ruleOf[step]
+		counts[rule]++
+		switch {
+		case step.GetFingerprint() != "", text.OneOf(rule, "", requirementBroken.ID, notBuilt.ID):
+			turns[step] = now
+		case counts[rule] > few:
+			turns[step] = leftOver
+		case rule == needsPerson.ID, text.HasAnyPrefix(rule, "file.", "lint."):
+			turns[step] = later
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b *pb.NextStep) int {
+		return cmp.Or(turns[a]-turns[b], cmp.Compare(a.GetAction(), b.GetAction()), min(len(b.GetSubjects()), 1)-min(len(a.GetSubjects()), 1))
+	})
 	return steps
 }
 
 // unblocking gives the step for a check that could not be done, with the remedy for the first thing that it could not read.
-func unblocking(report *pb.Report, result *pb.CheckResult) *pb.NextStep {
-	step := &pb.NextStep{Action: unblock, Problem: result.GetTitle() +
-		" could not be checked: " + strings.TrimSuffix(result.GetEvidence(), ".") + "."}
+func unblocking(report *pb.Report, result *pb.CheckResult, cause string) *pb.NextStep {
+	step := &pb.NextStep{Action: unblock, Problem: result.GetTitle() + " could not be checked: " + strings.TrimSuffix(cause, ".") + "."}
 	for _, omission := range report.GetAccount().GetOmissions() {
+		if result.GetId() == "code" && !strings.Contains(cause, omission.GetLocation().GetPath()) {
+			continue // The gate has several checks, and this stopped another.
+		}
 		if omission.GetDisposition() == pb.Disposition_DISPOSITION_UNREAD && slices.Contains(omission.GetCheckIds(), result.GetId()) {
 			step.Remedy, step.Location = omission.GetRemedy(), omission.GetLocation()
 			break

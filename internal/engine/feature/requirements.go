@@ -129,7 +129,7 @@ func (r *row) whyUnshown() (why, remedy string) {
 		r.note(saysNothing, nil, "on the running app: %s", r.untried)
 	}
 	why, remedy, _ = strings.Cut(cmp.Or(r.tests.Gap, r.untried, "nothing tries it"), ". ")
-	if first, _, _ := strings.Cut(why, " "); slices.Contains([]string{"No", "It", "The", "Its"}, first) {
+	if first, _, _ := strings.Cut(why, " "); slices.Contains([]string{"No", "It", "The", "Its", "Much"}, first) {
 		why = strings.ToLower(first) + why[len(first):]
 	}
 	return why, remedy
@@ -139,13 +139,10 @@ func (r *row) signOffForm() string {
 	return "This goes into " + r.asked.Feature.PinsPath() + ":\n" + pins.SignOffForm(r.asked.Requirement)
 }
 
-// suggest offers the likeliest operation and tests as a pin, and gives the words for a remedy.
+// suggest offers the probable operations and tests as a pin, and gives the words for a remedy.
 func (j *job) suggest(r *row) string {
 	link := &pb.SuggestedLink{RequirementId: r.GetId(), PinsPath: r.asked.Feature.PinsPath()}
-	if served := lists.Filter(r.tie.Likely,
-		func(o *ties.Operation) bool { return o.Endpoint != nil }); r.tie.Operations == nil && served != nil {
-		link.Operations = []string{served[0].Route}
-	}
+	link.Operations = ties.Routes(lists.Filter(r.tie.Probable, func(o *ties.Operation) bool { return o.Endpoint != nil }))
 	if r.tie.Tests == nil {
 		link.Tests = r.tests.SuggestedTests
 	}

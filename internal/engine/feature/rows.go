@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -49,6 +50,12 @@ func (j *job) newRow(asked *features.Requirement) *row {
 	r := &row{asked: asked, tie: j.ties.Of(asked), tests: &proof.Result{}}
 	r.RequirementVerdict = &pb.RequirementVerdict{
 		Id: redact.Text(asked.Name), Text: redact.Text(asked.GetText()), Location: asked.GetLocation(), Operations: ties.Routes(r.tie.Operations),
+	}
+	if r.tie.IsByLead && r.tie.Probable != nil {
+		r.note(saysNothing, r.tie.Probable[0].At, "its words are closest to %s",
+			strings.Join(slices.Compact(ties.Routes(r.tie.Probable)), " and "))
+	} else {
+		r.Operations = append(r.Operations, ties.Routes(r.tie.Probable)...)
 	}
 	r.Unclaimed = j.request.GetClaimed() && !r.isClaimed()
 	return r
@@ -174,7 +181,7 @@ func (r *row) weighTests(result *proof.Result) {
 		}
 	}
 	for _, o := range r.tie.Likely {
-		if o.Endpoint != nil && slices.Contains(result.Confirmed, o.Endpoint) {
+		if o.Endpoint != nil && slices.Contains(result.Confirmed, o.Endpoint) && !slices.Contains(r.Operations, o.Route) {
 			r.Operations = append(r.Operations, o.Route)
 		}
 	}

@@ -29,7 +29,8 @@ func checkScenarios(_ context.Context, pass *check.Pass, j *job) error {
 			if test, lacking := j.ties.TestOf(f, scenario, run); test == nil && !j.wasTried(f, scenario) {
 				untried = append(untried, scenarioUntried.Finding(&pb.Finding{
 					Message: fmt.Sprintf("Nothing tries the scenario %s: %s.", scenario.ID, lacking), Location: scenario.GetLocation(),
-					Remedy: "Build what it says, with a test of it.", Subjects: []string{scenario.ID}, RequirementIds: []string{scenario.ID},
+					Remedy:   "Write a test of it, and build what that shows to be missing.",
+					Subjects: []string{scenario.ID}, RequirementIds: []string{scenario.ID},
 				}))
 			}
 		}

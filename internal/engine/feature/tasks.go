@@ -66,7 +66,11 @@ func (j *job) judgeTask(pass *check.Pass, t *features.Task, item check.Item, abs
 	}
 	if pass.Judged(item); t.IsOpen {
 		if !slices.ContainsFunc(t.Parts, (*features.Task).IsOwed) {
-			pass.Report(taskOpen, finding(fmt.Sprintf("The task %s is open: %s", t.ID, check.Excerpt(t.Text, 120)), "Do it, and tick it."))
+			name := "The task " + t.ID
+			if t.ID == check.Excerpt(t.Text, features.IDLength) {
+				name = "A task"
+			}
+			pass.Report(taskOpen, finding(name+" is open: "+check.Excerpt(t.Text, 120), "Do it, and tick it."))
 		}
 		return open
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 // tally counts requirements: those with a label, those with a sure link, those whose every sure operation is labelled,
-// and those whose first in the ranking is.
-type tally struct{ labelled, sure, right, first int }
+// those whose first in the ranking is, and the first two counts again for operations that only lead.
+type tally struct{ labelled, sure, right, first, leading, leadingRight int }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -59,6 +59,7 @@ func (n *tally) add(t *testing.T, folder string, labels *yamltree.Node) {
 		isSure, hasWrong := len(link.Sure) > 0, slices.ContainsFunc(link.Sure, isWrong)
 		for count, holds := range map[*int]bool{
 			&n.labelled: label != "", &n.sure: isSure, &n.right: isSure && !hasWrong, &n.first: len(link.Ranked) > 0 && !isWrong(link.Ranked[0]),
+			&n.leading: link.Leading != nil, &n.leadingRight: link.Leading != nil && !slices.ContainsFunc(link.Leading, isWrong),
 		} {
 			if holds {
 				*count++

@@ -55,6 +55,8 @@ type Link struct {
 	Basis Basis
 	// Sure holds the one operation that clearly fits, or the several that do. It is empty if the basis is Unsure.
 	Sure []int
+	// Leading holds, if none is sure, those that stand out in the ranking. That is right too seldom to decide a verdict.
+	Leading []int
 	// Ranked holds each operation that has anything in common with the query, the likeliest first.
 	Ranked []int
 	// IsPlain says that the text asks only that the sure operations exist, and states no rule about them.
@@ -103,7 +105,13 @@ func (l *Linker) Link(query Query) Link {
 		}
 	}
 	link.IsPlain = isPlain && slices.Equal(link.Sure, distinct(worded))
-	link.Ranked = r.rank(link.Sure)
+	if link.Basis == Unsure {
+		link.Leading = r.byLead()
+	}
+	if len(link.Leading) == 1 && r.names(l.profiles[link.Leading[0]]) {
+		link = Link{Basis: Wording, Sure: link.Leading}
+	}
+	link.Ranked = r.rank(slices.Concat(link.Sure, link.Leading))
 	return link
 }
 
@@ -132,7 +140,7 @@ type reading struct {
 func (l *Linker) read(query Query) *reading {
 	const mostWords = 400 // What a text is about stands at its start.
 	r := &reading{Linker: l, Query: query, words: english.Split(query.Text).First(mostWords)}
-	r.said, r.around = lists.Set(stemsOf(query.Text)), lists.Set(stemsOf(query.Context))
+	r.said, r.around = lists.Set(stemsOf(withoutSystem(query.Text))), lists.Set(stemsOf(query.Context))
 	for _, sentence := range r.words.Sentences() {
 		// Later sentences only say more about the first, unless they are further steps.
 		if len(r.actions) == 0 || sentence.Is(0, "when") {
@@ -164,13 +172,7 @@ func (r *reading) overlap(p *profile) (sum float64) {
 func (r *reading) rank(sure []int) (ranked []int) {
 	scores := make([]float64, len(r.profiles))
 	for i, p := range r.profiles {
-		scores[i] = r.overlap(p)
-		for _, a := range r.actions {
-			if scores[i] > 0 {
-				scores[i] = max(scores[i], r.overlap(p)+a.verbFit(p))
-			}
-		}
-		if scores[i] > 0 && !slices.Contains(sure, i) {
+		if scores[i] = r.likelihood(p); scores[i] > 0 && !slices.Contains(sure, i) {
 			ranked = append(ranked, i)
 		}
 	}

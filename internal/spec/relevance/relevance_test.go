@@ -40,3 +40,27 @@ func TestLinksToBareRoutes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRankingLinksOnlyWhatStandsOut(t *testing.T) {
+	routes := []string{"GET /health", "GET /notes/system", "GET /notes", "POST /auth/register", "POST /auth/login", "GET /notes/:id/preview"}
+	linker := relevance.New(lists.Map(routes, func(route string) relevance.Operation {
+		method, path, _ := strings.Cut(route, " ")
+		return relevance.Operation{Method: method, Path: path}
+	}))
+	names := func(places []int) string {
+		return strings.Join(lists.Map(places, func(at int) string { return routes[at] }), ", ")
+	}
+	for text, want := range map[string]string{ // Those that are sure, and those that lead.
+		"The system MUST provide a health check endpoint.":           "GET /health|",
+		"Users can register with a name and a password.":             "POST /auth/register|",
+		"The preview of a note MUST be at most 200 pixels wide.":     "|GET /notes/:id/preview",
+		"The UI MUST shade the preview of a note.":                   "|",
+		"The system MUST keep notes for a year.":                     "|",
+		"The system MUST give 404 when visitors view expired notes.": "|",
+	} {
+		link := linker.Link(relevance.Query{Text: text})
+		if got := names(link.Sure) + "|" + names(link.Leading); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func (r *reading) byWording() (places []int, isPlain bool) {
 	explained := map[string]bool{}
 	for _, a := range r.actions {
 		for _, p := range r.choose(a) {
-			if a.isOwn && p.Method != http.MethodGet && (hasTrigger || p.pathVerb != stem(a.Base)) {
+			if r.rulesOut(p) || a.isOwn && p.Method != http.MethodGet && (hasTrigger || p.pathVerb != stem(a.Base)) {
 				continue
 			}
 			places = append(places, p.place)
