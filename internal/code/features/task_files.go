@@ -102,7 +102,8 @@ func (f taskFiles) has(file, taskText string) bool {
 func (s *Set) MissingFiles(t *Task) []string {
 	return lists.Filter(t.Files, func(file string) bool {
 		isThere := func(spelling string) bool { return s.files().has(spelling, t.Wording()) }
-		return !slices.ContainsFunc(spellingsOf(file), isThere) && !s.code.Exists(file) && !s.code.Exists(path.Join(path.Dir(t.At.GetPath()), file))
+		return !slices.ContainsFunc(spellingsOf(file), isThere) && !s.code.Exists(file) &&
+			!s.code.Exists(path.Join(path.Dir(t.At.GetPath()), file))
 	})
 }
 

@@ -63,12 +63,7 @@ func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
 		}
 		findings := lists.Filter(result.GetFindings(), isTheGatesOwn)
 		for _, finding := range findings {
-			if finding.GetRule() == "parity.parameter-unread" && finding.GetSeverity() == check.Warning && j.isOfFeature(finding.GetLocation()) {
-				finding.Severity = check.Error // A filter that the contract promises is a part of the feature, even if callers need not use it.
-			}
-			if finding.GetRule() == "parity.no-route" && j.ties.HandRouter != "" {
-				finding.Severity = check.Warning // The route may be among those that are not read.
-			}
+			j.regrade(finding)
 			pass.Adopt(finding)
 		}
 		switch status := result.GetStatus(); {
@@ -98,6 +93,16 @@ func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
 		pass.Evidence("%s passed on %s", check.Count(passed, "check"), j.code.Scope)
 	}
 	return nil
+}
+
+// regrade gives a finding of the gate the weight that it has for a feature.
+func (j *job) regrade(finding *pb.Finding) {
+	if finding.GetRule() == "parity.parameter-unread" && finding.GetSeverity() == check.Warning && j.isOfFeature(finding.GetLocation()) {
+		finding.Severity = check.Error // A filter that the contract promises is a part of the feature, even if callers need not use it.
+	}
+	if finding.GetRule() == "parity.no-route" && j.ties.HandRouter != "" {
+		finding.Severity = check.Warning // The route may be among those that are not read.
+	}
 }
 
 // isTheGatesOwn leaves out a missing route. That is a fault only of a feature that is judged, which the contract's step reports.

@@ -35,11 +35,12 @@ func checkContracts(ctx context.Context, pass *check.Pass, j *job) error {
 			}
 		}
 	}
-	if len(judged) > 0 && j.ties.HandRouter != "" {
+	switch {
+	case len(judged) > 0 && j.ties.HandRouter != "":
 		pass.Block("%s routes requests by hand, so there is no telling which operations are served", j.ties.HandRouter)
-	} else if len(judged) == 0 {
+	case len(judged) == 0:
 		pass.Skip("there is none, so the code's %s serve", check.Count(len(j.ties.Server.Endpoints), "route"))
-	} else {
+	default:
 		pass.Evidence("%s with %s", check.Count(len(judged), "contract"), check.Count(operations, "operation"))
 	}
 	return nil

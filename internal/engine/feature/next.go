@@ -47,7 +47,7 @@ func nextSteps(report *pb.Report, codeBlock string) (steps []*pb.NextStep) {
 				Location: finding.GetLocation(), ReproductionSteps: finding.GetReproductionSteps(),
 			}
 			if strings.HasPrefix(finding.GetRule(), "check.task-") {
-				step.Subjects = append(finding.GetSubjects()[:1:1], step.GetSubjects()...)
+				step.Subjects = slices.Concat(finding.GetSubjects()[:1], step.GetSubjects())
 			}
 			if finding.GetReview() == pb.Review_REVIEW_NEEDED {
 				step.Fingerprint = finding.GetFingerprint()

@@ -117,10 +117,17 @@ func (j *job) settle(pass *check.Pass, r *row) {
 			report(notShown, r.tests.BuiltAt, why, cmp.Or(remedy, "Add a test that fails without it.")+j.suggest(r))
 		case r.tie.Operations == nil && isBeyondMachines().MatchString(r.asked.Wording()):
 			report(needsPerson, nil, why, "Add a test that measures it, or have a person sign it off. "+r.signOffForm())
+		case j.isShipped(r.asked.Feature):
+			report(notShown, nil, why, "Its spec says that it is built. Add a test that fails without it, or build it if it is not."+j.suggest(r))
 		default:
 			report(notFound, nil, why, cmp.Or(remedy, "Build it, with a test that fails without it.")+j.suggest(r))
 		}
 	}
+}
+
+// isShipped reports whether a spec is one of OpenSpec's main ones, which tell what the product does, and the change leaves it alone.
+func (j *job) isShipped(f *features.Feature) bool {
+	return f.Capability != "" && !f.IsDelta() && (j.code.Change == nil || j.code.Change.Files[f.GetPath()] == nil)
 }
 
 // whyUnshown takes the first sentence of the experiments' answer for the cause, and the rest for the remedy.

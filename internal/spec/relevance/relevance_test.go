@@ -11,7 +11,7 @@ import (
 func TestLinksToBareRoutes(t *testing.T) {
 	routes := []string{
 		"GET /notes", "POST /notes", "GET /notes/:id", "PATCH /notes/:id", "DELETE /notes/:id", "POST /notes/:id/archive",
-		"POST /bookings", "POST /auth/logout",
+		"POST /bookings", "POST /auth/logout", "GET /:code",
 	}
 	linker := relevance.New(lists.Map(routes, func(route string) relevance.Operation {
 		method, path, _ := strings.Cut(route, " ")
@@ -26,6 +26,8 @@ func TestLinksToBareRoutes(t *testing.T) {
 		"Members can book a room.":                                "POST /bookings",
 		"The system MUST revoke the token when a user signs out.": "POST /auth/logout",
 		"`GET /api/notes/42` gives 404.":                          "GET /notes/:id",
+		"`GET /{short_code}` gives 302.":                          "GET /:code",
+		"It takes a `PATCH` request at `/notes/{id}`.":            "PATCH /notes/:id",
 		"All booking endpoints MUST need a token.":                "POST /bookings",
 		"Users can delete the title of a note.":                   "",
 		"The system MUST store notes for a year.":                 "",

@@ -14,7 +14,8 @@ const method = `(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|QUERY)`
 
 // spelledPath captures the methods, if there are any, and a path.
 var spelledPath = lazy.Regexp(
-	`(?:\b(` + method + `(?:(?:/|, | or | and )` + method + ")*)`?:? +(?:(?:requests? )?to )?`?|^|[\\s`(\"'])(/[\\w{:<][\\w.~:/{}<>-]*)")
+	`(?:\b(` + method + `(?:(?:/|, | or | and )` + method +
+		")*)`?:? +(?:(?:requests? )?(?:to|at|on) )?`?|^|[\\s`(\"'])(/[\\w{:<][\\w.~:/{}<>-]*)")
 
 // byRoute finds the operations whose paths the text spells out.
 func (r *reading) byRoute() (places []int) {
@@ -47,6 +48,9 @@ func (r *reading) atPath(written []string, takes func(*profile) bool) (found []*
 
 // pathFit counts the words that two paths share from their ends, and is 0 if they differ. A sample value fits a parameter.
 func pathFit(written, declared []string) (fit int) {
+	if len(written) > 0 && slices.Equal(written, declared) {
+		return 2*len(written) + 1 // Even if it is all parameters, as a short link's is.
+	}
 	shared := min(len(written), len(declared))
 	if slices.Contains(written[:len(written)-shared], parameter) || slices.Contains(declared[:len(declared)-shared], parameter) {
 		return 0
