@@ -9,6 +9,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/probes"
+	"github.com/specreferee/referee/internal/engine/behavior/script"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
@@ -130,6 +131,9 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 		return outcome.Err
 	case probes.IsProbeOfEffect(c.GetText()) && outcome.Last != nil && !j.setting.ReadOnly:
 		c.withheld = probes.NotReadBack // It only makes a pass conditional.
+		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
+	case probes.MayShowNothing(c.GetId()) && outcome.Last != nil:
+		c.withheld = script.NotShownMark + outcome.Err.Error()
 		setStatus(pass, pb.Status_STATUS_OUT_OF_SCOPE)
 	default:
 		setStatus(pass, pb.Status_STATUS_BLOCKED)

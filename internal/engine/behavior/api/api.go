@@ -97,6 +97,8 @@ func (d *driver) Action(s *step.Scanner) *step.Action {
 			s.Refuse("write method NAME /path")
 		}
 		return d.readRequest(s, method)
+	case s.Take("binary"):
+		return d.readBinary(s)
 	case s.Take("all pages"):
 		return &step.Action{Uses: step.Network, Do: d.gather}
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"mime"
 	"mime/multipart"
+	"net/textproto"
 	"net/url"
 	"os"
 	"path"
@@ -103,7 +104,10 @@ func (d *driver) encodeParts(fields map[string]any) (body, error) {
 			if err != nil {
 				return body{}, err
 			}
-			part, _ := writer.CreateFormFile(name, path.Base(file))
+			part, _ := writer.CreatePart(textproto.MIMEHeader{
+				"Content-Disposition": {multipart.FileContentDisposition(name, path.Base(file))},
+				"Content-Type":        {cmp.Or(mime.TypeByExtension(path.Ext(file)), "application/octet-stream")},
+			})
 			_, _ = part.Write(content)
 		}
 	}

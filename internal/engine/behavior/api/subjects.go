@@ -40,6 +40,10 @@ func (d *driver) Subject(s *step.Scanner) *step.Subject {
 			value, found := fieldIn(records(d.last.value), name)
 			return value, found, nil
 		})
+	case s.Take("listed"):
+		return d.readListed(s)
+	case s.Take("items"):
+		return d.subject(step.Subject{}, func(*step.Scene) (any, bool, error) { return append([]any{}, itemsOf(d.last.value)...), true, nil })
 	case s.Take("token"):
 		return d.subject(step.Subject{Secret: true}, func(*step.Scene) (any, bool, error) { return d.last.token() })
 	case s.Take("body") && !s.AtPath():
@@ -81,6 +85,12 @@ func (d *driver) Expectation(s *step.Scanner) *step.Expectation {
 		check = func(_ context.Context, scene *step.Scene) error {
 			return bodyHolds(scene, d.last, scene.FillJSON(fields))
 		}
+	case s.Take("body hides password"):
+		check = d.hidesPassword(s.Quoted())
+	case s.Take("body is file"):
+		check = d.isFile(s.Text())
+	case s.Take("pages hold"):
+		check = d.pagesHold(s.JSON())
 	case s.Take("listing holds"):
 		check = d.listing(s.JSON(), true)
 	case s.Take("listing lacks"):

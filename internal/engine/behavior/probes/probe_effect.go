@@ -30,7 +30,7 @@ func probeEffect(s *script.Script, op *model.Operation) string {
 		return ""
 	}
 	way := lists.Find([]func(*script.Script, *model.Operation) bool{
-		writeAndRead, actAndRead,
+		writeAndRead, actAndChange, actAndRead, actAndSee,
 	}, func(way func(*script.Script, *model.Operation) bool) bool {
 		return s.Would(func(trial *script.Script) bool { return way(trial, op) })
 	})

@@ -1,8 +1,6 @@
 package probes
 
 import (
-	"cmp"
-
 	"github.com/specreferee/referee/internal/engine/behavior/model"
 	"github.com/specreferee/referee/internal/engine/behavior/script"
 )
@@ -38,15 +36,4 @@ func probeUnknownID(s *script.Script, op *model.Operation) string {
 	s.Say("expect status 404 or 410 or 400 or 403 or 422")
 	s.Say("expect body as documented")
 	return op.Route() + " does not find an id that was never issued"
-}
-
-func probeCredential(s *script.Script, op *model.Operation) string {
-	if r := op.Resource; r == nil || op != cmp.Or(r.List, r.Read) || !s.HasCredential() || !op.IsGuarded() || len(op.Slots) > 0 {
-		return ""
-	}
-	s.Require(script.Call{Op: op})
-	s.As(s.Nobody())
-	s.Request(script.Call{Op: op})
-	s.Say("expect status 4xx")
-	return op.Route() + " refuses a request with no credential"
 }

@@ -20,12 +20,32 @@ func registry(others []script.Probe) []script.Probe {
 		{Name: "deletion", Write: probeDeletion},
 		{Name: "listed", Write: probeListed},
 		{Name: "unknown-id", Write: probeUnknownID},
-		{Name: "credential", Write: probeCredential},
 		{Name: "invalid", Write: probeInvalid},
-	}, others, []script.Probe{
+	}, contractProbes(), others, []script.Probe{
 		{Name: "effect", Write: probeEffect}, // It takes the writes that no probe above has marked as probed.
 		{Name: "restart", Write: probeRestart},
 	})
+}
+
+// contractProbes need more than an operation's own clause does, such as three items or a second value for a filter.
+func contractProbes() []script.Probe {
+	return []script.Probe{
+		{Name: "filter", Each: filterProbes},
+		{Name: "sort", Write: probeSort},
+		{Name: "pages", Write: probePages},
+		{Name: "read-only", Write: probeReadOnly},
+		{Name: "secrets", Write: probeSecrets},
+		{Name: "upload", Write: probeUpload},
+		{Name: "boundary", Write: probeBoundary},
+		{Name: "credential", Write: probeCredential},
+		{Name: "wrong-password", Write: probeWrongPassword},
+	}
+}
+
+// MayShowNothing tells, by its id, a clause that only makes a pass conditional if it cannot be set up.
+// An operation that cannot be run at all is blocked by its own clause.
+func MayShowNothing(id string) bool {
+	return slices.ContainsFunc(contractProbes(), func(probe script.Probe) bool { return strings.HasPrefix(id, "probe-"+probe.Name+"-") })
 }
 
 // addProbes plans each probe for each operation that may be sent.
@@ -33,13 +53,24 @@ func (p *Plan) addProbes(others []script.Probe) {
 	operations := lists.Filter(p.writer.Operations, func(op *model.Operation) bool { return p.writer.Harm(op) == "" && p.obstacle(op) == "" })
 	for _, probe := range registry(others) {
 		for _, op := range operations {
-			p.add(pb.ClauseKind_CLAUSE_KIND_PROBE, func(s *script.Script) string {
-				s.Judges(op)
-				if claim := probe.Write(s, op); claim != "" {
-					return behaviordoc.Named("probe-"+probe.Name, strings.TrimSpace(op.Route()+" "+probe.Subject), claim)
-				}
-				return ""
-			})
+			each := []script.Probe{probe}
+			if probe.Each != nil {
+				each = probe.Each(op)
+			}
+			for _, one := range each {
+				p.addProbe(one, op)
+			}
 		}
 	}
+}
+
+func (p *Plan) addProbe(probe script.Probe, op *model.Operation) {
+	p.add(pb.ClauseKind_CLAUSE_KIND_PROBE, func(s *script.Script) string {
+		s.Judges(op)
+		claim := probe.Write(s, op)
+		if claim == "" || s.IsWithheld() && MayShowNothing("probe-"+probe.Name+"-") {
+			return ""
+		}
+		return behaviordoc.Named("probe-"+probe.Name, strings.TrimSpace(op.Route()+" "+probe.Subject), claim)
+	})
 }

@@ -23,6 +23,10 @@ func (s *Script) body(r *request) {
 	if strings.Contains(op.MediaType, "json-patch") {
 		s.Lack("%s takes a JSON Patch, which cannot be made from a schema", op.Route())
 	}
+	if TakesFile(op) && extensionFor(op, "") != "" {
+		r.body = "file " + s.FileFor(op, "")
+		return
+	}
 	if takesAnyBytes(op) {
 		r.body = `raw "{{random.` + r.label + `:40}}"`
 		return

@@ -42,6 +42,9 @@ type mending struct {
 // send writes a request that should succeed. One that is refused is taken back, mended and sent again.
 // It gives the last try, or nil if the verb is attempt and none was taken.
 func (s *Script) send(verb Verb, first *request) *request {
+	if verb == offer {
+		return s.sendOnce(first)
+	}
 	op := first.Op
 	s.troubles[op] = cmp.Or(s.troubles[op], &trouble{})
 	m := &mending{Script: s, trouble: s.troubles[op], verb: verb, fixes: map[string]int{}}

@@ -28,6 +28,9 @@ type Call struct {
 	Body   string
 	// MayPrepare lets other actions on the item go first if this one is refused, as paying goes before shipping.
 	MayPrepare bool
+
+	// judge writes what the answer to an offer must be.
+	judge func(sent Fields)
 	// NeedsNothing says that the probe has seen to what must exist first, such as a cart's lines.
 	NeedsNothing bool
 }
@@ -122,7 +125,7 @@ func (s *Script) compose(r request) *request {
 func (s *Script) write(r *request) (after func()) {
 	op, body := r.Op, r.body
 	switch {
-	case body == "" || strings.HasPrefix(body, "raw ") || op.MediaType == "":
+	case body == "" || text.HasAnyPrefix(body, "raw ", "file ") || op.MediaType == "":
 	case strings.Contains(op.MediaType, "urlencoded"):
 		body = "form " + body
 	case strings.HasPrefix(op.MediaType, "multipart/"):

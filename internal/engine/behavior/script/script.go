@@ -7,6 +7,7 @@
 //
 //   - Requests: Expect and Require send valid data, and mend it if it is refused. Request sends once, for the probe to judge. A Call
 //     chooses the item, field values (With), query parameters and variant. Draft gives valid fields without sending them.
+//     Offer sends what may be taken or refused, and Tries what the probe can do without.
 //   - Items: Create, Own (proven by reading it back), Pair, ItemOf, Another and Item.Related. Parents and references are made as
 //     needed, and all is cleaned up by whoever made it. The same values again are Call{With: item.Fields.Values()}.
 //   - Reading: Read, ReadBack, ListAll (all pages), Save (a field of the last answer, in whatever envelope) and Current (of an item).
@@ -36,6 +37,8 @@ type Probe struct {
 	Subject string
 	// Write adds steps about one operation, and gives what they claim. It gives nothing if the probe is not for that operation.
 	Write func(s *Script, op *model.Operation) (claim string)
+	// Each, in place of Write, gives several probes of one operation, such as one for each parameter.
+	Each func(op *model.Operation) []Probe
 }
 
 // Stage runs the steps of a clause as they are written.

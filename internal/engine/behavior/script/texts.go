@@ -42,6 +42,9 @@ func (s *Script) text(w want, name string, own *schema.Schema) string {
 	case "past":
 		return Literal(s.today.AddDate(-1, 0, 0).Format(time.DateOnly))
 	case "binary":
+		if w.request != nil && extensionFor(w.Op, name) != "" {
+			return `"@` + s.FileFor(w.Op, name) + `"`
+		}
 		s.Say(`write %s.txt "{{random.%s}}"`, label, label)
 		return `"@` + label + `.txt"`
 	}

@@ -113,6 +113,10 @@ func (s *Scene) read(ctx context.Context, subject *Subject) (any, bool, error) {
 
 // readTest reads a comparison. After "is not", a bare value is one.
 func (c *claim) readTest(s *Scanner, isNot bool) test {
+	if order := readOrder(s); order != nil {
+		c.ofList = true
+		return order
+	}
 	switch {
 	case s.Take("is empty", "empty"):
 		c.ofList = true
