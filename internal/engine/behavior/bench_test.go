@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -51,20 +52,28 @@ func (c *collections) answer(r *http.Request) (status int, reply any) {
 	case r.Method == http.MethodPost:
 		c.count++
 		record["id"] = c.newID(c.count)
+		delete(record, "createdAt")
+		delete(record, "updatedAt")
 		c.records[fmt.Sprint(name, "/", record["id"])] = record
 		return http.StatusCreated, record
 	case r.Method == http.MethodDelete:
 		delete(c.records, name)
 		return http.StatusOK, map[string]any{}
 	case isItem:
+		maps.DeleteFunc(record, func(field string, _ any) bool { return field == "id" || strings.HasSuffix(field, "edAt") })
 		maps.Copy(c.records[name], record)
 		return http.StatusOK, c.records[name]
 	}
 	listed := []any{}
-	for key, record := range c.records {
+	for _, key := range slices.Sorted(maps.Keys(c.records)) {
 		if path.Dir(key) == name {
-			listed = append(listed, record)
+			listed = append(listed, c.records[key])
 		}
+	}
+	if size, _ := strconv.ParseUint(r.FormValue("pageSize"), 10, 16); size > 0 {
+		page, _ := strconv.ParseUint(r.FormValue("page"), 10, 16)
+		listed = listed[min(int((max(page, 1)-1)*size), len(listed)):]
+		listed = listed[:min(int(size), len(listed))]
 	}
 	return http.StatusOK, listed
 }

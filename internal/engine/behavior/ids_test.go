@@ -31,7 +31,7 @@ func TestDraftedIDsDoNotDependOnPosition(t *testing.T) {
 	grown := probing(newStore(t, ""), settings+collection("cats")+collection("tags")+collection("Notes")+collection("notes"))
 	report := behaviortest.Run(t, grown)
 	later := idsByText(report)
-	if len(first) != 9 || len(later) != 17 {
+	if len(first) != 13 || len(later) != 25 {
 		t.Fatalf("got %v and %v", first, later)
 	}
 	for text, id := range first {
@@ -48,14 +48,17 @@ func TestIDsOfASavedContractSurviveEdits(t *testing.T) {
 	request := probing(newStore(t, ""), collection("notes"))
 	saved := behaviortest.Run(t, request).GetBehavior().GetContract().GetText()
 	readBack, invalid := idOf("probe-read-back", "POST /notes"), idOf("probe-invalid", "POST /notes")
+	readOnly, boundary := idOf("probe-read-only", "POST /notes"), idOf("probe-boundary", "POST /notes")
 	const heading, steps = "## Anti-Cheat Probes\n", "\n  ~~~steps\n  GET /notes\n  expect status 200\n  ~~~\n"
 	for _, c := range []struct {
 		name, text string
 		want       []string
 	}{
-		{"a probe put first", strings.Replace(saved, heading, heading+"- Mine."+steps, 1), []string{"probe-1", readBack, invalid}},
-		{"a probe copied", saved + "- [" + readBack + "] Mine." + steps, []string{readBack, invalid, "probe-1"}},
-		{"no ids, as 0.1.0 stored it", regexp.MustCompile(`- \[.*?\] `).ReplaceAllString(saved, "- "), []string{"probe-1", "probe-2"}},
+		{"a probe put first", strings.Replace(saved, heading, heading+"- Mine."+steps,
+			1), []string{"probe-1", readBack, invalid, readOnly, boundary}},
+		{"a probe copied", saved + "- [" + readBack + "] Mine." + steps, []string{readBack, invalid, readOnly, boundary, "probe-1"}},
+		{"no ids, as 0.1.0 stored it", regexp.MustCompile(`- \[.*?\] `).ReplaceAllString(saved,
+			"- "), []string{"probe-1", "probe-2", "probe-3", "probe-4"}},
 	} {
 		edited := behaviortest.Contract(c.text)
 		edited.Files, edited.Only = []*pb.Document{request.GetOpenapi()}, c.want

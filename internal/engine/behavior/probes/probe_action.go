@@ -28,7 +28,7 @@ func actAndChange(s *script.Script, op *model.Operation) bool {
 	act := script.Call{Op: op, Item: made}
 	isTaken := untilTaken(s, op, func() bool {
 		s.Read(made)
-		if value, has := s.Answer().Record()[field]; has || s.Answer() == nil {
+		if value := s.Answer().Record()[field]; value != nil || s.Answer() == nil {
 			before = s.Save(field)
 			if isDone(verb, field, value) {
 				s.NotShown("a new " + op.Subject.Singular + " is already as " + op.Route() + " would leave it")
@@ -52,7 +52,7 @@ func actAndChange(s *script.Script, op *model.Operation) bool {
 	case !s.Holds("status != 404 or 410"): // What is cancelled or archived may be out of sight.
 		s.Say("expect status 404 or 410")
 	case before == "":
-		s.Say("expect record %s exists%s", name, script.Within(op))
+		s.Say("expect record %s != null%s", name, script.Within(op))
 	default:
 		s.Say("require success")
 		if s.Say("expect record %s != %s%s", name, before, script.Within(op)); claimed != "" {

@@ -38,17 +38,18 @@ func probeBoundary(s *script.Script, op *model.Operation) string {
 			t.item = s.TryCreate(r)
 		}
 		s.Require(script.Call{Op: op, Item: t.item})
+		s.Say("expect success")
 	case op.IsSafe() || op.Method == http.MethodDelete || op.IsSignIn() || op.EndsSession() || !schema.IsJSON(op.MediaType) || op.Body == nil:
 		return ""
 	default:
 		if made := control(s, script.Call{Op: op, MayPrepare: true}); op.Updates() {
 			t.item = made
 		}
+		s.Say("expect success")
 		if edges = t.bodyEdges(); edges == nil {
 			return ""
 		}
 	}
-	s.Say("expect success")
 	t.sendAll(edges)
 	if isByID {
 		t.sendIDs(s.ItemOf(r))

@@ -102,8 +102,14 @@ func saveStates(s *script.Script, it *script.Item) (saved script.Fields) {
 // control sends valid data, which must be taken. It gives the item that was made or changed, if it knows one.
 func control(s *script.Script, c script.Call) *script.Item {
 	switch op := c.Op; {
-	case op == s.SignUp && s.HasUsers(), op.Creates() && !op.Updates():
+	case op == s.SignUp && s.HasUsers():
 		return s.Create(script.Require, c)
+	case op.Creates() && !op.Updates():
+		made := s.Create(script.Require, c)
+		if op.Resource.Read != nil { // A server that gives out others' ids gets no odd values.
+			s.ReadBack(script.Require, made, op)
+		}
+		return made
 	case op.Updates():
 		s.Update(script.Require, c)
 		return s.ItemOf(op.Resource)

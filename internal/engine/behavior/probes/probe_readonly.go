@@ -50,7 +50,9 @@ func probeReadOnly(s *script.Script, op *model.Operation) string {
 	} else if f.read == nil && isSignUp { // The last answer is the sign-in's.
 		made = nil
 	}
-	f.show(made)
+	if f.op == f.SignUp || f.target != nil || !op.Creates() { // A creation has been read back already.
+		f.show(made)
+	}
 	honest, forged := s.Answer().Record(), script.Values{}
 	for _, p := range fields {
 		if value := f.forged(p, honest[p.Name]); value != "" && len(forged) < most {

@@ -34,9 +34,7 @@ func (s *Script) sendOnce(first *request) *request {
 	r := s.compose(*first)
 	s.write(r)()
 	answer := s.Answer()
-	for i, f := range r.record { // An odd value need not come back, so the item is not known by it.
-		r.record[i].MayVanish = f.MayVanish || slices.ContainsFunc(Fields{f}.flat(), func(own Field) bool { return r.With[own.Name] != "" })
-	}
+	r.doubtChosen()
 	if s.guardAgain(r); r.judge != nil {
 		r.judge(r.record)
 	}
@@ -44,6 +42,19 @@ func (s *Script) sendOnce(first *request) *request {
 		return nil
 	}
 	return r
+}
+
+// doubtChosen keeps an item from being known by an odd value, which need not come back. If it has no other fresh value, those that
+// its schema lets it set must do, since a cleanup with nothing to look for could delete another's item.
+func (r *request) doubtChosen() {
+	isChosen := func(f Field) bool {
+		return slices.ContainsFunc(Fields{f}.flat(), func(own Field) bool { return r.With[own.Name] != "" })
+	}
+	hasMark := slices.ContainsFunc(r.record, func(f Field) bool { return f.isFresh() && !f.MayVanish && !isChosen(f) })
+	for i, f := range r.record {
+		isServers := f.Schema.ReadOnly || model.RecordIn(r.Op.Body, f.Name) == nil
+		r.record[i].MayVanish = f.MayVanish || isChosen(f) && (hasMark || isServers)
+	}
 }
 
 // Tries sends a call that the probe can do without, and reports whether it was taken. If not, it is no part of the clause.

@@ -134,6 +134,7 @@ func (s *site) answer(method, address string, sent row) (int, any) {
 		return http.StatusNoContent, nil
 	case method == http.MethodPatch:
 		item = maps.Clone(item)
+		delete(sent, "id")
 		if maps.Copy(item, sent); sent == nil || !fits(s.kindAt(path.Dir(address)).schema, item) {
 			return http.StatusBadRequest, row{"error": "refused"}
 		}
