@@ -41,6 +41,10 @@ func (c *collections) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(reply)
 }
 
+func isServers(field string, _ any) bool {
+	return slices.Contains([]string{"id", "status", "createdAt", "updatedAt"}, field)
+}
+
 func (c *collections) answer(r *http.Request) (status int, reply any) {
 	var record map[string]any
 	name, isItem := r.URL.Path, path.Dir(r.URL.Path) != "/"
@@ -51,16 +55,15 @@ func (c *collections) answer(r *http.Request) (status int, reply any) {
 		return http.StatusBadRequest, nil
 	case r.Method == http.MethodPost:
 		c.count++
+		maps.DeleteFunc(record, isServers)
 		record["id"] = c.newID(c.count)
-		delete(record, "createdAt")
-		delete(record, "updatedAt")
 		c.records[fmt.Sprint(name, "/", record["id"])] = record
 		return http.StatusCreated, record
 	case r.Method == http.MethodDelete:
 		delete(c.records, name)
 		return http.StatusOK, map[string]any{}
 	case isItem:
-		maps.DeleteFunc(record, func(field string, _ any) bool { return field == "id" || strings.HasSuffix(field, "edAt") })
+		maps.DeleteFunc(record, isServers)
 		maps.Copy(c.records[name], record)
 		return http.StatusOK, c.records[name]
 	}
