@@ -56,7 +56,7 @@ func (c *collections) answer(r *http.Request) (status int, reply any) {
 	case r.Method == http.MethodPost:
 		c.count++
 		maps.DeleteFunc(record, isServers)
-		record["id"] = c.newID(c.count)
+		record["id"], record["status"] = c.newID(c.count), "pending"
 		c.records[fmt.Sprint(name, "/", record["id"])] = record
 		return http.StatusCreated, record
 	case r.Method == http.MethodDelete:
@@ -69,7 +69,7 @@ func (c *collections) answer(r *http.Request) (status int, reply any) {
 	}
 	listed := []any{}
 	for _, key := range slices.Sorted(maps.Keys(c.records)) {
-		if path.Dir(key) == name {
+		if status := r.FormValue("status"); path.Dir(key) == name && (status == "" || c.records[key]["status"] == status) {
 			listed = append(listed, c.records[key])
 		}
 	}
@@ -89,7 +89,7 @@ func (c *collections) probe(tb testing.TB, document *pb.Document, files ...*pb.D
 	report := behaviortest.Run(tb,
 		&pb.ValidateBehaviorRequest{Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document}, Files: files, Url: server.URL})
 	if report.GetVerdict() != pb.Verdict_VERDICT_PASS {
-		tb.Fatal(behaviortest.Describe(report))
+		tb.Fatal(behaviortest.Describe(report), behaviortest.With(report, pb.Status_STATUS_WARN))
 	}
 	return report
 }
