@@ -48,6 +48,10 @@ func refuseStrangers(s *script.Script, c script.Call, target *script.Item) (stat
 	var before script.Fields
 	if target != nil {
 		before = saveStates(s, target)
+		// What did not come back even before is for another probe to report.
+		before = append(before, lists.Filter(target.Shown(target.Resource.Read), func(f script.Field) bool {
+			return s.Holds("body holds " + script.Fields{f}.Object())
+		})...)
 	}
 	var sent []script.Fields
 	for i, stranger := range []*script.User{s.Impostor(), s.Nobody()} {
@@ -69,7 +73,9 @@ func refuseStrangers(s *script.Script, c script.Call, target *script.Item) (stat
 	s.As(nil)
 	switch r := c.Op.Resource; {
 	case target != nil:
-		if s.ReadBack(script.Expect, target, c.Op); len(before) > 0 {
+		s.Look(script.Call{Op: target.Resource.Read, Item: target})
+		s.Say("require status != 401 or 429")
+		if s.Say("expect status 2xx"); len(before) > 0 {
 			s.Say("expect body holds %s", before.Object())
 		}
 	case c.Op.Creates() && r.List != nil && !r.List.IsExcluded:
