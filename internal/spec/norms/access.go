@@ -10,9 +10,13 @@ import (
 
 const (
 	owners = "own|owner|author|creator|organizer|organiser|belong|who " +
-		"created|who placed|who made|who wrote|they created|they placed|they made"
+		"created|who placed|who made|who wrote|they created|they placed|they made|theirs " +
+		"alone|caller s|signed in user s|current user s|authenticated user s|its buyer|who bought"
 	strangers = "someone else|somebody else|anyone else|anybody else|nobody else|no " +
-		"one else|everyone else|each other|non owner|others s|by others|from others"
+		"one else|everyone else|each other|non owner|others s|by others|from others|foreign"
+	// concealment is how a denial is put without a word of refusal.
+	concealment = "not exist|nonexistent|non existent|not found|hide|hidden|invisible|inaccessible|off limits|no access|unknown|" +
+		"indistinguishable|be neither|not among|not appear|not include|not contain|not list|not show|out of reach|secret from"
 	privileged = "admin|administrator|manager|staff|moderator|operator|superuser|librarian|employee"
 	people     = "user|customer|member|person|people|account|shopper|buyer|client|tenant|caller"
 )
@@ -45,15 +49,25 @@ func (r *reader) readPrivacy(s *sentence) {
 				"owner|to their owner|to the owner|to the authenticated|to the current|to the customer", 3) ||
 			clause.has("enforce|verify|check|ensure") && clause.has("ownership|belong to the") &&
 				len(r.thingsIn(clause)) == 1 && clause.has("endpoint|operation|request|route")
-		isLimited := isOwned && (clause.has("only|alone|solely|restrict|limit") && !clause.has("read only") ||
-			clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
-		if !isLimited && !isSealed && (!clause.namesStranger() || !clause.refuses()) || clause.has("unique|duplicate|overlap|already|same") {
+		isSealed = isSealed || clause.has("theirs alone|owner s alone|owner only") && !clause.has(edits+"|"+deletions)
+		isLimited := isOwned &&
+			(clause.has("only|alone|solely|exclusively|restrict|limit|and no other|and nothing else") && !clause.has("read only") ||
+				clause.refuses() && clause.has("not own|not belong|not the|not their|other than|except|unless"))
+		isHidden := clause.has(concealment) && !clause.has("until|unless") &&
+			(clause.namesStranger() || clause.has("not own|not belong|not their"))
+		if !isLimited && !isSealed && !isHidden && (!clause.namesStranger() || !clause.refuses()) ||
+			clause.has("unique|duplicate|overlap|already") || clause.has("same") && !clause.has(concealment+"|404") {
 			continue
 		}
 		for _, t := range r.ownedIn(s, clause) {
-			deeds := t.deedsIn(clause)
+			if rest := clause.part(t.placeIn(clause)+1, len(clause)); rest.isAt(0,
+				"that has|which has|with") && len(r.thingsIn(rest.part(0, 4))) > 0 {
+				continue // In "a product that has reviews from other users", the product is nobody's.
+			}
+			deeds := lists.Filter(t.deedsIn(clause), func(deed Deed) bool { return deed != Create })
+			isWhole := isHidden || clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal|404")
 			if isSealed && (len(deeds) == 0 || slices.Contains(deeds, View) || slices.Contains(deeds, List)) ||
-				len(deeds) == 0 && clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal") {
+				len(deeds) == 0 && isWhole && !slices.Contains(t.deedsIn(clause.before(t.Name())), Create) {
 				deeds = t.Deeds
 			}
 			r.addPrivate(s, t, deeds, clause)
@@ -63,7 +77,13 @@ func (r *reader) readPrivacy(s *sentence) {
 
 // clauses parts a sentence where it turns, and where a second subject gets a modal of its own.
 func (s *sentence) clauses() (all []words) {
-	for _, part := range s.split("but|whereas|although|however") {
+	w := slices.Clone(s.words)
+	for at := range w { // "Nobody but its author" is no turn.
+		if w.isAt(at, "but") && w[:at].endsIn("nobody|no one|anyone|anybody|everyone") {
+			w[at] = nameOf("except")[0]
+		}
+	}
+	for _, part := range w.split("but|whereas|although|however") {
 		start := 0
 		for at := range part {
 			const modals = "can|may|must|shall|should"
@@ -94,9 +114,11 @@ func (r *reader) ownedIn(s *sentence, clause words) []*Thing {
 }
 
 func (r *reader) readPrivateScenario(s *sentence) {
-	isDenied := s.then.has("deny|forbidden|403|404|not found|only their|only her|only his|only my") || s.then.refuses() && s.namesStranger()
+	isDenied := s.then.has("deny|forbidden|403|404|not found|only their|only her|only his|only my") ||
+		(s.then.refuses() || s.then.has(concealment)) && (s.namesStranger() || s.hasTwoPeople())
 	isOthers := s.namesStranger() || s.then.has("only") || s.hasTwoPeople()
-	if !isDenied || !isOthers || s.has(privileged+"|same|overlap|already|delete it , when|not exist") || len(s.objects()) == 0 {
+	if !isDenied || !isOthers || s.has(privileged+"|same|overlap|already|delete it , when") ||
+		s.given.has("not exist") || len(s.objects()) == 0 {
 		return
 	}
 	t := s.objects()[0]
@@ -104,7 +126,7 @@ func (r *reader) readPrivateScenario(s *sentence) {
 		t = named[0]
 	}
 	deeds := t.deedsIn(s.when)
-	if s.then.has("only") && t.Can(List) {
+	if (s.then.has("only") || s.when.has("list") && !s.then.rejects()) && t.Can(List) {
 		deeds = []Deed{List}
 	}
 	r.addPrivate(s, t, deeds, nil)
@@ -150,9 +172,11 @@ func (r *reader) namesState(t *Thing, w words) bool {
 
 func (r *reader) readSignOut(s *sentence) {
 	ends := s.has("invalid|invalidate|revoke|revocation|terminate|end|expire|destroy|until|no longer|stop|unusable|401") ||
-		s.refuses() && !s.has("prevent")
+		s.refuses() && !s.has("prevent") || s.has("token|credential") && s.has("after|once|make|render|was|has been|kill")
+	ends = ends && !s.has("remain valid|stay valid|still valid|still work|keep work|not invalidate|not revoke") ||
+		ends && s.has("other session|other token")
 	if r.HasSignOut && s.has("sign out|log out|logout|signout|log off") && ends &&
-		!s.has("client side|browser|stateless|discard|device|all sessions|refresh|component|audit|redirect") {
+		!s.has("client side|the client|browser|stateless|discard|device|all sessions|refresh|component|audit|redirect") {
 		r.add(s, Rule{Kind: SignOut})
 	}
 }

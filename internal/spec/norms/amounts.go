@@ -8,8 +8,11 @@ import (
 
 const (
 	stocks   = "stock|inventory|available|availability|remaining|balance|left|on hand|quantity"
-	lowering = "reduce|decrease|decrement|deduct|subtract|lower|go down|drop|reserve|take|consume|debit|fall"
-	raising  = "restore|release|return|restock|replenish|back|increase|increment|credit|again"
+	lowering = "reduce|decrease|decrement|deduct|subtract|lower|go " +
+		"down|drop|reserve|take|consume|debit|fall|shrink|come off|diminish|allocate|" +
+		outOfStock
+	outOfStock = "from stock|from the stock|from inventory|from the inventory"
+	raising    = "restore|release|return|restock|replenish|back|increase|increment|credit|again|added to|go up|rise|reinstate|recover"
 )
 
 // supply is a number of a holder that a thing draws on.
@@ -28,7 +31,8 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 			if len(named) > 1 {
 				named = lists.Filter(named, func(f *Field) bool { return !nameOf(f.Name).endsIn("quantity") || len(f.core()) > 1 })
 			}
-			if len(named) == 0 && s.has("stock|inventory|restock|oversell|available") {
+			if len(named) == 0 && (s.has("stock|inventory|restock|oversell|available|shelf") ||
+				s.has("unit|quantity") && s.has("back|restore|release")) {
 				if named = lists.Filter(candidates, func(f *Field) bool { return f.Is("available") }); len(named) == 0 && len(candidates) == 1 {
 					named = candidates
 				}
@@ -61,7 +65,9 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 }
 
 func (r *reader) readWithin(s *sentence) {
-	const excess = "exceed|more|greater|larger|above|over|beyond|insufficient|enough|sufficient|negative|below zero|oversell|out of stock|only"
+	const excess = "exceed|more|greater|larger|above|over|beyond|insufficient|" +
+		"enough|sufficient|negative|below zero|oversell|out of stock|only|" +
+		"short|shortage|cover|lack|run out|too many|sold out"
 	isExcess := s.has(excess) && (s.refuses() || s.has("enough|sufficient")) ||
 		s.has("within|limited to|limited by|at most|up to") && s.has("must|shall") ||
 		s.has("only") && s.has("in stock") && s.has("accept|place|order") && !s.has("list|show|filter|return")
@@ -111,10 +117,10 @@ func (r *reader) readStock(s *sentence) {
 			}
 			for _, deed := range append(t.moves(), Delete) {
 				at := named.index(string(deed) + "|" + t.Target(deed))
-				isDone := at >= 0 && (t.placeIn(named.part(at+1, at+2)) != 0 ||
+				isDone := at >= 0 && (t.placeIn(named.part(at+1, at+2)) != 0 || named.isAt(at+2, "s") ||
 					!named.part(0, at).endsIn("a|or|an|the")) && !named.part(0, at).endsIn("status")
 				if t.Can(deed) && (deed == Delete || t.Target(deed) != t.Status().Enum[0]) &&
-					(deed == Delete && named.hasVerb(deletions) && t.placeIn(named) >= 0 || deed != Delete && isDone) {
+					(deed == Delete && named.hasVerb(deletions) && t.placeIn(named) >= 0 && !named.has(outOfStock) || deed != Delete && isDone) {
 					rule.Deeds = append(rule.Deeds, deed)
 				}
 			}
@@ -128,7 +134,7 @@ func (r *reader) readStock(s *sentence) {
 				if rule.Kind = Adds; clause.has("change|adjust|apply|add|"+lowering) && !clause.refuses() && clause.has("by") {
 					r.add(s, rule)
 				}
-			case len(undoings) > 0 && clause.has(raising):
+			case len(undoings) > 0 && (clause.has(raising) || s.showsRise(one.level)):
 				if first := clause.before(raising); first.has(lowering) &&
 					first.has("place|create") && len(rule.Deeds) == len(undoings) && s.then == nil {
 					r.add(s, Rule{Kind: Takes, Thing: t, Field: one.amount, Other: one.level})
@@ -149,6 +155,17 @@ func (s *sentence) showsDrop(level *Field) bool {
 	return taken > 0 && had >= taken && slices.ContainsFunc(s.then.split("and|,"), func(part words) bool {
 		return (level.placeIn(part) >= 0 || part.has(stocks)) && part.firstNumber() == had-taken
 	})
+}
+
+// showsRise tells a scenario whose Then has the two numbers of its Given, added up.
+func (s *sentence) showsRise(level *Field) bool {
+	var sum, count float64
+	for at := range s.given {
+		if number, isNumber := s.given.numberAt(at); isNumber {
+			sum, count = sum+number, count+1
+		}
+	}
+	return count == 2 && s.then.firstNumber() == sum && (level.placeIn(s.then) >= 0 || s.then.has(stocks))
 }
 
 func (r *reader) readTotal(s *sentence) {
@@ -173,7 +190,9 @@ func (r *reader) readTotal(s *sentence) {
 			isLoose := r.says(func(other *sentence) bool { return other.has(extras) && !other.has("no tax|out of scope") }) ||
 				t.Find(func(f *Field) bool { return f.Type == Number && f.Is("tax|shipping|discount") }) != nil
 			for _, result := range results {
-				isComputed := s.has("sum|times|multiply|×|x|calculate|compute|derive|reflect|based on|twice|product of|equal") ||
+				isComputed := s.has(
+					"sum|times|multiply|×|x|calculate|compute|derive|reflect|based on|twice|product of|equal|add up|added up|work out") ||
+					s.has("match|come from|follow|made up|server") && s.has("line|item|price|quantity") && !s.has("filter|sort|payment") ||
 					s.then.firstNumber() > 0 && !s.refuses()
 				if isComputed && !s.then.has(lasting) {
 					rule := Rule{Kind: Total, Thing: t, Field: result, Other: price, Loose: isLoose && !result.Is("subtotal")}
@@ -184,9 +203,11 @@ func (r *reader) readTotal(s *sentence) {
 				}
 			}
 			isKept := s.has("at the time|at time of|at the moment|snapshot|captured|locked in|frozen") ||
-				s.has("later|subsequent|afterwards|change") && s.has("not affect|not change|not alter|unchanged")
+				s.has("later|subsequent|afterwards|change") &&
+					s.has("not affect|not change|not alter|not touch|no effect|unchanged|unaffected|as they were|as it was|remember|"+lasting) ||
+				s.has("keep|retain|store|record|remember") && s.has("when they were placed|when it was placed|when ordered|at purchase|at checkout")
 			if all := lists.Filter(t.Fields, isResult); isKept && s.has(prices) &&
-				len(all) > 0 && price.IsEditable && slices.Contains(s.objects(), t) {
+				len(all) > 0 && !t.IsCart() && price.IsEditable && slices.Contains(s.objects(), t) {
 				r.add(s, Rule{Kind: Frozen, Thing: t, Field: all[0], Other: price})
 			}
 		}

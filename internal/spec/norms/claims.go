@@ -14,13 +14,30 @@ func (t *Thing) claimsOf(s *sentence) []claim {
 		return t.claimsOfScenario(s)
 	case w.isChain():
 		return t.claimsOfChain(s, w)
-	case w.namesStranger():
+	case w.namesStranger(),
+		w.has("automatically|without a|without an|without giving") && s.refuses() && !w.has("without any change|without a change"),
+		w.has(privileged) && w.has("including|even|override|force"):
 		return nil
+	case len(mentions) > 0 && s.rejects() && w.isAt(0, "from|in|for|once|when|if") &&
+		!slices.ContainsFunc(mentions, func(m mention) bool { return m.deed != "" }):
+		return t.claimsOfSequel(s, mentions)
 	case w.has("twice|second time|more than once|only once") &&
 		(s.refuses() || w.has("only")) && len(mentions) > 0 && t.Target(mentions[0].deed) != "":
 		return []claim{{sentence: s, deed: mentions[0].deed, barred: []string{t.Target(mentions[0].deed)}}}
 	}
 	return t.claimsOfClauses(s, w)
+}
+
+// claimsOfSequel reads "…; from shipped it is refused", which is about the one deed of the sentence before.
+func (t *Thing) claimsOfSequel(s *sentence, states []mention) []claim {
+	if s.previous == nil || s.has(negations+"|unless|other") {
+		return nil
+	}
+	earlier := t.claimsOf(s.previous)
+	if len(earlier) != 1 || len(earlier[0].allowed) == 0 {
+		return nil
+	}
+	return []claim{{sentence: s, deed: earlier[0].deed, barred: lists.Map(states, func(m mention) string { return m.state })}}
 }
 
 // claimsOfClauses pairs each run of states with the run of deeds beside it.
@@ -93,7 +110,10 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 			plain = append(plain, m.state)
 		}
 	}
-	isOnly := t.limitsStates(w, start, states[0]) || w.isAt(states[len(states)-1].to, "before|first") && rest.has("must|shall|need")
+	isOnly := t.limitsStates(w, start, states[0]) ||
+		w.isAt(states[len(states)-1].to, "before|first") && rest.has("must|shall|need|has to|have to") ||
+		w[start:states[0].from].without("a|an|the|that|it|is|be|to|"+t.Name()).endsIn("require|need") && !rest.refuses() ||
+		w[start:states[0].from].endsIn("must have been|must already be|must first be") && !rest.refuses()
 	isRefused := rest.refuses()
 	if len(plain) > 0 && len(inverted) > 0 && rest.has("can|may|able") && !rest.before("but|except|unless").refuses() {
 		isRefused = false
@@ -106,7 +126,7 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 	case isRefused && !w.part(0, states[0].from).endsIn("such as|(|including"):
 		c.barred = plain
 	case isRefused:
-	case isOnly || rest.has("can|may|able|allow|permit|possible|let|set|move|transition|become|change|mark"):
+	case isOnly || rest.has("can|may|able|allow|permit|possible|let|set|move|transition|become|change|mark|work|succeed|make"):
 		c.allowed, c.barred = plain, inverted
 		if first := t.Status().Enum[0]; len(plain) == 0 && !slices.Contains(inverted, first) {
 			c.allowed = []string{first}
@@ -122,7 +142,7 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 	if c.deed == Edit && len(t.fieldsIn(rest, func(f *Field) bool { return f.IsEditable })) > 0 {
 		c.isWhole, c.barred = false, nil // Other fields may still change.
 	}
-	c.allowed = lists.Filter(c.allowed, func(state string) bool { return state != t.Target(c.deed) })
+	c.allowed = slices.Compact(lists.Filter(c.allowed, func(state string) bool { return state != t.Target(c.deed) }))
 	return c
 }
 

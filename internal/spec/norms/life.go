@@ -14,14 +14,14 @@ func (r *reader) readInitial(s *sentence) {
 		"created in|create it with|create it in"
 	isNew := w.has(starts) || s.has("new|newly|create|place") &&
 		w.has("with status|with the status|with a status|in status|in the state|has the status|have the status|has status|have status") ||
-		s.isAt(0, "new|a new") && s.part(2, 5).has("is|are|be") && len(s.words) <= 6
+		s.isAt(0, "new|a new|a newly|newly|a fresh|every new") && s.part(2, 6).has("is|are|be") && len(s.words) <= 7
 	if !isNew || w.refuses() || s.has("page|sort|filter|list") || len(s.objects()) == 0 {
 		return
 	}
 	t := s.objects()[slices.IndexFunc(append(s.objects(), nil), func(t *Thing) bool { return t == nil || t.memberIn(w) })%len(s.objects())]
 	for _, f := range t.Fields {
 		from := max(w.index(starts+"|status"), 0)
-		near := w.part(from-3, from+7).before("→|can|may|then")
+		near := w.part(from-3, from+8).before("→|can|may|then")
 		members := lists.Filter(f.Enum, func(member string) bool { return near.has(member) })
 		value, isNumber := near.numberAt(near.index("default") + 2)
 		switch {
@@ -111,7 +111,8 @@ func (r *reader) readUnusable(s *sentence) {
 	}
 	for _, t := range s.objects() {
 		for _, holder := range t.Holders() {
-			isMade := s.has(strings.Join(append([]string{makings, "be " + t.Name(), "to " + t.Name(), "not " + t.Name()}, t.Verbs...), "|")) ||
+			isMade := s.has(strings.Join(append([]string{makings, "buy|bought|purchase", "be " + t.Name(), "to " + t.Name(), "not " + t.Name()},
+				t.Verbs...), "|")) ||
 				s.isAt(0, t.Name())
 			f, value := holder.markedIn(s.words)
 			if isOnly { // "Only active products can be ordered."

@@ -34,6 +34,8 @@ func (r *reader) readMachine(t *Thing) {
 		return !s.isUndecided() && (slices.Contains(s.objects(), t) || len(s.objects()) == 0)
 	})
 	claims := lists.FlatMap(own, t.claimsOf)
+	// A question's states are loose talk.
+	claims = lists.Filter(claims, func(c claim) bool { return !c.has("?") || len(c.barred) > 0 || c.isWhole })
 	allows := func(deed Deed, state string) bool {
 		return slices.ContainsFunc(claims, func(c claim) bool { return c.deed == deed && slices.Contains(c.allowed, state) })
 	}
@@ -69,6 +71,10 @@ func (r *reader) readMachine(t *Thing) {
 			}
 			if s.has("is final|are final|terminal|final state|final status") {
 				bar(s, deed, t.finalIn(s))
+			}
+			if states := t.mentionsIn(s.words); len(states) == 1 && states[0].deed == "" && s.then == nil &&
+				s.has("nothing can be done|nothing more can|no further action|no further transition|no further change|accept no action") {
+				bar(s, deed, []string{states[0].state})
 			}
 		}
 	}
@@ -155,7 +161,8 @@ func (t *Thing) mentionsIn(w words) (all []mention) {
 		if m.to == 0 || m.state != "" && w.part(at-3, at).has("leave|stay|remain") || w[:at].endsIn("failed|declined") && m.state == "" {
 			continue
 		}
-		if m.state == "" && t.Target(m.deed) != "" && w[:at].without("it|they|the|"+t.Name()).endsIn("before|until|once|after") {
+		followsState := len(all) == 1 && all[0].deed == "" && w.isAt(all[0].to, "before") // "It must be paid before it ships."
+		if m.state == "" && t.Target(m.deed) != "" && !followsState && w[:at].without("it|they|the|"+t.Name()).endsIn("before|until|once|after") {
 			m.state, m.deed = t.Target(m.deed), "" // "Before it ships."
 		}
 		before := w[:at].without("only|also|then|still|later|again|not|never|longer|no|either|the|status|state")

@@ -110,7 +110,7 @@ func Read(api *API, statements []Statement) []*Rule {
 		}
 		for _, read := range []func(*sentence){
 			r.readPrivacy, r.readRoles, r.readSignOut, r.readUnique, r.readOverlap, r.readTimes, r.readBounds, r.readWithin, r.readTotal,
-			r.readTally, r.readStock, r.readInitial, r.readDeletion, r.readUnusable, r.readListing, r.readCart,
+			r.readTally, r.readStock, r.readInitial, r.readDeletion, r.readUnusable, r.readListing, r.readCart, r.readEmpty,
 		} {
 			read(s)
 		}

@@ -42,7 +42,7 @@ func (w words) rejects() bool {
 // refuses reports whether the words forbid, by a refusal or a negated modal.
 func (w words) refuses() bool {
 	const prohibitions = "can not|must not|shall not|may not|should not|will not|never|no longer|nobody|no one|no two|not allow|not permit|" +
-		"not possible|not able|not accept|not visible|not see|not get|are not|is not shown|can neither"
+		"not possible|not able|not accept|not visible|not see|not get|are not|is not shown|can neither|too late|nothing can|not work"
 	isNone := w.isAt(0, "no") && w.has("can|may|must|shall|should|allow|permit")
 	return w.rejects() || (w.has(prohibitions) || isNone) &&
 		!w.has("not reject|not be rejected|not fail|never fail|not block|not be refused|not refuse")

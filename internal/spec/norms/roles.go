@@ -31,9 +31,11 @@ func (r *reader) grantOf(s *sentence, clause words) grant {
 		return denied
 	case at < 0:
 		return open
-	case clause.part(at-5, at).has("only|restrict|require|reserve|limit|non") || clause.part(at+1, at+3).has("only|alone"),
+	case clause.part(at-5, at).has("only|restrict|require|reserve|limit|non|it takes") || clause.part(at+1, at+3).has("only|alone"),
+		clause.isAt(at+1, "action|task|job|privilege|operation") && clause.part(at-3, at).has("is|are"),
 		s.refuses() && clause.part(at-4, at).has("not|without|other than|unless|except|lack"),
-		s.next != nil && s.next.refuses() && s.next.part(0, 4).has("other user|everyone else|anyone else|others|non|regular|ordinary"):
+		s.next != nil && s.next.refuses() && (s.next.part(0, 4).has("everyone else|anyone else|non|regular|ordinary") ||
+			s.next.part(0, 4).namesStranger() || s.next.words[0].text == "others" || s.next.part(0, 3).has(people) && s.next.has("403")):
 		return reserved
 	case r.HasRoles && at < 2 && s.then == nil && !clause.refuses() &&
 		!clause.has("any|all|every|also|and user|and customer|or user|or customer"):
@@ -54,6 +56,11 @@ func (r *reader) readRoles(s *sentence) {
 		}
 		// Each verb is about the next thing that is named, or else the last.
 		start, things := 0, lists.Filter(r.thingsIn(clause), func(t *Thing) bool { return !t.IsAccount })
+		if len(things) == 0 && firmness == reserved { // "Shipping is for staff" names only the action.
+			things = lists.Filter(r.Things, func(t *Thing) bool {
+				return slices.ContainsFunc(t.deedsIn(clause), func(deed Deed) bool { return deed[0] != ':' && slices.Contains(t.Guarded, deed) })
+			})
+		}
 		for i, t := range things {
 			end := max(t.placeIn(clause), start)
 			if i == len(things)-1 {

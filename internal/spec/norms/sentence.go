@@ -3,7 +3,9 @@ package norms
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 )
 
@@ -15,8 +17,8 @@ type sentence struct {
 	things []*Thing
 	// given, when and then are the parts of a scenario.
 	given, when, then words
-	// next is the sentence after it in its statement, if any.
-	next *sentence
+	// previous and next are the sentences beside it in its statement, if any.
+	previous, next *sentence
 }
 
 func (api *API) sentencesOf(statement *Statement) (all []*sentence) {
@@ -27,17 +29,17 @@ func (api *API) sentencesOf(statement *Statement) (all []*sentence) {
 			s.things = append(s.things, things...)
 		}
 		if len(all) > 0 {
-			all[len(all)-1].next = s
+			all[len(all)-1].next, s.previous = s, all[len(all)-1]
 		}
 		things, all = s.objects(), append(all, s)
 	}
 	if statement.Then != "" {
-		s := &sentence{given: wordsOf(statement.Given), when: wordsOf(statement.When), then: wordsOf(statement.Then).without(".")}
+		s := &sentence{given: wordsOf(statement.Given), when: wordsOf(withoutRoutes(statement.When)), then: wordsOf(statement.Then).without(".")}
 		s.words = slices.Concat(s.given, wordsOf(", when"), s.when, wordsOf(", then"), s.then)
 		add(s)
 		return all
 	}
-	for _, part := range api.withArrows(wordsOf(statement.Text)).split(".|;") {
+	for _, part := range api.withArrows(wordsOf(withoutRoutes(statement.Text))).split(".|;") {
 		if !part.endsIn("?") { // A question with its answer is one sentence, and one without says nothing.
 			add(&sentence{words: part})
 		}
@@ -45,9 +47,31 @@ func (api *API) sentencesOf(statement *Statement) (all []*sentence) {
 	return all
 }
 
-// isUndecided tells what is left open or put off.
+var route = lazy.Regexp(`\b(GET|POST|PUT|PATCH|DELETE) (?:/[\w-]+)*?/([\w-]+)(/[{:<]\w+[}>]?)?(?:/([\w-]+))?(?:$|[^\w/{-])`)
+
+// withoutRoutes puts a route into words: "POST /orders/{id}/pay" is "pay orders".
+func withoutRoutes(text string) string {
+	return route().ReplaceAllStringFunc(text, func(found string) string {
+		m := route().FindStringSubmatch(found)
+		verb := map[string]string{"GET": "list", "POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}[m[1]]
+		rest := found[strings.LastIndexFunc(found, func(r rune) bool { return r == '}' || r == '>' || unicode.IsLetter(r) })+1:]
+		switch isItem := m[3] != ""; {
+		case isItem && m[4] == "" && verb == "list":
+			verb = "fetch"
+		case m[4] == "":
+		case verb == "create" && !strings.HasSuffix(m[4], "s"):
+			return m[4] + " " + m[2] + rest
+		default:
+			return verb + " " + m[4] + rest
+		}
+		return verb + " " + m[2] + rest
+	})
+}
+
+// isUndecided tells what is left open or put off, and what is said of the tests or the screen and not of the API.
 func (s *sentence) isUndecided() bool {
-	return s.has("needs clarification|out of scope|tbd|future release|future version|later release|not required|need not|configurable")
+	return s.has("needs clarification|out of scope|tbd|future release|future version|later release|not required|need not|configurable|" +
+		"preferably|ideally|button|the ui|test must|test should|test shall|test suite")
 }
 
 // objects gives its things but the account, which most sentences name only as the one who acts.
@@ -83,7 +107,7 @@ func (t *Thing) deedsIn(w words) (deeds []Deed) {
 		verbs string
 	}{
 		{Create, strings.Join(append([]string{"create|add|submit|record|manage|maintain"}, t.Verbs...), "|")},
-		{View, "view|read|see|get|fetch|retrieve|look|visible|show|open|request|access|manage"},
+		{View, "view|read|see|get|fetch|retrieve|look|visible|show|open|request|ask for|access|manage"},
 		{List, "list|browse|search|history|view|read|see|visible|show|access|manage"},
 		{Edit, edits + "|access|manage|maintain"},
 		{Delete, deletions + "|access|manage|maintain"},

@@ -9,6 +9,7 @@ import (
 
 var (
 	quotation = lazy.Regexp("[\"“`]([^\"”`]+)[\"”`]")
+	mailbox   = lazy.Regexp(`[\w.+-]+@[\w.-]*\w`)
 	clockSpan = lazy.Regexp(`(\d\d:\d\d) ?(?:to|-|–|until|and) ?(\d\d:\d\d)`)
 )
 

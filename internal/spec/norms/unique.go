@@ -7,7 +7,8 @@ import (
 )
 
 const caseless = "insensitive|insensitively|letter case|of case|ignore case|ignoring " +
-	"letter|capitalization|capitalisation|casing|any case|different case|only in case|only by case|upper|lowercase"
+	"letter|capitalization|capitalisation|casing|any case|different case|only in case|only by " +
+	"case|upper|lowercase|regard to case|its case|the case|case aside|lower case|capital letter"
 
 // repeatsValue tells a scenario whose When quotes what its Given does.
 func (s *sentence) repeatsValue() bool {
@@ -21,7 +22,7 @@ func quoted(text string) string {
 	if match := quotation().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
-	return ""
+	return mailbox().FindString(text)
 }
 
 func (r *reader) readUnique(s *sentence) {
@@ -30,12 +31,17 @@ func (r *reader) readUnique(s *sentence) {
 		return
 	}
 	isShown := s.then.rejects() && s.repeatsValue()
-	fields := r.fieldsOf(s, s.words, func(f *Field) bool {
+	named := s.words
+	if isShown && mailbox().MatchString(s.statement.When) {
+		named = slices.Concat(named, nameOf("email"))
+	}
+	fields := r.fieldsOf(s, named, func(f *Field) bool {
 		isName := f.IsInput && f.Type == Text && f.Enum == nil && f.Refers == nil && f.In == nil && !f.Is("password|description|id")
 		isReference := slices.ContainsFunc(r.thingsIn(f.core()), func(t *Thing) bool { return t != f.Thing && !t.IsAccount })
-		return isName && !isReference && (s.callsUnique(f) || s.forbidsRepeat(f) || isShown && f.placeIn(s.when) >= 0)
+		return isName && !isReference && (s.callsUnique(f) || s.forbidsRepeat(f) || s.namesOneBy(f) || isShown && (f.placeIn(s.when) >= 0 ||
+			f.Is("email") && mailbox().MatchString(s.statement.When)))
 	})
-	if len(fields) > 1 && s.has("and the same|and same") {
+	if len(fields) > 1 && s.has("and the same|and same") || len(fields) > 0 && s.isScoped(fields[0]) {
 		return
 	}
 	for _, f := range fields {
@@ -76,6 +82,26 @@ func (s *sentence) callsUnique(f *Field) bool {
 	})
 }
 
+// namesOneBy tells "one account per email", "a SKU identifies one product" and "a SKU may be used once".
+func (s *sentence) namesOneBy(f *Field) bool {
+	return s.then == nil && slices.ContainsFunc(f.places(s.words), func(place [2]int) bool {
+		before, after := s.part(0, place[0]), s.part(place[1], place[1]+8).before("and|,")
+		counted := before.part(len(before)-5, len(before))
+		return before.endsIn("per|for each|for every|for any") && counted.has("one|single") && f.Thing.placeIn(counted) >= 0 ||
+			after.has("identify|belong to|name") && after.has("one|single") && f.Thing.placeIn(after) >= 0 && len(before) <= 2 ||
+			after.has("used once|registered once|appear once|not be reused|not repeat") ||
+			len(before) <= 1 && s.refuses() && s.has("registered twice|used twice|taken twice")
+	})
+}
+
+// isScoped tells a value that is unique only for a while, or among those that agree in another field that a probe would vary.
+func (s *sentence) isScoped(f *Field) bool {
+	at := s.index("within|per|in the same|in each")
+	scope := s.part(at+1, at+4)
+	isVaried := func(other *Field) bool { return other != f && other.IsInput && other.Refers == nil }
+	return at >= 0 && (scope.has("minute|hour|day|week|month|year") || len(f.Thing.fieldsIn(scope, isVaried)) > 0)
+}
+
 // forbidsRepeat looks for a word of repetition next to the field.
 func (s *sentence) forbidsRepeat(f *Field) bool {
 	isLimited := s.has("only once|at most one|only one|no other|no two") && !s.has("user can|customer can")
@@ -85,13 +111,13 @@ func (s *sentence) forbidsRepeat(f *Field) bool {
 	return slices.ContainsFunc(f.places(s.words), func(place [2]int) bool {
 		before, after := s.part(0, place[0]).without(f.Thing.Name()+"|a|an|the|one"), s.part(place[1], place[1]+12)
 		return before.endsIn("same|duplicate|share|taken|existing|already registered|already used|reuse|registered") ||
-			after.before("and|then").has("already|in use|is taken|only once|at most one|only one|no other|another|twice|more than once")
+			after.before("and|then").has("already|in use|is taken|exist|only once|at most one|only one|no other|another|twice|more than once")
 	})
 }
 
 // readOnce reads "one review per product", of a thing that has no name of its own.
 func (r *reader) readOnce(s *sentence) {
-	isOnce := s.has("only one|at most one|only once|at most once|one per|limited to one|exactly one") ||
+	isOnce := s.endsIn("once") || s.has("only one|at most one|only once|at most once|one per|limited to one|exactly one") ||
 		s.has("more than one|more than once|twice|second|already|duplicate") && s.refuses()
 	for _, t := range s.objects() {
 		start, _ := t.Span()

@@ -25,7 +25,7 @@ func (w words) boundAt(at int, refuses bool) (b bound, found bool) {
 	case w.isAt(at, "positive") && !w.forbidsAt(at, refuses) || w.isAt(at, "positive") && before.endsIn("non"):
 		b.least, b.isOpen = new(0.0), true
 	case w.isAt(at, "negative") && (refuses || before.endsIn("non")):
-		b.least, b.isOpen = new(0.0), w.part(at-2, at+3).has("zero or|or zero")
+		b.least, b.isOpen = new(0.0), w.part(at-2, at+3).has("zero or|or zero") || w.part(at-3, at).has("zero or")
 	case !isNumber || w.isAt(at+1, "%|:") || w.isAt(at-1, ":") && w.isAt(at+1, "to") && len(w[at].text) == 2 && w[at].text[0] == '0':
 		return b, false
 	case isRange && other > number && (w.isAt(at+1, "to|through") || w.isAt(at+1, "and") && before.endsIn("between")):
@@ -63,7 +63,8 @@ func (w words) forbidsAt(at int, refuses bool) bool {
 
 func (r *reader) readBounds(s *sentence) {
 	if s.then != nil ||
-		s.has("support at least|page|paginate|filter|search|per second|per minute|per hour|discount|free|warn|alert|flag|low") ||
+		s.has("support at least|page|paginate|filter|search|per second|per minute|per "+
+			"hour|discount|free|warn|alert|flag|low|truncate|clamp|recommend") ||
 		s.has("if|when|while|where") && !s.refuses() {
 		return
 	}
@@ -79,6 +80,17 @@ func (r *reader) readBounds(s *sentence) {
 	}
 }
 
+// readEmpty reads "an order with no items is refused".
+func (r *reader) readEmpty(s *sentence) {
+	for _, t := range s.objects() {
+		isEmpty := s.has("empty " + t.Name() + "|no item|no line|without item|without line|without any item|empty list|empty item")
+		if amount := t.Amount(); isEmpty && s.outcome().rejects() && t.From == nil &&
+			amount != nil && amount.In != nil && amount.In.Type == Many {
+			r.add(s, Rule{Kind: Bound, Thing: t, Field: amount.In, Least: new(1.0)})
+		}
+	}
+}
+
 func (r *reader) readFieldBound(s *sentence, b bound) {
 	isLength := s.part(b.to, b.to+3).has("character|char|letter") || s.part(b.from-4, b.from).has("length")
 	fits := func(f *Field) bool {
@@ -87,7 +99,7 @@ func (r *reader) readFieldBound(s *sentence, b bound) {
 	}
 	fields := r.fieldsOf(s, s.part(b.to, b.to+1), func(f *Field) bool { return fits(f) || f.Type == Many && f.IsInput })
 	if objects := s.objects(); len(fields) == 0 && len(objects) > 0 &&
-		s.isAt(b.to, "line|item|product") && s.has("have|contain|include|consist") {
+		s.isAt(b.to, "line|item|product") && s.has("have|contain|include|consist|need|require") {
 		if amount := objects[0].Amount(); amount != nil && amount.In != nil && amount.In.Type == Many {
 			fields = []*Field{amount.In}
 		}

@@ -68,6 +68,9 @@ func namesOf(r *model.Resource) []string {
 	if words := model.WordsOf(r.Singular); len(words) > 1 {
 		names = append(names, words[len(words)-1])
 	}
+	if r.Singular == "product" {
+		names = append(names, "catalog", "catalogue")
+	}
 	return names
 }
 
