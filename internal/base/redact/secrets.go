@@ -92,7 +92,7 @@ func (s *Secrets) AddFromEnvironment(entries []string) {
 
 // IsSecretName reports whether a variable, header or field of that name holds a credential.
 func IsSecretName(name string) bool {
-	name = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+	name = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
 	return slices.ContainsFunc([]string{
 		"token", "secret", "password", "passwd", "passphrase", "apikey", "accesskey", "privatekey", "secretkey", "modelkey",
 		"credential", "credentials", "authorization", "cookie", "jwt", "sessionid",

@@ -44,23 +44,25 @@ func Rehearse(ctx context.Context, document *openapi.Document, actual *step.Sett
 // rehearse lets only an expectation tell a mock from the product. Where the mock has nothing to save, a stand-in is saved.
 func rehearse(ctx context.Context, runner *step.Runner, written []*step.Step) pb.MockOutcome {
 	steps, canRun := forMock(written, runner.Drivers)
-	for canRun && ctx.Err() == nil {
-		outcome := runner.Run(ctx, "mock", nil, steps)
-		at := slices.Index(steps, outcome.Last)
-		switch {
-		case outcome.Err == nil:
-			return pb.MockOutcome_MOCK_OUTCOME_PASSED
-		case at < 0 || outcome.Last.Acts():
-			canRun = false
-		case outcome.Last.Saves != "" && outcome.Last.Text != standIn(outcome.Last.Saves).Text:
-			steps[at] = standIn(outcome.Last.Saves)
-		case step.IsFailure(outcome.Err):
+	if !canRun {
+		return pb.MockOutcome_MOCK_OUTCOME_UNSPECIFIED
+	}
+	take := runner.Begin("mock", nil)
+	defer take.End(ctx)
+	for _, s := range steps {
+		take.Do(ctx, s)
+		err := take.Err
+		switch take.Err = nil; {
+		case err == nil:
+		case s.Acts() || ctx.Err() != nil:
+			return pb.MockOutcome_MOCK_OUTCOME_UNSPECIFIED
+		case s.Saves != "":
+			take.Do(ctx, standIn(s.Saves))
+		case step.IsFailure(err):
 			return pb.MockOutcome_MOCK_OUTCOME_TOLD_APART
-		default:
-			steps = slices.Delete(steps, at, at+1)
 		}
 	}
-	return pb.MockOutcome_MOCK_OUTCOME_UNSPECIFIED
+	return pb.MockOutcome_MOCK_OUTCOME_PASSED
 }
 
 func standIn(name string) *step.Step {

@@ -2,6 +2,7 @@ package step
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -32,6 +33,9 @@ var stackFrames = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:(?:^|` + end + `)(?:` + frame + `))+`)
 })
 
+// frameSigns holds a part of each sort of frame. Looking for these first spares most answers the slow pattern.
+var frameSigns = []string{"at ", "Traceback", "File ", "goroutine ", ".go:", "::", ".rb:", ".php("}
+
 var codePlace = lazy.Regexp(
 	`(?:file://)?[\w./@-]*\w\.(?:go|[cm]?jsx?|tsx?|py|rs|java|kt|scala|rb|php|cs|c|cpp|exs?|swift)(?::\d+(?::\d+)?|:line \d+| on line \d+)`)
 
@@ -42,7 +46,10 @@ func (s *Setting) Excerpt(text string, limit int) string {
 	const slack = 8 << 10
 	text = shorten(s.Secrets.Known(strings.ToValidUTF8(text, "\ufffd")), limit+slack)
 	text = maskByName(text)
-	text = codePlace().ReplaceAllString(stackFrames().ReplaceAllString(text, " [stack trace cut]"), "[place in code]")
+	if slices.ContainsFunc(frameSigns, func(sign string) bool { return strings.Contains(text, sign) }) {
+		text = stackFrames().ReplaceAllString(text, " [stack trace cut]")
+	}
+	text = codePlace().ReplaceAllString(text, "[place in code]")
 	return shorten(redact.Text(strings.TrimRight(text, "\r\n")), limit)
 }
 

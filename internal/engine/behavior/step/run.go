@@ -27,7 +27,7 @@ type Runner struct {
 // Outcome is how a clause's steps went.
 type Outcome struct {
 	*Scene
-	// Done holds the steps that were tried, with their values filled in.
+	// Done holds the steps that were tried, with their values filled in, but for bookkeeping and the preconditions that held.
 	Done []string
 	// Held counts the expectations that held.
 	Held int
@@ -85,6 +85,9 @@ func (t *Take) Do(ctx context.Context, step *Step) {
 		t.Last, t.Done = step, append(t.Done, t.asDone(step))
 		if t.Err = cmp.Or(ctx.Err(), r.checkReadOnly(step.action)); t.Err == nil {
 			t.Err = r.perform(ctx, t.Outcome, step, t.latest)
+		}
+		if t.Err == nil && (step.leaves != "" || step.optional || step.required) {
+			t.Done = t.Done[:len(t.Done)-1]
 		}
 		// Setting a header does not take the place of the request that `within` repeats.
 		if step.Acts() || step.action != nil && step.action.Repeatable {
