@@ -44,7 +44,7 @@ func (r *reader) readPrivacy(s *sentence) {
 			"that|only to the user|only to the customer|only the caller|only the current|only the authenticated") ||
 			clause.has("of the signed in|of the logged in|of the current|of the authenticated|of "+
 				"the caller|of the requesting|for the current user|for the authenticated")
-		isSealed := clause.has("private to|is private|are private|kept private|confidential|data isolation") ||
+		isSealed := clause.has("private to|is private|are private|kept private|private cart|private basket|confidential|data isolation") ||
 			clause.isNear("isolate|scoped", "per user|between users|from other users|to the user|to its "+
 				"owner|to their owner|to the owner|to the authenticated|to the current|to the customer", 3) ||
 			clause.has("enforce|verify|check|ensure") && clause.has("ownership|belong to the") &&

@@ -48,6 +48,10 @@ func (r *reader) supplies(s *sentence, levels string) (all []supply) {
 			}
 		}
 	}
+	// A cart that is named beside its order only says where the lines come from.
+	if slices.ContainsFunc(s.objects(), func(t *Thing) bool { return t.From != nil }) || !s.has("add|put|increase|update|change|set") {
+		all = lists.Filter(all, func(one supply) bool { return !one.amount.Thing.IsCart() })
+	}
 	// The thing that the sentence names first is the one that draws. If it names none, any but a signed correction does.
 	for _, t := range s.objects() {
 		if own := lists.Filter(all, func(one supply) bool { return one.amount.Thing == t }); len(own) > 0 {

@@ -16,6 +16,9 @@ func (api *API) withArrows(w words) words {
 			if state, isNegated := strings.CutPrefix(w[at].text, "un"); isNegated && slices.Contains(t.Status().Enum, state) && !w.isAt(at, states) {
 				w = slices.Concat(w[:at], wordsOf("not yet "+state), w[at+1:])
 			}
+			if w.isAt(at, "to either") && w.isAt(at+2, states) {
+				w = slices.Delete(w, at+1, at+2)
+			}
 			if w.isAt(at, "to") && w[:at].without(",|then|and").endsIn(states) && w.isAt(at+1, states) && !w[:at].without(states).endsIn("be") {
 				w[at] = word{"→", "→"}
 			}

@@ -61,7 +61,10 @@ func (t *Thing) claimsOfClauses(s *sentence, w words) (claims []claim) {
 			end = last + len(w[last:runs[2][0].from].before(",|and|but"))
 		}
 		const farthest = 12
-		isApart := deeds[0].from-states[len(states)-1].to > farthest || len(states) == len(t.Status().Enum) || len(deeds) == len(t.Status().Enum)
+		isRoll := func(run []mention) bool { // It only lists the states that there are.
+			return len(run) == len(t.Status().Enum) && !w[run[0].from:run[len(run)-1].to].has("not|never|except")
+		}
+		isApart := deeds[0].from-states[len(states)-1].to > farthest || isRoll(states) || isRoll(deeds)
 		if states[0].deed != "" {
 			states, deeds = deeds, states
 		}
@@ -82,7 +85,7 @@ func (w words) turns() bool {
 
 // isObject keeps "a product on a pending order cannot be deleted" from being about deleting the order.
 func (t *Thing) isObject(s *sentence, m mention) bool {
-	return m.deed[0] != ':' || len(s.objects()) > 0 && s.objects()[0] == t && len(s.objects()) == 1
+	return m.deed[0] != ':' || len(s.objects()) == 1 && s.objects()[0] == t || len(s.objects()) == 0 && s.has("draft")
 }
 
 func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []mention) claim {
@@ -98,7 +101,7 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 	for i, m := range states {
 		before := w[start:m.from].without(fillers + "|" + t.Name())
 		if i == 0 || !before.endsIn("or|and|,|nor|/") {
-			isInverted = before.endsIn("not|unless|until|before|except|other than|without|non|no longer|neither")
+			isInverted = before.endsIn("not|never|unless|until|before|except|other than|without|non|no longer|neither")
 			if isInverted {
 				rest[len(before)-1], rest[max(len(before)-2, 0)] = word{}, rest[max(len(before)-2, 0)].unless("no")
 			}
@@ -119,6 +122,7 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 		isRefused = false
 	}
 	switch {
+	case len(inverted) == 0 && w[states[0].from:states[len(states)-1].to].has("but"): // It sets states against each other in some other way.
 	case isOnly && len(plain) > 0:
 		c.allowed, c.isWhole = plain, true
 	case isRefused && len(plain) == 0:

@@ -164,7 +164,7 @@ func (r *reader) readCart(s *sentence) {
 		r.add(s, Rule{Kind: Bound, Thing: order, Field: lines, Least: new(1.0)})
 	}
 	if w := s.outcome(); w.has("empty the|empty their|clear the|clear their|is cleared|be cleared|be emptied|is emptied") &&
-		!w.has(negations) ||
+		!w.has(negations) && !w.rejects() ||
 		s.then.has("empty") && !s.refuses() {
 		r.add(s, Rule{Kind: Empties, Thing: order, Holder: cart})
 	}

@@ -185,7 +185,7 @@ func (t *Thing) mentionsIn(w words) (all []mention) {
 func (t *Thing) mentionAt(w words, at int) mention {
 	for _, state := range t.Status().Enum {
 		name := nameOf(state)
-		if w.startsWith(at, name) && (w[at].text == name[0].text || strings.HasSuffix(w[at].text, "ed")) {
+		if w.startsWith(at, name) && (w[at].text == name[0].text || w[at].text == "drafts" || strings.HasSuffix(w[at].text, "ed")) {
 			return mention{from: at, to: at + len(name), state: state}
 		}
 	}

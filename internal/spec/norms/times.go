@@ -39,7 +39,8 @@ func (r *reader) readOverlap(s *sentence) {
 		r.add(s, Rule{Kind: Overlap, Thing: t})
 	case given != nil && when != nil && when[1] == given[2] && !s.refuses():
 		r.add(s, Rule{Kind: Adjacent, Thing: t})
-	case s.has("back to back|adjacent|exactly when|touch|abut|half open"):
+	case s.has("back to back|adjacent|exactly when|abut|half open") ||
+		s.has("touch") && s.has("end|start|overlap|slot|span|interval|"+t.Name()):
 		if !s.rejects() && !s.has("buffer|gap|not allowed|not permitted") {
 			r.add(s, Rule{Kind: Adjacent, Thing: t})
 		} else if s.has("overlap") && s.has("allow|permit|accept|fine") {

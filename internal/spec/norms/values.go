@@ -104,6 +104,9 @@ func (r *reader) readFieldBound(s *sentence, b bound) {
 			fields = []*Field{amount.In}
 		}
 	}
+	if objects := s.objects(); len(fields) == 0 && len(objects) > 0 && s.isAt(b.to, "unit") && s.has("line") && objects[0].Amount() != nil {
+		fields = []*Field{objects[0].Amount()}
+	}
 	isBare := isLength || b.to >= len(s.words) ||
 		s.isAt(b.to, ",|)|(|and|or|inclusive|integer|whole|number|star|unit|with|must|shall|is|are|per|for|on|in|at")
 	for from := b.from - 1; len(fields) == 0 && isBare && from >= max(b.from-9, 0); from-- {

@@ -22,7 +22,7 @@ const (
 	prices    = "price|rate|cost|fee|fare"
 	makings   = "create|add|make|submit|record|post|new|write|leave"
 	deletions = "delete|remove|erase|destroy"
-	edits     = "edit|update|modify|change|alter|amend|rename|reschedule|patch"
+	edits     = "edit|update|modify|modifiable|change|alter|amend|rename|reschedule|patch"
 )
 
 type word struct{ text, stem string }

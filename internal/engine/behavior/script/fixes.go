@@ -194,7 +194,8 @@ func plainFixes(f Field, own *schema.Schema, said refusal) (fixes []model.Fix) {
 	var values []string
 	switch {
 	case own.Enum != nil:
-		values = lists.Map(own.Enum[:min(len(own.Enum), 4)], Literal)
+		// All are listed, since a list that left out the one last sent would shift under the count of tries.
+		return lists.Map(own.Enum[:min(len(own.Enum), 4)], func(member any) model.Fix { return model.Fix{JSON: Literal(member)} })
 	case own.Type == "boolean":
 		values = []string{"true", "false"}
 	case (own.Type == "integer" || own.Type == "number") && model.ReferenceStem(f.Name) == "" && !strings.Contains(f.JSON, "{{"):

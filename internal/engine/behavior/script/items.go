@@ -213,7 +213,7 @@ func (s *Script) Pair(verb Verb, r *model.Resource, variant int) (a, b *Item) {
 	}
 	second := Call{Op: r.Create, Variant: variant}
 	// A user may be allowed only one under a parent, as with a review.
-	if s.stage != nil && s.HasUsers() && s.chosen == nil && len(r.Create.Slots) > 0 && !r.Create.IsItem() && r.Create.Documents("409") {
+	if s.stage != nil && s.HasUsers() && s.chosen == nil && len(r.Create.Slots) > 0 && !r.Create.IsItem() && !r.Create.Lesson.NeedsGiven {
 		if b = s.Create(attempt, second); b != nil {
 			return a, b
 		}

@@ -143,7 +143,11 @@ func (m *mending) remedy(r *request, answer *api.Answer) func() {
 		m.isChanged = true
 		return func() {}
 	}
-	if first := m.preparation(r, answer.Status); first != nil {
+	if move, isFound := m.moveFirst(r, said); isFound {
+		m.prepared = append(m.prepared, move.Op)
+		return func() { m.send(attempt, &request{Call: move}) }
+	}
+	if first := m.preparation(r, answer.Status, said); first != nil {
 		m.prepared = append(m.prepared, first)
 		return func() { m.send(attempt, &request{Call: Call{Op: first}}) }
 	}
@@ -152,33 +156,6 @@ func (m *mending) remedy(r *request, answer *api.Answer) func() {
 		return func() {}
 	}
 	return nil
-}
-
-// preparation gives a write that may have to go first: that of the same path, or else another action on the item.
-func (m *mending) preparation(r *request, status int) *model.Operation {
-	const most = 3
-	op := r.Op
-	if !r.MayPrepare || len(m.prepared) >= most || op.Subject == nil && !op.IsOnSelf || op.Creates() && status != http.StatusConflict {
-		return nil
-	}
-	var options, final []*model.Operation
-	if op.IsSafe() || op.Method == http.MethodDelete {
-		options = append(options, m.Beside(op, http.MethodPut, http.MethodPost))
-	}
-	if op.Subject != nil && !op.IsSafe() && status != http.StatusNotFound && (r.record == nil || status == http.StatusConflict) {
-		for _, action := range op.Subject.Actions {
-			switch {
-			case action.Method == http.MethodDelete || action.Mentions("transfer"):
-			case action.Mentions("cancel", "reject", "archive", "close", "refund"):
-				final = append(final, action)
-			default:
-				options = append(options, action)
-			}
-		}
-	}
-	return lists.Find(append(options, final...), func(other *model.Operation) bool {
-		return other != nil && other != op && !other.Creates() && !other.IsExcluded && !slices.Contains(m.prepared, other) && m.isWritable(other)
-	})
 }
 
 // isWritable reports whether an operation can be sent without ending the clause.

@@ -174,8 +174,9 @@ func (s *Script) conclude(verb Verb, r *request) {
 		status = answer.Status
 	}
 	switch {
-	case status == http.StatusConflict && r.MayPrepare && op.Resource == nil && op.Subject != nil:
-		s.NotShown("a new " + op.Subject.Singular + " is in no state for " + op.Route() + ", which answered 409")
+	case r.MayPrepare && op.Resource == nil && op.Subject != nil &&
+		(status == http.StatusConflict || slices.Contains(dataRefusals, status) && r.record == nil && namesState(op, readRefusal(s.Answer()))):
+		s.NotShown("a new " + op.Subject.Singular + " is in no state for " + op.Route() + ", which answered " + strconv.Itoa(status))
 	case r.isGuess || op.IsElsewhere || status == http.StatusNotFound && s.mayFindNothing(r):
 		s.Say("require status != 404")
 	}

@@ -143,7 +143,8 @@ func (s *Script) member(w want, name string, own *schema.Schema) int {
 		return 0 // The first mostly adds, and the others need something to act on.
 	case !model.IsState(name):
 		return (w.variant + 1) % len(own.Enum)
-	case w.earlier != nil && !w.shared:
+	case w.Op.Resource == nil && w.Op.Subject != nil && !w.Op.IsSafe() && isFirstState(w.Op.Subject, name, own.Enum[0]),
+		w.earlier != nil && !w.shared:
 		return 1 % len(own.Enum)
 	}
 	return max(slices.IndexFunc(own.Enum, func(member any) bool { return Literal(member) == Literal(own.Default) }), 0)

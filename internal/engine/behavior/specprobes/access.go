@@ -16,7 +16,8 @@ func private(w *world, rule *norms.Rule) (all []experiment) {
 	if r.Create == nil || thing.IsCart() && len(r.Create.Slots) == 0 {
 		return privateCart(w, thing)
 	}
-	isSealed, tried := slices.Contains(rule.Deeds, norms.View) && !rule.IsExample, map[*model.Operation]bool{r.Create: true}
+	isUnseen := slices.Contains(rule.Deeds, norms.View) || !thing.Can(norms.View) && slices.Contains(rule.Deeds, norms.List)
+	isSealed, tried := isUnseen && !rule.IsExample, map[*model.Operation]bool{r.Create: true}
 	add := func(deed norms.Deed, v *way) {
 		isForOthers := v.op.Mentions("join", "accept", "like", "follow", "report", "vote", "rsvp") && !slices.Contains(rule.Deeds, deed)
 		if isOpen := !v.op.IsGuarded() && w.api.Find((*model.Operation).IsGuarded) != nil; isOpen || isForOthers || tried[v.op] {

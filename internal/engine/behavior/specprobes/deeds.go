@@ -27,7 +27,7 @@ func (w *world) addDeeds(t *norms.Thing) {
 		name := norms.Deed(path.Base(op.Path))
 		// POST /orders/{id}/payments makes a payment, and pays.
 		if isAction := op.Resource == nil && op.Method != http.MethodDelete; !op.IsItem() && choiceIn(t, op) == "" && (isAction ||
-			op.Creates() && t.Target(name) != "") {
+			op.Creates() && t.Target(name) != "" && !isPartial(t, op)) {
 			w.addWay(t, name, op, nil)
 			leadByDescription(t, name, op)
 		}
@@ -44,6 +44,14 @@ func (w *world) addDeeds(t *norms.Thing) {
 			}
 		}
 	}
+}
+
+// isPartial tells a payment that may settle only a part of what is owed, and then changes no state.
+func isPartial(t *norms.Thing, op *model.Operation) bool {
+	return bodyOf(op).Requires("amount") &&
+		t.Find(func(f *norms.Field) bool {
+			return f.Type == norms.Number && f.Is("balance|due|outstanding|remaining|paid")
+		}) != nil
 }
 
 // choiceIn names the field by which a write says what state to go to, if it has one.

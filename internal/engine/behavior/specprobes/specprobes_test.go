@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -71,7 +72,7 @@ func (p *product) list(t *testing.T, what string) []string {
 }
 
 // judge starts the product, and holds it to one of its specs.
-func (p *product) judge(t *testing.T, spec, fault, variant string, seed int64) *pb.Report {
+func (p *product) judge(t *testing.T, spec, fault, variant string, seed int64, exclude ...string) *pb.Report {
 	t.Helper()
 	address := behaviortest.FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
@@ -95,7 +96,7 @@ func (p *product) judge(t *testing.T, spec, fault, variant string, seed int64) *
 	}
 	document := workspace.TextDocument("openapi.yaml", p.print(t, "--print-openapi", "--variant", variant))
 	request := &pb.ValidateBehaviorRequest{
-		Url: "http://" + address, Seed: &seed, Source: workspace.TextDocument(spec, string(source)),
+		Url: "http://" + address, Seed: &seed, Exclude: exclude, Source: workspace.TextDocument(spec, string(source)),
 		Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document},
 	}
 	if p.name == "depot" {
@@ -110,6 +111,11 @@ func isWide() bool { return os.Getenv("REFEREE_SEEDS") != "" }
 func TestEachFaultFailsTheRuleThatItBreaks(t *testing.T) {
 	t.Parallel()
 	for _, p := range products(t) {
+		// Leaving out the contract's clauses, which another package tests, halves the time.
+		others := sync.OnceValue(func() []string {
+			passed := behaviortest.With(p.judge(t, p.specs[0], "", "", 0), pb.Status_STATUS_PASS)
+			return lists.Filter(passed, func(id string) bool { return !isWide() && !specprobes.IsOwn(id) && strings.HasPrefix(id, "probe-") })
+		})
 		for i, fault := range p.list(t, "faults") {
 			specs := p.specs
 			if !isWide() { // One voice for each, and only the faults that a rule should catch.
@@ -118,7 +124,7 @@ func TestEachFaultFailsTheRuleThatItBreaks(t *testing.T) {
 			for _, spec := range specs {
 				t.Run(p.name+"/"+spec+"/"+fault, func(t *testing.T) {
 					t.Parallel()
-					report, id := p.judge(t, spec, fault, "", int64(i)), p.faults[fault]
+					report, id := p.judge(t, spec, fault, "", int64(i), others()...), p.faults[fault]
 					t.Log("verdict", report.GetVerdict())
 					isNamed := slices.ContainsFunc(report.GetBehavior().GetSpec().GetStatements(), func(s *pb.StatementTrial) bool {
 						return s.GetOutcome() == pb.TrialOutcome_TRIAL_OUTCOME_FAILED && slices.ContainsFunc(s.GetClauseIds(), specprobes.IsOwn) &&
@@ -143,7 +149,7 @@ func TestHonestVariantsKeepEveryRule(t *testing.T) {
 				t.Run(p.name+"/"+spec+"/"+variant, func(t *testing.T) {
 					t.Parallel()
 					report := p.judge(t, spec, "", variant, int64(100*i+n))
-					if report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
+					if verdict := report.GetVerdict(); verdict != pb.Verdict_VERDICT_PASS && verdict != pb.Verdict_VERDICT_CONDITIONAL_PASS {
 						t.Error(behaviortest.Describe(report))
 					}
 					for _, result := range report.GetChecks() {

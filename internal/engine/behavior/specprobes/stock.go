@@ -70,6 +70,9 @@ func (t *trial) exceed() {
 	}
 	if holder.IsOwn && !t.hasMost(level) {
 		t.try(t.Thing, nil, line{holder, t.drawing(level)})
+		if t.isRefused() && t.Thing.Parent == t.Other.Thing && t.Other.Thing.Status() != nil {
+			t.NotShown("the " + t.Other.Thing.Name() + " may be in no state for it")
+		}
 		t.Say("require status != 429")
 		t.Say("expect status 2xx")
 	}

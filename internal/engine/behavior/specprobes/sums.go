@@ -83,7 +83,8 @@ func (t *trial) sumSpans(update *way) {
 
 func frozen(w *world, rule *norms.Rule) (all []experiment) {
 	for _, update := range w.updates(rule.Other) {
-		all = append(all, experiment{update, "leaves the " + rule.Field.Name + " of an earlier " + rule.Thing.Name() + " as it was",
+		all = append(all, experiment{
+			update, "leaves the " + rule.Field.Name + " of an earlier " + rule.Thing.Name() + " as it was",
 			func(t *trial) {
 				holder := t.holder(t.Other.Thing, ample, 0, script.Values{t.Other.Name: "20"})
 				it := t.place(t.Thing, nil, line{holder: holder})
@@ -92,12 +93,13 @@ func frozen(w *world, rule *norms.Rule) (all []experiment) {
 				t.look(holder)
 				t.control("record %s == 35 + 0", script.Literal(t.Other.Name))
 				t.expectNumber(it, t.Field, "== "+before)
-			}})
+			},
+		})
 	}
 	return all
 }
 
-// tally adds two items by two users, since each may be allowed only one, and takes the last away again.
+// tally adds two items by two users, since each may be allowed only one, and changes and removes the last.
 func tally(w *world, rule *norms.Rule) []experiment {
 	op := w.creation(rule.Thing)
 	return one(op, "shows in the "+rule.Other.Name+" of its "+rule.Other.Thing.Name(), func(t *trial) {
@@ -122,6 +124,14 @@ func tally(w *world, rule *norms.Rule) []experiment {
 			}
 			t.by(user, func() { last = t.Create(script.Require, c) })
 			t.expectNumber(holder, t.Other, "== "+want[i]+margin+script.Within(op))
+		}
+		if t.Field != nil && last != nil {
+			for _, update := range t.updates(t.Field)[:min(1, len(t.updates(t.Field)))] {
+				if t.Request(change(update, last, script.Values{t.Field.Name: "4"})); !t.isRefused() {
+					t.Say("require success")
+					t.expectNumber(holder, t.Other, "== 3"+margin+script.Within(update))
+				}
+			}
 		}
 		for _, v := range t.ways[t.Thing][norms.Delete] {
 			if t.do(v, last); !t.isRefused() {

@@ -162,7 +162,8 @@ func textsIn(members []any) (texts []string) {
 
 func typeOf(p schema.Property) norms.Type {
 	switch {
-	case p.Type == "integer", p.Type == "number", p.Format == "decimal":
+	case p.Type == "integer", p.Type == "number", p.Format == "decimal",
+		p.Type == "string" && p.Enum == nil && model.EndsIn(p.Name, "price", "total", "subtotal", "amount", "cost", "fee"):
 		return norms.Number
 	case p.Type == "boolean":
 		return norms.Flag
@@ -190,6 +191,7 @@ func (w *world) joinCart(t *norms.Thing) {
 		return
 	}
 	if line := t.Find(func(f *norms.Field) bool { return f.In != nil && f.Name == cart.Amount().Name }); line != nil {
+		t.Names = append(t.Names, "checkout", "check out")
 		t.From, line.IsInput, line.In.IsInput = cart, true, true
 		t.Fields = append(t.Fields,
 			&norms.Field{Name: cart.Holders()[0].Name() + " id", Thing: t, In: line.In, IsInput: true, Refers: cart.Holders()[0]})
