@@ -140,6 +140,11 @@ func TestRulesOfBasketsReviewsAndPartPayments(t *testing.T) {
 			}
 		}
 		for _, result := range report.GetChecks() { // The stall checks no input, so other probes fail.
+			for _, finding := range result.GetFindings() {
+				if steps := strings.Join(finding.GetReproductionSteps(), "\n"); strings.Contains(steps, "\nleaves ") {
+					t.Errorf("the reproduction has bookkeeping:\n%s", steps)
+				}
+			}
 			isStorage := strings.HasPrefix(result.GetId(), "probe-read-back") && !strings.Contains(result.GetTitle(), "orders")
 			if (isStorage || strings.HasPrefix(result.GetTitle(), "PUT /orders/{id}/status answers")) &&
 				result.GetStatus() != pb.Status_STATUS_PASS {
