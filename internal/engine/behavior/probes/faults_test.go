@@ -59,7 +59,8 @@ func probe(t *testing.T, binary, fault, variant string, seed int64) *pb.Report {
 		time.Sleep(10 * time.Millisecond)
 	}
 	document := workspace.TextDocument("openapi.yaml", output(t, binary, "--print-openapi", "--variant", variant))
-	request := &pb.ValidateBehaviorRequest{Url: "http://" + address, Seed: &seed, Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: document}}
+	basis := &pb.ValidateBehaviorRequest_Openapi{Openapi: document}
+	request := &pb.ValidateBehaviorRequest{Url: "http://" + address, Seed: &seed, Basis: basis}
 	if strings.HasSuffix(binary, "depot") {
 		request.AuthEnv, request.Env = "MANAGER", map[string]string{"MANAGER": token}
 	}

@@ -119,7 +119,7 @@ func (f *filter) search() bool {
 // equality asks for an item's own value, and for another.
 func (f *filter) equality() bool {
 	sent := f.shelf.takes(f.field)
-	f.stock(2, func(i int) script.Values {
+	f.stock(2, func(int) script.Values {
 		if sent == nil || model.IsState(f.field) || sent.Enum != nil {
 			return nil
 		}

@@ -22,7 +22,6 @@ type forgery struct {
 }
 
 func probeReadOnly(s *script.Script, op *model.Operation) string {
-	const most = 8
 	f, isSignUp := &forgery{Script: s, op: op}, op == s.SignUp && s.HasUsers()
 	isOfSelf := op.IsOnSelf && len(op.Slots) == 0 && (op.Method == http.MethodPatch || op.Method == http.MethodPut)
 	switch body := bodyOf(op); {
@@ -53,14 +52,23 @@ func probeReadOnly(s *script.Script, op *model.Operation) string {
 	if f.op == f.SignUp || f.target != nil || !op.Creates() { // A creation has been read back already.
 		f.show(made)
 	}
-	honest, forged := s.Answer().Record(), script.Values{}
+	if !f.forge(fields) {
+		return ""
+	}
+	return op.Route() + " ignores or refuses the fields that are the server's to set"
+}
+
+// forge starts from the last answer, which shows an honest item. It reports whether any field could be given another value.
+func (f *forgery) forge(fields []schema.Property) bool {
+	const most = 8
+	honest, forged := f.Answer().Record(), script.Values{}
 	for _, p := range fields {
 		if value := f.forged(p, honest[p.Name]); value != "" && len(forged) < most {
 			forged[p.Name] = value
 		}
 	}
 	if len(forged) == 0 {
-		return ""
+		return false
 	}
 	if !f.send(forged) && len(forged) > 1 { // One refusal must not hide the fields that are taken.
 		for _, p := range fields {
@@ -69,7 +77,7 @@ func probeReadOnly(s *script.Script, op *model.Operation) string {
 			}
 		}
 	}
-	return op.Route() + " ignores or refuses the fields that are the server's to set"
+	return true
 }
 
 // serversOwn lists what is marked read-only, and what only the response has if its name tells of identity, rights, state or money.
