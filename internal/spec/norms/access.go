@@ -59,19 +59,23 @@ func (r *reader) readPrivacy(s *sentence) {
 			clause.has("unique|duplicate|overlap|already") || clause.has("same") && !clause.has(concealment+"|404") {
 			continue
 		}
-		for _, t := range r.ownedIn(s, clause) {
-			if rest := clause.part(t.placeIn(clause)+1, len(clause)); rest.isAt(0,
-				"that has|which has|with") && len(r.thingsIn(rest.part(0, 4))) > 0 {
-				continue // In "a product that has reviews from other users", the product is nobody's.
-			}
-			deeds := lists.Filter(t.deedsIn(clause), func(deed Deed) bool { return deed != Create })
-			isWhole := isHidden || clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal|404")
-			if isSealed && (len(deeds) == 0 || slices.Contains(deeds, View) || slices.Contains(deeds, List)) ||
-				len(deeds) == 0 && isWhole && !slices.Contains(t.deedsIn(clause.before(t.Name())), Create) {
-				deeds = t.Deeds
-			}
-			r.addPrivate(s, t, deeds, clause)
+		r.addOwned(s, clause, isSealed, isHidden)
+	}
+}
+
+func (r *reader) addOwned(s *sentence, clause words, isSealed, isHidden bool) {
+	for _, t := range r.ownedIn(s, clause) {
+		if rest := clause.part(t.placeIn(clause)+1, len(clause)); rest.isAt(0,
+			"that has|which has|with") && len(r.thingsIn(rest.part(0, 4))) > 0 {
+			continue // In "a product that has reviews from other users", the product is nobody's.
 		}
+		deeds := lists.Filter(t.deedsIn(clause), func(deed Deed) bool { return deed != Create })
+		isWhole := isHidden || clause.has("reach|touch|learn|anything|act|operate|operation|interact|available|expose|disclose|reveal|404")
+		if isSealed && (len(deeds) == 0 || slices.Contains(deeds, View) || slices.Contains(deeds, List)) ||
+			len(deeds) == 0 && isWhole && !slices.Contains(t.deedsIn(clause.before(t.Name())), Create) {
+			deeds = t.Deeds
+		}
+		r.addPrivate(s, t, deeds, clause)
 	}
 }
 

@@ -59,6 +59,11 @@ func (t *Thing) claimsOfChain(s *sentence, w words) (claims []claim) {
 		}
 	}
 	// The rest of the sentence may add a branch: "…, and a pending order can be cancelled".
+	claims = append(claims, t.claimsOfBranch(s, w)...)
+	return claims
+}
+
+func (t *Thing) claimsOfBranch(s *sentence, w words) (claims []claim) {
 	for w.has("→") {
 		w = w[w.index("→")+1:]
 		if !w.has("→") {

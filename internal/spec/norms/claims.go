@@ -89,34 +89,14 @@ func (t *Thing) isObject(s *sentence, m mention) bool {
 }
 
 func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []mention) claim {
-	const fillers = "it|is|are|has|have|been|be|yet|already|in|the|a|an|its|status|state|of|was|they|still|currently|once|after|if|when"
 	c, rest := claim{sentence: s, deed: deed.deed}, slices.Clone(w[start:])
 	for _, m := range t.mentionsIn(w) { // To reject may be a deed, and failed a state.
 		if m.from >= start {
 			rest[m.from-start] = word{}
 		}
 	}
-	var plain, inverted []string
-	isInverted, isTemporal := false, false
-	for i, m := range states {
-		before := w[start:m.from].without(fillers + "|" + t.Name())
-		if i == 0 || !before.endsIn("or|and|,|nor|/") {
-			isInverted = before.endsIn("not|never|unless|until|before|except|other than|without|non|no longer|neither")
-			if isInverted {
-				rest[len(before)-1], rest[max(len(before)-2, 0)] = word{}, rest[max(len(before)-2, 0)].unless("no")
-			}
-		}
-		isTemporal = isTemporal || w.part(m.from-5, m.from).has("until|before|after|once|been|yet") || w.part(m.to, m.to+2).has("before|first")
-		if isInverted {
-			inverted = append(inverted, m.state)
-		} else {
-			plain = append(plain, m.state)
-		}
-	}
-	isOnly := t.limitsStates(w, start, states[0]) ||
-		w.isAt(states[len(states)-1].to, "before|first") && rest.has("must|shall|need|has to|have to") ||
-		w[start:states[0].from].without("a|an|the|that|it|is|be|to|"+t.Name()).endsIn("require|need") && !rest.refuses() ||
-		w[start:states[0].from].endsIn("must have been|must already be|must first be") && !rest.refuses()
+	plain, inverted, isTemporal := t.sortStates(w, rest, start, states)
+	isOnly := t.demandsStates(w, rest, start, states)
 	isRefused := rest.refuses()
 	if len(plain) > 0 && len(inverted) > 0 && rest.has("can|may|able") && !rest.before("but|except|unless").refuses() {
 		isRefused = false
@@ -148,6 +128,35 @@ func (t *Thing) claimOf(s *sentence, w words, start int, deed mention, states []
 	}
 	c.allowed = slices.Compact(lists.Filter(c.allowed, func(state string) bool { return state != t.Target(c.deed) }))
 	return c
+}
+
+func (t *Thing) demandsStates(w, rest words, start int, states []mention) bool {
+	return t.limitsStates(w, start, states[0]) ||
+		w.isAt(states[len(states)-1].to, "before|first") && rest.has("must|shall|need|has to|have to") ||
+		w[start:states[0].from].without("a|an|the|that|it|is|be|to|"+t.Name()).endsIn("require|need") && !rest.refuses() ||
+		w[start:states[0].from].endsIn("must have been|must already be|must first be") && !rest.refuses()
+}
+
+// sortStates parts the states that are named from those that are negated, and blanks those negations in rest.
+func (t *Thing) sortStates(w, rest words, start int, states []mention) (plain, inverted []string, isTemporal bool) {
+	const fillers = "it|is|are|has|have|been|be|yet|already|in|the|a|an|its|status|state|of|was|they|still|currently|once|after|if|when"
+	isInverted := false
+	for i, m := range states {
+		before := w[start:m.from].without(fillers + "|" + t.Name())
+		if i == 0 || !before.endsIn("or|and|,|nor|/") {
+			isInverted = before.endsIn("not|never|unless|until|before|except|other than|without|non|no longer|neither")
+			if isInverted {
+				rest[len(before)-1], rest[max(len(before)-2, 0)] = word{}, rest[max(len(before)-2, 0)].unless("no")
+			}
+		}
+		isTemporal = isTemporal || w.part(m.from-5, m.from).has("until|before|after|once|been|yet") || w.part(m.to, m.to+2).has("before|first")
+		if isInverted {
+			inverted = append(inverted, m.state)
+		} else {
+			plain = append(plain, m.state)
+		}
+	}
+	return plain, inverted, isTemporal
 }
 
 // unless gives the word, or none if it is one of some.

@@ -60,24 +60,32 @@ func (r *reader) readMachine(t *Thing) {
 			if !isPlaced && t.statesEffect(s, deed) {
 				r.add(s, Rule{Kind: Allowed, Thing: t, Field: t.Status(), Deeds: []Deed{deed}, Loose: true})
 			}
-			if s.closesMachine() || s.has("other state|other status|otherwise") && s.refuses() &&
-				t.namesDeed(s, deed) && s.then == nil || isInChain(claims, s, deed) {
-				isKnown := func(c claim) bool {
-					return (c.deed == deed || t.Target(deed) == t.Status().Enum[0]) && c.then == nil && len(c.allowed) > 0
-				}
-				if slices.ContainsFunc(claims, isKnown) {
-					bar(s, deed, lists.Filter(t.Status().Enum, func(state string) bool { return !t.mayAllow(own, deed, state) }))
-				}
-			}
-			if s.has("is final|are final|terminal|final state|final status") {
-				bar(s, deed, t.finalIn(s))
-			}
-			if states := t.mentionsIn(s.words); len(states) == 1 && states[0].deed == "" && s.then == nil &&
-				s.has("nothing can be done|nothing more can|no further action|no further transition|no further change|accept no action") {
-				bar(s, deed, []string{states[0].state})
+			for _, states := range t.closedBy(s, deed, own, claims) {
+				bar(s, deed, states)
 			}
 		}
 	}
+}
+
+// closedBy gives the sets of states in which a sentence bars a deed without naming it, as "any other change" and "final" do.
+func (t *Thing) closedBy(s *sentence, deed Deed, own []*sentence, claims []claim) (all [][]string) {
+	if s.closesMachine() || s.has("other state|other status|otherwise") && s.refuses() &&
+		t.namesDeed(s, deed) && s.then == nil || isInChain(claims, s, deed) {
+		isKnown := func(c claim) bool {
+			return (c.deed == deed || t.Target(deed) == t.Status().Enum[0]) && c.then == nil && len(c.allowed) > 0
+		}
+		if slices.ContainsFunc(claims, isKnown) {
+			all = append(all, lists.Filter(t.Status().Enum, func(state string) bool { return !t.mayAllow(own, deed, state) }))
+		}
+	}
+	if s.has("is final|are final|terminal|final state|final status") {
+		all = append(all, t.finalIn(s))
+	}
+	if states := t.mentionsIn(s.words); len(states) == 1 && states[0].deed == "" && s.then == nil &&
+		s.has("nothing can be done|nothing more can|no further action|no further transition|no further change|accept no action") {
+		all = append(all, []string{states[0].state})
+	}
+	return all
 }
 
 // isInChain reports whether a sentence lays a path out, and a deed is a step of it. Then the deed is for that step alone.

@@ -67,25 +67,31 @@ func (r *reader) readRoles(s *sentence) {
 				end = len(clause)
 			}
 			// One field or one state may be reserved while the rest is not.
-			isPart := len(t.fieldsIn(clause.before("with|("), func(f *Field) bool { return f.Refers == nil })) > 0
-			isOfState := slices.ContainsFunc(t.mentionsIn(clause), func(m mention) bool { return m.deed == "" })
-			deeds := lists.Filter(t.deedsIn(clause[start:end]), func(deed Deed) bool {
-				isRead, isGuarded := deed == View || deed == List, slices.Contains(t.Guarded, deed)
-				switch {
-				case isPart && deed == Edit, isOfState && (firmness != reserved || len(t.claimsOf(s)) == 0 || deed[0] == ':'):
-					return false
-				case isRead:
-					return isGuarded && firmness != given && !clause.has("all|any|every|manage")
-				case firmness == given:
-					return isGuarded && !r.isForAnyone(t, deed)
-				}
-				return isGuarded || firmness == reserved && len(things) == 1
-			})
+			deeds, isOfState := r.reservedIn(s, t, clause, clause[start:end], firmness, len(things) == 1)
 			if start = end; len(deeds) > 0 && (!isOfState || !r.isForAnyone(t, deeds[0])) {
 				r.add(s, Rule{Kind: Role, Thing: t, Deeds: deeds})
 			}
 		}
 	}
+}
+
+// reservedIn gives the deeds that a part of a clause keeps from ordinary users, and whether the clause names a state.
+func (r *reader) reservedIn(s *sentence, t *Thing, clause, part words, firmness grant, isAlone bool) ([]Deed, bool) {
+	isPart := len(t.fieldsIn(clause.before("with|("), func(f *Field) bool { return f.Refers == nil })) > 0
+	isOfState := slices.ContainsFunc(t.mentionsIn(clause), func(m mention) bool { return m.deed == "" })
+	deeds := lists.Filter(t.deedsIn(part), func(deed Deed) bool {
+		isRead, isGuarded := deed == View || deed == List, slices.Contains(t.Guarded, deed)
+		switch {
+		case isPart && deed == Edit, isOfState && (firmness != reserved || len(t.claimsOf(s)) == 0 || deed[0] == ':'):
+			return false
+		case isRead:
+			return isGuarded && firmness != given && !clause.has("all|any|every|manage")
+		case firmness == given:
+			return isGuarded && !r.isForAnyone(t, deed)
+		}
+		return isGuarded || firmness == reserved && isAlone
+	})
+	return deeds, isOfState
 }
 
 // isForAnyone reports whether some sentence has an ordinary user do a deed.

@@ -119,6 +119,10 @@ func (r *reader) readFieldBound(s *sentence, b bound) {
 			fields = append(fields, r.fieldsOf(s, s.part(0, 1), fits)...)
 		}
 	}
+	r.addBounds(s, b, fields)
+}
+
+func (r *reader) addBounds(s *sentence, b bound, fields []*Field) {
 	for _, f := range fields {
 		rule, step := Rule{Kind: Bound, Thing: f.Thing, Field: f, Least: b.least, Most: b.most}, 0.01
 		if f.IsWhole || f.Type != Number {

@@ -19,8 +19,7 @@ func private(w *world, rule *norms.Rule) (all []experiment) {
 	isUnseen := slices.Contains(rule.Deeds, norms.View) || !thing.Can(norms.View) && slices.Contains(rule.Deeds, norms.List)
 	isSealed, tried := isUnseen && !rule.IsExample, map[*model.Operation]bool{r.Create: true}
 	add := func(deed norms.Deed, v *way) {
-		isForOthers := v.op.Mentions("join", "accept", "like", "follow", "report", "vote", "rsvp") && !slices.Contains(rule.Deeds, deed)
-		if isOpen := !v.op.IsGuarded() && w.api.Find((*model.Operation).IsGuarded) != nil; isOpen || isForOthers || tried[v.op] {
+		if tried[v.op] || w.isOpen(v.op, slices.Contains(rule.Deeds, deed)) {
 			return
 		}
 		tried[v.op] = true
@@ -46,6 +45,12 @@ func private(w *world, rule *norms.Rule) (all []experiment) {
 		}
 	}
 	return all
+}
+
+// isOpen tells an operation that is meant for strangers too.
+func (w *world) isOpen(op *model.Operation, isNamed bool) bool {
+	isForOthers := op.Mentions("join", "accept", "like", "follow", "report", "vote", "rsvp") && !isNamed
+	return isForOthers || !op.IsGuarded() && w.api.Find((*model.Operation).IsGuarded) != nil
 }
 
 // distance ranks a deed by how far its item must first be taken. A move back to the start ranks last.

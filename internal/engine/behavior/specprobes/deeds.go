@@ -1,6 +1,7 @@
 package specprobes
 
 import (
+	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -138,9 +139,7 @@ func change(op *model.Operation, it *script.Item, values script.Values) script.C
 			c.With[p.Name] = ""
 		}
 	}
-	for name, value := range values {
-		c.With[name] = value
-	}
+	maps.Copy(c.With, values)
 	return c
 }
 

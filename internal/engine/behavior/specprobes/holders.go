@@ -76,14 +76,15 @@ func (t *trial) marked(f *norms.Field) *script.Item {
 		with[f.Name] = json
 	}
 	it := t.own(f.Thing, with)
-	if updates := t.updates(f); f.IsInput {
+	switch updates := t.updates(f); {
+	case f.IsInput:
 		t.Say("require body holds {%s: %s}", script.Literal(f.Name), json)
-	} else if f == f.Thing.Status() {
+	case f == f.Thing.Status():
 		t.reach(it, t.Value)
-	} else if len(updates) > 0 {
+	case len(updates) > 0:
 		t.Update(script.Require, change(updates[0], it, script.Values{f.Name: json}))
 		t.Say("require body holds {%s: %s}", script.Literal(f.Name), json)
-	} else {
+	default:
 		t.NotShown("no operation sets " + f.Name)
 	}
 	return it

@@ -84,11 +84,13 @@ func (t *trial) order(thing *norms.Thing, with script.Values, lines ...line) (c 
 		if amount != nil && one.amount != "" {
 			own[amount.Name] = one.amount
 		}
-		if ref != nil && ref.Type == norms.Text && one.holder.Resource.IsKey(ref.Name) && len(one.holder.Keys) > 0 {
+		switch {
+		case ref == nil:
+		case ref.Type == norms.Text && one.holder.Resource.IsKey(ref.Name) && len(one.holder.Keys) > 0:
 			own[ref.Name] = `"` + one.holder.Keys[0] + `"`
-		} else if ref != nil && ref.Type == norms.Text {
+		case ref.Type == norms.Text:
 			own[ref.Name] = `"` + one.holder.ID + `"`
-		} else if ref != nil {
+		default:
 			own[ref.Name] = one.holder.ID
 		}
 		return own

@@ -125,14 +125,7 @@ func tally(w *world, rule *norms.Rule) []experiment {
 			t.by(user, func() { last = t.Create(script.Require, c) })
 			t.expectNumber(holder, t.Other, "== "+want[i]+margin+script.Within(op))
 		}
-		if t.Field != nil && last != nil {
-			for _, update := range t.updates(t.Field)[:min(1, len(t.updates(t.Field)))] {
-				if t.Request(change(update, last, script.Values{t.Field.Name: "4"})); !t.isRefused() {
-					t.Say("require success")
-					t.expectNumber(holder, t.Other, "== 3"+margin+script.Within(update))
-				}
-			}
-		}
+		t.rateAgain(holder, last, margin)
 		for _, v := range t.ways[t.Thing][norms.Delete] {
 			if t.do(v, last); !t.isRefused() {
 				t.Say("require success")
@@ -140,4 +133,16 @@ func tally(w *world, rule *norms.Rule) []experiment {
 			}
 		}
 	})
+}
+
+// rateAgain changes the last of two values, 2 and 5, to 4.
+func (t *trial) rateAgain(holder, last *script.Item, margin string) {
+	if t.Field != nil && last != nil {
+		for _, update := range t.updates(t.Field)[:min(1, len(t.updates(t.Field)))] {
+			if t.Request(change(update, last, script.Values{t.Field.Name: "4"})); !t.isRefused() {
+				t.Say("require success")
+				t.expectNumber(holder, t.Other, "== 3"+margin+script.Within(update))
+			}
+		}
+	}
 }
