@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/redact"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 // Short names for the kinds of item.
@@ -117,7 +118,7 @@ func (p *Pass) closeAccount() {
 	if isNeeded && result.GetStatus() == pb.Status_STATUS_SKIP {
 		result.Evidence = "" // What was not read may be just what the check applies to.
 	}
-	if !strings.Contains(result.GetEvidence(), gravest.GetCause()) {
+	if !text.ContainsAny(result.GetEvidence(), gravest.GetCause(), gravest.GetName()+" was not judged") {
 		result.Evidence = withUnread(result.GetEvidence(), gravest, len(unread)-1)
 	}
 	if isNeeded {

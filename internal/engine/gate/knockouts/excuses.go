@@ -11,6 +11,7 @@ import (
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/lab"
+	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -87,12 +88,19 @@ func (e *experimenter) excuseMisses(ctx context.Context, subjects []*subject) {
 			s.excuse = "it was drawn out of older code, which the same tests pass over"
 		case s.Work == edits.Wiring && s.isIdle && e.SmokeFailsBy(throwing(s.Function), "knocked out"):
 			s.excuse = "it only calls other code, and the smoke check runs it"
+		case s.Work == edits.Wiring && s.isIdle && isHealthCheck(s.Function):
+			s.doubt = "it answers a health check, and no test asks it"
 		case s.isIdle && e.isStartUp(s.Function) && e.SmokeFailsBy(throwing(s.Function), "knocked out"):
 			s.doubt = "it starts the program, and only the smoke check runs it"
 		case s.Before != nil && s.Before.Plan != nil:
 			s.err = e.compareWithBase(ctx, s)
 		}
 	}
+}
+
+// isHealthCheck reports whether a function is named after its route, and that is one such as GET /health.
+func isHealthCheck(f *edits.Function) bool {
+	return strings.HasPrefix(f.Name, "GET /") && words.Liveness.Has(words.Split(f.Name).Last())
 }
 
 // isStartUp reports whether a function is main, or one that only main calls, such as one that reads the port.
