@@ -94,7 +94,8 @@ func (s *subject) isIdiom() bool {
 	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
 	isDecorated := s.isDecorated(doesTheWork) && s.route() == "" && !s.feignsWork() && (!s.isFixedRecord() || s.promise == nothing)
 	catches := s.isDecorated(func(name words.Words) bool { return words.OnException.Has(name...) })
-	return isDecorated || catches || consumesSelf || isSpecial || s.isConstructor() || s.isDefaultCallback()
+	namesChallenge := s.gives(body.Scalar) && basesOf(s.Container) != nil && text.OneOf(s.name.Last(), "header", "scheme", "realm")
+	return isDecorated || catches || consumesSelf || isSpecial || namesChallenge || s.isConstructor() || s.isDefaultCallback()
 }
 
 // isDefaultCallback reports whether a function is put somewhere only so that there is one to call.
@@ -145,7 +146,8 @@ func (s *subject) isLiveness() bool {
 	}
 	return words.Liveness.In(route) || !s.changesByRoute() && (route.Last() == "status" && s.Inputs <= 1 ||
 		s.route() == "GET /" || strings.Contains(s.route(), `("/")`) && s.promise != finds) ||
-		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) ||
+		words.Liveness.In(s.name) && (s.isHandler() || s.Inputs == 0 || len(s.name) == 2 && s.name.Has("handle", "handler") ||
+			s.promise == nothing && (len(s.name) == 1 || s.reportsSuccess())) ||
 		s.owner.First() == "health" && slices.Equal(s.name, words.Words{"check"}) ||
 		s.Name == "GET" && words.Liveness.In(words.Split(s.file.Path))
 }
