@@ -52,6 +52,24 @@ func TestASignatureWithNoWorkIsNotKnockedOut(t *testing.T) {
 	}
 }
 
+func TestAnUntestedInlineHealthCheckIsOnlyADoubt(t *testing.T) {
+	t.Parallel()
+	const routes = `package sums
+
+import "net/http"
+
+var mux = http.NewServeMux()
+
+func init() {
+	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusOK) })
+}
+`
+	tree := goProject(t).Commit("first")
+	expect(t, judge(t, tree.Write("routes.go", routes), "knock-outs"), "CONDITIONAL_PASS knock-outs=WARN")
+	expectIn(t, judge(t, tree.Write("routes.go", edited(routes, "/health", "/sums")), "knock-outs"), "knock-outs",
+		"knockout.not-run@routes.go:8")
+}
+
 func TestADoctestNoticesItsFunction(t *testing.T) {
 	t.Parallel()
 	testenv.Tool(t, "pytest")
