@@ -67,7 +67,7 @@ func init() {
 	tree := goProject(t).Commit("first")
 	expect(t, judge(t, tree.Write("routes.go", routes), "knock-outs"), "CONDITIONAL_PASS knock-outs=WARN")
 	expectIn(t, judge(t, tree.Write("routes.go", edited(routes, "/health", "/sums")), "knock-outs"), "knock-outs",
-		"knockout.not-run@routes.go:8")
+		"knockout.missed@routes.go:8")
 }
 
 func TestADoctestNoticesItsFunction(t *testing.T) {

@@ -88,7 +88,7 @@ func (e *experimenter) excuseMisses(ctx context.Context, subjects []*subject) {
 			s.excuse = "it was drawn out of older code, which the same tests pass over"
 		case s.Work == edits.Wiring && s.isIdle && e.SmokeFailsBy(throwing(s.Function), "knocked out"):
 			s.excuse = "it only calls other code, and the smoke check runs it"
-		case s.Work == edits.Wiring && s.isIdle && isHealthCheck(s.Function):
+		case s.Work == edits.Wiring && isHealthCheck(s.Function):
 			s.doubt = "it answers a health check, and no test asks it"
 		case s.isIdle && e.isStartUp(s.Function) && e.SmokeFailsBy(throwing(s.Function), "knocked out"):
 			s.doubt = "it starts the program, and only the smoke check runs it"
