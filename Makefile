@@ -5,7 +5,7 @@ LINT := go tool -modfile=.ci/lint.mod golangci-lint
 TESTFLAGS ?= -race
 FUZZTIME ?= 5m
 
-.PHONY: build test corpus bench bench-engines bench-server fuzz demo gate lint format proto proto-check clients clients-check dist dist-check release-baseline
+.PHONY: build test corpus weights bench bench-engines bench-server fuzz demo gate lint format proto proto-check clients clients-check dist dist-check release-baseline
 
 build:
 	go build -o $(REFEREE) ./cmd/referee
@@ -16,6 +16,10 @@ test:
 # Needs the outside test files in ../shared, and redocly on PATH.
 corpus:
 	REFEREE_NO_SKIP=1 go test -count=1 -run '^TestCorpus' ./...
+
+# Refits the weights that rank inferred operations, and prints their score on repositories that a fit has not seen.
+weights:
+	go run ./internal/dev/weights $(or $(REFEREE_SHARED),../shared)/corpus/specs internal/spec/infer/rank/weights.txt
 
 # docs/performance.md says what each of these measures.
 bench:

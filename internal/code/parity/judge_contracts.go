@@ -19,6 +19,7 @@ type placed struct {
 	query []queryParameter
 	// isPublic says that its contract may describe another party's API.
 	isPublic bool
+	isGuess  bool
 }
 
 // ownOperations gives the operations of the contracts, and apart from them those that seem to be another party's.
@@ -41,6 +42,12 @@ func (j *judge) ownOperations(contracts []*contract) (own, others []placed) {
 func (j *judge) judgeOperation(operation placed) {
 	item, r := operationItem(operation.String(), operation.At), operation.match.Route
 	switch {
+	case r == nil && operation.isGuess:
+		j.omit(omission{
+			item: item, reason: pb.Reason_REASON_UNRESOLVED, cause: "generation only guessed it, and no route serves it",
+			mend: "Pin the operations that its requirement means, and generate again",
+		})
+		return
 	case r == nil:
 		j.pass.Report(unserved, &pb.Finding{
 			Message:  fmt.Sprintf("The contract has %s, and no route serves it.", operation),

@@ -79,8 +79,10 @@ func (job *featureJob) reportDoubts(pass *check.Pass) {
 
 func (job *featureJob) whyDoubtful(requirement *pb.Requirement, route infer.Route) string {
 	switch {
+	case route.Probability > 0 && !route.Implied:
+		return fmt.Sprintf("designers have such an operation with a probability of %.2f", route.Probability)
 	case route.Implied:
-		return "the spec implies it, and no requirement asks for it outright"
+		return fmt.Sprintf("no requirement asks for it outright, and its probability is %.2f", route.Probability)
 	case route.Spelled:
 		return "the spec gives its path and no method"
 	case requirement.GetPin() != nil && route.Kind == "":

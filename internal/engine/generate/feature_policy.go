@@ -64,7 +64,7 @@ func (job *featureJob) readPolicy() *policy {
 		p.security = cmp.Or(p.security, bearerScheme)
 	}
 	cases := lists.Map(job.Source.GetEdgeCases(), func(edge *pb.Passage) *pb.Requirement { return &pb.Requirement{Text: edge.GetText()} })
-	for _, reading := range infer.ReadRequirements(&pb.Source{Entities: job.Source.GetEntities(), Requirements: cases}) {
+	for _, reading := range infer.ReadEach(&pb.Source{Entities: job.Source.GetEntities(), Requirements: cases}) {
 		p.readEdgeCase(reading)
 	}
 	return p

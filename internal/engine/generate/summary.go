@@ -28,6 +28,9 @@ func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
 	writeList(page, "Files", append(files, summaryName))
 	writeTable(page, "Mapped requirements", mapped, "Requirement", "Operation", "Method", "Path", "Confidence")
 	writeTable(page, "Unresolved requirements", unresolved, "Requirement", "Reason", "Text")
+	if rows := job.questionRows(); len(rows) > 0 {
+		writeTable(page, "Questions", rows, "Requirement", "Does it need", "Probability", "Text")
+	}
 	writeTable(page, "Low-confidence extractions", job.doubts, "Source", "Extraction", "Why", "Text")
 	writeTable(page, "Pinned requirements", job.pinnedRows(), "Requirement", "Pinned as", "By")
 	writeList(page, "Warnings", warnings)
@@ -58,6 +61,17 @@ func (job *featureJob) requirementRows() (mapped, unresolved [][]string) {
 	return mapped, unresolved
 }
 
+// questionRows lists the operations that were too unlikely for the contract.
+func (job *featureJob) questionRows() (rows [][]string) {
+	for _, reading := range job.readings {
+		for _, route := range reading.Questions {
+			text := excerpt(job.quote(reading.GetText()), len(reading.Questions))
+			rows = append(rows, []string{reading.GetId(), route.Method + " " + route.Path, fmt.Sprintf("%.2f", route.Probability), text})
+		}
+	}
+	return rows
+}
+
 func (job *featureJob) pinnedRows() [][]string {
 	var rows [][]string
 	for _, reading := range job.readings {
@@ -86,6 +100,9 @@ func (job *featureJob) writePinsToPaste(page *strings.Builder) {
 			pin.Operations = append(pin.Operations,
 				&pb.PinnedOperation{Method: route.Method, Path: route.Path, OperationId: job.byRoute[route.Key()].public.GetOperationId()})
 		}
+		for _, route := range reading.Questions {
+			pin.Operations = append(pin.Operations, &pb.PinnedOperation{Method: route.Method, Path: route.Path})
+		}
 		entries = append(entries, pins.Entry(reading.Requirement, pin))
 	}
 	if !startSection(page, "Pins to paste", len(entries)) {
@@ -103,6 +120,8 @@ func needsPin(reading infer.Reading) bool {
 	switch {
 	case reading.GetRepeatedId():
 		return false
+	case len(reading.Questions) > 0:
+		return true
 	case len(reading.Routes) > 0:
 		return slices.ContainsFunc(reading.Routes, func(route infer.Route) bool { return route.Doubtful || route.Confidence == infer.Low })
 	}

@@ -75,6 +75,11 @@ func (x *index) link(pass *check.Pass, r *row) {
 	switch rule := x.rules[r.key()]; {
 	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:
 		r.isEndpoint = true
+	case len(r.reading.Questions) > 0 && len(r.reading.Routes) == 0:
+		r.isEndpoint = true
+		if guess := r.reading.Questions[0]; !r.suggest(pass) {
+			note(r.Operation, notChecked, nil, "it may ask for an endpoint such as %s %s; link one, or pin it as a rule", guess.Method, guess.Path)
+		}
 	case r.reading.Requirement != nil && r.reading.Standing() == infer.Unread:
 		r.isEndpoint = true // It may be one, so its route and its behavior are not checked either.
 		note(r.Operation, notChecked, nil, "it could not be read")

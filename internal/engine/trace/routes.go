@@ -50,6 +50,8 @@ func checkRoutes(_ context.Context, pass *check.Pass, j *job) error {
 				note(r.Route, holds, found.Endpoint.At, "%s", found.Endpoint.Route)
 			case j.scan.Unread != "":
 				note(r.Route, notChecked, nil, "no route was found for %s, but %s", operation.Route(), j.scan.Unread)
+			case operation.IsGuess():
+				note(r.Route, notChecked, nil, "no route serves %s, which generation only guessed; pin what it means", operation.Route())
 			default:
 				note(r.Route, broken, nil, "no route serves %s", operation.Route())
 				pass.Report(routeMissing,

@@ -16,10 +16,10 @@ const (
 	reasonForeign     = "domain rule: the route that it names is not one that this system offers"
 	reasonLocal       = "domain rule: the spec describes a program with no HTTP interface"
 	reasonOutbound    = "domain rule: it concerns a call to another system"
-	reasonNoResource  = "domain rule: what it acts on is no resource of this spec"
 	reasonScope       = "out of scope"
 	reasonLanguage    = "not in English, and no method and path is spelled out"
 	reasonUnclear     = "it offers callers something, and no operation could be read from its words"
+	reasonQuestion    = "it may ask for an operation, and none is likely enough for the contract"
 	reasonUnknown     = "none of its words is known"
 	reasonFewWords    = "its few words are not known"
 	reasonMethod      = "it spells out a route whose method a contract cannot be made with"
@@ -33,6 +33,8 @@ type clause struct {
 	words english.Words
 	// offered says that a caller does it, rather than the system of its own accord.
 	offered bool
+	// outright says that it does so in as many words: "users can", "allow users to".
+	outright bool
 	// bySystem says that the system is the subject of the verbs.
 	bySystem bool
 }
@@ -51,14 +53,14 @@ func clauseOf(sentence english.Words) (clause, string) {
 	}
 	rest = rest.From(rest.SkipAdverbs(0))
 	if rest.Is(0, "be", "is", "are") && rest.Is(1, "able", "allowed", "permitted", "possible") && rest.Is(2, "to") {
-		return clause{words: rest[3:], offered: !isSystem(subject)}, ""
+		return clause{words: rest[3:], offered: !isSystem(subject), outright: !isSystem(subject)}, ""
 	}
 	if verbs, ok := offering(rest); ok {
-		return clause{words: verbs, offered: true}, ""
+		return clause{words: verbs, offered: true, outright: kindOf(rest.VerbAt(0)) == allow}, ""
 	}
 	switch {
 	case isActor(subject):
-		return clause{words: rest, offered: true}, ""
+		return clause{words: rest, offered: true, outright: sentence.Is(len(subject), "can")}, ""
 	case !isSystem(subject):
 		return clause{}, reasonRule
 	case english.List("sign.background").In(sentence):

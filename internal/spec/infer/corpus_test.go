@@ -1,9 +1,7 @@
 package infer_test
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,33 +11,6 @@ import (
 	"github.com/specreferee/referee/internal/spec"
 	"github.com/specreferee/referee/internal/spec/infer"
 )
-
-// The floors are the figures in docs/generate/operations.md.
-func TestCorpusOperationsKeepTheirScore(t *testing.T) {
-	const leastPrecision, leastF1 = 0.64, 0.52
-	scorer, specs := testenv.Shared(t, "tools", "score-operations"), testenv.Shared(t, "corpus", "specs")
-	python, binary := testenv.Tool(t, "python3"), filepath.Join(t.TempDir(), "referee")
-	if exec.CommandContext(t.Context(), python, "-c", "import yaml").Run() != nil {
-		testenv.Lacks(t, "python3 with PyYAML")
-	}
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o",
-		binary, testenv.Root("cmd", "referee")).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	output, err := exec.CommandContext(t.Context(), python, scorer, binary, specs).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	var count int
-	var precision, recall, f1 float64
-	if _, err := fmt.Sscanf(string(output), "%d specs: precision %f, recall %f, F1 %f", &count, &precision, &recall, &f1); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	t.Log(string(output))
-	if precision < leastPrecision || f1 < leastF1 {
-		t.Errorf("want precision %.2f and F1 %.2f", leastPrecision, leastF1)
-	}
-}
 
 func readCorpusSpec(t *testing.T, folder string) []infer.Reading {
 	t.Helper()

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -18,6 +19,10 @@ func applyPins(readings []Reading) {
 		pin := reading.GetPin()
 		if pin != nil {
 			reading.UnreadRoute = ""
+			if len(reading.Routes) == 0 {
+				reading.Routes = reading.Questions
+			}
+			reading.Questions = nil
 		}
 		switch {
 		case pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_RULE:
@@ -108,6 +113,19 @@ func (u unifier) standIn(route Route) Route {
 }
 
 func isNested(route Route) bool { return strings.Contains(route.Path, "}/") }
+
+// stem is the same for both numbers of a regular noun.
+func stem(word string) string { return strings.TrimRight(word, "seiy") }
+
+// Purpose is the same for routes that do one thing, whatever their prefixes and modifiers.
+func (r Route) Purpose() string {
+	parts, item := segments(r.Path), ""
+	for ; len(parts) > 0 && isParameter(parts[len(parts)-1]); item = "/{}" {
+		parts = parts[:len(parts)-1]
+	}
+	method := strings.Replace(r.Method, http.MethodPut, http.MethodPatch, 1)
+	return method + " " + stem(english.NameOf(english.Name(parts).Head()).Head()) + item
+}
 
 // likeness is the same for routes that do the same thing under different prefixes.
 func likeness(route Route) string { return route.Purpose() + " " + route.Resource.Head() }

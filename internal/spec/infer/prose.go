@@ -129,6 +129,7 @@ func (r *proseReader) routesOf(verb english.Verb, object phrase, inList bool) []
 	}
 	for i := range routes {
 		routes[i].Doubtful, routes[i].unasked = !known, !r.offered
+		routes[i].outright = known && r.outright && (!object.wrapped || kind.reads())
 	}
 	return routes
 }
@@ -222,5 +223,5 @@ func healthRoute(words english.Words) []Route {
 	if !words.Has("health", "health-check", "healthcheck") || !words.Has("endpoint", "endpoints") || !words.Has("provide", "expose", "offer") {
 		return nil
 	}
-	return []Route{customaryRoute(http.MethodGet, "/health")}
+	return []Route{customaryRoute(http.MethodGet, healthPath)}
 }

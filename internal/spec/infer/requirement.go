@@ -9,6 +9,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
+	"github.com/specreferee/referee/internal/spec/infer/rank"
 )
 
 // Reading is what one requirement asks for.
@@ -16,6 +17,8 @@ type Reading struct {
 	*pb.Requirement
 	// Routes is empty for a domain rule and for text that could not be read.
 	Routes []Route
+	// Questions are the operations that it may mean, and that are too unlikely for the contract.
+	Questions []Route
 	// Reason says why there is no route.
 	Reason string
 	// UnreadRoute is a route that it spells out with a method that OpenAPI 3.1 lacks.
@@ -31,7 +34,46 @@ type Reading struct {
 }
 
 // ReadRequirements gives a reading for each requirement, in order.
-func ReadRequirements(src *pb.Source) []Reading {
+func ReadRequirements(src *pb.Source) []Reading { return ReadBy(rank.Fitted(), src) }
+
+// ReadBy is ReadRequirements with other weights.
+func ReadBy(model rank.Model, src *pb.Source) []Reading {
+	readings, triggers, entities := readStated(src)
+	where, how := localityOf(src, readings, triggers), directnessOf(readings)
+	if where == notLocal {
+		addSpelledByScenarios(readings, triggers)
+	}
+	// Pins come after the ranking, so that a pin removes a guess and does not move it.
+	if where == notLocal && how != plain {
+		passages := passagesOf(src, readings, triggers)
+		choose(readings, passages, newSurvey(entities, readings, passages).propose(), model, how)
+	}
+	if where != surelyLocal {
+		markUnclear(readings)
+	}
+	if where >= likelyLocal {
+		dropRoutes(readings, where)
+	}
+	applyPins(readings)
+	unify(readings)
+	settleQuestions(readings)
+	return readings
+}
+
+// Propose gives the candidates of a spec, from which weights are fitted.
+func Propose(src *pb.Source) []Candidate {
+	readings, triggers, entities := readStated(src)
+	addSpelledByScenarios(readings, triggers)
+	return newSurvey(entities, readings, passagesOf(src, readings, triggers)).propose()
+}
+
+// ReadEach reads only what each requirement states by itself.
+func ReadEach(src *pb.Source) []Reading {
+	readings, _, _ := readStated(src)
+	return readings
+}
+
+func readStated(src *pb.Source) ([]Reading, []trigger, *catalog) {
 	triggers := triggersOf(src)
 	texts := lists.Map(src.GetRequirements(), func(r *pb.Requirement) english.Words { return english.Split(fullText(r)) })
 	texts = append(texts, lists.Map(triggers, func(t trigger) english.Words { return t.words })...)
@@ -40,19 +82,7 @@ func ReadRequirements(src *pb.Source) []Reading {
 	for i, requirement := range src.GetRequirements() {
 		readings[i] = readRequirement(requirement, texts[i], entities)
 	}
-	how := localityOf(src, readings, triggers)
-	if how == notLocal {
-		imply(readings, triggers, entities)
-	}
-	if how != surelyLocal {
-		markUnclear(readings)
-	}
-	if how >= likelyLocal {
-		dropRoutes(readings, how)
-	}
-	applyPins(readings)
-	unify(readings)
-	return readings
+	return readings, triggers, entities
 }
 
 func fullText(requirement *pb.Requirement) string {
@@ -115,8 +145,8 @@ func requirementRoutes(statement, whole string, entities *catalog) (routes []Rou
 	if atPath := pathRoutes(statement, words, routes); len(atPath) > 0 {
 		return atPath, ""
 	}
-	if len(routes) == 0 && reason != reasonForbids {
-		routes = healthRoute(words)
+	if health := healthRoute(words); health != nil && reason != reasonForbids {
+		routes = append(slices.DeleteFunc(routes, func(route Route) bool { return route.Doubtful }), health...)
 	}
 	if len(routes) > 0 {
 		return routes, ""
@@ -127,64 +157,6 @@ func requirementRoutes(statement, whole string, entities *catalog) (routes []Rou
 // NamesOperation reports whether the requirement asks for an operation outright, and does not just imply one.
 func (r Reading) NamesOperation() bool {
 	return r.hasRoute(func(route Route) bool { return !route.Implied })
-}
-
-// Contradicts reports whether an operation's method plainly goes against the
-// requirement, and if so names the methods that would suit it.
-func (r Reading) Contradicts(method, path string) (expected string, contradicts bool) {
-	method = strings.ToUpper(method)
-	var methods []string
-	for _, route := range r.Routes {
-		if route.Implied {
-			if route.Key() == method+" "+Shape(path) {
-				return "", false
-			}
-			continue
-		}
-		if route.Method == method || route.Kind.tolerates(method, path) || route.Spelled && route.Confidence != High {
-			return "", false
-		}
-		methods = append(methods, route.Method)
-	}
-	// The reader may have missed a verb: "delete an order after viewing it".
-	for i := 1; i < len(r.Words); i++ {
-		kind := kindOf(r.Words.VerbAt(i))
-		standsAsVerb := r.Words.Is(i-1, "to", "and", "or", ",", "/", "(", ";", "after", "before") || english.Modal.Has(r.Words.At(i-1))
-		if standsAsVerb && (kind.expected() != "" || kind == consult || kind == manage) && kind.firm().tolerates(method, path) {
-			return "", false
-		}
-	}
-	return strings.Join(english.Distinct(methods), " or "), len(methods) > 0
-}
-
-// tolerates is accepts, with room for the ways in which designers model a requirement.
-func (k Kind) tolerates(method, path string) bool {
-	switch k {
-	case Read, Search:
-		return k.accepts(method, path) || method == http.MethodOptions || method == http.MethodPost && endsInVerb(path)
-	case Create, Change:
-		return !isSafe(method) && method != http.MethodDelete
-	case Remove:
-		return k.accepts(method, path) || method == http.MethodPatch || method == http.MethodPut
-	case Act, SignOut, SignUp:
-		return !isSafe(method) || endsInVerb(path)
-	}
-	return k.accepts(method, path)
-}
-
-// NeedsBody reports whether an operation is a create or update, which must have a requestBody.
-func (r Reading) NeedsBody(method, path string) bool {
-	switch strings.ToUpper(method) {
-	case http.MethodPut, http.MethodPatch:
-		return !endsInVerb(path)
-	case http.MethodPost:
-		last := english.Name(segments(path)).Head()
-		writes := r.hasRoute(func(route Route) bool {
-			return !route.Implied && (route.Kind == Create || route.Kind == Change)
-		})
-		return !isActionPath(path) && (writes || !isParameter(last) && english.IsPlural(english.NameOf(last).Head()))
-	}
-	return false
 }
 
 func (r Route) isSpelled() bool { return r.Spelled }

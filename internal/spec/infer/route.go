@@ -145,6 +145,8 @@ type Route struct {
 	// Pinned says that a pin gives it, and OperationID is the id that the pin gives it, if any.
 	Pinned      bool
 	OperationID string
+	// Probability is how likely a designer is to have it. It is 0 for a route that was not ranked.
+	Probability float64
 	// Doubtful says that the text may not mean this operation at all.
 	Doubtful bool
 	// Implied says that the requirement does not ask for it outright: a designer would add it, or a
@@ -153,6 +155,8 @@ type Route struct {
 
 	// unasked says that the system does it, and the text names no caller.
 	unasked bool
+	// outright says that the text lets callers do it to a key entity, in as many words.
+	outright bool
 }
 
 // Key is the same for routes that OpenAPI cannot tell apart.

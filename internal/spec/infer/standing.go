@@ -31,7 +31,7 @@ func (r Reading) Standing() Standing {
 		return Endpoint
 	}
 	switch r.Reason {
-	case reasonLanguage, reasonUnknown, reasonFewWords, reasonUnclear, reasonMethod, reasonLikelyLocal, reasonRepeated:
+	case reasonLanguage, reasonUnknown, reasonFewWords, reasonUnclear, reasonQuestion, reasonMethod, reasonLikelyLocal, reasonRepeated:
 		return Unread
 	case reasonPinned:
 		return PinnedRule
@@ -65,7 +65,7 @@ func markUnclear(readings []Reading) {
 		switch {
 		case reading.Reason == reasonForeign && !english.List("sign.calling").In(reading.Words):
 			reading.Reason = reasonUnclear
-		case !slices.Contains([]string{reasonRule, reasonNoResource, reasonForbids, reasonBackground, reasonOutbound}, reading.Reason):
+		case !slices.Contains([]string{reasonRule, reasonForbids, reasonBackground, reasonOutbound}, reading.Reason):
 		case unknownWords(reading.Words) >= sentence:
 			reading.Reason = reasonUnknown
 		case unknownWords(reading.Words) >= phrase:

@@ -161,6 +161,11 @@ type Operation struct {
 	pathParameters Value
 }
 
+// IsGuess reports whether generation marked it as one. Nobody has promised it, so its absence from the code fails nothing.
+func (o *Operation) IsGuess() bool {
+	return o.Get("x-confidence").Text() == "low" && o.Get("x-method-inference").Exists()
+}
+
 // Unread is a path item or an operation that could not be read.
 type Unread struct {
 	// Name is the path or the webhook's name, after the method if that is known.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -79,29 +80,25 @@ func withoutSamples(path string) string {
 	return template(strings.Join(parts, "/"))
 }
 
-// fromScenarios adds the routes that scenarios spell out.
-func (d *design) fromScenarios(triggers []trigger) {
-	for _, t := range triggers {
-		for _, route := range t.spelledRoutes() {
-			d.add(d.homeFor(route, t.scenario), route)
+// addSpelledByScenarios gives each route that only a scenario spells out to a requirement: one that the scenario cites, or that
+// names its resource, or else the first.
+func addSpelledByScenarios(readings []Reading, triggers []trigger) {
+	homes, known := map[string]int{}, lists.Set(lists.Map(AllRoutes(readings), Route.Key))
+	for i, reading := range slices.Backward(readings) {
+		if reading.mayCarry() {
+			homes[""], homes[reading.GetId()] = i, i
+			for _, word := range reading.Words {
+				homes[stem(word.Text)] = i
+			}
 		}
 	}
-}
-
-// fromTriggers adds what callers create, change and remove in When-clauses.
-func (d *design) fromTriggers(triggers []trigger) {
 	for _, t := range triggers {
-		if !t.byCaller() || strings.Contains(t.text, " /") || strings.Contains(t.text, "`") ||
-			t.words.Has("attempts", "attempt", "tries", "try") {
-			continue
-		}
-		for _, use := range d.verbUses(t.words) {
-			// Scenarios look at and click on much that has no route of its own.
-			if kind := kindOf(use.verb); kind.reads() || kind == Act || english.Actor.Has(use.noun.Head()) {
-				continue
-			}
-			for _, route := range d.routesOfUse(use, true) {
-				d.add(d.homeFor(route, t.scenario), route)
+		for _, route := range t.spelledRoutes() {
+			for _, key := range append(slices.Clone(t.scenario.GetRequirementIds()), stem(route.Resource.Head()), "") {
+				if home, found := homes[key]; found && !known[route.Key()] {
+					known[route.Key()], route.Implied = true, true
+					readings[home].Routes, readings[home].Reason = append(readings[home].Routes, route), ""
+				}
 			}
 		}
 	}
