@@ -27,7 +27,7 @@ func quoted(text string) string {
 
 func (r *reader) readUnique(s *sentence) {
 	if s.has("not unique|not be unique") && !s.rejects() || s.has("combination|together|pair|concurrently|reveal|warn") ||
-		wordsOf(s.statement.Text).has("idempotent|idempotency") {
+		wordsOf(s.statement.Text).has("idempotent|idempotency") || r.countsSeveral(s) {
 		return
 	}
 	isShown := s.then.rejects() && s.repeatsValue()
@@ -51,6 +51,17 @@ func (r *reader) readUnique(s *sentence) {
 	if len(fields) == 0 {
 		r.readOnce(s)
 	}
+}
+
+// countsSeveral tells "already has 3 loans", which is a quota, from "already has a loan".
+func (r *reader) countsSeveral(s *sentence) bool {
+	for at := range s.words {
+		if count, isNumber := s.numberAt(at); isNumber && count > 1 && s.part(at-3, at).has("has|have|hold|own|keep|are") &&
+			!s.isAt(at-1, "with|status|a") {
+			return len(r.thingsIn(s.part(at+1, at+3))) > 0
+		}
+	}
+	return false
 }
 
 // isCaseless also takes the word of a next sentence that names no other field.

@@ -156,7 +156,11 @@ func (r *reader) readQuota(s *sentence, b bound) bool {
 	// "Borrow at most 5 books" counts loans.
 	isReferred := slices.ContainsFunc(r.Things, func(other *Thing) bool { return other.Parent != t && slices.Contains(other.Holders(), t) })
 	isCounted := s.has("create|save|store|own") || !isReferred && s.has("per|have|hold|keep|add|limit")
-	if b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount &&
+	// A quota for each value of a plain field would not be reached, since a probe varies that field.
+	isPerValue := len(t.fieldsIn(s.part(0, b.from), func(f *Field) bool {
+		return f.IsInput && f.Refers == nil && f.Type == Text && f.Enum == nil
+	})) > 0
+	if b.most != nil && !b.isOpen && *b.most > 1 && t.Can(Create) && !t.IsAccount && !isPerValue &&
 		isCounted && !s.has("day|week|month|request|return|show|list") {
 		holder := lists.Find(t.Holders(), func(holder *Thing) bool { return holder.placeIn(s.words) >= 0 })
 		r.add(s, Rule{Kind: Quota, Thing: t, Holder: holder, Most: b.most})
