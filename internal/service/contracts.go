@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/engine/assist"
 	"github.com/specreferee/referee/internal/engine/generate"
 	"github.com/specreferee/referee/internal/engine/validate"
 	"github.com/specreferee/referee/internal/service/run"
@@ -24,15 +25,16 @@ var generateEngine = Engine{
 	judge:   judgeWith(worker.generate),
 }
 
-func (w worker) generate(ctx context.Context, request *pb.GenerateContractsRequest, events *check.Stream) (*pb.Report, error) {
-	if !request.GetAssist() {
+func (w worker) generate(ctx context.Context, request *pb.GenerateContractsRequest, events *check.Stream) (_ *pb.Report, err error) {
+	var model *assist.Model
+	if request.GetAssist() {
+		if model, err = w.policy.Model.Open(); err != nil {
+			return nil, err
+		}
+	} else if request.GetAnswers() == nil {
 		return generate.Run(ctx, request, events)
 	}
-	model, err := w.policy.Model.Open()
-	if err != nil {
-		return nil, err
-	}
-	return model.Generate(ctx, request, events, generate.Run)
+	return assist.Generate(ctx, model, request, events, generate.Run)
 }
 
 // dropEarlierOutput lets a generation be repeated after its first run has written its files.

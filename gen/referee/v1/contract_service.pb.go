@@ -96,7 +96,11 @@ type GenerateContractsRequest struct {
 	// Answers at once with the run, which goes on without the caller.
 	Detach bool `protobuf:"varint,7,opt,name=detach,proto3" json:"detach,omitempty"`
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
-	RequestId     string `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// The caller's own proposals. They are checked as a model's are, replace earlier proposals, and come back as pins.
+	Answers *Answers `protobuf:"bytes,9,opt,name=answers,proto3" json:"answers,omitempty"`
+	// Marks the pins that the answers give, in up to 200 bytes. Empty means "an API client".
+	AnsweredBy    string `protobuf:"bytes,10,opt,name=answered_by,json=answeredBy,proto3" json:"answered_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -194,6 +198,20 @@ func (x *GenerateContractsRequest) GetDetach() bool {
 func (x *GenerateContractsRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
+	}
+	return ""
+}
+
+func (x *GenerateContractsRequest) GetAnswers() *Answers {
+	if x != nil {
+		return x.Answers
+	}
+	return nil
+}
+
+func (x *GenerateContractsRequest) GetAnsweredBy() string {
+	if x != nil {
+		return x.AnsweredBy
 	}
 	return ""
 }
@@ -530,7 +548,7 @@ var File_referee_v1_contract_service_proto protoreflect.FileDescriptor
 const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/contract_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\xd8\x02\n" +
+	"referee.v1\x1a\x17referee/v1/assist.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\xa8\x03\n" +
 	"\x18GenerateContractsRequest\x12.\n" +
 	"\x06source\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\x06source\x12\"\n" +
 	"\vdescription\x18\x03 \x01(\tH\x00R\vdescription\x12:\n" +
@@ -540,7 +558,11 @@ const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\x06assist\x18\x06 \x01(\bR\x06assist\x12\x16\n" +
 	"\x06detach\x18\a \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\b \x01(\tR\trequestIdB\a\n" +
+	"request_id\x18\b \x01(\tR\trequestId\x12-\n" +
+	"\aanswers\x18\t \x01(\v2\x13.referee.v1.AnswersR\aanswers\x12\x1f\n" +
+	"\vanswered_by\x18\n" +
+	" \x01(\tR\n" +
+	"answeredByB\a\n" +
 	"\x05input\"j\n" +
 	"\x19GenerateContractsResponse\x12*\n" +
 	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\x12!\n" +
@@ -595,37 +617,39 @@ var file_referee_v1_contract_service_proto_goTypes = []any{
 	(*ValidateContractRequest)(nil),   // 3: referee.v1.ValidateContractRequest
 	(*ValidateContractResponse)(nil),  // 4: referee.v1.ValidateContractResponse
 	(*Document)(nil),                  // 5: referee.v1.Document
-	(*Report)(nil),                    // 6: referee.v1.Report
-	(*Run)(nil),                       // 7: referee.v1.Run
-	(*Event)(nil),                     // 8: referee.v1.Event
+	(*Answers)(nil),                   // 6: referee.v1.Answers
+	(*Report)(nil),                    // 7: referee.v1.Report
+	(*Run)(nil),                       // 8: referee.v1.Run
+	(*Event)(nil),                     // 9: referee.v1.Event
 }
 var file_referee_v1_contract_service_proto_depIdxs = []int32{
 	5,  // 0: referee.v1.GenerateContractsRequest.source:type_name -> referee.v1.Document
 	0,  // 1: referee.v1.GenerateContractsRequest.schema_draft:type_name -> referee.v1.SchemaDraft
 	5,  // 2: referee.v1.GenerateContractsRequest.pins:type_name -> referee.v1.Document
 	5,  // 3: referee.v1.GenerateContractsRequest.files:type_name -> referee.v1.Document
-	6,  // 4: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
-	7,  // 5: referee.v1.GenerateContractsResponse.run:type_name -> referee.v1.Run
-	5,  // 6: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
-	5,  // 7: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
-	5,  // 8: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
-	5,  // 9: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
-	5,  // 10: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
-	6,  // 11: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
-	7,  // 12: referee.v1.ValidateContractResponse.run:type_name -> referee.v1.Run
-	1,  // 13: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
-	1,  // 14: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
-	3,  // 15: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
-	3,  // 16: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
-	2,  // 17: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
-	8,  // 18: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
-	4,  // 19: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
-	8,  // 20: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
-	17, // [17:21] is the sub-list for method output_type
-	13, // [13:17] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	6,  // 4: referee.v1.GenerateContractsRequest.answers:type_name -> referee.v1.Answers
+	7,  // 5: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
+	8,  // 6: referee.v1.GenerateContractsResponse.run:type_name -> referee.v1.Run
+	5,  // 7: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
+	5,  // 8: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
+	5,  // 9: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
+	5,  // 10: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
+	5,  // 11: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
+	7,  // 12: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
+	8,  // 13: referee.v1.ValidateContractResponse.run:type_name -> referee.v1.Run
+	1,  // 14: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
+	1,  // 15: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
+	3,  // 16: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
+	3,  // 17: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
+	2,  // 18: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
+	9,  // 19: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
+	4,  // 20: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
+	9,  // 21: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
+	18, // [18:22] is the sub-list for method output_type
+	14, // [14:18] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_contract_service_proto_init() }
@@ -633,6 +657,7 @@ func file_referee_v1_contract_service_proto_init() {
 	if File_referee_v1_contract_service_proto != nil {
 		return
 	}
+	file_referee_v1_assist_proto_init()
 	file_referee_v1_document_proto_init()
 	file_referee_v1_event_proto_init()
 	file_referee_v1_report_proto_init()

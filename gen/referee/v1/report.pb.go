@@ -517,12 +517,14 @@ type GenerationDetails struct {
 	Unresolved []*UnresolvedRequirement `protobuf:"bytes,3,rep,name=unresolved,proto3" json:"unresolved,omitempty"`
 	// The outcome on one line, such as "5 FRs: 3 mapped, 2 unresolved".
 	Summary string `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
-	// The pins with a model's proposals added, to be saved beside the source. Set only if assistance changed them.
+	// The pins with a model's proposals added, to be saved beside the source. Set only if assistance or answers changed them.
 	Pins *Document `protobuf:"bytes,5,opt,name=pins,proto3" json:"pins,omitempty"`
 	// The earlier run's files that this one no longer makes, relative to the output folder.
 	StaleFiles []string `protobuf:"bytes,6,rep,name=stale_files,json=staleFiles,proto3" json:"stale_files,omitempty"`
 	// What differs from the earlier run.
-	Changes       []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	Changes []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	// What the rules guessed at or could not read. A request's answers settle them.
+	Questions     []*OpenQuestion `protobuf:"bytes,8,rep,name=questions,proto3" json:"questions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -602,6 +604,13 @@ func (x *GenerationDetails) GetStaleFiles() []string {
 func (x *GenerationDetails) GetChanges() []*Change {
 	if x != nil {
 		return x.Changes
+	}
+	return nil
+}
+
+func (x *GenerationDetails) GetQuestions() []*OpenQuestion {
+	if x != nil {
+		return x.Questions
 	}
 	return nil
 }
@@ -848,7 +857,7 @@ var File_referee_v1_report_proto protoreflect.FileDescriptor
 const file_referee_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"\x17referee/v1/report.proto\x12\n" +
-	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x18referee/v1/feature.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\x86\x06\n" +
+	"referee.v1\x1a\x18referee/v1/account.proto\x1a\x17referee/v1/assist.proto\x1a\x19referee/v1/behavior.proto\x1a\x16referee/v1/check.proto\x1a\x19referee/v1/contract.proto\x1a\x19referee/v1/document.proto\x1a\x18referee/v1/feature.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/matrix.proto\x1a\x17referee/v1/source.proto\x1a\x16referee/v1/trace.proto\"\x86\x06\n" +
 	"\x06Report\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12/\n" +
 	"\x06checks\x18\x02 \x03(\v2\x17.referee.v1.CheckResultR\x06checks\x12*\n" +
@@ -870,7 +879,7 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\afeature\x18\x0f \x01(\v2\x1a.referee.v1.FeatureDetailsH\x00R\afeature\x12-\n" +
 	"\aaccount\x18\r \x01(\v2\x13.referee.v1.AccountR\aaccount\x12$\n" +
 	"\x04tree\x18\x0e \x01(\v2\x10.referee.v1.TreeR\x04treeB\t\n" +
-	"\adetails\"\xc7\x02\n" +
+	"\adetails\"\xff\x02\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.ContractR\bcontract\x12A\n" +
@@ -881,7 +890,8 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\x04pins\x18\x05 \x01(\v2\x14.referee.v1.DocumentR\x04pins\x12\x1f\n" +
 	"\vstale_files\x18\x06 \x03(\tR\n" +
 	"staleFiles\x12,\n" +
-	"\achanges\x18\a \x03(\v2\x12.referee.v1.ChangeR\achanges\"\xa9\x01\n" +
+	"\achanges\x18\a \x03(\v2\x12.referee.v1.ChangeR\achanges\x126\n" +
+	"\tquestions\x18\b \x03(\v2\x18.referee.v1.OpenQuestionR\tquestions\"\xa9\x01\n" +
 	"\x06Change\x12+\n" +
 	"\x04part\x18\x01 \x01(\x0e2\x17.referee.v1.ChangedPartR\x04part\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12*\n" +
@@ -965,8 +975,9 @@ var file_referee_v1_report_proto_goTypes = []any{
 	(*Tree)(nil),                  // 18: referee.v1.Tree
 	(*Source)(nil),                // 19: referee.v1.Source
 	(*Contract)(nil),              // 20: referee.v1.Contract
-	(*Location)(nil),              // 21: referee.v1.Location
-	(SourceKind)(0),               // 22: referee.v1.SourceKind
+	(*OpenQuestion)(nil),          // 21: referee.v1.OpenQuestion
+	(*Location)(nil),              // 22: referee.v1.Location
+	(SourceKind)(0),               // 23: referee.v1.SourceKind
 }
 var file_referee_v1_report_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Report.verdict:type_name -> referee.v1.Verdict
@@ -988,15 +999,16 @@ var file_referee_v1_report_proto_depIdxs = []int32{
 	7,  // 16: referee.v1.GenerationDetails.unresolved:type_name -> referee.v1.UnresolvedRequirement
 	12, // 17: referee.v1.GenerationDetails.pins:type_name -> referee.v1.Document
 	6,  // 18: referee.v1.GenerationDetails.changes:type_name -> referee.v1.Change
-	2,  // 19: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
-	3,  // 20: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
-	21, // 21: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
-	22, // 22: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	21, // 19: referee.v1.GenerationDetails.questions:type_name -> referee.v1.OpenQuestion
+	2,  // 20: referee.v1.Change.part:type_name -> referee.v1.ChangedPart
+	3,  // 21: referee.v1.Change.kind:type_name -> referee.v1.ChangeKind
+	22, // 22: referee.v1.UnresolvedRequirement.location:type_name -> referee.v1.Location
+	23, // 23: referee.v1.ValidationDetails.source_kind:type_name -> referee.v1.SourceKind
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_report_proto_init() }
@@ -1005,6 +1017,7 @@ func file_referee_v1_report_proto_init() {
 		return
 	}
 	file_referee_v1_account_proto_init()
+	file_referee_v1_assist_proto_init()
 	file_referee_v1_behavior_proto_init()
 	file_referee_v1_check_proto_init()
 	file_referee_v1_contract_proto_init()

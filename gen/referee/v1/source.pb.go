@@ -1058,7 +1058,9 @@ type PinnedOperation struct {
 	// The path, with parameters in braces.
 	Path string `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
 	// The operationId. Empty means one made from the method and path.
-	OperationId   string `protobuf:"bytes,3,opt,name=operation_id,json=operationId,proto3" json:"operation_id,omitempty"`
+	OperationId string `protobuf:"bytes,3,opt,name=operation_id,json=operationId,proto3" json:"operation_id,omitempty"`
+	// The statuses that it answers with. Empty leaves them to inference.
+	Statuses      []int32 `protobuf:"varint,4,rep,packed,name=statuses,proto3" json:"statuses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1114,6 +1116,86 @@ func (x *PinnedOperation) GetOperationId() string {
 	return ""
 }
 
+func (x *PinnedOperation) GetStatuses() []int32 {
+	if x != nil {
+		return x.Statuses
+	}
+	return nil
+}
+
+// An entity's schema, as the pins settle it. Only generation reads it.
+type PinnedSchema struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The schema's name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What the source calls the entity. Empty for one that it does not declare.
+	SpecName string `protobuf:"bytes,2,opt,name=spec_name,json=specName,proto3" json:"spec_name,omitempty"`
+	// All its fields.
+	Fields []*PinnedField `protobuf:"bytes,3,rep,name=fields,proto3" json:"fields,omitempty"`
+	// The model that proposed it. Empty for a person's pin.
+	Model         string `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PinnedSchema) Reset() {
+	*x = PinnedSchema{}
+	mi := &file_referee_v1_source_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PinnedSchema) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PinnedSchema) ProtoMessage() {}
+
+func (x *PinnedSchema) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_source_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PinnedSchema.ProtoReflect.Descriptor instead.
+func (*PinnedSchema) Descriptor() ([]byte, []int) {
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *PinnedSchema) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PinnedSchema) GetSpecName() string {
+	if x != nil {
+		return x.SpecName
+	}
+	return ""
+}
+
+func (x *PinnedSchema) GetFields() []*PinnedField {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
+func (x *PinnedSchema) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
 // A field's type, as a pin settles it.
 type PinnedField struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1128,14 +1210,18 @@ type PinnedField struct {
 	// Whether it is a list.
 	List bool `protobuf:"varint,5,opt,name=list,proto3" json:"list,omitempty"`
 	// Whether it must be present. Unset leaves that to inference.
-	Required      *bool `protobuf:"varint,6,opt,name=required,proto3,oneof" json:"required,omitempty"`
+	Required *bool `protobuf:"varint,6,opt,name=required,proto3,oneof" json:"required,omitempty"`
+	// Whether the server sets it. Unset leaves that to inference.
+	ReadOnly *bool `protobuf:"varint,7,opt,name=read_only,json=readOnly,proto3,oneof" json:"read_only,omitempty"`
+	// The entity that an object is, if the pin names one.
+	Entity        string `protobuf:"bytes,8,opt,name=entity,proto3" json:"entity,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PinnedField) Reset() {
 	*x = PinnedField{}
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1147,7 +1233,7 @@ func (x *PinnedField) String() string {
 func (*PinnedField) ProtoMessage() {}
 
 func (x *PinnedField) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[8]
+	mi := &file_referee_v1_source_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1160,7 +1246,7 @@ func (x *PinnedField) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PinnedField.ProtoReflect.Descriptor instead.
 func (*PinnedField) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{8}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PinnedField) GetName() string {
@@ -1205,6 +1291,20 @@ func (x *PinnedField) GetRequired() bool {
 	return false
 }
 
+func (x *PinnedField) GetReadOnly() bool {
+	if x != nil && x.ReadOnly != nil {
+		return *x.ReadOnly
+	}
+	return false
+}
+
+func (x *PinnedField) GetEntity() string {
+	if x != nil {
+		return x.Entity
+	}
+	return ""
+}
+
 // One exchange between an actor and the system.
 type Interaction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1234,7 +1334,7 @@ type Interaction struct {
 
 func (x *Interaction) Reset() {
 	*x = Interaction{}
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1246,7 +1346,7 @@ func (x *Interaction) String() string {
 func (*Interaction) ProtoMessage() {}
 
 func (x *Interaction) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[9]
+	mi := &file_referee_v1_source_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1259,7 +1359,7 @@ func (x *Interaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Interaction.ProtoReflect.Descriptor instead.
 func (*Interaction) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{9}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Interaction) GetId() string {
@@ -1347,7 +1447,7 @@ type Flow struct {
 
 func (x *Flow) Reset() {
 	*x = Flow{}
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1359,7 +1459,7 @@ func (x *Flow) String() string {
 func (*Flow) ProtoMessage() {}
 
 func (x *Flow) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[10]
+	mi := &file_referee_v1_source_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1372,7 +1472,7 @@ func (x *Flow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flow.ProtoReflect.Descriptor instead.
 func (*Flow) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{10}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Flow) GetId() string {
@@ -1413,7 +1513,7 @@ type FlowStep struct {
 
 func (x *FlowStep) Reset() {
 	*x = FlowStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[11]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1425,7 +1525,7 @@ func (x *FlowStep) String() string {
 func (*FlowStep) ProtoMessage() {}
 
 func (x *FlowStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[11]
+	mi := &file_referee_v1_source_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1438,7 +1538,7 @@ func (x *FlowStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FlowStep.ProtoReflect.Descriptor instead.
 func (*FlowStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{11}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *FlowStep) GetNumber() int32 {
@@ -1490,7 +1590,7 @@ type Extension struct {
 
 func (x *Extension) Reset() {
 	*x = Extension{}
-	mi := &file_referee_v1_source_proto_msgTypes[12]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1502,7 +1602,7 @@ func (x *Extension) String() string {
 func (*Extension) ProtoMessage() {}
 
 func (x *Extension) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[12]
+	mi := &file_referee_v1_source_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1515,7 +1615,7 @@ func (x *Extension) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Extension.ProtoReflect.Descriptor instead.
 func (*Extension) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{12}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Extension) GetId() string {
@@ -1572,14 +1672,16 @@ type Entity struct {
 	// Where it is declared.
 	Location *Location `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
 	// The fields whose types pins settle.
-	PinnedFields  []*PinnedField `protobuf:"bytes,5,rep,name=pinned_fields,json=pinnedFields,proto3" json:"pinned_fields,omitempty"`
+	PinnedFields []*PinnedField `protobuf:"bytes,5,rep,name=pinned_fields,json=pinnedFields,proto3" json:"pinned_fields,omitempty"`
+	// The schema that the pins give it, if any. The entity then has the schema's name.
+	Schema        *PinnedSchema `protobuf:"bytes,6,opt,name=schema,proto3" json:"schema,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Entity) Reset() {
 	*x = Entity{}
-	mi := &file_referee_v1_source_proto_msgTypes[13]
+	mi := &file_referee_v1_source_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1591,7 +1693,7 @@ func (x *Entity) String() string {
 func (*Entity) ProtoMessage() {}
 
 func (x *Entity) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[13]
+	mi := &file_referee_v1_source_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1604,7 +1706,7 @@ func (x *Entity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entity.ProtoReflect.Descriptor instead.
 func (*Entity) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{13}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Entity) GetName() string {
@@ -1642,6 +1744,13 @@ func (x *Entity) GetPinnedFields() []*PinnedField {
 	return nil
 }
 
+func (x *Entity) GetSchema() *PinnedSchema {
+	if x != nil {
+		return x.Schema
+	}
+	return nil
+}
+
 // One acceptance scenario.
 type Scenario struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1665,7 +1774,7 @@ type Scenario struct {
 
 func (x *Scenario) Reset() {
 	*x = Scenario{}
-	mi := &file_referee_v1_source_proto_msgTypes[14]
+	mi := &file_referee_v1_source_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1677,7 +1786,7 @@ func (x *Scenario) String() string {
 func (*Scenario) ProtoMessage() {}
 
 func (x *Scenario) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[14]
+	mi := &file_referee_v1_source_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1690,7 +1799,7 @@ func (x *Scenario) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scenario.ProtoReflect.Descriptor instead.
 func (*Scenario) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{14}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Scenario) GetName() string {
@@ -1755,7 +1864,7 @@ type ScenarioStep struct {
 
 func (x *ScenarioStep) Reset() {
 	*x = ScenarioStep{}
-	mi := &file_referee_v1_source_proto_msgTypes[15]
+	mi := &file_referee_v1_source_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1767,7 +1876,7 @@ func (x *ScenarioStep) String() string {
 func (*ScenarioStep) ProtoMessage() {}
 
 func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_source_proto_msgTypes[15]
+	mi := &file_referee_v1_source_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1780,7 +1889,7 @@ func (x *ScenarioStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScenarioStep.ProtoReflect.Descriptor instead.
 func (*ScenarioStep) Descriptor() ([]byte, []int) {
-	return file_referee_v1_source_proto_rawDescGZIP(), []int{15}
+	return file_referee_v1_source_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ScenarioStep) GetKeyword() StepKeyword {
@@ -1867,19 +1976,29 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"operations\x18\x02 \x03(\v2\x1b.referee.v1.PinnedOperationR\n" +
 	"operations\x12\x14\n" +
 	"\x05model\x18\x03 \x01(\tR\x05model\x120\n" +
-	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"`\n" +
+	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\"|\n" +
 	"\x0fPinnedOperation\x12\x16\n" +
 	"\x06method\x18\x01 \x01(\tR\x06method\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12!\n" +
-	"\foperation_id\x18\x03 \x01(\tR\voperationId\"\xa7\x01\n" +
+	"\foperation_id\x18\x03 \x01(\tR\voperationId\x12\x1a\n" +
+	"\bstatuses\x18\x04 \x03(\x05R\bstatuses\"\x86\x01\n" +
+	"\fPinnedSchema\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1b\n" +
+	"\tspec_name\x18\x02 \x01(\tR\bspecName\x12/\n" +
+	"\x06fields\x18\x03 \x03(\v2\x17.referee.v1.PinnedFieldR\x06fields\x12\x14\n" +
+	"\x05model\x18\x04 \x01(\tR\x05model\"\xef\x01\n" +
 	"\vPinnedField\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x16\n" +
 	"\x06format\x18\x03 \x01(\tR\x06format\x12\x16\n" +
 	"\x06values\x18\x04 \x03(\tR\x06values\x12\x12\n" +
 	"\x04list\x18\x05 \x01(\bR\x04list\x12\x1f\n" +
-	"\brequired\x18\x06 \x01(\bH\x00R\brequired\x88\x01\x01B\v\n" +
-	"\t_required\"\x9a\x03\n" +
+	"\brequired\x18\x06 \x01(\bH\x00R\brequired\x88\x01\x01\x12 \n" +
+	"\tread_only\x18\a \x01(\bH\x01R\breadOnly\x88\x01\x01\x12\x16\n" +
+	"\x06entity\x18\b \x01(\tR\x06entityB\v\n" +
+	"\t_requiredB\f\n" +
+	"\n" +
+	"_read_only\"\x9a\x03\n" +
 	"\vInteraction\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vsource_step\x18\x02 \x01(\x05R\n" +
@@ -1913,13 +2032,14 @@ const file_referee_v1_source_proto_rawDesc = "" +
 	"\aoutcome\x18\x04 \x01(\x0e2\x13.referee.v1.OutcomeR\aoutcome\x12\x1f\n" +
 	"\vrejoin_step\x18\x05 \x01(\x05R\n" +
 	"rejoinStep\x120\n" +
-	"\blocation\x18\x06 \x01(\v2\x14.referee.v1.LocationR\blocation\"\xc8\x01\n" +
+	"\blocation\x18\x06 \x01(\v2\x14.referee.v1.LocationR\blocation\"\xfa\x01\n" +
 	"\x06Entity\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x18\n" +
 	"\adetails\x18\x03 \x03(\tR\adetails\x120\n" +
 	"\blocation\x18\x04 \x01(\v2\x14.referee.v1.LocationR\blocation\x12<\n" +
-	"\rpinned_fields\x18\x05 \x03(\v2\x17.referee.v1.PinnedFieldR\fpinnedFields\"\x81\x02\n" +
+	"\rpinned_fields\x18\x05 \x03(\v2\x17.referee.v1.PinnedFieldR\fpinnedFields\x120\n" +
+	"\x06schema\x18\x06 \x01(\v2\x18.referee.v1.PinnedSchemaR\x06schema\"\x81\x02\n" +
 	"\bScenario\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
 	"\bstory_id\x18\x02 \x01(\tR\astoryId\x12\x1f\n" +
@@ -1978,7 +2098,7 @@ func file_referee_v1_source_proto_rawDescGZIP() []byte {
 }
 
 var file_referee_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_referee_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_referee_v1_source_proto_goTypes = []any{
 	(SourceKind)(0),         // 0: referee.v1.SourceKind
 	(Confidence)(0),         // 1: referee.v1.Confidence
@@ -1994,58 +2114,61 @@ var file_referee_v1_source_proto_goTypes = []any{
 	(*SignOff)(nil),         // 11: referee.v1.SignOff
 	(*Pin)(nil),             // 12: referee.v1.Pin
 	(*PinnedOperation)(nil), // 13: referee.v1.PinnedOperation
-	(*PinnedField)(nil),     // 14: referee.v1.PinnedField
-	(*Interaction)(nil),     // 15: referee.v1.Interaction
-	(*Flow)(nil),            // 16: referee.v1.Flow
-	(*FlowStep)(nil),        // 17: referee.v1.FlowStep
-	(*Extension)(nil),       // 18: referee.v1.Extension
-	(*Entity)(nil),          // 19: referee.v1.Entity
-	(*Scenario)(nil),        // 20: referee.v1.Scenario
-	(*ScenarioStep)(nil),    // 21: referee.v1.ScenarioStep
-	(ItemKind)(0),           // 22: referee.v1.ItemKind
-	(Reason)(0),             // 23: referee.v1.Reason
-	(*Location)(nil),        // 24: referee.v1.Location
+	(*PinnedSchema)(nil),    // 14: referee.v1.PinnedSchema
+	(*PinnedField)(nil),     // 15: referee.v1.PinnedField
+	(*Interaction)(nil),     // 16: referee.v1.Interaction
+	(*Flow)(nil),            // 17: referee.v1.Flow
+	(*FlowStep)(nil),        // 18: referee.v1.FlowStep
+	(*Extension)(nil),       // 19: referee.v1.Extension
+	(*Entity)(nil),          // 20: referee.v1.Entity
+	(*Scenario)(nil),        // 21: referee.v1.Scenario
+	(*ScenarioStep)(nil),    // 22: referee.v1.ScenarioStep
+	(ItemKind)(0),           // 23: referee.v1.ItemKind
+	(Reason)(0),             // 24: referee.v1.Reason
+	(*Location)(nil),        // 25: referee.v1.Location
 }
 var file_referee_v1_source_proto_depIdxs = []int32{
 	0,  // 0: referee.v1.Source.kind:type_name -> referee.v1.SourceKind
 	9,  // 1: referee.v1.Source.actors:type_name -> referee.v1.Actor
 	10, // 2: referee.v1.Source.requirements:type_name -> referee.v1.Requirement
-	15, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
-	16, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
-	18, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
-	19, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
-	20, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
+	16, // 3: referee.v1.Source.interactions:type_name -> referee.v1.Interaction
+	17, // 4: referee.v1.Source.flows:type_name -> referee.v1.Flow
+	19, // 5: referee.v1.Source.extensions:type_name -> referee.v1.Extension
+	20, // 6: referee.v1.Source.entities:type_name -> referee.v1.Entity
+	21, // 7: referee.v1.Source.scenarios:type_name -> referee.v1.Scenario
 	8,  // 8: referee.v1.Source.edge_cases:type_name -> referee.v1.Passage
 	8,  // 9: referee.v1.Source.unparsed_sections:type_name -> referee.v1.Passage
 	7,  // 10: referee.v1.Source.skipped:type_name -> referee.v1.SkippedText
-	22, // 11: referee.v1.SkippedText.kind:type_name -> referee.v1.ItemKind
-	23, // 12: referee.v1.SkippedText.reason:type_name -> referee.v1.Reason
-	24, // 13: referee.v1.SkippedText.location:type_name -> referee.v1.Location
-	24, // 14: referee.v1.Passage.location:type_name -> referee.v1.Location
-	24, // 15: referee.v1.Actor.location:type_name -> referee.v1.Location
+	23, // 11: referee.v1.SkippedText.kind:type_name -> referee.v1.ItemKind
+	24, // 12: referee.v1.SkippedText.reason:type_name -> referee.v1.Reason
+	25, // 13: referee.v1.SkippedText.location:type_name -> referee.v1.Location
+	25, // 14: referee.v1.Passage.location:type_name -> referee.v1.Location
+	25, // 15: referee.v1.Actor.location:type_name -> referee.v1.Location
 	1,  // 16: referee.v1.Requirement.confidence:type_name -> referee.v1.Confidence
-	24, // 17: referee.v1.Requirement.location:type_name -> referee.v1.Location
+	25, // 17: referee.v1.Requirement.location:type_name -> referee.v1.Location
 	12, // 18: referee.v1.Requirement.pin:type_name -> referee.v1.Pin
 	11, // 19: referee.v1.Requirement.sign_off:type_name -> referee.v1.SignOff
-	24, // 20: referee.v1.SignOff.location:type_name -> referee.v1.Location
+	25, // 20: referee.v1.SignOff.location:type_name -> referee.v1.Location
 	2,  // 21: referee.v1.Pin.kind:type_name -> referee.v1.RequirementKind
 	13, // 22: referee.v1.Pin.operations:type_name -> referee.v1.PinnedOperation
-	24, // 23: referee.v1.Pin.location:type_name -> referee.v1.Location
-	3,  // 24: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
-	24, // 25: referee.v1.Interaction.location:type_name -> referee.v1.Location
-	17, // 26: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
-	4,  // 27: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
-	24, // 28: referee.v1.Extension.location:type_name -> referee.v1.Location
-	24, // 29: referee.v1.Entity.location:type_name -> referee.v1.Location
-	14, // 30: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
-	21, // 31: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
-	24, // 32: referee.v1.Scenario.location:type_name -> referee.v1.Location
-	5,  // 33: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
-	34, // [34:34] is the sub-list for method output_type
-	34, // [34:34] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	25, // 23: referee.v1.Pin.location:type_name -> referee.v1.Location
+	15, // 24: referee.v1.PinnedSchema.fields:type_name -> referee.v1.PinnedField
+	3,  // 25: referee.v1.Interaction.actor_role:type_name -> referee.v1.ActorRole
+	25, // 26: referee.v1.Interaction.location:type_name -> referee.v1.Location
+	18, // 27: referee.v1.Flow.steps:type_name -> referee.v1.FlowStep
+	4,  // 28: referee.v1.Extension.outcome:type_name -> referee.v1.Outcome
+	25, // 29: referee.v1.Extension.location:type_name -> referee.v1.Location
+	25, // 30: referee.v1.Entity.location:type_name -> referee.v1.Location
+	15, // 31: referee.v1.Entity.pinned_fields:type_name -> referee.v1.PinnedField
+	14, // 32: referee.v1.Entity.schema:type_name -> referee.v1.PinnedSchema
+	22, // 33: referee.v1.Scenario.steps:type_name -> referee.v1.ScenarioStep
+	25, // 34: referee.v1.Scenario.location:type_name -> referee.v1.Location
+	5,  // 35: referee.v1.ScenarioStep.keyword:type_name -> referee.v1.StepKeyword
+	36, // [36:36] is the sub-list for method output_type
+	36, // [36:36] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_source_proto_init() }
@@ -2055,14 +2178,14 @@ func file_referee_v1_source_proto_init() {
 	}
 	file_referee_v1_account_proto_init()
 	file_referee_v1_document_proto_init()
-	file_referee_v1_source_proto_msgTypes[8].OneofWrappers = []any{}
+	file_referee_v1_source_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_source_proto_rawDesc), len(file_referee_v1_source_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   16,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -73,12 +73,13 @@ change and delete data of their own on the target, unless you give --read-only.`
 	flags.BoolVar(&f.Assist, "assist", false,
 		"have the model of REFEREE_MODEL_URL draft the missing steps into a copy of the contract or beside the spec, and run nothing")
 	completeWith(command, "type", inputs.TargetTypes...)
+	common.addAssistCommand(command)
 	common.addRunFlags(command)
 	return command
 }
 
 func (f *behaviorFlags) run(c *call, contract string) error {
-	f.Contract = contract
+	f.Contract, f.Assist = contract, f.Assist || c.assistCommand != ""
 	if c.isSet("seed") {
 		f.Seed = &f.seed
 	}

@@ -81,6 +81,7 @@ type method[Client, Request any] func(Client, context.Context, Request, ...grpc.
 
 // callEngine sends a request, shows its progress and gives its report. With --detach it gives errDetached.
 func callEngine[C, R any](c *call, newClient func(grpc.ClientConnInterface) C, send method[C, R], request R) (*pb.Report, error) {
+	c.policy.Model.Command = c.assistCommand
 	conn, release, err := connect(c.server, c.policy, c.stderr)
 	if err != nil {
 		return nil, err
@@ -148,8 +149,18 @@ func (f *commonFlags) addRunFlags(command *cobra.Command) {
 		"name the request with this `id`, so that a repeat gives the same run; needs --server")
 }
 
+func (f *commonFlags) addAssistCommand(command *cobra.Command) {
+	command.Flags().StringVar(&f.assistCommand, "assist-command", "",
+		"like --assist, but ask this shell `command`, such as a coding agent's print mode; it reads the question and prints JSON")
+}
+
 func (f *commonFlags) checkRunFlags(command *cobra.Command) error {
 	switch {
+	case command.Flags().Changed("assist-command") && strings.TrimSpace(f.assistCommand) == "":
+		return refusal.Invalid("--assist-command takes a command that reads a question and prints JSON, such as a coding agent's print mode")
+	case f.assistCommand != "" && f.server != "":
+		return refusal.Invalid("--assist-command cannot go with --server: a server runs only the command that its operator gave " +
+			"`referee serve`; pass --assist to use that")
 	case f.detach && f.server == "":
 		return needsServer("--detach")
 	case f.requestID != "" && f.server == "":

@@ -32,7 +32,7 @@ import (
 // connect reaches the server at address or, without one, starts the service in this process.
 func connect(address string, policy service.Policy, stderr io.Writer) (conn *grpc.ClientConn, release func(), err error) {
 	if address == "" {
-		policy.Model = assist.FromEnvironment()
+		policy.Model = assist.FromEnvironment(policy.Model.Command)
 		local, err := server.Start(slog.New(slog.NewTextHandler(stderr, nil)), policy)
 		if err != nil {
 			return nil, nil, err

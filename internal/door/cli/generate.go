@@ -37,7 +37,8 @@ A later run records what changed, and removes the files that it no longer makes.
 		Example: `  referee generate specs/001-orders/spec.md
   referee generate use-cases/UC-LIB-001-borrow-a-book.md --out contracts
   referee generate --describe "Customers can place an order and cancel it"
-  referee generate specs/001-orders/spec.md --check`,
+  referee generate specs/001-orders/spec.md --check
+  referee generate specs/001-orders/spec.md --assist-command "claude -p"`,
 		Args: func(command *cobra.Command, args []string) error {
 			if !command.Flags().Changed("describe") {
 				return exactlyOne("feature spec or use case", "a description goes in quotes after --describe")(command, args)
@@ -57,12 +58,13 @@ A later run records what changed, and removes the files that it no longer makes.
 	flags.BoolVar(&common.force, "force", false, "replace files that a person wrote or edited, or that another source gave")
 	flags.BoolVar(&f.Assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
+	common.addAssistCommand(command)
 	common.addRunFlags(command)
 	return command
 }
 
 func (f *generateFlags) run(c *call, source string) error {
-	f.Source = source
+	f.Source, f.Assist = source, f.Assist || c.assistCommand != ""
 	if f.Assist && f.check {
 		return refusal.Invalid("--assist saves pins and --check writes nothing; use one of them")
 	}

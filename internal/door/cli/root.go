@@ -97,6 +97,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 // commonFlags are those of every command that runs an engine.
 type commonFlags struct {
 	server, format, output, requestID string
+	assistCommand                     string
 	quiet, verbose, detach, force     bool
 }
 

@@ -49,7 +49,8 @@ Every call but a health check needs a bearer token: REFEREE_TOKEN, or else one t
 the server makes and keeps in a private file, where the CLI finds it. --tokens adds
 others that may do less, each on a line such as "ci read,exec TOKEN".
 
-Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
+Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here,
+or with --assist-command.`,
 		Example: `  referee serve
   referee --server 127.0.0.1:7420 validate contracts/openapi.yaml --source spec.md
   referee serve --workspace-root ~/work --allow-exec
@@ -72,6 +73,8 @@ Callers may use --assist if REFEREE_MODEL_URL and REFEREE_MODEL are set here.`,
 	flags.StringArrayVar(&f.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
 	flags.StringArrayVar(&f.policy.PassEnv, "pass-env", nil,
 		"let a gate's commands inherit the variable of this `name`, which may hold * (repeatable)")
+	flags.StringVar(&f.policy.Model.Command, "assist-command", "",
+		"answer callers' --assist with this shell `command`, which reads a question and prints JSON")
 	flags.StringVar(&f.database, "database", "",
 		"keep runs in this SQLite `file` or postgres:// URL (default: $REFEREE_DATABASE, else a file in the user's data folder)")
 	flags.IntVar(&f.runs.Workers, "workers", runtime.GOMAXPROCS(0), "do this `number` of runs at once; 0 only serves the API")
@@ -96,7 +99,7 @@ func (f *serveFlags) completePolicy() (err error) {
 			return refusal.Invalid("--pass-env takes the name of one variable, without its value")
 		}
 	}
-	if f.policy.Model = assist.FromEnvironment(); f.policy.Model.URL != "" {
+	if f.policy.Model = assist.FromEnvironment(f.policy.Model.Command); f.policy.Model.URL+f.policy.Model.Command != "" {
 		if _, err := f.policy.Model.Open(); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -22,11 +23,12 @@ import (
 
 // generateInput holds the arguments of the generate tool.
 type generateInput struct {
-	Source      string `json:"source,omitempty" jsonschema:"the feature spec or use case, a Markdown file; give this or description"`
-	Description string `json:"description,omitempty" jsonschema:"the feature in plain words, where there is no source"`
-	Out         string `json:"out,omitempty" jsonschema:"the folder to write to (default: contracts/ beside a spec, or work/contracts/)"`
-	SchemaDraft string `json:"schema_draft,omitempty" jsonschema:"the JSON Schema draft: 2020-12 (default) or 07"`
-	Pins        string `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec"`
+	Source      string         `json:"source,omitempty" jsonschema:"the feature spec or use case, a Markdown file; give this or description"`
+	Description string         `json:"description,omitempty" jsonschema:"the feature in plain words, where there is no source"`
+	Out         string         `json:"out,omitempty" jsonschema:"the folder to write to (default: contracts/ beside a spec, or work/contracts/)"`
+	SchemaDraft string         `json:"schema_draft,omitempty" jsonschema:"the JSON Schema draft: 2020-12 (default) or 07"`
+	Pins        string         `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec"`
+	Answers     map[string]any `json:"answers,omitempty" jsonschema:"operations, statuses and entities, as how_to_answer describes them"`
 }
 
 type generateResult struct {
@@ -38,6 +40,9 @@ type generateResult struct {
 	MoreRemoved    int          `json:"more_removed,omitempty"`
 	Unresolved     []unresolved `json:"unresolved,omitempty" jsonschema:"the requirements that gave no operation; pins settle them"`
 	MoreUnresolved int          `json:"more_unresolved,omitempty"`
+	Questions      []question   `json:"questions,omitempty" jsonschema:"what the rules guessed at or could not read; answers settle them"`
+	MoreQuestions  int          `json:"more_questions,omitempty"`
+	HowToAnswer    string       `json:"how_to_answer,omitempty"`
 }
 
 type unresolved struct {
@@ -51,8 +56,10 @@ func generateTool() *sdk.Tool {
 		Name: "generate", Title: "Generate contracts",
 		Description: "Derives OpenAPI, JSON Schemas and Gherkin from a feature spec, a use case or a description, and writes them. " +
 			"It replaces and removes only unedited files that it wrote for the same source. " +
-			"Where a requirement is unresolved or has the wrong operation, " +
-			"call again with pins: they are saved as proposals in referee.pins.yaml beside the source, where a person's pins win. " +
+			"Where it has questions, or a requirement has the wrong operation, " +
+			"call again with answers or pins: they are saved as proposals in referee.pins.yaml beside the source, where a person's pins win. " +
+			"An example of answers: {proposals: [{requirement: FR-001, operations: [{method: POST, path: /orders, statuses: [201, 409]}]}], " +
+			"entities: [{name: Order, fields: [{name: total, type: number, required: true}]}]}. " +
 			"An example of pins, where a rule needs no operation: " +
 			"{requirements: {FR-001: ['POST /orders/{id}/cancel cancelOrder'], FR-002: rule}}",
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
@@ -85,6 +92,9 @@ func (s *session) generate(ctx context.Context, shown *progress, in generateInpu
 		}
 		merged.Path, job.Request.Pins = job.PinsPath, merged
 	}
+	if err := addAnswers(job.Request, in.Answers); err != nil {
+		return nil, err
+	}
 	report, err := run(ctx, shown, pb.NewContractServiceClient(s.service).GenerateContractsStream, job.Request)
 	if err != nil {
 		return nil, err
@@ -96,7 +106,7 @@ func (s *session) generate(ctx context.Context, shown *progress, in generateInpu
 	if err := plan.RefuseLosses("choose another out, or ask a person to run `referee generate --force`"); err != nil {
 		return nil, err
 	}
-	written, removed, err := plan.Save(merged)
+	written, removed, err := plan.Save(cmp.Or(report.GetGeneration().GetPins(), merged))
 	if err != nil {
 		return nil, err
 	}
@@ -107,11 +117,16 @@ func (s *session) generate(ctx context.Context, shown *progress, in generateInpu
 	out.Unresolved, out.MoreUnresolved = bounded(report.GetGeneration().GetUnresolved(), func(u *pb.UnresolvedRequirement) unresolved {
 		return unresolved{ID: u.GetId(), Place: placeOf(u.GetLocation()), Reason: brief(u.GetReason())}
 	})
+	out.addQuestions(report.GetGeneration().GetQuestions())
 	return out, nil
 }
 
 func (r *generateResult) text() string {
-	return fmt.Sprintf("%s\n%s. Wrote %s.", r.Outcome.text(), r.Summary, check.Count(len(r.Written)+r.MoreWritten, "file"))
+	text := fmt.Sprintf("%s\n%s. Wrote %s.", r.Outcome.text(), r.Summary, check.Count(len(r.Written)+r.MoreWritten, "file"))
+	if open := len(r.Questions) + r.MoreQuestions; open > 0 {
+		text += fmt.Sprintf("\nOpen: %s. Read the source, and call again with answers.", check.Count(open, "question"))
+	}
+	return text
 }
 
 // author marks the pins and steps that come from the caller.
@@ -152,7 +167,7 @@ func mergePins(
 
 // propose puts the caller's pins on a source, and refuses any that would do nothing.
 func propose(ctx context.Context, src *pb.Source, text string) error {
-	faults, err := pins.Apply(ctx, src, workspace.TextDocument("pins", text))
+	faults, err := pins.ApplyWithSchemas(ctx, src, workspace.TextDocument("pins", text))
 	switch {
 	case err != nil:
 		return err
@@ -161,8 +176,7 @@ func propose(ctx context.Context, src *pb.Source, text string) error {
 	case len(faults) > 0:
 		return refusal.At(refusal.RequestInvalid, faults[0].GetLocation(), "%s %s", faults[0].GetMessage(), faults[0].GetRemedy())
 	case slices.ContainsFunc(src.GetEntities(), func(entity *pb.Entity) bool { return len(entity.GetPinnedFields()) > 0 }):
-		return refusal.Invalid("only requirements can be pinned here; an entity's fields go in the source, or under entities in %s",
-			pins.FileName)
+		return refusal.Invalid("only requirements can be pinned here; an entity's fields go in answers")
 	case !slices.ContainsFunc(src.GetRequirements(), func(requirement *pb.Requirement) bool { return requirement.GetPin() != nil }):
 		return refusal.Invalid("the pins name no requirement")
 	}

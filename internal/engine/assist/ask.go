@@ -5,143 +5,172 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
-	"github.com/sashabaranov/go-openai"
-	"github.com/sashabaranov/go-openai/jsonschema"
+	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/check"
 )
-
-const maxQuestionBytes = 1 << 20
-
-// question keeps Referee's instructions apart from the users' text, which goes as JSON in a message of its own.
-type question struct {
-	instructions string
-	data         any
-	// list names the one field of the answer.
-	list string
-}
-
-// ask gives the members of the answer. The error says, fit to be shown, what the model or its endpoint did.
-func ask[Item any](ctx context.Context, m *Model, q question) ([]Item, error) {
-	var data strings.Builder
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(q.data); err != nil {
-		return nil, err
-	}
-	if data.Len() > maxQuestionBytes {
-		return nil, fmt.Errorf("the question would pass the limit of %d MiB, so it was not sent", maxQuestionBytes>>20)
-	}
-	item, err := jsonschema.GenerateSchemaForType(*new(Item))
-	if err != nil {
-		return nil, err
-	}
-	// Strict mode wants every object closed, with every field required.
-	answerSchema := &jsonschema.Definition{
-		Type: jsonschema.Object, Required: []string{q.list}, AdditionalProperties: false,
-		Properties: map[string]jsonschema.Definition{q.list: {Type: jsonschema.Array, Items: item}},
-	}
-	content, err := m.complete(ctx, openai.ChatCompletionRequest{
-		Model: m.name,
-		Messages: []openai.ChatCompletionMessage{
-			{Role: openai.ChatMessageRoleSystem, Content: q.instructions}, {Role: openai.ChatMessageRoleUser, Content: data.String()},
-		},
-		ResponseFormat: &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.list, Strict: true, Schema: answerSchema},
-		},
-	})
-	if err != nil {
-		return nil, err
-	}
-	var fields map[string]json.RawMessage
-	var items []Item
-	if json.Unmarshal([]byte(content), &fields) != nil || json.Unmarshal(fields[q.list], &items) != nil || items == nil {
-		return nil, errors.New("the answer is malformed: it is not the JSON that was asked for; the model must support structured output")
-	}
-	return items, nil
-}
 
 const (
 	maxAnswerBytes = 2 << 20
-	maxRetries     = 2
+	// largestContext keeps a question under 1 MiB, however large the context.
+	largestContext = 300_000
+	// mostTopics is the most that one part asks about, since a model's answer has a limit of its own.
+	mostTopics = 100
+	// mostFailures is how many calls may fail in a row before the rest are not tried.
+	mostFailures = 3
+	// framing is the tokens of a chat template and of the data's own keys.
+	framing = 100
 )
 
-// complete makes one call to the endpoint, with its retries.
-func (m *Model) complete(ctx context.Context, request openai.ChatCompletionRequest) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, m.timeout)
-	defer cancel()
-	status := 0
-	retrying := retryablehttp.NewClient()
-	retrying.RetryMax, retrying.RetryWaitMin, retrying.Logger = maxRetries, time.Second/2, nil
-	retrying.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	retrying.RequestLogHook = func(retryablehttp.Logger, *http.Request, int) { status = 0 }
-	retrying.ResponseLogHook = func(_ retryablehttp.Logger, response *http.Response) {
-		status, response.Body = response.StatusCode, http.MaxBytesReader(nil, response.Body, maxAnswerBytes)
-	}
-	retrying.CheckRetry = retryInTime
-	client := retrying.StandardClient()
-	defer retrying.HTTPClient.CloseIdleConnections()
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	retrying.HTTPClient.CheckRedirect = client.CheckRedirect
-	config := openai.DefaultConfig(m.key)
-	config.BaseURL, config.HTTPClient = m.url, client
-	completion, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, request)
-	if err != nil || status >= http.StatusMultipleChoices {
-		return "", m.explain(err, status)
-	}
-	if len(completion.Choices) == 0 {
-		return "", errors.New("the answer is malformed: it holds no completion")
-	}
-	switch choice := completion.Choices[0]; {
-	case choice.Message.Refusal != "":
-		return "", errors.New("the model refused: " + m.quote(choice.Message.Refusal, 200))
-	case choice.FinishReason == "content_filter":
-		return "", errors.New("the endpoint's content filter refused the answer")
-	case choice.FinishReason == "length":
-		return "", errors.New("the answer was cut off at the model's limit of tokens")
-	default:
-		return choice.Message.Content, nil
-	}
+// question keeps Referee's instructions apart from the users' text, which goes as JSON.
+type question struct {
+	instructions, schema, data string
+	// lists names the fields of the answer, which must have at least one.
+	lists []string
 }
 
-// retryInTime gives up at once where the endpoint asks for a longer wait than the call has left.
-func retryInTime(ctx context.Context, response *http.Response, err error) (bool, error) {
-	if deadline, _ := ctx.Deadline(); retryablehttp.DefaultBackoff(0, 0, 0, response) > time.Until(deadline) {
-		return false, ctx.Err()
+// answer has the members of each list, which are read one by one so that a bad one costs no other.
+type answer map[string][]json.RawMessage
+
+// errTooLong marks a failure that a smaller question may not meet.
+var errTooLong = errors.New("the model's limit of tokens")
+
+// read gives the answer that a JSON value is, or nil.
+func (q question) read(value []byte) (found answer) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(value, &fields) // Anything but an object has no fields.
+	for _, name := range q.lists {
+		var members []json.RawMessage
+		if json.Unmarshal(fields[name], &members) == nil && members != nil {
+			if found == nil {
+				found = answer{}
+			}
+			found[name] = members
+		}
 	}
-	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+	return found
 }
 
-// explain words a failed call. The client's own errors quote the address, which a server's callers are not told.
-func (m *Model) explain(err error, status int) error {
-	said := ""
-	if refused, is := errors.AsType[*openai.APIError](err); is && refused.Message != "" {
-		said = ": " + m.quote(refused.Message, 200)
+// tokens errs on the high side for common tokenizers: three bytes of ASCII make one, and two of any other text.
+func tokens(text string) int {
+	sixths := 0
+	for i := range len(text) {
+		if sixths += 2; text[i] >= 0x80 {
+			sixths++
+		}
 	}
-	_, isOversized := errors.AsType[*http.MaxBytesError](err)
-	_, isNetwork := errors.AsType[*net.OpError](err)
-	switch {
-	case status == http.StatusTooManyRequests:
-		return errors.New("the endpoint's rate limit was reached (HTTP 429)" + said)
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		// Endpoints quote parts of the key here, which no mask would know.
-		return fmt.Errorf("the endpoint did not accept REFEREE_MODEL_KEY (HTTP %d)", status)
-	case status >= http.StatusBadRequest:
-		return fmt.Errorf("the endpoint answered HTTP %d%s", status, said)
-	case status >= http.StatusMultipleChoices:
-		return fmt.Errorf("the endpoint redirects (HTTP %d), which is not followed; set REFEREE_MODEL_URL to the final address", status)
-	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("the call timed out after %s (REFEREE_MODEL_TIMEOUT)", m.timeout)
-	case isOversized:
-		return fmt.Errorf("the answer is larger than the limit of %d MiB", maxAnswerBytes>>20)
-	case status == 0 || isNetwork:
-		return errors.New("the connection to REFEREE_MODEL_URL failed; check its address and certificate")
-	default:
-		return errors.New("the answer is malformed: it is no chat completion; check REFEREE_MODEL_URL")
+	return sixths/6 + 1
+}
+
+// topic is one thing to ask about.
+type topic struct {
+	id string
+	// data is how the question states it, and text is its words.
+	data any
+	text string
+	// cost is the tokens of its data and of a likely answer.
+	cost int
+}
+
+func newTopic(id, text string, data any, answerTokens int) topic {
+	return topic{id, data, text, tokens(asJSON(data)) + answerTokens}
+}
+
+func idsOf(topics []topic) []string { return lists.Map(topics, func(t topic) string { return t.id }) }
+
+func wordsOf(topics []topic) string {
+	return strings.Join(lists.Map(topics, func(t topic) string { return t.text }), "\n")
+}
+
+// interview is a question about many topics, which is asked in as many parts as the model's context calls for.
+type interview struct {
+	instructions string
+	topics       []topic
+	// background is the tokens of all that a part would be sent with, if there were room.
+	background int
+	// write gives the question about a part, with background of up to room tokens.
+	write func(topics []topic, room int) question
+	// take is given each answer before the next part is written.
+	take func(topics []topic, said answer)
+	// remedy says what a failure leaves the user with.
+	remedy string
+}
+
+// conduct asks part after part, and tells of those that fail. The error is the context's.
+func (m *Model) conduct(ctx context.Context, in interview, told *notices) error {
+	room := m.context - tokens(in.instructions) - framing
+	parts, failures := in.split(room, told), 0
+	for len(parts) > 0 && failures < mostFailures {
+		next := parts[0]
+		parts = parts[1:]
+		said, err := m.ask(ctx, in.write(next.topics, next.room-costOf(next.topics)))
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err == nil:
+			failures = 0
+			in.take(next.topics, said)
+		case errors.Is(err, errTooLong) && len(next.topics) > 1:
+			half := len(next.topics) / 2
+			parts = slices.Insert(parts, 0, part{next.topics[:half], next.room * 2 / 3}, part{next.topics[half:], next.room * 2 / 3})
+		default:
+			failures++
+			told.add(failed, in.remedy, "Assistance failed: %v. It was asked about %s.", err, listed(idsOf(next.topics)))
+		}
 	}
+	if left := lists.FlatMap(parts, func(p part) []string { return idsOf(p.topics) }); len(left) > 0 {
+		told.add(failed, in.remedy, "After %d failures in a row, nothing was asked about %s.", failures, listed(left))
+	}
+	return nil
+}
+
+// part is the topics of one call, and the tokens for them, their answers and their background.
+type part struct {
+	topics []topic
+	room   int
+}
+
+func costOf(topics []topic) (cost int) {
+	for _, t := range topics {
+		cost += t.cost
+	}
+	return cost
+}
+
+// split packs the topics in order. They take what the whole background leaves, or else three fifths of the room.
+func (in interview) split(room int, told *notices) (parts []part) {
+	share, used := max(room-in.background, room*3/5), 0
+	var tooLong []string
+	for _, t := range in.topics {
+		if t.cost > room {
+			tooLong = append(tooLong, t.id)
+			continue
+		}
+		if len(parts) == 0 || used+t.cost > share || len(parts[len(parts)-1].topics) == mostTopics {
+			parts, used = append(parts, part{room: room}), 0
+		}
+		last := &parts[len(parts)-1]
+		last.topics, used = append(last.topics, t), used+t.cost
+	}
+	if len(tooLong) > 0 {
+		told.add(failed, "Set REFEREE_MODEL_CONTEXT to the model's context, if that is larger.",
+			"The question about %s would not fit the model's context, so it was not sent.", listed(tooLong))
+	}
+	return parts
+}
+
+func listed(names []string) string { return check.Excerpt(strings.Join(names, ", "), 120) }
+
+// ask makes one call. The error says, fit to be shown, what the model did.
+func (m *Model) ask(ctx context.Context, q question) (answer, error) {
+	if m.command != "" {
+		return m.askCommand(ctx, q)
+	}
+	return m.askEndpoint(ctx, q)
+}
+
+func errOversized() error {
+	return fmt.Errorf("the answer is larger than the limit of %d MiB", maxAnswerBytes>>20)
 }

@@ -55,7 +55,7 @@ func open(t *testing.T, endpoint *assisttest.Server) *assist.Model {
 
 func assisted(t *testing.T, endpoint *assisttest.Server, request *pb.GenerateContractsRequest) *pb.Report {
 	t.Helper()
-	report, err := open(t, endpoint).Generate(t.Context(), request, nil, generate.Run)
+	report, err := assist.Generate(t.Context(), open(t, endpoint), request, nil, generate.Run)
 	if err != nil || strings.Contains(report.String(), assisttest.Key) {
 		t.Fatalf("%v: %v", err, report)
 	}
@@ -173,7 +173,7 @@ func TestADescriptionIsAssisted(t *testing.T) {
 func TestNothingIsSentThatCannotBeUsed(t *testing.T) {
 	endpoint, request := assisttest.Start(t, assisttest.Says(goodAnswer)), specRequest("")
 	for _, pinned := range []string{"requirements: [", "{requirements: {FR-001: rule}}"} {
-		if _, err := open(t, endpoint).Generate(t.Context(), specRequest(pinned), nil, generate.Run); err == nil {
+		if _, err := assist.Generate(t.Context(), open(t, endpoint), specRequest(pinned), nil, generate.Run); err == nil {
 			t.Errorf("%s was taken", pinned)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -19,7 +20,7 @@ import (
 
 var (
 	failed = rules.Warning("assist.failed", "The model gave no usable answer.",
-		"The result is what it would be without a model. Check `REFEREE_MODEL_URL`, `REFEREE_MODEL` and the key, and run again.")
+		"The result is what it would be without a model. Check the command, or the `REFEREE_MODEL` variables, and run again.")
 	dropped = rules.Warning("assist.dropped", "A model's proposal did not pass its checks.",
 		"A proposal is used only if it passes Referee's own checks. Write the pin or the steps yourself, or ask again.")
 	proposed = rules.Note("assist.proposed", "A model's proposals were kept, for a person to review.",
@@ -28,57 +29,80 @@ var (
 		"Nothing was left open, so nothing was sent to the model. Leave out `--assist`.")
 )
 
-// Settings say where a model answers, as the operator wrote them.
-type Settings struct{ URL, Name, Key, Timeout string }
+// Settings say where a model answers, as the operator wrote them. A command is asked in place of the endpoint.
+type Settings struct{ URL, Name, Key, Timeout, Context, Command string }
 
-// FromEnvironment reads the settings of this process.
-func FromEnvironment() Settings {
+// FromEnvironment reads the settings of this process. The command, which may be empty, comes only from its flags.
+func FromEnvironment(command string) Settings {
 	get := func(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 	return Settings{
 		URL: get("REFEREE_MODEL_URL"), Name: get("REFEREE_MODEL"), Key: get("REFEREE_MODEL_KEY"), Timeout: get("REFEREE_MODEL_TIMEOUT"),
+		Context: get("REFEREE_MODEL_CONTEXT"), Command: command,
 	}
 }
 
-// Model is an OpenAI-compatible endpoint, with the model to ask there.
+// Model is a command, or an OpenAI-compatible endpoint with the model to ask there.
 type Model struct {
-	url, name, key string
-	timeout        time.Duration
-	secrets        redact.Secrets
+	url, name, key, command string
+	timeout                 time.Duration
+	// context is the tokens that a question and its answer may have together.
+	context int
+	secrets redact.Secrets
 }
 
 // Open checks the settings, and sends nothing. The error is a refusal, and quotes none of them.
 func (s Settings) Open() (*Model, error) {
-	const longestName, shortestSecret = 200, 4
-	refuse := func(message string) (*Model, error) {
-		return nil, refusal.At(refusal.RequestInvalid, nil, "%s", message)
+	const shortestSecret, leastContext = 4, 2048
+	m := &Model{name: programOf(s.Command), command: s.Command}
+	timeout, context := cmp.Or(s.Timeout, "10m"), cmp.Or(s.Context, "100000")
+	if s.Command == "" {
+		if err := s.checkEndpoint(); err != nil {
+			return nil, err
+		}
+		// People also give the whole address of the call.
+		m.url, m.name, m.key = strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/chat/completions"), s.Name, s.Key
+		timeout, context = cmp.Or(s.Timeout, "2m"), cmp.Or(s.Context, "4096")
 	}
-	timeout, err := time.ParseDuration(cmp.Or(s.Timeout, "2m"))
-	if err != nil {
-		timeout, _ = time.ParseDuration(s.Timeout + "s") // What is not a number either gives 0.
+	var err error
+	if m.timeout, err = time.ParseDuration(timeout); err != nil {
+		m.timeout, _ = time.ParseDuration(timeout + "s") // What is not a number either gives 0.
 	}
-	switch address, err := url.Parse(s.URL); {
-	case s.URL == "" || s.Name == "":
-		return refuse("--assist needs a model: set REFEREE_MODEL_URL and REFEREE_MODEL, and REFEREE_MODEL_KEY if it takes a key. " +
-			"With a server, its operator sets them there")
-	case err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https":
-		return refuse("REFEREE_MODEL_URL must be a base URL, such as http://127.0.0.1:11434/v1")
-	case address.User != nil || address.RawQuery != "":
-		return refuse("REFEREE_MODEL_URL may hold no credential or query; put the key in REFEREE_MODEL_KEY")
-	case len(s.Name) > longestName || strings.ContainsFunc(s.Name+s.Key, func(r rune) bool { return !unicode.IsPrint(r) }):
-		return refuse("REFEREE_MODEL and REFEREE_MODEL_KEY must each be one short line")
-	case timeout <= 0 || timeout > time.Hour:
-		return refuse("REFEREE_MODEL_TIMEOUT takes a duration of up to 1h, such as 90s")
+	if m.timeout <= 0 || m.timeout > time.Hour {
+		return nil, refusal.Invalid("REFEREE_MODEL_TIMEOUT takes a duration of up to 1h, such as 90s")
 	}
-	// People also give the whole address of the call.
-	base := strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/chat/completions")
-	m := &Model{url: base, name: s.Name, key: s.Key, timeout: timeout}
+	if m.context, err = strconv.Atoi(context); err != nil || m.context < leastContext {
+		return nil, refusal.Invalid("REFEREE_MODEL_CONTEXT takes a number of tokens from %d, such as 32768", leastContext)
+	}
+	m.context = min(m.context, largestContext)
 	if len(s.Key) >= shortestSecret {
 		m.secrets.Add(s.Key)
 	}
 	return m, nil
 }
 
-// quote makes the endpoint's own words fit to show: masked, short and on one line.
+func (s Settings) checkEndpoint() error {
+	switch address, err := url.Parse(s.URL); {
+	case s.URL == "" || s.Name == "":
+		return refusal.Invalid("--assist needs a model: set REFEREE_MODEL_URL and REFEREE_MODEL, and REFEREE_MODEL_KEY if it takes a key, " +
+			"or name a coding agent with --assist-command. With a server, its operator does so there")
+	case err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https":
+		return refusal.Invalid("REFEREE_MODEL_URL must be a base URL, such as http://127.0.0.1:11434/v1")
+	case address.User != nil || address.RawQuery != "":
+		return refusal.Invalid("REFEREE_MODEL_URL may hold no credential or query; put the key in REFEREE_MODEL_KEY")
+	case !isShortLine(s.Name) || strings.ContainsFunc(s.Key, isUnprintable):
+		return refusal.Invalid("REFEREE_MODEL and REFEREE_MODEL_KEY must each be one short line")
+	}
+	return nil
+}
+
+func isUnprintable(r rune) bool { return !unicode.IsPrint(r) }
+
+func isShortLine(text string) bool {
+	const longest = 200
+	return text != "" && len(text) <= longest && !strings.ContainsFunc(text, isUnprintable)
+}
+
+// quote makes the model's own words fit to show: masked, short and on one line.
 func (m *Model) quote(text string, longest int) string {
 	text = strings.Join(strings.FieldsFunc(m.secrets.Text(text), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	// Closing a gap may have put a secret together.

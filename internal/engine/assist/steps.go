@@ -3,10 +3,9 @@ package assist
 import (
 	"context"
 	_ "embed" // For the instructions.
+	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -19,19 +18,22 @@ import (
 //go:embed steps.txt
 var stepInstructions string
 
-// The most clauses in one question, steps in one draft, and bytes in one step.
+// The most clauses in one run, steps in one draft, and bytes in one step.
 const (
 	mostClauses = 100
 	mostSteps   = 40
 	longestStep = 2000
+	// clauseTokens is set aside for the steps of one clause.
+	clauseTokens = 150
 )
 
 type stepsData struct {
-	Contract   string       `json:"contract"`
-	TargetType string       `json:"target_type"`
-	Variables  []string     `json:"allowed_variables,omitempty"`
-	Operations []string     `json:"api_operations,omitempty"`
-	Open       []clauseData `json:"open_clauses"`
+	Contract   string   `json:"contract"`
+	TargetType string   `json:"target_type"`
+	Variables  []string `json:"allowed_variables,omitempty"`
+	Operations []string `json:"api_operations,omitempty"`
+	Drafted    []string `json:"drafted_earlier,omitempty"`
+	Open       []any    `json:"open_clauses"`
 }
 
 type clauseData struct {
@@ -54,54 +56,81 @@ func (m *Model) DraftSteps(ctx context.Context, brief drafting.Brief) ([]*pb.Fin
 		return told.settled(), nil
 	}
 	if left := len(brief.Open) - len(open); left > 0 {
-		told.add(unasked, "Run --assist on the copy.", "One call takes %d clauses, which leaves out %d.", mostClauses, left)
+		told.add(unasked, "Run --assist on the copy.", "One run takes %d clauses, which leaves out %d.", mostClauses, left)
 	}
-	data := stepsData{Contract: m.secrets.Text(brief.Text), TargetType: brief.TargetType, Variables: brief.Variables}
-	data.Operations = lists.Map(brief.Operations, m.secrets.Text)
-	data.Open = lists.Map(open, func(clause *pb.Clause) clauseData {
-		return clauseData{clause.GetId(), m.secrets.Text(clause.GetText())}
-	})
-	drafts, err := ask[draft](ctx, m, question{instructions: stepInstructions, data: data, list: "drafts"})
-	if err != nil {
-		told.add(failed, "No copy of the contract was made.", "Assistance failed: %v.", err)
-		return told.settled(), ctx.Err()
+	d := &drafter{
+		Model: m, brief: brief, told: &told, awaited: map[string]*pb.Clause{}, drafted: shelfOf(),
+		contract: shelfOf(linesOf(m.secrets.Text(brief.Text))...), operations: shelfOf(lists.Map(brief.Operations, m.secrets.Text)...),
 	}
-	m.offer(brief, open, drafts, &told)
-	return told.settled(), ctx.Err()
-}
-
-func (m *Model) offer(brief drafting.Brief, open []*pb.Clause, drafts []draft, told *notices) {
-	steps := map[string][]string{}
-	for _, d := range drafts {
-		id := ids.Key(d.Clause)
-		if steps[id] != nil || !slices.ContainsFunc(open, func(clause *pb.Clause) bool { return ids.Key(clause.GetId()) == id }) {
-			told.drop(m.quote(brief.Mask(d.Clause), 60), nil, "no such clause awaits steps")
-		} else if len(d.Steps) > 0 {
-			steps[id] = d.Steps
-		}
+	in := interview{
+		instructions: stepInstructions, write: d.write, take: d.take, remedy: "Those clauses have no drafts.",
+		background: d.contract.total + d.operations.total + tokens(asJSON(brief.Variables)),
 	}
-	var left []string
-	kept := 0
 	for _, clause := range open {
-		lines := steps[ids.Key(clause.GetId())]
-		if lines == nil {
-			left = append(left, clause.GetId())
-			continue
-		}
-		cause := m.flawOf(lines)
-		if cause == "" {
-			cause = brief.Offer(drafting.Draft{Clause: clause.GetId(), Model: m.name, Steps: lines})
-		}
-		if cause == "" {
-			kept++
-		} else {
-			told.drop(clause.GetId(), clause.GetLocation(), cause)
-		}
+		id, text := clause.GetId(), m.secrets.Text(clause.GetText())
+		in.topics, d.awaited[ids.Key(id)] = append(in.topics, newTopic(id, text, clauseData{id, text}, clauseTokens)), clause
 	}
-	told.unanswered(left)
-	if kept > 0 {
+	err := m.conduct(ctx, in, &told)
+	told.unanswered(d.left)
+	if kept := len(d.drafted.lines); kept > 0 {
 		told.add(proposed, "Read every step before you run the copy: commands run with your rights.",
 			"%s drafted steps for %s.", m.name, check.Count(kept, "clause"))
+	}
+	return told.settled(), err
+}
+
+// drafter asks about a brief part by part.
+type drafter struct {
+	*Model
+	brief                         drafting.Brief
+	told                          *notices
+	contract, operations, drafted *shelf
+	// awaited has the clauses that no answer has come for, and left those that their answer passed over.
+	awaited map[string]*pb.Clause
+	left    []string
+}
+
+func (d *drafter) write(part []topic, room int) question {
+	data := stepsData{TargetType: d.brief.TargetType, Variables: d.brief.Variables, Open: lists.Map(part, func(t topic) any { return t.data })}
+	room -= tokens(asJSON(data.Variables))
+	var operations, drafted int
+	data.Operations, operations = d.operations.lend(wordsOf(part), max(room/2, room-d.contract.total-d.drafted.total))
+	data.Drafted, drafted = d.drafted.lend(wordsOf(part), (room-operations)/2)
+	lines, _ := d.contract.lendBeside(part, room-operations-drafted)
+	data.Contract = strings.Join(lines, "\n")
+	return question{instructions: stepInstructions, schema: stepsSchema(idsOf(part)), data: asJSON(data), lists: []string{"drafts"}}
+}
+
+func (d *drafter) take(part []topic, said answer) {
+	steps := map[string][]string{}
+	for _, member := range said["drafts"] {
+		var written draft
+		err := json.Unmarshal(member, &written)
+		switch id := ids.Key(written.Clause); {
+		case err != nil:
+			d.told.drop(d.quote(d.brief.Mask(written.Clause), 60), nil, "it is malformed")
+		case steps[id] != nil || d.awaited[id] == nil:
+			d.told.drop(d.quote(d.brief.Mask(written.Clause), 60), nil, "no such clause awaits steps")
+		case len(written.Steps) > 0:
+			steps[id] = written.Steps
+		}
+	}
+	for _, t := range part {
+		clause, lines := d.awaited[ids.Key(t.id)], steps[ids.Key(t.id)]
+		delete(d.awaited, ids.Key(t.id))
+		if lines == nil {
+			d.left = append(d.left, t.id)
+			continue
+		}
+		cause := d.flawOf(lines)
+		if cause == "" {
+			cause = d.brief.Offer(drafting.Draft{Clause: t.id, Model: d.name, Steps: lines})
+		}
+		if cause == "" {
+			d.drafted.add(t.id+": "+strings.Join(lines, "\n"), t.text)
+		} else {
+			d.told.drop(t.id, clause.GetLocation(), cause)
+		}
 	}
 }
 
@@ -113,7 +142,7 @@ func (m *Model) flawOf(steps []string) string {
 	for i := range steps {
 		steps[i] = strings.TrimSpace(steps[i])
 		switch {
-		case len(steps[i]) > longestStep || strings.ContainsFunc(steps[i], func(r rune) bool { return !unicode.IsPrint(r) }):
+		case len(steps[i]) > longestStep || strings.ContainsFunc(steps[i], isUnprintable):
 			return fmt.Sprintf("step %d is not one short line of visible text", i+1)
 		case m.secrets.Known(steps[i]) != steps[i] || strings.Contains(steps[i], redact.Mask):
 			return fmt.Sprintf("step %d holds a secret, or the mask of one", i+1)

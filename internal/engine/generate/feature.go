@@ -15,6 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 	"github.com/specreferee/referee/internal/spec/infer/fields"
+	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 var repeatedID = rules.Warning("generate.requirement-id-repeated", "A requirement has the id of an earlier one, and was not processed.",
@@ -79,6 +80,8 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 		return err
 	}
 	job.fields = fields.OfEntities(job.Source, job.readings)
+	job.followSchemas()
+	job.Questions = job.openQuestions()
 	for _, reading := range job.readings {
 		accountForRequirement(pass, reading)
 		if len(reading.Routes) == 0 {
@@ -140,6 +143,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 			return err
 		}
 		job.shape(op)
+		job.followStatuses(op)
 	}
 	var rules []*ordered.Map
 	for _, reading := range job.readings {
@@ -157,7 +161,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 func (job *featureJob) refer(entity *pb.Entity) *ordered.Map { return reference(job.names[entity]) }
 
 func (job *featureJob) entitySchema(entity *pb.Entity, refer referrer) *ordered.Map {
-	return ordered.Of("title", entity.GetName()).Merge(objectSchema(job.quote(entity.GetDescription()), job.fields[entity].All, refer))
+	return ordered.Of("title", pins.SpecName(entity)).Merge(objectSchema(job.quote(entity.GetDescription()), job.fields[entity].All, refer))
 }
 
 func writeSchemas(ctx context.Context, pass *check.Pass, job *featureJob) error {

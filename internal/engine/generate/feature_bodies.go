@@ -10,6 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 	"github.com/specreferee/referee/internal/spec/infer/fields"
+	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 var idName = english.Name{"id"}
@@ -21,7 +22,7 @@ func (job *featureJob) readShape(entity *pb.Entity, addressed bool) *ordered.Map
 	if addressed && own.Find(idName) == nil && own.Find(append(infer.EntityName(entity), "id")) == nil {
 		shown = append(requiredFields("id"), shown...)
 	}
-	return ordered.Of("title", entity.GetName()).Merge(objectSchema(quote(entity.GetDescription()), shown, job.refer)).
+	return ordered.Of("title", pins.SpecName(entity)).Merge(objectSchema(quote(entity.GetDescription()), shown, job.refer)).
 		SetIf(len(own.All) == 0, "x-confidence", "low")
 }
 

@@ -51,7 +51,7 @@ func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.St
 	if err := datamodel.Refine(ctx, src, openapi.FileNamed(req.GetFiles(), DataModelName)); err != nil {
 		return nil, err
 	}
-	pinFindings, err := pins.Apply(ctx, src, pins.Choose(req.GetPins(), req.GetFiles()))
+	pinFindings, err := pins.ApplyWithSchemas(ctx, src, pins.Choose(req.GetPins(), req.GetFiles()))
 	if err != nil {
 		return nil, err
 	}

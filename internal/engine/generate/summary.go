@@ -79,16 +79,13 @@ func (job *featureJob) pinnedRows() [][]string {
 		if pin == nil {
 			continue
 		}
-		as, by := "endpoint", "a person"
+		as := "endpoint"
 		if len(reading.Routes) == 0 {
 			as = "domain rule"
 		}
-		if pin.GetModel() != "" {
-			by = "the model " + quote(pin.GetModel())
-		}
-		rows = append(rows, []string{reading.GetId(), as, by})
+		rows = append(rows, []string{reading.GetId(), as, pinnedBy(pin.GetModel())})
 	}
-	return rows
+	return append(rows, job.schemaRows()...)
 }
 
 // writePinsToPaste offers a pin of the present reading for each requirement that was guessed at or not read.

@@ -105,14 +105,17 @@ func hasSuccess(j *job, operation *openapi.Operation, accepted func() map[string
 // anyRequirement stands for a statement that is tied to no one endpoint.
 const anyRequirement = ""
 
-// acceptedRequirements finds the requirements for which the spec states a 202.
+// acceptedRequirements finds the requirements for which the spec or a pin states a 202.
 func (j *job) acceptedRequirements() map[string]bool {
 	accepted := map[string]bool{}
 	for id, reading := range j.requirements {
 		if !j.isEndpoint(reading) {
 			id = anyRequirement
 		}
-		accepted[id] = accepted[id] || slices.Contains(reading.SuccessStatuses, http.StatusAccepted)
+		accepted[id] = accepted[id] || slices.Contains(reading.SuccessStatuses, http.StatusAccepted) ||
+			slices.ContainsFunc(reading.GetPin().GetOperations(), func(pinned *pb.PinnedOperation) bool {
+				return slices.Contains(pinned.GetStatuses(), http.StatusAccepted)
+			})
 	}
 	for _, scenario := range j.source.GetScenarios() {
 		if !slices.ContainsFunc(scenario.GetSteps(), func(step *pb.ScenarioStep) bool { return infer.StatesAccepted(step.GetText()) }) {

@@ -3,29 +3,25 @@ package pins
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/base/yamltree"
-	"github.com/specreferee/referee/internal/spec/infer/english"
-	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
 // version is that of the file's format.
 const version = 1
 
-// The keys of the file. Assistance rewrites the proposals, and people own the rest.
+// The keys of the file. Assistance rewrites the proposals and the schemas that a model gave, and people own the rest.
 const (
 	requirementsKey = "requirements"
 	entitiesKey     = "entities"
+	schemasKey      = "schemas"
 	signOffsKey     = "signoffs"
 	proposalsKey    = "proposals"
 )
@@ -35,6 +31,7 @@ type file struct {
 	root         *yamltree.Node
 	requirements []requirementPin
 	entities     []entityPin
+	schemas      []schemaPin
 	signOffs     []signOff
 }
 
@@ -62,7 +59,7 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 	if f.root, err = yamltree.Parse(ctx, f.path, f.text); err != nil {
 		return nil, err
 	}
-	sections, err := f.keys(f.root, "version", requirementsKey, entitiesKey, signOffsKey, proposalsKey)
+	sections, err := f.keys(f.root, "version", requirementsKey, entitiesKey, schemasKey, signOffsKey, proposalsKey)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +74,9 @@ func parse(ctx context.Context, document *pb.Document) (f *file, err error) {
 		return nil, err
 	}
 	if err := f.each(sections[signOffsKey], f.readSignOff); err != nil {
+		return nil, err
+	}
+	if err := f.each(sections[schemasKey], f.readSchema); err != nil {
 		return nil, err
 	}
 	return f, f.each(sections[entitiesKey], f.readEntity)
@@ -160,49 +160,3 @@ func (f *file) readRequirement(key, value *yamltree.Node) (err error) {
 	f.requirements = append(f.requirements, requirementPin{pin, key.Text(), values["digest"].Text(), tests})
 	return nil
 }
-
-func (f *file) readOperations(list *yamltree.Node) (operations []*pb.PinnedOperation, err error) {
-	items := []*yamltree.Node{list}
-	if list.IsNull() {
-		return nil, nil
-	} else if list.IsList() {
-		items = list.Content
-	}
-	for _, item := range items {
-		written := item.Text()
-		if item.IsMap() {
-			values, err := f.keys(item, "method", "path", "operationid")
-			if err != nil {
-				return nil, err
-			}
-			written = values["method"].Text() + " " + values["path"].Text() + " " + values["operationid"].Text()
-		}
-		operation, err := ParseOperation(written)
-		if err != nil && item == list && !strings.Contains(written, "/") {
-			return nil, f.refuse(item, "%v, or a kind: endpoint or rule", err)
-		} else if err != nil {
-			return nil, f.refuse(item, "%v", err)
-		}
-		operations = append(operations, operation)
-	}
-	return operations, nil
-}
-
-var operationPattern = lazy.Regexp(
-	`^((?i)GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS) +(/(?:[\w.~:@$-]|/[\w.~:@$-]|/?\{[A-Za-z_][\w.-]*\})*/?)(?: +([A-Za-z_][\w.-]*))?$`)
-
-// ParseOperation reads "METHOD /path", perhaps with an operationId after it.
-func ParseOperation(text string) (*pb.PinnedOperation, error) {
-	const longest = 300
-	text = strings.Join(strings.Fields(text), " ")
-	parts := operationPattern().FindStringSubmatch(text[:min(len(text), longest)])
-	if parts == nil || len(text) > longest || strings.Contains(parts[2], "//") || slices.ContainsFunc(strings.Split(parts[2], "/"), isDots) {
-		return nil, fmt.Errorf("%.80q is no operation; write a method and a path, such as GET /orders/{id}", text)
-	}
-	if _, names := openapi.Template(parts[2]); len(english.Distinct(names)) < len(names) {
-		return nil, errors.New(parts[2] + " has one parameter twice")
-	}
-	return &pb.PinnedOperation{Method: strings.ToUpper(parts[1]), Path: parts[2], OperationId: parts[3]}, nil
-}
-
-func isDots(segment string) bool { return segment == "." || segment == ".." }

@@ -23,7 +23,7 @@ import (
 const FileName = "referee.pins.yaml"
 
 var (
-	stale = rules.Warning("pins.stale", "A requirement's text has changed since it was pinned.",
+	stale = rules.Warning("pins.stale", "The text of a requirement or an entity has changed since it was pinned.",
 		"The decision was made about other words. Check that the pin still fits, and renew or remove it.")
 	unused = rules.Note("pins.unused", "A pin names a requirement or an entity that the source lacks.",
 		"The pin has no effect. Correct its id or remove it.")
@@ -41,25 +41,43 @@ func Choose(named *pb.Document, files []*pb.Document) *pb.Document {
 
 // Digest identifies a requirement's text, however it is wrapped or spaced.
 func Digest(requirement *pb.Requirement) string {
-	words := strings.Fields(requirement.GetText() + " " + strings.Join(requirement.GetDetails(), " "))
+	return digestOf(requirement.GetText(), requirement.GetDetails())
+}
+
+func digestOf(statement string, details []string) string {
+	words := strings.Fields(statement + " " + strings.Join(details, " "))
 	sum := sha256.Sum256([]byte(strings.Join(words, " ")))
 	return "sha256:" + hex.EncodeToString(sum[:6])
 }
 
 // Apply puts pins on a source's requirements and entities, and gives a finding
 // for each that is stale or unused. The document may be nil. The error is a refusal.
-func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings []*pb.Finding, err error) {
+func Apply(ctx context.Context, src *pb.Source, document *pb.Document) ([]*pb.Finding, error) {
 	file, err := parse(ctx, document)
 	if err != nil || src.GetKind() == pb.SourceKind_SOURCE_KIND_USE_CASE {
 		return nil, err
 	}
+	return file.apply(src), nil
+}
+
+// ApplyWithSchemas is Apply for generation, which alone reads the schemas: no verdict hangs on an entity that a model has added.
+func ApplyWithSchemas(ctx context.Context, src *pb.Source, document *pb.Document) ([]*pb.Finding, error) {
+	file, err := parse(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	findings := file.applySchemas(src)
+	return append(findings, file.apply(src)...), nil
+}
+
+func (f *file) apply(src *pb.Source) (findings []*pb.Finding) {
 	find := finder(src)
-	for _, entry := range file.signOffs {
+	for _, entry := range f.signOffs {
 		if requirement := find(entry.id, entry.digest); requirement != nil {
 			entry.Stale, requirement.SignOff = entry.digest != Digest(requirement), entry.SignOff
 		}
 	}
-	for _, entry := range file.requirements {
+	for _, entry := range f.requirements {
 		requirement := find(entry.id, entry.digest)
 		switch {
 		case requirement == nil:
@@ -77,7 +95,7 @@ func Apply(ctx context.Context, src *pb.Source, document *pb.Document) (findings
 			requirement.Pin = entry.Pin
 		}
 	}
-	return append(findings, pinEntities(src, file.entities)...), nil
+	return append(findings, pinEntities(src, f.entities)...)
 }
 
 // finder gives the requirement that a pin means. An OpenSpec requirement's number is only its place, which
@@ -94,14 +112,22 @@ func finder(src *pb.Source) func(id, digest string) *pb.Requirement {
 	}
 }
 
-func pinEntities(src *pb.Source, entries []entityPin) (findings []*pb.Finding) {
-	fold := func(name string) string { return text.Fold(norm.NFC.String(name)) }
+// EntityKey is the same for all spellings of an entity's name.
+func EntityKey(name string) string { return text.Fold(norm.NFC.String(name)) }
+
+// Entities gives a source's entities by the keys of their names, and of those that the source had for them.
+func Entities(src *pb.Source) map[string]*pb.Entity {
 	entities := map[string]*pb.Entity{}
 	for _, entity := range slices.Backward(src.GetEntities()) {
-		entities[fold(entity.GetName())] = entity
+		entities[EntityKey(entity.GetName())], entities[EntityKey(SpecName(entity))] = entity, entity
 	}
+	return entities
+}
+
+func pinEntities(src *pb.Source, entries []entityPin) (findings []*pb.Finding) {
+	entities := Entities(src)
 	for _, entry := range entries {
-		entity := entities[fold(entry.name)]
+		entity := entities[EntityKey(entry.name)]
 		if entity == nil {
 			findings = append(findings, unusedPin("entity", entry.name, entry.location))
 			continue

@@ -16,14 +16,14 @@ import (
 	"github.com/specreferee/referee/internal/spec/ids"
 )
 
-// WithProposals gives the pins with the models' pins of a source's requirements among their proposals.
+// WithProposals gives the pins with those that models have put on a source's requirements and entities.
 // No line is lost: a proposal that is replaced, which a person may have corrected, stays as a comment. The document may be nil.
 func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (*pb.Document, error) {
 	f, err := parse(ctx, document)
 	if err != nil {
 		return nil, err
 	}
-	before, section, after := f.aroundProposals()
+	before, section, after := f.around(proposalsKey)
 	canStay := f.proposalsAreIndented()
 	held := map[string]requirementPin{}
 	for _, entry := range f.requirements {
@@ -41,7 +41,7 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 		}
 	}
 	if canStay {
-		f.commentOut(section, len(before), replaced)
+		f.commentOut(proposalsKey, section, len(before), func(id string) bool { return replaced[ids.Key(id)] })
 	} else {
 		section = append(asComments(section), proposalsKey+":\n")
 	}
@@ -49,11 +49,16 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 		before = []string{fmt.Sprintf("# A pin under requirements is yours, and wins over a model's proposal.\nversion: %d\n", version)}
 	}
 	updated := workspace.TextDocument(f.path, strings.Join(slices.Concat(before, section, added, after), ""))
-	if _, err := parse(ctx, updated); err != nil {
-		return nil, refusal.In(refusal.DocumentMalformed, f.path,
-			"proposals cannot be added; write its sections as block YAML, each starting at the margin")
+	written, err := parse(ctx, updated)
+	if err != nil {
+		return nil, f.cannotAdd()
 	}
-	return updated, nil
+	return written.withSchemas(ctx, src)
+}
+
+func (f *file) cannotAdd() error {
+	return refusal.In(refusal.DocumentMalformed, f.path,
+		"proposals cannot be added; write its sections as block YAML, each starting at the margin")
 }
 
 // says reports whether the entry is the pin that a requirement has.
@@ -62,10 +67,10 @@ func (p requirementPin) says(requirement *pb.Requirement) bool {
 	return p.Pin != nil && isCurrent && Entry(requirement, p.Pin) == Entry(requirement, requirement.GetPin())
 }
 
-// proposals gives the key and the value of that section, or nil.
-func (f *file) proposals() (key, value *yamltree.Node) {
+// section gives the key and the value of a section, or nil.
+func (f *file) section(name string) (key, value *yamltree.Node) {
 	for key, value := range f.root.Pairs() {
-		if text.Fold(key.Text()) == proposalsKey {
+		if text.Fold(key.Text()) == name {
 			return key, value
 		}
 	}
@@ -75,7 +80,7 @@ func (f *file) proposals() (key, value *yamltree.Node) {
 // proposalsAreIndented reports whether there are proposals, laid out so that an Entry can follow them.
 func (f *file) proposalsAreIndented() bool {
 	const entryColumn = 3
-	section, entries := f.proposals()
+	section, entries := f.section(proposalsKey)
 	lines := strings.Split(f.text, "\n")
 	for key := range entries.Pairs() {
 		if key.Column != entryColumn || !strings.HasPrefix(lines[key.Line-1], "  ") {
@@ -89,17 +94,17 @@ func (f *file) proposalsAreIndented() bool {
 	return !strings.Contains(heading, "{")
 }
 
-// commentOut makes comments of the proposals for some ids. The section has offset lines above it.
-func (f *file) commentOut(section []string, offset int, cited map[string]bool) {
-	_, entries := f.proposals()
+// commentOut makes comments of the entries with some keys. The section has offset lines above it.
+func (f *file) commentOut(name string, section []string, offset int, isCited func(key string) bool) {
+	_, entries := f.section(name)
 	starts := map[int]string{}
 	for key := range entries.Pairs() {
-		starts[int(key.Line)-1-offset] = ids.Key(key.Text())
+		starts[int(key.Line)-1-offset] = key.Text()
 	}
 	isReplaced := false
 	for i := range section {
 		if id, opens := starts[i]; opens {
-			isReplaced = cited[id]
+			isReplaced = isCited(id)
 		}
 		if isReplaced {
 			asComments(section[i : i+1])
@@ -116,12 +121,12 @@ func asComments(lines []string) []string {
 	return lines
 }
 
-// aroundProposals gives the lines before that section, in it and after it. Comments above the next section are that one's.
-func (f *file) aroundProposals() (before, section, after []string) {
+// around gives the lines before a section, in it and after it. Comments above the next section are that one's.
+func (f *file) around(name string) (before, section, after []string) {
 	lines := slices.Collect(strings.Lines(strings.TrimSuffix(f.text, "\n") + "\n"))
 	start, end := len(lines), len(lines)
 	for key := range f.root.Pairs() {
-		if line := int(key.Line) - 1; text.Fold(key.Text()) == proposalsKey {
+		if line := int(key.Line) - 1; text.Fold(key.Text()) == name {
 			start = line
 		} else if line > start {
 			end = min(end, line)
@@ -146,7 +151,7 @@ func Entry(requirement *pb.Requirement, pin *pb.Pin) string {
 		out.WriteString("    kind: rule\n")
 	}
 	for _, operation := range pin.GetOperations() {
-		line := strings.TrimSpace(operation.GetMethod() + " " + operation.GetPath() + " " + operation.GetOperationId())
+		line := OperationLine(operation)
 		if strings.Contains(line+" ", ": ") || strings.Contains(line, " #") {
 			line = strconv.Quote(line)
 		}

@@ -83,7 +83,7 @@ func TestOnlyRefereesOwnVariablesCount(t *testing.T) {
 		t.Setenv("REFEREE_MODEL", assisttest.Name)
 		t.Setenv("REFEREE_MODEL_KEY", key)
 		t.Setenv("REFEREE_MODEL_TIMEOUT", "90")
-		endpoint.Settings = assist.FromEnvironment()
+		endpoint.Settings = assist.FromEnvironment("")
 		assisted(t, endpoint, specRequest(""))
 		var sent strings.Builder
 		header := endpoint.Calls()[0].Header
@@ -116,7 +116,8 @@ func TestACancelledCallGivesNoReport(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	endpoint := assisttest.Start(t, func(w http.ResponseWriter, r *http.Request) { cancel(); assisttest.Silent(w, r) })
-	if report, err := open(t, endpoint).Generate(ctx, specRequest(""), nil, generate.Run); report != nil || !errors.Is(err, context.Canceled) {
+	if report, err := assist.Generate(ctx, open(t, endpoint), specRequest(""), nil, generate.Run); report != nil ||
+		!errors.Is(err, context.Canceled) {
 		t.Errorf("%v, %v", report, err)
 	}
 }
