@@ -23,9 +23,9 @@ import (
 
 // generateInput holds the arguments of the generate tool.
 type generateInput struct {
-	Source      string         `json:"source,omitempty" jsonschema:"the feature spec or use case, a Markdown file; give this or description"`
+	Source      string         `json:"source,omitempty" jsonschema:"a feature spec or use case in Markdown; give this or description"`
 	Description string         `json:"description,omitempty" jsonschema:"the feature in plain words, where there is no source"`
-	Out         string         `json:"out,omitempty" jsonschema:"the folder to write to (default: contracts/ beside a spec, or work/contracts/)"`
+	Out         string         `json:"out,omitempty" jsonschema:"the output folder (default: contracts/ beside a spec, or work/contracts/)"`
 	SchemaDraft string         `json:"schema_draft,omitempty" jsonschema:"the JSON Schema draft: 2020-12 (default) or 07"`
 	Pins        string         `json:"pins,omitempty" jsonschema:"YAML that settles requirements of a feature spec"`
 	Answers     map[string]any `json:"answers,omitempty" jsonschema:"operations, statuses and entities, as how_to_answer describes them"`

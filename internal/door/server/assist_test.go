@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/assist/assisttest"
 	"github.com/specreferee/referee/internal/service"
 )
@@ -25,5 +27,21 @@ func TestOnlyTheOperatorsModelAssists(t *testing.T) {
 		if status, body := without.post(t, route, request); status != http.StatusBadRequest || !strings.Contains(string(body), "needs a model") {
 			t.Errorf("%s, with no model: %d %s", route, status, body)
 		}
+	}
+}
+
+func TestACallerAnswersTheOpenQuestionsWithNoModel(t *testing.T) {
+	server, request := serve(t), &pb.GenerateContractsRequest{Input: &pb.GenerateContractsRequest_Source{
+		Source: workspace.TextDocument("spec.md", "# 订单\n\n## Requirements\n\n- **FR-001**: 顾客必须能够创建订单。\n"),
+	}}
+	if status, body := server.post(t, "/v1/contracts:generate", request); !strings.Contains(string(body), `"questions"`) {
+		t.Errorf("%d %s", status, body)
+	}
+	request.Answers = &pb.Answers{Proposals: []*pb.RequirementAnswer{
+		{Requirement: "FR-001", Operations: []*pb.PinnedOperation{{Method: "POST", Path: "/orders", Statuses: []int32{409, 201}}}},
+	}}
+	status, body := server.post(t, "/v1/contracts:generate", request)
+	if !strings.Contains(string(body), "- POST /orders 201 409") || !strings.Contains(string(body), "an API client proposed 1 pin") {
+		t.Errorf("%d %s", status, body)
 	}
 }

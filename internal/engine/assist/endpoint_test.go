@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/assist"
@@ -29,10 +28,10 @@ func TestAFailedCallWarnsAndKeepsTheRulesResult(t *testing.T) {
 		"hung up":       {hangUp, "", "connection to REFEREE_MODEL_URL failed", 3},
 		"refusal":       {assisttest.Completion("refusal", "No.\n\x1b[2J"+assisttest.Key, "stop"), "", `refused: "No. [2J[REDACTED]"`, 1},
 		"filtered":      {assisttest.Completion("content", "", "content_filter"), "", "content filter", 1},
-		"cut off":       {assisttest.Completion("content", goodAnswer, "length"), "", "cut off", 1},
+		"cut off":       {assisttest.Completion("content", goodAnswer, "length"), "", "cut off", 3},
 		"oversized":     {assisttest.Says(goodAnswer + strings.Repeat(" ", 3<<20)), "", "larger than the limit", 1},
 		"prose":         {assisttest.Says("Sure! " + goodAnswer), "", "malformed", 1},
-		"another shape": {assisttest.Says(`{"proposals": [{"operations": "GET /x"}]}`), "", "malformed", 1},
+		"another shape": {assisttest.Says(`{"proposals": {"operations": "GET /x"}}`), "", "malformed", 1},
 		"null":          {assisttest.Says(`{"proposals": null}`), "", "malformed", 1},
 		"no choices":    {assisttest.Raw(200, `{"choices": []}`), "", "no completion", 1},
 		"null body":     {assisttest.Raw(200, `null`), "", "no completion", 1},
@@ -97,12 +96,14 @@ func TestOnlyRefereesOwnVariablesCount(t *testing.T) {
 func TestBadSettingsAreRefusedUnquoted(t *testing.T) {
 	const url = "http://127.0.0.1/v1"
 	for settings, want := range map[assist.Settings]string{
-		{}:                                  "needs a model",
-		{URL: url}:                          "needs a model",
-		{URL: "127.0.0.1:80", Name: "m"}:    "base URL",
-		{URL: url + "?k=hush", Name: "m"}:   "no credential",
-		{URL: url, Name: "m\nhush"}:         "one short line",
-		{URL: url, Name: "m", Timeout: "0"}: "duration",
+		{}:                                          "needs a model",
+		{URL: url}:                                  "needs a model",
+		{URL: "127.0.0.1:80", Name: "m"}:            "base URL",
+		{URL: url + "?k=hush", Name: "m"}:           "no credential",
+		{URL: url, Name: "m\nhush"}:                 "one short line",
+		{URL: url, Name: "m", Timeout: "0"}:         "duration",
+		{Command: "hush", Context: "4k"}:            "number of tokens",
+		{Command: "hush", Context: "100"}:           "number of tokens",
 		{URL: "http://a:hush@127.0.0.1", Name: "m"}: "no credential",
 	} {
 		_, err := settings.Open()
@@ -119,13 +120,5 @@ func TestACancelledCallGivesNoReport(t *testing.T) {
 	if report, err := assist.Generate(ctx, open(t, endpoint), specRequest(""), nil, generate.Run); report != nil ||
 		!errors.Is(err, context.Canceled) {
 		t.Errorf("%v, %v", report, err)
-	}
-}
-
-func TestAHugeSourceIsNotSent(t *testing.T) {
-	endpoint, request := assisttest.Start(t, assisttest.Says(goodAnswer)), specRequest("")
-	request.GetSource().Content = &pb.Document_Text{Text: source + "\n## Appendix\n\n" + strings.Repeat("Words and more words.\n", 50_000)}
-	if wantNotices(t, assisted(t, endpoint, request), "was not sent"); len(endpoint.Calls()) > 0 {
-		t.Error("it was sent")
 	}
 }

@@ -104,7 +104,7 @@ func TestProposalsBecomePinsThatGiveTheSameFilesAgain(t *testing.T) {
 	edited.GetSource().Content = &pb.Document_Text{Text: strings.Replace(source, "a week", "a month", 1)}
 	report = assisted(t, endpoint, edited)
 	wantNotices(t, report, "proposed 1 pin", "FR-003 was dropped: it has a pin already")
-	asked, _, _ := strings.Cut(endpoint.Calls()[1].Data, "settled_requirements")
+	asked := endpoint.Calls()[1].Data
 	if strings.Count(asked, `"id":`) != 1 || strings.Count(report.GetGeneration().GetPins().GetText(), "\n    digest") != 2 ||
 		strings.Contains(report.String(), "pins.stale") {
 		t.Errorf("asked %s\ngot %v", asked, report)
@@ -133,6 +133,9 @@ func TestBadProposalsAreDroppedAndListed(t *testing.T) {
 		{endpointPin("FR-002", "/"+assisttest.Key), "looks like a secret"},
 		{endpointPin("FR-002", slices.Repeat([]string{"/x"}, 21)...), "the limit is 20"},
 		{strings.Repeat("null,", 999) + "{}", "not listed: 950 proposals"},
+		{strings.Replace(endpointPin("FR-002", "/x"), `""`, `"", "statuses": [99]`, 1), "no valid operation"},
+		{strings.Replace(endpointPin("FR-002", "/x"), `""`, `"201"`, 1), "no valid operation"},
+		{`{"requirement": "FR-002", "operations": "GET /x"}`, "it is malformed"},
 		{"", "proposed nothing for FR-001, FR-002, FR-003"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
@@ -159,6 +162,7 @@ func TestAnAnswerHasALimitOfOperations(t *testing.T) {
 	}
 	request.GetSource().Content = &pb.Document_Text{Text: text}
 	endpoint := assisttest.Start(t, assisttest.Says(`{"proposals": [`+strings.Join(proposals, ",")+`]}`))
+	endpoint.Context = "100000"
 	wantNotices(t, assisted(t, endpoint, request), "proposed 25 pins", "FR-026 was dropped: the answer has passed its limit")
 }
 

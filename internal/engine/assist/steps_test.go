@@ -142,6 +142,7 @@ func TestOnlyWhatAwaitsStepsIsAsked(t *testing.T) {
 	if wantNotices(t, drafted(t, endpoint, prose, "task-2"), "nothing was sent"); len(endpoint.Calls()) > 0 {
 		t.Error("a call was made")
 	}
+	endpoint.Context = "100000"
 	wantNotices(t, drafted(t, endpoint, "## Target\n- Type: CLI\n## Tasks\n"+strings.Repeat("- It works.\n", 103)), "leaves out 3")
 	wantNotices(t, drafted(t, assisttest.Start(t, assisttest.Limited("0")), prose), "rate limit")
 }
@@ -154,5 +155,15 @@ func TestTheExamplesThatTheModelIsShownAreKept(t *testing.T) {
 		example, _, _ := strings.Cut(examples[i], "\n\n")
 		draft := append([]string{"task-1"}, strings.Split(strings.TrimSpace(example), "\n")...)
 		wantNotices(t, drafted(t, says(t, draft), "## Target\n- Type: "+kind+"\n## Tasks\n- It works."), "steps for 1 clause")
+	}
+}
+
+func TestLaterClausesAreShownEarlierDrafts(t *testing.T) {
+	endpoint := says(t,
+		[]string{"task-1", "POST /notes {}", "save note = $.id", "expect status 201"}, []string{"task-30", "GET /{{note}}", "expect status 200"})
+	report := drafted(t, endpoint, "## Target\n- Type: API\n## Tasks\n"+strings.Repeat("- A note is kept.\n", 30))
+	wantNotices(t, report, "steps for 2 clauses")
+	if calls := endpoint.Calls(); len(calls) < 2 || !strings.Contains(calls[len(calls)-1].Data, "save note = $.id") {
+		t.Error(calls)
 	}
 }

@@ -1,16 +1,16 @@
 package generate
 
 import (
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/spec/infer"
 )
 
 // openQuestions lists the requirements that were guessed at or not read, and the entities without fields.
 func (job *featureJob) openQuestions() (questions []*pb.OpenQuestion) {
 	for _, reading := range job.readings {
-		if !needsPin(reading) {
+		if !needsPin(reading) || reading.GetPin() != nil {
 			continue
 		}
 		question := &pb.OpenQuestion{
@@ -20,7 +20,7 @@ func (job *featureJob) openQuestions() (questions []*pb.OpenQuestion) {
 		if len(reading.Routes) > 0 {
 			question.Reason = "its operations are a guess"
 		}
-		for _, route := range guessesOf(reading) {
+		for _, route := range slices.Concat(reading.Routes, reading.Questions) {
 			question.Guesses = append(question.Guesses, &pb.PinnedOperation{Method: route.Method, Path: route.Path})
 		}
 		questions = append(questions, question)
@@ -35,5 +35,3 @@ func (job *featureJob) openQuestions() (questions []*pb.OpenQuestion) {
 	}
 	return questions
 }
-
-func guessesOf(reading infer.Reading) []infer.Route { return reading.Routes }
