@@ -112,8 +112,8 @@ func (paths collections) place(route Route) Route {
 	return route
 }
 
-// settleQuestions drops the questions that a route answers. A requirement that is left with questions alone is unread.
-func settleQuestions(readings []Reading) {
+// SettleQuestions drops the questions that a route answers. A requirement that is left with questions alone is unread.
+func SettleQuestions(readings []Reading) {
 	answered := lists.Set(lists.Map(AllRoutes(readings), Route.Purpose))
 	for i := range readings {
 		reading := &readings[i]

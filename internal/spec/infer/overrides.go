@@ -37,7 +37,7 @@ func applyPins(readings []Reading) {
 
 func pinnedRoutes(pin *pb.Pin) (routes []Route) {
 	for _, operation := range pin.GetOperations() {
-		route := spelledRoute(operation.GetMethod(), operation.GetPath())
+		route := SpelledRoute(operation.GetMethod(), operation.GetPath())
 		route.Path, route.OperationID, route.Pinned = operation.GetPath(), operation.GetOperationId(), true
 		if pin.GetModel() != "" {
 			route.Confidence = Medium

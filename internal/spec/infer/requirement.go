@@ -56,7 +56,7 @@ func ReadBy(model rank.Model, src *pb.Source) []Reading {
 	}
 	applyPins(readings)
 	unify(readings)
-	settleQuestions(readings)
+	SettleQuestions(readings)
 	return readings
 }
 

@@ -57,7 +57,7 @@ func spelledRoutes(text string) (routes []Route, passedOver bool) {
 			continue
 		}
 		for _, method := range strings.FieldsFunc(text[match[2]:match[3]], func(r rune) bool { return r < 'A' || r > 'Z' }) {
-			route := spelledRoute(method, template(text[match[4]:match[5]]))
+			route := SpelledRoute(method, template(text[match[4]:match[5]]))
 			route.Query = queryNames(strings.TrimPrefix(text[match[5]:match[1]], "?"))
 			routes = append(routes, route)
 		}
@@ -121,8 +121,8 @@ func queryNames(query string) []string {
 	return names
 }
 
-// spelledRoute works out from a method and path what the operation does.
-func spelledRoute(method, path string) Route {
+// SpelledRoute works out from a method and path what the operation does.
+func SpelledRoute(method, path string) Route {
 	route := Route{Method: method, Path: path, Confidence: High, Spelled: true}
 	var last, before english.Name
 	for _, part := range segments(path) {
@@ -180,9 +180,9 @@ func pathRoutes(text string, words english.Words, inferred []Route) []Route {
 		inferred = managing(target{resource: english.Name{"item"}})
 	}
 	if len(inferred) == 0 {
-		route := spelledRoute(http.MethodGet, path)
+		route := SpelledRoute(http.MethodGet, path)
 		if endsInVerb(path) && !kindOf(english.VerbOf(english.NameOf(path).Head())).reads() {
-			route = spelledRoute(http.MethodPost, path)
+			route = SpelledRoute(http.MethodPost, path)
 		}
 		route.Confidence, route.Doubtful = Medium, true
 		return []Route{route}
@@ -192,7 +192,7 @@ func pathRoutes(text string, words english.Words, inferred []Route) []Route {
 		if len(inferred) > 1 && strings.HasSuffix(guess.Path, "}") && !strings.HasSuffix(path, "}") {
 			at = template(path + "/{id}")
 		}
-		route := spelledRoute(guess.Method, at)
+		route := SpelledRoute(guess.Method, at)
 		route.Confidence = Medium
 		return route
 	})

@@ -15,7 +15,7 @@ func (r Reading) Contradicts(method, path string) (expected string, contradicts 
 	var methods []string
 	for _, route := range slices.Concat(r.Routes, r.Questions) {
 		if route.Implied {
-			if route.Key() == method+" "+Shape(path) {
+			if route.Purpose() == (Route{Method: method, Path: path}).Purpose() {
 				return "", false
 			}
 			continue

@@ -134,7 +134,7 @@ func (s *survey) countCustoms(passages []passage) {
 }
 
 func customaryRoute(method, path string) Route {
-	route := spelledRoute(method, path)
+	route := SpelledRoute(method, path)
 	route.Spelled = false
 	return route
 }

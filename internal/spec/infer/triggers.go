@@ -54,7 +54,7 @@ func (t trigger) spelledRoutes() (routes []Route) {
 		return nil
 	}
 	for _, sample := range written {
-		route := spelledRoute(sample.Method, withoutSamples(sample.Path))
+		route := SpelledRoute(sample.Method, withoutSamples(sample.Path))
 		route.Query = sample.Query
 		routes = append(routes, route)
 	}
