@@ -17,9 +17,9 @@ test:
 corpus:
 	REFEREE_NO_SKIP=1 go test -count=1 -run '^TestCorpus' ./...
 
-# Refits the weights that rank inferred operations, and prints their score on repositories that a fit has not seen.
+# Refits the weights that rank inferred operations, and prints how accurate generation is.
 weights:
-	go run ./internal/dev/weights $(or $(REFEREE_SHARED),../shared)/corpus/specs internal/spec/infer/rank/weights.txt
+	go run ./internal/dev/accuracy $(or $(REFEREE_SHARED),../shared)/corpus/specs internal/spec/infer/rank/weights.txt
 
 # docs/performance.md says what each of these measures.
 bench:

@@ -87,3 +87,13 @@ func Pair[T comparable](before, after []T, keys ...func(T) string) (was map[T]T,
 	}
 	return was, gone
 }
+
+// DistinctBy keeps, in order, the first item of each key.
+func DistinctBy[T any](items []T, key func(T) string) []T {
+	seen := map[string]bool{}
+	return Filter(items, func(item T) bool {
+		isNew := !seen[key(item)]
+		seen[key(item)] = true
+		return isNew
+	})
+}

@@ -19,11 +19,17 @@ var idName = english.Name{"id"}
 func (job *featureJob) readShape(entity *pb.Entity, addressed bool) *ordered.Map {
 	own := job.fields[entity]
 	shown := slices.DeleteFunc(slices.Clone(own.All), (*fields.Field).IsSecret)
-	if addressed && own.Find(idName) == nil && own.Find(append(infer.EntityName(entity), "id")) == nil {
+	if addressed && len(own.All) == 0 {
 		shown = append(requiredFields("id"), shown...)
 	}
 	return ordered.Of("title", pins.SpecName(entity)).Merge(objectSchema(quote(entity.GetDescription()), shown, job.refer)).
 		SetIf(len(own.All) == 0, "x-confidence", "low")
+}
+
+// hasID reports whether an entity has an id, plain or named after it.
+func (job *featureJob) hasID(entity *pb.Entity) bool {
+	own, name := job.fields[entity], infer.EntityName(entity)
+	return own.Find(idName) != nil || own.Find(slices.Concat(name, idName)) != nil || own.Find(slices.Concat(name.Last(1), idName)) != nil
 }
 
 // writable gives the fields of an entity that a caller sends. A relation is sent as an id, except for

@@ -173,7 +173,7 @@ func statedScheme(words english.Words) string {
 		return basicScheme
 	case demanded && english.List("sign.cookie").In(words) && !words.Has("bearer"):
 		return cookieScheme
-	case demanded:
+	case demanded, words.Has("401"):
 		return bearerScheme
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 	"github.com/specreferee/referee/internal/spec/infer/fields"
@@ -17,10 +18,13 @@ import (
 // policy is what a spec's domain rules and edge cases add to its operations.
 type policy struct {
 	security string
+	// hasPrivileges says that the spec tells callers apart by what they may do.
+	hasPrivileges bool
 	// served has the entities that have operations of their own.
 	served map[*pb.Entity]bool
 	// known has the topics of the operations, and of their resources.
-	known map[topic]bool
+	known  map[topic]bool
+	ofNoun map[string][]*operation
 	// failures has the surest cause of each status.
 	failures map[topic]map[int]failure
 	// listings has under nil what holds for every list.
@@ -34,6 +38,22 @@ type failure struct {
 	// A failure comes from a requirement, or from an edge case, which has no id.
 	requirementID, edgeCase string
 	confidence              pb.Confidence
+	words                   english.Words
+}
+
+// reaches keeps a conflict from the operations that cannot meet it, where its text has named none by a verb.
+// A repeated value comes from making or changing a thing, and any other conflict from acting on one that is there.
+func (cause failure) reaches(op *operation, status int) bool {
+	named := lists.Filter(cause.words, func(word english.Word) bool { return text.OneOf(word.Raw, "GET", "POST", "PUT", "PATCH", "DELETE") })
+	switch {
+	case named != nil:
+		return slices.ContainsFunc(named, func(word english.Word) bool { return word.Raw == op.Method })
+	case status != http.StatusConflict:
+		return true
+	case cause.words.Has("unique", "uniqueness", "duplicate", "duplicates", "same", "exists", "taken", "overlap", "overlaps", "overlapping"):
+		return op.Kind == infer.Create || op.Kind == infer.Change || op.Kind == infer.SignUp
+	}
+	return op.Kind != infer.Create && !op.Kind.IsAuth()
 }
 
 func (op *operation) topic() topic {
@@ -49,13 +69,17 @@ func (op *operation) topic() topic {
 func (job *featureJob) readPolicy() *policy {
 	p := &policy{
 		served: map[*pb.Entity]bool{}, known: map[topic]bool{}, failures: map[topic]map[int]failure{}, listings: map[*pb.Entity]*fields.Set{},
+		ofNoun: map[string][]*operation{},
 	}
 	for _, op := range job.api.operations {
+		p.ofNoun[op.topic().noun] = append(p.ofNoun[op.topic().noun], op)
 		p.served[job.entities.Find(op.Resource)] = true
 		p.known[op.topic()], p.known[topic{noun: op.topic().noun}] = true, true
 	}
 	for _, reading := range job.readings {
-		if len(reading.Routes) == 0 {
+		p.hasPrivileges = p.hasPrivileges || slices.Contains(reading.ErrorStatuses, http.StatusForbidden) ||
+			english.List("status.403").In(reading.Words) || reading.Words.Has("authorization", "authorisation", "role-based", "rbac")
+		if !reading.NamesOperation() {
 			p.security = cmp.Or(p.security, statedScheme(reading.Words))
 			p.readRule(reading)
 		}
@@ -80,7 +104,7 @@ func (p *policy) readRule(rule infer.Reading) {
 		p.listings[entity] = cmp.Or(p.listings[entity], &fields.Set{})
 		readListing(p.listings[entity], rule.Words)
 	}
-	topics, cause := p.topicsOf(rule.Words), failure{requirementID: rule.GetId(), confidence: infer.High}
+	topics, cause := p.topicsOf(rule.Words), failure{requirementID: rule.GetId(), confidence: infer.High, words: rule.Words}
 	statuses := rule.ErrorStatuses
 	switch {
 	case len(statuses) > 0:
@@ -102,13 +126,12 @@ func (p *policy) readRule(rule infer.Reading) {
 
 // readEdgeCase takes the statuses that a case states, or else the one for its question, unless its answer is no failure.
 func (p *policy) readEdgeCase(edge infer.Reading) {
-	text := edge.GetText()
-	topics, cause := p.topicsOf(edge.Words), failure{edgeCase: text, confidence: infer.High}
+	topics, cause := p.topicsOf(edge.Words), failure{edgeCase: edge.GetText(), confidence: infer.High, words: edge.Words}
 	if len(edge.ErrorStatuses) > 0 {
 		p.add(topics, edge.ErrorStatuses, cause)
 		return
 	}
-	question, answer, asked := strings.Cut(text, "?")
+	question, answer, asked := strings.Cut(edge.GetText(), "?")
 	said := english.Split(answer)
 	if !asked {
 		said = edge.Words
@@ -161,13 +184,20 @@ func (p *policy) add(topics []topic, statuses []int, cause failure) {
 	}
 }
 
+// mayGive lets a status that reaches no operation of a resource go to all that it suits, so that it is not lost.
+func (p *policy) mayGive(cause failure, op *operation, status int) bool {
+	return cause.reaches(op, status) || cause.confidence == infer.High && !slices.ContainsFunc(p.ofNoun[op.topic().noun],
+		func(other *operation) bool { return suits(status, other.Route) && cause.reaches(other, status) })
+}
+
 func (p *policy) apply(op *operation, entity *pb.Entity) {
 	own := op.topic()
 	for _, about := range []topic{own, {noun: own.noun}, {}} {
 		for _, status := range slices.Sorted(maps.Keys(p.failures[about])) {
 			guardsAccess := status == http.StatusUnauthorized || status == http.StatusForbidden
-			if op.responses[status] == nil && suits(status, op.Route) && (about == own || !guardsAccess || !op.precedesSignIn()) {
-				cause := p.failures[about][status]
+			cause := p.failures[about][status]
+			if op.responses[status] == nil && suits(status, op.Route) &&
+				(about == own || (!guardsAccess || !op.precedesSignIn()) && p.mayGive(cause, op, status)) {
 				op.fail(status, quote(cause.edgeCase), cause.requirementID, cause.confidence)
 			}
 		}

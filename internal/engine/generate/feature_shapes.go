@@ -58,6 +58,10 @@ func (job *featureJob) prepareShapes() {
 	}
 	job.api.pinIDs(pinned)
 	for _, entity := range job.Source.GetEntities() {
+		if own := job.fields[entity]; addressed[entity] && len(own.All) > 0 && !job.hasID(entity) {
+			own.All = append(requiredFields("id"), own.All...)
+			own.All[0].ReadOnly = true
+		}
 		job.api.schemas.Set(job.api.schemaNames.Take(job.names[entity]), job.readShape(entity, addressed[entity]))
 	}
 	job.policy = job.readPolicy()
@@ -97,7 +101,7 @@ func (job *featureJob) shape(op *operation) {
 	job.addSuccess(op, entity, result)
 	job.policy.apply(op, entity)
 	job.typeFilters(op, entity)
-	op.addUsualErrors()
+	op.addUsualErrors(job.policy.hasPrivileges)
 	if id := job.fields[entity].Find(idName); id != nil && id.Entity == nil && !id.List && (id.Type == "string" || id.Type == "integer") {
 		op.idType = valueSchema(&fields.Field{Type: id.Type, Format: id.Format}, nil)
 	}
@@ -110,7 +114,7 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *orde
 	case custom == signIn || custom == refresh:
 	case custom == forgotPassword || custom == resetPassword || custom == changePassword || op.Method == http.MethodOptions:
 		status = http.StatusNoContent
-	case op.Kind == infer.Create || op.Kind == infer.SignUp:
+	case op.Kind == infer.Create && (entity != nil || op.makesSomething()) || op.Kind == infer.SignUp:
 		status = http.StatusCreated
 	case op.Method == http.MethodDelete || op.Kind == infer.SignOut:
 		status = http.StatusNoContent
@@ -137,15 +141,22 @@ func (job *featureJob) addSuccess(op *operation, entity *pb.Entity, result *orde
 	op.respond(status, "", "", result)
 }
 
+// makesSomething tells POST /orders from POST /chat, which only answers.
+func (op *operation) makesSomething() bool {
+	return english.EndsInS(op.Path) || !op.Spelled || op.custom() != noCustom ||
+		slices.ContainsFunc(op.requirements, func(e *endpoint) bool { return e.Words.Has("create", "creates", "creating", "creation") })
+}
+
 // addUsualErrors adds what follows from an operation's form.
-func (op *operation) addUsualErrors() {
-	if op.body != nil {
+func (op *operation) addUsualErrors(hasPrivileges bool) {
+	if op.body != nil || len(op.query.All) > 0 {
 		op.failOnce(http.StatusBadRequest, "", infer.Medium)
 	}
 	if op.security != "" || op.custom() == signIn || op.custom() == refresh {
 		op.failOnce(http.StatusUnauthorized, "", infer.Medium)
 	}
-	if op.security != "" && !slices.ContainsFunc(op.requirements, func(e *endpoint) bool { return !isForAdministrators(e.Words) }) {
+	isForAll := slices.ContainsFunc(op.requirements, func(e *endpoint) bool { return !isForAdministrators(e.Words) })
+	if op.security != "" && (hasPrivileges || !isForAll) {
 		op.failOnce(http.StatusForbidden, "", infer.Medium)
 	}
 	if len(op.Parameters()) > 0 {

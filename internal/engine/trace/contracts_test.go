@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/dev/testenv"
 	"github.com/specreferee/referee/internal/spec/openapi"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -40,6 +41,20 @@ func TestOnlyASureInferenceFails(t *testing.T) {
 			report.Checks = nil // It may be offered a pin.
 		}
 		t.Run(text, func(t *testing.T) { expect(t, report, matrix, found...) })
+	}
+}
+
+func TestAGuessIsNeitherDemandedNorExcused(t *testing.T) {
+	guess := "    delete: {x-fr-id: FR-010, x-method-inference: medium, x-confidence: low, responses: {'204': {description: Gone}}}\n"
+	expect(t, run(t, project(t, contractPath, contractHead+posts+gets+guess), evidence()...), "+++++ +??++")
+
+	wordy := specHead + creates + lists + "- **FR-011**: System MUST support deleting shortcuts\n"
+	for _, id := range []string{"2", "3", "4", "5", "6", "7", "8", "9"} {
+		wordy += swap(isRule, "2", id)
+	}
+	report := run(t, project(t, specPath, wordy), evidence()...)
+	if row := report.GetTrace().GetRows()[2]; row.GetOperation().GetState() != pb.LinkState_LINK_STATE_NOT_CHECKED || findings(report) != nil {
+		t.Errorf("%v has the findings %v", row, findings(report))
 	}
 }
 

@@ -71,6 +71,10 @@ func (x *index) link(pass *check.Pass, r *row) {
 	for _, operation := range r.operations {
 		note(r.Operation, holds, operation.Model.GetLocation(), "%s", operation.Route())
 	}
+	stated := lists.Find(r.reading.Questions, func(route infer.Route) bool { return !route.Implied })
+	if stated.Method != "" && r.operations != nil && lists.Count(r.operations, (*openapi.Operation).IsGuess) == len(r.operations) {
+		note(r.Operation, notChecked, nil, "it may ask for %s %s too; pin what it means", stated.Method, stated.Path)
+	}
 	pass.Judged(r.asked.Item())
 	switch rule := x.rules[r.key()]; {
 	case len(r.operations) > 0 || r.Operation.GetState() != notNeeded:

@@ -123,8 +123,8 @@ func (j *job) asked(reading infer.Reading) infer.Reading {
 		_, contradicts := stated.Contradicts(operation.Model.GetMethod(), operation.Model.GetPath())
 		return !contradicts
 	}
-	if len(stated.Routes) == len(reading.Routes) ||
-		len(stated.Routes) > 0 && slices.ContainsFunc(j.operationsNaming(reading.GetId()), serves) {
+	if len(stated.Routes) == len(reading.Routes) || len(stated.Routes) == 0 ||
+		slices.ContainsFunc(j.operationsNaming(reading.GetId()), serves) {
 		return reading
 	}
 	return stated

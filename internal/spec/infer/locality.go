@@ -53,7 +53,6 @@ type locality int
 
 const (
 	notLocal locality = iota
-	leansLocal
 	likelyLocal
 	surelyLocal
 )
@@ -98,10 +97,8 @@ func localityOf(src *pb.Source, readings []Reading, triggers []trigger) locality
 		local += max(len(readings), enough)
 	}
 	switch {
-	case local < enough || local <= web || !signs.isPlain && len(signs.weak) < 2:
+	case local < enough || local <= 2*web || local*5 < len(readings) || !signs.isPlain && len(signs.weak) < 2:
 		return notLocal
-	case local <= 2*web || local*5 < len(readings):
-		return leansLocal
 	case isOverwhelming:
 		return surelyLocal
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -58,58 +59,33 @@ func anyRoute(reading Reading) Route {
 	return route
 }
 
-// unifier gives one operation one route.
-type unifier struct {
-	// spelled and nested hold the first such route of each likeness.
-	spelled, nested map[string]Route
-	// paths holds the first path of each shape, whose parameters' names the others take.
-	paths map[string]string
-}
-
+// unify gives one operation one route: a spelled-out one in place of an inferred one like it, and a nested one in place of a bare one.
 func unify(readings []Reading) {
-	u := unifier{map[string]Route{}, map[string]Route{}, map[string]string{}}
-	for _, route := range AllRoutes(readings) {
-		u.learn(route)
-	}
-	for i := range readings {
-		var routes []Route
-		seen := map[string]bool{}
-		for _, route := range readings[i].Routes {
-			route = u.standIn(route)
-			if !seen[route.Key()] {
-				seen[route.Key()], routes = true, append(routes, route)
-			}
+	// The first route of each likeness counts, and the first path of each shape, whose parameters' names the others take.
+	written, nested, paths := map[string]Route{}, map[string]Route{}, map[string]string{}
+	for _, route := range slices.Backward(AllRoutes(readings)) {
+		if route.Spelled {
+			written[likeness(route)], paths[Shape(route.Path)] = route, route.Path
+		} else if isNested(route) {
+			nested[likeness(route)] = route
 		}
-		readings[i].Routes = routes
 	}
-}
-
-func (u unifier) learn(route Route) {
-	models := u.nested
-	if route.Spelled {
-		models = u.spelled
-		u.paths[Shape(route.Path)] = cmp.Or(u.paths[Shape(route.Path)], route.Path)
-	}
-	if _, seen := models[likeness(route)]; !seen && (route.Spelled || isNested(route)) {
-		models[likeness(route)] = route
-	}
-}
-
-// standIn puts a spelled-out route in place of an inferred one like it, and a nested one in place of a bare one.
-func (u unifier) standIn(route Route) Route {
-	if route.Pinned {
+	standIn := func(route Route) Route {
+		if like, ok := written[likeness(route)]; ok && !route.Spelled && sameResource(route, like) {
+			like.Implied, like.Pinned, like.OperationID = route.Implied, false, ""
+			route = like
+		} else if like, ok := nested[likeness(route)]; ok && !route.Spelled && !isNested(route) && strings.HasSuffix(like.Path, route.Path) {
+			route.Path, route.Name = like.Path, like.Name
+		}
+		if shape := Shape(route.Path); !route.Pinned {
+			paths[shape] = cmp.Or(paths[shape], route.Path)
+			route.Path = paths[shape]
+		}
 		return route
 	}
-	if like, ok := u.spelled[likeness(route)]; ok && !route.Spelled && sameResource(route, like) {
-		like.Implied, like.Pinned, like.OperationID = route.Implied, false, ""
-		route = like
-	} else if like, ok := u.nested[likeness(route)]; ok && !route.Spelled && !isNested(route) && strings.HasSuffix(like.Path, route.Path) {
-		route.Path, route.Name = like.Path, like.Name
+	for i := range readings {
+		readings[i].Routes = lists.DistinctBy(lists.Map(readings[i].Routes, standIn), Route.Key)
 	}
-	shape := Shape(route.Path)
-	u.paths[shape] = cmp.Or(u.paths[shape], route.Path)
-	route.Path = u.paths[shape]
-	return route
 }
 
 func isNested(route Route) bool { return strings.Contains(route.Path, "}/") }

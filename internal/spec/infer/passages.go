@@ -1,9 +1,11 @@
 package infer
 
 import (
+	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
@@ -68,3 +70,98 @@ func passagesOf(src *pb.Source, readings []Reading, triggers []trigger) (all []p
 
 // mayCarry leaves out prohibitions, background work and what was not read.
 func (r Reading) mayCarry() bool { return r.Reason == "" || r.Reason == reasonRule }
+
+// trigger is the When-clause of a scenario.
+type trigger struct {
+	scenario *pb.Scenario
+	text     string
+	words    english.Words
+}
+
+func triggersOf(src *pb.Source) (triggers []trigger) {
+	for _, scenario := range src.GetScenarios() {
+		var keyword pb.StepKeyword
+		for _, step := range scenario.GetSteps() {
+			if own := step.GetKeyword(); own != pb.StepKeyword_STEP_KEYWORD_AND && own != pb.StepKeyword_STEP_KEYWORD_BUT {
+				keyword = own
+			}
+			if keyword == pb.StepKeyword_STEP_KEYWORD_WHEN {
+				triggers = append(triggers, trigger{scenario, step.GetText(), english.Split(step.GetText())})
+			}
+		}
+	}
+	return triggers
+}
+
+// byCaller reports whether a person or a client acts, and not the system.
+func (t trigger) byCaller() bool {
+	for i := range min(len(t.words), longestEntity) {
+		switch word := t.words.At(i); {
+		case english.System.Has(word):
+			return false
+		case english.Actor.HasNoun(word), i == 0 && t.words.Is(0, "i", "they", "he", "she", "we"):
+			return true
+		}
+	}
+	return t.words.Has("submitted", "requested", "viewed", "viewing", "uploaded", "queried")
+}
+
+// spelledRoutes gives the routes that the scenario calls, with parameters in place of sample values.
+func (t trigger) spelledRoutes() (routes []Route) {
+	if t.words.Is(1, "system", "service", "server") && t.words.Has("calls", "sends", "fetches", "polls") {
+		return nil
+	}
+	written, _ := spelledRoutes(t.text)
+	if len(written) == 0 || t.expectsNoRoute() {
+		return nil
+	}
+	for _, sample := range written {
+		route := SpelledRoute(sample.Method, withoutSamples(sample.Path))
+		route.Query = sample.Query
+		routes = append(routes, route)
+	}
+	return routes
+}
+
+// expectsNoRoute reports whether the scenario may call a path or method to show that there is none.
+func (t trigger) expectsNoRoute() bool {
+	return slices.ContainsFunc(t.scenario.GetSteps(), func(step *pb.ScenarioStep) bool {
+		return english.Split(step.GetText()).Has("404", "405")
+	})
+}
+
+// withoutSamples turns /orders/ord_123 into /orders/{id}.
+func withoutSamples(path string) string {
+	parts := segments(path)
+	for i := 1; i < len(parts); i++ {
+		isVersion := parts[i][0] == 'v' && strings.Trim(parts[i], "v0123456789.") == ""
+		if !isParameter(parts[i]) && !isVersion && strings.ContainsAny(parts[i], "0123456789") && parts[i-1] != "api" && parts[i-1] != "auth" {
+			parts[i] = "{id}"
+		}
+	}
+	return template(strings.Join(parts, "/"))
+}
+
+// addSpelledByScenarios gives each route that only a scenario spells out to a requirement: one that the scenario cites, or that
+// names its resource, or else the first.
+func addSpelledByScenarios(readings []Reading, triggers []trigger) {
+	homes, known := map[string]int{}, lists.Set(lists.Map(AllRoutes(readings), Route.Key))
+	for i, reading := range slices.Backward(readings) {
+		if reading.mayCarry() {
+			homes[""], homes[reading.GetId()] = i, i
+			for _, word := range reading.Words {
+				homes[stem(word.Text)] = i
+			}
+		}
+	}
+	for _, t := range triggers {
+		for _, route := range t.spelledRoutes() {
+			for _, key := range append(slices.Clone(t.scenario.GetRequirementIds()), stem(route.Resource.Head()), "") {
+				if home, found := homes[key]; found && !known[route.Key()] {
+					known[route.Key()], route.Implied = true, true
+					readings[home].Routes, readings[home].Reason = append(readings[home].Routes, route), ""
+				}
+			}
+		}
+	}
+}

@@ -152,6 +152,8 @@ func (r *proseReader) markedAs(i int) string {
 func (r *proseReader) kindFor(verb english.Verb, object phrase) Kind {
 	kind := kindOf(verb)
 	switch {
+	case verb.Base == "return" && r.words.From(verb.End).First(longestEntity-1).Index(isNumber) >= 0:
+		return "" // "return 409 for a duplicate order"
 	case verb.Base == "return" && (!r.offered || verb.Inflected || r.words.Has("id", "list", "details") || object.many):
 		return consult
 	case !r.offered && (kind.expected() == "" || verb.Base == "send" || verb.Base == "set" || verb.Base == "start"):

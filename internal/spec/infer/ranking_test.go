@@ -52,10 +52,10 @@ func outcome(model rank.Model, src *pb.Source) string {
 func TestWhatIsProposed(t *testing.T) {
 	for want, src := range map[string]*pb.Source{
 		"+DELETE /invoices/{id}":       longSpec("", "Invoice", "An invoice MUST have a total"),
-		"+POST /invoices/{id}/approve": longSpec("", "Invoice", "System MUST support invoice approval"),
+		"+POST /invoices/{id}/approve": longSpec("", "Invoice", "System MUST support approval of invoices"),
 		"+POST /invoices/{id}/archive": longSpec("", "Invoice", "Invoices can be renamed or archived"),
 		"+POST /receipts/{id}/sign":    longSpec("", "Receipt", "A receipt MUST have a total", "When the clerk signs a receipt"),
-		"+GET /venues/search":          longSpec("", "Venue", "System MUST provide venue search"),
+		"+GET /venues/search":          longSpec("", "Venue", "System MUST provide search for venues"),
 		"+GET /bookings/{id}":          longSpec("", "Booking Record", "Bookings MUST have a date"),
 		"+GET /stages":                 longSpec("", "Venue", "Stages MUST be lit", "Stages MUST be dry"),
 		"+GET /email-preferences":      longSpec("", "Email Preference", "Users can change their email preferences"),

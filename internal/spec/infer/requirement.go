@@ -40,9 +40,7 @@ func ReadRequirements(src *pb.Source) []Reading { return ReadBy(rank.Fitted(), s
 func ReadBy(model rank.Model, src *pb.Source) []Reading {
 	readings, triggers, entities := readStated(src)
 	where, how := localityOf(src, readings, triggers), directnessOf(readings)
-	if where == notLocal {
-		addSpelledByScenarios(readings, triggers)
-	}
+	addSpelledByScenarios(readings, triggers)
 	// Pins come after the ranking, so that a pin removes a guess and does not move it.
 	if where == notLocal && how != plain {
 		passages := passagesOf(src, readings, triggers)
@@ -51,7 +49,7 @@ func ReadBy(model rank.Model, src *pb.Source) []Reading {
 	if where != surelyLocal {
 		markUnclear(readings)
 	}
-	if where >= likelyLocal {
+	if where != notLocal {
 		dropRoutes(readings, where)
 	}
 	applyPins(readings)

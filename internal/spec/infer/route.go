@@ -153,10 +153,8 @@ type Route struct {
 	// scenario shows it. A contract may do without it.
 	Implied bool
 
-	// unasked says that the system does it, and the text names no caller.
-	unasked bool
-	// outright says that the text lets callers do it to a key entity, in as many words.
-	outright bool
+	// unasked says that the text names no caller, and outright that it lets one do this to a key entity, in as many words.
+	unasked, outright bool
 }
 
 // Key is the same for routes that OpenAPI cannot tell apart.

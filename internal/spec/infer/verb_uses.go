@@ -7,14 +7,11 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
 
-// verbsOn finds what a text does to the noun at i, in any form: "deleting tags", "tag removal", "tags can be deleted".
+// verbsOn finds what a text does to the noun at i, in any form: "deleting tags", "removal of tags", "tags can be deleted".
 func verbsOn(words english.Words, i int) (verbs []english.Verb) {
 	next, many := words.At(i+1), english.EndsInS(words.At(i))
 	if many || !english.IsContent(next) || english.Wrapper.HasNoun(next) || english.Collection.Has(next) || english.Attribute.HasNoun(next) {
 		verbs = verbsBefore(words, i)
-	}
-	if !many {
-		verbs = append(verbs, nounsAfter(words, i+1)...)
 	}
 	return append(verbs, passivesAfter(words, i+1)...)
 }
@@ -44,34 +41,13 @@ func verbsBefore(words english.Words, at int) (verbs []english.Verb) {
 			return nil
 		}
 	}
-	for len(verbs) < reach {
-		verb, ok := verbOrNoun(words, i)
-		if !ok {
-			break
-		}
-		verbs = slices.Insert(verbs, 0, verb)
-		if !words.IsJoint(i - 1) {
+	for verb, ok := verbOrNoun(words, i); ok && len(verbs) < reach; verb, ok = verbOrNoun(words, i) {
+		if verbs = slices.Insert(verbs, 0, verb); !words.IsJoint(i - 1) {
 			break
 		}
 		for i--; words.IsJoint(i); {
 			i--
 		}
-	}
-	return verbs
-}
-
-// nounsAfter reads "creation and removal".
-func nounsAfter(words english.Words, i int) (verbs []english.Verb) {
-	for len(verbs) < reach && !english.EndsInS(words.At(i)) {
-		verb, ok := verbOrNoun(words, i)
-		if !ok {
-			break
-		}
-		verbs = append(verbs, verb)
-		if !words.IsJoint(i + 1) {
-			break
-		}
-		i = words.SkipJoints(i + 1)
 	}
 	return verbs
 }

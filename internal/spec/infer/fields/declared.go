@@ -58,7 +58,8 @@ func (r entityReader) declared(d Declaration) Field {
 	}
 	field.Defaulted = remarks.Has("default", "defaults")
 	field.Nullable = field.Nullable || remarks.Has("nullable")
-	field.Required = (field.Required || field.Key == "id") && !field.Nullable && !strings.Contains(d.Type, "?") && !remarks.Has("optional")
+	field.IsOptional = field.Nullable || strings.Contains(d.Type, "?") || remarks.Has("optional")
+	field.Required = (field.Required || field.Key == "id") && !field.IsOptional
 	field.ReadOnly = field.ReadOnly || english.List("sign.server-set").In(remarks) || field.Key == "version" && field.Type == "integer"
 	field.Source = d.Remarks
 	return field

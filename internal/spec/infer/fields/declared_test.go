@@ -17,7 +17,7 @@ func TestDeclaredFields(t *testing.T) {
 		{Name: "way", Type: "'air' | 'sea'"}:                                               "way:string=air|sea",
 		{Name: "way", Type: "string", Remarks: "Enum: air, sea; at most 9 characters"}:     "way:string=air|sea",
 		{Name: "tier", Type: "enum", Remarks: "The plan (Basic, Pro)"}:                     "tier:string=Basic|Pro",
-		{Name: "status", Type: "string", Remarks: "Indexed, immutable; (e.g., new, paid)"}: "status:string",
+		{Name: "status", Type: "string", Remarks: "Indexed, immutable; (e.g., new, paid)"}: "status:string!",
 		{Name: "retryCount", Type: "number", Remarks: "max 5"}:                             "retryCount:integer<5",
 		{Name: "sent", Type: "Date"}:                                                       "sent:date-time",
 		{Name: "gift", Remarks: "Whether it is wrapped"}:                                   "gift:boolean",
@@ -60,10 +60,10 @@ func TestPinsWinOverADataModelWhichWinsOverProse(t *testing.T) {
 func TestNamesAreTidied(t *testing.T) {
 	for description, want := range map[string]string{
 		"Has an order identifier, results displayed, " +
-			"error handling and timestamps": "id:string! results:string[] createdAt:date-time updatedAt:date-time",
+			"error handling and timestamps": "id:string! results:string[] createdAt:date-time! updatedAt:date-time",
 		"Has a last seen, max tokens, " +
 			"a response time and timestamps (closed)": "lastSeen:date-time maxTokens:integer responseTime:number closedAt:date-time",
-		"Has a title to support search and audits": "title:string",
+		"Has a title to support search and audits": "title:string!",
 	} {
 		if got := read(&pb.Entity{Description: description}); got != want {
 			t.Errorf("%q gives %q, want %q", description, got, want)
@@ -73,7 +73,7 @@ func TestNamesAreTidied(t *testing.T) {
 
 func TestGivenFields(t *testing.T) {
 	for text, want := range map[string]string{
-		"Users can create tags by providing a name, an optional color and a rank (1-5)": "name:string color:string rank:integer>1<5",
+		"Users can create tags by providing a name, an optional color and a rank (1-5)": "name:string! color:string rank:integer!>1<5",
 		"Users can create a tag with ease":                                              "", "Users with a name can create a tag": "",
 	} {
 		var all []fields.Field

@@ -16,6 +16,8 @@ type entityReader struct {
 	entities infer.Entities
 	self     *pb.Entity
 	set      *Set
+	// isSent says that the fields are those with which a requirement has callers do something.
+	isSent bool
 }
 
 // ofEntity reads an entity's fields from its description and the items under it.
@@ -30,7 +32,14 @@ func ofEntity(entity *pb.Entity, entities infer.Entities) *Set {
 			reader.detail(detail)
 		}
 	}
-	return withoutDigests(merge(declared, reader.set))
+	set := withoutDigests(merge(declared, reader.set))
+	// An author who marks no field as required still means those that name a thing, and its state.
+	if !slices.ContainsFunc(set.All, func(f *Field) bool { return f.Required && f.Key != "id" }) {
+		for _, f := range set.All {
+			f.Required = f.Required || !f.IsOptional && english.List("essential").Has(f.Name.String())
+		}
+	}
+	return set
 }
 
 // dashesAsColons builds its table at the first use.
@@ -137,6 +146,7 @@ func contentRun(words english.Words) int {
 // add reads one item, such as "an optional note (at most 200 characters)".
 func (r entityReader) add(item english.Words, source string) {
 	lead, rest := splitLead(item)
+	isCount := lead.Has("number", "count")
 	end := contentRun(rest)
 	if rest.Is(end, "at") && !rest.Is(end+1, "least", "most") && end > 0 {
 		end++
@@ -163,7 +173,11 @@ func (r entityReader) add(item english.Words, source string) {
 	if field.Entity == nil && field.List && field.Type == "string" && english.List("type.object").Has(english.Singular(name.Head())) {
 		field.Type = "object"
 	}
-	field.Required = name.String() == "id" || lead.Has("required", "mandatory")
+	if isCount {
+		field.Entity, field.List, field.Type, field.Format, field.Min = nil, false, "integer", "", new(0.0)
+	}
+	field.IsOptional = lead.Has("optional", "optionally")
+	field.Required = (r.isSent || name.String() == "id" || lead.Has("required", "mandatory")) && !field.IsOptional
 	field.Source = source
 	if lead.Has("more", "least") && lead.Has("one") {
 		field.List, field.Required, field.Min = true, true, new(1.0)

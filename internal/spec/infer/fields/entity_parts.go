@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/spec/infer"
 	"github.com/specreferee/referee/internal/spec/infer/english"
 )
@@ -15,7 +16,7 @@ func splitLead(item english.Words) (lead, rest english.Words) {
 	for english.Determiner.Has(item.At(i)) && !item.Is(i, "no") || item.Is(i, "of", "or", "more", "at", "least", "zero", "many", "multiple",
 		"optional", "required", "mandatory", "unique", "associated", "current", "optionally",
 		"own", "other", "relevant", "complete", "custom", "random", "various") ||
-		item.Is(i, "list", "collection", "set", "array") && item.Is(i+1, "of") {
+		item.Is(i, "list", "collection", "set", "array", "number", "count") && item.Is(i+1, "of") {
 		i++
 	}
 	return item[:i], item[i:]
@@ -49,19 +50,28 @@ func remarks(words english.Words) []english.Words {
 	return []english.Words{words}
 }
 
-// tidy gives the name that a designer would: "session identifier" is a session's id, and "results shown" are results.
+// tidy gives the name that a designer would. In a session, "session identifier" is id, "session status" is status, "creation timestamp"
+// is createdAt, and "device reference" is deviceId.
 func (r entityReader) tidy(name english.Name) english.Name {
 	name = slices.Clone(name)
 	if head := name.Head(); len(name) > 1 && strings.HasSuffix(head, "ed") && typeByName(head) == "" && !name.Has("last", "is", "has") &&
 		(english.IsPlural(name[len(name)-2]) || isDatum(name[len(name)-2]) || english.Wrapper.Has(name[len(name)-2])) {
-		name = name[:len(name)-1]
+		name = name[:len(name)-1] // "results shown"
 	}
-	if name.Head() != "identifier" {
+	if len(name) == 0 {
 		return name
 	}
-	name[len(name)-1] = "id"
-	if r.self != nil && name[:len(name)-1].String() == infer.EntityName(r.self).String() {
+	head, before := name.Head(), name[:len(name)-1]
+	isOwn := r.self != nil && len(before) > 0 && slices.Equal(infer.EntityName(r.self).Last(len(before)), before)
+	switch event := english.List("happening").Value(before.Head()); {
+	case isOwn && head == "identifier":
 		return english.Name{"id"}
+	case isOwn && head != "id" && english.Attribute.Has(head):
+		return english.Name{head}
+	case head == "identifier", text.OneOf(head, "reference", "association") && r.entities.Find(before) != nil:
+		return append(before, "id")
+	case event != "" && text.OneOf(head, "timestamp", "time") && len(name) <= 2:
+		return english.Name{event, "at"}
 	}
 	return name
 }

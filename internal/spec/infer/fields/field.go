@@ -29,6 +29,8 @@ type Field struct {
 	AboveMin bool
 
 	List, Required, Nullable, ReadOnly bool
+	// IsOptional says that the text calls it so, which outweighs any custom.
+	IsOptional bool
 	// Defaulted says that a caller may leave it out even if it is required.
 	Defaulted bool
 	// Source is the text that it was read from.
@@ -52,7 +54,10 @@ func Named(name english.Name) Field {
 	if len(name) > 1 && head == "time" && english.List("measured").Has(name[len(name)-2]) {
 		head = "amount"
 	}
-	if len(name) == 2 && name[0] == "last" && english.List("occasion").Has(head) {
+	if head == "number" && name.Has("sequence", "version", "page", "line", "attempt") {
+		head = "count"
+	}
+	if head == "date" && field.ReadOnly || len(name) == 2 && name[0] == "last" && english.List("occasion").Has(head) {
 		head = "timestamp"
 	}
 	if kind := typeByName(head); kind != "" {
@@ -124,6 +129,8 @@ func (f *Field) IsNumeric() bool { return !f.List && (f.Type == "integer" || f.T
 
 // refine reads what is said beside a field's name: "(integer, 1-99, optional)".
 func (f *Field) refine(words english.Words) {
+	f.IsOptional = f.IsOptional || words.Has("optional", "nullable", "if", "when") || words.Has("not") && !words.Has("empty", "null")
+	f.Required = (f.Required || words.Has("required", "mandatory")) && !f.IsOptional
 	if values := enumeration(words); len(values) > 0 && f.canEnumerate(values) {
 		f.setValues(values)
 		return
@@ -145,7 +152,6 @@ func (f *Field) refine(words english.Words) {
 			f.setValues(values)
 		}
 	}
-	f.Required = (f.Required || words.Has("required", "mandatory")) && !words.Has("optional", "not", "if", "when")
 	f.Nullable = f.Nullable || words.Has("nullable")
 	f.bound(words)
 }

@@ -63,13 +63,13 @@ func TestFieldsOfADescription(t *testing.T) {
 	for description, want := range map[string]string{
 		"A purchase with a unique identifier, a total and one or more line items": "id:string! total:number lineItems:Line Item[]!>1",
 		"A sale; attributes include status (new/in transit), tags, " +
-			"and email address": "status:string=new|in transit tags:string[] emailAddress:email",
+			"and email address": "status:string!=new|in transit tags:string[] emailAddress:email",
 		"Fields: `order_id` (UUID), note (optional, at most 200 characters), is paid": "order_id:uuid note:string<200",
 		"Has a rating (integer, 1-5), a depth (number, " +
 			"between -5 and 5) and a customer": "rating:integer>1<5 depth:number>-5<5 customer:Customer",
 		"Code, PlacedAt, IsGift, Url": "code:string " +
 			"placedAt:date-time isGift:boolean url:uri",
-		"Belongs to a customer. States: open, closed.":                                    "customerId:string status:string=open|closed",
+		"Belongs to a customer. States: open, closed.":                                    "customerId:string status:string!=open|closed",
 		"Contains a channel (e.g., web, phone) and contact details (name, phone)":         "channel:string contactDetails:object",
 		"Is what a shop gets when somebody buys, with no promise that anything will ship": "",
 	} {
@@ -94,7 +94,7 @@ func TestRulesConstrainFields(t *testing.T) {
 		"The title of an order MUST NOT exceed 80 characters",
 		"Quantity MUST be between 1 and 20", "An order MUST contain at least one line item",
 		"If it is a gift, the total MUST be at most 50", "The state MUST be one of open, closed", "System MUST reject a total of at least 900")
-	if want := "title:string<80 quantity:integer>1<20 total:number state:string=open|closed lineItems:Line Item[]!>1"; got != want {
+	if want := "title:string!<80 quantity:integer>1<20 total:number state:string=open|closed lineItems:Line Item[]!>1"; got != want {
 		t.Error(got)
 	}
 }
@@ -115,5 +115,15 @@ func TestFieldsOfConditions(t *testing.T) {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestNamesAndCountsAsADesignerHasThem(t *testing.T) {
+	got := read(&pb.Entity{Description: "Has order status, creation timestamp, a line item reference, a sequence number, " +
+		"a modified date, an optional title, a number of pets and guests"}, "Users can create an order with a date and a number of guests")
+	const want = "status:string! createdAt:date-time! lineItemId:string sequenceNumber:integer modifiedDate:date-time title:string " +
+		"pets:integer>0 guests:integer!>0 date:date!"
+	if got != want {
+		t.Error(got)
 	}
 }

@@ -173,7 +173,7 @@ func Given(words english.Words) map[string][]*Field {
 			}
 			if noun := english.Singular(sentence.At(before)); !listed[noun] {
 				listed[noun], sets[noun] = true, cmp.Or(sets[noun], &Set{})
-				entityReader{set: sets[noun]}.addValues(sentence.From(i + 1))
+				entityReader{set: sets[noun], isSent: true}.addValues(sentence.From(i + 1))
 				given[noun] = sets[noun].All
 			}
 		}
@@ -184,9 +184,9 @@ func Given(words english.Words) map[string][]*Field {
 // addValues reads a list as far as it names data.
 func (r entityReader) addValues(list english.Words) {
 	for item := range partsOutsideBrackets(list, ",", "and", ":") {
-		_, rest := splitLead(item)
+		lead, rest := splitLead(item)
 		end := contentRun(rest)
-		isData := isValue(rest[:end].Name().Head())
+		isData := isValue(rest[:end].Name().Head()) || lead.Has("number", "count")
 		if isData {
 			r.add(item, "")
 		}

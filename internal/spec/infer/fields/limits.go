@@ -55,6 +55,11 @@ func addGiven(reading infer.Reading, entities infer.Entities, sets map[*pb.Entit
 		}
 		for _, field := range given()[route.Resource.Head()] {
 			sets[entity].Add(*field)
+			known := sets[entity].Find(field.Name)
+			known.Required = known.Required || field.Required && !known.IsOptional
+			if field.Type == "integer" && known.List { // "A number of guests" tells what "guests" is.
+				*known = *field
+			}
 		}
 	}
 }

@@ -4,9 +4,7 @@ package rank
 import (
 	_ "embed"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -54,16 +52,6 @@ func (m Model) Probability(features Features) float64 {
 		sum += m[feature.Name] * feature.Value
 	}
 	return math.Round(steps/(1+math.Exp(-sum))) / steps
-}
-
-// String gives the model as weights.txt has it.
-func (m Model) String() string {
-	var text strings.Builder
-	text.WriteString("# Written by `make weights`. Each line has a feature and its weight.\n")
-	for _, name := range slices.Sorted(maps.Keys(m)) {
-		fmt.Fprintf(&text, "%s %.2f\n", name, m[name])
-	}
-	return text.String()
 }
 
 //go:embed weights.txt

@@ -1,6 +1,7 @@
-// Command weights fits the weights by which generation ranks operations, and scores them on repositories that a fit has not seen.
+// Command accuracy scores generation against the contracts that public specs were published with, and writes to FILE
+// the weights that rank operations.
 //
-//	go run ./internal/dev/weights CORPUS FILE
+//	go run ./internal/dev/accuracy CORPUS FILE
 package main
 
 import (
@@ -20,7 +21,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) error {
 	if len(args) != 2 {
-		return errors.New("usage: weights CORPUS FILE")
+		return errors.New("usage: accuracy CORPUS FILE")
 	}
 	examples, err := readCorpus(ctx, args[0])
 	if err != nil {
@@ -31,9 +32,16 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	fmt.Fprint(out, result)
+	for _, withDataModel := range []bool{false, true} {
+		shapes, err := scoreShapes(ctx, examples, withDataModel)
+		if err != nil {
+			return err
+		}
+		fmt.Fprint(out, shapes)
+	}
 	model, err := fit(examples)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(args[1], []byte(model.String()), 0o644)
+	return os.WriteFile(args[1], []byte(written(model)), 0o644)
 }

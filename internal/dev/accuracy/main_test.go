@@ -28,7 +28,7 @@ func refit(t *testing.T, corpus string) (weights, printed string) {
 func TestCorpusGivesTheEmbeddedWeights(t *testing.T) {
 	weights, printed := refit(t, testenv.Shared(t, "corpus", "specs"))
 	t.Log(printed)
-	if weights != rank.Fitted().String() {
+	if weights != written(rank.Fitted()) {
 		t.Error("the weights are out of date; run make weights")
 	}
 }
@@ -36,16 +36,17 @@ func TestCorpusGivesTheEmbeddedWeights(t *testing.T) {
 // corpusOf has one owner for each path, whose spec is about recipes and whose contract lists and creates that path.
 func corpusOf(t *testing.T, paths ...string) string {
 	t.Helper()
-	text := "# Feature Specification: Recipes\n\n## Requirements\n\n- **FR-001**: A recipe MUST have a title.\n"
+	text := "# Feature Specification: Recipes\n\n## Requirements\n\n- **FR-001**: A recipe MUST have a title in the API.\n"
 	for i := 2; i < 10; i++ {
 		text += fmt.Sprintf("- **FR-00%d**: Dates MUST be in UTC.\n", i)
 	}
-	text += "\n### Key Entities\n\n- **Recipe**: a dish.\n"
+	text += "\n### Key Entities\n\n- **Recipe**: a dish with a title, a servings count and servings.\n"
 	var files []string
 	for i, path := range paths {
 		folder := fmt.Sprintf("owner%d--kitchen--001/", i)
 		files = append(files, folder+"spec.md", text, folder+"reference.openapi.yaml",
-			"openapi: 3.1.0\ninfo: {title: t, version: '1'}\npaths:\n  "+path+": {get: {}, post: {}}\n")
+			"openapi: 3.1.0\ninfo: {title: t, version: '1'}\npaths:\n  "+path+": {get: {}, post: {responses: {'201': {}, '500': {}}}}\n"+
+				"components: {schemas: {Recipe: {required: [title], properties: {title: {type: string}, servings: {type: integer}, cook: {}}}}}\n")
 	}
 	return testenv.NewTree(t, files...).Dir
 }
@@ -56,6 +57,14 @@ func TestAFitLearnsFromOtherOwnersOnly(t *testing.T) {
 	}
 	if _, printed := refit(t, corpusOf(t, "/recipes", "/dishes", "/meals")); !strings.Contains(printed, "precision 0.00, recall 0.00") {
 		t.Errorf("an owner that is alone gives %s", printed)
+	}
+}
+
+func TestShapesAreComparedByName(t *testing.T) {
+	_, printed := refit(t, corpusOf(t, "/recipes", "/recipes"))
+	const want = "2 entities: fields 0.50 0.67, types 0.50, required 1.00 1.00"
+	if !strings.Contains(printed, want) {
+		t.Errorf("%s lacks %q", printed, want)
 	}
 }
 

@@ -23,6 +23,7 @@ type example struct {
 	source     *pb.Source
 	candidates []infer.Candidate
 	published  purposes
+	references []*openapi.Document
 }
 
 // purposes counts different routes by what they do.
@@ -45,7 +46,7 @@ func readCorpus(ctx context.Context, corpus string) (examples []example, err err
 	specs, _ := filepath.Glob(filepath.Join(corpus, "*", "spec.md")) // Only a bad pattern fails, and then none is found.
 	for _, path := range specs {
 		folder := filepath.Dir(path)
-		published, err := readPublished(ctx, folder)
+		references, err := readReferences(ctx, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -53,6 +54,7 @@ func readCorpus(ctx context.Context, corpus string) (examples []example, err err
 		if err != nil {
 			return nil, err
 		}
+		published := lists.Map(lists.FlatMap(references, operationsOf), routeOf)
 		if len(published) == 0 || !english.Split(string(document.GetData())).IsEnglish() {
 			continue
 		}
@@ -61,7 +63,7 @@ func readCorpus(ctx context.Context, corpus string) (examples []example, err err
 			return nil, err
 		}
 		owner, _, _ := strings.Cut(filepath.Base(folder), "--")
-		examples = append(examples, example{owner, source, infer.Propose(source), purposesOf(published)})
+		examples = append(examples, example{owner, source, infer.Propose(source), purposesOf(published), references})
 	}
 	if len(examples) == 0 {
 		return nil, fmt.Errorf("%s has no English spec with a reference contract", corpus)
@@ -69,7 +71,7 @@ func readCorpus(ctx context.Context, corpus string) (examples []example, err err
 	return examples, nil
 }
 
-func readPublished(ctx context.Context, folder string) (routes []infer.Route, err error) {
+func readReferences(ctx context.Context, folder string) (contracts []*openapi.Document, err error) {
 	references, _ := filepath.Glob(filepath.Join(folder, "reference*"))
 	for _, path := range references {
 		document, err := readDocument(path)
@@ -80,11 +82,15 @@ func readPublished(ctx context.Context, folder string) (routes []infer.Route, er
 		if err != nil {
 			return nil, err
 		}
-		routes = append(routes, lists.Map(contract.Operations, func(o *openapi.Operation) infer.Route {
-			return infer.Route{Method: o.Model.GetMethod(), Path: o.Model.GetPath()}
-		})...)
+		contracts = append(contracts, contract)
 	}
-	return routes, nil
+	return contracts, nil
+}
+
+func operationsOf(contract *openapi.Document) []*openapi.Operation { return contract.Operations }
+
+func routeOf(operation *openapi.Operation) infer.Route {
+	return infer.Route{Method: operation.Model.GetMethod(), Path: operation.Model.GetPath()}
 }
 
 func readDocument(path string) (*pb.Document, error) {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/optimize"
 
@@ -65,6 +67,16 @@ func fit(examples []example) (rank.Model, error) {
 		model[name] = math.Round(100*result.X[i])/100 + 0 // Adding 0 turns -0 into 0.
 	}
 	return model, nil
+}
+
+// written gives a model as weights.txt has it.
+func written(model rank.Model) string {
+	var text strings.Builder
+	text.WriteString("# Written by `make weights`. Each line has a feature and its weight.\n")
+	for _, name := range slices.Sorted(maps.Keys(model)) {
+		fmt.Fprintf(&text, "%s %.2f\n", name, model[name])
+	}
+	return text.String()
 }
 
 type regression struct {
