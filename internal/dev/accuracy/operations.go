@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/infer"
@@ -63,11 +64,12 @@ func (p purposes) total() (total float64) {
 
 func (s *score) String() string {
 	specs := float64(s.specs)
-	text := fmt.Sprintf("%d specs, each of %d owners left out in turn: precision %.2f, recall %.2f, F1 %.2f\n",
+	var out strings.Builder
+	fmt.Fprintf(&out, "%d specs, each of %d owners left out in turn: precision %.2f, recall %.2f, F1 %.2f\n",
 		s.specs, s.owners, s.precision/specs, s.recall/specs, s.f1/specs)
 	for band := range bands {
-		text += fmt.Sprintf("probability %.1f to %.1f: %d of %d were published\n",
+		fmt.Fprintf(&out, "probability %.1f to %.1f: %d of %d were published\n",
 			float64(band)/bands, float64(band+1)/bands, s.right[band], s.ranked[band])
 	}
-	return text
+	return out.String()
 }

@@ -92,9 +92,10 @@ func traceMatrix(details *pb.TraceDetails) *pageMatrix {
 	}
 	for _, traced := range details.GetRows() {
 		row := matrixRow{ID: traced.GetId(), Text: traced.GetText(), Location: traced.GetLocation(), State: linkBadge(traced.GetState())}
-		if row.State.Class == classGood {
+		switch row.State.Class {
+		case classGood:
 			row.State.Word = "done"
-		} else if row.State.Class == classUnknown {
+		case classUnknown:
 			row.State.Word = "unproven"
 		}
 		if traced.GetClaimOnly() {

@@ -51,19 +51,7 @@ func (x *index) link(pass *check.Pass, r *row) {
 	pin := r.reading.GetPin()
 	isPinned := pin.GetKind() == pb.RequirementKind_REQUIREMENT_KIND_ENDPOINT && pin.GetModel() == ""
 	r.operations = slices.Clone(x.byID[r.source][r.key()])
-	for _, route := range r.reading.Routes {
-		found := x.byRoute[routeKey(route.Method, route.Path)]
-		switch {
-		case route.Pinned && isPinned && len(r.source.Contracts) == 0 && r.tie.Absent == nil:
-		case route.Pinned && isPinned && found == nil && x.isUnread:
-			note(r.Operation, notChecked, nil, "a contract could not be read")
-		case route.Pinned && isPinned && found == nil:
-			r.reportMissing(pass, "the pinned operation "+route.Method+" "+route.Path+" is not in the contract")
-		case route.Pinned && isPinned, route.Spelled && !route.Pinned && !route.Implied && len(x.loose) > 0:
-			r.operations = append(r.operations,
-				slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
-		}
-	}
+	x.linkRoutes(pass, r, isPinned)
 	if len(r.operations) == 0 && !x.isUnread && (!isPinned || len(r.source.Contracts) == 0) &&
 		r.asked.GetPin().GetKind() != pb.RequirementKind_REQUIREMENT_KIND_RULE {
 		r.linkWithoutIDs()
@@ -113,6 +101,23 @@ func (x *index) link(pass *check.Pass, r *row) {
 		r.reportMissing(pass, "no operation names it")
 	default:
 		note(r.Operation, notChecked, nil, "no operation names it or looks like it; cite its id in one, or pin it")
+	}
+}
+
+// linkRoutes takes the operations that a pin or the text spells out.
+func (x *index) linkRoutes(pass *check.Pass, r *row, isPinned bool) {
+	for _, route := range r.reading.Routes {
+		found := x.byRoute[routeKey(route.Method, route.Path)]
+		switch {
+		case route.Pinned && isPinned && len(r.source.Contracts) == 0 && r.tie.Absent == nil:
+		case route.Pinned && isPinned && found == nil && x.isUnread:
+			note(r.Operation, notChecked, nil, "a contract could not be read")
+		case route.Pinned && isPinned && found == nil:
+			r.reportMissing(pass, "the pinned operation "+route.Method+" "+route.Path+" is not in the contract")
+		case route.Pinned && isPinned, route.Spelled && !route.Pinned && !route.Implied && len(x.loose) > 0:
+			r.operations = append(r.operations,
+				slices.DeleteFunc(slices.Clone(found), func(o *openapi.Operation) bool { return slices.Contains(r.operations, o) })...)
+		}
 	}
 }
 

@@ -182,23 +182,23 @@ func TestOpenSpecRetiresAndArchivesInTheOpen(t *testing.T) {
 	p.expect(done, "goal-changed Booking;")
 }
 
-func signOff(rule string) string {
-	return strings.Replace(pins.SignOffForm(&pb.Requirement{Id: "FR-002", Text: rule}), "by: ,", "by: Kim,", 1)
+func signOff() string {
+	return strings.Replace(pins.SignOffForm(&pb.Requirement{Id: "FR-002", Text: overlap}), "by: ,", "by: Kim,", 1)
 }
 
 func TestASignOffOfTheChangesOwnNeedsAPerson(t *testing.T) {
 	const pinsPath = "specs/001-rooms/referee.pins.yaml"
 	p := newProject(t, specPath, specWith(overlap)).branch()
-	p.Write(pinsPath, signOff(overlap), "rooms.go", code)
+	p.Write(pinsPath, signOff(), "rooms.go", code)
 	p.expect(done, "self-excused ;")
 
-	p = newProject(t, specPath, specWith(overlap), pinsPath, signOff(overlap)).branch()
-	p.Write(pinsPath, "# Moved down.\n"+signOff(overlap), "rooms.go", code)
+	p = newProject(t, specPath, specWith(overlap), pinsPath, signOff()).branch()
+	p.Write(pinsPath, "# Moved down.\n"+signOff(), "rooms.go", code)
 	p.expect(done, "")
 }
 
 func TestWithNoBaseTheLastPassServes(t *testing.T) {
-	p := newProject(t, specPath, specWith(overlap), "specs/001-rooms/referee.pins.yaml", signOff(overlap))
+	p := newProject(t, specPath, specWith(overlap), "specs/001-rooms/referee.pins.yaml", signOff())
 	p.exclude = []string{"legacy/"}
 	if p.expect(done, ""); len(p.listed) != 2 {
 		t.Errorf("the first verdict rests on %v", p.listed)

@@ -137,7 +137,7 @@ func (k *Keeper) Remember(report *pb.Report, judged Standings) {
 		}
 		hold(g)
 	}
-	k.record.Goals = append(own, k.ofOtherBranches()...)
+	k.record.Goals = slices.Concat(own, k.ofOtherBranches())
 }
 
 func (k *Keeper) ofOtherBranches() []*pb.Goal {
