@@ -2,9 +2,7 @@ package service
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
@@ -12,7 +10,6 @@ import (
 	"github.com/specreferee/referee/internal/engine/generate"
 	"github.com/specreferee/referee/internal/engine/validate"
 	"github.com/specreferee/referee/internal/service/run"
-	"github.com/specreferee/referee/internal/spec/pins"
 )
 
 var generateEngine = Engine{
@@ -41,8 +38,7 @@ func (w worker) generate(ctx context.Context, request *pb.GenerateContractsReque
 func dropEarlierOutput(request run.Request) {
 	generation := request.(*pb.GenerateContractsRequest)
 	generation.Files = slices.DeleteFunc(generation.GetFiles(), func(file *pb.Document) bool {
-		name := strings.ToLower(path.Base(strings.ReplaceAll(file.GetPath(), `\`, "/")))
-		return name != pins.FileName && name != generate.DataModelName
+		return !generate.IsInput(file)
 	})
 }
 

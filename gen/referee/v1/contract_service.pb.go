@@ -21,6 +21,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// The ways in which a caller sends a credential.
+type SecurityScheme int32
+
+const (
+	// It is not known.
+	SecurityScheme_SECURITY_SCHEME_UNSPECIFIED SecurityScheme = 0
+	// A bearer token.
+	SecurityScheme_SECURITY_SCHEME_BEARER SecurityScheme = 1
+	// A key in the header X-API-Key.
+	SecurityScheme_SECURITY_SCHEME_API_KEY SecurityScheme = 2
+	// HTTP basic authentication.
+	SecurityScheme_SECURITY_SCHEME_BASIC SecurityScheme = 3
+	// A session's cookie.
+	SecurityScheme_SECURITY_SCHEME_COOKIE SecurityScheme = 4
+)
+
+// Enum value maps for SecurityScheme.
+var (
+	SecurityScheme_name = map[int32]string{
+		0: "SECURITY_SCHEME_UNSPECIFIED",
+		1: "SECURITY_SCHEME_BEARER",
+		2: "SECURITY_SCHEME_API_KEY",
+		3: "SECURITY_SCHEME_BASIC",
+		4: "SECURITY_SCHEME_COOKIE",
+	}
+	SecurityScheme_value = map[string]int32{
+		"SECURITY_SCHEME_UNSPECIFIED": 0,
+		"SECURITY_SCHEME_BEARER":      1,
+		"SECURITY_SCHEME_API_KEY":     2,
+		"SECURITY_SCHEME_BASIC":       3,
+		"SECURITY_SCHEME_COOKIE":      4,
+	}
+)
+
+func (x SecurityScheme) Enum() *SecurityScheme {
+	p := new(SecurityScheme)
+	*p = x
+	return p
+}
+
+func (x SecurityScheme) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (SecurityScheme) Descriptor() protoreflect.EnumDescriptor {
+	return file_referee_v1_contract_service_proto_enumTypes[0].Descriptor()
+}
+
+func (SecurityScheme) Type() protoreflect.EnumType {
+	return &file_referee_v1_contract_service_proto_enumTypes[0]
+}
+
+func (x SecurityScheme) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use SecurityScheme.Descriptor instead.
+func (SecurityScheme) EnumDescriptor() ([]byte, []int) {
+	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{0}
+}
+
 // The JSON Schema dialects that generation writes.
 type SchemaDraft int32
 
@@ -58,11 +119,11 @@ func (x SchemaDraft) String() string {
 }
 
 func (SchemaDraft) Descriptor() protoreflect.EnumDescriptor {
-	return file_referee_v1_contract_service_proto_enumTypes[0].Descriptor()
+	return file_referee_v1_contract_service_proto_enumTypes[1].Descriptor()
 }
 
 func (SchemaDraft) Type() protoreflect.EnumType {
-	return &file_referee_v1_contract_service_proto_enumTypes[0]
+	return &file_referee_v1_contract_service_proto_enumTypes[1]
 }
 
 func (x SchemaDraft) Number() protoreflect.EnumNumber {
@@ -71,7 +132,7 @@ func (x SchemaDraft) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use SchemaDraft.Descriptor instead.
 func (SchemaDraft) EnumDescriptor() ([]byte, []int) {
-	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{0}
+	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{1}
 }
 
 // Asks for contracts.
@@ -88,8 +149,10 @@ type GenerateContractsRequest struct {
 	SchemaDraft SchemaDraft `protobuf:"varint,2,opt,name=schema_draft,json=schemaDraft,proto3,enum=referee.v1.SchemaDraft" json:"schema_draft,omitempty"`
 	// Settles what a feature spec's prose leaves open. Unset means the referee.pins.yaml among files, if any.
 	Pins *Document `protobuf:"bytes,4,opt,name=pins,proto3" json:"pins,omitempty"`
-	// The source's companions, data-model.md and referee.pins.yaml, known by their base names; and
-	// what an earlier run wrote, with paths relative to the output folder.
+	// The source's companions, known by their base names: data-model.md, referee.pins.yaml, design.md, tasks.md, plan.md,
+	// proposal.md, quickstart.md, and the spec.md of each other part of an OpenSpec change. Markdown files whose paths
+	// lead through contracts/. A person's contracts, known by their content. And what the output folder holds, with paths
+	// relative to it.
 	Files []*Document `protobuf:"bytes,5,rep,name=files,proto3" json:"files,omitempty"`
 	// Has the server's model propose pins first. They come back in the report.
 	Assist bool `protobuf:"varint,6,opt,name=assist,proto3" json:"assist,omitempty"`
@@ -100,7 +163,9 @@ type GenerateContractsRequest struct {
 	// The caller's own proposals. They are checked as a model's are, replace earlier proposals, and come back as pins.
 	Answers *Answers `protobuf:"bytes,9,opt,name=answers,proto3" json:"answers,omitempty"`
 	// Marks the pins that the answers give, in up to 200 bytes. Empty means "an API client".
-	AnsweredBy    string `protobuf:"bytes,10,opt,name=answered_by,json=answeredBy,proto3" json:"answered_by,omitempty"`
+	AnsweredBy string `protobuf:"bytes,10,opt,name=answered_by,json=answeredBy,proto3" json:"answered_by,omitempty"`
+	// The code around a feature spec, whose habits inferred routes take. Unset means those that the earlier run took.
+	Code          *CodeRoutes `protobuf:"bytes,11,opt,name=code,proto3" json:"code,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -216,6 +281,13 @@ func (x *GenerateContractsRequest) GetAnsweredBy() string {
 	return ""
 }
 
+func (x *GenerateContractsRequest) GetCode() *CodeRoutes {
+	if x != nil {
+		return x.Code
+	}
+	return nil
+}
+
 type isGenerateContractsRequest_Input interface {
 	isGenerateContractsRequest_Input()
 }
@@ -234,6 +306,70 @@ func (*GenerateContractsRequest_Source) isGenerateContractsRequest_Input() {}
 
 func (*GenerateContractsRequest_Description) isGenerateContractsRequest_Input() {}
 
+// What a code base already serves.
+type CodeRoutes struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each is a method and a path, such as "GET /api/v1/orders/{order_id}".
+	Routes []string `protobuf:"bytes,1,rep,name=routes,proto3" json:"routes,omitempty"`
+	// The credential that it reads, if that can be told.
+	Security SecurityScheme `protobuf:"varint,2,opt,name=security,proto3,enum=referee.v1.SecurityScheme" json:"security,omitempty"`
+	// Whether most routes demand that credential.
+	Guarded       bool `protobuf:"varint,3,opt,name=guarded,proto3" json:"guarded,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CodeRoutes) Reset() {
+	*x = CodeRoutes{}
+	mi := &file_referee_v1_contract_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CodeRoutes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CodeRoutes) ProtoMessage() {}
+
+func (x *CodeRoutes) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_contract_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CodeRoutes.ProtoReflect.Descriptor instead.
+func (*CodeRoutes) Descriptor() ([]byte, []int) {
+	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *CodeRoutes) GetRoutes() []string {
+	if x != nil {
+		return x.Routes
+	}
+	return nil
+}
+
+func (x *CodeRoutes) GetSecurity() SecurityScheme {
+	if x != nil {
+		return x.Security
+	}
+	return SecurityScheme_SECURITY_SCHEME_UNSPECIFIED
+}
+
+func (x *CodeRoutes) GetGuarded() bool {
+	if x != nil {
+		return x.Guarded
+	}
+	return false
+}
+
 // Answers GenerateContracts.
 type GenerateContractsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -247,7 +383,7 @@ type GenerateContractsResponse struct {
 
 func (x *GenerateContractsResponse) Reset() {
 	*x = GenerateContractsResponse{}
-	mi := &file_referee_v1_contract_service_proto_msgTypes[1]
+	mi := &file_referee_v1_contract_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -259,7 +395,7 @@ func (x *GenerateContractsResponse) String() string {
 func (*GenerateContractsResponse) ProtoMessage() {}
 
 func (x *GenerateContractsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_contract_service_proto_msgTypes[1]
+	mi := &file_referee_v1_contract_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -272,7 +408,7 @@ func (x *GenerateContractsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateContractsResponse.ProtoReflect.Descriptor instead.
 func (*GenerateContractsResponse) Descriptor() ([]byte, []int) {
-	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{1}
+	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *GenerateContractsResponse) GetReport() *Report {
@@ -328,7 +464,7 @@ type ValidateContractRequest struct {
 
 func (x *ValidateContractRequest) Reset() {
 	*x = ValidateContractRequest{}
-	mi := &file_referee_v1_contract_service_proto_msgTypes[2]
+	mi := &file_referee_v1_contract_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -340,7 +476,7 @@ func (x *ValidateContractRequest) String() string {
 func (*ValidateContractRequest) ProtoMessage() {}
 
 func (x *ValidateContractRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_contract_service_proto_msgTypes[2]
+	mi := &file_referee_v1_contract_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -353,7 +489,7 @@ func (x *ValidateContractRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateContractRequest.ProtoReflect.Descriptor instead.
 func (*ValidateContractRequest) Descriptor() ([]byte, []int) {
-	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{2}
+	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ValidateContractRequest) GetContractInput() isValidateContractRequest_ContractInput {
@@ -501,7 +637,7 @@ type ValidateContractResponse struct {
 
 func (x *ValidateContractResponse) Reset() {
 	*x = ValidateContractResponse{}
-	mi := &file_referee_v1_contract_service_proto_msgTypes[3]
+	mi := &file_referee_v1_contract_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -513,7 +649,7 @@ func (x *ValidateContractResponse) String() string {
 func (*ValidateContractResponse) ProtoMessage() {}
 
 func (x *ValidateContractResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_contract_service_proto_msgTypes[3]
+	mi := &file_referee_v1_contract_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -526,7 +662,7 @@ func (x *ValidateContractResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateContractResponse.ProtoReflect.Descriptor instead.
 func (*ValidateContractResponse) Descriptor() ([]byte, []int) {
-	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{3}
+	return file_referee_v1_contract_service_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ValidateContractResponse) GetReport() *Report {
@@ -548,7 +684,7 @@ var File_referee_v1_contract_service_proto protoreflect.FileDescriptor
 const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\n" +
 	"!referee/v1/contract_service.proto\x12\n" +
-	"referee.v1\x1a\x17referee/v1/assist.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\xa8\x03\n" +
+	"referee.v1\x1a\x17referee/v1/assist.proto\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\xd4\x03\n" +
 	"\x18GenerateContractsRequest\x12.\n" +
 	"\x06source\x18\x01 \x01(\v2\x14.referee.v1.DocumentH\x00R\x06source\x12\"\n" +
 	"\vdescription\x18\x03 \x01(\tH\x00R\vdescription\x12:\n" +
@@ -562,8 +698,14 @@ const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\aanswers\x18\t \x01(\v2\x13.referee.v1.AnswersR\aanswers\x12\x1f\n" +
 	"\vanswered_by\x18\n" +
 	" \x01(\tR\n" +
-	"answeredByB\a\n" +
-	"\x05input\"j\n" +
+	"answeredBy\x12*\n" +
+	"\x04code\x18\v \x01(\v2\x16.referee.v1.CodeRoutesR\x04codeB\a\n" +
+	"\x05input\"v\n" +
+	"\n" +
+	"CodeRoutes\x12\x16\n" +
+	"\x06routes\x18\x01 \x03(\tR\x06routes\x126\n" +
+	"\bsecurity\x18\x02 \x01(\x0e2\x1a.referee.v1.SecuritySchemeR\bsecurity\x12\x18\n" +
+	"\aguarded\x18\x03 \x01(\bR\aguarded\"j\n" +
 	"\x19GenerateContractsResponse\x12*\n" +
 	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\x12!\n" +
 	"\x03run\x18\x02 \x01(\v2\x0f.referee.v1.RunR\x03run\"\xbb\x03\n" +
@@ -584,7 +726,13 @@ const file_referee_v1_contract_service_proto_rawDesc = "" +
 	"\rmapping_input\"i\n" +
 	"\x18ValidateContractResponse\x12*\n" +
 	"\x06report\x18\x01 \x01(\v2\x12.referee.v1.ReportR\x06report\x12!\n" +
-	"\x03run\x18\x02 \x01(\v2\x0f.referee.v1.RunR\x03run*Z\n" +
+	"\x03run\x18\x02 \x01(\v2\x0f.referee.v1.RunR\x03run*\xa1\x01\n" +
+	"\x0eSecurityScheme\x12\x1f\n" +
+	"\x1bSECURITY_SCHEME_UNSPECIFIED\x10\x00\x12\x1a\n" +
+	"\x16SECURITY_SCHEME_BEARER\x10\x01\x12\x1b\n" +
+	"\x17SECURITY_SCHEME_API_KEY\x10\x02\x12\x19\n" +
+	"\x15SECURITY_SCHEME_BASIC\x10\x03\x12\x1a\n" +
+	"\x16SECURITY_SCHEME_COOKIE\x10\x04*Z\n" +
 	"\vSchemaDraft\x12\x1c\n" +
 	"\x18SCHEMA_DRAFT_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14SCHEMA_DRAFT_2020_12\x10\x01\x12\x13\n" +
@@ -608,48 +756,52 @@ func file_referee_v1_contract_service_proto_rawDescGZIP() []byte {
 	return file_referee_v1_contract_service_proto_rawDescData
 }
 
-var file_referee_v1_contract_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_referee_v1_contract_service_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_referee_v1_contract_service_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_referee_v1_contract_service_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_referee_v1_contract_service_proto_goTypes = []any{
-	(SchemaDraft)(0),                  // 0: referee.v1.SchemaDraft
-	(*GenerateContractsRequest)(nil),  // 1: referee.v1.GenerateContractsRequest
-	(*GenerateContractsResponse)(nil), // 2: referee.v1.GenerateContractsResponse
-	(*ValidateContractRequest)(nil),   // 3: referee.v1.ValidateContractRequest
-	(*ValidateContractResponse)(nil),  // 4: referee.v1.ValidateContractResponse
-	(*Document)(nil),                  // 5: referee.v1.Document
-	(*Answers)(nil),                   // 6: referee.v1.Answers
-	(*Report)(nil),                    // 7: referee.v1.Report
-	(*Run)(nil),                       // 8: referee.v1.Run
-	(*Event)(nil),                     // 9: referee.v1.Event
+	(SecurityScheme)(0),               // 0: referee.v1.SecurityScheme
+	(SchemaDraft)(0),                  // 1: referee.v1.SchemaDraft
+	(*GenerateContractsRequest)(nil),  // 2: referee.v1.GenerateContractsRequest
+	(*CodeRoutes)(nil),                // 3: referee.v1.CodeRoutes
+	(*GenerateContractsResponse)(nil), // 4: referee.v1.GenerateContractsResponse
+	(*ValidateContractRequest)(nil),   // 5: referee.v1.ValidateContractRequest
+	(*ValidateContractResponse)(nil),  // 6: referee.v1.ValidateContractResponse
+	(*Document)(nil),                  // 7: referee.v1.Document
+	(*Answers)(nil),                   // 8: referee.v1.Answers
+	(*Report)(nil),                    // 9: referee.v1.Report
+	(*Run)(nil),                       // 10: referee.v1.Run
+	(*Event)(nil),                     // 11: referee.v1.Event
 }
 var file_referee_v1_contract_service_proto_depIdxs = []int32{
-	5,  // 0: referee.v1.GenerateContractsRequest.source:type_name -> referee.v1.Document
-	0,  // 1: referee.v1.GenerateContractsRequest.schema_draft:type_name -> referee.v1.SchemaDraft
-	5,  // 2: referee.v1.GenerateContractsRequest.pins:type_name -> referee.v1.Document
-	5,  // 3: referee.v1.GenerateContractsRequest.files:type_name -> referee.v1.Document
-	6,  // 4: referee.v1.GenerateContractsRequest.answers:type_name -> referee.v1.Answers
-	7,  // 5: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
-	8,  // 6: referee.v1.GenerateContractsResponse.run:type_name -> referee.v1.Run
-	5,  // 7: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
-	5,  // 8: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
-	5,  // 9: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
-	5,  // 10: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
-	5,  // 11: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
-	7,  // 12: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
-	8,  // 13: referee.v1.ValidateContractResponse.run:type_name -> referee.v1.Run
-	1,  // 14: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
-	1,  // 15: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
-	3,  // 16: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
-	3,  // 17: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
-	2,  // 18: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
-	9,  // 19: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
-	4,  // 20: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
-	9,  // 21: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
-	18, // [18:22] is the sub-list for method output_type
-	14, // [14:18] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	7,  // 0: referee.v1.GenerateContractsRequest.source:type_name -> referee.v1.Document
+	1,  // 1: referee.v1.GenerateContractsRequest.schema_draft:type_name -> referee.v1.SchemaDraft
+	7,  // 2: referee.v1.GenerateContractsRequest.pins:type_name -> referee.v1.Document
+	7,  // 3: referee.v1.GenerateContractsRequest.files:type_name -> referee.v1.Document
+	8,  // 4: referee.v1.GenerateContractsRequest.answers:type_name -> referee.v1.Answers
+	3,  // 5: referee.v1.GenerateContractsRequest.code:type_name -> referee.v1.CodeRoutes
+	0,  // 6: referee.v1.CodeRoutes.security:type_name -> referee.v1.SecurityScheme
+	9,  // 7: referee.v1.GenerateContractsResponse.report:type_name -> referee.v1.Report
+	10, // 8: referee.v1.GenerateContractsResponse.run:type_name -> referee.v1.Run
+	7,  // 9: referee.v1.ValidateContractRequest.contract:type_name -> referee.v1.Document
+	7,  // 10: referee.v1.ValidateContractRequest.source:type_name -> referee.v1.Document
+	7,  // 11: referee.v1.ValidateContractRequest.mapping:type_name -> referee.v1.Document
+	7,  // 12: referee.v1.ValidateContractRequest.files:type_name -> referee.v1.Document
+	7,  // 13: referee.v1.ValidateContractRequest.pins:type_name -> referee.v1.Document
+	9,  // 14: referee.v1.ValidateContractResponse.report:type_name -> referee.v1.Report
+	10, // 15: referee.v1.ValidateContractResponse.run:type_name -> referee.v1.Run
+	2,  // 16: referee.v1.ContractService.GenerateContracts:input_type -> referee.v1.GenerateContractsRequest
+	2,  // 17: referee.v1.ContractService.GenerateContractsStream:input_type -> referee.v1.GenerateContractsRequest
+	5,  // 18: referee.v1.ContractService.ValidateContract:input_type -> referee.v1.ValidateContractRequest
+	5,  // 19: referee.v1.ContractService.ValidateContractStream:input_type -> referee.v1.ValidateContractRequest
+	4,  // 20: referee.v1.ContractService.GenerateContracts:output_type -> referee.v1.GenerateContractsResponse
+	11, // 21: referee.v1.ContractService.GenerateContractsStream:output_type -> referee.v1.Event
+	6,  // 22: referee.v1.ContractService.ValidateContract:output_type -> referee.v1.ValidateContractResponse
+	11, // 23: referee.v1.ContractService.ValidateContractStream:output_type -> referee.v1.Event
+	20, // [20:24] is the sub-list for method output_type
+	16, // [16:20] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_contract_service_proto_init() }
@@ -666,7 +818,7 @@ func file_referee_v1_contract_service_proto_init() {
 		(*GenerateContractsRequest_Source)(nil),
 		(*GenerateContractsRequest_Description)(nil),
 	}
-	file_referee_v1_contract_service_proto_msgTypes[2].OneofWrappers = []any{
+	file_referee_v1_contract_service_proto_msgTypes[3].OneofWrappers = []any{
 		(*ValidateContractRequest_Contract)(nil),
 		(*ValidateContractRequest_Source)(nil),
 		(*ValidateContractRequest_Mapping)(nil),
@@ -677,8 +829,8 @@ func file_referee_v1_contract_service_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_contract_service_proto_rawDesc), len(file_referee_v1_contract_service_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   4,
+			NumEnums:      2,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -63,7 +63,7 @@ var (
 
 // Parameters compares the query parameters and defaults that a requirement states with those of its operations in a contract.
 func Parameters(r *features.Requirement, tie *ties.Tie) (found Findings) {
-	documented := lists.Filter(tie.Operations, func(o *ties.Operation) bool { return o.Documented != nil && !o.IsGuess() })
+	documented := lists.Filter(tie.Operations, func(o *ties.Operation) bool { return o.Documented != nil && !o.IsGenerated() })
 	if documented == nil {
 		return found
 	}

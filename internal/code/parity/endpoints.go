@@ -20,7 +20,9 @@ import (
 type Endpoint struct {
 	// Route is its method and path.
 	Route string
-	At    *pb.Location
+	// Written has the names of its parameters too. It is empty for a route that is not wholly known.
+	Written string
+	At      *pb.Location
 	// IsOperational says that it is a health probe or the like, or serves files, and is no feature.
 	IsOperational bool
 	handler       *outline.Function
@@ -63,7 +65,7 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.F
 	for _, r := range s.server.Routes {
 		key := routeKey(r) + r.Path.LastLiteral()
 		if byPlace[key] == nil {
-			byPlace[key] = &Endpoint{r.String(), r.At, r.IsOperational() || r.Path.IsSubtree(), r.Handler, r.Bodies}
+			byPlace[key] = &Endpoint{r.String(), r.Written(), r.At, r.IsOperational() || r.Path.IsSubtree(), r.Handler, r.Bodies}
 			s.Endpoints = append(s.Endpoints, byPlace[key])
 		}
 		s.byRoute[r] = byPlace[key]

@@ -31,11 +31,11 @@ type queryParameter struct {
 }
 
 func queryOf(document *openapi.Document, operation *openapi.Operation) (all []queryParameter) {
-	if operation.Get("x-method-inference").Exists() {
-		return nil // Generation only guessed them.
-	}
+	// Generation only guessed them, but for those that it found written down.
+	isGenerated, stated := operation.Get("x-method-inference").Exists(), operation.Get("x-source-query").IDs()
 	for _, written := range operation.Parameters() {
-		if document.Lookup(written, "in").Text() == "query" {
+		if document.Lookup(written, "in").Text() == "query" &&
+			(!isGenerated || slices.Contains(stated, document.Lookup(written, "name").Text())) {
 			isRequired, _ := document.Lookup(written, "required").Bool()
 			name, schema := document.Lookup(written, "name"), document.Lookup(written, "schema")
 			all = append(all, queryParameter{name.Text(), isRequired, document.Lookup(schema, "default"), name.Location()})

@@ -31,6 +31,11 @@ func (o *Operation) IsUnserved() bool { return o.Endpoint == nil && o.Doubt == "
 
 // IsGuess reports whether generation inferred it from prose. One that a pin or the text spells out is demanded as such.
 func (o *Operation) IsGuess() bool {
+	return o.IsGenerated() && !o.Documented.Get("x-source-file").Exists()
+}
+
+// IsGenerated reports whether generation wrote it. Its bodies and parameters are then guesses, even if its route is not.
+func (o *Operation) IsGenerated() bool {
 	return o.Documented != nil && o.Documented.Get("x-method-inference").Exists()
 }
 

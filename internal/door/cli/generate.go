@@ -15,10 +15,7 @@ import (
 	"github.com/specreferee/referee/internal/engine/generate"
 )
 
-type generateFlags struct {
-	inputs.Generate
-	check bool
-}
+type generateFlags struct{ inputs.Generate }
 
 func newGenerate(common *commonFlags) *cobra.Command {
 	var f generateFlags
@@ -29,7 +26,10 @@ func newGenerate(common *commonFlags) *cobra.Command {
 
 A feature spec gives openapi.yaml, JSON Schemas, Gherkin and contracts-summary.md,
 in contracts/ beside the spec. A referee.pins.yaml and a data-model.md beside the spec
-are read too. A description gives the same files, and description.md, in contracts/.
+are read too. Routes that its plan, tasks, design, quickstart or contracts/*.md spell out
+are adopted, and inferred ones are written as the code writes its own. A contract that a
+person wrote is left alone, and linked to the requirements.
+A description gives the same files, and description.md, in contracts/.
 A use case gives a contract and its mapping document, in
 projects/$JERRY_PROJECT/contracts/ if that variable is set, else in work/contracts/.
 
@@ -54,7 +54,8 @@ A later run records what changed, and removes the files that it no longer makes.
 	flags.StringVar(&f.Out, "out", "", "write the generated files to this `folder`")
 	flags.StringVar(&f.Description, "describe", "", "generate from this `text` instead of a source")
 	flags.StringVar(&f.SchemaDraft, "schema-draft", "2020-12", "the JSON Schema `draft`: 2020-12 or 07")
-	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
+	flags.BoolVar(&f.Check, "check", false, "write nothing, and exit 1 if the files on disk are out of date")
+	flags.BoolVar(&f.SpecOnly, "spec-only", false, "take no routes from the feature's other files, an existing contract or the code")
 	flags.BoolVar(&common.force, "force", false, "replace files that a person wrote or edited, or that another source gave")
 	flags.BoolVar(&f.Assist, "assist", false, "send the source to a language model, and save what it proposes as pins")
 	completeWith(command, "schema-draft", "2020-12", "07")
@@ -65,11 +66,12 @@ A later run records what changed, and removes the files that it no longer makes.
 
 func (f *generateFlags) run(c *call, source string) error {
 	f.Source, f.Assist = source, f.Assist || c.assistCommand != ""
-	if f.Assist && f.check {
+	f.Force = c.force
+	if f.Assist && f.Check {
 		return refusal.Invalid("--assist saves pins and --check writes nothing; use one of them")
 	}
 	in, err := c.gatherer().Generate(c.ctx, f.Generate, func(folder string) error {
-		if f.check || c.detach {
+		if f.Check || c.detach {
 			return nil
 		}
 		return outputs.CheckFolder("out", folder)
@@ -95,7 +97,7 @@ func (f *generateFlags) save(c *call, report *pb.Report, in *outputs.Generation)
 	if err != nil {
 		return err
 	}
-	if f.check {
+	if f.Check {
 		return concludeCheck(c, report, plan)
 	}
 	if err := plan.RefuseLosses("choose another --out, or replace the files with --force"); err != nil && !c.force {

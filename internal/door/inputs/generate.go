@@ -18,6 +18,8 @@ import (
 type Generate struct {
 	Source, Description, Out, SchemaDraft string
 	Assist                                bool
+	// SpecOnly leaves the feature's other files and the code unread. Check and Force are the flags of those names.
+	SpecOnly, Check, Force bool
 }
 
 // Generation is a request, with what is needed to save its result.
@@ -57,6 +59,11 @@ func (g Gatherer) Generate(ctx context.Context, args Generate, checkFolder func(
 	}
 	if src.GetKind() != pb.SourceKind_SOURCE_KIND_USE_CASE {
 		if err := in.addCompanions(modelPath); err != nil {
+			return nil, err
+		}
+	}
+	if src.GetKind() != pb.SourceKind_SOURCE_KIND_USE_CASE && args.Source != "" {
+		if err := g.addFeature(ctx, in, args); err != nil {
 			return nil, err
 		}
 	}

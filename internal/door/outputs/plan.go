@@ -23,6 +23,8 @@ type Generation struct {
 	PinsPath string
 	// PinsRead is what that file held before the run.
 	PinsRead *pb.Document
+	// HasTheirs says that the folder's openapi.yaml is a person's contract.
+	HasTheirs bool
 }
 
 // Plan is what saving a generation would do to the disk.
@@ -62,7 +64,8 @@ func (g *Generation) Plan(report *pb.Report, allow func(paths ...string) error) 
 	if len(atRisk) > 0 {
 		p.findLosses(atRisk, generate.OriginOf(report))
 	}
-	if slices.Contains(p.Stale, "openapi.yaml") && report.GetVerdict() != pb.Verdict_VERDICT_PASS {
+	if slices.Contains(p.Stale, "openapi.yaml") && report.GetVerdict() != pb.Verdict_VERDICT_PASS &&
+		report.GetGeneration().GetContract() == nil {
 		p.losses["the spec was not wholly read, and %s would be removed"] = []string{g.Folder.At("openapi.yaml")}
 	}
 	return p, nil
@@ -127,6 +130,9 @@ func (p *Plan) RefuseLosses(advice string) error {
 	})
 	if len(causes) == 0 {
 		return nil
+	}
+	if p.HasTheirs {
+		advice += ", which would replace the contract " + p.Folder.At(generate.ContractName) + " too"
 	}
 	return refusal.Invalid("%s, so nothing was changed; %s", strings.Join(causes, "; "), advice)
 }

@@ -31,7 +31,7 @@ func writeGeneration(out *strings.Builder, report *pb.Report, options Options) {
 }
 
 func sourcesOf(operation *pb.Operation) string {
-	return cmp.Or(operation.GetInteractionId(), strings.Join(operation.GetRequirementIds(), ", "))
+	return cmp.Or(operation.GetInteractionId(), strings.Join(operation.GetRequirementIds(), ", "), "no requirement")
 }
 
 func changeLines(report *pb.Report) (lines []string) {

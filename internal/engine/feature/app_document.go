@@ -23,7 +23,7 @@ func (j *job) describe(ctx context.Context, f *features.Feature, request *pb.Val
 	operations := j.ties.SurfaceOf(f).Operations
 	for _, c := range f.Contracts {
 		own := lists.Filter(operations, func(o *ties.Operation) bool { return slices.Contains(c.Operations, o.Documented) })
-		if slices.ContainsFunc(own, func(o *ties.Operation) bool { return !o.IsUnserved() && !o.IsGuess() }) {
+		if slices.ContainsFunc(own, func(o *ties.Operation) bool { return !o.IsUnserved() && !o.IsGenerated() }) {
 			contract, files := j.documentsOf(ctx, c)
 			request.Basis, request.Files = &pb.ValidateBehaviorRequest_Openapi{Openapi: contract}, files
 			request.Exclude = ties.Routes(lists.Filter(own, (*ties.Operation).IsUnserved))

@@ -35,6 +35,9 @@ func (o *output) recordChanges(ctx context.Context, pass *check.Pass) error {
 		now.Regenerated, now.Changes = before.Regenerated, before.Changes
 		pass.Evidence("none")
 	default:
+		if o.hasTheirContract {
+			before.Operations = nil // A person has taken them over, and has not removed them.
+		}
 		if o.Changes, err = delta.Between(ctx, before.with(found), now.with(made)); err != nil {
 			return err
 		}
@@ -65,6 +68,7 @@ func textsOf(files []*pb.Document) map[string]string {
 
 func (o *output) describe(ctx context.Context, summary string, made map[string]string) (*record, error) {
 	r := newRecord(o.Source, summary)
+	r.Code = o.habits
 	r.Files, r.Requirements, r.Schemas, r.Scenarios = delta.Digests{}, delta.Digests{}, delta.Digests{}, delta.Digests{}
 	for _, requirement := range o.Source.GetRequirements() {
 		if !requirement.GetRepeatedId() {
@@ -82,7 +86,7 @@ func (o *output) describe(ctx context.Context, summary string, made map[string]s
 		}
 	}
 	var err error
-	if o.Contract != nil {
+	if o.Contract != nil && !o.hasTheirContract {
 		r.Operations, err = delta.Operations(ctx, made[o.Contract.GetPath()])
 	}
 	return r, err

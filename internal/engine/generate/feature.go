@@ -23,6 +23,7 @@ var repeatedID = rules.Warning("generate.requirement-id-repeated", "A requiremen
 
 type featureJob struct {
 	output
+	adoption
 	dialect  string
 	api      *contract
 	readings []infer.Reading
@@ -81,6 +82,9 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 	}
 	job.fields = fields.OfEntities(job.Source, job.readings)
 	job.followSchemas()
+	if err := job.adoptRoutes(ctx, pass); err != nil {
+		return err
+	}
 	job.Questions = job.openQuestions()
 	for _, reading := range job.readings {
 		accountForRequirement(pass, reading)
@@ -91,8 +95,13 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 		}
 	}
 	job.Summary = fmt.Sprintf("%s: %d mapped, %d unresolved", check.Count(len(job.readings), "FR"), len(job.rows), len(job.Unresolved))
-	if len(job.api.operations) == 0 {
-		job.skip(pass, "openapi.yaml", job.whyNoContract())
+	if job.theirs != nil {
+		job.prepareShapes() // It also settles the entities' fields.
+		job.linkTheirs(pass)
+		return nil
+	}
+	if job.addUnlinked(pass); len(job.api.operations) == 0 {
+		job.skip(pass, ContractName, job.whyNoContract())
 		return nil
 	}
 	pass.Evidence("%s from %s", check.Count(len(job.api.operations), "operation"), check.Count(len(job.rows), "requirement"))
@@ -113,11 +122,7 @@ func (job *featureJob) mapRequirement(reading infer.Reading) {
 		op.Doubtful, op.Confidence = op.Doubtful && route.Doubtful, min(op.Confidence, route.Confidence)
 		op.public.MethodInference = op.Confidence
 		op.public.RequirementIds = append(op.public.RequirementIds, requirement.GetId())
-		for _, name := range route.Query {
-			field := fields.Named(english.NameOf(name))
-			field.Key = name
-			op.query.Add(field)
-		}
+		op.addQuery(route.Query)
 		op.requirements = append(op.requirements, demands)
 		row.Operations = append(row.Operations, op.public)
 	}
@@ -137,12 +142,13 @@ func (job *featureJob) leaveUnresolved(pass *check.Pass, reading infer.Reading) 
 }
 
 func (job *featureJob) writeContract(ctx context.Context) error {
-	job.prepareShapes()
+	job.prepareWithRules()
 	for _, op := range job.api.operations {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		job.shape(op)
+		job.followFiles(op)
 		job.followStatuses(op)
 	}
 	var rules []*ordered.Map
@@ -154,7 +160,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 			rules = append(rules, rule.SetIf(reading.Standing() == infer.Unread, "unread", true))
 		}
 	}
-	return job.api.write(&job.output, "openapi.yaml", ordered.Of("x-source-spec", sourceName(job.Source)),
+	return job.api.write(&job.output, ContractName, ordered.Of("x-source-spec", sourceName(job.Source)),
 		new(ordered.Map).SetIf(len(rules) > 0, "x-domain-rules", rules))
 }
 

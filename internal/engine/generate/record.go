@@ -30,6 +30,8 @@ type record struct {
 	// Files are the run's other files.
 	Files delta.Digests `json:"files,omitempty"`
 	delta.Parts
+	// Code is what was taken from the code.
+	Code *habits `json:"code,omitempty"`
 	// Regenerated says that there was an earlier run, and Changes is how this one differs from it.
 	Regenerated bool         `json:"regenerated,omitempty"`
 	Changes     []*pb.Change `json:"changes,omitempty"`

@@ -11,6 +11,7 @@ import (
 	"github.com/sourcegraph/conc/panics"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
@@ -59,6 +60,8 @@ func Run(ctx context.Context, req *pb.GenerateContractsRequest, events *check.St
 	job.earlier, job.pinFindings = req.GetFiles(), pinFindings
 	if described != nil {
 		job.files = append(job.files, described)
+	} else {
+		job.sent, job.code = lists.Filter(req.GetFiles(), IsInput), req.GetCode()
 	}
 	return runStages(ctx, events, featureStages(), job, &job.output, summaryName)
 }
@@ -101,6 +104,10 @@ type output struct {
 	files   []*pb.Document
 	rows    []*pb.MatrixRow
 	quoted  map[string]string
+	// habits is what was taken from the code, if anything.
+	habits *habits
+	// hasTheirContract says that Contract is a person's, and not among the files.
+	hasTheirContract bool
 }
 
 func (o *output) addFile(name, text string) {

@@ -19,6 +19,7 @@ import (
 const summaryName = "contracts-summary.md"
 
 func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
+	job.keepTheirFiles()
 	files, warnings := lists.Map(job.files, (*pb.Document).GetPath), lists.Map(lists.Map(job.pinFindings, asWarning), quote)
 	unparsed := lists.Map(job.Source.GetUnparsedSections(), func(section *pb.Passage) string {
 		return fmt.Sprintf("%s (line %d)", quote(section.GetText()), section.GetLocation().GetLine())
@@ -27,6 +28,7 @@ func writeSummary(_ context.Context, pass *check.Pass, job *featureJob) error {
 	page := job.newPage("Contracts Summary: " + markdown.Escape(cmp.Or(quote(job.Source.GetTitle()), sourceName(job.Source))))
 	writeList(page, "Files", append(files, summaryName))
 	writeTable(page, "Mapped requirements", mapped, "Requirement", "Operation", "Method", "Path", "Confidence")
+	job.writeAdoption(page)
 	writeTable(page, "Unresolved requirements", unresolved, "Requirement", "Reason", "Text")
 	if rows := job.questionRows(); len(rows) > 0 {
 		writeTable(page, "Questions", rows, "Requirement", "Does it need", "Probability", "Text")
@@ -55,7 +57,8 @@ func (job *featureJob) requirementRows() (mapped, unresolved [][]string) {
 				route.Confidence = infer.Low
 			}
 			operationID := job.byRoute[route.Key()].public.GetOperationId()
-			mapped = append(mapped, []string{reading.GetId(), operationID, route.Method, route.Path, enumWord(route.Confidence)})
+			mapped = append(mapped,
+				[]string{reading.GetId(), operationID, route.Method, job.byRoute[route.Key()].public.GetPath(), enumWord(route.Confidence)})
 		}
 	}
 	return mapped, unresolved

@@ -93,6 +93,8 @@ func accountForReading(pass *check.Pass, j *job, reading infer.Reading) {
 	item := spec.RequirementItem(reading.Requirement)
 	isMarked, _ := j.documented[ids.Key(reading.GetId())].Get("unread").Bool()
 	switch {
+	case isMarked && reading.NamesOperation() && reading.GetPin() == nil && !j.isEndpoint(reading):
+		pass.Forgone(item, pb.Reason_REASON_NOT_UNDERSTOOD, "it may ask for an operation that the feature's other files lack", pinRemedy)
 	case !isMarked || reading.Standing() != infer.Unread || j.isEndpoint(reading):
 		pass.Judged(item)
 	case reading.Cause() == pb.Reason_REASON_NOT_UNDERSTOOD:

@@ -39,6 +39,9 @@ func checkTrace(_ context.Context, pass *check.Pass, j *job) error {
 
 func checkLink(pass *check.Pass, j *job, operation *openapi.Operation) {
 	cited := j.sourceIDs(operation)
+	if len(cited) == 0 && !j.isUseCase() {
+		cited = operation.Get(j.linkKey).IDs() // It may name the nearest requirement, and serve none.
+	}
 	if len(cited) == 0 {
 		remedy := fmt.Sprintf("Add %s with the id of the %s that it serves, or remove an operation that nothing asks for.",
 			j.linkKey, j.item)

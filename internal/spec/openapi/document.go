@@ -181,10 +181,18 @@ func newOperation(path, key, value, pathParameters Value, method string) *Operat
 		Path:            path.Value,
 		Summary:         value.Get("summary").Text(),
 		InteractionId:   value.Get("x-source-interaction").Text(),
-		RequirementIds:  value.Get("x-fr-id").IDs(),
+		RequirementIds:  servedIDs(value),
 		MethodInference: pb.Confidence(pb.Confidence_value[inference]),
 		Location:        key.Location(),
 	}}
+}
+
+// servedIDs is empty where x-fr-id only names the nearest requirement, so that the operation is no evidence for it.
+func servedIDs(operation Value) []string {
+	if operation.Get("x-fr-inference").Text() == "low" {
+		return nil
+	}
+	return operation.Get("x-fr-id").IDs()
 }
 
 // Route names the operation for people: "GET /loans/{id}".

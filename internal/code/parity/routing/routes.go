@@ -22,6 +22,8 @@ type Route struct {
 	// Method is empty where any is taken.
 	Method string
 	Path   Pattern
+	// written is the path as the code has it, with the names of its parameters.
+	written string
 	// floating says that more may come before the path, and hasPrefix that the code sets what, at run time.
 	floating, hasPrefix bool
 	// gapped says that a segment of the path is set at run time, and is no parameter.
@@ -33,6 +35,14 @@ type Route struct {
 }
 
 func (r *Route) String() string { return strings.TrimSpace(r.Method + " " + r.Path.String()) }
+
+// Written gives its method and its path as the code has it, or "" if either is not wholly known.
+func (r *Route) Written() string {
+	if r.Method == "" || r.gapped || r.hasPrefix || !strings.HasPrefix(r.written, "/") {
+		return ""
+	}
+	return r.Method + " " + r.written
+}
 
 // IsOperational tells a route such as a health probe, which the platform calls and no client.
 func (r *Route) IsOperational() bool {
@@ -92,7 +102,7 @@ func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *
 			}
 			for _, method := range reg.methods {
 				s.Routes = append(s.Routes, &Route{
-					Method: method, Path: path, At: at, Handler: reg.handler,
+					Method: method, Path: path, written: placed.prefix, At: at, Handler: reg.handler,
 					floating: placed.floating, hasPrefix: placed.hasPrefix, gapped: strings.Contains(placed.prefix, evaluate.Gap),
 					Bodies: sync.OnceValue(func() shapes.Bodies { return shapes.Served(p, reg.handler, reg.site) }),
 				})
