@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
@@ -26,7 +27,8 @@ const (
 
 // question keeps Referee's instructions apart from the users' text, which goes as JSON.
 type question struct {
-	instructions, schema, data string
+	instructions, data string
+	schema             func(dialect) string
 	// lists names the fields of the answer, which must have at least one.
 	lists []string
 }
@@ -53,15 +55,15 @@ func (q question) read(value []byte) (found answer) {
 	return found
 }
 
-// tokens errs on the high side for common tokenizers: three bytes of ASCII make one, and two of any other text.
+// tokens errs on the high side for common tokenizers: three bytes of ASCII make one, and three of other text make two.
 func tokens(text string) int {
-	sixths := 0
+	thirds := len(text)
 	for i := range len(text) {
-		if sixths += 2; text[i] >= 0x80 {
-			sixths++
+		if text[i] >= utf8.RuneSelf {
+			thirds++
 		}
 	}
-	return sixths/6 + 1
+	return thirds/3 + 1
 }
 
 // topic is one thing to ask about.
@@ -105,7 +107,8 @@ func (m *Model) conduct(ctx context.Context, in interview, told *notices) error 
 	for len(parts) > 0 && failures < mostFailures {
 		next := parts[0]
 		parts = parts[1:]
-		said, err := m.ask(ctx, in.write(next.topics, next.room-costOf(next.topics)))
+		q := in.write(next.topics, next.room-costOf(next.topics))
+		said, err := m.ask(ctx, q)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -113,8 +116,8 @@ func (m *Model) conduct(ctx context.Context, in interview, told *notices) error 
 			failures = 0
 			in.take(next.topics, said)
 		case errors.Is(err, errTooLong) && len(next.topics) > 1:
-			half := len(next.topics) / 2
-			parts = slices.Insert(parts, 0, part{next.topics[:half], next.room * 2 / 3}, part{next.topics[half:], next.room * 2 / 3})
+			half, less := len(next.topics)/2, min(next.room, tokens(q.data)+costOf(next.topics))*2/3
+			parts = slices.Insert(parts, 0, part{next.topics[:half], less}, part{next.topics[half:], less})
 		default:
 			failures++
 			told.add(failed, in.remedy, "Assistance failed: %v. It was asked about %s.", err, listed(idsOf(next.topics)))

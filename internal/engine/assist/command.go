@@ -22,7 +22,7 @@ func (q question) prompt() string {
 	return strings.TrimSpace(q.instructions) + "\n\n# Your answer\n\n" +
 		"Reply with one JSON object that follows this JSON Schema, and with nothing else. " +
 		"All that you need is here: run no command, and read or change no file.\n\n" +
-		q.schema + "\n\n# The data\n\n" + q.data + "\n"
+		q.schema(plain) + "\n\n# The data\n\n" + q.data + "\n"
 }
 
 // askCommand never quotes the command, which may hold a key and on a server is the operator's.

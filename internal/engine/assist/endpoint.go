@@ -16,7 +16,21 @@ import (
 
 const maxRetries = 2
 
+// errRefusedRequest marks a failure that the schema's bounds may have caused.
+var errRefusedRequest = errors.New("the endpoint answered")
+
+// askEndpoint leaves the schema's bounds out from the first time that the endpoint refuses a request with them.
 func (m *Model) askEndpoint(ctx context.Context, q question) (answer, error) {
+	said, err := m.askWithSchema(ctx, q)
+	if errors.Is(err, errRefusedRequest) && m.dialect == bounded {
+		m.dialect = plain
+		return m.askWithSchema(ctx, q)
+	}
+	return said, err
+}
+
+func (m *Model) askWithSchema(ctx context.Context, q question) (answer, error) {
+	schema := json.RawMessage(q.schema(m.dialect))
 	content, err := m.complete(ctx, openai.ChatCompletionRequest{
 		Model: m.name,
 		Messages: []openai.ChatCompletionMessage{
@@ -24,7 +38,7 @@ func (m *Model) askEndpoint(ctx context.Context, q question) (answer, error) {
 		},
 		ResponseFormat: &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.lists[0], Strict: true, Schema: json.RawMessage(q.schema)},
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.lists[0], Strict: true, Schema: schema},
 		},
 	})
 	if err != nil {
@@ -96,8 +110,10 @@ func (m *Model) explain(err error, status int) error {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		// Endpoints quote parts of the key here, which no mask would know.
 		return fmt.Errorf("the endpoint did not accept REFEREE_MODEL_KEY (HTTP %d)", status)
-	case status == http.StatusBadRequest && strings.Contains(said, "context"):
+	case status == http.StatusBadRequest && strings.Contains(said, "context") && !strings.Contains(said, "schema"):
 		return fmt.Errorf("the question passed %w (REFEREE_MODEL_CONTEXT)%s", errTooLong, said)
+	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity || status == http.StatusInternalServerError:
+		return fmt.Errorf("%w HTTP %d%s", errRefusedRequest, status, said)
 	case status >= http.StatusBadRequest:
 		return fmt.Errorf("the endpoint answered HTTP %d%s", status, said)
 	case status >= http.StatusMultipleChoices:

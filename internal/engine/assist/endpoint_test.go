@@ -40,7 +40,7 @@ func TestAFailedCallWarnsAndKeepsTheRulesResult(t *testing.T) {
 			assisttest.Raw(401, `{"error": {"message": "Wrong key: opens***me"}}`), "", "did not accept REFEREE_MODEL_KEY (HTTP 401).", 1,
 		},
 		"echoed key": {
-			assisttest.Raw(400, `{"error": {"message": "`+assisttest.Key+strings.Repeat(" x", 500)+`"}}`), "", `HTTP 400: "[REDACTED] x`, 1,
+			assisttest.Raw(400, `{"error": {"message": "`+assisttest.Key+strings.Repeat(" x", 500)+`"}}`), "", `HTTP 400: "[REDACTED] x`, 2,
 		},
 		"broken gateway":   {assisttest.Raw(502, "<p>", "Retry-After", "0"), "", "HTTP 502", 3},
 		"redirect":         {assisttest.Raw(307, "{}", "Location", elsewhere.URL+"/chat/completions"), "", "not followed", 1},

@@ -41,19 +41,20 @@ func FromEnvironment(command string) Settings {
 	}
 }
 
-// Model is a command, or an OpenAI-compatible endpoint with the model to ask there.
+// Model is a command, or an OpenAI-compatible endpoint with the model to ask there. Each run opens its own.
 type Model struct {
 	url, name, key, command string
 	timeout                 time.Duration
 	// context is the tokens that a question and its answer may have together.
 	context int
+	dialect dialect
 	secrets redact.Secrets
 }
 
 // Open checks the settings, and sends nothing. The error is a refusal, and quotes none of them.
 func (s Settings) Open() (*Model, error) {
 	const shortestSecret, leastContext = 4, 2048
-	m := &Model{name: programOf(s.Command), command: s.Command}
+	m := &Model{name: programOf(s.Command), command: s.Command, dialect: bounded}
 	timeout, context := cmp.Or(s.Timeout, "10m"), cmp.Or(s.Context, "100000")
 	if s.Command == "" {
 		if err := s.checkEndpoint(); err != nil {

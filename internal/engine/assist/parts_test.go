@@ -65,7 +65,7 @@ func TestEveryPartFitsAndSeesWhatBearsOnIt(t *testing.T) {
 				t.Errorf("a part takes %d tokens", size)
 			}
 		}
-		if len(calls) > 30 || !strings.Contains(calls[1].Data, "GET /for-FR-001") ||
+		if len(calls) > 40 || !strings.Contains(calls[1].Data, "GET /for-FR-001") ||
 			!strings.Contains(calls[len(calls)-1].Data, "moored by its pilot") || strings.Contains(calls[0].Data, "moored") {
 			t.Errorf("%d calls: %v", len(calls), calls[len(calls)-1].Data)
 		}
@@ -126,4 +126,18 @@ func TestADeadModelIsGivenUp(t *testing.T) {
 func TestARequirementThatCannotFitIsNotSent(t *testing.T) {
 	report := assisted(t, designer(t, never), longSpec(2, strings.Repeat("It MUST work. ", 1000)))
 	wantNotices(t, report, "FR-001 would not fit", "proposed 1 pin")
+}
+
+func TestBoundsAreLeftOutOnceTheyAreRefused(t *testing.T) {
+	var endpoint *assisttest.Server
+	endpoint = designer(t, func(call int, _ []string) http.HandlerFunc {
+		if endpoint.Calls()[call-1].IsBounded != (call == 1) {
+			t.Errorf("call %d has the wrong schema", call)
+		}
+		if call == 1 {
+			return assisttest.Raw(400, `{"error": {"message": "Invalid schema: In context=(), 'maxItems' is not permitted."}}`)
+		}
+		return nil
+	})
+	wantNotices(t, assisted(t, endpoint, longSpec(30, "It MUST work.")), "proposed 30 pins")
 }

@@ -24,7 +24,7 @@ var pinInstructions string
 // HowToAnswer tells an agent that has the spec at hand how to answer a report's questions.
 func HowToAnswer() string {
 	_, guidance, _ := strings.Cut(pinInstructions, "First design")
-	return "First design" + guidance + "\nThe answers' JSON Schema, of which optional parts may be left out: " + pinsSchema(nil)
+	return "First design" + guidance + "\nThe answers' JSON Schema, of which optional parts may be left out: " + plain.pins(nil, nil)
 }
 
 // The tokens that are set aside for the answer about one requirement, and about one entity.
@@ -118,9 +118,9 @@ func (p *proposer) entityTopics() (topics []topic) {
 	return topics
 }
 
-// statement gives a text with its details, masked. The details are cut to about a quarter of the context.
+// statement gives a text with its details, masked. The details are cut to at most a third of the context.
 func (p *proposer) statement(text string, details []string) string {
-	return strings.TrimSpace(p.secrets.Text(text) + " " + check.Excerpt(p.secrets.Text(strings.Join(details, " ; ")), p.context*2/3))
+	return strings.TrimSpace(p.secrets.Text(text) + " " + check.Excerpt(p.secrets.Text(strings.Join(details, " ; ")), p.context/2))
 }
 
 // subjectOf gives the requirement or the entity that a topic is.
@@ -133,10 +133,10 @@ func (p *proposer) subjectOf(t topic) proto.Message {
 
 func (p *proposer) write(part []topic, source *shelf, room int) question {
 	data, about := pinsData{Requirements: []any{}, Entities: []any{}}, wordsOf(part)
-	var open []string
+	var open, names []string
 	for _, t := range part {
-		if _, isEntity := t.data.(entityData); isEntity {
-			data.Entities = append(data.Entities, t.data)
+		if entity, isEntity := t.data.(entityData); isEntity {
+			data.Entities, names = append(data.Entities, entity), append(names, entity.Name)
 		} else {
 			data.Requirements, open = append(data.Requirements, t.data), append(open, t.id)
 		}
@@ -146,7 +146,8 @@ func (p *proposer) write(part []topic, source *shelf, room int) question {
 	data.SettledEntities, entities = p.settledEntities.lend(about, room/8)
 	lines, _ := source.lendBeside(part, room-operations-entities)
 	data.Source = strings.Join(lines, "\n")
-	return question{instructions: pinInstructions, schema: pinsSchema(open), data: asJSON(data), lists: []string{"proposals", "entities"}}
+	schema := func(d dialect) string { return d.pins(open, names) }
+	return question{instructions: pinInstructions, schema: schema, data: asJSON(data), lists: []string{"proposals", "entities"}}
 }
 
 // takePart keeps the good members of an answer, and gives the part's requirements that it says nothing of.

@@ -3,6 +3,7 @@ package assist
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,6 +53,9 @@ func (s *shelf) lendExcept(about string, room int, isNeedless func(line string) 
 		return append([]string{}, s.lines...), s.total
 	}
 	scores := map[int]int{}
+	if len(s.lines) > 0 {
+		scores[0] = math.MaxInt32 // The first line is a document's title, or sets a list's style.
+	}
 	for word := range stems(about) {
 		for _, i := range s.byWord[word] {
 			scores[i] += commonWord / len(s.byWord[word])
@@ -103,9 +107,9 @@ func linesOf(text string) []string {
 func (s *shelf) lendBeside(part []topic, room int) (lines []string, cost int) {
 	said := lists.Map(part, func(t topic) map[string]bool { return stems(t.text) })
 	return s.lendExcept(wordsOf(part), room, func(line string) bool {
-		words := stems(line)
+		words := slices.Collect(maps.Keys(stems(line)))
 		return len(words) > 0 && slices.ContainsFunc(said, func(topic map[string]bool) bool {
-			shared := lists.Count(slices.Collect(maps.Keys(words)), func(word string) bool { return topic[word] })
+			shared := lists.Count(words, func(word string) bool { return topic[word] })
 			return shared*10 >= len(words)*9
 		})
 	})

@@ -98,7 +98,8 @@ func (d *drafter) write(part []topic, room int) question {
 	data.Drafted, drafted = d.drafted.lend(wordsOf(part), (room-operations)/2)
 	lines, _ := d.contract.lendBeside(part, room-operations-drafted)
 	data.Contract = strings.Join(lines, "\n")
-	return question{instructions: stepInstructions, schema: stepsSchema(idsOf(part)), data: asJSON(data), lists: []string{"drafts"}}
+	schema := func(in dialect) string { return in.steps(idsOf(part)) }
+	return question{instructions: stepInstructions, schema: schema, data: asJSON(data), lists: []string{"drafts"}}
 }
 
 func (d *drafter) take(part []topic, said answer) {

@@ -29,6 +29,8 @@ const (
 type Call struct {
 	Header             http.Header
 	Instructions, Data string
+	// IsBounded says that the schema has keywords which some endpoints refuse.
+	IsBounded bool
 }
 
 // Server fails its test for a request that the API would not take.
@@ -136,16 +138,20 @@ func read(r *http.Request) (Call, error) {
 	case format.Schema.Type != "object":
 		return Call{}, errors.New("the schema's root must be an object")
 	}
-	return Call{r.Header, body.Messages[0].Content, body.Messages[1].Content}, body.Format.Schema.Schema.check(1)
+	call := Call{r.Header, body.Messages[0].Content, body.Messages[1].Content, bytes.Contains(raw, []byte(`"maxItems"`))}
+	return call, body.Format.Schema.Schema.check(1)
 }
 
-// strictSchema has only keywords that strict mode takes for every model.
+// strictSchema has only keywords that strict mode takes.
 type strictSchema struct {
-	Type                 string
-	Properties           map[string]strictSchema
-	Required, Enum       []string
-	AdditionalProperties *bool
-	Items                *strictSchema
+	Type                                            string
+	Properties                                      map[string]strictSchema
+	Required, Enum                                  []string
+	AdditionalProperties                            *bool
+	Items                                           *strictSchema
+	AnyOf                                           []strictSchema
+	Pattern                                         string
+	MinItems, MaxItems, MaxLength, Minimum, Maximum int
 }
 
 // check wants each object closed, with all its properties required, and no deeper than the API allows.
@@ -153,7 +159,12 @@ func (s strictSchema) check(depth int) error {
 	const deepest = 10
 	switch s.Type {
 	case "string", "number", "integer", "boolean":
-		return nil
+		_, err := regexp.Compile(s.Pattern)
+		return err
+	case "":
+		if s.AnyOf != nil {
+			return errors.Join(lists.Map(s.AnyOf, func(option strictSchema) error { return option.check(depth) })...)
+		}
 	case "array":
 		if s.Items == nil {
 			return errors.New("an array needs items")
