@@ -102,11 +102,11 @@ func TestACallersAnswersReplaceProposalsAndNoPersonsPin(t *testing.T) {
 	report := answered(t, request, `{"proposals": [{"requirement": "FR-002"}], "entities": [
 		{"name": "Purchase", "spec_name": "注文", "fields": [{"name": "sum", "type": "integer"}]},
 		{"name": "Invoice", "fields": [{"name": "due", "type": "date"}]},
-		{"name": "Customer", "fields": [{"name": "age", "type": "integer"}]}]}`)
+		{"name": "Customer", "fields": [{"name": "wealth", "type": "integer"}]}]}`)
 	wantNotices(t, report, "my agent proposed 1 pin and 2 schemas", `"Customer" was dropped: a person has pinned it`)
 	contract := fileOf(report, "openapi.yaml").GetText()
 	for word, wanted := range map[string]bool{
-		"sum:": true, "due:": true, "nickname:": true, "/invoices": false, "total:": false, "shoeSize": false, " age:": false,
+		"sum:": true, "due:": true, "nickname:": true, "/invoices": false, "total:": false, "shoeSize": false, "wealth:": false,
 	} {
 		if strings.Contains(contract, word) != wanted {
 			t.Errorf("%s, wanted %t:\n%s\n%s", word, wanted, contract, report.GetGeneration().GetPins().GetText())

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec/pins"
@@ -42,5 +44,25 @@ func TestOnlyGenerationReadsSchemas(t *testing.T) {
 	}
 	if _, err := pins.WithProposals(t.Context(), workspace.TextDocument("pins", "schemas: {A: {fields: {a: string}}}"), src); err == nil {
 		t.Error("proposals were added to a section on one line")
+	}
+}
+
+func TestAProposedSchemaIsReadBackAndLosesNoLine(t *testing.T) {
+	const before = "schemas:\n    Mine: {fields: {a: string}}\n    Old: {for: 注文, fields: {b: string}, model: m}\n# Below.\nrequirements: {}\n"
+	schema := &pb.PinnedSchema{Name: "Order", SpecName: "注文", Model: "m", Fields: []*pb.PinnedField{
+		{Name: "null", Type: "string", Values: []string{"no", "1", "a, b]", `"#`}, Required: new(true), ReadOnly: new(true)},
+		{Name: "parts", Type: "object", Entity: "Mine", List: true, Required: new(false)},
+	}}
+	src := &pb.Source{Entities: []*pb.Entity{{Name: "注文", Schema: schema}}}
+	saved, err := pins.WithProposals(t.Context(), workspace.TextDocument("pins", before), src)
+	if err != nil || !strings.Contains(saved.GetText(), "#   Old: {for") || !strings.Contains(saved.GetText(), "\n# Below.\nrequirements") {
+		t.Fatal(err, saved.GetText())
+	}
+	src.GetEntities()[0].Schema = nil
+	if _, err := pins.ApplyWithSchemas(t.Context(), src, saved); err != nil || !proto.Equal(src.GetEntities()[0].GetSchema(), schema) {
+		t.Error(err, src, saved.GetText())
+	}
+	if again, err := pins.WithProposals(t.Context(), saved, src); err != nil || again.GetText() != saved.GetText() {
+		t.Error(err, again.GetText())
 	}
 }
