@@ -53,6 +53,11 @@ func WithProposals(ctx context.Context, document *pb.Document, src *pb.Source) (
 	if err != nil {
 		return nil, f.cannotAdd()
 	}
+	if len(added) == 0 { // The section was written only to see that it can be.
+		if written = f; strings.TrimSpace(f.text) == "" {
+			written = &file{path: f.path, text: before[0]}
+		}
+	}
 	return written.withSchemas(ctx, src)
 }
 
