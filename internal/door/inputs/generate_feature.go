@@ -62,11 +62,21 @@ func (g Gatherer) addFeature(ctx context.Context, in *Generation, args Generate)
 	// A check goes by what the last run took from the code, so that building the feature does not outdate its contract.
 	if !args.Check {
 		in.Request.Code = &pb.CodeRoutes{}
-		if root := projectAround(beside); root != "" && g.confine(root) == nil && !slices.ContainsFunc(f.files, generate.IsPersonsContract) {
+		if root := projectAround(beside); root != "" && g.confine(root) == nil && f.leavesRoutesOpen(ctx) {
 			in.Request.Code = habits.Read(ctx, root)
 		}
 	}
 	return err
+}
+
+// leavesRoutesOpen reports whether inferred routes may reach the contract. If not, the code need not be read, which takes longest.
+func (f *featureFiles) leavesRoutesOpen(ctx context.Context) bool {
+	if slices.ContainsFunc(f.files, generate.IsPersonsContract) {
+		return false
+	}
+	isShared := slices.ContainsFunc(f.files, func(file *pb.Document) bool { return adopt.IsSiblingSpec(file.GetPath()) })
+	found, err := adopt.ReadPages(ctx, adopt.Pages(f.files))
+	return err == nil && (isShared || !found.IsWholeAPI())
 }
 
 func (f *featureFiles) add(path string, largest int64) {

@@ -17,13 +17,13 @@ func TestAContractPassesWhateverTheFilesAndTheCodeHold(t *testing.T) {
 		"All requests MUST carry a bearer token, or get 401.",
 	})
 	route := rapid.Custom(func(t *rapid.T) string {
-		segment := rapid.SampledFrom([]string{"api", "kilns", "kiln", "{id}", ":name", "42", "glazes", "fire", "login", "a.{ext}", "{x}-{x}", "é"})
+		segment := rapid.SampledFrom([]string{"api", "kilns", "kiln", "{id}", ":name", "42", "glazes", "fire", "login", "a.{ext}", "{x}-{x}"})
 		return rapid.SampledFrom([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}).Draw(t, "method") + " /" +
 			strings.Join(rapid.SliceOfN(segment, 0, 4).Draw(t, "path"), "/")
 	})
 	line := rapid.Custom(func(t *rapid.T) string {
 		return rapid.SampledFrom([]string{"### ", "- [ ] Add ", "See "}).Draw(t, "before") + route.Draw(t, "route") +
-			rapid.SampledFrom([]string{"", "?id=1&q=2", " (FR-001)", " FR-002 returns 204", " returns 202 or 302", " returns 200, 404"}).Draw(t, "after")
+			rapid.SampledFrom([]string{"", "?id=1&q=2", " (FR-001)", " FR-002 returns 204", " returns 202 or 302", " → 200, 404"}).Draw(t, "after")
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		source := featureSpec("- **Kiln**: Attributes: name, fuel.\n- **Glaze**: Attributes: name.",

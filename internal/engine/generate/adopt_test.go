@@ -1,6 +1,7 @@
 package generate_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -85,6 +86,16 @@ func TestPinsAndTheSpecsOwnRoutesAreKept(t *testing.T) {
 	}
 }
 
+func TestAScenariosRouteOutlivesTheGuessThatItCameWith(t *testing.T) {
+	source := workspace.TextDocument("spec.md", kilnSpec().GetText()+"\n## Acceptance Scenarios\n\n"+
+		"1. **Given** a slot, **When** a potter sends GET /firing-slots/7, **Then** it is shown (FR-003)\n")
+	report := run(t, with(source, "plan.md", "- POST /kilns\n- GET /kilns\n- GET /version"))
+	if got := links(report); got != "POST /kilns FR-001, GET /kilns FR-002, GET /version, GET /firing-slots/{id}" {
+		t.Errorf("got %s", got)
+	}
+	mustPass(t, source, report)
+}
+
 func TestRoutesAreAdoptedInAnyLanguage(t *testing.T) {
 	source := featureSpec("", "利用者は新しい窯を登録できること", "利用者は予約を取り消せること")
 	report := run(t, with(source, "design.md", "### POST /kilns\n新しい窯を登録する。\n### DELETE /slots/{id}\n予約を取り消す。"))
@@ -104,6 +115,17 @@ func TestTasksCiteKirosCriteria(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	mustPass(t, source, report)
+}
+
+func TestAVeryLargeFeatureIsLinkedByIDsAndPurposes(t *testing.T) {
+	tasks := "- [ ] Add POST /api/kilns\n- [ ] Add GET /api/heat (FR-004)\n"
+	for i := range 450 {
+		tasks += fmt.Sprintf("- [ ] Add GET /api/%c%c\n", 'a'+i/26, 'A'+i%26)
+	}
+	report := run(t, with(kilnSpec(slices.Repeat([]string{"Heat MUST be kept."}, 450)...), "tasks.md", tasks))
+	if got := links(report); !strings.HasPrefix(got, "POST /api/kilns FR-001, GET /api/heat FR-004, GET /api/aA, ") {
+		t.Errorf("got %.200s", got)
+	}
 }
 
 func TestRoutesThatAreNotTheSpecsAreLeftOut(t *testing.T) {
@@ -161,8 +183,13 @@ func TestInferredRoutesTakeTheHabitsOfTheCode(t *testing.T) {
 		"POST /api/v1/kiln, GET /api/v1/kiln, DELETE /api/v1/firing_slot/{firing_slot_id}": {
 			"GET /api/v1/clay_body/:clay_body_id", "POST /api/v1/clay_body", "GET /health", "GET /files/*",
 		},
-		"POST /api/kilns, GET /v2/kiln, DELETE /api/firingSlots/{id}": {"GET /api/clayBodies", "PUT /api/glazes/<int:id>", "GET /v2/kiln"},
-		"POST /kilns, GET /kilns, DELETE /firing-slots/{id}":          {"GET /glazes", "GET /kilns", "GET /api/admin/kilns"},
+		"POST /api/kilns, GET /v2/kiln, DELETE /api/firingSlots/{id}": {
+			"GET /api/clayBodies", "PUT /api/glazes/<int:id>", "GET /v2/kiln", "GET /v3/kilns", "GET /api/clays",
+		},
+		"POST /shop/api/kilns, GET /shop/api/kilns, DELETE /shop/api/firing-slots/{id}": {
+			"GET /shop/api/glazes", "GET /shop/api/_internal", "GET /admin/api/kilns",
+		},
+		"POST /kilns, GET /kilns, DELETE /firing-slots/{id}": {"GET /glazes", "GET /kilns", "GET /api/admin/kilns"},
 	} {
 		req := request(kilnSpec())
 		req.Code = &pb.CodeRoutes{Routes: code}

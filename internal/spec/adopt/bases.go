@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/text"
 )
 
 var (
@@ -17,7 +18,11 @@ var (
 	assignment = lazy.Regexp(`^(?:export |set )?[$@]?(\w+) *= *["']?(https?://[^\s"']+)`)
 )
 
-func statesBase(line string) bool { return baseStatement().MatchString(line) }
+func statesBase(line string) bool {
+	// The expression is slow, and few lines have one of its words.
+	return text.ContainsAny(strings.ToLower(line), "base", "prefix", "mounted", "under", "relative", "ベース", "基础", "前缀") &&
+		baseStatement().MatchString(line)
+}
 
 // bases holds what a page has said so far of where its paths start.
 type bases struct {

@@ -91,7 +91,10 @@ func homeOf(m *mention, groups []*group) (home *group) {
 func templateFor(m *mention, groups []*group) []string {
 	segments, best := m.segments, 0
 	for _, g := range groups {
-		if score := fit(m, g.segments); m.form == called && len(g.segments) == len(m.segments) && score > best {
+		if m.form != called || len(g.segments) != len(m.segments) {
+			continue
+		}
+		if score := fit(m, g.segments); score > best {
 			segments, best = g.segments, score
 		}
 	}
@@ -108,12 +111,11 @@ const (
 
 func fit(m *mention, known []string) int {
 	shared := min(len(m.segments), len(known))
-	extra := slices.Concat(m.segments[:len(m.segments)-shared], known[:len(known)-shared])
 	own, other := m.segments[len(m.segments)-shared:], known[len(known)-shared:]
 	words, values := 0, 0
 	for i := range own {
 		switch {
-		case infer.Shape(own[i]) == infer.Shape(other[i]):
+		case isSameSegment(own[i], other[i]):
 			if !isParameter(own[i]) {
 				words++
 			}
@@ -123,6 +125,7 @@ func fit(m *mention, known []string) int {
 			return 0
 		}
 	}
+	extra := slices.Concat(m.segments[:len(m.segments)-shared], known[:len(known)-shared])
 	isPrefixed := len(prefixOf(extra)) == len(extra) && (len(extra) == 0 || words > 0)
 	switch {
 	case isPrefixed && values > 0:
@@ -138,6 +141,10 @@ func fit(m *mention, known []string) int {
 		return partOfPath + words
 	}
 	return 0
+}
+
+func isSameSegment(a, b string) bool {
+	return a == b || strings.Contains(a, "{") && strings.Contains(b, "{") && infer.Shape(a) == infer.Shape(b)
 }
 
 // mayBeValue is false for the words that name a route beside an item's: /users/me.

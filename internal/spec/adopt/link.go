@@ -57,6 +57,9 @@ func newLinker(src *pb.Source, readings []infer.Reading) *linker {
 
 // link gives a link for each route.
 func (l *linker) link(routes []*Route) []link {
+	if len(routes)*len(l.readings) > mostPairs {
+		return l.linkLarge(routes)
+	}
 	links := make([]link, len(routes))
 	sure, leading := l.byWording(routes)
 	inForce := lists.Filter(places(len(l.readings)), l.isInForce)

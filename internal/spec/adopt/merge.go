@@ -9,8 +9,11 @@ import (
 	"github.com/specreferee/referee/internal/spec/infer"
 )
 
-// wholeAPI is the number of routes from which files are taken to spell out all that a feature has.
-const wholeAPI = 3
+// IsWholeAPI reports whether there are enough routes to take them for all that the feature has.
+func (f *Found) IsWholeAPI() bool {
+	const enough = 3
+	return len(f.Routes) >= enough
+}
 
 // Merge gives the readings with the routes that were found in place of those that were inferred. A route that is not
 // the spec's moves to Omitted. The siblings are the other specs that share the files.
@@ -124,7 +127,7 @@ func (f *Found) settle(reading *infer.Reading, route infer.Route) {
 	case reading.GetPin() != nil && len(alike) > 0:
 		addRoute(reading, alike[0], route)
 	case len(alike) > 0: // The linker has given it to the requirements that it fits.
-	case len(f.Routes) >= wholeAPI && reading.GetPin() == nil:
+	case f.IsWholeAPI() && reading.GetPin() == nil:
 		reading.Questions = append(reading.Questions, route)
 	default:
 		reading.Routes = append(reading.Routes, route)

@@ -49,7 +49,7 @@ func (g *group) abbreviates(groups []*group) bool {
 	last := len(g.segments) - 1
 	has := func(segments ...string) bool {
 		return slices.ContainsFunc(groups, func(other *group) bool {
-			return other.method == g.method && infer.Shape(join(other.segments)) == infer.Shape(join(segments))
+			return other.method == g.method && slices.EqualFunc(other.segments, segments, isSameSegment)
 		})
 	}
 	if g.mentions[0].isTitle {

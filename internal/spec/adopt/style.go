@@ -42,7 +42,7 @@ func StyleOf(routes []string, readings []infer.Reading) Style {
 		if isOperational(segments) {
 			continue
 		}
-		prefixes = append(prefixes, join(prefixOf(segments)))
+		prefixes = append(prefixes, join(baseOf(segments)))
 		for i, segment := range segments {
 			switch {
 			case !isParameter(segment):
@@ -63,6 +63,14 @@ func StyleOf(routes []string, readings []infer.Reading) Style {
 	return s
 }
 
+// baseOf gives the start of a path up to its "api" or its version, be that /api/v1 or /shop/api.
+func baseOf(segments []string) []string {
+	if len(segments) > 1 && !isParameter(segments[0]) && isPrefix(segments[1]) {
+		return segments[:1+len(prefixOf(segments[1:]))]
+	}
+	return prefixOf(segments)
+}
+
 func numberOf(segment string) string {
 	if english.IsPlural(english.NameOf(segment).Head()) {
 		return "plural"
@@ -73,7 +81,7 @@ func numberOf(segment string) string {
 // formOf is empty for a name of one word.
 func formOf(name string) []string {
 	switch {
-	case strings.Contains(name, "_"):
+	case strings.Contains(strings.Trim(name, "_"), "_"):
 		return []string{snake}
 	case strings.Contains(name, "-"):
 		return []string{"kebab-case"}
@@ -100,7 +108,11 @@ func (s *Style) findTwins(known []infer.Route, readings []infer.Reading) {
 		byGist[gist(route)] = append(byGist[gist(route)], route)
 	}
 	for _, route := range lists.Filter(infer.AllRoutes(readings), isInferred) {
-		twins := byGist[gist(route)]
+		// A route below a base such as /admin/api is another audience's, unless that is the usual one.
+		twins := lists.Filter(byGist[gist(route)], func(twin infer.Route) bool {
+			base := baseOf(split(twin.Path))
+			return len(base) == 0 || isPrefix(base[0]) || join(base) == s.Prefix
+		})
 		if len(twins) == 0 {
 			continue
 		}
@@ -128,7 +140,7 @@ func (s *Style) findTwins(known []infer.Route, readings []infer.Reading) {
 func gist(route infer.Route) string {
 	segments := split(infer.Shape(route.Path))
 	parts := []string{strings.Replace(route.Method, "PUT", "PATCH", 1)}
-	for _, segment := range segments[len(prefixOf(segments)):] {
+	for _, segment := range segments[len(baseOf(segments)):] {
 		if segment != "auth" {
 			parts = append(parts, cmp.Or(english.NameOf(segment).Singular().String(), segment))
 		}
@@ -205,11 +217,11 @@ func (s Style) Apply(readings []infer.Reading) (styled []infer.Reading, hasChang
 	return styled, hasChanged
 }
 
-var wellFormed = lazy.Regexp(`^` + methodPattern + ` (?:/[\w.~:{}-]+)+$`)
+var wellFormed = lazy.Regexp(`^` + methodPattern + ` (?:/(?:[\w.~:@%+-]|\{[\w-]+\})+)+$`)
 
 // IsWellFormed reports whether a style that was read from a file gives only routes that a contract can hold.
 func (s Style) IsWellFormed() bool {
-	return join(prefixOf(split(s.Prefix))) == cmp.Or(s.Prefix, "/") &&
+	return (s.Prefix == "" || wellFormed().MatchString("GET "+s.Prefix)) &&
 		!slices.ContainsFunc(slices.Collect(maps.Values(s.Routes)), func(route string) bool { return !wellFormed().MatchString(route) })
 }
 
