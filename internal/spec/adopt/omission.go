@@ -23,6 +23,7 @@ func (g *group) omission(groups []*group) (*mention, *mark) {
 	switch {
 	case veto != nil:
 		return veto, veto.mark
+	case g.isAtRoot(groups):
 	case g.abbreviates(groups):
 		return first, abbreviated
 	case first.mark != nil:
@@ -40,6 +41,13 @@ func (g *group) omission(groups []*group) (*mention, *mark) {
 func isFragment(g *group) bool {
 	isTitle := g.mentions[0].isTitle
 	return len(g.segments) == 0 && (g.method != http.MethodGet || !isTitle) || len(g.segments) > 0 && isID(g.segments[0]) && !isTitle
+}
+
+// isAtRoot tells a task's "GET /" or "GET /{id}" that means what it says: no other route is written from a router's point of view.
+func (g *group) isAtRoot(groups []*group) bool {
+	return g.method == http.MethodGet && len(g.segments) <= 1 && g.mentions[0].mark == nil && isFragment(g) &&
+		slices.ContainsFunc(g.mentions, func(m *mention) bool { return m.isToBuild }) &&
+		!slices.ContainsFunc(groups, func(other *group) bool { return other.method != http.MethodGet && isFragment(other) })
 }
 
 func isID(segment string) bool { return isParameter(segment) && english.NameOf(segment).Head() == "id" }

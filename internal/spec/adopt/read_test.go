@@ -39,6 +39,7 @@ func TestEveryFormOfARouteIsRead(t *testing.T) {
 		"Test GET /kilns/hot, /kilns/cold and /etc/hosts":             "GET /kilns/hot, GET /kilns/cold",
 		"| Path | Verb |\n|--|--|\n| ´/kilns/[id]´ | get, DELETE |":   "GET /kilns/{id}, DELETE /kilns/{id}",
 		"| POST | api/kilns | Adds one |":                             "POST /api/kilns",
+		"- [ ] Add GET /\n- [ ] Add GET /:linkId":                     "GET /, GET /{linkId}",
 		"- ´/kilns´ (GET, POST)":                                      "GET /kilns, POST /kilns",
 		"Write ´app/(shop)/api/kilns/[id]/route.ts´ with a PATCH":     "PATCH /api/kilns/{id}",
 		"## Add\n- **Path**: ´/kilns´\n- **Method**: POST":            "POST /kilns",
