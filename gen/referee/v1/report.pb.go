@@ -524,7 +524,9 @@ type GenerationDetails struct {
 	// What differs from the earlier run.
 	Changes []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
 	// What the rules guessed at or could not read. A request's answers settle them.
-	Questions     []*OpenQuestion `protobuf:"bytes,8,rep,name=questions,proto3" json:"questions,omitempty"`
+	Questions []*OpenQuestion `protobuf:"bytes,8,rep,name=questions,proto3" json:"questions,omitempty"`
+	// The routes that the feature's other files spell out, such as "GET /api/orders". Answers should keep to them.
+	StatedRoutes  []string `protobuf:"bytes,9,rep,name=stated_routes,json=statedRoutes,proto3" json:"stated_routes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -611,6 +613,13 @@ func (x *GenerationDetails) GetChanges() []*Change {
 func (x *GenerationDetails) GetQuestions() []*OpenQuestion {
 	if x != nil {
 		return x.Questions
+	}
+	return nil
+}
+
+func (x *GenerationDetails) GetStatedRoutes() []string {
+	if x != nil {
+		return x.StatedRoutes
 	}
 	return nil
 }
@@ -879,7 +888,7 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\afeature\x18\x0f \x01(\v2\x1a.referee.v1.FeatureDetailsH\x00R\afeature\x12-\n" +
 	"\aaccount\x18\r \x01(\v2\x13.referee.v1.AccountR\aaccount\x12$\n" +
 	"\x04tree\x18\x0e \x01(\v2\x10.referee.v1.TreeR\x04treeB\t\n" +
-	"\adetails\"\xff\x02\n" +
+	"\adetails\"\xa4\x03\n" +
 	"\x11GenerationDetails\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.referee.v1.SourceR\x06source\x120\n" +
 	"\bcontract\x18\x02 \x01(\v2\x14.referee.v1.ContractR\bcontract\x12A\n" +
@@ -891,7 +900,8 @@ const file_referee_v1_report_proto_rawDesc = "" +
 	"\vstale_files\x18\x06 \x03(\tR\n" +
 	"staleFiles\x12,\n" +
 	"\achanges\x18\a \x03(\v2\x12.referee.v1.ChangeR\achanges\x126\n" +
-	"\tquestions\x18\b \x03(\v2\x18.referee.v1.OpenQuestionR\tquestions\"\xa9\x01\n" +
+	"\tquestions\x18\b \x03(\v2\x18.referee.v1.OpenQuestionR\tquestions\x12#\n" +
+	"\rstated_routes\x18\t \x03(\tR\fstatedRoutes\"\xa9\x01\n" +
 	"\x06Change\x12+\n" +
 	"\x04part\x18\x01 \x01(\x0e2\x17.referee.v1.ChangedPartR\x04part\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12*\n" +

@@ -141,3 +141,14 @@ func TestBoundsAreLeftOutOnceTheyAreRefused(t *testing.T) {
 	})
 	wantNotices(t, assisted(t, endpoint, longSpec(30, "It MUST work.")), "proposed 30 pins")
 }
+
+func TestWhatAPlanSpellsOutIsSettled(t *testing.T) {
+	endpoint, request := assisttest.Start(t, assisttest.Says(`{"proposals": [
+		{"requirement": "FR-001", "operations": [{"method": "POST", "path": "/v2/loans", "statuses": [201]}]}]}`)), specRequest("")
+	request.Files = []*pb.Document{workspace.TextDocument("plan.md", "- POST /v2/loans returns 201 or 409 Conflict\n")}
+	contract := fileOf(assisted(t, endpoint, request), "openapi.yaml").GetText()
+	if data := endpoint.Calls()[0].Data; !strings.Contains(data, `"settled_operations":["POST /v2/loans"]`) ||
+		!strings.Contains(contract, `"409"`) {
+		t.Error(data, contract)
+	}
+}

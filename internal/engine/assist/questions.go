@@ -63,6 +63,12 @@ func (p *proposer) askModel(ctx context.Context, request *pb.GenerateContractsRe
 		p.told.add(unasked, "", "No requirement is without a pin, so nothing was sent.")
 		return nil
 	}
+	for _, route := range byRules.GetGeneration().GetStatedRoutes() {
+		if !p.shelved[route] {
+			p.shelved[route] = true
+			p.settledOperations.add(p.secrets.Text(route), "")
+		}
+	}
 	text, _ := workspace.Text(request.GetSource()) // The generator has read it.
 	source := shelfOf(linesOf(p.secrets.Text(text + request.GetDescription()))...)
 	var left []string

@@ -85,7 +85,7 @@ func mapRequirements(ctx context.Context, pass *check.Pass, job *featureJob) err
 	if err := job.adoptRoutes(ctx, pass); err != nil {
 		return err
 	}
-	job.Questions = job.openQuestions()
+	job.Questions, job.StatedRoutes = job.openQuestions(), job.statedRoutes()
 	for _, reading := range job.readings {
 		accountForRequirement(pass, reading)
 		if len(reading.Routes) == 0 {

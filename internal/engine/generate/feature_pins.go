@@ -90,6 +90,9 @@ func (job *featureJob) followStatuses(op *operation) {
 			result = cmp.Or(result, op.responses[status].schema)
 		}
 		isNeeded := isSuccess(status) && !hasSuccess || status == http.StatusUnauthorized && op.security != ""
+		if stated := job.adopted[op.Key()]; stated != nil && confidence != infer.High {
+			isNeeded = isNeeded || slices.Contains(stated.Statuses, status) // A model has not read that file.
+		}
 		if !isNeeded && !slices.Contains(pinned, status) && !op.mustKeep(status) {
 			delete(op.responses, status)
 		}

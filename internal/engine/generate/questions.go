@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,4 +35,16 @@ func (job *featureJob) openQuestions() (questions []*pb.OpenQuestion) {
 		}
 	}
 	return questions
+}
+
+func (job *featureJob) statedRoutes() (routes []string) {
+	stated := slices.Collect(maps.Values(job.adopted))
+	if job.theirs != nil {
+		stated = job.theirs.Routes
+	}
+	for _, route := range stated {
+		routes = append(routes, route.Method+" "+route.Path)
+	}
+	slices.Sort(routes)
+	return slices.Compact(routes)
 }
