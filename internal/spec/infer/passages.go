@@ -25,14 +25,18 @@ type passage struct {
 	words english.Words
 	// home is the index of its requirement, if that may be the source of a route that it does not state. It is -1 otherwise.
 	home int
+	// isUnclear says that it offers callers something that gave no route. A guess about its noun would hide that.
+	isUnclear bool
 }
 
 func passagesOf(src *pb.Source, readings []Reading, triggers []trigger) (all []passage) {
-	add := func(place, text string) { all = append(all, passage{place, english.Split(text), -1}) }
+	add := func(place, text string) {
+		all = append(all, passage{place: place, words: english.Split(text), home: -1})
+	}
 	add(inTitle, src.GetTitle())
 	for i, reading := range readings {
 		for _, sentence := range reading.Words.Sentences() {
-			p := passage{elsewhere, sentence, i}
+			p := passage{elsewhere, sentence, i, reading.Routes == nil && offersInSomeClause(sentence)}
 			if found, _ := clauseOf(sentence); !reading.mayCarry() {
 				p.home = -1
 			} else if found.offered {
@@ -42,7 +46,7 @@ func passagesOf(src *pb.Source, readings []Reading, triggers []trigger) (all []p
 		}
 	}
 	for _, t := range triggers {
-		all = append(all, passage{elsewhere, t.words, -1})
+		all = append(all, passage{place: elsewhere, words: t.words, home: -1})
 		if t.byCaller() {
 			all[len(all)-1].place = inWhen
 		}

@@ -136,6 +136,13 @@ func TestAQuestionIsNeverARule(t *testing.T) {
 	}
 }
 
+func TestAGuessHidesNoOfferThatWasNotRead(t *testing.T) {
+	readings := infer.ReadBy(believing, longSpec("", "Note", "Users can frobnicate a note", "A note MUST have a title"))
+	if readings[0].Standing() != infer.Unread || len(readings[1].Routes) == 0 {
+		t.Errorf("the routes are %q and %q", routesOf(readings[0]), routesOf(readings[1]))
+	}
+}
+
 func TestEveryFeatureHasAFittedWeight(t *testing.T) {
 	src := longSpec("Recipes", "Recipe", "Users can list, approve and delete recipes", "Users can sign in", "When a user views a recipe")
 	features := lists.FlatMap(infer.Propose(src), func(c infer.Candidate) []rank.Feature { return append(c.OfNoun.All, c.OfOperation.All...) })

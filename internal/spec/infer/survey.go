@@ -156,7 +156,11 @@ func (s *survey) countNoun(p passage, i int) {
 		noun.counts[indefinite]++
 	}
 	noun.counts[anywhere]++
-	noun.note(p.place, p.home, fit)
+	if p.isUnclear {
+		noun.note(p.place, -1, 0)
+	} else {
+		noun.note(p.place, p.home, fit)
+	}
 	for _, verb := range verbsOn(p.words, i) {
 		noun.counts[string(kindOf(verb).firm())]++
 		on := s.targetFor(head)
