@@ -36,7 +36,7 @@ func (j *job) reach(next *clause) {
 	for r.plan != nil && r.reached <= len(j.all) && (r.reached == 0 || j.all[r.reached-1] != next) {
 		if r.reached > 0 {
 			if c := j.all[r.reached-1]; r.plan.Writes(c.GetId()) && !c.isRewritten && c.withheld == "" {
-				j.replaceSteps(c, r.plan.Write(c.GetId(), nil))
+				j.replaceSteps(c, r.plan.Steps(c.GetId()))
 			}
 		}
 		if r.reached++; r.reached > len(j.all) {
@@ -83,8 +83,16 @@ func (j *job) runSteps(ctx context.Context, c *clause) *step.Outcome {
 		return j.runner.Run(ctx, c.GetId(), c.follows, c.steps)
 	}
 	j.runner.Skip(c.steps)
-	s := &stage{job: j, clause: c, ctx: ctx, take: j.runner.Begin(c.GetId(), c.follows)}
-	j.rewriting.plan.Write(c.GetId(), s)
+	var s *stage
+	j.rewriting.plan.Perform(c.GetId(), func() script.Stage {
+		if s != nil {
+			s.take.End(ctx) // Only the second try counts.
+			j.runner.Skip(s.parsed)
+			c.withheld, c.exclusion = "", ""
+		}
+		s = &stage{job: j, clause: c, ctx: ctx, take: j.runner.Begin(c.GetId(), c.follows)}
+		return s
+	})
 	if !s.IsOver() && !c.isSetup() && !step.Proves(s.parsed) {
 		s.Do("withheld " + script.Literal(script.NotShownMark+"its steps expect nothing"))
 	}

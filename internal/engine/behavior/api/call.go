@@ -69,6 +69,10 @@ func (c *call) putOff() step.Work {
 		defer func(name string, acting *session) { c.user, c.session = name, acting }(c.user, c.session)
 		c.user = user
 		address, reason := addressOf(scene, c.path, user), ""
+		// An item has a cleanup for each value that it may have. With a query, one address may stand for several items.
+		if c.guard == c.path && !strings.Contains(string(c.path), "?") && scene.WasCleaned(address) {
+			return nil
+		}
 		for _, c.session = range users {
 			c.last = nil
 			if reason = c.tidy(ctx, scene, address); reason == "" || c.last == nil || !isDenial(c.last.status) {

@@ -30,13 +30,14 @@ type API struct {
 	atShape        map[string][]*Operation
 	// itemShapes holds each start of a path that ends in a parameter.
 	itemShapes map[string]bool
+	singulars  map[string]string
 }
 
 // Read works out a document's resources, and how they hang together.
 func Read(document *openapi.Document, request *pb.ValidateBehaviorRequest) *API {
 	a := &API{
 		Reader: schema.NewReader(document), Request: request, owners: map[string]*Resource{}, byStem: map[string]*Resource{},
-		atShape: map[string][]*Operation{}, itemShapes: map[string]bool{},
+		atShape: map[string][]*Operation{}, itemShapes: map[string]bool{}, singulars: map[string]string{},
 	}
 	excluded := map[string]bool{}
 	for _, written := range request.GetExclude() {

@@ -84,7 +84,7 @@ func (a *API) fillSlots(op *Operation) {
 		// /playlists/{id}/tracks/{track} takes a track that was made elsewhere.
 		if last.shape != "" &&
 			(r == nil || r.Create == nil && (r.List == nil || !op.IsSafe() || namesUser(last.Name) || a.Beside(op, http.MethodPut) != nil)) {
-			named := cmp.Or(a.Named(last.Name), a.byStem[text.Fold(inflector().Singular(path.Base(path.Dir(last.shape))))])
+			named := cmp.Or(a.Named(last.Name), a.byStem[text.Fold(a.singular(path.Base(path.Dir(last.shape))))])
 			if named == r {
 				named = a.userNamed(WordsOf(last.Name))
 			}
@@ -138,7 +138,7 @@ func (a *API) Named(name string) *Resource {
 		words = words[:len(words)-1]
 	}
 	for start := range words {
-		if r := a.byStem[inflector().Singular(strings.Join(words[start:], ""))]; r != nil {
+		if r := a.byStem[a.singular(strings.Join(words[start:], ""))]; r != nil {
 			return r
 		}
 	}
@@ -163,7 +163,7 @@ func (a *API) Referred(name string, own *schema.Schema, isInList bool) *Resource
 	}
 	const fewIDs = 1e6
 	isID := own.Type == "integer" && (own.Maximum == nil || *own.Maximum > fewIDs) || own.Format == "uuid" || own.Format == "uri"
-	if r := a.byStem[inflector().Singular(text.Fold(name))]; isID && r != nil && (isInList || text.Fold(name) == text.Fold(r.Singular)) {
+	if r := a.byStem[a.singular(text.Fold(name))]; isID && r != nil && (isInList || text.Fold(name) == text.Fold(r.Singular)) {
 		return r // A plural beside a number, such as seats, is a count.
 	}
 	if WordsOf(name).EndIn("id", "uuid", "name", "username", "slug", "key", "code", "title", "email", "number", "path", "date", "version") {

@@ -71,6 +71,14 @@ var inflector = sync.OnceValue(pluralize.NewClient)
 // Plural gives a noun's plural.
 func Plural(noun string) string { return inflector().Plural(noun) }
 
+// singular remembers its answers, since each takes dozens of patterns and is asked for with every field of every request.
+func (a *API) singular(noun string) string {
+	if _, isKnown := a.singulars[noun]; !isKnown {
+		a.singulars[noun] = inflector().Singular(noun)
+	}
+	return a.singulars[noun]
+}
+
 // IsState tells the fields that say where an item is in its life.
 func IsState(name string) bool { return EndsIn(name, "status", "state", "stage", "role", "visibility") }
 

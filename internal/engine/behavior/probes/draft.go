@@ -108,11 +108,24 @@ func (p *Plan) add(kind pb.ClauseKind, write func(*script.Script) string) {
 // Writes reports whether a clause is one of the plan's. The plan may be nil.
 func (p *Plan) Writes(id string) bool { return p != nil && p.writers[id] != nil }
 
-// Write writes a clause's steps anew, from all that the run has learnt. They go to the stage, or with none they are given.
-func (p *Plan) Write(id string, stage script.Stage) []string {
-	s := p.writer.New(stage)
+// Steps writes a clause's steps anew, from all that the run has learnt, and sends nothing.
+func (p *Plan) Steps(id string) []string {
+	s := p.writer.New(nil)
+	p.write(id, s)
+	return s.Steps()
+}
+
+// Perform writes a clause's steps on a stage. If what others left may have kept it from passing, the clause is written once more, on
+// a second stage and with items of its own.
+func (p *Plan) Perform(id string, newStage func() script.Stage) {
+	s := p.writer.New(newStage())
+	for p.write(id, s); s.Doubts(); p.write(id, s) {
+		s = s.Alone(newStage())
+	}
+}
+
+func (p *Plan) write(id string, s *script.Script) {
 	if p.writers[id](s) == "" {
 		s.NotShown("it does not apply to what the API turned out to take")
 	}
-	return s.Steps()
 }

@@ -94,28 +94,6 @@ func (f *filter) of(e entry) any { return api.FieldOf(e.fields, f.field) }
 
 func anyValue(any) bool { return true }
 
-// search looks for an item by its name, and for a word that nothing has.
-func (f *filter) search() bool {
-	f.field = lists.Find([]string{"name", "title", "subject", "username", "login", "text", "body", "content"}, func(name string) bool {
-		return f.record.Property(name) != nil && f.record.Property(name).Type == "string"
-	})
-	if f.field == "" || f.op.IsFiltered() && f.shelf.takes(f.field) == nil {
-		return false
-	}
-	f.isSure = model.Mentions(f.described(f.name)+" "+f.op.Model.GetSummary(), f.field, model.Plural(f.field))
-	f.stock(1, noValues)
-	value := ""
-	if f.key = f.field; len(f.made) > 0 {
-		value = f.made[0].Fields.Get(f.field)
-	}
-	if value == "" {
-		_, value = f.keep(f.find(f.survey(), "with a "+f.field, anyValue), f.field)
-	}
-	f.omits(`"{{random.unheard}}"`, value)
-	f.lists(f.verb(), value, value)
-	return true
-}
-
 // equality asks for an item's own value, and for another.
 func (f *filter) equality() bool {
 	sent := f.shelf.takes(f.field)

@@ -142,28 +142,3 @@ func TestOnlyANewUsersAccountIsChanged(t *testing.T) {
 		})
 	}
 }
-
-func TestClausesShareAContainerAndItGoesAtTheEnd(t *testing.T) {
-	s := &site{kinds: []kind{{path: "/repos", key: "repo", by: "name", schema: fields("name! note")}}}
-	for name := range strings.FieldsSeq("issues labels boards pages builds topics") {
-		s.kinds = append(s.kinds, kind{path: "/repos/{repo}/" + name, schema: fields("title!")})
-	}
-	request := s.start(t)
-	report := behaviortest.Run(t, request)
-	if made := s.count("POST /repos") - s.count("POST /repos/"); made > len(report.GetChecks())/3 || len(s.rows) > 0 {
-		t.Errorf("%d were made for %d clauses, and %v stay", made, len(report.GetChecks()), s.rows)
-	}
-	wantVerdict(t, request, "PASS")
-	for _, result := range report.GetChecks() {
-		if strings.HasPrefix(result.GetTitle(), "POST /repos/{repo}/issues answers") {
-			request.Only = []string{result.GetId()}
-		}
-	}
-	if alone := behaviortest.Run(t, request); alone.GetVerdict() != pb.Verdict_VERDICT_PASS || len(s.rows) > 0 || request.Only == nil {
-		t.Errorf("%s, and %v stay", behaviortest.Describe(alone), s.rows)
-	}
-	request.Only, request.Exclude = nil, []string{report.GetChecks()[0].GetId()}
-	if without := behaviortest.Run(t, request); without.GetVerdict() != pb.Verdict_VERDICT_PASS {
-		t.Error(behaviortest.Describe(without))
-	}
-}

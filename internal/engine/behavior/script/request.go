@@ -153,6 +153,9 @@ func (s *Script) write(r *request) (after func()) {
 		s.Say("header %s", header)
 	}
 	s.Say("%s", strings.TrimSpace(s.method(op)+" "+r.address+" "+body))
+	if answer := s.Answer(); answer != nil {
+		s.lastSent, s.lastStatus = op, answer.Status
+	}
 	return func() {
 		for _, header := range passing {
 			s.Say("header %s", header[:strings.IndexByte(header, ':')+1])

@@ -72,15 +72,16 @@ type Writer struct {
 	random    *rand.Rand
 	spanCount int
 	troubles  map[*model.Operation]*trouble
-	// shared holds the items that clauses work under, and isPlanned says that the run has begun.
-	shared    map[*model.Resource]*Item
-	isPlanned bool
+	// shared and scratch hold the items that clauses work under, and isPlanned says that the run has begun. See Share.
+	shared, scratch map[*model.Resource]*Item
+	isPlanned       bool
+	refusedAlone    map[*model.Operation]bool
 }
 
 // NewWriter starts on an API.
 func NewWriter(api *model.API, seed int64, today time.Time) *Writer {
 	w := &Writer{API: api, seed: seed, today: today, random: rand.New(rand.NewPCG(uint64(seed), 0)), troubles: map[*model.Operation]*trouble{}}
-	w.shared = map[*model.Resource]*Item{}
+	w.shared, w.scratch, w.refusedAlone = map[*model.Resource]*Item{}, map[*model.Resource]*Item{}, map[*model.Operation]bool{}
 	w.New(nil).SetUp() // It says who the users are.
 	return w
 }
@@ -109,6 +110,11 @@ type Script struct {
 	judgesSignUp bool
 	// isLasting keeps what is made until the run ends.
 	isLasting bool
+	// usedScratch says that it works under an item that others have written under, which a script that isAlone never does.
+	usedScratch, isAlone bool
+	// lastSent is the last operation that was answered, with lastStatus.
+	lastSent   *model.Operation
+	lastStatus int
 }
 
 // New starts a clause. With no stage its steps are only written, as if each request succeeded.

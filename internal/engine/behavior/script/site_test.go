@@ -76,10 +76,21 @@ func (k kind) paths() string {
 			"delete: {responses: {'204': {description: Gone}}}"))
 }
 
+// compiled holds schemas by their text.
+var compiled sync.Map
+
 func fits(schema string, value any) bool {
-	compiler := jsonschema.NewCompiler()
-	written, _ := step.Decode(schema)
-	return compiler.AddResource("s.json", written) == nil && compiler.MustCompile("s.json").Validate(value) == nil
+	known, isKnown := compiled.Load(schema)
+	if !isKnown {
+		compiler := jsonschema.NewCompiler()
+		written, _ := step.Decode(schema)
+		if compiler.AddResource("s.json", written) != nil {
+			return false
+		}
+		known = compiler.MustCompile("s.json")
+		compiled.Store(schema, known)
+	}
+	return known.(*jsonschema.Schema).Validate(value) == nil
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {

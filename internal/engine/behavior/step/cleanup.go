@@ -30,6 +30,9 @@ func (s *Scene) Cleaned(address, reason string) {
 	}
 }
 
+// WasCleaned reports whether an earlier cleanup of this round has seen the very thing at an address go.
+func (s *Scene) WasCleaned(address string) bool { return s.tidying.gone[address] }
+
 func (t *tidying) isGone(address string) bool {
 	for ; address != ""; address = address[:max(strings.LastIndexByte(address, '/'), 0)] {
 		if t.gone[address] {
