@@ -18,6 +18,7 @@ func (d *driver) curl(method string, address *url.URL, sent body) string {
 	if method == http.MethodHead {
 		words = []string{"curl", "-I", "-g"}
 	}
+	words = append(words, d.urlWord(address)) // After "$TOKEN" it would be taken for that token, and masked.
 	for _, name := range slices.Sorted(maps.Keys(d.header)) {
 		value, variable := d.header.Get(name), d.variable(name)
 		switch scheme, _, hasScheme := strings.Cut(value, " "); {
@@ -33,6 +34,10 @@ func (d *driver) curl(method string, address *url.URL, sent body) string {
 		words = append(words, "-b", `"$COOKIES"`)
 	}
 	words = append(words, d.bodyWords(sent)...)
+	return strings.Join(words, " ")
+}
+
+func (d *driver) urlWord(address *url.URL) string {
 	target, variable := address.String(), ""
 	for _, name := range slices.Sorted(maps.Keys(d.query)) {
 		separator := "&"
@@ -41,7 +46,7 @@ func (d *driver) curl(method string, address *url.URL, sent body) string {
 		}
 		target, variable = target+separator+url.QueryEscape(name)+"="+url.QueryEscape(d.query.Get(name)), cmp.Or(d.variable("?"+name), variable)
 	}
-	return strings.Join(append(words, d.word(target, variable)), " ")
+	return d.word(target, variable)
 }
 
 // variable names the environment variable that a header or a query parameter was filled from, if any.

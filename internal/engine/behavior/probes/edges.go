@@ -76,8 +76,9 @@ func (t *edgeTrial) bodyEdges() (edges []edge) {
 	for _, f := range fields {
 		isNumber := f.Schema.Type == "integer" || f.Schema.Type == "number"
 		isOnce := lists.Count(fields, func(other script.Field) bool { return other.Name == f.Name }) == 1
+		isKey := t.item != nil && slices.Contains(t.item.Keys, strings.Trim(f.JSON, `"`))
 		switch {
-		case !isOnce || f.Ignored || f.Schema.Enum != nil || t.isName(f.Name):
+		case !isOnce || isKey || f.Ignored || f.Schema.Enum != nil || t.isName(f.Name):
 			continue
 		case referred(f) != nil || model.ReferenceStem(f.Name) != "":
 			if isNumber {

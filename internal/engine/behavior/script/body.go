@@ -143,7 +143,8 @@ func (s *Script) property(w want, p schema.Property, before Fields) Field {
 // isNamedBy reports whether a field that the item was not made with would rename it, as name does at /variables/{variablename}.
 func (it *Item) isNamedBy(field string) bool {
 	r := it.Resource
-	if len(it.Keys) != 1 || len(r.Keys) != 1 || r.Create == nil || it.Fields.Get(field) != "" {
+	// An earlier update has sent the key under that name.
+	if len(it.Keys) != 1 || len(r.Keys) != 1 || r.Create == nil || !text.OneOf(it.Fields.Get(field), "", `"`+it.Keys[0]+`"`) {
 		return false
 	}
 	return slices.Contains(r.KeyFields, field) || r.Create.IsItem() && strings.HasSuffix(text.Fold(r.Keys[0].Name), text.Fold(field))

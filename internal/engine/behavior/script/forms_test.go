@@ -100,6 +100,7 @@ func TestADroppedPatchOfANestedObjectFailsWithACurlLine(t *testing.T) {
 		return 0, nil
 	}}
 	request := s.start(t)
+	request.AuthEnv, request.Env = "API_TOKEN", map[string]string{"API_TOKEN": credential}
 	report := wantVerdict(t, request, "FAIL")
 	for _, result := range report.GetChecks() {
 		if isUpdate := strings.HasPrefix(result.GetId(), "probe-update"); isUpdate != (result.GetStatus() == pb.Status_STATUS_FAIL) {

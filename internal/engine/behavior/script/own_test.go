@@ -142,3 +142,28 @@ func TestOnlyANewUsersAccountIsChanged(t *testing.T) {
 		})
 	}
 }
+
+func TestNoUpdateRenamesAnItemThatOnlyItsPathNamed(t *testing.T) {
+	const done = "responses: {'204': {description: Done}}"
+	stored, renamed := fields("value!"), fields("name value!")
+	s := &site{more: "  '/vars/{variablename}': {get: {" + gives("200", stored) + "}, post: {" + takes(stored) + gives("201", stored) +
+		"}, put: {" + takes(renamed) + done + "}, delete: {" + done + "}}"}
+	s.rule = func(s *site, r *http.Request, sent row) (int, any) {
+		name, isNamed := sent["name"].(string)
+		switch {
+		case r.Method == http.MethodPost && fits(stored, sent):
+			s.rows[r.URL.Path] = sent
+			return http.StatusCreated, sent
+		case r.Method == http.MethodPut && fits(renamed, sent) && isNamed:
+			delete(s.rows, r.URL.Path)
+			s.rows["/vars/"+name] = sent
+			return http.StatusNoContent, nil
+		case r.Method == http.MethodPost || r.Method == http.MethodPut:
+			return http.StatusBadRequest, row{}
+		}
+		return 0, nil
+	}
+	if behaviortest.Run(t, s.start(t)); len(s.rows) > 0 || s.count("PUT") < 5 {
+		t.Errorf("%v stay after %q", s.rows, s.sent)
+	}
+}

@@ -41,17 +41,7 @@ func TestClausesShareAContainerAndItGoesAtTheEnd(t *testing.T) {
 	}
 }
 
-func TestWhatCannotBeUndoneGoesUnderASecondContainer(t *testing.T) {
-	s := repos("DELETE")
-	request := s.start(t)
-	report := behaviortest.Run(t, request)
-	if made := s.count("POST /repos") - s.count("POST /repos/"); made > len(report.GetChecks())/3 || len(s.rows) > 0 {
-		t.Errorf("%d were made for %d clauses, and %v stay", made, len(report.GetChecks()), s.rows)
-	}
-	wantVerdict(t, request, "PASS")
-}
-
-func TestAClauseThatLeftoversHinderIsRunAgainAlone(t *testing.T) {
+func TestLastingWritesShareAContainerAndAreRunAloneIfLeftoversHinder(t *testing.T) {
 	const quota = 8
 	for want, title := range map[string]any{"PASS": nil, "FAIL": "forgotten"} {
 		s, builds := repos("DELETE"), map[string]int{}
@@ -67,8 +57,9 @@ func TestAClauseThatLeftoversHinderIsRunAgainAlone(t *testing.T) {
 			}
 			return 0, nil
 		}
-		if wantVerdict(t, s.start(t), want); len(s.rows) > 0 {
-			t.Errorf("%v stay", s.rows)
+		clauses := len(wantVerdict(t, s.start(t), want).GetChecks())
+		if made := (s.count("POST /repos") - s.count("POST /repos/")) / 2; made > clauses/2 || len(s.rows) > 0 { // It was run twice.
+			t.Errorf("%d were made for %d clauses, and %v stay", made, clauses, s.rows)
 		}
 	}
 }
