@@ -20,7 +20,7 @@ func (p *page) describeFeature(report *pb.Report) {
 	if details.GetPartial() {
 		p.fact("Partial", partialNote)
 	}
-	p.fact("Chosen since", details.GetChosenBy())
+	p.fact("Features", details.GetChosenBy())
 	p.fact("Scope", details.GetScope())
 	p.fact("Review", reviewRequest(report))
 	p.Next = lists.Map(details.GetNextSteps(), func(step *pb.NextStep) pageStep {
