@@ -58,6 +58,20 @@ func TestAGuessIsNeitherDemandedNorExcused(t *testing.T) {
 	}
 }
 
+func TestARequirementThatGenerationLeftOpenIsNoRule(t *testing.T) {
+	contract := contractHead + posts + "x-domain-rules:\n  - {fr_id: FR-010, description: Lists, unread: true}\n"
+	operation := func(files ...string) pb.LinkState {
+		return run(t, project(t, files...)).GetTrace().GetRows()[1].GetOperation().GetState()
+	}
+	if got := operation(contractPath, contract); got != pb.LinkState_LINK_STATE_NOT_CHECKED {
+		t.Errorf("an open requirement is %v", got)
+	}
+	got := operation(contractPath, contract, "specs/001-orders/referee.pins.yaml", "requirements:\n  FR-010: rule\n")
+	if got != pb.LinkState_LINK_STATE_NOT_NEEDED {
+		t.Errorf("once it is pinned as a rule, it is %v", got)
+	}
+}
+
 func TestASpecEditedAfterItsContractWasGenerated(t *testing.T) {
 	record := openapi.RecordStart + `{"requirements": {"FR-001": "000000000000"}} -->`
 	report := run(t, project(t, "specs/001-orders/contracts/contracts-summary.md", record), evidence()...)

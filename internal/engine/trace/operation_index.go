@@ -23,6 +23,8 @@ type index struct {
 	// shared holds an operation for each id that may be another source's.
 	shared map[string]*openapi.Operation
 	rules  map[string]*pb.Location
+	// open holds the requirements that generation listed among the rules only because it could not settle them.
+	open map[string]bool
 	// loose holds, by method, the letters of the operations with neither x-fr-id nor x-source-interaction.
 	loose map[string][]string
 	// isOffline says that nothing shows an HTTP interface, and isUnread that a contract could not be read.
@@ -53,7 +55,7 @@ func (j *job) indexOf(s *source) *index {
 	x := &index{
 		byID:    map[*source]map[string][]*openapi.Operation{},
 		byRoute: map[string][]*openapi.Operation{}, byResource: map[string][]*openapi.Operation{},
-		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{},
+		shared: map[string]*openapi.Operation{}, rules: map[string]*pb.Location{}, open: map[string]bool{},
 		loose: map[string][]string{}, isUnread: len(j.set.UnreadContracts) > 0,
 	}
 	x.isOffline = !x.isUnread && len(s.Contracts)+len(j.scan.Server.Endpoints) == 0 && j.scan.Unread == "" &&
@@ -66,6 +68,7 @@ func (j *job) indexOf(s *source) *index {
 			for _, id := range entry.Get("fr_id").IDs() {
 				if c.Owners == 1 || len(j.byID[ids.Key(id)]) == 1 {
 					x.rules[ids.Key(id)] = entry.Location()
+					x.open[ids.Key(id)], _ = entry.Get("unread").Bool()
 				}
 			}
 		}

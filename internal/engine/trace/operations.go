@@ -77,6 +77,9 @@ func (x *index) link(pass *check.Pass, r *row) {
 		note(r.Operation, notChecked, nil, "it could not be read")
 		pass.Unread(r.asked.Item(), r.reading.Cause(), r.reading.Reason,
 			"Name its id in an operation's x-fr-id, or pin it in "+pins.FileName+" as an operation or a rule.")
+	case !isPinned && x.open[r.key()] && pin.GetKind() != pb.RequirementKind_REQUIREMENT_KIND_RULE:
+		r.isEndpoint = true
+		note(r.Operation, notChecked, rule, "generation left open whether it needs an operation; link one, or pin it as a rule")
 	case !isPinned && (rule != nil || !r.isEndpoint):
 		r.isEndpoint = false
 		note(r.Operation, notNeeded, rule, "a rule, which needs no operation")
