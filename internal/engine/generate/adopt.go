@@ -5,7 +5,9 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -36,8 +38,13 @@ type adoption struct {
 	gaps       []adopt.Gap
 }
 
-// IsInput reports whether a request's file is one that generation reads, and not one that an earlier run wrote.
-func IsInput(file *pb.Document) bool { return !Wrote([]byte(textOf(file))) }
+// IsInput reports whether a request's file is one that generation reads, and not one that Referee wrote.
+// A saved report or draft repeats the contract's guesses, which would come back as routes that a person wrote down.
+func IsInput(file *pb.Document) bool {
+	text := textOf(file)
+	isPage := strings.EqualFold(path.Ext(file.GetPath()), ".md")
+	return !Wrote([]byte(text)) && (!isPage || !check.IsReport(text) && !check.IsSealed("draft", text))
+}
 
 // adoptRoutes puts what is written down in place of what was inferred.
 func (job *featureJob) adoptRoutes(ctx context.Context, pass *check.Pass) (err error) {
@@ -82,13 +89,13 @@ func (job *featureJob) siblings(ctx context.Context) (sources []*pb.Source) {
 }
 
 func (job *featureJob) accountForFiles(pass *check.Pass, found *adopt.Found) {
-	item := func(path string) check.Item {
-		file := check.FileItem(path)
-		file.Name = adopt.Label(path)
+	item := func(name string) check.Item {
+		file := check.FileItem(name)
+		file.Name = adopt.Label(name)
 		return file
 	}
-	for _, path := range found.Read {
-		pass.Judged(item(path))
+	for _, name := range found.Read {
+		pass.Judged(item(name))
 	}
 	for _, file := range found.Unread {
 		pass.Forgone(item(file.Path), pb.Reason_REASON_UNREADABLE, quote(file.Cause), "Mend it, or move it out of the feature's folder.")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/check"
 )
 
 func TestAnUnlikelyOperationIsAQuestionWithAPin(t *testing.T) {
@@ -46,4 +47,16 @@ func TestAStatusGoesWhereItCanArise(t *testing.T) {
 	expect(t, request(featureSpec(entity, "Users can create orders", "System MUST return 409 when an order is already paid",
 		"The API MUST expose POST /chat")),
 		map[string]string{"paths /orders post responses": "201 400 409", "paths /chat post responses": "200 400"})
+}
+
+func TestASavedReportOrDraftDoesNotTurnGuessesIntoAdoptedRoutes(t *testing.T) {
+	const table = "| POST /kilns | FR-001 |\n| GET /kilns | FR-002 |\n| GET /ovens | FR-002 |\n"
+	want := file(run(t, with(kilnSpec())), "openapi.yaml").GetText()
+	for _, saved := range []string{
+		"# Validation Report: openapi\n\n**Verdict:** PASS\n" + table, check.Seal("report", table), check.Seal("draft", table),
+	} {
+		if got := file(run(t, with(kilnSpec(), "contracts/saved.md", saved)), "openapi.yaml").GetText(); got != want {
+			t.Errorf("%q changes the contract to:\n%s", saved, got)
+		}
+	}
 }

@@ -16,7 +16,8 @@ import (
 const (
 	methodPattern   = `(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)`
 	variablePattern = `(?:\$\{[^}\s]+\}|\$\([^)]*\)|\$[\w:]*\w|\{\{\s*[\w.$-]+\s*\}\}|\{[\w.:|*?-]+\}|<[\w:.-]+>)`
-	hostPattern     = `(?:(?:https?|wss?)://(?:[\w.:@-]|` + variablePattern + `)+|(?:localhost|127\.0\.0\.1)(?::\d+)?|:\d{2,5}|` +
+	hostPattern     = `(?:(?:https?|wss?)://(?:[^\s/@]+@)?(?:[\w.:@-]|` +
+		variablePattern + `)+|(?:localhost|127\.0\.0\.1)(?::\d+)?|:\d{2,5}|` +
 		variablePattern + `)`
 	pathPattern  = `(?:/(?:[\w.~:@%+/*-]|` + variablePattern + `|\[(?:\.\.\.)?\w+\])*)`
 	queryPattern = `(?:\[?\?[^\s"'()]*)`
@@ -33,7 +34,11 @@ var (
 	sampleValue = lazy.Regexp(
 		`^(?:\d[\d.:-]*|[\w-]+[-_]\d+|[\w-]*\d{3}[\w-]*|[\dA-Fa-f]{8}-[\w.-]*|.+(?:@|%40).+|\w+\.\.\.|(?:[\w-]+[-_])?x{3,}|id|` +
 			`(?:[A-Za-z]*\d+[A-Za-z]+){3}\w*)$`)
-	placeholder   = lazy.Regexp(`^(?:[A-Z]+_)*(?:ID|UUID|SLUG|KEY|TOKEN|NAME|CODE)(?:_HERE)?$|^(?:[a-z]+-)*(?:uuid|id-here)(?:-[a-z]+)*$`)
+	placeholder = lazy.Regexp(`^(?:[A-Z]+_)*(?:ID|UUID|SLUG|KEY|TOKEN|NAME|CODE)(?:_HERE)?$|^(?:[a-z]+-)*(?:uuid|id-here)(?:-[a-z]+)*$`)
+	// handlerFile ends a path that is written as the file that serves it.
+	handlerFile   = lazy.Regexp(`/(?:route|\+server)\.[jt]s$`)
+	longRun       = lazy.Regexp(`[A-Za-z\d]{16,}`)
+	joinedWords   = lazy.Regexp(`^(?:[A-Z]{0,4}[a-z]{2,}\d?|[A-Z]\d)+[A-Z]{0,4}$`)
 	prefixSegment = lazy.Regexp(`^(?i:api|rest|v\d[\w.]*)$`)
 )
 
@@ -58,13 +63,24 @@ func readAddress(written string) address {
 	if !strings.HasSuffix(path, "/...") {
 		path = strings.TrimRight(path, ".:")
 	}
-	for _, segment := range split(variable().ReplaceAllStringFunc(path, withoutSlashes)) {
-		a.segments = append(a.segments, readSegment(segment))
+	for _, segment := range split(variable().ReplaceAllStringFunc(handlerFile().ReplaceAllString(path, ""), withoutSlashes)) {
+		if a.host != "" && isOpaque(segment) && !variable().MatchString(segment) {
+			a.segments = append(a.segments, sample)
+		} else {
+			a.segments = append(a.segments, readSegment(segment))
+		}
 	}
 	for _, name := range queryName().FindAllStringSubmatch(parts[3], -1) {
-		a.query = append(a.query, strings.TrimRight(name[1], "."))
+		if !isOpaque(name[1]) {
+			a.query = append(a.query, strings.TrimRight(name[1], "."))
+		}
 	}
 	return a
+}
+
+// isOpaque tells a key or a token from words. A webhook or an invitation has its secret in the address.
+func isOpaque(part string) bool {
+	return slices.ContainsFunc(longRun().FindAllString(part, -1), func(run string) bool { return !joinedWords().MatchString(run) })
 }
 
 func withoutSlashes(command string) string { return strings.ReplaceAll(command, "/", "") }

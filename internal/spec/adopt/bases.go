@@ -16,7 +16,16 @@ var (
 	// routerBase is the path of a controller or a router in code.
 	routerBase = lazy.Regexp(`(?:@RequestMapping|@Controller|\[Route|\.MapGroup)\((?:\w+ *= *)?["']([^"' ]+)["']|\bprefix *= *["'](/[^"' ]*)`)
 	assignment = lazy.Regexp(`^(?:export |set )?[$@]?(\w+) *= *["']?(https?://[^\s"']+)`)
+	diskRoot   = lazy.Regexp(`^/(?:Users|home|var|usr|etc|opt|tmp|mnt|srv|workspaces?)/`)
+	diskWord   = lazy.Regexp(`(?i)\b(?:repo(?:sitory)?|root|director(?:y|ies)|folders?|files?|volumes?|mounted)\b`)
+	webWord    = lazy.Regexp(`(?i)\b(?:ur[li]s?|api|endpoints?|route[rs]?|routers|controllers?|blueprints?)\b`)
 )
+
+// isOnDisk tells a folder, as in "paths are relative to the repository, /src/shop", from where routes start.
+func isOnDisk(base address, line string) bool {
+	return base.host == "" && (diskRoot().MatchString(join(base.segments)) ||
+		len(prefixOf(base.segments)) == 0 && diskWord().MatchString(line) && !webWord().MatchString(line))
+}
 
 func statesBase(line string) bool {
 	// The expression is slow, and few lines have one of its words.
@@ -62,7 +71,10 @@ func (b *bases) read(l *line) {
 	}
 	const reach = 30
 	if match := anyAddress().FindStringSubmatchIndex(rest); match != nil && match[2] < reach {
-		b.stated, b.isAwaited = readAddress(strings.TrimSuffix(rest[match[2]:match[3]], "*")), false
+		if base := readAddress(strings.TrimSuffix(rest[match[2]:match[3]], "*")); !isOnDisk(base, l.text) {
+			b.stated = base
+		}
+		b.isAwaited = false
 	} else {
 		b.isAwaited = at != nil && strings.Trim(rest, ": ") == ""
 	}
@@ -113,7 +125,7 @@ func sectionBase(l *line) []string {
 	for above := l.parent; above != nil; above = above.parent {
 		if match := anyAddress().FindStringSubmatch(above.text); match != nil && above.routes == nil && above.level > 0 {
 			base := readAddress(strings.TrimSuffix(match[1], "*")).segments
-			if len(base) > 0 && !strings.Contains(base[len(base)-1], ".") {
+			if len(base) > 0 && !strings.Contains(base[len(base)-1], ".") && !diskRoot().MatchString(join(base)) {
 				return base
 			}
 		}

@@ -30,9 +30,12 @@ func (f *Found) Link(src *pb.Source, readings []infer.Reading, pages *Found) (li
 	for i, reading := range readings {
 		linked[i].Routes, linked[i].Questions = nil, nil
 		for _, route := range reading.Routes {
-			if same := f.covering(route); same != nil && route.Spelled {
+			if !route.Spelled {
+				continue
+			}
+			if same := f.covering(route); same != nil {
 				addRoute(&linked[i], same, infer.Route{})
-			} else if route.Spelled && (!route.Pinned || isPersons(reading, route)) {
+			} else if !route.Pinned || isPersons(reading, route) {
 				gaps = append(gaps, Gap{reading.Requirement, route, reading.GetLocation()})
 			}
 		}

@@ -184,6 +184,10 @@ func completePrefixes(groups []*group) {
 	}
 }
 
+// serverPorts are the defaults of Qdrant, Elasticsearch, Meilisearch, CouchDB, Neo4j, Ollama, RabbitMQ, MailHog, Jaeger,
+// LocalStack and Supabase, which a quickstart calls to see that they are up.
+var serverPorts = []string{"6333", "9200", "7700", "5984", "7474", "11434", "15672", "8025", "16686", "4566", "54321"}
+
 // markOtherPorts takes a request for a neighbour's, such as a database's, if the declared routes are called on other ports only.
 func markOtherPorts(groups []*group) {
 	own := map[string]bool{}
@@ -195,7 +199,7 @@ func markOtherPorts(groups []*group) {
 		}
 	}
 	for _, m := range lists.FlatMap(groups, func(g *group) []*mention { return g.mentions }) {
-		if port := portOf(m.host); port != "" && len(own) > 0 && !own[port] {
+		if port := portOf(m.host); port != "" && !own[port] && (len(own) > 0 || slices.Contains(serverPorts, port)) {
 			m.mark = cmp.Or(m.mark, ofOtherHost)
 		}
 	}

@@ -43,8 +43,7 @@ func (f *Found) Merge(src *pb.Source, readings []infer.Reading, siblings []*pb.S
 func (f *Found) takeSpelling(readings []infer.Reading) {
 	for _, reading := range readings {
 		for _, own := range reading.Routes {
-			same := f.sameAs(own)
-			if same != nil && own.Spelled && (isPersons(reading, own) || len(split(own.Path)) > len(split(same.Path))) {
+			if same := f.sameAsSpelled(own); same != nil && (isPersons(reading, own) || len(split(own.Path)) > len(split(same.Path))) {
 				same.Path, same.described.Path = own.Path, own.Path
 			}
 		}
@@ -69,9 +68,22 @@ func (f *Found) sameAs(other infer.Route) (same *Route) {
 	return same
 }
 
+// sameAsSpelled spares an inferred route the search, since its path says nothing.
+func (f *Found) sameAsSpelled(other infer.Route) *Route {
+	if !other.Spelled {
+		return nil
+	}
+	return f.sameAs(other)
+}
+
 func (f *Found) withPurpose(other infer.Route) []*Route {
-	purpose := other.Purpose()
-	return lists.Filter(f.Routes, func(r *Route) bool { return r.Purpose() == purpose })
+	if f.byPurpose == nil {
+		f.byPurpose = map[string][]*Route{}
+		for _, r := range f.Routes {
+			f.byPurpose[r.Purpose()] = append(f.byPurpose[r.Purpose()], r)
+		}
+	}
+	return f.byPurpose[other.Purpose()]
 }
 
 func (f *Found) unanswered(questions []infer.Route) []infer.Route {
@@ -114,13 +126,13 @@ func isLocal(readings []infer.Reading) bool {
 
 // settle keeps one of a requirement's routes, replaces it, or makes it a question.
 func (f *Found) settle(reading *infer.Reading, route infer.Route) {
-	same, alike := f.sameAs(route), f.withPurpose(route)
+	same, alike := f.sameAsSpelled(route), f.withPurpose(route)
 	switch {
 	case isPersons(*reading, route):
 		reading.Routes = append(reading.Routes, route)
 	case route.Pinned && same == nil && len(alike) == 1:
 		addRoute(reading, alike[0], route)
-	case route.Spelled && same != nil:
+	case same != nil:
 		addRoute(reading, same, route)
 	case route.Spelled:
 		reading.Routes = append(reading.Routes, route)

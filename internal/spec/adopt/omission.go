@@ -60,6 +60,11 @@ func (g *group) abbreviates(groups []*group) bool {
 			return other.method == g.method && slices.EqualFunc(other.segments, segments, isSameSegment)
 		})
 	}
+	// "POST/PUT/DELETE /orders" means the item for some of its methods.
+	if !slices.ContainsFunc(g.mentions, func(m *mention) bool { return !m.sharesPath }) && g.method != http.MethodGet &&
+		g.method != http.MethodPost && has(append(slices.Clone(g.segments), sample)...) {
+		return true
+	}
 	if g.mentions[0].isTitle {
 		return false
 	}
@@ -68,11 +73,6 @@ func (g *group) abbreviates(groups []*group) bool {
 			return other != g && other.method == g.method && !isFragment(other) &&
 				(last < 0 || strings.HasSuffix(infer.Shape(join(other.segments)), infer.Shape(join(g.segments))))
 		})
-	}
-	// "POST/PUT/DELETE /orders" means the item for some of its methods.
-	if !slices.ContainsFunc(g.mentions, func(m *mention) bool { return !m.sharesPath }) && g.method != http.MethodGet &&
-		g.method != http.MethodPost {
-		return has(append(slices.Clone(g.segments), sample)...)
 	}
 	return last > 1 && !isParameter(g.segments[last]) && !isParameter(g.segments[last-1]) && has(g.segments[:last]...) &&
 		has(append(slices.Clone(g.segments[:last-1]), g.segments[last])...)

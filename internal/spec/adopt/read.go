@@ -67,6 +67,9 @@ type Found struct {
 	// Read and Unread are the files.
 	Read   []string
 	Unread []UnreadFile
+
+	// byPurpose is made on first use, once the routes are settled.
+	byPurpose map[string][]*Route
 }
 
 // mostMentions bounds the work, which grows with the square of their number.

@@ -181,3 +181,35 @@ func TestRefereesOwnReportIsNoSourceOfRoutes(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestFilesAndFoldersAreNoPartOfARoute(t *testing.T) {
+	for text, want := range map[string]string{
+		"- [ ] Implement ´PUT /api/kilns/[id]/route.ts´.":                    "PUT /api/kilns/{id}",
+		"All paths relative to repository root: ´/src/shop´\n- GET /kilns":   "GET /kilns",
+		"Base path: /Users/kim/api\n- GET /kilns":                            "GET /kilns",
+		"The volume is mounted at /data.\n- GET /kilns":                      "GET /kilns",
+		"The router is mounted at /shop.\n- GET /kilns":                      "GET /shop/kilns",
+		"### PUT /kilns/{id}\n## All\n| GET/PUT /kilns | Admin |":            "PUT /kilns/{id}, GET /kilns",
+		code("curl localhost:8000/kilns", "curl localhost:6333/collections"): "GET /kilns",
+	} {
+		if got := listed(read(t, "tasks.md", text)); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestASecretInAnAddressIsKeptNowhere(t *testing.T) {
+	const secret = "qZxKvRwTnBmLpYcHdJsF"
+	found := read(t, "quickstart.md", code("curl -X POST https://hooks.acme.io/services/"+secret, "curl https://acme.io/bot1:"+secret+"/me",
+		"curl localhost/invites/"+secret+"/resendInvitationLink?"+secret+
+			"&includeArchivedItems=1", "curl 'http://kim:"+secret+"!@localhost/kilns'"))
+	if got := listed(found); got != "GET /invites/{id}/resendInvitationLink, GET /kilns" {
+		t.Fatalf("got %s", got)
+	}
+	if got := fmt.Sprint(found.Routes[0].Query); got != "[includeArchivedItems]" {
+		t.Errorf("the query is %s", got)
+	}
+	if len(found.Omitted) != 2 || strings.Contains(fmt.Sprint(found.Omitted), secret) {
+		t.Errorf("it omits %v", found.Omitted)
+	}
+}
