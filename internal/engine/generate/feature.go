@@ -150,6 +150,7 @@ func (job *featureJob) writeContract(ctx context.Context) error {
 		job.shape(op)
 		job.followFiles(op)
 		job.followStatuses(op)
+		op.Doubtful = op.Doubtful || job.isOnlyProposed(op)
 	}
 	var rules []*ordered.Map
 	for _, reading := range job.readings {

@@ -57,6 +57,14 @@ func (job *featureJob) embeds(outer, inner *pb.Entity, seen map[*pb.Entity]bool)
 	return slices.ContainsFunc(job.fields[outer].All, func(field *fields.Field) bool { return job.embeds(field.Entity, inner, seen) })
 }
 
+// isOnlyProposed reports whether none but a model asks for an operation. It then counts as a guess, so that no failure rests on it.
+func (job *featureJob) isOnlyProposed(op *operation) bool {
+	isSpelled := func(route infer.Route) bool { return route.Spelled && route.Key() == op.Key() }
+	return job.adopted[op.Key()] == nil && !slices.ContainsFunc(op.requirements, func(e *endpoint) bool {
+		return e.GetPin().GetModel() == "" || slices.ContainsFunc(infer.ReadAlone(e.GetText()).Routes, isSpelled)
+	})
+}
+
 // pinnedStatuses gives those that pins name for an operation. People's win over models'.
 func (op *operation) pinnedStatuses() (statuses []int, confidence pb.Confidence) {
 	var byPerson, byModel []int

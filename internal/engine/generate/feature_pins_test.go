@@ -84,3 +84,17 @@ schemas:
 		t.Error(report.GetChecks())
 	}
 }
+
+func TestARouteThatOnlyAModelAsksForIsAGuess(t *testing.T) {
+	source := kilnSpec("The API MUST expose POST /glazes.")
+	req := with(source, "plan.md", "We add GET /kilns.")
+	req.Pins = workspace.TextDocument("pins", "requirements: {FR-001: POST /kilns}\nproposals:\n"+
+		"  FR-002: {operations: [GET /kilns, GET /ovens], model: m}\n  FR-004: {operations: [POST /glazes], model: m}\n")
+	report := run(t, req)
+	for route, want := range map[string]string{"post /kilns": "", "get /kilns": "", "post /glazes": "", "get /ovens": "low"} {
+		method, path, _ := strings.Cut(route, " ")
+		if op := tree(t, report, "openapi.yaml").Get("paths", path, method); op == nil || op.Get("x-confidence").Text() != want {
+			t.Errorf("%s should have the confidence %q:\n%s", route, want, file(report, "openapi.yaml").GetText())
+		}
+	}
+}
