@@ -11,7 +11,6 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/text"
-	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/spec/openapi"
 )
 
@@ -52,7 +51,7 @@ func Pages(files []*pb.Document) (pages []*pb.Document) {
 		label := strings.ToLower(Label(file.GetPath()))
 		isOfContracts := strings.HasPrefix(label, Folder+"/") && path.Ext(label) == ".md" &&
 			!text.OneOf(path.Base(label), "spec.md", "data-model.md", "contracts-summary.md")
-		if rank(file) >= 0 || isOfContracts && !isOwnReport(file) {
+		if rank(file) >= 0 || isOfContracts {
 			pages = append(pages, file)
 		}
 	}
@@ -60,14 +59,6 @@ func Pages(files []*pb.Document) (pages []*pb.Document) {
 		return cmp.Or(rank(a)-rank(b), strings.Compare(Label(a.GetPath()), Label(b.GetPath())))
 	})
 	return pages
-}
-
-var ownByLine = lazy.Regexp(`(?mi)^\*\*(?:Validated|Generated|Judged|Checked) by:\*\* .*\breferee\b`)
-
-// isOwnReport knows a report of Referee's, such as the one that validation leaves beside a contract. Its routes are only echoes.
-func isOwnReport(file *pb.Document) bool {
-	content, _ := workspace.Text(file) // What cannot be read is no report, and is named when the pages are read.
-	return ownByLine().MatchString(content)
 }
 
 // MayBeContract goes by a file's name.

@@ -174,14 +174,6 @@ func TestALabelDoesNotDependOnWhereTheFeatureLies(t *testing.T) {
 	}
 }
 
-func TestRefereesOwnReportIsNoSourceOfRoutes(t *testing.T) {
-	found := read(t, "contracts/openapi-validation.md", "# Validation Report\n\n**Validated by:** referee 0.2.0\n\n- ´GET /echoes´\n",
-		"contracts/input-validation.md", "# Input validation\n\n- ´POST /checks´\n")
-	if got := listed(found); got != "POST /checks" {
-		t.Error(got)
-	}
-}
-
 func TestFilesAndFoldersAreNoPartOfARoute(t *testing.T) {
 	for text, want := range map[string]string{
 		"- [ ] Implement ´PUT /api/kilns/[id]/route.ts´.":                    "PUT /api/kilns/{id}",
