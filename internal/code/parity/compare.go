@@ -28,8 +28,11 @@ type flow struct {
 }
 
 // compare reports, at one place, where a caller's types and a server's disagree.
-func (j *judge) compare(operation string, at *pb.Location, caller, server side, other *pb.Location) {
+func (j *judge) compare(operation string, at *pb.Location, caller, server side, other *pb.Location, isGenerated bool) {
 	report := func(rule check.Rule, field, message string) {
+		if isGenerated {
+			rule.Severity = check.Warning // Generation guesses a field's name and type from prose.
+		}
 		j.pass.Report(rule, &pb.Finding{
 			Message: fmt.Sprintf("%s: %s.", operation, message), Remedy: "Make the types agree. The other side is at " + where(other) + ".",
 			Subjects: []string{operation, field}, Location: at,

@@ -139,7 +139,8 @@ func (c *contract) place(server *routing.Server) (best []placed, isServed bool) 
 func (c *contract) match(server *routing.Server, base routing.Pattern) (operations []placed, certain, possible int) {
 	for i, operation := range c.operations(base) {
 		match := server.Implementing(routing.Request{Method: operation.Method, Path: operation.Path, OpenStart: len(c.bases) == 0})
-		operations = append(operations, placed{operation, match, queryOf(c.Document, c.Operations[i]), c.public, c.Operations[i].IsGuess()})
+		operations = append(operations,
+			placed{operation, match, queryOf(c.Document, c.Operations[i]), c.public, c.Operations[i].IsGuess(), c.Operations[i].IsGenerated()})
 		if match.IsCertain() {
 			certain++
 		}

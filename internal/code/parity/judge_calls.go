@@ -91,7 +91,7 @@ func (j *judge) noteCalled(c *clients.Call, best *routing.Route, reached []*rout
 		}
 	}
 	if c.Method != "" && best.Method != "" {
-		j.compare(c.String(), c.At, side{"the client", c.Bodies}, side{"the server", best.Bodies()}, best.At)
+		j.compare(c.String(), c.At, side{"the client", c.Bodies}, side{"the server", best.Bodies()}, best.At, false)
 	}
 }
 

@@ -18,8 +18,8 @@ type placed struct {
 	// query holds its query parameters.
 	query []queryParameter
 	// isPublic says that its contract may describe another party's API.
-	isPublic bool
-	isGuess  bool
+	isPublic             bool
+	isGuess, isGenerated bool
 }
 
 // ownOperations gives the operations of the contracts, and apart from them those that seem to be another party's.
@@ -55,7 +55,8 @@ func (j *judge) judgeOperation(operation placed) {
 			Subjects: []string{operation.String()}, Location: operation.At,
 		})
 	case operation.match.IsCertain():
-		j.compare(operation.String(), r.At, side{"the contract", operation.Bodies()}, side{"the handler", r.Bodies()}, operation.At)
+		j.compare(operation.String(), r.At, side{"the contract", operation.Bodies()},
+			side{"the handler", r.Bodies()}, operation.At, operation.isGenerated)
 		j.compareQuery(operation, r)
 	default:
 		j.omit(doubted(item, operation.match))

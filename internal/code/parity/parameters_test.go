@@ -2,6 +2,7 @@ package parity
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -27,5 +28,15 @@ func TestQueryParametersAgree(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAGeneratedContractsFieldsAndGuessesFailNothing(t *testing.T) {
+	files, _ := readFixture(t, "testdata/types-contract.txtar")
+	files["openapi.yaml"] = strings.Replace(files["openapi.yaml"], "    post:\n",
+		"    get: {x-method-inference: medium, x-confidence: low, responses: {}}\n    post:\n      x-method-inference: high\n", 1)
+	result := checkTree(t, files)
+	if result.GetStatus() != pb.Status_STATUS_WARN || len(result.GetFindings()) != 1 {
+		t.Errorf("%v with %v", result.GetStatus(), result.GetFindings())
 	}
 }

@@ -34,10 +34,8 @@ func (o *Operation) IsGuess() bool {
 	return o.IsGenerated() && !o.Documented.Get("x-source-file").Exists()
 }
 
-// IsGenerated reports whether generation wrote it. Its bodies and parameters are then guesses, even if its route is not.
-func (o *Operation) IsGenerated() bool {
-	return o.Documented != nil && o.Documented.Get("x-method-inference").Exists()
-}
+// IsGenerated reports whether it stands in a contract that generation wrote.
+func (o *Operation) IsGenerated() bool { return o.Documented != nil && o.Documented.IsGenerated() }
 
 // Surface is the operations among which a feature's are sought.
 type Surface struct {

@@ -89,7 +89,7 @@ func TestFormsOfDataModel(t *testing.T) {
 		"c#": {"~~~csharp\npublic class Order\n{\n    [Required, MaxLength(9)]\n    public string Code { get; set; }\n" +
 			"    public List<Guid> Refs { get; } = [];\n}\n~~~", "code:string!<9 refs:uuid[]"},
 		"rust":  {"~~~rust\npub struct Order {\n    pub n: u32,\n    pub sums: Option<Vec<f64>>,\n}\n~~~", "n:integer! sums:number[]"},
-		"other": {"\ufeff## Invoice\r\n- ~total~: int\r\n", "title:string"},
+		"other": {"\ufeff## Invoice\r\n- ~total~: int\r\n", "title:string!"},
 	} {
 		if got := refined(t, workspace.TextDocument("data-model.md", strings.ReplaceAll(test.document, "~", "`"))); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
@@ -98,7 +98,7 @@ func TestFormsOfDataModel(t *testing.T) {
 }
 
 func TestAbsentAndUnreadableDocuments(t *testing.T) {
-	if got := refined(t, nil); got != "title:string" {
+	if got := refined(t, nil); got != "title:string!" {
 		t.Error(got)
 	}
 	binary := &pb.Document{Path: "data-model.md", Content: &pb.Document_Data{Data: []byte{0xff, 0, 0xc3, 0}}}

@@ -16,7 +16,7 @@ const (
 	// confidentIfStated is lower, since it costs a user more to be asked about what the spec says outright.
 	confidentIfStated = 0.4
 	worthAsking       = 0.25
-	// A spec that speaks of the web gets its likeliest candidates, if they reach worthTrying, until it has fewest operations.
+	// A spec gets its likeliest candidates until it has fewest operations: those worth asking about, or worth trying if it speaks of the web.
 	worthTrying, fewest = 0.1, 2
 )
 
@@ -57,13 +57,15 @@ func choose(readings []Reading, passages []passage, candidates []Candidate, mode
 			taken[route.Purpose()] = true
 		}
 	}
-	isOfWeb := slices.ContainsFunc(passages, func(p passage) bool { return english.List("sign.web").In(p.words) })
+	least := worthAsking
+	if slices.ContainsFunc(passages, func(p passage) bool { return english.List("sign.web").In(p.words) }) {
+		least = worthTrying
+	}
 	paths, probabilities := collectionPaths(AllRoutes(readings)), map[string]float64{}
 	for _, c := range candidates {
 		purpose := c.Purpose()
 		probabilities[purpose] = c.Probability
-		if c.Probability >= confident || c.isStated && c.Probability >= confidentIfStated ||
-			isOfWeb && len(taken) < fewest && c.Probability >= worthTrying {
+		if c.Probability >= confident || c.isStated && c.Probability >= confidentIfStated || len(taken) < fewest && c.Probability >= least {
 			taken[purpose] = true
 		}
 		if reading := &readings[c.home]; !c.isStated && (taken[purpose] || c.Probability >= worthAsking) {

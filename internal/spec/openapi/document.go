@@ -162,9 +162,10 @@ type Operation struct {
 }
 
 // IsGuess reports whether generation marked it as one. Nobody has promised it, so its absence from the code fails nothing.
-func (o *Operation) IsGuess() bool {
-	return o.Get("x-confidence").Text() == "low" && o.Get("x-method-inference").Exists()
-}
+func (o *Operation) IsGuess() bool { return o.IsGenerated() && o.Get("x-confidence").Text() == "low" }
+
+// IsGenerated reports whether generation wrote it. Its bodies and parameters are then guesses, even if its route is not.
+func (o *Operation) IsGenerated() bool { return o.Get("x-method-inference").Exists() }
 
 // Unread is a path item or an operation that could not be read.
 type Unread struct {
