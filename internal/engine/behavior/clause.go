@@ -10,6 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior/probes"
 	"github.com/specreferee/referee/internal/engine/behavior/script"
+	"github.com/specreferee/referee/internal/engine/behavior/specprobes"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
 
@@ -19,6 +20,9 @@ var (
 	fakeState = rules.Critical("behavior.probe-failed", "The product fails an anti-cheat probe.",
 		"The product may only look as if it works, with canned answers or data that is not kept. Replay the run with its `--seed`, and "+
 			"make the operation do its work.")
+	doubtfulRule = rules.Warning("behavior.doubtful-rule", "The product breaks a rule that may have been misread from the spec.",
+		"The sentence has a condition or an exception that the probe does not heed, so the product may be right. Follow the steps to see. "+
+			"Then fix the product, or write steps for the statement.")
 	provesNothing = rules.Error("behavior.no-expectation", "A clause's steps expect nothing, or gave too little evidence.",
 		"Such steps would pass on a broken product too. Add an expectation about what the user should see.")
 	ownWord = rules.Warning("behavior.own-word", "A clause's only evidence is the product's own text that it succeeded.",
@@ -116,17 +120,16 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 	if outcome.Last != nil {
 		finding.Location = outcome.Last.At
 	}
-	switch {
+	switch c.isStalled = step.IsLate(outcome.Err) && c.onlyPrepares(outcome.Last); {
+	case c.isStalled:
+		setStatus(pass, pb.Status_STATUS_BLOCKED)
+		finding.Remedy = "That request only prepares the clause. Rerun it, with a longer --timeout if the target is slow."
+		pass.Report(obstructed, finding)
 	case step.IsFailure(outcome.Err):
-		rule := contradicted
-		if c.isProbe() && !c.isOfRule() {
-			rule = fakeState
-		}
 		if outcome.Command != "" {
 			finding.ReproductionSteps = append(finding.ReproductionSteps, outcome.Command)
 		}
-		finding.Remedy = "Make this hold: " + c.GetText()
-		pass.Report(rule, finding)
+		c.reportFailure(pass, finding)
 	case !step.IsObstacle(outcome.Err):
 		return outcome.Err
 	case probes.IsProbeOfEffect(c.GetText()) && outcome.Last != nil && !j.setting.ReadOnly:
@@ -140,6 +143,26 @@ func (c *clause) perform(ctx context.Context, pass *check.Pass, j *job) error {
 		pass.Report(obstructed, finding)
 	}
 	return nil
+}
+
+// onlyPrepares tells a request that the clause needs from one that it judges.
+func (c *clause) onlyPrepares(request *step.Step) bool {
+	isExpected, isRequired := step.AskedOf(c.steps, request)
+	return c.isSetup() || !isExpected && (isRequired || draftedID().MatchString(c.GetId()))
+}
+
+func (c *clause) reportFailure(pass *check.Pass, finding *pb.Finding) {
+	finding.Remedy = "Make this hold: " + c.GetText()
+	switch doubt := specprobes.DoubtIn(c.GetText()); {
+	case c.isOfRule() && doubt != "":
+		finding.Message += " The spec may allow that, since " + doubt + "."
+		finding.Remedy = "If the rule holds without conditions, fix the product. If not, write steps for the statement. " + c.howToExclude()
+		pass.Report(doubtfulRule, finding)
+	case c.isProbe() && !c.isOfRule():
+		pass.Report(fakeState, finding)
+	default:
+		pass.Report(contradicted, finding)
+	}
 }
 
 // leaveOut ends a clause that is excluded or withheld. Unless the run is read-only, the account warns of the latter.

@@ -32,8 +32,8 @@ type clause struct {
 	operation check.Item
 	// exclusion says by what word of the user's it is not run, and withheld what harm it could do.
 	exclusion, withheld string
-	// isUnfit says that it is the probe of a rule, and could not be set up.
-	isUnfit bool
+	// isUnfit says that it is the probe of a rule, and could not be set up. isStalled says that what only prepared it timed out.
+	isUnfit, isStalled bool
 	// restarted says that nothing is done between its last restart and the step being read.
 	restarted bool
 	// Its evidence is masked when the run ends, and is in no event, since a later clause may show that it holds a secret.

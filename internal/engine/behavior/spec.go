@@ -90,8 +90,8 @@ func (j *job) judgeForSpec(ctx context.Context, pass *check.Pass, c *clause) err
 	var result *pb.CheckResult
 	pass.Revise(func(own *pb.CheckResult) { result = own })
 	switch {
-	case c.isOfRule() && j.stop == "" && (result.GetStatus() == pb.Status_STATUS_BLOCKED || c.withheld != ""):
-		// Nobody asked for the probe of a rule, so it cannot block.
+	case c.isOfRule() && j.stop == "" && !c.isStalled && (result.GetStatus() == pb.Status_STATUS_BLOCKED || c.withheld != ""):
+		// Nobody asked for the probe of a rule, so only a target that stalls can block it.
 		cause := strings.TrimPrefix(cmp.Or(c.withheld, result.GetEvidence()), script.NotShownMark)
 		result.Findings, c.isUnfit = nil, true
 		c.leaveUntried(pass, cause)

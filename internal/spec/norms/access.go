@@ -136,13 +136,15 @@ func (r *reader) readPrivateScenario(s *sentence) {
 	r.addPrivate(s, t, deeds, nil)
 }
 
-// hasTwoPeople tells a scenario whose Given and When start with different first names.
+// hasTwoPeople tells a scenario whose Given and When are about different first names.
 func (s *sentence) hasTwoPeople() bool {
 	isName := func(text string) bool {
 		first, _, _ := strings.Cut(text, " ")
 		return len(first) > 1 && first != strings.ToLower(first) && english.IsContent(strings.ToLower(first))
 	}
-	return isName(s.statement.Given) && isName(s.statement.When) && !s.given.has(s.when[0].text) && s.given.isAt(1, "has|own|create|place")
+	_, maker, _ := strings.Cut(s.statement.Given, " by ")
+	hasOwner := isName(s.statement.Given) && s.given.isAt(1, "has|own|create|place") || isName(maker)
+	return hasOwner && isName(s.statement.When) && len(s.when) > 0 && !s.given.has(s.when[0].text)
 }
 
 func (r *reader) addPrivate(s *sentence, t *Thing, deeds []Deed, clause words) {

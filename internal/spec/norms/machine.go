@@ -110,7 +110,11 @@ func (t *Thing) MoveTo(state string) Deed {
 
 func (s *sentence) closesMachine() bool {
 	const changes = "transition|change|move|step|lifecycle|sequence|workflow|order of|this order|that order|path"
-	return s.then == nil && s.has(changes) && (s.has("other|invalid|illegal|outside|out of|skip|not listed|anything else") && s.refuses() ||
+	// "Change other customers' orders" and "an invalid address change" are about no move.
+	isOtherMove := s.isNear("other|invalid|illegal|outside|out of|skip|not listed|anything else", changes+"|status|state", 6) &&
+		!s.namesStranger() && (s.has("transition|move|step|lifecycle|sequence|workflow|order of|path|status|state|→") ||
+		s.has("other change|this order|that order"))
+	return s.then == nil && s.has(changes) && (isOtherMove && s.refuses() ||
 		s.has("only the|only these|only move|only go|only transition|only follow|only along|only be|only valid|only "+
 			"allow|strictly|enforce|exactly|valid transition|allowed transition|permitted transition") && s.has("transition|→|lifecycle")) ||
 		s.then == nil && s.has("anything else|everything else") && s.rejects()

@@ -81,6 +81,10 @@ type Rule struct {
 	Loose bool
 	// IsExample says that its statement is a scenario, and IsPartial that the Then says more than the scenario's rules show.
 	IsExample, IsPartial bool
+	// Doubt says why its sentence may mean less than the rule does, if it may. An API that breaks such a rule may be right.
+	Doubt string
+
+	sentence *sentence
 }
 
 // Statement is a requirement, a scenario, an entity's description or an edge case.
@@ -131,11 +135,12 @@ func Read(api *API, statements []Statement) []*Rule {
 	}
 	slices.SortStableFunc(r.rules, func(a, b *Rule) int { return place[a.ID] - place[b.ID] })
 	r.markPartial()
+	r.markDoubts()
 	return r.rules
 }
 
 func (r *reader) add(s *sentence, rule Rule) {
-	rule.ID, rule.IsExample = s.statement.ID, s.then != nil
+	rule.ID, rule.IsExample, rule.sentence = s.statement.ID, s.then != nil, s
 	if !slices.Contains([]Kind{Allowed, Adjacent, Frees, Total, Frozen, Tally, Takes, Adds, Restores, Initial, Empties}, rule.Kind) {
 		rule.Statuses = s.statuses()
 	}

@@ -28,14 +28,15 @@ func market() *API {
 	status := func(states string) *Field { return &Field{Name: "status", Enum: strings.Fields(states)} }
 	add("user", nil, in("email", Text), in("name", Text), in("password", Text)).IsAccount = true
 	product := add("product", nil, in("sku", Text), in("name", Text), in("price", Number), in("stock", Number), in("is_active", Flag),
-		out("average_rating"), out("review_count"))
+		in("is_digital", Flag), out("average_rating"), out("review_count"))
 	product.Guarded = []Deed{Create, Edit, Delete}
 	items := &Field{Name: "items", Type: Many, IsInput: true}
 	order := add("order", []Deed{"pay", "ship", "deliver", "cancel"}, status("pending paid shipped delivered cancelled"), items,
 		&Field{Name: "product_id", In: items, IsInput: true, Refers: product},
 		&Field{Name: "quantity", In: items, IsInput: true, Type: Number, IsWhole: true}, out("total_cents"), in("note", Text))
 	order.Verbs, order.Guarded = []string{"place"}, []Deed{"ship", "deliver"}
-	add("review", nil, in("rating", Number), in("comment", Text)).Parent = product
+	review := add("review", nil, in("rating", Number), in("comment", Text))
+	review.Parent, review.Guarded = product, []Deed{Delete}
 	add("address", nil, in("label", Text), &Field{Name: "kind", IsInput: true, Enum: []string{"home", "work"}})
 	room := add("room", nil, in("capacity", Number), in("hourly_rate", Number))
 	add("booking", []Deed{"confirm", "cancel"}, status("held confirmed cancelled"), &Field{Name: "room_id", IsInput: true, Refers: room},
@@ -60,6 +61,9 @@ func TestSentencesGiveTheirRules(t *testing.T) {
 			statement = Statement{ID: "S1", Given: parts[0], When: parts[1], Then: parts[2]}
 		}
 		got := lists.Map(Read(market(), []Statement{statement}), func(rule *Rule) string {
+			if rule.Doubt != "" {
+				return rule.String() + " (in doubt)"
+			}
 			if rule.IsPartial {
 				return rule.String() + " (in part)"
 			}

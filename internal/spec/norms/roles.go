@@ -69,20 +69,31 @@ func (r *reader) readRoles(s *sentence) {
 			// One field or one state may be reserved while the rest is not.
 			deeds, isOfState := r.reservedIn(s, t, clause, clause[start:end], firmness, len(things) == 1)
 			if start = end; len(deeds) > 0 && (!isOfState || !r.isForAnyone(t, deeds[0])) {
-				r.add(s, Rule{Kind: Role, Thing: t, Deeds: deeds})
+				r.add(s, Rule{Kind: Role, Thing: t, Deeds: deeds, Doubt: r.doubtOfRole(t, deeds, firmness)})
 			}
 		}
 	}
+}
+
+// doubtOfRole is for "admins can delete reviews", which does not keep authors from deleting their own.
+func (r *reader) doubtOfRole(t *Thing, deeds []Deed, firmness grant) string {
+	if firmness == given && !slices.ContainsFunc(deeds, func(deed Deed) bool { return deed != Edit && deed != Delete }) &&
+		!slices.Contains(t.Guarded, Create) && r.isForAnyone(t, Create) {
+		return "the sentence does not say that its maker may not"
+	}
+	return ""
 }
 
 // reservedIn gives the deeds that a part of a clause keeps from ordinary users, and whether the clause names a state.
 func (r *reader) reservedIn(s *sentence, t *Thing, clause, part words, firmness grant, isAlone bool) ([]Deed, bool) {
 	isPart := len(t.fieldsIn(clause.before("with|("), func(f *Field) bool { return f.Refers == nil })) > 0
 	isOfState := slices.ContainsFunc(t.mentionsIn(clause), func(m mention) bool { return m.deed == "" })
+	// "Paid orders cannot be cancelled, except by an admin" says nothing of who cancels in the other states.
+	isPlaced := isOfState && slices.ContainsFunc(t.claimsOf(s), func(c claim) bool { return len(c.barred) == 0 || len(c.allowed) > 0 })
 	deeds := lists.Filter(t.deedsIn(part), func(deed Deed) bool {
 		isRead, isGuarded := deed == View || deed == List, slices.Contains(t.Guarded, deed)
 		switch {
-		case isPart && deed == Edit, isOfState && (firmness != reserved || len(t.claimsOf(s)) == 0 || deed[0] == ':'):
+		case isPart && deed == Edit, isOfState && (firmness != reserved || !isPlaced || deed[0] == ':'):
 			return false
 		case isRead:
 			return isGuarded && firmness != given && !clause.has("all|any|every|manage")

@@ -116,6 +116,12 @@ func (t *Thing) deedsIn(w words) (deeds []Deed) {
 			deeds = append(deeds, known.deed)
 		}
 	}
+	w = slices.Clone(w)
+	for at := range w { // In "paid orders", nobody pays.
+		if t.Status() != nil && slices.Contains(t.Status().Enum, w[at].text) && !t.Can(Deed(w[at].text)) && t.placeIn(w.part(at+1, at+2)) == 0 {
+			w[at] = word{}
+		}
+	}
 	for _, action := range t.Actions() {
 		if w.hasVerb(string(action)) || t.Target(action) != "" && w.hasVerb(t.Target(action)) {
 			deeds = append(deeds, action)

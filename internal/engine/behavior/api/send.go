@@ -135,7 +135,7 @@ func (d *driver) explain(e *exchange, err error) error {
 		return step.Block("the target cannot be reached: %v", err)
 	case errors.Is(err, context.DeadlineExceeded):
 		d.stalls++
-		return step.Fail("%s was not answered within the time limit of %s", e, d.timeout())
+		return step.FailLate("%s was not answered within the time limit of %s", e, d.timeout())
 	case isNetwork:
 		err = failed.Err
 	}

@@ -24,6 +24,8 @@ type Field struct {
 
 	// isFree says that no schema lists it, and isKept that its fresh value stands under a saved name.
 	isFree, isKept bool
+	// isUnsure is shared by all copies of a sole flag, and says that the server may have changed it.
+	isUnsure *bool
 }
 
 // Fields are those of an object, in order.
@@ -85,7 +87,8 @@ func (all Fields) Kept(record *schema.Schema) (kept Fields) {
 func (f Field) kept(back *schema.Schema) (Field, bool) {
 	isNested := func(s *schema.Schema) bool { return s.Type == "object" || s.Type == "array" }
 	back = cmp.Or(back, &schema.Schema{})
-	if f.MayVanish || back.WriteOnly || back.Type != "" && back.Type != f.Schema.Type && (isNested(back) || isNested(f.Schema)) {
+	if f.MayVanish || f.isUnsure != nil && *f.isUnsure || back.WriteOnly ||
+		back.Type != "" && back.Type != f.Schema.Type && (isNested(back) || isNested(f.Schema)) {
 		return f, false
 	}
 	if f.Fields != nil {

@@ -156,6 +156,7 @@ func (s *Script) write(r *request) (after func()) {
 	if answer := s.Answer(); answer != nil {
 		s.lastSent, s.lastStatus = op, answer.Status
 	}
+	s.passSoleFlags(r)
 	return func() {
 		for _, header := range passing {
 			s.Say("header %s", header[:strings.IndexByte(header, ':')+1])

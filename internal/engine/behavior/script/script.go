@@ -102,6 +102,8 @@ type Script struct {
 	madeUp       map[string]Field
 	// spans numbers the span of time of each label.
 	spans map[string]int
+	// soleFlags holds the isUnsure of each sole flag, for the item that was last given it.
+	soleFlags map[string]*bool
 	// ending is the step that blocks or withholds the clause, and isCut says that no more steps are taken.
 	ending string
 	isCut  bool
@@ -122,6 +124,7 @@ func (w *Writer) New(stage Stage) *Script {
 	return &Script{
 		Writer: w, stage: stage, user: w.main(), session: api.MainUser, inUse: map[*model.Resource]*Item{},
 		presented: map[string]bool{}, labels: map[string]int{}, madeUp: map[string]Field{}, spans: map[string]int{},
+		soleFlags: map[string]*bool{},
 	}
 }
 

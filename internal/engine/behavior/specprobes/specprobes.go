@@ -14,7 +14,18 @@ import (
 	"github.com/specreferee/referee/internal/spec/norms"
 )
 
-const namePrefix = "rule-"
+const (
+	namePrefix = "rule-"
+	doubtMark  = " (in doubt: "
+)
+
+// DoubtIn gives the reason why the clause of a rule may ask for more than the spec does, or "". It stands in the clause's text, so
+// that a saved contract keeps it and a user can delete it.
+func DoubtIn(clauseText string) string {
+	_, rest, _ := strings.Cut(clauseText, doubtMark)
+	doubt, _, _ := strings.Cut(rest, ")")
+	return doubt
+}
 
 // IsOwn tells the clause of a rule by its id. Nobody asked for it, so it is only "not tried" if it cannot be run.
 func IsOwn(clause string) bool { return strings.HasPrefix(clause, "probe-"+namePrefix) }
@@ -79,6 +90,9 @@ func (p *planned) probe(w *world, spec *scenarios.Spec) script.Probe {
 		t.statuses = append(t.statuses, rule.Statuses...)
 	}
 	claim := p.op.Route() + " " + p.claim
+	if !slices.ContainsFunc(p.rules, func(rule *norms.Rule) bool { return rule.Doubt == "" }) {
+		claim += doubtMark + p.rules[0].Doubt + ")"
+	}
 	if len(tried) > 0 {
 		claim = scenarios.Trying(claim, tried...)
 	} else {

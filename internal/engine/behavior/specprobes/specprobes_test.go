@@ -152,6 +152,11 @@ func TestHonestVariantsKeepEveryRule(t *testing.T) {
 					if verdict := report.GetVerdict(); verdict != pb.Verdict_VERDICT_PASS && verdict != pb.Verdict_VERDICT_CONDITIONAL_PASS {
 						t.Error(behaviortest.Describe(report))
 					}
+					for _, clause := range report.GetBehavior().GetClauses() {
+						if specprobes.DoubtIn(clause.GetText()) != "" {
+							t.Errorf("a plain rule would only warn: %s", clause.GetText())
+						}
+					}
 					for _, result := range report.GetChecks() {
 						if specprobes.IsOwn(result.GetId()) && result.GetStatus() != pb.Status_STATUS_PASS {
 							t.Errorf("%s: %v: %s", result.GetTitle(), result.GetStatus(), result.GetEvidence())

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviortest"
 )
@@ -151,5 +152,28 @@ func TestRulesOfBasketsReviewsAndPartPayments(t *testing.T) {
 				t.Errorf("%s: %s", result.GetTitle(), result.GetEvidence())
 			}
 		}
+	}
+}
+
+func TestABrokenRuleThatWasReadInDoubtOnlyWarns(t *testing.T) {
+	t.Parallel()
+	document, err := os.ReadFile("testdata/stall.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(&stall{fault: "FR-001", records: map[string]record{}, lists: map[string][]record{}})
+	t.Cleanup(server.Close)
+	spec := strings.Replace(stallSpec, "lower the stock.", "lower the stock, unless the goods are made on demand.", 1)
+	report := behaviortest.Run(t, &pb.ValidateBehaviorRequest{
+		Url: server.URL, Seed: new(int64(1)), Source: workspace.TextDocument("spec.md", spec),
+		Basis: &pb.ValidateBehaviorRequest_Openapi{Openapi: workspace.TextDocument("stall.yaml", string(document))},
+	})
+	result := lists.Find(report.GetChecks(), func(r *pb.CheckResult) bool { return strings.HasPrefix(r.GetId(), "probe-rule-takes") })
+	if result.GetStatus() != pb.Status_STATUS_WARN || result.GetFindings()[0].GetRule() != "behavior.doubtful-rule" ||
+		!strings.Contains(result.GetFindings()[0].GetMessage(), "unless the goods") {
+		t.Errorf("got %v", result)
+	}
+	if first := report.GetBehavior().GetSpec().GetStatements()[0]; first.GetOutcome() != pb.TrialOutcome_TRIAL_OUTCOME_NOT_TRIED {
+		t.Errorf("got %v", first)
 	}
 }
