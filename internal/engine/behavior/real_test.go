@@ -40,12 +40,13 @@ func probeFromNPM(t *testing.T, program, arguments string) (map[string]pb.Status
 	return statuses, report
 }
 
-func TestJSONServerFailsOnlyInvalidInput(t *testing.T) {
+// json-server checks no input, and stores the id that a creation sends.
+func TestJSONServerFailsOnlyInvalidInputAndAChosenID(t *testing.T) {
 	statuses, report := probeFromNPM(t, "json-server", "db.json --quiet")
 	seen := ""
 	for title, status := range statuses {
 		want := pb.Status_STATUS_PASS
-		if strings.Contains(title, "refuses input") {
+		if strings.Contains(title, "refuses input") || strings.HasPrefix(title, "POST /posts ignores or refuses") {
 			want = pb.Status_STATUS_FAIL
 		}
 		if seen += title; status != want {
