@@ -46,7 +46,7 @@ install_rust_tools() {
 lint_other_languages() (
   copy=$(mktemp -d) || exit
   trap 'rm -r "$copy"' EXIT
-  cp -R testdata/projects/{node,python,rust} .ci/eslint.config.mjs "$copy" &&
+  cp -R testdata/projects/{node,python,rust} testdata/check .ci/eslint.config.mjs "$copy" &&
     cp internal/code/lang/python/{helper,referee_fork}.py internal/code/lang/javascript/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
     cp -R internal/engine/behavior/web/scripts "$copy" &&
     cp internal/door/render/html/filter.js "$copy/scripts/report-filter.js" &&
@@ -61,6 +61,9 @@ lint_other_languages() (
     tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --module es2022 --moduleResolution bundler \
       --lib es2022,dom,dom.iterable scripts/*.js &&
     (cd node && eslint --max-warnings 0 . && tsc --noEmit) &&
+    (cd check/python-kiro && ruff check . && mypy --strict app) &&
+    (cd check/python-library && ruff check . && mypy --strict invoicing) &&
+    (cd check/typescript-openspec && cp ../../node/eslint.config.* . && eslint --max-warnings 0 . && tsc --noEmit) &&
     (cd rust && cargo clippy --quiet --all-targets -- -D warnings)
 )
 
