@@ -126,16 +126,32 @@ func PermitMethod(user User, method string) error {
 	return refusal.At(refusal.ScopeMissing, nil, "no scope allows this method")
 }
 
-// PermitCancel asks for the scope that starting the run took. It gives the run, if there is one, even with a refusal.
+// PermitCancel asks for the scopes that starting the run took. It gives the run, if there is one, even with a refusal.
 func (s *Service) PermitCancel(ctx context.Context, user User, id string) (*pb.Run, error) {
 	found, err := s.runs.Get(ctx, id)
+	if err != nil || user.Require(AllScopes...) == nil {
+		return found, err
+	}
+	engine := engineWithID(found.GetEngine())
+	if engine == nil {
+		return found, user.Require(AllScopes...)
+	}
+	if err := user.Require(engine.Scope); err != nil {
+		return found, err
+	}
+	encoded, err := s.runs.Request(ctx, found)
+	if err != nil || encoded == nil {
+		return found, err
+	}
+	request, err := decode(engine.ID, encoded)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	if engine := engineWithID(found.GetEngine()); engine != nil {
-		return found, user.Require(engine.Scope)
+	// Other refusals are of the request, and no reason to let its run go on.
+	if err := s.PermitRequest(ctx, user, request); refusal.Has(err, refusal.ScopeMissing) || refusal.Has(err, refusal.Busy) {
+		return found, err
 	}
-	return found, user.Require(AllScopes...)
+	return found, ctx.Err()
 }
 
 // PermitRequest checks the scopes that depend on what is asked.

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/crew"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/service/attempts"
@@ -47,7 +48,11 @@ func (s *Service) StartRuns(db *store.Store, config run.Config) (err error) {
 		<-started // The queue may hand out a run before s.runs is set.
 		return s.judgeStored(ctx, engine, request, events)
 	}
-	config.Handling = map[pb.Engine]run.Handling{}
+	config.Help = func(ctx context.Context, engine pb.Engine, request, brief []byte, board crew.Board) error {
+		<-started
+		return s.help(ctx, engine, request, brief, board)
+	}
+	config.Subject, config.Handling = s.policy.subjectOf, map[pb.Engine]run.Handling{}
 	for _, engine := range Engines {
 		config.Handling[engine.ID] = engine.Queue
 	}
@@ -86,6 +91,14 @@ func (w worker) judge(ctx context.Context, request run.Request, events *check.St
 
 // judgeStored runs a queued request. The worker's own policy holds, whichever server accepted it.
 func (w worker) judgeStored(ctx context.Context, id pb.Engine, encoded []byte, events *check.Stream) (*pb.Report, error) {
+	request, err := decode(id, encoded)
+	if err != nil {
+		return nil, err
+	}
+	return w.judge(ctx, request, events)
+}
+
+func decode(id pb.Engine, encoded []byte) (run.Request, error) {
 	engine := engineWithID(id)
 	if engine == nil {
 		return nil, fmt.Errorf("this release has no engine %d", id)
@@ -94,7 +107,7 @@ func (w worker) judgeStored(ctx context.Context, id pb.Engine, encoded []byte, e
 	if err := proto.Unmarshal(encoded, request); err != nil {
 		return nil, err
 	}
-	return w.judge(ctx, request, events)
+	return request, nil
 }
 
 var errAdmitted = errors.New("the request would be worked on")

@@ -121,7 +121,15 @@ type Run struct {
 	// The report of a completed run. A listing leaves it out.
 	Report *Report `protobuf:"bytes,11,opt,name=report,proto3" json:"report,omitempty"`
 	// Why an ended run has no report. A listing leaves it out.
-	Failure       *Failure `protobuf:"bytes,12,opt,name=failure,proto3" json:"failure,omitempty"`
+	Failure *Failure `protobuf:"bytes,12,opt,name=failure,proto3" json:"failure,omitempty"`
+	// The URL of the repository that it fetches, without .git. Empty for a folder of the server.
+	Repository string `protobuf:"bytes,13,opt,name=repository,proto3" json:"repository,omitempty"`
+	// The folder that it judges: in the repository, or else on the server. Empty for a repository's top, and for a run with no code.
+	Folder string `protobuf:"bytes,14,opt,name=folder,proto3" json:"folder,omitempty"`
+	// The gate's task, or the feature that a check names.
+	Task string `protobuf:"bytes,15,opt,name=task,proto3" json:"task,omitempty"`
+	// The commit that it judges. That of a server's folder is known once the run has completed.
+	Commit        string `protobuf:"bytes,16,opt,name=commit,proto3" json:"commit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -240,6 +248,34 @@ func (x *Run) GetFailure() *Failure {
 	return nil
 }
 
+func (x *Run) GetRepository() string {
+	if x != nil {
+		return x.Repository
+	}
+	return ""
+}
+
+func (x *Run) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
+func (x *Run) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *Run) GetCommit() string {
+	if x != nil {
+		return x.Commit
+	}
+	return ""
+}
+
 // Why a run ended without a report.
 type Failure struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -309,7 +345,7 @@ var File_referee_v1_run_proto protoreflect.FileDescriptor
 const file_referee_v1_run_proto_rawDesc = "" +
 	"\n" +
 	"\x14referee/v1/run.proto\x12\n" +
-	"referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19referee/v1/document.proto\x1a\x18referee/v1/refusal.proto\x1a\x17referee/v1/report.proto\"\x86\x04\n" +
+	"referee.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19referee/v1/document.proto\x1a\x18referee/v1/refusal.proto\x1a\x17referee/v1/report.proto\"\xea\x04\n" +
 	"\x03Run\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12*\n" +
 	"\x06engine\x18\x02 \x01(\x0e2\x12.referee.v1.EngineR\x06engine\x12*\n" +
@@ -326,7 +362,13 @@ const file_referee_v1_run_proto_rawDesc = "" +
 	"\rlast_sequence\x18\n" +
 	" \x01(\x05R\flastSequence\x12*\n" +
 	"\x06report\x18\v \x01(\v2\x12.referee.v1.ReportR\x06report\x12-\n" +
-	"\afailure\x18\f \x01(\v2\x13.referee.v1.FailureR\afailure\"\x88\x01\n" +
+	"\afailure\x18\f \x01(\v2\x13.referee.v1.FailureR\afailure\x12\x1e\n" +
+	"\n" +
+	"repository\x18\r \x01(\tR\n" +
+	"repository\x12\x16\n" +
+	"\x06folder\x18\x0e \x01(\tR\x06folder\x12\x12\n" +
+	"\x04task\x18\x0f \x01(\tR\x04task\x12\x16\n" +
+	"\x06commit\x18\x10 \x01(\tR\x06commit\"\x88\x01\n" +
 	"\aFailure\x12\x18\n" +
 	"\amessage\x18\x01 \x01(\tR\amessage\x121\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x19.referee.v1.RefusalReasonR\x06reason\x120\n" +

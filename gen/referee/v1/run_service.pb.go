@@ -81,7 +81,15 @@ type ListRunsRequest struct {
 	// Only runs that completed with this verdict.
 	Verdict Verdict `protobuf:"varint,5,opt,name=verdict,proto3,enum=referee.v1.Verdict" json:"verdict,omitempty"`
 	// Only the run with this request_id.
-	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Only runs that fetch this repository, with or without .git.
+	Repository string `protobuf:"bytes,7,opt,name=repository,proto3" json:"repository,omitempty"`
+	// Only runs of this folder: in the repository if that is set, and otherwise as a request names it.
+	Folder string `protobuf:"bytes,8,opt,name=folder,proto3" json:"folder,omitempty"`
+	// Only runs with this task or feature.
+	Task string `protobuf:"bytes,9,opt,name=task,proto3" json:"task,omitempty"`
+	// Only runs of the commit whose hash starts with these 4 or more digits.
+	Commit        string `protobuf:"bytes,10,opt,name=commit,proto3" json:"commit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -154,6 +162,34 @@ func (x *ListRunsRequest) GetVerdict() Verdict {
 func (x *ListRunsRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
+	}
+	return ""
+}
+
+func (x *ListRunsRequest) GetRepository() string {
+	if x != nil {
+		return x.Repository
+	}
+	return ""
+}
+
+func (x *ListRunsRequest) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
+func (x *ListRunsRequest) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *ListRunsRequest) GetCommit() string {
+	if x != nil {
+		return x.Commit
 	}
 	return ""
 }
@@ -321,7 +357,7 @@ const file_referee_v1_run_service_proto_rawDesc = "" +
 	"\x1creferee/v1/run_service.proto\x12\n" +
 	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x17referee/v1/report.proto\x1a\x14referee/v1/run.proto\"\x1f\n" +
 	"\rGetRunRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\xf3\x01\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\xd7\x02\n" +
 	"\x0fListRunsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -330,7 +366,14 @@ const file_referee_v1_run_service_proto_rawDesc = "" +
 	"\x05state\x18\x04 \x01(\x0e2\x14.referee.v1.RunStateR\x05state\x12-\n" +
 	"\averdict\x18\x05 \x01(\x0e2\x13.referee.v1.VerdictR\averdict\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x06 \x01(\tR\trequestId\"_\n" +
+	"request_id\x18\x06 \x01(\tR\trequestId\x12\x1e\n" +
+	"\n" +
+	"repository\x18\a \x01(\tR\n" +
+	"repository\x12\x16\n" +
+	"\x06folder\x18\b \x01(\tR\x06folder\x12\x12\n" +
+	"\x04task\x18\t \x01(\tR\x04task\x12\x16\n" +
+	"\x06commit\x18\n" +
+	" \x01(\tR\x06commit\"_\n" +
 	"\x10ListRunsResponse\x12#\n" +
 	"\x04runs\x18\x01 \x03(\v2\x0f.referee.v1.RunR\x04runs\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"H\n" +

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -99,7 +100,9 @@ type server struct {
 	tb        testing.TB
 	home      string
 	args, env []string
-	conn      *grpc.ClientConn
+	// launcher, if set, is a command that becomes the server.
+	launcher []string
+	conn     *grpc.ClientConn
 
 	process *exec.Cmd
 	// address is nil while the server is down.
@@ -138,7 +141,8 @@ func (s *server) start(ctx context.Context) *server {
 	must(s.tb, err)
 	defer log.Close()
 	earlier, listening := len(s.log()), regexp.MustCompile(`listening.*?(127\.0\.0\.1:\d+)\D`)
-	s.process = exec.CommandContext(ctx, filepath.Join(programFolder, "referee"), s.args...)
+	words := slices.Concat(s.launcher, []string{filepath.Join(programFolder, "referee")}, s.args)
+	s.process = exec.CommandContext(ctx, words[0], words[1:]...)
 	s.process.Env, s.process.Stderr = s.env, log
 	s.process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	must(s.tb, s.process.Start())

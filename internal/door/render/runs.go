@@ -35,16 +35,19 @@ func Failure(failure *pb.Failure) string {
 	return refusal.At(failure.GetReason(), failure.GetLocation(), "%s", failure.GetMessage()).Error()
 }
 
-var runHeadings = []string{"ID", "Engine", "State", "Verdict", "Created", "Took", "Attempts", "Request ID"}
+var runHeadings = []string{"ID", "Engine", "State", "Verdict", "Created", "Took", "Attempts", "Request ID", "Code", "Task", "Commit"}
 
 func runCells(run *pb.Run) []string {
 	var took string
 	if run.GetStartTime() != nil && run.GetEndTime() != nil {
 		took = run.GetEndTime().AsTime().Sub(run.GetStartTime().AsTime()).Round(time.Millisecond).String()
 	}
+	const shownDigits = 12
+	commit := run.GetCommit()[:min(len(run.GetCommit()), shownDigits)]
 	return []string{
 		Plain(run.GetId()), Word(run.GetEngine()), Word(run.GetState()), Word(run.GetVerdict()),
 		run.GetCreateTime().AsTime().Format(time.RFC3339), took, strconv.Itoa(int(run.GetAttempts())), Plain(run.GetRequestId()),
+		Plain(strings.TrimSpace(run.GetRepository() + " " + run.GetFolder())), Plain(run.GetTask()), Plain(commit),
 	}
 }
 

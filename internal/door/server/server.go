@@ -171,7 +171,7 @@ func (h handlers) GetRun(ctx context.Context, request *pb.GetRunRequest) (*pb.Ru
 }
 
 func (h handlers) ListRuns(ctx context.Context, request *pb.ListRunsRequest) (*pb.ListRunsResponse, error) {
-	return h.service.Runs().List(ctx, request)
+	return h.service.ListRuns(ctx, request)
 }
 
 func (h handlers) WatchRun(request *pb.WatchRunRequest, stream eventStream) error {

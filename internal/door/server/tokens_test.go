@@ -107,7 +107,7 @@ func TestReadingNeedsTheReadScope(t *testing.T) {
 	}
 }
 
-func TestCancellingNeedsTheEnginesScope(t *testing.T) {
+func TestCancellingNeedsTheScopesThatStartedTheRun(t *testing.T) {
 	r, target := serveScoped(t)
 	for _, c := range []struct {
 		request        proto.Message
@@ -116,6 +116,7 @@ func TestCancellingNeedsTheEnginesScope(t *testing.T) {
 		{exampleRequest(t), "read", "exec,probe"},
 		{gateRequest("."), "exec", "read,probe"},
 		{heldRequest(target), "probe", "read,exec"},
+		{behaviorRequest(target, "It runs.", "run true", "expect exit 0"), "exec,probe", "read,probe"},
 	} {
 		id := r.detach(t, token, c.request)
 		_, err := pb.NewRunServiceClient(r.conn).CancelRun(withToken(t.Context(), c.tooFew), &pb.CancelRunRequest{Id: id})

@@ -34,7 +34,7 @@ func checkKnockOuts(ctx context.Context, pass *check.Pass, j *job) error {
 	}
 	j.knockOuts = knockouts.Check(ctx, pass, knockouts.Input{
 		Lab: j.lab, Budget: j.settings.Budget, Functions: functions, Edits: j.edits(), Mentions: mentionFacts.All(j.facts),
-		Results: tested.tests(), Coverage: j.coveredFiles(tested), ProjectsFor: tested.projectsFor,
+		Results: tested.tests(), Coverage: j.coveredFiles(tested), ProjectsFor: tested.projectsFor, Post: j.post,
 		PassedAtBase: func(test toolchain.TestResult) bool {
 			return !slices.ContainsFunc(j.baseResults(ctx, pass).Failed(), func(old toolchain.TestResult) bool {
 				return old.Name == test.Name && old.Suite == test.Suite

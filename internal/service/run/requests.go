@@ -3,9 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/hkdf"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -54,6 +51,9 @@ func (m *Manager) Submit(ctx context.Context, engine pb.Engine, request Request,
 	}
 	if err != nil {
 		return nil, false, err
+	}
+	if m.config.Subject != nil {
+		submission.Subject = m.config.Subject(request)
 	}
 	if m.config.Handling[engine].HoldsSecrets {
 		submission.Request = m.sealer().Seal(nil, nil, submission.Request, []byte(submission.ID))
@@ -191,25 +191,4 @@ func (m *Manager) tellEnded(run *pb.Run, finished *pb.Finished) {
 
 func failed(state pb.RunState, message string) *pb.Finished {
 	return &pb.Finished{State: state, Failure: &pb.Failure{Message: message}}
-}
-
-func (m *Manager) sealer() cipher.AEAD {
-	// None of these can fail with a key of this length.
-	const keyBytes = 32
-	key, _ := hkdf.Key(sha256.New, []byte(m.config.Secret), nil, "referee run requests", keyBytes)
-	block, _ := aes.NewCipher(key)
-	sealer, _ := cipher.NewGCMWithRandomNonce(block)
-	return sealer
-}
-
-func (m *Manager) unseal(run *pb.Run, stored []byte) ([]byte, error) {
-	if !m.config.Handling[run.GetEngine()].HoldsSecrets {
-		return stored, nil
-	}
-	request, err := m.sealer().Open(nil, nil, stored, []byte(run.GetId()))
-	if err != nil {
-		return nil, refusal.Invalid(
-			"the worker cannot read the request; servers that share a database need the same REFEREE_RUN_KEY")
-	}
-	return request, nil
 }

@@ -12,9 +12,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/riverqueue/river"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/crew"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/service/run/store"
 )
@@ -41,7 +43,11 @@ type Config struct {
 	// Secret seals the requests that may hold credentials. Servers that share a database need the same.
 	Secret string
 	// Execute does a run's work, from its encoded request.
-	Execute  func(ctx context.Context, engine pb.Engine, request []byte, events *check.Stream) (*pb.Report, error)
+	Execute func(ctx context.Context, engine pb.Engine, request []byte, events *check.Stream) (*pb.Report, error)
+	// Help works on a board that a run with this request has posted on another server.
+	Help func(ctx context.Context, engine pb.Engine, request, brief []byte, board crew.Board) error
+	// Subject, if set, says what a request is about.
+	Subject  func(Request) store.Subject
 	Handling map[pb.Engine]Handling
 	// Ended, if set, is told of each run that this server brings to an end.
 	Ended func(run *pb.Run, finished *pb.Finished, took time.Duration)
@@ -60,6 +66,8 @@ type Handling struct {
 
 // Manager is one server's part in the runs of a database.
 type Manager struct {
+	// id tells it from the other servers.
+	id       string
 	config   Config
 	store    *store.Store
 	queue    *river.Client[*sql.Tx]
@@ -80,7 +88,7 @@ var ErrUnavailable = errors.New("runs are unavailable")
 func Start(db *store.Store, config Config) (_ *Manager, err error) {
 	config.MaxQueued, config.Keep, config.Lease = cmp.Or(config.MaxQueued, DefaultMaxQueued),
 		cmp.Or(config.Keep, DefaultKeep), cmp.Or(config.Lease, DefaultLease)
-	m := &Manager{config: config, store: db}
+	m := &Manager{id: uuid.NewString(), config: config, store: db}
 	settings := &river.Config{
 		Logger: slog.New(warningsOnly{config.Log.Handler()}),
 		// Referee's own leases decide what is run again, long before River would.
@@ -91,6 +99,7 @@ func Start(db *store.Store, config Config) (_ *Manager, err error) {
 	if config.Workers > 0 {
 		settings.Workers, settings.Queues = river.NewWorkers(), map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}}
 		river.AddWorker(settings.Workers, river.WorkFunc(m.work))
+		river.AddWorker(settings.Workers, river.WorkFunc(m.help))
 	}
 	if m.queue, err = river.NewClient(db.Queue, settings); err != nil {
 		return nil, err

@@ -39,6 +39,8 @@ var suite = map[string]func(fleet){
 	"watcher that stops reading":    testStalledWatcher,
 	"watchers that leave":           testLeavingWatchers,
 	"request sealed by another key": testOtherKey,
+	"helper that stalls":            testStalledHelper,
+	"spoiled board":                 testSpoiledBoard,
 }
 
 func TestSQLite(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/crew"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
@@ -142,7 +143,7 @@ func (a *attempt) execute(ctx context.Context, stored []byte) (_ *pb.Report, err
 	if err != nil {
 		return nil, err
 	}
-	ctx = context.WithValue(ctx, idKey{}, a.run.GetId())
+	ctx = crew.With(context.WithValue(ctx, idKey{}, a.run.GetId()), a.post)
 	return a.config.Execute(ctx, a.run.GetEngine(), request, check.NewStream(func(event *pb.Event) error {
 		// What a stopped engine still says is not recorded, and a run that lost an event goes no further.
 		if ctx.Err() != nil {

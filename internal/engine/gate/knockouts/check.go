@@ -11,6 +11,7 @@ import (
 	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/crew"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
@@ -48,6 +49,14 @@ type Input struct {
 	PassedAtBase func(toolchain.TestResult) bool
 	// SmokeFailsBy reports whether the smoke check fails with some words once some files are replaced.
 	SmokeFailsBy func(files lab.Files, words string) bool
+	// Post offers work to other servers. It gives nil where there are none.
+	Post func(context.Context, Work) crew.Lead
+}
+
+type experimenter struct {
+	Input
+	*testIndex
+	*runner
 }
 
 // subject is a function with what was found out about it.
@@ -64,9 +73,9 @@ type subject struct {
 
 // trial is one constant in the place of a function's work.
 type trial struct {
-	constant  string
-	outcome   pb.KnockOutOutcome
-	noticedBy []toolchain.TestResult
+	Constant  string
+	Outcome   pb.KnockOutOutcome
+	NoticedBy []toolchain.TestResult
 }
 
 const (
@@ -76,23 +85,22 @@ const (
 	timedOut     = pb.KnockOutOutcome_KNOCK_OUT_OUTCOME_TIMED_OUT
 )
 
+func trialThat(trials []*trial, outcomes ...pb.KnockOutOutcome) *trial {
+	return lists.Find(trials, func(t *trial) bool { return slices.Contains(outcomes, t.Outcome) })
+}
+
 func (s *subject) trialThat(outcomes ...pb.KnockOutOutcome) *trial {
-	return lists.Find(s.trials, func(t *trial) bool { return slices.Contains(outcomes, t.outcome) })
+	return trialThat(s.trials, outcomes...)
 }
 
 func (s *subject) isOpen() bool { return s.excuse == "" && s.doubt == "" && s.err == nil }
 
 // Check reports each function that the tests do not notice, and gives every experiment.
 func Check(ctx context.Context, pass *check.Pass, in Input) (all []*pb.KnockOut) {
-	e := newExperimenter(pass, in)
+	e := &experimenter{in, newTestIndex(in), newRunner(pass, in.Lab, Work{Budget: in.Budget})}
 	subjects := lists.Map(in.Functions, e.newSubject)
-	e.prepare(lists.Filter(subjects, (*subject).isOpen))
 	e.findIdle(ctx, lists.Filter(subjects, (*subject).isOpen))
-	for _, s := range lists.Filter(subjects, (*subject).isOpen) {
-		if !s.isIdle {
-			s.err = e.knockOut(ctx, s)
-		}
-	}
+	e.knockOutAll(ctx, lists.Filter(subjects, func(s *subject) bool { return s.isOpen() && !s.isIdle }))
 	e.excuseMisses(ctx, lists.Filter(subjects, func(s *subject) bool { return s.isOpen() && (s.isIdle || s.trialThat(unnoticed) != nil) }))
 	noticed, excused := 0, 0
 	for _, s := range subjects {
@@ -118,7 +126,7 @@ func (e *experimenter) report(s *subject) (isNoticed bool) {
 	finding := &pb.Finding{Location: at, Subjects: []string{s.FullName()}}
 	switch miss := s.trialThat(unnoticed); {
 	case errors.Is(s.err, errOutOfBudget):
-		e.pass.Unread(item, pb.Reason_REASON_BUDGET, fmt.Sprintf("the %s for knock-outs ran out", e.Budget),
+		e.pass.Unread(item, pb.Reason_REASON_BUDGET, fmt.Sprintf("the %s for knock-outs ran out", e.Input.Budget),
 			"Raise budget in .referee.yaml, or make the change smaller.")
 		return false
 	case s.err != nil:
@@ -134,7 +142,7 @@ func (e *experimenter) report(s *subject) (isNoticed bool) {
 		finding.Remedy = "Add a test that calls it, and asserts on what it returns or does."
 		e.pass.Report(notRun, finding)
 	case miss != nil:
-		finding.Message = fmt.Sprintf("Every test passes when %s only %s. %s", s.FullName(), describe(miss.constant), e.whoRuns(s))
+		finding.Message = fmt.Sprintf("Every test passes when %s only %s. %s", s.FullName(), describe(miss.Constant), e.whoRuns(s))
 		finding.Remedy = "Assert on what it returns or does, so that a test fails then."
 		e.pass.Report(missed, finding)
 	default:
@@ -166,16 +174,16 @@ func (e *experimenter) whoRuns(s *subject) string {
 func (e *experimenter) describe(s *subject) []*pb.KnockOut {
 	trials := s.trials
 	if trials == nil && s.isIdle {
-		trials = []*trial{{outcome: unnoticed}}
+		trials = []*trial{{Outcome: unnoticed}}
 	} else if trials == nil {
 		trials = []*trial{{}}
 	}
 	return lists.Map(trials, func(t *trial) *pb.KnockOut {
 		described := &pb.KnockOut{
-			Path: s.File.Path, Function: s.FullName(), Line: int32(s.Line), Constant: redact.Text(t.constant),
-			Outcome: t.outcome, NoticedBy: e.named(t.noticedBy), Excuse: s.excuse,
+			Path: s.File.Path, Function: s.FullName(), Line: int32(s.Line), Constant: redact.Text(t.Constant),
+			Outcome: t.Outcome, NoticedBy: e.named(t.NoticedBy), Excuse: s.excuse,
 		}
-		if t.outcome == unnoticed {
+		if t.Outcome == unnoticed {
 			described.RunBy = e.named(s.runBy)
 		}
 		return described

@@ -120,11 +120,13 @@ func (e *experimenter) inBase(ctx context.Context, replaced lab.Files) lab.Files
 // compareWithBase excuses an edit if the base's tests missed the same knock-out of the base's function.
 func (e *experimenter) compareWithBase(ctx context.Context, s *subject) error {
 	constant := s.Before.Plan.Constants[0]
-	if miss := s.trialThat(unnoticed); miss != nil && slices.Contains(s.Before.Plan.Constants, miss.constant) {
-		constant = miss.constant
+	if miss := s.trialThat(unnoticed); miss != nil && slices.Contains(s.Before.Plan.Constants, miss.Constant) {
+		constant = miss.Constant
 	}
-	experiment := e.on(s, "of the base "+describe(constant), e.inBase(ctx, returning(s.Before, constant)))
-	experiment.Tests = nil
+	experiment := lab.Experiment{
+		Title: s.FullName() + " of the base " + describe(constant), Files: e.inBase(ctx, returning(s.Before, constant)),
+		Projects: e.ProjectsFor(s.File.Path),
+	}
 	result, err := e.run(ctx, experiment)
 	if err != nil {
 		return err

@@ -18,46 +18,39 @@ import (
 
 var errOutOfBudget = errors.New("out of budget")
 
-type experimenter struct {
-	Input
-	*testIndex
+// runner runs experiments within a budget. A helper on another server has one of its own.
+type runner struct {
+	Work
+	lab  *lab.Lab
 	pass *check.Pass
-	// nearby holds the tests that are tried first for each function.
-	nearby map[*subject][]toolchain.TestResult
 	// untouched holds how the fork's tests ended with nothing knocked out, by projects and by whether all ran.
 	untouched map[string]*lab.Result
 	// spent is the time of all experiments, and longest that of the longest which had no limit.
 	spent, longest time.Duration
+	// mayBeDisturbed says that a test has failed in a way that another worker's tests can cause.
+	mayBeDisturbed bool
 }
 
-func newExperimenter(pass *check.Pass, in Input) *experimenter {
-	return &experimenter{
-		Input: in, testIndex: newTestIndex(in), pass: pass,
-		nearby: map[*subject][]toolchain.TestResult{}, untouched: map[string]*lab.Result{},
-	}
-}
-
-func (e *experimenter) prepare(subjects []*subject) {
-	for _, s := range subjects {
-		e.nearby[s] = e.testsNear(s.Function, e.ProjectsFor(s.File.Path))
-	}
+func newRunner(pass *check.Pass, in *lab.Lab, work Work) *runner {
+	return &runner{Work: work, lab: in, pass: pass, untouched: map[string]*lab.Result{}}
 }
 
 // run keeps to the budget. A knock-out may loop for ever, so one that takes far longer than untouched code has timed out.
-func (e *experimenter) run(ctx context.Context, experiment lab.Experiment) (lab.Result, error) {
+func (r *runner) run(ctx context.Context, experiment lab.Experiment) (lab.Result, error) {
 	const slack = 10 * time.Second
-	left := e.Budget - e.spent
+	left := r.Budget - r.spent
 	if experiment.Limit = left; left <= 0 {
 		return lab.Result{}, errOutOfBudget
 	}
-	isLimited := experiment.Files != nil && e.untouched[keyOf(experiment)] != nil
+	isLimited := experiment.Files != nil && r.untouched[keyOf(experiment)] != nil
 	if isLimited {
-		experiment.Limit = min(left, 3*e.longest+slack)
+		experiment.Limit = min(left, 3*r.longest+slack)
 	}
-	result := e.Lab.Run(ctx, e.pass, experiment)
-	if e.spent += result.Took; !isLimited {
-		e.longest = max(e.longest, result.Took)
+	result := r.lab.Run(ctx, r.pass, experiment)
+	if r.spent += result.Took; !isLimited {
+		r.longest = max(r.longest, result.Took)
 	}
+	r.mayBeDisturbed = r.mayBeDisturbed || mayBeDisturbed(experiment, result)
 	if result.TimedOut && experiment.Limit == left {
 		return result, errOutOfBudget
 	}
@@ -69,20 +62,20 @@ func keyOf(experiment lab.Experiment) string {
 }
 
 // runUntouched runs, once, all the tests of some projects or all that are near some function.
-func (e *experimenter) runUntouched(ctx context.Context, like lab.Experiment) (lab.Result, error) {
-	if known := e.untouched[keyOf(like)]; known != nil {
+func (r *runner) runUntouched(ctx context.Context, like lab.Experiment) (lab.Result, error) {
+	if known := r.untouched[keyOf(like)]; known != nil {
 		return *known, nil
 	}
 	experiment := lab.Experiment{Title: "testing the untouched copy", Projects: like.Projects}
 	if like.Tests != nil {
-		for _, tests := range e.nearby {
-			experiment.Tests = append(experiment.Tests, tests...)
+		for _, order := range r.Orders {
+			experiment.Tests = append(experiment.Tests, order.Nearby...)
 		}
 		experiment.Tests = append(experiment.Tests, like.Tests...)
 	}
-	result, err := e.run(ctx, experiment)
+	result, err := r.run(ctx, experiment)
 	if err == nil {
-		e.untouched[keyOf(like)] = &result
+		r.untouched[keyOf(like)] = &result
 	}
 	return result, err
 }
@@ -109,8 +102,8 @@ func firstLine(text string) string {
 }
 
 // try runs some tests on changed files, and then all tests if those noticed nothing.
-func (e *experimenter) try(ctx context.Context, experiment lab.Experiment) (*trial, error) {
-	untouched, err := e.runUntouched(ctx, experiment)
+func (r *runner) try(ctx context.Context, experiment lab.Experiment) (*trial, error) {
+	untouched, err := r.runUntouched(ctx, experiment)
 	why := whyUnsound(untouched)
 	switch {
 	case err != nil:
@@ -118,13 +111,13 @@ func (e *experimenter) try(ctx context.Context, experiment lab.Experiment) (*tri
 	case why != "" && experiment.Tests == nil:
 		return nil, fmt.Errorf("the tests pass here, and not in an untouched copy: %s", why)
 	case why == "": // Otherwise the chosen tests need others to run before them.
-		result, err := e.run(ctx, experiment)
-		if found := judge(result, expectedOf(experiment, untouched)); err != nil || found.outcome != unnoticed || experiment.Tests == nil {
+		result, err := r.run(ctx, experiment)
+		if found := judge(result, expectedOf(experiment, untouched)); err != nil || found.Outcome != unnoticed || experiment.Tests == nil {
 			return found, err
 		}
 	}
 	experiment.Title, experiment.Tests = experiment.Title+", with all tests", nil
-	return e.try(ctx, experiment)
+	return r.try(ctx, experiment)
 }
 
 // expectedOf gives the tests that an experiment must hear from.
@@ -143,15 +136,15 @@ func judge(result lab.Result, expected []toolchain.TestResult) *trial {
 	}
 	switch failed := result.Failed(); {
 	case result.TimedOut:
-		return &trial{outcome: timedOut}
+		return &trial{Outcome: timedOut}
 	case failed != nil:
-		return &trial{outcome: caught, noticedBy: failed}
+		return &trial{Outcome: caught, NoticedBy: failed}
 	case result.DoesNotBuild:
-		return &trial{outcome: doesNotBuild}
+		return &trial{Outcome: doesNotBuild}
 	case (result.Blocked != "" || result.HasFailure()) && slices.ContainsFunc(expected, isSilent):
-		return &trial{outcome: caught} // The run crashed.
+		return &trial{Outcome: caught} // The run crashed.
 	}
-	return &trial{outcome: unnoticed}
+	return &trial{Outcome: unnoticed}
 }
 
 // insert gives the files of some functions, with code put in before their bodies.
@@ -172,51 +165,4 @@ func throwing(functions ...*edits.Function) lab.Files {
 
 func returning(function *edits.Function, constant string) lab.Files {
 	return insert([]*edits.Function{function}, func(f *edits.Function) string { return f.Plan.Return(constant) })
-}
-
-func (e *experimenter) on(s *subject, title string, files lab.Files) lab.Experiment {
-	return lab.Experiment{Title: s.FullName() + " " + title, Files: files, Projects: e.ProjectsFor(s.File.Path), Tests: e.nearby[s]}
-}
-
-func (e *experimenter) knockOut(ctx context.Context, s *subject) error {
-	for _, constant := range s.Plan.Constants {
-		found, err := e.try(ctx, e.on(s, describe(constant), returning(s.Function, constant)))
-		if err != nil {
-			return err
-		}
-		found.constant, s.trials = constant, append(s.trials, found)
-		e.nearby[s] = append(e.nearby[s], e.ranBefore(found.noticedBy)...)
-	}
-	if s.trialThat(unnoticed) == nil && s.trialThat(caught, timedOut) != nil {
-		return nil
-	}
-	thrown, err := e.try(ctx, e.on(s, "throws", throwing(s.Function)))
-	if err != nil {
-		return err
-	}
-	s.runBy = thrown.noticedBy
-	switch wasTried := s.trialThat(unnoticed) != nil; {
-	case thrown.outcome == unnoticed && e.coverageOf(s.Function) == ran:
-		if !wasTried {
-			s.doubt = "no constant of its type builds"
-		}
-		return e.checkThatTestsUse(ctx, s)
-	case thrown.outcome == unnoticed:
-		s.isIdle = true
-	case !wasTried && s.Plan.IsConstructor:
-		s.excuse = "it is a constructor that tests run"
-	case !wasTried:
-		s.doubt = "no constant of its type builds"
-	}
-	return nil
-}
-
-// checkThatTestsUse is for a function that ran under coverage, and whose error no test felt. A caller may swallow it,
-// or the tests may load the code from elsewhere, such as an installed copy.
-func (e *experimenter) checkThatTestsUse(ctx context.Context, s *subject) error {
-	found, err := e.try(ctx, e.on(s, "is cut out", lab.Files{s.File.Path: []byte(") this is no code (\n")}))
-	if err == nil && found.outcome == unnoticed {
-		return errors.New("in a copy of the repository, the tests do not load the copy's " + s.File.Path)
-	}
-	return err
 }

@@ -95,13 +95,6 @@ func (x *testIndex) isWritten(test *testcases.Test) bool {
 	return x.change.Files[test.File.Path].HasAnyLine(test.Line, test.EndLine)
 }
 
-// ranBefore keeps the first few of some results that are of declared tests, and not of a file that failed to load.
-func (x *testIndex) ranBefore(results []toolchain.TestResult) []toolchain.TestResult {
-	const most = 5
-	known := lists.Filter(results, func(result toolchain.TestResult) bool { return x.declared[nameOf(result)] != nil })
-	return known[:min(len(known), most)]
-}
-
 // named gives tests as the code declares them, where it does.
 func (x *testIndex) named(results []toolchain.TestResult) (tests []*pb.TestOutcome) {
 	seen := map[[2]string]bool{}

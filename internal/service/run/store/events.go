@@ -68,8 +68,11 @@ func record(ctx context.Context, tx *sql.Tx, event *pb.Event, condition string, 
 	if err != nil || finished == nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, "UPDATE referee_runs SET state = $2, verdict = $3, ended = $4 WHERE id = $1",
-		id, int32(finished.GetState()), int32(finished.GetReport().GetVerdict()), time.Now().UnixMicro()); err != nil {
+	// A folder's commit is known only from the report.
+	report := finished.GetReport()
+	if _, err := tx.ExecContext(ctx,
+		"UPDATE referee_runs SET state = $2, verdict = $3, ended = $4, commit_hash = COALESCE(NULLIF(commit_hash, ''), $5) WHERE id = $1",
+		id, int32(finished.GetState()), int32(report.GetVerdict()), time.Now().UnixMicro(), report.GetTree().GetCommit()); err != nil {
 		return err
 	}
 	_, err = tx.ExecContext(ctx, "DELETE FROM referee_requests WHERE run_id = $1", id)

@@ -80,11 +80,7 @@ func (s *Store) Revoke(ctx context.Context, lease Lease, event *pb.Event, enqueu
 	})
 }
 
-// held gives ErrLost if an update that returns the run's id found no run to fit its condition.
+// held gives ErrLost if an update that returns an id found no row to fit its condition.
 func held(updated *sql.Row) error {
-	err := updated.Scan(new(string))
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrLost
-	}
-	return err
+	return lostIfNone(updated.Scan(new(string)))
 }

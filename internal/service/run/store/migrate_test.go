@@ -38,15 +38,20 @@ func testReopen(t database) {
 	equal(t, "the first event", f.history(id)[0].GetProgress().GetMessage(), "kept")
 }
 
-func testWayDown(t database) {
-	f := t.open()
-	f.start()
+// goDown runs the ways down until the schema has a version.
+func (f fixture) goDown(version int) {
 	files, _ := migrations.ReadDir("migrations")
-	for _, up := range slices.Backward(files) {
+	for _, up := range slices.Backward(files[version:]) {
 		down, err := os.ReadFile(filepath.Join("migrations", strings.Replace(up.Name(), ".up.", ".down.", 1)))
 		f.expect(err, nil)
 		f.exec(string(down))
 	}
+}
+
+func testWayDown(t database) {
+	f := t.open()
+	f.start()
+	f.goDown(0)
 	equal(t, "versions", f.rows("referee_schema"), 0)
 	// The way up would fail on anything that was left.
 	equal(t, "runs", t.open().rows("referee_runs"), 0)

@@ -10,7 +10,7 @@ func testReviews(t database) {
 	// The schema is put back to its first version, with a run in it.
 	f := t.open()
 	id := f.start()
-	f.exec("DROP TABLE referee_reviews; DELETE FROM referee_schema WHERE version > 1")
+	f.goDown(1)
 	servers := []fixture{t.open(), t.open()}
 	equal(t, "the run", servers[0].get(id).GetId(), id)
 

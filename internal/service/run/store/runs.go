@@ -25,15 +25,16 @@ const (
 	queued  = int32(pb.RunState_RUN_STATE_QUEUED)
 	running = int32(pb.RunState_RUN_STATE_RUNNING)
 
-	runColumns = "id, engine, state, verdict, COALESCE(request_id, ''), attempts, last_sequence, created, started, ended"
-	countRuns  = "SELECT COUNT(*) FROM referee_runs WHERE state = $1"
+	runColumns = "id, engine, state, verdict, COALESCE(request_id, ''), attempts, last_sequence, created, started, ended, " +
+		"repository, folder, task, commit_hash"
+	countRuns = "SELECT COUNT(*) FROM referee_runs WHERE state = $1"
 )
 
 func scanRun(row scanner) (*pb.Run, error) {
 	run := &pb.Run{}
 	var times [3]int64
 	err := row.Scan(&run.Id, &run.Engine, &run.State, &run.Verdict, &run.RequestId,
-		&run.Attempts, &run.LastSequence, &times[0], &times[1], &times[2])
+		&run.Attempts, &run.LastSequence, &times[0], &times[1], &times[2], &run.Repository, &run.Folder, &run.Task, &run.Commit)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, ErrNotFound
 	}
@@ -52,7 +53,11 @@ type Submission struct {
 	// RequestID may be empty. Digest tells a repeat of the request from another with the same id.
 	RequestID, Digest string
 	Request           []byte
+	Subject
 }
+
+// Subject is what a run is about. Any part may be empty.
+type Subject struct{ Repository, Folder, Task, Commit string }
 
 // Repeat gives the run that an earlier submission with the same request id made, or ErrNotFound.
 func (s *Store) Repeat(ctx context.Context, submission Submission) (*pb.Run, error) {
@@ -76,9 +81,11 @@ func (s *Store) Create(ctx context.Context, submission Submission, maxQueued int
 		if err != nil {
 			return err
 		}
-		run, err = scanRun(tx.QueryRowContext(ctx, `INSERT INTO referee_runs (id, engine, state, request_id, digest, job_id, created)
-			VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7) ON CONFLICT (request_id) DO NOTHING RETURNING `+runColumns,
-			submission.ID, int32(submission.Engine), queued, submission.RequestID, submission.Digest, jobID, time.Now().UnixMicro()))
+		run, err = scanRun(tx.QueryRowContext(ctx, `INSERT INTO referee_runs
+			(id, engine, state, request_id, digest, job_id, created, repository, folder, task, commit_hash)
+			VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (request_id) DO NOTHING RETURNING `+runColumns,
+			submission.ID, int32(submission.Engine), queued, submission.RequestID, submission.Digest, jobID, time.Now().UnixMicro(),
+			submission.Repository, submission.Folder, submission.Task, submission.Commit))
 		if err == nil {
 			_, err = tx.ExecContext(ctx, "INSERT INTO referee_requests (run_id, request) VALUES ($1, $2)",
 				submission.ID, append([]byte{}, submission.Request...))
@@ -118,6 +125,15 @@ func (s *Store) Get(ctx context.Context, id string) (*pb.Run, error) {
 	return scanRun(s.db.QueryRowContext(ctx, "SELECT "+runColumns+" FROM referee_runs WHERE id = $1", id))
 }
 
+// Request gives a run's request as it is stored, or nil once the run has ended.
+func (s *Store) Request(ctx context.Context, id string) (request []byte, err error) {
+	err = s.db.QueryRowContext(ctx, "SELECT request FROM referee_requests WHERE run_id = $1", id).Scan(&request)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return request, err
+}
+
 // List gives the runs that fit a request's filters, the newest first, from those older than the run before, if that is set.
 func (s *Store) List(ctx context.Context, filter *pb.ListRunsRequest, before string, limit int) ([]*pb.Run, error) {
 	query, args := "SELECT "+runColumns+" FROM referee_runs WHERE TRUE", []any{limit}
@@ -130,6 +146,10 @@ func (s *Store) List(ctx context.Context, filter *pb.ListRunsRequest, before str
 		{"state =", int32(filter.GetState())},
 		{"verdict =", int32(filter.GetVerdict())},
 		{"request_id =", filter.GetRequestId()},
+		{"repository =", filter.GetRepository()},
+		{"folder =", filter.GetFolder()},
+		{"task =", filter.GetTask()},
+		{fmt.Sprintf("SUBSTR(commit_hash, 1, %d) =", len(filter.GetCommit())), filter.GetCommit()},
 	} {
 		if condition.value != "" && condition.value != int32(0) {
 			args = append(args, condition.value)

@@ -1,0 +1,88 @@
+package knockouts
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/specreferee/referee/internal/base/crew"
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/lab"
+)
+
+// share carries out orders with whatever help comes, and gives the answers that count, by order.
+func (e *experimenter) share(ctx context.Context) map[int]answer {
+	board := e.Post(ctx, e.Work)
+	if board == nil {
+		return nil
+	}
+	spent := e.spent
+	_ = e.workOn(ctx, board, false) // An order that fails is tried again alone, and its error is reported then.
+	results, helpers := board.Close(ctx)
+	if helpers > 0 && results == nil {
+		e.pass.Progress("the tests may disturb each other when they run side by side, so this worker starts over alone")
+		e.spent = spent
+		clear(e.untouched)
+	} else if helpers > 0 {
+		e.pass.Progress("%s helped", check.Count(helpers, "other worker"))
+	}
+	answers := map[int]answer{}
+	for piece, result := range results {
+		if found := (answer{}); json.Unmarshal(result, &found) == nil {
+			answers[piece] = found
+		}
+	}
+	return answers
+}
+
+// Help carries out orders from another worker's board, in a lab with the same code.
+func Help(ctx context.Context, pass *check.Pass, in *lab.Lab, work Work, board crew.Board) error {
+	return newRunner(pass, in, work).workOn(ctx, board, true)
+}
+
+var errDisturbed = errors.New("the tests may disturb each other when they run side by side")
+
+// workOn takes orders until none is left or one fails. A test that another worker's test makes fail would seem to
+// notice a knock-out, so a helper tests untouched code again now and then, and any sign of that spoils the board.
+func (r *runner) workOn(ctx context.Context, board crew.Board, isHelper bool) error {
+	const ordersPerControl = 10
+	for done := 1; ; done++ {
+		piece, isLeft := board.Take(ctx)
+		if !isLeft {
+			return nil
+		}
+		order := r.Orders[piece]
+		found, err := r.carryOut(ctx, order)
+		if isHelper && err == nil && done%ordersPerControl == 0 {
+			_, err = r.run(ctx, lab.Experiment{Title: "testing the untouched copy again", Projects: order.Projects, Tests: order.Nearby})
+		}
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case r.mayBeDisturbed:
+			board.Spoil(ctx)
+			return errDisturbed
+		case err != nil:
+			return err
+		case !found.hasTimedOut(): // A slow or crowded machine is no reason for a knock-out to count as noticed.
+			result, _ := json.Marshal(found) // It is plain data.
+			board.Give(ctx, piece, result)
+		}
+	}
+}
+
+func (a answer) hasTimedOut() bool {
+	return trialThat(a.Trials, timedOut) != nil || a.Thrown != nil && a.Thrown.Outcome == timedOut
+}
+
+var portIsTaken = lazy.Regexp(`(?i)address (?:already )?in use|EADDRINUSE|AddrInUse|BindException|port \d+ (?:is|was) already in use`)
+
+func mayBeDisturbed(experiment lab.Experiment, result lab.Result) bool {
+	hasFailed := result.Failed() != nil
+	if hasFailed && experiment.Files == nil {
+		return true
+	}
+	return (hasFailed || result.HasFailure()) && portIsTaken().MatchString(fmt.Sprint(result.Output, result.Problems, result.Failed()))
+}
