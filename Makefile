@@ -10,8 +10,10 @@ FUZZTIME ?= 5m
 build:
 	go build -o $(REFEREE) ./cmd/referee
 
+# The probes start no goroutine, and the race detector makes their long tables ten times as slow.
 test:
-	go test $(TESTFLAGS) -timeout 30m -skip '^TestCorpus' ./...
+	go test $(TESTFLAGS) -timeout 30m -skip '^TestCorpus' $$(go list ./... | grep -v 'probes$$')
+	go test $(filter-out -race,$(TESTFLAGS)) -timeout 30m -skip '^TestCorpus' $$(go list ./... | grep 'probes$$')
 
 # Needs the outside test files in ../shared, and redocly on PATH.
 corpus:
