@@ -79,7 +79,7 @@ func (p *Pass) Measure(count, total int) string {
 
 // Progress tells whoever follows the run what the check is doing.
 func (p *Pass) Progress(format string, args ...any) {
-	p.events.progress(p.result.GetId(), fmt.Sprintf(format, args...))
+	p.events.Progress(p.result.GetId(), fmt.Sprintf(format, args...))
 }
 
 // Block says that the check applies but could not be done, or not wholly, and

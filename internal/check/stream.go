@@ -31,7 +31,8 @@ func (s *Stream) Finish(report *pb.Report) error {
 	return s.emit(&pb.Event{Kind: &pb.Event_Finished{Finished: &pb.Finished{Report: report, State: pb.RunState_RUN_STATE_COMPLETED}}})
 }
 
-func (s *Stream) progress(checkID, message string) {
+// Progress tells whoever follows the run what a check is doing.
+func (s *Stream) Progress(checkID, message string) {
 	progress := &pb.Progress{CheckId: checkID, Message: redact.Text(message)}
 	// The error is kept, and ends the run when the check's result is sent.
 	_ = s.emit(&pb.Event{Kind: &pb.Event_Progress{Progress: progress}})

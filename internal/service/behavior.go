@@ -4,6 +4,7 @@ import (
 	"context"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior"
 	"github.com/specreferee/referee/internal/service/run"
@@ -33,7 +34,20 @@ func (w worker) behavior(ctx context.Context, request *pb.ValidateBehaviorReques
 			return nil, err
 		}
 	}
-	report, err := behavior.Engine{Targets: w.policy.Targets, AllowExec: w.policy.AllowExec}.Run(ctx, request, events)
+	cannotExec := w.policy.permitExec()
+	judge := func(_, dir string, events *check.Stream) (*pb.Report, error) {
+		request.Dir = dir
+		return behavior.Engine{Targets: w.policy.Targets, AllowExec: cannotExec == nil}.Run(ctx, request, events)
+	}
+	var report *pb.Report
+	if request.GetDir() != "" && cannotExec == nil {
+		report, err = w.inFolder(ctx, request.GetDir(), events, judge)
+	} else {
+		report, err = judge("", request.GetDir(), events)
+	}
+	if w.policy.AllowExec && refusal.Has(err, refusal.ExecForbidden) {
+		return nil, cannotExec
+	}
 	if report != nil {
 		report.Tree = request.GetTree()
 	}

@@ -27,23 +27,23 @@ var checkEngine = Engine{
 }
 
 func (w worker) check(ctx context.Context, request *pb.CheckFeatureRequest, events *check.Stream) (*pb.Report, error) {
-	if !w.policy.AllowExec {
-		return nil, errExec
+	if err := w.policy.permitExec(); err != nil {
+		return nil, err
 	}
 	code, err := w.codeBase(request)
 	if err != nil {
 		return nil, err
 	}
 	return code.Judge(ctx, request, func(accepted []string, record *pb.CheckRecord) (*pb.Report, error) {
-		inFolder := func(_, dir string, events *check.Stream) (*pb.Report, error) {
+		judge := func(_, dir string, events *check.Stream) (*pb.Report, error) {
 			local := proto.CloneOf(request)
 			local.Workspace, local.Accept = &pb.CheckFeatureRequest_Path{Path: dir}, accepted
 			return feature.Run(ctx, local, record, otherEngines, events)
 		}
 		if code.IsFetched {
-			return w.inCheckout(ctx, request, events, inFolder)
+			return w.inCheckout(ctx, request, events, judge)
 		}
-		return inFolder("", code.Name, events)
+		return w.inFolder(ctx, code.Name, events, judge)
 	})
 }
 

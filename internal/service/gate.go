@@ -2,12 +2,10 @@ package service
 
 import (
 	"context"
-	"errors"
 
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/gate"
 	"github.com/specreferee/referee/internal/service/attempts"
@@ -27,11 +25,9 @@ var gateEngine = Engine{
 	judge:       judgeWith(worker.gate),
 }
 
-var errExec = refusal.At(refusal.ExecForbidden, nil, "this call runs commands, and the server was not started with --allow-exec")
-
 func (w worker) gate(ctx context.Context, request *pb.RunGateRequest, events *check.Stream) (*pb.Report, error) {
-	if !w.policy.AllowExec {
-		return nil, errExec
+	if err := w.policy.permitExec(); err != nil {
+		return nil, err
 	}
 	code, err := w.codeBase(request)
 	if err != nil {
@@ -42,8 +38,10 @@ func (w worker) gate(ctx context.Context, request *pb.RunGateRequest, events *ch
 		if request.Accept = accepted; code.IsFetched {
 			return w.gateCommit(ctx, request, events)
 		}
-		request.Workspace = &pb.RunGateRequest_Path{Path: code.Name}
-		return w.attemptGate(ctx, code.Name, request, events)
+		return w.inFolder(ctx, code.Name, events, func(name, dir string, events *check.Stream) (*pb.Report, error) {
+			request.Workspace = &pb.RunGateRequest_Path{Path: dir}
+			return w.attemptGate(ctx, name, request, events)
+		})
 	})
 }
 
@@ -54,8 +52,8 @@ func (w worker) attemptGate(ctx context.Context, under string, request *pb.RunGa
 }
 
 func (p Policy) gitSource(given *pb.GitSource) (checkout.Source, error) {
-	if !p.AllowExec {
-		return checkout.Source{}, errExec
+	if err := p.permitExec(); err != nil {
+		return checkout.Source{}, err
 	}
 	return checkout.Permit(p.Git, given)
 }
@@ -67,29 +65,4 @@ func (w worker) gateCommit(ctx context.Context, request *pb.RunGateRequest, even
 		local.Workspace, local.DebtFile = &pb.RunGateRequest_Path{Path: dir}, new("")
 		return w.attemptGate(ctx, name, local, events)
 	})
-}
-
-// inCheckout fetches a commit for some work, and keeps the checkout's path out of all that the work says.
-func (w worker) inCheckout(ctx context.Context, request interface {
-	GetGit() *pb.GitSource
-	GetBase() string
-}, events *check.Stream, work func(name, dir string, events *check.Stream) (*pb.Report, error),
-) (*pb.Report, error) {
-	source, err := w.policy.gitSource(request.GetGit())
-	if err != nil {
-		return nil, err
-	}
-	code, err := checkout.Fetch(ctx, source, request.GetBase())
-	if err != nil {
-		return nil, err
-	}
-	defer code.Close()
-	report, err := work(source.Name(), code.Dir, events.Revised(func(event *pb.Event) *pb.Event { return code.Hide(event).(*pb.Event) }))
-	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		return nil, refusal.At(refused.Reason, code.Hide(refused.Location).(*pb.Location), "%s", code.HideText(refused.Message))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return code.Hide(report).(*pb.Report), nil
 }

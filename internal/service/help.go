@@ -5,7 +5,6 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/crew"
-	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/gate"
 )
@@ -17,23 +16,24 @@ func (w worker) help(ctx context.Context, id pb.Engine, encoded, brief []byte, b
 		located
 		GetBase() string
 	})
-	switch {
-	case !isOfCode:
+	if !isOfCode {
 		return err
-	case !w.policy.AllowExec:
-		return errExec
-	case w.policy.WithholdEnv:
-		ctx = proc.OnServer(ctx, w.policy.PassEnv)
+	}
+	if err := w.policy.permitExec(); err != nil {
+		return err
+	}
+	ctx, release := w.confine(ctx)
+	defer release()
+	work := func(_, dir string, _ *check.Stream) (*pb.Report, error) {
+		return &pb.Report{}, gate.Help(ctx, dir, brief, board)
 	}
 	code, err := w.codeBase(request)
 	switch {
 	case err != nil:
-		return err
-	case !code.IsFetched:
-		return gate.Help(ctx, code.Name, brief, board)
+	case code.IsFetched:
+		_, err = w.inCheckout(ctx, request, nil, work)
+	default:
+		_, err = w.inFolder(ctx, code.Name, nil, work)
 	}
-	_, err = w.inCheckout(ctx, request, nil, func(_, dir string, _ *check.Stream) (*pb.Report, error) {
-		return &pb.Report{}, gate.Help(ctx, dir, brief, board)
-	})
 	return err
 }

@@ -5,8 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/refusal"
@@ -18,8 +20,14 @@ import (
 type Policy struct {
 	// Roots holds the absolute folders under which code may be read.
 	Roots []string
-	// AllowExec lets calls run commands, which amounts to a shell on the server.
+	// AllowExec lets calls run commands.
 	AllowExec bool
+	// Containment holds for those commands. Without it they have the rights of Referee itself.
+	Containment *contain.Rules
+	// CannotContain says why there is no Containment where there should be. No command then runs.
+	CannotContain string
+	// InstallTimeout limits each install of a fetched commit's dependencies. With 0, nothing is installed.
+	InstallTimeout time.Duration
 	// WithholdEnv keeps from commands the variables that may hold the server's credentials, but for those of PassEnv.
 	WithholdEnv bool
 	PassEnv     []string

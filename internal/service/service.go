@@ -12,7 +12,6 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/crew"
-	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/service/attempts"
 	"github.com/specreferee/referee/internal/service/reviews"
@@ -80,12 +79,13 @@ type worker struct {
 	reviews  reviews.Store
 	// runs is nil where there is no database, as in the CLI's own process.
 	runs *run.Manager
+	// isAdmitting says that the work stops at its first event, before any judged command.
+	isAdmitting bool
 }
 
 func (w worker) judge(ctx context.Context, request run.Request, events *check.Stream) (*pb.Report, error) {
-	if w.policy.WithholdEnv {
-		ctx = proc.OnServer(ctx, w.policy.PassEnv)
-	}
+	ctx, release := w.confine(ctx)
+	defer release()
 	return engineFor(request).judge(ctx, w, request, events)
 }
 
@@ -124,6 +124,7 @@ func (w worker) admit(ctx context.Context, request run.Request) error {
 		_, err := w.policy.gitSource(fetching.GetGit())
 		return err
 	}
+	w.isAdmitting = true
 	_, err := w.judge(ctx, proto.CloneOf(request), check.NewStream(func(*pb.Event) error { return errAdmitted }))
 	if errors.Is(err, errAdmitted) {
 		return nil

@@ -7,6 +7,7 @@ import (
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/engine/trace"
 	"github.com/specreferee/referee/internal/service/run"
 )
@@ -44,6 +45,7 @@ func (w worker) trace(ctx context.Context, request *pb.BuildTraceRequest, events
 	resolved := &pb.BuildTraceRequest{Workspace: &pb.BuildTraceRequest_Path{
 		Path: folder,
 	}, Reports: reports, Exclude: request.GetExclude(), Feature: request.GetFeature()}
+	codebase.AllowRepository(ctx, folder)
 	return trace.Run(ctx, resolved, events)
 }
 

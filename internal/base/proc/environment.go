@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 )
@@ -67,7 +68,7 @@ func environment(ctx context.Context, command Command) []string {
 	if folder, err := filepath.Abs(command.Dir); err == nil {
 		inherited = append(inherited, "PWD="+folder)
 	}
-	return append(inherited, command.Env...)
+	return append(contain.Environment(ctx, inherited), command.Env...)
 }
 
 func inherits(ctx context.Context, command Command, entry string) bool {

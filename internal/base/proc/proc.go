@@ -1,6 +1,7 @@
 // Package proc is the only way that Referee starts a process. Each gets a time
 // limit, a cap on its output, none of Referee's secrets, and a process group
 // that is stopped with it, or with Referee. On Linux, so is what leaves the group.
+// Under a context that package contain has confined, it is contained too.
 package proc
 
 import (
@@ -13,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/specreferee/referee/internal/base/contain"
 )
 
 const (
@@ -118,12 +121,19 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	var first *leader
 	pipes, err := startPiped(child, cmp.Or[io.Writer](command.Stream, p.stdout), p.stderr, func() (err error) {
 		if err = ctx.Err(); err == nil {
-			first, err = start(child)
+			err = contain.Start(ctx, child, func() (err error) {
+				first, err = start(child)
+				return err
+			})
 		}
 		return err
 	})
 	if err != nil {
 		cancel()
+		if first != nil { // It could not be contained, and ends by itself.
+			first.wait()
+			first.endDetached()
+		}
 		return nil, err
 	}
 	p.pid = first.process.Pid
@@ -142,7 +152,8 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		pipes.drain()
 		p.result = Result{
 			ExitCode: exitCode, TimedOut: timedOut,
-			Stdout: p.stdout.String(), Stderr: p.stderr.String(), Truncated: p.stdout.dropped > 0 || p.stderr.dropped > 0,
+			Truncated: p.stdout.dropped > 0 || p.stderr.dropped > 0,
+			Stdout:    p.stdout.String(), Stderr: contain.WithoutNotices(ctx, p.stderr.String()),
 		}
 	}()
 	return p, nil

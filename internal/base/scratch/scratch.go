@@ -19,7 +19,7 @@ const (
 	longestRun = 24 * time.Hour
 )
 
-var ownName = lazy.Regexp(`^referee-(gate|behavior|web|checkout)-\d+(\.lock)?$`)
+var ownName = lazy.Regexp(`^referee-(gate|behavior|web|checkout|run)-\d+(\.lock)?$`)
 
 // Kind names what a folder is for.
 type Kind string
@@ -30,6 +30,7 @@ const (
 	Behavior Kind = "behavior"
 	Web      Kind = "web"
 	Checkout Kind = "checkout"
+	Run      Kind = "run"
 )
 
 // Folder is a private folder. The lock beside it is taken before the folder is

@@ -20,8 +20,11 @@ import (
 
 // Read loads a file that the user named. The error is a refusal, with the
 // reason DocumentMissing if there is no such file.
-func Read(path string) (*pb.Document, error) {
-	file, err := os.Open(path)
+func Read(path string) (*pb.Document, error) { return ReadOpened(os.Open, path) }
+
+// ReadOpened is Read with another way to open the file.
+func ReadOpened(open func(string) (*os.File, error), path string) (*pb.Document, error) {
+	file, err := open(path)
 	return readOpened(path, file, err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lists"
 )
 
@@ -27,13 +28,18 @@ func (c *Codebase) HideEnvFiles(ctx context.Context, allowed []string) (restore 
 	}
 	restore = func() {
 		for _, name := range hidden {
-			_ = os.Rename(aside(name), name) // A test that needs it then fails, and says so.
+			if contain.Own(ctx, filepath.Dir(name)) == nil {
+				_ = os.Rename(aside(name), name) // A test that needs it then fails, and says so.
+			}
 		}
 	}
 	if c.Origin == "" {
 		return restore, nil
 	}
 	top := filepath.Join(c.Dir, strings.Repeat("../", strings.Count(c.Prefix(ctx), "/")))
+	if err := contain.Own(ctx, top); err != nil {
+		return restore, err
+	}
 	tracked, _ := repository{top}.list(ctx, "ls-files", "-z") // Outside git, nothing is tracked.
 	kept := lists.Set(lists.Map(slices.Concat(lists.Prefixed(top+"/", tracked), lists.Prefixed(c.Dir+"/", allowed)), filepath.Clean))
 	err = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/specreferee/referee/internal/base/contain"
 )
 
 // Fork is a private copy of a code base, in which files can be changed and tools run. One goroutine has it at a time.
@@ -32,7 +34,11 @@ func (c *Codebase) Fork(ctx context.Context, folder string) (*Fork, error) {
 	if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
 		_, _ = repository{folder}.run(ctx, "read-tree", "HEAD") // A new repository has no commit.
 	}
-	copied, err := openFolder(filepath.Join(folder, strings.TrimPrefix(c.Dir, top)))
+	dir := filepath.Join(folder, strings.TrimPrefix(c.Dir, top))
+	if err := contain.Own(ctx, dir); err != nil {
+		return nil, err
+	}
+	copied, err := openFolder(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +94,10 @@ type copier struct {
 
 // CopyFolder copies what tools need of a folder, so that they can write there. Both paths are absolute.
 func CopyFolder(ctx context.Context, from, to string) error {
-	c := copier{from, to, map[string]bool{}}
+	if err := contain.Own(ctx, from); err != nil {
+		return err
+	}
+	c := copier{from: from, to: to, ignored: map[string]bool{}}
 	// Outside git, nothing is ignored.
 	ignored, _ := repository{from}.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	for _, name := range ignored {
@@ -102,6 +111,9 @@ func (c copier) target(name string) string {
 }
 
 func (c copier) copyFolder(ctx context.Context, folder string, inIgnored bool) error {
+	if err := contain.Own(ctx, c.target(folder)); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(folder)
 	if err := errors.Join(err, ctx.Err(), os.MkdirAll(c.target(folder), 0o700)); err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/check"
@@ -51,8 +52,8 @@ func ReadTree(ctx context.Context, dir string) *Tree { return readTree(ctx, dir,
 // AfterRun gives the tree with the files that a run's tools have left in it, as the next command
 // will find it. If source code changed meanwhile, the run was of the earlier tree, which it then gives.
 func (t *Tree) AfterRun(ctx context.Context) *Tree {
-	if t == nil {
-		return nil
+	if t == nil || contain.IsConfined(ctx) { // A contained run leaves its files only in a copy.
+		return t
 	}
 	after := readTree(ctx, t.dir, t.files)
 	if after == nil {

@@ -54,7 +54,7 @@ func newStorm(ctx context.Context, t *testing.T, database string, size int) *sto
 	s := &storm{t: t, root: testenv.NewTree(t), random: rand.New(rand.NewPCG(1, 2))}
 	for range size {
 		s.servers = append(s.servers,
-			newServer(t, database, "--lease", "2s", "--workers", "8", "--workspace-root", s.root.Dir, "--allow-exec").start(ctx))
+			newServer(t, database, "--lease", "2s", "--workers", "8", "--workspace-root", s.root.Dir, "--allow-exec", "--uncontained").start(ctx))
 	}
 	return s
 }

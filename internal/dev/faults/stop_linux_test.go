@@ -59,7 +59,7 @@ func heldGate(ctx context.Context, tb testing.TB, database string, args ...strin
 	tb.Helper()
 	root := testenv.NewTree(tb, "hold", "")
 	hold := filepath.Join(root.Dir, "hold")
-	s = newServer(tb, database, append(args, "--workers", "1", "--workspace-root", root.Dir, "--allow-exec")...).start(ctx)
+	s = newServer(tb, database, append(args, "--workers", "1", "--workspace-root", root.Dir, "--allow-exec", "--uncontained")...).start(ctx)
 	id, err := servers{s}.submit(ctx, 0, gate(root, "held", "while test -e '"+hold+"'; do sleep 0.1; done"))
 	must(tb, err)
 	await(ctx, tb, "the gate is under way", s.wasBusy)

@@ -20,6 +20,7 @@ import (
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/base/workspace"
+	"github.com/specreferee/referee/internal/code/install"
 	"github.com/specreferee/referee/internal/door/server"
 	"github.com/specreferee/referee/internal/engine/assist"
 	"github.com/specreferee/referee/internal/service"
@@ -36,6 +37,7 @@ type serveFlags struct {
 	policy                  service.Policy
 	database                string
 	runs                    run.Config
+	containment             containmentFlags
 }
 
 func newServe() *cobra.Command {
@@ -67,7 +69,10 @@ or with --assist-command.`,
 	flags.DurationVar(&f.grace, "grace", 30*time.Second, "how long calls under way may go on after a signal")
 	flags.StringArrayVar(&f.policy.Roots, "workspace-root", nil, "let callers judge code under this `folder` (repeatable)")
 	flags.BoolVar(&f.policy.AllowExec, "allow-exec", false,
-		"let calls run commands, which amounts to a shell for whoever has the token")
+		"let calls run commands, each contained within its run's own files")
+	f.containment.define(flags)
+	flags.DurationVar(&f.policy.InstallTimeout, "install-timeout", install.DefaultTimeout,
+		"how long a fetched project's dependencies may take to install; 0 installs none")
 	flags.StringArrayVar((*[]string)(&f.policy.Targets), "allow-target", nil,
 		"let behavior runs dial this `target`: a host, host:port, URL, *.domain or range of addresses (repeatable)")
 	flags.StringArrayVar(&f.policy.Git, "allow-git", nil, "let gates fetch repositories from this `host` (repeatable)")
@@ -116,13 +121,15 @@ func (f *serveFlags) completePolicy() (err error) {
 }
 
 func (f *serveFlags) run(command *cobra.Command) (err error) {
+	// These may be hidden in the command line later, and with it in every string that was cut from there.
+	f.database, f.policy.Model.Command = strings.Clone(cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))),
+		strings.Clone(f.policy.Model.Command)
 	if err := f.completePolicy(); err != nil {
 		return err
 	}
 	if f.maxCalls < 1 || f.maxWatchers < 1 || max(f.maxCalls, f.maxWatchers) > 1_000_000 {
 		return refusal.Invalid("--max-calls and --max-watchers take a number from 1 to 1000000")
 	}
-	f.database = cmp.Or(f.database, os.Getenv("REFEREE_DATABASE"))
 	config := server.Config{Policy: f.policy, Grace: f.grace, MaxCalls: f.maxCalls, MaxWatchers: f.maxWatchers}
 	if config.Log, err = f.newLog(command.ErrOrStderr()); err != nil {
 		return err
@@ -141,6 +148,9 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 		return err
 	}
 	defer config.Store.Close()
+	if err := f.contain(command.Context(), &config); err != nil {
+		return err
+	}
 	config.Runs, config.Runs.Secret = f.runs, cmp.Or(os.Getenv("REFEREE_RUN_KEY"), config.Token)
 	listener, err := new(net.ListenConfig).Listen(command.Context(), "tcp", f.listen)
 	if err != nil {
@@ -181,18 +191,17 @@ func (f *serveFlags) openDatabase(ctx context.Context) (*store.Store, error) {
 	if f.runs.Workers < 0 || f.runs.MaxQueued < 1 || f.runs.Keep < time.Second || f.runs.Lease < time.Second {
 		return nil, refusal.Invalid("--workers takes a number from 0, --max-queued one from 1, and --keep-runs and --lease a time from 1s")
 	}
-	address := f.database
-	if address == "" {
+	if f.database == "" {
 		home, _ := os.UserHomeDir() // Without one, XDG_DATA_HOME must say.
-		address = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
-		if !filepath.IsAbs(address) {
+		f.database = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "referee", "runs.db")
+		if !filepath.IsAbs(f.database) {
 			return nil, refusal.Invalid("there is no data folder for the runs; give --database, or an absolute XDG_DATA_HOME")
 		}
 	}
 	if workspace.IsFolder(f.database) && !strings.Contains(f.database, "://") {
 		return nil, refusal.Invalid("--database takes a file or a postgres:// URL, and %s is a folder", f.mask(f.database))
 	}
-	db, err := store.Open(ctx, address)
+	db, err := store.Open(ctx, f.database)
 	if err != nil {
 		return nil, refusal.Invalid("the database cannot be used: %s", f.mask(err.Error()))
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/redact"
@@ -27,6 +28,7 @@ func (q question) prompt() string {
 
 // askCommand never quotes the command, which may hold a key and on a server is the operator's.
 func (m *Model) askCommand(ctx context.Context, q question) (answer, error) {
+	ctx = contain.Outside(ctx) // The command is the operator's, and needs its own credentials.
 	result, err := proc.Run(ctx, proc.Command{Args: proc.Shell(m.command), Stdin: q.prompt(), Timeout: m.timeout, MaxOutput: maxAnswerBytes})
 	switch {
 	case err != nil:

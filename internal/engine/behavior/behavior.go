@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
@@ -71,7 +72,7 @@ func (e Engine) Run(ctx context.Context, request *pb.ValidateBehaviorRequest, ev
 	if err := e.permit(j); err != nil {
 		return nil, j.maskRefusal(err)
 	}
-	folder, err := scratch.New(scratch.Behavior)
+	folder, err := contain.Scratch(ctx, scratch.Behavior)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 // JudgeApart is Judge with every command run in a fork, so that nothing is written into the tree.
 func (s *Session) JudgeApart(ctx context.Context, events *check.Stream) (*pb.Report, error) {
 	j := s.job
+	j.tools.installAll(ctx, events)
 	fork, err := j.code.Fork(ctx, filepath.Join(j.scratch, "apart", filepath.Base(j.code.Dir)))
 	if err != nil {
 		return nil, fmt.Errorf("the code could not be copied: %w", err)

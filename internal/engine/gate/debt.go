@@ -1,10 +1,13 @@
 package gate
 
 import (
+	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/markdown"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/workspace"
@@ -22,14 +25,15 @@ const (
 
 // keepDebt adds the warnings of a conditional pass to the debt file. Failing
 // to is a notice, since it says nothing of the code.
-func (j *job) keepDebt(report *pb.Report) []*pb.Finding {
+func (j *job) keepDebt(ctx context.Context, report *pb.Report) []*pb.Finding {
 	name := j.debtFile()
 	if name == "" || report.GetVerdict() != pb.Verdict_VERDICT_CONDITIONAL_PASS {
 		return nil
 	}
-	existing, err := j.code.Document(name)
+	folder := contain.Original(ctx, j.code.Dir)
+	existing, err := readDebt(folder, name)
 	err = AddDebt(report, existing, err, func(text string) error {
-		return workspace.WriteAll(j.code.Dir, []*pb.Document{workspace.TextDocument(name, text)})
+		return workspace.WriteAll(folder, []*pb.Document{workspace.TextDocument(name, text)})
 	})
 	if err != nil {
 		return []*pb.Finding{debtUnwritten.Finding(&pb.Finding{
@@ -38,6 +42,15 @@ func (j *job) keepDebt(report *pb.Report) []*pb.Finding {
 	}
 	report.GetGate().DebtFile = name
 	return nil
+}
+
+func readDebt(folder, name string) (*pb.Document, error) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return workspace.ReadIn(root, name)
 }
 
 // AddDebt takes the result of reading a debt file, and saves it with the

@@ -134,7 +134,7 @@ func (j *job) conclude(ctx context.Context, report *pb.Report) {
 		details.BaseCommit = j.code.Change.Base
 	}
 	report.Details = &pb.Report_Gate{Gate: details}
-	report.Notices = check.Settle(append(j.idleWaivers(), j.keepDebt(report)...))
+	report.Notices = check.Settle(append(j.idleWaivers(), j.keepDebt(ctx, report)...))
 	report.Tree = j.tree.AfterRun(ctx).Stamp()
 	if report.GetVerdict() == pb.Verdict_VERDICT_FAIL {
 		details.FixRequest = fixRequest(report)

@@ -62,6 +62,10 @@ func Help(ctx context.Context, dir string, encoded []byte, board crew.Board) err
 		return err
 	}
 	defer session.Close()
+	// Without its dependencies every test would fail, as if it had noticed the knock-out.
+	if blocked := session.job.tools.installAll(ctx, nil); blocked != "" {
+		return errors.New(blocked)
+	}
 	session.job.settings.isApart = told.IsApart
 	_, err = check.Run(ctx, nil, pb.Engine_ENGINE_GATE, []check.Check[*job]{{Run: func(ctx context.Context, pass *check.Pass, j *job) error {
 		// The lead's fork is a copy of a built tree, unless it judges apart.

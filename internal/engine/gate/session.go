@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/heap"
 	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/check"
@@ -57,7 +58,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	if err := j.prepare(ctx); err != nil {
 		return err
 	}
-	temporary, err := scratch.New(scratch.Gate)
+	temporary, err := contain.Scratch(ctx, scratch.Gate)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
@@ -137,8 +138,11 @@ func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcome
 				continue
 			}
 			found := outcome{unit: u, Outcome: toolchain.Outcome{Blocked: built.obstacleFor(u)}}
+			u.project.Progress = func(message string) { pass.Progress("%s: %s", found.label(), t.secrets.Known(message)) }
 			if found.Blocked == "" {
-				u.project.Progress = func(message string) { pass.Progress("%s: %s", found.label(), t.secrets.Known(message)) }
+				found.Blocked = t.installFor(ctx, u)
+			}
+			if found.Blocked == "" {
 				found.Outcome = u.run(ctx, step)
 			}
 			run.outcomes = append(run.outcomes, found.masked(&t.secrets))
@@ -155,9 +159,9 @@ func (t *tools) unbuilt(ctx context.Context, pass *check.Pass, step string) outc
 
 func (u *unit) run(ctx context.Context, step string) toolchain.Outcome {
 	if u.project.Trial != nil {
-		_ = os.RemoveAll(u.project.Scratch) // No trial may read the reports of another.
+		_ = contain.RemoveAll(u.project.Scratch) // No trial may read the reports of another.
 	}
-	if err := os.MkdirAll(u.project.Scratch, 0o700); err != nil {
+	if err := contain.MkdirAll(u.project.Scratch, 0o700); err != nil {
 		return toolchain.Outcome{Blocked: "there is no room for the tools' reports: " + err.Error()}
 	}
 	if step == smokeID && u.app != nil {

@@ -1,4 +1,4 @@
-// Package checkout fetches a commit into a private folder, for a gate to judge.
+// Package checkout fetches a commit, or copies a folder, into a private folder, for a gate to judge.
 package checkout
 
 import (
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/base/scratch"
 )
@@ -25,6 +26,8 @@ type Checkout struct {
 	Dir string
 
 	home *home
+	// original is the top of the repository that was copied. It is empty for one that was fetched.
+	original string
 }
 
 // Fetch makes a checkout, which the caller must Close. A base that is a full
@@ -38,7 +41,7 @@ func fetchWithin(ctx context.Context, source Source, base string, limit int64) (
 	if err != nil {
 		return nil, fmt.Errorf("making a folder for a checkout: %w", err)
 	}
-	limited, cancel := context.WithTimeout(ctx, fetchTimeout)
+	limited, cancel := context.WithTimeout(contain.Outside(ctx), fetchTimeout) // It needs the credentials, and runs none of the commit.
 	defer cancel()
 	c := &Checkout{home: home}
 	fill := func(ctx context.Context) error { return repository{home.files, source}.fill(ctx, base) }
@@ -46,6 +49,7 @@ func fetchWithin(ctx context.Context, source Source, base string, limit int64) (
 		c.Dir, err = folderIn(home.files, source.folder)
 	}
 	if err == nil {
+		contain.AllowWrite(ctx, home.files)
 		return c, nil
 	}
 	c.Close()
@@ -60,6 +64,9 @@ func fetchWithin(ctx context.Context, source Source, base string, limit int64) (
 	}
 	return nil, err
 }
+
+// Top gives the top of the repository.
+func (c *Checkout) Top() string { return c.home.files }
 
 // Close removes the checkout. What it cannot remove, a later Fetch tries again.
 func (c *Checkout) Close() { c.home.remove() }

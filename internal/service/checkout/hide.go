@@ -13,15 +13,18 @@ import (
 )
 
 // hider gives a function that takes the worker's temporary paths out of a text:
-// the checkout's become relative to Dir, and the gate's scratch folder is $SCRATCH.
+// the checkout's become relative to Dir, and a scratch folder is $SCRATCH. A copy's become the original's.
 func (c *Checkout) hider() func(string) string {
+	if c.original != "" {
+		return strings.NewReplacer(c.home.files, c.original).Replace
+	}
 	const separator = string(filepath.Separator)
 	top, _ := filepath.Rel(c.Dir, c.home.files) // Both are absolute.
 	outside, _ := filepath.Rel(c.Dir, c.home.dir)
 	relative := strings.NewReplacer(c.Dir+separator, "", c.home.files, top, c.home.dir, outside)
 	itself := regexp.MustCompile(regexp.QuoteMeta(c.Dir) + `([^\w./\\-]|$)`)
 	scratch := regexp.MustCompile(`(` + regexp.QuoteMeta(filepath.Dir(c.home.dir)) +
-		`|` + regexp.QuoteMeta(filepath.Clean(os.TempDir())) + `)[/\\]referee-gate-\d+`)
+		`|` + regexp.QuoteMeta(filepath.Clean(os.TempDir())) + `)[/\\]referee-(gate|run)-\d+`)
 	return func(text string) string {
 		return scratch.ReplaceAllLiteralString(relative.Replace(itself.ReplaceAllString(text, ".$1")), "$SCRATCH")
 	}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
@@ -72,7 +72,7 @@ func runGolangci(ctx context.Context, project *toolchain.Project, configFolder s
 	}
 	result, blocked = run(slices.Concat(always, outputFlags(result.Output(), report), patterns(project))...)
 	outcome := toolchain.Outcome{Tool: golangci, Blocked: blocked, Output: result.Output()}
-	content, err := os.ReadFile(report)
+	content, err := contain.ReadFile(report)
 	if err == nil {
 		outcome.Problems, err = golangciProblems(project, configFolder, content)
 	}

@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -15,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -79,7 +79,7 @@ func start(ctx context.Context, project *toolchain.Project, p program, folder st
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := contain.MkdirAll(folder, 0o700); err != nil {
 		return toolchain.Outcome{Blocked: "there is no room for a binary: " + err.Error()}
 	}
 	if built := build(ctx, project, binary, []string{p.importPath}); built.HasFailure() || built.Blocked != "" {

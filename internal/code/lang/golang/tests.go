@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
@@ -39,7 +40,7 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 		outcome.NoCoverage = "this Go toolchain has no covdata tool; install the version that go.mod names: " + installGo
 		return outcome
 	}
-	file, err := os.Open(profile)
+	file, err := contain.Open(profile)
 	if err == nil {
 		defer file.Close()
 		outcome.Coverage, err = reports.GoProfile(project, file)

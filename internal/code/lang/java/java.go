@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -57,7 +58,7 @@ func (Toolchain) Build(ctx context.Context, project *toolchain.Project) toolchai
 // hideTarget keeps a target folder that the gate makes out of git's sight, whatever the project ignores.
 func (m *module) hideTarget(project *toolchain.Project) {
 	if project.Code.Has(path.Join(m.dir, "pom.xml")) && os.Mkdir(m.target(project), 0o750) == nil {
-		_ = os.WriteFile(m.target(project, ".gitignore"), []byte("*\n"), 0o600) // Maven reports a folder that takes no files.
+		_ = contain.WriteFile(m.target(project, ".gitignore"), []byte("*\n"), 0o600) // Maven reports a folder that takes no files.
 	}
 }
 

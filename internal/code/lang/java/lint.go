@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
@@ -81,7 +82,7 @@ func (l linter) goal(modules reactor) (goal string) {
 func (l linter) read(project *toolchain.Project, modules reactor) (problems []toolchain.Problem, found bool) {
 	for _, m := range modules {
 		declarations := modules.uses(m, l.artifact)
-		content, err := os.ReadFile(m.target(project, l.report))
+		content, err := contain.ReadFile(m.target(project, l.report))
 		if len(declarations) == 0 || err != nil {
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -79,7 +80,7 @@ func maven(ctx context.Context, project *toolchain.Project, env []string, args .
 		if wrapped := run(project.Abs(wrapper)); wrapped.TimedOut || wrapped.blocked == "" && wrapped.started() {
 			return wrapped
 		}
-		_ = os.WriteFile(unusable, nil, 0o600) // Without the mark, the next step only tries again.
+		_ = contain.WriteFile(unusable, nil, 0o600) // Without the mark, the next step only tries again.
 	}
 	return run("mvn")
 }
@@ -184,7 +185,7 @@ func (r reactor) clear(project *toolchain.Project, patterns ...string) (blocked 
 	for _, m := range r {
 		for _, pattern := range patterns {
 			for _, file := range m.outputs(project, pattern) {
-				if err := os.Remove(file); err != nil {
+				if err := contain.Remove(file); err != nil {
 					return "an old report cannot be removed: " + err.Error()
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
@@ -96,7 +97,7 @@ func (m *module) sources(project *toolchain.Project) []string {
 }
 
 func (e entryPoint) start(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
-	dependencies, err := os.ReadFile(e.module.target(project, classpathFile))
+	dependencies, err := contain.ReadFile(e.module.target(project, classpathFile))
 	if _, unbuilt := os.Stat(e.module.target(project, "classes")); err != nil || unbuilt != nil {
 		return toolchain.Outcome{Blocked: "the classes of " + e.class + " are not under target; name the smoke command in .referee.yaml"}
 	}

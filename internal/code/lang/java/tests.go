@@ -3,12 +3,12 @@ package java
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
@@ -81,7 +81,7 @@ func (r reactor) testResults(project *toolchain.Project) (all []toolchain.TestRe
 	for _, m := range r {
 		locator := reports.NewLocator(m.within(project))
 		for _, file := range m.outputs(project, surefireReports) {
-			content, err := os.ReadFile(file)
+			content, err := contain.ReadFile(file)
 			var tests []toolchain.TestResult
 			if err == nil {
 				tests, err = locator.JUnit(content)
@@ -143,7 +143,7 @@ func (r reactor) coverage(ctx context.Context, project *toolchain.Project) (file
 	var data []byte // JaCoCo's data files can simply be joined.
 	for _, m := range r {
 		for _, file := range m.outputs(project, jacocoData) {
-			content, err := os.ReadFile(file)
+			content, err := contain.ReadFile(file)
 			if err != nil {
 				return nil, "JaCoCo's data cannot be read: " + err.Error()
 			}
@@ -160,7 +160,7 @@ func (r reactor) coverage(ctx context.Context, project *toolchain.Project) (file
 	}
 	for _, m := range r {
 		for _, report := range m.outputs(project, jacocoReport) {
-			content, err := os.ReadFile(report)
+			content, err := contain.ReadFile(report)
 			var found []toolchain.FileCoverage
 			if err == nil {
 				found, err = reports.Coverage(m.within(project), content)
@@ -181,7 +181,7 @@ func (r reactor) coverage(ctx context.Context, project *toolchain.Project) (file
 
 func (r reactor) report(ctx context.Context, project *toolchain.Project, data []byte) (missing string) {
 	joined := filepath.Join(project.Scratch, "jacoco.exec")
-	if err := os.WriteFile(joined, data, 0o600); err != nil {
+	if err := contain.WriteFile(joined, data, 0o600); err != nil {
 		return "there is no room for JaCoCo's data: " + err.Error()
 	}
 	run := maven(ctx, project, nil, r.jacoco("report"), "-Djacoco.skip=false", "-Djacoco.dataFile="+joined)

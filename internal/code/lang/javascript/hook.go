@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
 )
 
@@ -84,7 +85,7 @@ func (p *project) runHooked(ctx context.Context, script, name string, command pr
 		// A task that is replayed from a cache starts no tool.
 		"TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true", "NX_DAEMON=false")
 	r := hookedRun{run: p.run(ctx, name, command), tools: written.runsIn(scratch)}
-	tested, _ := os.ReadFile(filepath.Join(scratch, "tested")) // It is not there if no test script ran.
+	tested, _ := contain.ReadFile(filepath.Join(scratch, "tested")) // It is not there if no test script ran.
 	r.tested = strings.Split(string(tested), "\n")
 	return r
 }
@@ -98,9 +99,9 @@ func (p *project) writeHook(script, scratch string) (plan, error) {
 	}
 	encoded, err := json.Marshal(written)
 	return written, errors.Join(err,
-		os.WriteFile(filepath.Join(scratch, "plan.json"), encoded, 0o600),
-		os.WriteFile(filepath.Join(scratch, hookFile), hookScript, 0o600),
-		os.WriteFile(filepath.Join(scratch, reporterFile), nodeReporter, 0o600),
+		contain.WriteFile(filepath.Join(scratch, "plan.json"), encoded, 0o600),
+		contain.WriteFile(filepath.Join(scratch, hookFile), hookScript, 0o600),
+		contain.WriteFile(filepath.Join(scratch, reporterFile), nodeReporter, 0o600),
 		p.writeShim(written))
 }
 
@@ -111,10 +112,10 @@ func (p *project) writeShim(written plan) error {
 	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	shim := filepath.Join(written.Shims, "node")
 	text := "#!/bin/sh\nNODE_OPTIONS=" + quote(written.Option) + `" $NODE_OPTIONS" exec ` + quote(p.find("node")) + ` "$@"` + "\n"
-	if err := os.WriteFile(shim, []byte(text), 0o700); err != nil || proc.Installed(shim) {
+	if err := contain.WriteFile(shim, []byte(text), 0o700); err != nil || proc.Installed(shim) {
 		return err
 	}
-	return os.Remove(shim) // Nothing may be run from this disk.
+	return contain.Remove(shim) // Nothing may be run from this disk.
 }
 
 func realPath(name string) string {
@@ -129,7 +130,7 @@ func (written plan) runsIn(scratch string) (runs []toolRun) {
 	entries, _ := os.ReadDir(scratch) // With no notes, there are no results, which never passes.
 	for _, entry := range entries {
 		noted := toolRun{folder: filepath.Join(scratch, entry.Name())}
-		data, err := os.ReadFile(filepath.Join(noted.folder, "run.json"))
+		data, err := contain.ReadFile(filepath.Join(noted.folder, "run.json"))
 		if err != nil || json.Unmarshal(data, &noted) != nil {
 			continue
 		}

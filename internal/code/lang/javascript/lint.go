@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -78,7 +78,7 @@ func (r hookedRun) lintOutcome() toolchain.Outcome {
 
 func (r hookedRun) eslintProblems() (problems []toolchain.Problem) {
 	for _, noted := range r.tools {
-		if data, err := os.ReadFile(filepath.Join(noted.folder, resultsFile)); err == nil && noted.Tool == "eslint" {
+		if data, err := contain.ReadFile(filepath.Join(noted.folder, resultsFile)); err == nil && noted.Tool == "eslint" {
 			found, _ := eslintProblems(noted.place(), data) // Without a report, the script's exit code decides.
 			problems = append(problems, found...)
 		}
@@ -104,7 +104,7 @@ func (p *project) eslint(ctx context.Context, isLegacy bool) toolchain.Outcome {
 		}
 	}
 	r := p.run(ctx, "eslint", command)
-	data, err := os.ReadFile(report)
+	data, err := contain.ReadFile(report)
 	if err == nil {
 		r.Problems, err = eslintProblems(p.Project, data)
 	}

@@ -3,13 +3,13 @@ package javascript
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -110,7 +110,7 @@ func (r hookedRun) readResults() (runners []string) {
 			runners = append(runners, noted.Tool)
 		}
 		var own toolchain.Outcome
-		data, err := os.ReadFile(filepath.Join(noted.folder, resultsFile))
+		data, err := contain.ReadFile(filepath.Join(noted.folder, resultsFile))
 		if err == nil {
 			own.Tests, err = noted.tool.read(reports.NewLocator(noted.place()), data)
 		}
@@ -140,7 +140,7 @@ func (r hookedRun) readCoverage() {
 		if noted.Wrapped || noted.tool.read == nil && !noted.tool.Wraps {
 			continue
 		}
-		data, err := os.ReadFile(filepath.Join(noted.folder, lcovFile))
+		data, err := contain.ReadFile(filepath.Join(noted.folder, lcovFile))
 		var files []toolchain.FileCoverage
 		if err == nil && len(data) > 0 {
 			files, err = reports.LCOV(noted.place(), data)

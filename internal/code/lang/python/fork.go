@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
 )
 
@@ -15,7 +16,7 @@ var forkPlugin []byte
 // importFromFork adds a plugin to a pytest command, without which an editable install would import the user's own tree.
 func (p *project) importFromFork(command *proc.Command) error {
 	folder := filepath.Join(p.Scratch, "plugin")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := contain.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
 	for i, variable := range command.Env {
@@ -25,5 +26,5 @@ func (p *project) importFromFork(command *proc.Command) error {
 	}
 	command.Args = append(command.Args, "-p", "referee_fork")
 	command.Env = append(command.Env, "REFEREE_ORIGIN="+p.Code.Origin, "REFEREE_FORK="+p.Code.Dir)
-	return os.WriteFile(filepath.Join(folder, "referee_fork.py"), forkPlugin, 0o600)
+	return contain.WriteFile(filepath.Join(folder, "referee_fork.py"), forkPlugin, 0o600)
 }

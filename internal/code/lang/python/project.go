@@ -14,6 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -119,7 +120,7 @@ func (p *project) helper(job string, arguments ...string) (proc.Command, error) 
 	// Steps may run side by side, so the file appears whole or not at all.
 	draft, err := os.MkdirTemp(p.Scratch, "helper")
 	if draft = filepath.Join(draft, "draft"); err == nil {
-		err = os.WriteFile(draft, []byte(helperScript), 0o600)
+		err = contain.WriteFile(draft, []byte(helperScript), 0o600)
 	}
 	if err == nil {
 		err = os.Rename(draft, script)

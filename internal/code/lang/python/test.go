@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -50,7 +51,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	if r.Result.ExitCode == noTestsCollected {
 		r.Result.ExitCode = 0
 	}
-	data, err := os.ReadFile(report)
+	data, err := contain.ReadFile(report)
 	if err == nil {
 		r.Tests, err = p.results(data)
 	}
@@ -140,7 +141,7 @@ func underCoverage(arguments []string, has func(distribution string) bool) []str
 func (p *project) pytestSays(text string) bool {
 	for dir := p.Abs("."); ; dir = filepath.Dir(dir) {
 		for _, name := range pytestFiles {
-			content, err := os.ReadFile(filepath.Join(dir, name))
+			content, err := contain.ReadFile(filepath.Join(dir, name))
 			if err == nil && strings.Contains(comment().ReplaceAllString(string(content), ""), text) {
 				return true
 			}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -188,12 +189,12 @@ func inWorkspace(ctx context.Context, project *toolchain.Project, tool string, s
 
 // keepFile gives a function that undoes whatever has happened to a file since.
 func keepFile(name string) (restore func()) {
-	before, err := os.ReadFile(name)
+	before, err := contain.ReadFile(name)
 	return func() {
 		if os.IsNotExist(err) {
-			_ = os.Remove(name) // Cargo may not have made it.
-		} else if after, _ := os.ReadFile(name); err == nil && !bytes.Equal(before, after) {
-			_ = os.WriteFile(name, before, 0o600) // Cargo has just written to it.
+			_ = contain.Remove(name) // Cargo may not have made it.
+		} else if after, _ := contain.ReadFile(name); err == nil && !bytes.Equal(before, after) {
+			_ = contain.WriteFile(name, before, 0o600) // Cargo has just written to it.
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -84,13 +85,13 @@ func (w *workspace) writeWrapper() (string, error) {
 		name, script = "rustc-coverage.cmd", "@%* -Cinstrument-coverage\r\n"
 	}
 	name = filepath.Join(w.TargetDir, "referee", name)
-	if present, _ := os.ReadFile(name); string(present) == script {
+	if present, _ := contain.ReadFile(name); string(present) == script {
 		return name, nil
 	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+	if err := contain.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return "", err
 	}
-	return name, os.WriteFile(name, []byte(script), 0o755)
+	return name, contain.WriteFile(name, []byte(script), 0o755)
 }
 
 func (m meter) read(ctx context.Context, programs []message) (files []toolchain.FileCoverage, unmeasured string) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/engine/behavior/step"
 )
@@ -74,7 +75,7 @@ func (d *driver) build(ctx context.Context) ([]string, error) {
 	p, binary := d.program, filepath.Join(d.setting.Folder, builtFile)
 	result, err := proc.Run(ctx, proc.Command{
 		Args: slices.Concat([]string{p.head[0], "build", "-buildvcs=false", "-o", binary}, p.head[2:]),
-		Dir:  p.home, Env: slices.Concat(toolHomes("go"), p.variables), Isolated: true, Timeout: buildTime,
+		Dir:  p.home, Env: slices.Concat(toolHomes(ctx, "go"), p.variables), Isolated: true, Timeout: buildTime,
 	})
 	if err != nil || result.ExitCode != 0 {
 		return nil, cmp.Or(ctx.Err(), step.Block("the program does not build: %s", d.setting.Excerpt(result.Output(), excerptSize)))
@@ -102,7 +103,7 @@ var launcherHomes = []struct{ tools, variable, folder string }{
 }
 
 // toolHomes lets the named tools find their own files although HOME is private.
-func toolHomes(tools ...string) (entries []string) {
+func toolHomes(ctx context.Context, tools ...string) (entries []string) {
 	home, _ := os.UserHomeDir() // Without one, there is nothing to find in it.
 	for _, known := range launcherHomes {
 		place := cmp.Or(os.Getenv(known.variable), filepath.Join(home, known.folder))
@@ -110,7 +111,7 @@ func toolHomes(tools ...string) (entries []string) {
 		needs := func(tool string) bool {
 			return isOneOf(tool, known.tools) || known.tools == "python" && exists(filepath.Join(place, "bin", tool))
 		}
-		if slices.ContainsFunc(tools, needs) && exists(place) {
+		if slices.ContainsFunc(tools, needs) && exists(place) && !contain.Sets(ctx, known.variable) {
 			entries = append(entries, known.variable+"="+place)
 		}
 	}
@@ -118,7 +119,7 @@ func toolHomes(tools ...string) (entries []string) {
 }
 
 // environment gives the variables of a command that uses some tools.
-func (d *driver) environment(tools []string) ([]string, error) {
+func (d *driver) environment(ctx context.Context, tools []string) ([]string, error) {
 	root, err := os.OpenRoot(d.setting.Folder)
 	if err == nil {
 		defer root.Close()
@@ -127,7 +128,7 @@ func (d *driver) environment(tools []string) ([]string, error) {
 	if err != nil {
 		return nil, step.Block("the private folder cannot be used: %v", err)
 	}
-	entries := append(toolHomes(tools...), "HOME="+filepath.Join(d.setting.Folder, homeFolder),
+	entries := append(toolHomes(ctx, tools...), "HOME="+filepath.Join(d.setting.Folder, homeFolder),
 		"TMPDIR="+filepath.Join(d.setting.Folder, tempFolder))
 	if slices.Contains(tools, "python") {
 		entries = append(entries, "PYTHONDONTWRITEBYTECODE=1")

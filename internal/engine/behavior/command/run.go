@@ -94,7 +94,7 @@ func (d *driver) prepare(ctx context.Context, scene *step.Scene, r *run) (comman
 		Args: []string{"sh", "-c", line, shellName}, Dir: d.setting.Folder, Isolated: true, Daemons: &d.daemons,
 		Timeout: cmp.Or(d.setting.Timeout, defaultTimeout), MaxOutput: maxOutput,
 	}
-	if command.Env, err = d.environment(calls.tools); err != nil {
+	if command.Env, err = d.environment(ctx, calls.tools); err != nil {
 		return command, err
 	}
 	for i, template := range r.values {

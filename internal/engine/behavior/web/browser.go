@@ -12,6 +12,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/egress"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/scratch"
@@ -126,7 +127,8 @@ func (b *browser) start(ctx context.Context, program string, setting *step.Setti
 	}
 	b.connection = chromedp.NewPipeConn(answers, commands)
 	theirs := []*os.File{theirCommands, theirAnswers}
-	b.process, err = proc.Start(lasting, proc.Command{
+	// The browser is the server's own, and could not start its sandbox if it were contained.
+	b.process, err = proc.Start(contain.Outside(lasting), proc.Command{
 		Args: b.arguments(program, theirs), Env: []string{"HOME=" + b.folder.Dir, "TMPDIR=" + b.folder.Dir}, Files: theirs,
 		Isolated: true, Timeout: lifetime, MaxOutput: 16 << 10,
 	})

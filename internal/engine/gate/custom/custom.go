@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -149,7 +150,7 @@ func read[T any](r *run, kind string, parse func(*toolchain.Project, []byte) ([]
 			r.Blocked = "the " + kind + " report cannot be read: " + err.Error()
 		}
 	}
-	add(workspace.Read(filepath.Join(r.project.Scratch, kind)))
+	add(workspace.ReadOpened(contain.Open, filepath.Join(r.project.Scratch, kind)))
 	written := r.matches(kind)
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		if !written[name].Equal(r.earlier[name]) {
