@@ -43,12 +43,13 @@ func Serve(ctx context.Context, folder *Folder, service grpc.ClientConnInterface
 	s := &session{gather: inputs.Gatherer{Confine: folder.Confine}, folder: folder, service: service, generating: make(chan struct{}, 1)}
 	server := sdk.NewServer(&sdk.Implementation{Name: "referee", Title: "Referee", Version: version.Number},
 		&sdk.ServerOptions{Instructions: instructions})
-	sdk.AddTool(server, checkTool(), handler(ctx, s.check))
-	sdk.AddTool(server, generateTool(), handler(ctx, s.generate))
-	sdk.AddTool(server, validateTool(), handler(ctx, s.validate))
-	sdk.AddTool(server, gateTool(), handler(ctx, s.gate))
-	sdk.AddTool(server, behaviorTool(), handler(ctx, s.behavior))
-	sdk.AddTool(server, traceTool(), handler(ctx, s.trace))
+	server.AddReceivingMiddleware(withoutNulls)
+	addTool(server, checkTool(), handler(ctx, s.check))
+	addTool(server, generateTool(), handler(ctx, s.generate))
+	addTool(server, validateTool(), handler(ctx, s.validate))
+	addTool(server, gateTool(), handler(ctx, s.gate))
+	addTool(server, behaviorTool(), handler(ctx, s.behavior))
+	addTool(server, traceTool(), handler(ctx, s.trace))
 	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
 		return nameLimit(err)
 	}

@@ -146,6 +146,13 @@ func writeRequirements(out *strings.Builder, spec *pb.CheckedSpec, verdicts []*p
 	out.WriteString("\n")
 }
 
+// NextSteps gives the end of a check's text: the list of what to do next.
+func NextSteps(report *pb.Report) string {
+	var out strings.Builder
+	writeNextSteps(&out, report.GetFeature().GetNextSteps(), Options{})
+	return out.String()
+}
+
 func writeNextSteps(out *strings.Builder, steps []*pb.NextStep, options Options) {
 	const fewSteps, indent = 10, "     "
 	if len(steps) > 0 {

@@ -133,6 +133,6 @@ func writeGateHead(out *strings.Builder, report *pb.Report, byLine string) {
 	if request := reviewRequest(report); request != "" {
 		out.WriteString("\nESCALATE: " + request + "\n")
 	}
-	writeList(out, "For a Person to Review", lists.Map(acceptable(report), acceptableLine))
+	writeList(out, "For a Person to Review", lists.Map(Acceptable(report), acceptableLine))
 	writeList(out, "Accepted", acceptedLines(report))
 }

@@ -40,7 +40,7 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 	if request := reviewRequest(report); request != "" {
 		annotate("error", title, nil, request)
 	}
-	for _, given := range report.GetGate().GetAccepted() {
+	for _, given := range Accepted(report) {
 		annotate("notice", title, given.GetLocation(), AcceptedLine(given))
 	}
 	for _, obstacle := range obstacles(report) {
@@ -60,6 +60,30 @@ func GitHub(report *pb.Report, options Options) (string, error) {
 		annotate(level, finding.GetRule(), finding.GetLocation(), inFull(finding))
 	}
 	return out.String(), nil
+}
+
+// FirstAnnotations keeps as many of each level as GitHub shows for a step. The last of them says how many more there are.
+func FirstAnnotations(commands string) string {
+	const mostShown = 10
+	levelOf := func(line string) string {
+		level, _, _ := strings.Cut(line, " ")
+		return level
+	}
+	totals, seen := map[string]int{}, map[string]int{}
+	for line := range strings.Lines(commands) {
+		totals[levelOf(line)]++
+	}
+	var out strings.Builder
+	for line := range strings.Lines(commands) {
+		level := levelOf(line)
+		switch seen[level]++; {
+		case totals[level] <= mostShown || seen[level] < mostShown:
+			out.WriteString(line)
+		case seen[level] == mostShown:
+			fmt.Fprintf(&out, "%s title=Referee::%d more are in the job's summary and log.\n", level, totals[level]-mostShown+1)
+		}
+	}
+	return out.String()
 }
 
 // inert breaks up what the log of a GitHub Actions job would obey. The runner ignores indentation.

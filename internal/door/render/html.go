@@ -125,7 +125,7 @@ func (p *page) describe(report *pb.Report) {
 		p.fact("Scope", details.Gate.GetScope())
 		p.fact("Next", strings.Join(nextSteps(details.Gate), " "))
 		p.fact("Review", reviewRequest(report))
-		p.list("For a person to review", lists.Map(acceptable(report), acceptableLine))
+		p.list("For a person to review", lists.Map(Acceptable(report), acceptableLine))
 		p.list("Accepted", acceptedLines(report))
 		p.list("Knock-outs", knockOutLines(report))
 	case *pb.Report_Behavior:

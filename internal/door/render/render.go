@@ -37,6 +37,8 @@ type Options struct {
 	Named []string
 	// WorkDir is the working folder, within which an absolute path is shown as a relative one.
 	WorkDir string
+	// Category tells apart, in code scanning, two runs that judge the same thing.
+	Category string
 }
 
 // JSON gives the canonical protobuf JSON of the report.

@@ -24,11 +24,12 @@ func reviewRequest(report *pb.Report) string {
 	if Escalation(report) != pb.Escalation_ESCALATION_REVIEW_NEEDED {
 		return ""
 	}
-	needed := lists.Count(acceptable(report), func(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED })
+	needed := lists.Count(Acceptable(report), func(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED })
 	return "A person must review " + check.Count(needed, "finding") + "; run `referee accept`, or pass --accept FINGERPRINT in CI."
 }
 
-func acceptable(report *pb.Report) []*pb.Finding {
+// Acceptable gives the findings that a person must review or may accept.
+func Acceptable(report *pb.Report) []*pb.Finding {
 	return lists.Filter(lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings), func(finding *pb.Finding) bool {
 		return acceptHint(finding) != ""
 	})
@@ -67,9 +68,12 @@ func AcceptedLine(given *pb.Acceptance) string {
 	return Plain(fmt.Sprintf("%s (%s): %s", signature(given), given.GetFingerprint(), placed(given.GetLocation(), given.GetMessage())))
 }
 
-func acceptedLines(report *pb.Report) []string {
-	return lists.Map(slices.Concat(report.GetGate().GetAccepted(), report.GetFeature().GetAccepted()), AcceptedLine)
+// Accepted gives the acceptances that applied in a gate or a check.
+func Accepted(report *pb.Report) []*pb.Acceptance {
+	return slices.Concat(report.GetGate().GetAccepted(), report.GetFeature().GetAccepted())
 }
+
+func acceptedLines(report *pb.Report) []string { return lists.Map(Accepted(report), AcceptedLine) }
 
 // Question shows a finding to the person who is to decide on it.
 func Question(finding *pb.Finding) string {

@@ -20,18 +20,19 @@ func SARIF(report *pb.Report, options Options) (string, error) {
 		ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Properties: sarifProperties{Verdict: verdictName(report.GetVerdict())},
 	}
 	run.Tool.Driver = sarifDriver{Name: "Referee", Version: report.GetRefereeVersion(), Rules: []sarifRule{}}
-	// Code scanning takes a log for the successor of the last with this id, and closes what it no longer finds.
-	run.AutomationDetails.ID = "referee/" + Word(report.GetEngine()) + "/"
-	indexes := map[string]int{}
-	for result, finding := range everyFinding(report) {
+	run.AutomationDetails.ID = options.category(report)
+	indexes, hashes := map[string]int{}, lineHashes{source: options.Source, ofFile: map[string][]string{}}
+	kept, left := withinScanningLimits(report)
+	for _, each := range kept {
+		finding := each.finding
 		index, known := indexes[finding.GetRule()]
 		if !known {
 			index = len(indexes)
 			indexes[finding.GetRule()] = index
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, options.sarifRule(finding))
 		}
-		entry := options.sarifResult(report, finding)
-		entry.RuleIndex, entry.Properties = index, sarifProperties{Check: result.GetId(), Subjects: finding.GetSubjects()}
+		entry := options.sarifResult(report, finding, hashes)
+		entry.RuleIndex, entry.Properties = index, sarifProperties{Check: each.checkID, Subjects: finding.GetSubjects()}
 		run.Results = append(run.Results, entry)
 	}
 	var invocation sarifInvocation
@@ -41,6 +42,10 @@ func SARIF(report *pb.Report, options Options) (string, error) {
 	invocation.ExecutionSuccessful = invocation.Notifications == nil
 	for _, line := range unreadLines(report) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(line)})
+	}
+	if left > 0 {
+		cut := "To fit code scanning's limits, this log leaves out " + check.Count(left, "finding") + ". The json format has all."
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(cut)})
 	}
 	run.Invocations = []sarifInvocation{invocation}
 	text, err := json.MarshalIndent(sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}, "", "  ")
@@ -60,26 +65,26 @@ func (o Options) sarifRule(finding *pb.Finding) sarifRule {
 	return described
 }
 
-func (o Options) sarifResult(report *pb.Report, finding *pb.Finding) sarifResult {
+func (o Options) sarifResult(report *pb.Report, finding *pb.Finding, hashes lineHashes) sarifResult {
 	location := finding.GetLocation()
 	if location.GetPath() == "" { // Code scanning refuses a result with no place.
-		location = &pb.Location{Path: cmp.Or(
-			report.GetValidation().GetContractPath(), report.GetGeneration().GetSource().GetPath(), report.GetBehavior().GetContract().GetPath(),
-		)}
+		location = &pb.Location{Path: cmp.Or(judgedDocument(report), firstSpec(report))}
 	}
 	result := sarifResult{
 		RuleID: finding.GetRule(), Level: sarifLevel(finding.GetSeverity()), Message: sarifMessage(inFull(finding)),
 		Locations: []sarifLocation{o.sarifLocation(location, 0)},
 	}
 	if fingerprint := finding.GetFingerprint(); fingerprint != "" {
-		result.PartialFingerprints = map[string]string{"referee/v1": fingerprint}
+		result.PartialFingerprints = map[string]string{
+			"referee/v1": fingerprint, "primaryLocationLineHash": cmp.Or(hashes.at(location), fingerprint+":1"),
+		}
 	}
-	for _, given := range report.GetGate().GetAccepted() {
+	for _, given := range Accepted(report) {
 		if given.GetFingerprint() == finding.GetFingerprint() {
 			result.Suppressions = []sarifSuppression{{"external", "accepted", Plain(signature(given))}}
 		}
 	}
-	for i, related := range finding.GetRelatedLocations() {
+	for i, related := range finding.GetRelatedLocations()[:min(len(finding.GetRelatedLocations()), mostRelatedLocations)] {
 		result.RelatedLocations = append(result.RelatedLocations, o.sarifLocation(related, i+1))
 	}
 	return result
@@ -93,6 +98,7 @@ func (o Options) sarifLocation(location *pb.Location, id int) sarifLocation {
 	}
 	place := sarifLocation{ID: id}
 	place.Physical.Artifact.URI = strings.ReplaceAll(strings.ReplaceAll(uri.String(), "[", "%5B"), "]", "%5D")
+	place.Physical.Region = &sarifRegion{StartLine: 1} // Code scanning wants one, even for a whole file.
 	if location.GetLine() > 0 {
 		place.Physical.Region = &sarifRegion{location.GetLine(), max(location.GetColumn(), 0), lastLine(location)}
 	}
