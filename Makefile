@@ -21,7 +21,7 @@ corpus:
 
 # Refits the weights that rank inferred operations, and prints how accurate generation is.
 weights:
-	go run ./internal/dev/accuracy $(or $(REFEREE_SHARED),../shared)/corpus/specs internal/spec/infer/rank/weights.txt
+	go run ./internal/dev/referee-accuracy $(or $(REFEREE_SHARED),../shared)/corpus/specs internal/spec/infer/rank/weights.txt
 
 # docs/performance.md says what each of these measures.
 bench:

@@ -11,6 +11,6 @@ plugins:
     opt:
       - paths=source_relative
       - grpc_api_configuration=proto/http.yaml
-  - local: [go, run, ./internal/dev/apidoc]
+  - local: [go, run, ./internal/dev/referee-apidoc]
     out: gen
     strategy: all

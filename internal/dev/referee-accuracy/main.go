@@ -1,7 +1,7 @@
 // Command accuracy scores generation against the contracts that public specs were published with, and writes to FILE
 // the weights that rank operations.
 //
-//	go run ./internal/dev/accuracy CORPUS FILE
+//	go run ./internal/dev/referee-accuracy CORPUS FILE
 package main
 
 import (
