@@ -11,9 +11,15 @@ import (
 	"github.com/specreferee/referee/internal/check"
 )
 
+// EmptyTree is git's name for a tree with no files. As a base, it puts every file in scope.
+const EmptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
 var errIgnored = errors.New("git ignores the folder")
 
 func (c *Codebase) survey(ctx context.Context, options Options) error {
+	if options.Base == EmptyTree {
+		options.Base, options.All = "", true
+	}
 	git := repository{c.Dir}
 	names, err := git.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err == nil && len(names) == 0 {

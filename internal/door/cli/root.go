@@ -90,7 +90,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 		"show what the result would leave out: the checks of a pass, notes, and evidence in full")
 	completeWith(root, "format", render.Names()...)
 	root.AddCommand(newCheck(common), newGenerate(common), newValidate(common), newGate(common), newAccept(common), newBehavior(common),
-		newTrace(common), newMCP(), newRuns(common), newRules(common), newServe())
+		newTrace(common), newMCP(), newRuns(common), newRules(common), newServe(), newInit(), newHook(), newCI(common))
 	return root
 }
 
@@ -211,5 +211,9 @@ func explain(err error, command *cobra.Command) (code int, message string) {
 	if known, ok := errors.AsType[exit](err); ok {
 		return known.code, render.Plain(known.message)
 	}
-	return exitRefused, fmt.Sprintf("%v\nRun '%s --help' for usage.", err, command.CommandPath())
+	code = exitRefused
+	if command.Name() == "hook" {
+		code = exitFail // To an agent, 2 means "go on", and it would never stop.
+	}
+	return code, fmt.Sprintf("%v\nRun '%s --help' for usage.", err, command.CommandPath())
 }

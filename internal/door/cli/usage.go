@@ -16,8 +16,12 @@ import (
 // unusedFlags lists the common flags that mean nothing to a command. It refuses them, and its help leaves them out.
 func unusedFlags(command *cobra.Command) []string {
 	switch command.Name() {
-	case "serve", "mcp":
+	case "serve", "mcp", "hook":
 		return []string{"server", "format", "output", "force", "quiet", "verbose"}
+	case "init":
+		return []string{"server", "format", "output", "force", "verbose"}
+	case "ci":
+		return []string{"server", "format", "output"}
 	case "rules":
 		return []string{"server"}
 	}

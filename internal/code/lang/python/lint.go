@@ -32,14 +32,21 @@ func (Toolchain) Lint(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		}
 		outcomes = append(outcomes, p.lint(ctx, "ruff", ruffProblems, arguments...))
 	}
-	if config := cmp.Or(p.configured("", "mypy.ini", ".mypy.ini"),
-		p.configured("[tool.mypy", "pyproject.toml"), p.configured("[mypy]", "setup.cfg")); config != "" {
+	if config := p.mypySettings(); config != "" {
 		outcomes = append(outcomes, p.excuse(ctx, p.lint(ctx, "mypy", mypyProblems, p.mypyArguments(config)...)))
 	}
-	if p.configured("", "pyrightconfig.json")+p.configured("[tool.pyright", "pyproject.toml") != "" {
+	if p.hasPyright() {
 		outcomes = append(outcomes, p.excuse(ctx, p.lint(ctx, "pyright", pyrightProblems, "--outputjson", "--pythonpath", p.interpreter)))
 	}
 	return toolchain.Join(outcomes...)
+}
+
+func (p *project) mypySettings() string {
+	return cmp.Or(p.configured("", "mypy.ini", ".mypy.ini"), p.configured("[tool.mypy", "pyproject.toml"), p.configured("[mypy]", "setup.cfg"))
+}
+
+func (p *project) hasPyright() bool {
+	return p.configured("", "pyrightconfig.json")+p.configured("[tool.pyright", "pyproject.toml") != ""
 }
 
 // configured gives the nearest of the files, in the project's folder or above, that holds a text.

@@ -107,7 +107,7 @@ func (w *workspace) probe(ctx context.Context, program message, main string) too
 	command := proc.Command{Args: []string{program.Executable}, Dir: w.project.RunFolder("."), Env: []string{"ROCKET_PORT={port}"}}
 	source := w.programSource(main)
 	takesArguments := readsArguments().MatchString(source)
-	if listens().MatchString(source) && !strings.Contains(strings.ToLower(source), "subcommand") {
+	if isServer(source) {
 		server := toolchain.Server{Command: command, AnyProtocol: !speaksHTTP().MatchString(source) || strings.Contains(source, "tonic")}
 		// A server that only wants its arguments is judged as a command.
 		if outcome := toolchain.ProbeServer(ctx, w.project, server); !outcome.HasFailure() ||
