@@ -30,6 +30,7 @@ bench:
 bench-engines:
 	go test -p 1 ./internal/engine/generate ./internal/engine/gate ./internal/engine/behavior ./internal/engine/trace -run '^$$' -benchtime 5x \
 		-bench 'LargestSpec|FileLevelChecks|WholeGate|TenFunctions|FiftyOperations|FiveHundredRequirements'
+	go test ./internal/service -run '^$$' -bench Reruns -benchtime 3x -timeout 1h
 
 bench-server:
 	go test ./internal/dev/faults -run '^$$' -bench . -benchtime 1x

@@ -34,14 +34,41 @@ func RunTogether[In any](ctx context.Context, events *Stream, engine pb.Engine, 
 	return drive(ctx, events, engine, checks, in, len(checks))
 }
 
-func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In, atOnce int) (*pb.Report, error) {
+// RunUnlessKept is Run, but once the checks are announced it asks for the report of an earlier run. If there is one, it sends its results.
+func RunUnlessKept[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In, recall func() *pb.Report,
+) (report *pb.Report, isKept bool, err error) {
+	if err := announce(events, engine, checks); err != nil {
+		return nil, false, err
+	}
+	if report = recall(); report == nil {
+		report, err = runAll(ctx, events, engine, checks, in, 1)
+		return report, false, err
+	}
+	events.Progress(checks[0].ID, "nothing has changed since an earlier run, so this is its result")
+	for _, result := range report.GetChecks() {
+		if err := events.emit(&pb.Event{Kind: &pb.Event_Check{Check: result}}); err != nil {
+			return nil, false, err
+		}
+	}
+	return report, true, nil
+}
+
+func announce[In any](events *Stream, engine pb.Engine, checks []Check[In]) error {
 	started := &pb.Started{Engine: engine}
 	for _, c := range checks {
 		started.Checks = append(started.Checks, &pb.PlannedCheck{Id: c.ID, Step: c.Step, Title: c.Title})
 	}
-	if err := events.emit(&pb.Event{Kind: &pb.Event_Started{Started: started}}); err != nil {
+	return events.emit(&pb.Event{Kind: &pb.Event_Started{Started: started}})
+}
+
+func drive[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In, atOnce int) (*pb.Report, error) {
+	if err := announce(events, engine, checks); err != nil {
 		return nil, err
 	}
+	return runAll(ctx, events, engine, checks, in, atOnce)
+}
+
+func runAll[In any](ctx context.Context, events *Stream, engine pb.Engine, checks []Check[In], in In, atOnce int) (*pb.Report, error) {
 	passes := make([]*Pass, len(checks))
 	// The pool carries a check's panic back to this goroutine, where the server recovers it.
 	running := pool.New().WithMaxGoroutines(max(atOnce, 1)).WithContext(ctx).WithCancelOnError().WithFirstError()
@@ -76,7 +103,7 @@ func reportOf(engine pb.Engine, passes []*Pass) *pb.Report {
 	for _, pass := range passes {
 		report.Checks = append(report.Checks, pass.result)
 	}
-	report.Verdict = verdict(report.GetChecks())
+	report.Verdict = VerdictOf(report.GetChecks())
 	return report
 }
 
@@ -113,7 +140,8 @@ func status(result *pb.CheckResult) pb.Status {
 	return pb.Status_STATUS_PASS
 }
 
-func verdict(results []*pb.CheckResult) pb.Verdict {
+// VerdictOf gives the verdict that some results add up to.
+func VerdictOf(results []*pb.CheckResult) pb.Verdict {
 	seen := map[pb.Status]bool{}
 	for _, result := range results {
 		seen[result.GetStatus()] = true

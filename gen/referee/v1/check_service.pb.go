@@ -46,7 +46,9 @@ type CheckFeatureRequest struct {
 	// Answers at once with the run, which goes on without the caller.
 	Detach bool `protobuf:"varint,9,opt,name=detach,proto3" json:"detach,omitempty"`
 	// Names the request, in up to 200 bytes. A repeat gives the same run and does no more work.
-	RequestId     string `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Neither uses nor keeps the results of earlier runs.
+	NoCache       bool `protobuf:"varint,11,opt,name=no_cache,json=noCache,proto3" json:"no_cache,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -162,6 +164,13 @@ func (x *CheckFeatureRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *CheckFeatureRequest) GetNoCache() bool {
+	if x != nil {
+		return x.NoCache
+	}
+	return false
+}
+
 type isCheckFeatureRequest_Workspace interface {
 	isCheckFeatureRequest_Workspace()
 }
@@ -185,7 +194,7 @@ var File_referee_v1_check_service_proto protoreflect.FileDescriptor
 const file_referee_v1_check_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1ereferee/v1/check_service.proto\x12\n" +
-	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x1dreferee/v1/gate_service.proto\"\xb5\x02\n" +
+	"referee.v1\x1a\x16referee/v1/event.proto\x1a\x1dreferee/v1/gate_service.proto\"\xd0\x02\n" +
 	"\x13CheckFeatureRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
 	"\x03git\x18\x02 \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12\x18\n" +
@@ -199,7 +208,8 @@ const file_referee_v1_check_service_proto_rawDesc = "" +
 	"\x06detach\x18\t \x01(\bR\x06detach\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\n" +
-	" \x01(\tR\trequestIdB\v\n" +
+	" \x01(\tR\trequestId\x12\x19\n" +
+	"\bno_cache\x18\v \x01(\bR\anoCacheB\v\n" +
 	"\tworkspace2T\n" +
 	"\fCheckService\x12D\n" +
 	"\fCheckFeature\x12\x1f.referee.v1.CheckFeatureRequest\x1a\x11.referee.v1.Event0\x01Bj\n" +

@@ -72,7 +72,9 @@ type RunGateRequest struct {
 	// The fingerprints of findings that a person has accepted, for this run only. It needs the scope accept.
 	Accept []string `protobuf:"bytes,18,rep,name=accept,proto3" json:"accept,omitempty"`
 	// Who gave those. The server sets it from the token, whatever a caller sends.
-	AcceptedBy    string `protobuf:"bytes,19,opt,name=accepted_by,json=acceptedBy,proto3" json:"accepted_by,omitempty"`
+	AcceptedBy string `protobuf:"bytes,19,opt,name=accepted_by,json=acceptedBy,proto3" json:"accepted_by,omitempty"`
+	// Neither uses nor keeps the results of earlier runs.
+	NoCache       bool `protobuf:"varint,20,opt,name=no_cache,json=noCache,proto3" json:"no_cache,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -271,6 +273,13 @@ func (x *RunGateRequest) GetAcceptedBy() string {
 		return x.AcceptedBy
 	}
 	return ""
+}
+
+func (x *RunGateRequest) GetNoCache() bool {
+	if x != nil {
+		return x.NoCache
+	}
+	return false
 }
 
 type isRunGateRequest_Workspace interface {
@@ -675,7 +684,7 @@ var File_referee_v1_gate_service_proto protoreflect.FileDescriptor
 const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1dreferee/v1/gate_service.proto\x12\n" +
-	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/review.proto\"\xee\x04\n" +
+	"referee.v1\x1a\x19referee/v1/document.proto\x1a\x16referee/v1/event.proto\x1a\x15referee/v1/gate.proto\x1a\x17referee/v1/review.proto\"\x89\x05\n" +
 	"\x0eRunGateRequest\x12\x14\n" +
 	"\x04path\x18\x01 \x01(\tH\x00R\x04path\x12)\n" +
 	"\x03git\x18\x0e \x01(\v2\x15.referee.v1.GitSourceH\x00R\x03git\x12(\n" +
@@ -701,7 +710,8 @@ const file_referee_v1_gate_service_proto_rawDesc = "" +
 	"\aexclude\x18\x11 \x03(\tR\aexclude\x12\x16\n" +
 	"\x06accept\x18\x12 \x03(\tR\x06accept\x12\x1f\n" +
 	"\vaccepted_by\x18\x13 \x01(\tR\n" +
-	"acceptedByB\v\n" +
+	"acceptedBy\x12\x19\n" +
+	"\bno_cache\x18\x14 \x01(\bR\anoCacheB\v\n" +
 	"\tworkspaceB\a\n" +
 	"\x05scopeB\n" +
 	"\n" +

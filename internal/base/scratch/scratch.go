@@ -2,6 +2,7 @@
 package scratch
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,12 +47,29 @@ func folderAt(dir string) *Folder {
 
 // New sweeps, and makes an empty folder, which the caller must Remove.
 func New(kind Kind) (*Folder, error) {
+	return create(func(parent string) (*os.File, error) {
+		return os.CreateTemp(parent, "referee-"+string(kind)+"-*"+lockSuffix)
+	})
+}
+
+// NewNumbered is New with the same path for the same number, unless that is taken.
+func NewNumbered(kind Kind, number uint32) (*Folder, error) {
+	folder, err := create(func(parent string) (*os.File, error) {
+		return os.OpenFile(filepath.Join(parent, fmt.Sprintf("referee-%s-%d%s", kind, number, lockSuffix)), os.O_CREATE|os.O_EXCL, 0o600)
+	})
+	if err != nil {
+		return New(kind)
+	}
+	return folder, nil
+}
+
+func create(createLock func(parent string) (*os.File, error)) (*Folder, error) {
 	Sweep()
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.CreateTemp(parent, "referee-"+string(kind)+"-*"+lockSuffix)
+	file, err := createLock(parent)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/specreferee/referee/internal/base/lists"
@@ -24,8 +26,14 @@ type Lab struct {
 	Turn *sync.Mutex
 	// Test runs an experiment's tests in a code base.
 	Test func(context.Context, *codebase.Codebase, Experiment) toolchain.Outcome
+	// Memory has the results of earlier runs.
+	Memory *Memory
 
 	fork *codebase.Fork
+	// lent holds the files that are replaced while the fork is lent out.
+	lent Files
+	// hasRecalledPace says that the time of untouched code is known from an earlier run, when the machine may have been less busy.
+	hasRecalledPace atomic.Bool
 	// broken is why the fork cannot be used.
 	broken error
 	// base holds the content of the base's files that have been asked for.
@@ -45,15 +53,32 @@ type Experiment struct {
 	Tests    []toolchain.TestResult
 	// Limit is the time that it may take. With none, each command has its usual limit.
 	Limit time.Duration
+	// IsPaced says that Limit is a multiple of the time that untouched code took.
+	IsPaced bool
+	// IsKnockOut says that the files are meant to make tests fail.
+	IsKnockOut bool
+	// IsAfresh says that no earlier result will do.
+	IsAfresh bool
+}
+
+// chosen names the tests, in whatever order and however often they are listed.
+func (e Experiment) chosen() []string {
+	return slices.Compact(slices.Sorted(slices.Values(lists.Map(e.Tests, identityOf))))
 }
 
 // Result is how an experiment ended.
 type Result struct {
 	toolchain.Outcome
 	// Err says why it could not be tried at all.
-	Err      error
+	Err      error `json:"-"`
 	TimedOut bool
-	Took     time.Duration
+	// Took is how long the tests ran, now or in an earlier run. Spent is what that cost this run.
+	Took  time.Duration
+	Spent time.Duration `json:"-"`
+}
+
+func (r Result) isSettled(ctx context.Context, isKnockOut bool) bool {
+	return r.Err == nil && !r.TimedOut && ctx.Err() == nil && IsSettled(r.Outcome, isKnockOut)
 }
 
 // Failed gives the tests that failed.
@@ -61,8 +86,39 @@ func (r Result) Failed() []toolchain.TestResult {
 	return lists.Filter(r.Tests, func(test toolchain.TestResult) bool { return test.Status == toolchain.Failed })
 }
 
-// Run does an experiment.
+// Run does an experiment, unless an earlier run has done the very same.
 func (l *Lab) Run(ctx context.Context, pass *check.Pass, experiment Experiment) (result Result) {
+	l.Turn.Lock() // No command may write to the code base while it is first read.
+	key := l.Memory.Key(ctx, experiment.Files, "experiment", experiment.Projects, experiment.chosen(), experiment.IsKnockOut)
+	l.Turn.Unlock()
+	if !experiment.IsAfresh && l.Memory.Load(key, ExperimentsLast, &result) {
+		if len(experiment.Files) == 0 {
+			l.hasRecalledPace.Store(true)
+		}
+		return result
+	}
+	if result = l.runNow(ctx, pass, experiment); result.TimedOut && experiment.IsPaced && l.hasRecalledPace.Load() {
+		result = l.runAtPresentPace(ctx, pass, experiment, result.Spent)
+	}
+	if result.isSettled(ctx, experiment.IsKnockOut) {
+		l.Memory.Save(key, result)
+	} else {
+		l.Memory.Doubt()
+	}
+	return result
+}
+
+// runAtPresentPace times the untouched code, and gives an experiment that timed out a limit to match.
+func (l *Lab) runAtPresentPace(ctx context.Context, pass *check.Pass, experiment Experiment, spent time.Duration) Result {
+	const slack = 10 * time.Second
+	untouched := l.runNow(ctx, pass, Experiment{Title: "timing the untouched copy", Projects: experiment.Projects, Tests: experiment.Tests})
+	experiment.Limit = 3*untouched.Took + slack
+	result := l.runNow(ctx, pass, experiment)
+	result.Spent += spent + untouched.Spent
+	return result
+}
+
+func (l *Lab) runNow(ctx context.Context, pass *check.Pass, experiment Experiment) (result Result) {
 	result.Err = l.With(ctx, experiment.Files, func(code *codebase.Codebase) {
 		pass.Progress("%s", experiment.Title)
 		limited, began := ctx, time.Now()
@@ -74,6 +130,7 @@ func (l *Lab) Run(ctx context.Context, pass *check.Pass, experiment Experiment) 
 		result.Outcome = l.Test(limited, code, experiment)
 		result.TimedOut, result.Took = limited.Err() != nil && ctx.Err() == nil, time.Since(began)
 	})
+	result.Spent = result.Took
 	return result
 }
 
@@ -82,11 +139,13 @@ func (l *Lab) With(ctx context.Context, files Files, work func(*codebase.Codebas
 	l.Turn.Lock()
 	defer l.Turn.Unlock()
 	if l.fork == nil && l.broken == nil {
+		l.Memory.Snapshot(ctx)
 		l.fork, l.broken = l.Code.Fork(ctx, l.Folder)
 	}
 	err := errors.Join(l.broken, ctx.Err())
 	if err == nil {
 		if err = l.put(files); err == nil {
+			l.lent = files
 			work(l.fork.Codebase)
 		}
 		for name := range files {
@@ -94,10 +153,14 @@ func (l *Lab) With(ctx context.Context, files Files, work func(*codebase.Codebas
 		}
 	}
 	if err != nil {
+		l.Memory.Doubt()
 		return fmt.Errorf("the code could not be copied for an experiment: %w", err)
 	}
 	return nil
 }
+
+// KeyOfFork names the fork as With has lent it to the caller.
+func (l *Lab) KeyOfFork(ctx context.Context) string { return l.Memory.Key(ctx, l.lent, "fork") }
 
 // put removes first, since a file may take the place of a folder.
 func (l *Lab) put(files Files) (err error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/specreferee/referee/internal/base/lists"
@@ -30,6 +31,7 @@ type experimenter struct {
 	untouched map[string]lab.Result
 	done      map[string][]failure
 	spent     time.Duration
+	recollection
 }
 
 // failure is a test that passes on the untouched code, and fails on a knock-out.
@@ -37,6 +39,8 @@ type failure struct {
 	*test
 	// crashed says that it did so by a slip of the code, and not by refusing a result.
 	crashed bool
+	// results are those of its cases that failed.
+	results []toolchain.TestResult
 }
 
 // choose gives the passing tests in a file's language that score best, the best first.
@@ -62,21 +66,28 @@ func (e *experimenter) try(ctx context.Context, title, path, source string, test
 	projects := lists.Map(experiment.Tests, func(result toolchain.TestResult) string { return result.Project })
 	experiment.Projects = slices.Compact(slices.Sorted(slices.Values(projects)))
 	chosen := fmt.Sprint(lists.Map(experiment.Tests, keyOf))
-	failures, isDone := e.done[chosen+path+source]
+	key, knockOut := chosen+path+source, experiment
+	knockOut.Title, knockOut.Files, knockOut.IsKnockOut = title, lab.Files{path: []byte(source)}, true
+	failures, isDone := e.done[key]
 	if !isDone {
+		failures = e.reconfirm(ctx, key, knockOut, tests)
+	}
+	if !isDone && failures == nil {
 		before, err := e.runUntouched(ctx, chosen, experiment)
 		if err != nil {
 			return nil, err
 		}
 		const slack = 30 * time.Second
-		experiment.Title, experiment.Files, experiment.Limit = title, lab.Files{path: []byte(source)}, 3*before.Took+slack
-		after, err := e.run(ctx, experiment)
+		knockOut.Limit = 3*before.Took + slack
+		after, err := e.run(ctx, knockOut)
 		if err != nil {
 			return nil, err
 		}
 		failures = compare(tests, before, after)
-		e.done[chosen+path+source] = failures
+		e.done[key] = failures
+		e.leads[key] = sync.OnceFunc(func() { e.bench.Lab.Noticed(ctx, knockOut, resultsOf(failures), after.Took) })
 	}
+	e.tried = append(e.tried, key)
 	return slices.SortedFunc(slices.Values(failures), func(a, b failure) int {
 		return slices.Index(tests, a.test) - slices.Index(tests, b.test)
 	}), nil
@@ -104,8 +115,9 @@ func (e *experimenter) run(ctx context.Context, experiment lab.Experiment) (lab.
 		return lab.Result{}, errOutOfBudget
 	}
 	experiment.Limit = min(cmp.Or(experiment.Limit, left), left)
+	experiment.IsPaced = experiment.Limit < left
 	result := e.bench.Lab.Run(ctx, e.pass, experiment)
-	if e.spent += result.Took; result.TimedOut && experiment.Limit == left {
+	if e.spent += result.Spent; result.TimedOut && experiment.Limit == left {
 		return result, errOutOfBudget
 	}
 	return result, cmp.Or(ctx.Err(), result.Err)
@@ -124,8 +136,8 @@ func compare(tests []*test, before, after lab.Result) (failures []failure) {
 			return passed[keyOf(result)] && failed[keyOf(result)].Status == toolchain.Failed
 		})
 		if own != nil && !after.TimedOut && !after.DoesNotBuild {
-			crashes := lists.Count(own, func(result toolchain.TestResult) bool { return failed[keyOf(result)].Crashed() })
-			failures = append(failures, failure{t, crashes == len(own)})
+			own = lists.Map(own, func(result toolchain.TestResult) toolchain.TestResult { return failed[keyOf(result)] })
+			failures = append(failures, failure{t, lists.Count(own, toolchain.TestResult.Crashed) == len(own), own})
 		}
 	}
 	return failures

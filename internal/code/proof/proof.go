@@ -31,6 +31,7 @@ func Run(ctx context.Context, pass *check.Pass, in Input) (map[*Goal]*Result, er
 	p := &prover{code: readCode(in)}
 	p.experimenter = &experimenter{
 		bench: in.Bench, pass: pass, tests: p.readTests(in), untouched: map[string]lab.Result{}, done: map[string][]failure{},
+		recollection: recollection{reconfirmed: map[string][]failure{}, leads: map[string]func(){}},
 	}
 	p.operations = p.readOperations(in.Server)
 	p.readAims(in.Goals)
@@ -39,7 +40,7 @@ func Run(ctx context.Context, pass *check.Pass, in Input) (map[*Goal]*Result, er
 		if ctx.Err() != nil {
 			break
 		}
-		results[goal] = p.prove(ctx, goal)
+		results[goal] = p.proveAgain(ctx, goal)
 	}
 	return results, ctx.Err()
 }

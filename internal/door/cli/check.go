@@ -41,6 +41,7 @@ FEATURE is a name, a number or a path. Without it, the feature that is being wor
 	flags.BoolVar(&f.acceptsLinks, "accept-links", false, "save the suggested links as pins, and judge again with them")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out the files that match this `pattern`, as in .gitignore (repeatable)")
 	flags.StringSliceVar(&f.Accept, "accept", nil, "for this run, take the findings with these `fingerprints` as accepted by a person")
+	flags.BoolVar(&f.NoCache, "no-cache", false, "run everything afresh, and keep no result")
 	flags.StringVar(&f.Git, "git", "", "have the server fetch the repository at this `URL`; --dir is then a folder in it")
 	flags.StringVar(&f.Commit, "commit", "", "with --git, the full `hash` of the commit to judge")
 	common.addRunFlags(command)

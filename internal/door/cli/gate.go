@@ -71,6 +71,7 @@ The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 	flags.Int32Var(&f.Number, "gate", defaultGate, "the gate's `number`, for the heading")
 	flags.StringVar(&f.DebtFile, "debt-file", gate.DefaultDebtFile,
 		"keep the warnings of a conditional pass in this `file`, relative to DIR; '' keeps none")
+	flags.BoolVar(&f.NoCache, "no-cache", false, "run everything afresh, and keep no result")
 	flags.StringVar(&f.Git, "git", "", "have the server fetch the repository at this `URL`; DIR is then a folder in it")
 	flags.StringVar(&f.Commit, "commit", "", "with --git, the full `hash` of the commit to judge")
 	completeWith(command, "mode", config.ModeNames...)

@@ -14,7 +14,7 @@ import (
 // Check holds the arguments of a check.
 type Check struct {
 	Dir, Feature, Base, Git, Commit string
-	Claimed                         bool
+	Claimed, NoCache                bool
 	Exclude, Accept                 []string
 }
 
@@ -30,7 +30,7 @@ func (g Gatherer) Check(args *Check) (*pb.CheckFeatureRequest, error) {
 	}
 	request := &pb.CheckFeatureRequest{
 		Workspace: &pb.CheckFeatureRequest_Path{Path: ValidText(located.GetPath())}, Feature: ValidText(args.Feature), Base: ValidText(args.Base),
-		Claimed: args.Claimed, Exclude: lists.Map(args.Exclude, ValidText),
+		Claimed: args.Claimed, NoCache: args.NoCache, Exclude: lists.Map(args.Exclude, ValidText),
 		Accept: lists.Filter(lists.Map(args.Accept, ValidText), func(fingerprint string) bool { return fingerprint != "" }),
 	}
 	if args.Git != "" {

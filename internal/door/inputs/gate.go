@@ -15,7 +15,7 @@ import (
 type Gate struct {
 	Dir, Git, Commit, Base, Mode, Config, Acceptance, Spec, Task, DebtFile string
 	Only, Skip, Exclude, Accept                                            []string
-	All                                                                    bool
+	All, NoCache                                                           bool
 	Number, MaxRetries                                                     int32
 }
 
@@ -31,7 +31,8 @@ func (g Gatherer) Gate(args Gate) (request *pb.RunGateRequest, debtPath string, 
 	}
 	request = &pb.RunGateRequest{
 		Mode: mode, Only: args.Only, Skip: args.Skip, Exclude: args.Exclude, Task: args.Task, MaxRetries: args.MaxRetries, Gate: args.Number,
-		Accept: lists.Map(args.Accept, func(fingerprint string) string { return ValidText(strings.TrimSpace(fingerprint)) }),
+		NoCache: args.NoCache,
+		Accept:  lists.Map(args.Accept, func(fingerprint string) string { return ValidText(strings.TrimSpace(fingerprint)) }),
 	}
 	if err := g.addWorkspace(request, args); err != nil {
 		return nil, "", err

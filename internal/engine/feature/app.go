@@ -78,6 +78,7 @@ func (j *job) probe(ctx context.Context, pass *check.Pass, f *features.Feature, 
 	if err == nil && answersAny(report) {
 		j.trials[f] = withoutGuesses(report, request)
 	} else {
+		j.gate.Bench().Lab.Memory.Doubt()
 		j.noApp = "none of its operations answered"
 	}
 	return err

@@ -22,7 +22,7 @@ func (j *job) openGate(ctx context.Context) (Gate, error) {
 	defer code.Close()
 	request := &pb.RunGateRequest{
 		Workspace: &pb.RunGateRequest_Path{Path: j.request.GetPath()}, DebtFile: new(""),
-		Exclude: j.request.GetExclude(), Accept: j.request.GetAccept(),
+		Exclude: j.request.GetExclude(), Accept: j.request.GetAccept(), NoCache: j.request.GetNoCache(),
 	}
 	if base := j.baseOf(ctx, code); base != "" {
 		request.Scope = &pb.RunGateRequest_Base{Base: base}

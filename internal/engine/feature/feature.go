@@ -5,6 +5,9 @@ package feature
 import (
 	"context"
 	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -51,13 +54,16 @@ type job struct {
 	noApp  string
 	// codeBlock is the first thing that the gate could not check, which the others mostly follow from.
 	codeBlock string
+	// began is a time before any file was read, and inputs is the key of all that the check depends on.
+	began  time.Time
+	inputs string
 }
 
 // Run judges the folder at the request's path, which the caller has allowed, and brings the record up to date.
 // A refusal comes before the first event.
 func Run(ctx context.Context, request *pb.CheckFeatureRequest, record *pb.CheckRecord, engines Engines, events *check.Stream,
 ) (_ *pb.Report, err error) {
-	j := &job{Engines: engines, request: request, record: record, trials: map[*features.Feature]*pb.Report{}}
+	j := &job{Engines: engines, request: request, record: record, trials: map[*features.Feature]*pb.Report{}, began: time.Now()}
 	if j.gate, err = j.openGate(ctx); err != nil {
 		return nil, err
 	}
@@ -84,11 +90,13 @@ func Run(ctx context.Context, request *pb.CheckFeatureRequest, record *pb.CheckR
 	for i := range steps {
 		steps[i].Accepted = request.GetAccept()
 	}
-	report, err := check.Run(ctx, events, pb.Engine_ENGINE_CHECK, steps, j)
-	if err != nil {
-		return nil, err
+	earlier := proto.CloneOf(record)
+	report, isKept, err := check.RunUnlessKept(ctx, events, pb.Engine_ENGINE_CHECK, steps, j, func() *pb.Report { return j.recall(ctx) })
+	if err != nil || isKept {
+		return report, err
 	}
 	j.conclude(ctx, report)
+	j.keep(ctx, report, earlier, steps[len(steps)-1])
 	return report, nil
 }
 
@@ -119,7 +127,12 @@ func (j *job) conclude(ctx context.Context, report *pb.Report) {
 		j.details.BaseCommit = j.code.Change.Base
 	}
 	j.details.Requirements = lists.Map(j.rows, func(r *row) *pb.RequirementVerdict { return r.RequirementVerdict })
-	j.details.NextSteps = nextSteps(report, j.codeBlock)
+	j.sumUp(report)
+}
+
+// sumUp says what follows from the steps' results, and brings the record up to date.
+func (j *job) sumUp(report *pb.Report) {
+	j.details.NextSteps, j.details.Escalation = nextSteps(report, j.codeBlock), pb.Escalation_ESCALATION_UNSPECIFIED
 	needsReview := func(finding *pb.Finding) bool { return finding.GetReview() == pb.Review_REVIEW_NEEDED }
 	if slices.ContainsFunc(lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings), needsReview) {
 		j.details.Escalation = pb.Escalation_ESCALATION_REVIEW_NEEDED

@@ -8,20 +8,26 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
+	"github.com/specreferee/referee/internal/code/lab"
 )
 
 // JudgeApart is Judge with every command run in a fork, so that nothing is written into the tree.
 func (s *Session) JudgeApart(ctx context.Context, events *check.Stream) (*pb.Report, error) {
 	j := s.job
 	j.tools.installAll(ctx, events)
+	j.memory.ToolsRunInTree = false
+	own := keeping{lasts: lab.OwnResultsLast}
+	if j.memory.Snapshot(ctx) != nil {
+		own.fork = j.memory.Key(ctx, nil, "own run", j.code.GitState(ctx))
+	}
 	fork, err := j.code.Fork(ctx, filepath.Join(j.scratch, "apart", filepath.Base(j.code.Dir)))
 	if err != nil {
 		return nil, fmt.Errorf("the code could not be copied: %w", err)
 	}
 	s.closers = append(s.closers, func() { _ = fork.Close() }) // It holds nothing that could be lost.
 	s.apart, j.settings.isApart = fork.Codebase, true
-	j.tools = newTools(s.apart, j.settings, j.scratch, j.chosen[lintID])
-	j.lab.Turn = &j.tools.turn
+	j.tools = newTools(s.apart, j.settings, j.scratch, j.memory, j.chosen[lintID])
+	j.tools.keeping, j.lab.Turn = own, &j.tools.turn
 	return s.Judge(ctx, events)
 }
 
@@ -37,7 +43,7 @@ func (s *Session) Serve(ctx context.Context, pass *check.Pass, visit func(url st
 			continue
 		}
 		o.unit.project.Visit = visit
-		o.unit.run(ctx, smokeID)
+		s.job.tools.runAndKeep(ctx, o.unit, smokeID)
 	}
 	return cmp.Or(whyNone, "no server was found; name its command under smoke in "+s.job.settings.file)
 }

@@ -38,7 +38,7 @@ func checkBaseTests(ctx context.Context, pass *check.Pass, j *job) error {
 			return isManifest
 		}),
 		Results: tested.tests(), Base: j.baseResults(ctx, pass),
-		RunBaseAgain: func() lab.Result { return j.runBase(ctx, pass) },
+		RunBaseAgain: func() lab.Result { return j.runBase(ctx, pass, true) },
 	})
 	return ctx.Err()
 }
@@ -49,26 +49,17 @@ func (j *job) isProduct(name string) bool {
 	return file != nil && !file.IsTest
 }
 
-// baseResults gives how the base's tests end on the base's code. They are kept by commit.
+// baseResults gives how the base's tests end on the base's code.
 func (j *job) baseResults(ctx context.Context, pass *check.Pass) lab.Result {
-	j.baseRun.once.Do(func() {
-		if !j.keptAtBase(ctx, j.touchedProjects(ctx, pass)...).Load(&j.baseRun.result.Tests) {
-			j.baseRun.result = j.runBase(ctx, pass)
-		}
-	})
+	j.baseRun.once.Do(func() { j.baseRun.result = j.runBase(ctx, pass, false) })
 	return j.baseRun.result
 }
 
-func (j *job) runBase(ctx context.Context, pass *check.Pass) lab.Result {
-	projects := j.touchedProjects(ctx, pass)
-	result := j.lab.Run(ctx, pass, lab.Experiment{
-		Title: "running the base's tests on the base", Files: j.lab.AsBase(ctx, j.code.Change.Names()), Projects: projects,
+func (j *job) runBase(ctx context.Context, pass *check.Pass, isAfresh bool) lab.Result {
+	return j.lab.Run(ctx, pass, lab.Experiment{
+		Title: "running the base's tests on the base", Files: j.lab.AsBase(ctx, j.code.Change.Names()),
+		Projects: j.touchedProjects(ctx, pass), IsAfresh: isAfresh,
 	})
-	// A failure may be the machine's, and would hide a test for as long as it was kept.
-	if result.Err == nil && result.Blocked == "" && !result.HasFailure() && ctx.Err() == nil {
-		j.keptAtBase(ctx, projects...).Save(result.Tests)
-	}
-	return result
 }
 
 // touchedProjects names those in whose folders the change edits a file.

@@ -110,6 +110,7 @@ func BenchmarkWholeGate(b *testing.B) {
 // 20 packages of 10 tests. Each test waits a tenth of a second, as one that uses a database or a server does.
 func BenchmarkTenFunctions(b *testing.B) {
 	b.Setenv("GOFLAGS", "-buildvcs=false")
+	testenv.Cache(b)
 	const packages, functionsEach = 20, 10
 	tree := testenv.NewTree(b, "go.mod", "module shop\n\ngo 1.22\n")
 	write := func(number, functions int) {

@@ -13,7 +13,6 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/facts"
-	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
@@ -75,28 +74,19 @@ func (j *job) isNoWorseThanBase(ctx context.Context, pass *check.Pass, files []t
 		return false
 	}
 	var before struct{ Covered, Total int }
-	if kept := j.keptAtBase(ctx, "coverage"); !kept.Load(&before) {
-		pass.Progress("measuring the base")
-		_ = j.atBase(ctx, func(base *job) { // A base that cannot be measured excuses nothing.
-			tested := base.tools.step(ctx, pass, testsID)
-			if tested.blocked() == "" && tested.join(whyNoCoverage) == "" && !slices.ContainsFunc(tested, outcome.lostTests) {
-				before.Covered, before.Total = sum(base.coveredFiles(tested))
-			}
-			if before.Total > 0 && !slices.ContainsFunc(tested, outcome.HasFailure) {
-				kept.Save(before)
-			}
-		})
-	}
+	pass.Progress("measuring the base")
+	_ = j.atBase(ctx, func(base *job) { // A base that cannot be measured excuses nothing.
+		tested := base.tools.step(ctx, pass, testsID)
+		if tested.blocked() == "" && tested.join(whyNoCoverage) == "" && !slices.ContainsFunc(tested, outcome.lostTests) {
+			before.Covered, before.Total = sum(base.coveredFiles(tested))
+		}
+	})
 	covered, total := sum(files)
 	return before.Total > 0 && (covered*before.Total >= before.Covered*total || total-covered <= before.Total-before.Covered)
 }
 
 // lostTests reports whether a run broke, so that its coverage is too low to compare with.
 func (o outcome) lostTests() bool { return o.DoesNotBuild || len(o.Tests) == 0 && o.HasFailure() }
-
-func (j *job) keptAtBase(ctx context.Context, what ...string) lab.Kept {
-	return lab.KeptAs(j.code.Change.Base, j.code.Prefix(ctx), *j.settings.Config, j.request.GetExclude(), what)
-}
 
 // measureUnderBaseSettings asks a person where the threshold is met only because the change keeps files from being measured.
 func (j *job) measureUnderBaseSettings(ctx context.Context, pass *check.Pass, files []toolchain.FileCoverage) {
@@ -111,7 +101,7 @@ func (j *job) measureUnderBaseSettings(ctx context.Context, pass *check.Pass, fi
 	var strict []toolchain.FileCoverage
 	err := j.lab.With(ctx, j.lab.AsBase(ctx, settings), func(fork *codebase.Codebase) {
 		pass.Progress("measuring under the base's settings")
-		if tested := j.toolsIn(fork).step(ctx, pass, testsID); !slices.ContainsFunc(tested, outcome.HasFailure) {
+		if tested := j.keptToolsIn(ctx, fork).step(ctx, pass, testsID); !slices.ContainsFunc(tested, outcome.HasFailure) {
 			strict = j.coveredFiles(tested)
 		}
 	})

@@ -38,12 +38,19 @@ func (j *job) readEdits(ctx context.Context) *facts.Kind[edits.Version] {
 }
 
 func (j *job) openLab() {
-	j.lab = &lab.Lab{Code: j.code, Folder: filepath.Join(j.scratch, "fork"), Turn: &j.tools.turn, Test: j.testInFork}
+	j.lab = &lab.Lab{Code: j.code, Folder: filepath.Join(j.scratch, "fork"), Turn: &j.tools.turn, Test: j.testInFork, Memory: j.memory}
 }
 
 // toolsIn gives tools for the fork as it is now.
 func (j *job) toolsIn(fork *codebase.Codebase) *tools {
-	return newTools(fork, j.settings, filepath.Join(j.scratch, "trials"), j.chosen[lintID])
+	return newTools(fork, j.settings, filepath.Join(j.scratch, "trials"), j.memory, j.chosen[lintID])
+}
+
+// keptToolsIn is toolsIn with the results that earlier runs had of the same files.
+func (j *job) keptToolsIn(ctx context.Context, fork *codebase.Codebase) *tools {
+	t := j.toolsIn(fork)
+	t.keeping = keeping{j.lab.KeyOfFork(ctx), lab.ExperimentsLast}
+	return t
 }
 
 func (j *job) testInFork(ctx context.Context, fork *codebase.Codebase, experiment lab.Experiment) toolchain.Outcome {

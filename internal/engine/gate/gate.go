@@ -51,6 +51,7 @@ type job struct {
 	changedSettings func() []string
 	scratch         string
 	lab             *lab.Lab
+	memory          *lab.Memory
 	isBase          bool
 	base            *job
 	knockOuts       []*pb.KnockOut

@@ -2,7 +2,6 @@ package gate_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -36,15 +35,6 @@ func IssueRefund(order string, cents int) error {
 }
 `
 )
-
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "cache")
-	if err != nil || os.Setenv("REFEREE_CACHE", cache) != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(cache)
-	m.Run()
-}
 
 // goProject is the smallest code base that passes.
 func goProject(t *testing.T) testenv.Tree {

@@ -56,7 +56,8 @@ func Help(ctx context.Context, dir string, encoded []byte, board crew.Board) err
 	case !slices.Contains(told.Trees, codebase.ReadTree(ctx, dir).Stamp().GetDigest()):
 		return errors.New("its folder holds other files on this server")
 	}
-	request.Workspace = &pb.RunGateRequest_Path{Path: dir}
+	// Its untouched runs must be real, since they show whether workers disturb each other.
+	request.Workspace, request.NoCache = &pb.RunGateRequest_Path{Path: dir}, true
 	session, err := Open(ctx, request)
 	if err != nil {
 		return err

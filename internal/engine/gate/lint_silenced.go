@@ -31,7 +31,7 @@ func (j *job) reportSilenced(ctx context.Context, pass *check.Pass, linted outco
 	}
 	err := j.lab.With(ctx, files, func(fork *codebase.Codebase) {
 		pass.Progress("linting under the base's settings")
-		for _, o := range j.toolsIn(fork).unbuilt(ctx, pass, lintID) {
+		for _, o := range j.keptToolsIn(ctx, fork).unbuilt(ctx, pass, lintID) {
 			for _, problem := range j.lintProblems(o) {
 				isKnown := slices.ContainsFunc(known, func(other toolchain.Problem) bool {
 					return other.Path == problem.Path && other.Line == problem.Line && other.Code == problem.Code && !other.Warning

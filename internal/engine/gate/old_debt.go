@@ -32,7 +32,7 @@ func (j *job) atBase(ctx context.Context, work func(base *job)) error {
 }
 
 func (j *job) onFork(ctx context.Context, fork *codebase.Codebase) *job {
-	base := &job{request: j.request, code: fork, settings: j.settings, chosen: j.chosen, isBase: true, tools: j.toolsIn(fork)}
+	base := &job{request: j.request, code: fork, settings: j.settings, chosen: j.chosen, isBase: true, tools: j.keptToolsIn(ctx, fork)}
 	base.readFacts(ctx, lists.Filter(j.checks, func(c check.Check[*job]) bool { return !slices.Contains(changeIDs, c.ID) }))
 	return base
 }

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/heap"
-	"github.com/specreferee/referee/internal/base/scratch"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/lab"
@@ -58,13 +56,13 @@ func (s *Session) open(ctx context.Context) (err error) {
 	if err := j.prepare(ctx); err != nil {
 		return err
 	}
-	temporary, err := contain.Scratch(ctx, scratch.Gate)
+	temporary, err := j.openScratch(ctx)
 	if err != nil {
 		return err
 	}
-	j.scratch, j.tools = temporary.Dir, newTools(j.code, j.settings, temporary.Dir, j.chosen[lintID])
+	j.tools = newTools(j.code, j.settings, j.scratch, j.memory, j.chosen[lintID])
 	j.openLab()
-	s.closers = append(s.closers, func() { temporary.Remove() }, j.lab.Close)
+	s.closers = append(s.closers, func() { temporary.Remove() }, j.lab.Close, func() { j.memory.Close(ctx) })
 	s.bench = &lab.Bench{Code: j.code, Lab: j.lab, Config: j.settings.Config, ConfigFile: j.settings.file, Obstacle: testsNotRun}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/code/lab"
 	"github.com/specreferee/referee/internal/code/lang"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/engine/gate/custom"
@@ -26,6 +27,8 @@ type tools struct {
 	units   func() []*unit
 	steps   map[string]*stepRun
 	secrets redact.Secrets
+	memory  *lab.Memory
+	keeping keeping
 	// Commands take turns. Side by side they would fight over build folders
 	// and ports, and make the user's tests flaky.
 	turn sync.Mutex
@@ -89,8 +92,8 @@ func homeOf(manifests []string, project *toolchain.Project, settings settings) s
 	return project.Dir
 }
 
-func newTools(code *codebase.Codebase, settings settings, scratch string, lints bool) *tools {
-	t := &tools{steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
+func newTools(code *codebase.Codebase, settings settings, scratch string, memory *lab.Memory, lints bool) *tools {
+	t := &tools{memory: memory, steps: map[string]*stepRun{buildID: {}, testsID: {}, lintID: {}, smokeID: {}}}
 	t.secrets.AddFromEnvironment(os.Environ())
 	t.units = sync.OnceValue(func() (units []*unit) {
 		add := func(chain toolchain.Toolchain, manifests []string, folder string) {
@@ -128,7 +131,8 @@ func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcome
 	run := t.steps[step]
 	run.once.Do(func() {
 		var built outcomes
-		if step != buildID {
+		kept, isAllKept := t.recall(step)
+		if step != buildID && !isAllKept {
 			built = t.step(ctx, pass, buildID)
 		}
 		t.turn.Lock()
@@ -142,10 +146,17 @@ func (t *tools) step(ctx context.Context, pass *check.Pass, step string) outcome
 			if found.Blocked == "" {
 				found.Blocked = t.installFor(ctx, u)
 			}
-			if found.Blocked == "" {
-				found.Outcome = u.run(ctx, step)
+			switch earlier, isKept := kept[u]; {
+			case found.Blocked != "":
+				if found = found.masked(&t.secrets); step == buildID {
+					t.memory.Doubt() // Its dependencies could not be installed.
+				}
+			case isKept:
+				found.Outcome = earlier
+			default:
+				found = t.runAndKeep(ctx, u, step)
 			}
-			run.outcomes = append(run.outcomes, found.masked(&t.secrets))
+			run.outcomes = append(run.outcomes, found)
 		}
 	})
 	return run.outcomes

@@ -46,11 +46,16 @@ func (r *runner) run(ctx context.Context, experiment lab.Experiment) (lab.Result
 	if isLimited {
 		experiment.Limit = min(left, 3*r.longest+slack)
 	}
+	experiment.IsPaced, experiment.IsKnockOut = experiment.Limit < left, experiment.Files != nil
 	result := r.lab.Run(ctx, r.pass, experiment)
-	if r.spent += result.Took; !isLimited {
+	if r.spent += result.Spent; !isLimited {
 		r.longest = max(r.longest, result.Took)
 	}
-	r.mayBeDisturbed = r.mayBeDisturbed || mayBeDisturbed(experiment, result)
+	if mayBeDisturbed(experiment, result) {
+		if r.mayBeDisturbed = true; experiment.IsKnockOut {
+			r.lab.Memory.Forget()
+		}
+	}
 	if result.TimedOut && experiment.Limit == left {
 		return result, errOutOfBudget
 	}
@@ -118,6 +123,20 @@ func (r *runner) try(ctx context.Context, experiment lab.Experiment) (*trial, er
 	}
 	experiment.Title, experiment.Tests = experiment.Title+", with all tests", nil
 	return r.try(ctx, experiment)
+}
+
+// tryAgain is try for a knock-out that an earlier run may have seen caught.
+func (r *runner) tryAgain(ctx context.Context, experiment lab.Experiment) (*trial, error) {
+	experiment.Limit = r.Budget - r.spent
+	failed, spent := r.lab.Reconfirm(ctx, r.pass, experiment)
+	if r.spent += spent; failed != nil {
+		return &trial{Outcome: caught, NoticedBy: failed}, nil
+	}
+	found, err := r.try(ctx, experiment)
+	if err == nil && !r.mayBeDisturbed {
+		r.lab.Noticed(ctx, experiment, found.NoticedBy, r.longest)
+	}
+	return found, err
 }
 
 // expectedOf gives the tests that an experiment must hear from.

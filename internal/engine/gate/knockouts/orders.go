@@ -66,12 +66,12 @@ func (e *experimenter) knockOutAll(ctx context.Context, subjects []*subject) {
 
 func (r *runner) carryOut(ctx context.Context, order Order) (found answer, err error) {
 	text, tests := r.Texts[order.Path], slices.Clip(order.Nearby)
-	try := func(title, content string) (*trial, error) {
+	with := func(title, content string) lab.Experiment {
 		files := lab.Files{order.Path: []byte(content)}
-		return r.try(ctx, lab.Experiment{Title: order.Name + " " + title, Files: files, Projects: order.Projects, Tests: tests})
+		return lab.Experiment{Title: order.Name + " " + title, Files: files, Projects: order.Projects, Tests: tests}
 	}
 	for i, constant := range order.Constants {
-		tried, err := try(describe(constant), text[:order.At]+order.Returns[i]+text[order.At:])
+		tried, err := r.tryAgain(ctx, with(describe(constant), text[:order.At]+order.Returns[i]+text[order.At:]))
 		if err != nil {
 			return found, err
 		}
@@ -82,14 +82,14 @@ func (r *runner) carryOut(ctx context.Context, order Order) (found answer, err e
 	if trialThat(found.Trials, unnoticed) == nil && trialThat(found.Trials, caught, timedOut) != nil {
 		return found, nil
 	}
-	if found.Thrown, err = try("throws", text[:order.At]+order.Throw+text[order.At:]); err != nil {
+	if found.Thrown, err = r.try(ctx, with("throws", text[:order.At]+order.Throw+text[order.At:])); err != nil {
 		return answer{Trials: found.Trials}, err
 	}
 	if found.Thrown.Outcome != unnoticed || !order.IsCovered {
 		return found, nil
 	}
 	// It ran, and no test felt its error. A caller may swallow that, or the tests may load the code from elsewhere, such as an installed copy.
-	cutOut, err := try("is cut out", ") this is no code (\n")
+	cutOut, err := r.try(ctx, with("is cut out", ") this is no code (\n"))
 	if err == nil && cutOut.Outcome == unnoticed {
 		err = errors.New("in a copy of the repository, the tests do not load the copy's " + order.Path)
 	}

@@ -25,6 +25,7 @@ func (e *experimenter) share(ctx context.Context) map[int]answer {
 		e.pass.Progress("the tests may disturb each other when they run side by side, so this worker starts over alone")
 		e.spent = spent
 		clear(e.untouched)
+		e.lab.Memory.Forget()
 	} else if helpers > 0 {
 		e.pass.Progress("%s helped", check.Count(helpers, "other worker"))
 	}
