@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/specreferee/referee/internal/dev/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv/contained"
 	"github.com/specreferee/referee/internal/engine/behavior/behaviortest"
 )
 
@@ -61,7 +62,8 @@ func onFreePorts(t *testing.T, script string) string {
 	server := behaviortest.FreeAddress(t)
 	_, targetPort, _ := strings.Cut(behaviortest.FreeAddress(t), ":")
 	script = strings.NewReplacer("127.0.0.1:7420", server, "8123", targetPort).Replace(script)
-	return regexp.MustCompile(`(?m)^(referee serve.*) &.*$`).ReplaceAllString(script, "$1 --listen "+server+" &\nawait "+server)
+	return regexp.MustCompile(`(?m)^(referee serve.*) &.*$`).ReplaceAllString(script,
+		"$1 "+contained.Flag()+" --listen "+server+" &\nawait "+server)
 }
 
 func runInShell(t *testing.T, script, programs string) {

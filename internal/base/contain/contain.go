@@ -25,6 +25,8 @@ type Rules struct {
 	Home []HomeEntry
 	// Caches maps a folder of a run's home to the operator's cache from which Lend fills it.
 	Caches map[string]string
+	// GoBuilds is the operator's cache of Go builds. In its own view, a run's cache is a layer above it.
+	GoBuilds string
 	// Env holds NAME=value entries for every command.
 	Env []string
 }
@@ -154,7 +156,7 @@ func Own(ctx context.Context, paths ...string) (err error) {
 	c := cellOf(ctx)
 	c.change(func() {
 		for _, path := range paths {
-			if real := realPath(path); !slices.ContainsFunc(c.plan.Write, func(own string) bool { return IsWithin(own, real) }) {
+			if real := realPath(path); !slices.ContainsFunc(c.guarded, func(own string) bool { return IsWithin(own, real) }) {
 				err = fmt.Errorf("%s leads out of the run's own folders", path)
 			}
 		}
@@ -165,7 +167,10 @@ func Own(ctx context.Context, paths ...string) (err error) {
 // withheld always has the temporary folder, in which the other runs are.
 func (r *Rules) withheld(private []string) (w withheld) {
 	for _, path := range r.Secrets {
-		w.secrets = append(w.secrets, realPath(path))
+		// A descriptor, as in /dev/fd/3, is out of reach anyway, and /proc cannot be allowed entry by entry.
+		if path = realPath(path); !IsWithin("/proc", path) {
+			w.secrets = append(w.secrets, path)
+		}
 	}
 	for _, path := range append(slices.Clone(private), os.TempDir()) {
 		w.private = append(w.private, realPath(path))

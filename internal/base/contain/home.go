@@ -8,7 +8,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/scratch"
@@ -44,20 +46,36 @@ func (c *cell) furnish() (err error) {
 		}
 		c.plan.Write = append(c.plan.Write, c.plan.follow(c.home()), c.plan.follow(c.temp()))
 		if c.rules.HasOwnView {
-			c.plan.View = filepath.Join(c.folder.Dir, "view")
-			for _, shared := range sharedFolders {
-				err = errors.Join(err, os.MkdirAll(filepath.Join(c.plan.View, shared), 0o700))
-			}
+			err = errors.Join(err, c.furnishView())
+		} else if !withheld.liesBelow(sharedMemory) && !slices.Contains(withheld.private, sharedMemory) {
+			c.plan.Write = append(c.plan.Write, sharedMemory)
 		}
 	})
 	return err
+}
+
+const (
+	goBuilds = ".cache/go-build"
+	// layerFolder holds what a run has written to its layer.
+	layerFolder = "layer"
+)
+
+func (c *cell) furnishView() (err error) {
+	c.plan.View = filepath.Join(realPath(c.folder.Dir), "view")
+	for _, name := range append([]string{layerFolder}, sharedFolders...) {
+		err = errors.Join(err, os.MkdirAll(filepath.Join(c.plan.View, name), 0o700))
+	}
+	c.plan.Layer.At, c.plan.Layer.Beneath = filepath.Join(realPath(c.home()), goBuilds), c.rules.GoBuilds
+	// Otherwise Go would first drop whatever the operator has not used for some days.
+	trimmed := strconv.AppendInt(nil, time.Now().Unix(), 10)
+	return errors.Join(err, os.WriteFile(filepath.Join(c.plan.View, layerFolder, "trim.txt"), trimmed, 0o600))
 }
 
 // toolFolders are where tools write. They are named outright, since a behavior step has yet another home.
 var toolFolders = [][2]string{
 	{"GOPATH", "go"},
 	{"GOMODCACHE", "go/pkg/mod"},
-	{"GOCACHE", ".cache/go-build"},
+	{"GOCACHE", goBuilds},
 	{"GOENV", ".config/go/env"},
 	{"CARGO_HOME", ".cargo"},
 	{"GRADLE_USER_HOME", ".gradle"},

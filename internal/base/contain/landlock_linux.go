@@ -62,7 +62,7 @@ func (p *plan) ruleset(handled landlock.AccessFSSet, scoped landlock.ScopedSet) 
 	allow(readFile|writeFile, deviceFiles...)
 	if p.View == "" {
 		allow(ll.AccessFSReadDir, p.List...)
-		allow(everything&^devices, append(p.Write, "/dev/shm")...) // Semaphores are files there, such as those of Python's multiprocessing.
+		allow(everything&^devices, p.Write...)
 	} else {
 		allow(ll.AccessFSReadDir, "/")
 		allow(everything&^devices, slices.Concat(p.Write, sharedFolders, []string{terminals})...)

@@ -16,10 +16,15 @@ type plan struct {
 	Links map[string]string
 	// View is the folder that holds the run's own /tmp and the like. It is empty where commands see the machine's file tree.
 	View string
+	// Layer is a folder of the run that shows a folder of the operator's beneath its own files.
+	Layer struct{ At, Beneath string }
 }
 
 // sharedFolders are where programs write whatever TMPDIR says.
-var sharedFolders = []string{"/tmp", "/var/tmp", "/dev/shm"}
+var sharedFolders = []string{"/tmp", "/var/tmp", sharedMemory}
+
+// sharedMemory holds semaphores, such as those of Python's multiprocessing. Without a view, runs share the machine's.
+const sharedMemory = "/dev/shm"
 
 // withheld holds real paths. A secret is never allowed, and a private path is not allowed along with a folder above it.
 type withheld struct{ secrets, private []string }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -34,14 +35,17 @@ func (p *plan) enterView() error {
 	if err != nil {
 		return err
 	}
+	layer, noLayer := p.holdLayer()
 	// From here on, no link that a command has left can lead out of the view.
 	if err := enterEmptyRoot(p.View); err != nil {
 		return err
 	}
-	for _, path := range slices.Sorted(maps.Keys(mounts)) {
-		if err := mounts[path].place(path); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
+	frames, err := placeAll(mounts)
+	if err != nil {
+		return err
+	}
+	if noLayer == nil {
+		_ = layer.place(p.Layer.At) // It only saves time.
 	}
 	for _, links := range []map[string]string{p.Links, deviceLinks} {
 		for name, target := range links {
@@ -52,7 +56,35 @@ func (p *plan) enterView() error {
 	if os.Mkdir(terminals, 0o755) == nil {
 		_ = unix.Mount("devpts", terminals, "devpts", 0, "newinstance,ptmxmode=0666") // Few commands need a terminal.
 	}
-	return os.NewSyscallError("mount_setattr", unix.MountSetattr(unix.AT_FDCWD, "/", 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}))
+	for _, frame := range frames {
+		err = errors.Join(err, unix.MountSetattr(unix.AT_FDCWD, frame, 0, readOnly))
+	}
+	return os.NewSyscallError("mount_setattr", err)
+}
+
+var readOnly = &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}
+
+// placeAll gives the frames: mounts that hold only the folders on the way to others, and are to be made read-only.
+func placeAll(mounts map[string]mount) (frames []string, err error) {
+	frames = []string{"/"}
+	for _, path := range slices.Sorted(maps.Keys(mounts)) {
+		if below, isInTmp := strings.CutPrefix(path, "/tmp/"); isInTmp {
+			first, _, _ := strings.Cut(below, "/")
+			frame := "/tmp/" + first
+			if _, isMounted := mounts[frame]; !isMounted && !slices.Contains(frames, frame) {
+				_ = os.Mkdir(frame, 0o755) // An earlier command may have left it.
+				frames, err = append(frames, frame), mountEmpty(frame)
+			}
+		}
+		if err := errors.Join(err, mounts[path].place(path)); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return frames, nil
+}
+
+func mountEmpty(over string) error {
+	return os.NewSyscallError("mount", unix.Mount("tmpfs", over, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=0755"))
 }
 
 func (p *plan) holdMounts() (map[string]mount, error) {
@@ -83,9 +115,33 @@ func (p *plan) holdMounts() (map[string]mount, error) {
 	return mounts, failures
 }
 
+// holdLayer fails where there is nothing to show beneath, or the kernel or the disk allows no overlay.
+func (p *plan) holdLayer() (mount, error) {
+	if p.Layer.Beneath == "" {
+		return mount{}, os.ErrNotExist
+	}
+	work, err := os.MkdirTemp(p.View, "work")
+	if err != nil {
+		return mount{}, err
+	}
+	overlay, err := unix.Fsopen("overlay", unix.FSOPEN_CLOEXEC)
+	if err != nil {
+		return mount{}, err
+	}
+	err = errors.Join(unix.FsconfigSetString(overlay, "lowerdir", p.Layer.Beneath), unix.FsconfigSetString(overlay, "workdir", work),
+		unix.FsconfigSetString(overlay, "upperdir", filepath.Join(p.View, layerFolder)),
+		// Without volatile, the end of each command would wait for the whole disk.
+		unix.FsconfigSetFlag(overlay, "userxattr"), unix.FsconfigSetFlag(overlay, "volatile"), unix.FsconfigCreate(overlay))
+	if err != nil {
+		return mount{}, err
+	}
+	descriptor, err := unix.Fsmount(overlay, unix.FSMOUNT_CLOEXEC, 0)
+	return mount{descriptor: descriptor, isDir: true}, err
+}
+
 func enterEmptyRoot(over string) error {
-	if err := unix.Mount("tmpfs", over, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=0755"); err != nil {
-		return os.NewSyscallError("mount", err)
+	if err := mountEmpty(over); err != nil {
+		return err
 	}
 	if err := os.Chdir(over); err != nil {
 		return err
@@ -98,7 +154,6 @@ func enterEmptyRoot(over string) error {
 
 func (m mount) place(path string) error {
 	if m.isLocked {
-		readOnly := &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}
 		if err := unix.MountSetattr(m.descriptor, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, readOnly); err != nil {
 			return os.NewSyscallError("mount_setattr", err)
 		}

@@ -31,6 +31,9 @@ type standIn struct {
 // They may still read the folder itself, but for git's settings.
 // Of what git ignores, only installed packages are copied from outside the roots.
 func CopyForRun(ctx context.Context, folder, into string, roots []string) (top, copiedTop string, err error) {
+	if contain.Withheld(ctx)(folder) {
+		return "", "", errors.New("it holds the server's own files")
+	}
 	surveying, release := contain.Anew(ctx)
 	defer release()
 	top = AllowRepository(surveying, folder)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/proc"
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -123,9 +124,14 @@ func (c *checkout) follow(ctx context.Context, project *toolchain.Project, r *re
 
 // withoutAdvice keeps the first lines of npm's complaint, since it ends with its usage and the path of its log.
 func withoutAdvice(result proc.Result) proc.Result {
+	const mostLines = 8
 	var lines []string
 	for line := range strings.Lines(result.Stderr) {
-		if said, found := strings.CutPrefix(line, "npm error "); found && len(lines) < 6 && !strings.Contains(said, "complete log") {
+		said, found := strings.CutPrefix(line, "npm error ")
+		if text.ContainsAny(said, "complete log", "Clean install a project") {
+			break
+		}
+		if found && len(lines) < mostLines {
 			lines = append(lines, said)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/dev/testenv"
+	"github.com/specreferee/referee/internal/dev/testenv/contained"
 )
 
 // largeChange serves a repository whose branch adds some functions. The tests only call the last, and assert on the others.
@@ -46,7 +47,7 @@ func largeChange(tb testing.TB, functions int) *pb.GitSource {
 
 func newWorker(tb testing.TB, database string, source *pb.GitSource) *server {
 	tb.Helper()
-	return newServer(tb, database, "--workers", "1", "--lease", "3s", "--allow-exec", "--allow-git", source.GetUrl())
+	return newServer(tb, database, "--workers", "1", "--lease", "3s", "--allow-exec", contained.Flag(), "--allow-git", source.GetUrl())
 }
 
 func submitKnockOuts(ctx context.Context, s *server, source *pb.GitSource) string {

@@ -83,10 +83,15 @@ func (c *Containment) shareCaches(ctx context.Context, home string) {
 	}
 	c.Rules.Readable = slices.AppendSeq(c.Rules.Readable, maps.Values(c.Rules.Caches))
 
-	result, _ := proc.Run(ctx, proc.Command{Args: []string{"go", "env", "GOMODCACHE", "GOPROXY"}, Dir: "/"}) // Go may not be installed.
-	modules, proxies, _ := strings.Cut(strings.TrimSpace(result.Stdout), "\n")
+	// Go may not be installed.
+	result, _ := proc.Run(ctx, proc.Command{Args: []string{"go", "env", "GOCACHE", "GOMODCACHE", "GOPROXY"}, Dir: "/"})
+	builds, rest, _ := strings.Cut(strings.TrimSpace(result.Stdout), "\n")
+	modules, proxies, _ := strings.Cut(rest, "\n")
 	if !filepath.IsAbs(modules) {
 		return
+	}
+	if filepath.IsAbs(builds) {
+		c.Rules.GoBuilds = builds
 	}
 	// Go's cache of downloads has the form of a proxy.
 	downloads := filepath.Join(modules, "cache", "download")
