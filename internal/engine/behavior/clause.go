@@ -23,6 +23,8 @@ var (
 	doubtfulRule = rules.Warning("behavior.doubtful-rule", "The product breaks a rule that may have been misread from the spec.",
 		"The sentence has a condition or an exception that the probe does not heed, so the product may be right. Follow the steps to see. "+
 			"Then fix the product, or write steps for the statement.")
+	idWritten = rules.Warning("behavior.id-written", "An update stores an id that the client sends.",
+		"The item is still at its address, but shows an id that does not lead to it. Ignore or refuse the field.")
 	provesNothing = rules.Error("behavior.no-expectation", "A clause's steps expect nothing, or gave too little evidence.",
 		"Such steps would pass on a broken product too. Add an expectation about what the user should see.")
 	ownWord = rules.Warning("behavior.own-word", "A clause's only evidence is the product's own text that it succeeded.",
@@ -158,6 +160,8 @@ func (c *clause) reportFailure(pass *check.Pass, finding *pb.Finding) {
 		finding.Message += " The spec may allow that, since " + doubt + "."
 		finding.Remedy = "If the rule holds without conditions, fix the product. If not, write steps for the statement. " + c.howToExclude()
 		pass.Report(doubtfulRule, finding)
+	case probes.IsOfSameID(c.GetId()):
+		pass.Report(idWritten, finding)
 	case c.isProbe() && !c.isOfRule():
 		pass.Report(fakeState, finding)
 	default:

@@ -22,11 +22,31 @@ type forgery struct {
 }
 
 func probeReadOnly(s *script.Script, op *model.Operation) string {
+	if !tryForgery(s, op, func(p schema.Property) bool { return !isCopyOfAddress(op, p) }) {
+		return ""
+	}
+	return op.Route() + " ignores or refuses the fields that are the server's to set"
+}
+
+func probeSameID(s *script.Script, op *model.Operation) string {
+	if !tryForgery(s, op, func(p schema.Property) bool { return isCopyOfAddress(op, p) }) {
+		return ""
+	}
+	return op.Route() + " keeps the item's id when it is sent another"
+}
+
+// isCopyOfAddress reports whether a field only repeats what the path of an update says.
+func isCopyOfAddress(op *model.Operation, p schema.Property) bool {
+	return p.Name == "id" && op.Updates() && len(op.Slots) > 0
+}
+
+// tryForgery reports whether any of the server's fields that it is to try could be sent.
+func tryForgery(s *script.Script, op *model.Operation, isTried func(schema.Property) bool) bool {
 	f, isSignUp := &forgery{Script: s, op: op}, op == s.SignUp && s.HasUsers()
 	isOfSelf := op.IsOnSelf && len(op.Slots) == 0 && (op.Method == http.MethodPatch || op.Method == http.MethodPut)
 	switch body := bodyOf(op); {
 	case body == nil || body.Properties == nil || body.Open || body.Loose || !schema.IsJSON(op.MediaType):
-		return ""
+		return false
 	case isSignUp:
 		f.read = s.Me
 	case isOfSelf:
@@ -34,14 +54,14 @@ func probeReadOnly(s *script.Script, op *model.Operation) string {
 	case op.Creates() || op.Updates():
 		f.read = op.Resource.Read
 	default:
-		return ""
+		return false
 	}
 	if f.read != nil && f.read.IsExcluded || f.read == nil && op.Response == nil {
-		return ""
+		return false
 	}
-	fields := f.serversOwn()
+	fields := lists.Filter(f.serversOwn(), isTried)
 	if len(fields) == 0 {
-		return ""
+		return false
 	}
 	made := control(s, script.Call{Op: op})
 	if !op.Creates() && !isSignUp || op.Updates() {
@@ -52,10 +72,7 @@ func probeReadOnly(s *script.Script, op *model.Operation) string {
 	if f.op == f.SignUp || f.target != nil || !op.Creates() { // A creation has been read back already.
 		f.show(made)
 	}
-	if !f.forge(fields) {
-		return ""
-	}
-	return op.Route() + " ignores or refuses the fields that are the server's to set"
+	return f.forge(fields)
 }
 
 // forge starts from the last answer, which shows an honest item. It reports whether any field could be given another value.

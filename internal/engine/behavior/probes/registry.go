@@ -34,6 +34,7 @@ func contractProbes() []script.Probe {
 		{Name: "sort", Write: probeSort},
 		{Name: "pages", Write: probePages},
 		{Name: "read-only", Write: probeReadOnly},
+		{Name: sameID, Write: probeSameID},
 		{Name: "secrets", Write: probeSecrets},
 		{Name: "upload", Write: probeUpload},
 		{Name: "boundary", Write: probeBoundary},
@@ -41,6 +42,11 @@ func contractProbes() []script.Probe {
 		{Name: "wrong-password", Write: probeWrongPassword},
 	}
 }
+
+const sameID = "same-id"
+
+// IsOfSameID tells, by its id, a clause that fails where an item shows another id and is still at its address.
+func IsOfSameID(id string) bool { return strings.HasPrefix(id, "probe-"+sameID+"-") }
 
 // MayShowNothing tells, by its id, a clause that only makes a pass conditional if it cannot be set up.
 // An operation that cannot be run at all is blocked by its own clause.
