@@ -42,10 +42,10 @@ func TestAnAnswerFitsEveryAgent(t *testing.T) {
 
 func TestClaudesHookAnswersWhoeverRunsIt(t *testing.T) {
 	claude, _ := hook.Named("claude")
+	const inVSCode = `{"decision":"block","hookSpecificOutput":{"decision":"block","hookEventName":"Stop","reason":"a"},"reason":"a"}`
 	for want, event := range map[string]hook.Event{
-		`{"decision":"block","reason":"a"}`:                                                                               {},
-		`{"decision":"block","followup_message":"a","reason":"a"}`:                                                        {ConversationID: "1"},
-		`{"decision":"block","hookSpecificOutput":{"decision":"block","hookEventName":"Stop","reason":"a"},"reason":"a"}`: {Timestamp: "1"},
+		`{"decision":"block","reason":"a"}`: {}, inVSCode: {Timestamp: "1"},
+		`{"decision":"block","followup_message":"a","reason":"a"}`: {ConversationID: "1"},
 	} {
 		if got := claude.Output(event, hook.Answer{Hold: "a"}); got != want+"\n" {
 			t.Errorf("got %s, want %s", got, want)
