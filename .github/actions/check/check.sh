@@ -16,12 +16,13 @@ if [[ -z $binary ]]; then
     go build -buildvcs=false -o "$binary" ./cmd/referee) || fail "Referee could not be built. It needs Go 1.21 or later, and a C compiler."
 fi
 
-# A fresh state folder holds no acceptance. The project's commands are not told of the files that steer later steps.
+# Fresh folders hold no acceptance, and no result that an earlier job on this runner could have written.
+# The project's commands are not told of the files that steer later steps.
 code=0
-env -u GITHUB_ENV -u GITHUB_PATH -u GITHUB_OUTPUT -u GITHUB_STATE -u GITHUB_STEP_SUMMARY XDG_STATE_HOME="$own/state" \
-  "$binary" ci --dir="${CHECK_DIRECTORY:-.}" --base="$CHECK_BASE" --claimed="$CHECK_CLAIMED" --category="${CHECK_CATEGORY:-}" \
-  --label="${CHECK_LABEL:-}" --accepted-by="${CHECK_ACCEPTED_BY:-}" --summary="$GITHUB_STEP_SUMMARY" --sarif="$own/referee.sarif" \
-  -- ${CHECK_FEATURE:+"$CHECK_FEATURE"} || code=$?
+env -u GITHUB_ENV -u GITHUB_PATH -u GITHUB_OUTPUT -u GITHUB_STATE -u GITHUB_STEP_SUMMARY \
+  XDG_STATE_HOME="$own/state" REFEREE_CACHE="$own/cache" "$binary" ci --dir="${CHECK_DIRECTORY:-.}" --base="$CHECK_BASE" \
+  --claimed="$CHECK_CLAIMED" --category="${CHECK_CATEGORY:-}" --label="${CHECK_LABEL:-}" --accepted-by="${CHECK_ACCEPTED_BY:-}" \
+  --summary="$GITHUB_STEP_SUMMARY" --sarif="$own/referee.sarif" -- ${CHECK_FEATURE:+"$CHECK_FEATURE"} || code=$?
 
 echo "exit-code=$code" >>"$GITHUB_OUTPUT"
 if [[ -f $own/referee.sarif ]]; then echo "sarif=$own/referee.sarif" >>"$GITHUB_OUTPUT"; fi

@@ -36,7 +36,8 @@ last_labelling() {
     events+=$batch
     if (($(jq length <<<"$batch") < 100)); then
       jq --slurp --exit-status --arg name "$LABEL" \
-        'add | map(select(.event == "labeled" and .label.name == $name or .event == "base_ref_changed")) | last | select(.label)' <<<"$events"
+        'add | map(select(.event == "labeled" and .label.name == $name or .event == "base_ref_changed"))
+        | last | select(.label)' <<<"$events"
       return
     fi
   done

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/contain"
+	"github.com/specreferee/referee/internal/base/proc"
 )
 
 // Fork is a private copy of a code base, in which files can be changed and tools run. One goroutine has it at a time.
@@ -32,7 +33,10 @@ func (c *Codebase) Fork(ctx context.Context, folder string) (*Fork, error) {
 		return nil, err
 	}
 	if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-		_, _ = repository{folder}.run(ctx, "read-tree", "HEAD") // A new repository has no commit.
+		// In a git hook, these variables name the user's own index, which holds what is being committed.
+		fill, own := repository{folder}.command("read-tree", "HEAD"), filepath.Join(folder, ".git")
+		fill.Env = append(fill.Env, "GIT_DIR="+own, "GIT_WORK_TREE="+folder, "GIT_INDEX_FILE="+filepath.Join(own, "index"))
+		_, _ = proc.Run(ctx, fill) // A new repository has no commit.
 	}
 	dir := filepath.Join(folder, strings.TrimPrefix(c.Dir, top))
 	if err := contain.Own(ctx, dir); err != nil {

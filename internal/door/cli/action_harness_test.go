@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"go.yaml.in/yaml/v4"
 
@@ -23,7 +24,7 @@ type actionJob struct {
 	*shop
 	// values holds what each expression stands for, and answers what each path of the API gives.
 	values  map[string]string
-	answers fields
+	answers atomic.Pointer[fields]
 	summary string
 }
 
@@ -38,9 +39,10 @@ func newActionJob(origin *shop, ref, eventName string, event fields) *actionJob 
 	clone.Git("remote", "add", "origin", "file://"+origin.Dir)
 	clone.Git("fetch", "-q", "--depth=1", "origin", ref)
 	clone.Git("checkout", "-q", "FETCH_HEAD")
-	j := &actionJob{values: map[string]string{"inputs.binary": "referee", "inputs.token": "the-jobs-token"}, answers: fields{}}
+	j := &actionJob{values: map[string]string{"inputs.binary": "referee", "inputs.token": "the-jobs-token"}}
+	j.answers.Store(&fields{})
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer := j.answers[strings.TrimPrefix(r.URL.Path, "/repos/acme/shop/")]
+		answer := (*j.answers.Load())[strings.TrimPrefix(r.URL.Path, "/repos/acme/shop/")]
 		if answer == nil || r.Header.Get("Authorization") != "Bearer the-jobs-token" {
 			w.WriteHeader(http.StatusForbidden)
 		}

@@ -82,14 +82,14 @@ func TestOnlyAMaintainersLabelOnThisCommitAccepts(t *testing.T) {
 		for i, commit := range c.runs {
 			runs = append(runs, fields{"head_sha": commit, "created_at": fmt.Sprint(2*i + 1), "head_repository": fields{"id": 1}})
 		}
-		j.answers = fields{
+		j.answers.Store(&fields{
 			"collaborators/kim/permission": fields{"permission": "write"}, "collaborators/author/permission": fields{"permission": "admin"},
 			"collaborators/lee/permission": fields{"permission": "read"}, "actions/runs": fields{"workflow_runs": runs},
 			"pulls/7": pull, "commits/" + j.hash("HEAD") + "/pulls": []fields{merged},
 			"issues/7/events": []fields{
 				{"event": "labeled", "label": fields{"name": "referee-accept"}, "created_at": "2", "actor": fields{"login": "kim", "type": "User"}},
 			},
-		}
+		})
 		if log, code := j.steps("label"); code != 0 || j.values["steps.label.outputs.accepted-by"] != c.want || strings.Contains(log, "jq:") {
 			t.Errorf("%s: exit %d with %v\n%s", name, code, j.values, log)
 		}
@@ -115,7 +115,7 @@ func TestTheActionReportsAndTakesTheLabel(t *testing.T) {
 	wantRun(2, `there is no feature "--claimed=false $(exit 9)"`, "# Check\n\nThere is no verdict")
 	j.values["inputs.feature"], j.values["inputs.category"] = "", "linux"
 	wantRun(5, "::error title=check.", ",file="+shopSpecFile, "**Verdict:** FAIL", "by adding the label", `"referee/check/linux/"`)
-	j.answers["collaborators/kim/permission"] = fields{"permission": "admin"}
+	j.answers.Store(&fields{"collaborators/kim/permission": fields{"permission": "admin"}})
 	wantRun(0, "Accepted by kim", "This answer is partial", `"suppressions"`)
 	if changed := j.Git("status", "--porcelain"); changed != "" {
 		t.Errorf("the checkout has changed:\n%s", changed)

@@ -198,6 +198,9 @@ func TestPreCommitStopsABluffAndLetsASpecLand(t *testing.T) {
 	s.want(0, "Passed", "git", "commit", "-am", "Specify more")
 	s.Write(shopTasksFile, shopBluff)
 	s.want(1, "Verdict: FAIL", "git", "commit", "-am", "Finish")
+	// With -a, git names an index of its own to the hook, which the check's copy must leave alone.
+	s.Write("price.go", shopCode, "price_test.go", shopTest).Git("add", "-A")
+	s.want(0, "3 files changed", "git", "commit", "-am", "Finish")
 }
 
 // pre-commit installs every main package, and puts them first on the PATH of the judged project's commands.
@@ -211,4 +214,12 @@ func TestNoProgramOfOursHidesAnother(t *testing.T) {
 			t.Errorf("%s needs a name that starts with referee-", name)
 		}
 	}
+}
+
+func TestAGitHookInAWorktreeJudgesOnlyTheChange(t *testing.T) {
+	s, worktree := newShop(t), filepath.Join(t.TempDir(), "tree")
+	s.Write("inner/"+shopSpecFile, shopSpec).Commit("Specify").Git("worktree", "add", "-q", worktree)
+	s.Dir = worktree
+	s.env = append(s.env, "GIT_DIR="+strings.TrimSpace(s.Git("rev-parse", "--absolute-git-dir")))
+	s.want(0, `"scope": "0 files changed against HEAD`, "referee", "check", "-C", "inner", "--claimed", "--base", "HEAD", "--format", "json")
 }

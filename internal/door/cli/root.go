@@ -32,6 +32,7 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	dropHooksGitDir()
 	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 }
 
