@@ -194,9 +194,10 @@ func TestPreCommitStopsABluffAndLetsASpecLand(t *testing.T) {
 	s.Write(".pre-commit-config.yaml", "repos: [{repo: "+hooks.Dir+", rev: "+strings.TrimSpace(hooks.Git("rev-parse", "HEAD"))+
 		", hooks: [{id: referee-system}]}]\n").Commit("Wire")
 	s.want(0, "installed", "pre-commit", "install")
-	s.Write(shopSpecFile, shopSpec+"- **FR-002**: System MUST round a price.\n")
+	const laterTask = "- [ ] T002 Round prices (FR-002)\n"
+	s.Write(shopSpecFile, shopSpec+"- **FR-002**: System MUST round a price.\n", shopTasksFile, shopOpenTask+laterTask)
 	s.want(0, "Passed", "git", "commit", "-am", "Specify more")
-	s.Write(shopTasksFile, shopBluff)
+	s.Write(shopTasksFile, shopBluff+laterTask)
 	s.want(1, "Verdict: FAIL", "git", "commit", "-am", "Finish")
 	// With -a, git names an index of its own to the hook, which the check's copy must leave alone.
 	s.Write("price.go", shopCode, "price_test.go", shopTest).Git("add", "-A")
