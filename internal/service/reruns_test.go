@@ -146,6 +146,7 @@ func TestTheCacheChangesNoReport(t *testing.T) {
 		if faults[i](); round%3 == 2 {
 			harmless[random.IntN(len(harmless))]()
 			s.agree("a harmless edit", false)
+			s.agree("a harmless edit, at the gate", true)
 		} else {
 			s.judge(false, false)
 			s.judge(false, true)
@@ -155,18 +156,19 @@ func TestTheCacheChangesNoReport(t *testing.T) {
 
 func TestRerunsCostWhatChanged(t *testing.T) {
 	s := newShop(t)
-	expect := func(after string, isGate bool, want string) {
+	expect := func(after, want string) {
 		t.Helper()
-		if _, ran := s.judge(isGate, false); strings.Count(ran, "tests") != strings.Count(want, "tests") ||
-			strings.Count(ran, "lint") != strings.Count(want, "lint") {
+		if _, ran := s.judge(false, false); strings.Count(ran, "tests") != strings.Count(want, "tests") ||
+			strings.Count(ran, "lint") != strings.Count(want, "lint") || strings.Count(ran, "build") != strings.Count(want, "build") {
 			t.Errorf("after %s, it ran %q; want %q", after, ran, want)
 		}
 	}
 	s.judge(false, false)
-	expect("no edit", false, "")
+	expect("no edit", "")
+	expect("still none", "")
 	s.Write("README.md", "An edit that is elsewhere.")
-	expect("an edit", false, "tests lint, and once for each knock-out: tests tests tests")
+	expect("an edit", "build tests lint, and once for each knock-out: tests tests tests")
 	s.Write("local.env", "evil\n")
 	s.judge(false, false)
-	expect("a failure", false, "tests")
+	expect("a failure", "build tests")
 }

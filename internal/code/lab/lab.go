@@ -63,6 +63,9 @@ type Experiment struct {
 
 // chosen names the tests, in whatever order and however often they are listed.
 func (e Experiment) chosen() []string {
+	if e.Tests == nil {
+		return []string{"all"}
+	}
 	return slices.Compact(slices.Sorted(slices.Values(lists.Map(e.Tests, identityOf))))
 }
 

@@ -68,24 +68,31 @@ func (j *job) recall(ctx context.Context) *pb.Report {
 	return report
 }
 
-// keep saves a report that another check would give again. The next check starts from the record that this one leaves,
-// which only the last step reads. So that step is taken on it now, which gives the next check's report too.
+// keep saves a report that another check would give again. Each later check starts from the record that the last one left,
+// which only the last step reads. So that step is taken on it now, until the record stays as it is, which gives their reports too.
 func (j *job) keep(ctx context.Context, report *pb.Report, earlier *pb.CheckRecord, goalStep check.Check[*job]) {
 	memory := j.gate.Bench().Lab.Memory
 	if j.inputs == "" || memory.IsInDoubt() || !j.hasAppHeld() || !memory.Snapshot(ctx).IsOlderThan(j.began) || j.inputsKey(ctx) != j.inputs {
 		return
 	}
 	memory.Save(j.keyWith(earlier), keptCheck{encode(report), encode(j.record)})
-	if proto.Equal(earlier, j.record) {
-		return
-	}
-	next, later := *j, proto.CloneOf(report)
-	next.record, next.details = proto.CloneOf(j.record), later.GetFeature()
-	if again, err := check.Run(ctx, nil, pb.Engine_ENGINE_CHECK, []check.Check[*job]{goalStep}, &next); err == nil {
+	const mostAhead = 3
+	last := j
+	for range mostAhead {
+		if proto.Equal(earlier, last.record) {
+			return
+		}
+		next, later := *last, proto.CloneOf(report)
+		earlier, next.record, next.details = last.record, proto.CloneOf(last.record), later.GetFeature()
+		again, err := check.Run(ctx, nil, pb.Engine_ENGINE_CHECK, []check.Check[*job]{goalStep}, &next)
+		if err != nil {
+			return
+		}
 		later.Checks[len(later.Checks)-1] = again.GetChecks()[0]
 		later.Verdict = check.VerdictOf(later.GetChecks())
 		next.sumUp(later)
-		memory.Save(j.keyWith(j.record), keptCheck{encode(later), encode(next.record)})
+		memory.Save(j.keyWith(earlier), keptCheck{encode(later), encode(next.record)})
+		last = &next
 	}
 }
 

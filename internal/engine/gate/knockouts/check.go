@@ -126,7 +126,7 @@ func (e *experimenter) report(s *subject) (isNoticed bool) {
 	finding := &pb.Finding{Location: at, Subjects: []string{s.FullName()}}
 	switch miss := s.trialThat(unnoticed); {
 	case errors.Is(s.err, errOutOfBudget):
-		e.pass.Unread(item, pb.Reason_REASON_BUDGET, fmt.Sprintf("the %s for knock-outs ran out", e.Input.Budget),
+		e.pass.Unread(item, pb.Reason_REASON_BUDGET, fmt.Sprintf("the %s for knock-outs ran out", e.Budget),
 			"Raise budget in .referee.yaml, or make the change smaller.")
 		return false
 	case s.err != nil:
