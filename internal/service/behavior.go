@@ -4,6 +4,7 @@ import (
 	"context"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/refusal"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/engine/behavior"
@@ -36,7 +37,9 @@ func (w worker) behavior(ctx context.Context, request *pb.ValidateBehaviorReques
 	}
 	cannotExec := w.policy.permitExec()
 	judge := func(_, dir string, events *check.Stream) (*pb.Report, error) {
-		request.Dir = dir
+		if request.Dir = dir; dir != "" && !w.isAdmitting {
+			contain.LendCaches(ctx, dir)
+		}
 		return behavior.Engine{Targets: w.policy.Targets, AllowExec: cannotExec == nil}.Run(ctx, request, events)
 	}
 	var report *pb.Report

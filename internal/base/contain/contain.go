@@ -25,8 +25,6 @@ type Rules struct {
 	Home []HomeEntry
 	// Caches maps a folder of a run's home to the operator's cache from which Lend fills it.
 	Caches map[string]string
-	// GoBuilds is the operator's cache of Go builds. In its own view, a run's cache is a layer above it.
-	GoBuilds string
 	// Env holds NAME=value entries for every command.
 	Env []string
 }
@@ -156,7 +154,7 @@ func Own(ctx context.Context, paths ...string) (err error) {
 	c := cellOf(ctx)
 	c.change(func() {
 		for _, path := range paths {
-			if real := realPath(path); !slices.ContainsFunc(c.guarded, func(own string) bool { return IsWithin(own, real) }) {
+			if found := realPath(path); !slices.ContainsFunc(c.guarded, func(own string) bool { return IsWithin(own, found) }) {
 				err = fmt.Errorf("%s leads out of the run's own folders", path)
 			}
 		}

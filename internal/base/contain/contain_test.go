@@ -49,6 +49,7 @@ func must(t *testing.T, err error) {
 
 func TestACommandReachesOnlyWhatItsRunMay(t *testing.T) {
 	bothWays(t, func(t *testing.T, rules *contain.Rules) {
+		t.Helper()
 		tree := testenv.NewTree(t, "own/a", "a", "tools/free", "free", "tools/keys/token", "secret", "tools/keys/open", "open",
 			"tools/private/a", "secret", "tools/private/inner/a", "a", "outside", "secret")
 		at := func(name string) string { return filepath.Join(tree.Dir, name) }
@@ -88,7 +89,8 @@ func TestARunsViewHasItsOwnTmpAndChangesNoMode(t *testing.T) {
 		testenv.Lacks(t, "user namespaces")
 	}
 	tree := testenv.NewTree(t, "tools/a", "a", "builds/old", "old")
-	rules.Readable, rules.GoBuilds = append(rules.Readable, filepath.Join(tree.Dir, "tools")), filepath.Join(tree.Dir, "builds")
+	rules.Readable = append(rules.Readable, filepath.Join(tree.Dir, "tools"))
+	rules.Caches = map[string]string{contain.GoBuilds: filepath.Join(tree.Dir, "builds")}
 	ctx, name := contained.Context(t, rules), "/tmp/note-"+strconv.Itoa(os.Getpid())
 	shell(ctx, t, "/", "echo kept >"+name+`; echo new >"$GOCACHE/old"`)
 	_, notOnMachine := os.Stat(name)
@@ -105,6 +107,7 @@ func TestARunsViewHasItsOwnTmpAndChangesNoMode(t *testing.T) {
 
 func TestACommandThatCannotStartSaysWhy(t *testing.T) {
 	bothWays(t, func(t *testing.T, rules *contain.Rules) {
+		t.Helper()
 		ctx, program := contained.Context(t, rules), filepath.Join(t.TempDir(), "program")
 		for _, isGit := range []bool{false, true} {
 			run := func(name string) error {
@@ -145,7 +148,7 @@ func TestALentCacheIsReadAndNeverChanged(t *testing.T) {
 	rules, tree := contained.Rules(t), testenv.NewTree(t, "a/a.jar", "jar", "a/_remote.repositories", "old")
 	rules.Readable, rules.Caches = append(rules.Readable, tree.Dir), map[string]string{contain.MavenCache: tree.Dir}
 	ctx := contained.Context(t, rules)
-	contain.Lend(ctx, contain.MavenCache)
+	contain.LendCaches(ctx, testenv.NewTree(t, "pom.xml", "").Dir)
 	got := shell(ctx, t, "/", `cd ~/.m2/repository/a; echo bad >a.jar; echo new >_remote.repositories; echo b >b.jar; cat *.jar _*`).Stdout
 	if got != "jarb\nnew\n" || tree.Read("a/a.jar")+tree.Read("a/_remote.repositories") != "jarold" {
 		t.Errorf("got %q", got)

@@ -3,14 +3,11 @@ package contain
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/scratch"
@@ -54,28 +51,23 @@ func (c *cell) furnish() (err error) {
 	return err
 }
 
-const (
-	goBuilds = ".cache/go-build"
-	// layerFolder holds what a run has written to its layer.
-	layerFolder = "layer"
-)
+// layerFolder holds what a run has written to its layer.
+const layerFolder = "layer"
 
 func (c *cell) furnishView() (err error) {
 	c.plan.View = filepath.Join(realPath(c.folder.Dir), "view")
 	for _, name := range append([]string{layerFolder}, sharedFolders...) {
 		err = errors.Join(err, os.MkdirAll(filepath.Join(c.plan.View, name), 0o700))
 	}
-	c.plan.Layer.At, c.plan.Layer.Beneath = filepath.Join(realPath(c.home()), goBuilds), c.rules.GoBuilds
-	// Otherwise Go would first drop whatever the operator has not used for some days.
-	trimmed := strconv.AppendInt(nil, time.Now().Unix(), 10)
-	return errors.Join(err, os.WriteFile(filepath.Join(c.plan.View, layerFolder, "trim.txt"), trimmed, 0o600))
+	c.plan.Layer.At, c.plan.Layer.Beneath = filepath.Join(realPath(c.home()), GoBuilds), c.rules.Caches[GoBuilds]
+	return errors.Join(err, os.WriteFile(filepath.Join(c.plan.View, layerFolder, trimFile), trimmedNow(), 0o600))
 }
 
 // toolFolders are where tools write. They are named outright, since a behavior step has yet another home.
 var toolFolders = [][2]string{
 	{"GOPATH", "go"},
 	{"GOMODCACHE", "go/pkg/mod"},
-	{"GOCACHE", goBuilds},
+	{"GOCACHE", GoBuilds},
 	{"GOENV", ".config/go/env"},
 	{"CARGO_HOME", ".cargo"},
 	{"GRADLE_USER_HOME", ".gradle"},
@@ -128,48 +120,4 @@ func WithoutNotices(ctx context.Context, stderr string) string {
 	}
 	isNotice := func(line string) bool { return strings.HasPrefix(line, notice) }
 	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(stderr)), isNotice), "")
-}
-
-// The caches that Lend can fill.
-const (
-	MavenCache = ".m2/repository"
-	CargoIndex = ".cargo/registry/index"
-	CargoCache = ".cargo/registry/cache"
-)
-
-// Lend fills a cache in the run's home with links to the operator's, for a tool that cannot read a second cache.
-// The tool fetches what is missing, so an error only costs time.
-func Lend(ctx context.Context, cache string) {
-	c, isNew := cellOf(ctx), false
-	c.change(func() { isNew, c.lent[cache] = !c.lent[cache], true })
-	if !isNew || c.rules.Caches[cache] == "" || c.open() != nil {
-		return
-	}
-	home, err := os.OpenRoot(c.home())
-	if err != nil {
-		return
-	}
-	defer home.Close()
-	from, isWithheld := realPath(c.rules.Caches[cache]), Withheld(ctx)
-	_ = filepath.WalkDir(from, func(name string, entry fs.DirEntry, err error) error {
-		switch own := filepath.Join(cache, name[len(from):]); {
-		case err != nil, isWithheld(name):
-		case entry.IsDir():
-			_ = home.MkdirAll(own, 0o700)
-		case !isRewritten(name):
-			_ = home.Symlink(name, own)
-		case entry.Type().IsRegular():
-			if content, err := os.ReadFile(name); err == nil {
-				_ = home.WriteFile(own, content, 0o600)
-			}
-		}
-		return ctx.Err()
-	})
-}
-
-// isRewritten tells the files that Maven writes again, which a link to a read-only one would not let it do.
-func isRewritten(name string) bool {
-	base := filepath.Base(name)
-	return strings.Contains(base, "-SNAPSHOT") || strings.HasPrefix(base, "maven-metadata") ||
-		slices.Contains([]string{".repositories", ".properties", ".lastUpdated", ".lock"}, filepath.Ext(base))
 }

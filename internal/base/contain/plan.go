@@ -86,8 +86,8 @@ func (p *plan) link(name, target string) {
 // realPath follows the links in as much of a path as exists.
 func realPath(path string) string {
 	path, _ = filepath.Abs(path) // It fails only without a working folder.
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if found, err := filepath.EvalSymlinks(path); err == nil {
+		return found
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(realPath(parent), filepath.Base(path))

@@ -50,13 +50,7 @@ func Into(top string, timeout time.Duration) (forget func()) {
 
 // Ensure gets a project what its tools need, once, and says why if it cannot. A fork has what its origin had when it was made.
 func Ensure(ctx context.Context, project *toolchain.Project) (blocked string) {
-	if project.Code.Exists(project.File("pom.xml")) {
-		contain.Lend(ctx, contain.MavenCache)
-	}
-	if project.Code.Exists(project.File("Cargo.toml")) {
-		contain.Lend(ctx, contain.CargoIndex)
-		contain.Lend(ctx, contain.CargoCache)
-	}
+	contain.LendCaches(ctx, project.Abs("."))
 	dir := filepath.Join(cmp.Or(project.Code.Origin, project.Code.Dir), project.Dir)
 	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
 		if found, ok := checkouts.Load(top); ok {

@@ -38,7 +38,8 @@ func TestACommitsDependenciesAreInstalledOrItIsBlocked(t *testing.T) {
 		"vendor/rates/index.js", "exports.vat = 20;\n", ".npmrc", "offline=true\n",
 		"shop.test.js", "require('node:test')('vat', () => require('node:assert').equal(require('rates').vat, 20));\n",
 		"package-lock.json", `{"lockfileVersion": 3, "packages": {"": `+manifest+`,
-			"node_modules/rates": {"resolved": "vendor/rates", "link": true}, "vendor/rates": {"name": "rates", "version": "1.0.0"}}}`).Commit("Begin")
+			"node_modules/rates": {"resolved": "vendor/rates", "link": true},
+			"vendor/rates": {"name": "rates", "version": "1.0.0"}}}`).Commit("Begin")
 	healthy := tree.Git("rev-parse", "HEAD")
 	stale := tree.Write("package-lock.json", `{"lockfileVersion": 3, "packages": {"": {}}}`).Commit("Forget").Git("rev-parse", "HEAD")
 	host := httptest.NewServer(&cgi.Handler{

@@ -91,7 +91,7 @@ func (c *Containment) shareCaches(ctx context.Context, home string) {
 		return
 	}
 	if filepath.IsAbs(builds) {
-		c.Rules.GoBuilds = builds
+		c.Rules.Caches[contain.GoBuilds], c.Rules.Readable = builds, append(c.Rules.Readable, builds)
 	}
 	// Go's cache of downloads has the form of a proxy.
 	downloads := filepath.Join(modules, "cache", "download")

@@ -91,7 +91,7 @@ func secretPaths(home string) []string {
 		.cache/git .git-credential-cache .config/gh .pgpass .pg_service.conf .postgresql .aws .azure .config/gcloud .kube .docker
 		.cargo/credentials .cargo/credentials.toml .local/share/referee`))
 	paths = append(paths, "/etc/gitconfig")
-	for _, variable := range strings.Fields(`GIT_ASKPASS SSH_ASKPASS GIT_SSH GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_SSL_KEY NETRC
+	for variable := range strings.FieldsSeq(`GIT_ASKPASS SSH_ASKPASS GIT_SSH GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_SSL_KEY NETRC
 		PGPASSFILE PGSERVICEFILE PGSSLKEY CREDENTIALS_DIRECTORY REFEREE_CACHE`) {
 		// A program of the system, such as /bin/false, holds no secret.
 		if path := os.Getenv(variable); path != "" && !slices.Contains([]string{"/bin", "/usr/bin", "/dev"}, filepath.Dir(path)) {
