@@ -41,11 +41,21 @@ func LendCaches(ctx context.Context, folder string) {
 		for _, cache := range caches {
 			isNew := false
 			c.change(func() { isNew, c.lent[cache] = !c.lent[cache], true })
-			if isNew && c.rules.Caches[cache] != "" && (cache != GoBuilds || !c.rules.HasOwnView) && c.open() == nil {
+			if isNew && c.rules.isWorthLinking(cache) && c.open() == nil {
 				c.lend(ctx, cache)
 			}
 		}
 	}
+}
+
+func (r *Rules) isWorthLinking(cache string) bool {
+	if cache != GoBuilds || r.Caches[cache] == "" {
+		return r.Caches[cache] != ""
+	}
+	// Go spreads its files evenly over its folders. To link many more takes longer than to compile.
+	const folders, mostFiles = 256, 20_000
+	sample, _ := os.ReadDir(filepath.Join(r.Caches[cache], "00")) // An empty cache has none.
+	return !r.HasOwnView && len(sample)*folders <= mostFiles
 }
 
 func (c *cell) lend(ctx context.Context, cache string) {
