@@ -73,6 +73,9 @@ def measure(paths: list[str]) -> list[dict[str, object]]:
     ]
     wanted = [folder + end for folder in folders for end in ("/*", ".py")]
     wanted = option("report:include") or wanted or option("run:include") or ["*"]
+    # Settings that were copied from another project may name none of this one's code.
+    if not any(matches(path, wanted) for path in paths):
+        wanted = ["*"]
     omitted = option("run:omit") + option("report:omit")
     files: list[dict[str, object]] = []
     for path in paths:

@@ -45,6 +45,18 @@ func TestTypeError(t *testing.T) {
 	tooltest.FailsAt(t, Toolchain{}.Lint(t.Context(), project), "src/lending/fees.py", 10)
 }
 
+func TestCoverageSettingsThatNameNoCodeAreSetAside(t *testing.T) {
+	t.Parallel()
+	needs(t, "pytest, coverage")
+	outcome := Toolchain{}.Test(t.Context(), tooltest.Files(t, files{
+		"pyproject.toml": "[tool.coverage.run]\nsource = ['another_project', 'tests']\n",
+		"shop.py":        "TAX = 2\n", "new.py": "TAX = 3\n", "tests/test_shop.py": "import shop\ndef test_rate():\n    assert shop.TAX == 2\n",
+	}))
+	if len(outcome.Coverage) != 2 || tooltest.Percent(outcome.Coverage) != 50 {
+		t.Errorf("got %+v", outcome)
+	}
+}
+
 func TestOwnCoverageSettings(t *testing.T) {
 	t.Parallel()
 	needs(t, "pytest, pytest_cov")
