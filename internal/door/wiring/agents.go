@@ -82,6 +82,8 @@ var layouts = map[string]layout{
 
 var switchedOff = lazy.Regexp(`"disableAllHooks"\s*:\s*true|"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*false`)
 
+var disabled = lazy.Regexp(`"enabled"\s*:\s*false`)
+
 func (p *plan) addAgent(agent hook.Agent) error {
 	l, name := layouts[agent.Name], path.Join(p.prefix, agent.Settings)
 	if l.isAtTop {
@@ -97,6 +99,8 @@ func (p *plan) addAgent(agent hook.Agent) error {
 	return p.edit(name, func(text string) (string, error) {
 		if switchedOff().MatchString(text) {
 			p.notes = append(p.notes, name+" turns all hooks off, so Referee will not run. Turn them on.")
+		} else if l.isFlat && disabled().MatchString(text) {
+			p.notes = append(p.notes, name+" has a hook that is not enabled. If it is Referee's, turn it on.")
 		}
 		return l.wire(text, agent)
 	})
@@ -111,7 +115,8 @@ func (l layout) wire(text string, agent hook.Agent) (string, error) {
 	if l.version != nil {
 		file.ensure([]string{"version"}, l.version)
 	}
-	runsReferee := regexp.MustCompile(`referee(?:\.exe|@\S+)?\\?["']? hook ` + agent.Name + `\b`)
+	// Flags may stand before the agent's name, or after it.
+	runsReferee := regexp.MustCompile(`referee(?:\.exe|@\S+)?\\?["']? +hook +(?:[-\w=.]+ +)*?(?i:` + agent.Name + `)\b[-\w=. ]*`)
 	for _, event := range append(slices.Clone(l.starts), l.stop) {
 		command, seconds := "referee hook "+agent.Name+" --start", startSeconds
 		if event == l.stop {
@@ -122,7 +127,9 @@ func (l layout) wire(text string, agent hook.Agent) (string, error) {
 			list = list[:1]
 		}
 		err := file.addUnless(list, l.entry(event, command, seconds), func(entry string) bool {
-			return runsReferee.MatchString(entry) && (!l.isFlat || strings.Contains(entry, `"trigger":"`+event+`"`))
+			judges := func(command string) bool { return event != l.stop || !strings.Contains(command, "--start") }
+			return slices.ContainsFunc(runsReferee.FindAllString(entry, -1), judges) &&
+				(!l.isFlat || strings.Contains(entry, `"trigger":"`+event+`"`))
 		})
 		if err != nil {
 			return "", err

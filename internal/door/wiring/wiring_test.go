@@ -79,6 +79,20 @@ func TestAHookThatWasTunedStays(t *testing.T) {
 	wantParts(t, tree.Read(claudeFile), nil, "["+tuned+"]", "\t\t\"command\": \"referee hook claude --start\"")
 }
 
+func TestOnlyAHookThatJudgesCountsAsWired(t *testing.T) {
+	for command, want := range map[string]int{
+		"referee hook --deadline 5m claude": 0, "referee hook --relay Claude && notify --start": 0,
+		"referee hook claude --start": 1, "referee hook --start claude": 1, "referee hook codex && claude": 1,
+	} {
+		tree := testenv.NewTree(t, claudeFile, `{"hooks": {"Stop": [{"command": "`+command+`"}]}}`)
+		if _, err := wire(t, tree.Dir, "claude"); err != nil || strings.Count(tree.Read(claudeFile), `"referee hook claude"`) != want {
+			t.Errorf("%q became this (%v):\n%s", command, err, tree.Read(claudeFile))
+		}
+	}
+	said, err := wire(t, testenv.NewTree(t, ".kiro/hooks/referee.json", `{"hooks": [{"enabled": false}]}`).Dir, "kiro")
+	wantParts(t, said, err, "is not enabled")
+}
+
 func TestBadSettingsAreRefusedAndNothingIsWritten(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\": }": "line 2", "[]": "no JSON object", "{} // Why": "has a comment", `{"hooks": []}`: "hooks must be an object",
