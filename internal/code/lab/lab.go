@@ -28,6 +28,8 @@ type Lab struct {
 	Test func(context.Context, *codebase.Codebase, Experiment) toolchain.Outcome
 	// Memory has the results of earlier runs.
 	Memory *Memory
+	// Until is the LastMoment of the call.
+	Until time.Time
 
 	fork *codebase.Fork
 	// lent holds the files that are replaced while the fork is lent out.

@@ -42,7 +42,7 @@ func (e *experimenter) reconfirm(ctx context.Context, key string, knockOut lab.E
 	}
 	failures, isTried := e.reconfirmed[key]
 	if !isTried {
-		knockOut.Limit = e.bench.Config.Budget - e.spent
+		knockOut.Limit = e.bench.Lab.Left(e.bench.Config.Budget - e.spent)
 		failed, spent := e.bench.Lab.Reconfirm(ctx, e.pass, knockOut)
 		passed := lab.Result{Outcome: toolchain.Outcome{Tests: knockOut.Tests}}
 		failures = compare(tests, passed, lab.Result{Outcome: toolchain.Outcome{Tests: failed}})

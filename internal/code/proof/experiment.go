@@ -20,7 +20,7 @@ import (
 // mostTests is how many tests one experiment runs. A suite that is no larger runs whole, so all goals share its experiments.
 const mostTests = 30
 
-var errOutOfBudget = errors.New("the time for experiments ran out; raise budget in .referee.yaml")
+var errOutOfBudget = errors.New("the time for experiments ran out; run it again, or raise budget in .referee.yaml")
 
 // experimenter runs each experiment once, and keeps to the budget.
 type experimenter struct {
@@ -110,7 +110,7 @@ func (e *experimenter) runUntouched(ctx context.Context, chosen string, experime
 }
 
 func (e *experimenter) run(ctx context.Context, experiment lab.Experiment) (lab.Result, error) {
-	left := e.bench.Config.Budget - e.spent
+	left := e.bench.Lab.Left(e.bench.Config.Budget - e.spent)
 	if left <= 0 {
 		return lab.Result{}, errOutOfBudget
 	}

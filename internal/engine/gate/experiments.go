@@ -37,8 +37,9 @@ func (j *job) readEdits(ctx context.Context) *facts.Kind[edits.Version] {
 	return versions
 }
 
-func (j *job) openLab() {
+func (j *job) openLab(ctx context.Context) {
 	j.lab = &lab.Lab{Code: j.code, Folder: filepath.Join(j.scratch, "fork"), Turn: &j.tools.turn, Test: j.testInFork, Memory: j.memory}
+	j.lab.Until = lab.LastMoment(ctx)
 }
 
 // toolsIn gives tools for the fork as it is now.

@@ -61,7 +61,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 		return err
 	}
 	j.tools = newTools(j.code, j.settings, j.scratch, j.memory, j.chosen[lintID])
-	j.openLab()
+	j.openLab(ctx)
 	s.closers = append(s.closers, func() { temporary.Remove() }, j.lab.Close, func() { j.memory.Close(ctx) })
 	s.bench = &lab.Bench{Code: j.code, Lab: j.lab, Config: j.settings.Config, ConfigFile: j.settings.file, Obstacle: testsNotRun}
 	return nil

@@ -126,8 +126,8 @@ func (e *experimenter) report(s *subject) (isNoticed bool) {
 	finding := &pb.Finding{Location: at, Subjects: []string{s.FullName()}}
 	switch miss := s.trialThat(unnoticed); {
 	case errors.Is(s.err, errOutOfBudget):
-		e.pass.Unread(item, pb.Reason_REASON_BUDGET, fmt.Sprintf("the %s for knock-outs ran out", e.Budget),
-			"Raise budget in .referee.yaml, or make the change smaller.")
+		e.pass.Unread(item, pb.Reason_REASON_BUDGET, "the time for knock-outs ran out",
+			"Run it again, which goes on from here if the cache is on. Or raise budget in .referee.yaml, or make the change smaller.")
 		return false
 	case s.err != nil:
 		e.pass.Unread(item, pb.Reason_REASON_PREREQUISITE, s.err.Error(),

@@ -38,7 +38,7 @@ func newRunner(pass *check.Pass, in *lab.Lab, work Work) *runner {
 // run keeps to the budget. A knock-out may loop for ever, so one that takes far longer than untouched code has timed out.
 func (r *runner) run(ctx context.Context, experiment lab.Experiment) (lab.Result, error) {
 	const slack = 10 * time.Second
-	left := r.Budget - r.spent
+	left := r.lab.Left(r.Budget - r.spent)
 	if experiment.Limit = left; left <= 0 {
 		return lab.Result{}, errOutOfBudget
 	}
@@ -127,7 +127,7 @@ func (r *runner) try(ctx context.Context, experiment lab.Experiment) (*trial, er
 
 // tryAgain is try for a knock-out that an earlier run may have seen caught.
 func (r *runner) tryAgain(ctx context.Context, experiment lab.Experiment) (*trial, error) {
-	experiment.Limit = r.Budget - r.spent
+	experiment.Limit = r.lab.Left(r.Budget - r.spent)
 	failed, spent := r.lab.Reconfirm(ctx, r.pass, experiment)
 	if r.spent += spent; failed != nil {
 		return &trial{Outcome: caught, NoticedBy: failed}, nil
