@@ -53,7 +53,8 @@ func newActionJob(origin *shop, ref, eventName string, event fields) *actionJob 
 	payload, _ := json.Marshal(event)
 	files := testenv.NewTree(t, "event.json", string(payload))
 	j.summary = filepath.Join(files.Dir, "summary")
-	j.shop = &shop{clone, t, append(slices.Clone(origin.env), "GITHUB_EVENT_NAME="+eventName, "GITHUB_REF="+ref, "RUNNER_TEMP="+files.Dir,
+	j.shop = &shop{Tree: clone, t: t, env: append(slices.Clone(origin.env),
+		"GITHUB_EVENT_NAME="+eventName, "GITHUB_REF="+ref, "RUNNER_TEMP="+files.Dir,
 		"GITHUB_EVENT_PATH="+filepath.Join(files.Dir, "event.json"), "GITHUB_STEP_SUMMARY="+j.summary, "GITHUB_REPOSITORY=acme/shop",
 		"GITHUB_API_URL="+api.URL, "no_proxy=127.0.0.1", "GITHUB_ACTION_PATH="+testenv.Root(".github", "actions", "check"))}
 	return j

@@ -52,7 +52,7 @@ The third failure in a row, and whatever only a person can help with, lets the a
 
 func runHook(command *cobra.Command, h *hook.Hook, deadline time.Duration) {
 	ctx, stop := context.WithTimeoutCause(command.Context(), deadline,
-		fmt.Errorf("the check passed the hook's deadline of %s; run `referee check --claimed`, or lower budget in .referee.yaml", deadline))
+		fmt.Errorf("the check passed the hook's deadline of %s; run `referee check --claimed`, or raise --deadline", deadline))
 	defer stop()
 	h.Check = func(ctx context.Context, folder, base string) (*pb.Report, error) {
 		c := &call{commonFlags: &commonFlags{quiet: true}, ctx: ctx, stderr: command.ErrOrStderr()}

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -48,6 +49,8 @@ type shop struct {
 	testenv.Tree
 	t   *testing.T
 	env []string
+	// events counts those that its hooks were sent.
+	events int
 }
 
 func newShop(t *testing.T) *shop {
@@ -55,8 +58,8 @@ func newShop(t *testing.T) *shop {
 	// Its own lint command spares the tests a linter that happens to be installed.
 	tree := testenv.NewTree(t, shopSpecFile, shopSpec, shopTasksFile, shopOpenTask, "go.mod", "module shop\n\ngo 1.22\n",
 		".referee.yaml", "projects: {.: {lint: 'true'}}\n").Commit("Specify")
-	return &shop{tree, t, append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "REFEREE_CACHE="+t.TempDir(), "GORACE=atexit_sleep_ms=0",
-		"CLAUDE_PROJECT_DIR=", "GEMINI_PROJECT_DIR=", "CURSOR_PROJECT_DIR=",
+	return &shop{Tree: tree, t: t, env: append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "REFEREE_CACHE="+t.TempDir(),
+		"GORACE=atexit_sleep_ms=0", "CLAUDE_PROJECT_DIR=", "GEMINI_PROJECT_DIR=", "CURSOR_PROJECT_DIR=",
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=Test", "GIT_COMMITTER_NAME=Test", "EMAIL=test@example.org")}
 }
 
@@ -82,7 +85,7 @@ func (s *shop) want(wantCode int, words string, args ...string) {
 // contract is an agent's side of its hooks, as its documentation gives it.
 type contract struct {
 	settings, startEvent, stopEvent string
-	// event has DIR for the project, and EVENT for the event's name.
+	// event has DIR for the project, EVENT for the event's name, and COUNT for a number that rises.
 	event string
 	// decision, reason and message are the parts of an answer that the agent reads.
 	decision, reason, message string
@@ -96,12 +99,12 @@ var contracts = map[string]contract{
 	"gemini": {".gemini/settings.json", "BeforeAgent", "AfterAgent", commonEvent, "deny", "reason", "systemMessage"},
 	"kiro":   {".kiro/hooks/referee.json", "UserPromptSubmit", "Stop", commonEvent, "block", "reason", "systemMessage"},
 	"copilot": {
-		".github/hooks/referee.json", "userPromptSubmitted", "agentStop", `{"sessionId": "s", "cwd": DIR, "timestamp": 1}`,
+		".github/hooks/referee.json", "userPromptSubmitted", "agentStop", `{"sessionId": "s", "cwd": DIR, "timestamp": COUNT}`,
 		"block", "reason", "message",
 	},
 	"cursor": {
 		".cursor/hooks.json", "beforeSubmitPrompt", "stop",
-		"\ufeff" + `{"conversation_id": "s", "workspace_roots": [DIR], "hook_event_name": "EVENT", "status": "completed", "loop_count": 0}`,
+		"\ufeff" + `{"conversation_id": "s", "workspace_roots": [DIR], "hook_event_name": "EVENT", "status": "completed", "loop_count": COUNT}`,
 		"", "followup_message", "user_message",
 	},
 }
@@ -111,7 +114,9 @@ func (c contract) fire(s *shop, event string) (hold, notice string) {
 	s.t.Helper()
 	wired := regexp.MustCompile(`(?s)"` + event + `".*?"(?:command|bash)": "(referee [^"]+)"`).FindStringSubmatch(s.Read(c.settings))
 	folder, _ := json.Marshal(s.Dir)
-	out, log, code := s.run(strings.NewReplacer("DIR", string(folder), "EVENT", event).Replace(c.event), strings.Fields(wired[1])...)
+	s.events++
+	sent := strings.NewReplacer("DIR", string(folder), "EVENT", event, "COUNT", strconv.Itoa(s.events)).Replace(c.event)
+	out, log, code := s.run(sent, strings.Fields(wired[1])...)
 	var answer map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(out, "{}")), &answer); err != nil || code != 0 {
 		s.t.Fatalf("the hook exited with %d, and printed %s%s", code, out, log)

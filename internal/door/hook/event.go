@@ -3,10 +3,12 @@ package hook
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -31,6 +33,11 @@ type Event struct {
 	Source         string   `json:"source"`
 	Prompt         *string  `json:"prompt"`
 	Timestamp      any      `json:"timestamp"`
+	LoopCount      any      `json:"loop_count"`
+	Generation     string   `json:"generation_id"`
+	Transcript     string   `json:"transcript_path"`
+	IsContinued    bool     `json:"stop_hook_active"`
+	Reply          string   `json:"last_assistant_message"`
 }
 
 // patience is how long an agent gets to send its event. One that has none may leave the pipe open.
@@ -67,6 +74,19 @@ func ReadEvent(ctx context.Context, input io.Reader) (Event, error) {
 func (e Event) session() string { return cmp.Or(e.ConversationID, e.SessionID, e.CamelSessionID) }
 
 func (e Event) name() string { return strings.ToLower(cmp.Or(e.Name, e.CamelName)) }
+
+// identity is the same for all hooks of one stop. It is empty unless something must differ at the next stop: the time,
+// the number of the loop, or the length of the transcript.
+func (e Event) identity() string {
+	var length int64
+	if info, err := os.Stat(e.Transcript); err == nil && info.Mode().IsRegular() {
+		length = info.Size()
+	}
+	if e.Timestamp == nil && e.LoopCount == nil && length == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.8x %d", sha256.Sum256([]byte(encoded(e))), length)
+}
 
 // isStart reports whether a session or a turn begins. Copilot's own events have no name.
 func (e Event) isStart() bool {

@@ -10,10 +10,14 @@ import (
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/lab"
 )
 
 // mostFailures is the failure in a row at which a person takes over.
 const mostFailures = 3
+
+// mostOverruns is how often the same files are checked in vain for lack of time. Each check goes on where the last one ended.
+const mostOverruns = 3
 
 // Hook is one run of an agent's hook.
 type Hook struct {
@@ -37,13 +41,14 @@ func (h *Hook) Answer(ctx context.Context, event Event) (answer Answer) {
 			answer = Unverified(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
+	identity := event.identity()
 	for _, folder := range h.folders(ctx, event) {
 		var own Answer
 		err := withSession(ctx, event.session(), folder, func(s *session) {
 			if t := (turn{Hook: h, session: s, folder: folder, now: snapshotOf(ctx, folder)}); isStart {
 				t.begin(ctx)
 			} else {
-				own = t.end(ctx, arrival)
+				own = t.end(ctx, identity, arrival)
 			}
 		})
 		if err != nil && !isStart { // Some agents would add the words to the prompt, and the stop will say the same.
@@ -76,14 +81,16 @@ func (t turn) begin(ctx context.Context) {
 	if !t.IsKnown || t.Rest.hasFilesOf(t.Last.Tree) && !t.now.hasFilesOf(t.Rest) {
 		t.Rest, t.Reminder = t.now, ""
 	}
+	if !t.now.hasFilesOf(t.Last.Tree) {
+		t.Overruns = 0
+	}
 	t.IsWorking, t.Wiring, t.Last = true, wiringOf(t.folder), stop{Tree: t.now}
-	t.Goals = goalsOf(ctx, t.folder, t.Base)
+	t.Goals, t.Aside = goalsOf(ctx, t.folder, t.Base), asideOf(ctx, t.folder)
 }
 
 // end answers a stop, once for all the hooks that the agent runs for it.
-func (t turn) end(ctx context.Context, arrival time.Time) Answer {
-	isAnotherHook := t.Last.Hooks != nil && !slices.Contains(t.Last.Hooks, t.Agent.Name)
-	if t.now == t.Last.Tree && (isAnotherHook || arrival.Before(t.Last.Time)) {
+func (t turn) end(ctx context.Context, event string, arrival time.Time) Answer {
+	if t.now == t.Last.Tree && t.Last.isSentAgain(t.Agent.Name, event, arrival) {
 		t.Last.Hooks = append(t.Last.Hooks, t.Agent.Name)
 		return t.Last.Answer
 	}
@@ -93,31 +100,47 @@ func (t turn) end(ctx context.Context, arrival time.Time) Answer {
 	if changed := changedFiles(t.Wiring, wiring); t.Wiring != nil && changed != nil {
 		answer.Notice, isNews = paragraphs(rewired(changed), answer.Notice), true
 	}
+	if answer.Hold == "" { // Until then, the agent may bring it back.
+		before := t.Aside
+		t.Aside = asideOf(ctx, t.folder)
+		if unseen := t.Aside.since(before); unseen != "" {
+			answer.Notice, isNews = paragraphs(unseen, answer.Notice), true
+		}
+	}
 	// The reply to a relayed notice always ends the turn, or an agent that goes on editing would never stop.
 	isRelayed := t.Relays && isNews && answer.Hold == "" && !t.Last.IsRelayed
 	if isRelayed {
 		answer.Hold = relayed(answer.Notice)
 	}
 	t.IsWorking, t.Wiring = answer.Hold != "", wiring
-	t.Last = stop{Tree: t.now, Answer: answer, Time: time.Now(), Hooks: []string{t.Agent.Name}, IsRelayed: isRelayed}
+	t.Last = stop{Tree: t.now, Answer: answer, Time: time.Now(), Event: event, Hooks: []string{t.Agent.Name}, IsRelayed: isRelayed}
 	return answer
 }
 
 // judge gives the answer for the files as they are, and whether it tells the person of work that is newly unverified.
 func (t turn) judge(ctx context.Context) (answer Answer, isNews bool) {
-	switch {
-	case t.now.hasFilesOf(t.Rest):
+	overruns := t.Overruns
+	switch t.Overruns = 0; {
+	case t.now.hasFilesOf(t.Rest) && t.Failures > 0:
 		t.Failures = 0
+		return Answer{Notice: paragraphs(takenBack, t.Reminder)}, true
+	case t.now.hasFilesOf(t.Rest):
 		return Answer{Notice: t.Reminder}, false
-	case t.Last.IsRelayed && t.now.hasFilesOf(t.Last.Tree):
+	case !t.now.hasFilesOf(t.Last.Tree):
+		overruns = 0
+	case t.Last.IsRelayed:
+		t.Overruns = overruns
 		return Answer{Notice: t.Last.Answer.Notice}, false
-	case t.Failures > 0 && t.now.hasFilesOf(t.Last.Tree):
-		return t.fail(t.Failure)
 	}
+	// A reply without an edit is checked too, since the mend may be an installed package or a file that git ignores.
+	lastMoment := lab.LastMoment(ctx)
 	report, err := t.check(ctx)
-	switch found := t.read(ctx, report, err); {
+	switch found := t.read(ctx, report, err, !lastMoment.IsZero() && time.Now().After(lastMoment)); {
 	case found.failure != failure{}:
 		return t.fail(found.failure)
+	case found.isOverrun:
+		t.Overruns = overruns + 1
+		return t.handOver(found.unverified, t.Overruns >= mostOverruns), true
 	case found.unverified != "":
 		return t.handOver(found.unverified, found.isLasting), true
 	}
@@ -142,7 +165,6 @@ func (t turn) check(ctx context.Context) (*pb.Report, error) {
 }
 
 func (t turn) fail(why failure) (answer Answer, isNews bool) {
-	t.Failure = why
 	if t.Failures++; t.Failures >= mostFailures || t.Last.IsRelayed {
 		return t.handOver(exhausted(t.Failures, why), true), true
 	}

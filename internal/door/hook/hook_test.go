@@ -24,7 +24,7 @@ func TestEveryHoldCountsAndTheBaseStays(t *testing.T) {
 	s.works("bluff").commit()
 	s.stops("", "failed 3 checks in a row").start().stops("", "still unverified")
 	s.start().works("bluff again").stops("failure 1 of 3", "").works("done").stops("", "").start().stops("", "")
-	s.wantBases(base, base, base, base)
+	s.wantBases(base, base, base, base, base)
 }
 
 func TestOnlyThePersonsChangesGoUnjudged(t *testing.T) {
@@ -38,7 +38,7 @@ func TestOnlyThePersonsChangesGoUnjudged(t *testing.T) {
 	s.event.Status, s.event.Name = "", "SubagentStop"
 	s.stops("", "")
 	s.event.Name = "Stop"
-	s.start().stops("failure 1", "").works("pulled between turns").stops("", "")
+	s.start().stops("failure 1", "").works("pulled between turns").stops("", "taken all of it back").start().stops("", "")
 	s.wantBases(pulled)
 }
 
@@ -101,7 +101,8 @@ func TestTheDeadlineReleases(t *testing.T) {
 		!strings.Contains(got.Notice, "unverified, since there is no verdict: time is up") {
 		t.Errorf("got %+v", got)
 	}
-	s.start().stops("", "still unverified").wantBases("")
+	s.Check = check
+	s.start().works("done").stops("", "")
 }
 
 func TestTwoHooksOfOneStopCountOnce(t *testing.T) {
@@ -116,7 +117,7 @@ func TestTwoHooksOfOneStopCountOnce(t *testing.T) {
 	var both sync.WaitGroup
 	for _, agent := range []hook.Agent{claude, cursor} {
 		both.Go(func() {
-			if got := (&hook.Hook{Agent: agent}).Answer(t.Context(), s.event); !strings.Contains(got.Notice, "failed 3 checks") {
+			if got := (&hook.Hook{Agent: agent, Check: s.Check}).Answer(t.Context(), s.event); !strings.Contains(got.Notice, "failed 3 checks") {
 				t.Errorf("%s got %+v", agent.Name, got)
 			}
 		})

@@ -67,10 +67,14 @@ func isWithin(path, folder string) bool {
 	return err == nil && filepath.IsLocal(inside)
 }
 
-// revParse is empty outside git.
+// git gives what a command prints, which is nothing outside a repository.
+func git(ctx context.Context, folder string, args ...string) string {
+	result, _ := proc.Run(ctx, proc.Command{Args: append([]string{"git"}, args...), Dir: folder, OwnGit: true})
+	return result.Stdout
+}
+
 func revParse(ctx context.Context, folder, flag string) string {
-	result, _ := proc.Run(ctx, proc.Command{Args: []string{"git", "rev-parse", "--path-format=absolute", flag}, Dir: folder, OwnGit: true})
-	return strings.TrimSpace(result.Stdout)
+	return strings.TrimSpace(git(ctx, folder, "rev-parse", "--path-format=absolute", flag))
 }
 
 func areWorktrees(ctx context.Context, a, b string) bool {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/service/userstate"
 )
@@ -30,9 +31,10 @@ type session struct {
 	// Base is what the work is compared with. It is empty outside git, and until a check has chosen one for a start that was missed.
 	Base        string `json:"base,omitempty"`
 	MissedStart bool   `json:"missed_start,omitempty"`
-	// Goals and Wiring are as the turn found them.
+	// Goals, Wiring and Aside are as the turn found them.
 	Goals  goals             `json:"goals"`
 	Wiring map[string]string `json:"wiring"`
+	Aside  *aside            `json:"aside,omitempty"`
 	// IsWorking says that a turn has begun, and has not been let go. What changes outside a turn is the person's doing.
 	IsWorking bool `json:"working,omitempty"`
 	// IsUnverified says that the last turn which changed anything ended without a pass.
@@ -41,9 +43,9 @@ type session struct {
 	Rest     snapshot `json:"rest"`
 	Reminder string   `json:"reminder,omitempty"`
 	Failures int      `json:"failures,omitempty"`
-	// Failure is why the tree of the last stop is not done.
-	Failure failure `json:"failure"`
-	Last    stop    `json:"last"`
+	// Overruns counts the checks in a row that ran out of time on the same files.
+	Overruns int  `json:"overruns,omitempty"`
+	Last     stop `json:"last"`
 }
 
 // stop is one that has been answered.
@@ -51,9 +53,19 @@ type stop struct {
 	Tree   snapshot  `json:"tree"`
 	Answer Answer    `json:"answer"`
 	Time   time.Time `json:"time"`
+	// Event is the identity of its event.
+	Event string `json:"event,omitempty"`
 	// Hooks names the agents whose hooks have given the answer.
 	Hooks     []string `json:"hooks,omitempty"`
 	IsRelayed bool     `json:"relayed,omitempty"`
+}
+
+// isSentAgain reports whether an event is this stop, as another hook gets it. One command may be in the user's, the project's and
+// the local settings. A further copy counts as a new stop, so that an agent whose events never differ is let go in the end.
+func (s stop) isSentAgain(agent, event string, arrival time.Time) bool {
+	const mostCopies = 3
+	copies := lists.Count(s.Hooks, func(name string) bool { return name == agent })
+	return s.Hooks != nil && (copies == 0 || arrival.Before(s.Time) || event != "" && event == s.Event && copies < mostCopies)
 }
 
 func sessionFile(id, folder string) (string, error) {

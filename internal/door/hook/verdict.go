@@ -29,15 +29,18 @@ type outcome struct {
 	unverified string
 	// isLasting says that another check of the same files would be of no use.
 	isLasting bool
+	// isOverrun says that the time ran out before anything had failed.
+	isOverrun bool
 }
 
-func (t turn) read(ctx context.Context, report *pb.Report, err error) outcome {
+// read is told whether the check ended so late that experiments may have been left out.
+func (t turn) read(ctx context.Context, report *pb.Report, err error, isLate bool) outcome {
 	refused, isRefused := errors.AsType[*refusal.Error](err)
 	switch {
 	case err == nil:
-		return readReport(report)
+		return readReport(report, isLate)
 	case ctx.Err() != nil:
-		return outcome{unverified: Unverified(context.Cause(ctx)).Notice, isLasting: errors.Is(ctx.Err(), context.DeadlineExceeded)}
+		return outcome{unverified: Unverified(context.Cause(ctx)).Notice, isOverrun: errors.Is(ctx.Err(), context.DeadlineExceeded)}
 	case !isRefused:
 		return outcome{unverified: Unverified(fmt.Errorf("internal error: %w", err)).Notice}
 	case t.Goals.HasSpec || goalsOf(ctx, t.folder, "").HasSpec:
@@ -47,7 +50,7 @@ func (t turn) read(ctx context.Context, report *pb.Report, err error) outcome {
 	return outcome{unverified: Unverified(refused).Notice, isLasting: true}
 }
 
-func readReport(report *pb.Report) outcome {
+func readReport(report *pb.Report, isLate bool) outcome {
 	details, verdict := report.GetFeature(), report.GetVerdict()
 	found := failure{Summary: strings.ToUpper(render.Word(verdict)) + " (" +
 		render.FeatureTally(details) + ")", Next: render.NextSteps(report)}
@@ -62,6 +65,11 @@ func readReport(report *pb.Report) outcome {
 		return handOver("a tool is missing. " + strings.TrimSuffix(render.Plain(missing), "."))
 	case len(details.GetNextSteps()) > 0 && !slices.ContainsFunc(details.GetNextSteps(), isForAgent):
 		return handOver("what is left is for a person to decide")
+	case isLate && verdict == pb.Verdict_VERDICT_BLOCKED:
+		return outcome{isOverrun: true, unverified: notice("the time before the hook's deadline ran out. Nothing has failed so far. "+
+			"The next stop goes on from here, and `referee check --claimed` has no deadline", found)}
+	case isLate:
+		found.Next += "Leave what only ran out of time, and leave the budget: the next check goes on with it.\n"
 	}
 	return outcome{failure: found}
 }
@@ -87,6 +95,7 @@ const (
 	unverifiedBecause = "Referee: the work is unverified, since "
 	reminder          = "Referee: the work is still unverified. " +
 		"Nothing has changed since it was last checked; `referee check --claimed` says why."
+	takenBack = "Referee: the work of this turn failed its check, and the agent has taken all of it back."
 )
 
 // Unverified lets the agent go, and tells the person why there is no verdict.
@@ -106,7 +115,7 @@ func (t turn) held(found failure) string {
 	command := strings.TrimSuffix("referee check --claimed --verbose --base "+t.Base, " --base ")
 	return fmt.Sprintf("Referee: the work is not done. Result: %s.\n"+
 		"This is failure %d of %d; the last goes to a person as unverified. Mend what is listed, then end your turn. "+
-		"A reply without an edit gets the same answer. Do not remove or weaken a requirement, a task or a test, since that needs a person.\n"+
+		"A reply that mends nothing counts too. Do not remove or weaken a requirement, a task or a test, since that needs a person.\n"+
 		"To see all of it, run `%s` in %s.\n%s", found.Summary, t.Failures, mostFailures, command, render.Plain(t.folder), found.Next)
 }
 
