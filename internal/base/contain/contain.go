@@ -81,6 +81,17 @@ func Outside(ctx context.Context) context.Context {
 	return context.WithValue(ctx, cellKey{}, (*cell)(nil))
 }
 
+type offlineKey struct{}
+
+// Offline gives a context in which each command has a loopback of its own, and no other network.
+// That needs the namespaces that a file tree of its own does.
+func Offline(ctx context.Context) (offline context.Context, isPossible bool) {
+	if c := cellOf(ctx); c == nil || !c.rules.HasOwnView {
+		return ctx, false
+	}
+	return context.WithValue(ctx, offlineKey{}, true), true
+}
+
 // IsConfined reports whether a context's commands are contained.
 func IsConfined(ctx context.Context) bool { return cellOf(ctx) != nil }
 

@@ -29,6 +29,7 @@ type order struct {
 	Plan         json.RawMessage
 	Program, Dir string
 	Args, Env    []string
+	IsOffline    bool
 }
 
 // Test programs start commands too, so this cannot wait for main. It runs on a locked thread, which the limits are for.
@@ -54,6 +55,11 @@ func enter(socket io.Reader) error {
 			return fmt.Errorf("a private file tree cannot be made: %w", err)
 		}
 	}
+	if o.IsOffline {
+		if err := raiseLoopback(); err != nil {
+			return fmt.Errorf("a private network cannot be made: %w", err)
+		}
+	}
 	if err := p.restrict(); err != nil {
 		return err
 	}
@@ -63,6 +69,17 @@ func enter(socket io.Reader) error {
 	// The cause is not wrapped, since the program is there and must not be taken for missing.
 	return fmt.Errorf("%s: %s; if it or its interpreter lies outside what a contained run may read, name its folder with `serve --allow-read`",
 		o.Program, syscall.Exec(o.Program, o.Args, o.Env).Error())
+}
+
+func raiseLoopback() error {
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	loopback, _ := unix.NewIfreq("lo") // Only a long name fails.
+	loopback.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, loopback)
 }
 
 // Start calls start for a child, which it first turns into the entry if the context is confined.
@@ -89,6 +106,9 @@ func Start(ctx context.Context, child *exec.Cmd, start func() error) error {
 		own.Cloneflags, own.AmbientCaps = unix.CLONE_NEWUSER|unix.CLONE_NEWNS|unix.CLONE_NEWIPC, []uintptr{unix.CAP_SYS_ADMIN}
 		own.UidMappings = []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}}
 		own.GidMappings = []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}}
+		if o.IsOffline = ctx.Value(offlineKey{}) != nil; o.IsOffline {
+			own.Cloneflags, own.AmbientCaps = own.Cloneflags|unix.CLONE_NEWNET, append(own.AmbientCaps, unix.CAP_NET_ADMIN)
+		}
 	}
 	err = start()
 	theirs.Close()

@@ -85,17 +85,18 @@ func (r *runner) runUntouched(ctx context.Context, like lab.Experiment) (lab.Res
 	return result, err
 }
 
+func hasPassed(test toolchain.TestResult) bool { return test.Status == toolchain.Passed }
+
 // whyUnsound is empty for a run in which tests ran and none failed. A threshold of the project's may still have failed its command.
 func whyUnsound(result lab.Result) string {
-	passed := func(test toolchain.TestResult) bool { return test.Status == toolchain.Passed }
 	switch failed := result.Failed(); {
 	case failed != nil:
 		return strings.TrimSuffix(failed[0].Name+" fails: "+firstLine(failed[0].Message), ": ")
 	case result.Blocked != "":
 		return result.Blocked
-	case result.DoesNotBuild, !slices.ContainsFunc(result.Tests, passed) && len(result.Problems) > 0:
+	case result.DoesNotBuild, !slices.ContainsFunc(result.Tests, hasPassed) && len(result.Problems) > 0:
 		return firstLine(append(result.Problems, toolchain.Problem{Message: "it does not build"})[0].Message)
-	case !slices.ContainsFunc(result.Tests, passed):
+	case !slices.ContainsFunc(result.Tests, hasPassed):
 		return "no test runs"
 	}
 	return ""

@@ -19,6 +19,8 @@ type Work struct {
 	Texts map[string]string
 	// IsDeclared holds the results that are of declared tests, and not of a file that failed to load.
 	IsDeclared map[[3]string]bool
+	// Passed counts the tests that passed in each project's own run.
+	Passed map[string]int
 }
 
 // Order says how to knock out one function.
@@ -42,7 +44,10 @@ type answer struct {
 }
 
 func (e *experimenter) knockOutAll(ctx context.Context, subjects []*subject) {
-	e.Texts, e.IsDeclared = map[string]string{}, map[[3]string]bool{}
+	e.Texts, e.IsDeclared, e.Passed = map[string]string{}, map[[3]string]bool{}, map[string]int{}
+	for _, test := range lists.Filter(e.Results, hasPassed) {
+		e.Passed[test.Project]++
+	}
 	for name := range e.declared {
 		e.IsDeclared[name] = true
 	}

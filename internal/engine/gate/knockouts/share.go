@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/crew"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/lab"
 )
@@ -40,7 +42,28 @@ func (e *experimenter) share(ctx context.Context) map[int]answer {
 
 // Help carries out orders from another worker's board, in a lab with the same code.
 func Help(ctx context.Context, pass *check.Pass, in *lab.Lab, work Work, board crew.Board) error {
+	// With a loopback of their own, its tests can neither take another worker's port nor talk to that worker's server.
+	if offline, isPossible := contain.Offline(ctx); isPossible {
+		if r := newRunner(pass, in, work); r.passesAsForLead(offline) {
+			return r.workOn(offline, board, true)
+		}
+	}
 	return newRunner(pass, in, work).workOn(ctx, board, true)
+}
+
+// passesAsForLead counts the tests that pass on untouched code, since one that lacks its database may only skip itself.
+func (r *runner) passesAsForLead(ctx context.Context) bool {
+	for _, order := range r.Orders {
+		result, err := r.runUntouched(ctx, lab.Experiment{Projects: order.Projects})
+		missing := -len(lists.Filter(result.Tests, hasPassed))
+		for _, project := range order.Projects {
+			missing += r.Passed[project]
+		}
+		if err != nil || whyUnsound(result) != "" || missing > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 var errDisturbed = errors.New("the tests may disturb each other when they run side by side")
