@@ -51,14 +51,32 @@ func Into(top string, timeout time.Duration) (forget func()) {
 // Ensure gets a project what its tools need, once, and says why if it cannot. A fork has what its origin had when it was made.
 func Ensure(ctx context.Context, project *toolchain.Project) (blocked string) {
 	contain.LendCaches(ctx, project.Abs("."))
+	if c, at := checkoutOf(project); c != nil {
+		return c.ensure(ctx, project, at)
+	}
+	return ""
+}
+
+// Variables activates the Python environment that was installed for a project, as its developers would before their own commands.
+func Variables(project *toolchain.Project) []string {
+	if c, at := checkoutOf(project); c != nil {
+		for _, above := range at.upward() {
+			if variables := toolchain.Activated(filepath.Dir(pythonIn(above))); variables != nil {
+				return variables
+			}
+		}
+	}
+	return nil
+}
+
+func checkoutOf(project *toolchain.Project) (*checkout, folder) {
 	dir := filepath.Join(cmp.Or(project.Code.Origin, project.Code.Dir), project.Dir)
 	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
 		if found, ok := checkouts.Load(top); ok {
-			c := found.(*checkout)
-			return c.ensure(ctx, project, folder{c.top, dir})
+			return found.(*checkout), folder{top, dir}
 		}
 	}
-	return ""
+	return nil, folder{}
 }
 
 func (c *checkout) ensure(ctx context.Context, project *toolchain.Project, at folder) (blocked string) {
@@ -82,7 +100,7 @@ func (c *checkout) ensure(ctx context.Context, project *toolchain.Project, at fo
 type recipe struct {
 	in   folder
 	tool string
-	// steps must all succeed. extras add the gate's own tools, and a check that lacks one says so itself.
+	// steps must all succeed. extras add what tests can often do without, and a check that lacks one says so itself.
 	steps, extras [][]string
 	env           []string
 }

@@ -82,6 +82,7 @@ func TestEachProjectIsInstalledOnceByItsOwnTool(t *testing.T) {
 		{".", "pip install -r requirements.txt\n", []string{"requirements.txt", "a==1 --hash=sha256:0", "setup.py", ""}},
 		{".", "lint] a b c\n", []string{"pyproject.toml", "[build-system]\n[project]\ndependencies = ['a', '--target=/']\n" +
 			"optional-dependencies.dev = ['b']\n[dependency-groups]\ntest = [{include-group = 'more'}]\nmore = ['c']"}},
+		{".", "venv .venv\ntop: python -m pip install --no-deps --editable .\n", []string{"pyproject.toml", "[build-system]"}},
 		{".", "top: go mod download", []string{"go.mod", "module a\nrequire b v1.0.0"}},
 		{"a", "top: cargo fetch --locked", []string{"Cargo.lock", "", "a/Cargo.toml", ""}},
 	} {
@@ -119,5 +120,15 @@ func TestNothingIsInstalledIntoAUsersFolder(t *testing.T) {
 	p := project(t, ".", 0, "package.json", needsOne)
 	if noted := withTools(t, "", "npm"); install.Ensure(t.Context(), p) != "" || noted() != "" {
 		t.Errorf("ran %s", noted())
+	}
+}
+
+func TestOnlyACheckoutsEnvironmentIsActivated(t *testing.T) {
+	for timeout, want := range map[time.Duration]bool{0: false, time.Minute: true} {
+		p := project(t, "api", timeout, ".venv/pyvenv.cfg", "", "api/a.py", "")
+		got := strings.Join(install.Variables(p), " ")
+		if strings.Contains(got, "PATH="+filepath.Join(p.Code.Dir, ".venv")) != want {
+			t.Errorf("with a time limit of %s, got %q", timeout, got)
+		}
 	}
 }

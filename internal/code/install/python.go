@@ -52,11 +52,7 @@ func pythonRecipe(at folder) *recipe {
 			}
 		}
 	}
-	file, environment := readPyproject(at), filepath.Join(at.dir, ".venv")
-	python := filepath.Join(environment, "bin", "python")
-	if runtime.GOOS == "windows" {
-		python = filepath.Join(environment, "Scripts", "python.exe")
-	}
+	file, environment, python := readPyproject(at), filepath.Join(at.dir, ".venv"), pythonIn(at)
 	r := &recipe{in: at, tool: "python", env: []string{"VIRTUAL_ENV=" + environment, "UV_PROJECT_ENVIRONMENT=" + environment}}
 	add, create := []string{python, "-m", "pip", "install"}, []string{systemPython(), "-m", "venv", ".venv"}
 	extras := lists.Prefixed("--extra=", forTests(file.Project.Extras))
@@ -70,8 +66,14 @@ func pythonRecipe(at folder) *recipe {
 	case at.has("poetry.lock"), file.Tool.Poetry["dependencies"] != nil:
 		install := slices.Concat([]string{"poetry", "install", "--no-interaction"}, lists.Prefixed("--extras=", forTests(file.Project.Extras)))
 		r.steps = [][]string{create, install}
-	case wanted != nil:
-		r.steps = [][]string{create, slices.Concat(add, wanted)}
+	case wanted != nil, isPackage(at):
+		if r.steps = [][]string{create}; wanted != nil {
+			r.steps = append(r.steps, slices.Concat(add, wanted))
+		}
+		// A package may read its own version, or its tests start its scripts.
+		if isPackage(at) && !slices.Contains(wanted, "--editable") {
+			r.extras = [][]string{slices.Concat(add, []string{"--no-deps", "--editable", "."})}
+		}
 	default:
 		return nil
 	}
@@ -80,8 +82,19 @@ func pythonRecipe(at folder) *recipe {
 	if at.has("manage.py") {
 		tools = append(tools, "pytest-django")
 	}
-	r.extras = [][]string{slices.Concat(add, tools)}
+	r.extras = append(r.extras, slices.Concat(add, tools))
 	return r
+}
+
+func pythonIn(at folder) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(at.dir, ".venv", "Scripts", "python.exe")
+	}
+	return filepath.Join(at.dir, ".venv", "bin", "python")
+}
+
+func isPackage(at folder) bool {
+	return at.has("setup.py") || strings.Contains(at.text("pyproject.toml"), "[build-system]")
 }
 
 func systemPython() string {
@@ -114,8 +127,7 @@ func requirements(at folder, file pyproject) (arguments []string) {
 	if strings.Contains(at.text("requirements.txt"), "--hash=") {
 		return arguments
 	}
-	isPackage := at.has("setup.py") || strings.Contains(at.text("pyproject.toml"), "[build-system]")
-	if isPackage && (at.has("setup.py", "setup.cfg") || listed != nil || file.Project.Dynamic != nil) {
+	if isPackage(at) && (at.has("setup.py", "setup.cfg") || listed != nil || file.Project.Dynamic != nil) {
 		// An extra that a package lacks is only a warning.
 		arguments = append(arguments, "--editable", ".["+strings.Join(testNames, ",")+"]")
 	}

@@ -104,10 +104,10 @@ func (p *project) environment(others ...string) []string {
 	folders = append(folders, lists.Map(others, p.Abs)...)
 	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
 	separator := string(os.PathListSeparator)
-	return []string{
-		"PYTHONPATH=" + strings.Join(folders, separator), "PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8",
-		"COVERAGE_FILE=" + filepath.Join(p.Scratch, "coverage-data"), "npm_config_offline=true",
-	}
+	return append(toolchain.Activated(filepath.Dir(p.interpreter)),
+		"PYTHONPATH="+strings.Join(folders, separator), "PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8",
+		"COVERAGE_FILE="+filepath.Join(p.Scratch, "coverage-data"), "npm_config_offline=true",
+	)
 }
 
 func (p *project) run(ctx context.Context, tool string, command proc.Command) *toolchain.Run {

@@ -19,6 +19,7 @@ import (
 	"github.com/specreferee/referee/internal/base/workspace"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/config"
+	"github.com/specreferee/referee/internal/code/install"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
@@ -80,9 +81,13 @@ func (t Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolch
 		return toolchain.Outcome{Skipped: unnamed("smoke")}
 	}
 	if command.URL != "" {
-		return toolchain.ProbeServer(ctx, project, toolchain.Server{Command: proc.Command{Args: proc.Shell(command.Run)}, URL: command.URL})
+		return toolchain.ProbeServer(ctx, project, toolchain.Server{Command: inShell(project, command), URL: command.URL})
 	}
 	return start(ctx, project, command).finish()
+}
+
+func inShell(project *toolchain.Project, command config.Command) proc.Command {
+	return proc.Command{Args: proc.Shell(command.Run), Env: install.Variables(project)}
 }
 
 func unnamed(step string) string { return config.FileName + " names no " + step + " command" }
@@ -108,7 +113,7 @@ func howToReport(kind string) string {
 
 func start(ctx context.Context, project *toolchain.Project, command config.Command) *run {
 	r := &run{project: project, command: command, earlier: map[string]time.Time{}}
-	shell := proc.Command{Args: proc.Shell(command.Run)}
+	shell := inShell(project, command)
 	for _, kind := range reportKinds {
 		shell.Env = append(shell.Env, variable(kind)+"="+filepath.Join(project.Scratch, kind))
 		maps.Copy(r.earlier, r.matches(kind))
