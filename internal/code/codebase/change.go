@@ -34,6 +34,8 @@ type ChangedFile struct {
 	// From names the deleted file that it was moved from, if any. Only the lines that differ from that one's are then new.
 	From        string
 	isUntracked bool
+	// isInstalled marks an untracked file of an installed package, which git was not told to ignore.
+	isInstalled bool
 	// spans holds the first and last line of each run of new lines, in order.
 	spans [][2]int
 }
@@ -78,8 +80,12 @@ func (c *Codebase) readChange(ctx context.Context, git repository, base string) 
 	if err != nil {
 		return nil, err
 	}
+	installed := map[string]bool{".": false}
 	for _, name := range untracked {
-		change.Files[strings.TrimSuffix(name, "/")] = &ChangedFile{Added: true, isUntracked: true}
+		name = strings.TrimSuffix(name, "/")
+		// A file that is judged stays in the change, so that a pyvenv.cfg beside it cannot hide it.
+		isPackaged := !c.Has(name) && c.holdsPackages(path.Dir(name), installed)
+		change.Files[name] = &ChangedFile{Added: true, isUntracked: true, isInstalled: isPackaged}
 	}
 	args := slices.Concat(plainDiff, []string{"--unified=0", "--inter-hunk-context=0", "--no-prefix", "--diff-filter=M", base, "--", "."})
 	for name, file := range change.Files {
@@ -92,6 +98,15 @@ func (c *Codebase) readChange(ctx context.Context, git repository, base string) 
 	change.readHunks(patch)
 	c.findMoves(ctx, change)
 	return change, err
+}
+
+// holdsPackages reports whether a folder is, or lies in, a Python environment or Node's packages.
+func (c *Codebase) holdsPackages(folder string, known map[string]bool) bool {
+	if _, isKnown := known[folder]; !isKnown {
+		known[folder] = c.holdsPackages(path.Dir(folder), known) ||
+			path.Base(folder) == "node_modules" || isInstalled(filepath.Join(c.Dir, folder))
+	}
+	return known[folder]
 }
 
 func (c *Change) readHunks(patch string) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/specreferee/referee/internal/code/toolchain/tooltest"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 func TestAForkKeepsItsWritesToItself(t *testing.T) {
@@ -47,4 +48,11 @@ func TestAForkKeepsItsWritesToItself(t *testing.T) {
 	if fork.Has("added.js") || fork.Exists("added.js") {
 		t.Error("a file that the code base lacks was not removed")
 	}
+}
+
+func TestPackagesThatGitDoesNotIgnoreAreNoPartOfAChangeToUndo(t *testing.T) {
+	tree := testenv.NewTree(t, "a.py", "1").Commit("first")
+	tree.Write("a.py", "2", "b.py", "", ".venv/pyvenv.cfg", "", ".venv/lib/test_c.py", "",
+		"src/pyvenv.cfg", "", "src/e.py", "", "node_modules/d/d.js", "", "node_modules/.bin/d", "")
+	expect(t, open(t, tree.Dir).Change.Names(), "a.py b.py src/e.py src/pyvenv.cfg")
 }

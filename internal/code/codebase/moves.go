@@ -65,7 +65,8 @@ func (c *Change) BaseName(name string) string {
 	return name
 }
 
-// Names gives the paths that the change adds, modifies or deletes, in order.
+// Names gives the paths that the change adds, modifies or deletes, in order. Installed packages are none of them.
 func (c *Change) Names() []string {
-	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(c.Deleted), maps.Keys(c.Files))))
+	written := slices.DeleteFunc(slices.Collect(maps.Keys(c.Files)), func(name string) bool { return c.Files[name].isInstalled })
+	return slices.Sorted(slices.Values(append(written, c.Deleted...)))
 }
