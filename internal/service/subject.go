@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -64,6 +65,9 @@ func (s *Service) ListRuns(ctx context.Context, request *pb.ListRunsRequest) (*p
 		filter.Folder = folder
 	}
 	filter, request = asListed(filter), proto.CloneOf(request)
+	if request.GetFolder() != "" {
+		filter.Folder = cmp.Or(filter.Folder, ".") // An empty filter would let every folder through.
+	}
 	request.Repository, request.Folder, request.Task, request.Commit = filter.Repository, filter.Folder, filter.Task, filter.Commit
 	return s.runs.List(ctx, request)
 }

@@ -43,7 +43,8 @@ type runsCall struct {
 // withRuns adapts to cobra the work of a command that needs the run service.
 func withRuns(common *commonFlags, work func(*runsCall) error) func(*cobra.Command, []string) error {
 	return withCall(common, func(c *call, id string) error {
-		conn, release, err := connect(cmp.Or(c.server, defaultServer), c.policy, c.stderr)
+		c.server = cmp.Or(c.server, defaultServer)
+		conn, release, err := connect(c.server, c.policy, c.stderr)
 		if err != nil {
 			return err
 		}

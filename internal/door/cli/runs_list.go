@@ -58,6 +58,9 @@ func (f *listFlags) run(c *runsCall) error {
 	if err != nil {
 		return err
 	}
+	if f.repository == "" {
+		request.Folder = c.gatherer().ListedFolder(f.folder)
+	}
 	listing := &pb.ListRunsResponse{}
 	for isDone := false; !isDone; {
 		request.PageSize = runsPerPage

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"net"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -55,7 +56,9 @@ func (s *flakyServer) WatchRun(request *pb.WatchRunRequest, stream grpc.ServerSt
 // ListRuns has three pages of one run each.
 func (*flakyServer) ListRuns(_ context.Context, request *pb.ListRunsRequest) (*pb.ListRunsResponse, error) {
 	token := request.GetPageToken()
-	return &pb.ListRunsResponse{Runs: []*pb.Run{{Id: "page-" + token}}, NextPageToken: map[string]string{"": "b", "b": "c"}[token]}, nil
+	return &pb.ListRunsResponse{Runs: []*pb.Run{
+		{Id: "page-" + token, Folder: request.GetFolder()},
+	}, NextPageToken: map[string]string{"": "b", "b": "c"}[token]}, nil
 }
 
 func (s *flakyServer) run(t *testing.T, line string) (code int, output string) {
@@ -152,6 +155,16 @@ func TestFlagsThatCannotWorkAreRefused(t *testing.T) {
 	} {
 		if code, output := new(flakyServer).run(t, line); code != exitRefused || !strings.Contains(output, says) {
 			t.Errorf("%s: exit %d, want a refusal with %q: %s", line, code, says, output)
+		}
+	}
+}
+
+func TestListFindsAFolderAsGateDoes(t *testing.T) {
+	here, _ := filepath.Abs("testdata")
+	for flags, want := range map[string]string{"testdata/": here, "gone": "gone", "testdata --git git://host/a": "testdata"} {
+		_, output := new(flakyServer).run(t, "runs list --format json --folder "+flags)
+		if !strings.Contains(output, strconv.Quote(want)) {
+			t.Errorf("--folder %s: %s", flags, output)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -45,6 +46,12 @@ func (g Gatherer) Gate(args Gate) (request *pb.RunGateRequest, debtPath string, 
 	inside, outside := args.debtFile(request.GetPath())
 	request.DebtFile = &inside
 	return request, outside, args.addDocuments(request)
+}
+
+// ListedFolder names a folder as the run that judged it did. One that is gone is left for the server to find.
+func (g Gatherer) ListedFolder(dir string) string {
+	path, _ := g.workspacePath(dir)
+	return ValidText(cmp.Or(path, dir))
 }
 
 func (g Gatherer) addWorkspace(request *pb.RunGateRequest, args Gate) error {

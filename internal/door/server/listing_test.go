@@ -42,6 +42,7 @@ func TestRunsAreListedByWhatTheyJudge(t *testing.T) {
 		{Repository: source.GetUrl()}:           ofCommit,
 		{Repository: repository, Folder: "app"}: ofCommit,
 		{Repository: repository, Folder: "lib"}: "",
+		{Repository: repository, Folder: "."}:   "",
 	} {
 		if got, err := list(filter); got != want || err != nil {
 			t.Errorf("%v: got %q, %v", filter, got, err)

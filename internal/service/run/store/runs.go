@@ -147,7 +147,7 @@ func (s *Store) List(ctx context.Context, filter *pb.ListRunsRequest, before str
 		{"verdict =", int32(filter.GetVerdict())},
 		{"request_id =", filter.GetRequestId()},
 		{"repository =", filter.GetRepository()},
-		{"folder =", filter.GetFolder()},
+		{"CASE WHEN folder = '' AND repository <> '' THEN '.' ELSE folder END =", filter.GetFolder()},
 		{"task =", filter.GetTask()},
 		{fmt.Sprintf("SUBSTR(commit_hash, 1, %d) =", len(filter.GetCommit())), filter.GetCommit()},
 	} {
