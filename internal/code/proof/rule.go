@@ -133,7 +133,7 @@ func (p *prover) counts(ctx context.Context, a *aim, f *fit, failed failure, all
 		return false, nil
 	}
 	if f.refuses || a.Refuses && !a.Has(demand.Trimmed, demand.Cased, demand.Filter, demand.Order) {
-		if !f.refuses && !failed.expectsError && (p.operations != nil || failed.crashed) {
+		if !f.refuses && !p.showsRefusal(a, failed, all) {
 			return false, nil
 		}
 		return p.goesThrough(ctx, a, f, failed.test)
@@ -155,6 +155,18 @@ func (p *prover) counts(ctx context.Context, a *aim, f *fit, failed failure, all
 	isLinked := isClaimed || a.keysIn(failed.title, failed.own) != nil ||
 		slices.ContainsFunc(f.meets, func(i int) bool { return a.Needs[i].Concept != nil || a.Needs[i].Numbers != nil })
 	return isLinked && (!a.Has(demand.Filter) || f.keys == nil || a.keysIn(failed.all) != nil), nil
+}
+
+// showsRefusal is for a site that refuses nothing by itself, and may be ordinary work. Without a check, only tests of bad input fail.
+func (p *prover) showsRefusal(a *aim, failed failure, all []failure) bool {
+	if !failed.expectsError && (p.operations != nil || failed.crashed) {
+		return false
+	}
+	isOfAim := func(f failure) bool {
+		return a.keysIn(f.title) != nil ||
+			slices.ContainsFunc(a.Needs, func(need demand.Need) bool { return need.Concept != nil && need.Concept.IsIn(f.title.hasSign) })
+	}
+	return !slices.ContainsFunc(all, func(other failure) bool { return !other.expectsError && !isOfAim(other) })
 }
 
 // isAssertedBy reports whether a test looks at the very thing that a site makes.
