@@ -115,10 +115,10 @@ func TestKnockOutsSpreadOverServersAndOutliveTheLead(t *testing.T) {
 	}
 }
 
-// BenchmarkSpread gives how many times as fast two servers of one core each judge 100 functions as one does.
+// BenchmarkSpread gives how many times as fast two servers of one core each try some 100 knock-outs as one does.
 // It fails unless the report is the same, also when either server is killed.
 func BenchmarkSpread(b *testing.B) {
-	source := largeChange(b, 100)
+	source := largeChange(b, 50)
 	var took [2]time.Duration
 	var reports []*pb.Report
 	for size := range 2 {
@@ -132,6 +132,7 @@ func BenchmarkSpread(b *testing.B) {
 		began := time.Now()
 		found, _ := knockOutsOf(ctx, all[0], submitKnockOuts(ctx, all[0], source))
 		took[size], reports = time.Since(began), append(reports, found)
+		b.Logf("%d knock-outs on %d servers: %s", len(found.GetGate().GetKnockOuts()), size+1, took[size])
 	}
 	for _, killed := range []string{"helper", "lead"} {
 		found, _ := spread(b, newPostgres(b), source, killed, took[1]/4)
