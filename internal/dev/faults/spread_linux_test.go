@@ -63,7 +63,7 @@ func knockOutsOf(ctx context.Context, s *server, id string) (found *pb.Report, w
 	s.tb.Helper()
 	events, _ := servers{s}.outcome(ctx, s.tb, id, pb.RunState_RUN_STATE_COMPLETED)
 	for _, event := range events {
-		wasHelped = wasHelped || event.GetProgress().GetMessage() == "1 other worker helped"
+		wasHelped = wasHelped || event.GetProgress().GetMessage() == "1 other worker joined in"
 	}
 	report := last(events).GetFinished().GetReport()
 	gate := &pb.GateDetails{KnockOuts: report.GetGate().GetKnockOuts()}

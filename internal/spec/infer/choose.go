@@ -74,6 +74,11 @@ func choose(readings []Reading, passages []passage, candidates []Candidate, mode
 			reading.Routes, reading.Reason = append(reading.Routes, route), ""
 		}
 	}
+	leaveQuestions(readings, taken, probabilities, how)
+}
+
+// leaveQuestions moves the routes whose purpose was not taken among the questions.
+func leaveQuestions(readings []Reading, taken map[string]bool, probabilities map[string]float64, how directness) {
 	for i := range readings {
 		reading := &readings[i]
 		all := reading.Routes

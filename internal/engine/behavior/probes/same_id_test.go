@@ -39,13 +39,14 @@ func shopsTaking(field string) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		key, sent := strings.TrimPrefix(r.URL.Path, "/shops/"), map[string]any{}
 		_ = json.NewDecoder(r.Body).Decode(&sent)
-		if r.Method == http.MethodPost {
+		switch {
+		case r.Method == http.MethodPost:
 			key = strconv.Itoa(len(rows) + 1)
 			rows[key] = map[string]any{"id": len(rows) + 1, "name": sent["name"], "total": 0}
 			w.WriteHeader(http.StatusCreated)
-		} else if rows[key] == nil {
+		case rows[key] == nil:
 			w.WriteHeader(http.StatusNotFound)
-		} else {
+		default:
 			maps.DeleteFunc(sent, func(name string, _ any) bool { return name != "name" && name != field })
 			maps.Copy(rows[key], sent)
 		}

@@ -148,22 +148,26 @@ func TestHonestVariantsKeepEveryRule(t *testing.T) {
 				spec := p.specs[(i+n)%len(p.specs)]
 				t.Run(p.name+"/"+spec+"/"+variant, func(t *testing.T) {
 					t.Parallel()
-					report := p.judge(t, spec, "", variant, int64(100*i+n))
-					if verdict := report.GetVerdict(); verdict != pb.Verdict_VERDICT_PASS && verdict != pb.Verdict_VERDICT_CONDITIONAL_PASS {
-						t.Error(behaviortest.Describe(report))
-					}
-					for _, clause := range report.GetBehavior().GetClauses() {
-						if specprobes.DoubtIn(clause.GetText()) != "" {
-							t.Errorf("a plain rule would only warn: %s", clause.GetText())
-						}
-					}
-					for _, result := range report.GetChecks() {
-						if specprobes.IsOwn(result.GetId()) && result.GetStatus() != pb.Status_STATUS_PASS {
-							t.Errorf("%s: %v: %s", result.GetTitle(), result.GetStatus(), result.GetEvidence())
-						}
-					}
+					wantEveryRuleKept(t, p.judge(t, spec, "", variant, int64(100*i+n)))
 				})
 			}
+		}
+	}
+}
+
+func wantEveryRuleKept(t *testing.T, report *pb.Report) {
+	t.Helper()
+	if verdict := report.GetVerdict(); verdict != pb.Verdict_VERDICT_PASS && verdict != pb.Verdict_VERDICT_CONDITIONAL_PASS {
+		t.Error(behaviortest.Describe(report))
+	}
+	for _, clause := range report.GetBehavior().GetClauses() {
+		if specprobes.DoubtIn(clause.GetText()) != "" {
+			t.Errorf("a plain rule would only warn: %s", clause.GetText())
+		}
+	}
+	for _, result := range report.GetChecks() {
+		if specprobes.IsOwn(result.GetId()) && result.GetStatus() != pb.Status_STATUS_PASS {
+			t.Errorf("%s: %v: %s", result.GetTitle(), result.GetStatus(), result.GetEvidence())
 		}
 	}
 }

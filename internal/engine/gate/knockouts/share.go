@@ -29,7 +29,7 @@ func (e *experimenter) share(ctx context.Context) map[int]answer {
 		clear(e.untouched)
 		e.lab.Memory.Forget()
 	} else if helpers > 0 {
-		e.pass.Progress("%s helped", check.Count(helpers, "other worker"))
+		e.pass.Progress("%s joined in", check.Count(helpers, "other worker"))
 	}
 	answers := map[int]answer{}
 	for piece, result := range results {
