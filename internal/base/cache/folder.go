@@ -75,16 +75,16 @@ func thisBuild() string {
 }
 
 func makePrivate(folder string) error {
-	info, err := os.Stat(folder)
-	switch {
-	case err != nil || !info.IsDir():
+	if os.MkdirAll(folder, 0o700) != nil {
 		_ = os.Remove(folder) // It is a file or a dangling link, if anything.
 		return os.MkdirAll(folder, 0o700)
-	case runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0:
+	}
+	info, err := os.Stat(folder)
+	if err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		// Others may have read the secret, or chosen it.
 		return errors.Join(os.Chmod(folder, 0o700), os.RemoveAll(filepath.Join(folder, secretFile)))
 	}
-	return nil
+	return err
 }
 
 // readPlain gives nothing for what is no plain file, since a pipe would never end.
