@@ -1,4 +1,4 @@
-// Command accuracy scores generation against the contracts that public specs were published with, and writes to FILE
+// Command referee-accuracy scores generation against the contracts that public specs were published with, and writes to FILE
 // the weights that rank operations.
 //
 //	go run ./internal/dev/referee-accuracy CORPUS FILE
@@ -7,13 +7,18 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 )
 
+const usage = "usage: referee-accuracy CORPUS FILE"
+
 func main() {
-	if err := run(context.Background(), os.Args[1:], os.Stdout); err != nil {
+	flag.Usage = func() { fmt.Fprintln(flag.CommandLine.Output(), usage) }
+	flag.Parse()
+	if err := run(context.Background(), flag.Args(), os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -21,7 +26,7 @@ func main() {
 
 func run(ctx context.Context, args []string, out io.Writer) error {
 	if len(args) != 2 {
-		return errors.New("usage: accuracy CORPUS FILE")
+		return errors.New(usage)
 	}
 	examples, err := readCorpus(ctx, args[0])
 	if err != nil {
