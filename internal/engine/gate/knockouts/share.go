@@ -48,6 +48,10 @@ func Help(ctx context.Context, pass *check.Pass, in *lab.Lab, work Work, board c
 			return r.workOn(offline, board, true)
 		}
 	}
+	// The controls of workOn can miss a clash, so only an operator who has turned containment off runs that risk.
+	if contain.IsConfined(ctx) {
+		return errors.New("the tests cannot run here without the machine's network, where they could clash with another worker's")
+	}
 	return newRunner(pass, in, work).workOn(ctx, board, true)
 }
 
