@@ -23,8 +23,9 @@ type Lead interface {
 	Close(ctx context.Context) (results map[int][]byte, helpers int)
 }
 
-// Poster opens a board. The brief tells helpers what the pieces are. It gives nil where there can be no help.
-type Poster func(ctx context.Context, brief []byte, pieces int) Lead
+// Poster opens a board, or gives nil where there can be no help. Only for a board does it ask for the brief,
+// which tells helpers what the pieces are.
+type Poster func(ctx context.Context, brief func() ([]byte, error), pieces int) Lead
 
 type posterKey struct{}
 

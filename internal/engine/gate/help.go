@@ -34,13 +34,13 @@ func (j *job) post(ctx context.Context, work knockouts.Work) crew.Lead {
 	if post == nil || j.tree == nil {
 		return nil
 	}
-	request, err := proto.Marshal(j.request)
-	trees := []string{j.tree.Stamp().GetDigest(), j.tree.AfterRun(ctx).Stamp().GetDigest()}
-	var encoded bytes.Buffer
-	if err != nil || gob.NewEncoder(&encoded).Encode(brief{version.Number, request, trees, j.settings.isApart, work}) != nil {
-		return nil
-	}
-	return post(ctx, encoded.Bytes(), len(work.Orders))
+	return post(ctx, func() ([]byte, error) {
+		request, err := proto.Marshal(j.request)
+		trees := []string{j.tree.Stamp().GetDigest(), j.tree.AfterRun(ctx).Stamp().GetDigest()}
+		var encoded bytes.Buffer
+		err = errors.Join(err, gob.NewEncoder(&encoded).Encode(brief{version.Number, request, trees, j.settings.isApart, work}))
+		return encoded.Bytes(), err
+	}, len(work.Orders))
 }
 
 // Help tries knock-outs from another worker's board, on the same code in a folder that the caller has allowed.

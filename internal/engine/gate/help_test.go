@@ -30,7 +30,11 @@ func (s *sheet) Close(context.Context) (map[int][]byte, int)      { return s.res
 func judgeWithHelp(t *testing.T, tree testenv.Tree, helperDir func() string, leaves func()) (*pb.Report, *sheet) {
 	t.Helper()
 	board := &sheet{results: map[int][]byte{}}
-	ctx := crew.With(t.Context(), func(ctx context.Context, brief []byte, pieces int) crew.Lead {
+	ctx := crew.With(t.Context(), func(ctx context.Context, writeBrief func() ([]byte, error), pieces int) crew.Lead {
+		brief, err := writeBrief()
+		if err != nil {
+			t.Error(err)
+		}
 		board.pieces = pieces
 		board.refused, board.given = gate.Help(ctx, helperDir(), brief, board), len(board.results)
 		leaves()

@@ -38,12 +38,17 @@ func (m *Manager) askForHelp(ctx context.Context, job helpJob) error {
 }
 
 // post is an attempt's crew.Poster.
-func (a *attempt) post(ctx context.Context, brief []byte, pieces int) crew.Lead {
-	posted := store.Board{ID: uuid.NewString(), RunID: a.run.GetId(), Attempt: a.run.GetAttempts(), Brief: brief, Pieces: pieces}
-	if pieces < 2*leastPieces || a.store.Post(ctx, posted) != nil || a.askForHelp(ctx, helpJob{posted.RunID, posted.ID}) != nil {
+func (a *attempt) post(ctx context.Context, writeBrief func() ([]byte, error), pieces int) crew.Lead {
+	if pieces < 2*leastPieces {
 		return nil
 	}
-	return board{a.Manager, helpJob{posted.RunID, posted.ID}}
+	brief, err := writeBrief()
+	posted := store.Board{ID: uuid.NewString(), RunID: a.run.GetId(), Attempt: a.run.GetAttempts(), Brief: brief, Pieces: pieces}
+	job := helpJob{posted.RunID, posted.ID}
+	if err != nil || a.store.Post(ctx, posted) != nil || a.askForHelp(ctx, job) != nil {
+		return nil
+	}
+	return board{a.Manager, job}
 }
 
 // help never fails its job: what it leaves undone, the lead does.

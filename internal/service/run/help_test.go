@@ -18,7 +18,7 @@ func leadOf(f fleet, helping func(context.Context, crew.Board)) (results map[int
 	posted, stalled, stopped := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	config := Config{Workers: 2, Lease: endlessLease}
 	config.Execute = script(func(ctx context.Context, _ *check.Pass, _ []byte) error {
-		board := crew.Of(ctx)(ctx, []byte("brief"), pieces)
+		board := crew.Of(ctx)(ctx, func() ([]byte, error) { return []byte("brief"), nil }, pieces)
 		close(posted)
 		<-stalled
 		for piece, isLeft := board.Take(ctx); isLeft; piece, isLeft = board.Take(ctx) {
