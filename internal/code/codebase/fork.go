@@ -23,11 +23,10 @@ type Fork struct {
 // Fork copies the whole repository into a new folder, since a project may use any of it.
 // Close the fork afterwards. The caller removes the folder.
 func (c *Codebase) Fork(ctx context.Context, folder string) (*Fork, error) {
-	git, top := repository{c.Dir}, c.Dir
-	if printed, err := git.run(ctx, "rev-parse", "--show-cdup"); err == nil {
-		top = filepath.Join(c.Dir, strings.TrimSpace(printed))
+	top, isInGit := c.top(ctx)
+	if isInGit {
 		// Tests may ask git for a version or a list of files. A clone answers them, and keeps their writes to itself.
-		_, _ = git.run(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", top, folder)
+		_, _ = repository{c.Dir}.run(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", top, folder)
 	}
 	if err := CopyFolder(ctx, top, folder); err != nil {
 		return nil, err
@@ -49,6 +48,15 @@ func (c *Codebase) Fork(ctx context.Context, folder string) (*Fork, error) {
 	copied.Files, copied.generators, copied.listedOutputs = slices.Clone(c.Files), c.generators, c.listedOutputs
 	copied.Origin = c.Dir
 	return &Fork{copied, c}, nil
+}
+
+// top gives the folder that a fork copies: the repository's or, outside git, the code base's own.
+func (c *Codebase) top(ctx context.Context) (folder string, isInGit bool) {
+	printed, err := repository{c.Dir}.run(ctx, "rev-parse", "--show-cdup")
+	if err != nil {
+		return c.Dir, false
+	}
+	return filepath.Join(c.Dir, strings.TrimSpace(printed)), true
 }
 
 // Write sets the content of a file. No path or link leads out of the fork.

@@ -50,10 +50,8 @@ type seenFile struct {
 
 // Snapshot gives nil if the repository has too many files. It reads no file again that has its stamp in an earlier one, which may be nil.
 func (c *Codebase) Snapshot(ctx context.Context, earlier *Snapshot) *Snapshot {
-	s := &Snapshot{Top: c.Dir, dir: c.Dir, own: map[string]seenFile{}}
-	if printed, err := (repository{c.Dir}).run(ctx, "rev-parse", "--show-cdup"); err == nil {
-		s.Top = filepath.Join(c.Dir, strings.TrimSpace(printed))
-	}
+	top, _ := c.top(ctx)
+	s := &Snapshot{Top: top, dir: c.Dir, own: map[string]seenFile{}}
 	listed := func(args ...string) map[string]bool {
 		names, _ := repository{s.Top}.list(ctx, append([]string{"ls-files", "-z"}, args...)...) // Outside git there are none.
 		return lists.Set(lists.Map(names, func(name string) string { return filepath.Join(s.Top, name) }))
