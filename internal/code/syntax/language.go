@@ -22,6 +22,10 @@ const (
 	Python     Language = "Python"
 	Rust       Language = "Rust"
 	Java       Language = "Java"
+	Kotlin     Language = "Kotlin"
+	CSharp     Language = "C#"
+	Ruby       Language = "Ruby"
+	PHP        Language = "PHP"
 )
 
 // Definition tells the files of a language, and reads them.

@@ -1,0 +1,5 @@
+package ruby
+
+import "github.com/specreferee/referee/internal/code/parity/outline"
+
+var outlineDialect *outline.Dialect
