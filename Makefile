@@ -74,7 +74,6 @@ dist:
 
 dist-check:
 	.ci/dist-check
-	CGO_ENABLED=0 go test ./internal/engine/gate -run '^TestWithoutCgo'
 
 # Records what this release promises. docs/releases.md says when.
 release-baseline:

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // Shell gives the arguments that run a command line which the user wrote.
@@ -24,6 +26,17 @@ func askGroupToStop(leader *os.Process) error { return syscall.Kill(-leader.Pid,
 
 func killGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL) // It fails when the group is gone already.
+}
+
+func groupMembers(ctx context.Context, leader int32) []int32 {
+	all, err := process.PidsWithContext(ctx)
+	if err != nil {
+		return []int32{leader}
+	}
+	return slices.DeleteFunc(all, func(pid int32) bool {
+		group, err := syscall.Getpgid(int(pid))
+		return err != nil || group != int(leader)
+	})
 }
 
 // watchdogScript keeps the last whole line that it read, and at the end of its

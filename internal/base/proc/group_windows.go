@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/windows"
 )
 
@@ -40,6 +41,20 @@ func killGroup(leader *os.Process) {
 	_ = leader.Kill()
 }
 
+// groupMembers gives a process and its descendants. Ids are used again, so parents may seem to form a ring.
+func groupMembers(ctx context.Context, leader int32) []int32 {
+	members := []int32{leader}
+	for i := 0; i < len(members); i++ {
+		children, _ := (&process.Process{Pid: members[i]}).ChildrenWithContext(ctx) // One that has ended has none.
+		for _, child := range children {
+			if !slices.Contains(members, child.Pid) {
+				members = append(members, child.Pid)
+			}
+		}
+	}
+	return members
+}
+
 // tieToReferee puts a process in a job, which its children join. Windows kills what
 // is in the job when untie is called or Referee ends. Without a job, commands run all the same.
 func tieToReferee(leader *os.Process) (untie func()) {
@@ -54,6 +69,6 @@ func tieToReferee(leader *os.Process) (untie func()) {
 	defer pinned.Unpin()
 	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
-	_ = leader.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(process)) })
+	_ = leader.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 	return func() { _ = windows.CloseHandle(job) }
 }

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -138,8 +139,11 @@ func keep(socket int, program string, args []string) {
 // killChildren kills one generation. Its orphans are the next.
 func killChildren() {
 	own := strconv.Itoa(os.Getpid())
-	for _, process := range processes() {
-		if parent, _ := parentAndGroup(process); parent == own {
+	processes, _ := filepath.Glob("/proc/[0-9]*") // The pattern is sound.
+	for _, process := range processes {
+		stat, _ := os.ReadFile(process + "/stat")
+		// After the name, which may hold anything, come the state and the parent.
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 1 && fields[1] == own {
 			pid, _ := strconv.Atoi(filepath.Base(process)) // Its name is its id.
 			_ = syscall.Kill(pid, syscall.SIGKILL)         // It may have ended meanwhile.
 		}

@@ -1,28 +1,25 @@
 package proc
 
 import (
-	"encoding/binary"
-	"encoding/hex"
+	"context"
 	"net/netip"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
+	"syscall"
+
+	"github.com/shirou/gopsutil/v4/net"
 )
 
 // Listening gives the loopback addresses at which the process and its group
-// take TCP connections. Only Linux tells; elsewhere known is false.
-func (p *Process) Listening() (addresses []string, known bool) {
-	sockets := groupSockets(p.pid)
-	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		content, err := os.ReadFile(table)
-		known = known || err == nil
-		for line := range strings.Lines(string(content)) {
-			const local, state, inode, listening = 1, 3, 9, "0A"
-			fields := strings.Fields(line)
-			if len(fields) > inode && fields[state] == listening && sockets["socket:["+fields[inode]+"]"] {
-				addresses = append(addresses, loopbackAddresses(fields[local])...)
+// take TCP connections. Known is false if the system does not tell.
+func (p *Process) Listening(ctx context.Context) (addresses []string, known bool) {
+	members := groupMembers(ctx, int32(p.pid))
+	known = len(members) == 0
+	for _, member := range members {
+		sockets, err := net.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", member)
+		known = known || err == nil // Any member may end meanwhile.
+		for _, socket := range sockets {
+			if socket.Status == "LISTEN" {
+				addresses = append(addresses, loopbackAddresses(socket)...)
 			}
 		}
 	}
@@ -30,56 +27,18 @@ func (p *Process) Listening() (addresses []string, known bool) {
 	return slices.Compact(addresses), known
 }
 
-// groupSockets gives what the processes of a group have open. Any of them may end meanwhile.
-func groupSockets(group int) map[string]bool {
-	open := map[string]bool{}
-	for _, process := range processes() {
-		if _, own := parentAndGroup(process); own != strconv.Itoa(group) {
-			continue
-		}
-		descriptors, _ := filepath.Glob(process + "/fd/*")
-		for _, descriptor := range descriptors {
-			target, _ := os.Readlink(descriptor)
-			open[target] = true
-		}
-	}
-	return open
-}
-
-// processes gives the folder of each process. Only Linux has them.
-func processes() []string {
-	folders, _ := filepath.Glob("/proc/[0-9]*") // The pattern is sound.
-	return folders
-}
-
-// parentAndGroup gives two ids, which are empty for a process that has ended.
-func parentAndGroup(process string) (parent, group string) {
-	stat, _ := os.ReadFile(process + "/stat")
-	// After the name, which may hold anything, come the state, the parent and the group.
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	if len(fields) < 3 {
-		return "", ""
-	}
-	return fields[1], fields[2]
-}
-
-// loopbackAddresses reads the kernel's HOST:PORT, in hexadecimal words of the machine's byte order.
-func loopbackAddresses(local string) []string {
-	hostDigits, portDigits, _ := strings.Cut(local, ":")
-	raw, _ := hex.DecodeString(hostDigits)
-	port, _ := strconv.ParseUint(portDigits, 16, 16)
-	for i := 0; i+4 <= len(raw); i += 4 {
-		binary.NativeEndian.PutUint32(raw[i:], binary.BigEndian.Uint32(raw[i:]))
-	}
-	host, _ := netip.AddrFromSlice(raw)
+func loopbackAddresses(socket net.ConnectionStat) []string {
+	at := func(host netip.Addr) string { return netip.AddrPortFrom(host, uint16(socket.Laddr.Port)).String() }
+	host, _ := netip.ParseAddr(socket.Laddr.IP)
+	ipv4 := netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	switch host = host.Unmap(); {
-	case host == netip.IPv4Unspecified():
-		host = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-	case host == netip.IPv6Unspecified():
-		// Such a socket takes IPv4 too, and a container may have no IPv6 loopback.
-		return []string{"127.0.0.1:" + strconv.FormatUint(port, 10), netip.AddrPortFrom(netip.IPv6Loopback(), uint16(port)).String()}
-	case !host.IsLoopback():
+	case host.IsLoopback():
+		return []string{at(host)}
+	case !host.IsUnspecified() && socket.Laddr.IP != "*": // macOS writes a star for every address.
 		return nil
+	case socket.Family == syscall.AF_INET:
+		return []string{at(ipv4)}
 	}
-	return []string{netip.AddrPortFrom(host, uint16(port)).String()}
+	// Such a socket takes IPv4 too, and a container may have no IPv6 loopback.
+	return []string{at(ipv4), at(netip.IPv6Loopback())}
 }

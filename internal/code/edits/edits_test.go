@@ -6,16 +6,12 @@ import (
 
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/syntax"
-	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 func TestOnlyAnEditOfCodeChangesAFunctionsTokens(t *testing.T) {
 	const source = "const odd = /[`']/;\n\nfunction fee(items) {\n  return label('fee', items * 3);\n}\n\nconst more = `x`;\n"
 	keyOf := func(text string) string {
 		version := edits.ReadVersion(syntax.Parse("a.js", text))
-		if version == nil {
-			testenv.Lacks(t, "a build with cgo")
-		}
 		return edits.Key(version.Functions[0].Tokens)
 	}
 	for _, c := range []struct {

@@ -40,9 +40,6 @@ func TestSites(t *testing.T) {
 		{"a.rs", "fn f(a: i32) -> i32 { if a > 5 { return 0; } a * 2 }", []string{"((a > 5) && false)", "a + 2"}},
 	} {
 		file := syntax.Parse(c.path, c.source)
-		if !file.IsParsed() {
-			continue // A build without cgo reads only Go.
-		}
 		idiom := lang.Named(file.Language).Sites
 		var edited []string
 		for _, site := range idiom.Sites(file) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/specreferee/referee/internal/code/lang"
 	"github.com/specreferee/referee/internal/code/syntax"
-	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 func TestAFunctionIsKnockedOutWithConstantsOfItsType(t *testing.T) {
@@ -27,9 +26,6 @@ func TestAFunctionIsKnockedOutWithConstantsOfItsType(t *testing.T) {
 		{"A.java", "class A { Optional<Long> f() { return g(); } }", "java.util.Optional.ofNullable(0L) | java.util.Optional.ofNullable(79L)"},
 	} {
 		file := syntax.Parse(c.path, c.source)
-		if !file.IsParsed() {
-			testenv.Lacks(t, "a build with cgo")
-		}
 		plan := lang.Named(file.Language).KnockOut(file, syntax.Functions(file)[0])
 		if got := strings.Join(plan.Constants, " | "); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.source, got, c.want)

@@ -6,13 +6,15 @@ import (
 	"strings"
 	"sync"
 
+	sitter "github.com/smacker/go-tree-sitter"
+
 	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
 // Grammar reads a language through tree-sitter, and lowers it by tables. Each hook may be nil.
 type Grammar struct {
-	// Load gives the parser's tables for a file. It is nil in a build without cgo.
-	Load func(path string) *tables
+	// Load gives the parser's tables for a file.
+	Load func(path string) *sitter.Language
 	// Kinds lists the grammar's symbols for each kind, with spaces between them.
 	Kinds map[Kind]string
 	// Roles lists its fields likewise. One written as symbol.field holds under that parent only, and comes first.

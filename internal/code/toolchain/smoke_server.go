@@ -178,7 +178,7 @@ func (p *serverProbe) ask(ctx context.Context) (best answer) {
 		}
 		return wantOK(p.configured.Path, statusOf(ctx, p.configured.String()))
 	}
-	for _, address := range p.addresses() {
+	for _, address := range p.addresses(ctx) {
 		if !accepts(ctx, address) {
 			continue
 		}
@@ -195,8 +195,8 @@ func (p *serverProbe) ask(ctx context.Context) (best answer) {
 var printedPort = lazy.Regexp(`(?i)(?:listen|running|serving|started|local)[^\n]*?(?:[\w\] ]:|port:? )(\d{4,5})\b`)
 
 // addresses gives where the server listens or, if the system does not tell, where it was told to and says it does.
-func (p *serverProbe) addresses() []string {
-	addresses, known := p.process.Listening()
+func (p *serverProbe) addresses(ctx context.Context) []string {
+	addresses, known := p.process.Listening(ctx)
 	if known {
 		return addresses
 	}

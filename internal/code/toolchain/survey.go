@@ -40,7 +40,7 @@ func (s *Survey) Start(command string, isServer bool) {
 
 // missingTool holds the words in which an Outcome's Blocked says that the machine lacks something.
 var missingTool = lazy.Regexp(`\b(?:is|are) not installed\b|could not get a dependency or tool|cannot work on this machine|` +
-	`; install (?:it with|a C compiler|a JDK|Rust)|made without cgo`)
+	`; install (?:it with|a C compiler|a JDK|Rust)`)
 
 // SaysToolIsMissing reports whether the cause of a blocked step lies in the machine, where no edit of the code mends it.
 func SaysToolIsMissing(blocked string) bool { return missingTool().MatchString(blocked) }

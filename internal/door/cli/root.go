@@ -77,7 +77,7 @@ Exit codes: 0 pass, 1 fail, 2 refused (input, usage or permission), 3 blocked,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("referee {{.Version}}\n" + version.Lacks)
+	root.SetVersionTemplate("referee {{.Version}}\n")
 	common := &commonFlags{}
 	flags := root.PersistentFlags()
 	flags.StringVar(&common.server, "server", "",

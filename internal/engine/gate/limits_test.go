@@ -52,9 +52,6 @@ func TestHugeFilesNeverPass(t *testing.T) {
 func TestALargeFileWithASmallTreeIsRead(t *testing.T) {
 	report := judge(t,
 		testenv.NewTree(t, "a.py", "DATA = '"+strings.Repeat("a", 2<<20)+"'\ndef save_order(order):\n    pass\n"), "stub-bodies")
-	if strings.Contains(evidence(report, "stub-bodies"), "cgo") {
-		t.Skip("this build does not parse Python")
-	}
 	expect(t, report, "FAIL stub-bodies=FAIL(stub@a.py:2)")
 }
 

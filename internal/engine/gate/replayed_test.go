@@ -10,11 +10,7 @@ import (
 
 func versionOf(t *testing.T, path, text string) *edits.Version {
 	t.Helper()
-	version := edits.ReadVersion(syntax.Parse(path, text))
-	if version == nil {
-		testenv.Lacks(t, "a build with cgo")
-	}
-	return version
+	return edits.ReadVersion(syntax.Parse(path, text))
 }
 
 func TestWhichEditsCallForAKnockOut(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// reader lowers Go from the tree of go/parser, so a build without cgo reads it too.
+// reader lowers Go from the tree of go/parser.
 type reader struct{}
 
 // source is a file with the tree that reader made of it.

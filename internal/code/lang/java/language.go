@@ -3,6 +3,9 @@ package java
 import (
 	"strings"
 
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/java"
+
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/language"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -38,7 +41,10 @@ var Language = language.Language{
 	Settings:  []string{"pom.xml", "*{checkstyle,suppressions,pmd,spotbugs}*.xml", "junit-platform.properties"},
 }
 
-var grammar = &syntax.Grammar{Kinds: kinds, Roles: roles, Term: readTerm}
+var grammar = &syntax.Grammar{
+	Load:  func(string) *sitter.Language { return java.GetLanguage() },
+	Kinds: kinds, Roles: roles, Term: readTerm,
+}
 
 var kinds = map[syntax.Kind]string{
 	syntax.Remark:      "line_comment block_comment",

@@ -4,6 +4,11 @@ import (
 	"path"
 	"strings"
 
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/language"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -80,9 +85,18 @@ func resolveImport(m outline.Modules, from *outline.Facts, name string) (string,
 
 // TypeScript's grammar extends JavaScript's, so one table serves both.
 var (
-	grammar      = &syntax.Grammar{Kinds: kinds, Roles: roles, Refine: refine}
-	typedGrammar = &syntax.Grammar{Kinds: kinds, Roles: roles, Refine: refine}
+	grammar      = &syntax.Grammar{Load: loadPlain, Kinds: kinds, Roles: roles, Refine: refine}
+	typedGrammar = &syntax.Grammar{Load: loadTyped, Kinds: kinds, Roles: roles, Refine: refine}
 )
+
+func loadPlain(string) *sitter.Language { return javascript.GetLanguage() }
+
+func loadTyped(path string) *sitter.Language {
+	if strings.HasSuffix(path, "x") {
+		return tsx.GetLanguage()
+	}
+	return typescript.GetLanguage()
+}
 
 var kinds = map[syntax.Kind]string{
 	syntax.Remark:        "comment",

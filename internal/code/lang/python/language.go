@@ -5,6 +5,9 @@ import (
 	"path"
 	"strings"
 
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/python"
+
 	"github.com/specreferee/referee/internal/code/language"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -49,6 +52,7 @@ func resolveImport(m outline.Modules, from *outline.Facts, name string) (string,
 }
 
 var grammar = &syntax.Grammar{
+	Load:  func(string) *sitter.Language { return python.GetLanguage() },
 	Kinds: kinds, Roles: roles, Refine: refine, Term: readTerm,
 	IsConditional: func(node *syntax.Node) bool { return node.Is("except_clause", "if_statement") },
 }

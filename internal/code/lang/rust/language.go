@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/rust"
+
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/language"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -55,6 +58,7 @@ func resolveImport(m outline.Modules, from *outline.Facts, name string) (string,
 }
 
 var grammar = &syntax.Grammar{
+	Load:  func(string) *sitter.Language { return rust.GetLanguage() },
 	Kinds: kinds, Roles: roles, NestsComments: true, Refine: refine, Term: readTerm, MarksTest: marksTest, IsConditional: isConditional,
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/syntax"
-	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 var frames = map[string]string{
@@ -21,9 +20,6 @@ var frames = map[string]string{
 func blockOf(t *testing.T, path, body string) *block {
 	t.Helper()
 	version := edits.ReadVersion(syntax.Parse(path, fmt.Sprintf(frames[path], body)))
-	if version == nil {
-		testenv.Lacks(t, "a build with cgo")
-	}
 	return lists.Find(blocksOf(version), func(b *block) bool { return b.test != nil })
 }
 

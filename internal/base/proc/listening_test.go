@@ -1,3 +1,5 @@
+//go:build unix
+
 package proc_test
 
 import (
@@ -32,7 +34,7 @@ func TestListeningGivesOnlyTheGroupsOwnSockets(t *testing.T) {
 	}
 	defer process.Stop()
 	eventually(t, "the server listened", func() bool { return strings.HasSuffix(process.Output(), "\n") })
-	if got, known := process.Listening(); !known || !slices.Equal(got, strings.Fields(process.Output())) {
+	if got, known := process.Listening(t.Context()); !known || !slices.Equal(got, strings.Fields(process.Output())) {
 		t.Errorf("got %v, %v; the server says %s", got, known, process.Output())
 	}
 }

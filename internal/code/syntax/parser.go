@@ -1,5 +1,3 @@
-//go:build cgo
-
 package syntax
 
 import (
@@ -11,8 +9,6 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
-
-type tables = sitter.Language
 
 // parseLimitMicros bounds the parser's recovery from errors, which can be very slow.
 const parseLimitMicros = 30_000_000
