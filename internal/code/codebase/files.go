@@ -18,7 +18,7 @@ import (
 // Folders that tools fill, wherever they are.
 var cacheFolders = []string{
 	".git", "node_modules", "bower_components", "site-packages", "__pycache__", "htmlcov",
-	".venv", ".tox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".next", ".nuxt", ".svelte-kit", ".yarn",
+	".venv", ".tox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".next", ".nuxt", ".svelte-kit", ".yarn", ".gradle", ".kotlin",
 }
 
 // Folders that are a tool's output or an environment only by a file inside or beside them.
@@ -26,7 +26,9 @@ var markedFolders = map[string][]string{
 	"target":   {"../Cargo.toml", "../pom.xml"},
 	"dist":     {"../package.json", "../pyproject.toml", "../setup.py"},
 	"coverage": {"lcov.info", "lcov-report", "prettify.js"},
-	"build":    {"lib/../../setup.py", "../build.gradle"},
+	"build":    {"lib/../../setup.py", "../build.gradle", "../build.gradle.kts", "classes/java", "classes/kotlin"},
+	"obj":      {"project.assets.json"},
+	"bin":      {"../obj/project.assets.json"},
 	"venv":     {"pyvenv.cfg"},
 	"env":      {"pyvenv.cfg"},
 }

@@ -96,6 +96,7 @@ const maxIgnoredBytes = 1 << 30
 // Folders that a tool makes again when they are missing, and that would be stale or large in a fork.
 var remadeFolders = []string{
 	".git", "__pycache__", "htmlcov", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".next", ".turbo",
+	".gradle", ".kotlin", ".phpunit.cache", ".phpunit.result.cache",
 }
 
 // copier links installed packages, which are large and which tests only read.
@@ -164,6 +165,10 @@ func isRemade(name string) bool {
 	switch {
 	case base == "target":
 		return exists(folder + "pom.xml")
+	case base == "build":
+		return exists(name+"/reports/problems") || exists(name+"/classes/java") || exists(name+"/classes/kotlin")
+	case base == "bin", base == "obj":
+		return exists(folder + "obj/project.assets.json")
 	case base == "incremental":
 		return exists(folder + ".cargo-lock")
 	case filepath.Base(folder) == "node_modules":

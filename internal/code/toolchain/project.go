@@ -31,10 +31,19 @@ type Project struct {
 	IsLinted bool
 	// Trial is nil for the project's own run of its tests.
 	Trial *Trial
+	// Servers, if set, lets a build server serve all the commands of a run.
+	Servers *Servers
 	// Visit, if set, is given the address of each server that the smoke step starts, while that is up.
 	Visit func(url string)
 	// Progress tells whoever follows the run what is starting. It may be nil.
 	Progress func(message string)
+}
+
+// Servers holds the build servers of one run, which ends them.
+type Servers struct {
+	proc.Daemons
+	// Folder lasts as long as they do. They register there, so that neither the user's commands nor another run's find them.
+	Folder string
 }
 
 // Trial is a run of tests for an experiment in a fork. It measures no coverage, and starts no linter.

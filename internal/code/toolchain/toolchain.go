@@ -121,7 +121,8 @@ type TestResult struct {
 }
 
 var crash = lazy.Regexp(`\b(?:Type|Reference|Import|ModuleNotFound|Attribute|Name|Key|Syntax)Error\b|NullPointerException|` +
-	`NoSuch(?:Method|Field)|Cannot find|is not a function|is not defined|collection failure|failed on setup|panic: runtime error`)
+	`NoSuch(?:Method|Field)|Cannot find|is not a function|is not defined|collection failure|failed on setup|panic: runtime error|` +
+	`\b(?:NoMethod|Load|ArgumentCount)Error\b|wrong number of arguments|Call to undefined|NullReferenceException|MissingMethodException`)
 
 // Crashed reports whether a test failed by using code wrongly, as after a change of signature, and not by a result that it refused.
 func (t TestResult) Crashed() bool { return crash().MatchString(t.Message) }

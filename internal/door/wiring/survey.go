@@ -52,7 +52,7 @@ func survey(ctx context.Context, code *codebase.Codebase) ([]string, error) {
 	}
 	return slices.Concat(
 		section("Specs", specsOf(ctx, code))[1:],
-		section("Projects", orElse(found.projects, "None of Go, JavaScript, Python, Rust or Maven. Name the commands in .referee.yaml.")),
+		section("Projects", orElse(found.projects, "None that Referee knows how to build. Name the commands in .referee.yaml.")),
 		section("Missing tools", orElse(found.missing, "None")),
 		section("How the app starts", orElse(found.starts, "No program was found, so the tests are the evidence. "+
 			"If there is a server, name its command under smoke in .referee.yaml.")),

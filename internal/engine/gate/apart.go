@@ -26,7 +26,9 @@ func (s *Session) JudgeApart(ctx context.Context, events *check.Stream) (*pb.Rep
 	}
 	s.closers = append(s.closers, func() { _ = fork.Close() }) // It holds nothing that could be lost.
 	s.apart, j.settings.isApart = fork.Codebase, true
+	servers := j.tools.servers
 	j.tools = newTools(s.apart, j.settings, j.scratch, j.memory, j.chosen[lintID])
+	j.tools.servers = servers
 	j.tools.keeping, j.lab.Turn = own, &j.tools.turn
 	return s.Judge(ctx, events)
 }

@@ -44,7 +44,9 @@ func (j *job) openLab(ctx context.Context) {
 
 // toolsIn gives tools for the fork as it is now.
 func (j *job) toolsIn(fork *codebase.Codebase) *tools {
-	return newTools(fork, j.settings, filepath.Join(j.scratch, "trials"), j.memory, j.chosen[lintID])
+	t := newTools(fork, j.settings, filepath.Join(j.scratch, "trials"), j.memory, j.chosen[lintID])
+	t.servers = j.tools.servers
+	return t
 }
 
 // keptToolsIn is toolsIn with the results that earlier runs had of the same files.
@@ -71,13 +73,19 @@ func (all outcomes) projectsFor(name string) (labels []string) {
 	own := lang.Named(syntax.LanguageOf(name))
 	for _, o := range all {
 		isOfLanguage := slices.ContainsFunc(lang.All, func(l language.Language) bool {
-			return l.Tests == own.Tests && l.Toolchain != nil && l.Toolchain.Name() == o.unit.toolchain.Name()
+			isKin := l.Tests == own.Tests || isOnJVM(l) && isOnJVM(own)
+			return isKin && l.Toolchain != nil && l.Toolchain.Name() == o.unit.toolchain.Name()
 		})
 		if len(o.Tests) > 0 && (isOfLanguage || o.unit.isCustom()) {
 			labels = append(labels, o.label())
 		}
 	}
 	return labels
+}
+
+// isOnJVM tells the languages that Maven and Gradle build together.
+func isOnJVM(l language.Language) bool {
+	return l.Syntax.Name == syntax.Java || l.Syntax.Name == syntax.Kotlin
 }
 
 // findChangedSettings names the files for runners, coverage and linters that the change edits by more than a version's number.

@@ -77,7 +77,7 @@ func (all outcomes) join(say func(outcome) string) string {
 
 func (all outcomes) blocked() string {
 	if len(all) == 0 {
-		return "no Go, JavaScript, Python, Rust or Maven project was found; name the commands in .referee.yaml"
+		return "no project was found that Referee knows how to build; name the commands in .referee.yaml"
 	}
 	return all.join(func(o outcome) string { return o.Blocked })
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
@@ -61,8 +62,9 @@ func (s *Session) open(ctx context.Context) (err error) {
 		return err
 	}
 	j.tools = newTools(j.code, j.settings, j.scratch, j.memory, j.chosen[lintID])
+	j.tools.servers = &toolchain.Servers{Folder: filepath.Join(j.scratch, "servers")}
 	j.openLab(ctx)
-	s.closers = append(s.closers, func() { temporary.Remove() }, j.lab.Close, func() { j.memory.Close(ctx) })
+	s.closers = append(s.closers, func() { temporary.Remove() }, j.lab.Close, func() { j.memory.Close(ctx) }, j.tools.servers.End)
 	s.bench = &lab.Bench{Code: j.code, Lab: j.lab, Config: j.settings.Config, ConfigFile: j.settings.file, Obstacle: testsNotRun}
 	return nil
 }

@@ -10,7 +10,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/specreferee/referee/internal/base/contain"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
@@ -29,6 +32,8 @@ type tools struct {
 	secrets redact.Secrets
 	memory  *lab.Memory
 	keeping keeping
+	// servers is nil where no command is run.
+	servers *toolchain.Servers
 	// Commands take turns. Side by side they would fight over build folders
 	// and ports, and make the user's tests flaky.
 	turn sync.Mutex
@@ -88,6 +93,10 @@ func homeOf(manifests []string, project *toolchain.Project, settings settings) s
 		if project.Code.Exists(project.File(name)) {
 			return project.File(name)
 		}
+		isManifest := func(file string) bool { return doublestar.MatchUnvalidated(name, project.Local(file)) }
+		if found := lists.Find(project.Files(), isManifest); found != "" {
+			return found
+		}
 	}
 	return project.Dir
 }
@@ -98,7 +107,7 @@ func newTools(code *codebase.Codebase, settings settings, scratch string, memory
 	t.units = sync.OnceValue(func() (units []*unit) {
 		add := func(chain toolchain.Toolchain, manifests []string, folder string) {
 			project := &toolchain.Project{
-				Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units))),
+				Code: code, Dir: folder, Timeout: settings.Timeout, Scratch: filepath.Join(scratch, strconv.Itoa(len(units))), Servers: t.servers,
 			}
 			units = append(units,
 				&unit{toolchain: chain, project: project, configured: settings.Projects[folder], home: homeOf(manifests, project, settings)})

@@ -161,8 +161,11 @@ func (g jacocoGroup) tally(locator *Locator, seen lineTally) {
 		for _, source := range pkg.Files {
 			name := path.Join(pkg.Name, source.Name)
 			usual := path.Join("src/main/java", name)
-			// A group is a module. The bare name finds a file whose folder is not its package's.
-			file := cmp.Or(locator.File(path.Join(g.Name, usual)), locator.File(usual), locator.File(name), locator.File(source.Name))
+			// A group is a module. Shorter endings find a file whose folder is not its package's, as is usual in Kotlin.
+			file := cmp.Or(locator.File(path.Join(g.Name, usual)), locator.File(usual))
+			for ending, more := name, true; more && file == ""; _, ending, more = strings.Cut(ending, "/") {
+				file = cmp.Or(locator.File(path.Join("src/main/kotlin", ending)), locator.File(ending))
+			}
 			for _, line := range source.Lines {
 				seen.add(file, line.Number, line.Covered > 0)
 			}

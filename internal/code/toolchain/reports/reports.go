@@ -46,6 +46,8 @@ type Locator struct {
 	project *toolchain.Project
 	// byEnding holds the project's files under each ending of their paths.
 	byEnding func() map[string][]string
+	// byClass holds its Kotlin and C# files, whose names are free, under each class that they declare.
+	byClass func() map[string][]declaringFile
 }
 
 // NewLocator makes a locator for the reports of a project.
@@ -58,7 +60,7 @@ func NewLocator(project *toolchain.Project) *Locator {
 			}
 		}
 		return index
-	})}
+	}), byClass: sync.OnceValue(func() map[string][]declaringFile { return indexClasses(project) })}
 }
 
 // File takes a file URL, an absolute path, one relative to the project or to
@@ -82,9 +84,12 @@ func (l *Locator) File(printed string) string {
 	return ""
 }
 
-// Class gives the file of a dotted Java or Python name, such as shop.CartTest$Empty or tests.test_cart.TestEmpty.
+// Class gives the file of a dotted Java, Kotlin or Python name, such as shop.CartTest$Empty or tests.test_cart.TestEmpty.
 func (l *Locator) Class(name string) string {
 	name, _, _ = strings.Cut(name, "$")
+	if file := l.Declaring(name, ""); path.Ext(file) == ".kt" {
+		return file
+	}
 	for stem := strings.ReplaceAll(name, ".", "/"); stem != "." && stem != "/" && stem != ""; stem = path.Dir(stem) {
 		for _, extension := range []string{".java", ".py", ".kt"} {
 			if file := l.File(stem + extension); file != "" {
@@ -96,7 +101,7 @@ func (l *Locator) Class(name string) string {
 }
 
 var placePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\w.$]+)\.[\w$<>]+\(([\w$]+\.\w+):(\d+)\)` + // A Java frame.
+	return regexp.MustCompile(`([\w.$]+)\.[^.()\n/]+\(([\w$]+\.\w+):(\d+)\)` + // A Java frame.
 		`|File "([^"]+)", line (\d+)` +
 		`|(?:\(|\bat )((?:file://)?/[^():\n]+\.\w+):(\d+)` + // An absolute path, which may hold spaces.
 		`|((?:file://)?(?:\b[A-Za-z]:)?[^\s:()'"]+\.\w+):(\d+)`)
@@ -111,7 +116,8 @@ func (l *Locator) Place(text, preferred string) (file string, line int) {
 			printed = path.Join(path.Dir(strings.ReplaceAll(match[1], ".", "/")), match[2])
 		}
 		found := l.File(printed)
-		if strings.HasSuffix("/"+preferred, "/"+printed) {
+		// A Kotlin file need not lie in its package's folder.
+		if strings.HasSuffix("/"+preferred, "/"+printed) || path.Ext(preferred) == ".kt" && path.Base(preferred) == match[2] {
 			found = preferred
 		}
 		number, _ := strconv.Atoi(match[3] + match[5] + match[7] + match[9])
