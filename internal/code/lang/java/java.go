@@ -1,15 +1,13 @@
-// Package java builds, tests, lints and starts Maven projects.
+// Package java builds, tests, lints and starts Maven and Gradle projects, in Java and Kotlin.
 package java
 
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
@@ -42,7 +40,7 @@ func (Toolchain) Detect(code *codebase.Codebase) []string {
 func isResource(code *codebase.Codebase, name string) bool {
 	return slices.ContainsFunc([]string{"/src/main/", "/src/test/", "/src/it/"}, func(sources string) bool {
 		owner, _, inside := strings.Cut("/"+name, sources)
-		return inside && code.Has(path.Join(".", owner, "pom.xml"))
+		return inside && hasAny(code, path.Join(".", owner), append([]string{"pom.xml"}, gradleBuilds...)...)
 	})
 }
 
@@ -50,16 +48,11 @@ func isResource(code *codebase.Codebase, name string) bool {
 func (Toolchain) Build(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	modules := readReactor(project.Code, project.Dir)
 	for _, m := range modules {
-		m.hideTarget(project)
+		if project.Code.Has(path.Join(m.dir, "pom.xml")) {
+			toolchain.HideOutput(m.target(project))
+		}
 	}
 	return maven(ctx, project, nil, modules.withoutLinters(project, "compile")...).conclude(toolchain.Outcome{Tool: "mvn compile"})
-}
-
-// hideTarget keeps a target folder that the gate makes out of git's sight, whatever the project ignores.
-func (m *module) hideTarget(project *toolchain.Project) {
-	if project.Code.Has(path.Join(m.dir, "pom.xml")) && os.Mkdir(m.target(project), 0o750) == nil {
-		_ = contain.WriteFile(m.target(project, ".gitignore"), []byte("*\n"), 0o600) // Maven reports a folder that takes no files.
-	}
 }
 
 // module is a folder with a pom.xml, and what is read of that.

@@ -20,7 +20,9 @@ import (
 
 const installMaven = "install a JDK and Maven, as with `apt-get install default-jdk-headless maven` or `brew install maven`"
 
-var commonFlags = []string{"--batch-mode", "--no-transfer-progress", "-Dstyle.color=never", "-Dspotless.apply.skip=true"}
+var commonFlags = []string{
+	"--batch-mode", "--no-transfer-progress", "-Dstyle.color=never", "-Dspotless.apply.skip=true", "-Dkotlin.compiler.daemon=false",
+}
 
 // formatters have one switch for the goal that edits the source and for the one that checks it.
 var formatters = []struct{ artifact, skip, checkGoal string }{
@@ -115,7 +117,8 @@ func (r mavenRun) conclude(outcome toolchain.Outcome) toolchain.Outcome {
 	case cause != nil:
 		outcome.Blocked = "Maven could not get a dependency or tool that it needs: " + strings.TrimSpace(cause[1])
 	default:
-		if outcome.Problems = append(outcome.Problems, r.compilerProblems("ERROR")...); !outcome.HasFailure() {
+		outcome.Problems = slices.Concat(outcome.Problems, r.compilerProblems("ERROR"), compileErrors(r.project, r.Stdout))
+		if !outcome.HasFailure() {
 			outcome.Problems = append(outcome.Problems, r.failure(outcome.Tool))
 		}
 	}

@@ -22,9 +22,12 @@ const (
 
 var (
 	mainMethod  = lazy.Regexp(`(?m)^(?:[^*/"\n]*[ \t{])?static\s+(?:\w+\s+)*void\s+main\s*\(\s*(?:final\s+)?String`)
-	packageLine = lazy.Regexp(`(?m)^\s*package\s+([\w.]+)\s*;`)
-	listening   = lazy.Regexp(`(?m)^[^*/"\n]*(?:HttpServer\.create|Javalin\.create|new ` +
-		`ServerSocket\(|createHttpServer\(|Undertow\.builder|ServerBuilder\.forPort|Micronaut\.run)`)
+	packageLine = lazy.Regexp(`(?m)^\s*package\s+([\w.]+)\s*(?:;|$)`)
+	// kotlinMain matches the function at the top of a file, which the compiler puts in a class that is named after the file.
+	kotlinMain = lazy.Regexp(`(?m)^(?:(?:public|suspend) +)*fun +main *\(`)
+	jvmName    = lazy.Regexp(`@file:JvmName\("(\w+)"\)`)
+	listening  = lazy.Regexp(`(?m)^[^*/"\n]*(?:HttpServer\.create|Javalin\.create|new ` +
+		`ServerSocket\(|createHttpServer\(|Undertow\.builder|ServerBuilder\.forPort|Micronaut\.run|embeddedServer\(|EngineMain\.main)`)
 )
 
 // entryPoint is a class with a main method.
@@ -52,31 +55,38 @@ func (Toolchain) Smoke(ctx context.Context, project *toolchain.Project) toolchai
 	defer modules.clear(project, classpathFile)
 	var outcomes []toolchain.Outcome
 	for _, entry := range entries {
-		outcomes = append(outcomes, entry.start(ctx, project).At(entry.file, entry.line))
+		dependencies, err := contain.ReadFile(entry.module.target(project, classpathFile))
+		classes := entry.module.target(project, "classes")
+		if _, unbuilt := os.Stat(classes); err != nil || unbuilt != nil {
+			return toolchain.Outcome{Blocked: "the classes of " + entry.class + " are not under target; name the smoke command in .referee.yaml"}
+		}
+		classpath := append([]string{classes}, filepath.SplitList(strings.TrimSpace(string(dependencies)))...)
+		outcomes = append(outcomes, entry.start(ctx, project, strings.Join(classpath, string(os.PathListSeparator))))
 	}
 	return toolchain.Join(outcomes...)
 }
 
-// entryPoints gives the main classes that a module's pom names or, if it names none, all of them.
+// entryPoints gives the main classes that a module's build file names or, if it names none, all of them.
 func (r reactor) entryPoints(project *toolchain.Project, m *module) (entries []entryPoint) {
 	moduleListens := false
 	for _, name := range m.sources(project) {
 		text, _ := project.Code.Read(name) // The static checks name a file that cannot be read.
 		listens := listening().MatchString(text)
 		moduleListens = moduleListens || listens
-		at := mainMethod().FindStringIndex(text)
+		at, class := findMain(name, text)
 		if at == nil {
 			continue
 		}
-		entry := entryPoint{module: m, file: name, line: strings.Count(text[:at[0]], "\n") + 1}
-		entry.class = strings.TrimSuffix(path.Base(name), ".java")
+		entry := entryPoint{module: m, class: class, file: name, line: strings.Count(text[:at[0]], "\n") + 1}
 		if match := packageLine().FindStringSubmatch(text); match != nil {
 			entry.class = match[1] + "." + entry.class
 		}
-		entry.isServer = listens || strings.Contains(text, "SpringApplication") && r.hasSpringWeb()
+		entry.isServer = listens || (strings.Contains(text, "SpringApplication") || strings.Contains(text, "runApplication<")) && r.hasSpringWeb()
 		entries = append(entries, entry)
 	}
-	unnamed := func(entry entryPoint) bool { return !strings.Contains(m.text, ">"+entry.class+"<") }
+	unnamed := func(entry entryPoint) bool {
+		return !slices.ContainsFunc([]string{">" + entry.class + "<", `"` + entry.class + `"`, "'" + entry.class + "'"}, reactor{m}.mentions)
+	}
 	if named := slices.DeleteFunc(slices.Clone(entries), unnamed); len(named) > 0 {
 		entries = named
 	}
@@ -86,39 +96,44 @@ func (r reactor) entryPoints(project *toolchain.Project, m *module) (entries []e
 	return entries
 }
 
+// findMain gives the place of a file's main method, if it has one, and the name of its class.
+func findMain(name, text string) (at []int, class string) {
+	stem, isKotlin := strings.CutSuffix(path.Base(name), ".kt")
+	if !isKotlin || stem == "" {
+		return mainMethod().FindStringIndex(text), strings.TrimSuffix(stem, ".java")
+	}
+	if match := jvmName().FindStringSubmatch(text); match != nil {
+		return kotlinMain().FindStringIndex(text), match[1]
+	}
+	return kotlinMain().FindStringIndex(text), strings.ToUpper(stem[:1]) + strings.NewReplacer("-", "_", ".", "_").Replace(stem[1:]) + "Kt"
+}
+
 func (r reactor) hasSpringWeb() bool {
 	return slices.ContainsFunc([]string{"-starter-web", "-starter-data-rest", "-starter-jersey", "-starter-gateway"}, r.mentions)
 }
 
 func (m *module) sources(project *toolchain.Project) []string {
 	return slices.DeleteFunc(m.within(project).Files(), func(name string) bool {
-		return path.Ext(name) != ".java" || !strings.HasPrefix(name, path.Join(m.dir, "src/main")+"/")
+		return path.Ext(name) != ".java" && path.Ext(name) != ".kt" || !strings.HasPrefix(name, path.Join(m.dir, "src/main")+"/")
 	})
 }
 
-func (e entryPoint) start(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
-	dependencies, err := contain.ReadFile(e.module.target(project, classpathFile))
-	if _, unbuilt := os.Stat(e.module.target(project, "classes")); err != nil || unbuilt != nil {
-		return toolchain.Outcome{Blocked: "the classes of " + e.class + " are not under target; name the smoke command in .referee.yaml"}
-	}
-	classpath := append([]string{e.module.target(project, "classes")}, filepath.SplitList(strings.TrimSpace(string(dependencies)))...)
-	module := e.module.within(project)
+func (e entryPoint) start(ctx context.Context, project *toolchain.Project, classpath string) toolchain.Outcome {
 	command := proc.Command{
-		Args: []string{javaProgram(), e.class}, Dir: module.RunFolder("."),
-		Env: []string{"CLASSPATH=" + strings.Join(classpath, string(os.PathListSeparator))},
+		Args: []string{javaProgram(), e.class}, Dir: e.module.within(project).RunFolder("."), Env: []string{"CLASSPATH=" + classpath},
 	}
 	if e.isServer {
 		server := toolchain.Server{Command: command, AnyProtocol: true, HealthPaths: toolchain.HealthPaths(project, e.module.sources(project))}
 		// Spring Boot reads these. Without a context path, its routes are where the source says.
 		server.Command.Env = append(slices.Clip(command.Env), "SERVER_PORT={port}", "SERVER_SERVLET_CONTEXT_PATH=/", "SPRING_WEBFLUX_BASE_PATH=/")
 		if served := toolchain.ProbeServer(ctx, project, server); !served.WantsArguments() {
-			return served
+			return served.At(e.file, e.line)
 		}
 	}
-	return toolchain.ProbeHelp(ctx, project, command)
+	return toolchain.ProbeHelp(ctx, project, command).At(e.file, e.line)
 }
 
-// javaProgram is the one that Maven compiled with.
+// javaProgram is the one that the build compiled with.
 func javaProgram() string {
 	if program := filepath.Join(os.Getenv("JAVA_HOME"), "bin", "java"); filepath.IsAbs(program) && proc.Installed(program) {
 		return program

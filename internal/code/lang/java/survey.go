@@ -20,3 +20,14 @@ func (Toolchain) Survey(_ context.Context, project *toolchain.Project) (survey t
 	}
 	return survey
 }
+
+// Survey reads the build files and the main classes.
+func (Gradle) Survey(_ context.Context, project *toolchain.Project) (survey toolchain.Survey) {
+	if survey.Need(javaProgram(), installGradle) && project.Nearest("gradlew") == "" {
+		survey.Need("gradle", installGradle)
+	}
+	for _, entry := range gradleEntryPoints(project) {
+		survey.Start("java "+entry.class, entry.isServer)
+	}
+	return survey
+}

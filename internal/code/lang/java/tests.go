@@ -3,7 +3,6 @@ package java
 import (
 	"cmp"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,15 +24,15 @@ var (
 	testsRan       = lazy.Regexp(`Tests run: [1-9]`)
 )
 
-// Test runs surefire once, under JaCoCo's agent.
+// Test runs Surefire once, and Failsafe where a pom has it, under JaCoCo's agent.
 func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
 	modules := readReactor(project.Code, project.Dir)
-	if blocked := modules.clear(project, surefireReports, jacocoData, jacocoReport); blocked != "" {
+	if blocked := modules.clear(project, surefireReports, failsafeSummary, jacocoData, jacocoReport); blocked != "" {
 		return toolchain.Outcome{Blocked: blocked}
 	}
-	args := modules.underJacoco("test")
+	args := modules.underJacoco(modules.lastTestPhase())
 	if project.Trial != nil {
-		args = trialArguments(project.Trial)
+		args = modules.trialArguments(project.Trial)
 	}
 	args = append(args, "-Dmaven.test.failure.ignore=true", "-DdisableXmlReport=false", "-DtrimStackTrace=false")
 	run := maven(ctx, project, nil, modules.withoutLinters(project, args...)...)
@@ -42,6 +41,9 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	outcome.Tests, outcome.Blocked = modules.testResults(project)
 	if trouble := forkTrouble().FindString(run.Stdout); trouble != "" {
 		outcome.Problems = []toolchain.Problem{{Code: "surefire", Message: strings.TrimSpace(strings.TrimPrefix(trouble, "[ERROR]"))}}
+	}
+	if outcome.Problems == nil {
+		outcome.Problems = modules.failsafeTrouble(project)
 	}
 	if ignored := ignoredFailure().FindStringSubmatch(run.Stdout); ignored != nil && !outcome.HasFailure() && len(outcome.Tests) > 0 {
 		outcome.Problems = []toolchain.Problem{{Code: outcome.Tool, Message: ignored[1]}}
@@ -57,24 +59,6 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 	}
 	outcome.Coverage, outcome.NoCoverage = modules.coverage(ctx, project)
 	return outcome
-}
-
-// trialArguments chooses whole classes, since a report may give a method by its display name.
-func trialArguments(trial *toolchain.Trial) []string {
-	args := []string{"test", "-Djacoco.skip=true", "-Dmaven.compiler.failOnWarning=false"}
-	for _, plugin := range []string{"checkstyle", "pmd", "spotbugs", "spotless.check", "rat", "enforcer", "license"} {
-		args = append(args, "-D"+plugin+".skip=true")
-	}
-	classes := trial.Chosen(func(test toolchain.TestResult) string {
-		if test.Path == "" {
-			return ""
-		}
-		return strings.TrimSuffix(path.Base(test.Path), ".java") + "*"
-	})
-	if classes != nil {
-		args = append(args, "-Dtest="+strings.Join(classes, ","), "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false")
-	}
-	return args
 }
 
 func (r reactor) testResults(project *toolchain.Project) (all []toolchain.TestResult, blocked string) {
