@@ -43,7 +43,7 @@ func Into(top string, timeout time.Duration) (forget func()) {
 	// Without this, what is installed would be judged as part of the change. Git and the gate know most such folders anyway.
 	exclude := filepath.Join(top, ".git", "info", "exclude")
 	_ = os.Mkdir(filepath.Dir(exclude), 0o700)
-	_ = os.WriteFile(exclude, []byte("node_modules\n.venv\n*.egg-info\n.pnp.*\n"), 0o600)
+	_ = os.WriteFile(exclude, []byte("node_modules\n.venv\n*.egg-info\n.pnp.*\n.bundle\n**/vendor/bundle\n"), 0o600)
 	checkouts.Store(top, &checkout{top: top, timeout: timeout, blocked: map[[2]string]string{}})
 	return func() { checkouts.Delete(top) }
 }
@@ -82,7 +82,7 @@ func checkoutOf(project *toolchain.Project) (*checkout, folder) {
 func (c *checkout) ensure(ctx context.Context, project *toolchain.Project, at folder) (blocked string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for _, choose := range []func(folder) *recipe{nodeRecipe, pythonRecipe, goRecipe, cargoRecipe} {
+	for _, choose := range []func(folder) *recipe{nodeRecipe, pythonRecipe, goRecipe, cargoRecipe, bundlerRecipe, composerRecipe} {
 		r := choose(at)
 		if r == nil {
 			continue
@@ -103,6 +103,8 @@ type recipe struct {
 	// steps must all succeed. extras add what tests can often do without, and a check that lacks one says so itself.
 	steps, extras [][]string
 	env           []string
+	// isNeedless, if set, is a command that succeeds where nothing has to be installed.
+	isNeedless []string
 }
 
 func (c *checkout) follow(ctx context.Context, project *toolchain.Project, r *recipe) (blocked string) {
@@ -110,6 +112,11 @@ func (c *checkout) follow(ctx context.Context, project *toolchain.Project, r *re
 	defer cancel()
 	run := func(args []string) (proc.Result, error) {
 		return proc.Run(limited, project.Command(proc.Command{Args: args, Dir: r.in.dir, Env: r.env, Timeout: c.timeout, MaxOutput: 1 << 20}))
+	}
+	if r.isNeedless != nil {
+		if result, err := run(r.isNeedless); err == nil && result.ExitCode == 0 {
+			return ""
+		}
 	}
 	const failed = "its dependencies could not be installed: "
 	for _, args := range r.steps {

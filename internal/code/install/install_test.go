@@ -85,10 +85,13 @@ func TestEachProjectIsInstalledOnceByItsOwnTool(t *testing.T) {
 		{".", "venv .venv\ntop: python -m pip install --no-deps --editable .\n", []string{"pyproject.toml", "[build-system]"}},
 		{".", "top: go mod download", []string{"go.mod", "module a\nrequire b v1.0.0"}},
 		{"a", "top: cargo fetch --locked", []string{"Cargo.lock", "", "a/Cargo.toml", ""}},
+		{"a", "top: bundle install", []string{"Gemfile", "", "a/spec/a_spec.rb", ""}},
+		{"docs", "", []string{"docs/Gemfile", ""}},
+		{".", "top: composer install", []string{"composer.json", "{}"}},
 	} {
 		t.Run(strings.Join(strings.Fields(c.want), " "), func(t *testing.T) {
 			p := project(t, c.dir, time.Minute, c.files...)
-			noted := withTools(t, "", "npm", "pnpm", "yarn", "uv", "poetry", "python3", "go", "cargo")
+			noted := withTools(t, `[ "$1" != check ]`, "npm", "pnpm", "yarn", "uv", "poetry", "python3", "go", "cargo", "bundle", "composer")
 			blocked, first := install.Ensure(t.Context(), p), noted()
 			if install.Ensure(t.Context(), p); blocked != "" || !strings.Contains(first, c.want) || c.want == "" && first != "" || noted() != first {
 				t.Errorf("blocked %q after\n%s", blocked, noted())

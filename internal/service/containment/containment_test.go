@@ -77,6 +77,20 @@ func TestRegistrySettingsReachARunUnlessTheyHoldACredential(t *testing.T) {
 	}
 }
 
+func TestCredentialsOfNuGetBundlerAndComposerAreTold(t *testing.T) {
+	for _, c := range []struct{ file, harmless, secret string }{
+		{".nuget/NuGet/NuGet.Config", `<add key="near" value="https://nuget.example.com"/>`, `<add key="ClearTextPassword" value="a"/>`},
+		{".bundle/config", `BUNDLE_MIRROR__ALL: "https://gems.example.com"`, `BUNDLE_GEMS__EXAMPLE__COM: "me:a"`},
+		{".config/composer/config.json", `{"repositories": []}`, `{"config": {"github-oauth": {"example.com": "a"}}}`},
+	} {
+		for content, want := range map[string]string{c.harmless: c.harmless, c.secret: ""} {
+			if got, _ := inHome(t, testenv.NewTree(t, c.file, content), containment.Settings{}, "cd; cat "+c.file); got != want {
+				t.Errorf("of %s, a run got %q", content, got)
+			}
+		}
+	}
+}
+
 func TestTheTrialNoticesRulesThatContainNothing(t *testing.T) {
 	rules := contained.Rules(t)
 	rules.Readable = nil

@@ -1,6 +1,7 @@
 package containment
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -19,12 +20,15 @@ import (
 
 // registrySettings are the files in which an operator names a mirror, a proxy or a certificate authority.
 var registrySettings = strings.Fields(`.npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pip/pip.conf .pip/pip.conf
-	.config/uv/uv.toml .config/pypoetry/config.toml .m2/settings.xml .gradle/gradle.properties .cargo/config.toml .config/go/env`)
+	.config/uv/uv.toml .config/pypoetry/config.toml .m2/settings.xml .gradle/gradle.properties .cargo/config.toml .config/go/env
+	.nuget/NuGet/NuGet.Config .gemrc .bundle/config .config/composer/config.json`)
 
 var (
 	comment = lazy.Regexp(`(?s)<!--.*?-->|(?m:^\s*[#;][^\n]*)`)
-	// credential matches an address with its user, and a setting whose name says that it is secret.
-	credential = lazy.Regexp(`(?i)://[^/\s]*@|(auth(token|ident)?|token|passw(or)?d|passphrase|secret\w*|key)["']?\s*[=:>]|<server>`)
+	// credential matches an address with its user, a setting whose name says that it is secret, and one of Bundler's for a host.
+	credential = lazy.Regexp(`(?i)://[^/\s]*@|(auth(token|ident)?|token|passw(or)?d|passphrase|secret\w*|key)["']?\s*[=:>]|<server>|` +
+		`<(packageSourceCredentials|apikeys)>|password"\s+value|(?m:^BUNDLE_\S*__\S*: ` +
+		`+(?:"[^"/]+"|[^"/\s]+)\s*$)|"(http-basic|bearer|\w+-(oauth|token))"`)
 )
 
 // gitSettings let git read a repository of another user, which is harmless when it is contained, and let tests commit.
@@ -40,7 +44,7 @@ func (c *Containment) furnishHome(ctx context.Context, home, given string) error
 		content, err := os.ReadFile(path)
 		switch content = comment().ReplaceAll(content, nil); {
 		case err != nil, files[registrySettings[i]] != nil:
-		case credential().Match(content):
+		case credential().Match(bytes.ReplaceAll(content, []byte("<add key="), nil)): // Every setting of NuGet begins so.
 			c.Warnings = append(c.Warnings, path+" may hold a credential, so runs do not get it; give them their own with --run-home")
 		default:
 			files[registrySettings[i]] = content

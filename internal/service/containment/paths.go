@@ -13,18 +13,19 @@ import (
 )
 
 var systemPaths = strings.Fields(`/usr /bin /sbin /lib /lib32 /lib64 /libx32 /opt /etc /etc/resolv.conf /proc /sys /nix/store /snap
-	/var/cache/fontconfig /var/lib/ca-certificates`)
+	/var/cache/fontconfig /var/lib/ca-certificates /var/lib/gems /var/lib/php/modules`)
 
 // homeTools is where toolchains are installed below the home folder. A run's home links to each.
 var homeTools = strings.Fields(`.pyenv .rustup .nvm .volta .asdf .sdkman/candidates .rbenv .jenv .goenv .nodenv .tool-versions sdk
 	.local/bin .local/lib .local/pipx/venvs .local/share/pipx/venvs .local/share/uv/python .local/share/uv/tools .local/share/mise
-	.local/share/fnm .local/share/pypoetry .config/mise .config/git/ignore .cache/ms-playwright .cache/puppeteer .m2/toolchains.xml`)
+	.local/share/fnm .local/share/pypoetry .config/mise .config/git/ignore .cache/ms-playwright .cache/puppeteer .m2/toolchains.xml
+	.rvm .rubies .gem/ruby .local/share/gem/ruby .phpenv .composer/vendor .config/composer/vendor`)
 
 // toolVariables name a tool's files, or a list of them.
 var toolVariables = strings.Fields(`GOROOT JAVA_HOME MAVEN_HOME M2_HOME RUSTUP_HOME PYENV_ROOT NVM_DIR VOLTA_HOME ASDF_DIR ASDF_DATA_DIR
 	MISE_DATA_DIR PNPM_HOME COREPACK_HOME VIRTUAL_ENV CONDA_PREFIX UV_PYTHON_INSTALL_DIR PYTHONPATH NODE_PATH LD_LIBRARY_PATH
 	PLAYWRIGHT_BROWSERS_PATH PIP_FIND_LINKS SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE PIP_CERT
-	GIT_SSL_CAINFO CARGO_HTTP_CAINFO`)
+	GIT_SSL_CAINFO CARGO_HTTP_CAINFO GRADLE_HOME ANDROID_HOME DOTNET_ROOT GEM_HOME GEM_PATH RUBYLIB RBENV_ROOT PHPRC PHP_INI_SCAN_DIR`)
 
 // toolPaths gives what the system and the toolchains need.
 func toolPaths(home string) []string {
@@ -89,7 +90,8 @@ func privatePaths(home string) []string {
 func secretPaths(home string) []string {
 	paths := inHome(home, strings.Fields(`.ssh .gnupg .netrc .git-credentials .gitconfig .config/git/config .config/git/credentials
 		.cache/git .git-credential-cache .config/gh .pgpass .pg_service.conf .postgresql .aws .azure .config/gcloud .kube .docker
-		.cargo/credentials .cargo/credentials.toml .local/share/referee`))
+		.cargo/credentials .cargo/credentials.toml .gem/credentials .local/share/gem/credentials .composer/auth.json
+		.config/composer/auth.json .local/share/referee`))
 	paths = append(paths, "/etc/gitconfig")
 	for variable := range strings.FieldsSeq(`GIT_ASKPASS SSH_ASKPASS GIT_SSH GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_SSL_KEY NETRC
 		PGPASSFILE PGSERVICEFILE PGSSLKEY CREDENTIALS_DIRECTORY REFEREE_CACHE`) {
