@@ -15,15 +15,22 @@ func (u Untyped) ofRecord(function, record *syntax.Node, depth int) string {
 		if entry.IsA(syntax.Shorthand) {
 			key, value = entry, firstValue(function, entry.Text)
 		}
-		switch constants := u.of(function, value, depth+1); {
-		case !key.IsA(syntax.String, syntax.Property, syntax.Shorthand):
-		case key != entry && value.IsA(syntax.Boolean, syntax.Number, syntax.Null, syntax.String) && value.Child(syntax.Interpolation) == nil:
-			entries = append(entries, key.Text+": "+value.Text)
-		case constants == nil:
-			entries = append(entries, key.Text+": "+OddNumber)
-		default:
-			entries = append(entries, key.Text+": "+constants[len(constants)-1])
+		lead := key.String() + ": "
+		if key != nil && strings.HasPrefix(strings.TrimSpace(strings.TrimPrefix(entry.Text, key.Text)), "=>") {
+			lead = key.Text + " => "
 		}
+		switch constants := u.of(function, value, depth+1); {
+		case !key.IsA(syntax.String, syntax.Property, syntax.Shorthand, syntax.Literal):
+		case key != entry && value.IsA(syntax.Boolean, syntax.Number, syntax.Null, syntax.String) && value.Child(syntax.Interpolation) == nil:
+			entries = append(entries, lead+value.Text)
+		case constants == nil:
+			entries = append(entries, lead+OddNumber)
+		default:
+			entries = append(entries, lead+constants[len(constants)-1])
+		}
+	}
+	if !strings.HasPrefix(record.Text, "{") { // An array of PHP.
+		return "[" + strings.Join(entries, ", ") + "]"
 	}
 	return "{" + strings.Join(entries, ", ") + "}"
 }

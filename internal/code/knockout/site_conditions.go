@@ -45,9 +45,10 @@ func (f *finder) condition(node *syntax.Node) {
 		if outer.IsA(syntax.If) {
 			kind, taken, other = Branch, f.effectOf(outer.Child(syntax.Block, syntax.Return, syntax.Throw, syntax.Statement)), f.otherwise(outer)
 		}
-		f.force(kind, node, false, taken)
+		skips := f.IsInverted != nil && f.IsInverted(outer)
+		f.force(kind, node, skips, taken)
 		if !Refuses(taken) { // To refuse everything shows only that something is accepted.
-			f.force(kind, node, true, other)
+			f.force(kind, node, !skips, other)
 		}
 	case isTruth(node) && (outer.IsA(syntax.Return) || node.Role == syntax.Body || node.Role == syntax.Result):
 		f.force(Predicate, node, true, nil)

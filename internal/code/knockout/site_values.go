@@ -15,7 +15,9 @@ import (
 var (
 	steps = strings.Fields("filter filterby where exclude sort sorted tosorted sortby orderby reverse reversed toreversed slice limit " +
 		"offset skip take distinct trim trimspace strip lower upper casefold tolower toupper tolowercase touppercase replace replaceall " +
-		"min max round floor ceil abs quantize compact")
+		"min max round floor ceil abs quantize compact reject uniq order downcase upcase lowercase uppercase tolowerinvariant " +
+		"toupperinvariant orderbydescending thenby sortedby sortedbydescending filternot drop coerceatmost coerceatleast coercein clamp " +
+		"strtolower strtoupper arrayfilter arrayunique arrayslice arrayreverse")
 	bounds = strings.Fields("min max length minlength maxlength gt gte ge lt lte le positive negative nonnegative nonempty int integer " +
 		"email url uuid regex pattern matches refine multipleof datetime required unique strict valid dependencies validators")
 	swapped = map[string]string{"+": "-", "-": "+", "*": "+", "/": "*", "//": "*", "%": "*"}
@@ -82,7 +84,7 @@ func (f *finder) statement(node *syntax.Node) {
 		if !strings.Contains(node.Text, `"/`) && !strings.Contains(node.Text, `'/`) && isGuardMark(node.Text) {
 			f.add(Declared, node, own(), []Edit{{node.Start, end(node), "", "the decorator is taken out"}})
 		}
-	case node.EndLine-node.Line > 8 || node.Role == syntax.Result:
+	case node.EndLine-node.Line > 8 || node.Role == syntax.Result && !inner.IsA(syntax.Assignment, syntax.Update):
 	case node.IsA(syntax.Statement) && inner.IsA(syntax.Binding) && node.Parent.Parent.IsA(syntax.Class):
 		if inner.Part(syntax.Value) == nil && f.Optional != "" {
 			f.addRequired(inner, inner.Part(syntax.Target), f.Optional)
@@ -104,7 +106,7 @@ func (f *finder) statement(node *syntax.Node) {
 // isGuardMark tells a decorator that guards or validates from one without which its function would not work at all.
 func isGuardMark(mark string) bool {
 	return text.ContainsAny(strings.ToLower(mark), "requir", "auth", "permission", "guard", "role", "limit", "valid", "@not", "@is", "@min",
-		"@max", "@size", "@length", "@email", "@pattern", "@positive", "@matches")
+		"@max", "@size", "@length", "@email", "@pattern", "@positive", "@matches", "[range", "length(", "[email", "[regular", `assert\`, "isgranted", "@field:")
 }
 
 func (f *finder) addRequired(declaration, name *syntax.Node, optional string) {
@@ -119,7 +121,7 @@ func (f *finder) value(node *syntax.Node) {
 	case isInCondition(node):
 	case node.IsA(syntax.Binary) && swapped[operator] != "" && node.Child(syntax.String, syntax.Template) == nil:
 		f.add(Arithmetic, node, f.tokens(node), rewrite(node.Part(syntax.Operator), "NEW", swapped[operator], "the operator is changed"))
-	case node.IsA(syntax.Binary) && text.OneOf(operator, "??", "||", "or") && !isTruth(node):
+	case node.IsA(syntax.Binary) && text.OneOf(operator, "??", "?:", "||", "or") && !isTruth(node):
 		f.add(Value, node, f.tokens(node), rewrite(node, "NEW", node.At(0).Text, "the default is taken out"))
 	case outer.IsA(syntax.NamedArgument) && node.Role == syntax.Value && slices.Contains(bounds, plainName(outer.Part(syntax.Key))):
 		f.add(Declared, outer, f.tokens(outer), rewrite(node, f.Unset, "", outer.Part(syntax.Key).String()+" is taken out"))
@@ -151,11 +153,16 @@ func firstCall(chain *syntax.Node) *syntax.Node {
 
 func isDefault(call *syntax.Node) bool { return call.Part(syntax.Callee).Last().String() == "default" }
 
+// otherNumber keeps the letters that give a number its type, as in 0.5m.
 func otherNumber(written string) string {
-	if strings.Contains(written, ".") {
-		return "0." + OddNumber
+	suffix := ""
+	if !strings.ContainsAny(written, "xX") {
+		suffix = written[len(strings.TrimRight(written, "mMfFdDlLuU")):]
 	}
-	return OddNumber
+	if strings.Contains(written, ".") {
+		return "0." + OddNumber + suffix
+	}
+	return OddNumber + suffix
 }
 
 func isInCondition(node *syntax.Node) bool {

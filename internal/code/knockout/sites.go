@@ -56,6 +56,8 @@ type Idiom struct {
 	Optional string
 	// AnyType is the type of a field that takes any value.
 	AnyType string
+	// IsInverted reports whether a branch is taken when its condition does not hold.
+	IsInverted func(branch *syntax.Node) bool
 	// Header and Footer go around an edited file.
 	Header, Footer string
 }
@@ -165,5 +167,6 @@ func (f *finder) around(node *syntax.Node) (tokens []syntax.Token) {
 
 func writesLog(statement *syntax.Node) bool {
 	callee, _, _ := strings.Cut(strings.ToLower(statement.Text), "(")
+	callee = strings.NewReplacer("->", ".", "::", ".").Replace(callee)
 	return strings.Contains(callee, "log.") || strings.Contains(callee, "logger.") || strings.HasPrefix(callee, "logging.")
 }

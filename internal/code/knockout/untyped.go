@@ -1,9 +1,11 @@
 package knockout
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -14,6 +16,8 @@ type Untyped struct {
 	Boolean, Unknown []string
 	// Calls lists, under a constant, the built-in functions and methods that give its type.
 	Calls map[string]string
+	// TuplesAreLists says that several results are written in square brackets.
+	TuplesAreLists bool
 }
 
 // Numbers are the constants for a number.
@@ -53,7 +57,22 @@ func Returned(function *syntax.Node) (values []*syntax.Node) {
 			values = append(values, value)
 		}
 	})
-	return values
+	return append(values, lastValues(function.Part(syntax.Body, syntax.Result))...)
+}
+
+// lastValues gives what a statement is worth where it ends a body, as in Ruby.
+func lastValues(last *syntax.Node) []*syntax.Node {
+	switch {
+	case last == nil, last.IsA(syntax.Return, syntax.Throw, syntax.Null):
+		return nil
+	case last.IsA(syntax.Statement, syntax.Block, syntax.Else):
+		return lastValues(last.Last())
+	case last.IsA(syntax.Try):
+		return lastValues(last.Part(syntax.Body))
+	case last.IsA(syntax.If):
+		return lists.FlatMap(last.Children[min(1, len(last.Children)):], lastValues)
+	}
+	return []*syntax.Node{last}
 }
 
 // Own visits the nodes of a function's body, apart from those of the functions inside it.
@@ -73,7 +92,7 @@ func Yields(function *syntax.Node) (yields bool) {
 // of gives the constants of an expression's type, or nil if that is not known.
 func (u Untyped) of(function, value *syntax.Node, depth int) []string {
 	const deepest = 8
-	if value == nil || depth > deepest {
+	if value == nil || value.Text == "" || depth > deepest {
 		return nil
 	}
 	switch value.Kind {
@@ -95,7 +114,7 @@ func (u Untyped) of(function, value *syntax.Node, depth int) []string {
 		if helper := declaredInFile(value); helper != nil {
 			return u.ofResult(helper, depth+1)
 		}
-		return u.ofCall(value.Part(syntax.Callee).String())
+		return u.ofCall(cmp.Or(value.Part(syntax.Callee), value.Part(syntax.Name)).String())
 	case syntax.Dictionary, syntax.Object:
 		return []string{u.ofRecord(function, value, depth)}
 	}
@@ -126,6 +145,9 @@ func (u Untyped) ofTuple(function, tuple *syntax.Node, depth int) []string {
 	var parts [][]string
 	for _, part := range tuple.All() {
 		parts = append(parts, u.orUnknown(u.of(function, part, depth+1)))
+	}
+	if u.TuplesAreLists {
+		return Wrap("[", Together(parts), "]")
 	}
 	return Wrap("(", Together(parts), ")")
 }

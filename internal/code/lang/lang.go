@@ -2,10 +2,14 @@
 package lang
 
 import (
+	"github.com/specreferee/referee/internal/code/lang/csharp"
 	"github.com/specreferee/referee/internal/code/lang/golang"
 	"github.com/specreferee/referee/internal/code/lang/java"
 	"github.com/specreferee/referee/internal/code/lang/javascript"
+	"github.com/specreferee/referee/internal/code/lang/kotlin"
+	"github.com/specreferee/referee/internal/code/lang/php"
 	"github.com/specreferee/referee/internal/code/lang/python"
+	"github.com/specreferee/referee/internal/code/lang/ruby"
 	"github.com/specreferee/referee/internal/code/lang/rust"
 	"github.com/specreferee/referee/internal/code/language"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -21,6 +25,10 @@ var All = []language.Language{
 	python.Language,
 	rust.Language,
 	java.Language,
+	kotlin.Language,
+	csharp.Language,
+	ruby.Language,
+	php.Language,
 }
 
 // Named finds a language. It is empty for one that is not parsed.

@@ -4,6 +4,7 @@ package syntax
 
 import (
 	"fmt"
+	"strings"
 	"unicode"
 )
 
@@ -58,6 +59,9 @@ func Parse(path, text string) *File {
 	file.Language, file.Foreign = LanguageOf(path), ForeignLanguageOf(path)
 	if !IsSource(path) {
 		file.Language, file.Foreign = LanguageOfScript(text)
+	}
+	if strings.HasSuffix(path, ".cshtml") && !strings.Contains(text, "@functions") {
+		file.Foreign = "" // A view that declares no function is markup, as other templates are.
 	}
 	file.Reader = findDefinition(func(d Definition) bool { return d.Name == file.Language }).Reader
 	switch {

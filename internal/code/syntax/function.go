@@ -114,9 +114,9 @@ func (*Grammar) Handlers(file *File) (handlers []*Function) {
 		if !node.IsA(ArgumentList) || !handler.IsA(Arrow, Closure) || handler.Part(Name) != nil {
 			return true
 		}
-		if route := strings.Trim(node.At(0).Text, "\"'`"); strings.HasPrefix(route, "/") {
+		if route := strings.Trim(node.At(0).Text, "\"'`"); strings.HasPrefix(route, "/") && !isOtherMethod(node.Parent) {
 			handlers = append(handlers, &Function{
-				Name: strings.ToUpper(node.Parent.Part(Callee, Name).String()) + " " + route,
+				Name: strings.ToUpper(VerbOf(node.Parent)) + " " + route,
 				Line: handler.Line, FirstLine: handler.Line, EndLine: handler.EndLine, Node: handler, Broken: handler.Broken,
 			})
 		}
@@ -125,9 +125,22 @@ func (*Grammar) Handlers(file *File) (handlers []*Function) {
 	return handlers
 }
 
+// VerbOf gives the name that the call of a route has: get for app.get, and for ASP.NET's app.MapGet.
+func VerbOf(call *Node) string {
+	if name := call.Part(Name); name != nil {
+		return strings.ToLower(strings.TrimPrefix(name.Text, "Map"))
+	}
+	return call.Part(Callee, Name).String()
+}
+
+// isOtherMethod tells a call that groups routes, or opens a file, in the languages where any call may take a block.
+func isOtherMethod(call *Node) bool {
+	return call.Part(Name) != nil && !slices.Contains([]string{"get", "post", "put", "patch", "delete"}, VerbOf(call))
+}
+
 func markText(mark *Node) string {
 	text := strings.TrimSpace(mark.Text)
-	if strings.HasPrefix(text, "#") {
+	if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "[") {
 		return strings.TrimSuffix(strings.TrimLeft(text, "#!["), "]")
 	}
 	return strings.TrimPrefix(text, "@")
@@ -139,7 +152,7 @@ func functionAt(node *Node, marks []*Node) *Function {
 		return nil
 	}
 	function := &Function{
-		Name: strings.Trim(name.Text, `"'`), Line: name.Line, FirstLine: declaration.Line, EndLine: node.EndLine,
+		Name: strings.Trim(name.Text, "\"'`"), Line: name.Line, FirstLine: declaration.Line, EndLine: node.EndLine,
 		Node: node, IsValue: declaration != node, Container: containerOf(declaration), Broken: node.Broken,
 	}
 	function.Owner = nameOfContainer(function.Container)

@@ -8,6 +8,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
@@ -21,7 +22,11 @@ type Grammar struct {
 	Roles map[Role]string
 	// NestsComments says that a block comment may hold another.
 	NestsComments bool
+	// Keywords are the tokens that stand for a value, and that the grammar gives no node of their own.
+	Keywords []string
 
+	// Spellings gives what the parser reads in the place of a file's text, each made by Respell. The first that has no error is kept.
+	Spellings func(text string) []string
 	// Refine sets the kind of a node, or the roles of its children, where the tables cannot.
 	Refine func(*Node)
 	// Term reads a node that is particular to the language, or gives nil.
@@ -99,10 +104,10 @@ func (*Grammar) Imports(file *File) (imports []string) {
 	return imports
 }
 
-// Unparsed leaves out a part without a bracket, which holds no function.
+// Unparsed leaves out a part without a bracket or a def, which holds no function.
 func (*Grammar) Unparsed(file *File) (parts []Lines) {
 	file.Root.Walk(func(node *Node) bool {
-		if node.IsA(Unparsed) && strings.Contains(node.Text, "(") {
+		if node.IsA(Unparsed) && text.ContainsAny(node.Text, "(", "def ") {
 			parts = append(parts, Lines{node.Line, node.EndLine})
 		}
 		return node.Broken

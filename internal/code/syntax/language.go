@@ -105,16 +105,16 @@ func IsServed(name string) bool {
 	return strings.Contains("/"+name, "/app/") && (stem == "route" || stem == "page")
 }
 
-// foreignLanguages lists programming languages, each with its extensions. One that has a folder under lang is parsed, and so not foreign.
+// foreignLanguages lists the programming languages that are not parsed, each with its extensions.
 // Shell scripts, SQL, markup and build scripts are not here: no check looks for functions in them.
-const foreignLanguages = `Ada adb ads|Apex trigger|Astro astro|C c h|C# cs|C++ cc cpp cxx c++ hh hpp hxx cu|Clojure clj cljs cljc|` +
+const foreignLanguages = `Ada adb ads|Apex trigger|Astro astro|C c h|C++ cc cpp cxx c++ hh hpp hxx cu|Clojure clj cljs cljc|` +
 	`COBOL cob cbl|CoffeeScript coffee|Crystal cr|Cython pyx|Dart dart|Elixir ex exs|Elm elm|Erlang erl hrl|F# fs fsx|Fortran f90 f95 f03|` +
-	`GDScript gd|Gleam gleam|Groovy groovy|Haskell hs lhs|Haxe hx|JSP jsp|Julia jl|Kotlin kt|Lisp lisp el scm rkt|Lua lua luau|Mojo mojo|` +
-	`Nim nim|Objective-C m mm|OCaml ml|Odin odin|Pascal pas|Perl pl pm|PHP php|PureScript purs|R r|Raku raku|Razor razor cshtml|` +
-	`ReScript res|Ruby rb|Scala scala|Solidity sol|Svelte svelte|Swift swift|Tcl tcl|Vala vala|Verilog v sv|VHDL vhd vhdl|Visual Basic vb|` +
+	`GDScript gd|Gleam gleam|Groovy groovy|Haskell hs lhs|Haxe hx|JSP jsp|Julia jl|Lisp lisp el scm rkt|Lua lua luau|Mojo mojo|` +
+	`Nim nim|Objective-C m mm|OCaml ml|Odin odin|Pascal pas|Perl pl pm|PureScript purs|R r|Raku raku|Razor razor cshtml|` +
+	`ReScript res|Scala scala|Solidity sol|Svelte svelte|Swift swift|Tcl tcl|Vala vala|Verilog v sv|VHDL vhd vhdl|Visual Basic vb|` +
 	`Vue vue|Zig zig`
 
-var foreignPrograms = map[string]string{"ruby": "Ruby", "perl": "Perl", "php": "PHP", "lua": "Lua"}
+var foreignPrograms = map[string]string{"perl": "Perl", "lua": "Lua"}
 
 var foreignByExtension = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}

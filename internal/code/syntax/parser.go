@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
 	"sort"
 	"sync"
 
@@ -25,8 +26,7 @@ func (g *Grammar) parse(f *File) {
 	defer parser.Close()
 	parser.SetLanguage(g.Load(f.Path))
 	parser.SetOperationLimit(parseLimitMicros)
-	// The binding's handling of a cancellable context races with closing the parser.
-	tree, err := parser.ParseCtx(context.Background(), nil, []byte(f.Text))
+	tree, err := g.parseBest(parser, f.Text)
 	if err != nil {
 		f.Unavailable = "the parser gave up: " + err.Error()
 		return
@@ -41,6 +41,24 @@ func (g *Grammar) parse(f *File) {
 	if c.tooDeep {
 		f.RefuseAsTooDeep()
 	}
+}
+
+// parseBest gives the tree of the first spelling that has no error, or else of the last.
+func (g *Grammar) parseBest(parser *sitter.Parser, text string) (tree *sitter.Tree, err error) {
+	spellings := []string{text}
+	if g.Spellings != nil {
+		spellings = slices.Compact(g.Spellings(text))
+	}
+	for _, spelling := range spellings {
+		if tree != nil {
+			tree.Close()
+		}
+		// The binding's handling of a cancellable context races with closing the parser.
+		if tree, err = parser.ParseCtx(context.Background(), nil, []byte(spelling)); err != nil || !tree.RootNode().HasError() {
+			break
+		}
+	}
+	return tree, err
 }
 
 // copier crosses into C as seldom as it can, since each crossing costs more than the rest.
@@ -62,7 +80,7 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 	source := c.cursor.CurrentNode()
 	symbol, field := source.Symbol(), c.cursor.CurrentFieldName()
 	kind, known := c.names[symbol]
-	if !known && source.IsNamed() {
+	if !known && (source.IsNamed() || slices.Contains(c.grammar.Keywords, source.Type())) {
 		kind = source.Type()
 	}
 	c.names[symbol] = kind
@@ -73,7 +91,8 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 	if kind == "" && field == "" {
 		return nil
 	}
-	start, end := int(source.StartByte()), int(source.EndByte())
+	// A spelling may end with a line break that the text lacks.
+	start, end := min(int(source.StartByte()), len(c.file.Text)), min(int(source.EndByte()), len(c.file.Text))
 	node := &Node{Field: field, Text: c.file.Text[start:end], Start: start, Parent: parent, Broken: broken}
 	node.Symbol, node.Line, node.EndLine = cmp.Or(kind, node.Text), c.lineAt(start), c.lineAt(max(start, end-1))
 	c.grammar.classify(node)

@@ -23,7 +23,7 @@ func (g *Grammar) Terms(_ *File, function *Function) term.Function {
 		Signature: term.Signature{
 			Parameters:     parametersOf(node),
 			ReturnsNothing: node.Part(Type).IsA(VoidType),
-			IsAsync:        text.ContainsAny(node.Text[:body.Start-node.Start], "async ", "Promise<"),
+			IsAsync:        text.ContainsAny(node.Text[:body.Start-node.Start], "async ", "suspend ", "Promise<"),
 		},
 		Count: len(statements),
 		Text:  func(i int) string { return statements[i].Text },

@@ -78,6 +78,9 @@ func assertsOr(body *syntax.Node, helper func(receiver, name string) bool) bool 
 }
 
 func isAssertion(call *syntax.Node, receiver, name string) bool {
+	if asserts, isSettled := byOwnerAndName(call, receiver, name); isSettled {
+		return asserts
+	}
 	if receiver == "expect" && (name == "assertions" || name == "hasAssertions") {
 		return false // It only counts the others.
 	}
@@ -168,6 +171,9 @@ func cannotFail(node *syntax.Node) bool {
 			claim.Part(syntax.Operator).String() == "or" && last.String() == "True" ||
 			claim.IsA(syntax.Operation) && len(claim.All()) == 3 && claim.At(1).Role == syntax.Keyword && isSameName(claim.At(0), last)
 	}
+	if comparesConstants(node) {
+		return true
+	}
 	start := node.Part(syntax.Callee, syntax.Owner)
 	if !start.IsA(syntax.Call) || start.Part(syntax.Callee).String() != "expect" {
 		return false
@@ -190,7 +196,7 @@ var needsCalling = lazy.Regexp(`^(?:to[A-Z]\w*|not|resolves|rejects|to|be|been|i
 func lacksMatcher(call *syntax.Node, receiver, name string) bool {
 	starts := name == "expect" && (receiver == "" || receiver == "chai") || name == "assertThat" || name == "raises" && receiver == "pytest"
 	if !starts || len(arguments(call)) != 1 && name != "expect" {
-		return false
+		return onlyStarts(call, name)
 	}
 	end := call
 	for end.Parent.IsA(syntax.Member) {

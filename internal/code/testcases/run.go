@@ -3,9 +3,7 @@ package testcases
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -46,8 +44,12 @@ func keysOf(name string) []string {
 	return slices.Compact(keys)
 }
 
+// dataSet is how PHPUnit and Pest begin to name a case.
+const dataSet = " with data set "
+
 // stem cuts off the parameters and subtests of a name.
 func stem(name string) string {
+	name, _, _ = strings.Cut(name, dataSet)
 	if end := strings.IndexAny(name, "[(/{"); end >= 0 {
 		name = name[:end]
 	}
@@ -63,49 +65,60 @@ func (r *Run) Of(test *Test) []toolchain.TestResult {
 	if r.declared[file] == nil {
 		r.declared[file] = map[string]int{}
 		for _, other := range file.Runnable() {
-			r.declared[file][other.Name]++
+			for _, name := range append([]string{other.Name}, other.Aliases...) {
+				r.declared[file][name]++
+			}
 		}
 	}
-	declared := r.declared[file]
-	isPattern := strings.Contains(test.Name, Wildcard)
-	key := stem(test.Name)
-	if isPattern || HasTag(test.Tags, "rstest", "test_case") {
-		key = anyName
-	} else if file.dialect().HasTitles {
-		key = strings.TrimSpace(test.Name)
-	}
-	var exact, loose []toolchain.TestResult
-	for _, result := range r.candidates(key, file.Path) {
-		name, suite := nameAndSuite(test, result)
-		switch {
-		case !fits(test.Name, name), name != test.Name && declared[name] > 0:
-		case inSuite(test, suite, result.Path != ""):
-			exact = append(exact, result)
-		case result.Path != "" && declared[test.Name] == 1 && !isPattern:
-			loose = append(loose, result) // It is inherited, or declared by a function that a group calls.
+	for _, name := range append([]string{test.Name}, test.Aliases...) {
+		if found := r.named(test, name); found != nil {
+			return found
 		}
-	}
-	switch {
-	case len(exact) > 0:
-		return exact
-	case len(loose) > 0:
-		return loose
 	}
 	return r.byFullTitle(test)
 }
 
-// byFullTitle finds results as the JUnit reporters of Vitest and Jest write them, with all titles in the name.
+// named gives the results that a test has under one of its names.
+func (r *Run) named(test *Test, own string) []toolchain.TestResult {
+	file, declared := test.File, r.declared[test.File]
+	isPattern := strings.Contains(own, Wildcard)
+	key := stem(own)
+	if isPattern || HasTag(test.Tags, "rstest", "test_case") {
+		key = anyName
+	} else if file.dialect().HasTitles {
+		key = strings.TrimSpace(own)
+	}
+	var exact, loose []toolchain.TestResult
+	for _, result := range r.candidates(key, file.Path) {
+		name, suite := nameAndSuite(test, result, declared)
+		switch {
+		case !fits(own, name), name != own && declared[name] > 0:
+		case inSuite(test, suite, result.Path != ""):
+			exact = append(exact, result)
+		case result.Path != "" && declared[own] == 1 && !isPattern:
+			loose = append(loose, result) // It is inherited, or declared by a function that a group calls.
+		}
+	}
+	if exact != nil {
+		return exact
+	}
+	return loose
+}
+
+// byFullTitle finds results as the JUnit reporters of Vitest, Jest and RSpec write them, with all titles in the name.
 func (r *Run) byFullTitle(test *Test) []toolchain.TestResult {
 	var found []toolchain.TestResult
-	for _, separator := range []string{" > ", " "} {
-		name := strings.Join(append(test.Titles(), test.Name), separator)
+	titles := append(test.Titles(), test.Name)
+	spaced := strings.Join(titles, " ")
+	// RSpec puts no space between a class and its method.
+	for _, name := range slices.Compact([]string{strings.Join(titles, " > "), spaced, joinsMethod.Replace(spaced)}) {
 		key := strings.TrimSpace(name)
 		if strings.Contains(name, Wildcard) {
 			key = stem(name)
 		}
 		for _, result := range r.candidates(key, test.File.Path) {
 			suite := strings.TrimSpace(result.Suite)
-			if fits(name, result.Name) && (suite == name || strings.HasSuffix("/"+test.File.Path, "/"+suite)) {
+			if fits(name, result.Name) && (suite == name || strings.HasSuffix("/"+test.File.Path, "/"+suite) || suite == dotted(test.File.Path)) {
 				found = append(found, result)
 			}
 		}
@@ -113,79 +126,64 @@ func (r *Run) byFullTitle(test *Test) []toolchain.TestResult {
 	return slices.Compact(found)
 }
 
+var joinsMethod = strings.NewReplacer(" #", "#", " .", ".", " ::", "::")
+
+func dotted(file string) string { return strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".") }
+
 // candidates gives the results with a key that are in one of the places, or name none.
 func (r *Run) candidates(key string, places ...string) []toolchain.TestResult {
 	return lists.FlatMap(append(places, ""), func(place string) []toolchain.TestResult { return r.found[[2]string{place, key}] })
 }
 
 // nameAndSuite gives a result's names without what tells its cases apart.
-func nameAndSuite(test *Test, result toolchain.TestResult) (name, suite string) {
+func nameAndSuite(test *Test, result toolchain.TestResult, declared map[string]int) (name, suite string) {
 	if test.File.dialect().HasTitles {
 		return result.Name, result.Suite
 	}
 	if outer, ok := strings.CutSuffix("::"+result.Suite, "::"+test.Name); ok && HasTag(test.Tags, "rstest", "test_case") {
 		return test.Name, outer
 	}
+	// A name may hold brackets itself, so the longest that is declared counts.
+	for end := len(result.Name); end > 0; end = max(strings.LastIndexAny(result.Name[:end], "[("), strings.LastIndex(result.Name[:end], dataSet)) {
+		if name = strings.TrimSpace(result.Name[:end]); declared[name] > 0 {
+			return name, result.Suite
+		}
+	}
+	if strings.Contains(test.Name, Wildcard) {
+		return result.Name, result.Suite
+	}
 	return stem(result.Name), result.Suite
 }
 
 // inSuite reports whether a suite is the test's. Where the result names no file, the suite must.
 func inSuite(test *Test, suite string, placed bool) bool {
-	titles := test.Titles()
-	parts := strings.FieldsFunc(suite, func(r rune) bool { return strings.ContainsRune(".:$/", r) })
+	titles, namespace := suiteOf(test)
+	parts := strings.FieldsFunc(suite, func(r rune) bool { return strings.ContainsRune(`.:$/\+`, r) })
 	folders := strings.Split(strings.TrimSuffix(test.File.Path, path.Ext(test.File.Path)), "/")
 	outer := parts[:max(0, len(parts)-len(titles))]
 	if test.File.dialect().HasTitles {
 		return fits(strings.Join(titles, " > "), suite) || fits(strings.Join(titles, " "), suite)
 	}
-	return slices.Equal(parts[len(outer):], titles) && test.File.dialect().IsSuiteOf(folders, outer, placed)
+	return slices.Equal(parts[len(outer):], titles) &&
+		(namespace != "" && namespace == strings.Join(outer, ".") || test.File.dialect().IsSuiteOf(folders, outer, placed))
 }
+
+// suiteOf gives the titles that make up a test's suite, and the namespace around them.
+func suiteOf(test *Test) (titles []string, namespace string) {
+	for group := test.Parent; group != nil; group = group.Parent {
+		if namespace = group.Namespace; !group.IsInName {
+			titles = slices.Insert(titles, 0, group.Name)
+		}
+	}
+	return titles, namespace
+}
+
+// ByNamespace is the IsSuiteOf of a language whose tests state their Namespace. It takes the suites that have none.
+func ByNamespace(_, outer []string, isPlaced bool) bool { return isPlaced || len(outer) == 0 }
 
 // EndsWith reports whether the last parts of a path are those of another.
 func EndsWith(whole, end []string) bool {
 	return len(whole) >= len(end) && slices.Equal(whole[len(whole)-len(end):], end)
-}
-
-// ofGo gives the results of a test's subtests in place of its own pass, since
-// a test whose subtests all skip is said to pass.
-func (r *Run) ofGo(test *Test) []toolchain.TestResult {
-	name, folder := goName(test.FullName()), path.Dir(test.File.Path)
-	key, _, isPattern := strings.Cut(name, Wildcard)
-	if isPattern {
-		key = key[:max(0, strings.LastIndex(key, "/"))]
-	}
-	var own, below []toolchain.TestResult
-	for _, result := range r.candidates(key, test.File.Path, folder) {
-		inPackage := result.Path == test.File.Path || result.Path == folder ||
-			result.Path == "" && (folder == "." || strings.HasSuffix("/"+result.Suite, "/"+folder))
-		switch {
-		case !inPackage:
-		case fits(name, result.Name) || fits(name+"#"+Wildcard, result.Name):
-			own = append(own, result)
-		case fits(name+"/"+Wildcard, result.Name):
-			below = append(below, result)
-		}
-	}
-	if len(below) > 0 && !slices.ContainsFunc(own, func(result toolchain.TestResult) bool { return result.Status != toolchain.Passed }) {
-		return below
-	}
-	return own
-}
-
-// goName writes a name as go test does.
-func goName(name string) string {
-	var written strings.Builder
-	for _, r := range name {
-		switch {
-		case unicode.IsSpace(r):
-			written.WriteByte('_')
-		case !strconv.IsPrint(r):
-			written.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		default:
-			written.WriteRune(r)
-		}
-	}
-	return written.String()
 }
 
 // fits reports whether a name is the pattern with its wildcards filled in.

@@ -4,7 +4,6 @@ package testcases
 
 import (
 	"hash/crc32"
-	"slices"
 	"sort"
 	"strings"
 
@@ -41,12 +40,18 @@ const Wildcard = "…"
 type Test struct {
 	// Name is the function's name or the title.
 	Name string
+	// Aliases are the other names under which a runner may report it.
+	Aliases []string
+	// Namespace is the package of an outermost class, with dots, where its folders need not tell that.
+	Namespace string
 	File *Facts
 	// Parent is the describe block, class, module or Go test around it.
 	Parent   *Test
 	Children []*Test
 	// IsGroup says that it only holds tests, and has no result of its own.
 	IsGroup bool
+	// IsInName says that it is a group which runners put in the names of its tests, and not in their suite.
+	IsInName bool
 	// Line is where it is declared. The comments from FirstLine to EndLine are its own.
 	Line, FirstLine, EndLine int
 	// Tags holds its decorators, annotations, attributes, options and docstring.
@@ -105,6 +110,7 @@ func scan(file *syntax.File) *Facts {
 	}
 	c := &Collector{File: file, facts: &Facts{Path: file.Path, Language: file.Language, broken: file.ErrorLine > 0}}
 	dialects[file.Language].Read(c)
+	c.skipUnfocused()
 	if c.facts.Tests = lists.Filter(c.Tests, func(test *Test) bool { return len(test.Runnable()) > 0 }); c.facts.Tests == nil {
 		return nil
 	}
@@ -122,6 +128,8 @@ type Dialect struct {
 	Read func(*Collector)
 	// Assertions is for a language whose Reader gives no shared tree.
 	Assertions func(*syntax.File) []Assertion
+	// Skips says what a call does to the test that makes it. With none, the calls that SkipIn knows count.
+	Skips func(receiver, name string) Skip
 	// InAnyFile says that tests may lie among the product's code.
 	InAnyFile bool
 	// Separator joins the names of a test and of what encloses it.
@@ -148,7 +156,7 @@ func WithWildcards(title string) string { return placeholder().ReplaceAllString(
 // AddDeclared keeps a test that is a function, or a group that is a class or a module.
 func (c *Collector) AddDeclared(test *Test, node *syntax.Node, start int) *Test {
 	name, body := node.Part(syntax.Name), node.Part(syntax.Body)
-	test.Name, test.Line, test.EndLine = name.String(), node.Line, node.EndLine
+	test.Name, test.Line, test.EndLine = strings.Trim(name.String(), "`"), node.Line, node.EndLine
 	if name != nil {
 		test.Line = name.Line
 	}
@@ -156,13 +164,8 @@ func (c *Collector) AddDeclared(test *Test, node *syntax.Node, start int) *Test 
 		return c.Add(test, start, "")
 	}
 	test.Asserts = test.Asserts || c.Asserts(body)
-	test.Skip = max(test.Skip, SkipIn(body))
+	test.Skip = max(test.Skip, c.skipIn(body))
 	return c.Add(test, start, body.String())
-}
-
-// TagHolds reports whether a tag with the name holds a word.
-func TagHolds(tags []Tag, name, word string) bool {
-	return slices.ContainsFunc(tags, func(tag Tag) bool { return TagName(tag.Text) == name && strings.Contains(tag.Text, word) })
 }
 
 // Collector gathers the tests of one file.
@@ -172,11 +175,13 @@ type Collector struct {
 	facts *Facts
 	// helpers says, for each function of the file, whether it asserts.
 	helpers map[string]bool
+	focused []*Test
 }
 
 // Add keeps a test whose source, tags included, starts at the offset start.
 func (c *Collector) Add(test *Test, start int, body string) *Test {
 	test.Name, test.body = strings.Clone(test.Name), crc32.ChecksumIEEE([]byte(body))
+	test.Aliases, test.Namespace = lists.Map(test.Aliases, strings.Clone), strings.Clone(test.Namespace)
 	test.File, test.FirstLine = c.facts, test.Line
 	for i, tag := range test.Tags {
 		test.Tags[i].Text, test.FirstLine = strings.Clone(tag.Text), min(test.FirstLine, tag.Line)
@@ -202,24 +207,4 @@ func (c *Collector) firstCommentLine(start, line int) int {
 		start, line = comment.Start, comment.Line
 	}
 	return line
-}
-
-// TagName gives the last part of what a tag calls: "skip" for @pytest.mark.skip("slow").
-func TagName(text string) string {
-	text = strings.TrimLeft(text, "@#[ ")
-	if end := strings.IndexAny(text, "(=] \n"); end >= 0 {
-		text = text[:end]
-	}
-	return text[strings.LastIndexAny(text, ".:")+1:]
-}
-
-// HasTag reports whether a tag has one of the names.
-func HasTag(tags []Tag, names ...string) bool {
-	return slices.ContainsFunc(tags, func(tag Tag) bool { return slices.Contains(names, TagName(tag.Text)) })
-}
-
-// TagsOf makes a tag of each node of the kinds.
-func TagsOf(nodes []*syntax.Node, kinds ...syntax.Kind) []Tag {
-	tagged := lists.Filter(nodes, func(node *syntax.Node) bool { return node.IsA(kinds...) })
-	return lists.Map(tagged, func(node *syntax.Node) Tag { return Tag{node.Text, node.Line} })
 }
