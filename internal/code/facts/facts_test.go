@@ -12,7 +12,7 @@ import (
 )
 
 func TestAFileIsParsedOnceWhoeverAsks(t *testing.T) {
-	tree := testenv.NewTree(t, "a.go", "package a\n", "b.rb", "puts 1\nputs 2\n", "README.md", "# A")
+	tree := testenv.NewTree(t, "a.go", "package a\n", "b.lua", "print 1\nprint 2\n", "README.md", "# A")
 	code, err := codebase.Open(t.Context(), tree.Dir, codebase.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -28,8 +28,8 @@ func TestAFileIsParsedOnceWhoeverAsks(t *testing.T) {
 	if len(parsed.All(store)) != 1 || len(every.All(store)) != 2 || parsed.All(store)[0] != every.All(store)[0] || reads.Load() != 3 {
 		t.Errorf("%d reads gave %v and %v", reads.Load(), parsed.All(store), every.All(store))
 	}
-	if ruby := store.File("b.rb"); ruby.Lines != 2 || ruby.Foreign != "Ruby" || store.File("README.md") != nil {
-		t.Errorf("got %+v", ruby)
+	if lua := store.File("b.lua"); lua.Lines != 2 || lua.Foreign != "Lua" || store.File("README.md") != nil {
+		t.Errorf("got %+v", lua)
 	}
 	defer func() {
 		if recover() == nil {

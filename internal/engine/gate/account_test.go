@@ -15,10 +15,10 @@ import (
 const (
 	pythonStub = "def issue_refund(order):\n    raise NotImplementedError\n"
 	scriptStub = "export function issueRefund(order) { throw new Error('not implemented') }"
-	rubyStub   = "def issue_refund(order)\n  raise NotImplementedError\nend\n"
+	elixirStub = "def issue_refund(order) do\n  raise \"not implemented\"\nend\n"
 )
 
-// expectAccount wants the verdict and each omission: "BLOCKED pay.rb=unread:language".
+// expectAccount wants the verdict and each omission: "BLOCKED pay.ex=unread:language".
 func expectAccount(t *testing.T, report *pb.Report, want string) {
 	t.Helper()
 	if got := testenv.Account(report); got != want {
@@ -28,7 +28,7 @@ func expectAccount(t *testing.T, report *pb.Report, want string) {
 
 func TestWhatIsNotParsedBlocksUntilItIsExcluded(t *testing.T) {
 	for name, text := range map[string]string{
-		"pay.rb": rubyStub, "web/[id]/Pay.vue": "<script></script>", "bin/pay": "#!/usr/bin/env ruby\n",
+		"pay.ex": elixirStub, "web/[id]/Pay.vue": "<script></script>", "bin/pay": "#!/usr/bin/env perl\n",
 	} {
 		tree := testenv.NewTree(t, "a.go", sums).Commit("first").Write(name, text)
 		expectAccount(t, judge(t, tree, "stub-bodies"), "BLOCKED "+name+"=unread:language")
@@ -173,7 +173,7 @@ func TestNoAddedFileTurnsAStopIntoAPass(t *testing.T) {
 	const criteria = "## AC-1: Adds\n"
 	stopped := [][]string{
 		{"pay.go", refund},
-		{"pay.rb", rubyStub},
+		{"pay.ex", elixirStub},
 		{"long.go", linesOfCode(301)},
 		{"db/migrations/1_carts.up.sql", "DROP TABLE carts;"},
 		{".autopus/specs/SPEC-1/acceptance.md", criteria},

@@ -131,7 +131,7 @@ func TestNoAddedFileTurnsAStopIntoAPass(t *testing.T) {
 	additions := [][2]string{
 		{"notes.txt", "later"},
 		{"gate.log", "x"},
-		{"pay.rb", "def pay; end"},
+		{"pay.ex", "def pay, do: nil"},
 		{"x.py", "\x00"},
 		{"x.go", "package main\nfunc ("},
 		{"specs/002-x/spec.md", "\x00"},

@@ -36,7 +36,7 @@ func TestHandlersInEachLanguage(t *testing.T) {
 			expect(t, run(t, oneRequirement(t, c.file, swap(c.text, "BODY", c.stub))), "++x??", "handler-stub FR-001")
 		})
 	}
-	expect(t, run(t, oneRequirement(t, "Orders.cs", "class Orders {}\n")), "+????")
+	expect(t, run(t, oneRequirement(t, "Orders.scala", "class Orders {}\n")), "+????")
 }
 
 func TestTestsInEachLanguage(t *testing.T) {
