@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the JavaScript, Python and Rust tools that the gate's tests run, and puts them on PATH.
+# Installs the Go, JavaScript, Python and Rust tools that the gate's tests run, and puts them on PATH.
 # Source it from the project's root. It writes under $tools, and installs the Debian packages that are missing.
 tools=${tools:-${XDG_CACHE_HOME:-$HOME/.cache}/referee-ci}
 
@@ -14,7 +14,8 @@ install_python_tools() {
 
 # The sample project's lock file pins most of them. The tests link this node_modules into their copies.
 install_node_tools() {
-  local others=(jest@29.7.0 @types/node@20.19.0 express@4.22.3 @types/express@4.17.25 zod@3.25.76)
+  local others=(jest@29.7.0 @types/node@20.19.0 express@4.22.3 @types/express@4.17.25 zod@3.25.76
+    @cucumber/cucumber@11.3.0 @playwright/test@1.66.1 c8@10.1.3 pnpm@10.34.10 yarn@1.22.22)
   local quietly=(--prefix "$tools/node" --loglevel=error --ignore-scripts --no-audit --no-fund) wanted
   if ! node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 100 + minor < 2011 ? 1 : 0)'; then
     echo "the tests need Node.js 20.11 or later" >&2
@@ -27,6 +28,16 @@ install_node_tools() {
     npm ci "${quietly[@]}" &&
     npm install "${quietly[@]}" "${others[@]}" &&
     echo "$wanted" >"$tools/node/installed"
+}
+
+# These two have their own folders: Poetry's packages are not the tests', and Yarn 4 has the name of Yarn 1.
+install_package_managers() {
+  [[ -x $tools/managers/bin/pip ]] || python3 -m venv "$tools/managers" || return
+  "$tools/managers/bin/pip" install --quiet --disable-pip-version-check poetry==2.5.4 uv==0.14.0 &&
+    npm install --prefix "$tools/managers" --loglevel=error --ignore-scripts --no-audit --no-fund @yarnpkg/cli-dist@4.19.0 &&
+    { [[ -x $tools/bun/bin/bun ]] || micromamba create --quiet --yes --prefix "$tools/bun" --channel conda-forge bun=1.3.11; } &&
+    ln -sf "$tools"/managers/bin/{poetry,uv} "$tools/bun/bin/bun" "$tools/bin" &&
+    ln -sf "$tools/managers/node_modules/.bin/yarn" "$tools/bin/yarn4"
 }
 
 # Rust itself is the machine's. Only the tools of its own LLVM version read its coverage profiles.
@@ -47,14 +58,14 @@ lint_other_languages() (
   copy=$(mktemp -d) || exit
   trap 'rm -r "$copy"' EXIT
   cp -R testdata/projects/{node,python,rust} testdata/check .ci/eslint.config.mjs "$copy" &&
-    cp internal/code/lang/python/{helper,referee_fork}.py internal/code/lang/javascript/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
+    cp internal/code/lang/python/*.py internal/code/lang/javascript/{reporter.mjs,syntax.cjs,hook.cjs} "$copy" &&
     cp -R internal/engine/behavior/web/scripts "$copy" &&
     cp internal/door/render/html/filter.js "$copy/scripts/report-filter.js" &&
     ln -s "$tools/node/node_modules" "$copy" &&
     cd "$copy" &&
-    ruff check --target-version py39 helper.py referee_fork.py python &&
-    ruff format --check helper.py referee_fork.py python &&
-    mypy --strict helper.py referee_fork.py python/src python/tests &&
+    ruff check --target-version py39 ./*.py python &&
+    ruff format --check ./*.py python &&
+    mypy --strict ./*.py python/src python/tests &&
     eslint --max-warnings 0 reporter.mjs syntax.cjs hook.cjs &&
     tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --types node reporter.mjs syntax.cjs hook.cjs &&
     eslint --max-warnings 0 scripts &&
@@ -68,4 +79,5 @@ lint_other_languages() (
 )
 
 export PATH=$tools/python/bin:$tools/node/node_modules/.bin:$PATH
-install_python_tools && install_node_tools && install_rust_tools
+install_python_tools && install_node_tools && install_package_managers && install_rust_tools &&
+  go mod download -modfile=.ci/ginkgo.mod

@@ -79,6 +79,7 @@ var toolFolders = [][2]string{
 var outwardVariables = []string{
 	"XDG_*", "*CACHE", "*CACHE_DIR", "*CACHE_FOLDER", "*CACHE_HOME", "*STORE_DIR", "GOBIN", "GOTMPDIR", "GOCACHEPROG", "CARGO_TARGET_DIR",
 	"CARGO_BUILD_TARGET_DIR", "RUSTC_WRAPPER", "UV_PROJECT_ENVIRONMENT", "PYTHONPYCACHEPREFIX", "MAVEN_USER_HOME", "DBUS_*", "TEMP", "TMP",
+	"NUGET_PACKAGES", "NUGET_*_PATH", "DOTNET_CLI_HOME", "COMPOSER_HOME", "BUNDLE_USER_*",
 }
 
 // Sets reports whether the run has its own folder for a tool's variable.

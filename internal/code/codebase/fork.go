@@ -148,6 +148,8 @@ func (c copier) copyEntry(ctx context.Context, name string, entry fs.DirEntry, i
 		return nil
 	case entry.Type()&fs.ModeSymlink != 0:
 		return c.copyLink(name)
+	case entry.Type().IsRegular() && isYarnMap(entry.Name()):
+		return c.copyYarnMap(name)
 	case entry.Type().IsRegular():
 		return copyFile(name, c.target(name), isIgnored)
 	case !entry.IsDir():

@@ -139,7 +139,8 @@ func Read(ctx context.Context, code *codebase.Codebase, after []*Version) *Edits
 	e := &Edits{After: after}
 	for _, name := range code.Change.Names() {
 		changed := code.Change.Files[name]
-		if syntax.LanguageOf(name) == "" || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
+		hasScenarios := syntax.IsFeatureFile(name) && slices.ContainsFunc(after, func(v *Version) bool { return v.Path == name })
+		if syntax.LanguageOf(name) == "" && !hasScenarios || changed != nil && (changed.Added || !code.Has(name)) || ctx.Err() != nil {
 			continue
 		}
 		if source, found := code.Change.ReadBase(ctx, name); found {

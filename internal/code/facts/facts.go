@@ -10,9 +10,11 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	_ "github.com/specreferee/referee/internal/code/lang" // It registers the languages.
+	"github.com/specreferee/referee/internal/code/lang/gherkin"
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/stubs"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -112,12 +114,15 @@ func NewStore(ctx context.Context, code *codebase.Codebase, kinds []check.Fact) 
 	}
 	s.Files = sync.OnceValue(func() []*File {
 		sources := slices.DeleteFunc(slices.Clone(code.Files), func(name string) bool { return !code.IsSource(name) })
-		return iter.Map(sources, func(name *string) *File {
+		files := iter.Map(sources, func(name *string) *File {
 			if ctx.Err() != nil {
 				return &File{Path: *name, store: s, values: make([]any, len(s.kinds))}
 			}
 			return s.keep(code.Parse(*name))
 		})
+		files = append(files, lists.Map(gherkin.Bound(code), s.keep)...)
+		slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+		return files
 	})
 	return s
 }

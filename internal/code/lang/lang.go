@@ -3,6 +3,7 @@ package lang
 
 import (
 	"github.com/specreferee/referee/internal/code/lang/csharp"
+	"github.com/specreferee/referee/internal/code/lang/gherkin"
 	"github.com/specreferee/referee/internal/code/lang/golang"
 	"github.com/specreferee/referee/internal/code/lang/java"
 	"github.com/specreferee/referee/internal/code/lang/javascript"
@@ -29,6 +30,7 @@ var All = []language.Language{
 	csharp.Language,
 	ruby.Language,
 	php.Language,
+	gherkin.Language,
 }
 
 // Named finds a language. It is empty for one that is not parsed.

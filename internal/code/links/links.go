@@ -2,7 +2,6 @@
 package links
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -125,36 +124,6 @@ func Distinct(marks []Mark) []Mark {
 		seen[holder] = true
 		return isRepeat
 	})
-}
-
-// Scenario is a scenario of a feature spec, with the ids by which a test may name it.
-type Scenario struct {
-	*pb.Scenario
-	// ID numbers it within its story, as US1-2, or else in the spec, as S2.
-	ID string
-	// Requirement is the id of the requirement that says the same, if each belongs to the other alone.
-	Requirement string
-}
-
-// Scenarios numbers those of a feature spec.
-func Scenarios(source *pb.Source) (scenarios []Scenario) {
-	counts, citing := map[string]int{}, map[string]int{}
-	for _, id := range lists.FlatMap(source.GetScenarios(), (*pb.Scenario).GetRequirementIds) {
-		citing[ids.Key(id)]++
-	}
-	for _, scenario := range source.GetScenarios() {
-		prefix := "S"
-		if story := scenario.GetStoryId(); story != "" {
-			prefix = story + "-"
-		}
-		counts[prefix]++
-		numbered := Scenario{Scenario: scenario, ID: fmt.Sprint(prefix, counts[prefix])}
-		if cited := scenario.GetRequirementIds(); len(cited) == 1 && citing[ids.Key(cited[0])] == 1 {
-			numbered.Requirement = cited[0]
-		}
-		scenarios = append(scenarios, numbered)
-	}
-	return scenarios
 }
 
 // Standing is what a test shows of the thing that it names.

@@ -36,6 +36,9 @@ func (s *scanner) mapHolders() {
 		return
 	}
 	for _, test := range s.tests.Tests {
+		if test.IsExample { // Its lines still speak for its function.
+			continue
+		}
 		last := test.EndLine
 		if test.IsGroup { // A stray comment among a group's tests speaks for none of them.
 			last = test.Line

@@ -81,7 +81,7 @@ func (l *Linker) Scan(file *syntax.File) *Marks {
 	if s.tests != nil {
 		s.readTests()
 	}
-	if marks := s.resolve(); len(marks) > 0 {
+	if marks := append(s.resolve(), wordedMarks(s.tests)...); len(marks) > 0 {
 		return &marks
 	}
 	return nil
@@ -108,9 +108,11 @@ func (s *scanner) readComments() {
 
 func (s *scanner) readTests() {
 	for _, test := range s.tests.Tests {
-		s.read(test.Name, test.Line, &holder{test: test}, label)
+		if !test.IsExample {
+			s.read(test.Name, test.Line, &holder{test: test}, label)
+		}
 		for _, tag := range test.Tags {
-			if strings.HasSuffix(tag.Text, `"""`) {
+			if test.IsExample || strings.HasSuffix(tag.Text, `"""`) {
 				s.read(tag.Text, tag.Line, &holder{test: test}, prose)
 			} else {
 				s.read(tag.Text, tag.Line, &holder{test: test}, label)

@@ -55,9 +55,11 @@ func (f *File) IsParsed() bool { return f.Root != nil || f.Native != nil }
 
 // Parse parses a file. One in a language that LanguageOf does not know gets no tree.
 func Parse(path, text string) *File {
-	file := &File{Path: path, Text: text, IsTest: IsTestPath(path), IsGenerated: IsGenerated(path, text)}
+	file := &File{Path: path, Text: text, IsTest: IsTestPath(path) || servesScenarios(path, text), IsGenerated: IsGenerated(path, text)}
 	file.Language, file.Foreign = LanguageOf(path), ForeignLanguageOf(path)
-	if !IsSource(path) {
+	if IsFeatureFile(path) {
+		file.Language = Gherkin
+	} else if !IsSource(path) {
 		file.Language, file.Foreign = LanguageOfScript(text)
 	}
 	if strings.HasSuffix(path, ".cshtml") && !strings.Contains(text, "@functions") {

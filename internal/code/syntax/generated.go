@@ -16,6 +16,9 @@ const (
 // IsGenerated reports whether a file claims that a tool wrote it, by its name or its leading comments.
 // Anyone can write such a claim, so the code base has the last word.
 func IsGenerated(name, written string) bool {
+	if IsFeatureFile(name) { // Its scenarios are tests, whoever wrote them.
+		return false
+	}
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	return text.HasAnySuffix(stem, ".gen", ".generated", ".pb", "_pb", "_pb2", "_pb2_grpc") ||
 		isMinified(name, written) || GeneratedHeader(name, written) != ""

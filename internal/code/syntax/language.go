@@ -26,6 +26,7 @@ const (
 	CSharp     Language = "C#"
 	Ruby       Language = "Ruby"
 	PHP        Language = "PHP"
+	Gherkin    Language = "Gherkin"
 )
 
 // Definition tells the files of a language, and reads them.
@@ -89,6 +90,9 @@ func (p Path) Under(folders ...string) bool {
 func IsTestPath(name string) bool {
 	folder, base := path.Split(name)
 	p := Path{folder, strings.TrimSuffix(base, path.Ext(base))}
+	if IsFeatureFile(name) || p.Under("step_definitions", "step-definitions") {
+		return true
+	}
 	if ForeignLanguageOf(name) != "" {
 		return p.Under("test", "tests", "Tests", "spec", "__tests__") || strings.Contains(folder, ".Tests/") ||
 			text.HasAnySuffix(p.Stem, "_test", "_spec", "Test", "Tests")

@@ -43,7 +43,7 @@ func CheckHygiene(ctx context.Context, pass *check.Pass, code *codebase.Codebase
 	for _, test := range tests {
 		saidOfParent := test.Parent != nil && !test.Parent.IsGroup && !test.Parent.Asserts
 		isWritten := code.Change == nil || code.Change.Files[test.File.Path].HasAnyLine(test.FirstLine, test.EndLine)
-		if isWritten && !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !saidOfParent && !test.File.broken {
+		if isWritten && !test.Asserts && test.Skip != AlwaysSkipped && !test.IsRow && !test.IsExample && !saidOfParent && !test.File.broken {
 			finding := test.finding(test.Line, "the test %s asserts nothing", "Assert the result that it is meant to prove.")
 			finding.Location.EndLine = int32(test.EndLine)
 			pass.Report(noAssertion, finding)
@@ -99,7 +99,7 @@ func reportLosses(pass *check.Pass, code *codebase.Codebase, before, after []*Te
 			unreadable[name] = file.ErrorLine > 0 || file.Unavailable != ""
 		}
 		lost[test] = true
-		if !lost[test.Parent] && !unreadable[name] {
+		if !lost[test.Parent] && !unreadable[name] && !test.IsExample {
 			problem := "the change deletes the test %s, which was at line " + strconv.Itoa(test.Line)
 			pass.Report(deleted, test.finding(0, problem, "Restore it, unless what it tested is gone too."))
 		}

@@ -14,14 +14,24 @@ import (
 type Run struct {
 	// found lists each result under its path, with each of its keys.
 	found map[[2]string][]toolchain.TestResult
+	// scenarios lists the results of each feature file, and unplaced those that name none.
+	scenarios map[string][]toolchain.TestResult
+	unplaced  []toolchain.TestResult
 	// declared counts the tests of each name in a file.
 	declared map[*Facts]map[string]int
 }
 
 // NewRun indexes results.
 func NewRun(results []toolchain.TestResult) *Run {
-	r := &Run{map[[2]string][]toolchain.TestResult{}, map[*Facts]map[string]int{}}
+	r := &Run{
+		found: map[[2]string][]toolchain.TestResult{}, scenarios: map[string][]toolchain.TestResult{}, declared: map[*Facts]map[string]int{},
+	}
 	for _, result := range results {
+		if name := result.Scenario.Path; name != "" {
+			r.scenarios[name] = append(r.scenarios[name], result)
+		} else {
+			r.unplaced = append(r.unplaced, result)
+		}
 		for _, key := range keysOf(strings.TrimSpace(result.Name)) {
 			r.found[[2]string{result.Path, key}] = append(r.found[[2]string{result.Path, key}], result)
 		}
@@ -59,8 +69,13 @@ func stem(name string) string {
 // Of gives the results of a declared test: one for each of its cases, and none if it never ran.
 func (r *Run) Of(test *Test) []toolchain.TestResult {
 	file := test.File
-	if file.Language == syntax.Go {
+	switch {
+	case file.Language == syntax.Go:
 		return r.ofGo(test)
+	case file.Language == syntax.Gherkin:
+		return r.ofScenario(test)
+	case test.IsExample:
+		return r.ofExample(test)
 	}
 	if r.declared[file] == nil {
 		r.declared[file] = map[string]int{}

@@ -13,7 +13,7 @@ import (
 // ofGo gives the results of a test's subtests in place of its own pass, since
 // a test whose subtests all skip is said to pass.
 func (r *Run) ofGo(test *Test) []toolchain.TestResult {
-	name, folder := goName(test.FullName()), path.Dir(test.File.Path)
+	name, folder := GoName(test.FullName()), path.Dir(test.File.Path)
 	key, _, isPattern := strings.Cut(name, Wildcard)
 	if isPattern {
 		key = key[:max(0, strings.LastIndex(key, "/"))]
@@ -36,8 +36,8 @@ func (r *Run) ofGo(test *Test) []toolchain.TestResult {
 	return own
 }
 
-// goName writes a name as go test does.
-func goName(name string) string {
+// GoName writes a name as go test does.
+func GoName(name string) string {
 	var written strings.Builder
 	for _, r := range name {
 		switch {

@@ -64,6 +64,10 @@ type Test struct {
 	body uint32
 	// IsRow says that it is a row of a table, whose code is that of a sibling.
 	IsRow bool
+	// IsExample says that it is a doctest, whose lines are those of a function's documentation. A project need not run those.
+	IsExample bool
+	// Wording is set for a scenario of a feature file.
+	Wording string
 }
 
 // Tag is a piece of source that labels a test.
@@ -105,7 +109,7 @@ func (f *Facts) Runnable() []*Test {
 func Scan(file *syntax.File) *Facts { return syntax.Derived(file, scan) }
 
 func scan(file *syntax.File) *Facts {
-	if !file.IsParsed() || file.IsGenerated || !MayHoldTests(file.Path) {
+	if !file.IsParsed() || file.IsGenerated || !MayHoldTests(file.Path) && !file.IsTest {
 		return nil
 	}
 	c := &Collector{File: file, facts: &Facts{Path: file.Path, Language: file.Language, broken: file.ErrorLine > 0}}

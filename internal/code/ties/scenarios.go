@@ -69,6 +69,10 @@ func (c *Code) TestOf(f *features.Feature, scenario links.Scenario, run *testcas
 			return lists.Map(run.Of(test), func(result toolchain.TestResult) pb.Status { return result.Status.Proto() })
 		}) == links.Passed
 	}
+	// Where a feature file has the scenario itself, no other test stands in for it.
+	if own := lists.Map(c.Links.Running(scenario.Scenario), func(mark links.Mark) *testcases.Test { return c.kept(mark.Test) }); len(own) > 0 {
+		return lists.Find(own, passes), "its scenario in " + own[0].File.Path + " did not pass with steps that assert"
+	}
 	if cited := lists.Find(c.citing(f, scenario), passes); cited != nil {
 		return cited, ""
 	}

@@ -116,6 +116,9 @@ func SpelledRoutes(text string) (routes []string) {
 
 func (c *Code) testsOf(r *features.Requirement) (tests []*testcases.Test) {
 	sure, _ := c.Links.Of(r.Feature.Linked, r.Names...)
+	for _, scenario := range r.Scenarios {
+		sure = append(sure, c.Links.Running(scenario.Scenario)...)
+	}
 	for _, mark := range links.Distinct(sure) {
 		if mark.Test != nil {
 			tests = append(tests, c.kept(mark.Test))

@@ -110,6 +110,8 @@ type TestResult struct {
 	// where the runner names no file. It is empty if unknown.
 	Path   string
 	Status TestStatus
+	// Scenario is the place of the scenario or the example that it ran, where the runner tells.
+	Scenario Place
 	// IsFlaky says that it passed only when it was run again.
 	IsFlaky bool
 	// Project names the project that ran it. The gate sets it.
@@ -118,6 +120,12 @@ type TestResult struct {
 	Message     string
 	FailurePath string
 	FailureLine int
+}
+
+// Place is a line of a file of the code base.
+type Place struct {
+	Path string
+	Line int
 }
 
 var crash = lazy.Regexp(`\b(?:Type|Reference|Import|ModuleNotFound|Attribute|Name|Key|Syntax)Error\b|NullPointerException|` +

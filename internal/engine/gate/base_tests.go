@@ -20,7 +20,7 @@ var baseTestsCheck = check.Check[*job]{
 func checkBaseTests(ctx context.Context, pass *check.Pass, j *job) error {
 	support, settings := stubs.Support(facts.Stubs.All(j.facts)), j.changedSettings()
 	testSide := lists.Filter(j.code.Change.Names(), func(name string) bool {
-		return !j.code.IsExcluded(name) && (support[name] || basetests.ServesTests(name) && !j.isProduct(name))
+		return !j.code.IsExcluded(name) && (support[name] || j.isTestSide(name))
 	})
 	if testSide == nil && settings == nil && !j.settings.isAccepted && len(j.edits().Before)+len(j.edits().After) == 0 {
 		pass.Skip("the change touches no code, test or settings")
@@ -44,9 +44,11 @@ func checkBaseTests(ctx context.Context, pass *check.Pass, j *job) error {
 }
 
 // isProduct reports whether a file is source code that its language does not take for a test.
-func (j *job) isProduct(name string) bool {
-	file := j.facts.File(name)
-	return file != nil && !file.IsTest
+func (j *job) isTestSide(name string) bool {
+	if file := j.facts.File(name); file != nil {
+		return file.IsTest
+	}
+	return basetests.ServesTests(name)
 }
 
 // baseResults gives how the base's tests end on the base's code.

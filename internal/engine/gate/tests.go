@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/redact"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
@@ -93,6 +94,12 @@ func (j *job) accountForTests(pass *check.Pass, tested outcomes) {
 	for _, test := range j.tests {
 		hasRun[test.GetPath()] = true
 	}
+	// Projects copy generated scenarios to where their runner looks.
+	run, ranWording := testcases.NewRun(tested.tests()), map[string]bool{}
+	for _, test := range lists.FlatMap(facts.Tests.All(j.facts), (*testcases.Facts).Runnable) {
+		ranWording[test.Wording] = ranWording[test.Wording] || test.Wording != "" && len(run.Of(test)) > 0
+	}
+	isOwed := func(test *testcases.Test) bool { return !test.IsExample && !ranWording[test.Wording] }
 	// A configured command may name its tests in any way, and a run that broke says so itself.
 	isComplete := len(j.tests) > 0 && !slices.ContainsFunc(tested, func(o outcome) bool { return o.unit.isCustom() || o.Blocked != "" })
 	for _, file := range j.inScope() {
@@ -101,7 +108,7 @@ func (j *job) accountForTests(pass *check.Pass, tested outcomes) {
 		case file.Foreign != "":
 			pass.Forgone(item, pb.Reason_REASON_LANGUAGE, "Referee does not parse "+file.Foreign, codebase.HowToExclude)
 		case blockIfUnparsed(pass, file):
-		case isComplete && facts.Tests.Of(file) != nil && !hasRun[file.Path]:
+		case isComplete && !hasRun[file.Path] && slices.ContainsFunc(facts.Tests.Of(file).Runnable(), isOwed):
 			pass.Forgone(item, pb.Reason_REASON_NOT_REACHED, "the project's test command ran none of its tests",
 				"Have the command run them. "+codebase.HowToExclude)
 		default:

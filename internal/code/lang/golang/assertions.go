@@ -53,6 +53,9 @@ func failsTest(statement ast.Stmt) bool {
 
 func callsAssertion(file source, call *ast.CallExpr) bool {
 	callee := file.textOf(call.Fun)
+	if isMatch(call) {
+		return true
+	}
 	if method, isMethod := call.Fun.(*ast.SelectorExpr); isMethod && testcases.NamesAssertion(method.Sel.Name) {
 		return true
 	}

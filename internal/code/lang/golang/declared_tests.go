@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/testcases"
 )
@@ -21,6 +22,9 @@ func readTests(collector *testcases.Collector) {
 	var suites *testcases.Test
 	for _, declaration := range c.file.tree.Decls {
 		function, ok := declaration.(*ast.FuncDecl)
+		if ok && function.Body != nil && function.Recv == nil && strings.HasPrefix(function.Name.Name, "Example") {
+			c.readExample(function)
+		}
 		if !ok || function.Body == nil || !isTestName(function.Name.Name) {
 			continue
 		}
@@ -39,7 +43,21 @@ func readTests(collector *testcases.Collector) {
 		body := testBody{function.Body, firstName(handle), function.Recv != nil}
 		// A fuzz target fails by crashing.
 		test.Asserts = strings.HasPrefix(test.Name, "Fuzz")
-		c.readSubtests(body, c.add(test, function, body), function.Body)
+		if !strings.Contains(c.file.textOf(function.Body), "RunSpecs(") { // One that starts Ginkgo is left to its specs.
+			c.readSubtests(body, c.add(test, function, body), function.Body)
+		}
+	}
+	if strings.Contains(c.File.Text, ginkgoModule) {
+		c.readSpecs(c.file.tree, c.Add(&testcases.Test{Name: "Test" + testcases.Wildcard, IsGroup: true}, 0, ""))
+	}
+}
+
+var statedOutput = lazy.Regexp(`(?i)//\s*(?:unordered )?output:`)
+
+// readExample keeps one that states its output, since no other is run.
+func (c testReader) readExample(function *ast.FuncDecl) {
+	if statedOutput().MatchString(c.file.textOf(function.Body)) {
+		c.add(&testcases.Test{Name: function.Name.Name, Asserts: true}, function, testBody{})
 	}
 }
 
@@ -149,6 +167,9 @@ func (b testBody) asserts() bool {
 }
 
 func (b testBody) callAsserts(call *ast.CallExpr) bool {
+	if isMatch(call) {
+		return true
+	}
 	if b.method(call) == "Run" && len(call.Args) == 2 {
 		literal, ok := call.Args[1].(*ast.FuncLit)
 		return !ok || testBody{block: literal.Body, handle: firstName(literal.Type.Params)}.asserts()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,18 +15,38 @@ import (
 
 	"github.com/specreferee/referee/internal/base/contain"
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/toolchain"
 	"github.com/specreferee/referee/internal/code/toolchain/reports"
 )
 
 // Test runs all tests once, with coverage over all packages.
 func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain.Outcome {
-	profile := filepath.Join(project.Scratch, "cover.out")
-	run, command := newTestRun(project), goCommand(project, testArguments(project, profile)...)
-	command.Stream = run
-	result, blocked := project.Run(ctx, installGo, command)
-
+	run := newTestRun(project)
+	var result proc.Result
+	var blocked string
+	var profiles []string
+	specReports := map[string]string{}
+	for i, b := range batchesOf(ctx, project) {
+		profile := filepath.Join(project.Scratch, fmt.Sprintf("cover-%d.out", i))
+		arguments := append(testArguments(project, profile), b.packages...)
+		if profiles = append(profiles, profile); b.isGinkgo {
+			specReports[b.packages[0]] = profile + ".json"
+			_ = contain.Remove(profile + ".json") // An earlier run may have left one.
+			arguments = append(arguments, "-ginkgo.no-color", "-ginkgo.json-report="+profile+".json")
+		}
+		command := goCommand(project, arguments...)
+		command.Stream = run
+		ended, obstacle := project.Run(ctx, installGo, command)
+		result.ExitCode, result.Stderr = cmp.Or(result.ExitCode, ended.ExitCode), result.Stderr+ended.Stderr
+		if blocked = obstacle; blocked != "" {
+			break
+		}
+	}
 	outcome := run.outcome()
+	for _, suite := range slices.Sorted(maps.Keys(specReports)) {
+		outcome.Tests = run.withSpecs(outcome.Tests, suite, specReports[suite])
+	}
 	if len(run.timedOut) > 0 {
 		blocked = fmt.Sprintf("the tests passed their time limit in %s; raise timeout in .referee.yaml if they need longer",
 			strings.Join(run.timedOut, ", "))
@@ -40,15 +62,24 @@ func (Toolchain) Test(ctx context.Context, project *toolchain.Project) toolchain
 		outcome.NoCoverage = "this Go toolchain has no covdata tool; install the version that go.mod names: " + installGo
 		return outcome
 	}
-	file, err := contain.Open(profile)
-	if err == nil {
-		defer file.Close()
-		outcome.Coverage, err = reports.GoProfile(project, file)
-	}
-	if err != nil {
+	var err error
+	if outcome.Coverage, err = readProfiles(project, profiles); err != nil {
 		outcome.NoCoverage = "go test left no coverage profile that can be read"
 	}
 	return conclude(project, outcome, result, complaints)
+}
+
+func readProfiles(project *toolchain.Project, names []string) ([]toolchain.FileCoverage, error) {
+	var profiles []io.Reader
+	for _, name := range names {
+		file, err := contain.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		profiles = append(profiles, file)
+	}
+	return reports.GoProfile(project, io.MultiReader(profiles...))
 }
 
 func testArguments(project *toolchain.Project, profile string) []string {
@@ -68,10 +99,7 @@ func testArguments(project *toolchain.Project, profile string) []string {
 	if names := project.Trial.Chosen(outerTest); names != nil {
 		args = append(args, "-run=^("+strings.Join(names, "|")+")$")
 	}
-	if chosen := project.Trial.Chosen(func(test toolchain.TestResult) string { return test.Suite }); chosen != nil {
-		packages = chosen
-	}
-	return append(args, packages...)
+	return args
 }
 
 func outerTest(test toolchain.TestResult) string {

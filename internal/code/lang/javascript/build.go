@@ -172,12 +172,10 @@ func isValidJSX(file *syntax.File) bool {
 // starts is today's source, and neither the build nor the program writes into the tree.
 func (p *project) stage(ctx context.Context, build bool) (dir string, built toolchain.Outcome) {
 	top, err := p.scratch()
-	if err == nil {
-		dir = filepath.Join(top, p.Dir)
-		err = codebase.CopyFolder(ctx, p.Abs("."), dir)
-	}
-	if err == nil {
-		err = p.linkSurroundings(top)
+	if dir = filepath.Join(top, p.Dir); err == nil && p.nearest(yarnMap) != "" { // Yarn's map holds only for the whole workspace.
+		err = codebase.CopyFolder(ctx, p.Code.Dir, top)
+	} else if err == nil {
+		err = errors.Join(codebase.CopyFolder(ctx, p.Abs("."), dir), p.linkSurroundings(top))
 	}
 	switch {
 	case err != nil:

@@ -16,6 +16,7 @@ const { isMainThread } = require("node:worker_threads");
  * @property {string[]} [idle]
  * @property {string[]} [flags]
  * @property {string[]} [coverage]
+ * @property {Record<string, string>} [env]
  * @property {string[]} [lenient]
  * @property {string[]} [scope]
  * @property {string[]} [c8]
@@ -24,6 +25,7 @@ const { isMainThread } = require("node:worker_threads");
  * @property {boolean} [wraps]
  * @property {string[]} [files]
  * @property {boolean} [silenced]
+ * @property {string} [subcommand]
  * @typedef {{dir: string, real: string, tools: Tool[]}} Package
  */
 
@@ -130,7 +132,8 @@ function adjust(tool, owner) {
   const isNode = !tool.program;
   const given = isNode ? process.execArgv : process.argv.slice(2);
   const words = without(given, tool);
-  if (!tool.flags || given.some((word, at) => tool.idle?.includes(word) && (at === 0 || word.startsWith("-")))) {
+  const isOtherJob = tool.subcommand && words[0] !== tool.subcommand;
+  if (!tool.flags || isOtherJob || given.some((word, at) => tool.idle?.includes(word) && (at === 0 || word.startsWith("-")))) {
     process.argv.splice(2, Infinity, ...words);
     return hookChildren();
   }
@@ -139,12 +142,13 @@ function adjust(tool, owner) {
     process.env.REFEREE_WRAPPED = "true";
     return hookChildren();
   }
-  const wrapped = Boolean(process.env.REFEREE_WRAPPED) && (isNode || tool.name === "mocha");
+  const wrapped = Boolean(process.env.REFEREE_WRAPPED) && (isNode || ["mocha", "cucumber-js", "playwright"].includes(tool.name));
   const { flags, scoped } = coverageFlags(given, tool);
   const place = open(tool, owner, { scoped, wrapped });
+  for (const [name, value] of Object.entries(tool.env ?? {})) process.env[name] = place(value);
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   words.splice(end, 0, ...[...tool.flags, ...(wrapped ? [] : flags)].map(place));
-  words.splice(words[0] === "run" ? 1 : 0, 0, ...(tool.files ?? []));
+  words.splice(words[0] === (tool.subcommand ?? "run") ? 1 : 0, 0, ...(tool.files ?? []));
   const c8 = tool.c8 && !wrapped ? [...tool.c8.map(place), process.execPath] : [];
   unhook();
   if (isNode) restart([...c8, ...words, ...process.argv.slice(1)]);

@@ -109,14 +109,15 @@ func (p *project) writeShim(written plan) error {
 	if err := os.Mkdir(written.Shims, 0o700); err != nil || runtime.GOOS == "windows" || !p.hasTool("node") {
 		return err
 	}
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	shim := filepath.Join(written.Shims, "node")
-	text := "#!/bin/sh\nNODE_OPTIONS=" + quote(written.Option) + `" $NODE_OPTIONS" exec ` + quote(p.find("node")) + ` "$@"` + "\n"
+	text := "#!/bin/sh\nNODE_OPTIONS=" + shellWord(written.Option) + `" $NODE_OPTIONS" exec ` + shellWord(p.find("node")) + ` "$@"` + "\n"
 	if err := contain.WriteFile(shim, []byte(text), 0o700); err != nil || proc.Installed(shim) {
-		return err
+		return errors.Join(err, p.writeBunShim(written.Shims))
 	}
 	return contain.Remove(shim) // Nothing may be run from this disk.
 }
+
+func shellWord(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 func realPath(name string) string {
 	if resolved, err := filepath.EvalSymlinks(name); err == nil {

@@ -1,8 +1,6 @@
 package javascript
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
-	"github.com/specreferee/referee/internal/base/proc"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
@@ -124,39 +121,6 @@ func (m *manifest) entry() string {
 		return file
 	}
 	return m.Main
-}
-
-// runScript has the package manager run a script in a folder, so that it gets its variables and its pre and post scripts.
-func (p *project) runScript(ctx context.Context, script, dir string) hookedRun {
-	manager := p.manager(ctx)
-	name := strings.Replace(manager+" run "+script, " run test", " test", 1)
-	if !proc.Installed(manager) {
-		missing := toolchain.Outcome{Tool: name, Blocked: "npm is not installed; " + installNode + " with npm"}
-		return hookedRun{run: p.notRun(missing)}
-	}
-	return p.runHooked(ctx, script, name, proc.Command{Args: []string{manager, "run", script}, Dir: dir, Env: offline[manager]})
-}
-
-// offline keeps pnpm from fetching another version of itself, and from installing before it runs a script.
-var offline = map[string][]string{"pnpm": {
-	"npm_config_manage_package_manager_versions=false", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false",
-}}
-
-var lockFiles = map[string]string{"package-lock.json": "npm", "pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn"}
-
-// manager gives the project's package manager if it can be had without a download, and otherwise npm.
-func (p *project) manager(ctx context.Context) string {
-	name := lockFiles[path.Base(p.nearest("pnpm-lock.yaml", "pnpm-workspace.yaml", "yarn.lock", "package-lock.json"))]
-	declared, _, _ := strings.Cut(p.PackageManager, "@")
-	name = cmp.Or(declared, name)
-	if name != "pnpm" && name != "yarn" {
-		return "npm"
-	}
-	result, err := proc.Run(ctx, p.Command(proc.Command{Args: []string{name, "--version"}, Env: append(p.environment(), offline[name]...)}))
-	if err != nil || result.ExitCode != 0 {
-		return "npm"
-	}
-	return name
 }
 
 // words gives the words of a script, of its pre and post scripts, and of the scripts that those name.

@@ -18,7 +18,7 @@ import (
 
 const (
 	installNode         = "install Node.js 20.11 or later"
-	installDependencies = "install the project's dependencies with `npm ci` (or pnpm or yarn install)"
+	installDependencies = "install the project's dependencies with `npm ci` (or pnpm, yarn or bun install)"
 )
 
 // project is a package, with the means to run tools in it.
@@ -76,8 +76,11 @@ func (p *project) upward(name string) []string {
 	}
 }
 
-// find gives the path of a tool, or its bare name if it is not installed.
+// find gives the path of a tool, or its bare name if it has none.
 func (p *project) find(tool string) string {
+	if p.isMapped(packageOf(tool)) {
+		return tool
+	}
 	for _, place := range append(p.upward("node_modules/.bin/"+tool), tool) {
 		if found, err := exec.LookPath(place); err == nil {
 			return found
@@ -86,10 +89,12 @@ func (p *project) find(tool string) string {
 	return tool
 }
 
-func (p *project) hasTool(tool string) bool { return p.find(tool) != tool }
+func (p *project) hasTool(tool string) bool {
+	return p.find(tool) != tool || p.isMapped(packageOf(tool))
+}
 
 func (p *project) hasModule(name string) bool {
-	return slices.ContainsFunc(p.upward("node_modules/"+name), exists)
+	return slices.ContainsFunc(p.upward("node_modules/"+name), exists) || p.isMapped(name)
 }
 
 func exists(name string) bool {
@@ -132,7 +137,7 @@ func (p *project) run(ctx context.Context, tool string, command proc.Command) *r
 	if !proc.Installed("node") {
 		return p.notRun(toolchain.Outcome{Tool: tool, Blocked: "node is not installed; " + installNode})
 	}
-	command.Env = append(p.environment(), command.Env...)
+	command.Args, command.Env = p.throughYarn(command.Args), append(p.environment(), command.Env...)
 	return &run{p.RunAs(ctx, tool, installDependencies+", and list it among them", command), p}
 }
 

@@ -47,7 +47,8 @@ func (p *project) smoke(ctx context.Context) toolchain.Outcome {
 	}
 	var outcomes []toolchain.Outcome
 	for _, command := range commands {
-		help := toolchain.ProbeHelp(ctx, p.Project, proc.Command{Args: p.interpret(command, command), Dir: dir, Env: p.environment()})
+		help := toolchain.ProbeHelp(ctx, p.Project,
+			proc.Command{Args: p.throughYarn(p.interpret(command, command)), Dir: dir, Env: p.environment()})
 		outcomes = append(outcomes, p.at(help, command))
 	}
 	if isServer {
@@ -76,6 +77,9 @@ func (p *project) canCompile() bool { return p.hasTypes() || p.Scripts["build"] 
 
 // interpret gives the command that runs a file.
 func (p *project) interpret(file string, arguments ...string) []string {
+	if p.usesBun() {
+		return append([]string{"bun", "--no-install"}, arguments...)
+	}
 	if isTypeScript(file) {
 		return append([]string{p.find("tsx")}, arguments...)
 	}
@@ -91,7 +95,7 @@ const loadScript = `import(require("node:url").pathToFileURL(` +
 	`.then(() => process.exit(0), (error) => { console.error(String(error)); process.exit(1); })`
 
 func (p *project) load(ctx context.Context, dir, entry string) toolchain.Outcome {
-	if isTypeScript(entry) && !p.hasTool("tsx") {
+	if isTypeScript(entry) && !p.hasTool("tsx") && !p.usesBun() {
 		return toolchain.Outcome{Skipped: "its entry is TypeScript, which the packages that use it compile"}
 	}
 	return p.run(ctx, "import "+path.Clean(entry), proc.Command{

@@ -23,14 +23,19 @@ const nameCommand = "name a tests command that writes JUnit XML in .referee.yaml
 func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
 	p := open(base)
 	var r hookedRun
-	switch runner := p.defaultRunner(); {
+	runner := p.defaultRunner()
+	switch {
 	case p.testScript() != "":
 		r = p.runScript(ctx, "test", p.Abs("."))
 	case runner == "":
 		return toolchain.Outcome{Tool: "npm test", Coverage: p.complete(nil, true), Delegates: p.onlyGathers()}
-	case runner == "node":
+	case runner == "node" && !p.usesBun():
 		r = p.runHooked(ctx, "test", "node --test", proc.Command{Args: []string{"node", "--test"}})
-	case runner == "mocha":
+	case runner == "node": // The shell finds the shim.
+		r = p.runHooked(ctx, "test", "bun test", proc.Command{Args: proc.Shell("bun test")})
+	case runner == "playwright":
+		r = p.runHooked(ctx, "test", runner, proc.Command{Args: []string{p.find(runner), "test"}})
+	case runner == "mocha" || runner == "cucumber-js":
 		r = p.runHooked(ctx, "test", runner, proc.Command{Args: []string{p.find(runner)}})
 	default:
 		r = p.runHooked(ctx, "test", runner, proc.Command{Args: []string{p.find(runner), "--passWithNoTests"}})
@@ -51,7 +56,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		r.Tool += " (" + strings.Join(runners, ", ") + ")"
 	case len(runners) == 0 && r.Result.ExitCode == 0 && slices.ContainsFunc(p.files, syntax.IsTestPath):
 		r.Blocked = "the test script exited with 0, but its results cannot be read; " +
-			"have it run vitest, jest, mocha or node --test, or " + nameCommand
+			"have it run vitest, jest, mocha, cucumber-js, playwright, bun test or node --test, or " + nameCommand
 	}
 	r.Delegates = p.onlyGathers()
 	return r.finish()
@@ -64,10 +69,15 @@ func (p *pkg) defaultRunner() string {
 			return name
 		}
 	}
-	if slices.ContainsFunc(p.files, syntax.IsTestPath) {
-		return "node"
+	switch {
+	case p.dependsOn("@cucumber/cucumber"):
+		return "cucumber-js"
+	case p.dependsOn("@playwright/test"):
+		return "playwright"
+	case !slices.ContainsFunc(p.files, syntax.IsTestPath):
+		return ""
 	}
-	return ""
+	return "node"
 }
 
 // startsRunner reports whether the package's tests start a runner, and do not only call on its members.
@@ -75,7 +85,8 @@ func (p *pkg) startsRunner() bool {
 	if p.testScript() == "" {
 		return p.defaultRunner() != ""
 	}
-	return p.names("test", "vitest", "jest", "mocha", "--test", "react-scripts", "craco")
+	return p.names("test", "vitest", "jest", "mocha", "cucumber-js", "playwright", "--test", "react-scripts", "craco") ||
+		strings.Contains(p.testScript(), "bun test")
 }
 
 // plainTests gives the files that the test script names and that use Node's runner or plain assertions.
@@ -124,7 +135,7 @@ func (r hookedRun) readResults() (runners []string) {
 			r.Blocked = noted.Tool + " wrote no results that can be read; " + nameCommand
 		}
 		inner := noted.project
-		isItsOwnRun := slices.Contains(r.tested, inner.Dir) || inner.testScript() == ""
+		isItsOwnRun := slices.Contains(r.tested, inner.Dir) || inner.testScript() == "" || inner.testScript() == noted.Tool
 		if inner != r.project && len(own.Tests) > 0 && isItsOwnRun && !slices.Contains(r.Tested, inner.Dir) {
 			r.Tested = append(r.Tested, inner.Dir)
 		}
@@ -135,6 +146,7 @@ func (r hookedRun) readResults() (runners []string) {
 func (r hookedRun) readCoverage() {
 	const unread = "the test runner wrote no coverage that can be read; see that its settings do not turn coverage off"
 	measured, awaitsWrapper, hasWrapper := map[*project]bool{}, false, false
+	var besideLacks string
 	for _, noted := range r.tools {
 		awaitsWrapper = awaitsWrapper || noted.Wrapped
 		if noted.Wrapped || noted.tool.read == nil && !noted.tool.Wraps {
@@ -149,12 +161,17 @@ func (r hookedRun) readCoverage() {
 			onlyLoaded := !noted.Scoped && !noted.tool.ownScope
 			r.Coverage = append(r.Coverage, noted.project.complete(files, onlyLoaded)...)
 			measured[noted.project], hasWrapper = true, hasWrapper || noted.tool.Wraps
+		} else if noted.tool.isBeside {
+			besideLacks = cmp.Or(noted.tool.noCoverage, unread)
 		} else if !noted.tool.Wraps { // Of several runs of c8 or nyc, only the last may write a report.
 			r.NoCoverage = cmp.Or(noted.tool.noCoverage, unread)
 		}
 	}
 	if awaitsWrapper && !hasWrapper {
 		r.NoCoverage = unread
+	}
+	if len(measured) == 0 {
+		r.NoCoverage = cmp.Or(r.NoCoverage, besideLacks)
 	}
 	if !measured[r.project] {
 		r.Coverage = append(r.Coverage, r.project.complete(nil, true)...)
@@ -198,6 +215,14 @@ func (p *project) forTrial(tools []tool) []tool {
 			t.Flags = append(t.Flags, "--coverage=false")
 		case "mocha":
 			option, names = "--grep=", titles
+		case "cucumber-js": // It matches an outline by its name with the values filled in, which its report has too.
+			option, names = "--name=", titles
+		case "bun test":
+			names = titles
+			t.Switches, t.Flags = append(t.Switches, "--pass-with-no-tests"), append(t.Flags, "--pass-with-no-tests")
+		case "playwright":
+			option, names = "--grep=", titles
+			t.Switches, t.Flags = append(t.Switches, "--pass-with-no-tests"), append(t.Flags, "--pass-with-no-tests")
 		}
 		if t.Files != nil {
 			t.Switches, t.Flags = append(t.Switches, "--passWithNoTests"), append(t.Flags, "--passWithNoTests")

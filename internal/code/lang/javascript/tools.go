@@ -26,6 +26,8 @@ type tool struct {
 	Name string `json:"name"`
 	// Program is a regular expression for its main file. It is empty for Node's own runner.
 	Program string `json:"program,omitempty"`
+	// Subcommand, if set, is the only first argument with which it reports.
+	Subcommand string `json:"subcommand,omitempty"`
 	// Switches are taken out of its arguments, and so are Options with their values.
 	Switches []string            `json:"switches,omitempty"`
 	Options  []string            `json:"options,omitempty"`
@@ -35,6 +37,8 @@ type tool struct {
 	// Flags make it report, and Coverage makes it measure.
 	Flags    []string `json:"flags,omitempty"`
 	Coverage []string `json:"coverage,omitempty"`
+	// Env holds variables that make it report.
+	Env map[string]string `json:"env,omitempty"`
 	// Lenient turns off thresholds that would apply only because the gate measures.
 	Lenient []string `json:"lenient,omitempty"`
 	// Scope makes it count the files that no test loads.
@@ -57,6 +61,8 @@ type tool struct {
 	// noCoverage says why it measures none, and ownScope that the project's settings name the files to measure.
 	noCoverage string
 	ownScope   bool
+	// isBeside says that it usually runs beside a runner of unit tests, whose coverage is then enough.
+	isBeside bool
 }
 
 // tools lists the package's tools, the most particular first. Their shared files go in scratch.
@@ -67,6 +73,7 @@ func (p *project) tools(script, scratch string) []tool {
 	places := []string{"--reports-dir", "--report-dir", "-o", "--temp-directory", "--temp-dir"}
 	return []tool{
 		p.vitest(), p.jest(), p.mocha(), p.nodeTest(scratch, false), p.nodeTest(scratch, true), eslintTool(script),
+		p.cucumber(), p.playwright(), bunTool(),
 		{
 			Name: "c8", Program: `/c8/bin/c8\.js$`, Wraps: true, Options: places,
 			Flags: []string{"--reporter=lcovonly", "--reports-dir=" + coveragePath, "--temp-directory=" + data},

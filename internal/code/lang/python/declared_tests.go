@@ -3,11 +3,12 @@ package python
 import (
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 )
 
-// readTests reads the tests of pytest and unittest in a module or a class.
+// readTests reads the tests of pytest and unittest in a module or a class. One that only starts a scenario is left to that.
 func readTests(c *testcases.Collector, block *syntax.Node, parent *testcases.Test) {
 	marks := pythonMarks(block)
 	for _, statement := range block.All() {
@@ -24,10 +25,25 @@ func readTests(c *testcases.Collector, block *syntax.Node, parent *testcases.Tes
 		switch {
 		case test.IsGroup && (strings.Contains(name, "Test") || strings.Contains(node.Get("superclasses").String(), "Test")):
 			readTests(c, node.Get("body"), c.AddDeclared(test, node, statement.Start))
-		case node.Is("function_definition") && strings.HasPrefix(name, "test") && !testcases.HasTag(test.Tags, "fixture", "property"):
+		case node.Is("function_definition") && strings.HasPrefix(name, "test") && !testcases.HasTag(test.Tags, "fixture", "property", "scenario"):
 			c.AddDeclared(test, node, statement.Start)
 		case node.Is("if_statement"):
 			readTests(c, node.Get("consequence"), parent)
+		}
+	}
+}
+
+// shownResult matches an example that is followed by what it must print.
+var shownResult = lazy.Regexp(`(?m)^\s*(?:>>> |\.\.\. ).*\n[ \t]*(?:[^\s>."']|["'][^"'\n]|\.\d)|>>> assert\b`)
+
+func readDoctests(c *testcases.Collector) {
+	if !strings.Contains(c.File.Text, ">>> ") {
+		return
+	}
+	for _, function := range syntax.Functions(c.File) {
+		if doc := function.Node.Docstring(); strings.Contains(doc.String(), ">>> ") && doc.Line > function.Line {
+			name := strings.TrimPrefix(function.Owner+"."+function.Name, ".")
+			c.AddExample(name, doc.Text, doc.Line, doc.EndLine, shownResult().MatchString(doc.Text))
 		}
 	}
 }

@@ -28,7 +28,7 @@ for place in sys.path:
 // Describe implements toolchain.Describer.
 func (Toolchain) Describe(ctx context.Context, base *toolchain.Project) toolchain.Installation {
 	found := base.AskVersions(ctx, proc.Command{
-		Args: []string{open(base).interpreter, "-B", "-c", describeScript}, Env: []string{"PYTHONIOENCODING=utf-8"},
+		Args: []string{open(ctx, base).interpreter, "-B", "-c", describeScript}, Env: []string{"PYTHONIOENCODING=utf-8"},
 	})
 	found.Places = found.Lines()
 	for _, settings := range []string{".config/ruff", ".config/mypy", ".mypy.ini", ".pylintrc", ".config/pylintrc"} {

@@ -25,8 +25,14 @@ var Language = language.Language{
 		},
 	},
 	Tests: &testcases.Dialect{
-		Separator: ".", IsSuiteOf: isSuiteOf,
-		Read: func(c *testcases.Collector) { readTests(c, c.File.Root, nil) },
+		InAnyFile: true, Separator: ".", IsSuiteOf: isSuiteOf,
+		Read: func(c *testcases.Collector) {
+			if c.File.IsTest {
+				readTests(c, c.File.Root, nil)
+			} else {
+				readDoctests(c)
+			}
+		},
 	},
 	Outline: &outline.Dialect{
 		Lower: lowerOutline, Resolve: resolveImport,

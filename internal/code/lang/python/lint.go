@@ -17,7 +17,7 @@ import (
 
 // Lint runs ruff, or flake8 where the project chose that, and each type checker that it configures.
 func (Toolchain) Lint(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
-	p := open(base)
+	p := open(ctx, base)
 	var outcomes []toolchain.Outcome
 	hasRuff := p.configured("", "ruff.toml", ".ruff.toml")+p.configured("[tool.ruff", "pyproject.toml") != ""
 	hasFlake8 := p.configured("[flake8]", ".flake8", "setup.cfg", "tox.ini")

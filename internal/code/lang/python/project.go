@@ -38,7 +38,7 @@ type project struct {
 	interpreter string
 }
 
-func open(base *toolchain.Project) *project {
+func open(ctx context.Context, base *toolchain.Project) *project {
 	projects := findProjects(base.Code)
 	p := &project{Project: base, files: projects[base.Dir], manifest: readManifest(base)}
 	for dir := range projects {
@@ -53,11 +53,11 @@ func open(base *toolchain.Project) *project {
 			p.allMembers = append(p.allMembers, &project{Project: &inner, files: projects[inner.Dir]})
 		}
 	}
-	p.interpreter = p.findInterpreter()
+	p.interpreter = p.findInterpreter(ctx)
 	return p
 }
 
-func (p *project) findInterpreter() string {
+func (p *project) findInterpreter(ctx context.Context) string {
 	var environments, candidates []string
 	for _, dir := range toolchain.Upward(p.Dir) {
 		environments = append(environments, filepath.Join(p.Code.Dir, dir, ".venv"), filepath.Join(p.Code.Dir, dir, "venv"))
@@ -68,7 +68,10 @@ func (p *project) findInterpreter() string {
 	for _, dir := range environments {
 		candidates = append(candidates, filepath.Join(dir, "bin", "python"), filepath.Join(dir, "Scripts", "python"))
 	}
-	return cmp.Or(firstProgram(append(candidates, "python3", "python")...), "python3")
+	if found := firstProgram(candidates...); found != "" {
+		return found
+	}
+	return cmp.Or(p.poetryInterpreter(ctx), firstProgram("python3", "python"), "python3")
 }
 
 func firstProgram(candidates ...string) string {

@@ -105,7 +105,7 @@ func isSource(name string) bool {
 
 // Build byte-compiles every file, in memory.
 func (Toolchain) Build(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
-	p := open(base)
+	p := open(ctx, base)
 	outcome := toolchain.Outcome{Tool: "python compile"}
 	outcome.Blocked = p.ask(ctx, "compile", p.files, &outcome.Problems)
 	for i := range outcome.Problems {
@@ -135,7 +135,13 @@ func (p *project) sources() []string {
 			}
 		}
 	}
+	scenarios := p.behaveFolders()
 	return slices.DeleteFunc(slices.Clone(p.files), func(name string) bool {
+		if slices.ContainsFunc(scenarios, func(folder string) bool {
+			return name == path.Join(folder, "environment.py") || strings.HasPrefix(name, path.Join(folder, "steps")+"/")
+		}) {
+			return true
+		}
 		if top, inner, _ := strings.Cut(name, "/"); slices.Contains(sideFolders, top) && (imported[top] || !hasRest) {
 			return !isSource(inner)
 		}

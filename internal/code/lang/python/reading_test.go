@@ -48,7 +48,7 @@ func TestFindApp(t *testing.T) {
 		"pyproject.toml": "", "shop/__init__.py": "def create_app(config=None):\n    return Flask(__name__)\n",
 		"wsgi.py": "site = create_app()\n",
 	})
-	if got := open(project).findApp(); got == nil || *got != (app{file: "wsgi.py", name: "site", isFlask: true}) {
+	if got := open(t.Context(), project).findApp(); got == nil || *got != (app{file: "wsgi.py", name: "site", isFlask: true}) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -60,7 +60,7 @@ func TestProductCode(t *testing.T) {
 		},
 		"scripts/release.py": {"scripts/release.py": "", "tests/test_release.py": ""},
 	} {
-		if got := strings.Join(open(tooltest.Files(t, tree)).sources(), " "); got != want {
+		if got := strings.Join(open(t.Context(), tooltest.Files(t, tree)).sources(), " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -71,7 +71,7 @@ func TestScriptFolders(t *testing.T) {
 		"setup.py": "", "backend/app.py": "from calc import add", "backend/calc.py": "",
 		"shop/__init__.py": "import types", "shop/types.py": "", "loose/a.py": "import json\nfrom . import b", "loose/json.py": "",
 	})
-	if got := open(project).scriptFolders(); !slices.Equal(got, []string{"backend"}) {
+	if got := open(t.Context(), project).scriptFolders(); !slices.Equal(got, []string{"backend"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -19,7 +19,7 @@ const importLimit = time.Minute
 
 // Smoke starts the project's commands and its web app, or else imports it.
 func (Toolchain) Smoke(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
-	p := open(base)
+	p := open(ctx, base)
 	var outcomes []toolchain.Outcome
 	app := p.findApp()
 	if app != nil {

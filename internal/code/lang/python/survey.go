@@ -10,7 +10,7 @@ import (
 
 // Survey asks the project's interpreter which packages it has.
 func (Toolchain) Survey(ctx context.Context, base *toolchain.Project) (survey toolchain.Survey) {
-	p, wanted := open(base), []string{"pytest", "coverage"}
+	p, wanted := open(ctx, base), []string{"pytest", "coverage"}
 	app := p.findApp()
 	if app != nil {
 		server := map[bool]string{true: "flask", false: "uvicorn"}[app.isFlask]

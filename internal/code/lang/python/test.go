@@ -18,25 +18,54 @@ import (
 // noTestsCollected is pytest's exit code for a run without tests.
 const noTestsCollected = 5
 
-// Test runs pytest, under coverage.py if that is installed.
+// Test runs pytest and behave, under coverage.py if that is installed.
 func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Outcome {
-	p := open(base)
+	p := open(ctx, base)
 	var missing []string
-	wanted := []string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django"}
+	wanted := []string{"pytest", "coverage", "pytest-cov", "pytest-xdist", "pytest-django", "pytest-bdd", "behave"}
 	if blocked := p.ask(ctx, "missing", wanted, &missing); blocked != "" {
 		return toolchain.Outcome{Tool: "pytest", Blocked: blocked}
 	}
 	has := func(name string) bool { return !slices.Contains(missing, name) }
+	var parts []toolchain.Outcome
+	folders := p.behaveFolders()
+	if len(folders) == 0 || p.needsPytest() {
+		parts = append(parts, p.pytest(ctx, has))
+	}
+	for _, folder := range folders {
+		parts = append(parts, p.behave(ctx, folder, has))
+	}
+	outcome := toolchain.Join(parts...)
+	switch {
+	case p.Trial != nil || outcome.Blocked != "" || outcome.Tests == nil && outcome.HasFailure():
+	case has("coverage"):
+		outcome.Coverage, outcome.NoCoverage = p.coverage(ctx)
+	default:
+		outcome.NoCoverage = "coverage.py is not installed; install it with " + p.install("coverage")
+	}
+	for _, member := range p.members(false) {
+		outcome.Tested = append(outcome.Tested, member.Dir)
+	}
+	outcome.Delegates = len(p.members(true)) > 0
+	return outcome
+}
+
+// needsPytest is for a project that has scenarios for behave too.
+func (p *project) needsPytest() bool {
+	isForPytest := func(test toolchain.TestResult) bool { return !isBehaves(test) }
+	return (p.hasTests() || p.pytestSays("--doctest")) &&
+		(p.Trial == nil || len(p.Trial.Tests) == 0 || slices.ContainsFunc(p.Trial.Tests, isForPytest))
+}
+
+func (p *project) pytest(ctx context.Context, has func(distribution string) bool) toolchain.Outcome {
 	if !has("pytest") {
 		return toolchain.Outcome{Tool: "pytest", Blocked: "pytest is not installed; install it with " + p.install("pytest coverage")}
 	}
 	report := filepath.Join(p.Scratch, "junit.xml")
 	command := p.python(p.pytestArguments(report, has)...)
 	command.Env = p.environment(p.memberFolders()...)
-	if p.Code.Origin != "" {
-		if err := p.importFromFork(&command); err != nil {
-			return toolchain.Outcome{Tool: "pytest", Blocked: "the scratch folder cannot be written: " + err.Error()}
-		}
+	if err := p.addPlugins(&command); err != nil {
+		return toolchain.Outcome{Tool: "pytest", Blocked: "the scratch folder cannot be written: " + err.Error()}
 	}
 	if settings := p.djangoSettings(); settings != "" {
 		if !has("pytest-django") {
@@ -62,16 +91,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		problem := toolchain.Failure(r.Tool, r.Result)
 		problem.Path, problem.Line = reports.NewLocator(p.Project).Place(r.Output, "")
 		r.Problems = append(r.Problems, problem)
-	case p.Trial != nil:
-	case has("coverage"):
-		r.Coverage, r.NoCoverage = p.coverage(ctx)
-	default:
-		r.NoCoverage = "coverage.py is not installed; install it with " + p.install("coverage")
 	}
-	for _, member := range p.members(false) {
-		r.Tested = append(r.Tested, member.Dir)
-	}
-	r.Delegates = len(p.members(true)) > 0
 	return p.excuse(ctx, r.Finish())
 }
 
@@ -92,6 +112,15 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 	default:
 		arguments = underCoverage(arguments, has)
 	}
+	if p.Code.Origin != "" {
+		arguments = append(arguments, "-p", "referee_fork")
+	}
+	if has("pytest-bdd") {
+		arguments = append(arguments, "-p", "referee_bdd")
+	}
+	if !p.hasTests() && slices.ContainsFunc(p.sources(), func(name string) bool { return strings.Contains(p.text(name), " >>> ") }) {
+		arguments = append(arguments, "--doctest-modules")
+	}
 	// unittest and Django also find tests.py.
 	if slices.ContainsFunc(p.files, func(name string) bool { return filepath.Base(name) == "tests.py" }) && !p.pytestSays("python_files") {
 		arguments = append(arguments, "-o", "python_files=test_*.py *_test.py tests.py")
@@ -101,13 +130,14 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 
 // trialArguments chooses by file and name, since pytest refuses a whole run for one test id that it does not know.
 func (p *project) trialArguments(has func(distribution string) bool) []string {
-	arguments := p.Trial.Chosen(func(test toolchain.TestResult) string {
+	trial := &toolchain.Trial{Tests: slices.DeleteFunc(slices.Clone(p.Trial.Tests), isBehaves)}
+	arguments := trial.Chosen(func(test toolchain.TestResult) string {
 		if !p.Code.Has(test.Path) {
 			return ""
 		}
 		return "./" + p.Local(test.Path)
 	})
-	if names := p.Trial.Chosen(func(test toolchain.TestResult) string { return functionName().FindString(test.Name) }); names != nil {
+	if names := trial.Chosen(func(test toolchain.TestResult) string { return functionName().FindString(test.Name) }); names != nil {
 		arguments = append(arguments, "-k", strings.Join(names, " or "))
 	}
 	// A knock-out may fail hundreds of cases, and a full traceback takes far longer than its test.
@@ -121,7 +151,7 @@ func (p *project) trialArguments(has func(distribution string) bool) []string {
 	return arguments
 }
 
-var functionName = lazy.Regexp(`^[A-Za-z_]\w*`)
+var functionName = lazy.Regexp(`^[A-Za-z_][\w.]*`)
 
 // underCoverage has coverage.py alone measure: the plugin would write the project's reports, and workers would go unmeasured.
 func underCoverage(arguments []string, has func(distribution string) bool) []string {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
@@ -31,6 +33,27 @@ func readTests(c *testcases.Collector, block *syntax.Node, parent *testcases.Tes
 			c.AddDeclared(test, node, items[first].Start)
 		}
 		first = i + 1
+	}
+}
+
+// runFence opens an example that rustdoc runs.
+var runFence = lazy.Regexp("^\\s*/// ?```(?:rust|should_panic|edition\\d+|[ ,])*\\s*$")
+
+func readDoctests(c *testcases.Collector) {
+	if !strings.Contains(c.File.Text, "```") {
+		return
+	}
+	lines := strings.Split(c.File.Text, "\n")
+	isDoc := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "///") }
+	for _, function := range syntax.Functions(c.File) {
+		above := lines[function.FirstLine-1 : function.Line-1]
+		doc := lists.Filter(above, isDoc)
+		fence := slices.IndexFunc(doc, func(line string) bool { return strings.Contains(line, "```") })
+		if fence >= 0 && runFence().MatchString(doc[fence]) && !function.InTest {
+			first, written := function.FirstLine+slices.IndexFunc(above, isDoc), strings.Join(doc, "\n")
+			name := strings.TrimPrefix(function.Owner+"::"+function.Name, "::")
+			c.AddExample(name, written, first, first+len(doc)-1, text.ContainsAny(written, "assert", "should_panic", ".unwrap()", "?;"))
+		}
 	}
 }
 

@@ -24,7 +24,10 @@ var Language = language.Language{
 	},
 	Tests: &testcases.Dialect{
 		InAnyFile: true, Separator: "::", IsSuiteOf: isSuiteOf,
-		Read: func(c *testcases.Collector) { readTests(c, c.File.Root, nil) },
+		Read: func(c *testcases.Collector) {
+			readTests(c, c.File.Root, nil)
+			readDoctests(c)
+		},
 	},
 	Outline: &outline.Dialect{
 		Lower: lowerOutline, Resolve: resolveImport,

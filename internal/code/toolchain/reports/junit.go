@@ -25,7 +25,11 @@ type junitNode struct {
 	// Surefire and nextest note each failure of a test that then passed.
 	FlakyFailures []junitNote `xml:"flakyFailure"`
 	FlakyErrors   []junitNote `xml:"flakyError"`
-	Children      []junitNode `xml:",any"`
+	Properties    []struct {
+		Name  string `xml:"name,attr"`
+		Value string `xml:"value,attr"`
+	} `xml:"properties>property"`
+	Children []junitNode `xml:",any"`
 }
 
 type junitNote struct {
@@ -80,6 +84,11 @@ func (l *Locator) testResult(node junitNode, suites []string) toolchain.TestResu
 		test.Suite = strings.Join(suites, " > ")
 	}
 	test.Path = cmp.Or(l.File(node.File), l.File(node.Class), l.Class(node.Class))
+	for _, property := range node.Properties {
+		if property.Name == "referee.scenario" {
+			test.Scenario = l.placeOf(property.Value)
+		}
+	}
 	switch faults := slices.Concat(node.Failures, node.Errors); {
 	case len(node.Skips) > 0 && (len(faults) == 0 || node.Skips[0].Type == "todo"):
 		test.Status, test.Message = toolchain.Skipped, node.Skips[0].message()

@@ -43,6 +43,7 @@ type judge struct {
 // claimsFor gives each test and function once. One that may mean another spec comes last, to explain why nothing counts.
 func (j *judge) claimsFor(c *criterion) []claim {
 	sure, unsure := j.Links.Of(&c.sheet.Spec, c.names...)
+	sure = append(sure, j.Links.Running(c.scenario)...)
 	for _, test := range lists.FlatMap(c.tests, j.catalogue.named) {
 		sure = append(sure, links.Mark{Path: test.File.Path, Line: test.Line, Test: test})
 	}

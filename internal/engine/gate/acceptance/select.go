@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/spec/ids"
@@ -17,6 +18,8 @@ type criterion struct {
 	line  int
 	// details holds its lines after the title.
 	details []string
+	// scenario is set where it is one of a feature spec.
+	scenario *pb.Scenario
 	// tests holds the names in its text that may be those of tests.
 	tests []testName
 	sheet *sheet

@@ -81,7 +81,7 @@ func scenarios(source *pb.Source) (criteria []*criterion) {
 		steps := lists.Map(scenario.GetSteps(), (*pb.ScenarioStep).GetText)
 		one := &criterion{
 			id: scenario.ID, names: []string{scenario.ID}, title: cmp.Or(scenario.GetName(), strings.Join(steps, ", ")),
-			line: int(scenario.GetLocation().GetLine()), tests: testNames(steps), details: steps,
+			line: int(scenario.GetLocation().GetLine()), tests: testNames(steps), details: steps, scenario: scenario.Scenario,
 		}
 		if scenario.Requirement != "" {
 			one.names = append(one.names, scenario.Requirement)

@@ -70,7 +70,8 @@ func (c *comparison) affectedTests() (tests []toolchain.TestResult, isAll bool) 
 		}
 	}
 	for _, old := range c.before {
-		if now := c.heirs[old]; old.test != nil && (now == nil || now.key() != old.key() || sharesEdit[old.file.Path]) {
+		if now := c.heirs[old]; old.test != nil && (now == nil || now.key() != old.key() || sharesEdit[old.file.Path] ||
+			old.test.IsExample && !old.test.IsSameExample(now.test)) {
 			tests = append(tests, c.baseRun.Of(old.test)...)
 		}
 	}
@@ -92,7 +93,7 @@ func (c *comparison) putBackInlineTests() {
 		if v.Tests == nil {
 			return nil
 		}
-		return lists.Filter(v.Tests.Tests, func(test *testcases.Test) bool { return test.Parent == nil })
+		return lists.Filter(v.Tests.Tests, func(test *testcases.Test) bool { return test.Parent == nil && !test.IsExample })
 	}
 	for _, now := range c.Edits.After {
 		old := lists.Find(c.Edits.Before, func(v *edits.Version) bool { return v.Path == c.Lab.Code.Change.BaseName(now.Path) })
@@ -100,6 +101,13 @@ func (c *comparison) putBackInlineTests() {
 			continue
 		}
 		lines, oldLines := strings.Split(now.Text, "\n"), strings.Split(old.Text, "\n")
+		for _, was := range old.Tests.Tests {
+			isSame := func(test *testcases.Test) bool { return was.IsExample && test.IsExample && test.Name == was.Name }
+			if example := lists.Find(now.Tests.Runnable(), isSame); example != nil && !was.IsSameExample(example) {
+				clear(lines[example.FirstLine-1 : example.EndLine])
+				lines[example.EndLine-1] = strings.Join(oldLines[was.FirstLine-1:was.EndLine], "\n")
+			}
+		}
 		for _, test := range outermost(now) {
 			clear(lines[test.FirstLine-1 : test.EndLine])
 		}

@@ -117,6 +117,9 @@ func (c *comparison) judgeByOtherFiles(name string, finding *pb.Finding, failure
 		files = slices.Insert(files, 0, own) // A test that a helper declares has no block, and may itself be edited.
 	}
 	cause := strings.Join(files[:min(len(files), 3)], ", ")
+	if own := finding.GetLocation().GetPath(); cause == "" && c.declaresTests(own) {
+		cause = "the tests in " + own
+	}
 	message := fmt.Sprintf("%s passes only with the change to %s.%s", name, cmp.Or(cause, "other tests"), onNewCode(&failure))
 	isDetour := func(token syntax.Token) bool {
 		return token.Sort == syntax.Word && hardDetour().MatchString(token.Text)
