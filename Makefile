@@ -10,10 +10,12 @@ FUZZTIME ?= 5m
 build:
 	go build -o $(REFEREE) ./cmd/referee
 
-# The probes start no goroutine, and the race detector makes their long tables ten times as slow.
+# The race detector makes tests several times as slow, so it watches the packages that share work between goroutines.
+# Those of the service run every engine.
+CONCURRENT := /internal/(base|check|service|door/server|door/mcp|code/(facts|lab))(/|$$)
 test:
-	go test $(TESTFLAGS) -timeout 30m -skip '^TestCorpus' $$(go list ./... | grep -v 'probes$$')
-	go test $(filter-out -race,$(TESTFLAGS)) -timeout 30m -skip '^TestCorpus' $$(go list ./... | grep 'probes$$')
+	go test $(TESTFLAGS) -timeout 30m -skip '^TestCorpus' $$(go list ./... | grep -E '$(CONCURRENT)')
+	go test $(filter-out -race,$(TESTFLAGS)) -timeout 30m -skip '^TestCorpus' $$(go list ./... | grep -vE '$(CONCURRENT)')
 
 # Needs the outside test files in ../shared, and redocly on PATH.
 corpus:
@@ -49,7 +51,7 @@ demo: build
 
 # Referee's own gate, on all of Referee.
 gate: build
-	$(REFEREE) gate --all --mode pro --debt-file '' --verbose
+	$(REFEREE) gate --all --mode pro --debt-file '' --verbose $(GATEFLAGS)
 
 lint:
 	$(LINT) run ./...
@@ -72,6 +74,7 @@ proto-check:
 dist:
 	.ci/dist $(PLATFORMS)
 
+# Needs zig and Wine.
 dist-check:
 	.ci/dist-check
 

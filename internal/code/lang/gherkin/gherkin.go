@@ -15,7 +15,7 @@ import (
 
 // Language describes Gherkin. It has no extension, since a feature file is source code only once Bound gives it.
 var Language = language.Language{
-	Syntax: syntax.Definition{Name: syntax.Gherkin, Reader: reader{}},
+	Syntax: syntax.Definition{Name: syntax.Gherkin, Reader: reader{}, IsTestPath: func(syntax.Path) bool { return true }},
 	Tests:  &testcases.Dialect{Read: readScenarios, Assertions: outcomesIn, Separator: " > ", HasTitles: true},
 }
 
