@@ -12,7 +12,7 @@ install_ruby_and_php() {
   ((${#missing[@]} == 0)) || install_debian "${missing[@]}"
 }
 
-# Only three programs are linked onto PATH, since the environment has its own JDK, OpenSSL and much else.
+# Only two programs are linked onto PATH, since the environment has its own JDK, OpenSSL and much else.
 install_gradle_and_dotnet() {
   local gradle=9.3.1 prefix=$tools/conda
   local wanted=("gradle=$gradle" dotnet-sdk=10.0.401 ktlint=1.4.1) package missing=()
@@ -25,7 +25,7 @@ install_gradle_and_dotnet() {
     micromamba "$action" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${wanted[@]}" || return
   fi
   mkdir -p "$tools/stacks" &&
-    ln -sf "$prefix/share/gradle-$gradle/bin/gradle" "$prefix/lib/dotnet/dotnet" "$prefix/bin/ktlint" "$tools/stacks"
+    ln -sf "$prefix/share/gradle-$gradle/bin/gradle" "$prefix/lib/dotnet/dotnet" "$tools/stacks"
 }
 
 # Works on a copy, so that no tool leaves anything in the project. The tests compile the C# with every warning an error.
@@ -38,7 +38,7 @@ lint_stacks() (
     cd "$copy" &&
     (cd ruby && rubocop --cache false --format quiet --except Metrics) &&
     (cd php && phpcs -q src tests scripts) &&
-    (cd kotlin && ktlint --log-level=error) &&
+    (cd kotlin && java -jar "$tools/conda/libexec/ktlint/ktlint-cli-all.jar" --log-level=error) &&
     DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 dotnet format whitespace . --folder --verify-no-changes
 )
 

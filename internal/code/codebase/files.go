@@ -25,7 +25,7 @@ var cacheFolders = []string{
 var markedFolders = map[string][]string{
 	"target":   {"../Cargo.toml", "../pom.xml"},
 	"dist":     {"../package.json", "../pyproject.toml", "../setup.py"},
-	"coverage": {"lcov.info", "lcov-report", "prettify.js"},
+	"coverage": {"lcov.info", "lcov-report", "prettify.js", ".resultset.json"},
 	"build":    {"lib/../../setup.py", "../build.gradle", "../build.gradle.kts", "classes/java", "classes/kotlin"},
 	"obj":      {"project.assets.json"},
 	"bin":      {"../obj/project.assets.json"},

@@ -161,7 +161,7 @@ func Join(parts ...Outcome) (joined Outcome) {
 		joined.DoesNotBuild = joined.DoesNotBuild || part.DoesNotBuild
 		joined.NoCoverage = cmp.Or(joined.NoCoverage, part.NoCoverage)
 	}
-	joined.Tool, joined.Blocked, joined.Output = joinTexts(tools, ", "), joinTexts(blocked, "; "), joinTexts(outputs, "\n")
+	joined.Tool, joined.Blocked, joined.Output = joinTexts(tools, ", "), joinTexts(slices.Compact(blocked), "; "), joinTexts(outputs, "\n")
 	if len(parts) > 0 && !slices.ContainsFunc(parts, func(part Outcome) bool { return part.Skipped == "" }) {
 		joined.Skipped = parts[0].Skipped
 	}

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/proc"
@@ -138,8 +140,8 @@ func (Toolchain) Build(ctx context.Context, base *toolchain.Project) toolchain.O
 func (p *project) compile(ctx context.Context, files []string) toolchain.Outcome {
 	quiet, base := *p, *p.Project
 	quiet.Project, base.Progress = &base, nil
-	return toolchain.Join(lists.Map(files, func(name string) toolchain.Outcome {
-		return quiet.check(ctx, proc.Command{Args: []string{"php", "-d", "display_errors=1", "-d", "log_errors=0", "-l", "./" + name}})
+	return toolchain.Join(iter.Map(files, func(name *string) toolchain.Outcome {
+		return quiet.check(ctx, proc.Command{Args: []string{"php", "-d", "display_errors=1", "-d", "log_errors=0", "-l", "./" + *name}})
 	})...)
 }
 
