@@ -19,6 +19,7 @@ var Language = language.Language{
 	KnockOut:  planKnockOut,
 	Sites:     idiom,
 	TestSigns: testSigns,
+	Toolchain: tools,
 	Manifests: []string{"build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle"},
 	Settings:  []string{"{build,settings}.gradle{.kts,}", "gradle.properties", "detekt*.{yml,xml}", "kotest.properties"},
 }

@@ -54,8 +54,11 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	outcome := r.Finish()
 	if outcome.HasFailure() && p.Code.Origin != "" {
 		// A class is compiled when a test first uses it. If it cannot be, that test has noticed nothing.
-		if compiled := p.compile(ctx, p.Edited(p.files)); compiled.HasFailure() {
-			compiled.DoesNotBuild = true
+		compiled := p.compile(ctx, p.Edited(p.files))
+		if test := lists.Find(outcome.Tests, metBadSyntax); p.Trial != nil && test.Message != "" { // As in the text of an eval.
+			compiled.Problems = append(compiled.Problems, toolchain.Problem{Code: "php", Message: test.Message})
+		}
+		if compiled.DoesNotBuild = compiled.HasFailure(); compiled.DoesNotBuild {
 			return compiled
 		}
 	}
@@ -66,6 +69,10 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		outcome.NoCoverage = noDriver
 	}
 	return outcome
+}
+
+func metBadSyntax(test toolchain.TestResult) bool {
+	return strings.Contains(test.Message, "ParseError")
 }
 
 var (

@@ -73,7 +73,7 @@ func TestForksNoticeNothingThatTheyDidNotRun(t *testing.T) {
 	dir := tooltest.Copy(t, "php")
 	tooltest.WithComposer(t, dir)
 	project := tooltest.Open(t, dir)
-	for _, code := range []string{"(;", "return 1;"} {
+	for _, code := range []string{"(;", "return 1;", "eval('no instance;');"} {
 		broken := Toolchain{}.Test(t.Context(), tooltest.Fork(t, project, inCart("$this->prices[] = $price;", code, "").Edits...))
 		if !broken.DoesNotBuild || broken.Tests != nil {
 			t.Errorf("%s: got %+v", code, broken)
