@@ -29,7 +29,8 @@ func TestEachToolchainNamesWhatItTakesFromTheMachine(t *testing.T) {
 		"Go": {"go", place("replaced"), place("used")}, "Python": {"python3", place("site"), place("editable")},
 		"JavaScript/TypeScript": {"node", place("modules"), filepath.Join(filepath.Dir(code.Dir), "node_modules")},
 		"Rust":                  {"rustc"}, "Java": {"java", toolchain.InHome(".m2")},
-		"Gradle": {"java", toolchain.InHome(".m2")},
+		"Gradle": {"java", toolchain.InHome(".m2")}, ".NET": {"dotnet", toolchain.InHome(".nuget/NuGet")},
+		"Ruby": {"ruby", toolchain.InHome(".rspec")}, "PHP": {"php"},
 	}
 	for _, language := range lang.All {
 		if language.Toolchain == nil {
