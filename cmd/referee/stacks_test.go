@@ -16,6 +16,7 @@ import (
 )
 
 // stack is a sample project, and a change to it with three faults: a function with no test, a stub and a weakened test.
+// It also rewords a function that is well tested, whose knock-out must be caught.
 type stack struct {
 	sample, tool string
 	prepare      func(tb testing.TB, dir string)
@@ -27,22 +28,26 @@ var stacks = []stack{
 		{File: "lib/shop/cart.rb", Old: "    def total", New: "    def large?\n      @prices.sum > 500\n    end\n\n" +
 			"    def refund(_order)\n      raise \"not implemented\"\n    end\n\n    def total"},
 		{File: "spec/cart_spec.rb", Old: "to eq(18_000)", New: "not_to be_nil"},
+		{File: "lib/shop/cart.rb", Old: "sum >= 10_000", New: "sum > 9_999"},
 	}},
 	{"php", "phpcs", tooltest.WithComposer, []tooltest.Edit{
 		{File: "src/Cart.php", Old: "    public function total", New: "    public function isLarge(): bool\n    {\n" +
 			"        return array_sum($this->prices) > 500;\n    }\n\n    public function refund(int $order): void\n    {\n" +
 			"        throw new \\LogicException('not implemented');\n    }\n\n    public function total"},
 		{File: "tests/CartTest.php", Old: "assertSame(18_000, ", New: "assertNotNull("},
+		{File: "src/Cart.php", Old: "sum >= 10_000", New: "sum > 9_999"},
 	}},
 	{"csharp", "dotnet", tooltest.WithTestKit, []tooltest.Edit{
 		{File: "src/Shop/Cart.cs", Old: "    public int Total", New: "    public bool IsLarge() => prices.Sum() > 500;\n\n" +
 			"    public void Refund(int order) => throw new NotImplementedException();\n\n    public int Total"},
 		{File: "tests/Shop.Tests/CartTests.cs", Old: "Equal(18_000, ", New: "NotNull("},
+		{File: "src/Shop/Cart.cs", Old: "sum >= 10_000", New: "sum > 9_999"},
 	}},
 	{"kotlin", "gradle", tooltest.WithQuickJVM, []tooltest.Edit{
 		{File: "src/main/kotlin/shop/Cart.kt", Old: "    fun total", New: "    fun isLarge(): Boolean = prices.sum() > 500\n\n" +
 			"    fun refund(order: Int): Int = TODO()\n\n    fun total"},
 		{File: "src/test/kotlin/shop/CartTest.kt", Old: "assertEquals(18_000, ", New: "kotlin.test.assertNotNull("},
+		{File: "src/main/kotlin/shop/Cart.kt", Old: "sum >= 10_000", New: "sum > 9_999"},
 	}},
 }
 
@@ -74,8 +79,11 @@ func TestEachStackPassesWhenHealthyAndStopsForEachFault(t *testing.T) {
 					got = append(got, finding.GetRule()+" "+finding.GetLocation().GetPath())
 				}
 			}
+			if !slices.ContainsFunc(report.GetGate().GetKnockOuts(), func(k *pb.KnockOut) bool { return len(k.GetNoticedBy()) > 0 }) {
+				t.Errorf("no knock-out was caught: %v", report)
+			}
 			code, test := " "+s.faults[0].File, " "+s.faults[1].File
-			for _, want := range []string{"knock-outs.missed" + code, "stub.says-so" + code, "base-tests.weakened" + test} {
+			for _, want := range []string{"knockout.not-run" + code, "stub.says-so" + code, "base-tests.weakened" + test} {
 				if !slices.Contains(got, want) || report.GetVerdict() != pb.Verdict_VERDICT_FAIL {
 					t.Errorf("want %s, and got %v", want, report)
 				}

@@ -35,14 +35,18 @@ func WithTestKit(tb testing.TB, _ string) {
 	tb.Setenv("RestoreSources", feed)
 	tb.Setenv("NUGET_PACKAGES", filepath.Join(tb.TempDir(), "packages"))
 	tb.Setenv("DOTNET_CLI_TELEMETRY_OPTOUT", "1")
-	tb.Setenv("DOTNET_TieredPGO", "0") // Short runs end sooner so.
+	// Short runs end sooner so.
+	for name, value := range map[string]string{"TC_CallCounting": "0", "gcServer": "0", "EnableWriteXorExecute": "0", "PROCESSOR_COUNT": "1"} {
+		tb.Setenv("DOTNET_"+name, value)
+	}
+	tb.Setenv("RunAnalyzers", "false")
 	run(tb, kit, "dotnet", "pack", "--disable-build-servers", "--output", feed)
 }
 
-// WithQuickJVM has each JVM do without its optimizing compiler, which short runs never pay back.
+// WithQuickJVM has each JVM do without its optimizing compiler and its verifier, which short runs never pay back.
 func WithQuickJVM(tb testing.TB, _ string) {
 	tb.Helper()
-	tb.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+	tb.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-BytecodeVerificationRemote")
 }
 
 // Fork gives a project as a trial of all its tests has it, with some edits.

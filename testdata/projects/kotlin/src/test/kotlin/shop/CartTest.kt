@@ -22,6 +22,7 @@ class CartTest {
 
     @Test
     fun refusesAFreeItem() {
-        assertFailsWith<IllegalArgumentException> { cart.add(0) }
+        val refusal = assertFailsWith<IllegalArgumentException> { cart.add(0) }
+        assertEquals("a price must be positive", refusal.message)
     }
 }
