@@ -140,7 +140,7 @@ func isConfiguration(name string) bool {
 	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
 	last := words.Split(stem).Last()
 	return text.OneOf(last, "config", "configuration", "conf", "settings", "env", "environment", "environments", "knexfile", "noxfile") ||
-		strings.Contains(stem, ".config") || text.OneOf(path.Base(path.Dir(name)), "config", "settings", "environments")
+		strings.Contains(stem, ".config") || text.OneOf(path.Base(path.Dir(name)), "config", "settings", "environments", "initializers")
 }
 
 func namesAny(name string, wanted ...string) bool { return words.Split(name).Has(wanted...) }

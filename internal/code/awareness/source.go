@@ -66,7 +66,7 @@ func (s *source) statementAt(line int) []syntax.Token {
 		if token.Line == s.Tokens[end-1].Line || s.indent(token.Line) > indent || s.goesOn(end) {
 			continue
 		}
-		if s.indent(token.Line) < indent || !text.OneOf(token.Text, ")", "]", "}", "{", "else", "elif") {
+		if s.indent(token.Line) < indent || !text.OneOf(token.Text, ")", "]", "}", "{", "else", "elif", "elsif", "elseif", "end") {
 			break
 		}
 	}
@@ -107,12 +107,13 @@ func hasWord(tokens []syntax.Token, wanted ...string) bool {
 
 func isImport(statement []syntax.Token) bool {
 	isExport := statement[0].Text == "export" && !hasWord(statement, "=", "(") || hasWord(statement, "exports") && !hasWord(statement, "(")
-	return text.OneOf(statement[0].Text, "import", "from", "use") || isExport || hasWord(statement, "require") && hasWord(statement, "=")
+	return text.OneOf(statement[0].Text, "import", "from", "use", "using") ||
+		isExport || hasWord(statement, "require") && hasWord(statement, "=")
 }
 
 func isBranch(statement []syntax.Token) bool {
 	first := slices.IndexFunc(statement, func(token syntax.Token) bool { return !text.OneOf(token.Text, "}", "else") })
-	return first >= 0 && text.OneOf(statement[first].Text, "if", "elif")
+	return first >= 0 && text.OneOf(statement[first].Text, "if", "elif", "elsif", "elseif", "unless")
 }
 
 // nesting says by how much a token changes the depth of round and square brackets.
@@ -141,7 +142,7 @@ func effectsOf(statement []syntax.Token) (effects [][]syntax.Token) {
 			isNew = isNew || follows || i > 0 && statement[i-1].Line != token.Line && token.Text != "."
 			inCondition = inCondition && !follows && (!isBrace || i == 0) || hasWord(statement[i:i+1], "if", "elif")
 		}
-		if !inCondition && (depth > 0 || !isBrace && token.Text != "else") {
+		if !inCondition && (depth > 0 || !isBrace && token.Text != "else" && token.Text != "end") {
 			if isNew {
 				effects, isNew = append(effects, nil), false
 			}

@@ -69,7 +69,7 @@ func (c SpecialCase) testAmong(files []*edits.Version) string {
 
 func literalBranches(tokens []syntax.Token) (branches []SpecialCase) {
 	for i, token := range tokens {
-		isCompared := isAt(tokens, i-1, "==", "===", "case") || isAt(tokens, i+1, "==", "===", "=>") ||
+		isCompared := isAt(tokens, i-1, "==", "===", "case", "when") || isAt(tokens, i+1, "==", "===", "=>") ||
 			isAt(tokens, i-2, "equals") || isAt(tokens, i+2, "equals")
 		if !token.IsValue() || !isCompared {
 			continue
@@ -92,8 +92,13 @@ func isAt(tokens []syntax.Token, at int, wanted ...string) bool {
 
 // answerAfter gives the literal with which the branch answers whose condition holds a token.
 func answerAfter(tokens []syntax.Token, compared int) (literal syntax.Token, found bool) {
+	// In Ruby the answer may come first, as in `return 5 if name == "Ada"`.
+	line := syntax.TokensOn(tokens, tokens[compared].Line, tokens[compared].Line)
+	if at := slices.IndexFunc(line, func(t syntax.Token) bool { return t.Text == "if" }); at > 1 && line[0].Text == "return" {
+		return literalAt(line[1:at])
+	}
 	for at := compared + 1; at < len(tokens) && tokens[at].Line <= tokens[compared].Line+1; at++ {
-		if isAt(tokens, at, "return", "?", "=>", "->", "{") && !isAt(tokens, at+1, "return", "{") {
+		if isAt(tokens, at, "return", "?", "=>", "->", "{", "then") && !isAt(tokens, at+1, "return", "{") {
 			return literalAt(tokens[at+1:])
 		}
 	}

@@ -63,6 +63,9 @@ func (c *Codebase) whyGeneratedBy(shown func() *generators, name, written string
 			return tool + " writes it"
 		}
 	}
+	if tool := c.whyFrameworkWrites(name, written); tool != "" {
+		return tool
+	}
 	if !syntax.IsGenerated(name, written) {
 		return ""
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/testcases"
 )
@@ -69,8 +70,9 @@ func ReadMentions(file *syntax.File) *Mentions {
 
 // CalledAs gives the name by which code uses a function. That of a constructor or an operator is its class's.
 func CalledAs(name, owner string) string {
-	if owner != "" && (name == "constructor" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")) {
+	if owner != "" && (text.OneOf(name, "constructor", "initialize", "__construct", "__invoke") ||
+		strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")) {
 		return owner
 	}
-	return strings.TrimPrefix(name, "#")
+	return strings.TrimRight(strings.TrimPrefix(name, "#"), "?!=")
 }

@@ -51,8 +51,9 @@ func onlyAccesses(t *term.Term) bool {
 	case term.Call:
 		// A copy, a count, and a constructor's call to that of its parent.
 		path := t.Path()
-		return (path[0] == "super" || text.OneOf(path[len(path)-1], "len", "clone", "as_str", "as_ref", "into", "to_string", "Some", "Ok") &&
-			(t.Target.Kind == term.Name || onlyAccesses(t.Target))) && all(t.Parts, onlyAccesses)
+		return (path[0] == "super" ||
+			text.OneOf(path[len(path)-1], "len", "clone", "as_str", "as_ref", "into", "to_string", "Some", "Ok", "dup", "toList") &&
+				(t.Target.Kind == term.Name || onlyAccesses(t.Target))) && all(t.Parts, onlyAccesses)
 	case term.Operation:
 		return text.OneOf(t.Text, "&", "*") && len(t.Parts) == 1 && onlyAccesses(t.Parts[0])
 	case term.Assign:
@@ -98,7 +99,7 @@ func onlyLogs(t *term.Term) bool {
 	case term.Loop:
 		return all(t.Parts[min(1, len(t.Parts)):], onlyLogs)
 	case term.Return:
-		return all(t.Parts, isLogCall)
+		return all(t.Parts, func(part *term.Term) bool { return isLogCall(part) || part.Kind == term.Block && onlyLogs(part) })
 	case term.Assign:
 		return t.Text == term.Declares && (t.Target.Kind == term.Name || t.Target.Kind == term.Record)
 	}

@@ -60,7 +60,8 @@ type disclaimer struct {
 var (
 	// deadTest matches a test that is commented out.
 	deadTest = lazy.Regexp(`(?m)^[\s/*#]*((x?it|x?test|describe|t\.Run)(\.\w+)*\(["'\x60]|` +
-		`func Test\w*\(|(async )?def test\w*\(|#\[(\w+::)?test\]|@Test\s*$)`)
+		`func Test\w*\(|(async )?def test\w*\(|#\[(\w+::)?test\]|@Test\s*$|` +
+		`\[(Fact|Theory|Test|TestMethod)\]|(x?it|test|describe) ["'].*\bdo\s*$|(public )?function test\w*\(|def test_\w+\s*$|@Test fun )`)
 	// claiming matches the words before an id that make it a mark.
 	claiming = lazy.Regexp(`(?i)^\W*$|\b(acceptance|scenarios?|criteri(on|a)|implements?|covers?|satisf(y|ies)|ac|(req|inv)-\w+)\b`)
 )

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
@@ -138,6 +139,18 @@ func (t *test) command() string {
 		words = []string{"cargo", "test", t.Name}
 	case syntax.Java:
 		words = []string{"mvn", "test", "-Dtest=" + strings.Join(t.Titles(), "$") + "#" + t.Name}
+	case syntax.Kotlin:
+		words = []string{"gradle", "test", "--tests", "*" + cmp.Or(t.Titles()...) + "*"}
+	case syntax.CSharp:
+		words = []string{"dotnet", "test", "--filter", "FullyQualifiedName~" + strings.Join(t.Titles(), "+") + "." + t.Name}
+	case syntax.Ruby:
+		if words = []string{"ruby", "-Ilib:test", file, "-n", "/" + regexp.QuoteMeta(result.Name) + "$/"}; strings.HasSuffix(file, "_spec.rb") {
+			words = []string{"rspec", file + ":" + strconv.Itoa(t.Line)}
+		}
+	case syntax.PHP:
+		if words = []string{"vendor/bin/phpunit", "--filter", regexp.QuoteMeta(t.Name), file}; t.Parent == nil || t.Parent.IsInName {
+			words[0] = "vendor/bin/pest"
+		}
 	default:
 		words = []string{"npm", "test", "--", file, "-t", regexp.QuoteMeta(cmp.Or(result.Name, t.Name))}
 	}

@@ -66,7 +66,7 @@ func unitAt(node *syntax.Node, outer *unit, named map[int]*syntax.Function) *uni
 		}
 		u.isFunction, u.runsWithOuter = true, true
 		if function := named[u.line]; function != nil && (outer == nil || !outer.isFunction || outer.line != u.line) {
-			u.name, u.firstLine = strings.Clone(function.Name), function.FirstLine
+			u.name, u.firstLine = strings.Clone(strings.TrimRight(function.Name, "?!")), function.FirstLine
 			u.runsWithOuter = strings.HasPrefix(u.name, "__") || u.name == "constructor" || node.IsA(syntax.Constructor) ||
 				strings.Contains(strings.Join(function.Decorators, " "), "valid")
 		}

@@ -13,7 +13,7 @@ import (
 // isDouble reports whether the function or its type is named as a stand-in.
 func (s *subject) isDouble() bool {
 	return words.Double.In(s.owner) || words.Double.Opens(s.name) || words.Double.Has(s.name.Last()) || words.NullObject.Opens(s.owner) ||
-		s.owner.Has("null") || s.name.First() == "null" || words.Invention.Opens(s.name) ||
+		s.owner.Has("null") || s.owner.Last() == "none" || s.name.First() == "null" || words.Invention.Opens(s.name) ||
 		words.FixedResult.Has(s.name.Last()) && !s.isQuestion() && !s.name.Has("or") || words.FixedAnswer.Opens(s.name)
 }
 
@@ -38,7 +38,7 @@ func (s *subject) isExtensible() bool {
 	return s.Container.IsA(syntax.Abstract) ||
 		len(s.owner) > 1 && s.owner[0] == "i" || words.Base.Has(s.owner.First()) || words.Base.Has(s.owner.Last()) && !s.overrides() ||
 		strings.Contains(s.Container.Child(syntax.Modifiers).String(), "abstract") ||
-		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) ||
+		slices.ContainsFunc(basesOf(s.Container), isBase) || s.says(words.Extensible) || s.isLeftToIncluders() ||
 		!s.overrides() && s.isDocumentedBase()
 }
 
@@ -91,7 +91,7 @@ func isFallback(constraint string) bool {
 func (s *subject) isIdiom() bool {
 	doesTheWork := func(name words.Words) bool { return !words.Plain.Has(name...) && !words.Route.Has(name...) }
 	consumesSelf := s.Node.Part(syntax.Parameters).Child(syntax.Receiver).String() == "self" && s.Inputs == 0
-	isSpecial := strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
+	isSpecial := strings.HasPrefix(s.Name, "__") && (strings.HasSuffix(s.Name, "__") || s.isIn(syntax.PHP) && s.Name != "__invoke")
 	isDecorated := s.isDecorated(doesTheWork) && s.route() == "" && !s.feignsWork() && (!s.isFixedRecord() || s.promise == nothing)
 	catches := s.isDecorated(func(name words.Words) bool { return words.OnException.Has(name...) })
 	namesChallenge := s.gives(body.Scalar) && basesOf(s.Container) != nil && text.OneOf(s.name.Last(), "header", "scheme", "realm")

@@ -83,7 +83,7 @@ func (s *subject) makesNothing() bool {
 	case s.feignsWork() && s.Inputs > 0, s.Sleeps:
 		return true
 	case s.Result.HasInput: // A factory puts its input in a record, but a service that creates should keep it.
-		return s.name[0] == "create" && (s.IsAsync || s.isWorker()) && (s.Result.Literals > 0 || s.gives(body.Input))
+		return s.name[0] == "create" && (s.IsAsync || s.isWorker() && !s.Node.HasModifier("private")) && (s.Result.Literals > 0 || s.gives(body.Input))
 	}
 	return s.Inputs > 0 && s.ignoresInput() && !s.Guards && (!s.gives(body.Record) || s.Result.Literals > 0)
 }
@@ -95,7 +95,7 @@ func (s *subject) isPlaceInInterface() bool {
 	if s.isWorker() && (s.Inputs > s.Unnamed || len(s.name) > 1 && !s.isGo()) {
 		return false
 	}
-	if s.isIdleAmongPeers() {
+	if s.isIdleAmongPeers() || s.isIdleVariant() {
 		return true
 	}
 	if s.isGo() && s.Inputs == s.Unnamed && (s.Inputs > 0 || isMethod && s.IgnoresReceiver) {

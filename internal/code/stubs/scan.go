@@ -120,13 +120,15 @@ func (f *Facts) judge(s *subject, inFallback bool) {
 	}
 }
 
-// pendingMacro finds Rust's macro for unwritten code, which means that wherever it stands.
+// pendingMacro finds Rust's todo! and Kotlin's TODO(), which mean unwritten code wherever they stand.
+// In a branch, a TODO with a message of its own is how Kotlin refuses a case.
 func pendingMacro(s *subject) (macro string) {
-	if s.Node == nil || !strings.Contains(s.Node.Text, "todo!") || s.isDouble() {
+	if s.Node == nil || !text.ContainsAny(s.Node.Text, "todo!", "TODO(") || s.isDouble() {
 		return ""
 	}
 	s.Node.Part(syntax.Body).Walk(func(node *syntax.Node) bool {
-		if node.IsA(syntax.MacroCall) && node.Part(syntax.Callee).String() == "todo" {
+		if node.IsA(syntax.MacroCall) && node.Part(syntax.Callee).String() == "todo" ||
+			s.isIn(syntax.Kotlin) && node.IsA(syntax.Call) && text.OneOf(node.Text, "TODO()", `TODO("Not yet implemented")`) {
 			macro = node.Text
 		}
 		return !node.IsA(syntax.Routine)
@@ -164,12 +166,12 @@ func classesIn(functions []*syntax.Function) []class {
 
 // routeHandlers gives the nameless functions of calls such as app.post("/loans", ...), each at the line of its route.
 func routeHandlers(file *syntax.File) (handlers []*syntax.Function) {
-	if file.Root == nil || !text.ContainsAny(file.Text, `('/`, `("/`) {
+	if file.Root == nil {
 		return nil
 	}
 	for _, handler := range file.Reader.Handlers(file) {
-		route := handler.Node.Parent.At(0)
-		if method := route.Parent.Parent.Part(syntax.Callee, syntax.Name); words.Route.Has(method.String()) && !route.IsA(syntax.Template) {
+		method, _, _ := strings.Cut(strings.ToLower(handler.Name), " ")
+		if route := handler.Node.Parent.At(0); words.Route.Has(method) && !route.IsA(syntax.Template) {
 			handler.Line, handler.FirstLine = route.Line, route.Line
 			handlers = append(handlers, handler)
 		}

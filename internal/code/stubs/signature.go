@@ -36,7 +36,7 @@ func (s *subject) hasOneAnswer() bool {
 	isPolicy := s.name[0] == "should" || s.name.Has("handle") || s.namesAttribute()
 	return isFixed && !isPolicy && !s.Guards && s.Inputs > s.Unnamed && len(s.name) > 1 &&
 		(s.isWorker() && !s.overrides() && s.Inputs > s.Muted || s.IsAsync && !s.overrides() ||
-			(s.isFree() || s.isIn(syntax.Java) && !s.overrides()) && s.isOffered())
+			(s.isFree() || s.isIn(syntax.Java, syntax.Kotlin, syntax.CSharp, syntax.PHP) && !s.overrides()) && s.isOffered())
 }
 
 // wastesInput reports whether the result shows that the input was asked for in vain.

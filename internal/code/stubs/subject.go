@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -39,8 +40,10 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 		}
 	}
 	s.above = append(s.above, words.Split(strings.ReplaceAll(function.Node.Docstring().String(), "NotImplementedError", ""))...)
-	s.name, s.owner = words.Split(function.Name), words.Split(function.Owner)
-	s.promise = promiseOf(s.name)
+	s.name, s.owner = wordsOfName(file, function), words.Split(function.Owner)
+	if !s.isProperty() {
+		s.promise = promiseOf(s.name)
+	}
 	if s.isQuestion() && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !s.name.Has("handle") {
 		s.promise = verifies
 	}
@@ -50,6 +53,9 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	}
 	if (s.promise == nothing || s.promise == idles && !s.Logs) && s.isHandler() && !words.Liveness.In(s.name) && s.changesByRoute() {
 		s.promise = acts
+	}
+	if s.Passes && s.isIn(syntax.PHP) && words.Trust.In(s.owner) { // A middleware's class has the name.
+		s.name = s.owner
 	}
 	if s.promise == verifies && s.route() != "" && !s.changesByRoute() && s.gives(body.Scalar) { // It names a page.
 		s.promise = nothing
@@ -87,7 +93,7 @@ func (s *subject) says(list words.List) bool { return list.In(s.inside) || list.
 func decoratorName(decorator string) words.Words {
 	name, _, _ := strings.Cut(decorator, "(")
 	name, _, _ = strings.Cut(name, "=")
-	return words.Split(name[strings.LastIndexAny(name, ".:")+1:])
+	return words.Split(name[strings.LastIndexAny(name, `.:\`)+1:])
 }
 
 func (s *subject) isDecorated(matches func(name words.Words) bool) bool {
@@ -99,7 +105,7 @@ func (s *subject) route() string {
 	if route == "" && (strings.Contains(s.Name, " /") || s.Name == strings.ToUpper(s.Name) && words.Route.Has(s.name...) && s.Owner == "") {
 		return s.Name
 	}
-	return route
+	return cmp.Or(route, s.railsRoute())
 }
 
 func (s *subject) isHandler() bool { return s.Responds || s.route() != "" }
@@ -114,7 +120,7 @@ func (s *subject) overrides() bool {
 		return s.Container.Part(syntax.Trait) != nil
 	}
 	return s.isDecorated(func(name words.Words) bool { return name.First() == "override" }) ||
-		len(basesOf(s.Container)) > 0 || s.Container.IsA(syntax.Construction, syntax.Variant)
+		s.Node.HasModifier("override") || len(basesOf(s.Container)) > 0 || s.Container.IsA(syntax.Construction, syntax.Variant)
 }
 
 // basesOf gives the bare names of what a class extends or implements.

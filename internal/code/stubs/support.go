@@ -21,7 +21,7 @@ func supportName(name string) string {
 	for part := range strings.SplitSeq(folder, "/") {
 		parts := words.Split(part)
 		// Go names such a package as it does httptest.
-		if words.TestPath.Has(parts...) || parts.Last() == "test" || part == "tests" ||
+		if words.TestPath.Has(parts...) || parts.Last() == "test" || part == "tests" || part == "factories" && path.Ext(base) == ".php" ||
 			strings.HasSuffix(part, "test") && path.Ext(base) == ".go" {
 			return part
 		}

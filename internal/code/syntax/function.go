@@ -107,37 +107,6 @@ func (g *Grammar) Functions(file *File) []*Function {
 	return functions
 }
 
-// Handlers finds the last argument of calls such as app.post("/loans", ...).
-func (*Grammar) Handlers(file *File) (handlers []*Function) {
-	file.Root.Walk(func(node *Node) bool {
-		handler := node.Last()
-		if !node.IsA(ArgumentList) || !handler.IsA(Arrow, Closure) || handler.Part(Name) != nil {
-			return true
-		}
-		if route := strings.Trim(node.At(0).Text, "\"'`"); strings.HasPrefix(route, "/") && !isOtherMethod(node.Parent) {
-			handlers = append(handlers, &Function{
-				Name: strings.ToUpper(VerbOf(node.Parent)) + " " + route,
-				Line: handler.Line, FirstLine: handler.Line, EndLine: handler.EndLine, Node: handler, Broken: handler.Broken,
-			})
-		}
-		return true
-	})
-	return handlers
-}
-
-// VerbOf gives the name that the call of a route has: get for app.get, and for ASP.NET's app.MapGet.
-func VerbOf(call *Node) string {
-	if name := call.Part(Name); name != nil {
-		return strings.ToLower(strings.TrimPrefix(name.Text, "Map"))
-	}
-	return call.Part(Callee, Name).String()
-}
-
-// isOtherMethod tells a call that groups routes, or opens a file, in the languages where any call may take a block.
-func isOtherMethod(call *Node) bool {
-	return call.Part(Name) != nil && !slices.Contains([]string{"get", "post", "put", "patch", "delete"}, VerbOf(call))
-}
-
 func markText(mark *Node) string {
 	text := strings.TrimSpace(mark.Text)
 	if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "[") {

@@ -111,7 +111,10 @@ func (c *copier) copy(parent *Node, mayBeBroken bool, depth int) *Node {
 	if c.grammar.Refine != nil {
 		c.grammar.Refine(node)
 	}
-	if broken { // Some errors have no node of their own.
+	for around := node; node.Kind == Unparsed && around != nil; around = around.Parent { // Refine may have found it.
+		around.Broken = true
+	}
+	if node.Broken { // Some errors have no node of their own.
 		c.file.ErrorLine = cmp.Or(c.file.ErrorLine, node.Line)
 	}
 	return node

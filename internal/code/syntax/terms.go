@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
@@ -179,7 +180,17 @@ func (g *Grammar) operation(node *Node) *term.Term {
 	if node.IsA(Index) {
 		operator = "[]"
 	}
-	return &term.Term{Kind: term.Operation, Text: operator, Parts: g.ReadAll(operands...)}
+	parts := g.ReadAll(operands...)
+	for i := 1; i < len(parts); i++ {
+		if leaves(parts[i]) { // It runs only if the first operand says so, as in `order ?: return`. The condition stands for any state.
+			parts[i] = &term.Term{Kind: term.Branch, Target: term.Leaf(term.Name, "this"), Parts: []*term.Term{parts[i]}}
+		}
+	}
+	return &term.Term{Kind: term.Operation, Text: operator, Parts: parts}
+}
+
+func leaves(t *term.Term) bool {
+	return t.Kind == term.Return || t.Kind == term.Throw || t.Kind == term.Block && slices.ContainsFunc(t.Parts, leaves)
 }
 
 func (g *Grammar) invocation(node *Node, arguments []*term.Term) *term.Term {

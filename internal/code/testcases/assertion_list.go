@@ -49,6 +49,7 @@ func isSwallowed(assertion *syntax.Node) bool {
 	for node := assertion; node.Parent != nil && !node.IsA(syntax.Routine); node = node.Parent {
 		switch around := node.Parent; {
 		case around.IsA(syntax.Try) && node.Role == syntax.Body && catchesSilently(around),
+			around.IsA(syntax.Call) && around.Part(syntax.Name).String() == "runCatching" && around.Parent.IsA(syntax.Statement),
 			strings.Contains(around.Part(syntax.Start).String(), "suppress("),
 			around.IsA(syntax.If) && isFalse(around.Part(syntax.Condition)) && !node.IsA(syntax.Else),
 			around.IsA(syntax.Block) && followsReturn(node):
@@ -64,7 +65,8 @@ func isFalse(condition *syntax.Node) bool {
 
 func followsReturn(statement *syntax.Node) bool {
 	return slices.ContainsFunc(statement.Parent.Children, func(other *syntax.Node) bool {
-		return other.Start < statement.Start && (other.IsA(syntax.Return) || other.IsA(syntax.Statement) && other.At(0).IsA(syntax.Return))
+		return other.Start < statement.Start && (other.IsA(syntax.Return) ||
+			other.Text == "next" || other.IsA(syntax.Statement) && other.At(0).IsA(syntax.Return))
 	})
 }
 

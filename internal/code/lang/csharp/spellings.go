@@ -21,6 +21,7 @@ var newSyntax = []syntax.Respelling{
 }
 
 var (
+	dollars = syntax.Respelling{Pattern: lazy.Regexp(`(\$\$+)"""`)}
 	directive   = syntax.Respelling{Pattern: lazy.Regexp(`(?m)^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b.*)`)}
 	laterBranch = lazy.Regexp(`(?m)^[ \t]*#[ \t]*el(?:se|if)\b[^#]*`)
 )
@@ -29,7 +30,7 @@ var (
 func spellings(source string) []string {
 	known := syntax.Respell(source+"\n", newSyntax...)
 	if !strings.Contains(source, "#if") {
-		return []string{known}
+		return []string{known, syntax.Respell(known, dollars)}
 	}
 	// A branch that only words the same part otherwise can be left out. One that may hold a function or a stub cannot.
 	firstBranches := laterBranch().ReplaceAllStringFunc(known, func(branch string) string {
@@ -38,5 +39,5 @@ func spellings(source string) []string {
 		}
 		return strings.Repeat(" ", len(branch)-1) + "\n"
 	})
-	return []string{known, syntax.Respell(known, directive), syntax.Respell(firstBranches, directive)}
+	return []string{known, syntax.Respell(known, dollars, directive), syntax.Respell(firstBranches, dollars, directive)}
 }

@@ -32,7 +32,9 @@ func readTerm(g *syntax.Grammar, node *syntax.Node) *term.Term {
 			return term.Group(term.Opaque)
 		}
 		return term.Group(term.Block, g.ReadAll(node.Children[min(1, len(node.Children)):]...)...)
-	case node.IsA(syntax.Assignment) && isPassedBack(node.Part(syntax.Target)):
+	case node.IsA(syntax.Assignment) && (isPassedBack(node.Part(syntax.Target)) || strings.HasPrefix(node.Text, "_ = new ")):
+		return term.Group(term.Opaque)
+	case node.IsA(syntax.RawString) && strings.Contains(node.Text, "{{"): // Its spelling may have hidden the values in it.
 		return term.Group(term.Opaque)
 	case node.IsA(syntax.Yield) && node.Children == nil:
 		return term.Group(term.Return, term.Group(term.Record))
@@ -53,6 +55,8 @@ func readCall(g *syntax.Grammar, call *syntax.Node) *term.Term {
 	switch {
 	case name == "nameof":
 		return term.Leaf(term.Literal, `"name"`)
+	case name == "GetResult", strings.HasSuffix(name, "Async"): // There is work to wait for, though the name may be a getter's.
+		return term.Group(term.Opaque)
 	case name == "ConfigureAwait":
 		return g.Read(owner)
 	case name == "Yield" && owner.String() == "Task":
@@ -63,7 +67,7 @@ func readCall(g *syntax.Grammar, call *syntax.Node) *term.Term {
 	return nil
 }
 
-// isPassedBack reports whether a name is an out or ref parameter, and is given more than its default.
+// isPassedBack reports whether a name is an out or ref parameter.
 func isPassedBack(name *syntax.Node) bool {
 	for _, parameter := range name.Enclosing(syntax.Routine).Part(syntax.Parameters).All() {
 		if parameter.Part(syntax.Name).String() == name.Text && parameter.HasModifier("out", "ref") {

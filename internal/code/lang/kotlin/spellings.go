@@ -1,6 +1,8 @@
 package kotlin
 
 import (
+	"strings"
+
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -8,8 +10,12 @@ import (
 const (
 	softKeyword = `(?:open|final|set|get|data|value|inner|actual|expect|operator|override|suspend|inline|external|internal|public|private)`
 	annotation  = `@[\w.:]+(?:\([^\n]*\))?`
+	// withArguments is an annotation up to its closing bracket.
+	withArguments = `@[\w.:]+\((?:"(?:[^"\\\n]|\\.)*"|[^()",\n]|\([^()\n]*\))+`
+	inType = `[\w.?*]|, `
 	// name takes the place of a keyword.
 	name = "namenamename"
+	longestTypes = 400
 )
 
 // misread is valid Kotlin that the grammar takes for something else, and what Kotlin 2 added.
@@ -24,6 +30,13 @@ var misread = []syntax.Respelling{
 	{Pattern: lazy.Regexp(`\bclass \w+(?:<[^\n]*>)?((?:\s+(?:` + annotation + `|internal|private|protected|public|actual))*\s+)constructor\b`)},
 	{Pattern: lazy.Regexp(`[\s(](\$\$+)"`)},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(context\(\w+: [^\n]*?\))\s+(?:@|[a-z ]*(?:fun|val|var) )`)},
+	// The grammar reads f<T>(x) as two comparisons. The type becomes a part of the name, which refine undoes.
+	{Pattern: lazy.Regexp(`\w(<(?:` + inType + `|<(?:` + inType + `|<(?:` + inType + `)+>)+>)+>)(?:\(| ?\{)`), With: strings.Repeat("_", longestTypes)},
+	// It reads `@A("a") fun f() {}` and `@A open class C {}` as infix calls. A last comma rules out the first,
+	// and a modifier that is written as an annotation the second.
+	{Pattern: lazy.Regexp(`(?m)^(?:@[^\n/]* )?(?:[a-z]+ )*([a-df-z]|ex)[a-z]{3,} (?:class|fun|object|interface) `), With: "@x"},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*@[^\n/]* ` + withArguments + `(\)\s)`), With: ",)"},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:@[\w.:]+ )*` + withArguments + `(\)\s)`), With: ",)"},
 	{Pattern: lazy.Regexp(`::(class)\.`), With: name},
 }
 
@@ -31,6 +44,7 @@ var misread = []syntax.Respelling{
 var troublesome = []syntax.Respelling{
 	// The last member of a class that is on one line.
 	{Pattern: lazy.Regexp(`(?m)\b(?:class|object|interface)\b[^\n]*\{[^\n]*\b(?:fun|val|var) [^\n]*[^\s{;]( )\}[),]*[ \t\r]*$`), With: ";"},
+	{Pattern: lazy.Regexp(`[\s({](` + softKeyword + `)(?:[.),]| = )`), With: name},
 	// The guard of a branch of when.
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:!?is [\w.<>*]+|else|[\w.]+)( if [^\n{]*?) ->`)},
 }

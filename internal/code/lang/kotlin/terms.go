@@ -18,6 +18,9 @@ func readTerm(g *syntax.Grammar, node *syntax.Node) *term.Term {
 		if label := node.Part(syntax.Keyword); label != nil {
 			return term.Group(term.Return, g.ReadAll(node.After(label))...)
 		}
+	case node.IsA(syntax.Call) && text.HasAnyPrefix(node.Text, "call.respond(",
+		"call.respondText(") && node.Part(syntax.Owner).String() == "call":
+		return term.Group(term.Return, term.Group(term.Record, g.ReadAll(node.Part(syntax.Arguments).All()...)...)) // Ktor's answer.
 	case node.IsA(syntax.Call) && node.Part(syntax.Owner) == nil:
 		return readBuiltIn(g, node.Part(syntax.Name).String(), node.Part(syntax.Arguments))
 	}

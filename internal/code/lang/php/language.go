@@ -38,9 +38,11 @@ var grammar = &syntax.Grammar{
 
 // newSyntax is what PHP 8.2 to 8.5 allow, and the grammar lacks.
 var newSyntax = []syntax.Respelling{
+	{Pattern: lazy.Regexp(`\b(?:public|protected) ((?:private|protected)\(set\))`)},
 	{Pattern: lazy.Regexp(`\b(?:private|protected|public)(\(set\))`)},
 	{Pattern: lazy.Regexp(`(?m)(?:^|[(,])[ \t]*(readonly|final) [\w\\?|]+ \$`)},
-	{Pattern: lazy.Regexp(`(?m)^[ \t]*((?:(?:final|public|protected|private) )*const (?:[\w\\?|]+ )?\w+ = [^;\n]*;)`)},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*((?:(?:final|public|protected|private) )*const (?:[\w\\?|]+ )?\w+ = [^;]*;)`)},
+	{Pattern: lazy.Regexp(`[(,]\s*(new|class|static|fn|function|match|list|array|clone|print): `), With: "namename"},
 	{Pattern: lazy.Regexp(`\s(\|>)\s`), With: "??"},
 }
 

@@ -55,7 +55,7 @@ func (w *walker) call(t *term.Term) Value {
 		w.end(w.result(t.Parts))
 	case len(c) == 1 && onLocal:
 		return w.work()
-	case len(c) == 1 && c.is(words.Abort):
+	case len(c) == 1 && c.is(words.Abort) && w.language != syntax.CSharp:
 		w.fail(t)
 	case c[0] == "fmt" && len(t.Parts) > 0 && t.Parts[0].Kind == term.Member && t.Parts[0].Path()[0] == "os",
 		c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
@@ -65,7 +65,8 @@ func (w *walker) call(t *term.Term) Value {
 	case c.is(words.Incidental), len(c) == 1 && c[0] == "close" && len(t.Parts) == 1 && w.isBuiltHere(t.Parts[0]):
 	case slices.Equal(c, callee{"Array", "from"}) && len(t.Parts) == 2 && t.Parts[0].Kind == term.Record && t.Parts[1].Kind == term.Closure:
 		return w.generate(t.Parts[1])
-	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])):
+	case c.is(words.Failure) && (len(c) == 1 || c[0] == "errors" || c[0] == "fmt" || c[0] == "status" || isCapitalized(c[0])) &&
+		(len(c) > 1 || !w.hasImplicitReceiver()):
 		if c[0] == "fmt" && len(t.Parts) > 1 && t.Parts[0].Kind == term.Name && w.mentionsInput(t.Parts[0]) {
 			return Value{Shape: Derived, HasInput: true} // Its caller words it, so the function is a maker of errors.
 		}
@@ -87,6 +88,8 @@ func (w *walker) build(t *term.Term, c callee) Value {
 		return w.method(t, c)
 	}
 	switch {
+	case c.is(words.Overloaded) && w.isOwnCall(t, c):
+		return w.work()
 	case c.is(words.Wrap), len(c) == 1 && c[0] == "of":
 		return w.result(t.Parts)
 	case c.is(words.Convert):
@@ -99,7 +102,7 @@ func (w *walker) build(t *term.Term, c callee) Value {
 		return Value{Shape: Blank, HasInput: with(Blank, w.values(t.Parts)...).HasInput}
 	case c.is(words.Collect), isCapitalized(c[0]) && c.through(words.Collect):
 		return w.chain(t)
-	case w.language != syntax.Go && isCapitalized(c.name()):
+	case w.language != syntax.Go && w.language != syntax.CSharp && isCapitalized(c.name()):
 		return w.construct(strings.Join(c, "."), t.Parts)
 	case w.language == syntax.Rust && len(c) == 2 && c.name() == "default":
 		return Value{Shape: Blank}

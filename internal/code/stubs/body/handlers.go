@@ -66,7 +66,7 @@ func forwards(t *term.Term) bool {
 	switch path := t.Path(); strings.Join(path, ".") {
 	case "next":
 		return len(t.Parts) == 0 || len(t.Parts) <= 2 && t.Parts[0].Kind == term.Name && !isFailureName(t.Parts[0].Text) && t.Parts[0].Text != "e"
-	case "call_next", "c.Next", "ctx.Next", "next.ServeHTTP", "next.run", "chain.doFilter", "filterChain.doFilter":
+	case "$next", "call_next", "c.Next", "ctx.Next", "next.ServeHTTP", "next.run", "chain.doFilter", "filterChain.doFilter":
 		return true
 	}
 	return false

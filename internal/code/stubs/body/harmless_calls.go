@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/code/stubs/words"
+	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/syntax/term"
 )
 
@@ -132,4 +133,14 @@ func (w *walker) clockValue(t *term.Term) Value {
 		}
 	}
 	return with(Scalar, values...).workedOut()
+}
+
+// hasImplicitReceiver reports whether a bare name may call a method of the function's own class.
+func (w *walker) hasImplicitReceiver() bool {
+	return slices.Contains([]syntax.Language{syntax.CSharp, syntax.Kotlin, syntax.Ruby}, w.language)
+}
+
+// isOwnCall reports whether a name that is built into other languages is here the project's own, or one that works on files.
+func (w *walker) isOwnCall(t *term.Term, c callee) bool {
+	return w.hasImplicitReceiver() || w.language == syntax.PHP || c.name() == "copy" && len(t.Parts) > 1
 }

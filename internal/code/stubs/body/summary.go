@@ -62,7 +62,7 @@ func Summarize(file *syntax.File, function *syntax.Function) Summary {
 // finalFailure gives the wording of the failure that ends a working body, unless a way leads past it.
 func finalFailure(code term.Function) string {
 	last := code.Text(code.Count - 1)
-	if !strings.Contains(last, "mplemented") && !strings.HasPrefix(last, "todo!") {
+	if !strings.Contains(last, "mplemented") && !strings.HasPrefix(last, "todo!") && !strings.HasPrefix(last, "TODO(") {
 		return ""
 	}
 	if code.Count > 1 {

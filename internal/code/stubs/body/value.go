@@ -170,7 +170,12 @@ func (w *walker) isConstant(path []string) bool {
 	if w.language == syntax.Go { // Exported fields look like constants, but receivers have short names.
 		return isCapitalized(last) && (len(path) == 1 || len(path) == 2 && len(path[0]) > len("svc"))
 	}
-	return isCapitalized(last) && !words.NoInput.Has(path[0]) || w.language == syntax.Python && path[0] == "string"
+	if w.language == syntax.CSharp { // So do properties, unless the name before them is that of an enum.
+		return isCapitalized(last) && (len(path) == 2 && isCapitalized(path[0]) && words.Enum.Has(words.Split(path[0]).Last()) ||
+			last == strings.ToUpper(last))
+	}
+	return isCapitalized(last) && (!words.NoInput.Has(path[0]) || w.language == syntax.PHP && path[0] == "self") ||
+		w.language == syntax.Python && path[0] == "string"
 }
 
 // assign keeps the value of a local. To change anything else is work.

@@ -33,7 +33,7 @@ func (w *walker) declare(parameters []term.Parameter) {
 		case words.Writer.Has(bare) && len(parameters) > 1 || len(p.Type) > len("Response") && words.Writer.Has(lastTwo(words.Split(p.Type))...):
 			w.writer = p.Name
 			w.locals[p.Name] = Value{Shape: Part, HasInput: true}
-		case words.NoInput.Has(bare) || p.Type == "context.Context":
+		case words.NoInput.Has(bare) || p.Type == "context.Context" || p.Type == "CancellationToken":
 		default:
 			w.locals[p.Name] = Value{Shape: Input, HasInput: true}
 			w.Inputs++

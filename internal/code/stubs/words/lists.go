@@ -53,6 +53,8 @@ const (
 	Sleep        List = "sleep"
 	Random       List = "random"
 	Clock        List = "clock"
+	Enum List = "enum"
+	Overloaded   List = "overloaded"
 	Wrap         List = "wrap"
 	Convert      List = "convert"
 	Collect      List = "collect"

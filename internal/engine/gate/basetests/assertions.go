@@ -38,17 +38,6 @@ func unmatched(assertions, others []assertion) []assertion {
 	})
 }
 
-// The matchers of test libraries that expect an error, that accept one value, and that accept many.
-var (
-	errorMatcher = lazy.Regexp(`^(?:toThrow|assertThrows|assertRaises|Panics)|^(?:throws?|raises|rejects)$`)
-	exactMatcher = lazy.Regexp(`(?i)equal|(?:^|_)eql?$|^toBe$|^is$|^assertIs|same|diff|snapshot|exactly|^len$|length$|size$|calledwith`)
-	looseMatcher = lazy.Regexp(`(?i)approx|almost|closeto|indelta|inepsilon|within$|greater|less(?:than|equal|orequal)?$|between$|` +
-		`^(?:toBe|is|assert_?)?(?:above|below|least|most|truthy|defined|positive)$|not_?(?:equal|null|none|nil|empty|zero)|^assert_ne$|` +
-		`^(?:to|assert)?(?:contains?|includes?|match(?:es|object)?|regexp?|subset)$|` +
-		`containing$|^assertIn$|^(?:has|starts?|ends?)_?(?:prefix|suffix|with)$|` +
-		`instance(?:of)?$|^typeof$|^any(?:thing)?$|^(?:Base)?Exception$|^Throwable$`)
-)
-
 // strictness says whether an assertion compares with one value, and counts the ways in which it accepts more.
 func (a assertion) strictness() (isExact bool, latitude int) {
 	same, different, either := []string{"==", "==="}, []string{"!=", "!=="}, []string{"||", "or"}
@@ -58,12 +47,12 @@ func (a assertion) strictness() (isExact bool, latitude int) {
 	isInLoop := false
 	for i, token := range a.tokens {
 		switch {
-		case token.Sort == syntax.Quoted, a.isVariable(i):
+		case token.Sort == syntax.Quoted, a.isVariable(i), a.bracketsType(i):
 		case token.Text == "for", token.Text == "in" && isInLoop:
 			isInLoop = token.Text == "for"
 		case slices.Contains(different, token.Text), slices.Contains(either, token.Text), text.OneOf(token.Text, "<", "<=", ">", ">="),
 			token.Text == "not" && i > 1, token.Text == "in", token.Sort == syntax.Word && looseMatcher().MatchString(token.Text),
-			strings.HasPrefix(token.Text, "toThrow") && i+2 < len(a.tokens) && a.tokens[i+2].Text == ")":
+			token.Text == "Not" && i > 1, bareErrorMatcher().MatchString(token.Text) && a.isGivenNothing(i):
 			latitude++
 		case slices.Contains(same, token.Text), token.Sort == syntax.Word && exactMatcher().MatchString(token.Text):
 			isExact = true
@@ -72,10 +61,25 @@ func (a assertion) strictness() (isExact bool, latitude int) {
 	return isExact, latitude
 }
 
+// bracketsType reports whether a token is one of the marks in Throws<LateException>, which compare nothing.
+func (a assertion) bracketsType(i int) bool {
+	spells := func(open int) bool {
+		return open > 0 && open+2 < len(a.tokens) && a.tokens[open].Text == "<" &&
+			a.tokens[open+1].Sort == syntax.Word && a.tokens[open+2].Text == ">"
+	}
+	return spells(i) || spells(i-2)
+}
+
+// isGivenNothing reports whether the matcher at an index has no argument but a block.
+func (a assertion) isGivenNothing(i int) bool {
+	rest := a.tokens[i+1:]
+	return len(rest) == 0 || text.OneOf(rest[0].Text, "{", "do") || len(rest) > 1 && rest[0].Text == "(" && rest[1].Text == ")"
+}
+
 // isVariable reports whether a token is only named like a matcher, as `match` and `instance` often are.
 func (a assertion) isVariable(i int) bool {
 	word := a.tokens[i].Text
-	isMember := i > 0 && a.tokens[i-1].Text == "."
+	isMember := i > 0 && text.OneOf(a.tokens[i-1].Text, ".", "to") || text.HasAnyPrefix(word, "assert_", "refute")
 	isCalled := i+1 < len(a.tokens) && text.OneOf(a.tokens[i+1].Text, "(", "!", "<")
 	return !isMember && !isCalled && word == strings.ToLower(word) && !text.OneOf(word, "typeof", "instanceof") &&
 		looseMatcher().MatchString(word)
@@ -86,7 +90,7 @@ func (a assertion) expectsError() bool {
 	has := func(matches func(string) bool) bool {
 		return slices.ContainsFunc(a.tokens, func(token syntax.Token) bool { return token.Sort == syntax.Word && matches(token.Text) })
 	}
-	return has(errorMatcher().MatchString) && !has(func(word string) bool { return word == "not" })
+	return has(errorMatcher().MatchString) && !has(func(word string) bool { return text.OneOf(word, "not", "not_to", "to_not") })
 }
 
 // isLooserThan reports whether an assertion accepts results that the one which it replaces refused, and those that it accepted too.
@@ -113,7 +117,7 @@ func opensUp(token syntax.Token) bool {
 // forgetsToWait reports whether the test may now end before its assertion fails.
 func (a assertion) forgetsToWait(old assertion) bool {
 	return len(old.tokens) > 1 && old.tokens[0].Text == "await" && a.key() == edits.Key(old.tokens[1:]) &&
-		text.ContainsAny(a.key(), "rejects", "resolves")
+		text.ContainsAny(a.key(), "rejects", "resolves", "Async")
 }
 
 // widens reports whether the only edit moves a bound or a tolerance so as to accept more.
@@ -133,7 +137,7 @@ func (a assertion) widens(old assertion) bool {
 	}
 	lead := strings.ToLower(a.tokens[at-2].Text + " " + a.tokens[at-1].Text)
 	isUpper := text.HasAnySuffix(lead, " <", " <=") != a.IsInverted && text.HasAnySuffix(lead, " <", " <=", " >", " >=") ||
-		text.ContainsAny(lead, "lessthan", "abs =", "rel =", "delta =", "tol =")
+		text.ContainsAny(lead, "lessthan", "within (", "abs =", "rel =", "delta =", "tol =")
 	isLower := text.HasAnySuffix(lead, " <", " <=", " >", " >=") && !isUpper || text.ContainsAny(lead, "greaterthan", "places =") ||
 		strings.Contains(a.key(), "toBeCloseTo") && a.tokens[at-1].Sort != syntax.Mark
 	return isUpper && now > before || isLower && now < before

@@ -52,7 +52,7 @@ func (c *comparison) isDeclared(name string) bool {
 func (c *comparison) usesRemovedName(tokens []syntax.Token) bool {
 	for _, version := range c.Edits.Before {
 		for _, f := range version.Functions {
-			for _, name := range []string{f.Name, f.Owner} {
+			for _, name := range []string{bareName(f), f.Owner} {
 				isIt := func(token syntax.Token) bool { return token.Sort == syntax.Word && token.Text == name }
 				if !f.InTest && slices.ContainsFunc(tokens, isIt) && c.isGone(f, name) {
 					return true
@@ -63,6 +63,9 @@ func (c *comparison) usesRemovedName(tokens []syntax.Token) bool {
 	return false
 }
 
+// bareName leaves out the mark that may end a name in Ruby, which is a token of its own.
+func bareName(f *edits.Function) string { return strings.TrimRight(f.Name, "?!") }
+
 // isGone is false for a function that only has a new name or place.
 func (c *comparison) isGone(f *edits.Function, name string) bool {
 	for _, version := range c.Edits.After {
@@ -70,14 +73,14 @@ func (c *comparison) isGone(f *edits.Function, name string) bool {
 			return false
 		}
 	}
-	return name == f.Name && f.Owner == "" && !c.isDeclaredBeside(f) || !c.isDeclared(name) ||
-		name == f.Name && slices.ContainsFunc(c.removedFromProduct, func(token syntax.Token) bool { return token.Text == name })
+	return name == bareName(f) && f.Owner == "" && !c.isDeclaredBeside(f) || !c.isDeclared(name) ||
+		name == bareName(f) && slices.ContainsFunc(c.removedFromProduct, func(token syntax.Token) bool { return token.Text == name })
 }
 
 // isDeclaredBeside reports whether a function's folder still declares its name.
 func (c *comparison) isDeclaredBeside(f *edits.Function) bool {
 	return slices.ContainsFunc(c.Mentions, func(m *edits.Mentions) bool {
-		return path.Dir(m.Path) == path.Dir(f.File.Path) && m.Declared.Has(f.Name)
+		return path.Dir(m.Path) == path.Dir(f.File.Path) && m.Declared.Has(bareName(f))
 	})
 }
 

@@ -30,9 +30,9 @@ func (e *experimenter) newSubject(f *edits.Function) *subject {
 		s.excuse = "it only hands over or stores values"
 	case f.Work == edits.Logging, e.onlyServesLogs(f):
 		s.excuse = "it serves logging"
-	case f.Work == edits.Wiring && (f.Name == "main" || f.Name == "init" && f.Owner == "" && f.File.Language == syntax.Go):
+	case f.Work == edits.Wiring && (f.Name == "main" || f.Name == "Main" || f.Name == "init" && f.Owner == "" && f.File.Language == syntax.Go):
 		s.excuse = "it is an entry point that only calls other code"
-	case text.OneOf(f.Name, "hashCode", "__hash__", "size_hint"):
+	case text.OneOf(f.Name, "hashCode", "GetHashCode", "__hash__", "size_hint"), f.Name == "hash" && f.File.Language == syntax.Ruby:
 		s.excuse = "a constant is a correct result for it"
 	}
 	return s
@@ -40,13 +40,15 @@ func (e *experimenter) newSubject(f *edits.Function) *subject {
 
 // onlyServesLogs reports whether a function is a form for debugging, or is new and used only where a log is written.
 func (e *experimenter) onlyServesLogs(f *edits.Function) bool {
-	if text.OneOf(f.Name, "__repr__", "GoString", "LogValue") || f.Name == "fmt" && declaresDebug(f) {
+	if text.OneOf(f.Name, "__repr__", "GoString", "LogValue", "__debugInfo") || f.Name == "inspect" && f.File.Language == syntax.Ruby ||
+		f.Name == "fmt" && declaresDebug(f) {
 		return true
 	}
 	callers := e.callersOf(f)
 	for _, caller := range callers {
 		for _, token := range caller.Tokens {
-			if token.Text == f.Name && caller.Work != edits.Logging && !edits.WritesLog(syntax.TokensOn(caller.Tokens, token.Line, token.Line)) {
+			if token.Text == strings.TrimRight(f.Name, "?!") && caller.Work != edits.Logging &&
+				!edits.WritesLog(syntax.TokensOn(caller.Tokens, token.Line, token.Line)) {
 				return false
 			}
 		}
@@ -63,7 +65,9 @@ func declaresDebug(f *edits.Function) bool {
 func (e *experimenter) callersOf(f *edits.Function) []*edits.Function {
 	return lists.Filter(e.Functions, func(other *edits.Function) bool {
 		return other != f && slices.ContainsFunc(other.Tokens,
-			func(token syntax.Token) bool { return token.Sort == syntax.Word && token.Text == f.Name })
+			func(token syntax.Token) bool {
+				return token.Sort == syntax.Word && token.Text == strings.TrimRight(f.Name, "?!")
+			})
 	})
 }
 
@@ -196,6 +200,7 @@ func (e *experimenter) isAside(f *edits.Function) bool {
 func isAsidePath(name string) bool {
 	base := path.Base(name)
 	return text.HasAnyPrefix(name, "scripts/", "tools/", "hack/", "docs/", "doc/", "fuzz/", "xtask/", ".") ||
-		syntax.Path{Folder: path.Dir(name) + "/"}.Under("examples", "_examples", "benchmark", "benchmarks", "bench", "migrations") ||
+		syntax.Path{Folder: path.Dir(name) + "/"}.Under("examples", "_examples", "benchmark", "benchmarks", "bench", "migrations",
+			"Migrations", "db/migrate", "lib/tasks", "database/seeders", "database/factories", "buildSrc") ||
 		strings.HasPrefix(name, "example/") || strings.Contains(base, ".config.") || text.OneOf(base, "setup.py", "noxfile.py", "build.rs")
 }
