@@ -140,6 +140,7 @@ func effectsOf(statement []syntax.Token) (effects [][]syntax.Token) {
 		isBrace := token.Sort == syntax.Mark && text.OneOf(token.Text, "{", "}", ":")
 		if depth == 0 {
 			isNew = isNew || follows || i > 0 && statement[i-1].Line != token.Line && token.Text != "."
+			follows = follows || statement[len(statement)-1].Text == "end" && token.Line > statement[0].Line // Ruby's condition ends with its line.
 			inCondition = inCondition && !follows && (!isBrace || i == 0) || hasWord(statement[i:i+1], "if", "elif")
 		}
 		if !inCondition && (depth > 0 || !isBrace && token.Text != "else" && token.Text != "end") {

@@ -47,6 +47,9 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	if s.isQuestion() && words.Gatekeeper.Has(s.owner.Last()) && s.Inputs > 0 && !s.name.Has("handle") {
 		s.promise = verifies
 	}
+	if s.promise == verifies && s.isQuestion() && s.namesAttribute() && s.overrides() && !s.isWorker() && !words.Gatekeeper.In(s.owner) {
+		s.promise = nothing // It tells what its kind of thing supports.
+	}
 	if s.promise == idles && words.Closing.Opens(s.name) && !words.Closing.Has(s.name...) &&
 		s.Inputs > s.Muted && (s.isWorker() || s.IsAsync || s.isHandler() || s.Logs) {
 		s.promise = works

@@ -11,17 +11,20 @@ import (
 // newSyntax is what C# 12 to 14 added, and the grammar lacks.
 var newSyntax = []syntax.Respelling{
 	{Pattern: lazy.Regexp(`(?:[=(,:\[{]|=>|\?[\s?]|\breturn|\bin)\s*(\[ ?\])`), With: "000"}, // An empty collection.
-	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:\w+ )*(?:class|struct|interface) \w+(?:[^{};/"]|"[^"\n]*")*(;\s)`), With: "{}"},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:(?:public|internal|private|protected|file|sealed|static|abstract|partial|readonly|ref) )*` +
+		`(?:class|struct|interface) \w+(?:[^{};/"]|"[^"\n]*")*(;\s)`), With: "{}"},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(extension)(?:<[^>\n]*>)?\([^;\n]*\)(?:\s*where [^{;]*)?\s*\{`), With: "class Ext"},
 	{Pattern: lazy.Regexp(`(?m)^(#[:!])`), With: "//"},
 	{Pattern: lazy.Regexp(`\b(allows ref struct)\b`), With: "notnull"},
 	{Pattern: lazy.Regexp(`[(,]\s*(params )[A-Z]\w*<`)},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*[\w.]+(\?)\.[\w.]+ [-+]?= `)},
-	{Pattern: lazy.Regexp(`\b(required|scoped|file|async)[.,;)]`), With: "namenamename"}, // A variable with a keyword's name.
+	{Pattern: lazy.Regexp(`\[(method|field|param|property|type|module|assembly)[\],.]`), With: "namename"}, // It is no attribute's target.
+	// A variable with a keyword's name.
+	{Pattern: lazy.Regexp(`\b(required|scoped|file|async)[.,;)]`), With: "namenamename"},
 }
 
 var (
-	dollars = syntax.Respelling{Pattern: lazy.Regexp(`(\$\$+)"""`)}
+	dollars     = syntax.Respelling{Pattern: lazy.Regexp(`(\$\$+)"""`)}
 	directive   = syntax.Respelling{Pattern: lazy.Regexp(`(?m)^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b.*)`)}
 	laterBranch = lazy.Regexp(`(?m)^[ \t]*#[ \t]*el(?:se|if)\b[^#]*`)
 )

@@ -52,7 +52,9 @@ func planKnockOut(_ *syntax.File, function *syntax.Function) *knockout.Plan {
 		plan.At, lead = first.End(), ";"
 	}
 	plan.Throw = lead + "if (" + always + ") " + failure + ";"
-	plan.Return = func(constant string) string { return lead + "if (" + always + ") return " + typed(constant, declared) + ";" }
+	plan.Return = func(constant string) string {
+		return lead + "if (" + always + ") return " + typed(constant, declared) + ";"
+	}
 	return plan
 }
 
@@ -84,7 +86,7 @@ func typed(constant, declared string) string {
 	if constant != "null" || strings.HasSuffix(declared, "?") {
 		return constant
 	}
-	return `kotlin.run { @Suppress("UNCHECKED_CAST") fun <None> none() = null as None; none<` + declared + ">() }"
+	return `kotlin.run { @Suppress("UNCHECKED_CAST") fun <None> none(): None { return null as None }` + "\nnone<" + declared + ">() }"
 }
 
 var instances = map[string]string{

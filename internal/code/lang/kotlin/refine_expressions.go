@@ -83,7 +83,9 @@ func restoreTypes(call *syntax.Node) {
 	}
 	if written := leadingTypes().FindString(call.Text[min(name.End()-call.Start, len(call.Text)):]); written != "" {
 		types := &syntax.Node{Kind: syntax.TypeArguments, Text: written, Start: name.End(), Line: name.Line, EndLine: name.Line}
-		types.Adopt(&syntax.Node{Kind: syntax.TypeName, Text: written[1 : len(written)-1], Start: types.Start + 1, Line: name.Line, EndLine: name.Line})
+		types.Adopt(&syntax.Node{
+			Kind: syntax.TypeName, Text: written[1 : len(written)-1], Start: types.Start + 1, Line: name.Line, EndLine: name.Line,
+		})
 		call.Adopt(slices.Insert(call.Children, slices.Index(call.Children, name)+1, types)...)
 	}
 }
@@ -94,7 +96,10 @@ func refineInfix(node *syntax.Node) {
 	switch {
 	case len(node.Children) != 3:
 		node.Kind = syntax.Other
-	case text.OneOf(name.Text, "class", "fun", "interface", "object"): // A declaration was misread.
+	case slices.ContainsFunc(node.Children, func(part *syntax.Node) bool {
+		return text.OneOf(part.Text, "class", "fun", "interface", "object")
+	}):
+		// A declaration was misread.
 		node.Kind = syntax.Unparsed
 	case name.Text == "to":
 		node.Kind = syntax.Pair
@@ -108,8 +113,8 @@ func refineInfix(node *syntax.Node) {
 }
 
 var (
-leadingName = lazy.Regexp(`^[\pL_][\pL\d_]*`)
-leadingTypes = lazy.Regexp(`^<[^({]*>`)
+	leadingName  = lazy.Regexp(`^[\pL_][\pL\d_]*`)
+	leadingTypes = lazy.Regexp(`^<[^({]*>`)
 )
 
 // findNames makes an Interpolation of each $name, which the grammar leaves as text.

@@ -11,10 +11,12 @@ const (
 	softKeyword = `(?:open|final|set|get|data|value|inner|actual|expect|operator|override|suspend|inline|external|internal|public|private)`
 	annotation  = `@[\w.:]+(?:\([^\n]*\))?`
 	// withArguments is an annotation up to its closing bracket.
-	withArguments = `@[\w.:]+\((?:"(?:[^"\\\n]|\\.)*"|[^()",\n]|\([^()\n]*\))+`
-	inType = `[\w.?*]|, `
+	withArguments = `@[\w.]+\((?:"(?:[^"\\\n]|\\.)*"|[^()",\n]|\([^()\n]*\))+`
+	inType        = `[\w.?*]|, `
+	// atTop is what comes before the keyword of a declaration that is not indented.
+	atTop = `(?m)^(?:@[^\n/]* )?(?:[a-z]+ )*`
 	// name takes the place of a keyword.
-	name = "namenamename"
+	name         = "namenamename"
 	longestTypes = 400
 )
 
@@ -27,26 +29,35 @@ var misread = []syntax.Respelling{
 	{Pattern: lazy.Regexp(`(?m)(?:^|\{)[ \t]*(open|expect|data|value|actual)\(`), With: name},
 	{Pattern: lazy.Regexp(`(;) *(?:(?:private|internal|protected) set\b|get\(\))`)},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*((?:` + annotation + `\s+)+)(?:(?:private|internal|protected) )?(?:set\(\w+\) *[={]|get\(\) *[={])`)},
-	{Pattern: lazy.Regexp(`\bclass \w+(?:<[^\n]*>)?((?:\s+(?:` + annotation + `|internal|private|protected|public|actual))*\s+)constructor\b`)},
+	{Pattern: lazy.Regexp(`\bclass \w+(?:<[^\n]*>)?((?:\s+(?:` + annotation +
+		`|internal|private|protected|public|actual))*\s+)constructor\b`)},
+	{Pattern: lazy.Regexp(`[\s(](\$\$+"(?:[^"\\\n]|\\.)+)"`), With: `"`},
 	{Pattern: lazy.Regexp(`[\s(](\$\$+)"`)},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(context\(\w+: [^\n]*?\))\s+(?:@|[a-z ]*(?:fun|val|var) )`)},
 	// The grammar reads f<T>(x) as two comparisons. The type becomes a part of the name, which refine undoes.
-	{Pattern: lazy.Regexp(`\w(<(?:` + inType + `|<(?:` + inType + `|<(?:` + inType + `)+>)+>)+>)(?:\(| ?\{)`), With: strings.Repeat("_", longestTypes)},
-	// It reads `@A("a") fun f() {}` and `@A open class C {}` as infix calls. A last comma rules out the first,
-	// and a modifier that is written as an annotation the second.
-	{Pattern: lazy.Regexp(`(?m)^(?:@[^\n/]* )?(?:[a-z]+ )*([a-df-z]|ex)[a-z]{3,} (?:class|fun|object|interface) `), With: "@x"},
+	{Pattern: lazy.Regexp(`\w(<(?:` + inType + `|<(?:` + inType + `|<(?:` +
+		inType + `)+>)+>)+>)(?:\(| ?\{)`), With: strings.Repeat("_", longestTypes)},
+	// At the top of a file it reads an annotated declaration as infix calls. These rule that out: a class with brackets or
+	// a semicolon, a modifier that is written as an annotation, and a comma after an annotation's last argument.
+	{Pattern: lazy.Regexp(atTop + `(object) \w+ \{\s`), With: "class"},
+	{Pattern: lazy.Regexp(atTop + `(?:class|interface) +\w+( \{\s)`), With: "(){"},
+	{Pattern: lazy.Regexp(atTop + `(?:class|interface|object) \w+(\r?\n)\r?\n`), With: ";"},
+	{Pattern: lazy.Regexp(atTop + `([a-df-z]|ex)[a-z]{3,} (?:class|fun|object|interface) `), With: "@x"},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*@[^\n/]* ` + withArguments + `(\)\s)`), With: ",)"},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:@[\w.:]+ )*` + withArguments + `(\)\s)`), With: ",)"},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:!?is [\w.]+(?:<[^>\n]*>)?|[A-Z][\w.]*)( if )`), With: ","}, // The guard of a branch of when.
 	{Pattern: lazy.Regexp(`::(class)\.`), With: name},
 }
 
 // troublesome is what is rewritten only in a file that has an error, since the patterns may fit other code.
 var troublesome = []syntax.Respelling{
 	// The last member of a class that is on one line.
-	{Pattern: lazy.Regexp(`(?m)\b(?:class|object|interface)\b[^\n]*\{[^\n]*\b(?:fun|val|var) [^\n]*[^\s{;]( )\}[),]*[ \t\r]*$`), With: ";"},
+	{Pattern: lazy.Regexp(
+		`(?m)\b(?:class|object|interface)\b[^\n]*\{[^\n]*\b(?:fun|val|var|object|class) [^\n]*[^\s{;]( )\}[),]*[ \t\r]*$`), With: ";"},
 	{Pattern: lazy.Regexp(`[\s({](` + softKeyword + `)(?:[.),]| = )`), With: name},
-	// The guard of a branch of when.
-	{Pattern: lazy.Regexp(`(?m)^[ \t]*(?:!?is [\w.<>*]+|else|[\w.]+)( if [^\n{]*?) ->`)},
+	{Pattern: lazy.Regexp(`[\w})\]"] (get|set|where) [\w("]`), With: name},
+	{Pattern: lazy.Regexp(`[\s(!](where|suspend)(?:[.?,)]|!!| [!=]?= |: [A-Z(]| \{)`), With: name},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*(else if) [^\n{]* ->`)},
 }
 
 // spellings end in a line break, without which the grammar's scanner never leaves an annotation at the end of a file.

@@ -45,12 +45,9 @@ func planKnockOut(_ *syntax.File, function *syntax.Function) *knockout.Plan {
 		plan.Throw, plan.Return = "if (true) "+failure+";", func(constant string) string { return "if (true) return " + spelled(constant) + ";" }
 		return plan
 	}
-	// PHP wants brackets around a ?: in another, and the old body may be one.
-	plan.At, plan.Throw = body.Start, "("+failure+") ?? "
-	plan.Return = func(constant string) string { return "(" + spelled(cmp.Or(constant, "0")) + ") ?? " }
-	if plan.Constants[0] == "null" {
-		plan.Constants = []string{blank + strings.Trim(declared, "?")}
-	}
+	// The old body becomes that of a function which is never called. That brackets it, as PHP wants of a ?: in another.
+	plan.At, plan.Throw = body.Start, "true ? ("+failure+") : fn () => "
+	plan.Return = func(constant string) string { return "true ? (" + spelled(cmp.Or(constant, "null")) + ") : fn () => " }
 	return plan
 }
 
@@ -100,7 +97,8 @@ func spelled(constant string) string {
 	}
 	return `(static function (string $type) { class_exists($type); foreach ([$type, ...get_declared_classes()] as $name) { ` +
 		`$class = new \ReflectionClass($name); ` +
-		`if (!is_a($name, $type, true) || $class->isInterface() || $class->isAbstract() || $class->isInternal() && $class->isFinal()) continue; ` +
+		`if (!is_a($name, $type, true) || $class->isInterface() || ` +
+		`$class->isAbstract() || $class->isInternal() && $class->isFinal()) continue; ` +
 		`return is_a($name, "UnitEnum", true) ? $name::cases()[0] : $class->newInstanceWithoutConstructor(); } ` +
 		`eval("no instance;"); })(` + class + `::class)`
 }
