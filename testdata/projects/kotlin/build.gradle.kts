@@ -8,4 +8,6 @@ dependencies {
     testImplementation(kotlin("test"))
 }
 
+kotlin { compilerOptions { allWarningsAsErrors = true } }
+
 tasks.test { useJUnitPlatform() }

@@ -181,6 +181,7 @@ var (
 	gradleLacks = lazy.Regexp(`(?m)^.*(?:Could not (?:resolve all|download|GET|HEAD) |Plugin \[id: .*\] was not found|No cached version|` +
 		`No matching toolchains|Cannot find a Java installation|Gradle requires JVM|Unsupported class file major version|JAVA_HOME is|` +
 		`SDK location not found|invalid (?:source|target) release|release version \d+ not supported|Unable to start the daemon|` +
+		`Could not create the Java Virtual Machine|` +
 		`Minimum supported Gradle version|org\.gradle\.wrapper\.).*`)
 	wentWrong  = lazy.Regexp(`(?s)\* What went wrong:\r?\n(.*?)(?:\r?\n\* Try:|\z)`)
 	scriptLine = lazy.Regexp(`(?m)^(?:Build|Settings) file '(.+)' line: (\d+)`)

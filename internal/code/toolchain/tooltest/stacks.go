@@ -46,7 +46,7 @@ func WithTestKit(tb testing.TB, _ string) {
 // WithQuickJVM has each JVM do without its optimizing compiler and its verifier, which short runs never pay back.
 func WithQuickJVM(tb testing.TB, _ string) {
 	tb.Helper()
-	tb.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-BytecodeVerificationRemote")
+	tb.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote")
 }
 
 // Fork gives a project as a trial of all its tests has it, with some edits.
