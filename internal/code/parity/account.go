@@ -1,15 +1,12 @@
 package parity
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/check"
-	"github.com/specreferee/referee/internal/code/parity/evaluate"
-	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
 )
 
@@ -47,6 +44,14 @@ func doubted(item check.Item, match routing.Match) omission {
 	case routing.Unseen:
 		o.cause = fmt.Sprintf("it may be among the routes at %s, which could not be read", where(match.Route.At))
 		o.mend = "Declare the route in the code base's own source"
+	case routing.NoAction:
+		o.mend, o.isNeeded = "Define the action", false
+	case routing.Unlisted:
+		o.mend = "Have the application register the route"
+	}
+	if name := match.Route.Framework; name != "" {
+		o.reason, o.mend = pb.Reason_REASON_UNSUPPORTED, ""
+		o.cause = fmt.Sprintf("a server is written with %s (%s), whose routes are not read", name, where(match.Route.At))
 	}
 	return o
 }
@@ -96,24 +101,4 @@ func (j *judge) noteUnreadContracts(unread []unreadContract, isNeeded bool) {
 			j.pass.Forgone(item, pb.Reason_REASON_MALFORMED, cause, remedy)
 		}
 	}
-}
-
-// unreadFrameworks names the frameworks whose routes are not read, by the call that starts a server.
-var unreadFrameworks = map[string]string{
-	"starlette.applications.Starlette": "Starlette", "aiohttp.web.Application": "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart",
-	"litestar.Litestar": "Litestar", "falcon.App": "Falcon", "tornado.web.Application": "Tornado", "bottle.Bottle": "Bottle",
-	"connexion.App": "Connexion", "koa": "Koa", "hono.Hono": "Hono", "@hapi/hapi.server": "hapi", "elysia.Elysia": "Elysia",
-	"restify.createServer": "restify", "http.createServer": "node:http", "node:http.createServer": "node:http",
-	"http.ListenAndServe": "its own http.Handler", "fiber.New": "Fiber", "httprouter.New": "httprouter", "actix_web.App.new": "actix-web",
-	"rocket.build": "Rocket", "warp.serve": "warp",
-}
-
-// unreadFramework names a server that the code starts with a framework whose routes are not read, and says where.
-func unreadFramework(ctx context.Context, p *evaluate.Program) (found string) {
-	p.EachCall(ctx, func(site *outline.Expr) {
-		if callee := p.Value(site.Of); found == "" && callee.Kind == outline.Library && unreadFrameworks[callee.Text] != "" {
-			found = fmt.Sprintf("%s (%s)", unreadFrameworks[callee.Text], where(site.At()))
-		}
-	})
-	return found
 }

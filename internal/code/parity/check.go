@@ -48,6 +48,8 @@ type judge struct {
 	server  *routing.Server
 	served  *routing.Table
 	proxied []string
+	// heard says who listed routes, and who could not.
+	heard []string
 	// called holds the routes that a call reaches, and noted the requests whose routes are among them.
 	called, noted map[string]bool
 	// compared holds the pairs of types already judged, since one fault may show in many calls.
@@ -56,15 +58,15 @@ type judge struct {
 	unmentioned map[string]bool
 }
 
-// Check judges the whole code base whatever changed, since a change to one side breaks the other.
-func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*outline.Facts, waivers Waivers) error {
+// Check judges the whole code base whatever changed, since a change to one side breaks the other. witness may be nil.
+func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts []*outline.Facts, waivers Waivers, witness Witness) error {
 	pages, unreadPage := outline.ScanPages(code)
 	p := evaluate.Link(ctx, slices.Concat(facts, pages))
 	j := &judge{
 		pass: pass, code: code, waivers: waivers, server: routing.Find(ctx, p, code),
 		called: map[string]bool{}, noted: map[string]bool{}, compared: map[[2]*outline.Class]bool{}, unmentioned: map[string]bool{},
 	}
-	j.served, j.proxied = j.server.Table, lists.FlatMap(p.Facts, func(file *outline.Facts) []string { return file.Proxied })
+	j.proxied = lists.FlatMap(p.Facts, func(file *outline.Facts) []string { return file.Proxied })
 	contracts, unread := loadContracts(ctx, code)
 	var calls []*clients.Call
 	if len(j.server.Routes)+len(contracts)+len(unread) > 0 {
@@ -73,13 +75,13 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	framework := ""
-	if !j.hasServer() && len(contracts)+len(unread) > 0 {
-		framework = cmp.Or(unreadFramework(ctx, p), unreadServerLanguage(code))
-	}
 	hasClient := slices.ContainsFunc(calls, func(c *clients.Call) bool { return c.Doubt == "" })
-	j.noteUnreadContracts(unread, j.hasServer() || hasClient || framework != "")
-	j.judge(contracts, calls, framework)
+	if witness != nil && (hasClient || len(contracts) > 0) {
+		j.hear(ctx, p, witness, contracts)
+	}
+	j.served = j.server.Table
+	j.noteUnreadContracts(unread, j.hasServer() || hasClient || j.server.HasUnread())
+	j.judge(contracts, calls)
 	if unreadPage != "" && (j.hasServer() || len(contracts) > 0) {
 		pass.Block("%s", unreadPage)
 	}
@@ -88,10 +90,10 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 
 func (j *judge) hasServer() bool { return len(j.server.Routes) > 0 }
 
-func (j *judge) judge(contracts []*contract, calls []*clients.Call, framework string) {
+func (j *judge) judge(contracts []*contract, calls []*clients.Call) {
 	operations, others := j.ownOperations(contracts)
 	if !j.hasServer() {
-		j.noteUnreadServer(operations, framework)
+		j.noteUnreadServer(operations)
 		j.served = routing.NewTable(lists.Map(operations, func(operation placed) *routing.Route { return operation.Route }))
 	}
 	resolved, total, unjudged := j.judgeCalls(calls)
@@ -103,7 +105,7 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call, framework st
 		j.pass.Revise(func(result *pb.CheckResult) {
 			result.Findings = slices.DeleteFunc(result.Findings, func(f *pb.Finding) bool { return strings.HasPrefix(f.GetRule(), "parity.") })
 		})
-		j.pass.Skip("fewer than two of server, client and OpenAPI contract")
+		j.pass.Skip("%s", strings.Join(append([]string{"fewer than two of server, client and OpenAPI contract"}, j.heard...), "; "))
 		return
 	}
 	for _, call := range unjudged {
@@ -112,7 +114,7 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call, framework st
 	for _, operation := range operations {
 		if j.hasServer() {
 			j.judgeOperation(operation)
-		} else if framework == "" && operation.match.Route == nil {
+		} else if operation.match.Route == nil {
 			j.pass.Judged(operationItem(operation.String(), operation.At))
 		}
 	}
@@ -126,7 +128,7 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call, framework st
 	if len(operations) > 0 {
 		evidence = append(evidence, check.Count(len(operations), "contract operation"))
 	}
-	j.pass.Evidence("%s", strings.Join(evidence, ", "))
+	j.pass.Evidence("%s", strings.Join(append([]string{strings.Join(evidence, ", ")}, j.heard...), "; "))
 }
 
 func (j *judge) suggest(path routing.Pattern) string {

@@ -18,8 +18,8 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// checkTree runs the check on a folder that holds the files.
-func checkTree(t *testing.T, files map[string]string) *pb.CheckResult {
+// openTree outlines a folder that holds the files.
+func openTree(t *testing.T, files map[string]string) (*codebase.Codebase, []*outline.Facts) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range files {
@@ -35,7 +35,7 @@ func checkTree(t *testing.T, files map[string]string) *pb.CheckResult {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer code.Close()
+	t.Cleanup(func() { _ = code.Close() })
 	var facts []*outline.Facts
 	for _, name := range code.Files {
 		if syntax.LanguageOf(name) == "" {
@@ -45,11 +45,22 @@ func checkTree(t *testing.T, files map[string]string) *pb.CheckResult {
 			facts = append(facts, found)
 		}
 	}
+	return code, facts
+}
+
+func checkTree(t *testing.T, files map[string]string) *pb.CheckResult {
+	t.Helper()
+	return checkHearing(t, files, nil)
+}
+
+func checkHearing(t *testing.T, files map[string]string, witness Witness) *pb.CheckResult {
+	t.Helper()
+	code, facts := openTree(t, files)
 	waivers := func(path string) string {
 		_, reason, _ := strings.Cut(files[path], UnreadWaiver)
 		return reason
 	}
-	result, err := check.Try(t.Context(), func(pass *check.Pass) error { return Check(t.Context(), pass, code, facts, waivers) })
+	result, err := check.Try(t.Context(), func(pass *check.Pass) error { return Check(t.Context(), pass, code, facts, waivers, witness) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -73,6 +73,19 @@ func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.F
 	return s
 }
 
+// HasApplication reports whether the code uses a framework that is read, even with no route.
+func (s *Server) HasApplication() bool { return s.server.HasApplication() }
+
+// HasUnread reports whether some of the server's code was not understood.
+func (s *Server) HasUnread() bool { return s.server.HasUnread() }
+
+// MayServe reports whether a route, or code that was not understood, may serve a method with a path.
+func (s *Server) MayServe(route string) bool {
+	method, path, _ := strings.Cut(route, " ")
+	request := routing.Request{Method: method, Path: routing.Patterns(path)[0], OpenStart: true}
+	return s.server.Implementing(request).Route != nil || s.server.Hiding(request) != nil
+}
+
 // Served says what serves an operation.
 type Served struct {
 	// Endpoint is nil if no route that was read can serve it.

@@ -115,7 +115,7 @@ func (j *judge) doubtOf(c *clients.Call, own map[string]bool, reached []*routing
 	case reached == nil && (len(c.Path) == 0 || path.Ext(c.Path.String()) != ""):
 		return "it may fetch a static file"
 	}
-	if hidden := j.server.Hiding(c.Path, c.Floating); hidden != nil {
+	if hidden := j.server.Hiding(routing.Request{Method: c.Method, Path: c.Path, OpenStart: c.Floating}); hidden != nil {
 		return "it may lead to the routes at " + where(hidden.At) + ", which could not be read"
 	}
 	return ""

@@ -2,13 +2,9 @@ package parity
 
 import (
 	"fmt"
-	"slices"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
-	"github.com/specreferee/referee/internal/code/codebase"
-	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
-	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // placed is an operation of a contract, with the route that serves it.
@@ -91,29 +87,13 @@ func (j *judge) noteUnjudged(contracts []*contract, others []placed) {
 	}
 }
 
-// unreadServerLanguage names a language of the code in scope that servers are written in, and whose routes are not read.
-func unreadServerLanguage(code *codebase.Codebase) string {
-	serverLanguages := []string{"C#", "Clojure", "Elixir", "Erlang", "F#", "Haskell", "Kotlin", "PHP", "Ruby", "Scala"}
-	for _, name := range code.Files {
-		language := outline.UnreadLanguage(syntax.LanguageOf(name), syntax.ForeignLanguageOf(name))
-		if slices.Contains(serverLanguages, language) && code.InScope(name) && !syntax.IsTestPath(name) {
-			return language
-		}
-	}
-	return ""
-}
-
 // noteUnreadServer accounts for operations whose server is in the code base, and could not be read.
-func (j *judge) noteUnreadServer(operations []placed, framework string) {
+func (j *judge) noteUnreadServer(operations []placed) {
 	for _, operation := range operations {
-		item := operationItem(operation.String(), operation.At)
 		if operation.match.Route != nil {
-			j.omit(doubted(item, operation.match))
-		} else if framework != "" {
-			j.omit(omission{
-				item: item, reason: pb.Reason_REASON_UNSUPPORTED, isNeeded: !operation.isPublic,
-				cause: "the server is written with " + framework + ", whose routes are not read",
-			})
+			o := doubted(operationItem(operation.String(), operation.At), operation.match)
+			o.isNeeded = o.isNeeded && !operation.isPublic
+			j.omit(o)
 		}
 	}
 }

@@ -27,6 +27,8 @@ type Code struct {
 	Links  links.Links
 	// Unread says why there may be routes that were not found.
 	Unread string
+	// IsUnknown says that there are a contract and code, and no sign of a framework that is read.
+	IsUnknown bool
 	// HandRouter is a file that tells requests apart by itself, in a project with no route that a framework declares.
 	HandRouter string
 
@@ -111,7 +113,17 @@ func (r Reader) From(ctx context.Context, code *codebase.Codebase, store *facts.
 			c.HandRouter, c.Unread = cmp.Or(c.HandRouter, file.Path), cmp.Or(c.Unread, file.Path+" routes requests by hand")
 		}
 	}
+	isProduct := func(file *facts.File) bool { return !file.IsTest && file.Generator == "" }
+	hasContract := slices.ContainsFunc(set.Features, func(f *features.Feature) bool { return f.Contracts != nil })
+	if c.IsUnknown = hasContract && !c.Server.HasApplication() && slices.ContainsFunc(store.Files(), isProduct); c.IsUnknown {
+		c.Unread = cmp.Or(c.Unread, "the code uses no framework whose routes are read")
+	}
 	return c
+}
+
+// Lacks reports whether the code surely serves no route with a method and path.
+func (c *Code) Lacks(route string) bool {
+	return c.Unread == "" && len(c.Server.Endpoints) > 0 && !c.Server.MayServe(route)
 }
 
 func (c *Code) functionsOf(path string) []span {

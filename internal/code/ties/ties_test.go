@@ -21,6 +21,7 @@ func read(t *testing.T, files ...string) (*ties.Code, *features.Feature) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	set.FindContracts(t.Context())
 	return ties.Read(t.Context(), code, set), set.Features[0]
 }
 

@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/features"
+	"github.com/specreferee/referee/internal/code/ties"
 )
 
 // openGate prepares the gate, and settles what the work is compared with.
@@ -61,7 +64,7 @@ func checkCode(ctx context.Context, pass *check.Pass, j *job) error {
 		if result.GetId() == "smoke" && j.hasRoutes() {
 			continue // An app that cannot start leaves unproven only what nothing else shows, which its own step says.
 		}
-		findings := lists.Filter(result.GetFindings(), isTheGatesOwn)
+		findings := lists.Filter(result.GetFindings(), j.isTheGatesOwn)
 		for _, finding := range findings {
 			j.regrade(finding)
 			pass.Adopt(finding)
@@ -106,7 +109,12 @@ func (j *job) regrade(finding *pb.Finding) {
 }
 
 // isTheGatesOwn leaves out a missing route. That is a fault only of a feature that is judged, which the contract's step reports.
-func isTheGatesOwn(finding *pb.Finding) bool { return finding.GetRule() != "parity.operation-unserved" }
+// But where the source left it in doubt, only the gate knows, from the framework.
+func (j *job) isTheGatesOwn(finding *pb.Finding) bool {
+	wasInDoubt := func(o *ties.Operation) bool { return o.Doubt != "" && proto.Equal(o.At, finding.GetLocation()) }
+	return finding.GetRule() != "parity.operation-unserved" || j.isOfFeature(finding.GetLocation()) &&
+		slices.ContainsFunc(j.Features, func(f *features.Feature) bool { return slices.ContainsFunc(j.ties.SurfaceOf(f).Operations, wasInDoubt) })
+}
 
 // isClaimed reports whether a feature's tasks say that all of it is done.
 func isClaimed(f *features.Feature) bool {

@@ -23,7 +23,7 @@ var unsound = []string{"contract.reference-dangling", "contract.operation-id-rep
 
 // checkContracts judges each contract on substance: it must be sound, and the code must serve it.
 func checkContracts(ctx context.Context, pass *check.Pass, j *job) error {
-	judged, operations := map[*features.Contract]bool{}, 0
+	judged, operations, isDemanded := map[*features.Contract]bool{}, 0, false
 	for _, f := range j.Features {
 		for _, c := range lists.Filter(f.Contracts, func(c *features.Contract) bool { return !judged[c] }) {
 			judged[c], operations = true, operations+len(c.Operations)
@@ -32,12 +32,15 @@ func checkContracts(ctx context.Context, pass *check.Pass, j *job) error {
 			}
 			if c.Owners == 1 && (!j.request.GetClaimed() || isClaimed(f)) {
 				j.reportUnserved(pass, f, c)
+				isDemanded = isDemanded || slices.ContainsFunc(c.Operations, func(o *openapi.Operation) bool { return !o.IsGuess() })
 			}
 		}
 	}
 	switch {
 	case len(judged) > 0 && j.ties.HandRouter != "":
 		pass.Block("%s routes requests by hand, so there is no telling which operations are served", j.ties.HandRouter)
+	case isDemanded && j.ties.IsUnknown && !j.ties.Server.HasUnread():
+		pass.Block("%s, so there is no telling which operations are served", j.ties.Unread)
 	case len(judged) == 0:
 		pass.Skip("there is none, so the code's %s serve", check.Count(len(j.ties.Server.Endpoints), "route"))
 	default:

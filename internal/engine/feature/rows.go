@@ -102,7 +102,7 @@ func (r *row) finding(at *pb.Location, message, remedy string) *pb.Finding {
 // weighRoutes looks for what the code plainly lacks. A link by wording alone is too weak to break a requirement by a missing route.
 func (j *job) weighRoutes(r *row) {
 	for _, route := range r.tie.Absent {
-		if j.knowsRoutes() && !r.GetUnclaimed() {
+		if j.ties.Lacks(route) && !r.GetUnclaimed() {
 			r.fault(notBuilt, nil, "no route serves "+route, "Add the route.")
 		} else {
 			r.note(saysNothing, nil, "no route was found for %s", route)

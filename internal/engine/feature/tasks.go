@@ -91,17 +91,14 @@ func (j *job) judgeTask(pass *check.Pass, t *features.Task, item check.Item, abs
 // missingRoutes says nothing where routes may be unread, or the project serves none and so only calls them.
 func (j *job) missingRoutes(t *features.Task) []string {
 	owner := lists.Find(j.Features, func(f *features.Feature) bool { return f.Holds(t.At.GetPath()) })
-	if owner == nil || t.IsHedged || !j.knowsRoutes() || isAboutTestsOrDocs().MatchString(t.Text) {
+	if owner == nil || t.IsHedged || isAboutTestsOrDocs().MatchString(t.Text) {
 		return nil
 	}
 	surface := j.ties.SurfaceOf(owner)
 	return lists.Filter(ties.SpelledRoutes(t.Wording()), func(route string) bool {
-		return !slices.ContainsFunc(surface.At(route), func(o *ties.Operation) bool { return !o.IsUnserved() })
+		return j.ties.Lacks(route) && !slices.ContainsFunc(surface.At(route), func(o *ties.Operation) bool { return !o.IsUnserved() })
 	})
 }
-
-// knowsRoutes reports whether a route that was not found is surely not there.
-func (j *job) knowsRoutes() bool { return j.ties.Unread == "" && len(j.ties.Server.Endpoints) > 0 }
 
 var (
 	// isAboutTestsOrDocs matches a task that is done before the routes that it names exist.

@@ -96,7 +96,7 @@ func judgeSource(t *testing.T, code *codebase.Codebase, criteria *acceptance.Cri
 		return errors.Join(
 			testcases.CheckHygiene(t.Context(), pass, code, listOf(testcases.Scan(file)), true),
 			migrations.Check(t.Context(), pass, code, listOf(migrations.Scan(file))),
-			parity.Check(t.Context(), pass, code, listOf(outline.Scan(file)), func(string) string { return "" }))
+			parity.Check(t.Context(), pass, code, listOf(outline.Scan(file)), func(string) string { return "" }, nil))
 	})
 	if err != nil {
 		t.Fatal(err)

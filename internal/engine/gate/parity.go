@@ -18,7 +18,11 @@ func checkParity(ctx context.Context, pass *check.Pass, j *job) error {
 	if j.accountForOmissions(pass); j.blockOnUnreadable(pass, func(file *facts.File) bool { return file.MayHideRoutes }) {
 		return nil
 	}
-	return parity.Check(ctx, pass, j.code, facts.Routes.All(j.facts), j.parityWaivers(pass))
+	var witness parity.Witness
+	if j.chosen[smokeID] { // It loads the application anyway.
+		witness = routeWitness{j.tools, pass}
+	}
+	return parity.Check(ctx, pass, j.code, facts.Routes.All(j.facts), j.parityWaivers(pass), witness)
 }
 
 // parityWaivers finds the comments that leave out what parity could not judge, and reports each that is used.

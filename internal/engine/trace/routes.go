@@ -99,7 +99,8 @@ func (j *job) judgeHandler(pass *check.Pass, r *row, endpoint *parity.Endpoint) 
 		note(r.Handler, notChecked, endpoint.At, "the handler of %s could not be followed", endpoint.Route)
 	case at < 0 && !j.scan.WasJudged(work[0]):
 		note(r.Handler, notChecked, work[0].At,
-			"the handler of %s was not judged: it is a lambda, or its file is generated or has a syntax error", endpoint.Route)
+			"the handler of %s was not judged: it has no name and stands apart from its route, or its file is generated or has a syntax error",
+			endpoint.Route)
 	case at < 0:
 		note(r.Handler, holds, work[0].At, "%s", cmp.Or(work[0].Name, "an inline handler"))
 	default:

@@ -11,7 +11,7 @@ import (
 
 type outliner struct{ *outline.Builder }
 
-// lowerOutline lowers Java's declarations, or gives nil. Spring needs no method bodies.
+// lowerOutline lowers what is particular to Java, or gives nil.
 func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	l := outliner{builder}
 	switch n.Symbol {
@@ -19,7 +19,7 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		return outline.Dot(l.Lower(n.At(0)), n.At(1).String())
 	case "annotation", "marker_annotation":
 		name := cmp.Or(n.Get("name", "name"), n.Get("name")).String()
-		return &outline.Expr{Kind: outline.Invoke, Of: l.Name(name), Items: l.All(n.Get("arguments")), Line: int32(n.Line), File: l.Facts}
+		return l.Mark(name, l.All(n.Get("arguments")), n.Line)
 	case "import_declaration":
 		l.imports(n)
 	case "class_declaration", "record_declaration", "interface_declaration":
@@ -33,12 +33,28 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	case "method_declaration":
 		l.method(n)
 	case "method_invocation":
-		l.All(n)
+		return l.Call(l.member(n.Get("object"), n.Get("name")), l.All(n.Get("arguments")), cmp.Or(n.Get("name"), n).Line)
+	case "method_reference":
+		return l.member(n.At(0), n.Last())
+	case "this":
+		return l.This()
+	case "lambda_expression":
+		return l.Function("", n.Line, func(*outline.Function) { l.Body(n.Get("body")) })
+	case "local_variable_declaration":
+		declarator := n.Get("declarator")
+		l.Declare(declarator.Get("name").String(), l.Lower(n.Get("type")), l.Maybe(declarator.Get("value")))
 	case "constructor_declaration", "enum_declaration", "static_initializer":
 	default:
 		return nil
 	}
 	return &outline.Expr{}
+}
+
+func (l outliner) member(owner, name *syntax.Node) *outline.Expr {
+	if owner == nil {
+		return outline.Dot(l.This(), name.String())
+	}
+	return outline.Dot(l.Lower(owner), name.String())
 }
 
 func (l outliner) imports(n *syntax.Node) {
@@ -56,7 +72,8 @@ func (l outliner) imports(n *syntax.Node) {
 func (l outliner) class(c *outline.Class, n *syntax.Node) {
 	c.Marks = l.Marks(n.First("modifiers"))
 	c.Bases = l.All(n.Get("superclass"))
-	c.Custom = n.Is("interface_declaration") ||
+	c.IsInterface = n.Is("interface_declaration")
+	c.Custom = c.IsInterface ||
 		text.ContainsAny(n.Text, "@JsonNaming", "@JsonValue", "@JsonSerialize", "@JsonDeserialize",
 			"@JsonUnwrapped", "@JsonAny", "@JsonAlias", "@JsonCreator", "@JsonTypeInfo")
 	c.Interfaces = l.All(n.Get("interfaces").First("type_list"))
@@ -93,6 +110,10 @@ func (l outliner) method(n *syntax.Node) {
 		fn.Marks, fn.Result = l.Marks(n.First("modifiers")), l.Lower(n.Get("type"))
 		for _, p := range n.Get("parameters").All() {
 			l.Param(p.Get("name").String(), l.Lower(p.Get("type")), nil).Marks = l.Marks(p.First("modifiers"))
+		}
+		// Annotations declare most routes, so only a body that may declare one is kept.
+		if body := n.Get("body"); strings.Contains(body.String(), `"/`) || strings.HasPrefix(fn.Result.Name(), "RouterFunction") {
+			l.Lower(body)
 		}
 	})
 	if l.Class == nil {

@@ -27,6 +27,13 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		return outline.Group(outline.Choice, l.Lower(n.At(0)), l.Lower(n.At(2)))
 	case "function_definition":
 		return l.function(n)
+	case "lambda":
+		return l.Function("", n.Line, func(*outline.Function) {
+			for _, p := range n.Get("parameters").All() {
+				l.Param(cmp.Or(p.Get("name"), p.At(0), p).Text, nil, l.Maybe(p.Get("value")))
+			}
+			l.Returns(l.Lower(n.Get("body")))
+		})
 	case "class_definition":
 		return l.class(n)
 	case "decorated_definition":
@@ -36,12 +43,20 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		}
 		if e.Kind == outline.Lambda {
 			e.Func.Marks = marks
+		} else if e.Kind == outline.Declared {
+			e.Class.Marks = marks
 		}
 		if e.Kind == outline.Lambda && outline.Marked(marks, "property", "cached_property") != nil && l.Class != nil {
 			l.Class.Add(e.Func.Name, nil, &outline.Expr{Kind: outline.Invoke, Of: e})
 			l.Class.Custom = l.Class.Custom || outline.Marked(marks, "computed_field") != nil
 		}
 	case "assignment":
+		if targets, values := n.Get("left"), n.Get("right"); values.Is("expression_list") && len(targets.All()) == len(values.All()) {
+			for i, value := range l.All(values) {
+				l.assign(targets.At(i), nil, value)
+			}
+			break
+		}
 		l.assign(n.Get("left"), l.Maybe(n.Get("type")), l.Maybe(n.Get("right")))
 	case "as_pattern":
 		l.Declare(n.Get("alias").String(), nil, l.Lower(n.At(0)))

@@ -71,6 +71,8 @@ func (p *Program) reduce(e *outline.Expr, env *Frame) []Value {
 		return p.firstSet(e.Items, env)
 	case outline.Element:
 		return p.elements(e.Of, env)
+	case outline.AnyKey:
+		return p.keys(e.Of, env)
 	case outline.Self:
 		for fn := e.Func; fn != nil; fn = fn.Outer {
 			if f := p.frameOf(fn, env); f != nil && f.this != nil {
@@ -127,6 +129,18 @@ func (p *Program) elements(of *outline.Expr, env *Frame) (values []Value) {
 	return values
 }
 
+func (p *Program) keys(of *outline.Expr, env *Frame) (values []Value) {
+	for _, record := range p.Eval(of, env) {
+		if record.Kind != outline.Record || record.Arg(-1, outline.Spread) != nil {
+			return Opaque()
+		}
+		for _, item := range record.Items {
+			values = append(values, Value{Expr: &outline.Expr{Kind: outline.Textual, Text: item.Key}})
+		}
+	}
+	return values
+}
+
 func (p *Program) lookup(e *outline.Expr, env *Frame) []Value {
 	if e.Variable != nil {
 		return p.read(e.Variable, env)
@@ -166,8 +180,8 @@ func (p *Program) read(v *outline.Variable, env *Frame) []Value {
 	switch {
 	case f == nil && (!p.settled[v.Owner] || len(v.Values) == 0):
 		return []Value{{Expr: &outline.Expr{Kind: outline.Parameter, Variable: v}, As: v.Type}}
-	case f != nil && f.Site.Arg(v.Index, v.Name) != nil:
-		values := p.Eval(f.Site.Arg(v.Index, v.Name), f.caller)
+	case f != nil && f.argument(v) != nil:
+		values := p.Eval(f.argument(v), f.caller)
 		for i := range values {
 			values[i].As = cmp.Or(values[i].As, v.Type)
 		}
@@ -199,8 +213,7 @@ func (p *Program) apply(callee Value, site *outline.Expr, env *Frame) []Value {
 		result.As = callee.Expr
 	case outline.Lambda:
 		if len(callee.Func.Returns) > 0 {
-			inner := &Frame{fn: callee.Func, Site: site, this: callee.Origin, caller: env, outer: callee.Env}
-			return typed(p.either(callee.Func.Returns, inner, true), callee.Func.Result)
+			return typed(p.either(callee.Func.Returns, Entering(callee, site, env), true), callee.Func.Result)
 		}
 		result.As = callee.Func.Result
 	}

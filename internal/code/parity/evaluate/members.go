@@ -12,8 +12,11 @@ import (
 	"github.com/specreferee/referee/internal/code/syntax"
 )
 
-// MaxHops bounds chains of base classes and of modules that export each other.
+// MaxHops bounds chains of wrappers and of modules that export each other.
 const MaxHops = 6
+
+// mostBases bounds a class's lineage, mixins included.
+const mostBases = 32
 
 // member evaluates of.name.
 func (p *Program) member(of Value, name string) []Value {
@@ -105,12 +108,12 @@ func (p *Program) Lineage(c *outline.Class) (classes []*outline.Class) {
 	if c != nil {
 		classes = append(classes, c)
 	}
-	for i := 0; i < len(classes) && i < MaxHops; i++ {
+	for i := 0; i < len(classes) && i < mostBases; i++ {
 		for _, base := range classes[i].Bases {
 			if base.Kind == outline.Generic {
 				base = base.Of
 			}
-			if found := p.Unwrap(p.Value(base)).Class; found != nil {
+			if found := p.Unwrap(p.Value(base)).Class; found != nil && !slices.Contains(classes, found) {
 				classes = append(classes, found)
 			}
 		}
@@ -184,6 +187,8 @@ func (p *Program) visible(file *outline.Facts, name string) *outline.Variable {
 	switch {
 	case file.Language == syntax.Go:
 		return p.packaged[packagedName{file.Module(), name}]
+	case file.Dialect.SharesNames:
+		return p.shared(file, name)
 	case file.Language == syntax.Java:
 		if found, ok := p.modules.Nearest(file, name); ok {
 			return p.exported(module(file, found), name, 0)

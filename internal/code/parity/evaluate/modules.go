@@ -76,3 +76,29 @@ func (m *modules) find(from *outline.Facts, name string) (string, bool) {
 var knownLibraries = []string{
 	"axios", "express", "fastify", "fastapi", "flask", "requests", "httpx", "axum", "os", "typing", "pydantic", "path", "http",
 }
+
+// shared finds a name that another file declares, or else a member of a class that the file opens.
+func (p *Program) shared(from *outline.Facts, name string) *outline.Variable {
+	if files := p.declaring[keyOf(from, name)]; files != nil {
+		return slices.MaxFunc(files, func(a, b *outline.Facts) int { return Closeness(from, a) - Closeness(from, b) }).Globals[name]
+	}
+	for _, opened := range from.Wildcards {
+		if c := p.Value(opened).Class; c != nil && c.Members[name] != nil {
+			return c.Members[name]
+		}
+	}
+	return nil
+}
+
+// Closeness ranks the files that declare a name: the one that uses it, those of namespaces that it sees, and then the nearest.
+func Closeness(from, declaring *outline.Facts) int {
+	const seen, own = 1 << 10, 1 << 11
+	rank := sharedFolders(from.Path, declaring.Path)
+	switch {
+	case from == declaring:
+		return own
+	case from.Namespace == declaring.Namespace || slices.Contains(from.Opened, declaring.Namespace):
+		return rank + seen
+	}
+	return rank
+}

@@ -14,9 +14,11 @@ type Program struct {
 	Facts    []*outline.Facts
 	modules  *modules
 	packaged map[packagedName]*outline.Variable
-	Methods  map[MemberKey]*outline.Function
-	stored   map[MemberKey][]*outline.Expr
-	callers  map[*outline.Function][]*Frame
+	// declaring lists the files that declare each name, in the languages that share names.
+	declaring map[moduleKey][]*outline.Facts
+	Methods   map[MemberKey]*outline.Function
+	stored    map[MemberKey][]*outline.Expr
+	callers   map[*outline.Function][]*Frame
 	// Untyped holds, by name, the calls of methods whose receiver is not known.
 	Untyped map[string][]*outline.Expr
 	// Registered are the calls that add a route, and so send nothing.
@@ -48,12 +50,14 @@ func Link(ctx context.Context, facts []*outline.Facts) *Program {
 		Facts: facts, modules: newModules(facts), packaged: map[packagedName]*outline.Variable{}, Methods: map[MemberKey]*outline.Function{},
 		stored: map[MemberKey][]*outline.Expr{}, callers: map[*outline.Function][]*Frame{},
 		Untyped: map[string][]*outline.Expr{}, settled: map[*outline.Function]bool{},
-		Registered: map[*outline.Expr]bool{}, Amended: map[*outline.Expr]bool{},
+		Registered: map[*outline.Expr]bool{}, Amended: map[*outline.Expr]bool{}, declaring: map[moduleKey][]*outline.Facts{},
 	}
 	for _, file := range facts {
 		for name, v := range file.Globals {
 			if file.Language == syntax.Go && !v.IsImport() {
 				p.packaged[packagedName{file.Module(), name}] = v
+			} else if file.Dialect.SharesNames {
+				p.declaring[keyOf(file, name)] = append(p.declaring[keyOf(file, name)], file)
 			}
 		}
 	}
@@ -204,12 +208,18 @@ func (p *Program) CallersOf(fn *outline.Function) []*Frame {
 	}
 	var callers []*Frame
 	for _, site := range p.Untyped[fn.Name] {
-		if len(site.Items) == len(fn.Params) && site.File.Language == fn.File.Language {
+		if fits(site, fn) && site.File.Language == fn.File.Language {
 			callers = append(callers, &Frame{fn: fn, Site: site})
 		}
 	}
 	p.callers[fn] = callers
 	return callers
+}
+
+// fits reports whether a call has as many arguments as a function takes. Those of an extension may have defaults.
+func fits(site *outline.Expr, fn *outline.Function) bool {
+	given := len(site.Items)
+	return given == len(fn.Params) || fn.Extends != nil && given < len(fn.Params) && len(fn.Params[given].Values) > 0
 }
 
 // WantNothing withdraws what the attempt in hand has asked for.

@@ -55,6 +55,10 @@ func (p *Program) spellValue(v Value) []Spelling {
 	switch v.Kind {
 	case outline.Textual:
 		return Spelt(strings.ReplaceAll(v.Text, Gap, ""))
+	case outline.Numeric:
+		if strings.Trim(v.Text, "0123456789") == "" && v.Text != "0" && !v.Unsure { // Zero is an id that is yet to be set.
+			return Spelt(v.Text)
+		}
 	case outline.Joined:
 		whole := Spelt("")
 		for _, part := range v.Items {
@@ -116,7 +120,7 @@ func JoinURL(bases, paths []Spelling) (all []Spelling) {
 func (p *Program) spellCall(v Value) []Spelling {
 	arg := func(position int) []Spelling { return p.Spell(v.Arg(position), v.Env) }
 	switch v.Made() {
-	case "fmt.Sprintf":
+	case "fmt.Sprintf", "sprintf":
 		return p.format(arg(0), v, 1)
 	case "URL", "url.URL":
 		if v.Arg(1) != nil {
@@ -150,7 +154,7 @@ func (p *Program) spellCall(v Value) []Spelling {
 func (p *Program) spellMethod(v, receiver Value) []Spelling {
 	switch v.Origin.Name() {
 	case "toString", "String", "trim", "strip", "rstrip", "lstrip", "removesuffix",
-		"replace", "replaceAll", "toUpperCase", "upper", "as_str", "to_string":
+		"to_s", "to_sym", "freeze", "replace", "replaceAll", "toUpperCase", "upper", "as_str", "to_string":
 		return p.SpellAll(receiver)
 	case "get", "Get", "GetString":
 		if byDefault := v.Arg(1, "default"); byDefault != nil && p.readsSetting(v) {

@@ -26,6 +26,38 @@ type Frame struct {
 	caller, outer *Frame
 }
 
+// Only gives an expression's value, or an opaque one if it may have several.
+func (p *Program) Only(e *outline.Expr, env *Frame) Value {
+	if values := p.Eval(e, env); len(values) == 1 {
+		return values[0]
+	}
+	return Opaque()[0]
+}
+
+// Entering gives the frame of a call of a function.
+func Entering(callee Value, site *outline.Expr, env *Frame) *Frame {
+	return &Frame{fn: callee.Func, Site: site, this: callee.Origin, caller: env, outer: callee.Env}
+}
+
+// argument gives what the call passes for a parameter, or nil. An extension that is called on its class takes its object first.
+func (f *Frame) argument(param *outline.Variable) *outline.Expr {
+	switch {
+	case f.fn.Extends != nil && f.this != nil && f.this.Kind == outline.Declared:
+		return f.Site.Arg(param.Index+1, param.Name)
+	case param == f.fn.Extends:
+		return f.Site.Of.Of
+	}
+	return f.Site.Arg(param.Index, param.Name)
+}
+
+// Order gives the call of the function in which a value was made, or nil. It tells apart what one factory makes.
+func (v Value) Order() *outline.Expr {
+	if v.Kind == outline.Invoke && v.Env != nil && v.Env.fn == v.Func {
+		return v.Env.Site
+	}
+	return nil
+}
+
 // IsOpaque reports whether a value comes from outside the code base.
 func (v Value) IsOpaque() bool {
 	return v.Kind == outline.Unknown || v.Kind == outline.Selector || v.Kind == outline.Invoke ||

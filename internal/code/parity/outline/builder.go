@@ -15,6 +15,8 @@ type Builder struct {
 	Class  *Class
 	// Shallow leaves out the bodies of functions.
 	Shallow bool
+	// Aliases holds the full name behind each that the file imports, where names are spelt out in full.
+	Aliases map[string]string
 	// pending are the names that may be declared further down.
 	pending   []reference
 	variables []*Variable
@@ -170,7 +172,7 @@ func (l *Builder) NewClass() *Class {
 // InClass declares a class and runs fill inside it.
 func (l *Builder) InClass(name string, fill func(*Class)) *Expr {
 	c, outer := l.NewClass(), l.Class
-	if name != "" {
+	if c.Name = strings.Clone(name); name != "" {
 		l.Declare(name, nil, c.expr())
 	}
 	l.Class = c

@@ -60,10 +60,12 @@ func (l *Builder) common(n *syntax.Node) *Expr {
 	case syntax.Binary:
 		return operation(n.Part(syntax.Operator).String(), l.Lower(n.Part(syntax.Target)), l.Lower(n.Part(syntax.Value)))
 	case syntax.Call:
-		// The line is that of the called name, which a chain of calls puts below its start.
-		callee := n.Part(syntax.Callee)
-		e := l.Call(l.Lower(callee), l.All(n.Part(syntax.Arguments)), cmp.Or(callee, n).EndLine)
-		e.Type = l.Maybe(n.Child(syntax.TypeArguments).At(0))
+		return l.call(n)
+	case syntax.Construction:
+		e := l.Call(l.Lower(n.Part(syntax.Type)), l.All(n.Part(syntax.Arguments)), n.Line)
+		if members := n.Child(syntax.Members); members != nil {
+			l.InClass("", func(*Class) { l.All(members) })
+		}
 		return e
 	case syntax.Assignment, syntax.Update:
 		value := l.Lower(n.Part(syntax.Value))
@@ -86,11 +88,25 @@ func (l *Builder) common(n *syntax.Node) *Expr {
 	return &Expr{}
 }
 
+// call is at the line of the called name, which a chain of calls puts below its start.
+func (l *Builder) call(n *syntax.Node) *Expr {
+	name := cmp.Or(n.Part(syntax.Callee), n.Part(syntax.Name))
+	var callee *Expr
+	if owner := n.Part(syntax.Owner); owner != nil {
+		callee = Dot(l.Lower(owner), name.String())
+	} else {
+		callee = l.Lower(name)
+	}
+	e := l.Call(callee, l.All(n.Part(syntax.Arguments)), cmp.Or(name, n).EndLine)
+	e.Type = l.Maybe(n.Child(syntax.TypeArguments).At(0))
+	return e
+}
+
 func operation(operator string, left, right *Expr) *Expr {
 	switch operator {
-	case "+":
+	case "+", ".":
 		return Group(Joined, left, right)
-	case "||", "??", "or":
+	case "||", "??", "?:", "or":
 		return Group(Fallback, left, right)
 	case "|":
 		return Group(Choice, left, right)
@@ -111,13 +127,10 @@ func (l *Builder) quoted(n *syntax.Node) *Expr {
 			parts = append(parts, l.Lower(part.At(0)))
 		}
 	}
-	switch {
-	case len(parts) == 0:
+	if len(parts) == 0 {
 		return l.Literal(strings.Trim(strings.TrimLeft(n.Text, "rfbu#"), "\"'`#"))
-	case len(parts) == 1 && parts[0].Kind == Textual:
-		return parts[0]
 	}
-	return Group(Joined, parts...)
+	return Join(parts)
 }
 
 // entry lowers one of an object or a dictionary.
@@ -155,9 +168,7 @@ func (l *Builder) Bind(pattern *syntax.Node, typ, value *Expr) {
 
 // InModule declares a module that is written inside the file.
 func (l *Builder) InModule(name string, body *syntax.Node) {
-	leave, c := l.Enter(), l.NewClass()
-	l.scope.names = c.Members
-	l.Lower(body)
-	leave()
+	c := l.NewClass()
+	l.AmongMembers(c, func() { l.Lower(body) })
 	l.Declare(name, nil, c.expr())
 }

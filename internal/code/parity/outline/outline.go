@@ -28,6 +28,13 @@ type Facts struct {
 	Classes []*Class
 	// Methods are Go's and Rust's, which are declared apart from their types.
 	Methods []*Function
+	// Extensions are the functions that C# and Kotlin add to a type from outside.
+	Extensions []*Function
+	// Namespace is the one that the file declares its names in, and Opened are those whose names it may use.
+	Namespace string
+	Opened    []string
+	// GarbledLine is the first that seems to declare a route and could not be parsed, or 0.
+	GarbledLine int32
 	// Proxied are the path prefixes that a development proxy rewrites.
 	Proxied []string
 	// WrapsReplies says that the file installs something that reshapes every response.
@@ -54,6 +61,7 @@ const (
 	Record   // Items by key
 	Sequence
 	Element // any item of Of
+	AnyKey  // any key of Of
 	Lambda
 	Declared // Class
 	Cast     // Of, as Type
@@ -69,9 +77,17 @@ const (
 // Spread is the key of an item that is unpacked into its parent.
 const Spread = "..."
 
+// Pair is the key of an item whose own key is no plain name. The item is a Sequence of that key and its value.
+const Pair = "=>"
+
+// Block is the key of the block that a Ruby call is given.
+const Block = "&"
+
 // Expr is an expression or a type.
 type Expr struct {
-	Kind      Kind
+	Kind Kind
+	// IsSymbol tells Ruby's :show from "show".
+	IsSymbol  bool
 	Line      int32
 	Text, Key string
 	Of, Type  *Expr
@@ -102,9 +118,13 @@ type Function struct {
 	Result  *Expr
 	// Receiver is the type of which it is a method.
 	Receiver *Expr
-	Calls    []*Expr
-	Casts    []*Expr
-	Marks    []*Expr
+	// Extends is the parameter for the object of an extension. It is not among Params.
+	Extends *Variable
+	// IsInternal says that it is static or not public, so that no framework takes it for an action.
+	IsInternal bool
+	Calls      []*Expr
+	Casts      []*Expr
+	Marks      []*Expr
 	// Verbs are the only request methods that its body accepts, if it says.
 	Verbs []string
 	Outer *Function
@@ -114,14 +134,17 @@ type Function struct {
 
 // Class is a class, struct, interface or the like.
 type Class struct {
-	Bases []*Expr
-	// Interfaces are those that a Java class implements.
+	// Name has dots between its parts, and holds the namespace where the language has those.
+	Name                    string
+	IsAbstract, IsInterface bool
+	Bases                   []*Expr
+	// Interfaces are those that a Java or Kotlin class implements.
 	Interfaces []*Expr
 	Members    map[string]*Variable
 	Fields     []Field
 	Methods    []*Function
 	Marks      []*Expr
-	// Custom says that its fields do not tell its JSON form.
+	// Custom says that what it declares does not tell all: its JSON form, or in Ruby its methods.
 	Custom bool
 	File   *Facts
 }

@@ -21,6 +21,8 @@ type Dialect struct {
 	NamesFolder func(stem string) bool
 	// Resolve gives the module that a file imports under a name. A library is not found.
 	Resolve func(modules Modules, from *Facts, name string) (string, bool)
+	// SharesNames says that what a file declares at its top is visible in the others.
+	SharesNames bool
 	// LibraryName gives the name by which rules know a library, if that is not the imported one. It may be nil.
 	LibraryName func(imported string) string
 }
@@ -72,14 +74,26 @@ func Scan(file *syntax.File) *Facts {
 		l.Shallow = !text.ContainsAny(file.Text, `"/`, `'/`, "`/", "}/", "api", "Api", "API", "fetch", "axios", "http", "oute", "equest", "lient",
 			"lueprint", "register", ".use(", "json", "Json")
 		l.Lower(file.Root)
-		facts.Proxied = proxiedPrefixes(file)
+		facts.Proxied, facts.GarbledLine = proxiedPrefixes(file), garbledLine(file)
 		facts.WrapsReplies = text.ContainsAny(file.Text, "useGlobalInterceptors", "APP_INTERCEPTOR", "ResponseBodyAdvice")
 	}
 	l.finish()
-	if len(facts.Globals)+len(facts.Calls)+len(facts.Wildcards)+len(facts.Methods) == 0 {
+	if len(facts.Globals)+len(facts.Calls)+len(facts.Wildcards)+len(facts.Methods)+int(facts.GarbledLine) == 0 {
 		return nil
 	}
 	return facts
+}
+
+var routeWords = lazy.Regexp(`(?i)\b(?:map|http)?(?:get|post|put|patch|delete|route|resources?|group)(?:mapping)?(?:[ (]+["':]|<[A-Z])`)
+
+func garbledLine(file *syntax.File) (line int32) {
+	file.Root.Walk(func(node *syntax.Node) bool {
+		if line == 0 && node.IsA(syntax.Unparsed) && routeWords().MatchString(node.Text) {
+			line = int32(node.Line)
+		}
+		return node.Broken
+	})
+	return line
 }
 
 // Concerns reports whether a file that could not be parsed may hold routes or calls. A generated one must spell out a path.

@@ -25,7 +25,7 @@ func (s *Server) addDeclared(p *evaluate.Program, code *codebase.Codebase) {
 		for _, c := range file.Classes {
 			if controller := outline.Marked(c.Marks, "Controller"); file.IsScript() && controller != nil {
 				s.addNest(nestApp, c, controller)
-			} else if file.Language == syntax.Java && outline.Marked(c.Marks, "FeignClient") == nil {
+			} else if (file.Language == syntax.Java || file.Language == syntax.Kotlin) && outline.Marked(c.Marks, "FeignClient") == nil {
 				s.addSpring(springApp, c)
 			}
 		}

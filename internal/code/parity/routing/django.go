@@ -39,7 +39,9 @@ func (r *routers) addDjango(s *Server) {
 	var roots []string
 	for _, file := range r.Facts {
 		if root := file.Globals["ROOT_URLCONF"]; root != nil && len(root.Values) > 0 {
-			roots = append(roots, r.Texts(root.Values[0], nil)...)
+			if named := r.Texts(root.Values[0], nil); !slices.Contains(roots, named[0]) {
+				roots, s.applications = append(roots, named...), append(s.applications, file.At(1))
+			}
 		}
 		if file.Language == syntax.Python && file.Globals[patternsName] != nil {
 			files = append(files, file)
@@ -100,6 +102,10 @@ func (d *django) walk(at place, e *outline.Expr, env *evaluate.Frame, site *outl
 		return
 	}
 	d.walked[walkKey{e, at}] = true
+	if router := d.First(e.Of, env); e.Kind == outline.Selector && e.Text == "urls" && d.restRouter(router) != "" {
+		d.addRouter(at, router)
+		return
+	}
 	for _, v := range d.Eval(e, env) {
 		switch {
 		case v.Kind == outline.Sequence && len(v.Items) == 2 && v.Items[1].Kind == outline.Textual: // Patterns, and their app's name.
@@ -113,18 +119,12 @@ func (d *django) walk(at place, e *outline.Expr, env *evaluate.Frame, site *outl
 				d.hide(at, site, !strings.Contains(name, evaluate.Gap))
 			}
 		case v.Kind == outline.Module && d.walkModule(at, strings.ReplaceAll(v.Text, "/", ".")):
-		case v.Kind == outline.Selector && v.Text == "urls" && isRESTRouter(v.Origin.Made()):
-			for _, call := range d.registered[v.Origin.Expr] {
-				d.addViewSet(at, call)
-			}
+		case v.Kind == outline.Selector && v.Text == "urls" && d.restRouter(*v.Origin) != "":
+			d.addRouter(at, *v.Origin)
 		default:
 			d.walkCall(at, v, site)
 		}
 	}
-}
-
-func isRESTRouter(maker string) bool {
-	return text.OneOf(maker, "rest_framework.routers.DefaultRouter", "rest_framework.routers.SimpleRouter")
 }
 
 func (d *django) walkCall(at place, v evaluate.Value, site *outline.Expr) {
@@ -163,7 +163,7 @@ func (d *django) addPattern(at place, pattern evaluate.Value) {
 			route = fromRegexp(route)
 		}
 		inner := below([]place{at}, []string{route})[0]
-		if v := d.First(view, pattern.Env); v.Name() == "include" || v.Name() == "urls" || v.Kind == outline.Sequence {
+		if v := d.First(view, pattern.Env); v.Name() == "include" || v.Name() == "urls" || view.Name() == "urls" || v.Kind == outline.Sequence {
 			d.walk(inner, view, pattern.Env, pattern.Expr)
 			continue
 		}
@@ -186,7 +186,7 @@ var (
 
 // fromRegexp writes a pattern's regular expression as a path. What is neither a word nor a named group is a gap.
 func fromRegexp(expression string) string {
-	path := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(expression, "^"), "$"), "/?")
+	path := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(expression, "^"), `\Z`), "$"), "/?")
 	path = namedGroup().ReplaceAllLiteralString(restGroup().ReplaceAllLiteralString(path, "<path:rest>"), "<id>")
 	return strings.ReplaceAll(otherSigns().ReplaceAllLiteralString(path, evaluate.Gap), `\`, "")
 }

@@ -35,7 +35,10 @@ func inherited(base evaluate.Value) (actions []restAction, isKnown bool) {
 	case base.Kind != outline.Library:
 		return nil, false
 	case strings.HasPrefix(base.Text, "django."):
-		name, isKnown = djangoViewWords(name)
+		methods, isKnown := djangoViewMethods(name)
+		return lists.Map(strings.Fields(methods), func(method string) restAction {
+			return restAction{function: strings.ToLower(method), method: method}
+		}), isKnown
 	case strings.HasPrefix(base.Text, "rest_framework."):
 		isKnown = strings.HasSuffix(name, "APIView") || strings.HasSuffix(name, "ViewSet") || strings.HasSuffix(name, "Mixin")
 		name = strings.NewReplacer("ReadOnlyModelViewSet", "ListRetrieve", "ModelViewSet", "ListCreateRetrieveUpdateDestroy").Replace(name)
@@ -45,15 +48,20 @@ func inherited(base evaluate.Value) (actions []restAction, isKnown bool) {
 	return lists.Filter(restActions, func(a restAction) bool { return strings.Contains(name, a.word) }), isKnown
 }
 
-// djangoViewWords names the actions that have the same methods as one of Django's own classes.
-func djangoViewWords(name string) (words string, isKnown bool) {
-	switch name {
-	case "TemplateView", "ListView", "DetailView":
-		return "List", true
-	case "FormView", "CreateView", "UpdateView", "LoginView":
-		return "ListCreate", true
-	case "DeleteView":
-		return "ListCreateDestroy", true
+// djangoViewMethods gives those of one of Django's own classes.
+func djangoViewMethods(name string) (methods string, isKnown bool) {
+	switch {
+	case text.OneOf(name, "TemplateView", "ListView", "DetailView", "JavaScriptCatalog", "JSONCatalog") ||
+		text.HasAnySuffix(name, "DoneView", "CompleteView", "ArchiveView", "ArchiveIndexView", "DateDetailView"):
+		return "GET", true
+	case text.OneOf(name, "FormView", "CreateView", "UpdateView", "LoginView") || strings.HasPrefix(name, "Password"):
+		return "GET POST PUT", true
+	case name == "DeleteView":
+		return "GET POST DELETE", true
+	case name == "LogoutView":
+		return "POST", true
+	case name == "RedirectView":
+		return "GET POST PUT PATCH DELETE", true
 	}
 	return "", name == "View" || strings.HasSuffix(name, "Mixin")
 }
@@ -160,54 +168,9 @@ func (d *django) functionView(e *outline.Expr) registration {
 	return reg
 }
 
-func (d *django) methodsOrGet(named *outline.Expr) []string {
+func (r *routers) methodsOrGet(named *outline.Expr) []string {
 	if named == nil {
 		return []string{http.MethodGet}
 	}
-	return methodsIn(d.Program, named)
-}
-
-// addViewSet reads router.register(prefix, ViewSet).
-func (d *django) addViewSet(parent place, site *outline.Expr) {
-	v := d.readView(d.Value(site.Arg(1, "viewset")))
-	at := below([]place{parent}, []string{fromRegexp(d.Text(site.Arg(0, "prefix")))})[0]
-	add := func(isOnOne bool, path string, regs []registration) {
-		if isOnOne {
-			path = "<id>/" + path
-		}
-		for _, reg := range regs {
-			d.add(at, path, reg, site)
-		}
-	}
-	for _, action := range restActions {
-		if v.has(action.function) || slices.Contains(v.actions, action) {
-			add(action.isOnOne, "", v.route(action.method, action.function))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(v.functions)) {
-		if mark := outline.Marked(v.marks(name), "action"); mark != nil {
-			path := cmp.Or(fromRegexp(d.Text(mark.Arg(-1, "url_path"))), name)
-			isOnOne := strings.EqualFold(d.Value(mark.Arg(1, "detail")).Text, "true")
-			for _, method := range d.actionMethods(v, name, mark) {
-				add(isOnOne, path, v.route(method, name))
-			}
-		}
-	}
-	if !v.isWhole {
-		d.hide(at, site, false)
-	}
-}
-
-// actionMethods gives those that @action names, and those that other functions add with @name.mapping.METHOD.
-func (d *django) actionMethods(v view, name string, action *outline.Expr) []string {
-	methods := d.methodsOrGet(action.Arg(0, "methods"))
-	for function := range v.functions {
-		for _, mark := range v.marks(function) {
-			if mark.Kind == outline.Selector && mark.Of.Kind == outline.Selector && mark.Of.Text == "mapping" && mark.Of.Of.Name() == name {
-				methods = append(methods, strings.ToUpper(mark.Text))
-			}
-		}
-	}
-	slices.Sort(methods)
-	return methods
+	return methodsIn(r.Program, named)
 }

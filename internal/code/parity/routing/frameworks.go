@@ -141,10 +141,14 @@ func (r *routers) pythonRoutes(reg registration) []registration {
 	if class == nil || reg.methods == nil {
 		return []registration{reg}
 	}
-	// Each method of a class-based view has its own function as the handler.
+	return r.byMethod(reg, class)
+}
+
+// byMethod gives each method of a class-based view its own function as the handler.
+func (r *routers) byMethod(reg registration, class *outline.Class) []registration {
 	return lists.Map(reg.methods, func(method string) registration {
 		reg.methods = []string{method}
-		reg.handler = cmp.Or(r.viewFunction(class, strings.ToLower(method)), r.viewFunction(class, "dispatch_request"))
+		reg.handler = cmp.Or(methodOf(r.Program, class, strings.ToLower(method)), methodOf(r.Program, class, "dispatch_request"))
 		return reg
 	})
 }
@@ -174,7 +178,7 @@ func (r *routers) viewMethods(class *outline.Class) (methods []string) {
 			return append(methods, methodsIn(r.Program, listed.Values[0])...)
 		}
 		for name := range owner.Members {
-			if verb := outline.VerbOf(name); verb != "" {
+			if verb := outline.VerbOf(name); verb != "" && name == strings.ToLower(verb) {
 				methods = append(methods, verb)
 			}
 		}
@@ -193,14 +197,5 @@ func (r *routers) viewMethods(class *outline.Class) (methods []string) {
 // mayAddMethods tells a library's base class, other than the plain ones, whose methods cannot be read.
 func (r *routers) mayAddMethods(base *outline.Expr) bool {
 	v := r.Value(base)
-	return v.Class == nil && !text.OneOf(v.Name(), "View", "MethodView", "Resource", "object", "ABC") && base.Name() != "Generic"
-}
-
-func (r *routers) viewFunction(class *outline.Class, name string) *outline.Function {
-	for _, owner := range r.Lineage(class) {
-		if member := owner.Members[name]; member != nil && len(member.Values) > 0 && member.Values[0].Kind == outline.Lambda {
-			return member.Values[0].Func
-		}
-	}
-	return nil
+	return v.Class == nil && !text.OneOf(v.Name(), "View", "MethodView", "Resource", "FlaskView", "object", "ABC") && base.Name() != "Generic"
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lazy"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
@@ -21,14 +22,13 @@ func findRouters(ctx context.Context, p *evaluate.Program) *routers {
 			r.confined[before] = call
 		}
 	}
+	r.decorated = decoratedClasses(p)
 	p.EachCall(ctx, func(site *outline.Expr) {
-		if site.Of.Kind == outline.Selector {
+		if site.Of.Kind == outline.Selector && hasRouters(site.File) {
 			r.noteMount(site)
 		}
-		if site.File.IsScript() || site.File.Language == syntax.Python {
-			if callee := p.Value(site.Of); callee.Kind == outline.Library && isApplication(callee.Text) {
-				r.closed[site.File.Family()] = true
-			}
+		if hasRouters(site.File) {
+			r.noteApplication(site)
 		}
 	})
 	for _, hidden := range r.hidden {
@@ -39,13 +39,38 @@ func findRouters(ctx context.Context, p *evaluate.Program) *routers {
 	return r
 }
 
+func (r *routers) noteApplication(site *outline.Expr) {
+	maker := r.maker(evaluate.Value{Expr: site, Origin: new(r.Value(site.Of))})
+	if !isApplication(maker) {
+		return
+	}
+	r.applications = append(r.applications, site.At())
+	r.hasHonoEntry = r.hasHonoEntry || makesHono(maker) && !liesAmongRouters(site.File)
+	if site.File.IsScript() || site.File.Language == syntax.Python {
+		r.closed[site.File.Family()] = true
+	}
+}
+
 func (r *routers) noteMount(site *outline.Expr) {
 	m := mount{parent: site.Of.Of, prefixes: []string{""}}
 	switch name := site.Of.Text; name {
 	case "include_router", "register_blueprint":
 		prefix := site.Arg(-1, "prefix", "url_prefix")
 		m.prefixes, m.overrides = r.Texts(prefix, nil), prefix != nil && name == "register_blueprint"
-		r.mountLast(m, site, site.Arg(0, "router", "blueprint"))
+		r.mountLast(m, site, site.Arg(0, "router", "blueprint", "blp"))
+	case "add_namespace":
+		path := site.Arg(1, "path")
+		m.prefixes, m.overrides = r.Texts(path, nil), path != nil
+		r.mountLast(m, site, site.Arg(0, "ns"))
+	case "init_app":
+		if makesFlaskAPI(r.maker(r.Value(site.Of.Of))) {
+			r.mount(mount{parent: site.Arg(0, "app"), prefixes: m.prefixes}, site.Of.Of, 0)
+		}
+	case "route":
+		if site.File.IsScript() && len(site.Items) == 2 {
+			m.prefixes = lists.Map(r.Texts(site.Arg(0), nil), honoPath)
+			r.mountLast(m, site, r.looped(site.Arg(1), site.Arg(0)))
+		}
 	case "Mount", "mount", "nest", "nest_service":
 		m.prefixes = r.Texts(site.Arg(0, "path"), nil)
 		r.mountLast(m, site, site.Arg(1, "app"))
@@ -63,7 +88,7 @@ func (r *routers) noteMount(site *outline.Expr) {
 // noteUse reads Express's use, which takes a path or none, and then middleware and routers.
 func (r *routers) noteUse(m mount, site *outline.Expr) {
 	args := site.Items
-	if len(args) == 0 || !site.File.IsScript() {
+	if len(args) == 0 || !site.File.IsScript() || r.isHono(site.Of.Of) {
 		return
 	}
 	if len(args) > 1 && r.isPath(args[0]) {
@@ -133,7 +158,7 @@ func (r *routers) mount(m mount, child *outline.Expr, depth int) (found bool) {
 	values := r.Eval(child, nil)
 	for _, v := range values {
 		v = r.Unwrap(v)
-		if made, isMade := identity(v).(*outline.Expr); isMade {
+		if made, isMade := r.identity(v).(*outline.Expr); isMade {
 			own := m
 			if v.Made() == "http.NewServeMux" && depth == 0 { // It sees the whole path, wherever it is mounted.
 				own.prefixes = []string{""}

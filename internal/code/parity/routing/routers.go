@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
@@ -38,6 +39,12 @@ type routers struct {
 	placed map[any][]place
 	// confined holds the call of Methods that follows a route's, as in gorilla/mux.
 	confined map[*outline.Expr]*outline.Expr
+	// decorated holds the class that each decorator of one marks.
+	decorated map[*outline.Expr]*outline.Class
+	// applications holds where each is made.
+	applications []*pb.Location
+	// hasHonoEntry says that a Hono is made outside the folders of routers.
+	hasHonoEntry bool
 	// hidden are mounts of what is no router of this code base.
 	hidden []hiddenMount
 	// closed holds the languages with an application whose every mount was followed.
@@ -51,38 +58,17 @@ type hiddenMount struct {
 	foreign bool
 }
 
-func isApplication(maker string) bool {
-	return text.OneOf(maker, "express", "fastify", "fastify.fastify", "fastapi.FastAPI", "flask.Flask", "http.NewServeMux", "chi.NewRouter",
-		"chi.NewMux", "gin.Default", "gin.New", "echo.New", "mux.NewRouter", "axum.Router.new", "axum.routing.Router.new")
-}
-
-// makesRouter tells what makes an application, or a part of one.
-func makesRouter(maker string) bool {
-	return isApplication(maker) || text.OneOf(maker, "express.Router", "fastapi.APIRouter", "fastapi.routing.APIRouter", "flask.Blueprint")
-}
-
-func isRouterType(name string) bool {
-	return text.OneOf(name, "http.ServeMux", "chi.Router", "chi.Mux", "gin.Engine", "gin.RouterGroup", "gin.IRouter", "gin.IRoutes",
-		"echo.Echo", "echo.Group", "mux.Router", "express.Express", "express.Application", "express.Router", "fastify.FastifyInstance",
-		"fastapi.FastAPI", "fastapi.APIRouter", "flask.Flask", "flask.Blueprint", "axum.Router")
-}
-
-// passesOn tells the methods that give back their router, or one at the same place.
-func passesOn(method string) bool {
-	return outline.VerbOf(method) != "" || text.OneOf(method, "With", "Use", "use", "all", "Subrouter", "register", "withTypeProvider",
-		"route", "nest", "nest_service", "route_service", "merge", "layer", "route_layer", "with_state",
-		"fallback", "fallback_service", "clone", "into")
-}
-
 // identity gives the key of the router behind a value, or nil.
-func identity(v evaluate.Value) any {
-	switch {
-	case makesRouter(v.Made()):
+func (r *routers) identity(v evaluate.Value) any {
+	switch maker := r.maker(v); {
+	case makesHono(maker) && v.Order() != nil: // One function often makes them all.
+		return v.Order()
+	case makesRouter(maker):
 		return v.Expr
 	case v.Kind == outline.Parameter:
 		return v.Variable
 	case v.Receiver() != nil && passesOn(v.Origin.Name()):
-		return identity(*v.Receiver())
+		return r.identity(*v.Receiver())
 	}
 	return nil
 }
@@ -103,8 +89,8 @@ func (r *routers) places(v evaluate.Value) (places []place) {
 		return []place{{}}
 	case v.Kind == outline.Parameter:
 		places = r.once(v.Variable, func() []place { return r.received(v.Variable) })
-	case makesRouter(v.Made()):
-		return r.once(v.Expr, func() []place { return r.made(v) })
+	case makesRouter(r.maker(v)):
+		return r.once(r.identity(v), func() []place { return r.made(v) })
 	case v.Kind == outline.Selector && v.Text == "RouterGroup":
 		places = r.places(*v.Origin)
 	case v.Receiver() != nil && narrows(v):
@@ -112,7 +98,7 @@ func (r *routers) places(v evaluate.Value) (places []place) {
 	case v.Receiver() != nil && (passesOn(v.Origin.Name()) || v.Origin.Name() == "Group"):
 		return r.places(*v.Receiver())
 	}
-	if places == nil && isRouterType(r.LibraryType(v)) {
+	if places == nil && (isRouterType(r.LibraryType(v)) || v.Kind == outline.Self && r.libraryBase(r.ClassOf(v), makesRouter) != "") {
 		return []place{{floating: true}}
 	}
 	return places
@@ -122,7 +108,7 @@ func (r *routers) places(v evaluate.Value) (places []place) {
 func narrows(v evaluate.Value) bool {
 	name := v.Origin.Name()
 	return v.Arg(0) != nil && v.Arg(0).Kind != outline.Lambda &&
-		(text.OneOf(name, "Group", "PathPrefix", "Route") || name == "route" && v.File.IsScript())
+		(text.OneOf(name, "Group", "PathPrefix", "Route", "basePath") || name == "route" && v.File.IsScript() && len(v.Items) == 1)
 }
 
 // once remembers a router's places, and ends a circle of mounts.
@@ -139,8 +125,8 @@ func (r *routers) once(key any, find func() []place) []place {
 }
 
 func (r *routers) made(v evaluate.Value) (places []place) {
-	own := r.Texts(v.Arg(-1, "prefix", "url_prefix"), v.Env)
-	for _, m := range r.mounts[v.Expr] {
+	own := r.ownPrefixes(v)
+	for _, m := range slices.Concat(r.mounts[r.identity(v)], r.impliedMounts(v)) {
 		parents := r.placesOf(m.parent)
 		if parents == nil {
 			parents = []place{{floating: true}}
@@ -154,7 +140,7 @@ func (r *routers) made(v evaluate.Value) (places []place) {
 	switch {
 	case places != nil:
 		return places
-	case isApplication(v.Made()):
+	case isApplication(r.maker(v)) && !r.isHonoPart(v):
 		return []place{{}}
 	case r.closed[v.File.Family()]:
 		return nil // Nothing mounts it, so it serves nothing.

@@ -2,6 +2,7 @@
 package routing
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -28,10 +29,21 @@ type Route struct {
 	floating, hasPrefix bool
 	// gapped says that a segment of the path is set at run time, and is no parameter.
 	gapped bool
-	At     *pb.Location
+	traits
+	// Framework names the server's, where that is why routes could not be read.
+	Framework string
+	At        *pb.Location
 	// Bodies gives the declared types of its request and response.
 	Bodies  func() shapes.Bodies
 	Handler *outline.Function
+}
+
+// traits are what only some frameworks' routes have.
+type traits struct {
+	// foldsCase says that its path is taken in any letter case, and takesFormat that an ending such as .json may follow it.
+	foldsCase, takesFormat bool
+	// doubt holds whatever the request.
+	doubt Doubt
 }
 
 func (r *Route) String() string { return strings.TrimSpace(r.Method + " " + r.Path.String()) }
@@ -57,6 +69,7 @@ type registration struct {
 	paths   []string
 	handler *outline.Function
 	site    *outline.Expr
+	traits
 }
 
 // Server is all that the code base serves.
@@ -64,21 +77,35 @@ type Server struct {
 	Routes []*Route
 	// unseen are the subtrees whose routes could not be read.
 	unseen []*Route
+	// strays are declared in a way that no reader knows, so only the end of each path is told.
+	strays []*Route
+	// read holds the calls and annotations that a reader has understood.
+	read map[*outline.Expr]bool
+	// applications holds where the code makes an application of a framework that is read.
+	applications []*pb.Location
 	// Table and unseenTable are made once all are found.
 	Table, unseenTable *Table
 }
 
-// Hiding gives a subtree that was not read and may serve a path, or nil.
-func (s *Server) Hiding(path Pattern, floating bool) *Route {
+// HasApplication reports whether a framework that is read is in use, even with no route.
+func (s *Server) HasApplication() bool { return len(s.Routes)+len(s.applications) > 0 }
+
+// HasUnread reports whether some of the server's code was not understood.
+func (s *Server) HasUnread() bool { return len(s.unseen)+len(s.strays) > 0 }
+
+// Hiding gives what was not read and may serve a request, or nil.
+func (s *Server) Hiding(request Request) *Route {
+	path, floating := request.Path, request.OpenStart
 	takesPath := func(r *Route) bool { return r.Path.takes(path, true) || r.takes(path, floating, true) }
-	return lists.Find(s.unseenTable.candidates(path, floating, true), takesPath)
+	return cmp.Or(lists.Find(s.unseenTable.candidates(path, floating, true), takesPath),
+		lists.Find(s.strays, func(r *Route) bool { return r.Accepts(request.Method) && r.Path.mayEnd(path) }))
 }
 
-// Implementing gives the route behind an operation, or else the unread mount that it may be below.
+// Implementing gives the route behind an operation, or else the unread code that may serve it.
 func (s *Server) Implementing(operation Request) Match {
 	match := s.Table.Implementing(operation)
 	if match.Route == nil {
-		if hidden := s.Hiding(operation.Path, false); hidden != nil {
+		if hidden := s.Hiding(Request{Method: operation.Method, Path: operation.Path}); hidden != nil {
 			return Match{hidden, Unseen}
 		}
 	}
@@ -94,15 +121,20 @@ func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *
 	if len(reg.methods) == 0 {
 		reg.methods = []string{""}
 	}
+	s.read[reg.site] = true
 	for _, placed := range below(places, reg.paths) {
-		for _, path := range Patterns(placed.prefix) {
+		spelt := placed.prefix
+		if reg.foldsCase {
+			spelt = strings.ToLower(spelt)
+		}
+		for _, path := range Patterns(spelt) {
 			// A catch-all at the root serves the pages of a web app. It answers no call to an API.
 			if path.Literals() == 0 && (path.IsSubtree() || placed.floating && len(path) == 0) {
 				continue
 			}
 			for _, method := range reg.methods {
 				s.Routes = append(s.Routes, &Route{
-					Method: method, Path: path, written: placed.prefix, At: at, Handler: reg.handler,
+					Method: method, Path: path, written: placed.prefix, At: at, Handler: reg.handler, traits: reg.traits,
 					floating: placed.floating, hasPrefix: placed.hasPrefix, gapped: strings.Contains(placed.prefix, evaluate.Gap),
 					Bodies: sync.OnceValue(func() shapes.Bodies { return shapes.Served(p, reg.handler, reg.site) }),
 				})
@@ -111,17 +143,45 @@ func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *
 	}
 }
 
+// addOrHide is add, but for a path that is wholly unknown, which may have any number of segments.
+func (s *Server) addOrHide(p *evaluate.Program, places []place, reg registration, at *pb.Location) {
+	s.read[reg.site] = true
+	for _, path := range reg.paths {
+		if strings.Trim(path, "/") != evaluate.Gap {
+			one := reg
+			one.paths = []string{path}
+			s.add(p, places, one, at)
+			continue
+		}
+		for _, placed := range places {
+			s.hide(place{prefix: placed.prefix}, at)
+		}
+	}
+}
+
 // Find reads what a program serves, and marks the calls that add a route.
 func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Server {
-	s, r := &Server{}, findRouters(ctx, p)
+	r := findRouters(ctx, p)
+	s := &Server{read: map[*outline.Expr]bool{}, applications: r.applications}
 	p.EachCall(ctx, func(site *outline.Expr) {
-		if site.Of.Kind == outline.Selector && len(site.Items) > 0 && registers(p, site) && r.placesOf(site.Of.Of) != nil {
+		if site.Of.Kind == outline.Selector && len(site.Items) > 0 &&
+			hasRouters(site.File) && registers(p, site) && r.placesOf(site.Of.Of) != nil {
 			p.Registered[site] = !isPackageCall(p, site)
 			r.register(s, site)
+		} else if site.Name() == "createRoute" {
+			p.Registered[site] = true // It looks like a call of a generated client.
 		}
 	})
 	r.addDjango(s)
+	r.addClassful(s)
 	s.addDeclared(p, code)
+	s.addASPNET(p)
+	s.addRails(p, code)
+	s.addLaravel(p, code)
+	s.addBlocks(p, code)
+	s.addSpringFunctions(p)
+	s.addGateway(p, code)
+	r.noteUnread(ctx, s, code)
 	s.Table = NewTable(s.Routes)
 	for _, hidden := range r.hidden {
 		for _, placed := range below(r.placesOf(hidden.parent), hidden.prefixes) {
@@ -132,6 +192,11 @@ func Find(ctx context.Context, p *evaluate.Program, code *codebase.Codebase) *Se
 	}
 	s.unseenTable = NewTable(s.unseen)
 	return s
+}
+
+// hasRouters tells the languages whose frameworks add routes to objects that routers follows.
+func hasRouters(file *outline.Facts) bool {
+	return !file.Dialect.SharesNames && file.Language != syntax.Java
 }
 
 // isRareVerb tells the methods whose names routers also use for other things, such as a database's query.
@@ -146,7 +211,7 @@ func registers(p *evaluate.Program, site *outline.Expr) bool {
 	}
 	return outline.VerbOf(name) != "" ||
 		text.OneOf(name, "all", "Any", "Handle", "HandleFunc", "Method", "MethodFunc", "Add", "Match", "route", "api_route",
-			"add_api_route", "add_url_rule", "websocket")
+			"add_api_route", "add_url_rule", "websocket", "add_resource", "resource", "on", "openapi", "doc", "doc31")
 }
 
 // register adds a call's routes, once for each caller where its paths are parameters.
@@ -161,13 +226,7 @@ func (r *routers) register(s *Server, site *outline.Expr) {
 		}
 		return false, func() {
 			for _, reg := range regs {
-				if !slices.Contains(reg.paths, evaluate.Gap) {
-					s.add(r.Program, places, reg, site.At())
-					continue
-				}
-				for _, placed := range places {
-					s.hide(place{prefix: placed.prefix}, site.At())
-				}
+				s.addOrHide(r.Program, places, reg, site.At())
 			}
 		}
 	})
@@ -179,12 +238,21 @@ func (r *routers) registrations(site *outline.Expr) []registration {
 	if outline.VerbOf(name) != "" || isRareVerb(name) {
 		reg.methods = []string{strings.ToUpper(name)}
 	}
+	if site.File.IsScript() && r.isHono(site.Of.Of) {
+		return r.honoRoutes(reg)
+	}
+	if text.OneOf(name, "on", "openapi", "doc", "doc31") || name == "resource" && r.decorated[site] == nil {
+		return nil
+	}
 	switch site.File.Family() {
 	case syntax.Rust:
 		return r.axumRoutes(reg)
 	case syntax.Go:
 		return r.goRoutes(reg)
 	case syntax.Python:
+		if name == "add_resource" || r.decorated[site] != nil {
+			return r.resourceRoutes(reg)
+		}
 		return r.pythonRoutes(reg)
 	}
 	return r.scriptRoutes(reg)

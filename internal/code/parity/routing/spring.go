@@ -14,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/code/codebase"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
 	"github.com/specreferee/referee/internal/code/parity/outline"
+	"github.com/specreferee/referee/internal/code/syntax"
 )
 
 // spring holds what the paths of Spring's controllers depend on.
@@ -41,7 +42,7 @@ func readSpring(p *evaluate.Program, code *codebase.Codebase) *spring {
 	}
 	for _, file := range p.Facts {
 		for _, c := range file.Classes {
-			if isController(c) && !file.IsScript() {
+			if isController(c) && (file.Language == syntax.Java || file.Language == syntax.Kotlin) {
 				s.noteHeir(c)
 			}
 		}

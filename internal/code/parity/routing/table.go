@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
 )
@@ -63,7 +64,13 @@ func (t *Table) At(path Pattern, floating bool) []*Route {
 	if known {
 		return found
 	}
-	found = lists.Filter(t.candidates(path, floating, false), func(r *Route) bool { return r.takes(path, floating, false) })
+	found = t.taking(path, floating, func(*Route) bool { return true })
+	if lower := Pattern(lists.Map(path, strings.ToLower)); !slices.Equal(lower, path) {
+		found = append(found, t.taking(lower, floating, func(r *Route) bool { return r.foldsCase })...)
+	}
+	if bare, _, hasFormat := strings.Cut(path.LastLiteral(), "."); hasFormat && isLiteral(path[len(path)-1]) {
+		found = append(found, t.taking(append(slices.Clone(path[:len(path)-1]), bare), floating, func(r *Route) bool { return r.takesFormat })...)
+	}
 	if slices.ContainsFunc(found, func(r *Route) bool { return !r.Path.IsSubtree() }) {
 		found = slices.DeleteFunc(found, func(r *Route) bool { return r.Path.IsSubtree() && r.Method == "" })
 	}
@@ -71,6 +78,10 @@ func (t *Table) At(path Pattern, floating bool) []*Route {
 	slices.SortStableFunc(found, func(a, b *Route) int { return cmp.Or(distance(a)-distance(b), b.Path.Literals()-a.Path.Literals()) })
 	t.asked[question{path.String(), floating}] = found
 	return found
+}
+
+func (t *Table) taking(path Pattern, floating bool, isAsked func(*Route) bool) []*Route {
+	return lists.Filter(t.candidates(path, floating, false), func(r *Route) bool { return isAsked(r) && r.takes(path, floating, false) })
 }
 
 // takes reports whether a route serves a path. Where the start of either is
