@@ -105,7 +105,11 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call) {
 		j.pass.Revise(func(result *pb.CheckResult) {
 			result.Findings = slices.DeleteFunc(result.Findings, func(f *pb.Finding) bool { return strings.HasPrefix(f.GetRule(), "parity.") })
 		})
-		j.pass.Skip("%s", strings.Join(append([]string{"fewer than two of server, client and OpenAPI contract"}, j.heard...), "; "))
+		if j.heard != nil && j.server.HasUnread() && len(operations) > 0 {
+			j.pass.Evidence("%s", strings.Join(j.heard, "; "))
+		} else {
+			j.pass.Skip("fewer than two of server, client and OpenAPI contract")
+		}
 		return
 	}
 	for _, call := range unjudged {

@@ -41,6 +41,8 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		} else {
 			l.Declare(e.Func.Name, nil, e)
 		}
+	case "closure_expression":
+		return l.Function("", n.Line, func(*outline.Function) { l.Lower(n.Get("body")) })
 	case "mod_item":
 		if n.Get("body") != nil {
 			l.InModule(n.Get("name").String(), n.Get("body"))
