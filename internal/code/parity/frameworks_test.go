@@ -2,7 +2,9 @@ package parity
 
 import (
 	"maps"
+	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -48,4 +50,25 @@ func routesIn(t *testing.T, files map[string]string) string {
 	}
 	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "")
+}
+
+func TestBrokenSourceGivesOnlyWellFormedRoutes(t *testing.T) {
+	archives, _ := filepath.Glob("testdata/routes/*.txtar")
+	random, piece := rand.New(rand.NewPCG(1, 9)), regexp.MustCompile(`'[^'\n]*'|"[^"\n]*"|:?\w+|\([^()]*\)`)
+	for round := range 120 {
+		files, _ := readFixture(t, archives[round%len(archives)])
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			files[name] = piece.ReplaceAllStringFunc(files[name], func(written string) string {
+				if random.IntN(40) > 0 {
+					return written
+				}
+				return []string{"", "()", "x", `""`, "[]", written + ", " + written}[random.IntN(6)]
+			})
+		}
+		for line := range strings.Lines(routesIn(t, files)) {
+			if !strings.Contains(line, "/") || strings.Contains(line, "//") {
+				t.Errorf("round %d gave %q", round, line)
+			}
+		}
+	}
 }

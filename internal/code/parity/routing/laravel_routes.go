@@ -50,7 +50,7 @@ func (l *laravel) follow(scope laravelScope, last *outline.Expr) {
 	}
 	for i, call := range chain {
 		switch name := call.Name(); {
-		case name == "group":
+		case name == "group" && len(call.Items) > 0:
 			if options := l.First(call.Arg(0), scope.env); len(call.Items) > 1 {
 				scope = l.grouped(scope, options)
 			}

@@ -49,7 +49,8 @@ func (s *Server) addRails(p *evaluate.Program, code *codebase.Codebase) {
 		classes[foldedName(c.Name)] = c
 	}
 	for _, site := range lists.FlatMap(files, func(file *outline.Facts) []*outline.Expr { return file.Calls }) {
-		if site.Of.Of.Name() != "routes" || !text.OneOf(site.Name(), "draw", "append", "prepend") || site.Arg(-1, outline.Block) == nil {
+		if site.Of.Of.Name() != "routes" || site.Of.Of.Kind != outline.Invoke ||
+			!text.OneOf(site.Name(), "draw", "append", "prepend") || site.Arg(-1, outline.Block) == nil {
 			continue
 		}
 		root, _, _ := strings.Cut(site.File.Path, "config/")

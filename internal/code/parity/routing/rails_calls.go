@@ -36,7 +36,7 @@ func (r *rails) callOf(site *outline.Expr, env *evaluate.Frame) railsCall {
 func (c *railsCall) take(items []*outline.Expr, env *evaluate.Frame, hops int) {
 	for _, item := range items {
 		switch v := c.First(item, env); {
-		case item.Key == outline.Pair:
+		case item.Key == outline.Pair && len(item.Items) == 2:
 			c.args, c.target = append(c.args, c.Eval(item.Items[0], env)...), item.Items[1]
 		case item.Key != "" && item.Key != outline.Spread:
 			c.options[item.Key] = c.Only(item, env)
