@@ -144,8 +144,13 @@ func (j *judge) suggest(path routing.Pattern) string {
 
 func where(at *pb.Location) string { return fmt.Sprintf("%s:%d", at.GetPath(), at.GetLine()) }
 
-// routeKey is the same for the copies of a route whose router is mounted twice.
-func routeKey(r *routing.Route) string { return r.Method + where(r.At) }
+// routeKey is the same for the copies of a route whose router is mounted twice, and differs between those of one resource.
+func routeKey(r *routing.Route) string {
+	if r.Handler != nil {
+		return fmt.Sprintf("%s %s %p", r.Method, where(r.At), r.Handler)
+	}
+	return fmt.Sprint(r.Method, where(r.At), r.Path[max(slices.Index(r.Path, r.Path.LastLiteral()), 0):])
+}
 
 func (j *judge) reportUncalled() {
 	for _, r := range j.server.Routes {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -55,12 +56,14 @@ type Server struct {
 	program   *evaluate.Program
 	server    *routing.Server
 	byRoute   map[*routing.Route]*Endpoint
+	// implementers gives the classes behind each interface.
+	implementers func() map[*outline.Class][]*outline.Class
 }
 
 // ReadServer finds the routes of a code base.
 func ReadServer(ctx context.Context, code *codebase.Codebase, facts []*outline.Facts) *Server {
 	s := &Server{program: evaluate.Link(ctx, facts), byRoute: map[*routing.Route]*Endpoint{}}
-	s.server = routing.Find(ctx, s.program, code)
+	s.server, s.implementers = routing.Find(ctx, s.program, code), sync.OnceValue(s.findImplementers)
 	byPlace := map[string]*Endpoint{} // A router that is mounted twice gives each route twice.
 	for _, r := range s.server.Routes {
 		key := routeKey(r) + r.Path.LastLiteral()
@@ -120,11 +123,37 @@ func (s *Server) Work(endpoint *Endpoint) []Callee {
 		from = len(found)
 		for _, caller := range callers {
 			for _, site := range caller.Calls {
-				if v := s.program.Value(site.Of); v.Kind == outline.Lambda && len(found) < most && !slices.Contains(found, v.Func) {
-					found = append(found, v.Func)
+				for _, fn := range s.called(site) {
+					if len(found) < most && !slices.Contains(found, fn) {
+						found = append(found, fn)
+					}
 				}
 			}
 		}
 	}
 	return lists.Map(found, func(fn *outline.Function) Callee { return Callee{fn.Name, fn.File.At(fn.Line)} })
+}
+
+// called gives the function behind a call. That of an interface is its one implementation's, as where a service is injected.
+func (s *Server) called(site *outline.Expr) []*outline.Function {
+	v := s.program.Value(site.Of)
+	if v.Kind != outline.Lambda {
+		return nil
+	}
+	if owner := v.Func.Receiver; owner != nil && owner.Class != nil && len(s.implementers()[owner.Class]) == 1 {
+		return lists.Filter(s.implementers()[owner.Class][0].Methods, func(method *outline.Function) bool { return method.Name == v.Func.Name })
+	}
+	return []*outline.Function{v.Func}
+}
+
+func (s *Server) findImplementers() map[*outline.Class][]*outline.Class {
+	found := map[*outline.Class][]*outline.Class{}
+	for _, c := range lists.FlatMap(s.program.Facts, func(file *outline.Facts) []*outline.Class { return file.Classes }) {
+		for _, base := range slices.Concat(c.Bases, c.Interfaces) {
+			if implemented := s.program.Value(base).Class; implemented != nil && implemented.IsInterface && !c.IsInterface {
+				found[implemented] = append(found[implemented], c)
+			}
+		}
+	}
+	return found
 }

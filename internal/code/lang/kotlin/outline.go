@@ -2,7 +2,6 @@ package kotlin
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -69,17 +68,6 @@ func (l outliner) annotations(n *syntax.Node) []*outline.Expr {
 	if n.HasModifier("override") {
 		marks = append(marks, l.Mark("Override", nil, n.Line))
 	}
-	if !n.Is("class_declaration", "object_declaration") {
-		return marks
-	}
-	// The grammar may read them as an expression before the class, with the last one's argument as its value.
-	for before := n.Parent.At(slices.Index(n.Parent.All(), n) - 1); before.Is("annotated_expression"); before = before.Last() {
-		mark := l.Lower(before.At(0))
-		if before.Last().IsA(syntax.Wrapper) {
-			mark.Items = l.All(before.Last())
-		}
-		marks = append(marks, mark)
-	}
 	return marks
 }
 
@@ -136,8 +124,6 @@ func (l outliner) expression(n *syntax.Node) *outline.Expr {
 		return outline.Join(l.All(n))
 	case "string_content", "escape_sequence":
 		return l.Literal(strings.ReplaceAll(n.Text, `\$`, "$"))
-	case "user_type":
-		return l.userType(n)
 	case "callable_reference":
 		l.Call(l.Name(n.Last().String()), nil, n.Line) // Whatever is given the function will call it.
 		return l.Name(n.Last().String())
@@ -150,16 +136,13 @@ func (l outliner) expression(n *syntax.Node) *outline.Expr {
 		}
 	case "call_expression":
 		return l.call(n)
-	case "binary_expression": // The grammar may read get<Books> { … } as two comparisons.
-		if left := n.At(0); n.Last().IsA(syntax.Arrow) && left.Part(syntax.Operator).String() == "<" {
-			e := l.Call(l.Lower(left.At(0)), []*outline.Expr{l.Lower(n.Last())}, n.Line)
-			e.Type = l.Lower(left.Last())
-			return e
-		}
 	case "nullable_type", "type_projection":
 		return l.Lower(n.At(0))
 	case "if_expression":
 		return outline.Group(outline.Choice, l.All(n)[min(1, len(n.All())):]...)
+	}
+	if n.IsA(syntax.TypeName) {
+		return l.userType(n)
 	}
 	if n.IsA(syntax.Interpolation) || n.IsA(syntax.Return) && n.Part(syntax.Keyword) != nil {
 		return l.Lower(n.Last())
@@ -168,13 +151,14 @@ func (l outliner) expression(n *syntax.Node) *outline.Expr {
 }
 
 func (l outliner) userType(n *syntax.Node) *outline.Expr {
-	typ := l.Lower(n.At(0))
-	for _, part := range n.All()[min(1, len(n.All())):] {
-		if part.IsA(syntax.TypeArguments) {
-			typ = &outline.Expr{Kind: outline.Generic, Of: typ, Items: l.All(part)}
-		} else {
-			typ = outline.Dot(typ, part.Text)
-		}
+	name, _, _ := strings.Cut(n.Text, "<")
+	parts := strings.Split(strings.TrimSpace(name), ".")
+	typ := l.Name(parts[0])
+	for _, part := range parts[1:] {
+		typ = outline.Dot(typ, part)
+	}
+	if arguments := n.Child(syntax.TypeArguments); arguments != nil {
+		return &outline.Expr{Kind: outline.Generic, Of: typ, Items: l.All(arguments)}
 	}
 	return typ
 }

@@ -32,6 +32,7 @@ func (l outliner) declaration(n *syntax.Node) *outline.Expr {
 	case "class_declaration", "trait_declaration", "interface_declaration", "enum_declaration":
 		l.InClass(l.inNamespace(n.Get("name").String()), func(c *outline.Class) {
 			c.Bases, c.Marks, c.IsInterface = l.bases(n), l.attributes(n), n.Is("interface_declaration")
+			c.Interfaces = l.All(n.First("class_interface_clause"))
 			l.All(n.Get("body"))
 		})
 	case "function_definition":

@@ -58,7 +58,7 @@ func (r *Route) Written() string {
 func (r *Route) IsOperational() bool {
 	last := r.Path.LastLiteral()
 	return text.ContainsAny(last, "health", "liveness", "readiness", "readyz", "livez", "metrics") ||
-		last == "ping" || len(r.Path) == 0 || text.OneOf(r.Method, "HEAD", "OPTIONS")
+		last == "ping" || last == "up" && len(r.Path) == 1 || len(r.Path) == 0 || text.OneOf(r.Method, "HEAD", "OPTIONS")
 }
 
 // registration is a route as the code states it, before its router is placed.
