@@ -88,7 +88,7 @@ var gradleFlags = []string{
 	"--console=plain", "--continue", "--warning-mode=none", "-Dorg.gradle.welcome=never",
 	// The init script listens to tests, which a cached configuration cannot. A watcher may hear of a knock-out too late.
 	"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.isolated-projects=false", "-Dorg.gradle.configureondemand=false",
-	"-Dorg.gradle.vfs.watch=false", "-Dorg.gradle.logging.level=lifecycle", "-Pkotlin.compiler.execution.strategy=in-process",
+	"-Dorg.gradle.vfs.watch=false", "-Dorg.gradle.logging.level=lifecycle",
 }
 
 // gradle runs the project's wrapper or, if it has none or that cannot fetch its Gradle, gradle. Tests may be limited to some classes.
@@ -106,9 +106,10 @@ func gradle(ctx context.Context, project *toolchain.Project, tool string, classe
 	args := slices.Concat(tasks, gradleFlags, []string{"--init-script", filepath.Join(folder, "referee.gradle"), "-Preferee.folder=" + folder})
 	// Only on Linux can a daemon be ended with certainty.
 	if servers := project.Servers; servers != nil && runtime.GOOS == "linux" {
-		args, command.Daemons = append(args, "--daemon", "-Dorg.gradle.daemon.registry.base="+servers.Folder), &servers.Daemons
+		args, command.Daemons = append(args, "--daemon", "-Dorg.gradle.daemon.registry.base="+servers.Folder,
+			"-Dkotlin.daemon.options=runFilesPath="+filepath.Join(servers.Folder, "kotlin")), &servers.Daemons
 	} else {
-		args = append(args, "--no-daemon")
+		args = append(args, "--no-daemon", "-Pkotlin.compiler.execution.strategy=in-process")
 	}
 	for _, program := range gradlePrograms(project) {
 		command.Args = slices.Concat(program, args)

@@ -128,6 +128,18 @@ func TestSmokeAndWarnings(t *testing.T) {
 	}
 }
 
+func TestRailsIsServedOnlyWithAHealthRoute(t *testing.T) {
+	testenv.Tool(t, "ruby")
+	tree := texts{
+		"Gemfile": "", "app/a.rb": "", "config/application.rb": "", "config/environment.rb": "abort 'no boot'", "bin/rails": "abort ARGV.first",
+		"test/system/a_test.rb": "raise",
+	}
+	tooltest.Says(t, Toolchain{}.Smoke(t.Context(), tooltest.Files(t, tree)), "FAIL config/application.rb:1 *no boot")
+	tree["config/routes.rb"] = `get "up" => "rails/health#show"`
+	tooltest.Says(t, Toolchain{}.Smoke(t.Context(), tooltest.Files(t, tree)), "FAIL *the server did not stay up*: server")
+	tooltest.Passes(t, Toolchain{}.Test(t.Context(), tooltest.Files(t, tree)))
+}
+
 func TestMissingToolsAreNamed(t *testing.T) {
 	project := tooltest.Sample(t, "ruby")
 	tooltest.OnlyScripts(t, nil)
