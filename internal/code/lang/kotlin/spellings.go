@@ -22,8 +22,10 @@ const (
 
 // misread is valid Kotlin that the grammar takes for something else, and what Kotlin 2 added.
 var misread = []syntax.Respelling{
-	{Pattern: lazy.Regexp(`(?m)^[ \t]*(get)\(\s*[^\s)]`), With: name},
-	{Pattern: lazy.Regexp(`(?m)^[ \t]*(get) \{`), With: name},
+	// The grammar reads f<T>(x) as two comparisons. The type becomes a part of the name, which refine undoes.
+	{Pattern: lazy.Regexp(`\w(<(?:` + inType + `|<(?:` + inType + `|<(?:` +
+		inType + `)+>)+>)+>)(?:\(| ?\{)`), With: strings.Repeat("_", longestTypes)},
+	{Pattern: lazy.Regexp(`(?m)^[ \t]*(get) ?(?:\(\s*[^\s)]|\{)`), With: name},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(in|as|by|get|set|else|where)[\d_]`), With: name},
 	{Pattern: lazy.Regexp(`(?m)(?:^|\{)[ \t]*(` + softKeyword + `)(?:\.| [-+]?= )`), With: name},
 	{Pattern: lazy.Regexp(`(?m)(?:^|\{)[ \t]*(open|expect|data|value|actual)\(`), With: name},
@@ -34,9 +36,6 @@ var misread = []syntax.Respelling{
 	{Pattern: lazy.Regexp(`[\s(](\$\$+"(?:[^"\\\n]|\\.)+)"`), With: `"`},
 	{Pattern: lazy.Regexp(`[\s(](\$\$+)"`)},
 	{Pattern: lazy.Regexp(`(?m)^[ \t]*(context\(\w+: [^\n]*?\))\s+(?:@|[a-z ]*(?:fun|val|var) )`)},
-	// The grammar reads f<T>(x) as two comparisons. The type becomes a part of the name, which refine undoes.
-	{Pattern: lazy.Regexp(`\w(<(?:` + inType + `|<(?:` + inType + `|<(?:` +
-		inType + `)+>)+>)+>)(?:\(| ?\{)`), With: strings.Repeat("_", longestTypes)},
 	// At the top of a file it reads an annotated declaration as infix calls. These rule that out: a class with brackets or
 	// a semicolon, a modifier that is written as an annotation, and a comma after an annotation's last argument.
 	{Pattern: lazy.Regexp(atTop + `(object) \w+ \{\s`), With: "class"},
