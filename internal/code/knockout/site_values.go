@@ -106,7 +106,8 @@ func (f *finder) statement(node *syntax.Node) {
 // isGuardMark tells a decorator that guards or validates from one without which its function would not work at all.
 func isGuardMark(mark string) bool {
 	return text.ContainsAny(strings.ToLower(mark), "requir", "auth", "permission", "guard", "role", "limit", "valid", "@not", "@is", "@min",
-		"@max", "@size", "@length", "@email", "@pattern", "@positive", "@matches", "[range", "length(", "[email", "[regular", `assert\`, "isgranted", "@field:")
+		"@max", "@size", "@length", "@email", "@pattern", "@positive", "@matches",
+		"[range", "length(", "[email", "[regular", `assert\`, "isgranted", "@field:")
 }
 
 func (f *finder) addRequired(declaration, name *syntax.Node, optional string) {

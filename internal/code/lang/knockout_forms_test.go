@@ -14,11 +14,11 @@ import (
 	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
-func samples(t testing.TB) map[string]*syntax.File {
-	t.Helper()
+func samples(tb testing.TB) map[string]*syntax.File {
+	tb.Helper()
 	archive, err := txtar.ParseFile("testdata/knockouts.txtar")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	files := map[string]*syntax.File{}
 	for _, file := range archive.Files {

@@ -83,7 +83,8 @@ func (s *subject) makesNothing() bool {
 	case s.feignsWork() && s.Inputs > 0, s.Sleeps:
 		return true
 	case s.Result.HasInput: // A factory puts its input in a record, but a service that creates should keep it.
-		return s.name[0] == "create" && (s.IsAsync || s.isWorker() && !s.Node.HasModifier("private")) && (s.Result.Literals > 0 || s.gives(body.Input))
+		return s.name[0] == "create" && (s.IsAsync || s.isWorker() && !s.Node.HasModifier("private")) &&
+			(s.Result.Literals > 0 || s.gives(body.Input))
 	}
 	return s.Inputs > 0 && s.ignoresInput() && !s.Guards && (!s.gives(body.Record) || s.Result.Literals > 0)
 }

@@ -29,8 +29,24 @@ func (s *subject) isProperty() bool {
 	return s.isIn(syntax.CSharp, syntax.Kotlin, syntax.PHP) && s.Node.IsA(syntax.Routine) && s.Node.Part(syntax.Parameters) == nil
 }
 
-// isVirtual reports whether the function is declared as a default that subclasses replace.
-func (s *subject) isVirtual() bool { return s.Node.HasModifier("virtual", "open") }
+// isHook reports whether the function is a default for other code to replace: one that is declared so, or an idle one in a mixin,
+// in a trait, or among the protected methods of a class that may be extended.
+func (s *subject) isHook() bool {
+	isProtected := s.isIn(syntax.PHP) && s.Node.HasModifier("protected") && !s.Container.HasModifier("final")
+	isIdle := s.Statements == 0 || s.Statements == 1 && s.gives(body.Input) && !words.OneWay.Opens(s.name)
+	return s.Node.HasModifier("virtual", "open") || isIdle && s.promise != verifies && (isProtected || s.isMixedIn())
+}
+
+func (s *subject) isMixedIn() bool {
+	return s.isIn(syntax.PHP) && strings.HasPrefix(s.Container.String(), "trait") ||
+		s.isIn(syntax.Ruby) && strings.HasPrefix(s.Container.String(), "module") && !strings.HasPrefix(s.Node.Text, "def self.") &&
+			!text.ContainsAny(s.Container.Text, "module_function", "extend self") && !strings.HasPrefix(s.Node.Parent.Parent.String(), "class <<")
+}
+
+// isConstantCallable reports whether a Ruby object stands for a function that says it has no use for its arguments.
+func (s *subject) isConstantCallable() bool {
+	return s.isIn(syntax.Ruby) && s.Name == "call" && s.Inputs > 0 && s.Inputs == s.Unnamed
+}
 
 // isLeftToIncluders reports whether a Ruby method raises so as to be abstract: in a mixin, in one of
 // Rails' base classes, or with a message that names the class which lacks it.
@@ -38,9 +54,7 @@ func (s *subject) isLeftToIncluders() bool {
 	if !s.isIn(syntax.Ruby) || !s.gives(body.Failure) && !s.Works {
 		return false
 	}
-	isMixedIn := strings.HasPrefix(s.Container.String(), "module") && !strings.HasPrefix(s.Node.Text, "def self.") &&
-		!text.ContainsAny(s.Container.Text, "module_function", "extend self", "class << self")
-	return isMixedIn || s.owner.First() == "application" || text.ContainsAny(s.Last, "self.class", "#{self}", "#{name}")
+	return s.isMixedIn() || s.owner.First() == "application" || text.ContainsAny(s.Last, "self.class", "#{self}", "#{name}")
 }
 
 // railsRoute gives the method of the request that an action of a controller answers, where its name settles that.

@@ -114,7 +114,7 @@ func (s *subject) doesNoWork() bool {
 // isExcused reports whether a body that does nothing has a reason to.
 func (s *subject) isExcused() bool {
 	return s.promise == idles || s.isIdiom() || s.isExtensible() || s.isConditional() || s.isLiveness() ||
-		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() || s.isVirtual() || s.rendersTemplate() ||
+		s.hasReason() || s.isExplainedAbove() || s.isOptionalStep() || s.isHook() || s.isConstantCallable() || s.rendersTemplate() ||
 		s.name.First() == "fallback" || s.name.Last() == "fallback" || s.Logs && s.isMeantToLog()
 }
 

@@ -78,20 +78,29 @@ func routeOf(file *File, call *Node) (route string, isRoute bool) {
 	case Ruby:
 		return stated, owner == nil && (isMethod || verb == "match") && first.IsA(String)
 	case Python:
-		route = pathAlong(call)
 		if text.OneOf(verb, "path", "re_path") && owner == nil {
 			return stated, first.IsA(String)
 		}
+	case JavaScript, TypeScript:
+		if verb == "openapi" && len(call.Part(Arguments).All()) == 2 {
+			return stated, true
+		}
+	}
+	return routeWithSlash(file.Language, call, verb, isMethod)
+}
+
+// routeWithSlash finds the path in the call or near it, for the frameworks in which it starts with a slash.
+func routeWithSlash(language Language, call *Node, verb string, isMethod bool) (route string, isRoute bool) {
+	switch language {
+	case Python:
+		route = pathAlong(call)
 		return route, route != "" && (isMethod || text.OneOf(verb, "route", "add_url_rule", "add_api_route", "add_route"))
 	case Rust:
 		route = cmp.Or(pathIn(call), pathIn(call.Enclosing(ArgumentList).Enclosing(Call)))
 		return route, route != "" && isMethod
 	case Java:
-		route = cmp.Or(pathIn(call), pathIn(first))
+		route = cmp.Or(pathIn(call), pathIn(call.Part(Arguments).At(0)))
 		return route, route != "" && (isMethod || verb == "route" || verb == "androute")
-	}
-	if verb == "openapi" && len(call.Part(Arguments).All()) == 2 {
-		return stated, true
 	}
 	if route = pathIn(call); route == "" && isMethod && len(call.Part(Arguments).All()) == 1 {
 		route = pathAlong(call)

@@ -15,7 +15,8 @@ var (
 	// namedLikeAssertion matches the calls that set up, skip or count, and check nothing.
 	namedLikeAssertion = lazy.Regexp(`^(?:\S*Assert\.(?:Ignore|Inconclusive|Pass|Warn|Skip\w*|Multiple|EnterMultipleScope)|` +
 		`\S*\.(?:expectNotToPerformAssertions|addToAssertionCount|EnsureCreated\w*|EnsureDeleted\w*|assertSoftly))$`)
-	otherAssertion = lazy.Regexp(`^(?:\S*Assert\.\w+|Should\.\w+|is_expected\.\w+|(?s:.*)\.(?:refute\w*|wont_\w+|flunk|Received\w*|DidNotReceive\w*|` +
+	otherAssertion = lazy.Regexp(`^(?:\S*Assert\.\w+|Should\.\w+|is_expected\.\w+|(?s:.*)\.(?:refute\w*|wont_\w+|flunk|` +
+		`Received\w*|DidNotReceive\w*|` +
 		`coVerify\w*|confirmVerified))$`)
 	// comparison matches the assertions that are about their arguments alone.
 	comparison = lazy.Regexp(`^(?i:(?:assert_?|is|are)?(?:true|equals?|same|not_?null|that)|assert)$`)

@@ -143,7 +143,9 @@ func (r *Run) byFullTitle(test *Test) []toolchain.TestResult {
 
 var joinsMethod = strings.NewReplacer(" #", "#", " .", ".", " ::", "::")
 
-func dotted(file string) string { return strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".") }
+func dotted(file string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".")
+}
 
 // candidates gives the results with a key that are in one of the places, or name none.
 func (r *Run) candidates(key string, places ...string) []toolchain.TestResult {
@@ -159,7 +161,7 @@ func nameAndSuite(test *Test, result toolchain.TestResult, declared map[string]i
 		return test.Name, outer
 	}
 	// A name may hold brackets itself, so the longest that is declared counts.
-	for end := len(result.Name); end > 0; end = max(strings.LastIndexAny(result.Name[:end], "[("), strings.LastIndex(result.Name[:end], dataSet)) {
+	for end := len(result.Name); end > 0; end = lastCase(result.Name[:end]) {
 		if name = strings.TrimSpace(result.Name[:end]); declared[name] > 0 {
 			return name, result.Suite
 		}
@@ -168,6 +170,11 @@ func nameAndSuite(test *Test, result toolchain.TestResult, declared map[string]i
 		return result.Name, result.Suite
 	}
 	return stem(result.Name), result.Suite
+}
+
+// lastCase gives where the last part of a name starts that may tell cases apart, or -1.
+func lastCase(name string) int {
+	return max(strings.LastIndexAny(name, "[("), strings.LastIndex(name, dataSet))
 }
 
 // inSuite reports whether a suite is the test's. Where the result names no file, the suite must.

@@ -44,7 +44,7 @@ type Test struct {
 	Aliases []string
 	// Namespace is the package of an outermost class, with dots, where its folders need not tell that.
 	Namespace string
-	File *Facts
+	File      *Facts
 	// Parent is the describe block, class, module or Go test around it.
 	Parent   *Test
 	Children []*Test

@@ -44,7 +44,9 @@ func readMethod(c *testcases.Collector, method *syntax.Node, test *testcases.Tes
 	}
 }
 
-func markName(attribute string) string { return strings.TrimSuffix(testcases.TagName(attribute), "Attribute") }
+func markName(attribute string) string {
+	return strings.TrimSuffix(testcases.TagName(attribute), "Attribute")
+}
 
 // marked reads what the attributes of a class or a method say.
 func marked(node *syntax.Node, parent *testcases.Test) *testcases.Test {

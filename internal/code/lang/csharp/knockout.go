@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/knockout"
 	"github.com/specreferee/referee/internal/code/syntax"
@@ -74,13 +75,8 @@ func resultType(function *syntax.Node) string {
 }
 
 func spareHeader(method *syntax.Node, afterName string) string {
-	header := ""
-	for _, modifier := range []string{"static", "unsafe", "async"} {
-		if method.HasModifier(modifier) {
-			header += modifier + " "
-		}
-	}
-	return header + method.Part(syntax.Type).String() + " KnockedOut" + strconv.Itoa(method.Start) + afterName
+	kept := lists.Filter([]string{"static", "unsafe", "async"}, func(modifier string) bool { return method.HasModifier(modifier) })
+	return strings.Join(append(kept, method.Part(syntax.Type).String(), "KnockedOut"+strconv.Itoa(method.Start)+afterName), " ")
 }
 
 func assignOuts(function *syntax.Node) (code string) {

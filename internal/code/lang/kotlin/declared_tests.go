@@ -37,7 +37,9 @@ func readMembers(c *testcases.Collector, block *syntax.Node, parent *testcases.T
 func annotated(node *syntax.Node, parent *testcases.Test) *testcases.Test {
 	annotations := node.Child(syntax.Modifiers).All()
 	test := &testcases.Test{Parent: parent, Tags: testcases.TagsOf(annotations, syntax.Decorator)}
-	isConditional := func(tag testcases.Tag) bool { return text.HasAnyPrefix(testcases.TagName(tag.Text), "Disabled", "Enabled") }
+	isConditional := func(tag testcases.Tag) bool {
+		return text.HasAnyPrefix(testcases.TagName(tag.Text), "Disabled", "Enabled")
+	}
 	if testcases.HasTag(test.Tags, "Disabled", "Ignore", "Ignored") || testcases.TagHolds(test.Tags, "Test", "enabled = false") {
 		test.Skip = testcases.AlwaysSkipped
 	} else if slices.ContainsFunc(test.Tags, isConditional) {

@@ -1,3 +1,4 @@
+// Package kotlin reads Kotlin.
 package kotlin
 
 import (

@@ -24,9 +24,10 @@ func refineExpression(node *syntax.Node) {
 		node.At(0).As(syntax.Owner)
 		node.Last().As(syntax.Name)
 	case "unary_expression":
-		if operator == "!!" {
+		switch operator {
+		case "!!":
 			node.Kind = syntax.Wrapper
-		} else if operator == "++" || operator == "--" {
+		case "++", "--":
 			node.Kind = syntax.Increment
 		}
 	case "value_arguments":

@@ -67,7 +67,9 @@ func marked(c *testcases.Collector, node *syntax.Node, parent *testcases.Test) *
 		}
 	}
 	test.Asserts = testcases.HasTag(test.Tags, "expectedException")
-	if slices.ContainsFunc(test.Tags, func(tag testcases.Tag) bool { return text.HasAnyPrefix(testcases.TagName(tag.Text), "requires", "Requires") }) {
+	if slices.ContainsFunc(test.Tags, func(tag testcases.Tag) bool {
+		return text.HasAnyPrefix(testcases.TagName(tag.Text), "requires", "Requires")
+	}) {
 		test.Skip = testcases.SometimesSkipped
 	}
 	return test

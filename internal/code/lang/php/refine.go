@@ -10,7 +10,8 @@ func refine(node *syntax.Node) {
 	if node.IsA(syntax.Unparsed) {
 		return
 	}
-	node.GatherModifiers("attribute_list", "visibility_modifier", "static_modifier", "abstract_modifier", "final_modifier", "readonly_modifier")
+	node.GatherModifiers("attribute_list", "visibility_modifier", "static_modifier",
+		"abstract_modifier", "final_modifier", "readonly_modifier")
 	refineDeclaration(node)
 	refineExpression(node)
 }

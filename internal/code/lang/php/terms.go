@@ -24,8 +24,8 @@ func readTerm(g *syntax.Grammar, node *syntax.Node) *term.Term {
 		return printing(g, node.Children)
 	case node.Is("function_call_expression") && text.OneOf(name, "error_log", "var_dump", "print_r", "logger"):
 		return printing(g, node.Part(syntax.Arguments).All())
-	case node.Is("function_call_expression") && text.OneOf(name, "time", "date", "microtime"):
-		return &term.Term{Kind: term.Call, Target: term.Leaf(term.Name, "now"), Parts: g.ReadAll(node.Part(syntax.Arguments).At(1))}
+	case node.Is("function_call_expression") && text.OneOf(name, "time", "date", "microtime") && node.Part(syntax.Arguments).At(1) == nil:
+		return &term.Term{Kind: term.Call, Target: term.Leaf(term.Name, "now")}
 	case node.IsA(syntax.Call) && name == "json" && node.Part(syntax.Owner).String() == "response()":
 		return term.Group(term.Record, g.ReadAll(node.Part(syntax.Arguments).All()...)...)
 	case node.IsA(syntax.Binary) && node.Part(syntax.Operator).String() == ".":

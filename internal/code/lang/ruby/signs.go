@@ -9,7 +9,8 @@ var testSigns = language.TestSigns{
 			Code:   `(?:(?:include|end_with|match) \? (?:\( )?|= ~ |== |grep \( )(?:"[^" ]*|/ )(?:rspec|minitest|_spec|_test)\b`,
 			Beside: `(?:caller|caller_locations|\$0|\$PROGRAM_NAME|\$LOADED_FEATURES|ARGV|loaded_specs) `,
 		},
-		{Code: `ENV (?:\[|\. (?:fetch|key \?) \() "(?:(?:RSPEC|MINITEST)\w*|TEST_ENV_NUMBER|(?:UNDER|IN|IS|UNIT)_TESTS?|TESTING)" (?:\] [^=]|\] ==|[^\]])`},
+		{Code: `ENV (?:\[|\. (?:fetch|key \?) \() "(?:(?:RSPEC|MINITEST)\w*|TEST_ENV_NUMBER|(?:UNDER|IN|IS|UNIT)_TESTS?|TESTING)" ` +
+			`(?:\] [^=]|\] ==|[^\]])`},
 		{Code: `(?:Rails|Hanami) \. env (?:\. test \?|[!=]= "test")|"(?:RAILS|RACK|APP)_ENV" [\])] [!=]= "test"`},
 	},
 	LibraryCode:     `RSpec (?:\. configure|: : Matchers \. define) |module (?:Minitest|RSpec) `,

@@ -60,7 +60,7 @@ func (w *walker) call(t *term.Term) Value {
 	case c[0] == "fmt" && len(t.Parts) > 0 && t.Parts[0].Kind == term.Member && t.Parts[0].Path()[0] == "os",
 		c.logs() && (!onLocal || c[0] == "cmd" || words.Logger.Has(c[0])):
 		w.log(t)
-	case c.is(words.Sleep):
+	case c.is(words.Sleep) && !followsCall(t):
 		w.sleep(t.Parts)
 	case c.is(words.Incidental), len(c) == 1 && c[0] == "close" && len(t.Parts) == 1 && w.isBuiltHere(t.Parts[0]):
 	case slices.Equal(c, callee{"Array", "from"}) && len(t.Parts) == 2 && t.Parts[0].Kind == term.Record && t.Parts[1].Kind == term.Closure:

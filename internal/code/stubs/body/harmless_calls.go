@@ -144,3 +144,9 @@ func (w *walker) hasImplicitReceiver() bool {
 func (w *walker) isOwnCall(t *term.Term, c callee) bool {
 	return w.hasImplicitReceiver() || w.language == syntax.PHP || c.name() == "copy" && len(t.Parts) > 1
 }
+
+// followsCall reports whether a method is called on what another call gives or makes, as a builder's setTimeout is.
+func followsCall(t *term.Term) bool {
+	holder := t.Target.Target
+	return t.Target.Kind == term.Member && (holder.Kind == term.Call || holder.Kind == term.Construct)
+}

@@ -53,7 +53,7 @@ const (
 	Sleep        List = "sleep"
 	Random       List = "random"
 	Clock        List = "clock"
-	Enum List = "enum"
+	Enum         List = "enum"
 	Overloaded   List = "overloaded"
 	Wrap         List = "wrap"
 	Convert      List = "convert"
