@@ -38,7 +38,7 @@ linters:
     rules:
       - path: _test\.go$|^internal/(base/proc|dev/testenv)/
         linters: [forbidigo]
-      - path: ^internal/code/(lang/|syntax/(node|grammar|parser)\.go$)
+      - path: ^internal/code/(lang/|syntax/(node|grammar|parser|reshape)\.go$)
         linters: [forbidigo]
         text: names a grammar
   settings:

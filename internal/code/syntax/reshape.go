@@ -46,7 +46,7 @@ func (n *Node) Replace(with func(child *Node) *Node) { n.Adopt(lists.Map(n.Child
 // Flatten puts its own children in the place of each child with one of the symbols.
 func (n *Node) Flatten(symbols ...string) {
 	n.Adopt(lists.FlatMap(n.Children, func(child *Node) []*Node {
-		if slices.Contains(symbols, child.Symbol) && !child.Broken {
+		if child.Is(symbols...) && !child.Broken {
 			return child.Children
 		}
 		return []*Node{child}
@@ -72,7 +72,7 @@ func (n *Node) NameAs(name string) {
 func (n *Node) GatherModifiers(symbols ...string) {
 	var gathered, rest []*Node
 	for _, child := range n.Children {
-		if slices.Contains(symbols, child.Symbol) {
+		if child.Is(symbols...) {
 			gathered = append(gathered, child)
 		} else {
 			rest = append(rest, child)
