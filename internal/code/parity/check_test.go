@@ -163,6 +163,10 @@ func TestStatus(t *testing.T) {
 		"unresolved call": {
 			files{"main.py": server, "api.ts": client + "export const next = (page) => fetch(page.next);\n"}, pb.Status_STATUS_WARN,
 		},
+		"options with a default": {files{
+			"main.py": strings.Replace(server, "app.get", "app.put", 1),
+			"api.ts":  "function send(url, o) { if (!o) { o = {method: 'GET'}; } return fetch(url, o); }\nsend('/books', {method: 'PUT'});\n",
+		}, pb.Status_STATUS_PASS},
 		"uncalled route":     {files{"main.py": server + spare, "api.ts": client}, pb.Status_STATUS_WARN},
 		"no route":           {files{"main.py": server, "api.ts": client + "fetch('/films');\n"}, pb.Status_STATUS_FAIL},
 		"wrong method":       {files{"main.py": server, "api.ts": client + "fetch('/books', {method: 'PUT'});\n"}, pb.Status_STATUS_FAIL},

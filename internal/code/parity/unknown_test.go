@@ -46,12 +46,17 @@ func TestAnUnknownFrameworkIsNeverSaidToLackARoute(t *testing.T) {
 
 func TestWhatOnlyLooksLikeAServerExcusesNoMissingRoute(t *testing.T) {
 	for name, source := range map[string]string{
-		"client.ts":    "import axios from 'axios';\nclass Book {}\naxios.create().post('/authors/x'.slice(0, 8), new Book());\n",
-		"history.js":   "history.listen((at) => show(at));\ncache.get('books', () => load());\n",
-		"unmounted.js": expressApp + "function add(r) { r.get('/api/books', (q, s) => s.end()); }\nadd(router);\napp.listen(80);\n",
-		"other.js":     "export default function (router) { router.get('/films', async (ctx) => []); }\n",
-		"Api.java":     "interface Api { @GET(\"/api/books\") Call<String> list(); }\n",
-		"Sum.scala":    "object Sum { val total = 1 + 2 }\n",
+		"client.ts": "import axios from 'axios';\n" +
+			"class Book {}\naxios.create().post('/authors/x'.slice(0, 8), new Book());\n",
+		"history.js": "history.listen((at) => show(at));\ncache.get('books', () => load());\n",
+		"unmounted.js": expressApp +
+			"function add(r) { r.get('/api/books', (q, s) => s.end()); }\nadd(router);\napp.listen(80);\n",
+		"other.js": "export default function (router) { router.get('/films', async (ctx) => []); }\n",
+		"Api.java": "interface Api { @GET(\"/api/books\") Call<String> list(); }\n",
+		"files.go": "package main\nimport \"example.com/web\"\n" +
+			"func serve() {}\nfunc main() { web.New().GET(\"/*name\", serve) }\n",
+		"src/routes/(all)/healthz/+server.ts": "export const GET = async () => Response.json([]);\n",
+		"Sum.scala":                           "object Sum { val total = 1 + 2 }\n",
 	} {
 		got := checkTree(t, tree{name: source, "main.py": knownServer, "openapi.yaml": contractOf("", "get /api/books")})
 		if got.GetStatus() != pb.Status_STATUS_FAIL {

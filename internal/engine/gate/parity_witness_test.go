@@ -7,6 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	pb "github.com/specreferee/referee/gen/referee/v1"
+	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
@@ -33,14 +35,9 @@ func TestTheFrameworkIsAskedForItsRoutes(t *testing.T) {
 			}
 			expect(t, judge(t, tree, "contract-parity"), "BLOCKED contract-parity=BLOCKED")
 			report := judge(t, tree, "smoke", "contract-parity")
-			var unserved []string
-			for _, result := range report.GetChecks() {
-				for _, finding := range result.GetFindings() {
-					if finding.GetRule() == "parity.operation-unserved" {
-						unserved = append(unserved, finding.GetSubjects()...)
-					}
-				}
-			}
+			findings := lists.Filter(lists.FlatMap(report.GetChecks(), (*pb.CheckResult).GetFindings),
+				func(finding *pb.Finding) bool { return finding.GetRule() == "parity.operation-unserved" })
+			unserved := lists.FlatMap(findings, (*pb.Finding).GetSubjects)
 			if said := evidence(report, "contract-parity"); strings.Join(unserved, ",") != "PUT /made/{}" ||
 				!strings.Contains(said, framework+" listed") {
 				t.Errorf("unserved: %v; %s", unserved, said)

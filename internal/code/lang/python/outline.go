@@ -43,7 +43,8 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		}
 		if e.Kind == outline.Lambda {
 			e.Func.Marks = marks
-		} else if e.Kind == outline.Declared {
+		}
+		if e.Kind == outline.Declared {
 			e.Class.Marks = marks
 		}
 		if e.Kind == outline.Lambda && outline.Marked(marks, "property", "cached_property") != nil && l.Class != nil {

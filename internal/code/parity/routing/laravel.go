@@ -60,6 +60,7 @@ func (s *Server) addLaravel(p *evaluate.Program, code *codebase.Codebase) {
 	isClosed := len(l.loaded) > 0 && !l.loadsUnknown
 	for _, file := range lists.Filter(l.files, isRoutesFile) {
 		root, isStandard := laravelRoot(file)
+		isStandard = isStandard || code.Has(root+"artisan") && strings.HasPrefix(file.Path, root+"routes/")
 		switch {
 		case l.loaded[file]:
 		case isClosed && isStandard: // Nothing loads it, so it serves nothing.

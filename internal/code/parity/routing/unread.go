@@ -1,7 +1,6 @@
 package routing
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ var unreadFrameworks = map[string]string{
 	"starlette.applications.Starlette": "Starlette", "aiohttp.web.Application": "aiohttp", "sanic.Sanic": "Sanic", "quart.Quart": "Quart",
 	"litestar.Litestar": "Litestar", "falcon.App": "Falcon", "tornado.web.Application": "Tornado", "bottle.Bottle": "Bottle",
 	"connexion.App": "Connexion", "connexion.FlaskApp": "Connexion", "koa": "Koa", "@hapi/hapi.server": "hapi", "elysia.Elysia": "Elysia",
-	"restify.createServer": "restify", "fiber.New": "Fiber", "httprouter.New": "httprouter", "actix_web.App.new": "actix-web",
+	"restify.createServer": "restify", "fiber.New": "Fiber", "actix_web.App.new": "actix-web",
 	"rocket.build": "Rocket", "warp.serve": "warp", "defineEventHandler": "h3", "UseFastEndpoints": "FastEndpoints",
 	"MapFastEndpoints": "FastEndpoints", "AddOData": "OData", "addMethod": "the AWS CDK", "addRoutes": "the AWS CDK",
 }
@@ -53,9 +52,7 @@ func (r *routers) noteUnread(ctx context.Context, s *Server, code *codebase.Code
 		if file.GarbledLine > 0 {
 			s.hide(place{}, file.At(file.GarbledLine))
 		}
-		if servesByItsPlace(file) && !slices.ContainsFunc(s.Routes, func(route *Route) bool { return route.At.GetPath() == file.Path }) {
-			s.hideAll("routes that are told by their files' places", file.At(1))
-		}
+		s.noteStrayFile(file)
 	}
 	s.noteUnreadLanguages(code)
 }
@@ -99,6 +96,9 @@ func (r *routers) noteStray(s *Server, site *outline.Expr, callee evaluate.Value
 	path, hasHandler := r.pathAndHandler(site, method != "")
 	if path == "" || !hasHandler && !isDecorator || sends(site, callee) || callee.Origin != nil && r.isKnownRouter(*callee.Origin) {
 		return
+	}
+	if pattern := Patterns(path)[0]; pattern.IsSubtree() && pattern.Literals() == 0 {
+		return // It serves files or pages.
 	}
 	// An object that a library makes, and that takes routes, may make more by itself.
 	if root := rootOf(callee); method != "" && root.Made() != "" && path[0] == '/' {
@@ -151,9 +151,7 @@ func (r *routers) isKnownRouter(v evaluate.Value) bool {
 
 func (s *Server) addStray(method, path string, at *pb.Location) {
 	for _, pattern := range Patterns(path) {
-		if !pattern.IsSubtree() || pattern.Literals() > 0 {
-			s.strays = append(s.strays, &Route{Method: method, Path: pattern, At: at})
-		}
+		s.strays = append(s.strays, &Route{Method: method, Path: pattern, At: at})
 	}
 }
 
@@ -171,13 +169,20 @@ func (r *routers) noteStrayMarks(s *Server, file *outline.Facts) {
 	}
 }
 
-// servesByItsPlace tells a file that exports a handler under a method's name, as SvelteKit and Astro have it.
-func servesByItsPlace(file *outline.Facts) bool {
-	return file.IsScript() && text.ContainsAny("/"+file.Path, "/routes/", "/pages/", "/api/") &&
-		slices.ContainsFunc(outline.Verbs, func(verb string) bool {
-			v := file.Globals[verb]
-			return v != nil && len(v.Values) > 0 && cmp.Or(v.Values[0].Of, v.Values[0]).Kind == outline.Lambda
-		})
+var routesFolder = lazy.Regexp(`^(?:.*?/)?(?:routes|pages|(api))/`)
+
+// noteStrayFile finds a handler that is exported under a method's name, and whose file's place is its path, as in SvelteKit and Astro.
+func (s *Server) noteStrayFile(file *outline.Facts) {
+	for _, verb := range outline.Verbs {
+		v := file.Globals[verb]
+		if v == nil || !file.IsScript() || len(v.Values) == 0 || v.Values[0].Kind == outline.Textual || !routesFolder().MatchString(file.Path) ||
+			slices.ContainsFunc(s.Routes, func(route *Route) bool { return route.At.GetPath() == file.Path }) {
+			continue
+		}
+		segments := strings.Split(routesFolder().ReplaceAllString(file.Module(), "$1/"), "/")
+		segments = slices.DeleteFunc(segments, func(segment string) bool { return text.HasAnyPrefix(segment, "(", "+") || segment == "route" })
+		s.addStray(verb, strings.Join(segments, "/"), file.At(1))
+	}
 }
 
 var routeLine = lazy.Regexp(`(?im)\b(?:get|post|put|patch|delete|route|path|resources|scope)\w*[ (<]+"/?[a-z]`)
