@@ -72,7 +72,8 @@ func (a *aspnet) mapped(site *outline.Expr, kind string) (regs []registration) {
 	}
 	pattern, handler := site.Arg(0, "pattern"), cmp.Or(site.Arg(-1, "handler"), site.Last())
 	// A project's own overload may take the handler first. The call in its body is the route.
-	if v := a.Peek(pattern); pattern == nil || v.Kind == outline.Lambda || kind == "" && (!v.IsText() || len(site.Items) != 2) {
+	if v := a.Peek(pattern); pattern == nil || v.Kind == outline.Lambda ||
+		kind == "" && (!v.IsText() || a.Peek(handler).Kind != outline.Lambda) {
 		return nil
 	}
 	if kind == "Methods" {

@@ -164,6 +164,9 @@ func (r *routers) mount(m mount, child *outline.Expr, depth int) (found bool) {
 				own.prefixes = []string{""}
 			}
 			r.mounts[made], found = append(r.mounts[made], own), true
+			if inside := rootOf(v).Expr; inside != made && made == rootOf(v).Order() { // The function that makes it may add routes too.
+				r.mounts[inside] = append(r.mounts[inside], own)
+			}
 		}
 	}
 	if child.Kind != outline.Invoke {
