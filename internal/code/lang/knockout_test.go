@@ -24,6 +24,18 @@ func TestAFunctionIsKnockedOutWithConstantsOfItsType(t *testing.T) {
 		{"a.rs", "fn f() -> io::Result<Option<String>> { g() }", `Ok(Some("referee".into()))`},
 		{"a.rs", "fn f(a: u8) -> Size { if a > 1 { Size::Large } else { g() } }", "Size::Large"},
 		{"A.java", "class A { Optional<Long> f() { return g(); } }", "java.util.Optional.ofNullable(0L) | java.util.Optional.ofNullable(79L)"},
+		{"a.cs", "class A { IActionResult F() { return G(); } }", "new global::Microsoft.AspNetCore.Mvc.OkResult()"},
+		{"a.cs", "class A { async Task<(bool Ok, Cart Cart)> F() { return await G(); } }", "(false, default) | (true, default)"},
+		{"a.cs", "class A { IQueryable<B> F() { return G(); } }", "global::System.Linq.Queryable.AsQueryable(new " +
+			"global::System.Collections.Generic.List<B>())"},
+		{"a.kt", "fun f(a: Int): Boolean { contract { g() }\n return h(a) }", "false | true"},
+		{"a.kt", "fun f(a: Int) = g(a)", "Unit | 79 | \"referee\" | emptyList()"},
+		{"a.rb", "def to_s\n  g\nend", "\"referee\""},
+		{"a.rb", "def f(a)\n  if a\n    'a'\n  else\n    g\n  end\nend", "\"referee\""},
+		{"a.php", "<?php function f(): mixed { g(); }", "null"},
+		{"a.php", "<?php function f($a): ?bool { return g($a); }", "false | true"},
+		{"a.php", "<?php class A { public float $b { get { return g(); } } }", "0.0 | 79.0"},
+		{"a.php", "<?php class A { function __toString() { return g(); } }", "\"referee\""},
 	} {
 		file := syntax.Parse(c.path, c.source)
 		plan := lang.Named(file.Language).KnockOut(file, syntax.Functions(file)[0])
