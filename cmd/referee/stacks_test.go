@@ -72,23 +72,27 @@ func TestEachStackPassesWhenHealthyAndStopsForEachFault(t *testing.T) {
 				t.Errorf("the gate left %s", left)
 			}
 			tooltest.Apply(t, tree.Dir, s.faults...)
-			report := runGate(t, program, tree, "--only", "stub-bodies,base-tests,knock-outs")
-			var got []string
-			for _, result := range report.GetChecks() {
-				for _, finding := range result.GetFindings() {
-					got = append(got, finding.GetRule()+" "+finding.GetLocation().GetPath())
-				}
-			}
-			if !slices.ContainsFunc(report.GetGate().GetKnockOuts(), func(k *pb.KnockOut) bool { return len(k.GetNoticedBy()) > 0 }) {
-				t.Errorf("no knock-out was caught: %v", report)
-			}
-			code, test := " "+s.faults[0].File, " "+s.faults[1].File
-			for _, want := range []string{"knockout.not-run" + code, "stub.says-so" + code, "base-tests.weakened" + test} {
-				if !slices.Contains(got, want) || report.GetVerdict() != pb.Verdict_VERDICT_FAIL {
-					t.Errorf("want %s, and got %v", want, report)
-				}
-			}
+			s.expectFaults(t, runGate(t, program, tree, "--only", "stub-bodies,base-tests,knock-outs"))
 		})
+	}
+}
+
+func (s stack) expectFaults(t *testing.T, report *pb.Report) {
+	t.Helper()
+	var got []string
+	for _, result := range report.GetChecks() {
+		for _, finding := range result.GetFindings() {
+			got = append(got, finding.GetRule()+" "+finding.GetLocation().GetPath())
+		}
+	}
+	if !slices.ContainsFunc(report.GetGate().GetKnockOuts(), func(k *pb.KnockOut) bool { return len(k.GetNoticedBy()) > 0 }) {
+		t.Errorf("no knock-out was caught: %v", report)
+	}
+	code, test := " "+s.faults[0].File, " "+s.faults[1].File
+	for _, want := range []string{"knockout.not-run" + code, "stub.says-so" + code, "base-tests.weakened" + test} {
+		if !slices.Contains(got, want) || report.GetVerdict() != pb.Verdict_VERDICT_FAIL {
+			t.Errorf("want %s, and got %v", want, report)
+		}
 	}
 }
 

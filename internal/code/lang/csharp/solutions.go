@@ -110,11 +110,11 @@ func (g group) folder() string {
 
 // settings gives the text of a project, and of the files that MSBuild adds to it.
 func (p *project) settings(file string) string {
-	all := read(p.Code, file)
+	files := []string{file}
 	for _, folder := range toolchain.Upward(path.Dir(file)) {
-		all += read(p.Code, path.Join(folder, "Directory.Build.props")) + read(p.Code, path.Join(folder, "Directory.Build.targets"))
+		files = append(files, path.Join(folder, "Directory.Build.props"), path.Join(folder, "Directory.Build.targets"))
 	}
-	return all
+	return strings.Join(lists.Map(files, func(name string) string { return read(p.Code, name) }), "")
 }
 
 var testPackage = lazy.Regexp(

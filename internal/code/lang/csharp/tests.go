@@ -50,7 +50,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 		parts = append(parts, p.test(ctx, arguments(target, results), results, slices.ContainsFunc(reach(p.Code, target), p.isTest)))
 	}
 	outcome := toolchain.Join(parts...)
-	if p.Trial == nil {
+	if p.Trial == nil && outcome.Tests != nil {
 		outcome.Coverage, outcome.NoCoverage = p.coverage(folder)
 	}
 	return outcome

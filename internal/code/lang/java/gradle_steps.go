@@ -78,7 +78,7 @@ func (r *gradleRun) coverage() (files []toolchain.FileCoverage, missing string) 
 	switch {
 	case r.Result.ExitCode != 0:
 		return nil, "Gradle did not finish the tests"
-	case files == nil:
+	case files == nil && r.Tests != nil:
 		return nil, "no test ran under JaCoCo, which needs the java plugin; name the command and its coverage report in .referee.yaml"
 	}
 	return reports.Merged(files), ""

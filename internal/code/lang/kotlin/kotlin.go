@@ -1,3 +1,4 @@
+// Package kotlin reads Kotlin. Package java builds and tests its projects.
 package kotlin
 
 import (
