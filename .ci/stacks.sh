@@ -6,7 +6,7 @@ tools=${tools:-${XDG_CACHE_HOME:-$HOME/.cache}/referee-ci}
 install_ruby_and_php() {
   local package missing=()
   for package in ruby bundler ruby-rspec ruby-minitest ruby-rack ruby-webrick rubocop \
-    php-cli php-xml php-mbstring php-pcov phpunit php-codesniffer composer; do
+    php-cli php-xml php-mbstring php-pcov phpunit php-codesniffer composer ruby-railties ruby-actionpack php-laravel-framework; do
     [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} == 0)) || install_debian "${missing[@]}"

@@ -35,7 +35,7 @@ install_package_managers() {
   [[ -x $tools/managers/bin/pip ]] || python3 -m venv "$tools/managers" || return
   "$tools/managers/bin/pip" install --quiet --disable-pip-version-check poetry==2.5.4 uv==0.14.0 &&
     npm install --prefix "$tools/managers" --loglevel=error --ignore-scripts --no-audit --no-fund @yarnpkg/cli-dist@4.19.0 &&
-    { [[ -x $tools/bun/bin/bun ]] || micromamba create --quiet --yes --prefix "$tools/bun" --channel conda-forge bun=1.3.11; } &&
+    { [[ -x $tools/bun/bin/bun ]] || micromamba create --quiet --yes --prefix "$tools/bun" --override-channels --channel conda-forge bun=1.3.11; } &&
     ln -sf "$tools"/managers/bin/{poetry,uv} "$tools/bun/bin/bun" "$tools/bin" &&
     ln -sf "$tools/managers/node_modules/.bin/yarn" "$tools/bin/yarn4"
 }

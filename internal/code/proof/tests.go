@@ -1,11 +1,7 @@
 package proof
 
 import (
-	"cmp"
-	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/specreferee/referee/internal/base/lists"
@@ -122,47 +118,3 @@ func (t *test) isAmong(others []*testcases.Test) bool {
 }
 
 func (t *test) label() string { return redact.Text(t.FullName()) }
-
-// command gives a shell command that runs the test, from the top of the code base.
-func (t *test) command() string {
-	result := slices.Concat(t.failed, t.passed)[0]
-	_, folder, _ := strings.Cut(result.Project, " in ")
-	file := strings.TrimPrefix(t.File.Path, folder+"/")
-	var words []string
-	switch t.File.Language {
-	case syntax.Go:
-		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(result.Name), "/", "$/^") + "$"
-		words = []string{"go", "test", "./" + strings.TrimPrefix(path.Dir(file), "."), "-run", pattern}
-	case syntax.Python:
-		words = []string{"python", "-m", "pytest", strings.Join(append([]string{file}, append(t.Titles(), t.Name)...), "::")}
-	case syntax.Rust:
-		words = []string{"cargo", "test", t.Name}
-	case syntax.Java:
-		words = []string{"mvn", "test", "-Dtest=" + strings.Join(t.Titles(), "$") + "#" + t.Name}
-	case syntax.Kotlin:
-		words = []string{"gradle", "test", "--tests", "*" + cmp.Or(t.Titles()...) + "*"}
-	case syntax.CSharp:
-		words = []string{"dotnet", "test", "--filter", "FullyQualifiedName~" + strings.Join(t.Titles(), "+") + "." + t.Name}
-	case syntax.Ruby:
-		if words = []string{"ruby", "-Ilib:test", file, "-n", "/" + regexp.QuoteMeta(result.Name) + "$/"}; strings.HasSuffix(file, "_spec.rb") {
-			words = []string{"rspec", file + ":" + strconv.Itoa(t.Line)}
-		}
-	case syntax.PHP:
-		if words = []string{"vendor/bin/phpunit", "--filter", regexp.QuoteMeta(t.Name), file}; t.Parent == nil || t.Parent.IsInName {
-			words[0] = "vendor/bin/pest"
-		}
-	default:
-		words = []string{"npm", "test", "--", file, "-t", regexp.QuoteMeta(cmp.Or(result.Name, t.Name))}
-	}
-	if folder != "" {
-		return redact.Text("cd " + shellWord("./"+folder) + " && " + strings.Join(lists.Map(words, shellWord), " "))
-	}
-	return redact.Text(strings.Join(lists.Map(words, shellWord), " "))
-}
-
-func shellWord(word string) string {
-	if strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789_-./:=") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}

@@ -40,8 +40,8 @@ func newGate(common *commonFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "gate [DIR]",
 		Short: "Decide whether a change to a code base may go on",
-		Long: `Judges a change to a Go, JavaScript, TypeScript, Python, Rust or Java code base. It runs
-the project's own build, tests and linter, so run it only on code that you would run yourself.
+		Long: `Judges a change to code in Go, JavaScript, TypeScript, Python, Rust, Java, Kotlin, C#, Ruby or PHP.
+It runs the project's own build, tests and linter, so run it only on code that you would run yourself.
 
 The checks are ` + strings.Join(gate.CheckIDs(), ", ") + `.`,
 		Example: `  referee gate
