@@ -14,7 +14,7 @@ func (s *subject) breaksPromise() bool {
 	if s.Chooses || s.Result.Shape >= body.Part {
 		return !s.Chooses && s.onlyEchoes()
 	}
-	if s.Result.IsRandom && words.Randomness.In(s.name) {
+	if s.Result.IsRandom && words.Randomness.In(s.name) || text.OneOf(s.name.First(), "render", "respond") && s.refuses() {
 		return false
 	}
 	if s.Inputs == 0 && slices.Contains(s.Decorators, "property") && !s.Result.IsRandom && !s.gives(body.Record) {

@@ -70,10 +70,13 @@ func (s *subject) skipsStep() bool {
 	return len(s.name) > 1 && !s.namesAttribute() || s.Inputs > 0 && len(s.name) == 1 && !s.IsValue
 }
 
+func (s *subject) refuses() bool {
+	return words.Split(s.Result.Wording).Has("401", "403", "404", "405", "410", "gone", "forbidden", "unauthorized", "found", "allowed")
+}
+
 // givesFixedAnswer reports whether a handler that should act or look something up gives a fixed answer.
 func (s *subject) givesFixedAnswer() bool {
-	refuses := words.Split(s.Result.Wording).Has("401", "403", "404", "405", "410", "gone", "forbidden", "unauthorized", "found", "allowed")
-	if refuses || s.gives(body.Named) && !s.reportsSuccess() || s.gives(body.Input) && s.promise == nothing {
+	if s.refuses() || s.gives(body.Named) && !s.reportsSuccess() || s.gives(body.Input) && s.promise == nothing {
 		return false
 	}
 	if s.changesByRoute() || s.isSample() {

@@ -18,10 +18,23 @@ func wordsOfName(file *syntax.File, function *syntax.Function) words.Words {
 	switch {
 	case strings.HasSuffix(function.Name, "?") && !words.Question.Opens(name):
 		return append(words.Words{"is"}, name...)
+	case slices.Contains([]syntax.Language{syntax.Ruby, syntax.PHP}, file.Language) && entryName(function) != nil:
+		return entryName(function)
 	case file.Language == syntax.CSharp && len(name) > 1 && name.Last() == "async":
 		return name[:len(name)-1]
 	}
 	return name
+}
+
+// entryName says what a method does whose name Rails or Laravel dictates, or gives nil.
+func entryName(function *syntax.Function) words.Words {
+	switch kind := words.Split(function.Owner).Last(); {
+	case kind == "controller" && function.Name == "destroy":
+		return words.Words{"delete"}
+	case kind == "job" && text.OneOf(function.Name, "perform", "handle"):
+		return words.Words{"process", kind}
+	}
+	return nil
 }
 
 // isProperty reports whether the function is an accessor, whose name is a noun.

@@ -26,7 +26,7 @@ func readTerm(g *syntax.Grammar, node *syntax.Node) *term.Term {
 		return printing(g, node.Part(syntax.Arguments).All())
 	case node.Is("function_call_expression") && text.OneOf(name, "time", "date", "microtime") && node.Part(syntax.Arguments).At(1) == nil:
 		return &term.Term{Kind: term.Call, Target: term.Leaf(term.Name, "now")}
-	case node.IsA(syntax.Call) && name == "json" && node.Part(syntax.Owner).String() == "response()":
+	case node.IsA(syntax.Call) && text.OneOf(name, "json", "noContent") && node.Part(syntax.Owner).String() == "response()":
 		return term.Group(term.Record, g.ReadAll(node.Part(syntax.Arguments).All()...)...)
 	case node.IsA(syntax.Binary) && node.Part(syntax.Operator).String() == ".":
 		return &term.Term{Kind: term.Operation, Text: "+", Parts: g.ReadAll(node.Part(syntax.Target), node.Part(syntax.Value))}

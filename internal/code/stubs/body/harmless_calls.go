@@ -142,7 +142,7 @@ func (w *walker) hasImplicitReceiver() bool {
 
 // isOwnCall reports whether a name that is built into other languages is here the project's own, or one that works on files.
 func (w *walker) isOwnCall(t *term.Term, c callee) bool {
-	return w.hasImplicitReceiver() || w.language == syntax.PHP || c.name() == "copy" && len(t.Parts) > 1
+	return w.hasImplicitReceiver() || w.language == syntax.PHP && c.name() != "collect" || c.name() == "copy" && len(t.Parts) > 1
 }
 
 // followsCall reports whether a method is called on what another call gives or makes, as a builder's setTimeout is.
