@@ -136,7 +136,7 @@ func TestRailsIsServedOnlyWithAHealthRoute(t *testing.T) {
 	}
 	tooltest.Says(t, Toolchain{}.Smoke(t.Context(), tooltest.Files(t, tree)), "FAIL config/application.rb:1 *no boot")
 	tree["config/routes.rb"] = `get "up" => "rails/health#show"`
-	tooltest.Says(t, Toolchain{}.Smoke(t.Context(), tooltest.Files(t, tree)), "FAIL *the server did not stay up*: server")
+	tooltest.Says(t, Toolchain{}.Smoke(t.Context(), tooltest.Files(t, tree)), "FAIL *the server did not stay up*rails server*server")
 	tooltest.Passes(t, Toolchain{}.Test(t.Context(), tooltest.Files(t, tree)))
 }
 
