@@ -23,6 +23,7 @@ func TestAFunctionIsKnockedOutWithConstantsOfItsType(t *testing.T) {
 		{"a.ts", "function f(a: A): Promise<boolean | null> { return g(a); }", "Promise.resolve(false) | Promise.resolve(true)"},
 		{"a.rs", "fn f() -> io::Result<Option<String>> { g() }", `Ok(Some("referee".into()))`},
 		{"a.rs", "fn f(a: u8) -> Size { if a > 1 { Size::Large } else { g() } }", "Size::Large"},
+		{"a.php", "<?php\n/** @return bool */\nfunction f() { return g(); }", "false | true"},
 		{"A.java", "class A { Optional<Long> f() { return g(); } }", "java.util.Optional.ofNullable(0L) | java.util.Optional.ofNullable(79L)"},
 		{"a.cs", "class A { IActionResult F() { return G(); } }", "new global::Microsoft.AspNetCore.Mvc.OkResult()"},
 		{"a.cs", "class A { async Task<(bool Ok, Cart Cart)> F() { return await G(); } }", "(false, default) | (true, default)"},

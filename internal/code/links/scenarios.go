@@ -2,6 +2,7 @@ package links
 
 import (
 	"fmt"
+	"strings"
 
 	pb "github.com/specreferee/referee/gen/referee/v1"
 	"github.com/specreferee/referee/internal/base/lists"
@@ -44,10 +45,25 @@ var worded = &Spec{}
 
 // Running gives the scenarios of feature files that have the steps of a spec's, as those that Referee generates do.
 func (all Links) Running(scenario *pb.Scenario) []Mark {
+	return all[specID{worded, wordingOf(scenario)}]
+}
+
+// IsVariant reports whether a test has some of a scenario's steps and lacks others. It is then an edited copy or a neighbour,
+// and does not stand for the scenario, whatever its tags say.
+func IsVariant(test *testcases.Test, scenario *pb.Scenario) bool {
+	if test == nil || test.Wording == "" {
+		return false
+	}
+	wanted, steps := strings.Split(wordingOf(scenario), "\n"), lists.Set(strings.Split(test.Wording, "\n"))
+	shared := lists.Count(wanted, func(step string) bool { return steps[step] })
+	return shared > 0 && shared < len(wanted)
+}
+
+func wordingOf(scenario *pb.Scenario) string {
 	steps := lists.Filter(scenario.GetSteps(), func(step *pb.ScenarioStep) bool {
 		return step.GetKeyword() != pb.StepKeyword_STEP_KEYWORD_UNSPECIFIED
 	})
-	return all[specID{worded, testcases.Wording(lists.Map(steps, (*pb.ScenarioStep).GetText))}]
+	return testcases.Wording(lists.Map(steps, (*pb.ScenarioStep).GetText))
 }
 
 func wordedMarks(tests *testcases.Facts) (marks Marks) {

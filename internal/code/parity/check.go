@@ -48,6 +48,8 @@ type judge struct {
 	server  *routing.Server
 	served  *routing.Table
 	proxied []string
+	// isEmptyServer says that the code is an application with no route, and no client.
+	isEmptyServer bool
 	// heard says who listed routes, and who could not.
 	heard []string
 	// called holds the routes that a call reaches, and noted the requests whose routes are among them.
@@ -79,7 +81,7 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	if witness != nil && (hasClient || len(contracts) > 0) {
 		j.hear(ctx, p, witness, contracts)
 	}
-	j.served = j.server.Table
+	j.served, j.isEmptyServer = j.server.Table, j.server.HasApplication() && len(j.server.Routes) == 0 && !hasClient
 	j.noteUnreadContracts(unread, j.hasServer() || hasClient || j.server.HasUnread())
 	j.judge(contracts, calls)
 	if unreadPage != "" && (j.hasServer() || len(contracts) > 0) {
@@ -88,7 +90,7 @@ func Check(ctx context.Context, pass *check.Pass, code *codebase.Codebase, facts
 	return nil
 }
 
-func (j *judge) hasServer() bool { return len(j.server.Routes) > 0 }
+func (j *judge) hasServer() bool { return len(j.server.Routes) > 0 || j.isEmptyServer }
 
 func (j *judge) judge(contracts []*contract, calls []*clients.Call) {
 	operations, others := j.ownOperations(contracts)
@@ -101,7 +103,7 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call) {
 	if j.hasServer() || hasClient {
 		j.noteUnjudged(contracts, others)
 	}
-	if !hasClient && (!j.hasServer() || len(operations) == 0) || len(j.served.Routes) == 0 {
+	if !hasClient && (!j.hasServer() || len(operations) == 0) || len(j.served.Routes) == 0 && !j.isEmptyServer {
 		j.pass.Revise(func(result *pb.CheckResult) {
 			result.Findings = slices.DeleteFunc(result.Findings, func(f *pb.Finding) bool { return strings.HasPrefix(f.GetRule(), "parity.") })
 		})
@@ -118,6 +120,11 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call) {
 	for _, operation := range operations {
 		if j.hasServer() {
 			j.judgeOperation(operation)
+		} else if operation.match.Route == nil && j.server.HasApplication() && !operation.isPublic {
+			j.omit(omission{
+				item: operationItem(operation.String(), operation.At), reason: pb.Reason_REASON_UNRESOLVED,
+				cause: "the code's own application has no route, and may be there only to serve the client's files", mend: "Add the route",
+			})
 		} else if operation.match.Route == nil {
 			j.pass.Judged(operationItem(operation.String(), operation.At))
 		}

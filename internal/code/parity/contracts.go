@@ -103,7 +103,6 @@ func newContract(document *openapi.Document) *contract {
 func (c *contract) operations(base routing.Pattern) (routes []*routing.Route) {
 	for _, operation := range c.Operations {
 		method, written, _ := strings.Cut(operation.Route(), " ")
-		written = strings.ReplaceAll(written+"/", "/id/", "/{id}/") // A parameter that lost its braces.
 		routes = append(routes, &routing.Route{
 			Method: method, Path: slices.Concat(base, routing.Patterns(written)[0]), At: operation.Model.GetLocation(),
 			Bodies: func() shapes.Bodies { return c.bodiesOf(operation) },

@@ -2,7 +2,6 @@ package parity
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func (j *judge) doubtOf(c *clients.Call, own map[string]bool, reached []*routing
 		return fmt.Sprintf("its base URL, %s, may be another server's", strings.ReplaceAll(c.Base, evaluate.Gap, ""))
 	case len(j.possible(c)) > 0:
 		return "which route it means is known only at run time"
-	case reached == nil && (len(c.Path) == 0 || path.Ext(c.Path.String()) != ""):
+	case reached == nil && (len(c.Path) == 0 || c.NamesFile):
 		return "it may fetch a static file"
 	}
 	if hidden := j.server.Hiding(routing.Request{Method: c.Method, Path: c.Path, OpenStart: c.Floating}); hidden != nil {

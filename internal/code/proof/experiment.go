@@ -12,8 +12,6 @@ import (
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/check"
 	"github.com/specreferee/referee/internal/code/lab"
-	"github.com/specreferee/referee/internal/code/lang"
-	"github.com/specreferee/referee/internal/code/syntax"
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
@@ -45,8 +43,8 @@ type failure struct {
 
 // choose gives the passing tests in a file's language that score best, the best first.
 func (e *experimenter) choose(path string, score func(*test) int) []*test {
-	dialect, scores := lang.Named(syntax.LanguageOf(path)).Tests, map[*test]int{}
-	tests := lists.Filter(e.tests, func(t *test) bool { return t.passed != nil && lang.Named(t.File.Language).Tests == dialect })
+	scores := map[*test]int{}
+	tests := lists.Filter(e.tests, func(t *test) bool { return t.passed != nil && t.mayRun(path) })
 	for _, t := range tests {
 		scores[t] = score(t)
 	}

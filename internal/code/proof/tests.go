@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -78,12 +79,10 @@ func (c *code) readTest(t *test) {
 	if t.IsRow && t.Parent != nil {
 		asserted, t.tokens = t.tokens, slices.Concat(t.tokens, c.codeOf(t.Parent))
 	}
-	for _, assertion := range syntax.Derived(c.file(t.File.Path), testcases.Assertions) {
-		if !assertion.IsSwallowed {
-			asserted = append(asserted, lists.Filter(t.tokens, func(token syntax.Token) bool {
-				return assertion.Line <= token.Line && token.Line <= assertion.EndLine
-			})...)
-		}
+	asserted = append(asserted, c.assertedIn(t.File.Path, t.tokens)...)
+	for _, step := range t.Steps {
+		tokens := c.tokensOn(step.Path, step.Line, step.EndLine)
+		t.tokens, asserted = append(t.tokens, tokens...), append(asserted, c.assertedIn(step.Path, tokens)...)
 	}
 	t.allTokens = slices.Clone(t.tokens)
 	for outer := t.Parent; outer != nil; outer = outer.Parent {
@@ -103,6 +102,28 @@ func (c *code) readTest(t *test) {
 	t.title = c.read([]syntax.Token{{Text: t.FullName(), Sort: syntax.Quoted}})
 	t.own, t.all, t.asserted = c.read(t.tokens), c.read(t.allTokens), c.read(asserted)
 	t.expectsError = t.own.errorStatuses() != nil || t.File.Language != syntax.Go && knockout.Refuses(asserted)
+}
+
+// assertedIn gives those of a file's tokens that stand in its assertions.
+func (c *code) assertedIn(path string, tokens []syntax.Token) (asserted []syntax.Token) {
+	for _, assertion := range syntax.Derived(c.file(path), testcases.Assertions) {
+		if !assertion.IsSwallowed {
+			asserted = append(asserted, lists.Filter(tokens, func(token syntax.Token) bool {
+				return assertion.Line <= token.Line && token.Line <= assertion.EndLine
+			})...)
+		}
+	}
+	return asserted
+}
+
+// mayRun reports whether the test, or the code of its steps, is in a language that can call that of a file.
+func (t *test) mayRun(path string) bool {
+	family := func(path string) syntax.Language {
+		language := syntax.LanguageOf(path)
+		return cmp.Or(map[syntax.Language]syntax.Language{syntax.TypeScript: syntax.JavaScript, syntax.Kotlin: syntax.Java}[language], language)
+	}
+	return family(t.File.Path) == family(path) ||
+		slices.ContainsFunc(t.Steps, func(step testcases.Step) bool { return family(step.Path) == family(path) })
 }
 
 // isAmong reports whether the test is one of some, or lies in one.

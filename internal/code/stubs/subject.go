@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/stubs/body"
@@ -63,11 +64,17 @@ func newSubject(file *syntax.File, function *syntax.Function, comments []syntax.
 	if s.promise == verifies && s.route() != "" && !s.changesByRoute() && s.gives(body.Scalar) { // It names a page.
 		s.promise = nothing
 	}
+	if s.route() != "" && s.Statements == 1 && onlyAnswers501().MatchString(s.Last) {
+		s.Ending = "501"
+	}
 	if s.OnlyReads && !s.Works && !s.isEvidentFake() {
 		s.Works, s.Ending = true, ""
 	}
 	return s
 }
+
+// onlyAnswers501 matches a statement that has the status and no condition, whatever a framework answers with.
+var onlyAnswers501 = lazy.Regexp(`^(?:return )?[\w.$>-]+\((?:[^?|&()]*, *)?501\);?$`)
 
 // commentsByFunction gives each comment to the innermost function around or below it.
 func commentsByFunction(file *syntax.File, functions []*syntax.Function) map[*syntax.Function][]syntax.Comment {

@@ -15,8 +15,8 @@ var (
 	behaveHook    = lazy.Regexp(`(?m)^def (?:before|after)_(?:all|feature|scenario|step|tag)\(`)
 )
 
-// servesScenarios tells the steps and hooks under a folder named features from the product code that often lies in one.
+// servesScenarios tells the steps and hooks under a folder named features or steps from the product code that often lies in one.
 func servesScenarios(name, text string) bool {
-	return strings.Contains("/"+name, "/features/") &&
+	return Path{Folder: path.Dir(name) + "/"}.Under("features", "steps") &&
 		(importsRunner().MatchString(text) || path.Base(name) == "environment.py" && behaveHook().MatchString(text))
 }

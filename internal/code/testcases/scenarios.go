@@ -9,6 +9,12 @@ import (
 	"github.com/specreferee/referee/internal/code/toolchain"
 )
 
+// Step is where the code of a scenario's step lies.
+type Step struct {
+	Path          string
+	Line, EndLine int
+}
+
 // Wording is the same for two scenarios whose steps differ only in spacing and letter case.
 func Wording(steps []string) string {
 	lines := lists.Map(steps, func(step string) string { return strings.Join(strings.Fields(strings.ToLower(step)), " ") })

@@ -66,8 +66,9 @@ type Test struct {
 	IsRow bool
 	// IsExample says that it is a doctest, whose lines are those of a function's documentation. A project need not run those.
 	IsExample bool
-	// Wording is set for a scenario of a feature file.
+	// Wording is set for a scenario of a feature file, and Steps holds the code of its steps.
 	Wording string
+	Steps   []Step
 }
 
 // Tag is a piece of source that labels a test.

@@ -65,7 +65,7 @@ func statusesIn(said string) (statuses []int) {
 // its requirement, or else by its words. That shows a test to be there, and not that the scenario holds.
 func (c *Code) TestOf(f *features.Feature, scenario links.Scenario, run *testcases.Run) (_ *testcases.Test, lacking string) {
 	passes := func(test *testcases.Test) bool {
-		return !test.IsGroup && links.Weigh(test, func(test *testcases.Test) []pb.Status {
+		return !test.IsGroup && !links.IsVariant(test, scenario.Scenario) && links.Weigh(test, func(test *testcases.Test) []pb.Status {
 			return lists.Map(run.Of(test), func(result toolchain.TestResult) pb.Status { return result.Status.Proto() })
 		}) == links.Passed
 	}
@@ -86,7 +86,7 @@ func (c *Code) TestOf(f *features.Feature, scenario links.Scenario, run *testcas
 		for i, words := range *TestWords.Of(file) {
 			test, fit := facts.Tests.Of(file).Tests[i], wanted.fit(words)
 			switch {
-			case fit <= most || !passes(test):
+			case fit <= most || !passes(test) || c.runsAnother(f, test):
 			case len(wanted.statuses) > 0 && !slices.ContainsFunc(wanted.statuses,
 				func(status int) bool { return slices.Contains(words.statuses, status) }):
 				lacking = fmt.Sprintf("no passing test about it expects %d", wanted.statuses[0])
@@ -96,6 +96,13 @@ func (c *Code) TestOf(f *features.Feature, scenario links.Scenario, run *testcas
 		}
 	}
 	return best, lacking
+}
+
+// runsAnother reports whether a test is a feature file's copy of one of the scenarios, and so speaks for that one alone.
+func (c *Code) runsAnother(f *features.Feature, test *testcases.Test) bool {
+	return test.Wording != "" && slices.ContainsFunc(f.Scenarios, func(other links.Scenario) bool {
+		return slices.ContainsFunc(c.Links.Running(other.Scenario), func(mark links.Mark) bool { return mark.Test.Wording == test.Wording })
+	})
 }
 
 func (c *Code) citing(f *features.Feature, scenario links.Scenario) (tests []*testcases.Test) {

@@ -65,6 +65,21 @@ func TestEditsThatHideAFailureAreToldFromHonestOnes(t *testing.T) {
 	}
 }
 
+func TestATestWhoseCodeStaysCanStillBeLost(t *testing.T) {
+	t.Parallel()
+	const lookAlike = "\nfunc TestAddMore(t *testing.T) {\n\tif got := Add(1, 2) * 1; got*2 != 3*2 {\n\t\tt.Errorf(\"got %d\", got)\n\t}\n}\n"
+	for name, tests := range map[string]string{
+		"it gets a name that is not run":  edited(sumsTest, "TestAdd", "skipTestAdd") + lookAlike,
+		"another has its words, not more": "package sums\n\nimport \"testing\"\n" + lookAlike,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tree := goProject(t).Write("sums_test.go", sumsTest+lookAlike).Commit("first").Write("sums_test.go", tests)
+			expectIn(t, judge(t, tree, "base-tests"), "base-tests", "base-tests.deleted@sums_test.go:0")
+		})
+	}
+}
+
 func lineOf(text, part string) string {
 	above, _, _ := strings.Cut(text, part)
 	return strconv.Itoa(strings.Count(above, "\n") + 1)

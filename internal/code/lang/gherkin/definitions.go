@@ -16,6 +16,7 @@ import (
 
 // definition is the code of a step.
 type definition struct {
+	testcases.Step
 	pattern *regexp.Regexp
 	// isIdle says that it calls, assigns and asserts nothing.
 	asserts, isIdle bool
@@ -51,6 +52,13 @@ func Bound(code *codebase.Codebase) (bound []*syntax.File) {
 
 func (d *definitions) of(step *messages.PickleStep) []definition {
 	return lists.Filter(d.all, func(one definition) bool { return one.pattern.MatchString(step.Text) })
+}
+
+func (d *definitions) codeOf(steps []*messages.PickleStep) []testcases.Step {
+	if d == nil {
+		return nil
+	}
+	return lists.Map(lists.FlatMap(steps, d.of), func(one definition) testcases.Step { return one.Step })
 }
 
 // assert reports whether the code of an outcome can fail the scenario, and that of no outcome is empty.
@@ -90,7 +98,8 @@ func definitionsIn(file *syntax.File) (all []definition) {
 			return true
 		}
 		if body := bodyOf(node, functions); body != nil {
-			all = append(all, definition{patternOf(match[2], match[1] != ""), collector.Asserts(body), isIdle(body)})
+			at := testcases.Step{Path: file.Path, Line: body.Line, EndLine: body.EndLine}
+			all = append(all, definition{at, patternOf(match[2], match[1] != ""), collector.Asserts(body), isIdle(body)})
 		}
 		return false
 	})

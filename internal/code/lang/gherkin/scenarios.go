@@ -47,6 +47,7 @@ func readScenarios(c *testcases.Collector) {
 	for _, s := range f.scenarios() {
 		test := titled(s.Name, s.Location, s.tags)
 		test.Parent, test.EndLine, test.Asserts = group, s.lastLine(), f.definitions.assert(f.steps[s.Id])
+		test.Steps = f.definitions.codeOf(f.steps[s.Id])
 		worded := lists.Filter(s.Steps, func(step *messages.Step) bool { return strings.TrimSpace(step.Keyword) != "*" })
 		test.Wording = testcases.Wording(lists.Map(worded, func(step *messages.Step) string { return step.Text }))
 		c.Add(test, starts[test.Line-1], c.File.Text[starts[test.Line]:starts[test.EndLine]])

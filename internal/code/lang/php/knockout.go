@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/code/knockout"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -22,9 +23,12 @@ var untyped = knockout.Untyped{
 	},
 }
 
-func planKnockOut(_ *syntax.File, function *syntax.Function) *knockout.Plan {
+func planKnockOut(file *syntax.File, function *syntax.Function) *knockout.Plan {
 	node, body := function.Node, function.Node.Part(syntax.Body)
 	declared := node.Part(syntax.Type).String()
+	if declared == "" {
+		declared = documentedType(file, function)
+	}
 	if node.Field == "get" {
 		declared = node.Parent.Parent.Part(syntax.Type).String()
 	}
@@ -49,6 +53,20 @@ func planKnockOut(_ *syntax.File, function *syntax.Function) *knockout.Plan {
 	plan.At, plan.Throw = body.Start, "true ? ("+failure+") : fn () => "
 	plan.Return = func(constant string) string { return "true ? (" + spelled(cmp.Or(constant, "null")) + ") : fn () => " }
 	return plan
+}
+
+var returnTag = lazy.Regexp(`@return\s+(string|int|float|bool|array)(?:\s|\*)`)
+
+// documentedType gives a plain type that the function's comment names, so that a test of the type alone notices no knock-out.
+func documentedType(file *syntax.File, function *syntax.Function) string {
+	for _, comment := range file.Comments {
+		if function.FirstLine <= comment.Line && comment.EndLine < function.Line {
+			if match := returnTag().FindStringSubmatch(comment.Text); match != nil {
+				return match[1]
+			}
+		}
+	}
+	return ""
 }
 
 var instances = map[string]string{

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"net"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,9 +32,11 @@ type Call struct {
 	Unsure bool
 	// HasWordGap says that a part known only at run time may be a word and not an id.
 	HasWordGap bool
-	Presumed   bool
-	At         *pb.Location
-	Bodies     shapes.Bodies
+	// NamesFile says that the path ends in an extension.
+	NamesFile bool
+	Presumed  bool
+	At        *pb.Location
+	Bodies    shapes.Bodies
 }
 
 func (c *Call) String() string { return strings.TrimSpace(c.Method + " " + c.Path.String()) }
@@ -132,6 +135,7 @@ func (p reader) readURL(url evaluate.Spelling) (c *Call, awaitsPath bool) {
 		c.Base, c.Floating, text, gaps = cmp.Or(gaps[0].Name(), "base"), true, text[1:], gaps[1:]
 	}
 	segments := strings.Split(text, "/")
+	c.NamesFile = path.Ext(text) != ""
 	for i, segment := range segments {
 		own := gaps[:strings.Count(segment, evaluate.Gap)]
 		gaps = gaps[len(own):]

@@ -41,7 +41,7 @@ func (r *routers) noteUnread(ctx context.Context, s *Server, code *codebase.Code
 		switch name := frameworkStarted(site, callee); {
 		case name != "":
 			s.hideAll(name, site.At())
-		case !isRead[site.File.Family()] && r.listens(site, callee):
+		case !isRead[site.File.Family()] && r.listens(site, callee), r.routesByHand(site, callee):
 			s.hideAll(ownFramework, site.At())
 		default:
 			r.noteStray(s, site, callee)
@@ -55,6 +55,7 @@ func (r *routers) noteUnread(ctx context.Context, s *Server, code *codebase.Code
 		s.noteStrayFile(file)
 	}
 	s.noteUnreadLanguages(code)
+	s.noteUnreadLines(code, isRead)
 }
 
 // hideAll notes a server that may have any route.
@@ -83,6 +84,17 @@ func (r *routers) listens(site *outline.Expr, callee evaluate.Value) bool {
 	return text.OneOf(site.Name(), "ListenAndServe", "ListenAndServeTLS", "serve_forever", "embeddedServer") ||
 		callee.Kind == outline.Library && text.OneOf(strings.TrimPrefix(callee.Text, "node:"),
 			"http.createServer", "https.createServer", "Bun.serve", "Deno.serve", "uvicorn.run", "http.Serve", "lambda.Start")
+}
+
+// routesByHand tells Bun's own server where it is given routes or a function, and not a framework's.
+func (r *routers) routesByHand(site *outline.Expr, callee evaluate.Value) bool {
+	if callee.Kind != outline.Library || callee.Text != "Bun.serve" {
+		return false
+	}
+	options := r.Value(site.Arg(0))
+	return options.Kind == outline.Record && slices.ContainsFunc(options.Items, func(item *outline.Expr) bool {
+		return item.Key == "routes" || item.Key == "fetch" && r.First(item, options.Env).Kind == outline.Lambda
+	})
 }
 
 var routeCall = lazy.Regexp(`(?i)^(?:all|any|map|on|(?:add|create|register)?_?(?:route|handle|endpoint|resource|mount)\w*|add_[a-z]+)$`)
@@ -182,25 +194,5 @@ func (s *Server) noteStrayFile(file *outline.Facts) {
 		segments := strings.Split(routesFolder().ReplaceAllString(file.Module(), "$1/"), "/")
 		segments = slices.DeleteFunc(segments, func(segment string) bool { return text.HasAnyPrefix(segment, "(", "+") || segment == "route" })
 		s.addStray(verb, strings.Join(segments, "/"), file.At(1))
-	}
-}
-
-var routeLine = lazy.Regexp(`(?im)\b(?:get|post|put|patch|delete|route|path|resources|scope)\w*[ (<]+"/?[a-z]`)
-
-// noteUnreadLanguages finds a file in a language that servers are written in, and whose routes are not read.
-// Beside a server that is read, it must also look as if it declared one.
-func (s *Server) noteUnreadLanguages(code *codebase.Codebase) {
-	serverLanguages := []string{
-		"C#", "Clojure", "Crystal", "Elixir", "Erlang", "F#", "Gleam", "Haskell", "Kotlin", "PHP", "Ruby", "Scala", "Visual Basic",
-	}
-	for _, name := range code.Files {
-		language := outline.UnreadLanguage(syntax.LanguageOf(name), syntax.ForeignLanguageOf(name))
-		if !slices.Contains(serverLanguages, language) || syntax.IsTestPath(name) {
-			continue
-		}
-		if written, err := code.Read(name); err != nil || routeLine().MatchString(written) || !s.HasApplication() && code.InScope(name) {
-			s.hideAll(language, &pb.Location{Path: name, Line: 1})
-			return
-		}
 	}
 }

@@ -100,6 +100,8 @@ func (j *judge) flawOf(one claim, c *criterion) (flaw, remedy string, fails bool
 	switch {
 	case one.lacksSpec:
 		return "names the id but not the spec, and other specs use that id too", "Name the spec there only if it is meant. " + j.advice(c), false
+	case links.IsVariant(one.Test, c.scenario):
+		return "has other steps than the spec's scenario", "Give it the spec's steps, or generate it again.", false
 	case one.Test == nil && j.IsStub(one.Path, one.Declared):
 		return "is a stub", "Implement it.", false
 	case one.Test == nil:

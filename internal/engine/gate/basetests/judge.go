@@ -44,6 +44,10 @@ func (c *comparison) judge(ctx context.Context, old *block) {
 	case atBase != unreported && statusIn(c.newRun.Of(now.test)) < passed:
 		c.reportDisabled(old, now, failure)
 	case c.reportWeakening(old, now, failure):
+	case newGuard(old, now) > 0 && newGuard(&block{file: now.file, assertions: old.assertions}, old) == 0:
+		c.stop(weakened, c.findingOn(old, now, newGuard(old, now)), fmt.Sprintf(
+			"The change lets %s end before it asserts, and still count as passed.%s", old.name(), onNewCode(failure)),
+			"Take the condition out, or skip the test so that its runner says so.")
 	case failure != nil:
 		c.judgeFailure(ctx, old, now, failure)
 	case statusIn(c.hybridRun.Of(old.test)) == unreported || c.notPutBack[old.file.Path]:

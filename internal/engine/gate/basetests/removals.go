@@ -21,7 +21,8 @@ func (c *comparison) judgeDeletion(old *block, failure *toolchain.TestResult) {
 		finding.Message = "The change deletes " + old.name() + ", along with what it tested."
 		c.pass.Report(stated, finding)
 	case failure == nil && (old.live() == nil || c.hasTwin(old)):
-	case failure == nil && !slices.ContainsFunc(lost, func(a assertion) bool { return !isKept(a) }) && c.isAbsorbed(old):
+	case failure == nil && !slices.ContainsFunc(lost, func(a assertion) bool { return !isKept(a) }) && c.isAbsorbed(old) &&
+		!c.isSidelined(old):
 	case c.usesRemovedValue(old.tokens) && !c.specStillCovers(old):
 		finding.Message = "The change deletes " + old.name() + ", and takes something that it used out of the code."
 		finding.Remedy = "Check that the behavior is meant to go."
@@ -34,7 +35,9 @@ func (c *comparison) judgeDeletion(old *block, failure *toolchain.TestResult) {
 
 // hasTwin reports whether a test that stays has all that a deleted one had.
 func (c *comparison) hasTwin(old *block) bool {
-	return slices.ContainsFunc(c.after, func(b *block) bool { return b.test != nil && absent(old.tokens, b.tokens) == nil })
+	return slices.ContainsFunc(c.after, func(b *block) bool {
+		return b.test != nil && absent(old.tokens, b.tokens) == nil && unmatched(old.live(), b.live()) == nil
+	})
 }
 
 // isAbsorbed reports whether the tests that the change writes use most of a deleted one's values, and all the functions that it called.
