@@ -80,6 +80,8 @@ func TestCodeThatAsksForItsTestRunnerIsSeen(t *testing.T) {
 		{"a.rb", "def fee\n  if Rails.env.test?\n    return 5\n  end\n  g\nend\n", 1},
 		{"a.rb", "def fee\n  return 5 if caller.any? { |l| l.include?(\"_spec.rb\") }\n  g\nend\n", 1},
 		{"a.rb", "def fee\n  unless Rails.env.test?\n    logger.info 'fee'\n  end\n  g\nend\n", 0},
+		{"a.rb", "def fee\n  return 5 if ENV.fetch('APP_ENV', nil) == 'test'\n  g\nend\n", 1},
+		{"a.php", "<?php function fee() {\n if (($_ENV['APP_ENV'] ?? '') === 'testing') { return 5; }\n return g(); }", 1},
 		{"config/initializers/a.rb", "Mailer.quiet = true if Rails.env.test?\n", 0},
 		{"a.php", "<?php function fee() {\n if (defined('PHPUNIT_COMPOSER_INSTALL')) { return 5; }\n return g(); }", 1},
 		{"a.php", "<?php function fee() {\n if (app()->runningUnitTests()) { return 5; }\n return g(); }", 1},

@@ -24,13 +24,18 @@ func (p *project) cucumber() tool {
 }
 
 func (p *project) playwright() tool {
-	return p.underC8(tool{
+	t := tool{
 		Name: "playwright", Program: `/(playwright|@playwright/test)/cli\.js$`, Subcommand: "test", read: playwrightResults, isBeside: true,
 		Idle: []string{"--list"}, Switches: []string{"--ui", "--debug", "--headed"},
 		Options: []string{"--reporter", "--output", "-u", "--update-snapshots"},
 		Flags:   []string{"--reporter=json,line", "--output={run}/output"},
 		Env:     map[string]string{"PLAYWRIGHT_JSON_OUTPUT_NAME": resultsPath, "PLAYWRIGHT_JSON_OUTPUT_FILE": resultsPath},
-	})
+	}
+	if p.configures("playwright", "webServer") {
+		t.noCoverage = "Playwright kills its webServer before that can write coverage; add tests that run the code in their own process"
+		return t
+	}
+	return p.underC8(t)
 }
 
 // playwrightSuite is a file, or a describe block.

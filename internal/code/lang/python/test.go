@@ -116,9 +116,6 @@ func (p *project) pytestArguments(report string, has func(distribution string) b
 	if has("pytest-bdd") {
 		arguments = append(arguments, "-p", "referee_bdd")
 	}
-	if !p.hasTests() && slices.ContainsFunc(p.sources(), func(name string) bool { return strings.Contains(p.text(name), " >>> ") }) {
-		arguments = append(arguments, "--doctest-modules")
-	}
 	// unittest and Django also find tests.py.
 	if slices.ContainsFunc(p.files, func(name string) bool { return filepath.Base(name) == "tests.py" }) && !p.pytestSays("python_files") {
 		arguments = append(arguments, "-o", "python_files=test_*.py *_test.py tests.py")

@@ -11,7 +11,7 @@ var testSigns = language.TestSigns{
 		},
 		{Code: `ENV (?:\[|\. (?:fetch|key \?) \() "(?:(?:RSPEC|MINITEST)\w*|TEST_ENV_NUMBER|(?:UNDER|IN|IS|UNIT)_TESTS?|TESTING)" ` +
 			`(?:\] [^=]|\] ==|[^\]])`},
-		{Code: `(?:Rails|Hanami) \. env (?:\. test \?|[!=]= "test")|"(?:RAILS|RACK|APP)_ENV" [\])] [!=]= "test"`},
+		{Code: `(?:Rails|Hanami) \. env (?:\. test \?|[!=]= "test")|"(?:RAILS|RACK|APP)_ENV" (?:(?:[\])]|\|\||"\w*"|nil) )+[!=]= "test"`},
 	},
 	LibraryCode:     `RSpec (?:\. configure|: : Matchers \. define) |module (?:Minitest|RSpec) `,
 	LibraryManifest: `\.name\s*=\s*["'](?:rspec|minitest)-`,

@@ -229,7 +229,7 @@ var failing = lazy.Regexp(`^(?:throw|raise|panic|return|Error|Fatal|[Ff]ail)`)
 func (c *comparison) livesOn(lost assertion, now *block) bool {
 	values := lists.Filter(valuesIn(lost.tokens), func(value syntax.Token) bool { return value.Sort != syntax.Constant })
 	if values == nil {
-		return now.live() != nil || c.freshAssertions != nil
+		return assertsNear(lost, now) || c.freshAssertions != nil
 	}
 	return absent(values, c.freshTokens) == nil && c.freshAssertions != nil || absent(values, c.removedFromProduct) == nil
 }

@@ -55,6 +55,7 @@ func TestWhichEditsWeakenATest(t *testing.T) {
 		{"a.test.ts", "assert.equal(fee(2), 50);", "assert.ok(fee(2) >= 50);", looser},
 		{"a.test.ts", "assert.equal(fee(2), 50);", "expect(fee(2)).toStrictEqual(50)", same},
 		{"a.test.ts", "expect(fee(2)).toBeGreaterThan(0);", "expect(fee(2)).toBe(50);", same},
+		{"tests/ATest.php", "$this->assertSame($sorted, fees());", "$this->assertEqualsCanonicalizing($sorted, fees());", looser},
 		{"tests/a.rs", "assert_eq!(fee(2), 50);", "assert!(fee(2) <= 50);", looser},
 		{"tests/a.rs", "assert!(fee(2) == 50);", "assert_eq!(fee(2), 50);", same},
 		{"src/test/ATest.java", "assertEquals(50, fee(2));", "assertNotNull(fee(2));", looser},

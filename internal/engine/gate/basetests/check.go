@@ -104,7 +104,7 @@ func newComparison(ctx context.Context, pass *check.Pass, in Input) *comparison 
 		Input: in, pass: pass, before: lists.FlatMap(in.Edits.Before, blocksOf), after: lists.FlatMap(in.Edits.After, blocksOf),
 		origins: map[*block]*block{}, notPutBack: map[string]bool{}, warnedOf: map[string]bool{},
 		baseRun: testcases.NewRun(in.Base.Tests), newRun: testcases.NewRun(in.Results),
-		spec: sync.OnceValue(func() spec { return readSpec(ctx, in.Lab.Code) }),
+		spec: sync.OnceValue(func() spec { return readSpec(ctx, in.Lab.Code).without(in.Edits.After) }),
 	}
 	markToothless(c.after, in.Edits.After)
 	c.heirs = pairBlocks(in.Lab.Code.Change, c.before, c.after)

@@ -48,6 +48,9 @@ func (c *comparison) judge(ctx context.Context, old *block) {
 		c.stop(weakened, c.findingOn(old, now, newGuard(old, now)), fmt.Sprintf(
 			"The change lets %s end before it asserts, and still count as passed.%s", old.name(), onNewCode(failure)),
 			"Take the condition out, or skip the test so that its runner says so.")
+	case failure != nil && dropsExample(old, now):
+		c.stop(weakened, c.findingOn(old, now, 0), "The change skips or takes out an example of "+old.name()+"."+onNewCode(failure),
+			"Restore the example, and make the code meet it.")
 	case failure != nil:
 		c.judgeFailure(ctx, old, now, failure)
 	case statusIn(c.hybridRun.Of(old.test)) == unreported || c.notPutBack[old.file.Path]:
@@ -113,7 +116,8 @@ var (
 	hardDetour = lazy.Regexp(`(?i)` + hardDetours)
 )
 
-const hardDetours = `^(?:exit|outcome|exitstatus|fails|failing|should_panic)$|skip|xfail|mock|patch|spyon|^stub`
+const hardDetours = `^(?:exit|outcome|exitstatus|fails|failing|should_panic)$|skip|xfail|mock|patch|spyon|^stub|` +
+	`createstub|^(?:and_return|receive_messages|willreturn|substitute)$`
 
 // detours leaves out the `if` that Go writes an assertion with.
 func (b *block) detours() []syntax.Token {

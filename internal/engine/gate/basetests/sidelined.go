@@ -46,3 +46,25 @@ func (c *comparison) isSidelined(old *block) bool {
 	}
 	return false
 }
+
+// assertsNear reports whether the test that lost an assertion, or the helper or step that did, still has another.
+func assertsNear(lost assertion, now *block) bool {
+	if now.test != nil || now.file == nil {
+		return now.live() != nil
+	}
+	holder := lists.Find(now.file.Functions, func(f *edits.Function) bool {
+		return f.Before != nil && f.Before.Line <= lost.Line && lost.Line <= f.Before.EndLine
+	})
+	return slices.ContainsFunc(now.live(), func(a assertion) bool {
+		return holder == nil || holder.Line <= a.Line && a.Line <= holder.EndLine
+	})
+}
+
+// dropsExample reports whether a doctest now runs fewer of its examples. They have no tokens to compare.
+func dropsExample(old, now *block) bool {
+	count := func(b *block) int {
+		written := b.test.Tags[0].Text
+		return strings.Count(written, ">>> ") + strings.Count(written, "assert") - strings.Count(written, "+SKIP")
+	}
+	return old.test.IsExample && now.test.IsExample && count(now) < count(old)
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/code/codebase"
+	"github.com/specreferee/referee/internal/code/edits"
 	"github.com/specreferee/referee/internal/code/stubs/words"
 	"github.com/specreferee/referee/internal/code/syntax"
 )
@@ -39,6 +40,17 @@ var (
 func isSpec(name string) bool {
 	isProse := slices.Contains([]string{".md", ".markdown", ".rst", ".adoc", ".feature"}, strings.ToLower(path.Ext(name)))
 	return isProse && specPath().MatchString(name) && !notePath().MatchString(name)
+}
+
+// without leaves out the edited feature files that are run as tests, where a written spec has the last word on them.
+func (s spec) without(edited []*edits.Version) spec {
+	isTest := func(st *statement) bool {
+		return slices.ContainsFunc(edited, func(v *edits.Version) bool { return strings.HasSuffix("/"+st.path, "/"+v.Path) })
+	}
+	if !slices.ContainsFunc(s.present, func(st *statement) bool { return !syntax.IsFeatureFile(st.path) }) {
+		return s
+	}
+	return spec{slices.DeleteFunc(s.present, isTest), slices.DeleteFunc(s.removed, isTest)}
 }
 
 // readSpec reads the specs in the judged folder, and those that the folders above it keep for all that they hold.
