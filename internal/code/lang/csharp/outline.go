@@ -47,6 +47,11 @@ func (l outliner) declaration(n *syntax.Node) *outline.Expr {
 		l.Declare(n.Get("name").String(), l.typeOf(n.Parent), l.Maybe(n.Part(syntax.Value)))
 	case "foreach_statement":
 		l.EachItem(n.Get("left").String(), n.Get("right"), n.Get("body"))
+	case "if_statement", "preproc_if", "preproc_elif":
+		if strings.Trim(n.Get("condition").String(), "()") != "false" {
+			return nil
+		}
+		l.Lower(n.Get("alternative"))
 	case "block":
 		defer l.Enter()()
 		l.All(n)
@@ -87,7 +92,10 @@ func (l outliner) class(c *outline.Class, n *syntax.Node) {
 		}
 	}
 	l.AmongMembers(c, func() {
-		c.Marks = l.attributes(n)
+		// Any part of a partial class may make it public, so that is kept as a mark. A nested one is never public to a framework.
+		if c.Marks = l.attributes(n); n.HasModifier("public") && n.Enclosing(syntax.Class) == nil {
+			c.Marks = append(c.Marks, l.Mark("public", nil, n.Line))
+		}
 		for _, p := range n.First("parameter_list").All() {
 			c.Add(p.Get("name").String(), l.typeOf(p), nil)
 		}

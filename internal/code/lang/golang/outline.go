@@ -126,6 +126,9 @@ func (l outliner) function(name string, receiver *ast.FieldList, signature *ast.
 func (l outliner) statements(parent ast.Node) {
 	defer l.Enter()()
 	ast.Inspect(parent, func(n ast.Node) bool {
+		if branch, isIf := parent.(*ast.IfStmt); isIf && n == branch.Body && isFalse(branch.Cond) {
+			return false
+		}
 		switch n := n.(type) {
 		case *ast.BlockStmt, *ast.IfStmt, *ast.CaseClause:
 			if n == parent {
@@ -154,6 +157,11 @@ func (l outliner) statements(parent ast.Node) {
 		}
 		return false
 	})
+}
+
+func isFalse(condition ast.Expr) bool {
+	name, isName := condition.(*ast.Ident)
+	return isName && name.Name == "false"
 }
 
 func (l outliner) assign(n *ast.AssignStmt) {

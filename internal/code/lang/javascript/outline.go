@@ -65,6 +65,11 @@ func (l outliner) statement(n *syntax.Node) *outline.Expr {
 	case "statement_block":
 		defer l.Enter()()
 		l.All(n)
+	case "if_statement":
+		if strings.Trim(n.Get("condition").String(), "() ") != "false" {
+			return nil
+		}
+		l.Lower(n.Get("alternative"))
 	case "variable_declarator", "type_alias_declaration":
 		l.bind(n.Get("name"), l.Maybe(n.Get("type")), l.Maybe(n.Get("value")))
 	case "for_in_statement":

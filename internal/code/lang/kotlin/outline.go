@@ -139,6 +139,9 @@ func (l outliner) expression(n *syntax.Node) *outline.Expr {
 	case "nullable_type", "type_projection":
 		return l.Lower(n.At(0))
 	case "if_expression":
+		if n.Part(syntax.Condition).String() == "false" {
+			return l.Lower(n.At(2))
+		}
 		return outline.Group(outline.Choice, l.All(n)[min(1, len(n.All())):]...)
 	}
 	if n.IsA(syntax.TypeName) {

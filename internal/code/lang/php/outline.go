@@ -41,6 +41,15 @@ func (l outliner) declaration(n *syntax.Node) *outline.Expr {
 		return l.function(n)
 	case "use_declaration", "method_declaration", "const_declaration", "property_declaration":
 		l.classMember(n)
+	case "if_statement":
+		if !strings.EqualFold(strings.Trim(n.Part(syntax.Condition).String(), "() "), "false") {
+			return nil
+		}
+		for _, branch := range n.All() {
+			if branch.Field == "alternative" {
+				l.Lower(branch)
+			}
+		}
 	case "foreach_statement":
 		target := n.Part(syntax.Target)
 		if target.Is("pair") {
@@ -115,7 +124,7 @@ func (l outliner) classMember(n *syntax.Node) {
 
 func (l outliner) function(n *syntax.Node) *outline.Expr {
 	return l.Function(n.Get("name").String(), cmp.Or(n.Get("name"), n).Line, func(fn *outline.Function) {
-		fn.Marks = l.attributes(n)
+		fn.Marks, fn.IsInternal = l.attributes(n), n.HasModifier("private")
 		for _, p := range n.Get("parameters").All() {
 			v := l.Param(p.Get("name").String(), l.Maybe(p.Get("type")), l.Maybe(p.Get("default_value")))
 			if p.Is("property_promotion_parameter") && l.Class != nil {

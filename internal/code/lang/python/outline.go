@@ -25,6 +25,19 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 	case "conditional_expression":
 		l.Lower(n.At(1))
 		return outline.Group(outline.Choice, l.Lower(n.At(0)), l.Lower(n.At(2)))
+	case "attribute": // Its place tells what has been done to the object by then.
+		e := outline.Dot(l.Lower(n.Get("object")), n.Get("attribute").String())
+		e.File, e.Func, e.Line = l.Facts, l.Func, int32(n.Line)
+		return e
+	case "if_statement":
+		if !text.OneOf(n.Get("condition").String(), "False", "0") {
+			return nil
+		}
+		for _, branch := range n.All() {
+			if branch.Role == syntax.Alternative {
+				l.Lower(branch)
+			}
+		}
 	case "function_definition":
 		return l.function(n)
 	case "lambda":
@@ -81,11 +94,18 @@ func (l outliner) assign(target *syntax.Node, typ, value *outline.Expr) {
 		if typ != nil && !strings.HasPrefix(target.Text, "_") && typ.Name() != "ClassVar" && value.Name() != "Relationship" {
 			l.Class.Fields = append(l.Class.Fields, outline.Field{Name: strings.Clone(target.Text), Type: typ, Need: pythonNeed(typ, value)})
 		}
-	case target.Is("identifier") && (!l.IsLocal(target.Text) || typ != nil):
+	case target.Is("identifier") && (!l.IsLocal(target.Text) || typ != nil || replaces(target)):
 		l.Declare(target.Text, typ, value)
 	case value != nil:
 		l.Assign(l.Lower(target), value)
 	}
+}
+
+// replaces tells an assignment after which a module's name surely has nothing of its earlier value.
+func replaces(target *syntax.Node) bool {
+	assignment := target.Parent
+	return assignment.Parent.Is("expression_statement") && assignment.Parent.Parent.Is("module") &&
+		!strings.Contains(assignment.Get("right").String(), target.Text)
 }
 
 func pythonNeed(typ, value *outline.Expr) outline.Need {

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -30,23 +31,54 @@ def django_methods(view: Any) -> list[str]:
     ]
 
 
-def django_routes(patterns: Any, prefix: str) -> Iterator[Route]:
-    """Give each path as a regular expression, without the copies for .json."""
+def is_taken_by_another(expression: str, view: Any) -> bool:
+    """Ask Django where a path leads, if it has no parameter."""
+    path = re.sub(r"\\Z$|\$$|\\(?=\W)", "", expression)
+    if not re.fullmatch(r"[\w/.-]*", path):
+        return False
+    urls = importlib.import_module("django.urls")
+    try:
+        return urls.resolve("/" + path).func is not view
+    except urls.Resolver404:
+        return False
+
+
+def django_routes(
+    patterns: Any, prefix: str, written: str, seen: set[str]
+) -> Iterator[Route]:
+    """Give each path as a regular expression, without the copies for .json.
+
+    Django takes the first pattern that fits, so a later one for a path is left out.
+    """
     for entry in patterns:
         path = prefix + entry.pattern.regex.pattern.lstrip("^")
+        form = written + re.sub(r"\w+>", ">", str(entry.pattern))
         if hasattr(entry, "url_patterns"):
-            yield from django_routes(entry.url_patterns, path)
-        elif "(?P<format>" not in path:
-            yield {"path": path, "methods": django_methods(entry.callback)}
+            yield from django_routes(entry.url_patterns, path, form, seen)
+        elif "(?P<format>" not in path and form not in seen:
+            seen.add(form)
+            if not is_taken_by_another(path, entry.callback):
+                yield {"path": path, "methods": django_methods(entry.callback)}
+
+
+def flask_answers(view: Any, method: str) -> bool:
+    """Tell a method that a rule lists and its MethodView has no function for."""
+    owner = getattr(view, "view_class", None)
+    if owner is None or method == "HEAD" or hasattr(owner, method.lower()):
+        return True
+    return not owner.dispatch_request.__module__.startswith("flask")
 
 
 def flask_routes(app: Any) -> Iterator[Route]:
     """Leave out the OPTIONS that Flask answers by itself."""
     for rule in app.url_map.iter_rules():
-        methods = set(rule.methods or ())
+        listed = set(rule.methods or ())
         if getattr(rule, "provide_automatic_options", False):
-            methods.discard("OPTIONS")
-        yield {"path": rule.rule, "methods": sorted(methods)}
+            listed.discard("OPTIONS")
+        view = app.view_functions.get(rule.endpoint)
+        methods = [method for method in listed if flask_answers(view, method)]
+        if methods or not listed:
+            yield {"path": rule.rule, "methods": sorted(methods)}
 
 
 def starlette_routes(routes: Any, prefix: str) -> Iterator[Route]:
@@ -71,7 +103,7 @@ def routes_of(module: str, name: str, more: str) -> Iterator[Route]:
         sys.path.insert(0, more)
         importlib.import_module("django").setup()
         resolver = importlib.import_module("django.urls").get_resolver()
-        return django_routes(resolver.url_patterns, "")
+        return django_routes(resolver.url_patterns, "", "", set())
     app = getattr(importlib.import_module(module), name)
     if more == "true":
         app = app()

@@ -58,11 +58,14 @@ func (l outliner) code(n *syntax.Node) *outline.Expr {
 	case "class", "module":
 		return l.class(n)
 	case "method", "singleton_method":
-		if e := l.function(n); l.Class != nil {
-			l.Class.Add(e.Func.Name, nil, e)
-		} else {
-			l.Declare(e.Func.Name, nil, e)
+		l.method(n)
+	case "if", "elsif", "if_modifier", "unless", "unless_modifier":
+		condition := strings.Trim(n.Part(syntax.Condition).String(), "()")
+		if isUnless := strings.HasPrefix(n.Symbol, "unless"); isUnless && condition != "true" ||
+			!isUnless && !text.OneOf(condition, "false", "nil") {
+			return nil
 		}
+		l.Lower(n.Get("alternative"))
 	case "block", "do_block", "lambda":
 		return l.function(n)
 	case "assignment":
@@ -128,7 +131,48 @@ func (l outliner) class(n *syntax.Node) *outline.Expr {
 		}
 		c.Custom = text.ContainsAny(n.Text, "define_method", "method_missing", "action_missing", "alias", "class_eval", "delegate ")
 		l.Lower(n.Get("body"))
+		setVisibility(c, n.Get("body"))
 	})
+}
+
+// method keeps an instance's method before the class's own of the same name.
+func (l outliner) method(n *syntax.Node) {
+	e := l.function(n)
+	e.Func.IsInternal = n.Is("singleton_method") || n.Parent.Parent.Is("singleton_class")
+	switch {
+	case l.Class == nil:
+		l.Declare(e.Func.Name, nil, e)
+	case !e.Func.IsInternal || l.Class.Members[e.Func.Name] == nil:
+		l.Class.Add(e.Func.Name, nil, e)
+	}
+}
+
+// setVisibility applies private, protected and public: to the methods that they name, or else to those that follow.
+func setVisibility(c *outline.Class, body *syntax.Node) {
+	hide := func(name string, isHidden bool) {
+		if member := c.Members[strings.Trim(name, `:"'`)]; member != nil {
+			member.Values[0].Func.IsInternal = isHidden
+		} else if !isHidden {
+			c.Custom = true // It shows a method that it inherits.
+		}
+	}
+	hidesNext := false
+	for _, statement := range body.All() {
+		if statement.IsA(syntax.Statement) {
+			statement = statement.At(0)
+		}
+		switch name := statement.Part(syntax.Name).String(); {
+		case statement.Is("method") && hidesNext:
+			hide(name, true)
+		case !statement.Is("call") || statement.Part(syntax.Owner) != nil || !text.OneOf(name, "private", "protected", "public"):
+		case len(statement.Part(syntax.Arguments).All()) == 0:
+			hidesNext = name != "public"
+		default:
+			for _, named := range statement.Part(syntax.Arguments).All() {
+				hide(cmp.Or(named.Part(syntax.Name), named).Text, name != "public")
+			}
+		}
+	}
 }
 
 func (l outliner) function(n *syntax.Node) *outline.Expr {

@@ -20,17 +20,21 @@ type aspnet struct {
 	parts map[string][]*outline.Class
 	// roots are where all routes are put.
 	roots []place
+	// hosts holds the folder of each application, with its slash.
+	hosts []string
+	// handedOn holds the names that are passed to some call, as a method is without being called.
+	handedOn map[string]bool
+	// mappings holds where the controllers of each host end up, and under "" those of libraries.
+	mappings map[string]mapping
 }
 
 func (s *Server) addASPNET(p *evaluate.Program) {
 	a := &aspnet{Program: p, server: s, calls: map[string][]*outline.Expr{}, parts: map[string][]*outline.Class{}}
+	a.handedOn, a.mappings = map[string]bool{}, map[string]mapping{}
 	files := filesIn(p, syntax.CSharp)
 	for _, file := range files {
 		for _, site := range file.Calls {
-			a.calls[site.Name()] = append(a.calls[site.Name()], site)
-			if site.Of.Of.Name() == "WebApplication" && strings.HasPrefix(site.Name(), "Create") {
-				s.applications = append(s.applications, site.At())
-			}
+			a.index(site)
 		}
 		for _, c := range file.Classes {
 			a.parts[c.Name] = append(a.parts[c.Name], c)
@@ -52,6 +56,20 @@ func (s *Server) addASPNET(p *evaluate.Program) {
 	}
 }
 
+func (a *aspnet) index(site *outline.Expr) {
+	name, _, _ := strings.Cut(site.Name(), "<")
+	a.calls[name] = append(a.calls[name], site)
+	if site.Of.Of.Name() == "WebApplication" && strings.HasPrefix(name, "Create") ||
+		text.OneOf(name, "UseStartup", "ConfigureWebHostDefaults") {
+		a.server.applications, a.hosts = append(a.server.applications, site.At()), append(a.hosts, folderOf(site.File))
+	}
+	for _, item := range site.Items {
+		if item.Kind != outline.Invoke {
+			a.handedOn[item.Name()] = true
+		}
+	}
+}
+
 func filesIn(p *evaluate.Program, language syntax.Language) []*outline.Facts {
 	return lists.Filter(p.Facts, func(file *outline.Facts) bool { return file.Language == language })
 }
@@ -61,6 +79,7 @@ type controller struct {
 	name    string
 	lineage []*outline.Class
 	marks   []*outline.Expr
+	mapping
 }
 
 func (a *aspnet) addController(class *outline.Class) {
@@ -79,7 +98,7 @@ func (a *aspnet) addController(class *outline.Class) {
 	if outline.Marked(c.marks, "NonController") != nil {
 		return
 	}
-	c.name = strings.TrimSuffix(c.name, "Controller")
+	c.name, c.mapping = strings.TrimSuffix(c.name, "Controller"), a.mappingOf(class)
 	for _, act := range a.actions(c) {
 		// A library's base class, as that of an endpoint with one action, may make it a controller.
 		if isController || slices.ContainsFunc(act.marks, isHTTPMark) {
@@ -119,11 +138,11 @@ func (a *aspnet) addAction(c controller, act *action) {
 		} else if templates == nil {
 			templates = a.conventional(values)
 		}
-		reg.handler, reg.foldsCase, reg.paths = act.Function, true, nil
+		reg.handler, reg.foldsCase, reg.doubt, reg.paths = act.Function, true, c.doubt, nil
 		for _, template := range templates {
 			reg.paths = append(reg.paths, lists.FlatMap(a.versioned(a.withTokens(template, values), act.marks, c.marks), aspnetPaths)...)
 		}
-		a.server.addOrHide(a.Program, a.controllerRoots(), reg, reg.site.At())
+		a.server.addOrHide(a.Program, c.places, reg, reg.site.At())
 	}
 }
 
@@ -142,12 +161,4 @@ func combine(prefixes, templates []string) (whole []string) {
 		}
 	}
 	return whole
-}
-
-// controllerRoots allows for a convention, which may put a prefix before every controller.
-func (a *aspnet) controllerRoots() []place {
-	if a.calls["CombineAttributeRouteModel"] != nil {
-		return []place{{floating: true}}
-	}
-	return a.roots
 }

@@ -23,6 +23,9 @@ func (a *aspnet) addMapped(site *outline.Expr) {
 		outline.VerbOf(rest) == "" && !text.OneOf(rest, "", "Methods", "HealthChecks", "Hub", "IdentityApi") {
 		return
 	}
+	if a.server.read[site] = true; !a.isReached(site) {
+		return
+	}
 	var placed, floating []func()
 	a.Explore(site, func(*outline.Expr) (bool, func()) {
 		regs := a.mapped(site, rest)
@@ -42,22 +45,12 @@ func (a *aspnet) addMapped(site *outline.Expr) {
 		}
 	})
 	// Callers are also found by name alone, so those that tell no place may be another method's.
-	if placed == nil && !a.isNeverMapped(site) {
+	if placed == nil {
 		placed = floating[:min(1, len(floating))]
 	}
 	for _, add := range placed {
 		add()
 	}
-}
-
-// isNeverMapped tells a route in an extension method that the application does not call.
-func (a *aspnet) isNeverMapped(site *outline.Expr) bool {
-	fn := site.Func
-	for fn != nil && fn.Extends == nil {
-		fn = fn.Outer
-	}
-	a.server.read[site] = true
-	return fn != nil && a.calls[fn.Name] == nil && a.server.applications != nil
 }
 
 func (a *aspnet) mapped(site *outline.Expr, kind string) (regs []registration) {

@@ -20,6 +20,9 @@ type django struct {
 	// registered holds the calls of register on each of the REST framework's routers.
 	registered map[*outline.Expr][]*outline.Expr
 	walked     map[walkKey]bool
+	// first holds the pattern that was met first for each whole path, and hidden those that an earlier one of their list takes.
+	first  map[place]*outline.Expr
+	hidden map[*outline.Expr]bool
 }
 
 type walkKey struct {
@@ -34,7 +37,10 @@ const (
 )
 
 func (r *routers) addDjango(s *Server) {
-	d := &django{r, s, map[string][]*outline.Facts{}, map[*outline.Expr][]*outline.Expr{}, map[walkKey]bool{}}
+	d := &django{
+		routers: r, server: s, modules: map[string][]*outline.Facts{}, registered: map[*outline.Expr][]*outline.Expr{},
+		walked: map[walkKey]bool{}, hidden: map[*outline.Expr]bool{},
+	}
 	var files []*outline.Facts
 	var roots []string
 	for _, file := range r.Facts {
@@ -57,10 +63,12 @@ func (r *routers) addDjango(s *Server) {
 	}
 	hasRoot := false
 	for _, root := range roots {
+		d.first = map[place]*outline.Expr{}
 		hasRoot = d.walkModule(place{}, root) || hasRoot
 	}
 	if !hasRoot {
 		for _, file := range files {
+			d.first = map[place]*outline.Expr{}
 			d.walkFile(place{floating: true}, file)
 		}
 	}
@@ -86,14 +94,20 @@ func (d *django) walkModule(at place, name string) (found bool) {
 }
 
 func (d *django) walkFile(at place, file *outline.Facts) {
-	for _, value := range file.Globals[patternsName].Values {
-		d.walk(at, value, nil, &outline.Expr{File: file, Line: max(value.Line, 1)})
-	}
-	for _, site := range file.Calls {
-		if site.Of.Kind == outline.Selector && site.Of.Of.Name() == patternsName && text.OneOf(site.Of.Text, "append", "extend", "insert") {
-			d.walk(at, site.Last(), nil, site)
+	patterns := file.Globals[patternsName]
+	walkCalls := func(names ...string) {
+		for _, site := range file.Calls {
+			if site.Of.Kind == outline.Selector && text.OneOf(site.Of.Text, names...) && site.Of.Of.Name() == patternsName &&
+				(site.Of.Of.Variable == nil || site.Func != nil || growsFrom(patterns, site.Of.Of.Variable)) {
+				d.walk(at, site.Last(), nil, site)
+			}
 		}
 	}
+	walkCalls("insert")
+	for _, value := range patterns.Values {
+		d.walk(at, value, nil, &outline.Expr{File: file, Line: max(value.Line, 1)})
+	}
+	walkCalls("append", "extend")
 }
 
 // walk adds the routes of patterns. site is the nearest place in the source.
@@ -103,7 +117,7 @@ func (d *django) walk(at place, e *outline.Expr, env *evaluate.Frame, site *outl
 	}
 	d.walked[walkKey{e, at}] = true
 	if router := d.First(e.Of, env); e.Kind == outline.Selector && e.Text == "urls" && d.restRouter(router) != "" {
-		d.addRouter(at, router)
+		d.addRouter(at, router, e)
 		return
 	}
 	for _, v := range d.Eval(e, env) {
@@ -111,6 +125,7 @@ func (d *django) walk(at place, e *outline.Expr, env *evaluate.Frame, site *outl
 		case v.Kind == outline.Sequence && len(v.Items) == 2 && v.Items[1].Kind == outline.Textual: // Patterns, and their app's name.
 			d.walk(at, v.Items[0], v.Env, site)
 		case v.Kind == outline.Sequence, v.Kind == outline.Joined && d.First(v.Items[0], v.Env).Kind != outline.Textual:
+			d.noteHidden(v)
 			for _, item := range v.Items {
 				d.walk(at, item, v.Env, site)
 			}
@@ -120,7 +135,7 @@ func (d *django) walk(at place, e *outline.Expr, env *evaluate.Frame, site *outl
 			}
 		case v.Kind == outline.Module && d.walkModule(at, strings.ReplaceAll(v.Text, "/", ".")):
 		case v.Kind == outline.Selector && v.Text == "urls" && d.restRouter(*v.Origin) != "":
-			d.addRouter(at, *v.Origin)
+			d.addRouter(at, *v.Origin, v.Expr)
 		default:
 			d.walkCall(at, v, site)
 		}
@@ -163,14 +178,27 @@ func (d *django) addPattern(at place, pattern evaluate.Value) {
 			route = fromRegexp(route)
 		}
 		inner := below([]place{at}, []string{route})[0]
-		if v := d.First(view, pattern.Env); v.Name() == "include" || v.Name() == "urls" || view.Name() == "urls" || v.Kind == outline.Sequence {
+		if d.includes(pattern) {
 			d.walk(inner, view, pattern.Env, pattern.Expr)
 			continue
 		}
+		if d.hidden[pattern.Expr] {
+			d.server.read[pattern.Expr] = true
+			continue
+		}
+		doubt := d.claim(inner, pattern.Expr, pattern.Origin.Name() == "path")
 		for _, reg := range d.viewRoutes(view) {
+			reg.doubt = doubt
 			d.add(inner, "", reg, pattern.Expr)
 		}
 	}
+}
+
+// includes tells a pattern whose view is further patterns.
+func (d *django) includes(pattern evaluate.Value) bool {
+	view := pattern.Arg(1, "view")
+	v := d.First(view, pattern.Env)
+	return v.Name() == "include" || v.Name() == "urls" || view.Name() == "urls" || v.Kind == outline.Sequence
 }
 
 func (d *django) add(at place, path string, reg registration, site *outline.Expr) {

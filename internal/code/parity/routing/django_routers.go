@@ -27,7 +27,8 @@ func (d *django) restRouter(v evaluate.Value) string {
 	return ""
 }
 
-func (d *django) addRouter(at place, router evaluate.Value) {
+// addRouter reads router.urls, which is taken.
+func (d *django) addRouter(at place, router evaluate.Value, taken *outline.Expr) {
 	if strings.HasSuffix(d.restRouter(router), ".DefaultRouter") {
 		d.add(at, "", registration{methods: []string{http.MethodGet}}, router.Expr)
 	}
@@ -47,7 +48,9 @@ func (d *django) addRouter(at place, router evaluate.Value) {
 		d.hide(at, router.Expr, false)
 	}
 	for _, call := range calls {
-		d.addViewSet(at, call, isOwn)
+		if d.server.read[call] = true; !isTooLate(call, taken) {
+			d.addViewSet(at, call, isOwn, router.Arg(-1, "trailing_slash") == nil)
+		}
 	}
 }
 
@@ -68,7 +71,7 @@ func (d *django) nesting(router evaluate.Value, hops int) string {
 }
 
 // addViewSet reads router.register(prefix, ViewSet).
-func (d *django) addViewSet(parent place, site *outline.Expr, mayHaveMore bool) {
+func (d *django) addViewSet(parent place, site *outline.Expr, mayHaveMore, endsInSlash bool) {
 	v, prefixes := d.readView(d.Value(site.Arg(1, "viewset"))), d.Texts(site.Arg(0, "prefix"), nil)
 	if len(prefixes) > 1 || prefixes[0] == evaluate.Gap { // Which prefix goes with which class cannot be told.
 		d.hide(parent, site, false)
@@ -79,7 +82,11 @@ func (d *django) addViewSet(parent place, site *outline.Expr, mayHaveMore bool) 
 		if isOnOne {
 			path = "<id>/" + path
 		}
+		whole := at
+		whole.prefix = strings.TrimRight(at.prefix+"/"+path, "/") + "/"
+		doubt := d.claim(whole, site, endsInSlash && !isOnOne)
 		for _, reg := range regs {
+			reg.doubt = doubt
 			d.add(at, path, reg, site)
 		}
 	}

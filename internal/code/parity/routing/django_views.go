@@ -123,6 +123,9 @@ func (d *django) viewRoutes(e *outline.Expr) (regs []registration) {
 		return []registration{d.functionView(e)}
 	}
 	v := d.readView(d.Value(call.Of.Of))
+	if allowed := call.Arg(-1, "http_method_names"); allowed != nil {
+		v.allowed = methodsIn(d.Program, allowed)
+	}
 	if mapping := d.Value(call.Arg(0, "actions")); mapping.Kind == outline.Record {
 		for _, item := range mapping.Items {
 			regs = append(regs, v.route(cmp.Or(outline.VerbOf(item.Key), unknownMethod), d.Text(item))...)
@@ -155,7 +158,11 @@ func (d *django) functionView(e *outline.Expr) registration {
 		reg.methods = []string{unknownMethod}
 		return reg
 	}
-	for _, mark := range reg.handler.Marks {
+	marks := slices.Clone(reg.handler.Marks)
+	for wrapper := e; wrapper != nil && wrapper.Kind == outline.Invoke; wrapper = wrapper.Arg(0) {
+		marks = append(marks, wrapper.Of)
+	}
+	for _, mark := range marks {
 		switch mark.Name() {
 		case "require_GET", "require_safe":
 			reg.methods = []string{http.MethodGet}

@@ -21,6 +21,10 @@ const (
 	NoAction
 	// Unlisted is a route of the source that the framework did not list.
 	Unlisted
+	// Unreached is a route that the application may never register.
+	Unreached
+	// Shadowed is a route that an earlier one may keep every request from.
+	Shadowed
 	MethodsUnknown
 	PathUnknown
 	PrefixUnknown
@@ -44,6 +48,8 @@ var causes = map[Doubt]string{
 	CatchAll:       "takes every path below its own",
 	NoAction:       "leads to an action that no controller defines",
 	Unlisted:       "is not among those that the framework lists",
+	Unreached:      "may never be registered with the application",
+	Shadowed:       "may be hidden by an earlier pattern for the same path",
 	MethodsUnknown: "has methods that are known only at run time",
 	PathUnknown:    "has a part of its path that is known only at run time",
 	PrefixUnknown:  "has a prefix that could not be told",

@@ -71,9 +71,6 @@ func (r *routers) resourceRoutes(reg registration) []registration {
 	reg.methods = r.viewMethods(class)
 	if named := reg.site.Arg(-1, "methods"); named != nil {
 		reg.methods = methodsIn(r.Program, named)
-	} else if methodOf(r.Program, class, "get") == nil && slices.Equal(reg.methods, []string{http.MethodGet}) &&
-		methodOf(r.Program, class, "dispatch_request") == nil {
-		return nil // It has no method yet.
 	}
 	return r.byMethod(reg, class)
 }

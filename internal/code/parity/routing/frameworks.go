@@ -144,13 +144,21 @@ func (r *routers) pythonRoutes(reg registration) []registration {
 	return r.byMethod(reg, class)
 }
 
-// byMethod gives each method of a class-based view its own function as the handler.
-func (r *routers) byMethod(reg registration, class *outline.Class) []registration {
-	return lists.Map(reg.methods, func(method string) registration {
-		reg.methods = []string{method}
-		reg.handler = cmp.Or(methodOf(r.Program, class, strings.ToLower(method)), methodOf(r.Program, class, "dispatch_request"))
-		return reg
+// byMethod gives each method of a class-based view its own function as the handler. One that is only listed is not served.
+func (r *routers) byMethod(reg registration, class *outline.Class) (regs []registration) {
+	dispatch := methodOf(r.Program, class, "dispatch_request")
+	needsFunctions := dispatch == nil && class != nil && !slices.ContainsFunc(r.Lineage(class), func(owner *outline.Class) bool {
+		return slices.ContainsFunc(owner.Bases, r.mayAddMethods)
 	})
+	for _, method := range reg.methods {
+		name := strings.ToLower(method)
+		if !needsFunctions || text.OneOf(method, unknownMethod, http.MethodHead, http.MethodOptions) ||
+			memberValue(r.Program, class, name) != nil {
+			reg.methods, reg.handler = []string{method}, cmp.Or(methodOf(r.Program, class, name), dispatch)
+			regs = append(regs, reg)
+		}
+	}
+	return regs
 }
 
 // asViewCall finds View.as_view(...) through the decorators around it, or gives nil.

@@ -1,7 +1,6 @@
 package routing
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,18 +22,6 @@ func (r *routers) isHono(router *outline.Expr) bool {
 		func(v evaluate.Value) bool { return makesHono(r.maker(v)) || makesHono(r.LibraryType(v)) })
 }
 
-// isHonoPart tells a Hono that is there to be mounted. Applications and their parts are made alike, so only its file's place tells.
-func (r *routers) isHonoPart(v evaluate.Value) bool {
-	return makesHono(r.maker(v)) && r.hasHonoEntry && liesAmongRouters(cmp.Or(v.Order(), v.Expr).File)
-}
-
-// liesAmongRouters leaves out Next.js's route.ts, which is an entry, and the app/routes that HonoX mounts by itself.
-func liesAmongRouters(file *outline.Facts) bool {
-	name := "/" + file.Path
-	return text.ContainsAny(name, "/routes/", "/routers/", "/controllers/",
-		".route", ".controller.") && !strings.Contains(name, "/app/routes/")
-}
-
 var (
 	honoRest    = lazy.Regexp(`:\w+\{\.[*+]\}`)
 	honoPattern = lazy.Regexp(`(:\w+)\{(?:[^{}]|\{[^{}]*\})*\}`)
@@ -47,6 +34,12 @@ func honoPath(path string) string {
 
 func (r *routers) honoRoutes(reg registration) []registration {
 	site := reg.site
+	if r.comesTooLate(site) {
+		return nil
+	}
+	if !slices.ContainsFunc(r.placesOf(site.Of.Of), func(p place) bool { return !p.isUnsure }) {
+		reg.doubt = Unreached
+	}
 	reg.handler = handlerOf(r.Program, site.Last())
 	switch name := site.Of.Text; {
 	case name == "doc" || name == "doc31":

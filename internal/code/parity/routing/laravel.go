@@ -38,6 +38,9 @@ type laravelScope struct {
 	controller evaluate.Value
 	env        *evaluate.Frame
 	depth      int
+	// isUnregistered says that the provider which leads here never runs, and doubt that this cannot be told.
+	isUnregistered bool
+	doubt          Doubt
 }
 
 func (s *Server) addLaravel(p *evaluate.Program, code *codebase.Codebase) {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/code/parity/evaluate"
@@ -27,15 +28,18 @@ func laravelRoot(file *outline.Facts) (root string, isStandard bool) {
 
 // walkLoader reads a provider or bootstrap/app.php. A group comes after the calls in its closure, so the outermost is met first.
 func (l *laravel) walkLoader(file *outline.Facts) {
+	start := sync.OnceValue(func() laravelScope { return l.providerScope(file) })
 	for _, site := range slices.Backward(file.Calls) {
 		switch name := site.Name(); {
 		case l.server.read[site]:
 		case name == "withRouting":
 			l.withRouting(site)
 		case name == "loadRoutesFrom":
-			l.group(laravelScope{}, site.Arg(0), site)
+			l.group(start(), site.Arg(0), site)
 		case l.isRouter(chainOf(site)[0].Of.Of, nil) && slices.ContainsFunc(chainOf(site), declaresLaravelRoutes):
-			l.follow(laravelScope{place: place{floating: !text.ContainsAny(file.Path, "Provider", "bootstrap/")}}, site)
+			scope := start()
+			scope.floating = !text.ContainsAny(file.Path, "Provider", "bootstrap/")
+			l.follow(scope, site)
 		}
 	}
 }

@@ -96,7 +96,7 @@ func (l *laravel) addResource(scope laravelScope, call *outline.Expr, name strin
 		if action.isOnOne {
 			reg.paths = []string{one + "/" + action.path}
 		}
-		if reg.handler, reg.doubt = l.method(l.classOf(scope, controller), action.name); isUnsure {
+		if reg.handler, reg.doubt = l.method(scope, controller, action.name); isUnsure {
 			reg.doubt = MethodsUnknown
 		}
 		l.add(scope, reg)

@@ -1,7 +1,6 @@
 package routing
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -148,50 +147,11 @@ func laravelPaths(path string) []string {
 }
 
 func (l *laravel) add(scope laravelScope, reg registration) {
+	if scope.isUnregistered {
+		return
+	}
+	reg.doubt = max(reg.doubt, scope.doubt)
 	reg.takesFormat = slices.ContainsFunc(reg.paths, optionalEnding().MatchString)
 	reg.paths = lists.FlatMap(reg.paths, laravelPaths)
 	l.server.addOrHide(l.Program, []place{scope.place}, reg, reg.site.At())
-}
-
-// action finds the handler in a closure, [Class::class, 'method'], 'Class@method', a class that is invoked, or a method's name.
-func (l *laravel) action(scope laravelScope, v evaluate.Value) (*outline.Function, Doubt) {
-	if uses := l.Option(v, "uses"); uses != nil {
-		v = *uses
-	} else if v.Kind == outline.Record {
-		v = l.First(v.Last(), v.Env)
-	}
-	switch {
-	case v.Kind == outline.Lambda:
-		return v.Func, Certain
-	case v.Kind == outline.Sequence:
-		return l.method(l.classOf(scope, l.Argument(v, 0)), cmp.Or(l.Texts(v.Arg(1), v.Env)[0], "__invoke"))
-	case !v.IsText():
-		return l.method(v.Class, "__invoke")
-	}
-	if _, name, hasClass := strings.Cut(l.TextsOf(v)[0], "@"); hasClass {
-		return l.method(l.classOf(scope, v), name)
-	} else if scope.controller.Expr != nil {
-		return l.method(l.classOf(scope, scope.controller), l.TextsOf(v)[0])
-	}
-	return l.method(l.classOf(scope, v), "__invoke")
-}
-
-func (l *laravel) classOf(scope laravelScope, v evaluate.Value) *outline.Class {
-	if !v.IsText() {
-		return v.Class
-	}
-	dotted := func(name string) string {
-		return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '\\' }), ".")
-	}
-	name, _, _ := strings.Cut(l.TextsOf(v)[0], "@")
-	return cmp.Or(l.classes[dotted(scope.namespace+`\`+name)], l.classes[dotted(name)])
-}
-
-func (l *laravel) method(class *outline.Class, name string) (*outline.Function, Doubt) {
-	method := methodOf(l.Program, class, name)
-	if method == nil && class != nil && !strings.Contains(name, evaluate.Gap) && methodOf(l.Program, class, "__call") == nil &&
-		hasWholeLineage(l.Program, class, "Illuminate.") {
-		return nil, NoAction
-	}
-	return method, Certain
 }

@@ -36,6 +36,9 @@ func findRouters(ctx context.Context, p *evaluate.Program) *routers {
 			r.closed[hidden.site.File.Family()] = false
 		}
 	}
+	if r.honos.makers != nil {
+		r.findHonoUses(ctx)
+	}
 	return r
 }
 
@@ -45,7 +48,9 @@ func (r *routers) noteApplication(site *outline.Expr) {
 		return
 	}
 	r.applications = append(r.applications, site.At())
-	r.hasHonoEntry = r.hasHonoEntry || makesHono(maker) && !liesAmongRouters(site.File)
+	if makesHono(maker) {
+		r.honos.makers = append(r.honos.makers, site.File)
+	}
 	if site.File.IsScript() || site.File.Language == syntax.Python {
 		r.closed[site.File.Family()] = true
 	}
@@ -68,7 +73,7 @@ func (r *routers) noteMount(site *outline.Expr) {
 		}
 	case "route":
 		if site.File.IsScript() && len(site.Items) == 2 {
-			m.prefixes = lists.Map(r.Texts(site.Arg(0), nil), honoPath)
+			m.prefixes, m.site = lists.Map(r.Texts(site.Arg(0), nil), honoPath), site
 			r.mountLast(m, site, r.looped(site.Arg(1), site.Arg(0)))
 		}
 	case "Mount", "mount", "nest", "nest_service":

@@ -25,6 +25,7 @@ type rails struct {
 	concerns  map[string]evaluate.Value
 	// classes holds the code base's classes by their folded names.
 	classes map[string]*outline.Class
+	gems    map[string]bool
 	steps   int
 }
 
@@ -54,7 +55,9 @@ func (s *Server) addRails(p *evaluate.Program, code *codebase.Codebase) {
 			continue
 		}
 		root, _, _ := strings.Cut(site.File.Path, "config/")
-		r := &rails{Program: p, server: s, code: code, root: root, concerns: map[string]evaluate.Value{}, classes: classes}
+		r := &rails{
+			Program: p, server: s, code: code, root: root, concerns: map[string]evaluate.Value{}, classes: classes, gems: gemsOf(code, root),
+		}
 		r.isAPIOnly = slices.ContainsFunc(files, func(file *outline.Facts) bool {
 			return file.Path == root+"config/application.rb" && isAPIOnly(file)
 		})

@@ -3,7 +3,6 @@ package routing
 import (
 	"cmp"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
@@ -138,7 +137,12 @@ func (r *rails) match(scope railsScope, c railsCall) {
 		for _, path := range r.TextsOf(given) {
 			controller, action := scope.controller, cmp.Or(c.text("action"), strings.ReplaceAll(strings.Trim(path, "/"), "-", "_"))
 			if to.IsText() {
-				named, own, _ := strings.Cut(r.TextsOf(to)[0], "#")
+				named, own, hasBoth := strings.Cut(r.TextsOf(to)[0], "#")
+				if to.IsSymbol && !hasBoth {
+					named, own = "", named
+				} else if !hasBoth {
+					own = action
+				}
 				if len(r.TextsOf(to)) > 1 { // Which goes with this path cannot be told.
 					own = evaluate.Gap
 				}
@@ -195,31 +199,4 @@ func railsPaths(path string) (paths []string) {
 	}
 	paths = slices.Concat(railsPaths(path[:at[0]]+path[at[0]+1:at[1]-1]+path[at[1]:]), railsPaths(path[:at[0]]+path[at[1]:]))
 	return lists.DistinctBy(paths, func(path string) string { return path })
-}
-
-// action finds a route's handler. An action needs no method where it has a template, or a library's class may give it one.
-func (r *rails) action(scope railsScope, controller, name string) (*outline.Function, Doubt) {
-	if !strings.HasPrefix(controller, "/") {
-		controller = scope.module + "/" + controller
-	}
-	class := r.classes[foldedName(controller+"Controller")]
-	if method := methodOf(r.Program, class, name); method != nil || class == nil || strings.Contains(name, evaluate.Gap) {
-		return method, Certain
-	}
-	template := path.Join(r.root, "app/views", controller, name) + "."
-	isWhole := hasWholeLineage(r.Program, class, "ActionController.") &&
-		!slices.ContainsFunc(r.code.Files, func(file string) bool { return strings.HasPrefix(file, template) })
-	if isWhole {
-		return nil, NoAction
-	}
-	return nil, Certain
-}
-
-// hasWholeLineage reports whether all of a class's methods are in the code base, but for those of the framework's own bases.
-func hasWholeLineage(p *evaluate.Program, class *outline.Class, framework string) bool {
-	return !slices.ContainsFunc(p.Lineage(class), func(owner *outline.Class) bool {
-		return owner.Custom || slices.ContainsFunc(owner.Bases, func(base *outline.Expr) bool {
-			return p.Value(base).Class == nil && !strings.HasPrefix(p.Value(base).Text, framework)
-		})
-	})
 }

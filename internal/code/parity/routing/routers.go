@@ -19,6 +19,8 @@ type place struct {
 	floating bool
 	// hasPrefix says that the code sets what does, at run time.
 	hasPrefix bool
+	// isUnsure says that the router may be served by nothing.
+	isUnsure bool
 }
 
 func (p place) subtree() Pattern { return Patterns(p.prefix + "/*")[0] }
@@ -29,6 +31,8 @@ type mount struct {
 	prefixes []string
 	// overrides says that the router's own prefix is dropped, as Flask does.
 	overrides bool
+	// site is the call, where what is added after it does not count, as in Hono.
+	site *outline.Expr
 }
 
 // routers follows routers from where they are made to where they are mounted.
@@ -43,8 +47,7 @@ type routers struct {
 	decorated map[*outline.Expr]*outline.Class
 	// applications holds where each is made.
 	applications []*pb.Location
-	// hasHonoEntry says that a Hono is made outside the folders of routers.
-	hasHonoEntry bool
+	honos        honoUses
 	// hidden are mounts of what is no router of this code base.
 	hidden []hiddenMount
 	// closed holds the languages with an application whose every mount was followed.
@@ -126,10 +129,13 @@ func (r *routers) once(key any, find func() []place) []place {
 
 func (r *routers) made(v evaluate.Value) (places []place) {
 	own := r.ownPrefixes(v)
-	for _, m := range slices.Concat(r.mounts[r.identity(v)], r.impliedMounts(v)) {
+	mounts := slices.Concat(r.mounts[r.identity(v)], r.impliedMounts(v))
+	for _, m := range mounts {
 		parents := r.placesOf(m.parent)
-		if parents == nil {
+		if _, isMade := r.identity(r.Value(m.parent)).(*outline.Expr); parents == nil && !isMade {
 			parents = []place{{floating: true}}
+		} else if m.site != nil && r.comesTooLate(m.site) {
+			continue
 		}
 		parents = below(parents, m.prefixes)
 		if !m.overrides {
@@ -140,7 +146,9 @@ func (r *routers) made(v evaluate.Value) (places []place) {
 	switch {
 	case places != nil:
 		return places
-	case isApplication(r.maker(v)) && !r.isHonoPart(v):
+	case makesHono(r.maker(v)):
+		return r.unmountedHono(v, mounts != nil)
+	case isApplication(r.maker(v)):
 		return []place{{}}
 	case r.closed[v.File.Family()]:
 		return nil // Nothing mounts it, so it serves nothing.
@@ -166,9 +174,10 @@ func (r *routers) received(param *outline.Variable) (places []place) {
 func below(parents []place, paths []string) (places []place) {
 	for _, parent := range parents {
 		for _, path := range paths {
-			next := place{strings.TrimRight(parent.prefix, "/") + "/" + strings.TrimLeft(path, "/"), parent.floating, parent.hasPrefix}
+			next := parent
+			next.prefix = strings.TrimRight(parent.prefix, "/") + "/" + strings.TrimLeft(path, "/")
 			if rest, unknown := strings.CutPrefix(path, evaluate.Gap); unknown {
-				next = place{rest, true, true}
+				next.prefix, next.floating, next.hasPrefix = rest, true, true
 			}
 			places = append(places, next)
 		}
