@@ -30,14 +30,7 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		e.File, e.Func, e.Line = l.Facts, l.Func, int32(n.Line)
 		return e
 	case "if_statement":
-		if !text.OneOf(n.Get("condition").String(), "False", "0") {
-			return nil
-		}
-		for _, branch := range n.All() {
-			if branch.Role == syntax.Alternative {
-				l.Lower(branch)
-			}
-		}
+		return l.liveBranches(n)
 	case "function_definition":
 		return l.function(n)
 	case "lambda":
@@ -81,6 +74,19 @@ func lowerOutline(builder *outline.Builder, n *syntax.Node) *outline.Expr {
 		l.imports(n)
 	default:
 		return nil
+	}
+	return &outline.Expr{}
+}
+
+// liveBranches lowers the others where the first never runs, or else gives nil.
+func (l outliner) liveBranches(n *syntax.Node) *outline.Expr {
+	if !text.OneOf(n.Get("condition").String(), "False", "0") {
+		return nil
+	}
+	for _, branch := range n.All() {
+		if branch.Role == syntax.Alternative {
+			l.Lower(branch)
+		}
 	}
 	return &outline.Expr{}
 }

@@ -35,12 +35,15 @@ func (l *laravel) action(scope laravelScope, v evaluate.Value) (*outline.Functio
 func (l *laravel) method(scope laravelScope, controller evaluate.Value, name string) (*outline.Function, Doubt) {
 	class, className := l.classOf(scope, controller)
 	method := methodOf(l.Program, class, name)
+	isPlain := func(base string) bool {
+		return strings.HasPrefix(base, "Illuminate.") || strings.HasPrefix(base, "App.")
+	}
 	switch {
 	case class == nil && l.isOwnName(className):
 		return nil, NoAction
 	case class == nil, strings.Contains(name, evaluate.Gap), method != nil && !method.IsInternal, methodOf(l.Program, class, "__call") != nil:
 		return method, Certain
-	case method != nil, hasWholeLineage(l.Program, class, "Illuminate."):
+	case method != nil, hasWholeLineage(l.Program, class, isPlain):
 		return nil, NoAction
 	}
 	return nil, Certain

@@ -135,27 +135,12 @@ func (r *rails) match(scope railsScope, c railsCall) {
 	scope = r.scoped(scope, c, "").at(cmp.Or(c.text("on"), map[string]string{"resources": "nested", "resource": "member"}[scope.level]))
 	for _, given := range paths {
 		for _, path := range r.TextsOf(given) {
-			controller, action := scope.controller, cmp.Or(c.text("action"), strings.ReplaceAll(strings.Trim(path, "/"), "-", "_"))
-			if to.IsText() {
-				named, own, hasBoth := strings.Cut(r.TextsOf(to)[0], "#")
-				if to.IsSymbol && !hasBoth {
-					named, own = "", named
-				} else if !hasBoth {
-					own = action
-				}
-				if len(r.TextsOf(to)) > 1 { // Which goes with this path cannot be told.
-					own = evaluate.Gap
-				}
-				controller, action = cmp.Or(named, controller), own
-			} else if slash := strings.LastIndexByte(action, '/'); slash > 0 {
-				controller, action = action[:slash], action[slash+1:]
-			}
 			reg := registration{methods: methods, site: c.site, handler: to.Func}
 			if to.Kind != outline.Lambda {
 				reg.handler = nil
 			}
 			if to.IsText() || !c.has("to") && c.target == nil {
-				reg.handler, reg.doubt = r.action(scope, controller, action)
+				reg.handler, reg.doubt = r.target(scope, to, cmp.Or(c.text("action"), strings.ReplaceAll(strings.Trim(path, "/"), "-", "_")))
 			}
 			r.add(scope, scope.segmentFor(path, given.IsSymbol, c), reg)
 		}

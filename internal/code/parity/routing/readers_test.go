@@ -42,6 +42,7 @@ func TestWhatIsServed(t *testing.T) {
 }
 
 func compareFates(t *testing.T, files map[string]string) {
+	t.Helper()
 	server := serverOf(t, files)
 	for line := range strings.Lines(files["fates"]) {
 		words := strings.Fields(line)
