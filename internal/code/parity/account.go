@@ -45,7 +45,7 @@ func doubted(item check.Item, match routing.Match) omission {
 		o.cause = fmt.Sprintf("it may be among the routes at %s, which could not be read", where(match.Route.At))
 		o.mend = "Declare the route in the code base's own source"
 	case routing.NoAction:
-		o.mend, o.isNeeded = "Define the action", false
+		o.mend = "Define the action"
 	case routing.Unlisted:
 		o.mend = "Have the application register the route"
 	}

@@ -40,3 +40,12 @@ func TestAFileWhoseNameIsWorkedOutMayBeStatic(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestACatchAllAtTheRootServesOnlyAnOperationThatIsOne(t *testing.T) {
+	for operation, want := range map[string]pb.Status{"get /{path}": pb.Status_STATUS_PASS, "get /books": pb.Status_STATUS_FAIL} {
+		got := checkTree(t, tree{"app.js": expressApp + "app.get('/*', page);\n", "openapi.yaml": contractOf("", operation)})
+		if got.GetStatus() != want {
+			t.Errorf("%s: want %v, got %v", operation, want, got)
+		}
+	}
+}

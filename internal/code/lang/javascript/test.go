@@ -157,13 +157,14 @@ func (r hookedRun) readCoverage() {
 		if err == nil && len(data) > 0 {
 			files, err = reports.LCOV(noted.place(), data)
 		}
-		if err == nil {
+		switch {
+		case err == nil:
 			onlyLoaded := !noted.Scoped && !noted.tool.ownScope
 			r.Coverage = append(r.Coverage, noted.project.complete(files, onlyLoaded)...)
 			measured[noted.project], hasWrapper = true, hasWrapper || noted.tool.Wraps
-		} else if noted.tool.isBeside {
+		case noted.tool.isBeside:
 			besideLacks = cmp.Or(noted.tool.noCoverage, unread)
-		} else if !noted.tool.Wraps { // Of several runs of c8 or nyc, only the last may write a report.
+		case !noted.tool.Wraps: // Of several runs of c8 or nyc, only the last may write a report.
 			r.NoCoverage = cmp.Or(noted.tool.noCoverage, unread)
 		}
 	}

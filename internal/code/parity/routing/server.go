@@ -17,6 +17,8 @@ type Server struct {
 	Routes []*Route
 	// unseen are the subtrees whose routes could not be read.
 	unseen []*Route
+	// fallbacks are the catch-alls at the root.
+	fallbacks []*Route
 	// strays are declared in a way that no reader knows, so only the end of each path is told.
 	strays []*Route
 	// read holds the calls and annotations that a reader has understood.
@@ -44,6 +46,9 @@ func (s *Server) Hiding(request Request) *Route {
 // Implementing gives the route behind an operation, or else the unread code that may serve it.
 func (s *Server) Implementing(operation Request) Match {
 	match := s.Table.Implementing(operation)
+	if match.Route == nil && len(operation.Path) > 0 && operation.Path.Literals() == 0 { // The contract lists a catch-all itself.
+		match.Route = lists.Find(s.fallbacks, func(r *Route) bool { return r.Accepts(operation.Method) })
+	}
 	if match.Route == nil {
 		if hidden := s.Hiding(Request{Method: operation.Method, Path: operation.Path}); hidden != nil {
 			return Match{hidden, Unseen}
@@ -68,12 +73,14 @@ func (s *Server) add(p *evaluate.Program, places []place, reg registration, at *
 			spelt = strings.ToLower(spelt)
 		}
 		for _, path := range Patterns(spelt) {
-			// A catch-all at the root serves the pages of a web app. It answers no call to an API.
-			if path.Literals() == 0 && (path.IsSubtree() || placed.floating && len(path) == 0) {
+			kept := &s.Routes
+			if path.Literals() == 0 && path.IsSubtree() { // It serves the pages of a web app, and answers no call to an API.
+				kept = &s.fallbacks
+			} else if placed.floating && len(path) == 0 {
 				continue
 			}
 			for _, method := range reg.methods {
-				s.Routes = append(s.Routes, &Route{
+				*kept = append(*kept, &Route{
 					Method: method, Path: path, written: placed.prefix, At: at, Handler: reg.handler, traits: reg.traits,
 					floating: placed.floating, hasPrefix: placed.hasPrefix, gapped: strings.Contains(placed.prefix, evaluate.Gap),
 					Bodies: sync.OnceValue(func() shapes.Bodies { return shapes.Served(p, reg.handler, reg.site) }),
