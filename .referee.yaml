@@ -1,2 +1,2 @@
-# The tests run five toolchains, which takes long on a small machine.
+# The tests run every toolchain, which takes long on a small machine.
 timeout: 40m

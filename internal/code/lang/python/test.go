@@ -35,7 +35,7 @@ func (Toolchain) Test(ctx context.Context, base *toolchain.Project) toolchain.Ou
 	}
 	outcome := toolchain.Join(parts...)
 	switch {
-	case p.Trial != nil || outcome.Blocked != "" || outcome.Tests == nil && outcome.HasFailure():
+	case p.Trial != nil || outcome.Blocked != "":
 	case has("coverage"):
 		outcome.Coverage, outcome.NoCoverage = p.coverage(ctx)
 	default:
