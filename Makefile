@@ -19,7 +19,7 @@ test:
 
 # Needs the outside test files in ../shared, and redocly on PATH.
 corpus:
-	REFEREE_NO_SKIP=1 go test -count=1 -run '^TestCorpus' ./...
+	REFEREE_NO_SKIP=1 go test -count=1 -run '^TestCorpus' $$(git grep -l '^func TestCorpus' -- '*_test.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 
 # Refits the weights that rank inferred operations, and prints how accurate generation is.
 weights:

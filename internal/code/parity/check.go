@@ -118,14 +118,16 @@ func (j *judge) judge(contracts []*contract, calls []*clients.Call) {
 		j.omit(call)
 	}
 	for _, operation := range operations {
-		if j.hasServer() {
+		switch {
+		case j.hasServer():
 			j.judgeOperation(operation)
-		} else if operation.match.Route == nil && j.server.HasApplication() && !operation.isPublic {
+		case operation.match.Route != nil: // Its unread server is in the account already.
+		case j.server.HasApplication() && !operation.isPublic:
 			j.omit(omission{
 				item: operationItem(operation.String(), operation.At), reason: pb.Reason_REASON_UNRESOLVED,
 				cause: "the code's own application has no route, and may be there only to serve the client's files", mend: "Add the route",
 			})
-		} else if operation.match.Route == nil {
+		default:
 			j.pass.Judged(operationItem(operation.String(), operation.At))
 		}
 	}
