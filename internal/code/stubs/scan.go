@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specreferee/referee/internal/base/lazy"
 	"github.com/specreferee/referee/internal/base/lists"
 	"github.com/specreferee/referee/internal/base/text"
 	"github.com/specreferee/referee/internal/check"
@@ -120,15 +121,18 @@ func (f *Facts) judge(s *subject, inFallback bool) {
 	}
 }
 
-// pendingMacro finds Rust's todo! and Kotlin's TODO(), which mean unwritten code wherever they stand.
-// In a branch, a TODO with a message of its own is how Kotlin refuses a case.
+// barePending matches Kotlin's call with no message, or with the one that editors write.
+var barePending = lazy.Regexp(`^TODO\((?:"Not\syet\simplemented")?\)$`)
+
+// pendingMacro finds the calls by which Rust and Kotlin mark unwritten code, wherever they stand.
+// In a branch, one with a message of its own is how Kotlin refuses a case.
 func pendingMacro(s *subject) (macro string) {
 	if s.Node == nil || !text.ContainsAny(s.Node.Text, "todo!", "TODO(") || s.isDouble() {
 		return ""
 	}
 	s.Node.Part(syntax.Body).Walk(func(node *syntax.Node) bool {
 		if node.IsA(syntax.MacroCall) && node.Part(syntax.Callee).String() == "todo" ||
-			s.isIn(syntax.Kotlin) && node.IsA(syntax.Call) && text.OneOf(node.Text, "TODO()", `TODO("Not yet implemented")`) {
+			s.isIn(syntax.Kotlin) && node.IsA(syntax.Call) && barePending().MatchString(node.Text) {
 			macro = node.Text
 		}
 		return !node.IsA(syntax.Routine)
