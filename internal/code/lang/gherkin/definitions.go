@@ -23,7 +23,11 @@ type definition struct {
 }
 
 // definitions holds those of a code base.
-type definitions struct{ all []definition }
+type definitions struct {
+	all []definition
+	// byStep remembers those that match each text, since scenarios share most steps.
+	byStep map[string][]definition
+}
 
 // Bound parses the feature files that have a scenario whose steps the code base defines. Any other is only a document.
 func Bound(code *codebase.Codebase) (bound []*syntax.File) {
@@ -31,7 +35,7 @@ func Bound(code *codebase.Codebase) (bound []*syntax.File) {
 	if names == nil {
 		return nil
 	}
-	defined := &definitions{}
+	defined := &definitions{byStep: map[string][]definition{}}
 	for _, name := range code.Files {
 		if syntax.LanguageOf(name) != "" && (syntax.IsTestPath(name) || strings.Contains(strings.ToLower(name), "step")) {
 			defined.all = append(defined.all, definitionsIn(code.Parse(name))...)
@@ -51,7 +55,12 @@ func Bound(code *codebase.Codebase) (bound []*syntax.File) {
 }
 
 func (d *definitions) of(step *messages.PickleStep) []definition {
-	return lists.Filter(d.all, func(one definition) bool { return one.pattern.MatchString(step.Text) })
+	matching, isKnown := d.byStep[step.Text]
+	if !isKnown {
+		matching = lists.Filter(d.all, func(one definition) bool { return one.pattern.MatchString(step.Text) })
+		d.byStep[step.Text] = matching
+	}
+	return matching
 }
 
 func (d *definitions) codeOf(steps []*messages.PickleStep) []testcases.Step {

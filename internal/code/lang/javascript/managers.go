@@ -57,12 +57,14 @@ const yarnMap = ".pnp.cjs"
 
 // isMapped reports whether Yarn's map has a package.
 func (p *project) isMapped(name string) bool {
-	found := p.nearest(yarnMap)
-	if found == "" {
-		return false
+	if p.mapped == nil {
+		p.mapped = new("")
+		if found := p.nearest(yarnMap); found != "" {
+			content, _ := os.ReadFile(filepath.Join(p.Code.Dir, found)) // What cannot be read has none.
+			*p.mapped = string(content)
+		}
 	}
-	content, _ := os.ReadFile(filepath.Join(p.Code.Dir, found)) // What cannot be read has none.
-	return strings.Contains(string(content), `["`+name+`", "`)
+	return strings.Contains(*p.mapped, `["`+name+`", "`)
 }
 
 // packageOf gives the package that a tool comes in.

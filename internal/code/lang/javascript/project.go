@@ -27,6 +27,8 @@ type project struct {
 	*pkg
 	// inner holds the packages inside it, and members those of them that it tests itself.
 	inner, members []*project
+	// mapped holds Yarn's map, which has megabytes, once it is read.
+	mapped *string
 }
 
 func open(base *toolchain.Project) *project {

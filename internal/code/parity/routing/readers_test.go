@@ -2,7 +2,6 @@ package routing_test
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/specreferee/referee/internal/code/parity/outline"
 	"github.com/specreferee/referee/internal/code/parity/routing"
 	"github.com/specreferee/referee/internal/code/syntax"
+	"github.com/specreferee/referee/internal/dev/testenv"
 )
 
 // An archive starts with an application's files. Each "case NAME" says what is served, one "FATE METHOD PATH" to a line,
@@ -64,17 +64,11 @@ func compareFates(t *testing.T, files map[string]string) {
 
 func serverOf(t *testing.T, files map[string]string) *routing.Server {
 	t.Helper()
-	dir := t.TempDir()
+	tree := testenv.NewTree(t)
 	for name, text := range files {
-		name = filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		tree.Write(name, text)
 	}
-	code, err := codebase.Open(t.Context(), dir, codebase.Options{All: true})
+	code, err := codebase.Open(t.Context(), tree.Dir, codebase.Options{All: true})
 	if err != nil {
 		t.Fatal(err)
 	}
